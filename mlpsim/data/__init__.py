@@ -1,0 +1,1 @@
+"""Examples: reading, generating, splitting and scaling them."""

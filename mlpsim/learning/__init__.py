@@ -1,0 +1,1 @@
+"""The learning methods. Each takes a state some steps further."""

@@ -1,0 +1,1 @@
+"""What a network is, and the mathematics that trains it."""

@@ -1,0 +1,1 @@
+"""Content that ships with mlpsim."""
