@@ -15,11 +15,11 @@ from mlpsim.data.generators.drawn_faces.surfaces import Floats, Surface, bump
 Film = NDArray[np.int32]  # [shot, row, column]
 
 # The view, in half head heights. Other picture shapes stretch it, as resizing a photograph would.
-VIEW_WIDTH, VIEW_HEIGHT, VIEW_TOP = 3.68, 3.45, 1.47
+VIEW_WIDTH, VIEW_HEIGHT, VIEW_TOP = 3.47, 3.25, 1.43
 OVERSAMPLING = 3
 FEWEST_FILM_ROWS = 90
 WHITE = 1023
-AMBIENT, MAIN_LAMP, FILL_LAMP = 0.24, 0.6, 0.24
+AMBIENT, MAIN_LAMP, FILL_LAMP = 0.27, 0.58, 0.24
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,11 @@ class Camera:
         frames, rows, columns = film.shape
         cell = row.clip(0, rows - 1) * columns + column.clip(0, columns - 1)
         cell += np.arange(frames, dtype=np.int32)[:, None] * (rows * columns)
-        brightness = np.minimum(WHITE * tones * _illumination(surface, placement, light), WHITE)
-        np.maximum.at(
-            film.reshape(-1), cell.ravel(), (depth * (WHITE + 1) + brightness.astype(np.int32)).ravel()
-        )
+        brightness = _illumination(surface, placement, light)
+        brightness *= WHITE * tones
+        packed = brightness.clip(0, WHITE, out=brightness).astype(np.int32)
+        packed += depth * (WHITE + 1)
+        np.maximum.at(film.reshape(-1), cell.ravel(), packed.ravel())
 
     def develop(self, film: Film, backdrops: Floats) -> Floats:
         """The finished pictures, with `backdrops` showing wherever the film is blank."""
@@ -77,8 +78,9 @@ def _illumination(surface: Surface, placement: Placement, light: Floats) -> Floa
     rotation = placement.rotation / np.linalg.norm(placement.rotation, axis=2, keepdims=True)
     # Turning two lamps into the surface's frame is cheaper than turning all of its normals.
     lamps = np.stack([MAIN_LAMP * np.einsum("si,sij->sj", light, rotation), FILL_LAMP * rotation[:, 2]], 1)
-    main, fill = np.maximum(lamps @ surface.normals, 0).transpose(1, 0, 2)
-    illumination: Floats = AMBIENT + main + fill
+    facing = lamps @ surface.normals
+    illumination: Floats = facing.clip(0, 1, out=facing).sum(axis=1)
+    illumination += AMBIENT
     return illumination
 
 

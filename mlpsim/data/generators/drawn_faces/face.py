@@ -1,4 +1,4 @@
-"""The face, as relief and paint laid over the front of the head. It is symmetric, so `x` is never negative."""
+"""The face, as relief and paint on the front of the head. It is symmetric, so `x` is never negative."""
 
 from dataclasses import dataclass
 
@@ -22,10 +22,10 @@ class Expression:
 
 
 EXPRESSIONS = {
-    "angry": Expression(-0.015, 0.21, 0.0, 0.16, 0.28, 0.048),
+    "angry": Expression(-0.005, 0.21, 0.0, 0.175, 0.22, 0.052),
     "happy": Expression(0.085, 0.28, 0.065, 0.21, 0.0, 0.052),
-    "neutral": Expression(0.025, 0.24, 0.0, 0.20, 0.03, 0.058),
-    "sad": Expression(-0.045, 0.23, 0.0, 0.20, -0.25, 0.054),
+    "neutral": Expression(0.035, 0.24, 0.0, 0.21, 0.0, 0.062),
+    "sad": Expression(-0.035, 0.23, 0.0, 0.21, -0.22, 0.058),
 }
 
 
@@ -70,9 +70,7 @@ def _paint_eyes(tones: Floats, person: Person, expression: Expression, x: Floats
     outward = x - EYE_X
     arched = y + 2 * outward * outward
     opening = oval(outward, arched - 0.02, 0.135, expression.eye_height)
-    eyeball = paint(
-        np.full_like(x, 0.4 + 0.5 * person.skin_tone), 0.1, oval(outward, y - 0.025, 0.068, 0.075)
-    )
+    eyeball = paint(np.full_like(x, 0.4 + 0.5 * person.skin_tone), 0.1, oval(outward, y - 0.025, 0.075, 0.08))
     lashes = oval(outward, arched - 0.02 - expression.eye_height, 0.15, 0.024, 0.9)
     brow_line = expression.brow_height + expression.brow_slope * outward - 1.3 * outward * outward
     brows = oval(outward - 0.01, y - brow_line, 0.19, 0.036 * person.build**2, 0.8)

@@ -27,7 +27,7 @@ def depth_into_hair(style: HairStyle, points: Floats, longitude: Floats) -> Floa
     hairline = curve(from_front, knots, heights) + style.sweep * x * ramp(0.9 - from_front, 0.5)
     depth: Floats = y - hairline
     if style.bald_on_top:
-        return np.minimum(depth, curve(from_front, (0.8, 1.4, math.pi), (0.1, 0.42, 0.5)) - y)
+        depth = np.minimum(depth, curve(from_front, (0.8, 1.4, math.pi), (0.1, 0.42, 0.5)) - y)
     return depth
 
 
@@ -35,7 +35,8 @@ def curls(points: Floats) -> Floats:
     """A lumpy pattern between -1 and 1."""
     x, y, z = points
     lumps: Floats = np.sin(15 * x + 2 * np.sin(9 * y)) * np.sin(14 * y + 2 * np.sin(8 * z) + 5 * x)
-    return lumps * np.cos(11 * z + 3 * x)
+    lumps *= np.cos(11 * z + 3 * x)
+    return lumps
 
 
 def hair_tones(person: Person, points: Floats, longitude: Floats) -> Floats:
@@ -49,14 +50,14 @@ def hair_tones(person: Person, points: Floats, longitude: Floats) -> Floats:
 def bun(person: Person, spacing: float) -> Surface:
     radius = 0.32
     ball = unit_sphere(spacing / radius)
-    centre = np.array([0, 0.92, -0.6], dtype=np.float32)[:, None, None]
+    centre = np.array([0, 0.85, -0.65], dtype=np.float32)[:, None, None]
     return sheet(centre + radius * ball, hair_tones(person, ball, ball[0]))
 
 
 def hanging_hair(person: Person, spacing: float) -> Surface:
     """A curtain that starts inside the hair on the scalp and is open at the face."""
     style = person.hair
-    longitude = steps(1.15, 2 * math.pi - 1.15, 0.9 * spacing)
+    longitude = steps(1.25, 2 * math.pi - 1.25, 0.9 * spacing)
     fall = steps(0, 1, 0.85 * spacing / (0.65 + style.length))[:, None]
     y = 0.65 - fall * (0.65 + style.length * (1 + 0.03 * np.sin(13 * longitude)))
     fullness = (

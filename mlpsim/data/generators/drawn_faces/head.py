@@ -64,7 +64,7 @@ def sculpt_head(person: Person, spacing: float) -> Surface:
 
     swell = hair_height * (1 - bump(np.maximum(hair_depth + 0.06, 0), 0.12 + 0.8 * person.hair.thickness))
     points += grid_normals(points) * (swell + 0.025 * beard)
-    points[2] += face.relief(person, x, y) * in_front
+    points[2] += face.relief(person, x, y) * ramp(1.4 - np.abs(longitude), 0.4)
     return sheet(points, tones)
 
 

@@ -1,10 +1,10 @@
-"""Dim, out-of-focus rooms to stand in front of. They are dark because bright inputs saturate logistic units."""
+"""Out-of-focus rooms to sit in front of, kept dim because bright inputs saturate logistic units."""
 
 import numpy as np
 
 from mlpsim.data.generators.drawn_faces.surfaces import Floats, bump, ramp, steps
 
-ROOM_COUNT = 8
+ROOM_COUNT = 7
 
 
 class _Wall:

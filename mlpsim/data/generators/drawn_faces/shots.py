@@ -12,10 +12,10 @@ Indices = NDArray[np.intp]
 # The mean and the spread of the head's turn, and the same for its lift, in degrees. As in the CMU faces,
 # "left" is the sitter's own left, which is the right of the picture.
 POSES = {
-    "left": (52, 14, 0, 6),
-    "right": (-52, 14, 0, 6),
-    "straight": (0, 9, -1, 6),
-    "up": (0, 9, 29, 7),
+    "left": (52, 12, 0, 5),
+    "right": (-52, 12, 0, 5),
+    "straight": (0, 8, -1, 5),
+    "up": (0, 8, 28, 6),
 }
 EYES = ("open", "sunglasses")
 
@@ -35,7 +35,7 @@ class Shots:
     shift: Floats  # [shot, 3]
     light: Floats  # [shot, 3], the direction of the main lamp
     exposure: Floats
-    room_view: Floats  # [shot, 3], each from 0 to 1: which room, and how far down and across it
+    pan: Floats  # [shot, 2], how far down and across the room the view is, from 0 to 1
 
     def __getitem__(self, rows: Indices) -> "Shots":
         return Shots(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -44,11 +44,12 @@ class Shots:
 def plan_shots(count: int, rng: np.random.Generator) -> Shots:
     def jitter(mean: float | Floats, spread: float | Floats) -> Floats:
         # Cut off at two deviations, so that no head leaves the frame or belies its label.
-        return mean + spread * rng.standard_normal(count, dtype=np.float32).clip(-2, 2)
+        deviations: Floats = rng.standard_normal(count, dtype=np.float32).clip(-2, 2)
+        return mean + spread * deviations
 
     pose, eyes, person, expression = _balanced_labels(count)
     turn, turn_spread, lift, lift_spread = np.radians(np.array(list(POSES.values()), np.float32))[pose].T
-    light = np.column_stack([jitter(0, 0.35), jitter(0.45, 0.12), np.ones(count, np.float32)])
+    light = np.column_stack([jitter(0, 0.28), jitter(0.45, 0.12), np.ones(count, np.float32)])
     return Shots(
         pose=pose,
         eyes=eyes,
@@ -57,11 +58,11 @@ def plan_shots(count: int, rng: np.random.Generator) -> Shots:
         turn=jitter(turn, turn_spread),
         lift=jitter(lift, lift_spread),
         tilt=jitter(0, 0.07),
-        zoom=jitter(1, 0.04),
-        shift=np.column_stack([jitter(0, 0.12), jitter(0, 0.08), np.zeros(count, np.float32)]),
+        zoom=jitter(1, 0.03),
+        shift=np.column_stack([jitter(0, 0.075), jitter(0, 0.045), np.zeros(count, np.float32)]),
         light=light / np.linalg.norm(light, axis=1, keepdims=True),
         exposure=jitter(1, 0.05),
-        room_view=rng.random((count, 3), dtype=np.float32),
+        pan=rng.random((count, 2), dtype=np.float32),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlpsim.data.generators.drawn_faces.camera import Camera
 from mlpsim.data.generators.drawn_faces.face import EXPRESSIONS
@@ -15,14 +16,14 @@ from mlpsim.data.generators.drawn_faces.sitter import Sitter
 from mlpsim.data.generators.drawn_faces.surfaces import Floats
 
 # Small chunks bound the memory and stay in the processor's cache.
-FILM_CELLS_PER_CHUNK = 140_000
+FILM_CELLS_PER_CHUNK = 36_000
 # Rooms are larger than the view, so that each picture shows a slightly different part.
-ROOM_SCALE = 1.2
+ROOM_SCALE = 1.15
 
 
 @dataclass(frozen=True)
 class DrawnFaces:
-    pixels: Floats  # [count, height, width], from 0 to 1
+    pixels: NDArray[np.float32]  # [count, height, width], from 0 to 1
     labels: dict[str, list[str]]  # pose, eyes, person and expression
     names: list[str]
 
@@ -66,8 +67,9 @@ def draw_faces(
 
 def _backdrops(rooms: Floats, shots: Shots, camera: Camera) -> Floats:
     views = np.lib.stride_tricks.sliding_window_view(rooms, (camera.rows, camera.columns), axis=(1, 2))
-    room, top, left = (shots.room_view * views.shape[:3]).astype(np.intp).T
-    backdrops: Floats = views[room, top, left]
+    top, left = (shots.pan * views.shape[1:3]).astype(np.intp).T
+    # People keep to one room, shared with a few others, so the background is a clue but never the answer.
+    backdrops: Floats = views[shots.person % len(rooms), top, left]
     return backdrops
 
 

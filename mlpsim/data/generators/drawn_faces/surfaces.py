@@ -7,11 +7,13 @@ of the head. A `spacing` is the widest gap between points that the camera can st
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+# Always float32 in practice, but NumPy's stubs lose the precision in arithmetic with Python floats.
+Floats = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ def ramp(value: Floats, width: float) -> Floats:
 def bump(offset: Floats, radius: float | Floats) -> Floats:
     """A bell that is 1 where `offset` is zero."""
     # The cap keeps the tail clear of denormal numbers, which are very slow.
-    return np.exp(-np.minimum(np.square(offset / radius), 20))
+    bell: Floats = np.exp(-np.minimum(np.square(offset / radius), 20))
+    return bell
 
 
 def oval(x: Floats, y: Floats, half_width: float, half_height: float, softness: float = 0.4) -> Floats:
