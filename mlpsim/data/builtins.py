@@ -1,0 +1,194 @@
+"""The data that needs no files, each with settings that work on it."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlpsim.data.dataset import Dataset, Report, check_size
+from mlpsim.data.generators import puzzles
+from mlpsim.data.generators.drawn_faces import draw_faces
+from mlpsim.data.settings import DataSettings
+from mlpsim.errors import InputError
+
+DRAWN_FACES = "drawn-faces"
+
+
+@dataclass(frozen=True)
+class Builtin:
+    title: str
+    about: str
+    settings: Mapping[str, Any]
+    generate: Callable[[str, DataSettings, Report], Dataset]
+
+    @property
+    def sampled(self) -> bool:
+        """Whether its size and noise can be set."""
+        return "examples" in self.settings
+
+
+def _faces(title: str, settings: DataSettings, report: Report) -> Dataset:
+    count, noise = _count_and_noise(settings)
+    check_size(count, settings.size[0] * settings.size[1])
+    faces = draw_faces(count, settings.size, noise, settings.data_seed, report)
+    labels = {name: np.array(values) for name, values in faces.labels.items()}
+    pixels = faces.pixels.reshape(count, -1)
+    return Dataset(title, pixels, faces.names, labels, image_size=settings.size, synthetic=True)
+
+
+def _count_and_noise(settings: DataSettings) -> tuple[int, float]:
+    usual = BUILTINS[settings.source.lower()].settings
+    noise = usual["data_noise"] if settings.data_noise is None else settings.data_noise
+    return settings.examples or usual["examples"], noise
+
+
+def _dataset(title: str, sample: puzzles.Sample, target: str) -> Dataset:
+    inputs, labels = sample
+    columns = [f"x{i + 1}" for i in range(inputs.shape[1])] if inputs.shape[1] > 1 else ["x"]
+    names = [str(row + 1) for row in range(len(inputs))]
+    return Dataset(title, inputs.astype(np.float32), names, {target: labels}, columns, synthetic=True)
+
+
+def _sampled(
+    title: str,
+    about: str,
+    draw: Callable[[int, float, np.random.Generator], puzzles.Sample],
+    target: str,
+    **own: Any,
+) -> Builtin:
+    def generate(title: str, settings: DataSettings, report: Report) -> Dataset:
+        random = np.random.default_rng([settings.data_seed, 1])
+        return _dataset(title, draw(*_count_and_noise(settings), random), target)
+
+    return Builtin(title, about, {"first_weights": "uniform", **own}, generate)
+
+
+def _complete(
+    title: str, about: str, sample: Callable[[], puzzles.Sample], target: str, **own: Any
+) -> Builtin:
+    """A puzzle whose every case is an example, which leaves nothing to hold out."""
+    settings = {"split": "100/0/0", "first_weights": "uniform", **own}
+    return Builtin(title, about, settings, lambda title, *_: _dataset(title, sample(), target))
+
+
+def _parity(bits: int) -> Builtin:
+    about = "Is the number of ones odd? parity-N has N bits, from 2 to 12."
+    own = {"hidden": 4 * bits, "activation": "tanh", "scale": "standardize", "rate": 0.1, "momentum": 0.5}
+    return _complete(f"Parity of {bits} bits", about, lambda: puzzles.parity(bits), "odd", epochs=1000, **own)
+
+
+def _encoder(patterns: int) -> Builtin:
+    about = "Copy one of N inputs through a narrow layer. encoder-N has N patterns, from 3 to 256."
+    hidden = int(np.ceil(np.log2(patterns)))
+    own = {"hidden": hidden, "weight_range": 0.1, "epochs": 5000}
+    title = f"Encoder {patterns}-{hidden}-{patterns}"
+    return _complete(title, about, lambda: puzzles.encoder(patterns), "pattern", **own)
+
+
+_FAMILIES = {"parity": (_parity, range(2, 13)), "encoder": (_encoder, range(3, 257))}
+_PLANE = {"activation": "tanh", "rate": 0.05, "momentum": 0.5, "epochs": 200}
+
+BUILTINS = {
+    DRAWN_FACES: Builtin(
+        "Synthetic faces",
+        "Drawn heads of 20 invented people, with pose, eyes, person and expression labels.",
+        {"examples": 640, "data_noise": 0.03},
+        _faces,
+    ),
+    "xor": _complete(
+        "XOR",
+        "One input or the other, but not both: the smallest problem that needs a hidden layer.",
+        lambda: puzzles.parity(2),
+        "xor",
+        hidden=4,
+        rate=0.5,
+        momentum=0.9,
+        epochs=600,
+    ),
+    "encoder": _encoder(8),
+    "parity-4": _parity(4),
+    "two-spirals": _sampled(
+        "Two spirals",
+        "Two arms wound three times around each other: very hard for backpropagation.",
+        puzzles.two_spirals,
+        "arm",
+        examples=194,
+        data_noise=0,
+        split="100/0/0",
+        hidden=(20, 20),
+        activation="tanh",
+        rate=0.02,
+        momentum=0.5,
+        epochs=4000,
+    ),
+    "circles": _sampled(
+        "Circles",
+        "A ring inside a ring.",
+        puzzles.circles,
+        "ring",
+        examples=300,
+        data_noise=0.15,
+        hidden=4,
+        **_PLANE,
+    ),
+    "moons": _sampled(
+        "Moons",
+        "Two interlocking arcs.",
+        puzzles.moons,
+        "moon",
+        examples=300,
+        data_noise=0.15,
+        hidden=5,
+        **_PLANE,
+    ),
+    "blobs": _sampled(
+        "Blobs",
+        "Three round clusters.",
+        puzzles.blobs,
+        "blob",
+        examples=300,
+        data_noise=0.45,
+        hidden=3,
+        **_PLANE,
+    ),
+    "sine": _sampled(
+        "Sine curve",
+        "A noisy curve to fit, with one input.",
+        puzzles.sine,
+        "y",
+        examples=100,
+        data_noise=0.1,
+        hidden=4,
+        activation="tanh",
+        rate=0.01,
+        momentum=0.5,
+        epochs=300,
+    ),
+    "bump": _sampled(
+        "Bump",
+        "A hill to fit, with two inputs.",
+        puzzles.bump,
+        "height",
+        examples=400,
+        data_noise=0.02,
+        hidden=6,
+        activation="tanh",
+        rate=0.02,
+        momentum=0.5,
+        epochs=400,
+    ),
+}
+
+
+def builtin(source: str) -> Builtin | None:
+    """The built-in that `source` names, in any letter case, or None if it names none."""
+    name = source.lower()
+    numbered = re.fullmatch(r"(parity|encoder)-(\d+)", name)
+    if not numbered:
+        return BUILTINS.get(name)
+    make, sizes = _FAMILIES[numbered[1]]
+    if int(numbered[2]) not in sizes:
+        raise InputError(f"In {numbered[1]}-N, N must be from {sizes[0]} to {sizes[-1]}, not {numbered[2]}.")
+    return make(int(numbered[2]))

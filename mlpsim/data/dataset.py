@@ -1,0 +1,68 @@
+"""Examples as they were read, before a target is chosen or anything is scaled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.errors import InputError, unknown_name
+
+SPLITS = ("train", "validation", "test")
+MOST_VALUES = 250_000_000
+
+Report = Callable[[float], None]  # told the fraction done; may raise Cancelled
+
+
+def no_report(fraction: float) -> None:
+    """For callers that show no progress."""
+
+
+class Skipped(NamedTuple):
+    what: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    title: str
+    inputs: NDArray[np.float32]  # a row for each example; an image's pixels go row by row
+    names: list[str]
+    labels: dict[str, NDArray[Any]]  # the possible targets, the default first; "" where unknown
+    columns: list[str] = field(default_factory=list)  # the inputs' names, unless they are pixels
+    image_size: tuple[int, int] | None = None  # width, height
+    given_split: NDArray[np.int8] | None = None  # places in SPLITS, when the files decide them
+    skipped: list[Skipped] = field(default_factory=list)
+    synthetic: bool = False
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def input_names(self) -> list[str]:
+        if self.image_size is None:
+            return self.columns
+        width, height = self.image_size
+        return [f"row {row + 1} column {column + 1}" for row in range(height) for column in range(width)]
+
+    def label_called(self, name: str | None) -> str:
+        """The label that `name` means, in any letter case. None means the default."""
+        if not self.labels:
+            raise InputError(
+                f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
+                "or name them as the CMU faces are: person_pose_expression_eyes.pgm."
+            )
+        for label in self.labels:
+            if name is None or label.casefold() == name.strip().casefold():
+                return label
+        raise unknown_name(f"label in {self.title}", str(name), self.labels)
+
+
+def check_size(examples: int, inputs: int) -> None:
+    """Refuses data that would not fit, before anything is allocated."""
+    if examples * inputs > MOST_VALUES:
+        raise InputError(
+            f"{examples:,} examples of {inputs:,} inputs are more than the limit of {MOST_VALUES:,} values. "
+            "Use a smaller image size or fewer examples."
+        )

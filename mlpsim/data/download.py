@@ -1,0 +1,91 @@
+"""Public data that the user can fetch once and keep in a cache."""
+
+import hashlib
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.readers.files import archive_files
+from mlpsim.errors import InputError
+
+CMU_FACES = "cmu-faces"
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    title: str
+    about: str
+    url: str
+    sha256: str
+
+    @property
+    def path(self) -> Path:
+        cache = os.environ.get("MLPSIM_CACHE") or platformdirs.user_cache_dir("mlpsim", appauthor=False)
+        return Path(cache) / self.url.rpartition("/")[2]
+
+    @property
+    def cached(self) -> bool:
+        return self.path.is_file()
+
+    def fetch(self, report: Report = no_report) -> Path:
+        import pooch  # slow to import, and seldom needed
+
+        pooch.get_logger().setLevel("WARNING")
+        downloader = pooch.HTTPDownloader(progressbar=_Progress(report), timeout=15, chunk_size=16384)
+        try:
+            pooch.retrieve(self.url, self.sha256, self.path.name, self.path.parent, downloader=downloader)
+        except (OSError, ValueError) as error:
+            cause = "arrived damaged" if type(error) is ValueError else "could not be downloaded"
+            raise InputError(
+                f"The {self.title} {cause}. Get {self.url} another way, then drop the file on the window "
+                f"or run: mlpsim download {self.name} --from FILE"
+            ) from error
+        return self.path
+
+    def take_from(self, file: Path) -> bool:
+        """Fills the cache if `file` is this download, or a zip that holds it as UCI's does."""
+        if file.suffix.lower() == ".zip":
+            contents = [inner.read() for inner in archive_files(file) if inner.path.name == self.path.name]
+        else:
+            contents = [file.read_bytes()] if file.is_file() and file.stat().st_size < 2**26 else []
+        for content in contents:
+            if hashlib.sha256(content).hexdigest() == self.sha256:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as part:
+                    part.write(content)
+                Path(part.name).replace(self.path)
+                return True
+        return False
+
+
+class _Progress:
+    """As much of a tqdm bar as pooch uses."""
+
+    def __init__(self, report: Report) -> None:
+        self.report, self.total, self.done = report, 0, 0
+
+    def update(self, count: int) -> None:
+        self.done += count
+        self.report(min(self.done / self.total, 1) if self.total else 0)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        self.report(1)
+
+
+DOWNLOADS = {
+    CMU_FACES: Download(
+        CMU_FACES,
+        "CMU faces",
+        "624 photos of 20 people by Tom Mitchell, Carnegie Mellon (CC BY 4.0), once downloaded.",
+        "https://archive.ics.uci.edu/ml/machine-learning-databases/faces-mld/faces_4.tar.gz",
+        "fee2175af429f964d51d4b13cd7c2c23afbbc309edf8d9b84c975d2c1b41e8f4",
+    )
+}

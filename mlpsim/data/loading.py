@@ -1,0 +1,105 @@
+"""From data settings to a dataset: a built-in, a download, or the user's files."""
+
+import difflib
+import os
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from mlpsim.data.builtins import BUILTINS, builtin
+from mlpsim.data.dataset import Dataset, Report, Skipped, no_report
+from mlpsim.data.download import CMU_FACES, DOWNLOADS
+from mlpsim.data.readers.files import files_in
+from mlpsim.data.readers.images import Photo, photos_in, read_images
+from mlpsim.data.readers.lists import is_list, listed_paths, listed_photos
+from mlpsim.data.settings import DataSettings
+from mlpsim.errors import InputError
+
+
+def load(settings: DataSettings, report: Report = no_report) -> Dataset:
+    own = builtin(settings.source)
+    if own:
+        if settings.validation or settings.test:
+            raise InputError(
+                f"{own.title} is built in, and takes no validation or test files. Use the split."
+            )
+        return own.generate(own.title, settings, report)
+
+    reader = _Reader(settings, report)
+    sources = (settings.source, settings.validation, settings.test)
+    parts = {place: reader.read(source) for place, source in enumerate(sources) if source is not None}
+    return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def locate(source: str) -> Path:
+    """The file or folder behind a path or the name of a download."""
+    download = DOWNLOADS.get(source.lower())
+    if download:
+        if not download.cached:
+            raise InputError(f"The {download.title} are not downloaded yet. Run: mlpsim download {source}")
+        return download.path
+    path = Path(source).expanduser()
+    if not (source and path.exists()):
+        nearest = difflib.get_close_matches(source, [*BUILTINS, *DOWNLOADS], n=1)
+        advice = f" Did you mean the built-in '{nearest[0]}'?" if nearest else ""
+        raise InputError(f"There is no file or folder called '{source}'.{advice}")
+    return path
+
+
+class _Reader:
+    """Reads the sources of one dataset, looking through each folder or archive only once."""
+
+    def __init__(self, settings: DataSettings, report: Report) -> None:
+        self.settings, self.report = settings, report
+        self.photos_in = cache(lambda path: photos_in(files_in(path), settings.size))
+
+    def read(self, source: str) -> Dataset:
+        path = locate(source)
+        download = DOWNLOADS.get(source.lower())
+        title = download.title if download else path.resolve().name
+        try:
+            photos, missing = self._listed(path) if is_list(path) else (self.photos_in(path), [])
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+        dataset = read_images(title, photos, self.settings, self.report)
+        return replace(dataset, skipped=missing + dataset.skipped)
+
+    def _listed(self, list_file: Path) -> tuple[list[Photo], list[Skipped]]:
+        places = [locate(self.settings.images)] if self.settings.images else _likely_places(list_file)
+        for place in places:
+            photos, missing = listed_photos(list_file, self.photos_in(place))
+            if photos:
+                return photos, missing
+        where = f"in {self.settings.images}" if self.settings.images else "beside it"
+        raise InputError(
+            f"None of the images named in {list_file} is {where}. Say which folder or archive holds them: "
+            "with --images, or by dropping it on the window together with the list."
+        )
+
+
+def _likely_places(list_file: Path) -> list[Path]:
+    """Where the list's own paths lead, then the CMU faces near it or in the cache."""
+    folder = list_file.resolve().parent
+    named = [folder / path for _, path in listed_paths(list_file)]
+    present = [path.resolve().parent for path in named if path.is_file()]
+    shared = [Path(os.path.commonpath(present))] if present else []
+    near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", "faces_4.tar.gz")]
+    return [place for place in (*shared, *near, DOWNLOADS[CMU_FACES].path) if place.exists()]
+
+
+def _joined(parts: dict[int, Dataset]) -> Dataset:
+    """One dataset whose split is the part each example came from."""
+    train = parts[0]
+    return replace(
+        train,
+        inputs=np.concatenate([part.inputs for part in parts.values()]),
+        names=[name for part in parts.values() for name in part.names],
+        labels={
+            label: np.concatenate([part.labels.get(label, np.full(len(part), "")) for part in parts.values()])
+            for label in train.labels
+        },
+        given_split=np.repeat(list(parts), [len(part) for part in parts.values()]).astype(np.int8),
+        skipped=[item for part in parts.values() for item in part.skipped],
+    )

@@ -1,0 +1,88 @@
+"""The files in a folder or an archive, found without unpacking anything to disk."""
+
+import io
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from mlpsim.errors import InputError
+
+MOST_BYTES = 4 * 2**30
+MOST_FILES = 200_000
+_ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class File:
+    path: PurePosixPath  # inside the folder or archive
+    read: Callable[[], bytes]
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVE_ENDINGS)
+
+
+def files_in(source: Path) -> list[File]:
+    """Every file but the system's clutter, in order of path. A lone file stands for itself."""
+    if source.is_dir():
+        found = _walk(source)
+    elif is_archive(source.name):
+        found = archive_files(source)
+    else:
+        return [File(PurePosixPath(source.name), source.read_bytes)]
+    files = []
+    for file in found:
+        if not any(_is_clutter(part) for part in file.path.parts):
+            files.append(file)
+        if len(files) > MOST_FILES:
+            raise InputError(f"{source} holds more than the limit of {MOST_FILES:,} files.")
+    return sorted(files, key=lambda file: file.path.parts)
+
+
+def archive_files(archive: Path) -> Iterator[File]:
+    try:
+        with archive.open("rb") as stream:
+            unpacked = 0
+            for name, size, read in _members(stream):
+                unpacked += size
+                if unpacked > MOST_BYTES:
+                    raise InputError(f"{archive} unpacks to more than the limit of {MOST_BYTES >> 30} GB.")
+                yield File(PurePosixPath(name.replace("\\", "/")), io.BytesIO(read()).getvalue)
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, incomplete or locked with a password"
+        raise InputError(f"The archive {archive} cannot be read: {cause}.") from error
+
+
+def _members(stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
+    if zipfile.is_zipfile(stream):
+        with zipfile.ZipFile(stream) as zipped:
+            for entry in zipped.infolist():
+                if not entry.is_dir():
+                    yield entry.filename, entry.file_size, partial(zipped.read, entry)
+        return
+    stream.seek(0)
+    with tarfile.open(fileobj=stream) as tar:
+        for member in tar:
+            if member.isfile() and (content := tar.extractfile(member)):
+                yield member.name, member.size, content.read
+
+
+def _walk(folder: Path) -> Iterator[File]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not _is_clutter(name)]
+        inside = PurePosixPath(Path(parent).relative_to(folder).as_posix())
+        for name in names:
+            yield File(inside / name, Path(parent, name).read_bytes)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER

@@ -1,0 +1,164 @@
+"""The settings that say which examples to use, and how to prepare them."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect, Settings
+
+Share = Annotated[float, Field(ge=0, le=100)]
+Side = Annotated[int, Field(ge=2, le=512)]
+
+
+def _whole(shares: tuple[float, float, float]) -> tuple[float, float, float]:
+    if abs(sum(shares) - 100) > 1e-6 or shares[0] == 0:
+        raise ValueError("the three shares must add up to 100, with some for training, as in 60/20/20")
+    return shares
+
+
+class DataSettings(Settings):
+    source: Annotated[
+        str, Control("Source", "Built-in data, or your own folder, archive or list of images.", Effect.READ)
+    ] = "drawn-faces"
+    target: Annotated[
+        str | None,
+        Control("Target", "The label that the network learns to give.", Effect.PREPARE, unset="auto"),
+    ] = None
+    task: Annotated[
+        Annotated[Literal["classification", "regression"], ANY_CASE] | None,
+        Control(
+            "Task",
+            "Whether the target is a class or a number. Text, or at most 20 whole numbers, is a class.",
+            Effect.PREPARE,
+            choices={"classification": "classes", "regression": "a number"},
+            needs=("files", "numeric target"),
+            unset="auto",
+        ),
+    ] = None
+    size: Annotated[
+        tuple[Side, Side],
+        AS_PARTS,
+        Control(
+            "Image size",
+            "Width × height. Each pixel is an input, so 32 × 30 makes 960.",
+            Effect.READ,
+            needs=("images",),
+            separator=" × ",
+        ),
+    ] = (32, 30)
+    pixels: Annotated[
+        Literal["scaled", "stored"],
+        ANY_CASE,
+        Control(
+            "Pixels",
+            "Scaled divides a PGM's values by its own maximum. Stored divides them by 255, "
+            "as CMU's facetrain does.",
+            Effect.READ,
+            choices={"scaled": "scaled", "stored": "as stored"},
+            needs=("images", "files"),
+        ),
+    ] = "scaled"
+    examples: Annotated[
+        Annotated[int, Field(ge=8, le=5000)] | None,
+        Control(
+            "Examples",
+            "How many examples to generate, from 8 to 5,000.",
+            Effect.READ,
+            needs=("sampled",),
+            unset="usual",
+        ),
+    ] = None
+    data_noise: Annotated[
+        Annotated[float, AS_DECIMAL, Field(ge=0, le=2)] | None,
+        Control(
+            "Data noise",
+            "Standard deviation of the noise that is part of the generated examples; 0 to 0.3 is usual.",
+            Effect.READ,
+            needs=("sampled",),
+            unset="usual",
+        ),
+    ] = None
+    split: Annotated[
+        tuple[Share, Share, Share],
+        AS_PARTS,
+        AfterValidator(_whole),
+        Control(
+            "Split",
+            "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike.",
+            Effect.PREPARE,
+            needs=("no given split",),
+            separator="/",
+        ),
+    ] = (60, 20, 20)
+    group_by: Annotated[
+        str | None,
+        Control(
+            "Keep together",
+            "Keeps all examples with the same value of this label, such as one person's, in one split.",
+            Effect.PREPARE,
+            needs=("no given split", "several labels"),
+            unset="nothing",
+        ),
+    ] = None
+    validation: Annotated[
+        str | None,
+        Control(
+            "Validation set",
+            "A folder, archive or list to validate on. The source is then all for training.",
+            Effect.READ,
+            needs=("files",),
+            unset="none",
+        ),
+    ] = None
+    test: Annotated[
+        str | None,
+        Control(
+            "Test set",
+            "A folder, archive or list to test on. The source is then all for training.",
+            Effect.READ,
+            needs=("files",),
+            unset="none",
+        ),
+    ] = None
+    images: Annotated[
+        str | None,
+        Control(
+            "List's images",
+            "The folder or archive that holds the images a list names.",
+            Effect.READ,
+            needs=("a list",),
+            unset="auto",
+        ),
+    ] = None
+    scale: Annotated[
+        Literal["none", "center", "standardize", "pca", "whiten"],
+        ANY_CASE,
+        Control(
+            "Scaling",
+            "Center subtracts each input's mean, and standardize also divides by its spread. PCA turns the "
+            "inputs to their principal axes, and whiten gives those equal spread. Fitted on training data.",
+            Effect.PREPARE,
+            choices={
+                "none": "none",
+                "center": "center",
+                "standardize": "standardize",
+                "pca": "PCA",
+                "whiten": "whiten",
+            },
+        ),
+    ] = "none"
+    components: Annotated[
+        Annotated[int, Field(ge=1)] | None,
+        Control(
+            "Components",
+            "How many principal axes to keep, the widest first; 20 to 50 do for faces.",
+            Effect.PREPARE,
+            needs=("principal axes",),
+            unset="all",
+        ),
+    ] = None
+    data_seed: Annotated[
+        int,
+        Field(ge=0, lt=2**32),
+        Control("Data seed", "Draws the split and any generated examples. Any whole number.", Effect.PREPARE),
+    ] = 0

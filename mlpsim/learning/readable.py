@@ -1,0 +1,88 @@
+"""The training loop in plain NumPy: the oracle for the compiled one, and its stand-in without numba."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.learning.settings import BackpropSettings
+from mlpsim.learning.state import (
+    Checkpoint,
+    Curves,
+    State,
+    fallen_back,
+    limits,
+    measure,
+    shift_reach,
+    stop_reason,
+)
+from mlpsim.network import backprop, randomness
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE, draw, gaussian, mix, noise_pool
+
+
+@np.errstate(all="ignore")  # overflow is how a run diverges, and is handled as such
+def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
+    limit, count, curves = limits(settings, problem), len(problem.train), []
+    while steps > 0 and stop_reason(state, limit) is None:
+        order = randomness.shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)
+        while steps > 0 and state.position < count:
+            batch = list(order[state.position : state.position + settings.batch_size(count)])
+            state = _learn_batch(state, problem, settings, batch)
+            steps -= len(batch)
+        if not all(np.isfinite(weights.astype(np.float32)).all() for weights in state.network.weights):
+            state = fallen_back(state.latest, state.best)
+        elif state.position == count:
+            state = _finish_epoch(state, problem, limit.diverged_error)
+            curves += [] if state.diverged else [state.latest.scores]
+    return state, np.array(curves).reshape(-1, 4)
+
+
+def _learn_batch(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> State:
+    inputs = _presented(state, problem, settings, batch)
+    network = _shaken(state, settings) if settings.weight_noise else state.network
+    gradients = backprop.gradients(network, inputs, problem.train.targets[batch], settings.cross_entropy)
+    share = 1 / len(batch) if settings.batch_gradient == "mean" else 1
+    updates = [
+        backprop.descend(layer, share * gradient, last_step, settings.descent)
+        for layer, gradient, last_step in zip(state.network.layers, gradients, state.last_steps, strict=True)
+    ]
+    return replace(
+        state,
+        network=state.network.with_weights([weights for weights, _ in updates]),
+        last_steps=[step for _, step in updates],
+        position=state.position + len(batch),
+    )
+
+
+def _finish_epoch(state: State, problem: Problem, diverged_error: float) -> State:
+    latest = Checkpoint(state.epoch + 1, state.network, measure(state.network, problem))
+    if not latest.scores.train_error < diverged_error:
+        return fallen_back(state.latest, state.best)
+    improved = latest.scores.validation_error < state.best.scores.validation_error
+    return replace(state, position=0, latest=latest, best=latest if improved else state.best)
+
+
+def _presented(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> Floats:
+    """The batch's inputs, shifted and jittered."""
+    inputs = problem.train.inputs[batch].astype(np.float64)
+    reach, size = shift_reach(settings, problem), problem.dataset.image_size
+    for position, x in enumerate(inputs, start=state.position):
+        if reach and size:
+            bits = draw(settings.seed, SHIFT, state.epoch, position)
+            x[:] = randomness.shifted(x.reshape(size[::-1]), bits, reach).ravel()
+        if settings.noise:
+            bits = draw(settings.seed, INPUT_NOISE, state.epoch, position)
+            x += settings.noise * gaussian(noise_pool(len(x)), bits, len(x))
+    return inputs
+
+
+def _shaken(state: State, settings: BackpropSettings) -> Network:
+    """The network with noise on its weights. It gives the gradient; the clean one takes the step."""
+    bits, weights = draw(settings.seed, WEIGHT_NOISE, state.epoch, state.position), []
+    pool = noise_pool(state.network.places[-1].stop)
+    for layer, units in state.network.placed_layers():
+        rows = [gaussian(pool, mix(bits + unit), layer.fan_in + 1) for unit in range(units.start, units.stop)]
+        weights.append(layer.weights + settings.weight_noise * np.array(rows))
+    return state.network.with_weights(weights)

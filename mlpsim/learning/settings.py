@@ -1,0 +1,193 @@
+"""The settings of backpropagation, and of when to stop."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mlpsim.network.backprop import Descent
+from mlpsim.network.settings import NetworkSettings
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, Control, Effect
+
+MOST_EPOCHS = 100_000_000
+
+
+class BackpropSettings(NetworkSettings):
+    rate: Annotated[
+        float,
+        Field(gt=0, le=1000),
+        AS_DECIMAL,
+        Control(
+            "Learning rate",
+            "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
+            Effect.LIVE,
+            slider=(0.001, 3),
+        ),
+    ] = 0.3
+    momentum: Annotated[
+        float,
+        Field(ge=0, lt=1),
+        AS_DECIMAL,
+        Control(
+            "Momentum",
+            "The share of the last step that is added to this one, α. Try 0 to 0.9.",
+            Effect.LIVE,
+            slider=(0, 0.99),
+        ),
+    ] = 0.3
+    decay: Annotated[
+        float,
+        Field(ge=0, lt=1),
+        AS_DECIMAL,
+        Control(
+            "Weight decay",
+            "Each update shrinks every weight but the biases by this share, ε. Try 0.00001 to 0.001.",
+            Effect.LIVE,
+            slider=(1e-6, 0.01),
+        ),
+    ] = 0.0
+    noise: Annotated[
+        float,
+        Field(ge=0, le=100),
+        AS_DECIMAL,
+        Control(
+            "Input noise",
+            "Standard deviation of fresh noise on the inputs at each presentation (jitter). Try 0.05 to 0.3.",
+            Effect.LIVE,
+            slider=(0, 1),
+        ),
+    ] = 0.0
+    batch: Annotated[
+        Annotated[int, Field(ge=1)] | Literal["all"],
+        ANY_CASE,
+        Control(
+            "Update",
+            "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
+            Effect.LIVE,
+        ),
+    ] = 1
+    batch_gradient: Annotated[
+        Literal["mean", "sum"],
+        ANY_CASE,
+        Control(
+            "Batch gradient",
+            "The mean over a batch keeps one rate usable at any batch size. Published rates assume the sum.",
+            Effect.LIVE,
+            choices={"mean": "mean", "sum": "sum"},
+            needs=("batches",),
+        ),
+    ] = "mean"
+    shuffle: Annotated[
+        bool,
+        Control(
+            "Shuffle",
+            "Presents the examples in a new order each epoch, rather than as they were read.",
+            Effect.LIVE,
+            needs=("several updates",),
+        ),
+    ] = True
+    momentum_form: Annotated[
+        Literal["classic", "averaged"],
+        ANY_CASE,
+        Control(
+            "Momentum form",
+            "Classic: Δw = −η·g + α·Δw. Averaged: Δw = −(1 − α)·η·g + α·Δw, "
+            "whose steps at α = 0.9 are ten times smaller.",
+            Effect.LIVE,
+            choices={"classic": "classic", "averaged": "averaged"},
+        ),
+    ] = "classic"
+    l2: Annotated[
+        float,
+        Field(ge=0, le=100),
+        AS_DECIMAL,
+        Control(
+            "L2 penalty",
+            "Adds γ·Σw² to the error. Without momentum it equals a decay of 2ηγ. Try 0.00001 to 0.001.",
+            Effect.LIVE,
+            slider=(1e-6, 0.01),
+        ),
+    ] = 0.0
+    weight_noise: Annotated[
+        float,
+        Field(ge=0, le=100),
+        AS_DECIMAL,
+        Control(
+            "Weight noise",
+            "Standard deviation of fresh noise on the weights while each gradient is taken. Try 0.01 to 0.1.",
+            Effect.LIVE,
+            slider=(0, 0.5),
+        ),
+    ] = 0.0
+    shift: Annotated[
+        int,
+        Field(ge=0, le=16),
+        Control(
+            "Image shifts",
+            "Moves each training image at random by up to this many pixels. Try 1 or 2.",
+            Effect.LIVE,
+            needs=("images", "unscaled"),
+        ),
+    ] = 0
+    epochs: Annotated[
+        int,
+        Field(ge=0, le=MOST_EPOCHS),
+        Control("Epochs", "Passes through the training examples. 100 do for faces.", Effect.LIVE),
+    ] = 200
+    keep: Annotated[
+        Literal["best", "last"],
+        ANY_CASE,
+        Control(
+            "Early stopping",
+            "Which weights are scored, exported and used to predict: those with the lowest validation "
+            "error, or the last ones.",
+            Effect.LIVE,
+            choices={"best": "keep best", "last": "keep last"},
+            needs=("validation",),
+        ),
+    ] = "best"
+    patience: Annotated[
+        Annotated[int, Field(ge=1, le=MOST_EPOCHS)] | None,
+        Control(
+            "Patience",
+            "Stops after this many epochs without a lower validation error. Try 20 to 100.",
+            Effect.LIVE,
+            needs=("validation",),
+            unset="off",
+        ),
+    ] = None
+    target_error: Annotated[
+        Annotated[float, AS_DECIMAL, Field(ge=0)] | None,
+        Control(
+            "Stop at error",
+            "Stops once the training error is this low, such as 0.001.",
+            Effect.LIVE,
+            unset="off",
+        ),
+    ] = None
+    target_accuracy: Annotated[
+        Annotated[float, AS_DECIMAL, Field(gt=0, le=1)] | None,
+        Control(
+            "Stop at accuracy",
+            "Stops once the validation accuracy is this high, from 0 to 1, such as 0.9.",
+            Effect.LIVE,
+            needs=("validation", "classes"),
+            unset="off",
+        ),
+    ] = None
+    seed: Annotated[
+        int,
+        Field(ge=0, lt=2**32),
+        Control(
+            "Seed",
+            "Draws the first weights, the order and the noise. The same seed gives the same run.",
+            Effect.NEW_RUN,
+        ),
+    ] = 1
+
+    @property
+    def descent(self) -> Descent:
+        damping = 1 - self.momentum if self.momentum_form == "averaged" else 1
+        return Descent(self.rate * damping, self.momentum, self.decay, self.l2)
+
+    def batch_size(self, examples: int) -> int:
+        return examples if self.batch == "all" else min(self.batch, examples)

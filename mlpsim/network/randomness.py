@@ -1,0 +1,58 @@
+"""Random numbers that depend only on the seed and the place in the run, so that runs are exact.
+
+kernels.py draws the same numbers; a test holds the two together.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.network.activations import Floats
+
+ORDER, INPUT_NOISE, WEIGHT_NOISE, SHIFT = range(4)  # one stream for each use
+WINDOWS = 1 << 15
+_64_BITS = (1 << 64) - 1
+
+
+def mix(number: int) -> int:
+    """SplitMix64: any change of `number` changes about half of the 64 bits."""
+    z = (number + 0x9E3779B97F4A7C15) & _64_BITS
+    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _64_BITS
+    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _64_BITS
+    return z ^ (z >> 31)
+
+
+def draw(seed: int, stream: int, epoch: int, position: int) -> int:
+    return mix(mix(mix(seed * 4 + stream) + epoch) + position)
+
+
+def shuffled(count: int, seed: int, epoch: int) -> list[int]:
+    order = list(range(count))
+    for last in range(count - 1, 0, -1):
+        other = (draw(seed, ORDER, epoch, last) >> 32) * (last + 1) >> 32
+        order[last], order[other] = order[other], order[last]
+    return order
+
+
+@lru_cache(maxsize=4)
+def noise_pool(longest: int) -> NDArray[np.float32]:
+    """Gaussian numbers of variance ½, enough for a window of `longest` to start anywhere in WINDOWS."""
+    return (np.random.default_rng(0).standard_normal(WINDOWS + longest) * np.sqrt(0.5)).astype(np.float32)
+
+
+def gaussian(pool: Floats, bits: int, count: int) -> Floats:
+    """Standard normal noise as the difference of two windows on the pool.
+
+    Drawing each number afresh would cost ten times as much as learning from it.
+    """
+    first, second = bits % WINDOWS, (bits >> 32) % WINDOWS
+    return pool[first : first + count] - pool[second : second + count]
+
+
+def shifted(image: Floats, bits: int, reach: int) -> Floats:
+    """The image moved by up to `reach` pixels each way, with its edge repeated into the gap."""
+    down, right = bits % (2 * reach + 1) - reach, (bits >> 32) % (2 * reach + 1) - reach
+    height, width = image.shape
+    rows, columns = np.arange(height) - down, np.arange(width) - right
+    return image[np.ix_(rows.clip(0, height - 1), columns.clip(0, width - 1))]

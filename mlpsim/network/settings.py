@@ -1,0 +1,159 @@
+"""The settings that shape a network, and the network they build."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from mlpsim.errors import InputError
+from mlpsim.network.activations import ACTIVATIONS, Floats
+from mlpsim.network.network import Network
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect, Settings
+
+MOST_LAYERS = 20
+MOST_UNITS = 2000  # in one layer
+MOST_WEIGHTS = 5_000_000
+
+HiddenActivation = Literal["sigmoid", "tanh", "linear", "relu", "gaussian", "threshold"]
+_LABELS = {name: activation.label for name, activation in ACTIVATIONS.items()}
+
+
+def _without_empty_layers(sizes: tuple[int, ...]) -> tuple[int, ...]:
+    if 0 in sizes and len(sizes) > 1:
+        raise ValueError("a layer needs at least one unit; a lone 0 means no hidden layer")
+    return () if sizes == (0,) else sizes
+
+
+def _rising(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] >= pair[1]:
+        raise ValueError("the value for no must come first and be the lower one")
+    return pair
+
+
+class NetworkSettings(Settings):
+    hidden: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=MOST_UNITS)], ...],
+        Field(max_length=MOST_LAYERS),
+        AS_PARTS,
+        AfterValidator(_without_empty_layers),
+        Control(
+            "Hidden units",
+            "Units in each hidden layer, such as 3 or 10,5. With 0 the inputs feed the outputs directly.",
+            Effect.NEW_RUN,
+        ),
+    ] = (20,)
+    activation: Annotated[
+        tuple[Annotated[HiddenActivation, ANY_CASE], ...],
+        Field(min_length=1),
+        AS_PARTS,
+        Control(
+            "Activation",
+            "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
+            Effect.NEW_RUN,
+            choices={name: label for name, label in _LABELS.items() if name != "softmax"},
+        ),
+    ] = ("sigmoid",)
+    output_activation: Annotated[
+        Literal[HiddenActivation, "softmax"],
+        ANY_CASE,
+        Control(
+            "Output units",
+            "Sigmoid, tanh or softmax for classes; linear for numbers. Softmax trains on cross-entropy.",
+            Effect.NEW_RUN,
+            choices=_LABELS,
+            choice_needs={"softmax": "classes"},
+        ),
+    ] = "sigmoid"
+    error: Annotated[
+        Literal["squared", "cross-entropy"],
+        ANY_CASE,
+        Control(
+            "Error",
+            "The error that training descends. Cross-entropy keeps a saturated output learning. "
+            "The curves always show the squared error.",
+            Effect.LIVE,
+            choices={"squared": "squared", "cross-entropy": "cross-entropy"},
+            needs=("classes", "sigmoid outputs"),
+        ),
+    ] = "squared"
+    targets: Annotated[
+        Annotated[tuple[float, float], AS_PARTS, AfterValidator(_rising)] | None,
+        Control(
+            "Targets",
+            "The outputs wanted for no and yes. Usual: 0.1, 0.9 for sigmoid and -0.8, 0.8 for tanh, "
+            "which a unit can reach with finite weights.",
+            Effect.NEW_RUN,
+            needs=("classes", "no softmax"),
+            unset="usual",
+        ),
+    ] = None
+    output_per_class: Annotated[
+        bool,
+        Control(
+            "Two outputs",
+            "Gives each of two classes its own output, in place of one output cut midway.",
+            Effect.NEW_RUN,
+            needs=("two classes", "no softmax"),
+        ),
+    ] = False
+    first_weights: Annotated[
+        Literal["fan-in", "uniform", "zero-first"],
+        ANY_CASE,
+        Control(
+            "First weights",
+            "Random within ±1/√fan-in, or within a range you set. Zero into the first layer and the range "
+            "after it makes face weights readable (ReLU and Gaussian units have no slope at zero, "
+            "so they start within ±1/√fan-in).",
+            Effect.NEW_RUN,
+            choices={"fan-in": "±1/√fan-in", "uniform": "± range", "zero-first": "zero, then ± range"},
+        ),
+    ] = "fan-in"
+    weight_range: Annotated[
+        tuple[Annotated[float, AS_DECIMAL, Field(ge=0, le=1000)], ...],
+        Field(min_length=1),
+        AS_PARTS,
+        Control(
+            "Range",
+            "First weights are uniform within ± this; 0.1 to 1 is usual. "
+            "One for each layer; the last one repeats.",
+            Effect.NEW_RUN,
+            needs=("ranged weights",),
+        ),
+    ] = (1.0,)
+
+    @property
+    def activations(self) -> list[str]:
+        """One for each layer, the outputs' last."""
+        hidden = [self.activation[min(i, len(self.activation) - 1)] for i in range(len(self.hidden))]
+        return [*hidden, self.output_activation]
+
+    @property
+    def cross_entropy(self) -> bool:
+        chosen = self.error == "cross-entropy" and self.output_activation == "sigmoid"
+        return chosen or self.output_activation == "softmax"
+
+    @property
+    def target_values(self) -> tuple[float, float]:
+        usual = ACTIVATIONS[self.output_activation].targets
+        return usual if self.output_activation == "softmax" else self.targets or usual
+
+
+def first_network(settings: NetworkSettings, inputs: int, outputs: int, seed: int) -> Network:
+    sizes = [inputs, *settings.hidden, outputs]
+    shapes = [(sizes[i + 1], sizes[i] + 1) for i in range(len(sizes) - 1)]
+    count = sum(rows * columns for rows, columns in shapes)
+    if count > MOST_WEIGHTS:
+        raise InputError(
+            f"That network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+            "Use fewer units or smaller images."
+        )
+    weights: list[Floats] = []
+    for index, (shape, activation) in enumerate(zip(shapes, settings.activations, strict=True)):
+        reach = settings.weight_range[min(index, len(settings.weight_range) - 1)]
+        zeroed = settings.first_weights == "zero-first" and index == 0
+        if settings.first_weights == "fan-in" or (zeroed and activation in ("relu", "gaussian")):
+            reach = 1 / np.sqrt(shape[1] - 1)
+        elif zeroed:
+            reach = 0
+        weights.append(np.random.default_rng([seed, index]).uniform(-reach, reach, shape).astype(np.float32))
+    return Network.layered(weights, settings.activations)

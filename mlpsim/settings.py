@@ -1,0 +1,117 @@
+"""How a setting is declared. The builder, `--set`, presets and the project file all read this."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
+from typing import Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from mlpsim.errors import InputError, unknown_name
+
+
+class Effect(IntEnum):
+    """What has to be redone when a setting changes. Each includes those below it."""
+
+    LIVE = 0
+    NEW_RUN = 1
+    PREPARE = 2
+    READ = 3
+
+
+@dataclass(frozen=True)
+class Control:
+    """What a user needs to know about a setting, attached to its field with `Annotated`."""
+
+    label: str
+    help: str
+    effect: Effect
+    choices: Mapping[str, str] = field(default_factory=dict)  # stored name → label
+    slider: tuple[float, float] | None = None  # logarithmic unless it starts at zero
+    needs: tuple[str, ...] = ()  # names in experiment/conditions.py
+    choice_needs: Mapping[str, str] = field(default_factory=dict)
+    unset: str = ""  # the word that stands for None
+    separator: str = ", "  # between the parts of a tuple
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return [part for part in re.split(r"[\s,;/×]+|(?<=\d)[xX:]", value) if part]
+    return [value] if isinstance(value, int | float) else value
+
+
+def _decimal(value: object) -> object:
+    return value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+# Settings are typed by people: "10,5", "32x30", "60/20/20", "0,3", "Tanh".
+AS_PARTS = BeforeValidator(_split)
+AS_DECIMAL = BeforeValidator(_decimal)
+ANY_CASE = BeforeValidator(_lower)
+
+
+class Settings(BaseModel):
+    """Frozen and validated values, each declared with a `Control`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, protected_namespaces=())
+
+    @classmethod
+    @cache
+    def controls(cls) -> dict[str, Control]:
+        return {
+            key: next(item for item in info.metadata if isinstance(item, Control))
+            for key, info in cls.model_fields.items()
+        }
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with `changes`, which may be given as text. Raises InputError for a bad one."""
+        controls = self.controls()
+        values = dict(self)
+        for key, value in changes.items():
+            if key not in controls:
+                raise unknown_name("setting", key, controls)
+            unset = controls[key].unset
+            is_unset = unset and isinstance(value, str) and value.strip().lower() in ("", "none", unset)
+            values[key] = None if is_unset else value
+        try:
+            return self.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = str(problem["loc"][0])
+            raise InputError(
+                f"{controls[key].label} ({key}) cannot be '{values[key]}': {_reason(problem)}."
+            ) from None
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """This one's values, where they are not `other`'s."""
+        return {key: value for key, value in self if value != getattr(other, key)}
+
+    def text(self, key: str) -> str:
+        """A value as the user would type it."""
+        value, control = getattr(self, key), self.controls()[key]
+        if value is None:
+            return control.unset
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        parts = (value or (0,)) if isinstance(value, tuple) else (value,)
+        return control.separator.join(f"{p:.10g}" if isinstance(p, float) else str(p) for p in parts)
+
+
+def _reason(problem: Mapping[str, Any]) -> str:
+    plain = {
+        "int_parsing": "it must be a whole number",
+        "int_from_float": "it must be a whole number",
+        "float_parsing": "it must be a number",
+        "bool_parsing": "it must be yes or no",
+        "missing": "a number is missing",
+        "too_long": "there are too many parts",
+        "too_short": "it needs a value",
+    }
+    message: str = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    return plain.get(problem["type"], message)
