@@ -1,1 +1,62 @@
-"""cli"""
+"""The `mlpsim` command. Each subcommand is a module here, imported only when it is used."""
+
+import importlib
+import io
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from mlpsim.errors import InputError
+
+COMMANDS = ("inspect", "train", "predict", "export", "download", "list")
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        command: click.Command = importlib.import_module(f"mlpsim.cli.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in COMMANDS:
+            return super().resolve_command(ctx, args)
+        return "", self.get_command(ctx, "window"), args
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes use a code page
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                raise _BadInput(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[PATH | COMMAND ...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="mlpsim")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Build a multi-layer perceptron, train it, and watch it learn.
+
+    Without a command this opens the window, on the project or data at PATH if one is given.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(importlib.import_module("mlpsim.cli.window").command)

@@ -1,0 +1,3 @@
+from mlpsim.cli import main
+
+main(prog_name="mlpsim")

@@ -1,0 +1,33 @@
+"""`mlpsim inspect`"""
+
+from typing import Any
+
+import click
+
+from mlpsim import api
+from mlpsim.cli import options
+
+
+@click.command("inspect")
+@click.argument("data")
+@options.data_options
+@options.as_json
+def command(data: str, as_json: bool, **given: Any) -> None:
+    """Show what is read from DATA, and what is skipped."""
+    found = api.inspect(data, **options.chosen_settings(given))
+    if as_json:
+        options.echo_json(found)
+        return
+    kind = "synthetic examples" if found["synthetic"] else "examples"
+    click.echo(f"{found['title']}: {found['examples']:,} {kind} of {found['inputs']:,} inputs")
+    click.echo("Split: " + ", ".join(f"{count:,} {split}" for split, count in found["splits"].items()))
+    others = ", ".join(label for label in found["labels"] if label != found["target"])
+    click.echo(
+        f"Target: {found['target']} ({found['task']})" + (f"; other labels: {others}" if others else "")
+    )
+    for name, count in found["classes"].items():
+        click.echo(f"  {count:6,}  {name}")
+    if found["skipped"]:
+        click.echo(f"Skipped {len(found['skipped']):,}:")
+    for item in found["skipped"]:
+        click.echo(f"  {item['what']}: {item['reason']}")

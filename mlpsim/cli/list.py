@@ -1,0 +1,38 @@
+"""`mlpsim list`"""
+
+import click
+
+from mlpsim.data.builtins import BUILTINS
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.experiment.display import VIEWS
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.presets import presets
+
+
+def _settings() -> dict[str, str]:
+    described = {}
+    for key, control in Experiment.controls().items():
+        choices = f" One of: {', '.join(control.choices)}." if control.choices else ""
+        described[key] = f"{control.help}{choices} Default: {Experiment().text(key)}."
+    return described
+
+
+_LISTS = {
+    "settings": _settings,
+    "presets": lambda: {name: preset.about for name, preset in presets().items()},
+    "views": lambda: {name: about for name, (_, about) in VIEWS.items()},
+    "data": lambda: {
+        **{name: f"Synthetic. {own.about}" for name, own in BUILTINS.items()},
+        **{name: download.about for name, download in DOWNLOADS.items()},
+    },
+}
+
+
+@click.command("list")
+@click.argument("what", type=click.Choice(list(_LISTS), case_sensitive=False))
+def command(what: str) -> None:
+    """Show the valid names of settings, presets, views or data."""
+    entries = _LISTS[what]()
+    width = max(map(len, entries))
+    for name, about in entries.items():
+        click.echo(f"{name:{width}}  {about}")

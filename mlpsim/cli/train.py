@@ -1,0 +1,62 @@
+"""`mlpsim train`"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from mlpsim import api
+from mlpsim.cli import options
+from mlpsim.data.dataset import SPLITS
+from mlpsim.storage.project_file import check_project_path
+
+
+@click.command("train")
+@click.argument("data")
+@click.option("-o", "--output", type=Path, metavar="RUN.mlpsim", help="Save the project here.")
+@click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.training_options
+@options.data_options
+@options.as_json
+def command(data: str, output: Path | None, preset: str | None, as_json: bool, **given: Any) -> None:
+    """Train a network on DATA, or go on with a saved project.
+
+    DATA is a folder, archive or list of images, or one of `mlpsim list data`.
+    For a project, --epochs is the total.
+    """
+    if output:
+        check_project_path(output)
+    with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
+
+        def show(epoch: int, total: int) -> None:
+            bar.total = total
+            bar.update(epoch - bar.n)
+
+        result = api.train(data, preset=preset, progress=show, **options.chosen_settings(given))
+    summary = result.summary(test=True)
+    if output:
+        result.save(output)
+    if as_json:
+        options.echo_json(summary)
+    else:
+        _echo_summary(summary, result)
+    if summary["stop_reason"] == "diverged":
+        click.echo(result.message, err=True)
+        sys.exit(1)
+
+
+def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
+    shape = "-".join(map(str, summary["layers"]))
+    click.echo(f"A {shape} network with {summary['weights']:,} weights, for {result.settings['target']}.")
+    if summary["stop_reason"] != "diverged":
+        click.echo(result.message)
+    best = summary["best_epoch"] is not None and result.settings["keep"] == "best"
+    click.echo(f"With the weights of epoch {summary['best_epoch' if best else 'epochs']:,}:")
+    click.echo(f"{'':10} {'examples':>9} {'error':>10} {'RMSE':>10} {'accuracy':>9}")
+    for split in SPLITS:
+        if score := summary[split]:
+            accuracy = "–" if score["accuracy"] is None else f"{score['accuracy']:.1%}"
+            figures = f"{score['examples']:9,} {score['error']:10.4g} {score['rmse']:10.4g} {accuracy:>9}"
+            click.echo(f"{split:10} {figures}")

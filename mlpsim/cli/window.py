@@ -1,0 +1,35 @@
+"""`mlpsim [PATH]`"""
+
+import difflib
+import sys
+from pathlib import Path
+
+import click
+
+from mlpsim.cli import COMMANDS
+from mlpsim.errors import InputError
+from mlpsim.gui.display import display_problem
+
+
+@click.command()
+@click.argument("paths", nargs=-1)
+def command(paths: tuple[str, ...] = ()) -> None:
+    """Open the window, on a project or data if given."""
+    for path in paths:
+        _check_exists(path)
+    if problem := display_problem():
+        raise InputError(problem)
+    from mlpsim.gui.application import launch
+
+    sys.exit(launch(list(paths)))
+
+
+def _check_exists(path: str) -> None:
+    from mlpsim.data.builtins import builtin
+    from mlpsim.data.loading import locate
+
+    if builtin(path) or Path(path).exists():
+        return
+    if nearest := difflib.get_close_matches(path, COMMANDS, n=1):
+        raise InputError(f"There is no command or file called '{path}'. Did you mean '{nearest[0]}'?")
+    locate(path)

@@ -1,0 +1,59 @@
+"""When a setting applies. A Control names its conditions from this table."""
+
+from collections.abc import Callable
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.coding import as_numbers
+from mlpsim.data.problem import Problem
+from mlpsim.data.readers.lists import is_list
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.run import Run
+
+
+def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
+    own = builtin(experiment.source)
+    return own is not None and own.sampled
+
+
+def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
+    return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
+
+
+# The name, how to finish "It applies only …", and the test.
+CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
+    "images": ("to images", lambda e, p: p.dataset.image_size is not None),
+    "files": ("to data read from files", lambda e, p: not p.dataset.synthetic),
+    "a list": (
+        "to a list of images",
+        lambda e, p: any(is_list(s or "") for s in (e.source, e.validation, e.test)),
+    ),
+    "sampled": ("to built-in data that is drawn at random", _is_sampled),
+    "no given split": ("without validation or test files", lambda e, p: p.dataset.given_split is None),
+    "several labels": ("to data with several labels", lambda e, p: len(p.dataset.labels) > 1),
+    "numeric target": ("to a target made of numbers", _has_numeric_target),
+    "validation": ("with validation examples", lambda e, p: len(p.validation) > 0),
+    "classes": ("to classification", lambda e, p: bool(p.coding.classes)),
+    "two classes": ("to two classes", lambda e, p: len(p.coding.classes) == 2),
+    "unscaled": ("without scaling", lambda e, p: e.scale == "none"),
+    "principal axes": ("with PCA or whitening", lambda e, p: e.scale in ("pca", "whiten")),
+    "sigmoid outputs": ("to sigmoid outputs", lambda e, p: e.output_activation == "sigmoid"),
+    "no softmax": ("without softmax", lambda e, p: e.output_activation != "softmax"),
+    "ranged weights": (
+        "when first_weights is uniform or zero-first",
+        lambda e, p: e.first_weights != "fan-in",
+    ),
+    "batches": ("to batches", lambda e, p: e.batch != 1),
+    "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
+}
+
+
+def holds(condition: str, run: Run) -> bool:
+    return CONDITIONS[condition][1](run.experiment, run.problem)
+
+
+def why_unused(key: str, run: Run) -> str | None:
+    """Why the setting has no effect on this run, or None if it has one."""
+    for condition in Experiment.controls()[key].needs:
+        if not holds(condition, run):
+            return f"'{key}' has no effect here: it applies only {CONDITIONS[condition][0]}."
+    return None

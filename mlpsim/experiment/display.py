@@ -1,0 +1,56 @@
+"""What the window shows of a run. It lives here so that scripts can set it without Qt."""
+
+from typing import Annotated, Literal
+
+from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+
+# Each view's stable id, with its tab and what it shows.
+VIEWS = {
+    "network": ("train", "the network, with a picture of each hidden unit"),
+    "error": ("train", "training and validation curves"),
+    "examples": ("train", "the examples, mistakes first"),
+    "confusion": ("train", "the confusion matrix, or predicted against true values"),
+    "output": ("train", "the fitted curve or decision regions, for one or two inputs"),
+    "weights": ("train", "Hinton diagrams, for named inputs"),
+    "browser": ("data", "every example with its label"),
+    "counts": ("data", "class counts for each split"),
+    "skipped": ("data", "what was skipped, and why"),
+}
+
+
+class Display(Settings):
+    tab: Annotated[
+        Literal["train", "data"],
+        Control("Tab", "The tab in front.", Effect.LIVE, choices={"train": "Train", "data": "Data"}),
+    ] = "train"
+    weights: Annotated[
+        Literal["current", "best"],
+        ANY_CASE,
+        Control(
+            "Weights shown",
+            "The weights as they are now, or as they were when the validation error was lowest.",
+            Effect.LIVE,
+            choices={"current": "current weights", "best": "best weights"},
+            needs=("validation",),
+        ),
+    ] = "current"
+    accuracy: Annotated[
+        bool,
+        Control(
+            "Accuracy", "Plots the share of right answers, not the error.", Effect.LIVE, needs=("classes",)
+        ),
+    ] = False
+    log_scale: Annotated[
+        bool, Control("Log", "A logarithmic error axis, which shows slow late progress.", Effect.LIVE)
+    ] = False
+    split: Annotated[
+        Literal["validation", "train"],
+        ANY_CASE,
+        Control(
+            "Examples shown",
+            "Which examples are listed and counted. The test set stays sealed.",
+            Effect.LIVE,
+            choices={"validation": "validation", "train": "training"},
+            needs=("validation",),
+        ),
+    ] = "validation"

@@ -1,0 +1,49 @@
+"""How a run stands, in a sentence for the user."""
+
+import numpy as np
+
+from mlpsim.experiment.run import Run
+
+
+def safer_rate(run: Run) -> float:
+    return float(f"{run.experiment.rate / 10:.2g}")
+
+
+def outcome(run: Run) -> str:
+    """Why the run stopped; empty while it can go on."""
+    state, settings = run.state, run.experiment
+    best = (
+        f" Validation error was lowest at epoch {state.best.epoch:,}." if len(run.problem.validation) else ""
+    )
+    match run.stop_reason:
+        case "diverged":
+            return (
+                f"Training diverged in epoch {state.epoch + 1:,}, so the weights of epoch {state.epoch:,} "
+                f"were kept. Try {_cures(run)}."
+            )
+        case "patience":
+            return f"Stopped at epoch {state.epoch:,}, after {settings.patience} without progress.{best}"
+        case "target":
+            return f"Reached the target at epoch {state.epoch:,}.{best}"
+        case "epochs":
+            return f"Finished {state.epoch:,} epoch{'s' * (state.epoch != 1)}.{best}"
+    return ""
+
+
+def caution(run: Run) -> str:
+    """Why these settings cannot learn, where that is plain before training; else empty."""
+    if "threshold" in run.experiment.activations:
+        return "Threshold units have no slope, so backpropagation cannot change the weights into them."
+    return ""
+
+
+def _cures(run: Run) -> str:
+    settings = run.experiment
+    cures = [f"a learning rate of {safer_rate(run):g}"]
+    if settings.momentum > 0.9:
+        cures.append("less momentum")
+    if settings.batch != 1 and settings.batch_gradient == "sum":
+        cures.append("the mean gradient of a batch")
+    if settings.scale != "standardize" and np.abs(run.problem.train.inputs).max() > 5:
+        cures.append("standardized inputs")
+    return " or ".join(cures)

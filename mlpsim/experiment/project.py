@@ -1,0 +1,41 @@
+"""What a project file holds."""
+
+from dataclasses import dataclass, replace
+
+from mlpsim.data.problem import Score
+from mlpsim.errors import InputError
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.history import History
+from mlpsim.experiment.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    """The run before this one, as far as its curves."""
+
+    experiment: Experiment
+    history: History
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    run: Run
+    ghost: Ghost | None = None
+    test_looks: int = 0
+
+    def followed_by(self, run: Run) -> "Project":
+        """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
+        old = self.run
+        if (old.experiment.source, old.experiment.target) != (run.experiment.source, run.experiment.target):
+            return Project(
+                run, None, self.test_looks if old.experiment.source == run.experiment.source else 0
+            )
+        ghost = Ghost(old.first_experiment, old.history) if old.state.epoch else self.ghost
+        return Project(run, ghost, self.test_looks)
+
+    def tested(self) -> tuple["Project", Score]:
+        """The test score, and the project with that look counted."""
+        score = self.run.score("test")
+        if score is None:
+            raise InputError("There are no test examples. Give the test set a share of the split.")
+        return replace(self, test_looks=self.test_looks + 1), score

@@ -1,0 +1,82 @@
+"""From the settings a user chose to a run that is ready to train."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.loading import load, locate
+from mlpsim.data.problem import Problem, prepare
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
+from mlpsim.experiment.run import Run
+from mlpsim.settings import Effect
+
+_PATH_KEYS = ("source", "validation", "test", "images")
+
+
+def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:
+    """Later wins: defaults for the kind of data, a built-in's own settings, the preset, `chosen`."""
+    from_preset = dict(preset(preset_name).settings) if preset_name else {}
+    if from_preset.get("source") == ANY_FACES:
+        from_preset["source"] = best_faces()
+    chosen = {**from_preset, **_with_full_paths(chosen)}
+    own = builtin(Experiment().updated(chosen).source)
+    chosen = {**(own.settings if own else {}), **chosen}
+    experiment = Experiment().updated(chosen)
+    problem = prepare(load(experiment, report), experiment)
+    return _started(Experiment().updated({**defaults_for(problem), **chosen}), problem)
+
+
+def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report) -> Run:
+    """`run` under other settings: going on if they are all live, and started afresh if not."""
+    experiment = run.experiment.updated(_with_full_paths(changes))
+    effect = experiment.effect_of(experiment.differences(run.experiment))
+    if effect == Effect.LIVE:
+        return run.with_live_settings(experiment)
+    if effect == Effect.NEW_RUN:
+        return Run.start(experiment, run.problem)
+    dataset = load(experiment, report) if effect == Effect.READ else run.problem.dataset
+    problem = prepare(dataset, experiment)
+    # What the user left at its default follows the data: 3 units suit 4 poses, but not 20 people.
+    before, after = (Experiment().updated(defaults_for(p)) for p in (run.problem, problem))
+    untouched = after.differences(before).keys() - experiment.differences(before).keys() - changes.keys()
+    return _started(experiment.updated({key: getattr(after, key) for key in untouched}), problem)
+
+
+def settings_for_new_data(run: Run, chosen: Mapping[str, Any]) -> Experiment:
+    """Settings that read other examples the way the run's own were read."""
+    experiment = run.experiment.updated({"validation": None, "test": None, **_with_full_paths(chosen)})
+    if experiment.source != run.experiment.source:
+        images = experiment.images if Path(experiment.images or "").exists() else None
+        experiment = experiment.updated({"examples": None, "data_noise": None, "images": images})
+    return experiment.updated(_with_full_paths(chosen))
+
+
+def defaults_for(problem: Problem) -> dict[str, Any]:
+    classes = len(problem.coding.classes)
+    defaults: dict[str, Any] = {}
+    if problem.dataset.image_size:
+        hidden = 4 if classes == 2 else 3 if problem.coding.target == "pose" else min(max(classes, 10), 100)
+        defaults |= {"hidden": hidden, "epochs": 100, "first_weights": "zero-first"}
+    if not classes:
+        defaults |= {"output_activation": "linear", "rate": 0.01}
+    return defaults
+
+
+def _started(experiment: Experiment, problem: Problem) -> Run:
+    return Run.start(experiment.updated({"target": problem.coding.target}), problem)
+
+
+def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """So that a project finds its files again from any working folder."""
+    full = dict(settings)
+    for key in _PATH_KEYS:
+        value, unset = full.get(key), Experiment.controls()[key].unset
+        if isinstance(value, str) and (builtin(value) or value.lower() in DOWNLOADS):
+            full[key] = value.lower()
+        elif isinstance(value, Path) or (isinstance(value, str) and not (unset and value in ("", unset))):
+            full[key] = str(locate(str(value)).resolve())
+    return full

@@ -1,0 +1,184 @@
+"""The open project, and every action a user can take on it. Views read from here, not from each other."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mlpsim.data.problem import Score
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.reading import Reading
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import changed_run
+from mlpsim.network.network import Network
+from mlpsim.settings import Effect
+
+MOST_UNDOS = 50
+
+
+class Unit(NamedTuple):
+    layer: int
+    number: int
+
+
+class _Edit(NamedTuple):
+    """The project before an edit. Undoing a live one puts back the settings but leaves the training done."""
+
+    project: Project
+    live: bool
+    gesture: object = None
+
+
+class Workspace:
+    """Commands are called from one thread. Another may train meanwhile, and hand in runs with `commit`."""
+
+    def __init__(self, project: Project) -> None:
+        self._lock = threading.RLock()
+        self._reading: Reading | None = None
+        self.display = Display()
+        self.open(project)
+
+    @property
+    def run(self) -> Run:
+        return self.project.run
+
+    @property
+    def reading(self) -> Reading:
+        """What the weights on display make of the examples on display."""
+        run, reading = self.run, self._reading
+        validated = len(run.problem.validation) > 0
+        best, split = (
+            validated and self.display.weights == "best",
+            self.display.split if validated else "train",
+        )
+        if reading is None or (reading.run, reading.best, reading.split) != (run, best, split):
+            reading = self._reading = Reading(run, best, split)
+        return reading
+
+    @property
+    def example(self) -> int:
+        """The dataset's row that is run through the network."""
+        return int(self.reading.part.rows[0]) if self._example is None else self._example
+
+    @property
+    def test_score(self) -> Score | None:
+        """Known only after a look, and until the weights change."""
+        return self._tested[1] if self._tested and self._tested[0] is self.run.final_network else None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.project is not self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undos)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redos)
+
+    def fingerprint(self) -> tuple[object, ...]:
+        """Changes whenever there is something new to show."""
+        return self.project, self.display, self._example, self.unit, self.path, self.unsaved
+
+    def open(self, project: Project, path: Path | None = None) -> None:
+        with self._lock:
+            self.project = self._saved = project
+            self.path = path
+            self._undos: list[_Edit] = []
+            self._redos: list[_Edit] = []
+            self._tested: tuple[Network, Score] | None = None
+            self._example: int | None = None
+            self.unit: Unit | None = None
+
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._saved, self.path = project, path
+
+    def effect_of(self, changes: Mapping[str, Any]) -> Effect:
+        experiment = self.run.experiment
+        return experiment.effect_of(experiment.updated(changes).differences(experiment))
+
+    def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
+        """Changes settings. Successive changes with the same `gesture`, such as one drag, undo together."""
+        with self._lock:
+            live = self.effect_of(changes) == Effect.LIVE
+            run = changed_run(self.run, changes)
+            if run.experiment != self.run.experiment:
+                self._edit(
+                    replace(self.project, run=run) if live else self.project.followed_by(run), live, gesture
+                )
+
+    def start(self, run: Run) -> None:
+        """Takes up a run that was prepared elsewhere, since reading data takes a while."""
+        with self._lock:
+            self._edit(self.project.followed_by(run))
+
+    def restart(self) -> None:
+        if self.run.begun:
+            self.start(Run.start(self.run.experiment, self.run.problem))
+
+    def new_weights(self) -> None:
+        self.change({"seed": (self.run.experiment.seed + 1) % 2**32})
+
+    def train(self, steps: int | None = None) -> None:
+        """Trains here and now: `steps` examples, or until the run stops."""
+        run = self.run
+        self.commit(run, run.finished() if steps is None else run.advanced(steps))
+
+    def commit(self, base: Run, advanced: Run) -> bool:
+        """Takes training that went on from `base`, unless an edit has made it stale."""
+        with self._lock:
+            if self.run is not base:
+                return False
+            if advanced is not base:
+                self.project = replace(self.project, run=advanced)
+            return True
+
+    def show(self, changes: Mapping[str, Any]) -> None:
+        self.display = self.display.updated(changes)
+
+    def select_example(self, row: int) -> None:
+        self._example = row
+
+    def select_unit(self, unit: Unit | None) -> None:
+        self.unit = unit
+
+    def look_at_test(self) -> Score:
+        with self._lock:
+            self.project, score = self.project.tested()
+            self._tested = self.run.final_network, score
+            return score
+
+    def undo(self) -> None:
+        self._travel(self._undos, self._redos.append)
+
+    def redo(self) -> None:
+        self._travel(self._redos, self._undos.append)
+
+    def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
+        if gesture is None or not self._undos or self._undos[-1].gesture != gesture:
+            self._undos = [*self._undos, _Edit(self.project, live, gesture)][-MOST_UNDOS:]
+        self._redos = []
+        self._become(project)
+
+    def _travel(self, edits: list[_Edit], remember: Callable[[_Edit], None]) -> None:
+        with self._lock:
+            if not edits:
+                return
+            project, live, _ = edits.pop()
+            remember(_Edit(self.project, live))
+            if live:
+                project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
+            elif project.run.experiment.source == self.run.experiment.source:  # a look cannot be taken back
+                project = replace(project, test_looks=max(project.test_looks, self.project.test_looks))
+            self._become(project)
+
+    def _become(self, project: Project) -> None:
+        old, new = self.run, project.run
+        if new.problem.split is not old.problem.split:
+            self._example = None
+        if new.state.network.sizes != old.state.network.sizes:
+            self.unit = None
+        self.project = project

@@ -1,0 +1,161 @@
+"""A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from mlpsim.data.coding import Coding
+from mlpsim.data.dataset import Dataset, Skipped
+from mlpsim.data.problem import Problem
+from mlpsim.data.scaling import Scaling
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.history import History
+from mlpsim.experiment.project import Ghost, Project
+from mlpsim.experiment.run import Change, Run
+from mlpsim.learning.state import Checkpoint, Scores, State
+from mlpsim.network.network import Layer, Network
+
+Document = dict[str, Any]
+
+
+def project_document(project: Project) -> Document:
+    run, ghost = project.run, project.ghost
+    return {
+        "settings": dict(run.experiment),
+        "data": _dataset_document(run.problem.dataset),
+        "problem": _problem_document(run.problem),
+        "state": _state_document(run.state),
+        "history": asdict(run.history),
+        "changes": [change._asdict() for change in run.changes],
+        "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
+        "test_looks": project.test_looks,
+    }
+
+
+def project_from(document: Document) -> Project:
+    """Raises ValueError, LookupError or TypeError if the parts do not fit together."""
+    run = Run(
+        Experiment().updated(document["settings"]),
+        _problem_from(document["problem"], _dataset_from(document["data"])),
+        _state_from(document["state"]),
+        _history_from(document["history"]),
+        tuple(Change(**change) for change in document["changes"]),
+    )
+    _check_fit(run)
+    ghost = document["ghost"]
+    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), _history_from(ghost["history"]))
+    return Project(run, ghost, int(document["test_looks"]))
+
+
+def _check_fit(run: Run) -> None:
+    """The kernels check no bounds, so a file's arrays must agree before they get there."""
+    state, problem = run.state, run.problem
+    dataset, train = problem.dataset, problem.train
+    shapes = [weights.shape for weights in state.network.weights]
+    columns = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
+    fits = (
+        all(len(column) == len(dataset) for column in columns)
+        and dataset.inputs.shape[1] == len(dataset.input_names)
+        and problem.coding.target in dataset.labels
+        and state.network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
+        and state.network.inputs == train.inputs.shape[1]
+        and all(layer.sources.stop <= units.start for layer, units in state.network.placed_layers())
+        and all(layer.first_source >= 0 for layer in state.network.layers)
+        and all(shapes == [w.shape for w in point.network.weights] for point in (state.latest, state.best))
+        and shapes == [step.shape for step in state.last_steps]
+        and 0 <= state.position < len(train)
+        and 0 <= state.best.epoch <= state.epoch == run.history.epochs[-1]
+    )
+    if not fits:
+        raise ValueError("the project's parts do not fit together")
+
+
+def _dataset_document(dataset: Dataset) -> Document:
+    return {
+        "title": dataset.title,
+        "inputs": dataset.inputs,
+        "names": np.array(dataset.names),
+        "labels": list(dataset.labels.items()),
+        "columns": dataset.columns,
+        "image_size": dataset.image_size,
+        "given_split": dataset.given_split,
+        "skipped": dataset.skipped,
+        "synthetic": dataset.synthetic,
+    }
+
+
+def _dataset_from(document: Document) -> Dataset:
+    size = document["image_size"]
+    return Dataset(
+        title=document["title"],
+        inputs=document["inputs"],
+        names=document["names"].tolist(),
+        labels=dict(document["labels"]),
+        columns=document["columns"],
+        image_size=size and (size[0], size[1]),
+        given_split=document["given_split"],
+        skipped=[Skipped(*item) for item in document["skipped"]],
+        synthetic=document["synthetic"],
+    )
+
+
+def _problem_document(problem: Problem) -> Document:
+    return {
+        "split": problem.split,
+        "truth": problem.truth,
+        "scaling": asdict(problem.scaling),
+        "coding": asdict(problem.coding),
+    }
+
+
+def _problem_from(document: Document, dataset: Dataset) -> Problem:
+    coding = Coding(**{**document["coding"], "classes": tuple(document["coding"]["classes"])})
+    return Problem(dataset, document["split"], document["truth"], Scaling(**document["scaling"]), coding)
+
+
+def _state_document(state: State) -> Document:
+    return {
+        "network": asdict(state.network),
+        "last_steps": state.last_steps,
+        "position": state.position,
+        "latest": _checkpoint_document(state.latest),
+        "best": _checkpoint_document(state.best),
+        "diverged": state.diverged,
+    }
+
+
+def _state_from(document: Document) -> State:
+    return State(
+        network=_network_from(document["network"]),
+        last_steps=document["last_steps"],
+        position=int(document["position"]),
+        latest=_checkpoint_from(document["latest"]),
+        best=_checkpoint_from(document["best"]),
+        diverged=document["diverged"],
+    )
+
+
+def _checkpoint_document(checkpoint: Checkpoint) -> Document:
+    # Scores go in an array because JSON has no NaN.
+    return {
+        "epoch": checkpoint.epoch,
+        "network": asdict(checkpoint.network),
+        "scores": np.array(checkpoint.scores),
+    }
+
+
+def _checkpoint_from(document: Document) -> Checkpoint:
+    return Checkpoint(
+        int(document["epoch"]), _network_from(document["network"]), Scores(*document["scores"].tolist())
+    )
+
+
+def _network_from(document: Document) -> Network:
+    return Network(document["inputs"], tuple(Layer(**layer) for layer in document["layers"]))
+
+
+def _history_from(document: Document) -> History:
+    return History(
+        document["epochs"], document["scores"].reshape(len(document["epochs"]), len(Scores._fields))
+    )

@@ -1,0 +1,31 @@
+"""A trained model as a file for other programs, one module a format."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.model import Model
+from mlpsim.storage.atomic import replacing
+from mlpsim.storage.exporters.csv_weights import write_csv_weights
+from mlpsim.storage.exporters.npz import write_npz
+
+
+class Format(NamedTuple):
+    title: str
+    write: Callable[[Model, BinaryIO], None]
+
+
+FORMATS = {
+    ".npz": Format("NumPy arrays", write_npz),
+    ".csv": Format("CSV table", write_csv_weights),
+}
+
+
+def export_model(model: Model, path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(
+            f"The name {path.name} must end in one of {', '.join(FORMATS)}, which picks the format."
+        )
+    with replacing(path) as stream:
+        FORMATS[path.suffix.lower()].write(model, stream)

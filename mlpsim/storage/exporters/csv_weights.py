@@ -1,0 +1,36 @@
+"""A model as a table with one number a row, in the order in which they are applied."""
+
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from mlpsim.experiment.model import Model
+from mlpsim.storage.spreadsheet import write_csv
+
+
+def write_csv_weights(model: Model, stream: BinaryIO) -> None:
+    text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+    write_csv(text, _rows(model))
+    text.detach()
+
+
+def _rows(model: Model) -> Iterator[tuple[object, ...]]:
+    yield "kind", "layer", "unit", "activation", "source", "value"
+    scaling, coding = model.scaling, model.coding
+    if not scaling.is_identity:
+        for kind, values in (("mean", scaling.mean), ("spread", scaling.spread)):
+            for name, value in zip(model.input_names, values.tolist(), strict=True):
+                yield kind, "input", name, "", "", value
+    if scaling.axes is not None:
+        for component, axis in zip(model.source_names(0), scaling.axes.T.tolist(), strict=True):
+            for name, value in zip(model.input_names, axis, strict=True):
+                yield "axis", "input", component, "", name, value
+    for index, layer in enumerate(model.network.layers):
+        sources = model.source_names(index)
+        for unit, (*weights, bias) in zip(model.unit_names(index), layer.weights.tolist(), strict=True):
+            yield "bias", index + 1, unit, layer.activation, "", bias
+            for source, weight in zip(sources, weights, strict=True):
+                yield "weight", index + 1, unit, layer.activation, source, weight
+    if not coding.classes:
+        yield "spread", "output", coding.target, "", "", coding.spread
+        yield "mean", "output", coding.target, "", "", coding.mean
