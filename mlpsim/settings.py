@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
+from numbers import Real
 from typing import Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -35,11 +36,19 @@ class Control:
     unset: str = ""  # the word that stands for None
     separator: str = ", "  # between the parts of a tuple
 
+    def means_unset(self, value: object) -> bool:
+        return (
+            bool(self.unset) and isinstance(value, str) and value.strip().lower() in ("", "none", self.unset)
+        )
+
 
 def _split(value: object) -> object:
     if isinstance(value, str):
-        return [part for part in re.split(r"[\s,;/×]+|(?<=\d)[xX:]", value) if part]
-    return [value] if isinstance(value, int | float) else value
+        parts = [part for part in re.split(r"[\s,;/×]+|(?<![a-zA-Z])[xX:]", value.replace("−", "-")) if part]
+        if not parts:
+            raise ValueError("it needs a value")
+        return parts
+    return [value] if isinstance(value, Real) else value
 
 
 def _decimal(value: object) -> object:
@@ -76,17 +85,16 @@ class Settings(BaseModel):
         for key, value in changes.items():
             if key not in controls:
                 raise unknown_name("setting", key, controls)
-            unset = controls[key].unset
-            is_unset = unset and isinstance(value, str) and value.strip().lower() in ("", "none", unset)
-            values[key] = None if is_unset else value
+            values[key] = None if controls[key].means_unset(value) else value
         try:
             return self.model_validate(values)
         except ValidationError as error:
-            problem = error.errors()[0]
-            key = str(problem["loc"][0])
-            raise InputError(
-                f"{controls[key].label} ({key}) cannot be '{values[key]}': {_reason(problem)}."
-            ) from None
+            key = str(error.errors()[0]["loc"][0])
+            # One part's fault is enough, but a setting of two kinds, such as "32 or all", names both.
+            problems = [problem for problem in error.errors() if problem["loc"][0] == key]
+            kinds = [p for p in problems[1:] if len(p["loc"]) > 1 and isinstance(p["loc"][1], str)]
+            reason = ", or ".join(map(_reason, [problems[0], *kinds]))
+            raise InputError(f"{controls[key].label} ({key}) cannot be '{values[key]}': {reason}.") from None
 
     def differences(self, other: Self) -> dict[str, Any]:
         """This one's values, where they are not `other`'s."""

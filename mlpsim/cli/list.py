@@ -1,5 +1,7 @@
 """`mlpsim list`"""
 
+from collections.abc import Callable
+
 import click
 
 from mlpsim.data.builtins import BUILTINS
@@ -17,7 +19,7 @@ def _settings() -> dict[str, str]:
     return described
 
 
-_LISTS = {
+_LISTS: dict[str, Callable[[], dict[str, str]]] = {
     "settings": _settings,
     "presets": lambda: {name: preset.about for name, preset in presets().items()},
     "views": lambda: {name: about for name, (_, about) in VIEWS.items()},

@@ -69,9 +69,13 @@ def chosen_settings(options: Mapping[str, Any]) -> dict[str, Any]:
         key = name.strip().lower().replace("-", "_")
         if key not in Experiment.controls():
             raise unknown_name("setting", name, Experiment.controls())
+        if key == "source":
+            raise InputError("The source cannot be given with --set. Give it as DATA, after the command.")
         chosen[key] = value
     return chosen
 
 
 def echo_json(document: Mapping[str, Any]) -> None:
-    click.echo(json.dumps(document, indent=2, allow_nan=False))
+    """JSON has no NaN or infinity, so the scores of a network that overflows become null."""
+    finite = json.loads(json.dumps(document), parse_constant=lambda _: None)
+    click.echo(json.dumps(finite, indent=2))

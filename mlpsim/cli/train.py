@@ -14,17 +14,17 @@ from mlpsim.storage.project_file import check_project_path
 
 
 @click.command("train")
-@click.argument("data")
+@click.argument("data", required=False)
 @click.option("-o", "--output", type=Path, metavar="RUN.mlpsim", help="Save the project here.")
 @click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
 @options.training_options
 @options.data_options
 @options.as_json
-def command(data: str, output: Path | None, preset: str | None, as_json: bool, **given: Any) -> None:
+def command(data: str | None, output: Path | None, preset: str | None, as_json: bool, **given: Any) -> None:
     """Train a network on DATA, or go on with a saved project.
 
     DATA is a folder, archive or list of images, or one of `mlpsim list data`.
-    For a project, --epochs is the total.
+    With --preset it can be left out. For a project, --epochs is the total.
     """
     if output:
         check_project_path(output)

@@ -40,7 +40,7 @@ class Coding:
         if not self.classes:
             return ((truth[:, None] - self.mean) / self.spread).astype(np.float32)
         units = np.arange(len(self.classes))[-len(self.output_names) :]
-        return np.where(truth[:, None] == units, self.high, self.low).astype(np.float32)
+        return np.asarray(np.where(truth[:, None] == units, self.high, self.low), np.float32)
 
     def in_own_units(self, outputs: Floats) -> Floats:
         return self.mean + self.spread * outputs

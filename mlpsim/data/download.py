@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-import tempfile
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,15 +26,20 @@ class Download:
     @property
     def path(self) -> Path:
         cache = os.environ.get("MLPSIM_CACHE") or platformdirs.user_cache_dir("mlpsim", appauthor=False)
-        return Path(cache) / self.url.rpartition("/")[2]
+        return Path(cache).expanduser() / self.url.rpartition("/")[2]
 
     @property
     def cached(self) -> bool:
-        return self.path.is_file()
+        """Whether the cache holds it, and whole."""
+        try:
+            return hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
+        except OSError:
+            return False
 
     def fetch(self, report: Report = no_report) -> Path:
         import pooch  # slow to import, and seldom needed
 
+        self._check_cache()
         pooch.get_logger().setLevel("WARNING")
         downloader = pooch.HTTPDownloader(progressbar=_Progress(report), timeout=15, chunk_size=16384)
         try:
@@ -49,18 +54,44 @@ class Download:
 
     def take_from(self, file: Path) -> bool:
         """Fills the cache if `file` is this download, or a zip that holds it as UCI's does."""
-        if file.suffix.lower() == ".zip":
-            contents = [inner.read() for inner in archive_files(file) if inner.path.name == self.path.name]
-        else:
-            contents = [file.read_bytes()] if file.is_file() and file.stat().st_size < 2**26 else []
-        for content in contents:
+        for content in self._candidates(file):
             if hashlib.sha256(content).hexdigest() == self.sha256:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as part:
-                    part.write(content)
-                Path(part.name).replace(self.path)
+                self._store(content)
                 return True
         return False
+
+    def _candidates(self, file: Path) -> list[bytes]:
+        try:
+            if not file.is_file():
+                return []
+            if file.suffix.lower() == ".zip":
+                return [inner.read() for inner in archive_files(file) if inner.path.name == self.path.name]
+            return [file.read_bytes()] if file.stat().st_size < 2**26 else []
+        except OSError as error:
+            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
+
+    def _store(self, content: bytes) -> None:
+        self._check_cache()
+        draft = self.path.with_name(f".{uuid.uuid4().hex}.part")
+        try:
+            draft.write_bytes(content)
+            draft.replace(self.path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise self._cache_error(error.strerror) from error
+
+    def _check_cache(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._cache_error(error.strerror) from error
+        if not (self.cached or os.access(self.path.parent, os.W_OK)):
+            raise self._cache_error("Permission denied")
+
+    def _cache_error(self, cause: str | None) -> InputError:
+        return InputError(
+            f"The cache {self.path.parent} cannot be written: {cause}. Set MLPSIM_CACHE to another folder."
+        )
 
 
 class _Progress:

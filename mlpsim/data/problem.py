@@ -95,15 +95,36 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
     split = np.full(len(dataset), UNUSED, np.int8)
     if dataset.given_split is not None:
         split[known] = dataset.given_split[known]
+        for place in np.setdiff1d(dataset.given_split, split):
+            raise InputError(
+                f"No image given for the {SPLITS[place]} split has a {target} label. "
+                f"Name or arrange them as those in {dataset.title} are."
+            )
     elif settings.group_by:
-        groups = dataset.labels[dataset.label_called(settings.group_by)][known]
+        label = dataset.label_called(settings.group_by)
+        groups = dataset.labels[label][known]
         split[known] = splits.grouped(groups, settings.split, settings.data_seed)
+        if any(share and place not in split for place, share in enumerate(settings.split)):
+            raise InputError(
+                f"{dataset.title} has too few values of {label} ({len(np.unique(groups))}) to keep each "
+                f"together in a {settings.text('split')} split. Group by another label, or change the split."
+            )
     else:
         strata = known_truth if classes else np.zeros(len(known_truth))
         split[known] = splits.stratified(strata, settings.split, settings.data_seed)
     training = split == 0
     if not training.any():
         raise InputError(f"No example in {dataset.title} is left for training. Give training a larger share.")
+
+    held_out = split > 0
+    if classes and held_out.any() and not np.isin(truth[held_out], truth[training]).any():
+        cure = (
+            "Group by another label." if dataset.given_split is None else "Give the classes the same names."
+        )
+        raise InputError(
+            f"No {target} in the validation or test examples of {dataset.title} occurs in training, "
+            f"so none could be answered correctly. {cure}"
+        )
 
     coding = Coding(target, classes)
     if not classes and not dataset.synthetic:  # the usual rates suit targets of about ±1

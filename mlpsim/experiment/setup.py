@@ -1,5 +1,6 @@
 """From the settings a user chose to a run that is ready to train."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
+from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
@@ -18,6 +20,12 @@ _PATH_KEYS = ("source", "validation", "test", "images")
 
 
 def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:
+    return _started(*new_problem(chosen, preset_name, report))
+
+
+def new_problem(
+    chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report
+) -> tuple[Experiment, Problem]:
     """Later wins: defaults for the kind of data, a built-in's own settings, the preset, `chosen`."""
     from_preset = dict(preset(preset_name).settings) if preset_name else {}
     if from_preset.get("source") == ANY_FACES:
@@ -27,12 +35,14 @@ def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: R
     chosen = {**(own.settings if own else {}), **chosen}
     experiment = Experiment().updated(chosen)
     problem = prepare(load(experiment, report), experiment)
-    return _started(Experiment().updated({**defaults_for(problem), **chosen}), problem)
+    return Experiment().updated({**defaults_for(problem), **chosen}), problem
 
 
 def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report) -> Run:
     """`run` under other settings: going on if they are all live, and started afresh if not."""
     experiment = run.experiment.updated(_with_full_paths(changes))
+    if (experiment.target or "").strip().casefold() == run.problem.coding.target.casefold():
+        experiment = experiment.updated({"target": run.experiment.target})
     effect = experiment.effect_of(experiment.differences(run.experiment))
     if effect == Effect.LIVE:
         return run.with_live_settings(experiment)
@@ -48,11 +58,17 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
 
 def settings_for_new_data(run: Run, chosen: Mapping[str, Any]) -> Experiment:
     """Settings that read other examples the way the run's own were read."""
-    experiment = run.experiment.updated({"validation": None, "test": None, **_with_full_paths(chosen)})
+    chosen = _with_full_paths({**chosen, "validation": None, "test": None})
+    experiment = run.experiment.updated(chosen)
     if experiment.source != run.experiment.source:
         images = experiment.images if Path(experiment.images or "").exists() else None
-        experiment = experiment.updated({"examples": None, "data_noise": None, "images": images})
-    return experiment.updated(_with_full_paths(chosen))
+        experiment = experiment.updated({"examples": None, "data_noise": None, "images": images, **chosen})
+    if run.problem.dataset.image_size not in (None, experiment.size):
+        raise InputError(
+            f"The network takes images of {run.experiment.text('size')}, not {experiment.text('size')}. "
+            "Leave the size out, and images of any size are made to fit."
+        )
+    return experiment
 
 
 def defaults_for(problem: Problem) -> dict[str, Any]:
@@ -74,9 +90,13 @@ def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
     """So that a project finds its files again from any working folder."""
     full = dict(settings)
     for key in _PATH_KEYS:
-        value, unset = full.get(key), Experiment.controls()[key].unset
-        if isinstance(value, str) and (builtin(value) or value.lower() in DOWNLOADS):
+        value = full.get(key)
+        if isinstance(value, os.PathLike):  # a path, even if a built-in has the same name
+            full[key] = str(locate(str(Path(value).expanduser().absolute())).resolve())
+        elif not isinstance(value, str) or Experiment.controls()[key].means_unset(value):
+            continue
+        elif value.lower() in DOWNLOADS or (key == "source" and builtin(value)):
             full[key] = value.lower()
-        elif isinstance(value, Path) or (isinstance(value, str) and not (unset and value in ("", unset))):
-            full[key] = str(locate(str(value)).resolve())
+        else:
+            full[key] = str(locate(value).resolve())
     return full

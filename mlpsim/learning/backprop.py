@@ -9,6 +9,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.learning import readable
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import Checkpoint, Curves, State, measure
+from mlpsim.learning.threads import one_thread
 from mlpsim.network.settings import first_network
 
 Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
@@ -17,7 +18,8 @@ Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
 def first_state(problem: Problem, settings: BackpropSettings) -> State:
     inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
     network = first_network(settings, inputs, outputs, settings.seed)
-    untrained = Checkpoint(0, network, measure(network, problem))
+    with one_thread():
+        untrained = Checkpoint(0, network, measure(network, problem))
     return State(network, [np.zeros_like(w) for w in network.weights], 0, untrained, untrained)
 
 
@@ -26,6 +28,6 @@ def engine() -> Engine:
     """The compiled engine where numba is installed. It is imported late because that takes a while."""
     try:
         from mlpsim.learning import compiled
-    except ImportError:
+    except (ImportError, OSError):  # llvmlite raises the second if its library will not load
         return readable.advance
     return compiled.advance

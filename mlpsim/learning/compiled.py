@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from mlpsim.data.problem import Part, Problem
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import Checkpoint, Curves, Scores, State, fallen_back, limits, shift_reach
+from mlpsim.learning.state import (
+    Checkpoint,
+    Curves,
+    Scores,
+    State,
+    fallen_back,
+    limits,
+    shift_reach,
+    stop_reason,
+)
 from mlpsim.network import kernels
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.kernels import Vector
@@ -19,6 +28,9 @@ LINE = 16  # floats in a cache line; rows that start on one load at full speed
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
+    limit = limits(settings, problem)
+    if stop_reason(state, limit):
+        return state, np.empty((0, 4))
     layout, count, coding = _Layout(state.network), len(problem.train), problem.coding
     net = layout.net(state)
     progress = kernels.Progress(
@@ -35,7 +47,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         _examples(problem.train, problem),
         _examples(problem.validation, problem),
         _recipe(settings, problem),
-        kernels.Judge(scale, np.float32(coding.cut), *limits(settings, problem)),
+        kernels.Judge(scale, np.float32(coding.cut), *limit),
         progress,
         noise_pool(int(net.width)),
         steps,

@@ -16,14 +16,19 @@ from mlpsim.learning.state import (
     shift_reach,
     stop_reason,
 )
+from mlpsim.learning.threads import one_thread
 from mlpsim.network import backprop, randomness
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE, draw, gaussian, mix, noise_pool
 
 
-@np.errstate(all="ignore")  # overflow is how a run diverges, and is handled as such
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
+    with one_thread(), np.errstate(all="ignore"):  # overflow is how a run diverges, and is handled as such
+        return _train(state, problem, settings, steps)
+
+
+def _train(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
     limit, count, curves = limits(settings, problem), len(problem.train), []
     while steps > 0 and stop_reason(state, limit) is None:
         order = randomness.shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)

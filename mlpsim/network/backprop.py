@@ -51,6 +51,6 @@ def descend(layer: Layer, gradient: Floats, last_step: Floats, descent: Descent)
     """The layer's new weights, and the step Δw = −η·g + α·Δw_prev that momentum will remember."""
     shrinkable = layer.weights.astype(np.float64)
     shrinkable[:, -1] = 0  # neither decay nor the penalty touches a bias
-    learns = True if layer.learns is None else layer.learns
+    learns = 1.0 if layer.learns is None else layer.learns.astype(np.float64)
     step = learns * (-descent.rate * (gradient + 2 * descent.l2 * shrinkable) + descent.momentum * last_step)
     return layer.weights + step - learns * descent.decay * shrinkable, step

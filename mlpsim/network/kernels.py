@@ -90,11 +90,15 @@ class Progress(NamedTuple):
 
 def compiled(function: Function) -> Function:
     # Full fastmath would assume that nothing is NaN, and so never see a run diverge.
-    flags = {"reassoc", "contract", "nsz", "arcp"}
+    # Its reciprocals would make 49 right out of 49 an accuracy just short of 1.
+    flags = {"reassoc", "contract", "nsz"}
     options = {"fastmath": flags, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     if function.__name__.startswith("_"):
         return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **options)(function))
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    except RuntimeError:  # no folder for the cache can be written, so it is compiled at each start
+        return cast(Function, numba.njit(nogil=True, **options)(function))
 
 
 @compiled
@@ -126,7 +130,8 @@ def _copy(out: Vector, start: u64, source: Vector) -> None:
 @compiled
 def _copy_shifted(out: Vector, start: u64, image: Vector, width: int, bits: u64, reach: int) -> None:
     choices, height = u64(2 * reach + 1), len(image) // width
-    down, right = np.int64(bits % choices) - reach, np.int64((bits >> u64(32)) % choices) - reach
+    down: Any = np.int64(bits % choices) - reach
+    right: Any = np.int64((bits >> u64(32)) % choices) - reach
     for y in range(height):
         row = min(max(y - down, 0), height - 1) * width
         for x in range(width):
@@ -234,21 +239,25 @@ def _backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entro
 def _gather(net: Net, rows: int) -> None:
     """Adds δ·x, which is minus the gradient, for the first `rows` examples of the block."""
     values, deltas, total, width = net.values, net.deltas, net.gradient, net.width
+    # A missing example reads the first one's row: its own may hold a stale infinity, and 0·∞ is NaN.
+    second = width if rows > 1 else u64(0)
+    third = u64(2) * width if rows > 2 else u64(0)
+    fourth = u64(3) * width if rows > 3 else u64(0)
     for index in range(len(net.layers)):
         layer = net.layers[index]
         for unit in range(layer.units):
             row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
             a = deltas[place]
-            b = deltas[place + width] if rows > 1 else f32(0)
-            c = deltas[place + u64(2) * width] if rows > 2 else f32(0)
-            d = deltas[place + u64(3) * width] if rows > 3 else f32(0)
+            b = deltas[place + second] if rows > 1 else f32(0)
+            c = deltas[place + third] if rows > 2 else f32(0)
+            d = deltas[place + fourth] if rows > 3 else f32(0)
             for i in range(layer.fan_in):
                 source = layer.first_source + u64(i)
                 total[row + u64(i)] += (
                     a * values[source]
-                    + b * values[source + width]
-                    + c * values[source + u64(2) * width]
-                    + d * values[source + u64(3) * width]
+                    + b * values[source + second]
+                    + c * values[source + third]
+                    + d * values[source + fourth]
                 )
             total[row + layer.fan_in] += a + b + c + d
 
@@ -368,10 +377,10 @@ def _arrange(order: NDArray[np.int64], recipe: Recipe, epoch: int) -> None:
 
 @compiled
 def _all_finite(weights: Vector) -> bool:
-    total = f32(0)
+    finite = True
     for i in range(len(weights)):
-        total += abs(weights[i])
-    return math.isfinite(total)
+        finite &= math.isfinite(weights[i])
+    return finite
 
 
 @compiled

@@ -38,7 +38,7 @@ def shuffled(count: int, seed: int, epoch: int) -> list[int]:
 @lru_cache(maxsize=4)
 def noise_pool(longest: int) -> NDArray[np.float32]:
     """Gaussian numbers of variance ½, enough for a window of `longest` to start anywhere in WINDOWS."""
-    return (np.random.default_rng(0).standard_normal(WINDOWS + longest) * np.sqrt(0.5)).astype(np.float32)
+    return np.random.default_rng(0).normal(0, 0.5**0.5, WINDOWS + longest).astype(np.float32)
 
 
 def gaussian(pool: Floats, bits: int, count: int) -> Floats:
@@ -55,4 +55,4 @@ def shifted(image: Floats, bits: int, reach: int) -> Floats:
     down, right = bits % (2 * reach + 1) - reach, (bits >> 32) % (2 * reach + 1) - reach
     height, width = image.shape
     rows, columns = np.arange(height) - down, np.arange(width) - right
-    return image[np.ix_(rows.clip(0, height - 1), columns.clip(0, width - 1))]
+    return image.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")

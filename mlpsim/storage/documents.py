@@ -1,5 +1,6 @@
 """A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
 
+from collections.abc import Sized
 from dataclasses import asdict
 from typing import Any
 
@@ -53,11 +54,13 @@ def _check_fit(run: Run) -> None:
     state, problem = run.state, run.problem
     dataset, train = problem.dataset, problem.train
     shapes = [weights.shape for weights in state.network.weights]
-    columns = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
+    columns: list[Sized] = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
     fits = (
         all(len(column) == len(dataset) for column in columns)
         and dataset.inputs.shape[1] == len(dataset.input_names)
         and problem.coding.target in dataset.labels
+        and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
+        and len(run.experiment.hidden) + 1 == len(shapes)
         and state.network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
         and state.network.inputs == train.inputs.shape[1]
         and all(layer.sources.stop <= units.start for layer, units in state.network.placed_layers())

@@ -1,5 +1,6 @@
 """The `.mlpsim` file: a zip of one versioned JSON document and the arrays that it names."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -17,7 +18,18 @@ from mlpsim.storage.documents import project_document, project_from
 SUFFIX = ".mlpsim"
 VERSION = 1
 _DOCUMENT = "project.json"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    MemoryError,
+    RuntimeError,
+)
 
 
 def is_project(path: str | Path) -> bool:
@@ -56,16 +68,16 @@ def open_project(path: Path) -> Project:
             def fetch(entry: dict[str, Any]) -> Any:
                 if set(entry) != {"$array"}:
                     return entry
-                with zipped.open(entry["$array"]) as member:
-                    return np.lib.format.read_array(member, allow_pickle=False)
+                # Read whole, so that its checksum is tested before NumPy parses it.
+                return np.lib.format.read_array(io.BytesIO(zipped.read(entry["$array"])), allow_pickle=False)
 
-            document = json.loads(zipped.read(_DOCUMENT), object_hook=fetch)
-        if document["version"] > VERSION:
-            raise InputError("it was saved by a newer mlpsim. Update mlpsim to open it")
-        return project_from(document)
+            text = zipped.read(_DOCUMENT)
+            if json.loads(text)["version"] > VERSION:
+                raise InputError("it was saved by a newer mlpsim. Update mlpsim to open it")
+            return project_from(json.loads(text, object_hook=fetch))
     except InputError as error:
         raise InputError(f"{path} cannot be opened: {str(error).rstrip('.')}.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror or error}.") from error
-    except (*_DAMAGE, MemoryError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} cannot be opened: it is damaged, or not an mlpsim project.") from error

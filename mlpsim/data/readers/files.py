@@ -1,12 +1,14 @@
 """The files in a folder or an archive, found without unpacking anything to disk."""
 
+import errno
 import io
 import lzma
 import os
+import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -18,7 +20,16 @@ MOST_BYTES = 4 * 2**30
 MOST_FILES = 200_000
 _ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+_DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,7 @@ def files_in(source: Path) -> list[File]:
     elif is_archive(source.name):
         found = archive_files(source)
     else:
-        return [File(PurePosixPath(source.name), source.read_bytes)]
+        return [File(PurePosixPath(source.name), partial(_read, source))]
     files = []
     for file in found:
         if not any(_is_clutter(part) for part in file.path.parts):
@@ -46,6 +57,17 @@ def files_in(source: Path) -> list[File]:
         if len(files) > MOST_FILES:
             raise InputError(f"{source} holds more than the limit of {MOST_FILES:,} files.")
     return sorted(files, key=lambda file: file.path.parts)
+
+
+def files_directly_in(folders: Collection[Path]) -> list[File]:
+    """The files of these folders but not of their subfolders, each under at least its folder's name."""
+    shared = len(os.path.commonprefix([folder.parent.parts for folder in folders]))
+    return [
+        File(PurePosixPath(*path.parts[shared:]), partial(_read, path))
+        for folder in sorted(folders)
+        for path in sorted(folder.iterdir())
+        if path.is_file() and not _is_clutter(path.name)
+    ]
 
 
 def archive_files(archive: Path) -> Iterator[File]:
@@ -57,6 +79,8 @@ def archive_files(archive: Path) -> Iterator[File]:
                 if unpacked > MOST_BYTES:
                     raise InputError(f"{archive} unpacks to more than the limit of {MOST_BYTES >> 30} GB.")
                 yield File(PurePosixPath(name.replace("\\", "/")), io.BytesIO(read()).getvalue)
+    except InputError:
+        raise
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or "it is damaged, incomplete or locked with a password"
         raise InputError(f"The archive {archive} cannot be read: {cause}.") from error
@@ -77,11 +101,30 @@ def _members(stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], bytes]]
 
 
 def _walk(folder: Path) -> Iterator[File]:
-    for parent, subfolders, names in os.walk(folder):
-        subfolders[:] = [name for name in subfolders if not _is_clutter(name)]
+    """Follows links, but enters no folder twice. A subfolder that is locked counts as a locked file."""
+    locked: list[OSError] = []
+    entered: set[Path] = set()
+    for parent, subfolders, names in os.walk(folder, onerror=locked.append, followlinks=True):
+        real = Path(parent).resolve()
+        if real in entered:
+            subfolders.clear()
+            continue
+        entered.add(real)
+        subfolders[:] = sorted(name for name in subfolders if not _is_clutter(name))
         inside = PurePosixPath(Path(parent).relative_to(folder).as_posix())
         for name in names:
-            yield File(inside / name, Path(parent, name).read_bytes)
+            yield File(inside / name, partial(_read, Path(parent, name)))
+    for error in locked:
+        path = Path(error.filename)
+        if path == folder:
+            raise error
+        yield File(PurePosixPath(path.relative_to(folder).as_posix()), path.read_bytes)
+
+
+def _read(path: Path) -> bytes:
+    if not stat.S_ISREG(path.stat().st_mode):  # reading a pipe or a device may never end
+        raise OSError(errno.EINVAL, "Not an ordinary file")
+    return path.read_bytes()
 
 
 def _is_clutter(name: str) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset, Report, Skipped, check_size
 from mlpsim.data.readers import cmu
-from mlpsim.data.readers.files import File
+from mlpsim.data.readers.files import File, is_archive
 from mlpsim.data.readers.pixels import Pixels, read_pixels
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -52,6 +52,9 @@ def read_images(title: str, photos: Sequence[Photo], settings: DataSettings, rep
                 skipped.append(Skipped(str(file.path), str(error)))
             else:
                 paths.append(file.path)
+                twins = [twin for twin in photo.copies if twin.path.name == file.path.name]
+                reason = f"it is the same photo as {file.path}"
+                skipped += [Skipped(str(twin.path), reason) for twin in twins[twins.index(file) + 1 :]]
                 break
     if not paths:
         example = f" For example, {skipped[0].what}: {skipped[0].reason}." if skipped else ""
@@ -71,6 +74,8 @@ def _is_marked_bad(file: File) -> bool:
 def _pixels(file: File, settings: DataSettings) -> Pixels:
     if _is_marked_bad(file):
         raise InputError("its name marks it as a bad photo")
+    if is_archive(file.path.name):
+        raise InputError("it is an archive, which is only read when given on its own")
     try:
         return read_pixels(file.read(), settings.size, settings.pixels == "stored")
     except OSError as error:

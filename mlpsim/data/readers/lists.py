@@ -28,20 +28,24 @@ def listed_paths(list_file: Path) -> list[tuple[int, PurePosixPath]]:
 
 
 def listed_photos(list_file: Path, available: Sequence[Photo]) -> tuple[list[Photo], list[Skipped]]:
-    """The photos that the list names, in its order, and the lines that name none."""
+    """The photos that the list names, in its order, and the lines that add none."""
     by_name: dict[str, list[Photo]] = {}
     for photo in available:
         by_name.setdefault(_key(photo.path), []).append(photo)
     photos, skipped = [], []
+    first_lines: dict[PurePosixPath, int] = {}
     for number, path in listed_paths(list_file):
         found = by_name.get(_key(path), [])
         if len(found) > 1:  # the same name in several folders, such as s1/1.pgm and s2/1.pgm
             found = [p for p in found if p.path.parent.name.lower() == path.parent.name.lower()] or found
-        if len(found) == 1:
-            photos += found
-        else:
+        if len(found) != 1:
             reason = "several images have this name" if found else "no image has this name"
-            skipped.append(Skipped(f"{list_file.name}, line {number}: {path.name}", reason))
+        elif (first := first_lines.setdefault(found[0].path, number)) != number:
+            reason = f"line {first} names the same photo"
+        else:
+            photos += found
+            continue
+        skipped.append(Skipped(f"{list_file.name}, line {number}: {path.name}", reason))
     return photos, skipped
 
 

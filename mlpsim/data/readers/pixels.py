@@ -2,17 +2,18 @@
 
 import io
 import re
+import struct
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from mlpsim.errors import InputError
 
 Pixels = NDArray[np.float32]
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
-_PGM_HEADER = re.compile(rb"P([25])" + (_GAP + rb"(\d+)") * 3 + rb"\s")
+_PGM_HEADER = re.compile(rb"P([25])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
 
 
 def read_pixels(content: bytes, size: tuple[int, int], stored: bool = False) -> Pixels:
@@ -35,7 +36,7 @@ def _pgm(header: re.Match[bytes], body: bytes, stored: bool) -> Pixels:
         raise InputError("the image is cut short or damaged") from None
     if not (gray.size and maximum and np.isfinite(gray).all()):
         raise InputError("the image is empty or damaged")
-    return np.clip(gray / np.float32(255 if stored and maximum < 256 else maximum), 0, 1)
+    return _fractions(gray, 255 if stored and maximum < 256 else maximum)
 
 
 def _any_image(content: bytes) -> Pixels:
@@ -43,16 +44,20 @@ def _any_image(content: bytes) -> Pixels:
         with Image.open(io.BytesIO(content)) as opened:
             image = ImageOps.exif_transpose(opened)
             if image.mode.startswith("I"):  # converting 16 bits to "L" would clip them to white
-                return np.asarray(image, np.float32).clip(0, 65535) / np.float32(65535)
+                return _fractions(image, 65535)
             if image.has_transparency_data:
                 image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-            return np.asarray(image.convert("L"), np.float32) / np.float32(255)
-    except Image.UnidentifiedImageError:
+            return _fractions(image.convert("L"), 255)
+    except UnidentifiedImageError:
         raise InputError("it is not an image") from None
     except Image.DecompressionBombError:
         raise InputError("the image is too large") from None
-    except (OSError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError, TypeError, EOFError, struct.error):
         raise InputError("the image is cut short or damaged") from None
+
+
+def _fractions(values: ArrayLike | Image.Image, white: int) -> Pixels:
+    return np.asarray(np.clip(np.asarray(values, np.float32) / white, 0, 1), np.float32)
 
 
 def _area_average(gray: Pixels, size: tuple[int, int]) -> Pixels:

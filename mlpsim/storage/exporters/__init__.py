@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.model import Model
-from mlpsim.storage.atomic import replacing
+from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.exporters.csv_weights import write_csv_weights
 from mlpsim.storage.exporters.npz import write_npz
 
@@ -27,5 +27,6 @@ def export_model(model: Model, path: Path) -> None:
         raise InputError(
             f"The name {path.name} must end in one of {', '.join(FORMATS)}, which picks the format."
         )
+    check_writable(path)
     with replacing(path) as stream:
         FORMATS[path.suffix.lower()].write(model, stream)

@@ -9,7 +9,7 @@ from mlpsim.storage.spreadsheet import write_csv
 
 
 def write_csv_weights(model: Model, stream: BinaryIO) -> None:
-    text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+    text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
     write_csv(text, _rows(model))
     text.detach()
 

@@ -1,0 +1,28 @@
+"""Test accuracy on the CMU faces with the course's lists, as the median over seeds 1 to 10."""
+
+from statistics import median
+
+import pytest
+
+from mlpsim.experiment.setup import changed_run, new_run
+
+pytest.importorskip("numba", reason="These runs take minutes on the readable engine.")
+
+
+@pytest.mark.parametrize(
+    ("target", "lists", "hidden", "sizes", "least"),
+    [
+        ("pose", "all", 3, [277, 139, 208], 0.90),
+        ("person", "straighteven", 20, [80, 36, 40], 0.92),
+        ("eyes", "straightrnd", 4, [70, 34, 52], 0.92),
+    ],
+)
+def test_accuracy(real_data, target, lists, hidden, sizes, least):
+    folder = real_data / "cmu-faces"
+    parts = {"source": "train", "validation": "test1", "test": "test2"}
+    files = {key: folder / "lists" / f"{lists}_{part}.list" for key, part in parts.items()}
+    settings = {"target": target, "hidden": hidden, "rate": 0.3, "momentum": 0.3, "epochs": 100}
+    run = new_run({**files, "images": folder / "faces_4.tar.gz", **settings})
+    assert [len(part) for part in run.problem.parts.values()] == sizes
+    scores = [changed_run(run, {"seed": seed}).finished().score("test") for seed in range(1, 11)]
+    assert median(score.accuracy for score in scores) >= least
