@@ -1,4 +1,4 @@
-"""Backpropagation, written to be read. kernels.py does the same arithmetic fast, and is tested against this.
+"""Backpropagation, written to be read. kernel_backprop.py does the same fast, and is tested against this.
 
 Every array has a row for each example, so the same lines serve one example or a whole batch.
 """

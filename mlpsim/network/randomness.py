@@ -1,6 +1,6 @@
 """Random numbers that depend only on the seed and the place in the run, so that runs are exact.
 
-kernels.py draws the same numbers; a test holds the two together.
+kernel_randomness.py draws the same numbers; a test holds the two together.
 """
 
 from functools import lru_cache
