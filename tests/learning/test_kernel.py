@@ -144,13 +144,17 @@ def test_the_kernel_is_used_where_numba_is_installed():
     assert backprop.engine().__module__ == "mlpsim.learning.compiled"
 
 
-def test_without_numba_the_readable_engine_trains():
+@pytest.mark.parametrize("fault", ["ModuleNotFoundError('no numba')", "OSError('llvmlite will not load')"])
+def test_without_numba_the_readable_engine_trains(tmp_path, fault):
+    (tmp_path / "numba.py").write_text(f"raise {fault}", encoding="utf-8")
     script = """
 import sys
-sys.modules["numba"] = None
+sys.path.insert(0, sys.argv[1])
 from mlpsim.experiment.setup import new_run
 from mlpsim.learning import backprop
 print(backprop.engine().__module__, new_run({"source": "xor"}).finished().score("train").accuracy)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True
+    )
     assert done.stdout.split() == ["mlpsim.learning.readable", "1.0"]

@@ -173,8 +173,10 @@ def test_curves_show_the_plain_squared_error_of_clean_examples(engine, settings)
     ("settings", "low", "high"),
     [({}, 0.1, 0.9), ({"output_activation": "tanh"}, -0.8, 0.8), ({"targets": "0.6,0.8"}, 0.6, 0.8)],
 )
-def test_outputs_settle_on_the_targets(engine, settings, low, high):
-    run = start(table([[-1], [1]], ["no", "yes"]), hidden=0, rate=1, momentum=0.8, epochs=200, **settings)
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_outputs_settle_on_the_targets(engine, settings, low, high, seed):
+    # At the default rate and momentum. Much longer steps throw tanh past its target to where it has no slope.
+    run = start(table([[-1], [1]], ["no", "yes"]), hidden=0, epochs=1000, seed=seed, **settings)
     run = train(run, engine)
     assert run.model().outputs([[-1], [1]]).ravel() == pytest.approx([low, high], abs=0.001)
     assert run.state.latest.scores.train_accuracy == 1
