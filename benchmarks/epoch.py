@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import partial
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
+from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 from threadpoolctl import threadpool_limits
 
 from benchmarks import cmu
@@ -27,12 +27,13 @@ MOST_SLOW_EPOCHS = 100
 
 def cases() -> list[tuple[Run, int]]:
     """Untrained runs without validation data, each with the number of epochs to time."""
+    faces: dict[str, object]
     if cmu.FOLDER.is_dir():
         faces = {**cmu.course_lists("all"), "validation": None, "test": None}
     else:
         print(f"{cmu.MISSING} Synthetic faces stand in for them.")
         faces = {"source": "drawn-faces", "examples": TRAINING_FACES}
-    chosen = [
+    chosen: list[tuple[dict[str, object], int]] = [
         ({**faces, "target": "pose", "hidden": 3}, 100),
         ({**faces, "target": "pose", "hidden": 30}, 40),
         ({"source": "encoder"}, 20_000),
@@ -74,7 +75,7 @@ def time_scikit_learn(run: Run, epochs: int) -> float:
     )
     wanted = np.squeeze(part.targets > 0.5)  # a yes or no for each output gives it logistic outputs
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return seconds(partial(model.fit, part.inputs, wanted)) / model.n_iter_
+        return seconds(partial(model.fit, part.inputs, wanted)) / int(model.n_iter_)
 
 
 def row(run: Run, best: dict[str, float]) -> str:

@@ -20,7 +20,8 @@ def print_accuracies() -> None:
     print("| Target | Lists | Network | Test images | Median | Range |\n|---|---|---|---|---|---|")
     for target, lists, hidden in TASKS:
         run = new_run({**cmu.course_lists(lists), "target": target, "hidden": hidden, **SETTINGS})
-        found = [changed_run(run, {"seed": seed}).finished().score("test").accuracy for seed in SEEDS]
+        scores = [changed_run(run, {"seed": seed}).finished().score("test") for seed in SEEDS]
+        found = [score.accuracy for score in scores if score and score.accuracy is not None]
         network = "-".join(map(str, run.state.network.sizes))
         print(
             f"| {target} | {lists} | {network} | {len(run.problem.parts['test'])} "
