@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `mlpsim --help` need not wait for NumPy.
     if name in __all__:

@@ -149,7 +149,8 @@ def train(
         warnings.warn(warning, stacklevel=2)
     if project.run.begun and project.run.stop_reason == "epochs":
         warnings.warn(
-            f"This run is already at epoch {project.run.state.epoch:,}. To go on, give a higher total of epochs.",
+            f"This run is already at epoch {project.run.state.epoch:,}. "
+            "To go on, give a higher total of epochs.",
             stacklevel=2,
         )
 
@@ -167,7 +168,7 @@ def load(path: Source) -> Result:
 
 def inspect(data: Source, **settings: Any) -> dict[str, Any]:
     """What was read and what was skipped, as `mlpsim inspect --json` prints it."""
-    if is_project(os.fspath(data)):
+    if _names_project(data):
         problem = changed_run(open_project(Path(data)).run, settings).problem
     else:
         _, problem = new_problem({**settings, "source": data})
@@ -188,6 +189,12 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
     }
 
 
+def _names_project(data: object) -> bool:
+    if not isinstance(data, str | os.PathLike):
+        raise InputError(f"The data must be a path or the name of a built-in, not {type(data).__name__}.")
+    return is_project(os.fspath(data))
+
+
 def _as_rows(data: ArrayLike, image_size: tuple[int, int] | None) -> NDArray[np.float32]:
     try:
         with np.errstate(over="ignore"):
@@ -200,6 +207,8 @@ def _as_rows(data: ArrayLike, image_size: tuple[int, int] | None) -> NDArray[np.
         raise InputError(f"Give a row for each example, not an array of shape {rows.shape}.")
     for row, column in np.argwhere(~np.isfinite(rows))[:1] + 1:
         raise InputError(f"Row {row}, column {column} of the examples is missing or not a finite number.")
+    if image_size and rows.max(initial=0) > 2:
+        warnings.warn("The network learned pixels from 0 to 1. Divide these by 255.", stacklevel=3)
     return rows
 
 
@@ -218,7 +227,7 @@ def _project_for(data: Source | None, preset: str | None, settings: Mapping[str,
         if preset is None:
             raise InputError("Give data to train on, such as a folder or drawn-faces, or a preset.")
         return Project(new_run(settings, preset))
-    if not is_project(os.fspath(data)):
+    if not _names_project(data):
         return Project(new_run({**settings, "source": data}, preset))
     project = open_project(Path(data))
     from_preset = preset_called(preset).settings if preset else {}

@@ -19,7 +19,7 @@ class _BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # `list` here is the submodule, once that is imported
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         command: click.Command = importlib.import_module(f"mlpsim.cli.{cmd_name}").command

@@ -38,7 +38,7 @@ class Coding:
     def targets(self, truth: NDArray[Any]) -> NDArray[np.float32]:
         """What the outputs should be, given class numbers or the numbers to be predicted."""
         if not self.classes:
-            return ((truth[:, None] - self.mean) / self.spread).astype(np.float32)
+            return np.asarray((truth[:, None] - self.mean) / self.spread, np.float32)
         units = np.arange(len(self.classes))[-len(self.output_names) :]
         return np.asarray(np.where(truth[:, None] == units, self.high, self.low), np.float32)
 

@@ -94,7 +94,7 @@ class _Reader:
         named = [folder / path for _, path in listed_paths(list_file)]
         folders = {path.parent.resolve() for path in named if path.is_file()}
         yield photos_in(files_directly_in(folders), self.settings.size)
-        near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", "faces_4.tar.gz")]
+        near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", cmu.ARCHIVE)]
         yield from (self.photos_in(place) for place in (*near, DOWNLOADS[CMU_FACES].path) if place.exists())
 
 

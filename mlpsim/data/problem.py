@@ -137,7 +137,9 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
 def _truth(
     dataset: Dataset, target: str, values: NDArray[Any], task: str | None
 ) -> tuple[tuple[str, ...], NDArray[Any]]:
-    if (task or guess_task(values)) == "regression":
+    # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
+    named = dataset.synthetic and values.dtype.kind == "U"
+    if (task or ("classification" if named else guess_task(values))) == "regression":
         numbers = as_numbers(values)
         if numbers is None:
             raise InputError(f"The {target} labels in {dataset.title} are text, so they can only be classes.")

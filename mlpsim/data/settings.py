@@ -2,11 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect, Settings
 
-Share = Annotated[float, Field(ge=0, le=100)]
+
+def _without_percent(share: object) -> object:
+    return share.removesuffix("%") if isinstance(share, str) else share
+
+
+Share = Annotated[float, Field(ge=0, le=100), BeforeValidator(_without_percent)]
 Side = Annotated[int, Field(ge=2, le=512)]
 
 

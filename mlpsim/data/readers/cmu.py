@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 LABELS = ("pose", "eyes", "person", "expression")
 FULL_SIZE = (128, 120)
+ARCHIVE = "faces_4.tar.gz"
 
 _NAME = re.compile(
     r"(?P<photo>(?P<person>.+)_(?P<pose>left|right|straight|up)_(?P<expression>[^_]+)"

@@ -11,9 +11,11 @@ import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from mlpsim.data.readers import cmu
 from mlpsim.errors import InputError
 
 MOST_BYTES = 4 * 2**30
@@ -31,6 +33,8 @@ _DAMAGE = (
     ValueError,
 )
 
+_Member = tuple[str, int, Callable[[], bytes]]  # its name, its size, and how to read it
+
 
 @dataclass(frozen=True)
 class File:
@@ -47,7 +51,7 @@ def files_in(source: Path) -> list[File]:
     if source.is_dir():
         found = _walk(source)
     elif is_archive(source.name):
-        found = archive_files(source)
+        found = archive_files(source, inner_tar=cmu.ARCHIVE)  # UCI's zip wraps the faces' own archive
     else:
         return [File(PurePosixPath(source.name), partial(_read, source))]
     files = []
@@ -61,7 +65,8 @@ def files_in(source: Path) -> list[File]:
 
 def files_directly_in(folders: Collection[Path]) -> list[File]:
     """The files of these folders but not of their subfolders, each under at least its folder's name."""
-    shared = len(os.path.commonprefix([folder.parent.parts for folder in folders]))
+    levels = zip(*(folder.parent.parts for folder in folders), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return [
         File(PurePosixPath(*path.parts[shared:]), partial(_read, path))
         for folder in sorted(folders)
@@ -70,11 +75,12 @@ def files_directly_in(folders: Collection[Path]) -> list[File]:
     ]
 
 
-def archive_files(archive: Path) -> Iterator[File]:
+def archive_files(archive: Path, inner_tar: str | None = None) -> Iterator[File]:
+    """In a zip, a tar file called `inner_tar` is replaced by the files in it."""
     try:
         with archive.open("rb") as stream:
             unpacked = 0
-            for name, size, read in _members(stream):
+            for name, size, read in _members(stream, inner_tar):
                 unpacked += size
                 if unpacked > MOST_BYTES:
                     raise InputError(f"{archive} unpacks to more than the limit of {MOST_BYTES >> 30} GB.")
@@ -86,14 +92,21 @@ def archive_files(archive: Path) -> Iterator[File]:
         raise InputError(f"The archive {archive} cannot be read: {cause}.") from error
 
 
-def _members(stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
+def _members(stream: IO[bytes], inner_tar: str | None) -> Iterator[_Member]:
     if zipfile.is_zipfile(stream):
         with zipfile.ZipFile(stream) as zipped:
             for entry in zipped.infolist():
-                if not entry.is_dir():
+                if PurePosixPath(entry.filename).name == inner_tar:
+                    with zipped.open(entry) as inner:
+                        yield from _tar_members(inner)
+                elif not entry.is_dir():
                     yield entry.filename, entry.file_size, partial(zipped.read, entry)
         return
     stream.seek(0)
+    yield from _tar_members(stream)
+
+
+def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
     with tarfile.open(fileobj=stream) as tar:
         for member in tar:
             if member.isfile() and (content := tar.extractfile(member)):

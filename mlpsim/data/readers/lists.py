@@ -1,5 +1,6 @@
 """The course's `.list` files: one image a line, under a path from somebody else's disk."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -37,7 +38,7 @@ def listed_photos(list_file: Path, available: Sequence[Photo]) -> tuple[list[Pho
     for number, path in listed_paths(list_file):
         found = by_name.get(_key(path), [])
         if len(found) > 1:  # the same name in several folders, such as s1/1.pgm and s2/1.pgm
-            found = [p for p in found if p.path.parent.name.lower() == path.parent.name.lower()] or found
+            found = [p for p in found if _plain(p.path.parent.name) == _plain(path.parent.name)] or found
         if len(found) != 1:
             reason = "several images have this name" if found else "no image has this name"
         elif (first := first_lines.setdefault(found[0].path, number)) != number:
@@ -51,4 +52,8 @@ def listed_photos(list_file: Path, available: Sequence[Photo]) -> tuple[list[Pho
 
 def _key(path: PurePosixPath) -> str:
     face = cmu.face_name(path.name) if path.suffix.lower() != ".bad" else None
-    return face.photo if face else path.name.lower()
+    return _plain(face.photo if face else path.name)
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()  # macOS stores an accent apart from its letter

@@ -1,0 +1,155 @@
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+
+from mlpsim.data import dataset, loading
+from mlpsim.data.readers import files
+from mlpsim.errors import Cancelled, InputError
+from tests.data.support import load, pgm, settings, write_faces, write_files
+
+PETS = ["cat/1.pgm", "cat/2.pgm", "dog/1.pgm", "dog/old/3.pgm"]
+
+
+def flat(value):
+    return pgm(np.full((30, 32), value))
+
+
+def test_cmu_names_give_four_labels(tmp_path):
+    read = load(write_files(tmp_path, ["Mary_Ann_LEFT_sad_open_4.PGM", "bob_up_happy_sunglasses.pgm"]))
+    assert {label: values.tolist() for label, values in read.labels.items()} == {
+        "pose": ["left", "up"],
+        "eyes": ["open", "sunglasses"],
+        "person": ["mary_ann", "bob"],
+        "expression": ["sad", "happy"],
+    }
+    assert (read.inputs.shape, read.image_size, read.synthetic) == ((2, 960), (32, 30), False)
+
+
+@pytest.mark.parametrize("wrapper", ["", "export/pets/"])
+def test_subfolders_are_classes(tmp_path, wrapper):
+    read = load(write_files(tmp_path, [wrapper + name for name in PETS]))
+    assert list(read.labels) == ["folder"]
+    assert read.labels["folder"].tolist() == ["cat", "cat", "dog", "dog"]
+    assert read.names == [wrapper + name for name in PETS]
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
+def test_an_archive_reads_as_its_folder_does(tmp_path, kind):
+    folder = write_files(tmp_path / "pets", PETS)
+    packed, plain = load(shutil.make_archive(tmp_path / "packed", kind, folder)), load(folder)
+    assert packed.names == plain.names
+    np.testing.assert_array_equal(packed.inputs, plain.inputs)
+
+
+def test_a_zip_with_windows_separators(tmp_path):
+    with zipfile.ZipFile(tmp_path / "PETS.ZIP", "w") as zipped:
+        zipped.writestr("cat\\a.pgm", flat(1))
+        zipped.writestr("dog\\b.pgm", flat(2))
+    assert load(tmp_path / "PETS.ZIP").labels["folder"].tolist() == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(("size", "value"), [("16x15", 4), ("32x30", 4), ("33x30", 2), ("200x200", 1)])
+def test_the_smallest_copy_that_is_large_enough_stands_for_a_photo(tmp_path, size, value):
+    copies = {f"a_up_sad_open{end}.pgm": flat(n) for end, n in (("", 1), ("_2", 2), ("_4", 4))}
+    read = load(write_files(tmp_path, copies), size=size)
+    assert (len(read), read.skipped) == (1, [])
+    np.testing.assert_allclose(read.inputs * 255, value, rtol=1e-4)
+
+
+def test_another_size_stands_in_for_a_damaged_copy(tmp_path):
+    read = load(write_files(tmp_path, {"a_up_sad_open_4.pgm": flat(4)[:99], "a_up_sad_open_2.pgm": flat(2)}))
+    assert read.names == ["a_up_sad_open_2.pgm"]
+    assert [item.what for item in read.skipped] == ["a_up_sad_open_4.pgm"]
+
+
+def test_a_photo_in_two_folders_counts_once(tmp_path):
+    read = load(write_files(tmp_path, ["a/x_up_sad_open.pgm", "b/x_up_sad_open.pgm"]))
+    assert len(read) == 1
+    assert read.skipped == [("b/x_up_sad_open.pgm", "it is the same photo as a/x_up_sad_open.pgm")]
+
+
+def test_strays_are_listed_but_the_systems_clutter_is_not(tmp_path):
+    clutter = [".DS_Store", "cat/Thumbs.db", "__MACOSX/cat/._1.pgm", ".git/1.pgm"]
+    write_files(tmp_path, [*PETS, *clutter, "cat/9.bad", "more.zip"])
+    read = load(write_files(tmp_path, {"README": b"Pets"}))
+    assert len(read) == 4
+    assert dict(read.skipped) == {
+        "README": "it is not an image",
+        "cat/9.bad": "its name marks it as a bad photo",
+        "more.zip": "it is an archive, which is only read when given on its own",
+    }
+
+
+def test_links_are_followed_but_not_in_circles(tmp_path):
+    folder = write_files(tmp_path / "pets", ["cat/a.pgm"])
+    try:
+        (folder / "dog").symlink_to(write_files(tmp_path / "elsewhere", ["b.pgm"]))
+        (folder / "cat" / "again").symlink_to(folder)
+        (folder / "cat" / "gone.pgm").symlink_to(tmp_path / "nothing")
+    except OSError:
+        pytest.skip("This system does not allow links.")
+    read = load(folder)
+    assert read.names == ["a.pgm", "b.pgm"]
+    assert [item.what for item in read.skipped] == ["cat/gone.pgm"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("nothing", "no file or folder called .*nothing"),
+        ("empty", "empty holds no image"),
+        ("notes.txt", "notes.txt: it is not an image"),
+        ("fake.zip", "fake.zip cannot be read: it is damaged"),
+        ("half.tar.gz", "half.tar.gz cannot be read: it is damaged"),
+    ],
+)
+def test_an_unusable_source_is_named(tmp_path, name, message):
+    (tmp_path / "empty").mkdir()
+    shutil.make_archive(tmp_path / "whole", "gztar", write_faces(tmp_path / "faces"))
+    half = (tmp_path / "whole.tar.gz").read_bytes()[:9000]
+    write_files(tmp_path, {"notes.txt": b"a", "fake.zip": b"<html>", "half.tar.gz": half})
+    with pytest.raises(InputError, match=message):
+        load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(files, "MOST_BYTES"), (files, "MOST_FILES"), (dataset, "MOST_VALUES")]
+)
+def test_data_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
+    archive = shutil.make_archive(tmp_path / "pets", "zip", write_files(tmp_path / "pets", PETS))
+    monkeypatch.setattr(module, limit, 3)
+    with pytest.raises(InputError, match="limit"):
+        load(archive)
+
+
+def test_reading_reports_progress_and_can_be_cancelled(tmp_path):
+    chosen, seen = settings(write_files(tmp_path, PETS)), []
+
+    def cancel_midway(fraction):
+        seen.append(fraction)
+        if fraction >= 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        loading.load(chosen, cancel_midway)
+    assert seen == [0, 0.25, 0.5]
+
+
+def test_test_files_may_share_names_with_training_files_but_not_pictures(tmp_path):
+    train = write_files(tmp_path / "train", {"cat/1.pgm": flat(1), "dog/2.pgm": flat(2)})
+    test = write_files(tmp_path / "test", {"cat/1.pgm": flat(3), "dog/2.pgm": flat(2)})
+    read = load(train, test=test)
+    assert read.given_split.tolist() == [0, 0, 2]
+    assert read.skipped == [("test: 2.pgm", "it is already in the train split")]
+
+
+def test_test_files_of_one_class_keep_their_label(tmp_path):
+    test = write_files(tmp_path / "test", ["dog/7.pgm"])
+    assert load(write_files(tmp_path / "train", PETS), test=test).labels["folder"][-1] == "dog"
+
+
+def test_the_training_files_cannot_be_the_test_files(tmp_path):
+    with pytest.raises(InputError, match="none is left for the test set"):
+        load(write_files(tmp_path, PETS), test=tmp_path)
