@@ -54,3 +54,13 @@ class Display(Settings):
             needs=("validation",),
         ),
     ] = "validation"
+    browse: Annotated[
+        Literal["all", "train", "validation", "test"],
+        ANY_CASE,
+        Control(
+            "Examples browsed",
+            "Which examples the Data tab lists.",
+            Effect.LIVE,
+            choices={"all": "all splits", "train": "training", "validation": "validation", "test": "test"},
+        ),
+    ] = "all"

@@ -1,0 +1,74 @@
+"""New runs that depend on the one that is open: a preset picked, or files dropped on the window."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.problem import prepare
+from mlpsim.data.readers.lists import is_list
+from mlpsim.errors import InputError
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.presets import ANY_FACES, preset
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import defaults_for, new_run
+from mlpsim.settings import Effect
+
+# Tried in this order. The course validates on "test1" and tests on "test2".
+_ROLES = {"source": "train", "validation": "test1|val", "test": "test"}
+
+
+def preset_run(name: str, current: Run, report: Report = no_report) -> Run:
+    """A face preset stays with the real faces that are open, wherever they came from."""
+    settings, dataset = dict(preset(name).settings), current.problem.dataset
+    if settings["source"] != ANY_FACES or dataset.synthetic or settings["target"] not in dataset.labels:
+        return new_run({}, name, report)
+    controls = Experiment.controls()
+    chosen = settings | {k: value for k, value in current.experiment if controls[k].effect == Effect.READ}
+    problem = prepare(dataset, Experiment().updated(chosen))
+    return Run.start(Experiment().updated({**defaults_for(problem), **chosen}), problem)
+
+
+def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report) -> Run:
+    """Several paths are told apart by their names; beside lists, a folder or archive holds the images."""
+    for path in paths:
+        for download in DOWNLOADS.values():
+            if not download.cached:
+                download.take_from(path)
+    lists = [path for path in paths if is_list(path)]
+    others = [path for path in paths if not is_list(path)]
+    if not lists:
+        return new_run(_by_role(others), report=report)
+    if len(others) > 1:
+        raise InputError("Lists take their images from one folder or archive, but several were given.")
+    chosen = _by_role(lists if len(lists) > 1 else [*lists, *_companions(lists[0])])
+    if others:
+        return new_run({**chosen, "images": others[0]}, report=report)
+    try:
+        return new_run(chosen, report=report)
+    except InputError:
+        open_images = current.experiment.images or current.experiment.source
+        if is_list(open_images) or not Path(open_images).is_absolute():
+            raise
+        return new_run({**chosen, "images": open_images}, report=report)
+
+
+def _companions(training_list: Path) -> list[Path]:
+    names = {training_list.name.replace("train", role) for role in ("test1", "test2")} - {training_list.name}
+    return [path for path in map(training_list.with_name, sorted(names)) if path.is_file()]
+
+
+def _by_role(paths: Sequence[Path]) -> dict[str, Path]:
+    if len(paths) == 1:
+        return {"source": paths[0]}
+    roles = {
+        next((role for role, mark in _ROLES.items() if re.search(mark, path.name.lower())), ""): path
+        for path in paths
+    }
+    if len(roles) < len(paths) or "" in roles or "source" not in roles:
+        raise InputError(
+            f"It is not clear which of those {len(paths)} is for what. Open one, or a set whose names "
+            "contain train, validation (or test1) and test. For classes, open the folder that holds them."
+        )
+    return roles

@@ -1,0 +1,33 @@
+"""What the speed slider means."""
+
+import math
+
+from mlpsim.experiment.run import Run
+
+SLOWEST, USUAL, FLAT_OUT = 0, 50, 100
+USUAL_SECONDS = 7  # for a whole run
+_SLOWEST_EXAMPLES = 1.5  # a second
+_FOLLOWED_EXAMPLES = 12  # a second: up to here the eye can follow them one by one
+
+
+def examples_per_second(speed: int, run: Run) -> float:
+    if speed >= FLAT_OUT:
+        return math.inf
+    usual = max(run.experiment.epochs * len(run.problem.train) / USUAL_SECONDS, 2 * _FOLLOWED_EXAMPLES)
+    if speed >= USUAL:
+        return usual * math.pow(50, (speed - USUAL) / (FLAT_OUT - USUAL))
+    return _SLOWEST_EXAMPLES * math.pow(usual / _SLOWEST_EXAMPLES, speed / USUAL)
+
+
+def goes_by_example(speed: int, run: Run) -> bool:
+    return examples_per_second(speed, run) <= _FOLLOWED_EXAMPLES
+
+
+def describe(speed: int, run: Run) -> str:
+    examples = examples_per_second(speed, run)
+    epochs = examples / len(run.problem.train)
+    if examples == math.inf:
+        return "Flat out"
+    if goes_by_example(speed, run):
+        return "One example at a time"
+    return f"{epochs:,.0f} epochs a second" if epochs >= 2 else f"{examples:,.0f} examples a second"

@@ -1,0 +1,64 @@
+"""Units as pictures: their weights on an image, or their response over one or two inputs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlpsim.data.dataset import Dataset
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.reading import Reading
+
+InputKind = Literal["image", "plane", "named"]
+
+
+def input_kind(dataset: Dataset) -> InputKind:
+    """A plane has one or two inputs, so that the whole input space can be drawn."""
+    return "image" if dataset.image_size else "plane" if dataset.inputs.shape[1] <= 2 else "named"
+
+
+def weight_pictures(reading: Reading) -> list[Floats]:
+    """For each layer, [unit, row, column]. A deeper unit is the weighted sum of the pictures that feed it."""
+    network, problem = reading.network, reading.run.problem
+    assert problem.dataset.image_size
+    width, height = problem.dataset.image_size
+    on_inputs = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
+    pictures = []
+    for layer, units in network.placed_layers():
+        first, direct = layer.first_source, max(network.inputs - layer.first_source, 0)
+        own = on_inputs[units.start - network.inputs : units.stop - network.inputs]
+        own[:, first : first + direct] = layer.weights[:, :direct]
+        fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
+        if direct < layer.fan_in:
+            through = layer.weights[:, direct:-1]
+            own += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
+        pictures.append(problem.scaling.on_inputs(own).reshape(-1, height, width))
+    return pictures
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The input space of a problem with one or two inputs, with a margin around the examples."""
+
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def around(cls, dataset: Dataset) -> "Plane":
+        low, high = dataset.inputs.min(axis=0).astype(float), dataset.inputs.max(axis=0).astype(float)
+        margin = np.where(high > low, high - low, 1) * (0.3 if len(dataset) < 10 else 0.08)
+        return cls(low - margin, high + margin)
+
+    def grid(self, steps: int) -> Floats:
+        """[row, column, input] at the cells' centers, with the top row first. One input makes one row."""
+        ticks = self.low + (self.high - self.low) * ((np.arange(steps) + 0.5) / steps)[:, None]
+        if len(self.low) == 1:
+            return ticks[None]
+        return np.stack(np.meshgrid(ticks[:, 0], ticks[::-1, 1]), axis=-1)
+
+
+def responses(reading: Reading, steps: int) -> list[Floats]:
+    """For the inputs and then each layer, [unit, row, column] over the plane."""
+    grid = Plane.around(reading.run.problem.dataset).grid(steps)
+    values = reading.values(grid.reshape(-1, grid.shape[-1])).T.reshape(-1, *grid.shape[:2])
+    return [values[: reading.network.inputs], *(values[units] for units in reading.network.places)]

@@ -1,0 +1,71 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.experiment.presets import FIRST_PRESET
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.session import Notice
+from mlpsim.gui.window import Window
+from mlpsim.learning.threads import one_thread
+
+
+def open_window(paths: list[str]) -> Window:
+    """Shown on the first preset, with `paths` on their way if there are any."""
+    window = Window(Workspace(Project(new_run({}, FIRST_PRESET))))
+    window.session.announce_preset(FIRST_PRESET)
+    window.show()
+    if paths and (builtin(paths[0]) or paths[0] in DOWNLOADS):
+        window.files.open_named(paths[0])
+    elif paths:
+        window.files.open([Path(path) for path in paths])
+    window.session.start()
+    return window
+
+
+def launch(paths: list[str]) -> int:
+    application = QApplication(["mlpsim"])
+    with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
+        window = open_window(paths)
+        _collect_garbage_here(application)
+        _report_faults_in(window)
+        signal.signal(signal.SIGINT, lambda *_: window.close_without_asking())
+        try:
+            return application.exec()
+        finally:
+            window.session.close()
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
+
+    def collect() -> None:
+        for generation in (2, 1, 0):
+            if gc.get_count()[generation] > gc.get_threshold()[generation]:
+                gc.collect(generation)
+                return
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def _report_faults_in(window: Window) -> None:
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        traceback.print_exception(kind, error, trace)
+        text = f"mlpsim hit a fault of its own ({kind.__name__}: {error}). Your work is still open: save it."
+        window.session.notify(Notice(text))
+
+    sys.excepthook = report

@@ -1,0 +1,150 @@
+"""The editor of the hidden layers, and the list of activations with their curves."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.run import Run
+from mlpsim.gui import theme
+from mlpsim.gui.builder.editors import Editor, Field
+from mlpsim.gui.numbers import counted
+from mlpsim.gui.widgets import Chooser, Line, button, column, frame, label, row, tip
+from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.network.settings import MOST_LAYERS
+
+_ICON = QSize(56, 32)
+
+
+def activation_icon(name: str) -> QIcon:
+    """The curve, and its slope as a dashed line, for net inputs from −3 to 3."""
+    activation, net = ACTIVATIONS[name], np.linspace(-3, 3, 61)
+    # Softmax is drawn against one rival whose net input is zero.
+    y = activation.function(np.stack([net, 0 * net], axis=1))[:, 0]
+    pixmap = QPixmap(_ICON * 4)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(4, 4)
+        painter.setClipRect(QRect(0, 1, _ICON.width(), _ICON.height() - 2))
+        level, unit = (16, 12) if min(y.min(), activation.slope(net, y).min()) < 0 else (28, 22)
+        for values, pen in (
+            (0 * net, QPen(QColor(theme.colors.border), 1)),
+            (activation.slope(net, y), QPen(QColor(theme.colors.negative), 1.3, Qt.PenStyle.DashLine)),
+            (y, QPen(QColor(theme.colors.positive), 1.8)),
+        ):
+            painter.setPen(pen)
+            painter.drawPolyline(
+                [QPointF(28 + 8.5 * x, level - unit * v) for x, v in zip(net, values, strict=True)]
+            )
+    return QIcon(pixmap)
+
+
+class ActivationChooser(Chooser):
+    """The closed box is narrow, so the curves appear in the open list."""
+
+    def offer(self, choices: Mapping[str, str], current: str | None) -> None:
+        super().offer(choices, current)
+        for name, text in choices.items():
+            self.explain(name, f"{text}: its curve in blue, and its slope dashed in orange.")
+
+    def showPopup(self) -> None:
+        for index in range(self.count()):
+            self.setItemIcon(index, activation_icon(self.itemData(index)))
+        self.setIconSize(_ICON * theme.zoom)
+        super().showPopup()
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        for index in range(self.count()):
+            self.setItemIcon(index, QIcon())
+        self.setIconSize(QSize(1, 1))
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(80), theme.px(25))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class LayerLine(QWidget):
+    def __init__(self, editor: "LayersEditor", index: int) -> None:
+        super().__init__()
+        name = f"hidden layer {index + 1}"
+        self.units, self.activation = Field(), ActivationChooser()
+        self.units.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.units.setAccessibleName(f"Units in {name}")
+        self.activation.setAccessibleName(f"Activation of {name}")
+        self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
+        self.fewer = button("−", partial(editor.add_units, index, -1), "sign", f"Remove a unit from {name}")
+        self.more = button("+", partial(editor.add_units, index, 1), "sign", f"Add a unit to {name}")
+        self.remove = button("✕", partial(editor.set_units, index, "0"), "sign", f"Remove {name}")
+        self.units.entered.connect(partial(editor.set_units, index))
+        self.activation.chosen.connect(partial(editor.set_activation, index))
+        stepper = frame("stepper")
+        row(self.fewer, self.units, self.more, on=stepper, spacing=0)
+        title = label(f"Layer {index + 1}", "field")
+        row(None, self.remove, on=title).setContentsMargins(0, 0, 4, 0)
+        line = row(title, stepper, self.activation, on=self, spacing=0)
+        line.insertSpacing(2, 4)
+        line.setStretchFactor(self.activation, 1)
+
+
+class LayersEditor(Editor):
+    def __init__(self) -> None:
+        super().__init__("hidden")
+        self._experiment = Experiment()
+        self.lines: list[LayerLine] = []
+        self._column = column(spacing=4)
+        self.add = button("+ Add a layer", self._add_layer, "link", "Adds a hidden layer before the outputs.")
+        self.summary = Line()
+        holder = label(role="field")
+        row(self.add, None, on=holder)
+        last = row(holder, self.summary, spacing=0)
+        last.setStretch(1, 1)
+        column(self._column, last, on=self, spacing=4)
+
+    def show_run(self, run: Run) -> None:
+        self._experiment = experiment = run.experiment
+        while len(self.lines) < len(experiment.hidden):
+            self.lines.append(LayerLine(self, len(self.lines)))
+            self._column.addWidget(self.lines[-1])
+        for index, line in enumerate(self.lines):
+            line.setVisible(index < len(experiment.hidden))
+            if index < len(experiment.hidden):
+                line.units.show_text(str(experiment.hidden[index]))
+                line.activation.offer(
+                    Experiment.controls()["activation"].choices, experiment.activations[index]
+                )
+        self.add.setEnabled(len(experiment.hidden) < MOST_LAYERS)
+        network = run.state.network
+        self.summary.say(f"{'-'.join(map(str, network.sizes))}, {counted(network.weight_count, 'weight')}")
+
+    def add_units(self, index: int, count: int) -> None:
+        self.set_units(index, str(self._experiment.hidden[index] + count))
+
+    def set_units(self, index: int, units: str) -> None:
+        """A layer without units is removed."""
+        sizes, activations = list(map(str, self._experiment.hidden)), self._experiment.activations[:-1]
+        sizes[index] = units
+        if units.strip() == "0":
+            del sizes[index], activations[index]
+        self._set_layers(sizes, activations)
+
+    def set_activation(self, index: int, name: str) -> None:
+        activations = self._experiment.activations[:-1]
+        activations[index] = name
+        self._set_layers(list(map(str, self._experiment.hidden)), activations)
+
+    def _add_layer(self) -> None:
+        sizes = list(map(str, self._experiment.hidden))
+        self.edited.emit({"hidden": ",".join([*sizes, sizes[-1] if sizes else "3"])}, None)
+
+    def _set_layers(self, sizes: list[str], activations: list[str]) -> None:
+        if len(set(activations)) <= 1:
+            activations = activations[:1] or list(self._experiment.activation[:1])
+        self.edited.emit({"hidden": sizes or "0", "activation": activations}, None)

@@ -1,0 +1,101 @@
+"""The builder: every setting of the experiment, the common ones in view and the rest under More."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from mlpsim.experiment.run import Run
+from mlpsim.gui import theme
+from mlpsim.gui.builder.editors import ChoiceEditor, editor_for
+from mlpsim.gui.builder.layers import ActivationChooser, LayersEditor
+from mlpsim.gui.builder.rows import Fold, Row
+from mlpsim.gui.builder.source import PresetRow, SourceEditor
+from mlpsim.gui.files import Files
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import Line, column, frame, label
+
+# Each section's common settings, a summary of the others, and those others.
+SECTIONS = {
+    "Data": (
+        "source target",
+        "size, split, scaling",
+        "task size pixels examples data_noise split group_by validation test images "
+        "scale components data_seed",
+    ),
+    "Network": (
+        "method hidden",
+        "outputs, targets, first weights",
+        "output_activation error targets output_per_class first_weights weight_range",
+    ),
+    "Learning": (
+        "rate momentum decay noise batch",
+        "order, penalty, other noise",
+        "batch_gradient shuffle momentum_form l2 weight_noise shift",
+    ),
+    "Stopping": ("epochs keep seed", "patience, targets", "patience target_error target_accuracy"),
+}
+
+
+class Builder(QScrollArea):
+    def __init__(self, session: Session, files: Files) -> None:
+        super().__init__()
+        self.setObjectName("builder")
+        self._session, self._files = session, files
+        self._shown: tuple[object, ...] = ()
+        self._preset, self._sizes = PresetRow(session), Line()
+        self.rows: dict[str, Row] = {}
+        sheet = frame("sheet")
+        layout = column(self._preset, on=sheet, spacing=4)
+        layout.setContentsMargins(14, 9, 12, 6)
+        for title, (common, summary, rare) in SECTIONS.items():
+            layout.addSpacing(5)
+            layout.addWidget(label(title, "heading"))
+            for key in common.split():
+                layout.addWidget(self._row(key))
+            if title == "Data":
+                layout.addWidget(self._sizes)
+            layout.addWidget(Fold(summary, [self._row(key) for key in rare.split()]))
+        layout.addStretch(1)
+        sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setWidget(sheet)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(268) + 26, 300)
+
+    def refresh(self) -> None:
+        session, run = self._session, self._session.frame.run
+        # While data is on its way the editors keep what the user chose; if it fails they go back.
+        state = (run.experiment, run.problem, session.preset, session.tasks.current)
+        if state != self._shown and not session.tasks.current:
+            self._preset.show_run(run)
+            for each in self.rows.values():
+                each.show_run(run)
+            self._sizes.say(_split_sizes(run))
+        self._shown = state
+
+    def reveal(self, widget: QWidget) -> None:
+        """Unfolds and scrolls until `widget` is in view."""
+        for fold in self.findChildren(Fold):
+            if fold.isAncestorOf(widget):
+                fold.set_open(True)
+        self.ensureWidgetVisible(widget)
+
+    def _row(self, key: str) -> Row:
+        if key == "hidden":
+            made = Row(self._session, LayersEditor(), titled=False)
+        elif key == "source":
+            made = Row(self._session, SourceEditor(self._session, self._files))
+        elif key == "output_activation":
+            made = Row(self._session, ChoiceEditor(key, ActivationChooser()))
+        else:
+            made = Row(self._session, editor_for(key, self._files))
+        self.rows[key] = made
+        return made
+
+
+def _split_sizes(run: Run) -> str:
+    names = {"train": "training", "validation": "validation", "test": "test (sealed)"}
+    return " · ".join(f"{len(part):,} {names[name]}" for name, part in run.problem.parts.items() if len(part))

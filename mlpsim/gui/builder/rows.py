@@ -1,0 +1,67 @@
+"""The builder's rows: a setting beside its name, and the fold that hides the rarer ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.run import Run
+from mlpsim.gui.builder.editors import Editor
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import button, column, label, row, tip
+
+
+class Row(QWidget):
+    """Named by its setting's key, which is how walkthroughs and tests find it."""
+
+    def __init__(self, session: Session, editor: Editor, titled: bool = True) -> None:
+        super().__init__()
+        self.setObjectName(editor.key)
+        self.setToolTip(tip(editor.control.help))
+        self._session, self.editor = session, editor
+        self.title = label(editor.control.label, "field")
+        self.complaint = label(role="complaint", wrap=True)
+        line = row(self.title, editor, spacing=0) if titled else row(editor)
+        line.setStretchFactor(editor, 1)
+        column(line, self.complaint, on=self, spacing=2)
+        self.complaint.hide()
+        for child in editor.findChildren(QWidget):
+            child.setAccessibleName(child.accessibleName() or editor.control.label)
+        editor.edited.connect(self._apply)
+
+    def applies(self, run: Run) -> bool:
+        only_choice = len(self.editor.control.choices) == 1
+        return why_unused(self.editor.key, run) is None and not only_choice
+
+    def show_run(self, run: Run) -> None:
+        self.complaint.hide()
+        self.setVisible(self.applies(run))
+        self.editor.show_run(run)
+
+    def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:
+        try:
+            self._session.change(changes, gesture)
+        except InputError as error:
+            self.editor.show_run(self._session.workspace.run)
+            self.complaint.setText(str(error))
+            self.complaint.show()
+        else:
+            if not self._session.tasks.current:
+                self.show_run(self._session.workspace.run)
+
+
+class Fold(QWidget):
+    def __init__(self, summary: str, rows: Sequence[Row]) -> None:
+        super().__init__()
+        self._summary = summary
+        self.toggle = button("", lambda: self.set_open(self._body.isHidden()), "link")
+        self._body = QWidget()
+        column(*rows, on=self._body, spacing=4)
+        column(self.toggle, self._body, on=self, spacing=4)
+        self.set_open(False)
+
+    def set_open(self, opened: bool) -> None:
+        self._body.setVisible(opened)
+        self.toggle.setText("▾ Fewer" if opened else f"▸ More: {self._summary}")

@@ -1,0 +1,45 @@
+"""One moment of the workspace. Training goes on during a repaint, so all views draw from one of these."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from mlpsim.data.problem import Problem
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment import pictures
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.reading import Reading
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.workspace import Unit, Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    project: Project
+    reading: Reading
+    display: Display
+    example: int
+    unit: Unit | None
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Frame":
+        return cls(workspace.project, workspace.reading, workspace.display, workspace.example, workspace.unit)
+
+    @property
+    def run(self) -> Run:
+        return self.reading.run
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @property
+    def kind(self) -> pictures.InputKind:
+        return pictures.input_kind(self.problem.dataset)
+
+    @cached_property
+    def values(self) -> list[Floats]:
+        """The inputs' and then each layer's values for the selected example."""
+        network = self.reading.network
+        values = self.reading.values(self.problem.dataset.inputs[self.example][None])[0]
+        return [values[: network.inputs], *(values[units] for units in network.places)]

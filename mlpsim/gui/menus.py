@@ -1,0 +1,116 @@
+"""The menu bar, which holds every command."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mlpsim.data.download import CMU_FACES
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.presets import presets
+
+if TYPE_CHECKING:
+    from mlpsim.gui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+        self._states: list[Callable[[], None]] = []
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_run(bar.addMenu("&Run"))
+        self._fill_view(bar.addMenu("&View"))
+
+    def refresh(self) -> None:
+        for update in self._states:
+            update()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        command: Callable[[], object],
+        *keys: str | Key,
+        enabled: Callable[[], bool] | None = None,
+        checked: Callable[[], bool] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
+        action.triggered.connect(lambda: self._session.attempt(command))
+        if enabled:
+            self._states.append(lambda: action.setEnabled(enabled()))
+        if checked:
+            action.setCheckable(True)
+            self._states.append(lambda: action.setChecked(checked()))
+        return action
+
+    def _fill_file(self, menu: QMenu) -> None:
+        files = self._window.files
+        self._add(menu, "&Open project…", files.choose_project, Key.Open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(lambda: self._fill_recent(recent))
+        self._add(menu, "Open a &folder of images…", files.choose_folder, "Ctrl+Shift+O")
+        self._add(menu, "Open &data files…", files.choose_files, "Ctrl+I")
+        self._add(menu, "Download the &CMU faces", lambda: files.open_named(CMU_FACES))
+        preset_menu = menu.addMenu("&Presets")
+        for name, preset in presets().items():
+            self._add(preset_menu, preset.title, partial(self._session.load_preset, name))
+        menu.addSeparator()
+        self._add(menu, "&Save project", files.save, Key.Save)
+        self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "&Export weights…", files.export_weights, "Ctrl+E")
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.preferences.recent:
+            self._add(menu, str(path).replace("&", "&&"), partial(self._window.files.open, [path]))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        workspace = self._session.workspace
+        self._add(menu, "&Undo", workspace.undo, Key.Undo, enabled=lambda: workspace.can_undo)
+        self._add(menu, "&Redo", workspace.redo, Key.Redo, enabled=lambda: workspace.can_redo)
+
+    def _fill_run(self, menu: QMenu) -> None:
+        session, workspace = self._session, self._session.workspace
+        self._add(menu, "&Train or pause", session.train_or_pause, "F5", "Ctrl+Return")
+        self._add(menu, "&Step", session.step, "F6", "Ctrl+.")
+        self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
+        self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
+        self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
+        menu.addSeparator()
+        self._add(
+            menu,
+            "Re&veal the test score",
+            workspace.look_at_test,
+            enabled=lambda: len(session.frame.problem.parts["test"]) > 0 and not workspace.test_score,
+        )
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, workspace = self._window, self._session.workspace
+        for number, (name, title) in enumerate(Display.controls()["tab"].choices.items(), start=1):
+            self._add(menu, f"{title} tab", partial(workspace.show, {"tab": name}), f"Ctrl+{number}")
+        menu.addSeparator()
+        self._add(menu, "Zoom &in", lambda: window.zoom_by(1), Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom &out", lambda: window.zoom_by(-1), Key.ZoomOut)
+        self._add(menu, "&Actual size", lambda: window.set_look(zoom=1.0), "Ctrl+0")
+        menu.addSeparator()
+        looks = QActionGroup(menu)
+        for title, dark in (("Colors of the &system", None), ("&Light", False), ("&Dark", True)):
+            action = self._add(menu, title, partial(window.set_look, dark=dark))
+            action.setCheckable(True)
+            action.setChecked(window.preferences.dark == dark)
+            looks.addAction(action)
+
+
+def _sequences(key: str | Key) -> list[QKeySequence]:
+    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)

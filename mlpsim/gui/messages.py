@@ -1,0 +1,62 @@
+"""Where the window speaks: a notice above the tabs for trouble, and the status line for the rest."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import Line, button, label, restyle, row
+
+
+class NoticeBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setProperty("role", "notice")
+        self._session = session
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.cure = button("", self._cure, "chip")
+        dismiss = button("✕", lambda: session.notify(None), "sign", "Dismiss")
+        layout = row(self.text, self.cure, dismiss, on=self, spacing=10)
+        layout.setContentsMargins(12, 5, 8, 5)
+        layout.setStretch(0, 1)
+
+    def refresh(self) -> None:
+        notice = self._session.notice
+        self.setVisible(notice is not None)
+        if notice:
+            restyle(self, "trouble", notice.trouble)
+            self.text.setText(notice.text)
+            self.cure.setText(notice.cure)
+            self.cure.setVisible(bool(notice.cure))
+
+    def _cure(self) -> None:
+        notice = self._session.notice
+        self._session.notify(None)
+        if notice and notice.apply_cure:
+            self._session.attempt(notice.apply_cure)
+
+
+class StatusLine(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("status")
+        self._session = session
+        self.text = Line()
+        self.progress = QProgressBar(textVisible=False)
+        self.cancel = button("Cancel", session.tasks.cancel, "link")
+        layout = row(self.text, self.progress, self.cancel, on=self, spacing=10)
+        layout.setContentsMargins(12, 2, 12, 2)
+        layout.setStretch(0, 1)
+        policy = self.cancel.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.cancel.setSizePolicy(policy)
+
+    def refresh(self) -> None:
+        task = self._session.tasks.current
+        self.text.say(f"{task.label}…" if task else self._session.status)
+        self.progress.setVisible(task is not None)
+        self.cancel.setVisible(task is not None and task.cancellable)
+        if task:
+            self.progress.setMaximum(100 if task.fraction else 0)
+            self.progress.setValue(round(100 * task.fraction))

@@ -1,0 +1,45 @@
+"""What the window remembers from one launch to the next."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from pydantic import BaseModel, Field, ValidationError
+
+from mlpsim.errors import InputError
+from mlpsim.experiment import pace
+from mlpsim.storage.atomic import replacing
+
+MOST_RECENT = 10
+
+
+def config_folder() -> Path:
+    folder = os.environ.get("MLPSIM_CONFIG") or platformdirs.user_config_dir("mlpsim", appauthor=False)
+    return Path(folder).expanduser()
+
+
+class Preferences(BaseModel):
+    geometry: str = ""  # Qt's own record, in base 64
+    splitters: dict[str, list[int]] = {}
+    recent: list[Path] = []
+    dark: bool | None = None  # None follows the system
+    zoom: float = Field(default=1.0, ge=0.5, le=3)
+    speed: int = Field(default=pace.USUAL, ge=pace.SLOWEST, le=pace.FLAT_OUT)
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return cls.model_validate_json((config_folder() / "window.json").read_bytes())
+        except (OSError, ValidationError):
+            return cls()
+
+    def save(self) -> None:
+        try:
+            config_folder().mkdir(parents=True, exist_ok=True)
+            with replacing(config_folder() / "window.json") as stream:
+                stream.write(self.model_dump_json(indent=1).encode())
+        except (OSError, InputError):
+            pass  # a lab's home folders may be read-only, which must not keep the window from closing
+
+    def remember(self, path: Path) -> None:
+        self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]

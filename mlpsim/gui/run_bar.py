@@ -1,0 +1,132 @@
+"""The run controls and figures along the top."""
+
+import math
+
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolTip, QWidget
+
+from mlpsim.experiment import pace
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
+
+
+class Figure(QWidget):
+    """A number under its name. Its width ignores the number's, so that the bar keeps still."""
+
+    def __init__(self, name: str, about: str) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.setToolTip(tip(about))
+        self.title, self.value = Line("small"), Line("figure")
+        column(self.title, self.value, on=self, spacing=0)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_figure(self, title: str, value: str) -> None:
+        self.title.setText(title)
+        self.value.setText(value)
+        self.value.setAccessibleName(f"{title} {value}")
+
+
+class RunBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("run-bar")
+        self._session, workspace = session, session.workspace
+        self._train = button("Train", session.train_or_pause, "primary", "Starts or pauses learning (F5).")
+        buttons = {
+            "train": self._train,
+            "step": button(
+                "Step", session.step, about="One epoch, or at the lowest speeds one example (F6)."
+            ),
+            "restart": button(
+                "Restart",
+                workspace.restart,
+                about="Back to the same first weights, to compare fairly (Shift+F5).",
+            ),
+            "new-weights": button("New weights", workspace.new_weights, about="Draws other first weights."),
+        }
+        for name, each in buttons.items():
+            each.setObjectName(name)
+        self._speed = Slider(pace.FLAT_OUT)
+        self._speed.setObjectName("speed")
+        self._speed.setAccessibleName("Speed")
+        self._speed.setToolTip(tip("From one example at a time to flat out. It never changes the result."))
+        self._speed.setValue(session.trainer.speed)
+        self._speed.valueChanged.connect(self._set_speed)
+
+        error = "The mean of ½Σ(target − output)² over the examples"
+        self._epoch = Figure("epoch", "Passes through the training examples so far, and in all.")
+        self._training = Figure("training-error", f"{error} that the network learns from.")
+        self._validation = Figure("validation-error", f"{error} that are held back from learning.")
+        self._accuracy = Figure(
+            "accuracy-figure", "The share of right answers; for numbers, the typical miss."
+        )
+        self._test = Figure(
+            "test-figure", "The score of the weights that are kept, on examples that decide nothing."
+        )
+        self._reveal = button("Reveal", lambda: session.attempt(workspace.look_at_test), "chip")
+        self._reveal.setObjectName("reveal")
+        self._test.value.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        test_layout = self._test.layout()
+        assert test_layout
+        test_layout.addItem(row(self._reveal, STRETCH))
+        self._reveal.setParent(self._test)
+
+        self.items = row(*buttons.values(), on=self, spacing=8)
+        self.items.setContentsMargins(12, 7, 12, 7)
+        self.items.addSpacing(10)
+        self.items.addWidget(label("Speed", "muted"))
+        self.items.addWidget(self._speed)
+        self.items.addSpacing(26)
+        for figure in (self._epoch, self._training, self._validation, self._accuracy, self._test):
+            self.items.addWidget(figure, 1)
+
+    def refresh(self) -> None:
+        frame = self._session.frame
+        run, (epoch, scores) = frame.run, (frame.reading.checkpoint.epoch, frame.reading.checkpoint.scores)
+        stopped = {None: "Train", "epochs": "Train more"}.get(run.stop_reason, "Train again")
+        self._train.setText("Pause" if self._session.trainer.running else stopped)
+        title = "Best epoch" if frame.reading.best else "Epoch"
+        if run.state.position and not frame.reading.best:
+            title += f" + {run.state.position:,} of {len(run.problem.train):,}"
+        self._epoch.show_figure(title, f"{epoch:,} / {run.experiment.epochs:,}")
+        self._training.show_figure("Training error", error_text(scores.train_error))
+        validated = len(run.problem.validation) > 0
+        self._validation.show_figure("Validation error", error_text(scores.validation_error))
+        split = "Validation" if validated else "Training"
+        if run.problem.coding.classes:
+            accuracy = scores.validation_accuracy if validated else scores.train_accuracy
+            self._accuracy.show_figure(f"{split} accuracy", percent(accuracy))
+        else:
+            error = scores.validation_error if validated else scores.train_error
+            self._accuracy.show_figure(
+                f"{split} RMSE", error_text(math.sqrt(2 * error / run.state.network.sizes[-1]))
+            )
+        self._refresh_test()
+
+    def _refresh_test(self) -> None:
+        frame, score = self._session.frame, self._session.workspace.test_score
+        looks, sealed = frame.project.test_looks, len(frame.problem.parts["test"]) > 0 and score is None
+        title = "Test accuracy" if frame.problem.coding.classes else "Test RMSE"
+        counted = f", {looks} look{'s' * (looks != 1)}" if looks else ""
+        value = (
+            "–"
+            if score is None
+            else error_text(score.rmse)
+            if score.accuracy is None
+            else percent(score.accuracy)
+        )
+        self._test.show_figure(title + counted, value)
+        self._test.value.setVisible(not sealed)
+        self._reveal.setVisible(sealed)
+        self._reveal.setToolTip(
+            tip(
+                "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
+            )
+        )
+
+    def _set_speed(self, speed: int) -> None:
+        self._session.trainer.speed = speed
+        if self._speed.isSliderDown():
+            QToolTip.showText(QCursor.pos(), pace.describe(speed, self._session.frame.run), self._speed)

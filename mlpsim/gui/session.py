@@ -1,0 +1,192 @@
+"""What the window's parts share: the workspace, the threads that work on it, and the line of news."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mlpsim.data.dataset import Report
+from mlpsim.errors import InputError
+from mlpsim.experiment import pace
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.opening import preset_run
+from mlpsim.experiment.outcome import caution, outcome, safer_rate
+from mlpsim.experiment.presets import preset
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.tasks import Task, Tasks
+from mlpsim.gui.trainer import Trainer
+from mlpsim.learning.settings import MOST_EPOCHS
+from mlpsim.settings import Effect
+
+POLL_MILLISECONDS = 25
+
+
+class Notice(NamedTuple):
+    text: str
+    trouble: bool = True
+    cure: str = ""
+    apply_cure: Callable[[], object] | None = None
+
+
+class Session(QObject):
+    """Other threads never call in. A timer looks for what they have done, and `changed` announces it."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.trainer = Trainer(workspace)
+        self.tasks = Tasks()
+        self.frame = Frame.of(workspace)
+        self.notice: Notice | None = None
+        self._news: tuple[str, Run | None] = ("", None)
+        self._preset: tuple[str, Experiment] | None = None
+        self._pending: tuple[Task, dict[str, Any]] | None = None
+        self._more_epochs = 0
+        self._drawn = workspace.fingerprint()
+        self._announced: tuple[object, ...] = ()
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer.timeout.connect(self.poll)
+
+    def start(self) -> None:
+        self.trainer.start()
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.trainer.close()
+        self.tasks.close()
+
+    def poll(self) -> None:
+        if failure := self.trainer.failure:
+            self.trainer.failure = None
+            raise failure
+        self.attempt(self.tasks.deliver)
+        running = self.trainer.running  # read first, so that the last chunk is never missed
+        if self.workspace.fingerprint() != self._drawn:
+            self._follow(self.frame.run, self.workspace.run)
+            self._drawn = self.workspace.fingerprint()
+            self.frame = Frame.of(self.workspace)
+        task = self.tasks.current
+        state = (self.frame, running, self.trainer.ready, self.trainer.speed, self.notice, self._news)
+        if (*state, task, task and task.fraction) != self._announced:
+            self._announced = (*state, task, task and task.fraction)
+            self.changed.emit()
+
+    @property
+    def status(self) -> str:
+        run, (news, about) = self.frame.run, self._news
+        if self.trainer.running:
+            if not self.trainer.ready:
+                return "Compiling the fast engine. This takes a few seconds, on the first launch only."
+            return caution(run) or f"Training. {pace.describe(self.trainer.speed, run)}."
+        if about is run:
+            return news
+        waiting = f"Paused at epoch {run.state.epoch:,}." if run.begun else "Ready. Press Train."
+        return caution(run) or outcome(run) or waiting
+
+    @property
+    def preset(self) -> str | None:
+        """The preset that the settings are those of."""
+        return self._preset[0] if self._preset and self._preset[1] == self.frame.run.experiment else None
+
+    def say(self, news: str) -> None:
+        """For the status line, until the run changes."""
+        self._news = news, self.workspace.run
+
+    def notify(self, notice: Notice | None) -> None:
+        self.notice = notice
+
+    def attempt(self, command: Callable[[], object]) -> None:
+        try:
+            command()
+        except InputError as error:
+            self.notify(Notice(str(error)))
+            self._announced = ()
+
+    def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
+        """Raises InputError at once for a bad value. Changes to the data finish in the background."""
+        if self.workspace.effect_of(changes) < Effect.PREPARE:
+            self.workspace.change(changes, gesture)
+            self.notify(None)
+            return
+        base = self.workspace.run
+        if self._pending and self._pending[0] is self.tasks.current:
+            changes = {**self._pending[1], **changes}
+
+        def take(run: Run) -> None:
+            meanwhile = self.workspace.run.experiment.differences(base.experiment)
+            self._take(changed_run(run, meanwhile))
+
+        task = self.tasks.read("Preparing the data", lambda report: changed_run(base, changes, report), take)
+        self._pending = task, dict(changes)
+
+    def load(self, label: str, work: Callable[[Report], Run]) -> None:
+        def take(run: Run) -> None:
+            self._take(run)
+            dataset, skipped = run.problem.dataset, len(run.problem.skipped)
+            left_out = f" {skipped:,} were skipped: the Data tab says why." if skipped else ""
+            self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} Press Train.")
+
+        self.tasks.read(label, work, take)
+
+    def load_preset(self, name: str) -> None:
+        current = self.workspace.run
+
+        def take(run: Run) -> None:
+            self._take(run)
+            self.announce_preset(name)
+
+        self.tasks.read(
+            f"Loading {preset(name).title}", lambda report: preset_run(name, current, report), take
+        )
+
+    def announce_preset(self, name: str) -> None:
+        self._preset = name, self.workspace.run.experiment
+        self.say(f"{preset(name).about} Press Train.")
+
+    def train_or_pause(self) -> None:
+        if self.trainer.running:
+            self.trainer.pause()
+        else:
+            self._make_room()
+            self.trainer.train()
+
+    def step(self, one_example: bool = False) -> None:
+        self._make_room(by=1)
+        run = self.workspace.run
+        by_example = one_example or pace.goes_by_example(self.trainer.speed, run)
+        self.trainer.train(1 if by_example else len(run.problem.train) - run.state.position)
+
+    def _take(self, run: Run) -> None:
+        self.trainer.pause()
+        self.workspace.start(run)
+        self._more_epochs = 0
+        self.notify(None)
+
+    def _make_room(self, by: int | None = None) -> None:
+        """A run that has used its epochs gets more, and one that stopped for another reason starts again."""
+        run = self.workspace.run
+        if run.stop_reason == "epochs":
+            self._more_epochs = self._more_epochs or run.experiment.epochs or 100
+            self.workspace.change({"epochs": min(run.state.epoch + (by or self._more_epochs), MOST_EPOCHS)})
+        elif run.stop_reason:
+            self.workspace.restart()
+        self.notify(None)
+
+    def _follow(self, old: Run, new: Run) -> None:
+        if new.state.diverged and not old.state.diverged:
+            rate = safer_rate(new)
+            self.notify(Notice(outcome(new), True, f"Restart at rate {rate:g}", lambda: self._retry_at(rate)))
+        one_by_one = new.presented == old.presented + 1 or pace.goes_by_example(self.trainer.speed, new)
+        if one_by_one and new.presented > old.presented and new.problem is old.problem:
+            self.workspace.select_example(new.last_presented())
+
+    def _retry_at(self, rate: float) -> None:
+        self.workspace.restart()
+        self.change({"rate": rate})
+        self.trainer.train()

@@ -1,0 +1,66 @@
+"""Slow work, such as reading data, off the window's thread."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from mlpsim.data.dataset import Report
+from mlpsim.errors import Cancelled
+
+Result = TypeVar("Result")
+
+
+class Task:
+    def __init__(self, label: str, done: Callable[[Any], object], cancellable: bool) -> None:
+        self.label, self.done, self.cancellable = label, done, cancellable
+        self.fraction = 0.0
+        self.cancelled = False
+        self.future: Future[Any] = Future()
+
+    def report(self, fraction: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.fraction = fraction
+
+
+class Tasks:
+    """A new read cancels the one before it. Writes take turns, and always finish."""
+
+    def __init__(self) -> None:
+        self._readers = ThreadPoolExecutor(4, "read")
+        self._writer = ThreadPoolExecutor(1, "write")
+        self._tasks: list[Task] = []
+
+    @property
+    def current(self) -> Task | None:
+        return self._tasks[-1] if self._tasks else None
+
+    def read(self, label: str, work: Callable[[Report], Result], done: Callable[[Result], object]) -> Task:
+        self.cancel()
+        task = Task(label, done, cancellable=True)
+        task.future = self._readers.submit(work, task.report)
+        self._tasks.append(task)
+        return task
+
+    def write(self, label: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        task = Task(label, done, cancellable=False)
+        task.future = self._writer.submit(work)
+        self._tasks.append(task)
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancelled = task.cancellable
+        self._tasks = [task for task in self._tasks if not task.cancelled]
+
+    def deliver(self) -> None:
+        """Hands on one finished task's result, or raises what it raised. Call from the window's thread."""
+        for task in self._tasks:
+            if task.future.done():
+                self._tasks.remove(task)
+                task.done(task.future.result())
+                return
+
+    def close(self) -> None:
+        self.cancel()
+        self._writer.shutdown()
+        self._readers.shutdown(cancel_futures=True)

@@ -1,0 +1,119 @@
+"""Colors, font and zoom, and the style sheet made from them."""
+
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+TEXT_SIZE = 13
+# Okabe and Ito's palette, begun with the two ends of the weight scale.
+CLASS_COLORS = ("#e36c0a", "#1f78c8", "#009e73", "#cc79a7", "#c9b700", "#56b4e9", "#8c564b", "#7f7f7f")
+
+
+@dataclass(frozen=True)
+class Colors:
+    window: str
+    card: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    tint: str  # a faint accent, behind what is hovered or announced
+    training: str
+    validation: str
+    wrong: str
+    wrong_tint: str
+    negative: str
+    zero: str
+    positive: str
+
+
+LIGHT = Colors(
+    window="#f3f4f6", card="#ffffff", border="#d9dde3", grid="#eceef1", text="#1b1f27", muted="#5b6472",
+    accent="#2563eb", on_accent="#ffffff", tint="#e9f0fe", training="#2b2f38", validation="#0b9470",
+    wrong="#c4161c", wrong_tint="#fdeeee", negative="#e36c0a", zero="#f4f4f4", positive="#1167b8",
+)  # fmt: skip
+DARK = Colors(
+    window="#15171c", card="#1f2229", border="#383d48", grid="#2b2f38", text="#e8eaee", muted="#9ba4b2",
+    accent="#6b9bff", on_accent="#0d1526", tint="#25304a", training="#e1e4ea", validation="#35cfa0",
+    wrong="#ff8585", wrong_tint="#3c2327", negative="#ff9440", zero="#2a2d34", positive="#55aaff",
+)  # fmt: skip
+
+# The application has one look, so these are read from everywhere and set only by `apply`.
+colors = LIGHT
+zoom = 1.0
+
+
+def px(length: float) -> int:
+    return round(length * zoom)
+
+
+def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
+    chosen = QFont(QApplication.font())
+    chosen.setPixelSize(round(size))
+    chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return chosen
+
+
+def faded(color: str, opacity: float) -> QColor:
+    result = QColor(color)
+    result.setAlphaF(opacity)
+    return result
+
+
+def flattened(color: QColor) -> str:
+    """The opaque color that a faded one makes on a card. Opaque lines draw much faster."""
+    card, share = QColor(colors.card), color.alphaF()
+    parts = ((color.red(), card.red()), (color.green(), card.green()), (color.blue(), card.blue()))
+    return QColor(*(round(share * own + (1 - share) * behind) for own, behind in parts)).name()
+
+
+def class_color(number: int) -> str:
+    return CLASS_COLORS[number % len(CLASS_COLORS)]
+
+
+def apply(dark: bool, new_zoom: float) -> None:
+    global colors, zoom
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    colors, zoom = DARK if dark else LIGHT, new_zoom
+    sheet = _style_sheet()
+    if sheet == application.styleSheet():
+        return
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    base = font(px(TEXT_SIZE))
+    if QFontDatabase.hasFamily("Inter"):
+        base.setFamily("Inter")
+    application.setFont(base)
+    application.setPalette(_palette())
+    application.setStyleSheet(sheet)
+
+
+def _style_sheet() -> str:
+    template = Template(files("mlpsim_resources").joinpath("style.qss").read_text(encoding="utf-8"))
+    return template.substitute(asdict(colors), **{f"px{n}": f"{px(n)}px" for n in range(1, 300)})
+
+
+def _palette() -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colors.card), QColor(colors.window))
+    roles = {
+        colors.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        colors.card: (role.Base, role.Button, role.ToolTipBase),
+        colors.window: (role.Window, role.AlternateBase),
+        colors.accent: (role.Highlight, role.Link, role.Accent),
+        colors.muted: (role.PlaceholderText,),
+    }
+    for color, colored in roles.items():
+        for each in colored:
+            palette.setColor(each, QColor(color))
+    palette.setColor(role.HighlightedText, QColor(colors.on_accent))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(colors.muted, 0.6))
+    return palette

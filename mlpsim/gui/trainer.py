@@ -1,0 +1,121 @@
+"""The thread that trains, in short chunks, at the pace the user set."""
+
+import threading
+import time
+from dataclasses import dataclass
+
+from mlpsim.experiment import pace
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.workspace import Workspace
+
+CHUNK_SECONDS = 0.02
+_NAP_SECONDS = 0.01
+
+
+@dataclass
+class _Order:
+    """To train until the run stops, or for `steps` more examples."""
+
+    steps: int | None
+    credit: float = 1  # examples that the pace allows and that are not yet presented
+    credited: float | None = None  # when
+
+
+class Trainer:
+    """Touches no Qt object: the window polls the workspace for what it hands in."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.speed = pace.USUAL
+        self.ready = False  # whether the kernels are compiled
+        self.failure: Exception | None = None
+        self._workspace = workspace
+        self._wake = threading.Condition()
+        self._order: _Order | None = None
+        self._closed = False
+        self._cost = (0, 1.0)  # for a network of so many weights, the examples that fit in a chunk
+        self._thread = threading.Thread(target=self._serve, name="trainer")
+
+    @property
+    def running(self) -> bool:
+        return self._order is not None
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def train(self, steps: int | None = None) -> None:
+        with self._wake:
+            waiting = self._order.steps or 0 if self._order else 0
+            self._order = _Order(steps and steps + waiting)
+            self._wake.notify()
+
+    def pause(self) -> None:
+        """Once this returns, the run does not move."""
+        with self._wake:
+            self._order = None
+
+    def close(self) -> None:
+        with self._wake:
+            self._order, self._closed = None, True
+            self._wake.notify()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _serve(self) -> None:
+        while not self._closed:
+            try:
+                self._warm_up()
+                with self._wake:
+                    self._wake.wait_for(lambda: self._order or self._closed)
+                    order = self._order
+                if order:
+                    self._train_chunk(order)
+            except Exception as error:
+                self.failure, self._order, self.ready = error, None, True
+
+    def _warm_up(self) -> None:
+        if not self.ready:
+            self._workspace.run.advanced(1)
+            self.ready = True
+
+    def _train_chunk(self, order: _Order) -> None:
+        run = self._workspace.run
+        steps = self._steps_due(order, run)
+        if not steps and not run.stop_reason:
+            time.sleep(_NAP_SECONDS)
+            return
+        began = time.perf_counter()
+        advanced = run.advanced(steps)
+        done = advanced.presented - run.presented
+        self._learn_cost(run, done, time.perf_counter() - began)
+        with self._wake:
+            if self._order is not order or not self._workspace.commit(run, advanced):
+                return
+            order.credit -= done
+            if order.steps is not None:
+                order.steps -= done
+            if advanced.stop_reason or (order.steps is not None and order.steps <= 0):
+                self._order = None
+
+    def _steps_due(self, order: _Order, run: Run) -> int:
+        weights, fitting = self._cost
+        most = int(fitting) if weights == run.state.network.weight_count else 1
+        if order.steps is not None:
+            return min(order.steps, most)
+        examples, rate = len(run.problem.train), pace.examples_per_second(self.speed, run)
+        # Whole epochs where they pass quickly, so that the pictures agree with the scores.
+        unit = examples if rate >= 2 * examples and not pace.goes_by_example(self.speed, run) else 1
+        now = time.perf_counter()
+        earned = rate * (now - order.credited) if order.credited and now > order.credited else 0
+        order.credit, order.credited = min(order.credit + earned, rate / 4 + unit, 1e12), now
+        if order.credit < unit - run.state.position % unit:
+            return 0
+        steps = int(min(order.credit, most))
+        return max(steps - (run.state.position + steps) % unit, 0) or steps
+
+    def _learn_cost(self, run: Run, done: int, seconds: float) -> None:
+        weights, fitting = self._cost
+        if weights != run.state.network.weight_count:
+            fitting = 1
+        measured = done * CHUNK_SECONDS / max(seconds, 1e-6)
+        fitting = measured if seconds > CHUNK_SECONDS else max(fitting, min(measured, 16 * done))
+        self._cost = run.state.network.weight_count, max(fitting, 1)

@@ -1,0 +1,106 @@
+"""A view under its title, with the display settings that belong to it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+
+from mlpsim.experiment.conditions import holds
+from mlpsim.experiment.display import VIEWS, Display
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.confusion import ConfusionView
+from mlpsim.gui.views.error import ErrorView
+from mlpsim.gui.views.examples import BrowserView, ExamplesView
+from mlpsim.gui.views.hinton import HintonView
+from mlpsim.gui.views.network import NetworkView
+from mlpsim.gui.views.output import FitView, OutputView
+from mlpsim.gui.views.summary import CountsView, SkippedView
+from mlpsim.gui.views.unit import UnitView
+from mlpsim.gui.widgets import Chooser, Line, button, column, label, row, tip
+
+
+def view_type(name: str, frame: Frame) -> type[Canvas]:
+    types: dict[str, type[Canvas]] = {
+        "network": UnitView if frame.unit else NetworkView,
+        "error": ErrorView,
+        "examples": ExamplesView,
+        "confusion": ConfusionView if frame.problem.coding.classes else FitView,
+        "output": OutputView,
+        "weights": HintonView,
+        "browser": BrowserView,
+        "counts": CountsView,
+        "skipped": SkippedView,
+    }
+    return types[name]
+
+
+class Card(QFrame):
+    view: Canvas
+
+    def __init__(self, name: str, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName(f"{name}-view")
+        self.setProperty("role", "card")
+        self._name, self._workspace = name, workspace
+        self._views: dict[type[Canvas], Canvas] = {}
+        self._options: dict[str, QWidget] = {}
+        self.title, self.caption = label(role="heading"), Line()
+        self._header = row(self.title, self.caption, spacing=8)
+        self._header.setStretch(1, 1)
+        self._column = column(self._header, on=self, spacing=5)
+        self._column.setContentsMargins(12, 7, 10, 7)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(170, 130)
+
+    def present(self, frame: Frame) -> None:
+        kind = view_type(self._name, frame)
+        if kind not in self._views:
+            self._add(kind)
+        self.view = self._views[kind]
+        self.view.present(frame)
+        focused = any(view.hasFocus() for view in self._views.values())
+        for view in self._views.values():
+            view.setVisible(view is self.view)
+        if focused:
+            self.view.setFocus()
+        title, caption = self.view.heading()
+        self.title.setText(title)
+        self.caption.say(caption)
+        for key, widget in self._options.items():
+            self._show_option(key, widget, frame)
+
+    def _add(self, kind: type[Canvas]) -> None:
+        view = self._views[kind] = kind(self._workspace)
+        view.setAccessibleName(VIEWS[self._name][1])
+        self._column.addWidget(view, 1)
+        for key in view.options:
+            if key not in self._options:
+                self._options[key] = self._option(key)
+                self._header.addWidget(self._options[key])
+
+    def _option(self, key: str) -> QWidget:
+        control, show = (
+            Display.controls()[key],
+            partial(lambda key, value: self._workspace.show({key: value}), key),
+        )
+        widget: QWidget
+        if control.choices:
+            widget = chooser = Chooser("chip")
+            chooser.chosen.connect(show)
+        else:
+            widget = toggle = button(control.label, lambda: show(toggle.isChecked()), "chip")
+            toggle.setCheckable(True)
+        widget.setObjectName(f"show-{key}")
+        widget.setAccessibleName(control.label)
+        widget.setToolTip(tip(control.help))
+        return widget
+
+    def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
+        control, value = Display.controls()[key], getattr(frame.display, key)
+        pointless = key == "log_scale" and frame.display.accuracy and bool(frame.problem.coding.classes)
+        widget.setVisible(all(holds(need, frame.run) for need in control.needs) and not pointless)
+        if isinstance(widget, Chooser) and not widget.view().isVisible():
+            widget.offer(control.choices, value)
+        elif isinstance(widget, QPushButton):
+            widget.setChecked(value)

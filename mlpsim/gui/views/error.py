@@ -1,0 +1,168 @@
+"""The learning curves."""
+
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.history import History
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.views.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
+
+_MOST_POINTS = 800
+
+
+def thinned(x: NDArray[np.int64], y: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The lowest and highest of each stretch, so that spikes survive."""
+    stretch = 2 * len(y) // _MOST_POINTS
+    if stretch <= 2:
+        return x, y
+    rows = np.nan_to_num(y[: len(y) // stretch * stretch]).reshape(-1, stretch)
+    starts = np.arange(len(rows)) * stretch
+    kept = np.unique(np.r_[0, starts + rows.argmin(axis=1), starts + rows.argmax(axis=1), len(y) - 1])
+    return x[kept], y[kept]
+
+
+class ErrorView(Plot):
+    options = ("accuracy", "log_scale")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.curves = {name: curve_item() for name in ("previous", "training", "validation")}
+        for item in self.curves.values():
+            self.graph.addItem(item)
+
+    @property
+    def _accuracy(self) -> bool:
+        return self.frame.display.accuracy and bool(self.frame.problem.coding.classes)
+
+    @property
+    def _log(self) -> bool:
+        return self.frame.display.log_scale and not self._accuracy
+
+    @property
+    def _validated(self) -> bool:
+        return len(self.frame.problem.validation) > 0
+
+    def heading(self) -> tuple[str, str]:
+        return ("Accuracy", "percent right") if self._accuracy else ("Error", "mean of ½Σ(t − y)²")
+
+    def axis_names(self) -> tuple[str, str]:
+        return "epoch", ""
+
+    def legend(self) -> Legend:
+        colors, ghost = self._colors(), self.frame.project.ghost
+        names = {name: name for name in self._series()}
+        if ghost:
+            keys = ghost.experiment.differences(self.frame.run.first_experiment)
+            names["previous"] = (
+                f"previous run ({ghost.experiment.describe(keys)})" if keys else "previous run"
+            )
+        return [("line", colors[name], text) for name, text in names.items()]
+
+    def plot(self) -> None:
+        series, colors = self._series(), self._colors()
+        heights = []
+        for name, item in self.curves.items():
+            item.setVisible(name in series)
+            if name in series:
+                history, field = series[name]
+                x, y = thinned(history.epochs, self._height(history.curve(field)))
+                item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
+                heights.append(y if name != "previous" else np.minimum(y, y[0]))
+        low, high = min(map(np.nanmin, heights)), max(map(np.nanmax, heights))
+        if self._log:
+            low, high = np.floor(low), max(high + 0.05, np.floor(low) + 1)
+        else:
+            low, high = 0, 101 if self._accuracy else high * 1.04 or 1
+        if self.left.logMode != self._log:
+            self.left.logMode = self._log
+        self.graph.setRange(xRange=(0, self._last_epoch()), yRange=(low, high), padding=0)
+        self.bottom.setTickSpacing(*((1, 1) if self._last_epoch() < 8 else ()))
+
+    def annotate(self, sketch: Sketch) -> None:
+        run, inside = self.frame.run, self.inside
+        for place, (epoch, changes) in enumerate(groupby(run.changes, lambda change: change.epoch)):
+            x = self.to_canvas(epoch, 0).x()
+            sketch.line(
+                QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(theme.colors.muted, 0.5)
+            )
+            if len(run.changes) <= 8:
+                values = {change.key: change.new for change in changes}
+                text = run.experiment.model_copy(update=values).describe(values)
+                self._flag(sketch, x, inside.top() + 14 * (place % 4), text, theme.colors.muted)
+        if self._validated and run.state.epoch:
+            x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
+            sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
+            self._flag(sketch, x, top, f"best: {run.state.best.epoch:,}", theme.colors.validation)
+        if not run.state.epoch:
+            for name, (history, field) in self._series().items():
+                start = self.to_canvas(0, self._height(history.curve(field))[0])
+                sketch.box(square(start, 6), self._colors()[name], radius=3)
+        if self.pointer is not None and inside.contains(self.pointer):
+            x = self.pointer.x()
+            sketch.line(QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.colors.border)
+
+    def about(self, point: QPointF) -> str:
+        epoch, lines = round(self.to_data(point).x()), []
+        for name, (history, field) in self._series().items():
+            if epoch <= history.epochs[-1]:
+                value = history.curve(field)[np.abs(history.epochs - epoch).argmin()]
+                lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
+        near = self._last_epoch() / 100
+        lines += [
+            f"{c.key} {c.old} → {c.new}" for c in self.frame.run.changes if abs(c.epoch - epoch) <= near
+        ][:4]
+        return "\n".join([f"epoch {epoch:,}", *lines]) if lines else ""
+
+    def move_pointer(self, way: QPointF) -> bool:
+        epoch = self.to_data(self.pointer).x() if self.pointer is not None else 0
+        epoch = min(max(round(epoch + way.x() * max(self._last_epoch() / 100, 1)), 0), self._last_epoch())
+        self.pointer = QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y())
+        self.update()
+        return True
+
+    def _flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
+        width = min(text_width(text), self.inside.width() / 2)
+        fits = x + 4 + width < self.inside.right()
+        sketch.text(
+            QRectF(x + 4 if fits else x - 4 - width, y, width, 13), text, LEFT if fits else RIGHT, color
+        )
+
+    def _last_epoch(self) -> int:
+        """The whole run, unless it is so long that the curve would be a speck."""
+        run = self.frame.run
+        reach = run.experiment.epochs
+        while reach > 10_000 and reach // 2 > run.state.epoch:
+            reach //= 2
+        return max(reach, run.state.epoch, 1)
+
+    def _series(self) -> dict[str, tuple[History, str]]:
+        history, ghost = self.frame.run.history, self.frame.project.ghost
+        measure = "accuracy" if self._accuracy else "error"
+        series = {"training": (history, f"train_{measure}")}
+        if self._validated:
+            series["validation"] = history, f"validation_{measure}"
+        if ghost:
+            fields = [f"{split}_{measure}" for split in ("validation", "train")[not self._validated :]]
+            for field in [field for field in fields if np.isfinite(ghost.history.curve(field)[0])][:1]:
+                series["previous"] = ghost.history, field
+        return series
+
+    def _colors(self) -> dict[str, str]:
+        colors = theme.colors
+        faint = theme.faded(colors.validation if self._validated else colors.training, 0.35)
+        return {
+            "training": colors.training,
+            "validation": colors.validation,
+            "previous": theme.flattened(faint),
+        }
+
+    def _height(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return (
+            100 * values if self._accuracy else np.log10(np.maximum(values, 1e-12)) if self._log else values
+        )

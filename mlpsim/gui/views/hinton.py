@@ -1,0 +1,86 @@
+"""Hinton diagrams: a square for each weight, its area the weight's size."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.sketch import RIGHT, Sketch, square, text_width
+from mlpsim.gui.views.tiles import cell_at
+
+_LABELS_HEIGHT = 46
+_MOST_SQUARES = 1200  # more are too small to have a size, and are drawn as colors
+
+
+class HintonView(Canvas):
+    def heading(self) -> tuple[str, str]:
+        return "Weights", "area is size; solid is positive, hollow negative"
+
+    def draw(self, sketch: Sketch) -> None:
+        model, area = self.frame.reading.model, self.area
+        layers = model.network.layers
+        names = [[*model.source_names(index), "bias"] for index in range(len(layers))]
+        most = min(110, area.width() / 2.5 / len(layers))
+        margins = [min(max(map(text_width, each[-300:])) + 14, most) for each in names]
+        shares = np.array([layer.units**0.75 for layer in layers])
+        widths = (area.width() - sum(margins) - 2) * shares / shares.sum()
+        limit = max(float(np.abs(layer.weights).max()) for layer in layers) or 1.0
+        left = 0.0
+        for index, (margin, width) in enumerate(zip(margins, widths.tolist(), strict=True)):
+            room = QRectF(left + margin, 2, width, area.height() - _LABELS_HEIGHT - 18)
+            self._draw_layer(sketch, index, room, names[index], margin, limit)
+            left = room.right()
+        sketch.legend(QPointF(area.right() - 2, area.bottom() - 8), "weights", limit)
+
+    def _draw_layer(
+        self, sketch: Sketch, layer: int, room: QRectF, sources: list[str], margin: float, limit: float
+    ) -> None:
+        """Sources in rows, where their names can be read, and units in columns."""
+        model = self.frame.reading.model
+        weights, units = model.network.weights[layer].T, model.unit_names(layer)
+        wide, high = min(room.width() / len(units), 30), min(room.height() / len(sources), 30)
+        if min(wide, high) <= 0:
+            return
+        wide = min(wide, max(high, 14))
+        rect = QRectF(room.left(), room.top(), wide * len(units), high * len(sources))
+        if weights.size > _MOST_SQUARES or min(wide, high) < 5:
+            sketch.image(rect, scale.heatmap(weights, scale.limit_of(weights)))
+        else:
+            sketch.box(rect, theme.colors.window, radius=3)
+            for (row, column), weight in np.ndenumerate(weights):
+                center = QPointF(rect.left() + (column + 0.5) * wide, rect.top() + (row + 0.5) * high)
+                side, color = (
+                    0.86 * min(wide, high) * math.sqrt(abs(weight) / limit),
+                    scale.sign_color(float(weight)),
+                )
+                sketch.box(square(center, side), color if weight > 0 else theme.faded(color, 0.3), color)
+        for row in range(len(sources) - 1, -1, -math.ceil(11 / high)):
+            sketch.text(
+                QRectF(rect.left() - margin + 8, rect.top() + row * high, margin - 12, high),
+                sources[row],
+                RIGHT,
+                size=10,
+            )
+
+        def about(column: int, point: QPointF) -> str:
+            row = cell_at(rect, point, weights.shape)[0]
+            return f"{sources[row]} → {units[column]}: weight {number(weights[row, column])}"
+
+        for column, name in enumerate(units):
+            strip, unit = (
+                QRectF(rect.left() + column * wide, rect.top(), wide, rect.height()),
+                Unit(layer, column),
+            )
+            if column % math.ceil(12 / wide) == 0:
+                sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _LABELS_HEIGHT, 10)
+            if unit == self.frame.unit:
+                sketch.ring(strip)
+            self.spots.append(
+                Spot(unit, strip, partial(about, column), partial(self.workspace.select_unit, unit))
+            )

@@ -1,0 +1,69 @@
+"""The lines between units in the diagram: thicker for a larger weight, dashed for a negative one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.sketch import Sketch
+
+MOST_LINKS = 90  # into one layer; more would only be a tangle
+_REACH = 5  # how far from a link the pointer may be
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Those that are drawn into one layer, the weakest first."""
+
+    layer: int
+    units: NDArray[np.intp]
+    sources: NDArray[np.intp]
+    weights: Floats
+    starts: Floats
+    ends: Floats
+
+    @classmethod
+    def into(
+        cls, layer: int, weights: Floats, left: Sequence[QRectF], right: Sequence[QRectF], focus: Unit | None
+    ) -> "Links":
+        """The strongest ones, or those of the unit in `focus` if it is at either end."""
+        sizes = np.abs(weights)
+        if focus and focus.layer in (layer, layer - 1):
+            own = np.s_[focus.number] if focus.layer == layer else np.s_[:, focus.number]
+            sizes = np.zeros_like(sizes)
+            sizes[own] = np.abs(weights[own])
+        flat = sizes.ravel()
+        strongest = (
+            np.argpartition(flat, -MOST_LINKS)[-MOST_LINKS:]
+            if len(flat) > MOST_LINKS
+            else np.arange(len(flat))
+        )
+        strongest = strongest[flat[strongest] > 0]
+        units, sources = np.unravel_index(strongest[np.argsort(flat[strongest])], sizes.shape)
+        # A layer in several columns is met at its edge, so that no link crosses a picture.
+        starts = np.array([(left[-1].right(), left[i].center().y()) for i in sources]).reshape(-1, 2)
+        ends = np.array([(right[0].left(), right[i].center().y()) for i in units]).reshape(-1, 2)
+        return cls(layer, units, sources, weights[units, sources], starts, ends)
+
+    def draw(self, sketch: Sketch, limit: float) -> None:
+        widest = 4.5 if len(self.weights) <= 30 else 2.2
+        for weight, start, end in zip(
+            self.weights.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True
+        ):
+            share = min(abs(weight) / limit, 1)
+            color = theme.faded(scale.sign_color(weight), 0.18 + 0.82 * share)
+            sketch.line(QPointF(*start), QPointF(*end), color, max(widest * share, 0.8), dashed=weight < 0)
+
+    def nearest(self, point: QPointF) -> int | None:
+        if not len(self.weights):
+            return None
+        along, to_point = self.ends - self.starts, (point.x(), point.y()) - self.starts
+        share = np.clip((to_point * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-9), 0, 1)
+        distances = np.hypot(*(to_point - share[:, None] * along).T)
+        return int(distances.argmin()) if distances.min() < _REACH else None

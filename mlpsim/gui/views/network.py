@@ -1,0 +1,235 @@
+"""The network diagram, with the selected example running through it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.descriptions import about_unit, split_of
+from mlpsim.gui.views.links import MOST_LINKS, Links
+from mlpsim.gui.views.sketch import LEFT, LEGEND_WIDTH, RIGHT, Sketch, text_width
+from mlpsim.gui.views.tiles import Grid, Tiles, cell_at, unit_tiles
+
+_CIRCLE = 35
+
+
+class NetworkView(Canvas):
+    options = ("weights",)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.links: list[Links] = []
+
+    def heading(self) -> tuple[str, str]:
+        network = self.frame.reading.network
+        hidden = "hidden unit" if len(network.layers) > 1 else "output"
+        weights = counted(len(self.frame.problem.scaling.mean), "weight")
+        captions = {
+            "image": f"each {hidden} is drawn as its {weights}",
+            "plane": "each unit is drawn as its response to the inputs",
+            "named": "each unit shows its output for one example",
+        }
+        return "Network", captions[self.frame.kind]
+
+    def draw(self, sketch: Sketch) -> None:
+        frame, network = self.frame, self.frame.reading.network
+        tiles = unit_tiles(frame)
+        if frame.kind == "image" and len(network.layers) > 1:
+            tiles[-1] = None
+        cells = self._lay_out(tiles)
+        linked = range(frame.kind == "image", len(network.layers))
+        limit = max((float(np.abs(network.weights[i][:, :-1]).max()) for i in linked), default=0) or 1.0
+        focus = self._unit_under_pointer(cells)
+        self.links = [
+            Links.into(i, network.weights[i][:, :-1], cells[i], cells[i + 1], focus) for i in linked
+        ]
+        for links in self.links:
+            links.draw(sketch, limit)
+        if frame.kind == "image":
+            self._draw_photo(sketch, cells[0][0], cells[1])
+        else:
+            self._draw_inputs(sketch, cells[0], tiles[0])
+        for layer in range(len(network.layers)):
+            self._draw_layer(sketch, layer, cells[layer + 1], tiles[layer + 1])
+        self._draw_answer(sketch, cells[-1], shows_values=tiles[-1] is not None)
+        self._draw_legends(sketch, tiles[1] if frame.kind == "image" else None, limit)
+
+    def about(self, point: QPointF) -> str:
+        if self.spot_at(point):
+            return super().about(point)
+        model = self.frame.reading.model
+        for links in self.links:
+            if (link := links.nearest(point)) is not None:
+                source = model.source_names(links.layer)[links.sources[link]]
+                unit = model.unit_names(links.layer)[links.units[link]]
+                return f"{source} → {unit}: weight {number(links.weights[link])}"
+        return ""
+
+    def _lay_out(self, tiles: list[Tiles | None]) -> list[list[QRectF]]:
+        """Where the inputs and each layer's units go."""
+        frame, model, sizes = self.frame, self.frame.reading.model, self.frame.reading.network.sizes
+        image_size = frame.problem.dataset.image_size
+        input_names = 0 if image_size else min(max(map(text_width, model.source_names(0)[:40])) + 8, 110)
+        output_names = min(max(text_width(name, 13, True) for name in model.coding.output_names) + 32, 130)
+        output_names = max(output_names, 88) + 38 * (tiles[-1] is not None and bool(image_size))
+        room = self.area.adjusted(input_names + 3, 4, -output_names, -24)
+        for_cells = room.width() * (0.76 if max(sizes[1:]) > 12 else 0.64)
+        counts = [1, *sizes[1:]] if image_size else sizes
+        needs = [
+            (3.2 if picture else 0.45) * count**0.4 for picture, count in zip(tiles, counts, strict=True)
+        ]
+        needs[0] = 5.2 if image_size else needs[0]
+        grids = []
+        for place, (picture, count) in enumerate(zip(tiles, counts, strict=True)):
+            aspect = image_size[0] / image_size[1] if image_size and (picture or not place) else 1
+            largest = 120 if image_size and (picture or not place) else 64 if picture else _CIRCLE
+            width = max(for_cells * needs[place] / sum(needs), min(_CIRCLE * 1.09, for_cells / len(sizes)))
+            grids.append(
+                Grid.fitting(
+                    count, aspect, width, room.height(), largest if place or image_size else min(largest, 42)
+                )
+            )
+        gap = (room.width() - sum(grid.span for grid in grids)) / (len(grids) - 1)
+        # The photo's lines say little, so its gap is the narrower one.
+        gaps = [gap] * len(grids)
+        if image_size and len(grids) > 2:
+            gaps = [0.65 * gap, *[gap + 0.35 * gap / (len(grids) - 2)] * len(grids)]
+        cells, left = [], room.left()
+        for grid, after in zip(grids, gaps, strict=False):
+            cells.append(grid.cells(left, room.center().y()))
+            left += grid.span + after
+        return cells
+
+    def _unit_under_pointer(self, cells: list[list[QRectF]]) -> Unit | None:
+        for place, column in enumerate(cells if self.pointer is not None else ()):
+            for index, rect in enumerate(column):
+                if (
+                    self.pointer is not None
+                    and rect.contains(self.pointer)
+                    and (place or self.frame.kind != "image")
+                ):
+                    return Unit(place - 1, index)
+        return None
+
+    def _draw_photo(self, sketch: Sketch, rect: QRectF, fed: list[QRectF]) -> None:
+        frame, dataset = self.frame, self.frame.problem.dataset
+        assert dataset.image_size
+        pixels = dataset.inputs[frame.example].reshape(dataset.image_size[::-1])
+        for cell in fed:
+            if cell.left() == fed[0].left():
+                start = QPointF(rect.right(), rect.center().y())
+                sketch.line(
+                    start,
+                    QPointF(cell.left(), cell.center().y()),
+                    theme.colors.border,
+                    2 if len(fed) < 9 else 1,
+                )
+        sketch.image(rect, scale.photo(pixels, dataset.image_size))
+        rows = np.flatnonzero(frame.problem.split == frame.problem.split[frame.example])
+        place = (
+            f"{split_of(frame, frame.example)} {np.searchsorted(rows, frame.example) + 1:,} of {len(rows):,}"
+        )
+        width = max(rect.width(), text_width(place))
+        sketch.text(QRectF(rect.left(), rect.bottom() + 5, width, 14), place)
+
+        def about(point: QPointF) -> str:
+            row, column = cell_at(rect, point, pixels.shape)
+            pixel = f"row {row + 1} column {column + 1}: {number(pixels[row, column])}"
+            return f"{dataset.names[frame.example]}\n{pixel}"
+
+        self.spots.append(Spot("photo", rect, about))
+
+    def _draw_inputs(self, sketch: Sketch, cells: list[QRectF], tiles: Tiles | None) -> None:
+        names, values = self.frame.reading.model.source_names(0), self.frame.values[0]
+        limit = max(float(np.abs(values).max()), 1)
+        for index, rect in enumerate(cells):
+            if tiles:
+                tiles.draw(sketch, index, rect)
+            else:
+                sketch.unit(rect, values[index], limit)
+            if _in_one_column(cells):
+                sketch.text(QRectF(0, rect.top(), rect.left() - 5, rect.height()), names[index], RIGHT)
+            about = f"{names[index]} = {number(values[index])}"
+            self.spots.append(Spot(Unit(-1, index), rect, partial(lambda text, _: text, about)))
+
+    def _draw_layer(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
+        frame, values = self.frame, self.frame.values[layer + 1]
+        names, limit = frame.reading.model.unit_names(layer), max(float(np.abs(values).max()), 1)
+        named = tiles and layer < len(frame.values) - 2 and _in_one_column(cells) and cells[0].height() >= 30
+
+        def about(index: int, point: QPointF) -> str:
+            text = about_unit(frame, Unit(layer, index))
+            return f"{text}\n{tiles.about(index, cells[index], point)}" if tiles else text
+
+        for index, rect in enumerate(cells):
+            if tiles:
+                tiles.draw(sketch, index, rect)
+            else:
+                sketch.unit(rect, values[index], limit)
+            if named:
+                sketch.text(QRectF(rect.left() - 44, rect.top() - 1, 40, 13), names[index], RIGHT)
+            unit = Unit(layer, index)
+            self.spots.append(
+                Spot(unit, rect, partial(about, index), partial(self.workspace.select_unit, unit))
+            )
+
+    def _draw_answer(self, sketch: Sketch, cells: list[QRectF], shows_values: bool) -> None:
+        """The outputs' names, with a mark on the one that wins."""
+        frame, coding = self.frame, self.frame.problem.coding
+        outputs = frame.values[-1]
+        answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
+        right = answer == truth or not coding.classes
+        mark, color = ("✓", theme.colors.text) if right else ("✕", theme.colors.wrong)
+        left = cells[-1].right() + 8
+
+        def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
+            sketch.text(QRectF(left, middle - 8, self.area.right() - left, 16), text, LEFT, color, size, bold)
+
+        if len(cells) > 1 and _in_one_column(cells):
+            size = 13 if cells[0].height() > 20 else 11
+            for index, (name, rect) in enumerate(zip(coding.output_names, cells, strict=True)):
+                text = (
+                    f"{number(outputs[index], 2)}  {name}" if shows_values and frame.kind == "image" else name
+                )
+                text += f"  {mark}" if index == answer else "  (true)" if index == truth else ""
+                write(
+                    rect.center().y(),
+                    text,
+                    color if index == answer else theme.colors.text,
+                    size,
+                    index == answer,
+                )
+            return
+        middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
+        write(
+            middle - 17,
+            f"{coding.output_names[0]}?" if len(coding.classes) == 2 else coding.target,
+            theme.colors.muted,
+            11,
+        )
+        write(middle, coding.describe(answer) + f"  {mark}" * bool(coding.classes), color, 13, True)
+        if answer != truth:
+            write(middle + 17, f"is {coding.describe(truth)}", theme.colors.muted, 11)
+
+    def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
+        end = QPointF(self.area.right() - 2, self.area.bottom() - 8)
+        legends = [("links", link_limit)] * bool(self.links) + (
+            [("pictures", pictures.limit)] if pictures else []
+        )
+        for title, limit in legends:
+            sketch.legend(end, title, limit)
+            end -= QPointF(LEGEND_WIDTH, 0)
+        weights = self.frame.reading.network.weights
+        if any(weights[links.layer][:, :-1].size > MOST_LINKS for links in self.links):
+            sketch.text(
+                QRectF(0, end.y() - 7, max(end.x(), 0), 14), "strongest links only; point at a unit", LEFT
+            )
+
+
+def _in_one_column(cells: list[QRectF]) -> bool:
+    return cells[0].left() == cells[-1].left() and cells[0].height() >= 10

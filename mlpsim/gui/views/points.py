@@ -1,0 +1,106 @@
+"""A plot whose points are examples, which can be hovered and selected."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+
+from mlpsim.data.scaling import Floats
+from mlpsim.gui import theme
+from mlpsim.gui.views.descriptions import about_example
+from mlpsim.gui.views.plot import Plot
+from mlpsim.gui.views.sketch import Sketch, square
+
+MARKS = "●■▲◆"  # classes differ in shape as well as color
+_CORNERS = {
+    "■": ((-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)),
+    "▲": ((0, -1.2), (1.1, 0.85), (-1.1, 0.85)),
+    "◆": ((0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)),
+}
+_MOST_DRAWN = 3000
+
+
+class Points(NamedTuple):
+    rows: NDArray[np.int64]  # in the dataset
+    x: Floats
+    y: Floats
+
+
+class PointsPlot(Plot):
+    _drawn: tuple[object, QPixmap] | None = None
+
+    def points(self) -> Points:
+        raise NotImplementedError
+
+    def about_place(self, place: QPointF) -> str:
+        return ""
+
+    def color_of(self, row: int) -> QColor:
+        problem = self.frame.problem
+        if problem.coding.classes:
+            return QColor(theme.class_color(problem.truth[row]))
+        return QColor(theme.colors.validation if problem.split[row] else theme.colors.training)
+
+    def annotate(self, sketch: Sketch) -> None:
+        rows, places = self._places()
+        if sketch.painter.paintEngine().type() == sketch.painter.paintEngine().Type.Raster:
+            sketch.painter.drawPixmap(QPointF(), self._layer(rows, places))
+        else:
+            self._draw_points(sketch.painter, rows, places)
+        for x, y in places[rows == self.frame.example]:
+            sketch.ring(square(QPointF(x, y), 11), 8)
+
+    def about(self, point: QPointF) -> str:
+        row = self._nearest(point)
+        return self.about_place(self.to_data(point)) if row is None else about_example(self.frame, row)
+
+    def click(self, point: QPointF) -> None:
+        if (row := self._nearest(point)) is not None:
+            self.workspace.select_example(row)
+
+    def move_pointer(self, way: QPointF) -> bool:
+        self.pointer = self.inside.center() if self.pointer is None else self.pointer + way * 8
+        self.update()
+        return True
+
+    def _places(self) -> tuple[NDArray[np.int64], Floats]:
+        rows, x, y = (each[:: len(each) // _MOST_DRAWN + 1] for each in self.points())
+        inside, ((left, right), (bottom, top)) = self.inside, self.graph.viewRange()
+        across = inside.left() + inside.width() * np.clip((x - left) / (right - left), 0, 1)
+        down = inside.top() + inside.height() * np.clip((top - y) / (top - bottom), 0, 1)
+        return np.asarray(rows, np.int64), np.stack([across, down], axis=1)
+
+    def _nearest(self, point: QPointF) -> int | None:
+        rows, places = self._places()
+        distances = np.hypot(*(places - (point.x(), point.y())).T)
+        return int(rows[distances.argmin()]) if distances.min() < 7 else None
+
+    def _layer(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
+        """Kept while the points stand still, since drawing thousands takes longer than a frame."""
+        key = (self.frame.problem, places.tobytes(), theme.colors, self.size(), self.devicePixelRatioF())
+        if self._drawn is None or self._drawn[0] != key:
+            pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF() * theme.zoom)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_points(painter, rows, places)
+            self._drawn = key, pixmap
+        return self._drawn[1]
+
+    def _draw_points(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        problem, card = self.frame.problem, QColor(theme.colors.card)
+        radius = 6 if len(rows) < 20 else 3.4 if len(rows) < 600 else 2.2
+        for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
+            color, hollow = self.color_of(row), problem.split[row] != 0
+            painter.setBrush(card if hollow else color)
+            painter.setPen(QPen(color, 1.3) if hollow else QPen(card, 0.7))
+            mark = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
+            if mark in _CORNERS:
+                painter.drawPolygon(
+                    QPolygonF([QPointF(x + radius * a, y + radius * b) for a, b in _CORNERS[mark]])
+                )
+            else:
+                painter.drawEllipse(QPointF(x, y), radius, radius)

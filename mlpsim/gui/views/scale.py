@@ -1,0 +1,60 @@
+"""The one color scale for weights and activations: orange below zero, blue above."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QImage
+
+from mlpsim.data.scaling import Floats
+from mlpsim.gui import theme
+
+
+@cache
+def _table(colors: theme.Colors) -> list[int]:
+    stops = np.array([QColor(c).getRgb() for c in (colors.negative, colors.zero, colors.positive)])
+    channels = [np.interp(range(255), (0, 127, 254), stops[:, channel]) for channel in range(3)]
+    return [QColor(*map(round, rgb)).rgb() for rgb in zip(*channels, strict=True)]
+
+
+def _places(values: Floats, limit: float) -> NDArray[np.uint8]:
+    return np.asarray(np.clip(np.nan_to_num(values) * (127 / limit) + 127.5, 0, 254), np.uint8)
+
+
+def limit_of(values: Floats) -> float:
+    """Where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
+    sizes = np.abs(values)
+    return float(min(sizes.max(), 7 * sizes.mean())) + 1e-30 if sizes.any() else 1.0
+
+
+def color(value: float, limit: float = 1.0) -> QColor:
+    return QColor(_table(theme.colors)[round(127 + 127 * min(max(value / limit, -1), 1))])
+
+
+def sign_color(value: float) -> str:
+    return theme.colors.negative if value < 0 else theme.colors.positive
+
+
+def legible_on(background: QColor) -> str:
+    brightness = 0.3 * background.redF() + 0.59 * background.greenF() + 0.11 * background.blueF()
+    return theme.LIGHT.text if brightness > 0.55 else "#ffffff"
+
+
+def heatmap(values: Floats, limit: float) -> QImage:
+    return _image(_places(values, limit), _table(theme.colors))
+
+
+def rgba(values: Floats, limit: float) -> NDArray[np.uint8]:
+    table = np.array(_table(theme.colors), np.uint32).view(np.uint8).reshape(-1, 4)[:, [2, 1, 0, 3]]
+    return np.asarray(table[_places(values, limit)], np.uint8)
+
+
+def photo(pixels: Floats, size: tuple[int, int]) -> QImage:
+    grays = np.asarray(np.clip(pixels, 0, 1) * 255 + 0.5, np.uint8).reshape(size[1], size[0])
+    return QImage(grays.data, *size, size[0], QImage.Format.Format_Grayscale8).copy()
+
+
+def _image(places: NDArray[np.uint8], table: list[int]) -> QImage:
+    colored = np.ascontiguousarray(np.array(table, np.uint32)[places])
+    height, width = places.shape
+    return QImage(colored.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()

@@ -1,0 +1,135 @@
+"""The few strokes that the drawn views are made of."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number, unit_value
+from mlpsim.gui.views import scale
+
+Color = QColor | str
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
+LEGEND_WIDTH = 190
+
+
+def text_width(text: str, size: float = 11, bold: bool = False) -> float:
+    return QFontMetricsF(theme.font(size, bold)).horizontalAdvance(text) + 1
+
+
+def square(center: QPointF, side: float) -> QRectF:
+    return QRectF(center.x() - side / 2, center.y() - side / 2, side, side)
+
+
+def fitted(aspect: float, room: QRectF) -> QRectF:
+    """The largest rectangle of this width over height, in the middle of `room`."""
+    width = min(room.width(), room.height() * aspect)
+    result = QRectF(0, 0, width, width / aspect)
+    result.moveCenter(room.center())
+    return result
+
+
+class Sketch:
+    """Lengths are pixels at actual size; the zoom is applied here."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self.painter = painter
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(theme.zoom, theme.zoom)
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = CENTER,
+        color: Color | None = None,
+        size: float = 11,
+        bold: bool = False,
+    ) -> None:
+        self.painter.setFont(theme.font(size, bold))
+        self.painter.setPen(QColor(color or theme.colors.muted))
+        shown = QFontMetricsF(self.painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
+
+    def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
+        """Runs down and to the left from `start`, for labels under narrow columns."""
+        self.painter.save()
+        self.painter.translate(start)
+        self.painter.rotate(-60)
+        self.text(QRectF(-length, -7, length, 14), text, RIGHT, size=size)
+        self.painter.restore()
+
+    def paragraph(self, rect: QRectF, text: str) -> None:
+        self.painter.setFont(theme.font(12))
+        self.painter.setPen(QColor(theme.colors.muted))
+        self.painter.drawText(rect, CENTER | Qt.TextFlag.TextWordWrap, text)
+
+    def box(
+        self,
+        rect: QRectF,
+        fill: Color | None = None,
+        edge: Color | None = None,
+        radius: float = 0,
+        width: float = 1,
+    ) -> None:
+        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.setPen(QPen(QColor(edge), width) if edge else QPen(Qt.PenStyle.NoPen))
+        self.painter.drawRoundedRect(rect, radius, radius)
+
+    def line(
+        self, start: QPointF, end: QPointF, color: Color, width: float = 1, dashed: bool = False
+    ) -> None:
+        pen = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([9 / max(width, 1), 2.5 / max(width, 1)])
+        self.painter.setPen(pen)
+        self.painter.drawLine(start, end)
+
+    def polyline(self, points: list[QPointF], color: Color, width: float = 1.3) -> None:
+        self.painter.setPen(QPen(QColor(color), width))
+        self.painter.drawPolyline(points)
+
+    def image(self, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False) -> None:
+        part = part or QRectF(image.rect())
+        self.painter.setRenderHint(
+            QPainter.RenderHint.SmoothPixmapTransform, smooth or rect.width() < part.width()
+        )
+        self.painter.drawImage(rect, image, part)
+
+    def ring(self, rect: QRectF, radius: float = 3) -> None:
+        """Marks what is selected."""
+        self.box(rect.adjusted(-2, -2, 2, 2), edge=theme.colors.accent, radius=radius, width=2)
+
+    def unit(self, rect: QRectF, value: float, limit: float = 1.0) -> None:
+        fill = scale.color(value, limit)
+        edge = theme.colors.muted if rect.width() > 9 else None
+        self.box(rect, fill, edge, rect.width() / 2, 0.8)
+        if rect.width() >= 26:
+            size = 11 if rect.width() >= 33 else 9
+            self.text(rect.adjusted(-4, 0, 4, 0), unit_value(value), CENTER, scale.legible_on(fill), size)
+
+    def legend(self, right: QPointF, title: str, limit: float) -> None:
+        """The color scale, ending at `right`, which is the middle of its right edge."""
+        end = number(limit, 2)
+        bar = QRectF(right.x() - text_width(end) - 75, right.y() - 4, 70, 8)
+        self.image(bar, scale.heatmap(np.linspace(-1, 1, 64)[None], 1), smooth=True)
+        self.box(bar, edge=theme.colors.border)
+        self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), f"{title}  −{end}", RIGHT)
+        self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), end, LEFT)
+
+    def bubble(self, pointer: QPointF, room: QRectF, text: str) -> None:
+        """A tooltip that is drawn with the view, so that its value stays live."""
+        self.painter.setFont(theme.font(12))
+        flags = LEFT | Qt.TextFlag.TextWordWrap
+        inner = self.painter.boundingRect(QRectF(0, 0, min(room.width() - 18, 340), 1000), flags, text)
+        outer = inner.adjusted(-7, -4, 7, 4)
+        outer.moveTopLeft(pointer + QPointF(14, 16))
+        if outer.right() > room.right():
+            outer.moveLeft(max(pointer.x() - 10 - outer.width(), room.left() + 1))
+        if outer.bottom() > room.bottom():
+            outer.moveTop(max(pointer.y() - 10 - outer.height(), room.top() + 1))
+        self.box(outer, theme.colors.card, theme.colors.muted, 5, 0.7)
+        self.painter.setPen(QColor(theme.colors.text))
+        self.painter.drawText(outer.adjusted(7, 4, -5, -4), flags, text)

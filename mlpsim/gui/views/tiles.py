@@ -1,0 +1,117 @@
+"""A layer's units as pictures, and how a number of them are fitted into a space."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment import pictures
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.sketch import Sketch
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    values: Floats  # [unit, row, column]
+    limit: float
+    are_weights: bool
+
+    @property
+    def aspect(self) -> float:
+        return self.values.shape[2] / self.values.shape[1] if self.are_weights else 1.0
+
+    @cached_property
+    def _sheet(self) -> QImage:
+        return scale.heatmap(self.values.reshape(-1, self.values.shape[2]), self.limit)
+
+    def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
+        _, height, width = self.values.shape
+        if height == 1 and not self.are_weights:
+            self._draw_curve(sketch, unit, rect)
+        else:
+            sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
+        if rect.width() > 20:
+            sketch.box(rect, edge=theme.colors.border)
+
+    def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
+        row, column = cell_at(rect, point, self.values.shape[1:])
+        value = number(self.values[unit, row, column])
+        return (
+            f"weight at row {row + 1} column {column + 1}: {value}" if self.are_weights else f"here: {value}"
+        )
+
+    def _draw_curve(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
+        values = self.values[unit, 0]
+        sketch.image(rect, scale.heatmap(values[None], 2.2 * self.limit), smooth=True)
+        heights = rect.center().y() - 0.42 * rect.height() * (values / self.limit).clip(-1.15, 1.15)
+        step = rect.width() / (len(values) - 1)
+        sketch.polyline(
+            [QPointF(rect.left() + i * step, y) for i, y in enumerate(heights.tolist())], theme.colors.text
+        )
+
+
+def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, int]:
+    row = int((point.y() - rect.top()) / rect.height() * shape[0])
+    column = int((point.x() - rect.left()) / rect.width() * shape[1])
+    return min(max(row, 0), shape[0] - 1), min(max(column, 0), shape[1] - 1)
+
+
+def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
+    """For the inputs and then each layer; None where a picture would mean nothing."""
+    if frame.kind == "image":
+        return [
+            None,
+            *(Tiles(each, scale.limit_of(each), True) for each in pictures.weight_pictures(frame.reading)),
+        ]
+    if frame.kind == "plane":
+        steps = steps if sum(frame.reading.network.sizes) < 120 else steps // 2
+        responses = pictures.responses(frame.reading, steps)
+        return [Tiles(each, max(float(abs(each).max()), 1.0), False) for each in responses]
+    return [None] * len(frame.reading.network.sizes)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells of one size in columns, filled from the top."""
+
+    count: int
+    rows: int
+    width: float  # of a cell
+    height: float
+    pitch: float  # from one row to the next
+
+    @classmethod
+    def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "Grid":
+        """One column while that stays readable, since links can then reach each; else the largest cells."""
+
+        def side(rows: int) -> float:
+            return min(largest, height / rows * 0.91, width / math.ceil(count / rows) / 1.09 / aspect)
+
+        rows = count if side(count) >= min(0.4 * largest, 30) else max(range(count, 0, -1), key=side)
+        rows = math.ceil(count / math.ceil(count / rows))
+        size = max(side(rows), 0.5)
+        return cls(
+            count, rows, size * aspect, size, min(height / rows, 2 * size) if rows == count else size * 1.09
+        )
+
+    @property
+    def span(self) -> float:
+        return self.width * (1.09 * (math.ceil(self.count / self.rows) - 1) + 1)
+
+    def cells(self, left: float, middle: float) -> list[QRectF]:
+        top = middle - (self.pitch * (self.rows - 1) + self.height) / 2
+        return [
+            QRectF(
+                left + i // self.rows * self.width * 1.09,
+                top + i % self.rows * self.pitch,
+                self.width,
+                self.height,
+            )
+            for i in range(self.count)
+        ]

@@ -1,0 +1,165 @@
+"""Small widgets that the whole window shares. Every label is plain text, since users name things."""
+
+import html
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QStyledItemDelegate,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mlpsim.gui import theme
+
+STRETCH = None  # in a row or column, the space that is left over
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and shows `text` as it is."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "", about: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: clicked())
+    if about:
+        made.setToolTip(tip(about))
+    if role == "sign":
+        made.setAccessibleName(about)
+    return made
+
+
+def frame(role: str) -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    return made
+
+
+def row(*items: QWidget | QBoxLayout | None, on: QWidget | None = None, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(on) if on else QHBoxLayout(), items, spacing)
+
+
+def column(*items: QWidget | QBoxLayout | None, on: QWidget | None = None, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(on) if on else QVBoxLayout(), items, spacing)
+
+
+def _filled(layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+    return layout
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Sets a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Line(QLabel):
+    """One line that ends in an ellipsis rather than widening the window."""
+
+    def __init__(self, role: str = "muted") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str) -> None:
+        if text != self.text():
+            self.setText(text)
+            self.setToolTip(tip(text) if text else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class Chooser(QComboBox):
+    """A drop-down list of named choices. `chosen` is the user's doing only."""
+
+    chosen = Signal(str)
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self._choices: dict[str, str] = {}
+        self.setProperty("role", role)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.setMaxVisibleItems(24)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        if role == "chip":
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        else:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.activated.connect(lambda index: self.chosen.emit(self.itemData(index)))
+
+    def offer(self, choices: Mapping[str, str], current: str | None) -> None:
+        if list(choices.items()) != list(self._choices.items()):
+            self._choices = dict(choices)
+            self.clear()
+            for name, text in choices.items():
+                self.addItem(text, name)
+        self.setCurrentIndex(self.findData(current))
+
+    def explain(self, name: str, about: str) -> None:
+        self.setItemData(self.findData(name), tip(about), Qt.ItemDataRole.ToolTipRole)
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        return QSize(min(hint.width() + theme.px(4), theme.px(190)), hint.height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + theme.px(16), theme.px(480)))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not change what passes under the pointer
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(self.width() - theme.px(10), self.height() / 2)
+            painter.scale(theme.zoom, theme.zoom)
+            painter.setPen(QPen(QColor(theme.colors.muted), 1.2))
+            painter.drawPolyline([QPointF(-3, -1.5), QPointF(0, 1.5), QPointF(3, -1.5)])
+
+
+class Slider(QSlider):
+    def __init__(self, last: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, last)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

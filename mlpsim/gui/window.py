@@ -1,0 +1,96 @@
+"""The main window: it places the parts, and refreshes them when the session changes."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.builder.panel import Builder
+from mlpsim.gui.files import Files
+from mlpsim.gui.menus import Menus
+from mlpsim.gui.messages import NoticeBar, StatusLine
+from mlpsim.gui.preferences import Preferences
+from mlpsim.gui.run_bar import RunBar
+from mlpsim.gui.session import Session
+from mlpsim.gui.tabs import Tabs
+from mlpsim.gui.widgets import column, row
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.preferences = Preferences.load()
+        self.set_look()
+        self.session = Session(workspace, self)
+        self.session.trainer.speed = self.preferences.speed
+        self.files = Files(self.session, self.preferences, self)
+        self.run_bar = RunBar(self.session)
+        self.builder = Builder(self.session, self.files)
+        self.notice = NoticeBar(self.session)
+        self.tabs = Tabs(self.session, self.preferences, self.notice)
+        self.status = StatusLine(self.session)
+        self._menus = Menus(self)
+        self._may_close = False
+
+        center = QWidget()
+        middle = row(self.builder, self.tabs, spacing=0)
+        middle.setStretch(1, 1)
+        column(self.run_bar, middle, self.status, on=center, spacing=0).setStretch(1, 1)
+        self.setCentralWidget(center)
+        center.setFocus()
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.session.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        workspace = self.session.workspace
+        name = workspace.path.name if workspace.path else self.session.frame.problem.dataset.title
+        self.setWindowTitle(f"{name}[*] – mlpsim")
+        self.setWindowModified(workspace.unsaved and workspace.path is not None)
+        for part in (self.run_bar, self.builder, self.notice, self.tabs, self.status, self._menus):
+            part.refresh()
+
+    def set_look(self, **changes: float | bool | None) -> None:
+        for name, value in changes.items():
+            setattr(self.preferences, name, value)
+        dark = self.preferences.dark
+        if dark is None:
+            dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme.apply(dark, self.preferences.zoom)
+
+    def zoom_by(self, steps: int) -> None:
+        place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps
+        self.set_look(zoom=theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)])
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.files.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.files.unless_work_is_lost(self.close_without_asking)
+        if not self._may_close:
+            event.ignore()
+            return
+        self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self.preferences.speed = self.session.trainer.speed
+        self.preferences.save()
+        self.hide()  # the threads may take a moment to end
+        self.session.close()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _follow_system(self) -> None:
+        self.set_look()
