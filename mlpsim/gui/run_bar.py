@@ -89,7 +89,7 @@ class RunBar(QFrame):
         self._train.setText("Pause" if self._session.trainer.running else stopped)
         title = "Best epoch" if frame.reading.best else "Epoch"
         if run.state.position and not frame.reading.best:
-            title += f" + {run.state.position:,} of {len(run.problem.train):,}"
+            title += f", example {run.state.position:,}"
         self._epoch.show_figure(title, f"{epoch:,} / {run.experiment.epochs:,}")
         self._training.show_figure("Training error", error_text(scores.train_error))
         validated = len(run.problem.validation) > 0
@@ -121,9 +121,7 @@ class RunBar(QFrame):
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
         self._reveal.setToolTip(
-            tip(
-                "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
-            )
+            tip("Look once, at the end. Tuning by the test score flatters it, so looks are counted.")
         )
 
     def _set_speed(self, speed: int) -> None:

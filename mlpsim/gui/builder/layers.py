@@ -122,7 +122,8 @@ class LayersEditor(Editor):
                 )
         self.add.setEnabled(len(experiment.hidden) < MOST_LAYERS)
         network = run.state.network
-        self.summary.say(f"{'-'.join(map(str, network.sizes))}, {counted(network.weight_count, 'weight')}")
+        shape = "-".join(map(str, network.sizes))
+        self.summary.say(f"{shape}, " * (len(shape) < 11) + counted(network.weight_count, "weight"))
 
     def add_units(self, index: int, count: int) -> None:
         self.set_units(index, str(self._experiment.hidden[index] + count))

@@ -72,13 +72,15 @@ class ErrorView(Plot):
             if name in series:
                 history, field = series[name]
                 x, y = thinned(history.epochs, self._height(history.curve(field)))
+                item.setSegmentedLineMode("on" if len(x) > 250 else "off")
                 item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
                 heights.append(y if name != "previous" else np.minimum(y, y[0]))
         low, high = min(map(np.nanmin, heights)), max(map(np.nanmax, heights))
         if self._log:
             low, high = np.floor(low), max(high + 0.05, np.floor(low) + 1)
         else:
-            low, high = 0, 101 if self._accuracy else high * 1.04 or 1
+            high = 101 if self._accuracy else high * 1.04 or 1
+            low = -0.008 * high  # or the axis drops its zero
         if self.left.logMode != self._log:
             self.left.logMode = self._log
         self.graph.setRange(xRange=(0, self._last_epoch()), yRange=(low, high), padding=0)

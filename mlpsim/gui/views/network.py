@@ -83,7 +83,7 @@ class NetworkView(Canvas):
         needs = [
             (3.2 if picture else 0.45) * count**0.4 for picture, count in zip(tiles, counts, strict=True)
         ]
-        needs[0] = 5.2 if image_size else needs[0]
+        needs[0] = max(5.2, 0.22 * sum(needs[1:])) if image_size else needs[0]
         grids = []
         for place, (picture, count) in enumerate(zip(tiles, counts, strict=True)):
             aspect = image_size[0] / image_size[1] if image_size and (picture or not place) else 1
@@ -134,8 +134,9 @@ class NetworkView(Canvas):
         place = (
             f"{split_of(frame, frame.example)} {np.searchsorted(rows, frame.example) + 1:,} of {len(rows):,}"
         )
-        width = max(rect.width(), text_width(place))
-        sketch.text(QRectF(rect.left(), rect.bottom() + 5, width, 14), place)
+        lines = [place] if text_width(place) < rect.width() else place.split(" ", 1)
+        for index, line in enumerate(lines):
+            sketch.text(QRectF(rect.left() - 3, rect.bottom() + 5 + 13 * index, rect.width() + 6, 14), line)
 
         def about(point: QPointF) -> str:
             row, column = cell_at(rect, point, pixels.shape)
@@ -206,12 +207,7 @@ class NetworkView(Canvas):
                 )
             return
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
-        write(
-            middle - 17,
-            f"{coding.output_names[0]}?" if len(coding.classes) == 2 else coding.target,
-            theme.colors.muted,
-            11,
-        )
+        write(middle - 17, coding.target, theme.colors.muted, 11)
         write(middle, coding.describe(answer) + f"  {mark}" * bool(coding.classes), color, 13, True)
         if answer != truth:
             write(middle + 17, f"is {coding.describe(truth)}", theme.colors.muted, 11)

@@ -22,6 +22,8 @@ Legend = Sequence[tuple[str, QColor | str, str]]  # a mark ("line", "dashed" or 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
     made = QPen(QColor(color), width * theme.zoom, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     made.setCosmetic(True)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    made.setCapStyle(Qt.PenCapStyle.RoundCap)
     return made
 
 

@@ -36,6 +36,8 @@ class Tiles:
             self._draw_curve(sketch, unit, rect)
         else:
             sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
+        if self.are_weights and rect.width() > 70 and not self.values[unit].any():
+            sketch.paragraph(rect.adjusted(6, 0, -6, 0), "all zero until it learns")
         if rect.width() > 20:
             sketch.box(rect, edge=theme.colors.border)
 
@@ -93,7 +95,7 @@ class Grid:
         def side(rows: int) -> float:
             return min(largest, height / rows * 0.91, width / math.ceil(count / rows) / 1.09 / aspect)
 
-        rows = count if side(count) >= min(0.4 * largest, 30) else max(range(count, 0, -1), key=side)
+        rows = count if side(count) >= min(0.3 * largest, 30) else max(range(count, 0, -1), key=side)
         rows = math.ceil(count / math.ceil(count / rows))
         size = max(side(rows), 0.5)
         return cls(
