@@ -1,0 +1,58 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QSlider
+
+from mlpsim.experiment import pace
+from mlpsim.experiment.setup import new_run
+from mlpsim.gui.application import open_window
+from mlpsim.learning.threads import one_thread
+from tests.gui.user import User
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """Compiles the kernel once, so that no test's wait has to allow for it."""
+    new_run({"source": "xor"}).advanced(1)
+
+
+@pytest.fixture
+def launch(qtbot, compiled, user_folders, tmp_path, monkeypatch):
+    """Opens windows as `mlpsim PATHS` does, and closes them afterwards. A leaked thread fails the test."""
+    monkeypatch.chdir(tmp_path)
+    windows, threads = [], set(threading.enumerate())
+
+    def launch(*paths):
+        window = open_window([str(path) for path in paths])
+        windows.append(window)
+        window.resize(1366, 768)
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    gc.disable()  # as in the application: the collector must not destroy Qt objects from another thread
+    with one_thread():
+        yield launch
+    for window in windows:
+        window.close_without_asking()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    assert not set(threading.enumerate()) - threads, "A thread outlived the window."
+
+
+@pytest.fixture
+def window(launch):
+    """On the first preset, at 1366×768 and flat out."""
+    window = launch()
+    window.findChild(QSlider, "speed").setValue(pace.FLAT_OUT)
+    return window
+
+
+@pytest.fixture
+def user(window):
+    user = User(window)
+    user.wait()
+    return user

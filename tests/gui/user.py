@@ -1,0 +1,210 @@
+"""Works the window through its widgets, as a person would."""
+
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QWidget,
+)
+
+from mlpsim.gui import theme
+
+LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+PATIENCE_SECONDS = 60
+
+
+class User:
+    """A control is a widget or its object name; a builder row is named by its setting.
+
+    Each action returns once the window shows its result. Training goes on meanwhile.
+    """
+
+    def __init__(self, window):
+        self.window, self.session, self.workspace = window, window.session, window.session.workspace
+
+    @property
+    def run(self):
+        return self.workspace.run
+
+    @property
+    def status(self):
+        return self.window.status.text.text()
+
+    @property
+    def notice(self):
+        return self.window.notice.text.text() if self.window.notice.isVisible() else ""
+
+    def figure(self, name):
+        """The title and value of a figure in the run bar."""
+        figure = self.find(name)
+        return figure.title.text(), figure.value.text()
+
+    def find(self, control, kind=QWidget):
+        """The control, or the first `kind` on show inside it, unfolded and scrolled into view."""
+        widget = control
+        if isinstance(control, str):
+            named = self.window.findChildren(QWidget, control)
+            assert named, f"Nothing is called {control}."
+            widget = next((each for each in named if each.isVisible()), named[0])
+        if self.window.builder.isAncestorOf(widget):
+            self.window.builder.reveal(widget)
+        found = [w for w in (widget, *widget.findChildren(kind)) if isinstance(w, kind) and w.isVisible()]
+        assert found, f"{control} shows no {kind.__name__}."
+        return found[0]
+
+    def click(self, control):
+        button = self.find(control, QAbstractButton)
+        assert button.isEnabled(), f"{control} is disabled."
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))  # a check box is at the left
+        self.settle()
+
+    def type(self, control, text):
+        field = self.find(control, QLineEdit)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, str(text))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, control, choice):
+        """Picks from a drop-down list, by the choice's name or its text."""
+        chooser = self.find(control, QComboBox)
+        index = max(chooser.findData(choice), chooser.findText(choice))
+        assert index >= 0, f"{control} does not offer {choice}."
+        chooser.showPopup()
+        chooser.view().setCurrentIndex(chooser.model().index(index, 0))
+        QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def choices(self, control):
+        chooser = self.find(control, QComboBox)
+        return [chooser.itemData(index) for index in range(chooser.count())]
+
+    def slide(self, control, value):
+        self.find(control, QSlider).setValue(value)
+        self.settle()
+
+    def press(self, keys):
+        """Such as "Shift+F5". They go to whatever has the focus."""
+        self.window.activateWindow()
+        self.wait_until(self.window.isActiveWindow)
+        QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def action(self, text):
+        """A menu entry, by its text without the mnemonic and ellipsis."""
+        actions = self.window.menuBar().findChildren(QAction)
+        found = [each for each in actions if each.text().replace("&", "").rstrip("…") == text]
+        assert found, f"No menu has {text}."
+        return found[0]
+
+    def menu(self, text):
+        assert self.action(text).isEnabled(), f"{text} is disabled."
+        self.action(text).trigger()
+        self.settle()
+
+    def drop(self, *paths):
+        data, place = QMimeData(), QPointF(self.window.rect().center())
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
+            QApplication.sendEvent(self.window, event)
+            assert event.isAccepted()
+        self.settle()
+
+    def view(self, name):
+        """The canvas of a view on show, freshly painted."""
+        view = self.window.tabs.cards[name].view
+        view.repaint()
+        return view
+
+    def spot(self, view, name):
+        spots = {spot.name: spot for spot in self.view(view).spots}
+        assert name in spots, f"{view} shows no {name}."
+        return spots[name]
+
+    def hover(self, view, where):
+        """Points at a spot's name or a QPointF of the canvas, and returns what the view says there."""
+        canvas, place = self.view(view), self._place(view, where)
+        event = QMouseEvent(
+            QEvent.Type.MouseMove, place, canvas.mapToGlobal(place), NO_BUTTON, NO_BUTTON, NO_KEYS
+        )
+        QApplication.sendEvent(canvas, event)
+        canvas.repaint()
+        return canvas.about(canvas.pointer)
+
+    def click_spot(self, view, where):
+        QTest.mouseClick(self.view(view), LEFT, pos=self._place(view, where).toPoint())
+        self.settle()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Answers the dialogs that open, in order, and fails unless each of them came.
+
+        A message box takes a button's name, such as "Discard". A file dialog takes a path, or None to cancel.
+        """
+        waiting, unexpected = list(answers), []
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None:
+                return
+            if not waiting:
+                unexpected.append(dialog.windowTitle())
+            given = waiting.pop(0) if waiting else None
+            if isinstance(dialog, QMessageBox) and given in QMessageBox.StandardButton.__members__:
+                dialog.button(QMessageBox.StandardButton[given]).click()
+            elif isinstance(dialog, QFileDialog) and given:
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(given))
+                QTimer.singleShot(0, dialog.accept)  # it may ask in turn, which this timer must answer
+            else:
+                dialog.reject()
+
+        timer = QTimer(interval=20)
+        timer.timeout.connect(answer)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.stop()
+        assert not waiting, f"No dialog asked for {waiting}."
+        assert not unexpected, f"Dialogs opened unasked: {unexpected}."
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"Waited in vain. The status line says: {self.status}"
+            QApplication.processEvents()
+            time.sleep(0.002)  # QTest.qWait would keep the GIL from the threads that are waited for
+
+    def settle(self):
+        """Until nothing is being read or written, and the window shows it."""
+        self.session.poll()
+        self.wait_until(lambda: not self.session.tasks.current)
+        self.session.poll()
+        QApplication.processEvents()
+
+    def wait(self):
+        """Until the window is idle: training has stopped too."""
+        self.wait_until(lambda: not self.session.trainer.running)
+        self.settle()
+
+    def train(self):
+        """Presses Train, and waits for the run to end."""
+        self.click("train")
+        self.wait()
+
+    def _place(self, view, where):
+        return (where if isinstance(where, QPointF) else self.spot(view, where).rect.center()) * theme.zoom
