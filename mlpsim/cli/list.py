@@ -9,6 +9,7 @@ from mlpsim.data.download import DOWNLOADS
 from mlpsim.experiment.display import VIEWS
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import presets
+from mlpsim.walkthroughs.measures import MEASURES
 
 
 def _settings() -> dict[str, str]:
@@ -23,6 +24,7 @@ _LISTS: dict[str, Callable[[], dict[str, str]]] = {
     "settings": _settings,
     "presets": lambda: {name: preset.about for name, preset in presets().items()},
     "views": lambda: {name: about for name, (_, about) in VIEWS.items()},
+    "measures": lambda: {name: f"{measure.about}." for name, measure in MEASURES.items()},
     "data": lambda: {
         **{name: f"Synthetic. {own.about}" for name, own in BUILTINS.items()},
         **{name: download.about for name, download in DOWNLOADS.items()},
@@ -33,7 +35,7 @@ _LISTS: dict[str, Callable[[], dict[str, str]]] = {
 @click.command("list")
 @click.argument("what", type=click.Choice(list(_LISTS), case_sensitive=False))
 def command(what: str) -> None:
-    """Show the valid names of settings, presets, views or data."""
+    """Show the valid names of settings, presets, views, data, or the measures that walkthroughs read."""
     entries = _LISTS[what]()
     width = max(map(len, entries))
     for name, about in entries.items():

@@ -1,8 +1,9 @@
 """New runs that depend on the one that is open: a preset picked, or files dropped on the window."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
@@ -10,7 +11,7 @@ from mlpsim.data.problem import prepare
 from mlpsim.data.readers.lists import is_list
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.presets import ANY_FACES, preset
+from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import defaults_for, new_run
 from mlpsim.settings import Effect
@@ -20,14 +21,23 @@ _ROLES = {"source": "train", "validation": "test1|val", "test": "test"}
 
 
 def preset_run(name: str, current: Run, report: Report = no_report) -> Run:
-    """A face preset stays with the real faces that are open, wherever they came from."""
-    settings, dataset = dict(preset(name).settings), current.problem.dataset
-    if settings["source"] != ANY_FACES or dataset.synthetic or settings["target"] not in dataset.labels:
-        return new_run({}, name, report)
+    return run_beside(preset(name).settings, current, report)
+
+
+def run_beside(settings: Mapping[str, Any], current: Run | None, report: Report = no_report) -> Run:
+    """A new run. One on faces stays with the real faces that are open, wherever they came from."""
+    if str(settings["source"]) != ANY_FACES:
+        return new_run(settings, report=report)
     controls = Experiment.controls()
-    chosen = settings | {k: value for k, value in current.experiment if controls[k].effect == Effect.READ}
+    reading = {key for key, control in controls.items() if control.effect == Effect.READ}
+    dataset = current.problem.dataset if current else None
+    real = dataset and not dataset.synthetic and dataset.labels.keys() >= {"person", "pose", "eyes"}
+    if not (current and dataset and real) or reading & settings.keys() != {"source"}:
+        return new_run({**settings, "source": best_faces()}, report=report)
+    chosen = {**settings, **{key: value for key, value in current.experiment if key in reading}}
     problem = prepare(dataset, Experiment().updated(chosen))
-    return Run.start(Experiment().updated({**defaults_for(problem), **chosen}), problem)
+    chosen = {**defaults_for(problem), **chosen, "target": problem.coding.target}
+    return Run.start(Experiment().updated(chosen), problem)
 
 
 def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report) -> Run:

@@ -16,7 +16,7 @@ from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
 from mlpsim.settings import Effect
 
-_PATH_KEYS = ("source", "validation", "test", "images")
+PATH_KEYS = ("source", "validation", "test", "images")
 
 
 def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:
@@ -89,7 +89,7 @@ def _started(experiment: Experiment, problem: Problem) -> Run:
 def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
     """So that a project finds its files again from any working folder."""
     full = dict(settings)
-    for key in _PATH_KEYS:
+    for key in PATH_KEYS:
         value = full.get(key)
         if isinstance(value, os.PathLike):  # a path, even if a built-in has the same name
             full[key] = str(locate(str(Path(value).expanduser().absolute())).resolve())

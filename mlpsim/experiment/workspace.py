@@ -1,5 +1,6 @@
 """The open project, and every action a user can take on it. Views read from here, not from each other."""
 
+import copy
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Score
+from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
@@ -38,6 +40,7 @@ class Workspace:
         self._lock = threading.RLock()
         self._reading: Reading | None = None
         self.display = Display()
+        self.locked: frozenset[str] = frozenset()  # the settings and buttons that a walkthrough holds still
         self.open(project)
 
     @property
@@ -63,6 +66,10 @@ class Workspace:
         return int(self.reading.part.rows[0]) if self._example is None else self._example
 
     @property
+    def example_chosen(self) -> bool:
+        return self._example is not None
+
+    @property
     def test_score(self) -> Score | None:
         """Known only after a look, and until the weights change."""
         return self._tested[1] if self._tested and self._tested[0] is self.run.final_network else None
@@ -81,17 +88,40 @@ class Workspace:
 
     def fingerprint(self) -> tuple[object, ...]:
         """Changes whenever there is something new to show."""
-        return self.project, self.display, self._example, self.unit, self.path, self.unsaved
+        return self.project, self.display, self._example, self.unit, self.path, self.unsaved, self.locked
 
     def open(self, project: Project, path: Path | None = None) -> None:
         with self._lock:
             self.project = self._saved = project
             self.path = path
-            self._undos: list[_Edit] = []
-            self._redos: list[_Edit] = []
+            self.forget_edits()
             self._tested: tuple[Network, Score] | None = None
             self._example: int | None = None
             self.unit: Unit | None = None
+
+    def forget_edits(self) -> None:
+        self._undos: list[_Edit] = []
+        self._redos: list[_Edit] = []
+
+    def copy(self) -> "Workspace":
+        """The same work, Undo and selection included, to set aside or to try something on."""
+        other = copy.copy(self)
+        other._lock = threading.RLock()
+        other.become(self)
+        return other
+
+    def become(self, other: "Workspace") -> None:
+        with self._lock:
+            own = {"_lock": self._lock, "_undos": [*other._undos], "_redos": [*other._redos]}
+            vars(self).update(vars(other) | own)
+
+    def check_unlocked(self, *names: str) -> None:
+        """Raises InputError if any of these settings or buttons is locked."""
+        controls = self.run.experiment.controls()
+        for name in names:
+            if name in self.locked:
+                label = controls[name].label if name in controls else name.replace("-", " ").capitalize()
+                raise InputError(f"{label} is locked at this point of the walkthrough.")
 
     def mark_saved(self, project: Project, path: Path) -> None:
         self._saved, self.path = project, path
@@ -116,10 +146,12 @@ class Workspace:
             self._edit(self.project.followed_by(run))
 
     def restart(self) -> None:
+        self.check_unlocked("restart")
         if self.run.begun:
             self.start(Run.start(self.run.experiment, self.run.problem))
 
     def new_weights(self) -> None:
+        self.check_unlocked("new-weights")
         self.change({"seed": (self.run.experiment.seed + 1) % 2**32})
 
     def train(self, steps: int | None = None) -> None:
@@ -146,6 +178,7 @@ class Workspace:
         self.unit = unit
 
     def look_at_test(self) -> Score:
+        self.check_unlocked("reveal")
         with self._lock:
             self.project, score = self.project.tested()
             self._tested = self.run.final_network, score
@@ -158,6 +191,7 @@ class Workspace:
         self._travel(self._redos, self._undos.append)
 
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
+        self.check_unlocked(*project.run.experiment.differences(self.run.experiment))
         if gesture is None or not self._undos or self._undos[-1].gesture != gesture:
             self._undos = [*self._undos, _Edit(self.project, live, gesture)][-MOST_UNDOS:]
         self._redos = []

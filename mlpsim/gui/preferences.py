@@ -1,21 +1,15 @@
 """What the window remembers from one launch to the next."""
 
-import os
 from pathlib import Path
 
-import platformdirs
 from pydantic import BaseModel, Field, ValidationError
 
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
 from mlpsim.storage.atomic import replacing
+from mlpsim.storage.folders import config_folder
 
 MOST_RECENT = 10
-
-
-def config_folder() -> Path:
-    folder = os.environ.get("MLPSIM_CONFIG") or platformdirs.user_config_dir("mlpsim", appauthor=False)
-    return Path(folder).expanduser()
 
 
 class Preferences(BaseModel):
@@ -25,6 +19,8 @@ class Preferences(BaseModel):
     dark: bool | None = None  # None follows the system
     zoom: float = Field(default=1.0, ge=0.5, le=3)
     speed: int = Field(default=pace.USUAL, ge=pace.SLOWEST, le=pace.FLAT_OUT)
+    welcomed: bool = False
+    walkthroughs: list[Path] = []  # the user's own, the latest first
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -35,10 +31,9 @@ class Preferences(BaseModel):
 
     def save(self) -> None:
         try:
-            config_folder().mkdir(parents=True, exist_ok=True)
-            with replacing(config_folder() / "window.json") as stream:
+            with replacing(config_folder() / "window.json", make_folder=True) as stream:
                 stream.write(self.model_dump_json(indent=1).encode())
-        except (OSError, InputError):
+        except InputError:
             pass  # a lab's home folders may be read-only, which must not keep the window from closing
 
     def remember(self, path: Path) -> None:

@@ -11,10 +11,12 @@ from mlpsim.errors import InputError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     target = path.resolve()
     draft = target.with_name(f".mlpsim-{uuid.uuid4().hex}.part")
     try:
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as stream:
             yield stream
             stream.flush()

@@ -1,0 +1,1 @@
+"""The walkthrough player in the window."""

@@ -1,0 +1,20 @@
+"""The stable names of the window's controls, which a step can spotlight or lock."""
+
+from mlpsim.experiment.display import VIEWS, Display
+from mlpsim.experiment.experiment import Experiment
+
+BUTTONS = ("train", "step", "restart", "new-weights", "reveal")
+_POINTERS = (
+    *("preset", "speed", "tab", "builder", "walkthroughs"),
+    *("epoch", "training-error", "validation-error", "accuracy-figure", "test-figure"),
+)
+
+
+def lockable() -> list[str]:
+    return [*Experiment.controls(), *BUTTONS]
+
+
+def spotlightable() -> list[str]:
+    views = [f"{view}-view" for view in VIEWS]
+    options = [f"show-{key}" for key in Display.controls() if key != "tab"]
+    return [*lockable(), *_POINTERS, *views, *options]

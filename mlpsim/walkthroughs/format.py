@@ -1,0 +1,271 @@
+"""What a walkthrough consists of. The field names are the keys that authors write."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    model_validator,
+)
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.presets import ANY_FACES, presets
+from mlpsim.experiment.setup import PATH_KEYS
+from mlpsim.walkthroughs import controls, measures
+from mlpsim.walkthroughs.actions import Action
+from mlpsim.walkthroughs.expressions import FUNCTIONS, Expression
+from mlpsim.walkthroughs.prose import blanks_in, check_prose
+
+ANSWER = "answer"  # in a question's conditions, the number that the student gave
+
+
+@dataclass
+class Scope:
+    """What the part of the file that is being read may refer to."""
+
+    folder: Path
+    setups: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    remembered: list[str] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)  # the names that conditions have read so far
+
+    def expression(self, text: Any) -> Expression:
+        if not isinstance(text, str):
+            raise InputError("This must be one condition or number, such as: train_error < 0.01")
+        words = {"yes": "True", "true": "True", "no": "False", "false": "False"}
+        parsed = Expression.parse(words.get(text.lower(), text))
+        known = [*measures.names(), *self.remembered, ANSWER]
+        for name in parsed.names:
+            if name not in known:
+                error = unknown_name("measure, setting or remembered value", name, known)
+                advice = "A word needs quotes, as in 'tanh'. See: mlpsim list measures"
+                raise InputError(f"{str(error).split(' Choose from')[0]} {advice}")
+        self.used.update(parsed.names)
+        return parsed
+
+    def prose(self, text: str) -> str:
+        for blank in blanks_in(text):
+            self.expression(blank)
+        check_prose(text, self.folder)
+        return text.strip()
+
+
+def _scope(info: ValidationInfo) -> Scope:
+    assert isinstance(info.context, Scope)
+    return info.context
+
+
+def _setup(given: Any, info: ValidationInfo) -> dict[str, Any]:
+    """All its settings, those of the preset or named setup that it starts from included."""
+    scope = _scope(info)
+    if not isinstance(given, str | Mapping):
+        raise InputError("A setup is a preset's name, or settings such as {source: xor, hidden: 2}.")
+    own = {"preset": given} if isinstance(given, str) else dict(given)
+    bases = {name: each.settings for name, each in presets().items()} | dict(scope.setups)
+    base = str(own.pop("preset", ""))
+    if base and base not in bases:
+        raise unknown_name("preset or setup", base, bases)
+    Experiment().updated(own)
+    for key in own.keys() & PATH_KEYS:
+        name = own[key].lower()
+        if name == ANY_FACES and (scope.folder / own[key]).exists():
+            raise InputError("'faces' means the usual faces. For the folder beside this file, write ./faces")
+        if not (name in (ANY_FACES, *DOWNLOADS) or builtin(name)):
+            if not (scope.folder / own[key]).exists():
+                raise InputError(
+                    f"There is no built-in data, and no file beside this one, called '{own[key]}'."
+                )
+            own[key] = scope.folder / own[key]
+    return {**bases.get(base, {}), **own}
+
+
+def _display(given: dict[str, Any]) -> dict[str, Any]:
+    Display().updated(given)
+    return given
+
+
+def _among(kind: str, valid: Callable[[], list[str]]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in valid():
+            raise unknown_name(kind, name, valid())
+        return name
+
+    return AfterValidator(check)
+
+
+def _new_name(name: str) -> str:
+    if not name.isidentifier() or name in (*measures.names(), *FUNCTIONS, ANSWER):
+        raise InputError(f"'{name}' is taken, or is not one word. Remember the value under another name.")
+    return name
+
+
+def _tolerance(given: str) -> str:
+    try:
+        float(given.removesuffix("%"))
+    except ValueError:
+        raise InputError(f"'{given}' must be a number or a percentage, such as 2 or 10%.") from None
+    return given
+
+
+_ONE_OR_MORE = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+_WORDS = BeforeValidator(lambda given: given.replace(",", " ").split() if isinstance(given, str) else given)
+Prose = Annotated[str, AfterValidator(lambda text, info: _scope(info).prose(text))]
+Condition = Annotated[Expression, PlainValidator(lambda text, info: _scope(info).expression(text))]
+Actions = Annotated[list[Annotated[Action, PlainValidator(Action.read)]], _ONE_OR_MORE]
+Setup = Annotated[dict[str, Any], PlainValidator(_setup)]
+Locks = Annotated[list[Annotated[str, _among("setting or button", controls.lockable)]], _WORDS]
+_NEVER, _FINISHED = Expression.parse("False"), Expression.parse("finished")
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            raise InputError(f"This needs keys, each with a colon: {', '.join(cls.model_fields)}.")
+        for key in given.keys() - cls.model_fields.keys():
+            raise UnknownKey(key, unknown_name("key", key, cls.model_fields))
+        return given
+
+
+class UnknownKey(InputError):
+    def __init__(self, key: str, error: InputError) -> None:
+        super().__init__(str(error))
+        self.key = key
+
+
+class Choice(_Part):
+    text: Prose
+    right: Condition = _NEVER
+    hint: Prose = ""
+
+
+class Mistake(_Part):
+    when: Condition
+    hint: Prose
+    example: Actions = []  # a wrong attempt, with which the checker tests the hint
+
+
+class Question(_Part):
+    """A choice if it has `choices`, a number if it has `number`, and otherwise free text."""
+
+    question: Prose
+    choices: list[Annotated[Choice, BeforeValidator(lambda c: {"text": c} if isinstance(c, str) else c)]] = []
+    number: Condition | None = None
+    within: Annotated[str, AfterValidator(_tolerance)] = "0"
+    mistakes: list[Mistake] = []
+    hint: Prose = ""
+    explain: Prose = ""
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if self.choices and self.number:
+            raise InputError("A question has choices or a number, not both.")
+        if self.choices and all(choice.right is _NEVER for choice in self.choices):
+            raise InputError("No choice is marked as the right one. Give it 'right: yes'.")
+        if self.mistakes and not self.number:
+            raise InputError("Only a question with a number has mistakes. A choice has its own hint.")
+        return self
+
+    @property
+    def free(self) -> bool:
+        return not self.choices and self.number is None
+
+    def tolerance(self, right: float) -> float:
+        size = abs(float(self.within.removesuffix("%")))
+        return (size / 100 * abs(right) if self.within.endswith("%") else size) + 1e-9
+
+
+class Task(_Part):
+    goal: Prose
+    check: Condition
+    solution: Annotated[Actions, Field(min_length=1)]
+    mistakes: list[Mistake] = []
+    hint: Prose = ""
+    explain: Prose = ""
+    remember: dict[Annotated[str, AfterValidator(_new_name)], Condition] = {}
+
+    @property
+    def trains(self) -> bool:
+        return any(action.trains for action in self.solution)
+
+
+_PRESS_TRAIN = Task.model_construct(
+    goal="Press **Train**, and let the run finish.", check=_FINISHED, solution=[Action("train")]
+)
+
+
+class Block(_Part):
+    """A step's fenced block."""
+
+    setup: Setup | None = None
+    do: Actions = []
+    show: Annotated[dict[str, Any], AfterValidator(_display)] = {}
+    spotlight: Annotated[list[Annotated[str, _among("control", controls.spotlightable)]], _WORDS] = []
+    lock: Locks = []
+    only: Locks | None = None
+    predict: Question | None = None
+    task: Task | None = None
+    ask: Question | None = None
+    claims: Annotated[list[Condition], _ONE_OR_MORE] = []
+
+
+class Header(_Part):
+    """The block above the first step."""
+
+    version: Annotated[int, Field(ge=1)] = 1
+    minutes: Annotated[int, Field(ge=1)] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    title: str
+    line: int
+    text: str
+    block: Block
+    reads: frozenset[str]  # the names in its conditions and blanks
+
+    @property
+    def task(self) -> Task | None:
+        """A prediction needs a run to settle it."""
+        return self.block.task or (_PRESS_TRAIN if self.block.predict else None)
+
+    @property
+    def locked(self) -> frozenset[str]:
+        """A task is about the step's own data, so it locks the source."""
+        block, locked = self.block, set(self.block.lock)
+        if block.only is not None:
+            locked |= Experiment.controls().keys() - {*block.only}
+            locked -= {"seed"} if "new-weights" in block.only else set()
+        return frozenset(locked | {"source"} if self.task else locked)
+
+
+@dataclass(frozen=True, eq=False)
+class Walkthrough:
+    name: str
+    path: Path
+    title: str
+    about: str
+    minutes: int | None
+    steps: tuple[Step, ...]
+
+    @property
+    def task_count(self) -> int:
+        return sum(step.task is not None for step in self.steps)
+
+    def scene_of(self, index: int) -> int:
+        """The latest step, up to this one, that loads a setup."""
+        return max(i for i in range(index + 1) if self.steps[i].block.setup is not None)

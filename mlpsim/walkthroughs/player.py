@@ -1,0 +1,196 @@
+"""Takes one student through a walkthrough, and judges what they do in the workspace. Knows nothing of Qt."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from mlpsim.data.dataset import Report
+from mlpsim.errors import InputError
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.walkthroughs import questions
+from mlpsim.walkthroughs.actions import perform
+from mlpsim.walkthroughs.expressions import Expression, shown
+from mlpsim.walkthroughs.format import Question, Step, Task
+from mlpsim.walkthroughs.progress import Progress, Record, Reply
+from mlpsim.walkthroughs.prose import filled
+from mlpsim.walkthroughs.staging import Stage, Stagehand, remembered_by
+
+Part = Literal["predict", "task", "ask"]
+Preparation = Callable[[Report], Stage]  # slow, and safe on any thread
+_UNTIL_PREDICTED = frozenset({"train", "step", "reveal"})
+
+
+def waiting_part(step: Step, record: Record) -> Part | None:
+    """What the student has yet to do in a step. The parts come in this order."""
+    if step.block.predict and not record.predict.given:
+        return "predict"
+    if step.task and not record.task.done:
+        return "task"
+    answered = record.ask.shown or (record.ask.given and record.ask.right is not False)
+    return "ask" if step.block.ask and not answered else None
+
+
+class Player:
+    """Moving takes two calls: `way_to` gives the slow work, and `arrive` takes its result."""
+
+    def __init__(self, stagehand: Stagehand, workspace: Workspace, progress: Progress) -> None:
+        self.stagehand, self.walkthrough = stagehand, stagehand.walkthrough
+        self.workspace, self.progress = workspace, progress
+        titles = [step.title for step in self.walkthrough.steps]
+        self.index = titles.index(progress.step) if progress.step in titles else 0
+        self.hint = ""  # about the latest attempt at the task
+        self._left: dict[int, Workspace] = {}  # each step as the student left it
+        self._found: Workspace | None = None  # this step as the student found it
+        self._judged: tuple[object, ...] = ()
+        self._showing = False
+
+    @property
+    def step(self) -> Step:
+        return self.walkthrough.steps[self.index]
+
+    @property
+    def record(self) -> Record:
+        return self.progress.records.setdefault(self.step.title, Record())
+
+    @property
+    def waiting(self) -> Part | None:
+        return waiting_part(self.step, self.record)
+
+    def is_done(self, step: Step) -> bool:
+        record = self.progress.records.get(step.title)
+        return record is not None and waiting_part(step, record) is None
+
+    def fill(self, text: str) -> str:
+        own = self.progress.remembered
+        return filled(text, lambda blank: shown(Expression.parse(blank).value(self.workspace, own)))
+
+    def way_to(self, index: int) -> Preparation:
+        """Back to a step as it was left, on from the student's own work, or else by the solutions."""
+        if index in self._left and index != self.index:
+            left = self._left[index]
+            return lambda _: Stage(index, left)
+        follows = self._found and index == self.index + 1 and self.waiting in (None, "ask")
+        if follows and not self.stagehand.missing(index, self.progress.remembered):
+            before = self.workspace.copy()
+            return lambda report: self.stagehand.entered(index, before, report)
+        return self.fresh_way_to(index)
+
+    def fresh_way_to(self, index: int) -> Preparation:
+        known = dict(self.progress.remembered)
+        return lambda report: self.stagehand.replayed(index, known, report)
+
+    def way_to_solution(self) -> Preparation:
+        """To where the solution works: here if it does, and otherwise the step afresh."""
+        task, here, index = self._task, self.workspace.copy(), self.index
+        known, afresh = dict(self.progress.remembered), self.fresh_way_to(index)
+
+        def prepare(report: Report) -> Stage:
+            trial = here.copy()
+            with suppress(InputError):
+                perform(task.solution, trial, report)
+                if task.check.holds(trial, known) and not trial.run.changes:
+                    return Stage(index, here)
+            return afresh(report)
+
+        return prepare
+
+    def arrive(self, stage: Stage) -> None:
+        if self._found and stage.index != self.index:
+            self._left[self.index] = self.workspace.copy()
+        self.index, self._found, self._showing = stage.index, stage.workspace, False
+        self.workspace.become(stage.workspace)
+        self.progress.step = self.step.title
+        self.progress.remembered = {**stage.remembered, **self.progress.remembered}
+        if self.waiting or not self.record.text or self.step.text == self.fill(self.step.text):
+            self.record.text = self.fill(self.step.text)
+        self.hint, self._judged = "", self._attempt()
+        self._lock()
+
+    def predict(self, given: str) -> None:
+        assert self.step.block.predict
+        questions.check_form(self.step.block.predict, given)
+        self.record.predict.given = [given.strip()]
+        self._lock()
+
+    def answer(self, given: str) -> None:
+        question, reply = self._question, self.record.ask
+        questions.check_form(question, given)
+        reply.given = [given.strip()] if question.free else [*reply.given, given.strip()]
+        self._settle(question, reply)
+        if reply.right is False:
+            reply.truth, reply.feedback = "", self.fill(self._hint_for(question, reply) or "Try again.")
+
+    def show_answer(self) -> None:
+        question, reply = self._question, self.record.ask
+        reply.shown, reply.feedback = True, self.fill(question.explain)
+        reply.truth = questions.right_answer(question, self.workspace, self.progress.remembered)
+
+    def begin_showing(self) -> None:
+        """The solution is about to be performed, so a pass is not the student's own."""
+        self._showing, self.hint = True, ""
+
+    def observe(self, asked: bool = False) -> None:
+        """Judges the task. Call it whenever training is at rest; `asked` if the student wants a verdict."""
+        if self.waiting != "task":
+            return
+        task, own = self._task, self.progress.remembered
+        if task.check.holds(self.workspace, own) or (self._showing and asked):
+            self._pass(task)
+            return
+        fresh = self._attempt() != self._judged
+        stopped = self.workspace.run.begun and self.workspace.run.stop_reason is not None
+        if fresh and task.trains and not stopped:
+            self.hint = ""  # it was about a run that is gone
+        if not asked and (self._showing or not fresh or (task.trains and not stopped)):
+            return
+        hint = next(
+            (mistake.hint for mistake in task.mistakes if mistake.when.holds(self.workspace, own)), ""
+        )
+        if task.trains and not stopped and any(a.trains and a.value is None for a in task.solution):
+            self.hint = "Press **Train**, and let the run finish."
+            return
+        self._judged = self._attempt()
+        self.hint = self.fill(hint or (task.hint or "Not yet. Read the task again.") * (asked or task.trains))
+        if self.hint and fresh:
+            self.record.task.hints.append(self.hint)
+
+    @property
+    def _task(self) -> Task:
+        assert self.step.task
+        return self.step.task
+
+    @property
+    def _question(self) -> Question:
+        assert self.step.block.ask
+        return self.step.block.ask
+
+    def _attempt(self) -> tuple[object, ...]:
+        """What tells one attempt from the next."""
+        run, task = self.workspace.run, self.step.task
+        return (run.state,) if task and task.trains else self.workspace.fingerprint()
+
+    def _lock(self) -> None:
+        extra = _UNTIL_PREDICTED if self.waiting == "predict" else frozenset()
+        self.workspace.locked = self.step.locked | extra
+
+    def _pass(self, task: Task) -> None:
+        assert self._found
+        work, own, experiment = self.record.task, self.progress.remembered, self.workspace.run.experiment
+        work.passed, work.shown, self.hint = not self._showing, self._showing, ""
+        work.settings = {
+            key: experiment.text(key) for key in experiment.differences(self._found.run.experiment)
+        }
+        work.values = task.check.evidence(self.workspace, own)
+        own |= remembered_by(task, self.workspace, own)
+        work.feedback = self.fill(task.explain)
+        if self.step.block.predict:
+            self._settle(self.step.block.predict, self.record.predict)
+        self._left = {index: left for index, left in self._left.items() if index < self.index}
+
+    def _hint_for(self, question: Question, reply: Reply) -> str | None:
+        return questions.judge(question, reply.given[-1], self.workspace, self.progress.remembered)
+
+    def _settle(self, question: Question, reply: Reply) -> None:
+        reply.right = None if question.free else self._hint_for(question, reply) is None
+        reply.truth = questions.right_answer(question, self.workspace, self.progress.remembered)
+        reply.feedback = self.fill(question.explain)

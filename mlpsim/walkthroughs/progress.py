@@ -1,0 +1,84 @@
+"""What a student has done in a walkthrough. The field names are the stored format."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from mlpsim.errors import InputError
+from mlpsim.storage.atomic import replacing
+from mlpsim.storage.folders import config_folder
+from mlpsim.walkthroughs.course import course
+
+VERSION = 1
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(ser_json_inf_nan="constants")
+
+
+class Reply(_Stored):
+    """To a question or a prediction."""
+
+    given: list[str] = []  # every answer, in order
+    right: bool | None = None  # None for free text, and for a prediction until its run is over
+    shown: bool = False
+    truth: str = ""  # the right answer, once it is known
+    feedback: str = ""
+
+
+class Work(_Stored):
+    """On a task."""
+
+    passed: bool = False
+    shown: bool = False
+    hints: list[str] = []  # one for each wrong attempt
+    feedback: str = ""
+    settings: dict[str, str] = {}  # those the student changed
+    values: dict[str, str] = {}  # those the check read
+
+    @property
+    def done(self) -> bool:
+        return self.passed or self.shown
+
+
+class Record(_Stored):
+    text: str = ""  # the step's, with the student's numbers in it
+    predict: Reply = Reply()
+    task: Work = Work()
+    ask: Reply = Reply()
+
+
+class Progress(_Stored):
+    version: int = VERSION
+    student: str = ""
+    step: str = ""  # by title, which survives an author's adding steps
+    finished: bool = False
+    records: dict[str, Record] = {}
+    remembered: dict[str, bool | float | str] = {}
+
+
+def progress_path(walkthrough: Path, suffix: str = ".json") -> Path:
+    """Ours go by name, so that progress survives a new installation. Others go by where they are."""
+    ours = [name for name, entry in course().items() if entry.path == walkthrough]
+    place = hashlib.sha256(os.fsencode(walkthrough.resolve())).hexdigest()[:12]
+    return config_folder() / "progress" / ((ours[0] if ours else f"{walkthrough.stem}-{place}") + suffix)
+
+
+def load_progress(walkthrough: Path) -> Progress:
+    path = progress_path(walkthrough)
+    try:
+        progress = Progress.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return Progress()
+    except (OSError, ValidationError) as error:
+        raise InputError(f"The progress in {path} cannot be read. Move that file to begin afresh.") from error
+    if progress.version > VERSION:
+        raise InputError(f"The progress in {path} was saved by a newer mlpsim. Update mlpsim to go on.")
+    return progress
+
+
+def save_progress(progress: Progress, walkthrough: Path) -> None:
+    with replacing(progress_path(walkthrough), make_folder=True) as stream:
+        stream.write(progress.model_dump_json(indent=1).encode())

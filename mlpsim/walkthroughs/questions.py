@@ -1,0 +1,56 @@
+"""Judges the answer to a question or a prediction."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.walkthroughs.expressions import shown
+from mlpsim.walkthroughs.format import ANSWER, Question
+from mlpsim.walkthroughs.measures import Value
+
+
+def as_number(text: str) -> float:
+    """As people type it: 2,899 or 2 899, 0,5 or 0.5, with or without a percent sign."""
+    plain = re.sub(r"[\s%]", "", text).replace("−", "-")
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain)
+    try:
+        number = float(plain.replace(",", "" if grouped else "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError("Answer with one number, such as 25 or 0.5.")
+    return number
+
+
+def check_form(question: Question, given: str) -> None:
+    """Raises InputError for what is no answer at all, which does not count as an attempt."""
+    if question.number:
+        as_number(given)
+    elif question.choices and given not in (choice.text for choice in question.choices):
+        raise InputError("Choose one of the answers.")
+    elif not given.strip():
+        raise InputError("Write your answer first.")
+
+
+def right_answer(question: Question, workspace: Workspace, own: Mapping[str, Value]) -> str:
+    """Empty for free text, and where no choice fits what happened."""
+    if question.number:
+        value = question.number.value(workspace, own)
+        return f"{value:g}" if question.within == "0" and isinstance(value, float) else shown(value)
+    return next((choice.text for choice in question.choices if choice.right.holds(workspace, own)), "")
+
+
+def judge(question: Question, given: str, workspace: Workspace, own: Mapping[str, Value]) -> str | None:
+    """None if the answer is right, and otherwise its hint, which may be empty."""
+    if question.number:
+        number, right = as_number(given), question.number.value(workspace, own)
+        if not isinstance(right, str) and abs(number - right) <= question.tolerance(right) < math.inf:
+            return None
+        own = {**own, ANSWER: number}
+        return next((m.hint for m in question.mistakes if m.when.holds(workspace, own)), question.hint)
+    for choice in question.choices:
+        if choice.text == given:
+            return None if choice.right.holds(workspace, own) else choice.hint or question.hint
+    return question.hint if question.choices else None

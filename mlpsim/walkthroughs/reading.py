@@ -1,0 +1,109 @@
+"""From a Markdown file to a Walkthrough: `#` is its title, each `##` a step, and a yaml block its doings."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mlpsim.data.readers.text import read_text
+from mlpsim.errors import InputError
+from mlpsim.walkthroughs.blocks import YamlBlock, fault
+from mlpsim.walkthroughs.format import Block, Header, Scope, Setup, Step, Walkthrough
+from mlpsim.walkthroughs.prose import markdown
+
+VERSION = 1
+SUFFIXES = (".md", ".markdown")
+
+
+@dataclass
+class _Section:
+    title: str
+    line: int
+    paragraphs: list[tuple[int, str]] = field(default_factory=list)  # each with its line
+    block: YamlBlock | None = None
+
+
+def is_walkthrough(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def read_walkthrough(path: Path) -> Walkthrough:
+    """Raises InputError, with the file and line, for the first mistake in it."""
+    try:
+        text = read_text(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    opening, *sections = _sections(text, path)
+    scope = Scope(path.absolute().parent)
+    header = _header(opening.block, scope)
+    about = _text(opening, scope, path)
+    steps: list[Step] = []
+    for section in sections:
+        if section.title in (step.title for step in steps):
+            raise fault(
+                path, section.line, f"Two steps are called '{section.title}'. Progress goes by title."
+            )
+        steps.append(_step(section, scope, path))
+    if not steps:
+        raise fault(path, opening.line, "There are no steps. Begin each with a heading such as: ## First run")
+    if steps[0].block.setup is None:
+        raise fault(path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor")
+    name = re.sub(r"^\d+-", "", path.stem)
+    return Walkthrough(name, path.absolute(), opening.title, about, header.minutes, tuple(steps))
+
+
+def _sections(text: str, path: Path) -> list[_Section]:
+    lines, tokens = re.split(r"\r\n?|\n", text), markdown().parse(text)
+    sections: list[_Section] = []
+    for index, token in enumerate(tokens):
+        if token.level or not token.map:
+            continue
+        first, end = token.map
+        if token.tag == ("h2" if sections else "h1"):
+            sections.append(_Section(tokens[index + 1].content, first + 1))
+        elif not sections:
+            break
+        elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml"):
+            if sections[-1].block:
+                raise fault(path, first + 1, "A step has one yaml block. Begin another step with ##.")
+            sections[-1].block = YamlBlock(token.content, path, first + 2)
+        else:
+            sections[-1].paragraphs.append((first + 1, "\n".join(lines[first:end])))
+    if not sections:
+        raise fault(path, 1, "A walkthrough begins with its title, such as: # Learning rates")
+    return sections
+
+
+def _header(block: YamlBlock | None, scope: Scope) -> Header:
+    if block is None:
+        return Header()
+    version = str(block.part("version"))
+    if version.isdecimal() and int(version) > VERSION:
+        raise block.fault(("version",), "It was written for a newer mlpsim. Update mlpsim to play it.")
+    for name, given in block.read(dict, block.part("setups") or {}, scope, "setups").items():
+        scope.setups = {**scope.setups, name: block.read(Setup, given, scope, "setups", name)}
+    rest = {key: value for key, value in block.read(dict, block.content, scope).items() if key != "setups"}
+    header: Header = block.read(Header, rest, scope)
+    return header
+
+
+def _step(section: _Section, scope: Scope, path: Path) -> Step:
+    scope.used = set()
+    text, block = _text(section, scope, path), Block()
+    if source := section.block:
+        scope.remembered += source.read(
+            dict, source.part("task", "remember") or {}, scope, "task", "remember"
+        )
+        block = source.read(Block, source.content, scope)
+    step = Step(section.title, section.line, text, block, frozenset(scope.used))
+    if source and block.setup is not None and "source" not in block.setup:
+        raise source.fault(("setup",), "A setup needs a preset or a source.")
+    return step
+
+
+def _text(section: _Section, scope: Scope, path: Path) -> str:
+    for line, paragraph in section.paragraphs:
+        try:
+            scope.prose(paragraph)
+        except InputError as error:
+            raise fault(path, line, error) from None
+    return "\n\n".join(paragraph for _, paragraph in section.paragraphs)

@@ -1,0 +1,88 @@
+"""Gets a workspace ready for a step. This is the slow part, so it works on copies, on any thread."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.errors import InputError
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.opening import run_beside
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.walkthroughs.actions import perform
+from mlpsim.walkthroughs.blocks import fault
+from mlpsim.walkthroughs.format import Step, Task, Walkthrough
+from mlpsim.walkthroughs.measures import Value
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step as the student finds it."""
+
+    index: int
+    workspace: Workspace
+    remembered: Mapping[str, Value] = field(default_factory=dict)  # of steps that the student left out
+
+
+def remembered_by(task: Task, workspace: Workspace, earlier: Mapping[str, Value]) -> dict[str, Value]:
+    return {name: expression.value(workspace, earlier) for name, expression in task.remember.items()}
+
+
+@dataclass(frozen=True)
+class Stagehand:
+    walkthrough: Walkthrough
+    own_run: Run | None = None  # the user's, whose real faces a setup may borrow
+    overrides: Mapping[str, Any] = field(default_factory=dict)  # for the checker's other seeds
+
+    def entered(self, index: int, before: Workspace | None, report: Report = no_report) -> Stage:
+        """The step, going on from the workspace as the one before it was left."""
+        step = self.walkthrough.steps[index]
+        with self.blaming(step):
+            if step.block.setup is None:
+                assert before is not None
+                workspace = before.copy()
+            else:
+                run = run_beside({**step.block.setup, **self.overrides}, self.own_run, report)
+                workspace = Workspace(before.project.followed_by(run) if before else Project(run))
+            workspace.locked = frozenset()
+            perform(step.block.do, workspace, report)
+            workspace.show({"tab": Display().tab, **step.block.show})
+        workspace.forget_edits()
+        workspace.locked = step.locked
+        return Stage(index, workspace)
+
+    def replayed(self, index: int, known: Mapping[str, Value], report: Report = no_report) -> Stage:
+        """The step, as it is for someone who has followed the solutions up to it."""
+        steps, first = self.walkthrough.steps, self.walkthrough.scene_of(index)
+        missing = self.missing(index, known)
+        for earlier in reversed(range(first)):
+            task = steps[earlier].task
+            if task and missing & task.remember.keys():
+                first = self.walkthrough.scene_of(earlier)
+                missing |= {name for step in steps[first : earlier + 1] for name in step.reads} - known.keys()
+        remembered: dict[str, Value] = {}
+        workspace = self.entered(first, None, report).workspace
+        for place in range(first, index):
+            if task := steps[place].task:
+                with self.blaming(steps[place]):
+                    perform(task.solution, workspace, report)
+                remembered |= remembered_by(task, workspace, {**remembered, **known})
+            workspace = self.entered(place + 1, workspace, report).workspace
+        return Stage(index, workspace, remembered)
+
+    def missing(self, index: int, known: Mapping[str, Value]) -> set[str]:
+        """What the step and those before it in its scene read of earlier tasks that were left out."""
+        steps = self.walkthrough.steps
+        earlier = {name for step in steps[:index] if step.task for name in step.task.remember}
+        read = {name for step in steps[self.walkthrough.scene_of(index) : index + 1] for name in step.reads}
+        return (read & earlier) - known.keys()
+
+    @contextmanager
+    def blaming(self, step: Step) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise fault(self.walkthrough.path, step.line, error) from error
