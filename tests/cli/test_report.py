@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_a_report_needs_no_display_and_leaves_the_project_alone(run):
+    run("train faces --epochs 5 -o run.mlpsim")
+    saved = Path("run.mlpsim").read_bytes()
+    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    command = [sys.executable, "-m", "mlpsim", "report", "run.mlpsim", "run.html"]
+    done = subprocess.run(command, env=bare, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    page = Path("run.html").read_text(encoding="utf-8")
+    assert page.count("<figure") >= 5
+    assert "looked at once" in page
+    assert Path("run.mlpsim").read_bytes() == saved
+
+
+def test_bad_input_is_explained(run, monkeypatch):
+    run("train xor --epochs 1 -o run.mlpsim")
+    assert "must end in .html" in run("report run.mlpsim run.mlpsim", 2).stderr
+    assert "cannot be opened" in run("report missing.mlpsim run.html", 2).stderr
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr("mlpsim.gui.display._loads", lambda name: name != "libEGL.so.1")
+    assert "apt install libegl1" in run("report run.mlpsim run.html", 2).stderr
+    assert not Path("run.html").exists()
