@@ -30,6 +30,8 @@ def open_window(paths: list[str]) -> Window:
         window.files.open_named(paths[0])
     elif paths:
         window.files.open([Path(path) for path in paths])
+    else:
+        window.guide.welcome()
     window.session.start()
     return window
 

@@ -13,22 +13,32 @@ from mlpsim.experiment.opening import run_on_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
+from mlpsim.gui.figures import report_figures
+from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Session
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.project_file import SUFFIX, is_project, open_project, save_project
+from mlpsim.storage.report import write_report
+from mlpsim.walkthroughs.hand_in import hand_in
+from mlpsim.walkthroughs.reading import is_walkthrough
 
 _PROJECTS = f"mlpsim projects (*{SUFFIX})"
+_WALKTHROUGHS = "Walkthroughs (*.md *.markdown)"
 _DATA = "Archives and lists (*.zip *.tar *.gz *.tgz *.bz2 *.xz *.list);;All files (*)"
 
 
 class Files:
-    def __init__(self, session: Session, preferences: Preferences, window: QWidget) -> None:
+    def __init__(self, session: Session, guide: Guide, preferences: Preferences, window: QWidget) -> None:
+        self._guide = guide
         self._session, self._preferences, self._window = session, preferences, window
         self._workspace = session.workspace
 
     def open(self, paths: Sequence[Path]) -> None:
-        """A project, or data in any form."""
+        """A project, a walkthrough, or data in any form."""
+        if is_walkthrough(paths[0]):
+            self._guide.start(paths[0])
+            return
         if is_project(paths[0]):
             self.unless_work_is_lost(lambda: self._open_project(paths[0]))
             return
@@ -54,6 +64,13 @@ class Files:
         name, _ = QFileDialog.getOpenFileName(self._window, "Open a project", str(self._folder), _PROJECTS)
         if name:
             self.open([Path(name)])
+
+    def choose_walkthrough(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a walkthrough", str(self._folder), _WALKTHROUGHS
+        )
+        if name:
+            self._guide.start(Path(name))
 
     def choose_folder(self) -> None:
         if path := self.ask_folder():
@@ -93,10 +110,10 @@ class Files:
         path = path or self.ask_where("Save the project", {SUFFIX: "mlpsim projects"})
         if path is None:
             return
-        project = self._workspace.project
+        project, player = self._workspace.project, self._guide.player
 
         def saved(_: None) -> None:
-            self._workspace.mark_saved(project, path)
+            self._guide.workspace_for(player).mark_saved(project, path)
             self._preferences.remember(path)
             self._session.say(f"Saved {path}.")
             if then:
@@ -116,8 +133,26 @@ class Files:
             lambda _: self._session.say(f"Exported the {which} to {path}."),
         )
 
+    def save_report(self) -> None:
+        """During a walkthrough it is the hand-in, with the answers and checks."""
+        player = self._guide.player
+        stem = f"{player.walkthrough.name} hand-in" if player else ""
+        path = self.ask_where("Save the hand-in" if player else "Save a report", {".html": "Web page"}, stem)
+        if path is None:
+            return
+        workspace = self._workspace.copy()  # which holds still while training goes on
+        figures = report_figures(workspace)
+        title = player.walkthrough.title if player else None
+        sections = hand_in(player.walkthrough, player.progress) if player else []
+        self._session.tasks.write(
+            f"Writing {path.name}",
+            lambda: write_report(workspace.project, path, figures, sections, title, workspace.test_score),
+            lambda _: self._session.say(f"Saved {path}."),
+        )
+
     def unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
         """Asks first if there is training, or a change to a project file, that is not saved."""
+        self._guide.leave()  # which keeps the walkthrough's work, and brings back the user's own
         workspace = self._workspace
         if not (workspace.unsaved and (workspace.path or workspace.run.begun or workspace.project.ghost)):
             proceed()

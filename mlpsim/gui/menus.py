@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QMenu
 from mlpsim.data.download import CMU_FACES
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.presets import presets
+from mlpsim.walkthroughs.course import course
+from mlpsim.walkthroughs.progress import standing
 
 if TYPE_CHECKING:
     from mlpsim.gui.window import Window
@@ -26,6 +28,10 @@ class Menus:
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_run(bar.addMenu("&Run"))
         self._fill_view(bar.addMenu("&View"))
+        self.walkthroughs = bar.addMenu("&Walkthroughs")
+        self.walkthroughs.setToolTipsVisible(True)
+        self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
+        self._fill_walkthroughs()
 
     def refresh(self) -> None:
         for update in self._states:
@@ -65,6 +71,7 @@ class Menus:
         self._add(menu, "&Save project", files.save, Key.Save)
         self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
         self._add(menu, "&Export weights…", files.export_weights, "Ctrl+E")
+        self._add(menu, "Save a repor&t…", files.save_report)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -110,6 +117,21 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(window.preferences.dark == dark)
             looks.addAction(action)
+
+    def _fill_walkthroughs(self) -> None:
+        menu, window, guide = self.walkthroughs, self._window, self._window.guide
+        menu.clear()
+        ours = {entry.path: f"{number}  {entry.title}" for number, entry in enumerate(course().values(), 1)}
+        own = {path: path.name for path in window.preferences.walkthroughs if path.is_file()}
+        for group in (ours, own):
+            for path, title in group.items():
+                self._add(menu, f"{title.replace('&', '&&')}\t{standing(path)}", partial(guide.start, path))
+            menu.addSeparator()
+        self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
+        if guide.player:
+            self._add(menu, "Save the &hand-in…", window.files.save_report)
+            self._add(menu, "&Begin this one afresh…", window.panel.begin_afresh)
+            self._add(menu, "&Leave the walkthrough", guide.leave)
 
 
 def _sequences(key: str | Key) -> list[QKeySequence]:

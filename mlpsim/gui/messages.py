@@ -16,7 +16,7 @@ class NoticeBar(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cure = button("", self._cure, "chip")
-        dismiss = button("✕", lambda: session.notify(None), "sign", "Dismiss")
+        dismiss = button("✕", self._dismiss, "sign", "Dismiss")
         layout = row(self.text, self.cure, dismiss, on=self, spacing=10)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
@@ -29,6 +29,12 @@ class NoticeBar(QFrame):
             self.text.setText(notice.text)
             self.cure.setText(notice.cure)
             self.cure.setVisible(bool(notice.cure))
+
+    def _dismiss(self) -> None:
+        notice = self._session.notice
+        self._session.notify(None)
+        if notice and notice.dismissed:
+            notice.dismissed()
 
     def _cure(self) -> None:
         notice = self._session.notice

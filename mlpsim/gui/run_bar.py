@@ -1,9 +1,11 @@
 """The run controls and figures along the top."""
 
 import math
+from functools import partial
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QFrame, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolTip, QWidget
 
 from mlpsim.experiment import pace
 from mlpsim.gui.numbers import error_text, percent
@@ -33,11 +35,18 @@ class RunBar(QFrame):
         super().__init__()
         self.setObjectName("run-bar")
         self._session, workspace = session, session.workspace
-        self._train = button("Train", session.train_or_pause, "primary", "Starts or pauses learning (F5).")
-        buttons = {
+        self._train = button(
+            "Train",
+            partial(session.attempt, session.train_or_pause),
+            "primary",
+            "Starts or pauses learning (F5).",
+        )
+        self._buttons = buttons = {
             "train": self._train,
             "step": button(
-                "Step", session.step, about="One epoch, or at the lowest speeds one example (F6)."
+                "Step",
+                partial(session.attempt, session.step),
+                about="One epoch, or at the lowest speeds one example (F6).",
             ),
             "restart": button(
                 "Restart",
@@ -82,10 +91,22 @@ class RunBar(QFrame):
         for figure in (self._epoch, self._training, self._validation, self._accuracy, self._test):
             self.items.addWidget(figure, 1)
 
+    def add_menu(self, name: str, text: str, menu: QMenu) -> None:
+        def drop_down() -> None:
+            menu.popup(opener.mapToGlobal(opener.rect().bottomRight()) - QPoint(menu.sizeHint().width(), -3))
+
+        opener = button(text, drop_down, about="Guided lessons that set up experiments and check your work.")
+        opener.setObjectName(name)
+        self.items.addWidget(opener)
+
     def refresh(self) -> None:
         frame = self._session.frame
         run, (epoch, scores) = frame.run, (frame.reading.checkpoint.epoch, frame.reading.checkpoint.scores)
-        stopped = {None: "Train", "epochs": "Train more"}.get(run.stop_reason, "Train again")
+        again = "Train more" if self._session.can_train_more else "Train again"
+        stopped = again if run.stop_reason else "Train"
+        locked = self._session.workspace.locked
+        for name, each in {**self._buttons, "reveal": self._reveal}.items():
+            each.setEnabled(name not in locked and not (name == "new-weights" and "seed" in locked))
         self._train.setText("Pause" if self._session.trainer.running else stopped)
         title = "Best epoch" if frame.reading.best else "Epoch"
         if run.state.position and not frame.reading.best:

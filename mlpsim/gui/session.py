@@ -29,12 +29,14 @@ class Notice(NamedTuple):
     trouble: bool = True
     cure: str = ""
     apply_cure: Callable[[], object] | None = None
+    dismissed: Callable[[], object] | None = None
 
 
 class Session(QObject):
     """Other threads never call in. A timer looks for what they have done, and `changed` announces it."""
 
     changed = Signal()
+    polled = Signal()  # just before, for what works on the workspace in turn
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -66,6 +68,7 @@ class Session(QObject):
             self.trainer.failure = None
             raise failure
         self.attempt(self.tasks.deliver)
+        self.polled.emit()
         running = self.trainer.running  # read first, so that the last chunk is never missed
         if self.workspace.fingerprint() != self._drawn:
             self._follow(self.frame.run, self.workspace.run)
@@ -94,6 +97,10 @@ class Session(QObject):
         """The preset that the settings are those of."""
         return self._preset[0] if self._preset and self._preset[1] == self.frame.run.experiment else None
 
+    @property
+    def can_train_more(self) -> bool:
+        return self.workspace.run.stop_reason == "epochs" and "epochs" not in self.workspace.locked
+
     def say(self, news: str) -> None:
         """For the status line, until the run changes."""
         self._news = news, self.workspace.run
@@ -106,7 +113,11 @@ class Session(QObject):
             command()
         except InputError as error:
             self.notify(Notice(str(error)))
-            self._announced = ()
+            self.announce()
+
+    def announce(self) -> None:
+        """Has the window refreshed for a change that the session cannot see."""
+        self._announced = ()
 
     def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
         """Raises InputError at once for a bad value. Changes to the data finish in the background."""
@@ -153,10 +164,12 @@ class Session(QObject):
         if self.trainer.running:
             self.trainer.pause()
         else:
+            self.workspace.check_unlocked("train")
             self._make_room()
             self.trainer.train()
 
     def step(self, one_example: bool = False) -> None:
+        self.workspace.check_unlocked("step")
         self._make_room(by=1)
         run = self.workspace.run
         by_example = one_example or pace.goes_by_example(self.trainer.speed, run)
@@ -171,7 +184,7 @@ class Session(QObject):
     def _make_room(self, by: int | None = None) -> None:
         """A run that has used its epochs gets more, and one that stopped for another reason starts again."""
         run = self.workspace.run
-        if run.stop_reason == "epochs":
+        if self.can_train_more:
             self._more_epochs = self._more_epochs or run.experiment.epochs or 100
             self.workspace.change({"epochs": min(run.state.epoch + (by or self._more_epochs), MOST_EPOCHS)})
         elif run.stop_reason:

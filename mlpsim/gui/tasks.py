@@ -1,7 +1,7 @@
 """Slow work, such as reading data, off the window's thread."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from mlpsim.data.dataset import Report
@@ -30,21 +30,37 @@ class Tasks:
         self._readers = ThreadPoolExecutor(4, "read")
         self._writer = ThreadPoolExecutor(1, "write")
         self._tasks: list[Task] = []
+        self._written: Future[Any] | None = None
 
     @property
     def current(self) -> Task | None:
-        return self._tasks[-1] if self._tasks else None
+        """The latest of those that have a label to show."""
+        return next((task for task in reversed(self._tasks) if task.label), None)
+
+    @property
+    def reading(self) -> bool:
+        return any(task.cancellable for task in self._tasks)
+
+    @property
+    def idle(self) -> bool:
+        return not self._tasks
 
     def read(self, label: str, work: Callable[[Report], Result], done: Callable[[Result], object]) -> Task:
         self.cancel()
         task = Task(label, done, cancellable=True)
-        task.future = self._readers.submit(work, task.report)
+        written = self._written
+
+        def after_writes() -> Result:  # it may read what one of them writes
+            wait([written] if written else [])
+            return work(task.report)
+
+        task.future = self._readers.submit(after_writes)
         self._tasks.append(task)
         return task
 
     def write(self, label: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
         task = Task(label, done, cancellable=False)
-        task.future = self._writer.submit(work)
+        task.future = self._written = self._writer.submit(work)
         self._tasks.append(task)
 
     def cancel(self) -> None:

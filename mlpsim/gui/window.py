@@ -10,6 +10,9 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.builder.panel import Builder
 from mlpsim.gui.files import Files
+from mlpsim.gui.guide.guide import Guide
+from mlpsim.gui.guide.panel import GuidePanel
+from mlpsim.gui.guide.spotlight import Spotlight
 from mlpsim.gui.menus import Menus
 from mlpsim.gui.messages import NoticeBar, StatusLine
 from mlpsim.gui.preferences import Preferences
@@ -26,20 +29,24 @@ class Window(QMainWindow):
         self.set_look()
         self.session = Session(workspace, self)
         self.session.trainer.speed = self.preferences.speed
-        self.files = Files(self.session, self.preferences, self)
+        self.guide = Guide(self.session, self.preferences)
+        self.files = Files(self.session, self.guide, self.preferences, self)
         self.run_bar = RunBar(self.session)
         self.builder = Builder(self.session, self.files)
         self.notice = NoticeBar(self.session)
         self.tabs = Tabs(self.session, self.preferences, self.notice)
         self.status = StatusLine(self.session)
+        self.panel = GuidePanel(self.session, self.guide, self.files)
         self._menus = Menus(self)
+        self.run_bar.add_menu("walkthroughs", "Walkthroughs", self._menus.walkthroughs)
         self._may_close = False
 
         center = QWidget()
-        middle = row(self.builder, self.tabs, spacing=0)
+        middle = row(self.builder, self.tabs, self.panel, spacing=0)
         middle.setStretch(1, 1)
         column(self.run_bar, middle, self.status, on=center, spacing=0).setStretch(1, 1)
         self.setCentralWidget(center)
+        self.spotlight = Spotlight(center, self.builder)
         center.setFocus()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
@@ -53,8 +60,17 @@ class Window(QMainWindow):
         name = workspace.path.name if workspace.path else self.session.frame.problem.dataset.title
         self.setWindowTitle(f"{name}[*] – mlpsim")
         self.setWindowModified(workspace.unsaved and workspace.path is not None)
-        for part in (self.run_bar, self.builder, self.notice, self.tabs, self.status, self._menus):
+        for part in (
+            self.run_bar,
+            self.builder,
+            self.notice,
+            self.tabs,
+            self.panel,
+            self.status,
+            self._menus,
+        ):
             part.refresh()
+        self.spotlight.point_at(self.guide.spotlight)
 
     def set_look(self, **changes: float | bool | None) -> None:
         for name, value in changes.items():
@@ -82,6 +98,7 @@ class Window(QMainWindow):
         if not self._may_close:
             event.ignore()
             return
+        self.guide.leave()
         self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.speed = self.session.trainer.speed
         self.preferences.save()

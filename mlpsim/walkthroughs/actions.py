@@ -96,6 +96,22 @@ class Action:
     def trains(self) -> bool:
         return KINDS[self.name].perform is None
 
+    def describe(self) -> str:
+        """As the student would do it."""
+        if self.name in ("set", "show"):
+            controls = (Experiment if self.name == "set" else Display).controls()
+            return ", ".join(
+                f"set {controls[key].label} to "
+                + (", ".join(text) if isinstance(text, list) else controls[key].choices.get(text, text))
+                for key, text in self.value.items()
+            )
+        if self.trains and self.value:
+            noun = "epoch" if self.name == "train" else "example"
+            return f"train for {self.value} {noun}{'s' * (self.value > 1)}"
+        if self.name.startswith("select"):
+            return "click a unit" if self.name == "select-unit" else "click an example"
+        return f"press {self.name.replace('-', ' ').capitalize()}"
+
     def steps(self, run: Run) -> int | None:
         """The examples that a training action presents; None for all until the run stops."""
         if self.name == "present" or self.value is None:

@@ -57,7 +57,7 @@ def _play_step(player: Player) -> Iterator[Fault]:
         if name in Experiment.controls() and (reason := why_unused(name, workspace.run)):
             yield f"the spotlight is on a hidden setting. {reason}", ""
     if block.predict:
-        player.predict(block.predict.choices[0].text if block.predict.choices else "0")
+        player.answer([*player.record.predict.choices, "0"][0])
     if task := player.step.task:
         if task.check.holds(workspace, player.progress.remembered):
             yield "the task is passed before anything is done", _values(task.check, player)
@@ -68,7 +68,7 @@ def _play_step(player: Player) -> Iterator[Fault]:
         if not player.record.task.passed:
             yield "the solution does not pass", _values(task.check, player)
             player.begin_showing()
-            player.observe(asked=True)
+            player.observe()
     for kind, question in (("prediction", block.predict), ("question", block.ask)):
         if question and not question.free:
             yield from _try_question(player, kind, question)

@@ -1,5 +1,6 @@
 """What a walkthrough consists of. The field names are the keys that authors write."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -202,6 +203,10 @@ class Task(_Part):
     def trains(self) -> bool:
         return any(action.trains for action in self.solution)
 
+    @property
+    def trains_to_the_end(self) -> bool:
+        return Action("train") in self.solution
+
 
 _PRESS_TRAIN = Task.model_construct(
     goal="Press **Train**, and let the run finish.", check=_FINISHED, solution=[Action("train")]
@@ -236,6 +241,7 @@ class Step:
     line: int
     text: str
     block: Block
+    written: Mapping[str, Any]  # the block before it was checked
     reads: frozenset[str]  # the names in its conditions and blanks
 
     @property
@@ -265,6 +271,12 @@ class Walkthrough:
     @property
     def task_count(self) -> int:
         return sum(step.task is not None for step in self.steps)
+
+    def staging_mark(self, index: int) -> str:
+        """Changes if an edit of the file changes what the student finds at this step."""
+        scene = self.steps[self.scene_of(index) : index + 1]
+        staging = [(step.title, step.block.setup, step.block.do, step.block.show) for step in scene]
+        return hashlib.sha256(ascii(staging).encode()).hexdigest()[:16]
 
     def scene_of(self, index: int) -> int:
         """The latest step, up to this one, that loads a setup."""

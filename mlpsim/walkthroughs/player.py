@@ -12,7 +12,7 @@ from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.expressions import Expression, shown
 from mlpsim.walkthroughs.format import Question, Step, Task
 from mlpsim.walkthroughs.progress import Progress, Record, Reply
-from mlpsim.walkthroughs.prose import filled
+from mlpsim.walkthroughs.prose import blanks_in, filled
 from mlpsim.walkthroughs.staging import Stage, Stagehand, remembered_by
 
 Part = Literal["predict", "task", "ask"]
@@ -42,7 +42,7 @@ class Player:
         self._left: dict[int, Workspace] = {}  # each step as the student left it
         self._found: Workspace | None = None  # this step as the student found it
         self._judged: tuple[object, ...] = ()
-        self._showing = False
+        self.showing = False
 
     @property
     def step(self) -> Step:
@@ -97,62 +97,57 @@ class Player:
     def arrive(self, stage: Stage) -> None:
         if self._found and stage.index != self.index:
             self._left[self.index] = self.workspace.copy()
-        self.index, self._found, self._showing = stage.index, stage.workspace, False
+        self.index, self._found, self.showing = stage.index, stage.workspace, False
         self.workspace.become(stage.workspace)
         self.progress.step = self.step.title
         self.progress.remembered = {**stage.remembered, **self.progress.remembered}
-        if self.waiting or not self.record.text or self.step.text == self.fill(self.step.text):
+        if self.waiting or not self.record.text or not blanks_in(self.step.text):
             self.record.text = self.fill(self.step.text)
         self.hint, self._judged = "", self._attempt()
-        self._lock()
+        self._open_part()
 
-    def predict(self, given: str) -> None:
-        assert self.step.block.predict
-        questions.check_form(self.step.block.predict, given)
-        self.record.predict.given = [given.strip()]
-        self._lock()
+    def reopen_task(self) -> None:
+        """For another try, which can add a pass of one's own to a Show me."""
+        self.record.task.done = False
+        self._open_part()
 
     def answer(self, given: str) -> None:
-        question, reply = self._question, self.record.ask
-        questions.check_form(question, given)
-        reply.given = [given.strip()] if question.free else [*reply.given, given.strip()]
-        self._settle(question, reply)
-        if reply.right is False:
-            reply.truth, reply.feedback = "", self.fill(self._hint_for(question, reply) or "Try again.")
+        """To the prediction or question that is waiting. Raises InputError for what is no answer at all."""
+        question, reply = self._asked
+        questions.check_form(question, _as_written(question, reply, given))
+        reply.given = [*reply.given, given.strip()]
+        if reply is self.record.ask:
+            self._settle(question, reply)
+            if (hint := self._hint_for(question, reply)) is not None:
+                reply.truth, reply.feedback = "", self.fill(hint or "Try again.")
+        self._open_part()
 
     def show_answer(self) -> None:
-        question, reply = self._question, self.record.ask
+        question, reply = self._asked
         reply.shown, reply.feedback = True, self.fill(question.explain)
-        reply.truth = questions.right_answer(question, self.workspace, self.progress.remembered)
+        reply.truth = self.fill(questions.right_answer(question, self.workspace, self.progress.remembered))
+        self._open_part()
 
     def begin_showing(self) -> None:
         """The solution is about to be performed, so a pass is not the student's own."""
-        self._showing, self.hint = True, ""
+        self.showing, self.hint, self.record.task.shown = True, "", True
 
     def observe(self, asked: bool = False) -> None:
         """Judges the task. Call it whenever training is at rest; `asked` if the student wants a verdict."""
         if self.waiting != "task":
             return
-        task, own = self._task, self.progress.remembered
-        if task.check.holds(self.workspace, own) or (self._showing and asked):
+        task, run = self._task, self.workspace.run
+        if self.showing or task.check.holds(self.workspace, self.progress.remembered):
             self._pass(task)
             return
         fresh = self._attempt() != self._judged
-        stopped = self.workspace.run.begun and self.workspace.run.stop_reason is not None
-        if fresh and task.trains and not stopped:
-            self.hint = ""  # it was about a run that is gone
-        if not asked and (self._showing or not fresh or (task.trains and not stopped)):
-            return
-        hint = next(
-            (mistake.hint for mistake in task.mistakes if mistake.when.holds(self.workspace, own)), ""
-        )
-        if task.trains and not stopped and any(a.trains and a.value is None for a in task.solution):
-            self.hint = "Press **Train**, and let the run finish."
-            return
+        unfinished = task.trains_to_the_end and not (run.begun and run.stop_reason)
+        if unfinished and (asked or fresh):
+            self.hint = "Press **Train**, and let the run finish." if asked else ""
+        elif asked or fresh:
+            self.hint = self.fill(self._task_hint(task, asked or task.trains_to_the_end))
+            self.record.task.hints += [self.hint] if self.hint and fresh else []
         self._judged = self._attempt()
-        self.hint = self.fill(hint or (task.hint or "Not yet. Read the task again.") * (asked or task.trains))
-        if self.hint and fresh:
-            self.record.task.hints.append(self.hint)
 
     @property
     def _task(self) -> Task:
@@ -160,23 +155,47 @@ class Player:
         return self.step.task
 
     @property
-    def _question(self) -> Question:
-        assert self.step.block.ask
-        return self.step.block.ask
+    def _asked(self) -> tuple[Question, Reply]:
+        block, predicting = self.step.block, self.waiting == "predict"
+        question = block.predict if predicting else block.ask
+        assert question
+        return question, self.record.predict if predicting else self.record.ask
 
     def _attempt(self) -> tuple[object, ...]:
         """What tells one attempt from the next."""
-        run, task = self.workspace.run, self.step.task
-        return (run.state,) if task and task.trains else self.workspace.fingerprint()
+        workspace, task = self.workspace, self.step.task
+        if task and task.trains:
+            return (workspace.run.state,)
+        return (
+            workspace.project,
+            workspace.display,
+            workspace.unit,
+            workspace.example_chosen and workspace.example,
+        )
 
-    def _lock(self) -> None:
+    def _task_hint(self, task: Task, needed: bool) -> str:
+        for mistake in task.mistakes:
+            if mistake.when.holds(self.workspace, self.progress.remembered):
+                return mistake.hint
+        return task.hint or "Not yet. Read the task again." if needed else ""
+
+    def _open_part(self) -> None:
+        """Words the part that is waiting with the numbers of this moment, and sets the locks."""
+        if self.waiting == "task":
+            self.record.task.goal = self.fill(self._task.goal)
+        elif self.waiting:
+            question, reply = self._asked
+            reply.question = self.fill(question.question)
+            reply.choices = [self.fill(choice.text) for choice in question.choices]
         extra = _UNTIL_PREDICTED if self.waiting == "predict" else frozenset()
         self.workspace.locked = self.step.locked | extra
+        self.progress.finished |= all(map(self.is_done, self.walkthrough.steps))
 
     def _pass(self, task: Task) -> None:
         assert self._found
         work, own, experiment = self.record.task, self.progress.remembered, self.workspace.run.experiment
-        work.passed, work.shown, self.hint = not self._showing, self._showing, ""
+        work.done, work.passed = True, work.passed or not self.showing
+        self.hint, self.showing = "", False
         work.settings = {
             key: experiment.text(key) for key in experiment.differences(self._found.run.experiment)
         }
@@ -186,11 +205,20 @@ class Player:
         if self.step.block.predict:
             self._settle(self.step.block.predict, self.record.predict)
         self._left = {index: left for index, left in self._left.items() if index < self.index}
+        self._open_part()
 
     def _hint_for(self, question: Question, reply: Reply) -> str | None:
-        return questions.judge(question, reply.given[-1], self.workspace, self.progress.remembered)
+        given = _as_written(question, reply, reply.given[-1])
+        return questions.judge(question, given, self.workspace, self.progress.remembered)
 
     def _settle(self, question: Question, reply: Reply) -> None:
         reply.right = None if question.free else self._hint_for(question, reply) is None
-        reply.truth = questions.right_answer(question, self.workspace, self.progress.remembered)
+        reply.truth = self.fill(questions.right_answer(question, self.workspace, self.progress.remembered))
         reply.feedback = self.fill(question.explain)
+
+
+def _as_written(question: Question, reply: Reply, given: str) -> str:
+    """A choice as the file has it, before its blanks were filled."""
+    return dict(zip(reply.choices, (choice.text for choice in question.choices), strict=False)).get(
+        given, given
+    )

@@ -21,6 +21,8 @@ class _Stored(BaseModel):
 class Reply(_Stored):
     """To a question or a prediction."""
 
+    question: str = ""  # as it was put, with the student's numbers in it
+    choices: list[str] = []
     given: list[str] = []  # every answer, in order
     right: bool | None = None  # None for free text, and for a prediction until its run is over
     shown: bool = False
@@ -31,16 +33,14 @@ class Reply(_Stored):
 class Work(_Stored):
     """On a task."""
 
-    passed: bool = False
+    goal: str = ""
+    done: bool = False  # until the student takes it up again
+    passed: bool = False  # by the student's own hand
     shown: bool = False
     hints: list[str] = []  # one for each wrong attempt
     feedback: str = ""
     settings: dict[str, str] = {}  # those the student changed
     values: dict[str, str] = {}  # those the check read
-
-    @property
-    def done(self) -> bool:
-        return self.passed or self.shown
 
 
 class Record(_Stored):
@@ -54,6 +54,7 @@ class Progress(_Stored):
     version: int = VERSION
     student: str = ""
     step: str = ""  # by title, which survives an author's adding steps
+    saved_for: str = ""  # marks the step that the project beside this file belongs to
     finished: bool = False
     records: dict[str, Record] = {}
     remembered: dict[str, bool | float | str] = {}
@@ -77,6 +78,15 @@ def load_progress(walkthrough: Path) -> Progress:
     if progress.version > VERSION:
         raise InputError(f"The progress in {path} was saved by a newer mlpsim. Update mlpsim to go on.")
     return progress
+
+
+def standing(walkthrough: Path) -> str:
+    """For a list of walkthroughs."""
+    try:
+        progress = load_progress(walkthrough)
+    except InputError:
+        return ""
+    return "✓ done" if progress.finished else "begun" if progress.records else ""
 
 
 def save_progress(progress: Progress, walkthrough: Path) -> None:

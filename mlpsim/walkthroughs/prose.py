@@ -86,7 +86,7 @@ def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_f
         except InputError:  # a hand-in may quote an earlier version
             return html.escape(token.content)
         source = data_address(mimetypes.guess_type(path)[0] or "", path.read_bytes())
-        return f'<img class="picture" src="{source}" alt="{html.escape(token.content)}">'
+        return f'<img style="max-width:100%" src="{source}" alt="{html.escape(token.content)}">'
 
     rules: dict[str, Callable[[Token], str]] = {
         "math_inline": lambda token: formula(token.content, True),
@@ -103,6 +103,11 @@ def blanks_in(text: str) -> list[str]:
     return _BLANK.findall(text)
 
 
+def as_typed(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+    return re.sub(r"([\\`*_\[\]<>$&#|!])", r"\\\1", text)
+
+
 def filled(text: str, value_of: Callable[[str], str]) -> str:
     """With each {{ blank }} replaced. A value, such as a class's name, never becomes markup."""
-    return _BLANK.sub(lambda blank: re.sub(r"([\\`*_\[\]<>$&#|!])", r"\\\1", value_of(blank[1])), text)
+    return _BLANK.sub(lambda blank: as_typed(value_of(blank[1])), text)

@@ -45,7 +45,11 @@ def right_answer(question: Question, workspace: Workspace, own: Mapping[str, Val
 def judge(question: Question, given: str, workspace: Workspace, own: Mapping[str, Value]) -> str | None:
     """None if the answer is right, and otherwise its hint, which may be empty."""
     if question.number:
-        number, right = as_number(given), question.number.value(workspace, own)
+        try:
+            number = as_number(given)
+        except InputError:  # a prediction from before the author made this a number
+            return question.hint
+        right = question.number.value(workspace, own)
         if not isinstance(right, str) and abs(number - right) <= question.tolerance(right) < math.inf:
             return None
         own = {**own, ANSWER: number}

@@ -94,7 +94,9 @@ def _step(section: _Section, scope: Scope, path: Path) -> Step:
             dict, source.part("task", "remember") or {}, scope, "task", "remember"
         )
         block = source.read(Block, source.content, scope)
-    step = Step(section.title, section.line, text, block, frozenset(scope.used))
+    step = Step(
+        section.title, section.line, text, block, source.content if source else {}, frozenset(scope.used)
+    )
     if source and block.setup is not None and "source" not in block.setup:
         raise source.fault(("setup",), "A setup needs a preset or a source.")
     return step

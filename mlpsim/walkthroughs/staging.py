@@ -51,7 +51,6 @@ class Stagehand:
             perform(step.block.do, workspace, report)
             workspace.show({"tab": Display().tab, **step.block.show})
         workspace.forget_edits()
-        workspace.locked = step.locked
         return Stage(index, workspace)
 
     def replayed(self, index: int, known: Mapping[str, Value], report: Report = no_report) -> Stage:
@@ -72,6 +71,12 @@ class Stagehand:
                 remembered |= remembered_by(task, workspace, {**remembered, **known})
             workspace = self.entered(place + 1, workspace, report).workspace
         return Stage(index, workspace, remembered)
+
+    def resumed(self, index: int, workspace: Workspace) -> Stage:
+        """The step, on work that was done in it before."""
+        for step in self.walkthrough.steps[self.walkthrough.scene_of(index) : index + 1]:
+            workspace.show({"tab": Display().tab, **step.block.show})
+        return Stage(index, workspace)
 
     def missing(self, index: int, known: Mapping[str, Value]) -> set[str]:
         """What the step and those before it in its scene read of earlier tasks that were left out."""

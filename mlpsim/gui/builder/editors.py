@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 
 from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.experiment import Experiment
@@ -19,6 +19,7 @@ _NOTCHES = 100
 
 class Editor(QWidget):
     edited = Signal(object, object)  # the changed settings, and the gesture that they are part of
+    refused = Signal(str)  # why what was typed makes no setting at all
 
     def __init__(self, key: str) -> None:
         super().__init__()
@@ -40,18 +41,39 @@ class Field(QLineEdit):
         super().__init__()
         self.setProperty("role", role)
         self.setAcceptDrops(False)  # a file dropped anywhere is for the window
-        self.editingFinished.connect(self._finish)
+        self._watcher = _CommandWatcher(self)
+        self.textEdited.connect(lambda: self._watcher.watch(True))
+        self.editingFinished.connect(self.finish)
 
     def show_text(self, text: str) -> None:
         if not self.isModified():
             self.setText(text)
             self.setCursorPosition(0)
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
+        self._watcher.watch(False)
         if self.isModified():
             typed = self.text()
             self.setText(typed)  # forgets the typing, so that Undo goes to the project
             self.entered.emit(typed)
+
+
+class _CommandWatcher(QObject):
+    """Buttons, menus and shortcuts leave the focus in a field, yet must act on what was typed there."""
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field)
+        self._field = field
+
+    def watch(self, on: bool) -> None:
+        if application := QApplication.instance():
+            (application.installEventFilter if on else application.removeEventFilter)(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = event.type() == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget)
+        if (pressed and watched is not self._field) or event.type() == QEvent.Type.Shortcut:
+            self._field.finish()
+        return False
 
 
 class TextEditor(Editor):

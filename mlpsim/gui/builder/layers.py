@@ -78,6 +78,7 @@ class LayerLine(QWidget):
         self.units, self.activation = Field(), ActivationChooser()
         self.units.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.units.setAccessibleName(f"Units in {name}")
+        self.activation.setObjectName("activation")
         self.activation.setAccessibleName(f"Activation of {name}")
         self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
         self.fewer = button("−", partial(editor.add_units, index, -1), "sign", f"Remove a unit from {name}")
@@ -120,10 +121,16 @@ class LayersEditor(Editor):
                 line.activation.offer(
                     Experiment.controls()["activation"].choices, experiment.activations[index]
                 )
-        self.add.setEnabled(len(experiment.hidden) < MOST_LAYERS)
         network = run.state.network
         shape = "-".join(map(str, network.sizes))
         self.summary.say(f"{shape}, " * (len(shape) < 11) + counted(network.weight_count, "weight"))
+
+    def show_locks(self, locked: frozenset[str]) -> None:
+        self.add.setEnabled("hidden" not in locked and len(self._experiment.hidden) < MOST_LAYERS)
+        for line in self.lines:
+            line.activation.setEnabled("activation" not in locked)
+            for part in (line.fewer, line.units, line.more, line.remove):
+                part.setEnabled("hidden" not in locked)
 
     def add_units(self, index: int, count: int) -> None:
         self.set_units(index, str(self._experiment.hidden[index] + count))
@@ -131,8 +138,11 @@ class LayersEditor(Editor):
     def set_units(self, index: int, units: str) -> None:
         """A layer without units is removed."""
         sizes, activations = list(map(str, self._experiment.hidden)), self._experiment.activations[:-1]
+        if not units.strip().isdecimal():  # or "4,5" would make two layers, and "" none
+            self.refused.emit(f"The units cannot be '{units}': it must be a whole number, or 0 for no layer.")
+            return
         sizes[index] = units
-        if units.strip() == "0":
+        if not units.strip("0 "):
             del sizes[index], activations[index]
         self._set_layers(sizes, activations)
 
@@ -148,4 +158,4 @@ class LayersEditor(Editor):
     def _set_layers(self, sizes: list[str], activations: list[str]) -> None:
         if len(set(activations)) <= 1:
             activations = activations[:1] or list(self._experiment.activation[:1])
-        self.edited.emit({"hidden": sizes or "0", "activation": activations}, None)
+        self.edited.emit({"hidden": ",".join(sizes) or "0", "activation": activations}, None)

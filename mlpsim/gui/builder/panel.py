@@ -41,6 +41,7 @@ class Builder(QScrollArea):
         self.setObjectName("builder")
         self._session, self._files = session, files
         self._shown: tuple[object, ...] = ()
+        self._notice = session.notice
         self._preset, self._sizes = PresetRow(session), Line()
         self.rows: dict[str, Row] = {}
         sheet = frame("sheet")
@@ -69,12 +70,15 @@ class Builder(QScrollArea):
         session, run = self._session, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
         state = (run.experiment, run.problem, session.preset, session.tasks.current)
-        if state != self._shown and not session.tasks.current:
+        # A task can fail between two refreshes, and its notice is then the only sign of it.
+        failed = session.notice is not None and session.notice is not self._notice
+        if (state != self._shown or failed) and not session.tasks.current:
             self._preset.show_run(run)
             for each in self.rows.values():
                 each.show_run(run)
             self._sizes.say(_split_sizes(run))
-        self._shown = state
+        self._shown, self._notice = state, session.notice
+        self._show_locks(session.workspace.locked)
 
     def reveal(self, widget: QWidget) -> None:
         """Unfolds and scrolls until `widget` is in view."""
@@ -82,6 +86,14 @@ class Builder(QScrollArea):
             if fold.isAncestorOf(widget):
                 fold.set_open(True)
         self.ensureWidgetVisible(widget)
+
+    def _show_locks(self, locked: frozenset[str]) -> None:
+        self._preset.setEnabled(not locked & self.rows.keys())
+        for key, each in self.rows.items():
+            if isinstance(each.editor, LayersEditor):
+                each.editor.show_locks(locked)
+            else:
+                each.setEnabled(key not in locked)
 
     def _row(self, key: str) -> Row:
         if key == "hidden":

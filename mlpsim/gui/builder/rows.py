@@ -30,6 +30,7 @@ class Row(QWidget):
         for child in editor.findChildren(QWidget):
             child.setAccessibleName(child.accessibleName() or editor.control.label)
         editor.edited.connect(self._apply)
+        editor.refused.connect(self._complain)
 
     def applies(self, run: Run) -> bool:
         only_choice = len(self.editor.control.choices) == 1
@@ -44,12 +45,15 @@ class Row(QWidget):
         try:
             self._session.change(changes, gesture)
         except InputError as error:
-            self.editor.show_run(self._session.workspace.run)
-            self.complaint.setText(str(error))
-            self.complaint.show()
+            self._complain(str(error))
         else:
             if not self._session.tasks.current:
                 self.show_run(self._session.workspace.run)
+
+    def _complain(self, text: str) -> None:
+        self.editor.show_run(self._session.workspace.run)
+        self.complaint.setText(text)
+        self.complaint.show()
 
 
 class Fold(QWidget):

@@ -74,5 +74,8 @@ class SourceEditor(Editor):
         self.show_run(self._session.workspace.run)
 
     def _resize(self, count: str) -> None:
-        source = f"{self._family}-{count.strip() if count.strip().isdecimal() else 0}"
+        if not count.strip().isdecimal():
+            self.refused.emit(f"The size of the puzzle cannot be '{count}': it must be a whole number.")
+            return
+        source = f"{self._family}-{count.strip()}"
         self._session.load("Generating the puzzle", lambda report: new_run({"source": source}, report=report))

@@ -1,0 +1,145 @@
+"""The walkthrough beside the workbench."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QMessageBox, QProgressBar, QScrollArea, QSizePolicy, QWidget
+
+from mlpsim.gui import theme
+from mlpsim.gui.files import Files
+from mlpsim.gui.guide.guide import Guide
+from mlpsim.gui.guide.parts import QuestionPart, TaskPart
+from mlpsim.gui.guide.prose import Prose
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, frame, label, restyle, row, tip
+from mlpsim.walkthroughs.player import Player
+
+
+class GuidePanel(QFrame):
+    def __init__(self, session: Session, guide: Guide, files: Files) -> None:
+        super().__init__()
+        self.setObjectName("guide")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self._session, self._guide = session, guide
+        self._shown: tuple[object, ...] = ()
+        self._place: tuple[object, ...] = (None, None)
+
+        self.title, self.steps, self._bar = Line("heading"), Chooser(), QProgressBar(textVisible=False)
+        self.steps.setAccessibleName("Step")
+        self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
+        self.steps.chosen.connect(lambda index: guide.go_to(int(index)))
+        self.leave = button(
+            "✕", guide.leave, "sign", "Leave. Your progress is kept, and your own work returns."
+        )
+        header = column(row(self.title, self.leave), self.steps, self._bar, spacing=5)
+        header.setContentsMargins(14, 8, 12, 0)
+
+        self.text = Prose()
+        self.predict, self.task, self.ask = (
+            QuestionPart(guide, "predict"),
+            TaskPart(guide),
+            QuestionPart(guide, "ask"),
+        )
+        self._hand_in = self._hand_in_box(files)
+        sheet = frame("sheet")
+        body = column(
+            self.text, self.predict, self.task, self.ask, self._hand_in, STRETCH, on=sheet, spacing=8
+        )
+        body.setContentsMargins(14, 2, 12, 6)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(sheet)
+        self._scroll.setAccessibleName("The step's text")
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+        self.back = button("Back", lambda: self._move(-1))
+        self.reset = button(
+            "Reset step", guide.reset_step, "link", "Sets the step up again, for another try."
+        )
+        self.next = button("Next", lambda: self._move(1))
+        footer = row(self.back, STRETCH, self.reset, STRETCH, self.next)
+        footer.setContentsMargins(14, 0, 12, 9)
+        column(header, self._scroll, footer, on=self, spacing=7).setStretch(1, 1)
+        self._settling = QTimer(self, singleShot=True, interval=40)  # until the new text has its height
+        self._settling.timeout.connect(self._scroll_to_work)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(304) + 26, 300)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.sizeHint().width(), 200)
+
+    def refresh(self) -> None:
+        player, session = self._guide.player, self._session
+        self.setVisible(player is not None)
+        if player is None:
+            return
+        state = (player, player.index, player.record.model_dump(), player.hint, player.showing)
+        if self._shown != (shown := (*state, session.trainer.running)):
+            self._shown = shown
+            self._present(player)
+
+    def begin_afresh(self) -> None:
+        answers = QMessageBox.StandardButton
+        question = "Forget your answers in this walkthrough, and begin it again?"
+        answer = QMessageBox.question(self, "mlpsim", question, answers.Discard | answers.Cancel)
+        if answer == answers.Discard and self._guide.player:
+            self._guide.start(self._guide.player.walkthrough.path, afresh=True)
+
+    def _hand_in_box(self, files: Files) -> QWidget:
+        box = frame("part")
+        self.student = QLineEdit(placeholderText="Your name")
+        self.student.setAccessibleName("Your name")
+        self.student.textEdited.connect(self._sign)
+        about = "One web page with your answers, the checks and the experiment."
+        self.save = button("Save the hand-in…", files.save_report, "chip", about)
+        column(label("Hand-in", "heading"), row(self.student, self.save), on=box).setContentsMargins(
+            10, 7, 10, 8
+        )
+        return box
+
+    def _sign(self, name: str) -> None:
+        if player := self._guide.player:
+            self._guide.act(lambda: setattr(player.progress, "student", name))
+
+    def _present(self, player: Player) -> None:
+        walkthrough, index = player.walkthrough, player.index
+        steps, last = walkthrough.steps, index == len(walkthrough.steps) - 1
+        self.title.say(
+            walkthrough.title + (f" · {walkthrough.minutes} minutes" if walkthrough.minutes else "")
+        )
+        titles = [
+            f"{i + 1} of {len(steps)}: {s.title}{'  ✓' * player.is_done(s)}" for i, s in enumerate(steps)
+        ]
+        self.steps.offer({str(i): title for i, title in enumerate(titles)}, str(index))
+        self._bar.setMaximum(len(steps))
+        self._bar.setValue(sum(map(player.is_done, steps)))
+        opening = player.fill(walkthrough.about) + "\n\n" if index == 0 else ""
+        self.text.say((opening + player.record.text).strip(), walkthrough.path.parent)
+        self.predict.present(player)
+        self.task.present(player, self._session.trainer.running)
+        self.ask.present(player)
+        self._hand_in.setVisible(last)
+        if self.student.text() != player.progress.student:
+            self.student.setText(player.progress.student)
+        self.back.setEnabled(index > 0)
+        self.next.setText("Finish" if last else "Skip" if player.waiting else "Next")
+        restyle(self.next, "role", "" if player.waiting else "primary")
+        place = (walkthrough.path, index), (player.waiting, player.hint, player.record.ask.feedback)
+        if place[0] != self._place[0]:
+            self._scroll.verticalScrollBar().setValue(0)
+        elif place != self._place:
+            self._settling.start()
+        self._place = place
+
+    def _scroll_to_work(self) -> None:
+        """To the first box with something new in it, and as much as fits of what follows."""
+        if player := self._guide.player:
+            settled = [self.predict] * player.record.task.done
+            boxes = [self.ask] if player.record.ask.feedback else [*settled, self.task, self.ask]
+            tops = [box.y() - 4 for box in boxes if box.isVisible()]
+            self._scroll.verticalScrollBar().setValue(min(tops, default=0))
+
+    def _move(self, steps: int) -> None:
+        if player := self._guide.player:
+            if player.index + steps < len(player.walkthrough.steps):
+                self._guide.go_to(player.index + steps)
+            else:
+                self._guide.leave()

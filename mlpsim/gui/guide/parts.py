@@ -1,0 +1,177 @@
+"""The boxes in the panel where the student works: a prediction or question, and a task."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
+
+from mlpsim.errors import InputError
+from mlpsim.gui import theme
+from mlpsim.gui.guide.guide import Guide
+from mlpsim.gui.guide.prose import Prose
+from mlpsim.gui.widgets import STRETCH, button, column, label, restyle, row
+from mlpsim.walkthroughs.format import Question
+from mlpsim.walkthroughs.player import Player
+from mlpsim.walkthroughs.progress import Reply
+from mlpsim.walkthroughs.prose import as_typed
+
+
+class _Part(QFrame):
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__()
+        self.setObjectName(f"{name}-part")
+        self.setProperty("role", "part")
+        self.verdict, self.prompt, self.feedback = label(role="verdict"), Prose(), Prose()
+        self.items = column(
+            row(label(title, "heading"), STRETCH, self.verdict), self.prompt, on=self, spacing=5
+        )
+        self.items.setContentsMargins(10, 7, 10, 8)
+        self.feedback.setProperty("role", "feedback")
+        self.feedback.setIndent(0)
+
+    def show_verdict(self, waiting: bool, text: str, right: bool | None) -> None:
+        restyle(self, "waiting", waiting)
+        restyle(self.verdict, "right", {True: "true", False: "false", None: ""}[right])
+        self.verdict.setText(text)
+
+
+class _ChoiceRow(QWidget):
+    """A radio button's own text can neither wrap nor hold a formula."""
+
+    def __init__(self, text: str, folder: Path) -> None:
+        super().__init__()
+        self.radio, self.prose = QRadioButton(), Prose()
+        self.radio.setAccessibleName(text)
+        self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        line = row(self.radio, self.prose, on=self, spacing=3)
+        line.setAlignment(self.radio, Qt.AlignmentFlag.AlignTop)
+        line.setStretch(1, 1)
+        self.prose.say(text, folder)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.radio.click()
+
+
+class QuestionPart(_Part):
+    def __init__(self, guide: Guide, name: str) -> None:
+        super().__init__(name, "Predict" if name == "predict" else "Question")
+        self._guide, self._name = guide, name
+        self._asked: tuple[object, ...] = ()
+        self.choices: list[_ChoiceRow] = []
+        self._group, self._list = QButtonGroup(self), column(spacing=4)
+        self.number, self.words = QLineEdit(placeholderText="A number"), QPlainTextEdit(tabChangesFocus=True)
+        self.words.setPlaceholderText("In your own words")
+        self.number.returnPressed.connect(self._answer)
+        for field in (self.number, self.words):
+            field.setAccessibleName("Your answer")
+        self.complaint = label(role="complaint", wrap=True)
+        self.submit = button("Commit" if name == "predict" else "Answer", self._answer, "chip")
+        self.show_me = button("Show me", guide.show_me, "chip", "Gives the answer. The hand-in says so.")
+        self._form = QWidget()
+        buttons = row(self.submit, self.show_me, STRETCH)
+        column(self._list, self.number, self.words, self.complaint, buttons, on=self._form, spacing=6)
+        self.items.addWidget(self._form)
+        self.items.addWidget(self.feedback)
+
+    def present(self, player: Player) -> None:
+        question: Question | None = getattr(player.step.block, self._name)
+        reply: Reply = getattr(player.record, self._name)
+        waiting, folder = player.waiting == self._name, player.walkthrough.path.parent
+        answered = bool(reply.given or reply.shown)
+        self.setVisible(question is not None and (waiting or answered))
+        if question is None:
+            return
+        if self._asked != (
+            asked := (player.walkthrough.path, player.step.title, reply.question, *reply.choices)
+        ):
+            self._asked = asked
+            self._ask(question, reply, folder)
+        self.prompt.say(reply.question, folder)
+        self._form.setVisible(waiting)
+        self.words.setFixedHeight(theme.px(64))
+        self.feedback.say(reply.feedback if waiting else self._outcome(reply), folder)
+        self.show_verdict(waiting, *self._verdict(reply, waiting))
+
+    def _verdict(self, reply: Reply, waiting: bool) -> tuple[str, bool | None]:
+        if reply.right:
+            return "✓ Right", True
+        if reply.shown:
+            return "Shown", None
+        if reply.right is None:
+            return "Noted" if reply.given else "", None
+        return ("✗ Not yet", False) if waiting else ("It turned out otherwise", None)
+
+    def _outcome(self, reply: Reply) -> str:
+        lines = []
+        if reply.given and not reply.shown:
+            lines.append(f"**You said:** {reply.given[-1] if reply.choices else as_typed(reply.given[-1])}")
+        if reply.truth and not reply.right:
+            lines.append(f"**{'In fact' if self._name == 'predict' else 'Answer'}:** {reply.truth}")
+        return "\n\n".join(filter(None, [*lines, reply.feedback]))
+
+    def _ask(self, question: Question, reply: Reply, folder: Path) -> None:
+        for old in self.choices:
+            self._group.removeButton(old.radio)
+            old.hide()
+            old.deleteLater()
+        self.choices = [_ChoiceRow(text, folder) for text in reply.choices]
+        before: QWidget = self.prompt
+        for choice in self.choices:
+            self._group.addButton(choice.radio)
+            self._list.addWidget(choice)
+            self.setTabOrder(before, choice.radio)
+            before = choice.radio
+        if self.choices:
+            self.setTabOrder(before, self.submit)
+            self.setTabOrder(self.submit, self.show_me)
+        self.number.clear()
+        self.words.clear()
+        self.number.setVisible(question.number is not None)
+        self.words.setVisible(question.free)
+        self.show_me.setVisible(self._name == "ask")
+        self.complaint.hide()
+
+    def _answer(self) -> None:
+        player = self._guide.player
+        chosen = [choice.prose.markdown for choice in self.choices if choice.radio.isChecked()]
+        given = "".join(chosen) or self.number.text() or self.words.toPlainText()
+        if not player or player.waiting != self._name:
+            return
+        try:
+            self._guide.act(lambda: player.answer(given))
+        except InputError as error:
+            self.complaint.setText(str(error))
+            self.complaint.show()
+        else:
+            self.complaint.hide()
+
+
+class TaskPart(_Part):
+    def __init__(self, guide: Guide) -> None:
+        super().__init__("task", "Task")
+        self.check = button(
+            "Check", guide.check, "chip", "Judges the network as it is now, and gives a hint."
+        )
+        self.show_me = button("Show me", guide.show_me, "chip", "Does the task for you. The hand-in says so.")
+        self._buttons = QWidget()
+        row(self.check, self.show_me, STRETCH, on=self._buttons)
+        self.items.addWidget(self.feedback)
+        self.items.addWidget(self._buttons)
+
+    def present(self, player: Player, training: bool) -> None:
+        task, work, folder = player.step.task, player.record.task, player.walkthrough.path.parent
+        self.setVisible(task is not None and player.waiting != "predict")
+        if task is None:
+            return
+        hint = "" if training else player.hint
+        self.prompt.say(work.goal, folder)
+        self._buttons.setVisible(not work.done and not player.showing)
+        self.check.setEnabled(not training)
+        way = "**One way:** " + as_typed(", then ".join(action.describe() for action in task.solution)) + "."
+        if work.done:
+            self.feedback.say(work.feedback if work.passed else f"{way}\n\n{work.feedback}", folder)
+            self.show_verdict(False, *(("✓ Done", True) if work.passed else ("Shown", None)))
+        else:
+            self.feedback.say(way if player.showing else hint and f"**Hint:** {hint}", folder)
+            self.show_verdict(True, *(("✗ Not yet", False) if hint else ("Showing…" * player.showing, None)))

@@ -1,0 +1,35 @@
+"""Show me: a solution's actions, done one by one at a pace that can be watched."""
+
+from collections.abc import Sequence
+
+from mlpsim.errors import InputError
+from mlpsim.gui.session import Notice, Session
+from mlpsim.walkthroughs.actions import Action
+
+
+class Performer:
+    def __init__(self, session: Session, actions: Sequence[Action]) -> None:
+        self._session, self._actions = session, list(actions)
+        self._goal: float | None = None  # the examples presented once the training in hand is over
+        self.interrupted = False
+
+    def advance(self) -> bool:
+        """Call it when the window is at rest. False once it is over, or the student has paused."""
+        session, run = self._session, self._session.workspace.run
+        self.interrupted = self._goal is not None and run.presented < self._goal and not run.stop_reason
+        if self.interrupted or not self._actions:
+            return False
+        action, self._goal = self._actions.pop(0), None
+        try:
+            if action.trains:
+                steps = action.steps(run)
+                self._goal = float("inf") if steps is None else run.presented + steps
+                session.trainer.train(steps)
+            elif action.name == "set":  # which may read data, and so goes through the background
+                session.change(action.value)
+            else:
+                action.perform(session.workspace)
+        except InputError as error:
+            session.notify(Notice(str(error)))
+            self.interrupted = True
+        return not self.interrupted

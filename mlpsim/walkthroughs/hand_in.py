@@ -1,0 +1,83 @@
+"""A student's answers and checks, as a section of the HTML report."""
+
+from html import escape
+from pathlib import Path
+
+from mlpsim.storage.report import Section
+from mlpsim.walkthroughs.format import Step, Walkthrough
+from mlpsim.walkthroughs.progress import Progress, Record, Reply, Work
+from mlpsim.walkthroughs.prose import to_html
+
+
+def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
+    records = {step: progress.records.get(step.title, Record()) for step in walkthrough.steps}
+    tasks = [record.task for step, record in records.items() if step.task]
+    marked = [record.ask for step, record in records.items() if step.block.ask and not step.block.ask.free]
+    summary = [
+        f"{sum(work.passed and not work.shown for work in tasks)} of {len(tasks)} tasks passed unaided"
+    ]
+    if shown := sum(work.shown for work in tasks):
+        summary.append(f"{shown} with Show me")
+    if marked:
+        first_time = sum(bool(reply.right) and len(reply.given) == 1 for reply in marked)
+        summary.append(f"{first_time} of {len(marked)} questions right at the first try")
+    opening = f"<p><strong>{escape(progress.student or 'No name given')}</strong>: {'; '.join(summary)}.</p>"
+    steps = [
+        f'<div class="step"><h3>{number}. {escape(step.title)}</h3>{parts}</div>'
+        for number, (step, record) in enumerate(records.items(), start=1)
+        if (parts := _parts(step, record, walkthrough.path.parent))
+    ]
+    closing = _line("The rest of this report is the experiment as it stood at the end.", "muted")
+    return [Section("Answers and checks", "\n".join([opening, *steps, closing]))]
+
+
+def _parts(step: Step, record: Record, folder: Path) -> str:
+    block, parts = step.block, []
+    if block.predict:
+        parts.append(
+            _reply("Prediction", record.predict.question or block.predict.question, record.predict, folder)
+        )
+    if step.task:
+        parts.append(_titled("Task", record.task.goal or step.task.goal, folder))
+        parts.append(_work(record.task, step.task.check.text, folder))
+    if block.ask:
+        parts.append(_reply("Question", record.ask.question or block.ask.question, record.ask, folder))
+    return "\n".join(parts)
+
+
+def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
+    lines = [_titled(kind, question, folder)]
+    for place, given in enumerate(reply.given, start=1):
+        right = reply.right if place == len(reply.given) else False
+        mark = {True: _line("✓ Right", "right"), False: _line("✗ Wrong", "wrong"), None: ""}[right]
+        said = to_html(given, folder) if reply.choices else "".join(map(_line, given.splitlines()))
+        lines.append(f"<blockquote>{said}{mark}</blockquote>")
+    if reply.shown or not reply.given:
+        lines.append(_line("The answer was shown." if reply.shown else "Not answered.", "wrong"))
+    if reply.truth and not reply.right:
+        lines.append(_titled("Right answer", reply.truth, folder))
+    return "\n".join(lines)
+
+
+def _work(work: Work, check: str, folder: Path) -> str:
+    if work.passed:
+        lines = [_line("✓ Passed" + ", after Show me" * work.shown, "right")]
+    else:
+        lines = [_line("Done by Show me." if work.shown else "Not done.", "wrong")]
+    lines.append(f'<p class="muted">Check: <code>{escape(check)}</code></p>')
+    for title, values in (("Measured", work.values), ("Changed", work.settings)):
+        if values:
+            lines.append(_line(f"{title}: " + "; ".join(f"{k} {v}" for k, v in values.items()), "muted"))
+    for hint in dict.fromkeys(work.hints):
+        times = f", {work.hints.count(hint)} times" * (work.hints.count(hint) > 1)
+        lines.append(f'<div class="muted">{_titled(f"Hint{times}", hint, folder)}</div>')
+    return "\n".join(lines)
+
+
+def _titled(title: str, text: str, folder: Path) -> str:
+    body, lead = to_html(text, folder), f"<p><strong>{title}:</strong> "
+    return lead + body.removeprefix("<p>") if body.startswith("<p>") else f"{lead}</p>{body}"
+
+
+def _line(text: str, kind: str = "") -> str:
+    return f'<p class="{kind}">{escape(text)}</p>'
