@@ -78,7 +78,7 @@ class Canvas(QWidget):
                 sketch.bubble(self.pointer, self.area, about)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(event.position() / theme.zoom, by_keys=False)
+        self.point_at(event.position() / theme.zoom, by_keys=False)
         spot = self.spot_at(self.pointer)
         self.setCursor(
             Qt.CursorShape.PointingHandCursor if spot and spot.click else Qt.CursorShape.ArrowCursor
@@ -86,26 +86,27 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._click(event.position() / theme.zoom)
+            self.click(event.position() / theme.zoom)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None, by_keys=False)
+        self.point_at(None, by_keys=False)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.spots and event.reason() in (
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         ):
-            self._point_at(self.spots[0].rect.center(), by_keys=True)
+            self.point_at(self.spots[0].rect.center(), by_keys=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._point_at(None, by_keys=False)
+        self.point_at(None, by_keys=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS:
             self.move_pointer(_ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._click(self.pointer)
+            if self.pointer is not None:
+                self.click(self.pointer)
         else:
             super().keyPressEvent(event)
 
@@ -122,15 +123,16 @@ class Canvas(QWidget):
             (along + 3 * aside, i) for i, (along, aside) in enumerate(map(distances, self.spots)) if along > 1
         ]
         if ahead:
-            self._point_at(self.spots[min(ahead)[1]].rect.center(), by_keys=True)
+            self.point_at(self.spots[min(ahead)[1]].rect.center(), by_keys=True)
         return bool(ahead)
 
-    def _click(self, point: QPointF | None) -> None:
+    def click(self, point: QPointF) -> None:
+        """What a click, or Enter, does at this place."""
         spot = self.spot_at(point)
         if spot and spot.click:
             spot.click()
 
-    def _point_at(self, point: QPointF | None, by_keys: bool) -> None:
+    def point_at(self, point: QPointF | None, by_keys: bool) -> None:
         self.pointer, self._by_keys = point, by_keys
         if by_keys and point is not None:
             self.setAccessibleDescription(self.about(point))

@@ -60,6 +60,13 @@ class ConfusionView(Canvas):
             else:
                 sketch.slanted_text(QPointF(below.center().x(), below.top()), classes[index], 44, size)
 
+    def click(self, point: QPointF) -> None:
+        spot = self.spot_at(point)
+        if spot and spot.name == "matrix":
+            self._select(*cell_at(spot.rect, point, self.frame.reading.confusion.shape))
+        else:
+            super().click(point)
+
     def _about(self, true: int, said: int, _: QPointF) -> str:
         classes, counts = self.frame.problem.coding.classes, self.frame.reading.confusion
         share = f"{counts[true, said]:,} of {counts[true].sum():,}"

@@ -124,8 +124,7 @@ class ErrorView(Plot):
     def move_pointer(self, way: QPointF) -> bool:
         epoch = self.to_data(self.pointer).x() if self.pointer is not None else 0
         epoch = min(max(round(epoch + way.x() * max(self._last_epoch() / 100, 1)), 0), self._last_epoch())
-        self.pointer = QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y())
-        self.update()
+        self.point_at(QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y()), by_keys=True)
         return True
 
     def _flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:

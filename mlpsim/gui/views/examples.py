@@ -12,7 +12,7 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Spot
-from mlpsim.gui.views.descriptions import about_example, split_of
+from mlpsim.gui.views.descriptions import SPLIT_NAMES, about_example, split_of
 from mlpsim.gui.views.gallery import Gallery
 from mlpsim.gui.views.sketch import CENTER, LEFT, Sketch, fitted
 
@@ -111,6 +111,12 @@ class BrowserView(ExampleGallery):
             np.arange(len(split)) if chosen == "all" else np.flatnonzero(split == SPLITS.index(chosen))
         )
         super().present(frame)
+
+    def draw(self, sketch: Sketch) -> None:
+        super().draw(sketch)
+        if not len(self.rows):
+            split = SPLIT_NAMES[self.frame.display.browse]
+            sketch.text(self.area, f"There are no {split} examples. Set them under Data, More.", size=12)
 
     def heading(self) -> tuple[str, str]:
         dataset = self.frame.problem.dataset

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.workspace import Workspace
@@ -69,9 +69,6 @@ class Plot(Canvas):
     def annotate(self, sketch: Sketch) -> None:
         """Draws over the graph."""
 
-    def click(self, point: QPointF) -> None:
-        """What a click at this place does."""
-
     def present(self, frame: Frame) -> None:
         super().present(frame)
         self._restyle()
@@ -116,9 +113,6 @@ class Plot(Canvas):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._look:
             self.present(self.frame)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.click(event.position() / theme.zoom)
 
     def _restyle(self) -> None:
         look = theme.colors, theme.zoom, self.axis_names()

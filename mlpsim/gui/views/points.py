@@ -61,8 +61,7 @@ class PointsPlot(Plot):
             self.workspace.select_example(row)
 
     def move_pointer(self, way: QPointF) -> bool:
-        self.pointer = self.inside.center() if self.pointer is None else self.pointer + way * 8
-        self.update()
+        self.point_at(self.inside.center() if self.pointer is None else self.pointer + way * 8, by_keys=True)
         return True
 
     def _places(self) -> tuple[NDArray[np.int64], Floats]:
