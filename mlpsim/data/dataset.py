@@ -53,7 +53,7 @@ class Dataset:
                 f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
                 "or name them as the CMU faces are: person_pose_expression_eyes.pgm."
             )
-        for label in self.labels:
+        for label in sorted(self.labels, key=lambda key: len(set(self.labels[key])) < 2):  # constants last
             if name is None or label.casefold() == name.strip().casefold():
                 return label
         raise unknown_name(f"label in {self.title}", str(name), self.labels)
