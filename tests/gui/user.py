@@ -2,6 +2,7 @@
 
 import time
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlpsim.gui import theme
+from mlpsim.gui.views.sketch import Sketch
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -50,6 +52,11 @@ class User:
         figure = self.find(name)
         return figure.title.text(), figure.value.text()
 
+    def complaint(self, setting):
+        """What the builder says under a setting's row."""
+        complaint = self.find(setting).complaint
+        return complaint.text() if complaint.isVisible() else ""
+
     def find(self, control, kind=QWidget):
         """The control, or the first `kind` on show inside it, unfolded and scrolled into view."""
         widget = control
@@ -69,13 +76,14 @@ class User:
         QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))  # a check box is at the left
         self.settle()
 
-    def type(self, control, text):
+    def type(self, control, text, enter=True):
         field = self.find(control, QLineEdit)
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
         QTest.keyClicks(field, str(text))
-        QTest.keyClick(field, Qt.Key.Key_Return)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
         self.settle()
 
     def choose(self, control, choice):
@@ -129,6 +137,19 @@ class User:
         view = self.window.tabs.cards[name].view
         view.repaint()
         return view
+
+    def heading(self, view):
+        card = self.window.tabs.cards[view]
+        return card.title.text(), card.caption.text()
+
+    def words(self, view):
+        """Every text that a view draws, in order."""
+        with patch.object(Sketch, "text", autospec=True, side_effect=Sketch.text) as text:
+            self.window.tabs.cards[view].view.grab()  # a repaint would draw its neighbors too
+        return [call.args[2] for call in text.call_args_list]
+
+    def picture(self, view):
+        return self.view(view).grab().toImage()
 
     def spot(self, view, name):
         spots = {spot.name: spot for spot in self.view(view).spots}
@@ -205,6 +226,10 @@ class User:
         """Presses Train, and waits for the run to end."""
         self.click("train")
         self.wait()
+
+    def train_for(self, epochs):
+        self.type("epochs", epochs)
+        self.train()
 
     def _place(self, view, where):
         return (where if isinstance(where, QPointF) else self.spot(view, where).rect.center()) * theme.zoom

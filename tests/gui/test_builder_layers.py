@@ -1,0 +1,94 @@
+"""Building the network: its layers, units and activations."""
+
+from PySide6.QtWidgets import QComboBox
+
+from mlpsim.experiment.workspace import Unit
+from mlpsim.network.settings import MOST_LAYERS
+
+
+def layer(user, index):
+    return user.find("hidden").editor.lines[index]
+
+
+def add_layer(user):
+    user.click(user.find("hidden").editor.add)
+
+
+def drawn(user):
+    """The units in each layer of the diagram."""
+    layers = [spot.name.layer for spot in user.view("network").spots if isinstance(spot.name, Unit)]
+    return [layers.count(index) for index in range(max(layers) + 1)]
+
+
+def activations(user):
+    return [each.activation for each in user.run.state.network.layers]
+
+
+def test_the_diagram_follows_units_and_layers(user):
+    user.click(layer(user, 0).more)
+    assert drawn(user) == [4, 4]
+    add_layer(user)
+    user.type(layer(user, 1).units, 7)
+    user.click(layer(user, 0).fewer)
+    assert drawn(user) == [3, 7, 4]
+    assert "2,943 weights" in user.find("hidden").editor.summary.text()
+    user.click(layer(user, 0).remove)
+    assert drawn(user) == [7, 4]
+    assert (layer(user, 0).units.text(), layer(user, 1).isVisible()) == ("7", False)
+    user.menu("Undo")
+    assert drawn(user) == [3, 7, 4]
+    user.menu("Redo")
+    assert drawn(user) == [7, 4]
+
+
+def test_without_a_hidden_layer_it_still_learns(user):
+    for _ in range(3):
+        user.click(layer(user, 0).fewer)
+    assert drawn(user) == [4]
+    assert "each output" in user.heading("network")[1]
+    user.train_for(10)
+    assert user.run.score("train").accuracy > 0.6
+    add_layer(user)
+    assert drawn(user) == [3, 4]
+
+
+def test_each_layer_keeps_its_own_activation(user):
+    add_layer(user)
+    add_layer(user)
+    user.choose(layer(user, 0).activation, "relu")
+    user.choose(layer(user, 1).activation, "tanh")
+    user.choose("output_activation", "softmax")
+    assert activations(user) == ["relu", "tanh", "sigmoid", "softmax"]
+    user.click(layer(user, 1).remove)
+    assert activations(user) == ["relu", "sigmoid", "softmax"]
+    assert layer(user, 1).activation.currentData() == "sigmoid"
+
+
+def test_every_activation_can_be_trained(user):
+    user.choose("source", "xor")
+    for name in user.choices(layer(user, 0).activation):
+        user.choose(layer(user, 0).activation, name)
+        user.click("step")
+        user.wait()
+        assert (activations(user)[0], user.run.state.epoch) == (name, 1)
+        assert ("no slope" in user.status) == (name == "threshold")
+
+
+def test_the_list_shows_each_activation_with_its_own_curve(user):
+    chooser = user.find(layer(user, 0).activation, QComboBox)
+    chooser.showPopup()
+    icons = [chooser.itemIcon(index).pixmap(56, 32).toImage() for index in range(chooser.count())]
+    chooser.hidePopup()
+    assert len({bytes(icon.constBits()) for icon in icons}) == 6
+
+
+def test_softmax_is_not_offered_for_numbers(user):
+    user.choose("source", "sine")
+    assert "softmax" not in user.choices("output_activation")
+
+
+def test_layers_can_be_added_up_to_the_limit(user):
+    user.choose("source", "xor")
+    while user.find("hidden").editor.add.isEnabled():
+        add_layer(user)
+    assert drawn(user) == [4] * MOST_LAYERS + [1]
