@@ -1,0 +1,45 @@
+"""The test set gives nothing away until the user asks, and each look is counted."""
+
+
+def sealed(user):
+    return not user.find("test-figure").value.isVisible() and user.find("reveal").isVisible()
+
+
+def test_the_score_is_shown_on_request_and_sealed_again_by_training(user):
+    user.choose("keep", "last")
+    user.train_for(3)
+    assert sealed(user)
+    assert user.figure("test-figure") == ("Test accuracy", "–")
+    user.click("reveal")
+    assert user.figure("test-figure") == ("Test accuracy, 1 look", f"{user.run.score('test').accuracy:.1%}")
+    assert not user.action("Reveal the test score").isEnabled()
+    user.train()
+    assert sealed(user)
+    user.menu("Reveal the test score")
+    assert user.figure("test-figure")[0] == "Test accuracy, 2 looks"
+
+
+def test_a_look_cannot_be_taken_back(user):
+    user.click("new-weights")
+    user.click("reveal")
+    user.menu("Undo")
+    assert sealed(user)
+    assert user.figure("test-figure")[0] == "Test accuracy, 1 look"
+
+
+def test_no_view_runs_a_test_example_through_the_network(user):
+    assert user.choices("show-split") == ["validation", "train"]
+    example, row = user.workspace.example, int(user.run.problem.parts["test"].rows[0])
+    user.menu("Data tab")
+    user.choose("show-browse", "test")
+    about = user.hover("browser", row)
+    assert "sealed" in about
+    assert "answer" not in about
+    user.click_spot("browser", row)
+    assert user.workspace.example == example
+
+
+def test_without_a_test_set_there_is_nothing_to_reveal(user):
+    user.choose("preset", "xor")
+    assert not sealed(user)
+    assert not user.action("Reveal the test score").isEnabled()
