@@ -94,7 +94,14 @@ class Settings(BaseModel):
             problems = [problem for problem in error.errors() if problem["loc"][0] == key]
             kinds = [p for p in problems[1:] if len(p["loc"]) > 1 and isinstance(p["loc"][1], str)]
             reason = ", or ".join(map(_reason, [problems[0], *kinds]))
-            raise InputError(f"{controls[key].label} ({key}) cannot be '{values[key]}': {reason}.") from None
+            given = values[key]
+            if isinstance(given, list | tuple):
+                given = controls[key].separator.join(map(str, given))
+            if problems[0]["type"] in ("missing", "too_long"):
+                reason += f", as in {type(self)().text(key)}" * (
+                    type(self).model_fields[key].default is not None
+                )
+            raise InputError(f"{controls[key].label} ({key}) cannot be '{given}': {reason}.") from None
 
     def differences(self, other: Self) -> dict[str, Any]:
         """This one's values, where they are not `other`'s."""
@@ -117,8 +124,8 @@ def _reason(problem: Mapping[str, Any]) -> str:
         "int_from_float": "it must be a whole number",
         "float_parsing": "it must be a number",
         "bool_parsing": "it must be yes or no",
-        "missing": "a number is missing",
-        "too_long": "there are too many parts",
+        "missing": "it needs more numbers",
+        "too_long": "it needs fewer parts",
         "too_short": "it needs a value",
     }
     message: str = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")

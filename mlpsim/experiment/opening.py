@@ -20,8 +20,13 @@ from mlpsim.settings import Effect
 _ROLES = {"source": "train", "validation": "test1|val", "test": "test"}
 
 
-def preset_run(name: str, current: Run, report: Report = no_report) -> Run:
+def preset_run(name: str, current: Run | None, report: Report = no_report) -> Run:
     return run_beside(preset(name).settings, current, report)
+
+
+def on_real_faces(run: Run) -> bool:
+    dataset = run.problem.dataset
+    return not dataset.synthetic and dataset.labels.keys() >= {"person", "pose", "eyes"}
 
 
 def run_beside(settings: Mapping[str, Any], current: Run | None, report: Report = no_report) -> Run:
@@ -30,12 +35,10 @@ def run_beside(settings: Mapping[str, Any], current: Run | None, report: Report 
         return new_run(settings, report=report)
     controls = Experiment.controls()
     reading = {key for key, control in controls.items() if control.effect == Effect.READ}
-    dataset = current.problem.dataset if current else None
-    real = dataset and not dataset.synthetic and dataset.labels.keys() >= {"person", "pose", "eyes"}
-    if not (current and dataset and real) or reading & settings.keys() != {"source"}:
+    if not (current and on_real_faces(current)) or reading & settings.keys() != {"source"}:
         return new_run({**settings, "source": best_faces()}, report=report)
     chosen = {**settings, **{key: value for key, value in current.experiment if key in reading}}
-    problem = prepare(dataset, Experiment().updated(chosen))
+    problem = prepare(current.problem.dataset, Experiment().updated(chosen))
     chosen = {**defaults_for(problem), **chosen, "target": problem.coding.target}
     return Run.start(Experiment().updated(chosen), problem)
 

@@ -6,15 +6,18 @@ from mlpsim.experiment.run import Run
 
 
 def safer_rate(run: Run) -> float:
-    return float(f"{run.experiment.rate / 10:.2g}")
+    """A tenth of the rate, and no more than it began with or than units without a ceiling usually bear."""
+    rate, first = run.experiment.rate, run.first_experiment.rate
+    unbounded = {"linear", "relu"} & {*run.experiment.activations}
+    return float(f"{min(rate / 10, first, 0.005 if unbounded else 0.3):.2g}")
 
 
 def outcome(run: Run) -> str:
     """Why the run stopped; empty while it can go on."""
     state, settings = run.state, run.experiment
-    best = (
-        f" Validation error was lowest at epoch {state.best.epoch:,}." if len(run.problem.validation) else ""
-    )
+    best = f" Validation error was lowest at epoch {state.best.epoch:,}." * bool(len(run.problem.validation))
+    if run.keeps_best and state.best.epoch != state.epoch:
+        best += " Those weights are the ones kept for testing and export."
     match run.stop_reason:
         case "diverged":
             return (

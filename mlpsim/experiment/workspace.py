@@ -75,6 +75,11 @@ class Workspace:
         return self._tested[1] if self._tested and self._tested[0] is self.run.final_network else None
 
     @property
+    def path(self) -> Path | None:
+        """The project's file. Other data makes another project, which must not be saved over it unasked."""
+        return self._path if self.run.experiment.source == self._saved.run.experiment.source else None
+
+    @property
     def unsaved(self) -> bool:
         return self.project is not self._saved
 
@@ -93,7 +98,7 @@ class Workspace:
     def open(self, project: Project, path: Path | None = None) -> None:
         with self._lock:
             self.project = self._saved = project
-            self.path = path
+            self._path = path
             self.forget_edits()
             self._tested: tuple[Network, Score] | None = None
             self._example: int | None = None
@@ -124,7 +129,7 @@ class Workspace:
                 raise InputError(f"{label} is locked at this point of the walkthrough.")
 
     def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self.path = project, path
+        self._saved, self._path = project, path
 
     def effect_of(self, changes: Mapping[str, Any]) -> Effect:
         experiment = self.run.experiment

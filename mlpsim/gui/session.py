@@ -9,7 +9,7 @@ from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.opening import preset_run
+from mlpsim.experiment.opening import on_real_faces, preset_run
 from mlpsim.experiment.outcome import caution, outcome, safer_rate
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.run import Run
@@ -48,6 +48,7 @@ class Session(QObject):
         self._news: tuple[str, Run | None] = ("", None)
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
+        self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._more_epochs = 0
         self._drawn = workspace.fingerprint()
         self._announced: tuple[object, ...] = ()
@@ -146,7 +147,7 @@ class Session(QObject):
         self.tasks.read(label, work, take)
 
     def load_preset(self, name: str) -> None:
-        current = self.workspace.run
+        current = self.real_faces
 
         def take(run: Run) -> None:
             self._take(run)
@@ -192,6 +193,8 @@ class Session(QObject):
         self.notify(None)
 
     def _follow(self, old: Run, new: Run) -> None:
+        if on_real_faces(new):
+            self.real_faces = new
         if new.state.diverged and not old.state.diverged:
             rate = safer_rate(new)
             self.notify(Notice(outcome(new), True, f"Restart at rate {rate:g}", lambda: self._retry_at(rate)))

@@ -54,7 +54,7 @@ def test_stopping_rules(run_json, options, reason):
 
 
 def test_divergence_exits_with_1_says_what_to_try_and_still_saves(run, run_json):
-    assert "Try a learning rate of 1" in run("train sine --rate 10 -o a.mlpsim", 1).stderr
+    assert "Try a learning rate of 0.005" in run("train sine --rate 10 -o a.mlpsim", 1).stderr
     assert all(np.isfinite(matrix).all() for matrix in mlpsim.load("a.mlpsim").weights)
     assert run_json("train sine --rate 10", 1)["stop_reason"] == "diverged"
 

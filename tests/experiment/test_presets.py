@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlpsim.data.builtins import BUILTINS
+from mlpsim.experiment.outcome import safer_rate
 from mlpsim.experiment.presets import presets
 from mlpsim.experiment.setup import changed_run, new_run
 
@@ -95,3 +96,11 @@ def test_too_complex_fits_the_noise_and_loses_to_a_small_network():
     for run in large:
         assert run.score("train").rmse < 0.6 * run.experiment.data_noise
         assert run.score("validation").rmse > np.median([r.score("validation").rmse for r in small])
+
+
+@pytest.mark.parametrize("name", ["too-complex", "undertrained"])
+@pytest.mark.parametrize("rate", [2, 50, 1000])
+def test_the_rate_offered_after_diverging_works(name, rate):
+    run = new_run({"rate": rate}, name).finished()
+    assert run.stop_reason == "diverged"
+    assert new_run({"rate": safer_rate(run)}, name).finished().stop_reason == "epochs"

@@ -205,3 +205,14 @@ def test_training_makes_a_saved_project_unsaved(workspace, tmp_path):
     assert not workspace.unsaved
     workspace.train(1)
     assert workspace.unsaved
+
+
+def test_other_data_is_not_saved_over_the_open_file(tmp_path):
+    workspace = Workspace(Project(new_run({"source": "xor"})))
+    workspace.mark_saved(workspace.project, tmp_path / "xor.mlpsim")
+    workspace.change({"hidden": 7})
+    assert workspace.path == tmp_path / "xor.mlpsim"
+    workspace.start(new_run({"source": "sine"}))
+    assert workspace.path is None
+    workspace.undo()
+    assert workspace.path == tmp_path / "xor.mlpsim"

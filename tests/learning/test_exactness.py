@@ -124,7 +124,7 @@ def test_a_diverged_run_keeps_its_last_sound_epoch(engine, chosen):
 def test_a_diverged_run_says_what_to_try_and_that_works(engine):
     run = train(start(**UNSTABLE, rate=0.5, hidden=0), engine)
     assert f"diverged in epoch {run.state.epoch + 1}" in outcome(run)
-    assert "Try a learning rate of 0.05." in outcome(run)
+    assert "Try a learning rate of 0.005." in outcome(run)
     cured = start(**{**UNSTABLE, "epochs": 30}, rate=safer_rate(run), hidden=0)
     assert train(cured, engine).stop_reason == "epochs"
 

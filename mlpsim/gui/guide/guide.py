@@ -61,7 +61,7 @@ class Guide(QObject):
         path = path.absolute()
         if self.player and self.player.walkthrough.path == path and not afresh:
             return
-        own_run = (self._own or self._workspace).run
+        own_run = self._session.real_faces
         self._welcomed()
         self._watcher.watch(path)
 
