@@ -216,10 +216,7 @@ def _data_cautions(problem: Problem) -> Iterator[str]:
     if skipped := problem.skipped:
         more = f" and {len(skipped) - 1:,} more, which `mlpsim inspect` lists" if len(skipped) > 1 else ""
         yield f"Skipped {skipped[0].what} ({skipped[0].reason}){more}."
-    if classes := problem.coding.classes:
-        unseen = [classes[place] for place in np.flatnonzero(problem.class_counts("train") == 0)]
-        if unseen:
-            yield f"Training has no example of {', '.join(unseen)}, so the network cannot learn that answer."
+    yield from problem.notes
 
 
 def _project_for(data: Source | None, preset: str | None, settings: Mapping[str, Any]) -> Project:

@@ -13,6 +13,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _DATA = {
     "target": "NAME",
+    "versus": "CLASS",
+    "ignore": "COLS",
+    "categorical": "COLS",
     "task": "",
     "validation": "PATH",
     "test": "PATH",
@@ -21,7 +24,9 @@ _DATA = {
     "group_by": "LABEL",
     "images": "PATH",
     "size": "32x30",
+    "fit": "",
     "pixels": "",
+    "shape": "8x8",
     "scale": "",
 }
 _TRAINING = {

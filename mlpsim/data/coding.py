@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
+from mlpsim.data.table import as_text
 
 MOST_NUMERIC_CLASSES = 20
 
@@ -18,8 +19,9 @@ class Coding:
     low: float = 0.0
     high: float = 1.0
     output_per_class: bool = False
-    mean: float = 0.0  # a regression target is mean + spread · output
-    spread: float = 1.0
+    mean: tuple[float, ...] = (0.0,)  # a regression's targets are mean + spread · output
+    spread: tuple[float, ...] = (1.0,)
+    numbers: tuple[str, ...] = ()  # the targets' names, if a regression has several
 
     @property
     def task(self) -> str:
@@ -29,7 +31,7 @@ class Coding:
     def output_names(self) -> tuple[str, ...]:
         if len(self.classes) == 2 and not self.output_per_class:
             return self.classes[1:]
-        return self.classes or (self.target,)
+        return self.classes or self.numbers or (self.target,)
 
     @property
     def cut(self) -> float:
@@ -38,23 +40,27 @@ class Coding:
     def targets(self, truth: NDArray[Any]) -> NDArray[np.float32]:
         """What the outputs should be, given class numbers or the numbers to be predicted."""
         if not self.classes:
-            return np.asarray((truth[:, None] - self.mean) / self.spread, np.float32)
+            return np.asarray(
+                (truth.reshape(len(truth), len(self.mean)) - self.mean) / self.spread, np.float32
+            )
         units = np.arange(len(self.classes))[-len(self.output_names) :]
         return np.asarray(np.where(truth[:, None] == units, self.high, self.low), np.float32)
 
     def in_own_units(self, outputs: Floats) -> Floats:
-        return self.mean + self.spread * outputs
+        return np.asarray(np.array(self.mean) + np.array(self.spread) * outputs)
 
     def answers(self, outputs: Floats) -> NDArray[Any]:
-        """Class numbers, or the predicted numbers."""
+        """Class numbers, or the predicted numbers: a row of them for each example if there are several."""
         if not self.classes:
-            return self.in_own_units(outputs[:, 0])
+            return self.in_own_units(outputs if self.numbers else outputs[:, 0])
         if outputs.shape[1] == 1:
             return (outputs[:, 0] > self.cut).astype(np.int64)
         return np.asarray(outputs.argmax(axis=1))
 
-    def describe(self, answer: float) -> str:
-        return self.classes[int(answer)] if self.classes else f"{answer:.4g}"
+    def describe(self, answer: Any) -> str:
+        if self.classes:
+            return self.classes[int(answer)]
+        return ", ".join(f"{number:.4g}" for number in np.atleast_1d(answer))
 
 
 def as_numbers(values: NDArray[Any]) -> NDArray[np.float64] | None:
@@ -68,14 +74,21 @@ def as_numbers(values: NDArray[Any]) -> NDArray[np.float64] | None:
 
 def guess_task(values: NDArray[Any]) -> str:
     numbers = as_numbers(values)
+    if values.ndim > 1:
+        return "regression"
     if numbers is None or (np.all(numbers % 1 == 0) and len(np.unique(numbers)) <= MOST_NUMERIC_CLASSES):
         return "classification"
     return "regression"
 
 
 def sorted_classes(values: NDArray[Any]) -> tuple[tuple[str, ...], NDArray[np.int64]]:
-    """The distinct values in order, numbers numerically, and each value's place among them."""
-    distinct, places = np.unique(values.astype(str), return_inverse=True)
-    numbers = as_numbers(distinct)
-    order = np.argsort(np.char.lower(distinct) if numbers is None else numbers, kind="stable")
-    return tuple(distinct[order].tolist()), np.argsort(order)[places]
+    """The distinct values in order, numbers numerically, and each value's place among them.
+
+    Values that differ only in letter case or outer spaces are one, spelled in the commonest way.
+    """
+    spellings, places, counts = np.unique(as_text(values), return_inverse=True, return_counts=True)
+    folded = [spelling.strip().casefold() for spelling in spellings.tolist()]
+    usual = {folded[place]: str(spellings[place]).strip() for place in np.argsort(counts, kind="stable")}
+    keys = sorted(usual, key=None if as_numbers(spellings) is None else float)
+    ranks = {key: rank for rank, key in enumerate(keys)}
+    return tuple(usual[key] for key in keys), np.array([ranks[key] for key in folded], np.int64)[places]

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.columns import Column
+from mlpsim.data.table import Skipped as Skipped
+from mlpsim.data.table import Table
 from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
@@ -17,11 +20,6 @@ Report = Callable[[float], None]  # told the fraction done; may raise Cancelled
 
 def no_report(fraction: float) -> None:
     """For callers that show no progress."""
-
-
-class Skipped(NamedTuple):
-    what: str
-    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +33,9 @@ class Dataset:
     given_split: NDArray[np.int8] | None = None  # places in SPLITS, when the files decide them
     skipped: list[Skipped] = field(default_factory=list)
     synthetic: bool = False
+    table: Table | None = None  # what the inputs and labels were chosen from
+    schema: tuple[Column, ...] = ()  # what each of its columns became
+    notes: list[str] = field(default_factory=list)  # what was guessed or mended, for the user to read
 
     def __len__(self) -> int:
         return len(self.inputs)

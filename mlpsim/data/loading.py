@@ -16,7 +16,9 @@ from mlpsim.data.readers import cmu
 from mlpsim.data.readers.files import files_directly_in, files_in
 from mlpsim.data.readers.images import Photo, photos_in, read_images
 from mlpsim.data.readers.lists import is_list, listed_paths, listed_photos
-from mlpsim.data.settings import DataSettings
+from mlpsim.data.readers.tables import is_table, read_table
+from mlpsim.data.settings import TYPED, DataSettings
+from mlpsim.data.tabular import holding_all
 from mlpsim.errors import InputError
 
 
@@ -29,8 +31,15 @@ def load(settings: DataSettings, report: Report = no_report) -> Dataset:
             )
         return own.generate(own.title, settings, report)
 
-    reader = _Reader(settings, report)
+    if settings.source == TYPED:
+        raise InputError("This table lives in the project alone, so there is no file to read again.")
     sources = (settings.source, settings.validation, settings.test)
+    if is_table(locate(settings.source)):
+        paths = {place: locate(source) for place, source in enumerate(sources) if source is not None}
+        return holding_all(
+            {place: read_table(path, settings, report) for place, path in paths.items()}, settings
+        )
+    reader = _Reader(settings, report)
     parts = {place: reader.read(source) for place, source in enumerate(sources) if source is not None}
     return parts[0] if len(parts) == 1 else _joined(_without_overlap(parts))
 

@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
+from mlpsim.data.columns import some
 from mlpsim.data.dataset import SPLITS, Dataset, Skipped
-from mlpsim.data.scaling import Floats, Scaling, fit_scaling
+from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
-from mlpsim.errors import InputError
+from mlpsim.data.tabular import row_name, tabulated, why_unlabeled
+from mlpsim.errors import InputError, unknown_name
 
+MOST_CLASSES = 2000
 UNUSED = -1  # the split of an example that lacks the target
 
 
@@ -62,11 +65,30 @@ class Problem:
     def validation(self) -> Part:
         return self.parts["validation"]
 
-    @property
+    @cached_property
     def skipped(self) -> list[Skipped]:
-        reason = f"it has no {self.coding.target} label"
-        unlabeled = [Skipped(self.dataset.names[row], reason) for row in np.flatnonzero(self.split == UNUSED)]
-        return self.dataset.skipped + unlabeled
+        dataset, rows = self.dataset, np.flatnonzero(self.split == UNUSED).tolist()
+        return dataset.skipped + [
+            Skipped(row_name(dataset, row), why_unlabeled(dataset, self.coding.target, row)) for row in rows
+        ]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the user should know about the data, beyond what was skipped."""
+        notes = list(self.dataset.notes)
+        if classes := self.coding.classes:
+            unseen = [classes[place] for place in np.flatnonzero(self.class_counts("train") == 0)]
+            if unseen:
+                notes.append(
+                    f"Training has no example of {some(unseen)}, so the network cannot learn that answer."
+                )
+        if not self.dataset.synthetic and (pairs := splits.repeated(self.dataset.inputs, self.split)):
+            first, again = (row_name(self.dataset, row) for row in pairs[0])
+            notes.append(
+                f"The same example is in two splits in {len(pairs):,} case{'s' * (len(pairs) > 1)}, such as "
+                f"{first} and {again}. That flatters the held-out scores."
+            )
+        return notes
 
     def class_counts(self, part: str) -> NDArray[np.int64]:
         return np.bincount(self.parts[part].truth, minlength=len(self.coding.classes))
@@ -76,7 +98,7 @@ class Problem:
         return self if coding == self.coding else replace(self, coding=coding)
 
     def score(self, part: Part, outputs: Floats) -> Score:
-        squares = ((part.targets - outputs) * self.coding.spread) ** 2
+        squares = ((part.targets - outputs) * np.array(self.coding.spread)) ** 2
         right = self.coding.answers(outputs) == part.truth
         accuracy = float(right.mean()) if self.coding.classes else None
         return Score(
@@ -85,11 +107,15 @@ class Problem:
 
 
 def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
-    target = dataset.label_called(settings.target)
+    if dataset.table:
+        dataset = tabulated(dataset, settings)
+    target = dataset.label_called(None if dataset.table else settings.target)
     values = dataset.labels[target]
-    known = values != "" if values.dtype.kind == "U" else np.isfinite(values)
-    classes, known_truth = _truth(dataset, target, values[known], settings.task)
-    truth = np.zeros(len(dataset), known_truth.dtype)
+    known = values != "" if values.dtype.kind == "U" else np.isfinite(values).reshape(len(values), -1).all(1)
+    if not known.any():
+        raise InputError(f"No example in {dataset.title} has a value for {target}. Choose another target.")
+    classes, known_truth = _truth(dataset, target, values[known], settings)
+    truth = np.zeros((len(dataset), *known_truth.shape[1:]), known_truth.dtype)
     truth[known] = known_truth
 
     split = np.full(len(dataset), UNUSED, np.int8)
@@ -97,11 +123,14 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
         split[known] = dataset.given_split[known]
         for place in np.setdiff1d(dataset.given_split, split):
             raise InputError(
-                f"No image given for the {SPLITS[place]} split has a {target} label. "
+                f"No example given for the {SPLITS[place]} split has a {target} label. "
                 f"Name or arrange them as those in {dataset.title} are."
             )
     elif settings.group_by:
-        label = dataset.label_called(settings.group_by)
+        table = dataset.table
+        label = dataset.label_called(
+            table.names[table.places(settings.group_by)[0]] if table else settings.group_by
+        )
         groups = dataset.labels[label][known]
         split[known] = splits.grouped(groups, settings.split, settings.data_seed)
         if any(share and place not in split for place, share in enumerate(settings.split)):
@@ -126,20 +155,40 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
             f"so none could be answered correctly. {cure}"
         )
 
-    coding = Coding(target, classes)
-    if not classes and not dataset.synthetic:  # the usual rates suit targets of about ±1
-        spread = float(truth[training].std()) or 1.0
-        coding = replace(coding, mean=float(truth[training].mean()), spread=spread)
-    scaling = fit_scaling(dataset.inputs[training], settings.scale, settings.components)
-    return Problem(dataset, split, truth, scaling, coding)
+    dataset, scaling = _scaled(dataset, training, settings)
+    return Problem(dataset, split, truth, scaling, _coding(dataset, target, classes, truth[training]))
+
+
+def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSettings) -> tuple[Dataset, Scaling]:
+    """With the gaps in a table filled, so that no view need allow for them."""
+    if not dataset.table:
+        return dataset, fit_scaling(dataset.inputs[training], settings.scale, settings.components)
+    fill = known_means(dataset.inputs[training])
+    inputs = np.asarray(np.where(np.isnan(dataset.inputs), fill, dataset.inputs), np.float32)
+    one_hot = np.repeat([c.kind != "number" for c in dataset.schema], [c.width for c in dataset.schema])
+    scaling = fit_scaling(inputs[training], settings.scale, settings.components, one_hot)
+    return replace(dataset, inputs=inputs), replace(scaling, fill=fill)
+
+
+def _coding(dataset: Dataset, target: str, classes: tuple[str, ...], training: NDArray[Any]) -> Coding:
+    if classes or dataset.synthetic:
+        return Coding(target, classes)
+    numbers, table = training.reshape(len(training), -1), dataset.table
+    names = [table.names[place] for place in table.places(target)] if table and training.ndim > 1 else []
+    spread = numbers.std(axis=0)  # the usual rates suit targets of about ±1
+    mean, spread = (
+        tuple(each.tolist()) for each in (numbers.mean(axis=0), np.where(spread > 0, spread, 1.0))
+    )
+    return Coding(target, mean=mean, spread=spread, numbers=tuple(names))
 
 
 def _truth(
-    dataset: Dataset, target: str, values: NDArray[Any], task: str | None
+    dataset: Dataset, target: str, values: NDArray[Any], settings: DataSettings
 ) -> tuple[tuple[str, ...], NDArray[Any]]:
     # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
-    named = dataset.synthetic and values.dtype.kind == "U"
-    if (task or ("classification" if named else guess_task(values))) == "regression":
+    named = values.dtype.kind == "U" and (dataset.synthetic or settings.versus)
+    declared = dataset.table and target in dataset.table.categorical
+    if (settings.task or ("classification" if named or declared else guess_task(values))) == "regression":
         numbers = as_numbers(values)
         if numbers is None:
             raise InputError(f"The {target} labels in {dataset.title} are text, so they can only be classes.")
@@ -149,5 +198,16 @@ def _truth(
         raise InputError(
             f"Every example in {dataset.title} has the same {target}, so there is nothing to learn. "
             "Choose another target, or add a second class."
+        )
+    if settings.versus:
+        folded = [name.casefold() for name in classes]
+        if (wanted := settings.versus.strip().casefold()) not in folded:
+            raise unknown_name(f"class of {target}", settings.versus, classes[:40])
+        one = folded.index(wanted)
+        return (f"not {classes[one]}", classes[one]), (places == one).astype(np.int64)
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"{target} has {len(classes):,} different values in {dataset.title}, and the limit is "
+            f"{MOST_CLASSES:,} classes. Choose another target."
         )
     return classes, places

@@ -19,12 +19,15 @@ class Scaling:
     mean: Floats
     spread: Floats
     axes: Floats | None = None  # a column for each component
+    fill: Floats | None = None  # what stands in for a missing (NaN) input, before all that
 
     @property
     def is_identity(self) -> bool:
         return self.axes is None and not self.mean.any() and bool((self.spread == 1).all())
 
     def apply(self, inputs: Floats) -> NDArray[np.float32]:
+        if self.fill is not None:
+            inputs = np.where(np.isnan(inputs), self.fill, inputs)
         scaled = (inputs - self.mean) / self.spread
         if self.axes is not None:
             with threadpool_limits(1):  # the last bits of a product depend on the number of threads
@@ -36,18 +39,28 @@ class Scaling:
         return weights if self.axes is None else weights @ self.axes.T
 
 
-def fit_scaling(training: Floats, kind: str, components: int | None = None) -> Scaling:
+def fit_scaling(
+    training: Floats, kind: str, components: int | None = None, one_hot: NDArray[np.bool_] | bool = False
+) -> Scaling:
+    """Centering and standardizing leave the `one_hot` inputs as they are."""
     count = training.shape[1]
     zeros, ones = np.zeros(count, np.float32), np.ones(count, np.float32)
     if kind == "none":
         return Scaling(zeros, ones)
     mean = training.mean(axis=0, dtype=np.float64).astype(np.float32)
     if kind == "center":
-        return Scaling(mean, ones)
+        return Scaling(np.where(one_hot, zeros, mean), ones)
     if kind == "standardize":
         spread = training.std(axis=0, dtype=np.float64).astype(np.float32)
-        return Scaling(mean, np.where(np.ptp(training, axis=0) > 0, spread, ones))
+        return Scaling(np.where(one_hot, zeros, mean), np.where(one_hot | (spread == 0), ones, spread))
     return Scaling(mean, ones, _principal_axes(training - mean, components, whiten=kind == "whiten"))
+
+
+def known_means(training: Floats) -> Floats:
+    """Of each input's values that are not NaN; 0 if all are."""
+    known = ~np.isnan(training)
+    sums = training.sum(axis=0, dtype=np.float64, where=known)
+    return np.asarray(sums / np.maximum(known.sum(axis=0), 1), np.float32)
 
 
 def _principal_axes(centered: Floats, components: int | None, whiten: bool) -> Floats:

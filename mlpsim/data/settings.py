@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect, Settings
+from mlpsim.data.table_settings import Listed, TableSettings
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
+
+TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
 
 
 def _without_percent(share: object) -> object:
@@ -21,13 +24,29 @@ def _whole(shares: tuple[float, float, float]) -> tuple[float, float, float]:
     return shares
 
 
-class DataSettings(Settings):
-    source: Annotated[
-        str, Control("Source", "Built-in data, or your own folder, archive or list of images.", Effect.READ)
-    ] = "drawn-faces"
+class DataSettings(TableSettings):
+    source: Annotated[str, Control("Source", "Built-in data, or your own table or images.", Effect.READ)] = (
+        "drawn-faces"
+    )
     target: Annotated[
-        str | None,
-        Control("Target", "The label that the network learns to give.", Effect.PREPARE, unset="auto"),
+        Listed,
+        Control(
+            "Target",
+            "What the network learns to give: a label of the images, or a table's columns by name or by "
+            "number from 1. A table's default is its last column.",
+            Effect.PREPARE,
+            unset="auto",
+        ),
+    ] = None
+    versus: Annotated[
+        Listed,
+        Control(
+            "One class",
+            "Learns this one class against all the rest, such as one person against everybody else.",
+            Effect.PREPARE,
+            needs=("classes",),
+            unset="all classes",
+        ),
     ] = None
     task: Annotated[
         Annotated[Literal["classification", "regression"], ANY_CASE] | None,
@@ -47,10 +66,22 @@ class DataSettings(Settings):
             "Image size",
             "Width × height. Each pixel is an input, so 32 × 30 makes 960.",
             Effect.READ,
-            needs=("images",),
+            needs=("sized images",),
             separator=" × ",
         ),
     ] = (32, 30)
+    fit: Annotated[
+        Literal["stretch", "crop", "pad"],
+        ANY_CASE,
+        Control(
+            "Fit",
+            "How an image of other proportions is brought to the size: stretched, cropped to its middle, "
+            "or padded at the sides.",
+            Effect.READ,
+            choices={"stretch": "stretch", "crop": "crop", "pad": "pad"},
+            needs=("image files",),
+        ),
+    ] = "stretch"
     pixels: Annotated[
         Literal["scaled", "stored"],
         ANY_CASE,
@@ -60,7 +91,7 @@ class DataSettings(Settings):
             "as CMU's facetrain does.",
             Effect.READ,
             choices={"scaled": "scaled", "stored": "as stored"},
-            needs=("images", "files"),
+            needs=("image files",),
         ),
     ] = "scaled"
     examples: Annotated[
@@ -96,7 +127,7 @@ class DataSettings(Settings):
         ),
     ] = (60, 20, 20)
     group_by: Annotated[
-        str | None,
+        Listed,
         Control(
             "Keep together",
             "Keeps all examples with the same value of this label, such as one person's, in one split.",
@@ -109,20 +140,20 @@ class DataSettings(Settings):
         str | None,
         Control(
             "Validation set",
-            "A folder, archive or list to validate on. The source is then all for training.",
+            "A table, folder, archive or list to validate on. The source is then all for training.",
             Effect.READ,
             needs=("files",),
-            unset="none",
+            unset="from the split",
         ),
     ] = None
     test: Annotated[
         str | None,
         Control(
             "Test set",
-            "A folder, archive or list to test on. The source is then all for training.",
+            "A table, folder, archive or list to test on. The source is then all for training.",
             Effect.READ,
             needs=("files",),
-            unset="none",
+            unset="from the split",
         ),
     ] = None
     images: Annotated[

@@ -38,3 +38,14 @@ def _deal(sizes: Sequence[int], shares: Sequence[float]) -> list[int]:
         choices.append(behind.index(max(behind)))
         held[choices[-1]] += size
     return choices
+
+
+def repeated(inputs: NDArray[np.float32], split: NDArray[np.int8]) -> list[tuple[int, int]]:
+    """Pairs of rows: an example, and one with the same inputs in a later split."""
+    seen: dict[int, int] = {}
+    pairs = []
+    for row in np.argsort(split, kind="stable")[np.count_nonzero(split < 0) :].tolist():
+        first = seen.setdefault(hash(inputs[row].tobytes()), row)
+        if split[first] != split[row]:
+            pairs.append((first, row))
+    return pairs

@@ -6,6 +6,7 @@ from mlpsim.data.builtins import builtin
 from mlpsim.data.coding import as_numbers
 from mlpsim.data.problem import Problem
 from mlpsim.data.readers.lists import is_list
+from mlpsim.data.settings import TYPED
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 
@@ -22,14 +23,24 @@ def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
 # The name, how to finish "It applies only …", and the test.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
-    "files": ("to data read from files", lambda e, p: not p.dataset.synthetic),
+    "sized images": ("to images", lambda e, p: p.dataset.image_size is not None and not p.dataset.table),
+    "image files": (
+        "to images read from files",
+        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.synthetic),
+    ),
+    "a table": ("to a table", lambda e, p: p.dataset.table is not None),
+    "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),
+    "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),
     "a list": (
         "to a list of images",
         lambda e, p: any(is_list(s or "") for s in (e.source, e.validation, e.test)),
     ),
     "sampled": ("to built-in data that is drawn at random", _is_sampled),
     "no given split": ("without validation or test files", lambda e, p: p.dataset.given_split is None),
-    "several labels": ("to data with several labels", lambda e, p: len(p.dataset.labels) > 1),
+    "several labels": (
+        "to data with several labels",
+        lambda e, p: len(p.dataset.labels) > 1 or bool(p.dataset.table),
+    ),
     "numeric target": ("to a target made of numbers", _has_numeric_target),
     "validation": ("with validation examples", lambda e, p: len(p.validation) > 0),
     "classes": ("to classification", lambda e, p: bool(p.coding.classes)),

@@ -7,13 +7,12 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
-from mlpsim.data.problem import prepare
 from mlpsim.data.readers.lists import is_list
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import defaults_for, new_run
+from mlpsim.experiment.setup import new_run, run_on
 from mlpsim.settings import Effect
 
 # Tried in this order. The course validates on "test1" and tests on "test2".
@@ -37,10 +36,8 @@ def run_beside(settings: Mapping[str, Any], current: Run | None, report: Report 
     reading = {key for key, control in controls.items() if control.effect == Effect.READ}
     if not (current and on_real_faces(current)) or reading & settings.keys() != {"source"}:
         return new_run({**settings, "source": best_faces()}, report=report)
-    chosen = {**settings, **{key: value for key, value in current.experiment if key in reading}}
-    problem = prepare(current.problem.dataset, Experiment().updated(chosen))
-    chosen = {**defaults_for(problem), **chosen, "target": problem.coding.target}
-    return Run.start(Experiment().updated(chosen), problem)
+    read_as = {key: value for key, value in current.experiment if key in reading}
+    return run_on(current.problem.dataset, {**settings, **read_as})
 
 
 def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report) -> Run:

@@ -47,13 +47,15 @@ class Reading:
 
     @cached_property
     def wrong(self) -> NDArray[np.bool_]:
-        return np.asarray((self.answers != self.part.truth) & bool(self.run.problem.coding.classes))
+        if not self.run.problem.coding.classes:
+            return np.zeros(len(self.part), np.bool_)
+        return np.asarray(self.answers != self.part.truth)
 
     @cached_property
     def worst_first(self) -> NDArray[np.int64]:
         """Places in the part: mistakes first, or for numbers the largest misses."""
         if not self.run.problem.coding.classes:
-            return np.argsort(-np.abs(self.answers - self.part.truth), kind="stable")
+            return np.argsort(-np.abs(self.outputs - self.part.targets).sum(axis=1), kind="stable")
         # Files come sorted by person or class; a fixed shuffle makes the first few a fair sample.
         mixed = np.random.default_rng(0).permutation(len(self.part))
         order = mixed if self.run.problem.dataset.image_size else np.arange(len(self.part))

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from mlpsim.data.builtins import builtin
-from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.dataset import Dataset, Report, no_report
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
+from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
@@ -34,8 +35,18 @@ def new_problem(
     own = builtin(Experiment().updated(chosen).source)
     chosen = {**(own.settings if own else {}), **chosen}
     experiment = Experiment().updated(chosen)
-    problem = prepare(load(experiment, report), experiment)
+    return problem_on(load(experiment, report), chosen)
+
+
+def problem_on(dataset: Dataset, chosen: Mapping[str, Any]) -> tuple[Experiment, Problem]:
+    """For data that is already read: `chosen` over the defaults for its kind."""
+    scale = _usual_scale(dataset, Experiment().updated(chosen))
+    problem = prepare(dataset, Experiment().updated({"scale": scale, **chosen}))
     return Experiment().updated({**defaults_for(problem), **chosen}), problem
+
+
+def run_on(dataset: Dataset, chosen: Mapping[str, Any]) -> Run:
+    return _started(*problem_on(dataset, chosen))
 
 
 def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report) -> Run:
@@ -43,12 +54,16 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     experiment = run.experiment.updated(_with_full_paths(changes))
     if (experiment.target or "").strip().casefold() == run.problem.coding.target.casefold():
         experiment = experiment.updated({"target": run.experiment.target})
+    elif "versus" not in changes:
+        experiment = experiment.updated({"versus": None})
     effect = experiment.effect_of(experiment.differences(run.experiment))
     if effect == Effect.LIVE:
         return run.with_live_settings(experiment)
     if effect == Effect.NEW_RUN:
         return Run.start(experiment, run.problem)
     dataset = load(experiment, report) if effect == Effect.READ else run.problem.dataset
+    if "scale" not in changes and experiment.scale == _usual_scale(dataset, run.experiment):
+        experiment = experiment.updated({"scale": _usual_scale(dataset, experiment)})
     problem = prepare(dataset, experiment)
     # What the user left at its default follows the data: 3 units suit 4 poses, but not 20 people.
     before, after = (Experiment().updated(defaults_for(p)) for p in (run.problem, problem))
@@ -63,7 +78,7 @@ def settings_for_new_data(run: Run, chosen: Mapping[str, Any]) -> Experiment:
     if experiment.source != run.experiment.source:
         images = experiment.images if Path(experiment.images or "").exists() else None
         experiment = experiment.updated({"examples": None, "data_noise": None, "images": images, **chosen})
-    if run.problem.dataset.image_size not in (None, experiment.size):
+    if run.problem.dataset.image_size not in (None, experiment.size) and not run.problem.dataset.table:
         raise InputError(
             f"The network takes images of {run.experiment.text('size')}, not {experiment.text('size')}. "
             "Leave the size out, and images of any size are made to fit."
@@ -74,12 +89,18 @@ def settings_for_new_data(run: Run, chosen: Mapping[str, Any]) -> Experiment:
 def defaults_for(problem: Problem) -> dict[str, Any]:
     classes = len(problem.coding.classes)
     defaults: dict[str, Any] = {}
+    if problem.dataset.table and not problem.dataset.image_size:
+        defaults["scale"] = "standardize"
     if problem.dataset.image_size:
         hidden = 4 if classes == 2 else 3 if problem.coding.target == "pose" else min(max(classes, 10), 100)
         defaults |= {"hidden": hidden, "epochs": 100, "first_weights": "zero-first"}
     if not classes:
         defaults |= {"output_activation": "linear", "rate": 0.01}
     return defaults
+
+
+def _usual_scale(dataset: Dataset, experiment: Experiment) -> str:
+    return "standardize" if dataset.table and not experiment.shape else "none"
 
 
 def _started(experiment: Experiment, problem: Problem) -> Run:
@@ -95,7 +116,7 @@ def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
             full[key] = str(locate(str(Path(value).expanduser().absolute())).resolve())
         elif not isinstance(value, str) or Experiment.controls()[key].means_unset(value):
             continue
-        elif value.lower() in DOWNLOADS or (key == "source" and builtin(value)):
+        elif value.lower() in (*DOWNLOADS, TYPED) or (key == "source" and builtin(value)):
             full[key] = value.lower()
         else:
             full[key] = str(locate(value).resolve())

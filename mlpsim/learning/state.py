@@ -63,7 +63,7 @@ def limits(settings: BackpropSettings, problem: Problem) -> Limits:
         (validated and settings.patience) or 2**62,
         -1.0 if settings.target_error is None else settings.target_error,
         settings.target_accuracy or 2.0,
-        1e12 * problem.coding.spread**2,
+        1e12 * max(problem.coding.spread) ** 2,
     )
 
 

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.coding import Coding
+from mlpsim.data.columns import Column
 from mlpsim.data.dataset import Dataset, Skipped
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
+from mlpsim.data.table import Table
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.project import Ghost, Project
@@ -85,11 +87,14 @@ def _dataset_document(dataset: Dataset) -> Document:
         "given_split": dataset.given_split,
         "skipped": dataset.skipped,
         "synthetic": dataset.synthetic,
+        "table": dataset.table and vars(dataset.table),
+        "schema": [asdict(column) for column in dataset.schema],
+        "notes": dataset.notes,
     }
 
 
 def _dataset_from(document: Document) -> Dataset:
-    size = document["image_size"]
+    size, table = document["image_size"], document["table"]
     return Dataset(
         title=document["title"],
         inputs=document["inputs"],
@@ -100,7 +105,14 @@ def _dataset_from(document: Document) -> Dataset:
         given_split=document["given_split"],
         skipped=[Skipped(*item) for item in document["skipped"]],
         synthetic=document["synthetic"],
+        table=table and Table(**{**table, "skipped": [Skipped(*item) for item in table["skipped"]]}),
+        schema=tuple(Column(**_with_tuples(column)) for column in document["schema"]),
+        notes=document["notes"],
     )
+
+
+def _with_tuples(document: Document) -> Document:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in document.items()}
 
 
 def _problem_document(problem: Problem) -> Document:
@@ -113,7 +125,7 @@ def _problem_document(problem: Problem) -> Document:
 
 
 def _problem_from(document: Document, dataset: Dataset) -> Problem:
-    coding = Coding(**{**document["coding"], "classes": tuple(document["coding"]["classes"])})
+    coding = Coding(**_with_tuples(document["coding"]))
     return Problem(dataset, document["split"], document["truth"], Scaling(**document["scaling"]), coding)
 
 

@@ -18,7 +18,8 @@ SECTIONS = {
     "Data": (
         "source target",
         "size, split, scaling",
-        "task size pixels examples data_noise split group_by validation test images "
+        "versus task size fit pixels ignore categorical numeric use shape separator decimal header "
+        "encoding sheet examples data_noise split group_by validation test images "
         "scale components data_seed",
     ),
     "Network": (

@@ -32,5 +32,6 @@ def _rows(model: Model) -> Iterator[tuple[object, ...]]:
             for source, weight in zip(sources, weights, strict=True):
                 yield "weight", index + 1, unit, layer.activation, source, weight
     if not coding.classes:
-        yield "spread", "output", coding.target, "", "", coding.spread
-        yield "mean", "output", coding.target, "", "", coding.mean
+        for name, spread, mean in zip(coding.output_names, coding.spread, coding.mean, strict=True):
+            yield "spread", "output", name, "", "", spread
+            yield "mean", "output", name, "", "", mean

@@ -1,0 +1,102 @@
+"""Rows and columns as they stand in the user's file, before any is made an input or a target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.errors import InputError, unknown_name
+
+# A column is float64 with NaN for what is missing if all else in it is a number. Otherwise it is text,
+# with "" for what is missing, no outer spaces, and any numbers among it written with a decimal point.
+Cells = NDArray[Any]
+
+
+class Skipped(NamedTuple):
+    what: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    names: list[str]  # distinct in any letter case; "column 1" and so on without a header
+    cells: list[Cells]
+    lines: NDArray[np.int64]  # each row's number in the file, as an editor or spreadsheet shows it
+    header: bool = True
+    form: dict[str, str] = field(default_factory=dict)  # how it was read, such as the separator
+    categorical: list[str] = field(default_factory=list)  # the columns that the file itself calls so
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def place_of(self, name: str) -> int | None:
+        wanted = name.strip().casefold()
+        return next((place for place, own in enumerate(self.names) if own.casefold() == wanted), None)
+
+    def places(self, listed: str | None) -> list[int]:
+        """The columns that a user's list means: names, numbers from 1 and ranges such as 3-7."""
+        if not listed:
+            return []
+        if (whole := self.place_of(listed)) is not None:
+            return [whole]
+        parts, found = listed.split(","), []
+        while parts:  # a name may itself hold commas, so the longest one is tried first
+            count = next((n for n in range(len(parts), 1, -1) if self._is_name(parts[:n])), 1)
+            found += self._meant_by(",".join(parts[:count]).strip())
+            parts = parts[count:]
+        return list(dict.fromkeys(found))
+
+    def rows(self, kept: NDArray[Any]) -> "Table":
+        return replace(self, cells=[cells[kept] for cells in self.cells], lines=self.lines[kept])
+
+    def _is_name(self, parts: Sequence[str]) -> bool:
+        return self.place_of(",".join(parts)) is not None
+
+    def _meant_by(self, part: str) -> list[int]:
+        if (place := self.place_of(part)) is not None:
+            return [place]
+        ends = [end.strip() for end in part.split("-")]
+        if len(ends) > 2 or not all(end.isdecimal() for end in ends):
+            if part:
+                raise unknown_name(f"column in {self.title}", part, self.names[:40])
+            return []
+        first, last = int(ends[0]), int(ends[-1])
+        if not 1 <= first <= last <= len(self.names):
+            raise InputError(f"{self.title} has the columns 1 to {len(self.names)}, and no column {part}.")
+        return list(range(first - 1, last))
+
+
+def default_names(count: int) -> list[str]:
+    return [f"column {place + 1}" for place in range(count)]
+
+
+def is_missing(cells: Cells) -> NDArray[np.bool_]:
+    return np.asarray(cells == "" if cells.dtype.kind == "U" else np.isnan(cells))
+
+
+def as_text(cells: Cells) -> NDArray[np.str_]:
+    if cells.dtype.kind == "U":
+        return cells
+    distinct, places = np.unique(cells, return_inverse=True)
+    return np.array(["" if np.isnan(n) else f"{n + 0.0:.15g}" for n in distinct], str)[places]
+
+
+def as_floats(cells: Cells) -> NDArray[np.float64]:
+    """NaN for whatever is not a finite number."""
+    if cells.dtype.kind != "U":
+        return cells
+    distinct, places = np.unique(cells, return_inverse=True)
+    return np.array([_number(text) for text in distinct.tolist()], np.float64)[places]
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text) if "_" not in text else np.nan  # Python reads 1_2 as 12
+    except ValueError:
+        return np.nan
+    return number if np.isfinite(number) else np.nan

@@ -1,0 +1,114 @@
+"""The settings that overrule a guess about a table."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
+
+
+def _listed(value: object) -> object:
+    """A program may give a column's number, or a list of columns."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value)) or None
+    return str(value) if isinstance(value, int) and not isinstance(value, bool) else value
+
+
+def _separator(value: object) -> object:
+    names = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "space": "spaces"}
+    return names.get(value, value.strip().lower()) if isinstance(value, str) else value
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"ok".decode(name, "replace")
+    except LookupError:
+        raise ValueError("it must name an encoding, such as utf-8, cp1252 or utf-16") from None
+    return name.lower()
+
+
+def _columns(label: str, about: str) -> Control:
+    about += " Give names or numbers from 1, with commas between; 3-7 is a range."
+    return Control(label, about, Effect.PREPARE, needs=("a table",), unset="none")
+
+
+Listed = Annotated[str | None, BeforeValidator(_listed)]
+_Side = Annotated[int, Field(ge=2, le=512)]
+
+
+class TableSettings(Settings):
+    ignore: Annotated[Listed, _columns("Leave out", "Columns that are no inputs.")] = None
+    categorical: Annotated[
+        Listed, _columns("Categories", "Columns whose numbers only name categories, or all.")
+    ] = None
+    numeric: Annotated[
+        Listed, _columns("Numbers", "Columns that are numbers. Any word in them counts as missing.")
+    ] = None
+    use: Annotated[
+        Listed, _columns("Use anyway", "Columns to use although they look like ids, dates or free text.")
+    ] = None
+    shape: Annotated[
+        Annotated[tuple[_Side, _Side], AS_PARTS] | None,
+        Control(
+            "Picture shape",
+            "Width × height, such as 8 × 8, if the input columns are a picture's pixels, row by row.",
+            Effect.PREPARE,
+            needs=("a table",),
+            unset="none",
+            separator=" × ",
+        ),
+    ] = None
+    separator: Annotated[
+        Annotated[Literal["comma", "semicolon", "tab", "bar", "spaces"], BeforeValidator(_separator)] | None,
+        Control(
+            "Separator",
+            "What stands between the columns of a text file.",
+            Effect.READ,
+            choices={name: name for name in SEPARATORS},
+            needs=("a table file",),
+            unset="auto",
+        ),
+    ] = None
+    decimal: Annotated[
+        Annotated[Literal["point", "comma"], ANY_CASE] | None,
+        Control(
+            "Decimal mark",
+            "Whether one and a half is written 1.5 or 1,5.",
+            Effect.READ,
+            choices={"point": "point: 1.5", "comma": "comma: 1,5"},
+            needs=("a table file",),
+            unset="auto",
+        ),
+    ] = None
+    header: Annotated[
+        Annotated[int, Field(ge=0)] | None,
+        Control(
+            "Header row",
+            "The row of the file that names the columns, from 1, or 0 if none does.",
+            Effect.READ,
+            needs=("a table file",),
+            unset="auto",
+        ),
+    ] = None
+    encoding: Annotated[
+        Annotated[str, AfterValidator(_encoding)] | None,
+        Control(
+            "Encoding",
+            "How a text file's letters are stored, such as utf-8 or cp1252. Set it if accents look wrong.",
+            Effect.READ,
+            needs=("a table file",),
+            unset="auto",
+        ),
+    ] = None
+    sheet: Annotated[
+        Listed,
+        Control(
+            "Sheet",
+            "A workbook's sheet, by name or number from 1. The default is the first that holds a table.",
+            Effect.READ,
+            needs=("a table file",),
+            unset="auto",
+        ),
+    ] = None
