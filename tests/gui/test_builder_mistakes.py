@@ -15,7 +15,7 @@ BAD_VALUES = [
     ("hidden", "", "whole number"),
     ("hidden", "5000", "be '5000': it must be less than or equal to 2000"),
     ("split", "60/60/60", "add up to 100"),
-    ("size", "32", "missing"),
+    ("size", "32", "as in 32 × 30"),
     ("targets", "0.9, 0.1", "lower one"),
 ]
 

@@ -86,13 +86,13 @@ def test_they_are_fetched_once_and_presets_then_use_them(user, server, launch):
 
 
 def test_it_shows_progress_and_can_be_cancelled(user, server):
-    run, status = user.run, user.window.status
+    run, notice, status = user.run, user.notice, user.window.status
     server.may_finish.clear()
     user.action(COMMAND).trigger()
     user.wait_until(lambda: status.progress.isVisible() and 0 < status.progress.value() < 100)
     assert user.status == "Downloading the CMU faces…"
     user.click(status.cancel)
-    assert (user.run, user.notice, status.progress.isVisible()) == (run, "", False)
+    assert (user.run, user.notice, status.progress.isVisible()) == (run, notice, False)
 
 
 def test_a_damaged_download_is_not_kept(user, server):
@@ -102,7 +102,7 @@ def test_a_damaged_download_is_not_kept(user, server):
     assert not DOWNLOADS[CMU_FACES].path.exists()
 
 
-def test_offline_it_gives_the_address_and_a_drop_fills_the_cache(user, offline, archive):
+def test_offline_it_gives_the_address_and_a_drop_fills_the_cache(user, offline, archive, launch):
     user.choose("source", COMMAND)
     assert f"Get {DOWNLOADS[CMU_FACES].url} another way" in user.notice
     assert user.find("source", QComboBox).currentText() == "Synthetic faces"
@@ -110,4 +110,5 @@ def test_offline_it_gives_the_address_and_a_drop_fills_the_cache(user, offline, 
     assert (DOWNLOADS[CMU_FACES].cached, user.notice) == (True, "")
     user.choose("preset", "xor")
     user.choose("preset", "face-pose")
-    assert user.run.experiment.source == CMU_FACES
+    assert not user.run.problem.dataset.synthetic
+    assert User(launch()).run.experiment.source == CMU_FACES
