@@ -88,7 +88,7 @@ def test_the_rows_for_files(user, tmp_path):
     with user.answering(None):
         user.choose("test", "file")
     assert user.find("test", QComboBox).currentText() == "test"
-    user.choose("test", "none")
+    user.choose("test", Experiment.controls()["test"].unset)
     assert user.run.experiment.test is None
     user.choose("task", "regression")
     assert user.heading("confusion")[0] == "Fit"
