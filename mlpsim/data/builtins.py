@@ -82,7 +82,9 @@ def _parity(bits: int) -> Builtin:
 def _encoder(patterns: int) -> Builtin:
     about = "Copy one of N inputs through a narrow layer. encoder-N has N patterns, from 3 to 256."
     hidden = int(np.ceil(np.log2(patterns)))
-    own = {"hidden": hidden, "weight_range": 0.1, "epochs": 5000}
+    own: dict[str, Any] = {"hidden": hidden, "weight_range": 0.1, "epochs": 5000}
+    if patterns > 8:  # a narrow layer cannot hold so many outputs at 0.1, and squared error stalls on them
+        own |= {"error": "cross-entropy", "targets": (0, 1), "rate": 0.1, "epochs": 1000}
     title = f"Encoder {patterns}-{hidden}-{patterns}"
     return _complete(title, about, lambda: puzzles.encoder(patterns), "pattern", **own)
 

@@ -44,7 +44,7 @@ def test_a_builtin_brings_settings_that_work(source):
         assert score.rmse <= bound if score.accuracy is None else score.accuracy >= bound
 
 
-@pytest.mark.parametrize("source", ["parity-2", "parity-3", "parity-6", "encoder-4"])
+@pytest.mark.parametrize("source", ["parity-2", "parity-3", "parity-6", "encoder-4", "encoder-32"])
 def test_other_sizes_are_solved_too(source):
     assert all(run.score("train").accuracy == 1 for run in runs(new_run({"source": source})))
 
