@@ -12,6 +12,7 @@ VIEWS = {
     "confusion": ("train", "the confusion matrix, or predicted against true values"),
     "output": ("train", "the fitted curve or decision regions, for one or two inputs"),
     "weights": ("train", "Hinton diagrams, for named inputs"),
+    "codes": ("train", "each pattern's hidden values and rounded code, for the encoders"),
     "browser": ("data", "every example with its label"),
     "counts": ("data", "class counts for each split"),
     "skipped": ("data", "what was skipped, and why"),

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
+from mlpsim.experiment.codes import is_encoder
 from mlpsim.experiment.display import Display
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.preferences import Preferences
@@ -22,12 +23,14 @@ _ARRANGEMENTS: dict[str, Arrangement] = {
         (58, {"network": 52, "weights": 48}),
         (42, {"error": 40, "examples": 35, "confusion": 25}),
     ],
+    "train encoder": [(56, {"network": 48, "codes": 52}), (44, {"error": 48, "weights": 52})],
     "data": [(66, {"browser": 100}), (34, {"counts": 55, "skipped": 45})],
 }
 
 
 def _arrangement_name(frame: Frame) -> str:
-    return f"train {frame.kind}" if frame.display.tab == "train" else frame.display.tab
+    kind = "encoder" if is_encoder(frame.run) else frame.kind
+    return f"train {kind}" if frame.display.tab == "train" else frame.display.tab
 
 
 class Tabs(QWidget):

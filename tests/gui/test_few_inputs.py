@@ -65,12 +65,12 @@ def test_a_number_over_two_inputs_has_a_legend(user):
 
 
 def test_other_inputs_get_hinton_diagrams_with_their_names(user):
-    user.choose("preset", "encoder")
+    user.choose("source", "parity-4")
     user.train_for(50)
     assert list(user.window.tabs.cards) == ["network", "weights", "error", "examples", "confusion"]
     assert {"bias", *user.run.problem.dataset.columns} <= set(user.words("weights"))
     rect = user.spot("weights", Unit(0, 2)).rect
-    about = user.hover("weights", QPointF(rect.center().x(), rect.top() + rect.height() * 1.5 / 9))
+    about = user.hover("weights", QPointF(rect.center().x(), rect.top() + rect.height() * 1.5 / 5))
     assert about.startswith("x2 → ")
     assert about.endswith(f"weight {number(user.run.state.network.weights[0][2, 1])}")
     user.click_spot("weights", Unit(0, 2))

@@ -37,7 +37,8 @@ def opened(png):
         ("moons", {}, "Network Output Error Examples Confusion Counts"),
         ("sine", {}, "Network Output Error Examples Fit Counts"),
         ("sine", {"rate": 5}, "Network Output Error Examples Fit Counts"),
-        ("encoder", {}, "Network Weights Error Examples Confusion Counts"),
+        ("encoder", {}, "Network Codes Error Weights Counts"),
+        ("parity-4", {}, "Network Weights Error Examples Confusion Counts"),
     ],
 )
 def test_a_report_has_the_views_that_apply(source, settings, titles):

@@ -9,6 +9,7 @@ from mlpsim.experiment.display import VIEWS, Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.codes import CodesView
 from mlpsim.gui.views.confusion import ConfusionView
 from mlpsim.gui.views.error import ErrorView
 from mlpsim.gui.views.examples import BrowserView, ExamplesView
@@ -28,6 +29,7 @@ def view_type(name: str, frame: Frame) -> type[Canvas]:
         "confusion": ConfusionView if frame.problem.coding.classes else FitView,
         "output": OutputView,
         "weights": HintonView,
+        "codes": CodesView,
         "browser": BrowserView,
         "counts": CountsView,
         "skipped": SkippedView,

@@ -14,6 +14,9 @@ from mlpsim.gui.views.sketch import Sketch
 
 
 class Gallery(Canvas):
+    header_height = 0  # above each column, and not scrolled
+    footer_height = 0
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.bar = QScrollBar(Qt.Orientation.Vertical, self)
@@ -30,19 +33,25 @@ class Gallery(Canvas):
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         raise NotImplementedError
 
+    def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
+        pass
+
     def present(self, frame: Frame) -> None:
         super().present(frame)
         if frame.problem.dataset is not self._listed:
             self._listed = frame.problem.dataset
             self.bar.setValue(0)
-        self._fit_bar()
+        self.fit_bars()
 
     def draw(self, sketch: Sketch) -> None:
         columns, rows = self._shape()
         width, height = (self.area.width() - 10) / columns, self.cell_size()[1]
         first = self.bar.value() * columns
+        for column in range(min(columns, self.count())):
+            self.draw_header(sketch, QRectF(column * width, 0, width, self.header_height))
         for place in range(min(columns * rows, self.count() - first)):
-            rect = QRectF(place % columns * width, place // columns * height, width, height)
+            top = self.header_height + place // columns * height
+            rect = QRectF(place % columns * width, top, width, height)
             self.draw_cell(sketch, first + place, rect)
 
     def move_pointer(self, way: QPointF) -> bool:
@@ -54,15 +63,15 @@ class Gallery(Canvas):
         self.bar.event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_bar()
+        self.fit_bars()
 
     def _shape(self) -> tuple[int, int]:
         width, height = self.cell_size()
         return max(int((self.area.width() - 10) // width), 1), max(
-            int((self.area.height() + 0.5) // height), 1
+            int((self.area.height() - self.header_height - self.footer_height + 0.5) // height), 1
         )
 
-    def _fit_bar(self) -> None:
+    def fit_bars(self) -> None:
         if self._listed is None:
             return
         columns, rows = self._shape()
