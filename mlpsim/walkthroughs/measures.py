@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlpsim.experiment.codes import hidden_codes
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.pictures import weight_pictures
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
@@ -50,6 +52,32 @@ def _saturated(workspace: Workspace) -> float:
 
 def _distinct_units(workspace: Workspace) -> int:
     return len(np.unique(workspace.run.state.network.weights[0].round(4) + 0.0, axis=0))
+
+
+def _distinct_codes(workspace: Workspace) -> int:
+    codes = hidden_codes(workspace.reading)
+    return codes.distinct if codes else 0
+
+
+def _of_pictures(read: Callable[[Floats], float]) -> Callable[[Workspace], float]:
+    """`read` gets the first layer's weights as [unit, row, column]."""
+
+    def measured(workspace: Workspace) -> float:
+        if not workspace.run.problem.dataset.image_size:
+            return math.nan
+        pictures = weight_pictures(workspace.reading)[0]
+        return read(pictures) if np.ptp(pictures) else math.nan
+
+    return measured
+
+
+def _smoothness(pictures: Floats) -> float:
+    centered = pictures - pictures.mean(axis=(1, 2), keepdims=True)
+    return float(np.mean(centered[:, :, 1:] * centered[:, :, :-1]) / np.mean(centered**2))
+
+
+def _strongest_row(pictures: Floats) -> float:
+    return int(np.abs(pictures.sum(axis=2)).sum(axis=0).argmax()) + 1
 
 
 def _example_wrong(workspace: Workspace) -> bool:
@@ -111,6 +139,13 @@ MEASURES: dict[str, Measure] = {
     ),
     "saturated": Measure("Share of first-layer values on a flat end of sigmoid or tanh", _saturated),
     "distinct_units": Measure("First-layer units whose weights differ", _distinct_units),
+    "distinct_codes": Measure("Different rounded codes in the narrowest hidden layer", _distinct_codes),
+    "smoothness": Measure(
+        "How alike neighboring pixels' weights are, from 0 for snow to 1", _of_pictures(_smoothness)
+    ),
+    "strongest_row": Measure(
+        "The row of pixels whose weights add up to most, from 1 at the top", _of_pictures(_strongest_row)
+    ),
     "classes": Measure("Classes; 0 for regression", lambda w: len(w.run.problem.coding.classes)),
     "train_examples": Measure("Training examples", lambda w: len(w.run.problem.train)),
     "validation_examples": Measure("Validation examples", lambda w: len(w.run.problem.validation)),
