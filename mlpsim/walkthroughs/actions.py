@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlpsim.data.dataset import Report, no_report
@@ -9,6 +10,7 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import PATH_KEYS
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.settings import Settings
 
@@ -58,6 +60,12 @@ def _place(given: Any) -> int:
     return -1 if given == "last" else _count(given) - 1
 
 
+def _as_text(key: str, given: Any) -> str:
+    if key in PATH_KEYS:
+        return Path(given).name
+    return ", ".join(given) if isinstance(given, list) else str(given)
+
+
 class _Kind(NamedTuple):
     read: Callable[[Any], Any]
     perform: Callable[[Workspace, Any], object] | None  # None for those that train
@@ -101,9 +109,8 @@ class Action:
         if self.name in ("set", "show"):
             controls = (Experiment if self.name == "set" else Display).controls()
             return ", ".join(
-                f"set {controls[key].label} to "
-                + (", ".join(text) if isinstance(text, list) else controls[key].choices.get(text, text))
-                for key, text in self.value.items()
+                f"set {controls[key].label} to " + controls[key].choices.get(str(given), _as_text(key, given))
+                for key, given in self.value.items()
             )
         if self.trains and self.value:
             noun = "epoch" if self.name == "train" else "example"
@@ -122,6 +129,8 @@ class Action:
         run = workspace.run
         if command := KINDS[self.name].perform:
             command(workspace, self.value)
+        elif {"train", "step"} <= workspace.locked:
+            workspace.check_unlocked("train")
         elif (steps := self.steps(run)) is not None:
             workspace.train(steps)
         else:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.format import Scope, UnknownKey
+from mlpsim.walkthroughs.prose import Quoting
 
 Result = TypeVar("Result")
 Place = tuple[str | int, ...]
@@ -21,18 +22,22 @@ class YamlBlock:
     """Every value is read as text, so that `no`, `1e-5` and `10:5` mean what the setting takes them to."""
 
     def __init__(self, text: str, path: Path, first_line: int) -> None:
-        self._path, self._first_line = path, first_line
+        self._path, self._first_line, self._text = path, first_line, text
         self._lines: dict[Place, int] = {(): first_line}
         self._seen: set[int] = set()
         try:
             root = yaml.compose(text, yaml.BaseLoader)
-        except yaml.YAMLError as error:
+            self.content: Any = self._plain(root, ()) if root else {}
+        except RecursionError:
+            raise fault(path, first_line, "This block is nested too deeply.") from None
+        except InputError:
+            raise
+        except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two from a bad \u escape
             mark = getattr(error, "problem_mark", None)
             advice = "Indent with spaces. Text with a colon, or that starts with a sign, needs quotes or |."
             problem = getattr(error, "problem", "a stray character")
             line = first_line + (mark.line if mark else 0)
             raise fault(path, line, f"This is not valid YAML ({problem}). {advice}") from None
-        self.content: Any = self._plain(root, ()) if root else {}
 
     def part(self, *place: str) -> Any:
         content = self.content
@@ -55,6 +60,10 @@ class YamlBlock:
     def fault(self, place: Place, message: object) -> InputError:
         while place not in self._lines:
             place = place[:-1]
+        if isinstance(message, Quoting):
+            line = self._lines[place]
+            rest = self._text.split("\n")[line - self._first_line :]
+            return fault(self._path, line + message.lines_into(rest), message)
         # A setting's message quotes its key, which leads to its own line in a setup of many.
         inner = [p for p in self._lines if p[: len(place)] == place and len(p) > len(place)]
         named = [p for p in inner if f"({p[-1]}) cannot" in str(message) or f"'{p[-1]}'." in str(message)]
@@ -68,7 +77,7 @@ class YamlBlock:
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, index)) for index, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
-            return node.value
+            return node.value.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON's pairs of escapes
         content = {}
         for key, value in node.value:
             line = self._first_line + key.start_mark.line

@@ -5,6 +5,7 @@ Python's parser reads them, but nothing is run: only the few forms below have a 
 
 import ast
 import math
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
@@ -18,6 +19,7 @@ from mlpsim.walkthroughs import measures
 from mlpsim.walkthroughs.measures import Value
 
 _MOST_CHARACTERS = 600
+_MOST_LEVELS = 100
 _OPERATORS: dict[type, Any] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -58,6 +60,8 @@ class Expression:
             ) from None
         for node in ast.walk(tree):
             _check_form(node, text)
+        if _levels(tree) > _MOST_LEVELS:
+            raise InputError(f"A condition may be nested at most {_MOST_LEVELS} deep.")
         return cls(text, tree)
 
     @property
@@ -90,8 +94,21 @@ def shown(value: Value) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else np.format_float_positional(value, 3, True, False, "-")
 
 
+def _levels(tree: ast.AST) -> int:
+    levels, nodes = 0, [tree]
+    while nodes:
+        levels, nodes = levels + 1, [child for node in nodes for child in ast.iter_child_nodes(node)]
+    return levels
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, str):
+        return value.isprintable()
+    return isinstance(value, int | float) and value <= sys.float_info.max
+
+
 def _check_form(node: ast.AST, text: str) -> None:
-    plain = not isinstance(node, ast.Constant) or isinstance(node.value, str | int | float)
+    plain = not isinstance(node, ast.Constant) or _is_plain(node.value)
     if not isinstance(node, _FORMS) or not plain:
         raise InputError(
             f"'{text}' may use only names, numbers, quoted words, + - * / **, comparisons, and, or, not, "

@@ -1,6 +1,8 @@
 """What a walkthrough consists of. The field names are the keys that authors write."""
 
 import hashlib
+import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +29,7 @@ from mlpsim.experiment.setup import PATH_KEYS
 from mlpsim.walkthroughs import controls, measures
 from mlpsim.walkthroughs.actions import Action
 from mlpsim.walkthroughs.expressions import FUNCTIONS, Expression
-from mlpsim.walkthroughs.prose import blanks_in, check_prose
+from mlpsim.walkthroughs.prose import Quoting, blanks_in, check_prose
 
 ANSWER = "answer"  # in a question's conditions, the number that the student gave
 
@@ -57,7 +59,10 @@ class Scope:
 
     def prose(self, text: str) -> str:
         for blank in blanks_in(text):
-            self.expression(blank)
+            try:
+                self.expression(blank)
+            except InputError as error:
+                raise Quoting(str(error), "{{ " + blank) from None
         check_prose(text, self.folder)
         return text.strip()
 
@@ -78,17 +83,32 @@ def _setup(given: Any, info: ValidationInfo) -> dict[str, Any]:
     if base and base not in bases:
         raise unknown_name("preset or setup", base, bases)
     Experiment().updated(own)
-    for key in own.keys() & PATH_KEYS:
-        name = own[key].lower()
-        if name == ANY_FACES and (scope.folder / own[key]).exists():
+    return {**bases.get(base, {}), **_with_paths(own, scope.folder)}
+
+
+def _action(given: Any, info: ValidationInfo) -> Action:
+    action = Action.read(given)
+    if action.name != "set":
+        return action
+    changes = _with_paths(action.value, _scope(info).folder)
+    return Action("set", {key: str(value) if key in PATH_KEYS else value for key, value in changes.items()})
+
+
+def _with_paths(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """With the data that is not built in looked for in the walkthrough's folder."""
+    found = dict(settings)
+    for key in settings.keys() & PATH_KEYS:
+        name = settings[key]
+        beside = os.path.exists(folder / name)  # noqa: PTH110  # Path's own raises for a name too long
+        if name.lower() == ANY_FACES and beside:
             raise InputError("'faces' means the usual faces. For the folder beside this file, write ./faces")
-        if not (name in (ANY_FACES, *DOWNLOADS) or builtin(name)):
-            if not (scope.folder / own[key]).exists():
-                raise InputError(
-                    f"There is no built-in data, and no file beside this one, called '{own[key]}'."
-                )
-            own[key] = scope.folder / own[key]
-    return {**bases.get(base, {}), **own}
+        unset = Experiment.controls()[key].means_unset(name)
+        if not (unset or name.lower() in (ANY_FACES, *DOWNLOADS) or builtin(name)):
+            if not beside:
+                message = f"There is no built-in data, and no file beside this one, called '{name}'."
+                raise Quoting(message, f"{key}:")
+            found[key] = folder / name
+    return found
 
 
 def _display(given: dict[str, Any]) -> dict[str, Any]:
@@ -113,9 +133,11 @@ def _new_name(name: str) -> str:
 
 def _tolerance(given: str) -> str:
     try:
-        float(given.removesuffix("%"))
+        size = float(given.removesuffix("%"))
     except ValueError:
-        raise InputError(f"'{given}' must be a number or a percentage, such as 2 or 10%.") from None
+        size = math.nan
+    if not math.isfinite(size):
+        raise InputError(f"'{given}' must be a number or a percentage, such as 2 or 10%.")
     return given
 
 
@@ -123,7 +145,7 @@ _ONE_OR_MORE = BeforeValidator(lambda given: given if isinstance(given, list) el
 _WORDS = BeforeValidator(lambda given: given.replace(",", " ").split() if isinstance(given, str) else given)
 Prose = Annotated[str, AfterValidator(lambda text, info: _scope(info).prose(text))]
 Condition = Annotated[Expression, PlainValidator(lambda text, info: _scope(info).expression(text))]
-Actions = Annotated[list[Annotated[Action, PlainValidator(Action.read)]], _ONE_OR_MORE]
+Actions = Annotated[list[Annotated[Action, PlainValidator(_action)]], _ONE_OR_MORE]
 Setup = Annotated[dict[str, Any], PlainValidator(_setup)]
 Locks = Annotated[list[Annotated[str, _among("setting or button", controls.lockable)]], _WORDS]
 _NEVER, _FINISHED = Expression.parse("False"), Expression.parse("finished")

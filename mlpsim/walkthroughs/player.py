@@ -70,10 +70,16 @@ class Player:
             left = self._left[index]
             return lambda _: Stage(index, left)
         follows = self._found and index == self.index + 1 and self.waiting in (None, "ask")
-        if follows and not self.stagehand.missing(index, self.progress.remembered):
+        to_do = not self._is_solved(index)
+        if follows and to_do and not self.stagehand.missing(index, self.progress.remembered):
             before = self.workspace.copy()
             return lambda report: self.stagehand.entered(index, before, report)
-        return self.fresh_way_to(index)
+        return self.replayed_way_to(index)
+
+    def replayed_way_to(self, index: int) -> Preparation:
+        """A task that is done is found done, since its question and the next step go on from there."""
+        known, solved = dict(self.progress.remembered), self._is_solved(index)
+        return lambda report: self.stagehand.replayed(index, known, report, solved)
 
     def fresh_way_to(self, index: int) -> Preparation:
         known = dict(self.progress.remembered)
@@ -160,6 +166,10 @@ class Player:
         question = block.predict if predicting else block.ask
         assert question
         return question, self.record.predict if predicting else self.record.ask
+
+    def _is_solved(self, index: int) -> bool:
+        record = self.progress.records.get(self.walkthrough.steps[index].title)
+        return record is not None and record.task.done
 
     def _attempt(self) -> tuple[object, ...]:
         """What tells one attempt from the next."""

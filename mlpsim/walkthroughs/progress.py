@@ -50,8 +50,11 @@ class Record(_Stored):
     ask: Reply = Reply()
 
 
-class Progress(_Stored):
+class _Versioned(_Stored):
     version: int = VERSION
+
+
+class Progress(_Versioned):
     student: str = ""
     step: str = ""  # by title, which survives an author's adding steps
     saved_for: str = ""  # marks the step that the project beside this file belongs to
@@ -70,14 +73,14 @@ def progress_path(walkthrough: Path, suffix: str = ".json") -> Path:
 def load_progress(walkthrough: Path) -> Progress:
     path = progress_path(walkthrough)
     try:
-        progress = Progress.model_validate_json(path.read_bytes())
+        content = path.read_bytes()
+        if _Versioned.model_validate_json(content).version > VERSION:
+            raise InputError(f"The progress in {path} was saved by a newer mlpsim. Update mlpsim to go on.")
+        return Progress.model_validate_json(content)
     except FileNotFoundError:
         return Progress()
     except (OSError, ValidationError) as error:
         raise InputError(f"The progress in {path} cannot be read. Move that file to begin afresh.") from error
-    if progress.version > VERSION:
-        raise InputError(f"The progress in {path} was saved by a newer mlpsim. Update mlpsim to go on.")
-    return progress
 
 
 def standing(walkthrough: Path) -> str:

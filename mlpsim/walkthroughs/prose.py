@@ -3,8 +3,9 @@
 import base64
 import html
 import mimetypes
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,18 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mlpsim.errors import InputError
 
 _BLANK = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)  # the spaces tell it from LaTeX's braces
+_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other link could start a program
+
+
+class Quoting(InputError):
+    """A mistake that knows its own words, which lead to its line in a longer text."""
+
+    def __init__(self, message: str, words: str) -> None:
+        super().__init__(message)
+        self._words = words.strip().partition("\n")[0]
+
+    def lines_into(self, lines: Iterable[str]) -> int:
+        return next((place for place, line in enumerate(lines) if self._words in line), 0)
 
 
 class Formula(NamedTuple):
@@ -42,7 +55,8 @@ def typeset(latex: str, inline: bool, size: float = 15, color: str = "#1b1f27") 
         width, height = formula.getsize()
         return Formula(formula.svg(), width + 2, height + 2, 1 - formula.getyofst())
     except Exception as error:  # the LaTeX parser raises a dozen unrelated kinds
-        raise InputError(f"The formula '{latex.strip()}' cannot be typeset. Check its braces.") from error
+        message = f"The formula '{' '.join(latex.split())}' cannot be typeset. Check its braces."
+        raise Quoting(message, latex) from error
 
 
 def data_address(kind: str, content: bytes) -> str:
@@ -58,8 +72,9 @@ def svg_formula(latex: str, inline: bool) -> str:
 def picture_path(token: Token, folder: Path) -> Path:
     address = unquote(str(token.attrs["src"]))
     path = folder / address
-    if not (path.is_file() and (mimetypes.guess_type(path)[0] or "").startswith("image/")):
-        raise InputError(f"There is no picture '{address}' beside the walkthrough.")
+    exists = os.path.isfile(path)  # noqa: PTH113  # Path's own raises for a name too long
+    if not (exists and (mimetypes.guess_type(path)[0] or "").startswith("image/")):
+        raise Quoting(f"There is no picture '{address}' beside the walkthrough.", address)
     return path
 
 
@@ -83,14 +98,25 @@ def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_f
     def picture(token: Token) -> str:
         try:
             path = picture_path(token, folder)
-        except InputError:  # a hand-in may quote an earlier version
+            source = data_address(mimetypes.guess_type(path)[0] or "", path.read_bytes())
+        except (InputError, OSError):  # a hand-in may quote an earlier version
             return html.escape(token.content)
-        source = data_address(mimetypes.guess_type(path)[0] or "", path.read_bytes())
         return f'<img style="max-width:100%" src="{source}" alt="{html.escape(token.content)}">'
 
+    def math(token: Token) -> str:
+        try:
+            return formula(token.content, token.type == "math_inline")
+        except InputError:  # it was checked before its blanks were filled
+            return html.escape(token.content)
+
+    def link(token: Token) -> str:
+        address = str(token.attrs["href"])
+        return f'<a href="{html.escape(address)}">' if _WEB.match(address) else "<a>"
+
     rules: dict[str, Callable[[Token], str]] = {
-        "math_inline": lambda token: formula(token.content, True),
-        "math_block": lambda token: f'<p align="center">{formula(token.content, False)}</p>',
+        "math_inline": math,
+        "math_block": lambda token: f'<p align="center">{math(token)}</p>',
+        "link_open": link,
         "image": picture,
     }
     parser = markdown()

@@ -34,11 +34,15 @@ def check_form(question: Question, given: str) -> None:
         raise InputError("Write your answer first.")
 
 
+def _exactly(number: float) -> str:
+    return f"{number:.0f}" if number.is_integer() else f"{number:g}"
+
+
 def right_answer(question: Question, workspace: Workspace, own: Mapping[str, Value]) -> str:
     """Empty for free text, and where no choice fits what happened."""
     if question.number:
         value = question.number.value(workspace, own)
-        return f"{value:g}" if question.within == "0" and isinstance(value, float) else shown(value)
+        return _exactly(value) if question.within == "0" and isinstance(value, float) else shown(value)
     return next((choice.text for choice in question.choices if choice.right.holds(workspace, own)), "")
 
 

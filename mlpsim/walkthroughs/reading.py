@@ -1,17 +1,19 @@
 """From a Markdown file to a Walkthrough: `#` is its title, each `##` a step, and a yaml block its doings."""
 
+import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlpsim.data.readers.text import read_text
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.blocks import YamlBlock, fault
 from mlpsim.walkthroughs.format import Block, Header, Scope, Setup, Step, Walkthrough
-from mlpsim.walkthroughs.prose import markdown
+from mlpsim.walkthroughs.prose import Quoting, markdown
 
 VERSION = 1
 SUFFIXES = (".md", ".markdown")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?^(---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 @dataclass
@@ -29,7 +31,7 @@ def is_walkthrough(path: Path) -> bool:
 def read_walkthrough(path: Path) -> Walkthrough:
     """Raises InputError, with the file and line, for the first mistake in it."""
     try:
-        text = read_text(path)
+        text = _decoded(path.read_bytes(), path)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     opening, *sections = _sections(text, path)
@@ -51,20 +53,43 @@ def read_walkthrough(path: Path) -> Walkthrough:
     return Walkthrough(name, path.absolute(), opening.title, about, header.minutes, tuple(steps))
 
 
+def _decoded(content: bytes, path: Path) -> str:
+    """By rule, since a statistical guess goes wrong on a text with only a few accents."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif 0 in content[:2]:
+        encodings = ["utf-16-le" if content[0] else "utf-16-be"]
+    elif re.search(rb"[\x80-\xff]{4}", content):  # Western text has no such runs
+        encodings = ["utf-8-sig"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := content.decode(encoding)):
+                return text
+    raise InputError(f"{path} is not plain text in an encoding that mlpsim knows. Save it as UTF-8.")
+
+
 def _sections(text: str, path: Path) -> list[_Section]:
-    lines, tokens = re.split(r"\r\n?|\n", text), markdown().parse(text)
+    text = re.sub(r"\r\n?", "\n", text)
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    lines, tokens = text.split("\n"), markdown().parse(text)
     sections: list[_Section] = []
     for index, token in enumerate(tokens):
         if token.level or not token.map:
             continue
         first, end = token.map
         if token.tag == ("h2" if sections else "h1"):
+            if not tokens[index + 1].content:
+                raise fault(path, first + 1, "This heading needs a title.")
             sections.append(_Section(tokens[index + 1].content, first + 1))
         elif not sections:
             break
         elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml"):
             if sections[-1].block:
                 raise fault(path, first + 1, "A step has one yaml block. Begin another step with ##.")
+            if re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):  # the next block's beginning
+                raise fault(path, first + 1, f"This block is not closed. End it with {token.markup}")
             sections[-1].block = YamlBlock(token.content, path, first + 2)
         else:
             sections[-1].paragraphs.append((first + 1, "\n".join(lines[first:end])))
@@ -77,7 +102,7 @@ def _header(block: YamlBlock | None, scope: Scope) -> Header:
     if block is None:
         return Header()
     version = str(block.part("version"))
-    if version.isdecimal() and int(version) > VERSION:
+    if version.isdecimal() and float(version) > VERSION:
         raise block.fault(("version",), "It was written for a newer mlpsim. Update mlpsim to play it.")
     for name, given in block.read(dict, block.part("setups") or {}, scope, "setups").items():
         scope.setups = {**scope.setups, name: block.read(Setup, given, scope, "setups", name)}
@@ -106,6 +131,6 @@ def _text(section: _Section, scope: Scope, path: Path) -> str:
     for line, paragraph in section.paragraphs:
         try:
             scope.prose(paragraph)
-        except InputError as error:
-            raise fault(path, line, error) from None
+        except Quoting as error:
+            raise fault(path, line + error.lines_into(paragraph.split("\n")), error) from None
     return "\n\n".join(paragraph for _, paragraph in section.paragraphs)

@@ -53,8 +53,10 @@ class Stagehand:
         workspace.forget_edits()
         return Stage(index, workspace)
 
-    def replayed(self, index: int, known: Mapping[str, Value], report: Report = no_report) -> Stage:
-        """The step, as it is for someone who has followed the solutions up to it."""
+    def replayed(
+        self, index: int, known: Mapping[str, Value], report: Report = no_report, solved: bool = False
+    ) -> Stage:
+        """The step, as it is for someone who has followed the solutions up to it, or through it."""
         steps, first = self.walkthrough.steps, self.walkthrough.scene_of(index)
         missing = self.missing(index, known)
         for earlier in reversed(range(first)):
@@ -70,6 +72,10 @@ class Stagehand:
                     perform(task.solution, workspace, report)
                 remembered |= remembered_by(task, workspace, {**remembered, **known})
             workspace = self.entered(place + 1, workspace, report).workspace
+        if solved and (task := steps[index].task):
+            with self.blaming(steps[index]):
+                perform(task.solution, workspace, report)
+            workspace.forget_edits()
         return Stage(index, workspace, remembered)
 
     def resumed(self, index: int, workspace: Workspace) -> Stage:

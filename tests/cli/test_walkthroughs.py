@@ -1,0 +1,48 @@
+from mlpsim.walkthroughs.course import course
+from tests.walkthroughs.support import edited, line_of, write
+
+FAULTY = edited("only: []", "claims: epoch == 3")
+
+
+def test_list_shows_the_course_in_order(run, run_json):
+    rows = run_json("walkthroughs list")["walkthroughs"]
+    assert [row["name"] for row in rows] == list(course())
+    assert all(row["steps"] >= row["tasks"] >= 2 and "passed" not in row for row in rows)
+    assert [line.split()[0] for line in run("walkthroughs list").stdout.splitlines()] == list(course())
+
+
+def test_ours_go_by_name(run, run_json):
+    assert [row["title"] for row in run_json("walkthroughs list Tour")["walkthroughs"]] == ["Tour"]
+    assert "Did you mean 'tour'?" in run("walkthroughs check tuor", 2).stderr
+
+
+def test_check_passes_a_sound_file(run, run_json, tmp_path):
+    write(tmp_path)
+    assert run("walkthroughs check lesson.md --seeds 2").stdout == "lesson: passed\n"
+    summary = {"name": "lesson", "title": "Rates", "minutes": 5, "steps": 5, "tasks": 2}
+    assert run_json("walkthroughs check lesson.md") == {
+        "walkthroughs": [{**summary, "passed": True, "faults": []}]
+    }
+
+
+def test_check_without_a_file_plays_the_course(run_json, monkeypatch):
+    monkeypatch.setattr("mlpsim.cli.walkthroughs.check", lambda *_: [])  # test_course.py plays each
+    rows = run_json("walkthroughs check")["walkthroughs"]
+    assert [(row["name"], row["passed"]) for row in rows] == [(name, True) for name in course()]
+
+
+def test_a_fault_exits_with_1_and_the_other_files_are_still_played(run, run_json, tmp_path):
+    write(tmp_path)
+    write(tmp_path, FAULTY, "faulty.md")
+    assert f"faulty.md, line {line_of('## Slow', FAULTY)}: " in run("walkthroughs check faulty.md", 1).stdout
+    rows = run_json("walkthroughs check faulty.md lesson.md", 1)["walkthroughs"]
+    assert [(row["passed"], len(row["faults"])) for row in rows] == [(False, 1), (True, 0)]
+
+
+def test_a_file_that_cannot_be_read_exits_with_2(run, tmp_path):
+    text = edited("spotlight: rate", "spotlight: rat")
+    write(tmp_path, text)
+    result = run("walkthroughs check lesson.md --json", 2)
+    assert result.stdout == ""
+    assert f"lesson.md, line {line_of('spotlight: rat', text)}: " in result.stderr
+    assert "gone.md cannot be read" in run("walkthroughs list gone.md", 2).stderr
