@@ -63,7 +63,7 @@ class Guide(QObject):
             return
         own_run = self._session.real_faces
         self._welcomed()
-        self._watcher.watch(path)
+        self._watcher.watch(path, *([self.player.walkthrough.path] if self.player else []))
 
         def prepare(report: Report) -> tuple[Player, Stage]:
             progress = load_progress(path)
@@ -73,10 +73,10 @@ class Guide(QObject):
                 with suppress(InputError):  # the solutions lead to the step as well
                     saved = Workspace(open_project(progress_path(path, SUFFIX)))
                     return player, player.stagehand.resumed(player.index, saved)
-            return player, player.fresh_way_to(player.index)(report)
+            return player, player.replayed_way_to(player.index)(report)
 
         def take(prepared: tuple[Player, Stage]) -> None:
-            self.leave()
+            self._put_away()
             self._session.trainer.pause()
             self._own = self._workspace.copy()
             self._watcher.watch(path)
@@ -87,20 +87,8 @@ class Guide(QObject):
 
     def leave(self) -> None:
         """Keeps the student's place and work, and brings back what was open before."""
-        player, own, session = self.player, self._own, self._session
-        self._watcher.watch(None)
-        if not (player and own):
-            return
-        session.trainer.pause()
-        session.tasks.cancel()
-        project, path = self._workspace.project, player.walkthrough.path
-        player.progress.saved_for = player.walkthrough.staging_mark(player.index)
-        self._store(lambda: save_project(project, progress_path(path, SUFFIX)))
-        self.player, self._own, self._performer = None, None, None
-        self._workspace.become(own)
-        session.notify(None)
-        session.say("Your progress is kept, and your own work is back as you left it.")
-        session.announce()
+        self._watcher.watch()
+        self._put_away()
 
     def go_to(self, index: int) -> None:
         if self.player and index != self.player.index:
@@ -131,9 +119,27 @@ class Guide(QObject):
 
     def act(self, command: Callable[[], object]) -> None:
         """For whatever changes the student's record."""
+        locked = self._workspace.locked
         command()
+        if self._workspace.locked != locked:  # a notice that something is locked would now be wrong
+            self._session.notify(None)
         self._store()
         self._session.announce()
+
+    def _put_away(self) -> None:
+        player, own, session = self.player, self._own, self._session
+        if not (player and own):
+            return
+        session.trainer.pause()
+        session.tasks.cancel()
+        project, path = self._workspace.project, player.walkthrough.path
+        player.progress.saved_for = player.walkthrough.staging_mark(player.index)
+        self._store(lambda: save_project(project, progress_path(path, SUFFIX)))
+        self.player, self._own, self._performer = None, None, None
+        self._workspace.become(own)
+        session.notify(None)
+        session.say("Your progress is kept, and your own work is back as you left it.")
+        session.announce()
 
     def _welcomed(self) -> None:
         self._preferences.welcomed = True
@@ -209,11 +215,15 @@ class Guide(QObject):
             if progress.step not in (step.title for step in walkthrough.steps):  # it was renamed
                 progress.step = walkthrough.steps[min(old.index, len(walkthrough.steps) - 1)].title
             player = Player(Stagehand(walkthrough, old.stagehand.own_run), self._workspace, progress)
+            texts = {step.title: step.text for step in was.steps}
+            for step in walkthrough.steps:
+                if step.title in progress.records and step.text != texts.get(step.title):
+                    progress.records[step.title].text = ""
             edited = player.step.written != was.steps[old.index].written
             if edited:
                 progress.records.pop(player.step.title, None)
             if not edited and walkthrough.staging_mark(player.index) == mark:
                 return player, Stage(player.index, here)
-            return player, player.fresh_way_to(player.index)(report)
+            return player, player.replayed_way_to(player.index)(report)
 
         self._session.tasks.read(f"Reloading {path.name}", prepare, lambda both: self._arrive(*both))

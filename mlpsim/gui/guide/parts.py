@@ -82,9 +82,8 @@ class QuestionPart(_Part):
         self.setVisible(question is not None and (waiting or answered))
         if question is None:
             return
-        if self._asked != (
-            asked := (player.walkthrough.path, player.step.title, reply.question, *reply.choices)
-        ):
+        where = player.walkthrough.path, player.step.title
+        if self._asked != (asked := (*where, waiting, question.free, reply.question, *reply.choices)):
             self._asked = asked
             self._ask(question, reply, folder)
         self.prompt.say(reply.question, folder)

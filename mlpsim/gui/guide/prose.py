@@ -20,8 +20,10 @@ def formula_tag(latex: str, inline: bool, ratio: float = 1) -> str:
     formula = typeset(latex, inline, theme.px(14.5 if inline else 16), theme.colors.text)
     shrink = min(theme.px(_WIDEST_FORMULA) / formula.width, 1)
     width, above, below = (shrink * n for n in (formula.width, formula.height - formula.depth, formula.depth))
-    lift = QFontMetricsF(theme.font(theme.px(theme.TEXT_SIZE))).xHeight() / 2
-    size = math.ceil(width), math.ceil(max(2 * above - lift, 2 * below + lift) if inline else above + below)
+    text = QFontMetricsF(theme.font(theme.px(theme.TEXT_SIZE)))
+    lift = text.xHeight() / 2
+    padded = max(2 * above - lift, 2 * below + lift, 2 * text.ascent() - lift)  # or the text moves the center
+    size = math.ceil(width), math.ceil(padded if inline else above + below)
     image = QImage(round(size[0] * ratio), round(size[1] * ratio), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     top = (size[1] + lift) / 2 - above if inline else 0

@@ -5,30 +5,33 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+Stamp = tuple[int, int] | None
+
 
 class Watcher(QObject):
     def __init__(self, saved: Callable[[Path], None], parent: QObject) -> None:
         super().__init__(parent)
         self._saved = saved
-        self._path: Path | None = None
-        self._stamp: tuple[int, int] | None = None
+        self._stamps: dict[Path, Stamp] = {}
         self._timer = QTimer(self, interval=300)
         self._timer.timeout.connect(self._look)
 
-    def watch(self, path: Path | None) -> None:
-        self._path = path
-        self._stamp = self._read_stamp()
-        self._timer.start() if path else self._timer.stop()
+    def watch(self, *paths: Path) -> None:
+        """These and no others. One that was watched already misses no save."""
+        self._stamps = {path: self._stamps.get(path, _stamp(path)) for path in paths}
+        self._timer.start() if paths else self._timer.stop()
 
     def _look(self) -> None:
-        stamp = self._read_stamp()
-        if self._path and stamp and stamp != self._stamp:
-            self._stamp = stamp
-            self._saved(self._path)
+        for path, seen in self._stamps.items():
+            if (stamp := _stamp(path)) and stamp != seen:
+                self._stamps[path] = stamp
+                self._saved(path)
+                return
 
-    def _read_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self._path.stat() if self._path else None
-        except OSError:
-            return None
-        return status and (status.st_mtime_ns, status.st_size)
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

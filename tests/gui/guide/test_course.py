@@ -1,0 +1,76 @@
+"""Plays every walkthrough through the window."""
+
+import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
+
+from mlpsim.walkthroughs import controls, questions
+from mlpsim.walkthroughs.course import course
+from mlpsim.walkthroughs.progress import standing
+
+INPUTS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar)
+
+
+def controls_for(action):
+    if action.name == "set":
+        return list(action.value)
+    if action.name == "show":
+        return [key if key == "tab" else f"show-{key}" for key in action.value]
+    return {"present": ["step"], "select-unit": [], "select-example": []}.get(
+        action.name, ["step" if action.value else action.name]
+    )
+
+
+def usable(user, name):
+    for widget in user.window.findChildren(QWidget, name):
+        if user.window.builder.isAncestorOf(widget):
+            user.window.builder.reveal(widget)
+        parts = (widget, *widget.findChildren(QWidget))
+        if any(isinstance(part, INPUTS) and part.isVisible() and part.isEnabled() for part in parts):
+            return True
+    return False
+
+
+def play_step(user, qtbot):
+    player, panel, step = user.player, user.panel, user.player.step
+
+    def spotlights_are_seen():
+        assert user.window.spotlight.rings.keys() == {*step.block.spotlight}, step.title
+
+    if step.block.predict:
+        user.answer([*player.record.predict.choices, "1"][0])
+    qtbot.waitUntil(spotlights_are_seen)
+    if task := step.task:
+        assert player.waiting == "task", f"{step.title} was passed before anything was done."
+        hidden = [name for each in task.solution for name in controls_for(each) if not usable(user, name)]
+        user.show_me()
+        # One setting can bring out another, as a kind of first weights does their range.
+        assert [name for name in hidden if not usable(user, name)] == [], step.title
+        assert user.says("task")[0] == "Shown", step.title
+        assert task.check.holds(user.workspace, player.progress.remembered), step.title
+    if question := step.block.ask:
+        right = questions.right_answer(question, user.workspace, player.progress.remembered)
+        user.answer(player.fill(right) or "In my own words")
+        assert user.says("ask")[0] == ("Noted" if question.free else "✓ Right"), step.title
+    assert (user.step, user.notice) == (f"{step.title}  ✓", "")
+    assert user.window.size() == QSize(1366, 768), step.title
+    assert panel.next.text() in ("Next", "Finish")
+    user.click(panel.next)
+
+
+@pytest.mark.parametrize("name", course())
+def test_plays_to_the_end(user, qtbot, name):
+    user.walkthroughs(course()[name].title)
+    assert user.player, user.notice
+    for step in user.player.walkthrough.steps:
+        assert user.player.step is step, user.notice
+        play_step(user, qtbot)
+    assert not user.panel.isVisible()
+    assert standing(course()[name].path) == "✓ done"
+
+
+def test_every_name_that_authors_may_use_is_a_control(user):
+    for source in ("encoder", "moons"):  # a view is made when it is first shown
+        user.choose("source", source)
+    user.menu("Data tab")
+    assert [name for name in controls.spotlightable() if not user.window.findChild(QWidget, name)] == []
