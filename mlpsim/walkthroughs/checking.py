@@ -56,6 +56,7 @@ def _play_step(player: Player) -> Iterator[Fault]:
     for name in block.spotlight:
         if name in Experiment.controls() and (reason := why_unused(name, workspace.run)):
             yield f"the spotlight is on a hidden setting. {reason}", ""
+    yield from _false_claims(block.given, player)
     if block.predict:
         player.answer([*player.record.predict.choices, "0"][0])
     if task := player.step.task:
@@ -74,8 +75,12 @@ def _play_step(player: Player) -> Iterator[Fault]:
             yield from _try_question(player, kind, question)
     if block.ask:
         player.show_answer()
-    for claim in block.claims:
-        if not claim.holds(workspace, player.progress.remembered):
+    yield from _false_claims(block.claims, player)
+
+
+def _false_claims(claims: list[Expression], player: Player) -> Iterator[Fault]:
+    for claim in claims:
+        if not claim.holds(player.workspace, player.progress.remembered):
             yield f"the claim '{claim.text}' is false", _values(claim, player)
 
 

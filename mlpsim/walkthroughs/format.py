@@ -247,6 +247,7 @@ class Block(_Part):
     predict: Question | None = None
     task: Task | None = None
     ask: Question | None = None
+    given: Annotated[list[Condition], _ONE_OR_MORE] = []
     claims: Annotated[list[Condition], _ONE_OR_MORE] = []
 
 
