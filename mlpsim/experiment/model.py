@@ -1,14 +1,23 @@
 """A trained network with all that it needs to answer new examples."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlpsim.data.coding import Coding
+from mlpsim.data.columns import Column
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.errors import InputError
 from mlpsim.network.network import Network
+
+# The settings that say how files are read. None is a path, so they may travel in an exported model.
+IMAGE_KEYS = ("size", "fit", "pixels")
+TABLE_KEYS = ("separator", "decimal", "header", "encoding", "sheet")
+
+Answers = list[str] | list[float] | list[tuple[float, ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +27,17 @@ class Model:
     coding: Coding
     input_names: list[str]
     image_size: tuple[int, int] | None
+    schema: tuple[Column, ...] = ()  # what each column of the training table became
+    header: bool = True  # whether that table named its columns
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those it was made with, as far as known
+    numbered: bool = False  # its file names no classes, so numbers stand in for them
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The settings that read new files as the training data was read."""
+        keys = TABLE_KEYS if self.schema else IMAGE_KEYS if self.image_size else ()
+        known = {key: self.settings[key] for key in keys if self.settings.get(key) is not None}
+        return {**known, "size": self.image_size} if self.image_size else known
 
     def outputs(self, inputs: ArrayLike) -> Floats:
         """The output units' values for rows of unscaled inputs. Numbers are in their own units."""
@@ -28,20 +48,28 @@ class Model:
             )
         return self.coding.in_own_units(self.network.outputs(self.scaling.apply(rows)))
 
-    def predict(self, inputs: ArrayLike) -> list[str] | list[float]:
-        """A class name or a number for each example."""
-        outputs = self.outputs(inputs)
-        if not self.coding.classes:
-            return [float(number) for number in outputs[:, 0]]
-        return [self.coding.classes[answer] for answer in self.coding.answers(outputs)]
+    def answers(self, outputs: Floats) -> Answers:
+        """For each row of what `outputs` gave: a class name, a number, or a number for each target."""
+        if self.coding.classes:
+            return [self.coding.classes[answer] for answer in self.coding.answers(outputs)]
+        if self.coding.numbers:
+            return [tuple(row) for row in outputs.tolist()]
+        return [float(number) for number in outputs[:, 0]]
+
+    def predict(self, inputs: ArrayLike) -> Answers:
+        return self.answers(self.outputs(inputs))
+
+    @property
+    def scaled_names(self) -> list[str]:
+        """The network's own inputs, which scaling makes of the model's."""
+        if self.scaling.axes is None:
+            return self.input_names
+        return [f"component {i + 1}" for i in range(self.network.inputs)]
 
     def source_names(self, layer: int) -> list[str]:
         """What feeds a layer, in the order of its weights' columns, the bias aside."""
-        inputs = self.input_names
-        if self.scaling.axes is not None:
-            inputs = [f"component {i + 1}" for i in range(self.network.inputs)]
         units = [name for earlier in range(layer) for name in self.unit_names(earlier)]
-        return [*inputs, *units][self.network.layers[layer].sources]
+        return [*self.scaled_names, *units][self.network.layers[layer].sources]
 
     def unit_names(self, layer: int) -> list[str]:
         """Outputs go by their class. Hidden units are h1, h2, …, or h2.1, h2.2, … among several layers."""

@@ -1,20 +1,33 @@
 """CSV in which a user's text stays text."""
 
-import csv
+import io
+import math
 import re
 from collections.abc import Iterable
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[\d.]+")
+# The csv module before Python 3.13 leaves a lone carriage return bare, and that would start a new row.
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+
+Rows = Iterable[Iterable[object]]
 
 
-def write_csv(stream: TextIO, rows: Iterable[Iterable[object]]) -> None:
-    csv.writer(stream, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+def write_csv(stream: TextIO, rows: Rows) -> None:
+    stream.writelines(",".join(map(_cell, row)) + "\n" for row in rows)
 
 
-def _cell(value: object) -> object:
+def write_csv_bytes(stream: BinaryIO, rows: Rows) -> None:
+    text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
+    write_csv(text, rows)
+    text.detach()
+
+
+def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.9g}"  # enough to give back any float32
-    runs_as_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if runs_as_formula else value
+        return "" if math.isnan(value) else f"{value:.9g}"  # enough to give back any float32
+    text = f"({', '.join(map(_cell, value))})" if isinstance(value, tuple) else str(value)
+    if isinstance(value, str) and _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
+
 from mlpsim.errors import InputError
 from mlpsim.experiment.model import Model
 from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.exporters.csv_weights import write_csv_weights
+from mlpsim.storage.exporters.json_text import write_json
 from mlpsim.storage.exporters.npz import write_npz
+from mlpsim.storage.exporters.onnx_graph import write_onnx
+from mlpsim.storage.exporters.python_source import write_python
 
 
 class Format(NamedTuple):
@@ -19,6 +24,9 @@ class Format(NamedTuple):
 FORMATS = {
     ".npz": Format("NumPy arrays", write_npz),
     ".csv": Format("CSV table", write_csv_weights),
+    ".json": Format("JSON", write_json),
+    ".onnx": Format("ONNX", write_onnx),
+    ".py": Format("Python with NumPy", write_python),
 }
 
 
@@ -27,6 +35,8 @@ def export_model(model: Model, path: Path) -> None:
         raise InputError(
             f"The name {path.name} must end in one of {', '.join(FORMATS)}, which picks the format."
         )
+    if not all(np.isfinite(weights).all() for weights in model.network.weights):
+        raise InputError("Some weights have overflowed. Train again with a lower rate before exporting.")
     check_writable(path)
     with replacing(path) as stream:
         FORMATS[path.suffix.lower()].write(model, stream)

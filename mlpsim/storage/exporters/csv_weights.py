@@ -1,28 +1,28 @@
 """A model as a table with one number a row, in the order in which they are applied."""
 
-import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from mlpsim.experiment.model import Model
-from mlpsim.storage.spreadsheet import write_csv
+from mlpsim.storage.spreadsheet import write_csv_bytes
 
 
 def write_csv_weights(model: Model, stream: BinaryIO) -> None:
-    text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
-    write_csv(text, _rows(model))
-    text.detach()
+    write_csv_bytes(stream, _rows(model))
 
 
 def _rows(model: Model) -> Iterator[tuple[object, ...]]:
     yield "kind", "layer", "unit", "activation", "source", "value"
     scaling, coding = model.scaling, model.coding
+    if scaling.fill is not None:
+        for name, value in zip(model.input_names, scaling.fill.tolist(), strict=True):
+            yield "fill", "input", name, "", "", value
     if not scaling.is_identity:
         for kind, values in (("mean", scaling.mean), ("spread", scaling.spread)):
             for name, value in zip(model.input_names, values.tolist(), strict=True):
                 yield kind, "input", name, "", "", value
     if scaling.axes is not None:
-        for component, axis in zip(model.source_names(0), scaling.axes.T.tolist(), strict=True):
+        for component, axis in zip(model.scaled_names, scaling.axes.T.tolist(), strict=True):
             for name, value in zip(model.input_names, axis, strict=True):
                 yield "axis", "input", component, "", name, value
     for index, layer in enumerate(model.network.layers):

@@ -1,31 +1,51 @@
-"""A model as named NumPy arrays. docs/files.md lists them."""
+"""A model as named NumPy arrays, and those arrays as a document again."""
 
-from typing import Any, BinaryIO
+import io
+import json
+import zipfile
+from itertools import accumulate
+from typing import BinaryIO
 
 import numpy as np
 
 from mlpsim.experiment.model import Model
+from mlpsim.storage.exporters.document import Document, model_document
 
-VERSION = 1
+MARK = "mlpsim_version.npy"  # the first member, and what tells a model from a data set
 
 
 def write_npz(model: Model, stream: BinaryIO) -> None:
-    coding, scaling, layers = model.coding, model.scaling, model.network.layers
-    arrays: dict[str, Any] = {
-        "mlpsim_version": VERSION,
-        "input_names": model.input_names,
-        "input_mean": scaling.mean,
-        "input_spread": scaling.spread,
-        "input_axes": scaling.axes,
-        "image_size": model.image_size,
-        "activations": [layer.activation for layer in layers],
-        "target": coding.target,
-        "classes": np.array(coding.classes, str),
-        "target_values": (coding.low, coding.high),
-        "output_names": coding.output_names,
-        "output_mean": coding.mean,
-        "output_spread": coding.spread,
-    }
+    arrays = model_document(model)
+    layers = arrays.pop("layers")
+    arrays["classes"] = np.array(arrays["classes"], str)
+    arrays["reading"] = json.dumps(arrays["reading"])
+    arrays["activations"] = [layer["activation"] for layer in layers]
+    arrays["first_sources"] = [layer["first_source"] for layer in layers]
     for number, layer in enumerate(layers, start=1):
-        arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer.weights[:, :-1], layer.weights[:, -1]
+        arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer["weights"], layer["biases"]
     np.savez_compressed(stream, **{name: array for name, array in arrays.items() if array is not None})
+
+
+def npz_version(zipped: zipfile.ZipFile) -> int:
+    return int(_array(zipped, MARK))
+
+
+def npz_document(zipped: zipfile.ZipFile) -> Document:
+    arrays = {name.removesuffix(".npy"): _array(zipped, name) for name in zipped.namelist()}
+    document: Document = {name: a.tolist() if a.ndim < 2 else a for name, a in arrays.items()}
+    activations = document["activations"]
+    weights = [document[f"weights_{index + 1}"] for index in range(len(activations))]
+    if document["mlpsim_version"] == 1:  # which knew layered networks only, and no tables
+        document["first_sources"] = [0, *accumulate(matrix.shape[1] for matrix in weights[:-1])]
+        document["reading"] = '{"settings": {}, "columns": [], "header": true, "numbered": false}'
+    layers = zip(activations, document["first_sources"], weights, strict=True)
+    document["layers"] = [
+        {"activation": name, "first_source": first, "weights": matrix, "biases": document[f"biases_{number}"]}
+        for number, (name, first, matrix) in enumerate(layers, start=1)
+    ]
+    return {**document, "reading": json.loads(document["reading"])}
+
+
+def _array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
+    # Read whole, so that its checksum is tested before NumPy parses it.
+    return np.lib.format.read_array(io.BytesIO(zipped.read(name)), allow_pickle=False)

@@ -1,0 +1,53 @@
+"""A model as named values: the layout that `.npz` and JSON share. docs/files.md lists the names."""
+
+from dataclasses import asdict
+from typing import Any
+
+from mlpsim.experiment.model import Model
+
+FORMAT = "mlpsim model"
+VERSION = 2
+
+Document = dict[str, Any]
+
+
+def description(model: Model) -> Document:
+    """All but the arrays of numbers."""
+    coding = model.coding
+    return {
+        "mlpsim_version": VERSION,
+        "input_names": model.input_names,
+        "image_size": model.image_size,
+        "target": coding.target,
+        "classes": coding.classes,
+        "output_names": coding.output_names,
+        "target_values": (coding.low, coding.high),
+        "output_mean": coding.mean,
+        "output_spread": coding.spread,
+        "reading": {
+            "settings": model.reading,
+            "columns": [asdict(column) for column in model.schema],
+            "header": model.header,
+            "numbered": model.numbered,
+        },
+    }
+
+
+def model_document(model: Model) -> Document:
+    scaling = model.scaling
+    return {
+        **description(model),
+        "input_fill": scaling.fill,
+        "input_mean": scaling.mean,
+        "input_spread": scaling.spread,
+        "input_axes": scaling.axes,
+        "layers": [
+            {
+                "activation": layer.activation,
+                "first_source": int(layer.first_source),
+                "weights": layer.weights[:, :-1],
+                "biases": layer.weights[:, -1],
+            }
+            for layer in model.network.layers
+        ],
+    }

@@ -1,0 +1,133 @@
+"""A model as a Python module that needs only NumPy, written to be read.
+
+A user's text enters it only through `repr`, and never goes into a comment or a docstring.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlpsim.experiment.model import Model
+
+_WIDTH = 100
+_FUNCTIONS = {
+    "sigmoid": "return 1 / (1 + np.exp(-np.clip(net, -40, 40)))",
+    "tanh": "return np.tanh(net)",
+    "linear": "return net",
+    "relu": "return np.maximum(net, 0)",
+    "gaussian": "return np.exp(-net * net / 2)",
+    "threshold": "return np.heaviside(net, 1)",
+    "softmax": "raised = np.exp(net - net.max(axis=1, keepdims=True))\n"
+    "    return raised / raised.sum(axis=1, keepdims=True)",
+}
+_OPENING = '''"""A {shape} network, exported by mlpsim. It needs only NumPy.
+
+`x` has a row for each example and a column for each of INPUT_NAMES, before any scaling:
+pixels from 0 to 1 row by row, or a table's columns in order with categories one-hot.
+The names and the weights follow the functions.
+"""
+
+import numpy as np
+
+
+def predict(x):
+    """The outputs: a row for each example, a column for each of OUTPUT_NAMES."""
+    values = np.atleast_2d(np.asarray(x, np.float32))
+    if values.ndim != 2 or values.shape[1] != len(INPUT_NAMES):
+        raise ValueError(f"x needs rows of {{len(INPUT_NAMES)}} inputs, but has the shape {{values.shape}}")
+{scaling}    values = values.astype(np.float64)
+    for activation, first_source, weights, biases in LAYERS:
+        sources = values[:, first_source : first_source + weights.shape[1]]
+        outputs = activation(sources @ weights.T + biases)
+        values = np.hstack([values, outputs])  # a later layer may read any of these
+    return {outputs}
+'''
+_CLASSIFY = '''
+def classify(x):
+    """The name of each example's class."""
+    return [CLASSES[{choice}] for outputs in predict(x)]
+'''
+_NUMBERS = '''
+def numbers(shape, text):
+    """Python parses a long text much faster than a long list."""
+    return np.array(text.split(), np.float32).reshape(shape)
+'''
+
+
+def write_python(model: Model, stream: BinaryIO) -> None:
+    stream.write("\n".join([*_functions(model), "", *_names(model), *_values(model), ""]).encode("utf-8"))
+
+
+def _functions(model: Model) -> Iterator[str]:
+    scaling, coding = model.scaling, model.coding
+    steps = {
+        "np.where(np.isnan(values), INPUT_FILL, values)  # NaN means missing": scaling.fill is not None,
+        "(values - INPUT_MEAN) / INPUT_SPREAD": not scaling.is_identity,
+        "values @ INPUT_AXES  # a column for each principal component": scaling.axes is not None,
+    }
+    yield _OPENING.format(
+        shape="-".join(map(str, model.network.sizes)),
+        scaling="".join(f"    values = {step}\n" for step, needed in steps.items() if needed),
+        outputs="outputs" if coding.classes else "OUTPUT_MEAN + OUTPUT_SPREAD * outputs",
+    )
+    if coding.classes:
+        shared = len(coding.output_names) == 1
+        yield _CLASSIFY.format(choice=f"int(outputs[0] > {coding.cut!r})" if shared else "outputs.argmax()")
+    for name in dict.fromkeys(layer.activation for layer in model.network.layers):
+        yield f"\ndef {name}(net):\n    {_FUNCTIONS[name]}\n"
+    yield _NUMBERS
+
+
+def _names(model: Model) -> Iterator[str]:
+    coding = model.coding
+    yield f"TARGET = {str(coding.target)!r}"
+    if model.image_size:
+        yield "IMAGE_SIZE = ({:d}, {:d})  # width, height".format(*model.image_size)
+    lists = {"CLASSES": coding.classes, "OUTPUT_NAMES": coding.output_names, "INPUT_NAMES": model.input_names}
+    for constant, names in lists.items():
+        if names:
+            yield from (f"{constant} = [", *_lines(f"{str(name)!r}," for name in names), "]")
+
+
+def _values(model: Model) -> Iterator[str]:
+    scaling, coding = model.scaling, model.coding
+    yield ""
+    if scaling.fill is not None:
+        yield _array("INPUT_FILL", scaling.fill)
+    if not scaling.is_identity:
+        yield from (_array("INPUT_MEAN", scaling.mean), _array("INPUT_SPREAD", scaling.spread))
+    if scaling.axes is not None:
+        yield _array("INPUT_AXES", scaling.axes)
+    if not coding.classes:
+        yield f"OUTPUT_MEAN = np.array({[float(mean) for mean in coding.mean]})"
+        yield f"OUTPUT_SPREAD = np.array({[float(spread) for spread in coding.spread]})\n"
+    yield "# Each layer has a row of weights for each unit, and a column for each value that it reads."
+    layers = list(enumerate(model.network.layers, start=1))
+    for number, layer in layers:
+        yield _array(f"WEIGHTS_{number}", layer.weights[:, :-1])
+        yield _array(f"BIASES_{number}", layer.weights[:, -1])
+    yield "# The number is where a layer starts to read, among the scaled inputs followed by all units."
+    yield "LAYERS = ["
+    for number, layer in layers:
+        yield f"    ({layer.activation}, {layer.first_source:d}, WEIGHTS_{number}, BIASES_{number}),"
+    yield "]"
+
+
+def _array(name: str, values: ArrayLike) -> str:
+    array = np.asarray(values, np.float32)
+    lines = [line for row in np.atleast_2d(array) for line in _lines(map(str, row))]
+    return "\n".join([f'{name} = numbers({array.shape}, """', *lines, '""")\n'])
+
+
+def _lines(words: Iterable[str]) -> Iterator[str]:
+    """Unlike textwrap, this never breaks inside a quoted name."""
+    line = ""
+    for word in words:
+        if line and len(line) + len(word) >= _WIDTH:
+            yield line
+            line = ""
+        line += f" {word}" if line else f"    {word}"
+    if line:
+        yield line

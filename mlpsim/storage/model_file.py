@@ -1,0 +1,222 @@
+"""Opens a trained network without its data: mlpsim's `.npz` and JSON exports, and facetrain's `.net`."""
+
+import json
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from mlpsim.data.coding import Coding
+from mlpsim.data.columns import Column
+from mlpsim.data.readers import cmu
+from mlpsim.data.scaling import Floats, Scaling
+from mlpsim.errors import InputError
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Model
+from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.network.network import Layer, Network
+from mlpsim.network.settings import MOST_WEIGHTS
+from mlpsim.storage.exporters.document import FORMAT, VERSION, Document
+from mlpsim.storage.exporters.npz import MARK, npz_document, npz_version
+
+SUFFIXES = (".npz", ".json", ".net")
+MOST_BYTES = 2**30
+_NET_HEADER = struct.Struct("<3i")
+_FACE_SIZES = [(cmu.FULL_SIZE[0] // n, cmu.FULL_SIZE[1] // n) for n in (1, 2, 4)]
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    MemoryError,
+    RuntimeError,
+)
+
+
+def is_model(path: str | Path) -> bool:
+    """True for a damaged model too, so that `open_model` can say what is wrong with it."""
+    path = Path(path)
+    try:
+        if path.suffix.lower() not in SUFFIXES or not path.is_file():
+            return False
+        if path.suffix.lower() != ".npz":
+            return True
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as zipped:
+                return MARK in zipped.namelist()
+        with path.open("rb") as stream:  # a zip that is cut short still names its first member
+            return MARK.encode() in stream.read(100)
+    except (OSError, *_DAMAGE):
+        return False
+
+
+def open_model(path: Path) -> Model:
+    try:
+        read = {".npz": _npz, ".json": _json, ".net": _net}.get(path.suffix.lower())
+        if read is None:
+            raise InputError(f"a model's name ends in one of {', '.join(SUFFIXES)}")
+        _check_bytes(path.stat().st_size)
+        with np.errstate(over="ignore", invalid="ignore"):  # `_floats` refuses what results
+            return read(path)
+    except InputError as error:
+        raise InputError(f"{path} cannot be opened: {str(error).rstrip('.')}.") from error
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror or error}.") from error
+    except _DAMAGE as error:
+        writer = "CMU's facetrain" if path.suffix.lower() == ".net" else "mlpsim"
+        raise InputError(f"{path} cannot be opened: it is damaged, or not a model from {writer}.") from error
+
+
+def _npz(path: Path) -> Model:
+    with zipfile.ZipFile(path) as zipped:
+        if MARK not in zipped.namelist():
+            raise InputError("it holds arrays, but not a model from mlpsim")
+        _check_bytes(sum(entry.file_size for entry in zipped.infolist()))
+        _check_version(npz_version(zipped))
+        return _model_from(npz_document(zipped))
+
+
+def _json(path: Path) -> Model:
+    document = json.loads(path.read_bytes())
+    if document["format"] != FORMAT:
+        raise ValueError("another program's JSON")
+    _check_version(document["mlpsim_version"])
+    return _model_from(document)
+
+
+def _net(path: Path) -> Model:
+    """Three sizes, then two matrices with a column for each unit. Row 0 is the bias; column 0 is unused."""
+    content = path.read_bytes()
+    inputs, hidden, outputs = _NET_HEADER.unpack_from(content)
+    numbers = np.frombuffer(content, "<f8", offset=_NET_HEADER.size)
+    cut = (inputs + 1) * (hidden + 1)
+    if min(inputs, hidden, outputs) < 1 or len(numbers) != cut + (hidden + 1) * (outputs + 1):
+        raise ValueError("the sizes do not match the length")
+    matrices = numbers[:cut].reshape(inputs + 1, -1), numbers[cut:].reshape(hidden + 1, -1)
+    network = Network.layered([_floats(np.roll(m[:, 1:].T, -1, axis=1)) for m in matrices], ["sigmoid"] * 2)
+    _check_network(network)
+    classes = tuple(map(str, range(1, outputs + 1))) if outputs > 1 else ("0", "1")
+    return Model(
+        Scaling(np.zeros(inputs, np.float32), np.ones(inputs, np.float32)),
+        network,
+        Coding("output", classes, *ACTIVATIONS["sigmoid"].targets, output_per_class=outputs == 2),
+        [f"input {i + 1}" for i in range(inputs)],
+        next((size for size in _FACE_SIZES if size[0] * size[1] == inputs), None),
+        settings={"pixels": "stored"},
+        numbered=True,
+    )
+
+
+def _model_from(document: Document) -> Model:
+    names, reading = _checked(list[str], document["input_names"]), document["reading"]
+    scaling = _scaling_from(document, len(names))
+    inputs = len(names) if scaling.axes is None else scaling.axes.shape[1]
+    network = Network(inputs, tuple(map(_layer_from, document["layers"])))
+    _check_network(network)
+    size = _checked(tuple[int, int] | None, document.get("image_size"))
+    schema = _checked(tuple[Column, ...], reading["columns"])
+    settings = {key: value for key, value in reading["settings"].items() if key in IMAGE_KEYS + TABLE_KEYS}
+    valid = Experiment().updated(settings)
+    fits = (
+        (size is None or (min(size) > 0 and size[0] * size[1] == len(names)))
+        and (not schema or sum(column.width for column in schema) == len(names))
+        and all(c.length > 0 and c.span[0] < c.span[1] for c in schema)
+        and not any(c.width for c in schema if c.kind in ("target", "ignored"))
+    )
+    if not fits:
+        raise ValueError("the inputs do not fit their description")
+    return Model(
+        scaling,
+        network,
+        _coding_from(document, network.sizes[-1]),
+        names,
+        size,
+        schema,
+        header=bool(reading["header"]),
+        settings={key: getattr(valid, key) for key in settings},
+        numbered=bool(reading["numbered"]),
+    )
+
+
+def _scaling_from(document: Document, inputs: int) -> Scaling:
+    mean, spread = _floats(document["input_mean"]), _floats(document["input_spread"])
+    axes, fill = (
+        None if document.get(k) is None else _floats(document[k]) for k in ("input_axes", "input_fill")
+    )
+    rows_fit = all(row is None or row.shape == (inputs,) for row in (mean, spread, fill))
+    if not (rows_fit and spread.all() and (axes is None or (axes.ndim, len(axes)) == (2, inputs))):
+        raise ValueError("the scaling does not fit the inputs")
+    return Scaling(mean, spread, axes, fill)
+
+
+def _layer_from(document: Document) -> Layer:
+    weights = np.hstack([_floats(document["weights"]), _floats(document["biases"])[:, None]])
+    activation = _checked(str, document["activation"])
+    if activation not in ACTIVATIONS:
+        raise InputError(f"it has units of a kind that mlpsim does not know, '{activation}'")
+    return Layer(weights, activation, _checked(int, document["first_source"]))
+
+
+def _coding_from(document: Document, outputs: int) -> Coding:
+    classes, names = (_checked(tuple[str, ...], document[key]) for key in ("classes", "output_names"))
+    mean, spread = (_checked(tuple[float, ...], document[key]) for key in ("output_mean", "output_spread"))
+    low, high = _checked(tuple[float, float], document["target_values"])
+    coding = Coding(
+        _checked(str, document["target"]),
+        classes,
+        low,
+        high,
+        output_per_class=len(classes) == outputs == 2,
+        mean=mean,
+        spread=spread,
+        numbers=names if outputs > 1 and not classes else (),
+    )
+    fits = (
+        len(coding.output_names) == outputs
+        and len(classes) != 1
+        and len(mean) == len(spread) == (1 if classes else outputs)
+        and np.isfinite([low, high, *mean, *spread]).all()
+    )
+    if not fits:
+        raise ValueError("the names do not fit the outputs")
+    return coding
+
+
+def _checked(kind: Any, value: object) -> Any:
+    return TypeAdapter(kind).validate_python(value)
+
+
+def _floats(values: Any) -> Floats:
+    array = np.ascontiguousarray(values, np.float32)
+    if not np.isfinite(array).all():
+        raise InputError("it is damaged: some of its numbers are missing or infinite")
+    return array
+
+
+def _check_network(network: Network) -> None:
+    if network.weight_count > MOST_WEIGHTS:
+        raise InputError(f"it has {network.weight_count:,} weights, and the limit is {MOST_WEIGHTS:,}")
+    if not network.layers or not all(
+        layer.weights.ndim == 2 and 0 <= layer.first_source <= layer.sources.stop <= units.start < units.stop
+        for layer, units in network.placed_layers()
+    ):
+        raise ValueError("a layer reads values that do not come before it")
+
+
+def _check_version(version: int) -> None:
+    if version > VERSION:
+        raise InputError("it was exported by a newer mlpsim. Update mlpsim to open it")
+
+
+def _check_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise InputError(f"it holds more than the limit of {MOST_BYTES >> 30} GB")
