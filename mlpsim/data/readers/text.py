@@ -2,8 +2,14 @@
 
 from pathlib import Path
 
-import charset_normalizer
-
 
 def read_text(path: Path) -> str:
-    return str(charset_normalizer.from_path(path).best() or "")
+    return decoded(path.read_bytes())[0]
+
+
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text and the name of its encoding, both empty if it is no text."""
+    import charset_normalizer
+
+    best = charset_normalizer.from_bytes(content).best()
+    return (str(best), best.encoding.replace("_", "-")) if best is not None else ("", "")

@@ -1,0 +1,142 @@
+"""Splits text into rows and cells."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from mlpsim.data.dataset import Report
+from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, reported, usual_width
+from mlpsim.data.readers.tables.numerals import is_word, numeral
+from mlpsim.data.table_settings import SEPARATORS, TableSettings
+from mlpsim.errors import InputError
+
+_NAMES = {mark: name for name, mark in SEPARATORS.items()}
+_DECLARED = re.compile(r'"?sep=([,;\t|])"?[,;\t]*', re.IGNORECASE)  # Excel's first line
+_TOKEN = re.compile(r""""((?:[^"]|"")*)"(?![^ \t])|'([^']*)'(?![^ \t])|([^ \t]+)""")
+_SAMPLE_ROWS, _SAMPLE_LETTERS = 60, 8000
+
+
+class _Dialect(NamedTuple):
+    mark: str
+    quote: str = '"'
+    escape: str | None = None
+
+
+def split_text(text: str, title: str, settings: TableSettings, report: Report) -> Grid:
+    lines = text.split("\n")
+    mark = SEPARATORS[settings.separator] if settings.separator else None
+    if declared := _DECLARED.fullmatch(lines[0].strip(" ")):
+        mark, lines[0] = mark or declared[1], ""
+    sample = _sample(lines)
+    dialect = _dialect(sample, mark)
+    check_cells(title, len(lines) - lines.count(""), usual_width(_loosely(sample, dialect)))
+    rows, numbers = [], []
+    for number, row in reported(_records(lines, dialect, title), len(lines), report):
+        if any(map(str.strip, row)):
+            rows.append(row)
+            numbers.append(number)
+    return Grid(title, rows, numbers, {"separator": _NAMES[dialect.mark]})
+
+
+def _sample(lines: Sequence[str]) -> list[str]:
+    """Lines from near the top, but below any titles if there are enough."""
+    given = list(islice(filter(str.strip, lines), 20 * _SAMPLE_ROWS))
+    plain = [line for line in given if not line.startswith(("#", "%", "//"))] or given
+    sample = plain[: 2 * _SAMPLE_ROWS][-_SAMPLE_ROWS:]
+    while len(sample) > 4 and sum(map(len, sample)) > _SAMPLE_LETTERS:
+        sample.pop(0)
+    return sample
+
+
+def _dialect(sample: list[str], chosen: str | None) -> _Dialect:
+    if chosen == " ":
+        return _Dialect(" ")
+    marks = [chosen] if chosen else _likely_marks(sample)
+    if not marks:
+        widths = [len(_tokens(line)) for line in sample]
+        return _Dialect(" " if 2 * sum(width > 1 for width in widths) > len(widths) else ",")
+    import clevercsv
+
+    text = "\n".join(line[:_SAMPLE_LETTERS] for line in sample if any(mark in line for mark in marks))
+    found = clevercsv.Detector().detect(text, delimiters=marks) if text else None
+    dialect = _Dialect(found.delimiter if found and found.delimiter in marks else marks[0])
+    if found and found.quotechar == "'" and not re.search(r'(^|[,;\t|])"', text, re.MULTILINE):
+        dialect = dialect._replace(quote="'")
+    if found and found.escapechar == "\\" and f"\\{dialect.quote}" in text:
+        dialect = dialect._replace(escape="\\")
+    return _Dialect(" ") if not chosen and _is_spaced(sample, dialect) else dialect
+
+
+def _likely_marks(sample: list[str]) -> list[str]:
+    """Those that split most lines. A comma is none if it only stands inside the numbers between others."""
+    split = {mark: _loosely(sample, _Dialect(mark)) for mark in "\t;|,"}
+    shares = {mark: sum(len(row) > 1 for row in rows) / max(len(rows), 1) for mark, rows in split.items()}
+    marks = [mark for mark, share in shares.items() if share >= max(0.3, 0.6 * max(shares.values()))]
+    if "," in marks[1:]:
+        cells = [cell for row in split[marks[0]] if len(row) > 1 for cell in row if "," in cell]
+        if 2 * sum(map(is_word, cells)) <= len(cells):
+            marks.remove(",")
+    return marks
+
+
+def _is_spaced(sample: list[str], dialect: _Dialect) -> bool:
+    """clevercsv knows no runs of spaces, and takes a lone tab or a decimal comma for the separator."""
+
+    def is_run(cell: str) -> bool:
+        return len(parts := cell.split()) > 1 and not any(map(is_word, parts)) and not numeral(cell)
+
+    def is_spaced(line: str) -> bool:
+        whole = not any(dialect.mark in token and is_word(token) for token in _tokens(line))
+        return whole and any(is_run(cell) for row in _loosely([line], dialect) for cell in row)
+
+    return 2 * sum(map(is_spaced, sample)) > len(sample)
+
+
+def _tokens(line: str) -> Row:
+    if line.isascii() and '"' not in line and "'" not in line:
+        return tuple(line.split())
+    return tuple(double.replace('""', '"') or single or bare for double, single, bare in _TOKEN.findall(line))
+
+
+def _reader(lines: Sequence[str], dialect: _Dialect, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(
+        (line + "\n" for line in lines),
+        delimiter=dialect.mark,
+        quotechar=dialect.quote,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+        strict=strict,
+    )
+
+
+def _loosely(lines: Sequence[str], dialect: _Dialect) -> list[Row]:
+    """A line at a time, since a sample may begin inside a quoted cell."""
+    if dialect.mark == " ":
+        return [_tokens(line) for line in lines]
+    rows: list[Row] = []
+    for line in lines:
+        with suppress(csv.Error):
+            rows += map(tuple, _reader([line], dialect))
+    return rows
+
+
+def _records(lines: Sequence[str], dialect: _Dialect, title: str) -> Iterator[tuple[int, Row]]:
+    if dialect.mark == " ":
+        yield from enumerate(map(_tokens, lines), 1)
+        return
+    start = 0
+    try:
+        for row in _reader(lines, dialect):
+            breaks = "".join(row).count("\n")
+            if breaks:  # a quote left open would swallow the rows below it without a word
+                list(_reader(lines[start : start + breaks + 1], dialect, strict=True))
+            yield start + 1, tuple(row)
+            start += breaks + 1
+    except csv.Error as error:
+        raise InputError(
+            f"Row {start + 1} of {title} has a quote ({dialect.quote}) that is never closed, or a cell of "
+            f"more than {csv.field_size_limit():,} letters: {lines[start][:60]}"
+        ) from error

@@ -1,0 +1,164 @@
+"""Finds where the examples begin, and which row above them names the columns."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from statistics import median_high
+
+from mlpsim.data.readers.tables.grid import Grid, Row, filled, usual_width
+from mlpsim.data.readers.tables.numerals import is_missing_mark, is_word, numeral
+from mlpsim.errors import InputError
+
+_COMMENT = re.compile(r"\s*(#(?!N/?A)|%|//)")
+_UNIT = re.compile(r"[(\[].*[)\]]")
+_MOST_ABOVE = 1200
+_SAMPLE_CELLS = 20_000
+
+
+class Body:
+    """What the rows of examples are like, judged from some that are well below the top."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        rows = [row for row in rows[: 2 * _MOST_ABOVE] if not is_comment(row)] or rows
+        self.width = usual_width(rows)
+        self.rows = [row for row in rows if len(row) == self.width]
+        wide = [row for row in self.rows if len(filled(row)) > 1] or self.rows
+        lower = wide[len(wide) // 2 :]
+        sample = lower[:: len(lower) * self.width // _SAMPLE_CELLS + 1]
+        self.filled = median_high(len(filled(row)) for row in sample)
+        self.numeric = [
+            place
+            for place, cells in enumerate(zip(*sample, strict=True))
+            if sum(bool(numeral(cell)) for cell in cells) >= max(1, sum(map(is_word, cells)))
+        ]
+
+    def tally(self, row: Row) -> tuple[int, int]:
+        """How many numbers and how many words a row has where numbers belong."""
+        cells = [row[place] for place in self.numeric if place < len(row)]
+        return sum(bool(numeral(cell)) for cell in cells), sum(map(is_word, cells))
+
+    def is_remark(self, row: Row) -> bool:
+        """Whether it is a title, a comment or a footnote, if it stands above or below the examples."""
+        cells, (numbers, words) = filled(row), self.tally(row)
+        if is_comment(row) and (len(row) != self.width or len(cells) < self.filled or words >= numbers > 0):
+            return True
+        if not cells or not is_word(cells[0]):
+            return 2 * len(row) < self.width
+        if len(cells) == 1:
+            return self.filled > 1 and not self.is_usual(row)
+        return (2 * len(cells) <= self.filled or len(row) != self.width) and not (
+            numbers > words or self.is_usual(row)
+        )
+
+    def is_usual(self, row: Row) -> bool:
+        """Whether its first word is one that other rows have in that column."""
+        place = next(place for place, cell in enumerate(row) if cell.strip())
+        return (
+            place < self.width
+            and place not in self.numeric
+            and self._others(row, place)[_key(row[place])] > 0
+        )
+
+    def novelty(self, row: Row) -> int:
+        """Over columns of recurring words: in how many the row has a word of its own, less the others."""
+        votes = 0
+        for place in set(range(min(len(row), self.width))).difference(self.numeric):
+            others = self._others(row, place)
+            if others[_key(row[place])] and not is_missing_mark(row[place].strip()):
+                votes -= 1
+            elif 1.5 * len(others) <= others.total() and is_word(row[place]):
+                votes += 1
+        return votes
+
+    def counts_columns(self, row: Row) -> bool:
+        """Whether it has names such as 0, 1, 2 or 2019, 2020, which do not belong among the values."""
+        found = {place: numeral(row[place]) for place in self.numeric if place < len(row)}
+        numbers = {place: each.point for place, each in found.items() if each and each.point is not None}
+        values = list(numbers.values())
+        if len(values) < 2 or any(not row[place].strip().isdecimal() for place in numbers):
+            return False
+        steps = {after - before for before, after in pairwise(values)}
+        years = 1900 <= values[0] <= 2100 or (len(values) > 4 and values[0] > 1)
+        counting = (years and len(steps) == 1 and min(steps) > 0) or (
+            steps == {1} and values[0] == 0 and len(values) > 2
+        )
+        return (
+            counting and len(self.rows) > 1 and any(not self._others(row, p)[_key(row[p])] for p in numbers)
+        )
+
+    def _others(self, row: Row, place: int) -> Counter[str]:
+        return Counter(_key(other[place]) for other in self.rows if other is not row and other != row)
+
+
+def is_comment(row: Row) -> bool:
+    return bool(_COMMENT.match(row[0]))
+
+
+def find_header(grid: Grid, body: Body, chosen: int | None) -> tuple[int | None, int, bool]:
+    """The header's place among the rows, that of the first example, and whether that is in doubt."""
+    rows = grid.rows
+    if chosen:
+        if chosen not in grid.lines:
+            raise InputError(f"Row {chosen} of {grid.title} is blank or absent, so it cannot be the header.")
+        return grid.lines.index(chosen), grid.lines.index(chosen) + 1, False
+    top = next((place for place, row in enumerate(rows[:_MOST_ABOVE]) if not _is_title(row, body)), 0)
+    if chosen == 0:
+        return None, top, False
+    if not body.numeric:
+        novelty = body.novelty(rows[top])
+        named = novelty >= 0 and len(set(filled(rows[top]))) > len(filled(rows[top])) // 2
+        return top if named else None, top + named, novelty == 0 or (named and novelty < 2)
+    start = next(
+        (place for place in range(top, len(rows))[:_MOST_ABOVE] if _is_example(rows[place], body)), top
+    )
+    header = _best_above(rows[:start], body)
+    if header is not None and not is_comment(rows[header]) and len(rows[header]) >= body.width:
+        return header, start, bool(body.tally(rows[header])[0])
+    first = rows[start]
+    if body.counts_columns(first) or (body.tally(first)[1] and body.novelty(first) > 0):
+        return start, start + 1, True
+    if header is None:
+        return None, top, bool(body.tally(first)[1]) or body.novelty(first) > 0
+    return header, start, False
+
+
+def names_in(row: Row, width: int) -> Row:
+    """Without the # that NumPy and gnuplot put before a header."""
+    if row[0] in ("#", "%", "//") and len(row) > width:
+        return row[1:]
+    return (re.sub(r"^\s*#\s*(?!of\b)(?=\w)", "", row[0]), *row[1:])
+
+
+def _key(cell: str) -> str:
+    return cell.strip().casefold()
+
+
+def _is_title(row: Row, body: Body) -> bool:
+    if len(row) == body.width and len(filled(row)) >= body.filled:
+        return is_comment(row) and row[0].strip() != "#" and not body.numeric
+    dated = len(filled(row)) <= 2 and 2 * len(filled(row)) < body.filled and row[0].strip().endswith(":")
+    return body.is_remark(row) or dated
+
+
+def _is_example(row: Row, body: Body) -> bool:
+    numbers, words = body.tally(row)
+    if words:
+        return numbers > words and len(row) == body.width
+    return not _is_title(row, body) and (numbers > 0 or body.is_usual(row) or not any(map(is_word, row)))
+
+
+def _best_above(rows: list[Row], body: Body) -> int | None:
+    """The row with the most names. Of equals the last, unless that gives units."""
+
+    def merit(place: int) -> tuple[bool, bool, int, bool, int]:
+        names = filled(row := names_in(rows[place], body.width))
+        units = any(_UNIT.fullmatch(name) for name in names)
+        return len(row) == body.width, not is_comment(rows[place]), len(set(names)), not units, place
+
+    def could_be(row: Row) -> bool:
+        names = filled(names_in(row, body.width))
+        if is_comment(row) and len(names_in(row, body.width)) != body.width:
+            return False
+        return len(names) >= max(min(2, body.filled), body.filled / 2) and any(map(is_word, names))
+
+    return max((place for place, row in enumerate(rows) if could_be(row)), key=merit, default=None)

@@ -1,0 +1,66 @@
+"""The ways in which a cell can spell a number, or the lack of one."""
+
+import re
+from typing import NamedTuple
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "\\n"}
+_NAMES = {"Na", "Nan"}  # sodium, and a name
+_NO_NUMBER = {"-", "--", "–", "—", ".", "..", "none", "na", "nan"}  # among words, these may be categories
+_SIGN = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF"
+_DRESSED = re.compile(
+    rf"(?P<lead>[-+]?)(?P<before>{_SIGN})? ?(?P<inner>[-+]?)(?P<digits>[\d.,]([\d.,' ]*[\d.,])?)"
+    rf"(?P<power>[eE][-+]?\d+)?(?P<trail>-?) ?(?P<after>%|{_SIGN})?",
+    re.ASCII,
+)
+_PLAIN_MARKS = str.maketrans("−–’\xa0\u202f\u2009", "--'   ")
+
+
+def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<mark>[{thousands}' ])(\d{{3}}(?P=mark))*\d{{3}}|[1-9]\d?(,\d\d)+,\d{{3}}"
+    return re.compile(rf"(?P<whole>\d*|{grouped})([{decimal}](?P<part>\d*))?")
+
+
+_POINT, _COMMA = _notation(".", ","), _notation(",", ".")
+
+
+class Numeral(NamedTuple):
+    point: float | None  # its value if the decimal mark is a point
+    comma: float | None
+    sign: str = ""  # of percent or a currency
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.point is not None and self.comma is not None and self.point != self.comma
+
+
+def numeral(text: str) -> Numeral | None:
+    text = text.strip().translate(_PLAIN_MARKS)
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    if not (found := _DRESSED.fullmatch(text)):
+        return None
+    minus = found["lead"] + found["inner"] + found["trail"]
+    sign = found["before"] or found["after"] or ""
+    if len(minus) > 1 or len(found["power"] or "") > 5:
+        return None
+    power = int((found["power"] or "e0")[1:]) - 2 * (sign == "%")
+    point, comma = (_value(notation, minus, found["digits"], power) for notation in (_POINT, _COMMA))
+    return None if point is None and comma is None else Numeral(point, comma, sign)
+
+
+def is_missing_mark(text: str, among_numbers: bool = False) -> bool:
+    folded = text.lower()
+    return (folded in _MISSING and text not in _NAMES) or (among_numbers and folded in _NO_NUMBER)
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing_mark(cell.strip(), among_numbers=True) and not numeral(cell)
+
+
+def _value(notation: re.Pattern[str], minus: str, digits: str, power: int) -> float | None:
+    found = notation.fullmatch(digits)
+    if not found or not (found["whole"] or found["part"]):
+        return None
+    whole = "".join(filter(str.isdigit, found["whole"]))
+    value = float(f"{minus}{whole}.{found['part'] or 0}e{power}")
+    return value if abs(value) != float("inf") else None

@@ -1,0 +1,145 @@
+"""Turns columns of text into numbers where they are numbers, and settles the decimal mark."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+import numpy as np
+
+from mlpsim.data.dataset import MOST_VALUES, Report
+from mlpsim.data.readers.tables.grid import Row
+from mlpsim.data.readers.tables.layout import tidy
+from mlpsim.data.readers.tables.numerals import Numeral, is_missing_mark, numeral
+from mlpsim.data.table import Cells, Skipped, Table
+from mlpsim.errors import InputError
+
+_BARE = re.compile(r"[-+]?(\d{1,99}\.?\d{0,99}|\.\d{1,99})([eE][-+]?\d\d?)?", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_MOST_LETTERS = MOST_VALUES // 4  # in a column, where NumPy gives every cell the room of the longest
+
+
+class _Column:
+    """Each distinct spelling is looked at once."""
+
+    def __init__(self, name: str, cells: list[str]) -> None:
+        self.name = name
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        self.codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+        self.texts = [cell.strip() for cell in places]
+        self.numerals = [_numeral(text) for text in self.texts]
+        counts = np.bincount(self.codes)
+        numbers = counts[[each is not None for each in self.numerals]].sum()
+        pairs = list(zip(self.texts, self.numerals, strict=True))
+        words = counts[[each is None and not is_missing_mark(text, True) for text, each in pairs]].sum()
+        self.numeric = bool(numbers and numbers >= words)
+        self.votes = Counter(
+            "point" if each.comma is None else "comma"
+            for each in self.numerals
+            if self.numeric and each and None in each[:2]
+        )
+
+    def cell(self, code: int, table: Table) -> str:
+        line = table.lines[np.argmax(self.codes == code)]
+        return f"'{self.texts[code]}' in row {line} of {table.title}"
+
+    def cells(self, mark: str) -> Cells:
+        values = [_value(each, mark) for each in self.numerals]
+        words = {
+            code: tidy(text)
+            for code, text in enumerate(self.texts)
+            if values[code] is None and not is_missing_mark(text, self.numeric)
+        }
+        if not words:
+            return np.array(values, np.float64)[self.codes]
+        texts = [
+            words.get(
+                code, "" if value is None else f"{value + 0.0:.15g}" if self.numeric else self.texts[code]
+            )
+            for code, value in enumerate(values)
+        ]
+        return np.array([text[: _MOST_LETTERS // len(self.codes)] for text in texts], str)[self.codes]
+
+
+def with_values(table: Table, rows: Sequence[Row], decimal: str | None, report: Report) -> Table:
+    columns = []
+    for place, name in enumerate(table.names):
+        report(0.8 * place / len(table.names))
+        columns.append(_Column(name, list(map(itemgetter(place), rows))))
+    votes = sum((column.votes for column in columns), Counter[str]())
+    cells, notes = [], list(table.notes)
+    for place, column in enumerate(columns):
+        report(0.8 + 0.2 * place / len(columns))
+        cells.append(column.cells(decimal or _mark(column, votes, table, notes)))
+        notes += _cautions(column, table)
+    form = {**table.form, "decimal": decimal or _commoner(votes)}
+    report(1)
+    return _without_sums(replace(table, cells=cells, form=form, notes=notes))
+
+
+def _numeral(text: str) -> Numeral | None:
+    if not _BARE.fullmatch(text) or _MAYBE_THOUSANDS.fullmatch(text):
+        return numeral(text)
+    return Numeral(value := float(text), None if "." in text else value)  # the usual case, made quick
+
+
+def _value(each: Numeral | None, mark: str) -> float | None:
+    if each is None:
+        return None
+    return each.comma if mark == "comma" and each.comma is not None else each.point
+
+
+def _commoner(votes: Counter[str]) -> str:
+    return "comma" if votes["comma"] > votes["point"] else "point"
+
+
+def _mark(column: _Column, in_file: Counter[str], table: Table, notes: list[str]) -> str:
+    """1,234 can be read in two ways. The column's other numbers decide, or else the file's."""
+    votes = column.votes or in_file
+    mark = _commoner(votes)
+    unclear = [code for code, each in enumerate(column.numerals) if each and each.ambiguous]
+    if not unclear or not column.numeric:
+        return mark
+    grouped = [code for code in unclear if ("," if mark == "point" else ".") in column.texts[code]]
+    code, separator = (grouped or unclear)[0], table.form.get("separator")
+    each = column.numerals[code]
+    assert each
+    if grouped and (len(votes) > 1 or (not votes and separator != "comma")):
+        raise InputError(
+            f"{column.cell(code, table)} could be {each.point:g} or {each.comma:g}. "
+            "Set the decimal mark to point or comma."
+        )
+    if (grouped and not column.votes) or (not votes and separator == "semicolon"):
+        notes.append(
+            f"{column.cell(code, table)} is read as {_value(each, mark):g}, and the rest of {column.name} "
+            f"likewise. If that is wrong, set the decimal mark to {'comma' if mark == 'point' else 'point'}."
+        )
+    return mark
+
+
+def _cautions(column: _Column, table: Table) -> list[str]:
+    notes = []
+    signs = {each.sign: code for code, each in enumerate(column.numerals) if each and each.point != 0}
+    if column.numeric and len(signs) > 1 and ("%" in signs or len(signs.keys() - {""}) > 1):
+        one, other = (column.cell(code, table) for code in list(signs.values())[:2])
+        notes.append(f"{column.name} mixes units: {one} and {other}. 5% is read as 0.05, and $5 or €5 as 5.")
+    if max(map(len, column.texts)) > (most := _MOST_LETTERS // len(table)):
+        notes.append(f"The long texts in {column.name} are cut to {most:,} letters.")
+    return notes
+
+
+def _without_sums(table: Table) -> Table:
+    """A last row of sums needs no label to be known."""
+    numbers = [cells for cells in table.cells if cells.dtype.kind == "f" and not np.isnan(cells[-1])]
+    telling = [cells for cells in numbers if np.count_nonzero(np.nan_to_num(cells[:-1])) > 4]
+    with np.errstate(all="ignore"):
+        sums = [
+            abs(cells[-1]) > 2 * np.nanmax(np.abs(cells[:-1]))
+            and np.isclose(np.nansum(cells[:-1]), cells[-1])
+            for cells in telling
+        ]
+    if 2 * sum(sums) <= len(sums):
+        return table
+    skipped = Skipped(f"row {table.lines[-1]} of {table.title}", "it holds the sums of the rows above")
+    return replace(table.rows(np.arange(len(table) - 1)), skipped=[*table.skipped, skipped])
