@@ -3,47 +3,60 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlpsim.data import loading
-from mlpsim.data.dataset import SPLITS
+from mlpsim.data.dataset import SPLITS, Dataset
+from mlpsim.data.guessing import is_numeric
 from mlpsim.data.problem import Problem
+from mlpsim.data.table import as_floats, is_missing
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.answering import Prediction, answer_files, answer_rows, idle_settings
 from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.model import Model
 from mlpsim.experiment.outcome import caution, outcome
 from mlpsim.experiment.presets import preset as preset_called
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_problem, new_run, settings_for_new_data
+from mlpsim.experiment.setup import changed_run, new_problem, new_run
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
-from mlpsim.storage.exporters import export_model
+from mlpsim.storage import model_file
+from mlpsim.storage.exporters import FORMATS, export_model
+from mlpsim.storage.exporters.results import write_history, write_predictions
 from mlpsim.storage.project_file import is_project, open_project, save_project
 
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
 Source = str | os.PathLike[str]
-_READING_KEYS = ("size", "pixels", "images", "examples", "data_noise", "data_seed")
-
-
-@dataclass(frozen=True)
-class Prediction:
-    examples: list[str]  # file names, or rows from 1
-    answers: list[str] | list[float]
-    outputs: Floats  # a row for each example, a column for each of `output_names`
-    output_names: list[str]
+_RESULT_WRITERS = {"history": write_history, "predictions": write_predictions}
 
 
 class Result:
-    """A trained network with its data, settings and history. Made by `train` and `load`."""
+    """A trained network with its data, settings and history. Made by `train` and `load`.
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    One loaded from a model file has only `weights`, `predict` and `export`.
+    """
+
+    def __init__(self, content: Project | Model) -> None:
+        self._content = content
+
+    @property
+    def _project(self) -> Project:
+        if isinstance(self._content, Model):
+            raise InputError(
+                "A model file holds only the network, without data, scores or history. "
+                "Those are in a .mlpsim project."
+            )
+        return self._content
+
+    @property
+    def _model(self) -> Model:
+        return self._content if isinstance(self._content, Model) else self._content.run.model()
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -52,7 +65,7 @@ class Result:
     @property
     def weights(self) -> list[Floats]:
         """A matrix for each layer: a row for each unit, a column for each source, and the bias last."""
-        return [matrix.copy() for matrix in self._project.run.final_network.weights]
+        return [matrix.copy() for matrix in self._model.network.weights]
 
     @property
     def history(self) -> dict[str, np.ndarray]:
@@ -72,7 +85,7 @@ class Result:
         if split not in SPLITS:
             raise unknown_name("split", split, SPLITS)
         if split == "test" and len(self._project.run.problem.parts[split]):
-            self._project, score = self._project.tested()
+            self._content, score = self._project.tested()
             return score._asdict()
         found = self._project.run.score(split)
         return found._asdict() if found else None
@@ -98,37 +111,30 @@ class Result:
 
     def predict(self, data: Source | ArrayLike, **settings: Any) -> Prediction:
         """Answers for files, read as the training data was, or for an array with a row for each example."""
-        run = self._project.run
-        if isinstance(data, str | os.PathLike):
-            if is_project(os.fspath(data)):
-                raise InputError(f"{os.fspath(data)} is a project. Give the examples to answer in its place.")
-            dataset = loading.load(settings_for_new_data(run, {**settings, "source": data}))
-            for what, reason in dataset.skipped:
-                warnings.warn(f"Skipped {what}: {reason}.", stacklevel=2)
-            inputs, names = dataset.inputs, dataset.names
-            if inputs.shape[1] != (wanted := run.problem.dataset.inputs.shape[1]):
-                raise InputError(
-                    f"The network takes {wanted} inputs, but the examples in {os.fspath(data)} "
-                    f"have {inputs.shape[1]}."
-                )
-            settings = {key: value for key, value in settings.items() if key not in _READING_KEYS}
+        model = self._model
+        if not isinstance(data, str | os.PathLike):
+            prediction = replace(
+                answer_rows(model, _as_rows(data, model)), notes=idle_settings(model, settings)
+            )
+        elif _names_project(data):
+            raise InputError(f"{os.fspath(data)} is a project. Give the examples to answer in its place.")
         else:
-            inputs = _as_rows(data, run.problem.dataset.image_size)
-            names = [str(row + 1) for row in range(len(inputs))]
-        plain = {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in settings.items()}
-        for key in run.experiment.updated(plain).differences(run.experiment):
-            warnings.warn(f"'{key}' has no effect on a trained network's answers.", stacklevel=2)
-        model = run.model()
-        return Prediction(
-            names, model.predict(inputs), model.outputs(inputs), list(model.coding.output_names)
-        )
+            prediction = answer_files(model, data, settings)
+        for note in prediction.notes:
+            warnings.warn(note, stacklevel=2)
+        return prediction
 
     def save(self, path: Source) -> None:
         save_project(self._project, Path(path))
 
-    def export(self, path: Source) -> None:
-        """Writes the weights in the format that the suffix names."""
-        export_model(self._project.run.model(), Path(path))
+    def export(self, path: Source, what: str = "weights") -> None:
+        """Writes the weights in the format that the suffix names, or `history` or `predictions` as CSV."""
+        if what == "weights":
+            export_model(self._model, Path(path))
+        elif what in _RESULT_WRITERS:
+            _RESULT_WRITERS[what](self._project.run, Path(path))
+        else:
+            raise unknown_name("export", what, ["weights", *_RESULT_WRITERS])
 
 
 def train(
@@ -138,7 +144,7 @@ def train(
     progress: Callable[[int, int], None] | None = None,
     **settings: Any,
 ) -> Result:
-    """Trains on a folder, archive, list or built-in, or goes on with a saved project.
+    """Trains on a table, folder, archive, list or built-in, or goes on with a saved project.
 
     A preset brings its own data unless `data` is given.
     `settings` are those of `mlpsim list settings`. `progress` is called with the epoch and the total.
@@ -162,8 +168,16 @@ def train(
 
 
 def load(path: Source) -> Result:
-    """Opens a saved project."""
-    return Result(open_project(Path(path)))
+    """Opens a saved project, or a model: an exported `.npz` or `.json`, or a `.net` from CMU's facetrain."""
+    path = Path(path)
+    if path.suffix.lower() in model_file.SUFFIXES:
+        return Result(model_file.open_model(path))
+    if path.suffix.lower() in FORMATS:
+        raise InputError(
+            f"{path} cannot be opened as a network. Give a .mlpsim project, "
+            f"or a model that ends in one of {', '.join(model_file.SUFFIXES)}."
+        )
+    return Result(open_project(path))
 
 
 def inspect(data: Source, **settings: Any) -> dict[str, Any]:
@@ -184,18 +198,36 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
         "labels": list(problem.dataset.labels),
         "classes": dict(zip(classes, counts, strict=True)),
         "splits": {split: len(part) for split, part in problem.parts.items()},
-        "columns": [],
+        "columns": list(_columns(problem.dataset)),
         "skipped": [item._asdict() for item in problem.skipped],
+        "notes": list(problem.notes),
     }
+
+
+def _columns(dataset: Dataset) -> Iterator[dict[str, Any]]:
+    for column, cells in zip(dataset.schema, dataset.table.cells if dataset.table else [], strict=True):
+        numeric = column.kind == "number" or (column.kind == "target" and is_numeric(cells))
+        numbers = as_floats(cells) if numeric else np.empty(0)
+        known = numbers[~np.isnan(numbers)]
+        yield {
+            "name": column.name,
+            "kind": column.kind,
+            "inputs": column.width,
+            "missing": len(cells) - len(known) if numeric else int(is_missing(cells).sum()),
+            "mean": float(known.mean()) if len(known) else None,
+        }
 
 
 def _names_project(data: object) -> bool:
     if not isinstance(data, str | os.PathLike):
         raise InputError(f"The data must be a path or the name of a built-in, not {type(data).__name__}.")
+    if model_file.is_model(os.fspath(data)):
+        raise InputError(f"{os.fspath(data)} is a trained network, not data. Give examples in its place.")
     return is_project(os.fspath(data))
 
 
-def _as_rows(data: ArrayLike, image_size: tuple[int, int] | None) -> NDArray[np.float32]:
+def _as_rows(data: ArrayLike, model: Model) -> NDArray[np.float32]:
+    image_size = model.image_size
     try:
         with np.errstate(over="ignore"):
             rows = np.atleast_2d(np.asarray(data, np.float32))
@@ -205,9 +237,10 @@ def _as_rows(data: ArrayLike, image_size: tuple[int, int] | None) -> NDArray[np.
         rows = rows.reshape(-1, image_size[0] * image_size[1])
     if rows.ndim != 2:
         raise InputError(f"Give a row for each example, not an array of shape {rows.shape}.")
-    for row, column in np.argwhere(~np.isfinite(rows))[:1] + 1:
+    unusable = ~np.isfinite(rows) if model.scaling.fill is None else np.isinf(rows)
+    for row, column in np.argwhere(unusable)[:1] + 1:
         raise InputError(f"Row {row}, column {column} of the examples is missing or not a finite number.")
-    if image_size and rows.max(initial=0) > 2:
+    if image_size and (rows > 2).any():
         warnings.warn("The network learned pixels from 0 to 1. Divide these by 255.", stacklevel=3)
     return rows
 

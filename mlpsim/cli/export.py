@@ -11,6 +11,16 @@ from mlpsim.storage.exporters import FORMATS
 )
 @click.argument("project")
 @click.argument("out")
-def command(project: str, out: str) -> None:
-    """Write PROJECT's weights to OUT, in the format of its suffix."""
-    api.load(project).export(out)
+@click.option(
+    "--what",
+    type=click.Choice(["weights", "history", "predictions"], case_sensitive=False),
+    default="weights",
+    show_default=True,
+    help="History and predictions are CSV. Predictions leave out the test examples.",
+)
+def command(project: str, out: str, what: str) -> None:
+    """Write PROJECT's weights to OUT, in the format of its suffix.
+
+    PROJECT may also be a model: an exported .npz or .json, or a .net file from CMU's facetrain.
+    """
+    api.load(project).export(out, what)

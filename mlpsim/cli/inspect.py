@@ -27,7 +27,19 @@ def command(data: str, as_json: bool, **given: Any) -> None:
     )
     for name, count in found["classes"].items():
         click.echo(f"  {count:6,}  {name}")
+    if found["columns"]:
+        _echo_columns(found["columns"])
     if found["skipped"]:
         click.echo(f"Skipped {len(found['skipped']):,}:")
     for item in found["skipped"]:
         click.echo(f"  {item['what']}: {item['reason']}")
+    for note in found["notes"]:
+        click.echo(f"Note: {note}")
+
+
+def _echo_columns(columns: list[dict[str, Any]]) -> None:
+    click.echo(f"{'Columns:':8} {'kind':8} {'inputs':>6} {'missing':>8} {'mean':>11}  name")
+    for number, column in enumerate(columns, start=1):
+        mean = "" if column["mean"] is None else f"{column['mean']:.5g}"
+        counts = f"{column['inputs']:6,} {column['missing']:8,}"
+        click.echo(f"{number:8} {column['kind']:8} {counts} {mean:>11}  {column['name']}")

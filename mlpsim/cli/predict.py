@@ -17,7 +17,8 @@ from mlpsim.storage.spreadsheet import write_csv
 def command(model: str, data: str, **given: Any) -> None:
     """Print MODEL's answers for DATA as CSV.
 
-    DATA needs no labels, and is read as the model's training data was.
+    MODEL is a project, an exported .npz or .json, or a .net file from CMU's facetrain.
+    DATA needs no labels, and is read as the model's training data was. A table's columns go by name.
     """
     prediction = api.load(model).predict(data, **options.chosen_settings(given))
     rows = zip(prediction.examples, prediction.answers, prediction.outputs.tolist(), strict=True)
