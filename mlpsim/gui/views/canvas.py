@@ -12,6 +12,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.sketch import Sketch
 
+TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
@@ -38,7 +39,7 @@ class Canvas(QWidget):
         self.workspace = workspace
         self.spots: list[Spot] = []
         self.pointer: QPointF | None = None
-        self._by_keys = False
+        self.by_keys = False
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -72,7 +73,7 @@ class Canvas(QWidget):
             sketch = Sketch(painter)
             self.spots = []
             self.draw(sketch)
-            if self._by_keys and (spot := self.spot_at(self.pointer)):
+            if self.by_keys and (spot := self.spot_at(self.pointer)):
                 sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
             if self.pointer is not None and (about := self.about(self.pointer)):
                 sketch.bubble(self.pointer, self.area, about)
@@ -92,10 +93,7 @@ class Canvas(QWidget):
         self.point_at(None, by_keys=False)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.spots and event.reason() in (
-            Qt.FocusReason.TabFocusReason,
-            Qt.FocusReason.BacktabFocusReason,
-        ):
+        if self.spots and event.reason() in TABBING:
             self.point_at(self.spots[0].rect.center(), by_keys=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -133,7 +131,7 @@ class Canvas(QWidget):
             spot.click()
 
     def point_at(self, point: QPointF | None, by_keys: bool) -> None:
-        self.pointer, self._by_keys = point, by_keys
+        self.pointer, self.by_keys = point, by_keys
         if by_keys and point is not None:
             self.setAccessibleDescription(self.about(point))
         self.update()

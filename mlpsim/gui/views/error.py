@@ -14,6 +14,7 @@ from mlpsim.gui.views.plot import Legend, Plot, curve_item, pen
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
+_OPENING = 0.02  # the share of a run that may go off the top
 
 
 def thinned(x: NDArray[np.int64], y: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -27,6 +28,13 @@ def thinned(x: NDArray[np.int64], y: NDArray[np.float64]) -> tuple[NDArray[np.in
     return x[kept], y[kept]
 
 
+def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: int) -> float:
+    """The highest error to show. The first few epochs are left out if they would flatten all the rest."""
+    highest = max(float(np.nanmax(y)) for _, y in curves)
+    later = max(float(np.nanmax(y[x >= max(_OPENING * epoch, 1)], initial=0)) for x, y in curves)
+    return 1.4 * later if epoch >= 10 and 0 < 2.5 * later < highest else highest
+
+
 class ErrorView(Plot):
     options = ("accuracy", "log_scale")
 
@@ -35,6 +43,7 @@ class ErrorView(Plot):
         self.curves = {name: curve_item() for name in ("previous", "training", "validation")}
         for item in self.curves.values():
             self.graph.addItem(item)
+        self._off_the_top: float | None = None  # the highest error, if it is out of view
 
     @property
     def _accuracy(self) -> bool:
@@ -74,13 +83,15 @@ class ErrorView(Plot):
                 x, y = thinned(history.epochs, self._height(history.curve(field)))
                 item.setSegmentedLineMode("on" if len(x) > 250 else "off")
                 item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
-                heights.append(y if name != "previous" else np.minimum(y, y[0]))
-        low, high = min(map(np.nanmin, heights)), max(map(np.nanmax, heights))
+                heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
+        low, high = min(np.nanmin(y) for _, y in heights), max(np.nanmax(y) for _, y in heights)
+        self._off_the_top = None
         if self._log:
             low, high = np.floor(low), max(high + 0.05, np.floor(low) + 1)
         else:
-            high = 101 if self._accuracy else high * 1.04 or 1
-            low = -0.008 * high  # or the axis drops its zero
+            top = 101 if self._accuracy else ceiling(heights, self.frame.run.state.epoch) * 1.04 or 1
+            self._off_the_top = high if high > top else None
+            low, high = -0.008 * top, top  # a curve along zero keeps its whole width
         if self.left.logMode != self._log:
             self.left.logMode = self._log
         self.graph.setRange(xRange=(0, self._last_epoch()), yRange=(low, high), padding=0)
@@ -88,6 +99,11 @@ class ErrorView(Plot):
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.frame.run, self.inside
+        first_line = inside.top()
+        if self._off_the_top:
+            text = f"↑ from {error_text(self._off_the_top)}"
+            self._flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
+            first_line += 14
         for place, (epoch, changes) in enumerate(groupby(run.changes, lambda change: change.epoch)):
             x = self.to_canvas(epoch, 0).x()
             sketch.line(
@@ -96,7 +112,7 @@ class ErrorView(Plot):
             if len(run.changes) <= 8:
                 values = {change.key: change.new for change in changes}
                 text = run.experiment.model_copy(update=values).describe(values)
-                self._flag(sketch, x, inside.top() + 14 * (place % 4), text, theme.colors.muted)
+                self._flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
         if self._validated and run.state.epoch:
             x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
             sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
@@ -128,11 +144,11 @@ class ErrorView(Plot):
         return True
 
     def _flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
-        width = min(text_width(text), self.inside.width() / 2)
+        width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)
         fits = x + 4 + width < self.inside.right()
-        sketch.text(
-            QRectF(x + 4 if fits else x - 4 - width, y, width, 13), text, LEFT if fits else RIGHT, color
-        )
+        rect = QRectF(x + 4 if fits else x - 4 - width, y, width, 13)
+        sketch.box(rect, theme.faded(theme.colors.card, 0.75), radius=2)  # curves may pass beneath
+        sketch.text(rect, text, LEFT if fits else RIGHT, color)
 
     def _last_epoch(self) -> int:
         """The whole run, unless it is so long that the curve would be a speck."""
@@ -156,7 +172,7 @@ class ErrorView(Plot):
 
     def _colors(self) -> dict[str, str]:
         colors = theme.colors
-        faint = theme.faded(colors.validation if self._validated else colors.training, 0.35)
+        faint = theme.faded(colors.validation if self._validated else colors.training, colors.ghost_opacity)
         return {
             "training": colors.training,
             "validation": colors.validation,

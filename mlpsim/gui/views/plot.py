@@ -5,14 +5,14 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import number
-from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.axis import Axis
+from mlpsim.gui.views.canvas import TABBING, Canvas
 from mlpsim.gui.views.sketch import LEFT, Sketch, text_width
 
 LEGEND_HEIGHT = 18
@@ -33,26 +33,24 @@ def curve_item() -> Any:
     return item
 
 
-def _tick_texts(axis: Any) -> Any:
-    return lambda values, *_: [number(10**v if axis.logMode else v, 3 if axis.logMode else 5) for v in values]
-
-
 class Plot(Canvas):
     """The canvas draws the legend above the graph, and the overlay its marks and tooltip upon it."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.graph = pg.PlotWidget(self, enableMenu=False)
+        self.left, self.bottom = Axis("left"), Axis("bottom")
+        self.graph = pg.PlotWidget(
+            self, enableMenu=False, axisItems={"left": self.left, "bottom": self.bottom}
+        )
+        # A partial repaint would redraw only a part of the overlay's marks.
+        self.graph.setViewportUpdateMode(self.graph.ViewportUpdateMode.FullViewportUpdate)
         self.graph.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph.setAcceptDrops(False)
         self.graph.hideButtons()
         self.graph.disableAutoRange()
-        self.graph.plotItem.layout.setContentsMargins(0, 6, 14, 0)
-        self.left, self.bottom = self.graph.getAxis("left"), self.graph.getAxis("bottom")
         for axis in (self.left, self.bottom):
             axis.enableAutoSIPrefix(False)
-            axis.tickStrings = _tick_texts(axis)
         self._overlay = _Overlay(self)
         self._look: object = None
 
@@ -73,6 +71,15 @@ class Plot(Canvas):
         super().present(frame)
         self._restyle()
         self.plot()
+        self._overlay.update()  # updating the canvas leaves out what the opaque graph covers
+
+    def point_at(self, point: QPointF | None, by_keys: bool) -> None:
+        super().point_at(point, by_keys)
+        self._overlay.update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in TABBING:
+            self.move_pointer(QPointF())
 
     def to_canvas(self, x: float, y: float) -> QPointF:
         scene: QPointF = self.graph.plotItem.vb.mapViewToScene(QPointF(x, y))
@@ -90,6 +97,8 @@ class Plot(Canvas):
     def draw(self, sketch: Sketch) -> None:
         x = 8.0
         for mark, color, name in self.legend():
+            if x + 21 + min(text_width(name), 30) > self.area.width():
+                break  # a mark without its name would say nothing
             if mark in ("line", "dashed"):
                 sketch.line(QPointF(x, 8), QPointF(x + 16, 8), color, 2, mark == "dashed")
                 x += 21
@@ -128,6 +137,7 @@ class Plot(Canvas):
             axis.setStyle(hideOverlappingLabels=False)
             axis.setZValue(-1000)
         across, up = self.axis_names()
+        self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(16), 0)
         self.left.setWidth(theme.px(54 if up else 44))
         self.bottom.setHeight(theme.px(34 if across else 20))
         self.left.setTickDensity(1.6 / theme.zoom)
@@ -151,9 +161,11 @@ class _Overlay(QWidget):
             sketch.text(QRectF(-inside.bottom(), 0, inside.height(), 14), up)
             painter.rotate(90)
             plot.annotate(sketch)
+            if plot.by_keys:
+                sketch.box(plot.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
             if (
                 plot.pointer is not None
-                and inside.contains(plot.pointer)
+                and inside.adjusted(-1, -1, 1, 1).contains(plot.pointer)
                 and (text := plot.about(plot.pointer))
             ):
                 sketch.bubble(plot.pointer, plot.area, text)
