@@ -1,9 +1,11 @@
 """The learning curves."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+import pytest
+from PySide6.QtCore import QPointF, QRect, Qt
 
 from mlpsim.gui.numbers import error_text
+from mlpsim.gui.views.axis import log_ticks
 
 
 def curves(user):
@@ -93,3 +95,48 @@ def test_a_run_of_no_epochs_can_be_drawn(user):
     user.type("epochs", 0)
     user.click("show-log_scale")
     assert len(curves(user)["training"]) == 1
+
+
+def test_the_screen_keeps_nothing_of_earlier_frames(user):
+    view = user.window.tabs.cards["error"].view
+    for _ in range(4):
+        user.click("step")
+        user.wait()
+    for pointer in (view.inside.center(), None):
+        view.point_at(pointer, by_keys=False)
+        user.settle()
+    place = QRect(view.mapTo(user.window, view.rect().topLeft()), view.size())
+    shown = view.screen().grabWindow(user.window.winId()).toImage().copy(place)
+    assert shown == user.window.grab().toImage().copy(place).convertToFormat(shown.format())
+
+
+@pytest.mark.parametrize("preset", ["overtrained", "too-complex"])
+def test_the_rise_of_the_validation_error_is_plain(user, preset):
+    user.choose("preset", preset)
+    user.train()
+    validation, top = curves(user)["validation"], user.view("error").graph.viewRange()[1][1]
+    assert validation[-1] < top
+    assert validation[-1] - validation.min() > top / 4
+    assert any(word.startswith("↑ from") for word in user.words("error")) == (validation[0] > top)
+
+
+def test_undertrained_is_plainly_still_falling(user):
+    user.choose("preset", "undertrained")
+    user.train()
+    for curve in curves(user).values():
+        assert curve[-6] - curve[-1] > curve[0] / 10
+
+
+@pytest.mark.parametrize("length", [40, 100, 270])
+@pytest.mark.parametrize("decades", [1, 1.5, 4, 12])
+def test_log_labels_keep_apart(decades, length):
+    ticks = log_ticks(-decades, 0, length)
+    assert len(ticks) >= 2
+    assert np.diff(ticks).min() * length / decades >= 14
+
+
+def test_it_shows_that_it_has_the_focus(user):
+    before = user.picture("error")
+    user.view("error").setFocus(Qt.FocusReason.TabFocusReason)
+    assert user.picture("error") != before
+    assert user.view("error").accessibleDescription().startswith("epoch 0")
