@@ -1,5 +1,7 @@
 """The examples with their answers, and the confusion matrix that counts them."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -70,3 +72,18 @@ def test_twenty_classes_answer_to_hover_and_click_too(user):
     assert user.hover("confusion", cell).endswith(f"are {classes[true]} were called {classes[said]}")
     user.click_spot("confusion", cell)
     assert user.run.problem.truth[user.workspace.example] == true
+
+
+def test_twenty_classes_are_all_named(user):
+    user.choose("preset", "face-identity")
+    assert set(user.run.problem.coding.classes) <= set(user.words("confusion"))
+
+
+def test_numbers_stand_under_headers_with_one_count_of_decimals(user):
+    user.choose("source", "sine")
+    for view, headers in (("examples", ["answer", "y", "x"]), ("browser", ["split", "y", "x"])):
+        words = user.words(view)
+        assert words[:3] == headers
+        numbers = [word for word in words if word[-1].isdecimal()]
+        assert numbers and all(re.fullmatch(r"−?\d\.\d{3}", word) for word in numbers)
+        user.menu("Data tab")

@@ -79,3 +79,9 @@ def test_it_can_be_worked_by_keys(user):
     assert user.workspace.unit.layer == 0
     user.press("Esc")
     assert user.workspace.unit is None
+
+
+def test_links_thin_out_in_a_narrow_gap(user):
+    build(user, [200, 200, 200])
+    user.train_for(1)
+    assert all(0 < len(links.weights) < 20 for links in user.view("network").links)

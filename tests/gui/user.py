@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mlpsim.experiment.setup import new_run
 from mlpsim.gui import theme
 from mlpsim.gui.views.sketch import Sketch
 
@@ -131,6 +132,12 @@ class User:
             QApplication.sendEvent(self.window, event)
             assert event.isAccepted()
         self.settle()
+
+    def start(self, **settings):
+        """Loads an experiment without the dialogs, for tests of what comes after them."""
+        self.session.load("Reading", lambda report: new_run(settings, report=report))
+        self.settle()
+        assert not self.notice
 
     def view(self, name):
         """The canvas of a view on show, freshly painted."""

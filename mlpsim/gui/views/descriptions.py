@@ -1,13 +1,18 @@
 """What the views say about an example or a unit under the pointer."""
 
+from numpy.typing import ArrayLike
+
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import UNUSED
+from mlpsim.data.tabular import row_name
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
+from mlpsim.gui.views.fields import input_fields, target_text
 from mlpsim.network.activations import ACTIVATIONS
 
 SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+_MOST_FIELDS = 12
 
 
 def split_of(frame: Frame, row: int) -> str:
@@ -15,21 +20,26 @@ def split_of(frame: Frame, row: int) -> str:
     return "unused" if place == UNUSED else SPLIT_NAMES[SPLITS[place]]
 
 
+def answer_to(frame: Frame, inputs: ArrayLike) -> str:
+    outputs, coding = frame.reading.model.outputs(inputs), frame.problem.coding
+    return target_text(frame.problem, coding.answers(outputs)[0] if coding.classes else outputs[0])
+
+
 def about_example(frame: Frame, row: int) -> str:
     problem, dataset, split = frame.problem, frame.problem.dataset, split_of(frame, row)
-    lines = [f"{'' if dataset.image_size else 'example '}{dataset.names[row]} ({split})"]
+    name = dataset.names[row]
+    name = row_name(dataset, row) if dataset.table else name if dataset.image_size else f"example {name}"
+    lines = [f"{name} ({split})"]
     if not dataset.image_size:
-        values = [
-            f"{n} = {number(v)}" for n, v in zip(dataset.columns[:9], dataset.inputs[row], strict=False)
-        ]
-        lines.append(", ".join(values[:8]) + ", …" * (len(values) > 8))
+        fields = input_fields(problem)
+        values = [f"{field.name} = {field.text(row)[:24]}" for field in fields[:_MOST_FIELDS]]
+        lines.append(", ".join(values) + ", …" * (len(fields) > _MOST_FIELDS))
     if split != "unused":
-        lines.append(f"{problem.coding.target}: {problem.coding.describe(problem.truth[row])}")
+        lines.append(f"{problem.coding.target}: {target_text(problem, problem.truth[row], exact=True)}")
     if split == "test":
         lines.append("sealed: not shown to the network")
     else:
-        answer = frame.reading.model.predict(dataset.inputs[row])[0]
-        lines.append(f"answer: {answer if isinstance(answer, str) else number(answer, 4)}")
+        lines.append(f"answer: {answer_to(frame, dataset.inputs[row])}")
     return "\n".join(lines)
 
 

@@ -1,66 +1,73 @@
 """Examples in a gallery: with the network's answers on the Train tab, and as they are on the Data tab."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from mlpsim.data.dataset import SPLITS
+from mlpsim.data.problem import UNUSED, Problem
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.numbers import counted
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.descriptions import SPLIT_NAMES, about_example, split_of
-from mlpsim.gui.views.gallery import Gallery
-from mlpsim.gui.views.sketch import CENTER, LEFT, Sketch, fitted
+from mlpsim.gui.views.fields import Field, input_fields, target_names, target_styles, target_text
+from mlpsim.gui.views.listing import Listing
+from mlpsim.gui.views.sketch import CENTER, Sketch, fitted, text_width
 
 _CAPTIONS_HEIGHT = 33
-_LINE_HEIGHT = 23
 
 
-class ExampleGallery(Gallery):
-    """A picture over its captions, or for other inputs a line of values before them."""
+class ExampleGallery(Listing):
+    """A picture over its captions, or for other inputs a line of a table."""
 
     rows: NDArray[np.int64]  # in the dataset, in the order shown
+    _caption_width = 0.0
 
-    def captions(self, index: int) -> tuple[str, str, bool]:
-        """A first and second caption, and whether they tell of a mistake."""
+    def captions(self, index: int) -> tuple[str, str]:
         raise NotImplementedError
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        """Those that come before the inputs."""
+        raise NotImplementedError
+
+    def is_mistake(self, index: int) -> bool:
+        return False
+
+    def present(self, frame: Frame) -> None:
+        if frame.problem.dataset.image_size:
+            self.list_fields([], [])
+            longest = max(frame.problem.coding.classes, key=len, default="")
+            self._caption_width = min(text_width(f"✕ {longest}") + 12, 120)
+        else:
+            self.list_fields(self.own_fields(frame), input_fields(frame.problem))
+        super().present(frame)
 
     def count(self) -> int:
         return len(self.rows)
 
     def cell_size(self) -> tuple[float, float]:
-        dataset = self.frame.problem.dataset
-        if not dataset.image_size:
-            return min(46 * dataset.inputs.shape[1], 700) + 170, _LINE_HEIGHT
+        size = self.frame.problem.dataset.image_size
+        if not size:
+            return super().cell_size()
         height = self.area.height() / max(round(self.area.height() / 100), 1)
         return max(
-            min((height - _CAPTIONS_HEIGHT) * dataset.image_size[0] / dataset.image_size[1], 150) + 6, 62
+            min((height - _CAPTIONS_HEIGHT) * size[0] / size[1], 150) + 6, 62, self._caption_width
         ), height
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
-        frame, dataset, row = self.frame, self.frame.problem.dataset, int(self.rows[index])
-        first, second, wrong = self.captions(index)
-        if dataset.image_size:
-            room = rect.adjusted(4, 3, -4, 3 - _CAPTIONS_HEIGHT)
-            picture = fitted(dataset.image_size[0] / dataset.image_size[1], room)
-            sketch.image(picture, scale.photo(dataset.inputs[row], dataset.image_size))
-            above = QRectF(rect.left() + 1, picture.bottom() + 3, rect.width() - 2, 13)
-            below, align = above.translated(0, 13), CENTER
+        frame, row = self.frame, int(self.rows[index])
+        if frame.problem.dataset.image_size:
+            drawn = self._draw_photo(sketch, index, rect)
         else:
-            picture = QRectF(
-                rect.left() + 3, rect.top() + 3, min(rect.width() - 150, 50 * dataset.inputs.shape[1]), 18
-            )
-            self._draw_values(sketch, picture, row)
-            above = QRectF(picture.right() + 8, picture.top(), (rect.right() - picture.right() - 10) / 2, 18)
-            below, align = above.translated(above.width(), 0), LEFT
-        sketch.text(above, first, align, theme.colors.wrong if wrong else theme.colors.text)
-        sketch.text(below, second, align)
+            drawn = self.draw_line(sketch, row, rect, self.is_mistake(index)).adjusted(2, 2, -2, -2)
         if row == frame.example:
-            sketch.ring(picture)
+            sketch.ring(drawn)
         select = (
             partial(self.workspace.select_example, row)
             if split_of(frame, row) in ("training", "validation")
@@ -68,17 +75,16 @@ class ExampleGallery(Gallery):
         )
         self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
 
-    def _draw_values(self, sketch: Sketch, rect: QRectF, row: int) -> None:
-        problem = self.frame.problem
-        values = problem.dataset.inputs[row]
-        shades = (values - problem.scaling.mean) / problem.scaling.spread
-        width, limit = rect.width() / len(values), 2.5 * max(float(np.abs(shades).max()), 1)
-        sketch.image(rect, scale.heatmap(shades[None], limit if width >= 16 else limit / 2.5))
-        for place, value in enumerate(values.tolist() if width >= 16 else ()):
-            cell = QRectF(rect.left() + place * width, rect.top(), width, rect.height())
-            sketch.text(
-                cell, number(round(value, 2) or value * (abs(value) < 1e-9)), CENTER, theme.colors.text, 10
-            )
+    def _draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
+        dataset, (first, second) = self.frame.problem.dataset, self.captions(index)
+        assert dataset.image_size
+        room = rect.adjusted(4, 3, -4, 3 - _CAPTIONS_HEIGHT)
+        picture = fitted(dataset.image_size[0] / dataset.image_size[1], room)
+        sketch.image(picture, scale.photo(dataset.inputs[self.rows[index]], dataset.image_size))
+        line = QRectF(rect.left() + 4, picture.bottom() + 3, rect.width() - 8, 13)
+        sketch.text(line, first, CENTER, theme.colors.wrong if self.is_mistake(index) else theme.colors.text)
+        sketch.text(line.translated(0, 13), second)
+        return picture
 
 
 class ExamplesView(ExampleGallery):
@@ -94,12 +100,30 @@ class ExamplesView(ExampleGallery):
         order = order if self.frame.problem.coding.classes else "largest misses first"
         return "Examples", f"{order}; click one to run it through the network"
 
-    def captions(self, index: int) -> tuple[str, str, bool]:
-        reading, coding = self.frame.reading, self.frame.problem.coding
+    def is_mistake(self, index: int) -> bool:
+        return bool(self.frame.reading.wrong[self.frame.reading.worst_first[index]])
+
+    def captions(self, index: int) -> tuple[str, str]:
+        reading, problem, wrong = self.frame.reading, self.frame.problem, self.is_mistake(index)
         place = reading.worst_first[index]
-        wrong, answer = bool(reading.wrong[place]), coding.describe(reading.answers[place])
-        truth = f"is {coding.describe(reading.part.truth[place])}" if wrong or not coding.classes else ""
-        return "✕ " * wrong + answer, truth, wrong
+        truth = f"is {target_text(problem, reading.part.truth[place])}"
+        answer = "✕ " * wrong + target_text(problem, reading.answers[place])
+        return answer, truth if wrong or not problem.coding.classes else ""
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        reading, coding = frame.reading, frame.problem.coding
+        answers = reading.answers.reshape(len(reading.part), -1)
+
+        def answer(style: Callable[[Any], str], target: int, row: int) -> str:
+            place = np.searchsorted(reading.part.rows, row)
+            return "✕ " * bool(reading.wrong[place]) + style(answers[place, target])
+
+        fields = []
+        styles, truths = target_styles(frame.problem, exact=False), _truth_fields(frame.problem, exact=False)
+        for target, (style, truth) in enumerate(zip(styles, truths, strict=True)):
+            widest = ("✕ " if coding.classes else "−") + truth.widest
+            fields += [Field("answer", partial(answer, style, target), widest, truth.numeric), truth]
+        return fields
 
 
 class BrowserView(ExampleGallery):
@@ -122,10 +146,38 @@ class BrowserView(ExampleGallery):
         dataset = self.frame.problem.dataset
         size = " × ".join(map(str, dataset.image_size or ()))
         inputs = f"{size} pixels" if size else counted(dataset.inputs.shape[1], "input")
-        names = f": {', '.join(dataset.columns[:12])}" if dataset.columns else ""
-        return "Examples", f"{dataset.title}, {counted(len(self.rows), 'example')} of {inputs}{names}"
+        columns = sum(bool(column.width) for column in dataset.schema)
+        if 0 < columns < dataset.inputs.shape[1]:
+            inputs = f"{counted(columns, 'column')}, which make {inputs}"
+        return "Examples", f"{dataset.title}, {counted(len(self.rows), 'example')} of {inputs}"
 
-    def captions(self, index: int) -> tuple[str, str, bool]:
+    def captions(self, index: int) -> tuple[str, str]:
         problem, row = self.frame.problem, int(self.rows[index])
         split = split_of(self.frame, row)
-        return "no label" if split == "unused" else problem.coding.describe(problem.truth[row]), split, False
+        return "no label" if split == "unused" else target_text(
+            problem, problem.truth[row], exact=True
+        ), split
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        fields = [
+            Field("split", partial(split_of, frame), "validation"),
+            *_truth_fields(frame.problem, exact=True),
+        ]
+        if table := frame.problem.dataset.table:
+            fields.insert(0, Field("row", lambda row: str(table.lines[row]), str(table.lines.max()), True))
+        return fields
+
+
+def _truth_fields(problem: Problem, exact: bool) -> list[Field]:
+    coding, truth = problem.coding, problem.truth.reshape(len(problem.truth), -1)
+
+    def text(style: Callable[[Any], str], target: int, row: int) -> str:
+        return "–" if problem.split[row] == UNUSED else style(truth[row, target])
+
+    fields = []
+    for target, (name, style) in enumerate(
+        zip(target_names(coding), target_styles(problem, exact), strict=True)
+    ):
+        texts = coding.classes or (style(truth[:, target].min()), style(truth[:, target].max()))
+        fields.append(Field(name, partial(text, style, target), max(texts, key=len), not coding.classes))
+    return fields

@@ -11,6 +11,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.inputs import LEAST_PITCH, draw_input_names, input_groups
 from mlpsim.gui.views.sketch import RIGHT, Sketch, square, text_width
 from mlpsim.gui.views.tiles import cell_at
 
@@ -26,14 +27,17 @@ class HintonView(Canvas):
         model, area = self.frame.reading.model, self.area
         layers = model.network.layers
         names = [[*model.source_names(index), "bias"] for index in range(len(layers))]
-        most = min(110, area.width() / 2.5 / len(layers))
-        margins = [min(max(map(text_width, each[-300:])) + 14, most) for each in names]
+        margins = [max(map(text_width, each[-300:])) + 12 for each in names]
+        # The inputs' names take what the squares can spare.
+        spare = area.width() - sum(margins[1:]) - 7 * sum(layer.units for layer in layers)
+        margins[0] = min(margins[0], max(spare, area.width() / 4), 170)
         shares = np.array([layer.units**0.75 for layer in layers])
         widths = (area.width() - sum(margins) - 2) * shares / shares.sum()
         limit = max(float(np.abs(layer.weights).max()) for layer in layers) or 1.0
+        foot = min(0.87 * max(map(text_width, model.coding.output_names)) + 10, _LABELS_HEIGHT)
         left = 0.0
         for index, (margin, width) in enumerate(zip(margins, widths.tolist(), strict=True)):
-            room = QRectF(left + margin, 2, width, area.height() - _LABELS_HEIGHT - 18)
+            room = QRectF(left + margin, 2, width, area.height() - max(foot, 30) - 18)
             self._draw_layer(sketch, index, room, names[index], margin, limit)
             left = room.right()
         sketch.legend(QPointF(area.right() - 2, area.bottom() - 8), "weights", limit)
@@ -60,13 +64,15 @@ class HintonView(Canvas):
                     scale.sign_color(float(weight)),
                 )
                 sketch.box(square(center, side), color if weight > 0 else theme.faded(color, 0.3), color)
-        for row in range(len(sources) - 1, -1, -math.ceil(11 / high)):
-            sketch.text(
-                QRectF(rect.left() - margin + 8, rect.top() + row * high, margin - 12, high),
-                sources[row],
-                RIGHT,
-                size=10,
-            )
+        names = QRectF(rect.left() - margin + 2, rect.top(), margin - 6, rect.height() - high)
+        rows = range(len(sources) - 1, -1, -math.ceil(LEAST_PITCH / high))
+        if not layer:
+            draw_input_names(sketch, self.frame, names)
+            self._draw_dividers(sketch, rect, high)
+        for row in rows if layer else rows[:1]:
+            drop = 0 if layer else max(LEAST_PITCH - high, 0)  # clear of the last input's name
+            line = QRectF(names.left(), rect.top() + row * high + drop, names.width(), high)
+            sketch.text(line, sources[row], RIGHT, size=10)
 
         def about(column: int, point: QPointF) -> str:
             row = cell_at(rect, point, weights.shape)[0]
@@ -84,3 +90,12 @@ class HintonView(Canvas):
             self.spots.append(
                 Spot(unit, strip, partial(about, column), partial(self.workspace.select_unit, unit))
             )
+
+    def _draw_dividers(self, sketch: Sketch, rect: QRectF, high: float) -> None:
+        """Around the inputs that one category became."""
+        groups = [group.inputs for group in input_groups(self.frame) if len(group.inputs) > 1]
+        for row in {
+            end for inputs in groups if len(inputs) * high >= 6 for end in (inputs.start, inputs.stop)
+        }:
+            y = rect.top() + row * high
+            sketch.line(QPointF(rect.left(), y), QPointF(rect.right(), y), theme.colors.card, 1.5)

@@ -14,6 +14,7 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.sketch import Sketch
 
 MOST_LINKS = 90  # into one layer; more would only be a tangle
+_FEWEST_LINKS = 12
 _REACH = 5  # how far from a link the pointer may be
 
 
@@ -27,6 +28,7 @@ class Links:
     weights: Floats
     starts: Floats
     ends: Floats
+    complete: bool  # whether the layer is small enough to have all its links drawn
 
     @classmethod
     def into(
@@ -38,21 +40,19 @@ class Links:
             own = np.s_[focus.number] if focus.layer == layer else np.s_[:, focus.number]
             sizes = np.zeros_like(sizes)
             sizes[own] = np.abs(weights[own])
-        flat = sizes.ravel()
-        strongest = (
-            np.argpartition(flat, -MOST_LINKS)[-MOST_LINKS:]
-            if len(flat) > MOST_LINKS
-            else np.arange(len(flat))
-        )
+        flat, most = sizes.ravel(), MOST_LINKS
+        if len(flat) > MOST_LINKS:  # in a narrow gap, even those would merge into a band
+            most = int(np.clip((right[0].left() - left[-1].right()) / 2.5, _FEWEST_LINKS, MOST_LINKS))
+        strongest = np.argpartition(flat, -most)[-most:] if len(flat) > most else np.arange(len(flat))
         strongest = strongest[flat[strongest] > 0]
         units, sources = np.unravel_index(strongest[np.argsort(flat[strongest])], sizes.shape)
         # A layer in several columns is met at its edge, so that no link crosses a picture.
         starts = np.array([(left[-1].right(), left[i].center().y()) for i in sources]).reshape(-1, 2)
         ends = np.array([(right[0].left(), right[i].center().y()) for i in units]).reshape(-1, 2)
-        return cls(layer, units, sources, weights[units, sources], starts, ends)
+        return cls(layer, units, sources, weights[units, sources], starts, ends, len(flat) <= most)
 
     def draw(self, sketch: Sketch, limit: float) -> None:
-        widest = 4.5 if len(self.weights) <= 30 else 2.2
+        widest = 1.6 if not self.complete else 4.5 if len(self.weights) <= 30 else 2.2
         for weight, start, end in zip(
             self.weights.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True
         ):

@@ -11,11 +11,14 @@ from mlpsim.gui.numbers import counted, number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_unit, split_of
-from mlpsim.gui.views.links import MOST_LINKS, Links
-from mlpsim.gui.views.sketch import LEFT, LEGEND_WIDTH, RIGHT, Sketch, text_width
+from mlpsim.gui.views.fields import target_styles, target_text
+from mlpsim.gui.views.inputs import draw_input_names, input_groups
+from mlpsim.gui.views.links import Links
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, text_width
 from mlpsim.gui.views.tiles import Grid, Tiles, cell_at, unit_tiles
 
 _CIRCLE = 35
+_LEAST_INPUT = 4  # named inputs stay in one column down to this pitch
 
 
 class NetworkView(Canvas):
@@ -74,9 +77,16 @@ class NetworkView(Canvas):
         """Where the inputs and each layer's units go."""
         frame, model, sizes = self.frame, self.frame.reading.model, self.frame.reading.network.sizes
         image_size = frame.problem.dataset.image_size
-        input_names = 0 if image_size else min(max(map(text_width, model.source_names(0)[:40])) + 8, 110)
+        stacked = frame.kind == "named" and (self.area.height() - 28) / sizes[0] >= _LEAST_INPUT
+        input_names = 0.0
+        if stacked or frame.kind == "plane":
+            input_names = min(max(map(text_width, model.source_names(0))) + 8, 0.33 * self.area.width(), 170)
         output_names = min(max(text_width(name, 13, True) for name in model.coding.output_names) + 32, 130)
-        output_names = max(output_names, 88) + 38 * (tiles[-1] is not None and bool(image_size))
+        if frame.problem.coding.numbers:  # their names are in small type
+            output_names = min(max(map(text_width, model.coding.numbers)) + 10, 130)
+        output_names = max(output_names, 88 if self.area.width() > 400 or sizes[-1] == 1 else 60) + 38 * (
+            tiles[-1] is not None and bool(image_size)
+        )
         room = self.area.adjusted(input_names + 3, 4, -output_names, -24)
         for_cells = room.width() * (0.76 if max(sizes[1:]) > 12 else 0.64)
         counts = [1, *sizes[1:]] if image_size else sizes
@@ -94,6 +104,9 @@ class NetworkView(Canvas):
                     count, aspect, width, room.height(), largest if place or image_size else min(largest, 42)
                 )
             )
+        if stacked and grids[0].rows < sizes[0]:
+            pitch = room.height() / sizes[0]
+            grids[0] = Grid(sizes[0], sizes[0], 0.91 * pitch, 0.91 * pitch, pitch)
         gap = (room.width() - sum(grid.span for grid in grids)) / (len(grids) - 1)
         # The photo's lines say little, so its gap is the narrower one.
         gaps = [gap] * len(grids)
@@ -147,16 +160,25 @@ class NetworkView(Canvas):
 
     def _draw_inputs(self, sketch: Sketch, cells: list[QRectF], tiles: Tiles | None) -> None:
         names, values = self.frame.reading.model.source_names(0), self.frame.values[0]
-        limit = max(float(np.abs(values).max()), 1)
+        limit, groups = max(float(np.abs(values).max()), 1), input_groups(self.frame)
+
+        def about(index: int, _: QPointF) -> str:
+            group = next(group for group in groups if index in group.inputs)
+            if not (self.frame.problem.dataset.table and group.value):
+                return f"{names[index]} = {number(values[index])}"
+            return f"{group.name} is {group.value[:60]}\ninput “{names[index]}”: {number(values[index])}"
+
         for index, rect in enumerate(cells):
             if tiles:
                 tiles.draw(sketch, index, rect)
             else:
                 sketch.unit(rect, values[index], limit)
-            if _in_one_column(cells):
-                sketch.text(QRectF(0, rect.top(), rect.left() - 5, rect.height()), names[index], RIGHT)
-            about = f"{names[index]} = {number(values[index])}"
-            self.spots.append(Spot(Unit(-1, index), rect, partial(lambda text, _: text, about)))
+            self.spots.append(Spot(Unit(-1, index), rect, partial(about, index)))
+        first, last = cells[0], cells[-1]
+        if first.left() == last.left():
+            pitch = cells[1].top() - first.top() if len(cells) > 1 else first.height()
+            room = QRectF(0, first.center().y() - pitch / 2, first.left() - 5, pitch * len(cells))
+            draw_input_names(sketch, self.frame, room, marked=True)
 
     def _draw_layer(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
         frame, values = self.frame, self.frame.values[layer + 1]
@@ -184,13 +206,23 @@ class NetworkView(Canvas):
         frame, coding = self.frame, self.frame.problem.coding
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
-        right = answer == truth or not coding.classes
+        right = not coding.classes or answer == truth
         mark, color = ("✓", theme.colors.text) if right else ("✕", theme.colors.wrong)
         left = cells[-1].right() + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
             sketch.text(QRectF(left, middle - 8, self.area.right() - left, 16), text, LEFT, color, size, bold)
 
+        if coding.numbers:
+            styles = target_styles(frame.problem, exact=False)
+            roomy = cells[1].top() - cells[0].top() >= 44
+            for index, rect in enumerate(cells if _in_one_column(cells) else ()):
+                middle, name, said = rect.center().y(), coding.numbers[index], styles[index](answer[index])
+                write(middle, said if roomy else f"{said}  {name}", color, 13 if roomy else 11, roomy)
+                if roomy:
+                    write(middle - 14, name, theme.colors.muted, 11)
+                    write(middle + 14, f"is {styles[index](truth[index])}", theme.colors.muted, 11)
+            return
         if len(cells) > 1 and _in_one_column(cells):
             size = 13 if cells[0].height() > 20 else 11
             for index, (name, rect) in enumerate(zip(coding.output_names, cells, strict=True)):
@@ -208,23 +240,24 @@ class NetworkView(Canvas):
             return
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
         write(middle - 17, coding.target, theme.colors.muted, 11)
-        write(middle, coding.describe(answer) + f"  {mark}" * bool(coding.classes), color, 13, True)
+        write(
+            middle, target_text(frame.problem, answer) + f"  {mark}" * bool(coding.classes), color, 13, True
+        )
         if answer != truth:
-            write(middle + 17, f"is {coding.describe(truth)}", theme.colors.muted, 11)
+            write(middle + 17, f"is {target_text(frame.problem, truth)}", theme.colors.muted, 11)
 
     def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
         end = QPointF(self.area.right() - 2, self.area.bottom() - 8)
         legends = [("links", link_limit)] * bool(self.links) + (
             [("pictures", pictures.limit)] if pictures else []
         )
+        length = 70 if self.area.width() > 220 * len(legends) else 26
         for title, limit in legends:
-            sketch.legend(end, title, limit)
-            end -= QPointF(LEGEND_WIDTH, 0)
-        weights = self.frame.reading.network.weights
-        if any(weights[links.layer][:, :-1].size > MOST_LINKS for links in self.links):
-            sketch.text(
-                QRectF(0, end.y() - 7, max(end.x(), 0), 14), "strongest links only; point at a unit", LEFT
-            )
+            end.setX(sketch.legend(end, title, limit, length) - 14)
+        if not all(links.complete for links in self.links):
+            hints = ("strongest links only; point at a unit", "strongest links only", "strongest")
+            hint = next((hint for hint in hints if text_width(hint) <= end.x()), "")
+            sketch.text(QRectF(0, end.y() - 7, max(end.x(), 0), 14), hint, LEFT)
 
 
 def _in_one_column(cells: list[QRectF]) -> bool:

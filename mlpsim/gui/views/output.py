@@ -6,12 +6,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
+from mlpsim.data.problem import UNUSED
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.pictures import Plane
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
+from mlpsim.gui.views.descriptions import answer_to
 from mlpsim.gui.views.plot import Legend, curve_item, pen
 from mlpsim.gui.views.points import MARKS, Points, PointsPlot
 from mlpsim.gui.views.sketch import Sketch
@@ -31,13 +33,13 @@ class OutputView(PointsPlot):
 
     def heading(self) -> tuple[str, str]:
         what = "the fitted curve" if self._is_curve else "the answer at every point"
-        return "Output", what + (
+        return "Output", self.caption(what) + (
             "; hollow points are validation" if len(self.frame.problem.validation) else ""
         )
 
     def axis_names(self) -> tuple[str, str]:
         columns = self.frame.problem.dataset.columns
-        return columns[0], self.frame.problem.coding.target if self._is_curve else columns[1]
+        return columns[0], self.target_name if self._is_curve else columns[1]
 
     def legend(self) -> Legend:
         classes = self.frame.problem.coding.classes
@@ -51,7 +53,7 @@ class OutputView(PointsPlot):
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
         if not self.legend():
-            sketch.legend(QPointF(self.area.right() - 14, 8), self.frame.problem.coding.target, self._limit())
+            sketch.legend(QPointF(self.area.right() - 14, 8), self.target_name, self._limit())
 
     def plot(self) -> None:
         problem, reading = self.frame.problem, self.frame.reading
@@ -59,7 +61,9 @@ class OutputView(PointsPlot):
         steps = int(np.clip(np.sqrt(2e5 / sum(reading.network.sizes[1:])), 40, 120))
         grid = plane.grid(300 if self._is_curve else steps)
         outputs = reading.model.outputs(grid.reshape(-1, grid.shape[-1]))
-        heights = self._heights()
+        if problem.coding.numbers:
+            outputs = self.of_target(outputs)[:, None]
+        heights = self._heights()[problem.split != UNUSED]
         low, high = (
             heights.min() - 0.15 * np.ptp(heights) - 1e-9,
             heights.max() + 0.15 * np.ptp(heights) + 1e-9,
@@ -85,24 +89,23 @@ class OutputView(PointsPlot):
         problem = self.frame.problem
         if problem.coding.classes or self._is_curve:
             return super().color_of(row)
-        return scale.color(problem.truth[row], self._limit())
+        return scale.color(self.of_target(problem.truth)[row], self._limit())
 
     def about_place(self, place: QPointF) -> str:
         inputs, model = [place.x(), place.y()][: 2 - self._is_curve], self.frame.reading.model
-        answer = model.predict([inputs])[0]
         at = ", ".join(
             f"{name} = {number(value)}" for name, value in zip(model.input_names, inputs, strict=True)
         )
-        return f"{at}\nanswer: {answer if isinstance(answer, str) else number(answer)}"
+        return f"{at}\nanswer: {answer_to(self.frame, [inputs])}"
 
     def _heights(self) -> Floats:
         problem = self.frame.problem
         if len(problem.coding.classes) == 2:
             return np.where(problem.truth, problem.coding.high, problem.coding.low)
-        return np.asarray(problem.truth, float)
+        return np.asarray(self.of_target(problem.truth), float)
 
     def _limit(self) -> float:
-        return float(np.abs(self.frame.problem.train.truth).max()) or 1.0
+        return float(np.abs(self.of_target(self.frame.problem.train.truth)).max()) or 1.0
 
     def _shades(self, outputs: Floats) -> NDArray[np.uint8]:
         """The winning class's color, paler where the win is narrow."""
@@ -128,13 +131,13 @@ class FitView(PointsPlot):
         self.graph.addItem(self._diagonal)
 
     def heading(self) -> tuple[str, str]:
-        return "Fit", "right answers lie on the line"
+        return "Fit", self.caption("right answers lie on the line")
 
     def axis_names(self) -> tuple[str, str]:
-        return f"true {self.frame.problem.coding.target}", "answer"
+        return f"true {self.target_name}", "answer"
 
     def plot(self) -> None:
-        truth = self.frame.reading.part.truth
+        truth = self.of_target(self.frame.reading.part.truth)
         margin = 0.12 * np.ptp(truth) or 1
         ends = np.array([truth.min() - margin, truth.max() + margin])
         self._diagonal.setData(ends, ends, pen=pen(theme.colors.border, 1.5))
@@ -142,4 +145,4 @@ class FitView(PointsPlot):
 
     def points(self) -> Points:
         reading = self.frame.reading
-        return Points(reading.part.rows, reading.part.truth, reading.answers)
+        return Points(reading.part.rows, self.of_target(reading.part.truth), self.of_target(reading.answers))

@@ -1,6 +1,6 @@
 """A plot whose points are examples, which can be hovered and selected."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 from mlpsim.gui.views.descriptions import about_example
+from mlpsim.gui.views.fields import target_names
 from mlpsim.gui.views.plot import Plot
 from mlpsim.gui.views.sketch import Sketch, square
 
@@ -33,6 +34,25 @@ class PointsPlot(Plot):
 
     def points(self) -> Points:
         raise NotImplementedError
+
+    @property
+    def target(self) -> int:
+        """Of several numbers one is plotted: that of the selected output, or else the first."""
+        unit, layers = self.frame.unit, self.frame.reading.network.layers
+        return (
+            unit.number if self.frame.problem.coding.numbers and unit and unit.layer == len(layers) - 1 else 0
+        )
+
+    @property
+    def target_name(self) -> str:
+        return target_names(self.frame.problem.coding)[self.target]
+
+    def of_target(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values[:, self.target] if values.ndim > 1 else values
+
+    def caption(self, usual: str) -> str:
+        several = self.frame.problem.coding.numbers
+        return f"{self.target_name}; click an output for another target" if several else usual
 
     def about_place(self, place: QPointF) -> str:
         return ""
@@ -78,7 +98,8 @@ class PointsPlot(Plot):
 
     def _layer(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
         """Kept while the points stand still, since drawing thousands takes longer than a frame."""
-        key = (self.frame.problem, places.tobytes(), theme.colors, self.size(), self.devicePixelRatioF())
+        look = theme.colors, self.size(), self.devicePixelRatioF()
+        key = (self.frame.problem, self.target, places.tobytes(), look)
         if self._drawn is None or self._drawn[0] != key:
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
             pixmap.setDevicePixelRatio(self.devicePixelRatioF() * theme.zoom)

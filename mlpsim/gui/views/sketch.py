@@ -12,11 +12,26 @@ Color = QColor | str
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
-LEGEND_WIDTH = 190
 
 
 def text_width(text: str, size: float = 11, bold: bool = False) -> float:
     return QFontMetricsF(theme.font(size, bold)).horizontalAdvance(text) + 1
+
+
+def shortened(text: str, width: float, size: float = 11) -> str:
+    """Cut in the middle, since names such as "island = Dream" differ at their ends."""
+    return QFontMetricsF(theme.font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+
+
+def wrapped(text: str, width: float) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if lines[-1] and text_width(longer) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
 
 
 def square(center: QPointF, side: float) -> QRectF:
@@ -110,14 +125,15 @@ class Sketch:
             size = 11 if rect.width() >= 33 else 9
             self.text(rect.adjusted(-4, 0, 4, 0), unit_value(value), CENTER, scale.legible_on(fill), size)
 
-    def legend(self, right: QPointF, title: str, limit: float) -> None:
-        """The color scale, ending at `right`, which is the middle of its right edge."""
+    def legend(self, right: QPointF, title: str, limit: float, length: float = 70) -> float:
+        """The color scale, ending at `right`, which is the middle of its right edge. Returns its left."""
         end = number(limit, 2)
-        bar = QRectF(right.x() - text_width(end) - 75, right.y() - 4, 70, 8)
+        bar = QRectF(right.x() - text_width(end) - 5 - length, right.y() - 4, length, 8)
         self.image(bar, scale.heatmap(np.linspace(-1, 1, 64)[None], 1), smooth=True)
         self.box(bar, edge=theme.colors.border)
         self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), f"{title}  −{end}", RIGHT)
         self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), end, LEFT)
+        return bar.left() - 4 - text_width(f"{title}  −{end}")
 
     def bubble(self, pointer: QPointF, room: QRectF, text: str) -> None:
         """A tooltip that is drawn with the view, so that its value stays live."""

@@ -5,13 +5,16 @@ from PySide6.QtCore import QRectF
 
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.numbers import column_style, counted
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.descriptions import SPLIT_NAMES
+from mlpsim.gui.views.fields import target_names
 from mlpsim.gui.views.gallery import Gallery
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, text_width, wrapped
 
 _LINE_HEIGHT = 21
+_TEXT_HEIGHT = 17
+_INDENT = 10
 
 
 class CountsView(Gallery):
@@ -30,8 +33,13 @@ class CountsView(Gallery):
                 (name, [f"{n:,}" for n in counts[i]]) for i, name in enumerate(problem.coding.classes)
             ]
         else:
-            for name, measure in (("lowest", np.min), ("mean", np.mean), ("highest", np.max)):
-                self.table.append((name, [number(float(measure(part.truth)), 4) for part in parts.values()]))
+            for place, target in enumerate(target_names(problem.coding)):
+                truths = [part.truth.reshape(len(part), -1)[:, place] for part in parts.values()]
+                style = column_style(np.concatenate(truths), exact=False)
+                for name, measure in (("lowest", np.min), ("mean", np.mean), ("highest", np.max)):
+                    title = f"{name} {target}" if problem.coding.numbers else name
+                    self.table.append((title, [style(float(measure(truth))) for truth in truths]))
+        self._names_width = text_width(max((name for name, _ in self.table), key=len), 12) + 12
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -46,10 +54,16 @@ class CountsView(Gallery):
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         index = 0 if rect.top() == 0 else index  # the names stay on top as the rest scrolls
         name, cells = self.table[index]
-        width, color = rect.width() * 0.8 / len(cells), theme.colors.text if index else theme.colors.muted
-        sketch.text(rect.adjusted(0, 0, -0.81 * rect.width(), 0), name, LEFT, color, 12, index == 1)
+        margin = max(min(self._names_width, rect.width() - 64 * len(cells)), 0.2 * rect.width())
+        width, color = (
+            (rect.width() - margin) / len(cells),
+            theme.colors.text if index else theme.colors.muted,
+        )
+        sketch.text(
+            QRectF(rect.left(), rect.top(), margin - 4, rect.height()), name, LEFT, color, 12, index == 1
+        )
         for place, text in enumerate(cells):
-            cell = QRectF(rect.left() + 0.2 * rect.width() + place * width, rect.top(), 62, rect.height())
+            cell = QRectF(rect.left() + margin + place * width, rect.top(), 62, rect.height())
             sketch.text(cell, text, RIGHT, color, 12, index == 1)
             if 0 <= index - 2 < len(self._shares):
                 length = max(width - 76, 0) * self._shares[index - 2, place]
@@ -65,26 +79,45 @@ class CountsView(Gallery):
 
 
 class SkippedView(Gallery):
-    def present(self, frame: Frame) -> None:
-        self.skipped = frame.problem.skipped
-        super().present(frame)
+    """The notes on the data, each on as many lines as it takes, and then what was skipped."""
+
+    _wrapped: tuple[object, list[tuple[str, bool]]] = (None, [])
 
     def heading(self) -> tuple[str, str]:
-        return "Skipped", f"{counted(len(self.skipped), 'item')}, and why" if self.skipped else ""
+        notes, skipped = self.frame.problem.notes, self.frame.problem.skipped
+        parts = [counted(len(notes), "note")] * bool(notes)
+        return "Skipped", "; ".join(parts + [f"{counted(len(skipped), 'item')}, and why"] * bool(skipped))
 
     def count(self) -> int:
-        return len(self.skipped)
+        return len(self._note_lines()) + len(self.frame.problem.skipped)
 
     def cell_size(self) -> tuple[float, float]:
-        return self.area.width(), _LINE_HEIGHT
+        return self.area.width(), _TEXT_HEIGHT
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
-        if not self.skipped:
+        if not self.count():
             sketch.paragraph(self.area, "Nothing was skipped.")
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
-        what, reason = self.skipped[index]
-        sketch.text(rect.adjusted(0, 0, -0.46 * rect.width(), 0), what, LEFT, theme.colors.text)
-        sketch.text(rect.adjusted(0.56 * rect.width(), 0, 0, 0), reason, LEFT)
-        self.spots.append(Spot(index, rect, lambda _: f"{what}: {reason}"))
+        lines = self._note_lines()
+        if index < len(lines):
+            text, first = lines[index]
+            if first:
+                sketch.text(rect, "•", LEFT)
+            sketch.text(rect.adjusted(_INDENT, 0, 0, 0), text, LEFT, theme.colors.text)
+            self.spots.append(Spot(("note", index), rect, lambda _: ""))  # for the arrow keys to scroll by
+            return
+        what, reason = self.frame.problem.skipped[index - len(lines)]
+        width = min(max(text_width(what), 60), 0.54 * rect.width())
+        sketch.text(QRectF(rect.left(), rect.top(), width, rect.height()), what, LEFT, theme.colors.text)
+        sketch.text(rect.adjusted(width + 10, 0, 0, 0), reason, LEFT)
+        self.spots.append(Spot(index - len(lines), rect, lambda _: f"{what}: {reason}"))
+
+    def _note_lines(self) -> list[tuple[str, bool]]:
+        """Each with whether it begins a note."""
+        notes, width = self.frame.problem.notes, self.area.width() - _INDENT - 12
+        if self._wrapped[0] != (notes, width):
+            lines = [(line, not place) for note in notes for place, line in enumerate(wrapped(note, width))]
+            self._wrapped = (notes, width), lines
+        return self._wrapped[1]

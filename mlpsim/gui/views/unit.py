@@ -14,7 +14,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_unit
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.tiles import Grid, Tiles, unit_tiles
 
 _BAR_PITCH = 19
@@ -90,14 +90,15 @@ class UnitView(Canvas):
         top = room.center().y() - _BAR_PITCH * (len(shown) + 1) / 2
         strongest = f", the strongest {len(shown)}" if len(shown) < len(weights) else ""
         sketch.text(QRectF(room.left(), top, room.width(), 14), title + strongest, LEFT)
-        limit, reach = float(np.abs(weights).max()) or 1.0, (0.64 * room.width() - 44) / 2
+        margin = min(max(text_width(names[index]) for index in shown) + 6, 0.52 * room.width())
+        limit, reach = float(np.abs(weights).max()) or 1.0, max(room.width() - margin - 44, 8) / 2
         for place, index in enumerate(shown, start=1):
             line, weight = (
                 QRectF(room.left(), top + place * _BAR_PITCH, room.width(), 14),
                 float(weights[index]),
             )
-            zero = line.left() + 0.36 * line.width() + reach
-            sketch.text(line.adjusted(0, 0, -0.65 * line.width(), 0), names[index], LEFT, theme.colors.text)
+            zero = line.left() + margin + reach
+            sketch.text(line, shortened(names[index], margin - 4), LEFT, theme.colors.text)
             bar = QRectF(zero, line.top() + 2, reach * weight / limit, 10).normalized()
             sketch.box(bar, scale.sign_color(weight), radius=1)
             sketch.line(QPointF(zero, line.top() - 2), QPointF(zero, line.bottom() + 3), theme.colors.border)
