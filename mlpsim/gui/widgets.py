@@ -93,16 +93,25 @@ class Line(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._shorter = ""
 
-    def say(self, text: str) -> None:
+    @property
+    def shown(self) -> str:
+        metrics = self.fontMetrics()
+        fits = metrics.horizontalAdvance(self.text()) < self.width()
+        text = self.text() if fits else self._shorter or self.text()
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+
+    def say(self, text: str, shorter: str = "") -> None:
+        """`shorter` stands in where the text does not fit."""
+        self._shorter = shorter
         if text != self.text():
             self.setText(text)
             self.setToolTip(tip(text) if text else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shown)
 
 
 class Chooser(QComboBox):

@@ -1,6 +1,6 @@
 """Building the network: its layers, units and activations."""
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem
 
 from mlpsim.experiment.workspace import Unit
 from mlpsim.network.settings import MOST_LAYERS
@@ -76,9 +76,11 @@ def test_every_activation_can_be_trained(user):
 
 def test_the_list_shows_each_activation_with_its_own_curve(user):
     chooser = user.find(layer(user, 0).activation, QComboBox)
-    chooser.showPopup()
-    icons = [chooser.itemIcon(index).pixmap(56, 32).toImage() for index in range(chooser.count())]
-    chooser.hidePopup()
+    icons = []
+    for index in range(chooser.count()):
+        option = QStyleOptionViewItem()
+        chooser.itemDelegate().initStyleOption(option, chooser.model().index(index, 0))
+        icons.append(option.icon.pixmap(56, 32).toImage())
     assert len({bytes(icon.constBits()) for icon in icons}) == 6
 
 
@@ -92,3 +94,33 @@ def test_layers_can_be_added_up_to_the_limit(user):
     while user.find("hidden").editor.add.isEnabled():
         add_layer(user)
     assert drawn(user) == [4] * MOST_LAYERS + [1]
+
+
+def test_the_closed_box_shows_the_name_however_the_list_went_away(user):
+    chooser = layer(user, 0).activation
+    chooser.showPopup()
+    chooser.view().window().close()  # as a click elsewhere does, without hidePopup
+    assert chooser.itemIcon(chooser.currentIndex()).isNull()
+
+
+def test_a_new_layer_does_not_copy_a_wide_one(user):
+    user.type("hidden", 200)
+    assert user.find("hidden").editor.summary.shown.endswith("193,004 weights")
+    add_layer(user)
+    assert user.run.experiment.hidden == (200, 10)
+
+
+def test_tab_goes_through_the_layers_in_their_place(user):
+    add_layer(user)
+    layer(user, 0).remove.setFocus()
+    user.press("Shift+Tab")
+    assert user.window.focusWidget().text().startswith("▸ More: size")
+    parts = ("remove", "fewer", "units", "more", "activation")
+    for widget in [
+        *(getattr(layer(user, i), p) for i in (0, 1) for p in parts),
+        user.find("hidden").editor.add,
+    ]:
+        user.press("Tab")
+        assert user.window.focusWidget() is widget
+    user.press("Tab")
+    assert user.window.focusWidget().text().startswith("▸ More: outputs")

@@ -39,9 +39,11 @@ def test_a_good_value_takes_the_message_away(user):
 
 
 def test_too_large_a_network_is_refused(user):
+    editor = user.find("hidden").editor
     user.type("hidden", 2000)
+    user.click(editor.add)
     run = user.run
-    user.click(user.find("hidden").editor.add)
+    user.type(editor.lines[1].units, 2000)
     assert "Use fewer units" in user.complaint("hidden")
     assert user.run is run
 
@@ -67,3 +69,13 @@ def test_a_mistake_does_not_stop_training(user):
     user.wait_until(lambda: user.run.presented > presented)
     user.settle()
     assert "must be a number" in user.complaint("rate")
+
+
+def test_training_takes_the_message_away_unless_it_has_just_come(user):
+    user.type("epochs", 2)
+    user.type("rate", "fast", enter=False)
+    user.train()
+    assert user.complaint("rate")
+    user.find("rate").complained -= 2
+    user.train()
+    assert not user.complaint("rate")

@@ -1,5 +1,6 @@
 """Every setting has a row, which is on show where the setting applies and changes it."""
 
+import openpyxl
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
@@ -15,6 +16,9 @@ ON_DRAWN_FACES = [
     ("data_seed", "type", "4", 4),
     ("split", "type", "50/25/25", (50, 25, 25)),
     ("group_by", "choose", "person", "person"),
+    ("versus", "choose", "left", "left"),
+    ("versus", "choose", "up", "up"),
+    ("versus", "choose", "", None),
     ("target", "choose", "eyes", "eyes"),
     ("shift", "type", "1", 1),
     ("scale", "choose", "pca", "pca"),
@@ -46,7 +50,19 @@ ON_DRAWN_FACES = [
     ("target_error", "type", "0.001", 0.001),
     ("target_accuracy", "type", "0.99", 0.99),
 ]
-TESTED_APART = {"source", "task", "pixels", "validation", "test", "images", "activation"}
+ON_A_TABLE = [
+    ("ignore", "type", "d", "d"),
+    ("categorical", "type", "a", "a"),
+    ("categorical", "type", "", None),
+    ("numeric", "type", "b", "b"),
+    ("use", "type", "id", "id"),
+    ("shape", "type", "2x2", (2, 2)),
+    ("separator", "choose", "semicolon", "semicolon"),
+    ("decimal", "choose", "comma", "comma"),
+    ("header", "type", "1", 1),
+    ("encoding", "type", "cp1252", "cp1252"),
+]
+TESTED_APART = {"source", "task", "pixels", "fit", "validation", "test", "images", "activation", "sheet"}
 
 
 def shown(user):
@@ -57,17 +73,45 @@ def shown(user):
 
 def test_no_setting_is_left_out_of_these_tests():
     only_one_choice = {key for key, control in Experiment.controls().items() if len(control.choices) == 1}
-    assert {step[0] for step in ON_DRAWN_FACES} | TESTED_APART | only_one_choice == set(Experiment.controls())
+    assert {step[0] for step in ON_DRAWN_FACES + ON_A_TABLE} | TESTED_APART | only_one_choice == set(
+        Experiment.controls()
+    )
 
 
-def test_each_row_changes_its_setting(user):
-    for key, action, given, value in ON_DRAWN_FACES:
+def go_through(user, steps):
+    for key, action, given, value in steps:
         assert getattr(user.run.experiment, key) != value, key
         getattr(user, action)(*([key] if given is None else [key, given]))
         assert getattr(user.run.experiment, key) == value, (key, user.complaint(key), user.notice)
+
+
+def test_each_row_changes_its_setting(user):
+    go_through(user, ON_DRAWN_FACES)
     user.train()
     assert user.run.state.network.sizes == [10, 5, 2]
     assert user.run.begun
+
+
+def test_the_rows_for_a_table(user, tmp_path):
+    lines = [f"{n + 1};{n % 3};{n % 7},5;{n % 5};{n % 4};{('café', 'thé')[n % 2]}" for n in range(40)]
+    path = tmp_path / "drinks.csv"
+    path.write_text("\n".join(["id;a;b;c;d;drink", *lines]), encoding="cp1252")
+    user.start(source=path)
+    go_through(user, ON_A_TABLE)
+    problem = user.run.problem
+    assert (problem.dataset.columns, problem.dataset.image_size) == (["id", "a", "b", "c"], (2, 2))
+    assert problem.coding.classes == ("café", "thé")
+
+
+def test_the_row_for_a_workbooks_sheet(user, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, target in ((book.active, "first"), (book.create_sheet("Other"), "second")):
+        for line in [["x", "kind"], *([n * 0.37 % 1, f"{target} {n % 2}"] for n in range(20))]:
+            sheet.append(line)
+    book.save(tmp_path / "book.xlsx")
+    user.start(source=tmp_path / "book.xlsx")
+    go_through(user, [("sheet", "type", "Other", "Other")])
+    assert user.run.problem.coding.classes == ("second 0", "second 1")
 
 
 def test_the_rows_for_files(user, tmp_path):
@@ -77,8 +121,7 @@ def test_the_rows_for_files(user, tmp_path):
     )
     with user.answering(train):
         user.choose("source", "folder")
-    user.choose("pixels", "stored")
-    assert user.run.experiment.pixels == "stored"
+    go_through(user, [("pixels", "choose", "stored", "stored"), ("fit", "choose", "crop", "crop")])
     for key, folder in (("validation", validation), ("test", test)):
         with user.answering(folder):
             user.choose(key, "folder")

@@ -8,6 +8,8 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 
+from mlpsim.data.coding import sorted_classes
+from mlpsim.data.problem import UNUSED
 from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
@@ -141,14 +143,30 @@ class ChoiceEditor(Editor):
 
     def show_run(self, run: Run) -> None:
         unset = {"": self.control.unset} if self.control.unset and self.key != "target" else {}
-        self.chooser.offer({**unset, **self.choices(run)}, getattr(run.experiment, self.key) or "")
+        choices, value = {**unset, **self.choices(run)}, getattr(run.experiment, self.key) or ""
+        current = next((name for name in choices if name.casefold() == value.strip().casefold()), value)
+        # A project or script may hold what no one entry stands for, such as several targets.
+        self.chooser.offer({current: current, **choices} if current not in choices else choices, current)
 
 
 class LabelEditor(ChoiceEditor):
-    """Chooses among the dataset's labels."""
+    """Chooses among a table's columns, or other data's labels."""
 
     def choices(self, run: Run) -> Mapping[str, str]:
-        return {name: name for name in run.problem.dataset.labels}
+        dataset = run.problem.dataset
+        return {name: name for name in (dataset.table.names if dataset.table else dataset.labels)}
+
+
+class ClassEditor(ChoiceEditor):
+    """Chooses among the target's own classes, which the run no longer has once one is set apart."""
+
+    def choices(self, run: Run) -> Mapping[str, str]:
+        problem, classes = run.problem, run.problem.coding.classes
+        if classes and run.experiment.versus:
+            classes = sorted_classes(problem.dataset.labels[problem.coding.target][problem.split != UNUSED])[
+                0
+            ]
+        return {name: name for name in classes}
 
 
 class BatchEditor(Editor):
@@ -196,6 +214,8 @@ def editor_for(key: str, files: Files) -> Editor:
         return PathEditor(key, files)
     if key in ("target", "group_by"):
         return LabelEditor(key)
+    if key == "versus":
+        return ClassEditor(key)
     if key == "batch":
         return BatchEditor(key)
     if Experiment.model_fields[key].annotation is bool:

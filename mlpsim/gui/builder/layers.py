@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
@@ -18,6 +19,7 @@ from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.settings import MOST_LAYERS
 
 _ICON = QSize(56, 32)
+_MOST_NEW_UNITS = 10  # a copy of a wide layer would square its weights
 
 
 def activation_icon(name: str) -> QIcon:
@@ -44,25 +46,29 @@ def activation_icon(name: str) -> QIcon:
     return QIcon(pixmap)
 
 
+class _CurveDelegate(QStyledItemDelegate):
+    """Adds the curves as the list is drawn. An item's own icon would show in the closed box too."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+        option.icon = activation_icon(index.data(Qt.ItemDataRole.UserRole))
+        option.decorationSize = _ICON * theme.zoom
+
+
 class ActivationChooser(Chooser):
     """The closed box is narrow, so the curves appear in the open list."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setItemDelegate(_CurveDelegate(self))
 
     def offer(self, choices: Mapping[str, str], current: str | None) -> None:
         super().offer(choices, current)
         for name, text in choices.items():
             self.explain(name, f"{text}: its curve in blue, and its slope dashed in orange.")
-
-    def showPopup(self) -> None:
-        for index in range(self.count()):
-            self.setItemIcon(index, activation_icon(self.itemData(index)))
-        self.setIconSize(_ICON * theme.zoom)
-        super().showPopup()
-
-    def hidePopup(self) -> None:
-        super().hidePopup()
-        for index in range(self.count()):
-            self.setItemIcon(index, QIcon())
-        self.setIconSize(QSize(1, 1))
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(80), theme.px(25))
@@ -112,8 +118,7 @@ class LayersEditor(Editor):
     def show_run(self, run: Run) -> None:
         self._experiment = experiment = run.experiment
         while len(self.lines) < len(experiment.hidden):
-            self.lines.append(LayerLine(self, len(self.lines)))
-            self._column.addWidget(self.lines[-1])
+            self._add_line()
         for index, line in enumerate(self.lines):
             line.setVisible(index < len(experiment.hidden))
             if index < len(experiment.hidden):
@@ -123,7 +128,8 @@ class LayersEditor(Editor):
                 )
         network = run.state.network
         shape = "-".join(map(str, network.sizes))
-        self.summary.say(f"{shape}, " * (len(shape) < 11) + counted(network.weight_count, "weight"))
+        weights = counted(network.weight_count, "weight")
+        self.summary.say(f"{shape}, {weights}", shorter=weights)
 
     def show_locks(self, locked: frozenset[str]) -> None:
         self.add.setEnabled("hidden" not in locked and len(self._experiment.hidden) < MOST_LAYERS)
@@ -151,9 +157,19 @@ class LayersEditor(Editor):
         activations[index] = name
         self._set_layers(list(map(str, self._experiment.hidden)), activations)
 
+    def _add_line(self) -> None:
+        line = LayerLine(self, len(self.lines))
+        self.lines.append(line)
+        self._column.addWidget(line)
+        # Qt puts a late widget last in the tab order. These go after the link, which then moves behind them.
+        order = (self.add, line.remove, line.fewer, line.units, line.more, line.activation, self.add)
+        for first, second in pairwise(order):
+            QWidget.setTabOrder(first, second)
+
     def _add_layer(self) -> None:
-        sizes = list(map(str, self._experiment.hidden))
-        self.edited.emit({"hidden": ",".join([*sizes, sizes[-1] if sizes else "3"])}, None)
+        sizes = self._experiment.hidden
+        units = min(sizes[-1], _MOST_NEW_UNITS) if sizes else 3
+        self.edited.emit({"hidden": ",".join(map(str, [*sizes, units]))}, None)
 
     def _set_layers(self, sizes: list[str], activations: list[str]) -> None:
         if len(set(activations)) <= 1:

@@ -11,7 +11,7 @@ from mlpsim.gui.builder.rows import Fold, Row
 from mlpsim.gui.builder.source import PresetRow, SourceEditor
 from mlpsim.gui.files import Files
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Line, column, frame, label
+from mlpsim.gui.widgets import column, frame, label
 
 # Each section's common settings, a summary of the others, and those others.
 SECTIONS = {
@@ -34,6 +34,8 @@ SECTIONS = {
     ),
     "Stopping": ("epochs keep seed", "patience, targets", "patience target_error target_accuracy"),
 }
+_READING_SECONDS = 8
+_SAME_COMMAND_SECONDS = 1  # pressing Train enters what was typed, and a complaint about that must be seen
 
 
 class Builder(QScrollArea):
@@ -43,7 +45,8 @@ class Builder(QScrollArea):
         self._session, self._files = session, files
         self._shown: tuple[object, ...] = ()
         self._notice = session.notice
-        self._preset, self._sizes = PresetRow(session), Line()
+        self._preset, self._sizes = PresetRow(session), label(role="muted", wrap=True)
+        self._progress = (False, 0)  # whether it was training, and how far it had come
         self.rows: dict[str, Row] = {}
         sheet = frame("sheet")
         layout = column(self._preset, on=sheet, spacing=4)
@@ -77,9 +80,10 @@ class Builder(QScrollArea):
             self._preset.show_run(run)
             for each in self.rows.values():
                 each.show_run(run)
-            self._sizes.say(_split_sizes(run))
+            self._sizes.setText(_split_sizes(run))
         self._shown, self._notice = state, session.notice
         self._show_locks(session.workspace.locked)
+        self._drop_complaints(run)
 
     def reveal(self, widget: QWidget) -> None:
         """Unfolds and scrolls until `widget` is in view."""
@@ -87,6 +91,14 @@ class Builder(QScrollArea):
             if fold.isAncestorOf(widget):
                 fold.set_open(True)
         self.ensureWidgetVisible(widget)
+
+    def _drop_complaints(self, run: Run) -> None:
+        """Training goes on with the old value, so a complaint would seem to be about that."""
+        (was_running, presented), running = self._progress, self._session.trainer.running
+        self._progress = running, run.presented
+        if running or run.presented > presented:
+            for each in self.rows.values():
+                each.drop_complaint(_READING_SECONDS if was_running else _SAME_COMMAND_SECONDS)
 
     def _show_locks(self, locked: frozenset[str]) -> None:
         self._preset.setEnabled(not locked & self.rows.keys())

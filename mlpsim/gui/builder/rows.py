@@ -1,5 +1,6 @@
 """The builder's rows: a setting beside its name, and the fold that hides the rarer ones."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -27,6 +28,7 @@ class Row(QWidget):
         line.setStretchFactor(editor, 1)
         column(line, self.complaint, on=self, spacing=2)
         self.complaint.hide()
+        self.complained = 0.0  # when
         for child in editor.findChildren(QWidget):
             child.setAccessibleName(child.accessibleName() or editor.control.label)
         editor.edited.connect(self._apply)
@@ -41,6 +43,10 @@ class Row(QWidget):
         self.setVisible(self.applies(run))
         self.editor.show_run(run)
 
+    def drop_complaint(self, older_than: float) -> None:
+        if time.monotonic() - self.complained > older_than:
+            self.complaint.hide()
+
     def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:
         try:
             self._session.change(changes, gesture)
@@ -54,6 +60,7 @@ class Row(QWidget):
         self.editor.show_run(self._session.workspace.run)
         self.complaint.setText(text)
         self.complaint.show()
+        self.complained = time.monotonic()
 
 
 class Fold(QWidget):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.settings import TYPED
 from mlpsim.experiment.presets import presets
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
@@ -57,7 +58,8 @@ class SourceEditor(Editor):
             at_hand = download.cached or name == source
             choices[name] = download.title if at_hand else f"Download the {download.title}"
         if current not in choices:
-            choices, current = {"open": dataset.title, **choices}, "open"
+            title = dataset.title + " (typed)" * (source == TYPED and TYPED not in dataset.title.lower())
+            choices, current = {"open": title, **choices}, "open"
         self.chooser.offer({**choices, "folder": "A folder of images…", "files": "Data files…"}, current)
         for name in (*BUILTINS, *DOWNLOADS):
             self.chooser.explain(name, (BUILTINS.get(name) or DOWNLOADS[name]).about)
