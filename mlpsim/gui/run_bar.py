@@ -1,16 +1,20 @@
 """The run controls and figures along the top."""
 
 import math
+import re
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QCursor, QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QToolTip, QWidget
 
 from mlpsim.experiment import pace
+from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
+
+_GAP = 22
 
 
 class Figure(QWidget):
@@ -22,9 +26,18 @@ class Figure(QWidget):
         self.setToolTip(tip(about))
         self.title, self.value = Line("small"), Line("figure")
         column(self.title, self.value, on=self, spacing=0)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._widest = ("", "")
 
-    def show_figure(self, title: str, value: str) -> None:
+    @property
+    def needed_width(self) -> int:
+        title, value = self._widest
+        small, large = (QFontMetrics(theme.font(theme.px(size), size > 11)) for size in (11, 17))
+        return max(small.horizontalAdvance(title), large.horizontalAdvance(value)) + theme.px(10)
+
+    def show_figure(self, title: str, value: str, widest: tuple[str, str] | None = None) -> None:
+        """Room is kept for the `widest` title and value that the run may bring."""
+        self._widest = widest or (title, "0.000000")
         self.title.setText(title)
         self.value.setText(value)
         self.value.setAccessibleName(f"{title} {value}")
@@ -82,14 +95,21 @@ class RunBar(QFrame):
         test_layout.addItem(row(self._reveal, STRETCH))
         self._reveal.setParent(self._test)
 
-        self.items = row(*buttons.values(), on=self, spacing=8)
-        self.items.setContentsMargins(12, 7, 12, 7)
-        self.items.addSpacing(10)
-        self.items.addWidget(label("Speed", "muted"))
-        self.items.addWidget(self._speed)
-        self.items.addSpacing(26)
-        for figure in (self._epoch, self._training, self._validation, self._accuracy, self._test):
-            self.items.addWidget(figure, 1)
+        self._controls, self._scores, self._menus = QWidget(), QWidget(), QWidget()
+        controls = row(*buttons.values(), label("Speed", "muted"), self._speed, on=self._controls, spacing=8)
+        controls.insertSpacing(len(buttons), 10)
+        self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
+        self._score_row = row(*self._figures, on=self._scores, spacing=0)
+        self._menu_row = row(on=self._menus)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(12, 7, 12, 7)
+        self._grid.setHorizontalSpacing(_GAP)
+        self._grid.setVerticalSpacing(3)
+        self._grid.addWidget(self._controls, 0, 0)
+        self._grid.addWidget(self._scores, 0, 1)
+        self._grid.addWidget(self._menus, 0, 2, Qt.AlignmentFlag.AlignRight)
+        self._grid.setColumnStretch(1, 1)
+        self._wrapped = False
 
     def add_menu(self, name: str, text: str, menu: QMenu) -> None:
         def drop_down() -> None:
@@ -97,7 +117,7 @@ class RunBar(QFrame):
 
         opener = button(text, drop_down, about="Guided lessons that set up experiments and check your work.")
         opener.setObjectName(name)
-        self.items.addWidget(opener)
+        self._menu_row.addWidget(opener)
 
     def refresh(self) -> None:
         frame = self._session.frame
@@ -109,9 +129,15 @@ class RunBar(QFrame):
             each.setEnabled(name not in locked and not (name == "new-weights" and "seed" in locked))
         self._train.setText("Pause" if self._session.trainer.running else stopped)
         title = "Best epoch" if frame.reading.best else "Epoch"
-        if run.state.position and not frame.reading.best:
+        by_example = not self._session.trainer.running or pace.goes_by_example(
+            self._session.trainer.speed, run
+        )
+        if run.state.position and by_example and not frame.reading.best:  # any faster, it would only flicker
             title += f", example {run.state.position:,}"
-        self._epoch.show_figure(title, f"{epoch:,} / {run.experiment.epochs:,}")
+        epochs = f"{run.experiment.epochs:,}"
+        zeros = re.sub(r"\d", "0", epochs)
+        widest = f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}"
+        self._epoch.show_figure(title, f"{epoch:,} / {epochs}", widest)
         self._training.show_figure("Training error", error_text(scores.train_error))
         validated = len(run.problem.validation) > 0
         self._validation.show_figure("Validation error", error_text(scores.validation_error))
@@ -125,6 +151,27 @@ class RunBar(QFrame):
                 f"{split} RMSE", error_text(math.sqrt(2 * error / run.state.network.sizes[-1]))
             )
         self._refresh_test()
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # as after a change of zoom
+            self._arrange()
+        return super().event(event)
+
+    def _arrange(self) -> None:
+        """The figures go on a row of their own when they do not fit beside the buttons."""
+        widths = [figure.needed_width for figure in self._figures]
+        for place, width in enumerate(widths):
+            self._score_row.setStretch(place, width)
+        taken = self._controls.sizeHint().width() + self._menus.sizeHint().width() + 2 * _GAP + 24
+        wrapped = taken + sum(widths) > self.width()
+        if wrapped != self._wrapped:
+            self._wrapped = wrapped
+            self._grid.removeWidget(self._scores)
+            self._grid.addWidget(self._scores, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
 
     def _refresh_test(self) -> None:
         frame, score = self._session.frame, self._session.workspace.test_score

@@ -57,3 +57,19 @@ def test_every_view_draws_in_the_smallest_window(user, source):
     user.workspace.select_unit(Unit(0, 0))
     user.settle()
     assert user.spot("network", "back")
+
+
+@pytest.mark.parametrize("zoom", [1.0, 1.3, 1.75])
+def test_the_run_bar_wraps_rather_than_cut_a_figure(user, zoom):
+    user.train_for(3)
+    user.window.set_look(zoom=zoom)
+    for _ in range(3):
+        user.settle()
+    assert user.window.size().toTuple() == (1366, 768)
+    for name in ("epoch", "training-error", "validation-error", "accuracy-figure"):
+        figure = user.find(name)
+        assert (figure.title.shown, figure.value.shown) == user.figure(name)
+    assert user.find("reveal").width() >= user.find("reveal").sizeHint().width()
+    below = user.find("epoch").mapTo(user.window.run_bar, QPoint()).y() > user.find("train").height()
+    assert below == (zoom > 1)
+    assert sum(int(word) for word in user.words("confusion") if word.isdecimal()) == 128

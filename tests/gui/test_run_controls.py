@@ -118,3 +118,10 @@ def test_a_run_equals_the_command_lines_however_it_is_paced(user, tmp_path, monk
     user.train()
     assert weights(user.run) == weights(expected)
     assert np.array_equal(user.run.history.scores, expected.history.scores)
+
+
+def test_the_example_is_not_counted_at_a_speed_where_it_would_flicker(user):
+    user.slide("speed", 25)
+    user.click("train")
+    user.wait_until(lambda: user.session.frame.run.state.position)
+    assert user.figure("epoch")[0] == "Epoch"
