@@ -1,5 +1,7 @@
+import contextlib
 import ctypes
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -47,18 +49,29 @@ def wayland_socket(monkeypatch, tmp_path):
 def xvfb(monkeypatch):
     if sys.platform != "linux" or not shutil.which("Xvfb"):
         pytest.skip("needs Xvfb")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            # "unix/" keeps xcb from trying TCP once the server has gone.
-            monkeypatch.setenv("DISPLAY", f"unix/:{int(server.stdout.readline())}")
-            yield server
-        finally:
-            server.terminate()
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    try:
+        assert select.select([server.stdout], [], [], 60)[0], "Xvfb did not start."
+        # "unix/" keeps xcb from trying TCP once the server has gone.
+        monkeypatch.setenv("DISPLAY", f"unix/:{int(server.stdout.readline())}")
+        yield server
+    finally:
+        stop(server)
+        server.stdout.close()
+
+
+def stop(server):
+    """Xvfb can miss a signal while it starts or resets. Killing comes last, since it leaves the socket."""
+    for end in (server.terminate, server.terminate, server.kill):
+        end()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            server.wait(3)
+            return
 
 
 def run_python(*lines):
-    subprocess.run([sys.executable, "-c", "\n".join(lines)], cwd=ROOT, check=True)
+    subprocess.run([sys.executable, "-c", "\n".join(lines)], cwd=ROOT, check=True, timeout=120)
 
 
 @pytest.mark.parametrize("platform", ["win32", "darwin"])
@@ -120,8 +133,7 @@ def test_qt_starts_on_a_display_that_passed(xvfb):
 
 
 def test_a_dead_x_display_is_named(xvfb):
-    xvfb.terminate()
-    xvfb.wait()
+    stop(xvfb)
     assert f"cannot connect to the display (DISPLAY={os.environ['DISPLAY']})" in display_problem()
 
 
