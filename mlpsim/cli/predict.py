@@ -7,6 +7,7 @@ import click
 
 from mlpsim import api
 from mlpsim.cli import options
+from mlpsim.storage.exporters.answers import answer_table
 from mlpsim.storage.spreadsheet import write_csv
 
 
@@ -21,6 +22,4 @@ def command(model: str, data: str, **given: Any) -> None:
     DATA needs no labels, and is read as the model's training data was. A table's columns go by name.
     """
     prediction = api.load(model).predict(data, **options.chosen_settings(given))
-    rows = zip(prediction.examples, prediction.answers, prediction.outputs.tolist(), strict=True)
-    write_csv(sys.stdout, [["example", "prediction", *prediction.output_names]])
-    write_csv(sys.stdout, ([name, answer, *outputs] for name, answer, outputs in rows))
+    write_csv(sys.stdout, answer_table(prediction))

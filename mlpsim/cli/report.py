@@ -1,14 +1,11 @@
 """`mlpsim report`"""
 
-import os
-import sys
 from pathlib import Path
 
 import click
 
-from mlpsim.errors import InputError
+from mlpsim.cli.drawing import start_drawing
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.display import display_problem
 from mlpsim.storage.project_file import open_project
 from mlpsim.storage.report import check_report_path, write_report
 
@@ -23,11 +20,7 @@ def command(project: Path, out: Path) -> None:
     """
     check_report_path(out)
     workspace = Workspace(open_project(project))
-    if sys.platform != "win32":  # there the offscreen platform has no fonts, and the usual one always starts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    if problem := display_problem():
-        raise InputError(f"The figures are drawn as in the window. {problem}")
+    start_drawing()
     from mlpsim.gui import figures
 
-    figures.start_without_window()
     write_report(workspace.project, out, figures.report_figures(workspace))

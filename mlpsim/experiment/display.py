@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from mlpsim.settings import ANY_CASE, Control, Effect, Settings
 
 # Each view's stable id, with its tab and what it shows.
-VIEWS = {
+VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
     "error": ("train", "training and validation curves"),
     "examples": ("train", "the examples, mistakes first"),
@@ -13,6 +13,7 @@ VIEWS = {
     "output": ("train", "the fitted curve or decision regions, for one or two inputs"),
     "weights": ("train", "Hinton diagrams, for named inputs"),
     "codes": ("train", "each pattern's hidden values and rounded code, for the encoders"),
+    "heatmaps": (None, "a contact sheet of every unit's picture; for export only"),
     "browser": ("data", "every example with its label"),
     "counts": ("data", "class counts for each split"),
     "skipped": ("data", "what was skipped, and why"),
@@ -55,6 +56,14 @@ class Display(Settings):
             needs=("validation",),
         ),
     ] = "validation"
+    brush: Annotated[
+        str,
+        Control(
+            "Paint",
+            "Adds training examples where you click or drag, or erases them, even while the network trains.",
+            Effect.LIVE,
+        ),
+    ] = "off"
     browse: Annotated[
         Literal["all", "train", "validation", "test"],
         ANY_CASE,

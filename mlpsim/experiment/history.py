@@ -23,6 +23,11 @@ class History:
         """One field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]
 
+    def until(self, epoch: int, scores: Scores) -> "History":
+        """As it was then. `scores` are that epoch's, which thinning may have dropped."""
+        kept = self.epochs < epoch
+        return History(np.append(self.epochs[kept], epoch), np.concatenate([self.scores[kept], [scores]]))
+
     def extended(self, curves: Curves) -> "History":
         """With further epochs. Past the budget it keeps every second one, then every fourth, and the last."""
         if not len(curves):

@@ -16,7 +16,7 @@ from mlpsim.experiment.setup import new_run, run_on
 from mlpsim.settings import Effect
 
 # Tried in this order. The course validates on "test1" and tests on "test2".
-_ROLES = {"source": "train", "validation": "test1|val", "test": "test"}
+_ROLES = {"source": r"train|\.tra$", "validation": "test1|val", "test": r"test|\.tes$|t10k"}
 
 
 def preset_run(name: str, current: Run | None, report: Report = no_report) -> Run:
@@ -46,15 +46,9 @@ def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report
         for download in DOWNLOADS.values():
             if not download.cached:
                 download.take_from(path)
-    lists = [path for path in paths if is_list(path)]
-    others = [path for path in paths if not is_list(path)]
-    if not lists:
-        return new_run(_by_role(others), report=report)
-    if len(others) > 1:
-        raise InputError("Lists take their images from one folder or archive, but several were given.")
-    chosen = _by_role(lists if len(lists) > 1 else [*lists, *_companions(lists[0])])
-    if others:
-        return new_run({**chosen, "images": others[0]}, report=report)
+    chosen = sources_among(paths)
+    if "images" in chosen or not is_list(chosen["source"]):
+        return new_run(chosen, report=report)
     try:
         return new_run(chosen, report=report)
     except InputError:
@@ -62,6 +56,18 @@ def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report
         if is_list(open_images) or not Path(open_images).is_absolute():
             raise
         return new_run({**chosen, "images": open_images}, report=report)
+
+
+def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
+    """The settings that several paths stand for."""
+    lists = [path for path in paths if is_list(path)]
+    others = [path for path in paths if not is_list(path)]
+    if not lists:
+        return _by_role(others)
+    if len(others) > 1:
+        raise InputError("Lists take their images from one folder or archive, but several were given.")
+    chosen = _by_role(lists if len(lists) > 1 else [*lists, *_companions(lists[0])])
+    return chosen | ({"images": others[0]} if others else {})
 
 
 def _companions(training_list: Path) -> list[Path]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.painting import unpainted
 from mlpsim.experiment.reading import Reading
 
 InputKind = Literal["image", "plane", "named"]
@@ -45,8 +46,9 @@ class Plane:
 
     @classmethod
     def around(cls, dataset: Dataset) -> "Plane":
-        low, high = dataset.inputs.min(axis=0).astype(float), dataset.inputs.max(axis=0).astype(float)
-        margin = np.where(high > low, high - low, 1) * (0.3 if len(dataset) < 10 else 0.08)
+        inputs = dataset.inputs[: unpainted(dataset) or None]  # or the view would move under the brush
+        low, high = inputs.min(axis=0).astype(float), inputs.max(axis=0).astype(float)
+        margin = np.where(high > low, high - low, 1) * (0.3 if len(inputs) < 10 else 0.08)
         return cls(low - margin, high + margin)
 
     def grid(self, steps: int) -> Floats:

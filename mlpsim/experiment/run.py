@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Problem, Score
 from mlpsim.errors import InputError
+from mlpsim.experiment.anchors import Anchor, added
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.model import Model
 from mlpsim.learning import backprop
-from mlpsim.learning.state import State, limits, stop_reason
+from mlpsim.learning.state import State, limits, measure, stop_reason
+from mlpsim.learning.threads import one_thread
 from mlpsim.network import randomness
 from mlpsim.network.network import Network
 
@@ -30,13 +32,23 @@ class Change(NamedTuple):
     new: Any
 
 
+class Mark(NamedTuple):
+    """Something else that the user did in the middle of a run."""
+
+    epoch: int
+    position: int
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     experiment: Experiment
     problem: Problem
     state: State
     history: History
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Change, ...]
+    marks: tuple[Mark, ...]
+    anchors: tuple[Anchor, ...]
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
@@ -44,8 +56,12 @@ class Run:
         if experiment.cross_entropy and not problem.coding.classes:
             raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
         problem = problem.with_targets(*experiment.target_values, experiment.output_per_class or softmax)
-        state = backprop.first_state(problem, experiment)
-        return cls(experiment, problem, state, History.starting_at(state.latest.scores))
+        return cls.start_from(experiment, problem, backprop.first_state(problem, experiment))
+
+    @classmethod
+    def start_from(cls, experiment: Experiment, problem: Problem, state: State) -> "Run":
+        first = Anchor(state, experiment, problem, forced=True)
+        return cls(experiment, problem, state, History.starting_at(state.latest.scores), (), (), (first,))
 
     @property
     def stop_reason(self) -> str | None:
@@ -76,8 +92,16 @@ class Run:
 
     def model(self, network: Network | None = None) -> Model:
         problem, dataset = self.problem, self.problem.dataset
-        network = network or self.final_network
-        return Model(problem.scaling, network, problem.coding, dataset.input_names, dataset.image_size)
+        return Model(
+            problem.scaling,
+            network or self.final_network,
+            problem.coding,
+            dataset.input_names,
+            dataset.image_size,
+            dataset.schema,
+            header=dataset.table is None or dataset.table.header,
+            settings=dict(self.experiment),
+        )
 
     def score(self, split: str) -> Score | None:
         part = self.problem.parts[split]
@@ -97,7 +121,10 @@ class Run:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
         state, curves = backprop.engine()(self.state, self.problem, self.experiment, steps)
-        return replace(self, state=state, history=self.history.extended(curves))
+        anchors = self.anchors
+        if state.epoch > anchors[-1].state.epoch and not state.diverged:
+            anchors = added(anchors, Anchor(state, self.experiment, self.problem))
+        return replace(self, state=state, history=self.history.extended(curves), anchors=anchors)
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":
         """Trained until it stops. `watch` sees it about ten times a second."""
@@ -120,4 +147,37 @@ class Run:
                 old = earlier.old
             if old != new and key not in STOPPING_KEYS:
                 changes.append(Change(*here, key, old, new))
-        return replace(self, experiment=experiment, changes=tuple(changes))
+        run = replace(self, experiment=experiment, changes=tuple(changes))
+        return (
+            run._anchored(self) if experiment.differences(self.experiment).keys() - {*STOPPING_KEYS} else run
+        )
+
+    def restarted(self) -> "Run":
+        """From the same first weights, even if they were imported or set by hand."""
+        state = backprop.at_rest(self.anchors[0].state.network, self.problem)
+        return Run.start_from(self.experiment, self.problem, state)
+
+    def with_examples(self, problem: Problem) -> "Run":
+        """Goes on with other examples, scaled and coded as before."""
+        state, count = self.state, len(problem.train)
+        with one_thread():
+            latest, best = (
+                replace(c, scores=measure(c.network, problem)) for c in (state.latest, state.best)
+            )
+        state = replace(state, position=min(state.position, count - 1), latest=latest, best=best)
+        return self.intervened("examples changed", state, problem)
+
+    def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
+        """Goes on from a state that the user made, and records where."""
+        problem = problem or self.problem
+        if not self.begun:
+            return Run.start_from(self.experiment, problem, state)
+        mark = Mark(state.epoch, state.position, text)
+        marks = self.marks if mark in self.marks else (*self.marks, mark)
+        return replace(self, problem=problem, state=state, marks=marks)._anchored(self)
+
+    def _anchored(self, before: "Run") -> "Run":
+        anchors = self.anchors
+        if anchors[-1].place != (before.state.epoch, before.state.position) and not before.state.position:
+            anchors = added(anchors, Anchor(before.state, before.experiment, before.problem))
+        return replace(self, anchors=added(anchors, Anchor(self.state, self.experiment, self.problem, True)))

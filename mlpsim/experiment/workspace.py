@@ -2,18 +2,20 @@
 
 import copy
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Score
+from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
+from mlpsim.experiment.painting import erased, painted, unpainted
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.setup import PATH_KEYS, changed_run
 from mlpsim.network.network import Network
 from mlpsim.settings import Effect
 
@@ -84,6 +86,17 @@ class Workspace:
         return self.project is not self._saved
 
     @property
+    def has_work_to_lose(self) -> bool:
+        return self.has_edits_to_lose or (self.unsaved and (self.run.begun or self.project.ghost is not None))
+
+    @property
+    def has_edits_to_lose(self) -> bool:
+        """What training again would not bring back: changes to a file, or examples made by hand."""
+        dataset = self.run.problem.dataset
+        by_hand = self.run.experiment.source == TYPED or unpainted(dataset) < len(dataset)
+        return self.unsaved and (self.path is not None or by_hand)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undos)
 
@@ -95,9 +108,9 @@ class Workspace:
         """Changes whenever there is something new to show."""
         return self.project, self.display, self._example, self.unit, self.path, self.unsaved, self.locked
 
-    def open(self, project: Project, path: Path | None = None) -> None:
+    def open(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
         with self._lock:
-            self.project = self._saved = project
+            self.project, self._saved = project, project if saved else replace(project)
             self._path = path
             self.forget_edits()
             self._tested: tuple[Network, Score] | None = None
@@ -128,6 +141,13 @@ class Workspace:
                 label = controls[name].label if name in controls else name.replace("-", " ").capitalize()
                 raise InputError(f"{label} is locked at this point of the walkthrough.")
 
+    def holding_locked(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """A default follows the data, as hidden units follow the target, unless it is locked."""
+        held = {
+            key: value for key, value in self.run.experiment if key in self.locked - {*PATH_KEYS, "versus"}
+        }
+        return {**held, **changes}
+
     def mark_saved(self, project: Project, path: Path) -> None:
         self._saved, self._path = project, path
 
@@ -139,7 +159,7 @@ class Workspace:
         """Changes settings. Successive changes with the same `gesture`, such as one drag, undo together."""
         with self._lock:
             live = self.effect_of(changes) == Effect.LIVE
-            run = changed_run(self.run, changes)
+            run = changed_run(self.run, self.holding_locked(changes))
             if run.experiment != self.run.experiment:
                 self._edit(
                     replace(self.project, run=run) if live else self.project.followed_by(run), live, gesture
@@ -150,10 +170,17 @@ class Workspace:
         with self._lock:
             self._edit(self.project.followed_by(run))
 
+    def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
+        """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
+        self._change_examples(lambda run: painted(run, brush, x, y), gesture)
+
+    def erase(self, rows: Sequence[int], gesture: object = None) -> None:
+        self._change_examples(lambda run: erased(run, rows), gesture)
+
     def restart(self) -> None:
         self.check_unlocked("restart")
         if self.run.begun:
-            self.start(Run.start(self.run.experiment, self.run.problem))
+            self.start(self.run.restarted())
 
     def new_weights(self) -> None:
         self.check_unlocked("new-weights")
@@ -194,6 +221,13 @@ class Workspace:
 
     def redo(self) -> None:
         self._travel(self._redos, self._undos.append)
+
+    def _change_examples(self, change: Callable[[Run], Run], gesture: object) -> None:
+        self.check_unlocked("source")
+        with self._lock:
+            if (run := change(self.run)) is not self.run:
+                self._edit(replace(self.project, run=run), gesture=gesture)
+                self._tested = None
 
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))

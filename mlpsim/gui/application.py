@@ -30,7 +30,7 @@ def open_window(paths: list[str]) -> Window:
         window.files.open_named(paths[0])
     elif paths:
         window.files.open([Path(path) for path in paths])
-    else:
+    elif not window.files.autosave.offer(window.files.recover):
         window.guide.welcome()
     window.session.start()
     return window

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QRectF, QSize
@@ -21,15 +22,30 @@ from mlpsim.gui.views.gallery import Gallery
 from mlpsim.gui.views.plot import Plot
 from mlpsim.gui.views.sketch import LEFT, Sketch
 from mlpsim.gui.views.summary import CountsView
+from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.report import PIXEL_RATIO, Figure
 
 Size = tuple[int, int]  # of the view itself, without its heading and margin
 
+FORMATS = {".png": "PNG picture", ".svg": "SVG drawing"}
 WIDE: Size = (800, 360)
 NARROW: Size = (384, 330)
 _MARGIN = 8
 _HEADING_HEIGHT = 42
 _TALLEST = 2200
+
+
+def view_picture(workspace: Workspace, name: str, path: Path, size: Size = WIDE) -> bytes:
+    """In the format of the path's suffix."""
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"The name {path.name} must end in .png or .svg, or .gif for an animation.")
+    return (view_png if path.suffix.lower() == ".png" else view_svg)(workspace, name, size)
+
+
+def write_picture(picture: bytes, path: Path) -> None:
+    check_writable(path)
+    with replacing(path) as stream:
+        stream.write(picture)
 
 
 def view_png(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
@@ -84,6 +100,8 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
         raise unknown_name("view", name, VIEWS)
     if name == "output" and frame.kind != "plane":
         raise InputError("The output view needs data with one or two inputs.")
+    if name == "heatmaps" and frame.kind == "named":
+        raise InputError("Units have pictures only for images, or one or two inputs. Try the view 'weights'.")
     with _light_theme():
         view = view_type(name, frame)(workspace)
         try:

@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QMenu
 from mlpsim.data.download import CMU_FACES
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.presets import presets
+from mlpsim.gui.autosave import when
+from mlpsim.gui.figures import Size
+from mlpsim.gui.views.card import Card
 from mlpsim.walkthroughs.course import course
 from mlpsim.walkthroughs.progress import standing
 
@@ -23,6 +26,7 @@ class Menus:
     def __init__(self, window: "Window") -> None:
         self._window, self._session = window, window.session
         self._states: list[Callable[[], None]] = []
+        self._view_menu = QMenu(window)
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
@@ -62,7 +66,9 @@ class Menus:
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._fill_recent(recent))
         self._add(menu, "Open a &folder of images…", files.choose_folder, "Ctrl+Shift+O")
-        self._add(menu, "Open &data files…", files.choose_files, "Ctrl+I")
+        self._add(menu, "Open &data files…", files.choose_files, "Ctrl+D")
+        self._add(menu, "&Import with a preview…", files.choose_import, "Ctrl+I")
+        self._add(menu, "Type a &new table…", files.imports.type_table, Key.New)
         self._add(menu, "Download the &CMU faces", lambda: files.open_named(CMU_FACES))
         preset_menu = menu.addMenu("&Presets")
         for name, preset in presets().items():
@@ -70,15 +76,45 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "&Save project", files.save, Key.Save)
         self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
-        self._add(menu, "&Export weights…", files.export_weights, "Ctrl+E")
-        self._add(menu, "Save a repor&t…", files.save_report)
+        self._add(menu, "&Export weights…", self._window.exports.weights, "Ctrl+E")
+        self._fill_export(menu.addMenu("E&xport more"))
+        self._add(menu, "Save a repor&t…", self._window.exports.report)
+        self._add(menu, "Ans&wer new examples…", files.models.choose_examples)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _fill_export(self, menu: QMenu) -> None:
+        exports, session = self._window.exports, self._session
+        views = menu.addMenu("A &view as a picture")
+        views.aboutToShow.connect(lambda: self._fill_views(views, exports.picture))
+        self._add(menu, "&Contact sheet of the units…", exports.contact_sheet)
+        self._add(
+            menu,
+            "The learning as a &GIF…",
+            exports.animation,
+            enabled=lambda: session.frame.run.state.epoch > 0,
+        )
+        self._add(menu, "&History as CSV…", exports.history)
+        self._add(menu, "&Predictions as CSV…", exports.predictions)
+
+    def _fill_views(self, menu: QMenu, command: Callable[[str, Size], object]) -> None:
+        menu.clear()
+        for card in self._window.tabs.cards.values():
+            self._add(menu, card.title.text(), partial(command, card.name, _size_of(card)))
+
+    def for_view(self, card: Card) -> QMenu:
+        menu, exports = self._view_menu, self._window.exports
+        menu.clear()
+        self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
+        self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
+        return menu
 
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in self._window.preferences.recent:
             self._add(menu, str(path).replace("&", "&&"), partial(self._window.files.open, [path]))
+        for each in self._window.files.autosave.left_behind:
+            self._add(menu, f"Unsaved work of {when(each)}", partial(self._window.files.recover, each))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -86,6 +122,11 @@ class Menus:
         workspace = self._session.workspace
         self._add(menu, "&Undo", workspace.undo, Key.Undo, enabled=lambda: workspace.can_undo)
         self._add(menu, "&Redo", workspace.redo, Key.Redo, enabled=lambda: workspace.can_redo)
+        menu.addSeparator()
+        views = menu.addMenu("&Copy a view")
+        views.aboutToShow.connect(lambda: self._fill_views(views, self._window.exports.copy))
+        self._add(menu, "&Paste a table…", self._window.files.imports.paste_table, Key.Paste)
+        self._add(menu, "Review or edit the &data…", self._window.files.imports.review, "Ctrl+Shift+I")
 
     def _fill_run(self, menu: QMenu) -> None:
         session, workspace = self._session, self._session.workspace
@@ -129,9 +170,14 @@ class Menus:
             menu.addSeparator()
         self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
         if guide.player:
-            self._add(menu, "Save the &hand-in…", window.files.save_report)
+            self._add(menu, "Save the &hand-in…", window.exports.report)
             self._add(menu, "&Begin this one afresh…", window.panel.begin_afresh)
             self._add(menu, "&Leave the walkthrough", guide.leave)
+
+
+def _size_of(card: Card) -> Size:
+    """As on the screen, unless that is too small to read."""
+    return max(round(card.view.area.width()), 420), max(round(card.view.area.height()), 300)
 
 
 def _sequences(key: str | Key) -> list[QKeySequence]:

@@ -1,6 +1,7 @@
 """What the window's parts share: the workspace, the threads that work on it, and the line of news."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -48,6 +49,8 @@ class Session(QObject):
         self._news: tuple[str, Run | None] = ("", None)
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
+        # The window puts its question here.
+        self.unless_replacing_loses: Callable[[Callable[[], object]], object] = lambda proceed: proceed()
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._more_epochs = 0
         self._drawn = workspace.fingerprint()
@@ -126,7 +129,7 @@ class Session(QObject):
             self.workspace.change(changes, gesture)
             self.notify(None)
             return
-        base = self.workspace.run
+        base, changes = self.workspace.run, self.workspace.holding_locked(changes)
         if self._pending and self._pending[0] is self.tasks.current:
             changes = {**self._pending[1], **changes}
 
@@ -137,25 +140,32 @@ class Session(QObject):
         task = self.tasks.read("Preparing the data", lambda report: changed_run(base, changes, report), take)
         self._pending = task, dict(changes)
 
-    def load(self, label: str, work: Callable[[Report], Run]) -> None:
+    def load(
+        self,
+        label: str,
+        work: Callable[[Report], Run],
+        then: Callable[[Run], object] | None = None,
+        failed: Callable[[InputError], object] | None = None,
+        asking: bool = True,
+    ) -> None:
+        """Replaces the experiment with one on other data."""
+
         def take(run: Run) -> None:
             self._take(run)
             dataset, skipped = run.problem.dataset, len(run.problem.skipped)
             left_out = f" {skipped:,} were skipped: the Data tab says why." if skipped else ""
             self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} Press Train.")
+            if then:
+                then(run)
 
-        self.tasks.read(label, work, take)
+        def begin() -> None:
+            self.tasks.read(label, work, take).failed = failed
+
+        self.unless_replacing_loses(begin) if asking else begin()
 
     def load_preset(self, name: str) -> None:
-        current = self.real_faces
-
-        def take(run: Run) -> None:
-            self._take(run)
-            self.announce_preset(name)
-
-        self.tasks.read(
-            f"Loading {preset(name).title}", lambda report: preset_run(name, current, report), take
-        )
+        work = partial(preset_run, name, self.real_faces)
+        self.load(f"Loading {preset(name).title}", work, lambda _: self.announce_preset(name))
 
     def announce_preset(self, name: str) -> None:
         self._preset = name, self.workspace.run.experiment

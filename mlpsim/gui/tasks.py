@@ -1,11 +1,13 @@
 """Slow work, such as reading data, off the window's thread."""
 
+import queue
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from mlpsim.data.dataset import Report
-from mlpsim.errors import Cancelled
+from mlpsim.errors import Cancelled, InputError
 
 Result = TypeVar("Result")
 
@@ -13,6 +15,7 @@ Result = TypeVar("Result")
 class Task:
     def __init__(self, label: str, done: Callable[[Any], object], cancellable: bool) -> None:
         self.label, self.done, self.cancellable = label, done, cancellable
+        self.failed: Callable[[InputError], object] | None = None
         self.fraction = 0.0
         self.cancelled = False
         self.future: Future[Any] = Future()
@@ -30,6 +33,7 @@ class Tasks:
         self._readers = ThreadPoolExecutor(4, "read")
         self._writer = ThreadPoolExecutor(1, "write")
         self._tasks: list[Task] = []
+        self._errands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._written: Future[Any] | None = None
 
     @property
@@ -63,6 +67,14 @@ class Tasks:
         task.future = self._written = self._writer.submit(work)
         self._tasks.append(task)
 
+    def on_window_thread(self, command: Callable[[], Result], report: Report, fraction: float) -> Result:
+        """For a task that needs Qt to draw. It waits, and can be cancelled meanwhile."""
+        result: Future[Result] = Future()
+        self._errands.put((command, result))
+        while not wait([result], timeout=0.05).done:
+            report(fraction)
+        return result.result()
+
     def cancel(self) -> None:
         for task in self._tasks:
             task.cancelled = task.cancellable
@@ -70,10 +82,19 @@ class Tasks:
 
     def deliver(self) -> None:
         """Hands on one finished task's result, or raises what it raised. Call from the window's thread."""
+        with suppress(queue.Empty):
+            command, result = self._errands.get_nowait()
+            try:
+                result.set_result(command())
+            except Exception as failure:  # for the task that asked
+                result.set_exception(failure)
         for task in self._tasks:
             if task.future.done():
                 self._tasks.remove(task)
-                task.done(task.future.result())
+                if task.failed and isinstance(error := task.future.exception(), InputError):
+                    task.failed(error)
+                else:
+                    task.done(task.future.result())
                 return
 
     def close(self) -> None:

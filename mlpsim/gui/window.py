@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.builder.panel import Builder
+from mlpsim.gui.exports import Exports
 from mlpsim.gui.files import Files
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.panel import GuidePanel
@@ -21,6 +22,8 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.tabs import Tabs
 from mlpsim.gui.widgets import column, row
 
+_USUAL_SIZE = QSize(1366, 768)
+
 
 class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
@@ -31,12 +34,13 @@ class Window(QMainWindow):
         self.session.trainer.speed = self.preferences.speed
         self.guide = Guide(self.session, self.preferences)
         self.files = Files(self.session, self.guide, self.preferences, self)
+        self.exports = Exports(self.session, self.guide, self.files.dialogs)
         self.run_bar = RunBar(self.session)
         self.builder = Builder(self.session, self.files)
         self.notice = NoticeBar(self.session)
         self.tabs = Tabs(self.session, self.preferences, self.notice)
         self.status = StatusLine(self.session)
-        self.panel = GuidePanel(self.session, self.guide, self.files)
+        self.panel = GuidePanel(self.session, self.guide, self.exports)
         self._menus = Menus(self)
         self.run_bar.add_menu("walkthroughs", "Walkthroughs", self._menus.walkthroughs)
         self._may_close = False
@@ -50,7 +54,7 @@ class Window(QMainWindow):
         center.setFocus()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+            self._take_first_size()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.session.changed.connect(self.refresh)
         self.refresh()
@@ -84,6 +88,11 @@ class Window(QMainWindow):
         place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps
         self.set_look(zoom=theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)])
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        for card in self.tabs.cards.values():
+            if card.rect().contains(card.mapFromGlobal(event.globalPos())):
+                self._menus.for_view(card).popup(event.globalPos())
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -104,10 +113,17 @@ class Window(QMainWindow):
         self.preferences.save()
         self.hide()  # the threads may take a moment to end
         self.session.close()
+        self.files.autosave.close()
 
     def close_without_asking(self) -> None:
         self._may_close = True
         self.close()
+
+    def _take_first_size(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_USUAL_SIZE))
+        if room.height() < _USUAL_SIZE.height() + 40 and QGuiApplication.platformName() != "offscreen":
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # or the title bar pushes it off the screen
 
     def _follow_system(self) -> None:
         self.set_look()

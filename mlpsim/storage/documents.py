@@ -1,7 +1,7 @@
 """A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
 
 from collections.abc import Sized
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -12,25 +12,35 @@ from mlpsim.data.dataset import Dataset, Skipped
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
+from mlpsim.experiment.anchors import Anchor, thinned
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.project import Ghost, Project
-from mlpsim.experiment.run import Change, Run
+from mlpsim.experiment.run import Change, Mark, Run
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Layer, Network
 
 Document = dict[str, Any]
+_MOST_ANCHORS, _ANCHOR_BYTES = 16, 2 * 2**20
 
 
 def project_document(project: Project) -> Document:
+    return {"data": dataset_document(project.run.problem.dataset), **work_document(project)}
+
+
+def work_document(project: Project) -> Document:
+    """All but the data."""
     run, ghost = project.run, project.ghost
     return {
         "settings": dict(run.experiment),
-        "data": _dataset_document(run.problem.dataset),
         "problem": _problem_document(run.problem),
         "state": _state_document(run.state),
         "history": asdict(run.history),
         "changes": [change._asdict() for change in run.changes],
+        "marks": [mark._asdict() for mark in run.marks],
+        "anchors": [
+            _anchor_document(each, run) for each in thinned(run.anchors, _MOST_ANCHORS, _ANCHOR_BYTES)
+        ],
         "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
         "test_looks": project.test_looks,
     }
@@ -38,12 +48,15 @@ def project_document(project: Project) -> Document:
 
 def project_from(document: Document) -> Project:
     """Raises ValueError, LookupError or TypeError if the parts do not fit together."""
+    problem = _problem_from(document["problem"], _dataset_from(document["data"]))
     run = Run(
         Experiment().updated(document["settings"]),
-        _problem_from(document["problem"], _dataset_from(document["data"])),
+        problem,
         _state_from(document["state"]),
         _history_from(document["history"]),
         tuple(Change(**change) for change in document["changes"]),
+        tuple(Mark(**mark) for mark in document["marks"]),
+        tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
     )
     _check_fit(run)
     ghost = document["ghost"]
@@ -53,30 +66,38 @@ def project_from(document: Document) -> Project:
 
 def _check_fit(run: Run) -> None:
     """The kernels check no bounds, so a file's arrays must agree before they get there."""
-    state, problem = run.state, run.problem
-    dataset, train = problem.dataset, problem.train
-    shapes = [weights.shape for weights in state.network.weights]
+    problem, dataset = run.problem, run.problem.dataset
     columns: list[Sized] = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
+    columns += [dataset.table.lines, *dataset.table.cells] if dataset.table else []
     fits = (
         all(len(column) == len(dataset) for column in columns)
         and dataset.inputs.shape[1] == len(dataset.input_names)
         and problem.coding.target in dataset.labels
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
-        and len(run.experiment.hidden) + 1 == len(shapes)
-        and state.network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
+        and len(run.experiment.hidden) + 1 == len(run.state.network.layers)
+        and run.state.epoch == run.history.epochs[-1]
+        and len(run.anchors) > 0
+        and all(_fits(state, problem) for state in (run.state, *(anchor.state for anchor in run.anchors)))
+    )
+    if not fits:
+        raise ValueError("the project's parts do not fit together")
+
+
+def _fits(state: State, problem: Problem) -> bool:
+    train, shapes = problem.train, [weights.shape for weights in state.network.weights]
+    return (
+        state.network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
         and state.network.inputs == train.inputs.shape[1]
         and all(layer.sources.stop <= units.start for layer, units in state.network.placed_layers())
         and all(layer.first_source >= 0 for layer in state.network.layers)
         and all(shapes == [w.shape for w in point.network.weights] for point in (state.latest, state.best))
         and shapes == [step.shape for step in state.last_steps]
         and 0 <= state.position < len(train)
-        and 0 <= state.best.epoch <= state.epoch == run.history.epochs[-1]
+        and 0 <= state.best.epoch <= state.epoch
     )
-    if not fits:
-        raise ValueError("the project's parts do not fit together")
 
 
-def _dataset_document(dataset: Dataset) -> Document:
+def dataset_document(dataset: Dataset) -> Document:
     return {
         "title": dataset.title,
         "inputs": dataset.inputs,
@@ -129,9 +150,24 @@ def _problem_from(document: Document, dataset: Dataset) -> Problem:
     return Problem(dataset, document["split"], document["truth"], Scaling(**document["scaling"]), coding)
 
 
+def _anchor_document(anchor: Anchor, run: Run) -> Document:
+    return {
+        "state": _state_document(anchor.state),
+        "settings": dict(anchor.experiment),
+        "forced": anchor.forced,
+        "leads_on": anchor.leads_on and anchor.problem is run.problem,  # only the latest examples are stored
+    }
+
+
+def _anchor_from(document: Document, problem: Problem) -> Anchor:
+    state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"])
+    state = replace(state, position=min(state.position, len(problem.train) - 1))
+    return Anchor(state, experiment, problem, bool(document["forced"]), bool(document["leads_on"]))
+
+
 def _state_document(state: State) -> Document:
     return {
-        "network": asdict(state.network),
+        "network": _network_document(state.network),
         "last_steps": state.last_steps,
         "position": state.position,
         "latest": _checkpoint_document(state.latest),
@@ -155,7 +191,7 @@ def _checkpoint_document(checkpoint: Checkpoint) -> Document:
     # Scores go in an array because JSON has no NaN.
     return {
         "epoch": checkpoint.epoch,
-        "network": asdict(checkpoint.network),
+        "network": _network_document(checkpoint.network),
         "scores": np.array(checkpoint.scores),
     }
 
@@ -164,6 +200,11 @@ def _checkpoint_from(document: Document) -> Checkpoint:
     return Checkpoint(
         int(document["epoch"]), _network_from(document["network"]), Scores(*document["scores"].tolist())
     )
+
+
+def _network_document(network: Network) -> Document:
+    """Without copies, so that the file holds an array once however often it is used."""
+    return {"inputs": network.inputs, "layers": [vars(layer) for layer in network.layers]}
 
 
 def _network_from(document: Document) -> Network:

@@ -15,6 +15,6 @@ def lockable() -> list[str]:
 
 
 def spotlightable() -> list[str]:
-    views = [f"{view}-view" for view in VIEWS]
+    views = [f"{view}-view" for view, (tab, _) in VIEWS.items() if tab]
     options = [f"show-{key}" for key in Display.controls() if key != "tab"]
     return [*lockable(), *_POINTERS, *views, *options]

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QMessageBox, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.gui import theme
-from mlpsim.gui.files import Files
+from mlpsim.gui.exports import Exports
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.parts import QuestionPart, TaskPart
 from mlpsim.gui.guide.prose import Prose
@@ -14,7 +14,7 @@ from mlpsim.walkthroughs.player import Player
 
 
 class GuidePanel(QFrame):
-    def __init__(self, session: Session, guide: Guide, files: Files) -> None:
+    def __init__(self, session: Session, guide: Guide, exports: Exports) -> None:
         super().__init__()
         self.setObjectName("guide")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
@@ -38,7 +38,7 @@ class GuidePanel(QFrame):
             TaskPart(guide),
             QuestionPart(guide, "ask"),
         )
-        self._hand_in = self._hand_in_box(files)
+        self._hand_in = self._hand_in_box(exports)
         sheet = frame("sheet")
         body = column(
             self.text, self.predict, self.task, self.ask, self._hand_in, STRETCH, on=sheet, spacing=8
@@ -83,13 +83,13 @@ class GuidePanel(QFrame):
         if answer == answers.Discard and self._guide.player:
             self._guide.start(self._guide.player.walkthrough.path, afresh=True)
 
-    def _hand_in_box(self, files: Files) -> QWidget:
+    def _hand_in_box(self, exports: Exports) -> QWidget:
         box = frame("part")
         self.student = QLineEdit(placeholderText="Your name")
         self.student.setAccessibleName("Your name")
         self.student.textEdited.connect(self._sign)
         about = "One web page with your answers, the checks and the experiment."
-        self.save = button("Save the hand-in…", files.save_report, "chip", about)
+        self.save = button("Save the hand-in…", exports.report, "chip", about)
         column(label("Hand-in", "heading"), row(self.student, self.save), on=box).setContentsMargins(
             10, 7, 10, 8
         )

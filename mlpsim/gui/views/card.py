@@ -6,16 +6,19 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.display import VIEWS, Display
+from mlpsim.experiment.painting import OFF, brushes
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.codes import CodesView
 from mlpsim.gui.views.confusion import ConfusionView
+from mlpsim.gui.views.contact_sheet import ContactSheet
 from mlpsim.gui.views.error import ErrorView
 from mlpsim.gui.views.examples import BrowserView, ExamplesView
 from mlpsim.gui.views.hinton import HintonView
 from mlpsim.gui.views.network import NetworkView
-from mlpsim.gui.views.output import FitView, OutputView
+from mlpsim.gui.views.output import FitView
+from mlpsim.gui.views.painting import PaintableOutputView
 from mlpsim.gui.views.summary import CountsView, SkippedView
 from mlpsim.gui.views.unit import UnitView
 from mlpsim.gui.widgets import Chooser, Line, button, column, label, row, tip
@@ -27,7 +30,8 @@ def view_type(name: str, frame: Frame) -> type[Canvas]:
         "error": ErrorView,
         "examples": ExamplesView,
         "confusion": ConfusionView if frame.problem.coding.classes else FitView,
-        "output": OutputView,
+        "output": PaintableOutputView,
+        "heatmaps": ContactSheet,
         "weights": HintonView,
         "codes": CodesView,
         "browser": BrowserView,
@@ -44,7 +48,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName(f"{name}-view")
         self.setProperty("role", "card")
-        self._name, self._workspace = name, workspace
+        self.name, self._workspace = name, workspace
         self._views: dict[type[Canvas], Canvas] = {}
         self._options: dict[str, QWidget] = {}
         self.title, self.caption = label(role="heading"), Line()
@@ -56,7 +60,7 @@ class Card(QFrame):
         self.setMinimumSize(170, 130)
 
     def present(self, frame: Frame) -> None:
-        kind = view_type(self._name, frame)
+        kind = view_type(self.name, frame)
         if kind not in self._views:
             self._add(kind)
         self.view = self._views[kind]
@@ -74,7 +78,7 @@ class Card(QFrame):
 
     def _add(self, kind: type[Canvas]) -> None:
         view = self._views[kind] = kind(self._workspace)
-        view.setAccessibleName(VIEWS[self._name][1])
+        view.setAccessibleName(VIEWS[self.name][1])
         self._column.addWidget(view, 1)
         for key in view.options:
             if key not in self._options:
@@ -87,7 +91,7 @@ class Card(QFrame):
             partial(lambda key, value: self._workspace.show({key: value}), key),
         )
         widget: QWidget
-        if control.choices:
+        if control.choices or key == "brush":
             widget = chooser = Chooser("chip")
             chooser.chosen.connect(show)
         else:
@@ -101,8 +105,15 @@ class Card(QFrame):
     def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
         control, value = Display.controls()[key], getattr(frame.display, key)
         pointless = key == "log_scale" and frame.display.accuracy and bool(frame.problem.coding.classes)
+        choices = control.choices
+        if key == "brush":
+            choices = brushes(frame.problem)
+            value, pointless = (
+                value if value in choices else OFF,
+                not choices or "source" in self._workspace.locked,
+            )
         widget.setVisible(all(holds(need, frame.run) for need in control.needs) and not pointless)
         if isinstance(widget, Chooser) and not widget.view().isVisible():
-            widget.offer(control.choices, value)
+            widget.offer(choices, value)
         elif isinstance(widget, QPushButton):
             widget.setChecked(value)

@@ -1,0 +1,30 @@
+"""`mlpsim figure`"""
+
+from pathlib import Path
+
+import click
+
+from mlpsim.cli.drawing import start_drawing
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.storage.project_file import open_project
+
+
+@click.command("figure")
+@click.argument("project", type=Path)
+@click.argument("view")
+@click.argument("out", type=Path)
+@click.option("--show", multiple=True, metavar="KEY=VALUE", help="A view's option, such as log_scale=yes.")
+def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
+    """Draw one of PROJECT's views as PNG or SVG, or its learning as an animated GIF.
+
+    VIEW is a name from `mlpsim list views`. No display is needed.
+    """
+    workspace = Workspace(open_project(project))
+    workspace.show({key.strip(): value for key, _, value in (each.partition("=") for each in show)})
+    start_drawing()
+    from mlpsim.gui import animation, figures
+
+    if out.suffix.lower() == ".gif":
+        animation.write_animation(workspace, [view.lower()], out)
+    else:
+        figures.write_picture(figures.view_picture(workspace, view.lower(), out), out)

@@ -1,0 +1,57 @@
+"""The dialogs that ask where a file is, where one should go, and whether to save first."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from mlpsim.gui.preferences import Preferences
+
+Answer = QMessageBox.StandardButton
+ANY_FILE = "All files (*)"
+
+
+class Dialogs:
+    def __init__(self, preferences: Preferences, window: QWidget) -> None:
+        self._preferences, self.window = preferences, window
+
+    def folder(self) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self.window, "Choose a folder of images", self._start)
+        return Path(name) if name else None
+
+    def file(self, title: str = "Choose a file", kinds: str = ANY_FILE) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self.window, title, self._start, kinds)
+        return Path(name) if name else None
+
+    def files(self, title: str) -> list[Path]:
+        names, _ = QFileDialog.getOpenFileNames(self.window, title, self._start, ANY_FILE)
+        return [Path(name) for name in names]
+
+    def where(self, title: str, formats: Mapping[str, str], stem: str) -> Path | None:
+        """A file to write, in one of `formats`, which maps suffixes to their names."""
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+        dialog = QFileDialog(self.window, title, self._start, ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(formats)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile(stem)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        suffix = filters[dialog.selectedNameFilter()]
+        dialog.deleteLater()
+        if path and path.suffix.lower() not in formats and not Path(f"{path}{suffix}").exists():
+            return Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
+        return path
+
+    def save_first(self, name: str) -> Answer:
+        buttons = Answer.Save | Answer.Discard | Answer.Cancel
+        box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", f"Save {name} first?", buttons, self.window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        answer = Answer(box.exec())
+        box.deleteLater()
+        return answer
+
+    @property
+    def _start(self) -> str:
+        recent = self._preferences.recent
+        return str(recent[0].parent if recent and recent[0].parent.is_dir() else Path.cwd())

@@ -1,0 +1,1 @@
+"""The dialog in which data is previewed, corrected or typed before it comes in."""
