@@ -14,12 +14,18 @@ from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
 MOST_VALUES = 250_000_000
+MOST_IMAGES = 200_000
 
 Report = Callable[[float], None]  # told the fraction done; may raise Cancelled
 
 
 def no_report(fraction: float) -> None:
     """For callers that show no progress."""
+
+
+def portion(report: Report, start: float, end: float) -> Report:
+    """For a phase that takes the work from `start` to `end`."""
+    return lambda fraction: report(start + fraction * (end - start))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +58,23 @@ class Dataset:
         if not self.labels:
             raise InputError(
                 f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
-                "or name them as the CMU faces are: person_pose_expression_eyes.pgm."
+                "put it in the file names, as in cat_01.png, or add a labels.csv."
             )
-        for label in sorted(self.labels, key=lambda key: len(set(self.labels[key])) < 2):  # constants last
+        for label in sorted(self.labels, key=lambda key: not varies(self.labels[key])):
             if name is None or label.casefold() == name.strip().casefold():
                 return label
         raise unknown_name(f"label in {self.title}", str(name), self.labels)
+
+
+def varies(label: NDArray[Any]) -> bool:
+    known = label[label != ""] if label.dtype.kind == "U" else label
+    return bool((known != known[:1]).any())
+
+
+def check_images(title: str, count: int, size: tuple[int, int]) -> None:
+    if count > MOST_IMAGES:
+        raise InputError(f"{title} holds {count:,} images, more than the limit of {MOST_IMAGES:,}.")
+    check_size(count, size[0] * size[1])
 
 
 def check_size(examples: int, inputs: int) -> None:

@@ -1,28 +1,24 @@
 """From data settings to a dataset: a built-in, a download, or the user's files."""
 
 import difflib
-import hashlib
-from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache
-from pathlib import Path, PurePosixPath
-
-import numpy as np
+from pathlib import Path
 
 from mlpsim.data.builtins import BUILTINS, builtin
-from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, check_size, no_report
-from mlpsim.data.download import CMU_FACES, DOWNLOADS
-from mlpsim.data.readers import cmu
-from mlpsim.data.readers.files import files_directly_in, files_in
-from mlpsim.data.readers.images import Photo, photos_in, read_images
-from mlpsim.data.readers.lists import is_list, listed_paths, listed_photos
-from mlpsim.data.readers.tables import is_table, read_table
-from mlpsim.data.settings import TYPED, DataSettings
+from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.readers.joining import joined
+from mlpsim.data.readers.labels import likely
+from mlpsim.data.readers.source import Parts, SourceReader
+from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
+from mlpsim.data.table import Table
 from mlpsim.data.tabular import holding_all
 from mlpsim.errors import InputError
 
 
-def load(settings: DataSettings, report: Report = no_report) -> Dataset:
+def load(settings: DataSettings, report: Report = no_report, *, exact_size: bool = False) -> Dataset:
+    """With `exact_size`, as a trained network needs, even an array's pictures get the default size."""
     own = builtin(settings.source)
     if own:
         if settings.validation or settings.test:
@@ -30,18 +26,18 @@ def load(settings: DataSettings, report: Report = no_report) -> Dataset:
                 f"{own.title} is built in, and takes no validation or test files. Use the split."
             )
         return own.generate(own.title, settings, report)
-
     if settings.source == TYPED:
         raise InputError("This table lives in the project alone, so there is no file to read again.")
-    sources = (settings.source, settings.validation, settings.test)
-    if is_table(locate(settings.source)):
-        paths = {place: locate(source) for place, source in enumerate(sources) if source is not None}
-        return holding_all(
-            {place: read_table(path, settings, report) for place, path in paths.items()}, settings
-        )
-    reader = _Reader(settings, report)
-    parts = {place: reader.read(source) for place, source in enumerate(sources) if source is not None}
-    return parts[0] if len(parts) == 1 else _joined(_without_overlap(parts))
+
+    report = _never_back(report)
+    size = settings.size if exact_size or settings.size != USUAL_SIZE else None
+    with ExitStack() as closing:
+        parts, notes = _parts(SourceReader(settings, size, locate, closing), portion(report, 0, 0.95))
+    if tables := {place: part for place, part in parts.items() if isinstance(part, Table)}:
+        return holding_all({**tables, 0: replace(tables[0], notes=tables[0].notes + notes)}, settings)
+    images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}
+    dataset = joined(images, portion(report, 0.95, 1))
+    return replace(dataset, labels=likely(dataset.labels), notes=dataset.notes + notes)
 
 
 def locate(source: str) -> Path:
@@ -65,94 +61,47 @@ def locate(source: str) -> Path:
     return path
 
 
-class _Reader:
-    """Reads the sources of one dataset, looking through each folder or archive only once."""
-
-    def __init__(self, settings: DataSettings, report: Report) -> None:
-        self.settings, self.report = settings, report
-        self.photos_in = cache(lambda path: photos_in(files_in(path), settings.size))
-
-    def read(self, source: str) -> Dataset:
-        path = locate(source)
+def _parts(reader: SourceReader, report: Report) -> tuple[Parts, list[str]]:
+    """The examples of each split, and notes on where they came from."""
+    settings = reader.settings
+    named = enumerate((settings.source, settings.validation, settings.test))
+    sources = {place: (source, locate(source)) for place, source in named if source is not None}
+    parts: Parts = {}
+    notes = []
+    for done, (place, (source, path)) in enumerate(sources.items()):
         download = DOWNLOADS.get(source.lower())
         title = download.title if download else path.resolve().name
-        try:
-            photos, missing = self._listed(path) if is_list(path) else (self.photos_in(path), [])
-        except OSError as error:
-            raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-        dataset = read_images(title, photos, self.settings, self.report)
-        return replace(dataset, skipped=missing + dataset.skipped)
-
-    def _listed(self, list_file: Path) -> tuple[list[Photo], list[Skipped]]:
-        for available in self._candidates(list_file):
-            photos, missing = listed_photos(list_file, available)
-            if photos:
-                return photos, missing
-        where = f"in {self.settings.images}" if self.settings.images else "beside it"
-        raise InputError(
-            f"None of the images named in {list_file} is {where}. Say which folder or archive holds them: "
-            "with --images, or by dropping it on the window together with the list."
-        )
-
-    def _candidates(self, list_file: Path) -> Iterator[list[Photo]]:
-        """The images the user named; else where the list's paths lead, then CMU faces near it or cached."""
-        if self.settings.images:
-            yield self.photos_in(locate(self.settings.images))
-            return
-        folder = list_file.resolve().parent
-        named = [folder / path for _, path in listed_paths(list_file)]
-        folders = {path.parent.resolve() for path in named if path.is_file()}
-        yield photos_in(files_directly_in(folders), self.settings.size)
-        near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", cmu.ARCHIVE)]
-        yield from (self.photos_in(place) for place in (*near, DOWNLOADS[CMU_FACES].path) if place.exists())
-
-
-def _without_overlap(parts: dict[int, Dataset]) -> dict[int, Dataset]:
-    """Leaves each photo in the first split that has it. A score on photos it has learned would flatter."""
-    first_places: dict[object, int] = {}
-    separate = {}
-    for place, part in parts.items():
-        firsts = [first_places.setdefault(_identity(part, row), place) for row in range(len(part))]
-        rows = [row for row, first in enumerate(firsts) if first == place]
-        if not rows:
+        found = reader.read(path, title, portion(report, done / len(sources), (done + 1) / len(sources)))
+        if not place:
+            parts = found
+            reader.size = parts[0].image_size if isinstance(parts[0], Dataset) else None
+            continue
+        if type(found[0]) is not type(parts[0]):
+            raise InputError(f"{parts[0].title} and {title} must both be images, or both be tables.")
+        if len(found) > 1 and place not in found:
             raise InputError(
-                f"Every image in {part.title} is already in {parts[firsts[0]].title} or another split, "
-                f"so none is left for the {SPLITS[place]} set. Give it images of its own."
+                f"{title} has splits of its own, and none for {SPLITS[place]}. Give one of them."
             )
-        repeats = [
-            Skipped(f"{part.title}: {name}", f"it is already in the {SPLITS[first]} split")
-            for name, first in zip(part.names, firsts, strict=True)
-            if first != place
-        ]
-        separate[place] = replace(
-            part,
-            inputs=part.inputs[rows] if repeats else part.inputs,
-            names=[part.names[row] for row in rows],
-            labels={label: values[rows] for label, values in part.labels.items()},
-            skipped=part.skipped + repeats,
+        if place in parts:
+            notes.append(f"{title} takes the place of the {SPLITS[place]} examples in {parts[0].title}.")
+        elif len(found) > 1:
+            notes.append(f"Only the {SPLITS[place]} examples of {title} are used.")
+        parts[place] = found.get(place, found[0])
+    if parts.keys() == {0, 2} and settings.test is None:
+        notes.append(
+            f"{parts[0].title} has train and test examples but none for validation, so nothing shows when "
+            "to stop training. Add a val folder, or give a validation set."
         )
-    return separate
+    return dict(sorted(parts.items())), notes
 
 
-def _identity(part: Dataset, row: int) -> object:
-    """A CMU photo goes by its name at any size. Other names, such as 1.png, recur in every folder."""
-    name = PurePosixPath(part.names[row]).name
-    face = cmu.face_name(name)
-    return face.photo if face else (name, hashlib.sha256(part.inputs[row].tobytes()).digest())
+def _never_back(report: Report) -> Report:
+    """Some phases pass over a file twice. A report for each small step is also a chance to cancel."""
+    furthest = 0.0
 
+    def forward(fraction: float) -> None:
+        nonlocal furthest
+        furthest = min(max(furthest, fraction), 1.0)
+        report(furthest)
 
-def _joined(parts: dict[int, Dataset]) -> Dataset:
-    """One dataset whose split is the part each example came from."""
-    train = parts[0]
-    check_size(sum(map(len, parts.values())), train.inputs.shape[1])
-    return replace(
-        train,
-        inputs=np.concatenate([part.inputs for part in parts.values()]),
-        names=[name for part in parts.values() for name in part.names],
-        labels={
-            label: np.concatenate([part.labels.get(label, np.full(len(part), "")) for part in parts.values()])
-            for label in train.labels
-        },
-        given_split=np.repeat(list(parts), [len(part) for part in parts.values()]).astype(np.int8),
-        skipped=[item for part in parts.values() for item in part.skipped],
-    )
+    return forward

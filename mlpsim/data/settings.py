@@ -7,6 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from mlpsim.data.table_settings import Listed, TableSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
 
+USUAL_SIZE = (32, 30)
+LONGEST_SIDE = 512
+Fit = Literal["stretch", "crop", "pad"]
 TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
 
 
@@ -15,7 +18,7 @@ def _without_percent(share: object) -> object:
 
 
 Share = Annotated[float, Field(ge=0, le=100), BeforeValidator(_without_percent)]
-Side = Annotated[int, Field(ge=2, le=512)]
+Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
 
 def _whole(shares: tuple[float, float, float]) -> tuple[float, float, float]:
@@ -64,19 +67,20 @@ class DataSettings(TableSettings):
         AS_PARTS,
         Control(
             "Image size",
-            "Width × height. Each pixel is an input, so 32 × 30 makes 960.",
+            "Width × height. Each pixel is an input, so 32 × 30 makes 960. "
+            "Pictures in IDX and .npz files keep their own size unless this is changed.",
             Effect.READ,
             needs=("sized images",),
             separator=" × ",
         ),
-    ] = (32, 30)
+    ] = USUAL_SIZE
     fit: Annotated[
-        Literal["stretch", "crop", "pad"],
+        Fit,
         ANY_CASE,
         Control(
             "Fit",
             "How an image of other proportions is brought to the size: stretched, cropped to its middle, "
-            "or padded at the sides.",
+            "or padded with black.",
             Effect.READ,
             choices={"stretch": "stretch", "crop": "crop", "pad": "pad"},
             needs=("image files",),

@@ -2,6 +2,9 @@
 
 import io
 import itertools
+import struct
+import tarfile
+import zipfile
 import zlib
 
 import numpy as np
@@ -24,6 +27,40 @@ def encoded(image, kind="PNG", **options):
     stream = io.BytesIO()
     (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(stream, kind, **options)
     return stream.getvalue()
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def tarred(files, mode="w:gz"):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode=mode) as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return stream.getvalue()
+
+
+def idx(values, shape=None):
+    values = np.asarray(values, np.uint8)
+    shape = shape or values.shape
+    return struct.pack(f">4B{len(shape)}I", 0, 0, 8, len(shape), *shape) + values.tobytes()
+
+
+def npz(**arrays):
+    stream = io.BytesIO()
+    np.savez(stream, **arrays)
+    return stream.getvalue()
+
+
+def saved(folder, name, content):
+    return write_files(folder, {name: content}) / name
 
 
 def speckles(name):

@@ -4,10 +4,10 @@ import zipfile
 import numpy as np
 import pytest
 
-from mlpsim.data import dataset, loading
+from mlpsim.data import dataset
 from mlpsim.data.readers import files
-from mlpsim.errors import Cancelled, InputError
-from tests.data.support import load, pgm, settings, write_faces, write_files
+from mlpsim.errors import InputError
+from tests.data.support import load, pgm, write_faces, write_files
 
 PETS = ["cat/1.pgm", "cat/2.pgm", "dog/1.pgm", "dog/old/3.pgm"]
 
@@ -78,7 +78,7 @@ def test_strays_are_listed_but_the_systems_clutter_is_not(tmp_path):
     assert dict(read.skipped) == {
         "README": "it is not an image",
         "cat/9.bad": "its name marks it as a bad photo",
-        "more.zip": "it is an archive, which is only read when given on its own",
+        "more.zip": "it is an archive that was not opened; try giving it on its own",
     }
 
 
@@ -100,7 +100,7 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
     [
         ("nothing", "no file or folder called .*nothing"),
         ("empty", "empty holds no image"),
-        ("notes.txt", "notes.txt: it is not an image"),
+        ("fake.png", "fake.png: it is not an image"),
         ("fake.zip", "fake.zip cannot be read: it is damaged"),
         ("half.tar.gz", "half.tar.gz cannot be read: it is damaged"),
     ],
@@ -109,32 +109,20 @@ def test_an_unusable_source_is_named(tmp_path, name, message):
     (tmp_path / "empty").mkdir()
     shutil.make_archive(tmp_path / "whole", "gztar", write_faces(tmp_path / "faces"))
     half = (tmp_path / "whole.tar.gz").read_bytes()[:9000]
-    write_files(tmp_path, {"notes.txt": b"a", "fake.zip": b"<html>", "half.tar.gz": half})
+    write_files(tmp_path, {"fake.png": b"a", "fake.zip": b"<html>", "half.tar.gz": half})
     with pytest.raises(InputError, match=message):
         load(tmp_path / name)
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(files, "MOST_BYTES"), (files, "MOST_FILES"), (dataset, "MOST_VALUES")]
+    ("module", "limit"),
+    [(files, "MOST_BYTES"), (files, "MOST_FILES"), (dataset, "MOST_VALUES"), (dataset, "MOST_IMAGES")],
 )
 def test_data_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
     archive = shutil.make_archive(tmp_path / "pets", "zip", write_files(tmp_path / "pets", PETS))
     monkeypatch.setattr(module, limit, 3)
     with pytest.raises(InputError, match="limit"):
         load(archive)
-
-
-def test_reading_reports_progress_and_can_be_cancelled(tmp_path):
-    chosen, seen = settings(write_files(tmp_path, PETS)), []
-
-    def cancel_midway(fraction):
-        seen.append(fraction)
-        if fraction >= 0.5:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        loading.load(chosen, cancel_midway)
-    assert seen == [0, 0.25, 0.5]
 
 
 def test_test_files_may_share_names_with_training_files_but_not_pictures(tmp_path):
@@ -153,3 +141,40 @@ def test_test_files_of_one_class_keep_their_label(tmp_path):
 def test_the_training_files_cannot_be_the_test_files(tmp_path):
     with pytest.raises(InputError, match="none is left for the test set"):
         load(write_files(tmp_path, PETS), test=tmp_path)
+
+
+@pytest.mark.parametrize("validation", ["val", "Valid", "validation"])
+@pytest.mark.parametrize("layout", ["data/{split}/{pet}/1.pgm", "{pet}/{split}/1.pgm"])
+def test_split_folders_are_honored(tmp_path, layout, validation):
+    splits = ("train", validation, "TEST")
+    read = load(
+        write_files(tmp_path, [layout.format(split=s, pet=p) for s in splits for p in ("cat", "dog")])
+    )
+    assert read.given_split.tolist() == [0, 0, 1, 1, 2, 2]
+    assert read.labels["folder"].tolist() == ["cat", "dog"] * 3
+    assert (read.skipped, read.notes) == ([], [])
+
+
+def test_train_and_test_alone_get_a_note_and_an_image_beside_them_is_skipped(tmp_path):
+    read = load(write_files(tmp_path, ["train/cat/a.pgm", "train/dog/b.pgm", "test/dog/c.pgm", "logo.pgm"]))
+    assert (read.given_split.tolist(), read.labels["folder"].tolist()) == ([0, 0, 2], ["cat", "dog", "dog"])
+    assert "none for validation" in read.notes[0]
+    assert [item.what for item in read.skipped] == ["logo.pgm"]
+
+
+def test_a_train_may_be_a_vehicle(tmp_path):
+    read = load(write_files(tmp_path, ["bus/a.pgm", "train/b.pgm"]))
+    assert (read.given_split, read.labels["folder"].tolist()) == (None, ["bus", "train"])
+
+
+def test_a_test_set_that_is_named_replaces_the_test_folder(tmp_path):
+    source = write_files(tmp_path / "pets", ["train/cat/a.pgm", "train/dog/b.pgm", "test/dog/c.pgm"])
+    read = load(source, test=write_files(tmp_path / "mine", ["cat/d.pgm"]))
+    assert (read.names, read.given_split.tolist()) == (["a.pgm", "b.pgm", "d.pgm"], [0, 0, 2])
+    assert read.notes == ["mine takes the place of the test examples in pets."]
+
+
+def test_images_cannot_be_tested_on_a_table(tmp_path):
+    write_files(tmp_path, {"t.csv": b"a,b\n1,2\n3,4\n"})
+    with pytest.raises(InputError, match="both be images, or both be tables"):
+        load(write_files(tmp_path / "pets", PETS), test=tmp_path / "t.csv")

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from mlpsim.data.readers import pixels
+from mlpsim.data.readers.fitting import fitted
 from mlpsim.data.readers.pixels import read_pixels
 from mlpsim.errors import InputError
 from tests.data.support import encoded, pgm
@@ -47,6 +49,38 @@ def test_a_pixel_on_a_border_counts_by_its_area():
 
 def test_enlarging_repeats_pixels():
     np.testing.assert_allclose(read_pixels(pgm(VALUES), (6, 4)) * 255, np.kron(VALUES, np.ones((2, 2))), 1e-5)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_crop_keeps_the_middle_and_pad_adds_black(turned):
+    turn = np.transpose if turned else np.asarray
+    wide = pgm(turn([[10, 20, 30, 40], [50, 60, 70, 80]]))
+    np.testing.assert_allclose(read_pixels(wide, (2, 2), fit="crop") * 255, turn([[20, 30], [60, 70]]), 1e-5)
+    padded = [[0] * 4, [10, 20, 30, 40], [50, 60, 70, 80], [0] * 4]
+    np.testing.assert_allclose(read_pixels(wide, (4, 4), fit="pad") * 255, turn(padded), 1e-5)
+
+
+def test_a_very_long_strip_is_averaged_too():
+    strip = pgm(np.repeat([[0, 255]], 50_000, axis=1))
+    np.testing.assert_allclose(read_pixels(strip, (2, 2)), [[0, 1], [0, 1]], atol=1e-4)
+
+
+def test_a_large_jpeg_is_decoded_small_and_looks_the_same(monkeypatch):
+    photo = Image.radial_gradient("L").resize((2400, 1600)).convert("RGB")
+    whole, content, decoded = read_pixels(encoded(photo, "BMP"), (32, 30)), encoded(photo, "JPEG"), []
+    monkeypatch.setattr(
+        pixels, "fitted", lambda gray, *rest: decoded.append(gray.shape) or fitted(gray, *rest)
+    )
+    np.testing.assert_allclose(read_pixels(content, (32, 30)), whole, atol=0.01)
+    assert decoded == [(200, 300)]
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "CMYK", "LAB", "I", "F"])
+def test_every_mode_keeps_black_and_white(mode):
+    board = Image.fromarray(np.array([[0, 255], [255, 0]], np.uint8))
+    image = Image.merge("LAB", [board] * 3) if mode == "LAB" else board.convert(mode)
+    content = encoded(image, "TIFF")
+    np.testing.assert_allclose(read_pixels(content, (2, 2)), [[0, 1], [1, 0]], atol=0.01)
 
 
 def test_color_becomes_its_brightness_and_transparency_white():

@@ -1,65 +1,55 @@
-"""The files in a folder or an archive, found without unpacking anything to disk."""
+"""The files in a folder or an archive, within the limits and without the system's clutter."""
 
-import errno
-import io
-import lzma
 import os
-import stat
 import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import NoReturn
 
-from mlpsim.data.readers import cmu
+from mlpsim.data.dataset import MOST_IMAGES, Report, no_report
+from mlpsim.data.readers.archives import DEPTH, Unpacker
+from mlpsim.data.readers.archives import is_archive as is_archive
+from mlpsim.data.readers.file import DAMAGE, File, on_disk
+from mlpsim.data.readers.names import is_clutter, is_label_file
 from mlpsim.errors import InputError
 
 MOST_BYTES = 4 * 2**30
-MOST_FILES = 200_000
-_ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    ValueError,
-)
-
-_Member = tuple[str, int, Callable[[], bytes]]  # its name, its size, and how to read it
+MOST_FILES = MOST_IMAGES
 
 
-@dataclass(frozen=True)
-class File:
-    path: PurePosixPath  # inside the folder or archive
-    read: Callable[[], bytes]
+class _Tally:
+    def __init__(self, source: Path) -> None:
+        self.source, self.files, self.size = source, 0, 0
+
+    def admit(self, path: PurePosixPath, size: int = 0) -> None:
+        self.files += not is_label_file(path)
+        self.size += size
+        if self.files > MOST_FILES:
+            raise InputError(f"{self.source} holds more than the limit of {MOST_FILES:,} files.")
+        if self.size > MOST_BYTES:
+            raise InputError(f"{self.source} unpacks to more than the limit of {MOST_BYTES >> 30} GB.")
 
 
-def is_archive(name: str) -> bool:
-    return name.lower().endswith(_ARCHIVE_ENDINGS)
+def holds_files(source: Path) -> bool:
+    """Whether it is a folder or an archive. One without an extension is known by its content."""
+    if source.is_dir() or is_archive(source.name):
+        return True
+    if source.suffix or not source.is_file():
+        return False
+    try:
+        return on_disk(source).read(4) == b"PK\x03\x04" or _is_tar(source)
+    except DAMAGE:
+        return False
 
 
-def files_in(source: Path) -> list[File]:
-    """Every file but the system's clutter, in order of path. A lone file stands for itself."""
-    if source.is_dir():
-        found = _walk(source)
-    elif is_archive(source.name):
-        found = archive_files(source, inner_tar=cmu.ARCHIVE)  # UCI's zip wraps the faces' own archive
-    else:
-        return [File(PurePosixPath(source.name), partial(_read, source))]
-    files = []
-    for file in found:
-        if not any(_is_clutter(part) for part in file.path.parts):
-            files.append(file)
-        if len(files) > MOST_FILES:
-            raise InputError(f"{source} holds more than the limit of {MOST_FILES:,} files.")
+def files_in(source: Path, closing: ExitStack, report: Report = no_report) -> list[File]:
+    """In order of path, and readable until `closing` closes. A lone file stands for itself."""
+    if not holds_files(source):
+        return [on_disk(source)]
+    files = _walk(source, report) if source.is_dir() else _unpacked(source, closing, report, DEPTH)
     return sorted(files, key=lambda file: file.path.parts)
 
 
@@ -68,77 +58,60 @@ def files_directly_in(folders: Collection[Path]) -> list[File]:
     levels = zip(*(folder.parent.parts for folder in folders), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return [
-        File(PurePosixPath(*path.parts[shared:]), partial(_read, path))
+        on_disk(path, PurePosixPath(*path.parts[shared:]))
         for folder in sorted(folders)
         for path in sorted(folder.iterdir())
-        if path.is_file() and not _is_clutter(path.name)
+        if path.is_file() and not is_clutter(path.name)
     ]
 
 
-def archive_files(archive: Path, inner_tar: str | None = None) -> Iterator[File]:
-    """In a zip, a tar file called `inner_tar` is replaced by the files in it."""
+def archive_files(archive: Path) -> Iterator[File]:
+    """With the archives in it left whole. Each file is readable while the iteration lasts."""
+    with ExitStack() as closing:
+        yield from _unpacked(archive, closing, no_report, depth=0)
+
+
+def _is_tar(source: Path) -> bool:
+    with tarfile.open(source) as tar:
+        return tar.next() is not None  # any file that starts with zeros passes for an empty one
+
+
+def _unpacked(archive: Path, closing: ExitStack, report: Report, depth: int) -> list[File]:
     try:
-        with archive.open("rb") as stream:
-            unpacked = 0
-            for name, size, read in _members(stream, inner_tar):
-                unpacked += size
-                if unpacked > MOST_BYTES:
-                    raise InputError(f"{archive} unpacks to more than the limit of {MOST_BYTES >> 30} GB.")
-                yield File(PurePosixPath(name.replace("\\", "/")), io.BytesIO(read()).getvalue)
+        stream = closing.enter_context(on_disk(archive).opener())
+        return Unpacker(_Tally(archive).admit, closing).files(stream, report, depth)
     except InputError:
         raise
-    except _DAMAGE as error:
+    except DAMAGE as error:
         cause = getattr(error, "strerror", None) or "it is damaged, incomplete or locked with a password"
         raise InputError(f"The archive {archive} cannot be read: {cause}.") from error
 
 
-def _members(stream: IO[bytes], inner_tar: str | None) -> Iterator[_Member]:
-    if zipfile.is_zipfile(stream):
-        with zipfile.ZipFile(stream) as zipped:
-            for entry in zipped.infolist():
-                if PurePosixPath(entry.filename).name == inner_tar:
-                    with zipped.open(entry) as inner:
-                        yield from _tar_members(inner)
-                elif not entry.is_dir():
-                    yield entry.filename, entry.file_size, partial(zipped.read, entry)
-        return
-    stream.seek(0)
-    yield from _tar_members(stream)
-
-
-def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
-    with tarfile.open(fileobj=stream) as tar:
-        for member in tar:
-            if member.isfile() and (content := tar.extractfile(member)):
-                yield member.name, member.size, content.read
-
-
-def _walk(folder: Path) -> Iterator[File]:
+def _walk(folder: Path, report: Report) -> Iterator[File]:
     """Follows links, but enters no folder twice. A subfolder that is locked counts as a locked file."""
+    tally = _Tally(folder)
     locked: list[OSError] = []
     entered: set[Path] = set()
     for parent, subfolders, names in os.walk(folder, onerror=locked.append, followlinks=True):
-        real = Path(parent).resolve()
-        if real in entered:
+        report(0)
+        here = Path(parent)
+        if (real := here.resolve()) in entered:
             subfolders.clear()
             continue
         entered.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _is_clutter(name))
-        inside = PurePosixPath(Path(parent).relative_to(folder).as_posix())
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name))
+        inside = PurePosixPath(here.relative_to(folder).as_posix())
         for name in names:
-            yield File(inside / name, partial(_read, Path(parent, name)))
+            report(0)
+            if not is_clutter(name):
+                tally.admit(path := inside / name)
+                yield on_disk(here / name, path)
     for error in locked:
-        path = Path(error.filename)
-        if path == folder:
+        closed = Path(error.filename)
+        if closed == folder:
             raise error
-        yield File(PurePosixPath(path.relative_to(folder).as_posix()), path.read_bytes)
+        yield File(PurePosixPath(closed.relative_to(folder).as_posix()), partial(_fail, error))
 
 
-def _read(path: Path) -> bytes:
-    if not stat.S_ISREG(path.stat().st_mode):  # reading a pipe or a device may never end
-        raise OSError(errno.EINVAL, "Not an ordinary file")
-    return path.read_bytes()
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
+def _fail(error: OSError) -> NoReturn:
+    raise error

@@ -1,12 +1,12 @@
 """The course's `.list` files: one image a line, under a path from somebody else's disk."""
 
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from mlpsim.data.dataset import Skipped
 from mlpsim.data.readers import cmu
 from mlpsim.data.readers.images import Photo
+from mlpsim.data.readers.names import plain
 from mlpsim.data.readers.text import read_text
 from mlpsim.errors import InputError
 
@@ -31,14 +31,14 @@ def listed_paths(list_file: Path) -> list[tuple[int, PurePosixPath]]:
 def listed_photos(list_file: Path, available: Sequence[Photo]) -> tuple[list[Photo], list[Skipped]]:
     """The photos that the list names, in its order, and the lines that add none."""
     by_name: dict[str, list[Photo]] = {}
+    by_folder: dict[tuple[str, str], list[Photo]] = {}  # names recur, as in s1/1.pgm and s2/1.pgm
     for photo in available:
         by_name.setdefault(_key(photo.path), []).append(photo)
+        by_folder.setdefault((plain(photo.path.parent.name), _key(photo.path)), []).append(photo)
     photos, skipped = [], []
     first_lines: dict[PurePosixPath, int] = {}
     for number, path in listed_paths(list_file):
-        found = by_name.get(_key(path), [])
-        if len(found) > 1:  # the same name in several folders, such as s1/1.pgm and s2/1.pgm
-            found = [p for p in found if _plain(p.path.parent.name) == _plain(path.parent.name)] or found
+        found = by_folder.get((plain(path.parent.name), _key(path))) or by_name.get(_key(path), [])
         if len(found) != 1:
             reason = "several images have this name" if found else "no image has this name"
         elif (first := first_lines.setdefault(found[0].path, number)) != number:
@@ -52,8 +52,4 @@ def listed_photos(list_file: Path, available: Sequence[Photo]) -> tuple[list[Pho
 
 def _key(path: PurePosixPath) -> str:
     face = cmu.face_name(path.name) if path.suffix.lower() != ".bad" else None
-    return _plain(face.photo if face else path.name)
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()  # macOS stores an accent apart from its letter
+    return plain(face.photo if face else path.name)

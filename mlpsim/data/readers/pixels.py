@@ -2,25 +2,34 @@
 
 import io
 import re
-import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from mlpsim.errors import InputError
-
-Pixels = NDArray[np.float32]
+from mlpsim.data.readers.file import Unreadable
+from mlpsim.data.readers.fitting import Pixels, fitted, gray_range
+from mlpsim.data.settings import Fit
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
 _PGM_HEADER = re.compile(rb"P([25])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
+_DETAIL = 4  # decoded pixels along each final one, at least, so that averaging stays accurate
 
 
-def read_pixels(content: bytes, size: tuple[int, int], stored: bool = False) -> Pixels:
-    """Raises InputError with the reason if `content` is not an image."""
+def read_pixels(content: bytes, size: tuple[int, int], stored: bool = False, fit: Fit = "stretch") -> Pixels:
+    """Raises Unreadable with the reason if `content` is not an image."""
     header = _PGM_HEADER.match(content)
-    gray = _pgm(header, content[header.end() :], stored) if header else _any_image(content)
-    return _area_average(gray, size)
+    gray = _pgm(header, content[header.end() :], stored) if header else _any_image(content, size)
+    return fitted(gray, size, fit)
+
+
+def check_image(stream: IO[bytes]) -> None:
+    """Raises Unreadable unless it starts as an image does."""
+    with _opened(stream):
+        pass
 
 
 def _pgm(header: re.Match[bytes], body: bytes, stored: bool) -> Pixels:
@@ -28,46 +37,51 @@ def _pgm(header: re.Match[bytes], body: bytes, stored: bool) -> Pixels:
     kind, width, height, maximum = (int(field) for field in header.groups())
     try:
         if kind == 2:
-            values = np.array(re.sub(rb"#[^\r\n]*", b"", body).split()[: width * height], np.float32)
+            words = re.sub(rb"#[^\r\n]*", b"", body).split()[: width * height]
+            with np.errstate(over="ignore"):
+                values = np.array(words, np.float32)
         else:
             values = np.frombuffer(body, ">u2" if maximum > 255 else "u1", width * height).astype(np.float32)
         gray = values.reshape(height, width)
     except (ValueError, OverflowError):
-        raise InputError("the image is cut short or damaged") from None
+        raise Unreadable("the image is cut short or damaged") from None
     if not (gray.size and maximum and np.isfinite(gray).all()):
-        raise InputError("the image is empty or damaged")
+        raise Unreadable("the image is empty or damaged")
     return _fractions(gray, 255 if stored and maximum < 256 else maximum)
 
 
-def _any_image(content: bytes) -> Pixels:
+@contextmanager
+def _opened(stream: IO[bytes]) -> Iterator[Image.Image]:
     try:
-        with Image.open(io.BytesIO(content)) as opened:
-            image = ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I"):  # converting 16 bits to "L" would clip them to white
-                return _fractions(image, 65535)
-            if image.has_transparency_data:
-                image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-            return _fractions(image.convert("L"), 255)
+        with Image.open(stream) as image:
+            yield image
     except UnidentifiedImageError:
-        raise InputError("it is not an image") from None
-    except Image.DecompressionBombError:
-        raise InputError("the image is too large") from None
-    except (OSError, ValueError, SyntaxError, TypeError, EOFError, struct.error):
-        raise InputError("the image is cut short or damaged") from None
+        raise Unreadable("it is not an image") from None
+    except (Image.DecompressionBombError, MemoryError):
+        raise Unreadable("the image is too large") from None
+    except Exception:  # each of Pillow's decoders fails in its own way
+        raise Unreadable("the image is cut short or damaged") from None
+
+
+def _any_image(content: bytes, size: tuple[int, int]) -> Pixels:
+    with _opened(io.BytesIO(content)) as image:
+        side = _DETAIL * max(size)  # for both, as the photo may yet be turned
+        image.draft("L", (side, side))  # a JPEG is then decoded without color, at as little as 1/8 scale
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith(("I", "F")):  # converting these to "L" would clip them
+            return _deep(image)
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        return _fractions(image.getchannel("L") if image.mode == "LAB" else image.convert("L"), 255)
+
+
+def _deep(image: Image.Image) -> Pixels:
+    values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0).astype(np.float64)
+    black, white = (0, 65535) if image.mode.startswith("I;16") else gray_range(values.min(), values.max())
+    if "transparency" in image.info:
+        values[values == image.info["transparency"]] = white
+    return _fractions((values - black) / (white - black), 1)
 
 
 def _fractions(values: ArrayLike | Image.Image, white: int) -> Pixels:
     return np.asarray(np.clip(np.asarray(values, np.float32) / white, 0, 1), np.float32)
-
-
-def _area_average(gray: Pixels, size: tuple[int, int]) -> Pixels:
-    if gray.shape == size[::-1]:
-        return gray
-    return _overlaps(size[1], gray.shape[0]) @ gray @ _overlaps(size[0], gray.shape[1]).T
-
-
-def _overlaps(new: int, old: int) -> Pixels:
-    """The share of each new pixel that each old one covers. Pillow's box filter rounds these to 0 or 1."""
-    edges = np.linspace(0, old, new + 1)[:, None]
-    covered = np.diff(np.clip(edges - np.arange(old), 0, 1), axis=0)
-    return np.asarray(covered * new / old, np.float32)

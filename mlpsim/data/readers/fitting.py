@@ -1,0 +1,48 @@
+"""Gray pictures brought to the size that the network wants."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.settings import Fit
+
+Pixels = NDArray[np.float32]
+
+_LONGEST = 8192  # a longer side is thinned first, to bound the matrix of overlaps
+
+
+def fitted(gray: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
+    """One picture or a stack of them. Each new pixel is the mean of the area that it covers."""
+    (width, height), (old_height, old_width) = size, gray.shape[-2:]
+    if (old_width, old_height) == size:
+        return gray
+    across = down = 1.0  # how much of each side is shown; past 1, the rest is black
+    if fit != "stretch":
+        scale = (min if fit == "crop" else max)(old_width / width, old_height / height)
+        across, down = scale * width / old_width, scale * height / old_height
+    gray = _thinned(_thinned(gray, -1), -2)
+    averaged = _overlaps(height, gray.shape[-2], down) @ gray @ _overlaps(width, gray.shape[-1], across).T
+    return np.asarray(np.clip(averaged, 0, 1), np.float32)
+
+
+def gray_range(low: float, high: float) -> tuple[float, float]:
+    """Black and white for values whose type does not tell: the first usual range that holds them."""
+    usual = [(0, 1), (-1, 1), (0, 255), (0, 65535), (low, max(high, low + 1))]
+    return next((black, white) for black, white in usual if black <= low and high <= white)
+
+
+def _thinned(gray: Pixels, axis: int) -> Pixels:
+    if gray.shape[axis] <= _LONGEST:
+        return gray
+    edges = np.linspace(0, gray.shape[axis], _LONGEST + 1).astype(np.int64)
+    counts = np.diff(edges).astype(np.float32).reshape((-1, 1) if axis == -2 else -1)
+    return np.asarray(np.add.reduceat(gray, edges[:-1], axis) / counts)
+
+
+@lru_cache(maxsize=8)
+def _overlaps(new: int, old: int, shown: float) -> Pixels:
+    """The share of each new pixel that each old one covers. Pillow's box filter rounds these to 0 or 1."""
+    edges = np.linspace(old * (1 - shown) / 2, old * (1 + shown) / 2, new + 1)[:, None]
+    covered = np.diff(np.clip(edges - np.arange(old), 0, 1), axis=0)
+    return np.asarray(covered * new / (old * shown), np.float32)

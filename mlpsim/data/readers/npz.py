@@ -1,0 +1,138 @@
+"""NumPy's .npz with X and y. It is read without np.load, to see sizes first and never to unpickle."""
+
+import math
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from tokenize import TokenError
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from mlpsim.data.columns import some
+from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
+from mlpsim.data.readers import files
+from mlpsim.data.readers.file import File, Unreadable, needed
+from mlpsim.data.readers.names import split_called
+from mlpsim.data.readers.stacks import Size, checked_size, picture_size, read_array, stack_dataset
+from mlpsim.data.settings import Fit
+from mlpsim.data.table import Cells, Table, as_text
+
+_NAME = re.compile(r"([xy])(?:_?(\w+))?\.npy", re.IGNORECASE)  # also x_train and y_test, as Keras has them
+
+
+@dataclass(frozen=True)
+class _Array:
+    """One that is not read yet."""
+
+    name: str
+    stream: IO[bytes]
+    shape: tuple[int, ...]
+    by_columns: bool
+    kind: np.dtype[Any]
+
+    def read(self, report: Report) -> NDArray[Any]:
+        values = read_array(self.stream, math.prod(self.shape), self.kind, report)
+        return values.reshape(self.shape, order="F" if self.by_columns else "C")
+
+
+def is_npz(file: File) -> bool:
+    return file.path.suffix.lower() == ".npz"
+
+
+def read_npz(file: File, size: Size | None, fit: Fit, report: Report) -> dict[int, Dataset | Table]:
+    """By place in SPLITS: pictures if X has their shape, and else tables."""
+    parts: dict[int, Dataset | Table] = {}
+    with needed(file), _arrays(file) as sets:
+        size = _checked(file.path.name, sets, size)
+        for done, (place, arrays) in enumerate(sorted(sets.items())):
+            step = portion(report, done / len(sets), (done + 1) / len(sets))
+            title = file.path.name + (f" ({SPLITS[place]})" if place else "")
+            x = arrays["x"].read(portion(step, 0, 0.5))
+            y = _targets(arrays["y"].read(portion(step, 0.5, 0.5))) if "y" in arrays else {}
+            if x.ndim <= 2:
+                parts[place] = _table(title, x.reshape(len(x), -1), y)
+            else:
+                assert size
+                pictures = stack_dataset(title, x, size, fit, portion(step, 0.5, 1))
+                parts[place] = replace(pictures, labels={name: as_text(cells) for name, cells in y.items()})
+    return parts
+
+
+@contextmanager
+def _arrays(file: File) -> Iterator[dict[int, dict[str, _Array]]]:
+    sets: dict[int, dict[str, _Array]] = {}
+    with file.open() as stream, zipfile.ZipFile(stream) as zipped:
+        if sum(entry.file_size for entry in zipped.infolist()) > files.MOST_BYTES:
+            raise Unreadable(f"it unpacks to more than the limit of {files.MOST_BYTES >> 30} GB")
+        for name in zipped.namelist():
+            if (match := _NAME.fullmatch(name)) and (place := split_called(match[2] or "train")) is not None:
+                sets.setdefault(place, {})[match[1].lower()] = _header(name[:-4], zipped.open(name))
+        sets = {place: arrays for place, arrays in sets.items() if "x" in arrays}
+        if 0 not in sets:
+            held = some([name.removesuffix(".npy") for name in zipped.namelist()], 6) or "nothing"
+            raise Unreadable(f"it holds {held}, but no X. Save it with np.savez(file, X=inputs, y=targets)")
+        yield sets
+
+
+def _header(name: str, stream: IO[bytes]) -> _Array:
+    reader = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    try:
+        array = _Array(name, stream, *reader(stream))
+    except (TokenError, SyntaxError, TypeError):
+        raise Unreadable(f"{name} is damaged") from None
+    if array.kind.hasobject:
+        raise Unreadable(
+            f"{name} holds Python objects, which are not safe to load. Save it as {name}.astype(float) or "
+            f"{name}.astype(str)"
+        )
+    if array.kind.kind not in ("biuf" if name[0] in "xX" else "biufUS"):
+        raise Unreadable(f"{name} holds {array.kind.name} values, where plain numbers are needed")
+    if min(array.shape, default=0) < 1 or not array.kind.itemsize:
+        raise Unreadable(f"{name} has no rows or no columns")
+    return array
+
+
+def _checked(title: str, sets: dict[int, dict[str, _Array]], size: Size | None) -> Size | None:
+    """The size for pictures, once all shapes are known to agree and to be within the limits."""
+    count, first = sum(arrays["x"].shape[0] for arrays in sets.values()), sets[0]["x"]
+    for arrays in sets.values():
+        x, y = arrays["x"], arrays.get("y")
+        if x.shape[1:] != first.shape[1:]:
+            raise Unreadable(f"{x.name} has the shape {x.shape}, and {first.name} has {first.shape}")
+        if y and (y.shape[0] != x.shape[0] or len(y.shape) > 2):
+            raise Unreadable(f"{y.name} has the shape {y.shape}, but {x.name} has {x.shape[0]:,} rows")
+        check_size(count, math.prod(y.shape[1:]) if y else 1)
+    if len(first.shape) <= 2:
+        check_size(count, math.prod(first.shape[1:]))
+        return size
+    if (own := picture_size(first.shape)) is None:
+        raise Unreadable(
+            f"{first.name} has the shape {first.shape}, which is neither a table's nor pictures'"
+        )
+    return checked_size(title, count, own, size)
+
+
+def _targets(y: NDArray[Any]) -> dict[str, Cells]:
+    y = y.reshape(len(y), -1)
+    if y.dtype.kind == "S":
+        y = np.char.decode(y, "utf-8", "replace")
+    if y.dtype.kind != "U" and y.shape[1] > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
+        y = y.argmax(axis=1)[:, None]  # one-hot
+    names = [f"y{n + 1}" for n in range(y.shape[1])] if y.shape[1] > 1 else ["y"]
+    return {name: _cells(column) for name, column in zip(names, y.T, strict=True)}
+
+
+def _cells(column: NDArray[Any]) -> Cells:
+    if column.dtype.kind == "U":
+        return np.char.strip(column)
+    return np.where(np.isfinite(column), column, np.nan).astype(np.float64)
+
+
+def _table(title: str, x: NDArray[Any], y: dict[str, Cells]) -> Table:
+    columns = {f"x{n + 1}": _cells(column) for n, column in enumerate(x.T)} | y
+    return Table(title, list(columns), list(columns.values()), np.arange(1, len(x) + 1))
