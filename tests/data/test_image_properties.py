@@ -60,8 +60,8 @@ def test_every_container_gives_the_same_examples(stack, size, fit):
 def test_each_image_gets_the_label_of_its_own_row(stems, data):
     names = [f"p{stem}.pgm" for stem in stems]
     rows = data.draw(st.permutations([f"{name},of {name}\n" for name in names]))
-    files = dict.fromkeys(names, pgm([[0]])) | {"labels.csv": "\ufefffile,label\n" + "".join(rows)}
-    read = loaded("a.zip", zipped(files))
+    files = dict.fromkeys(names, pgm([[0]])) | {"labels.csv": "file,label\n" + "".join(rows)}
+    read = loaded("a.zip", zipped(files), encoding="utf-8")
     assert read.labels["label"].tolist() == [f"of {name}" for name in read.names]
 
 

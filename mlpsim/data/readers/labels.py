@@ -46,14 +46,15 @@ def path_labels(paths: Sequence[PurePosixPath], in_splits: bool, report: Report)
 
 
 def likely(labels: Mapping[str, NDArray[Any]]) -> Labels:
-    """Without the name fields that could be no target, and with constants last."""
+    """Without the name fields that could be no target, and with a folder that all share last."""
     fields = [name for name in labels if _FIELD.fullmatch(name)]
     unfit = {name for name in fields if not repeats(labels[name])}
     for name in [name for name in fields if varies(labels[name])][-1:]:
         others = [labels[other] for other in (*fields, "folder") if other != name and other in labels]
         if name not in unfit and _counts(labels[name], others):
             unfit.add(name)
-    kept = sorted((name for name in labels if name not in unfit), key=lambda name: not varies(labels[name]))
+    kept = [name for name in labels if name not in unfit]
+    kept.sort(key=lambda name: name == "folder" and not varies(labels[name]))
     return {name: labels[name] for name in kept}
 
 
