@@ -104,7 +104,7 @@ class Result:
             "outputs": sizes[-1],
             "layers": sizes,
             "weights": run.final_network.weight_count,
-            "features": None,
+            "features": run.features,
             **{split: self.score(split) if test or split != "test" else None for split in SPLITS},
             "test_looks": self._project.test_looks,
         }
@@ -187,7 +187,9 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
     else:
         _, problem = new_problem({**settings, "source": data})
     classes = problem.coding.classes
-    counts = np.sum([problem.class_counts(split) for split in SPLITS], axis=0).tolist() if classes else []
+    counts = (
+        np.sum([problem.class_counts(split) for split in problem.parts], axis=0).tolist() if classes else []
+    )
     return {
         "title": problem.dataset.title,
         "synthetic": problem.dataset.synthetic,

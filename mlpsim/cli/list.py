@@ -9,7 +9,7 @@ from mlpsim.data.download import DOWNLOADS
 from mlpsim.experiment.display import VIEWS
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import presets
-from mlpsim.walkthroughs.measures import MEASURES
+from mlpsim.walkthroughs.vocabulary import measures
 
 
 def _settings() -> dict[str, str]:
@@ -24,7 +24,7 @@ _LISTS: dict[str, Callable[[], dict[str, str]]] = {
     "settings": _settings,
     "presets": lambda: {name: preset.about for name, preset in presets().items()},
     "views": lambda: {name: about for name, (_, about) in VIEWS.items()},
-    "measures": lambda: {name: f"{measure.about}." for name, measure in MEASURES.items()},
+    "measures": lambda: {name: f"{measure.about}." for name, measure in measures().items()},
     "data": lambda: {
         **{name: f"Synthetic. {own.about}" for name, own in BUILTINS.items()},
         **{name: download.about for name, download in DOWNLOADS.items()},

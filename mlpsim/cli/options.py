@@ -32,6 +32,7 @@ _DATA = {
 _TRAINING = {
     "method": "",
     "hidden": "N,N",
+    "rule": "",
     "rate": "X",
     "momentum": "X",
     "decay": "X",

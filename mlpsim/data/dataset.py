@@ -13,6 +13,7 @@ from mlpsim.data.table import Table
 from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
+PARTS = (*SPLITS, "selection")  # C2FS chooses inputs on a fourth
 MOST_VALUES = 250_000_000
 MOST_IMAGES = 200_000
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.columns import some
-from mlpsim.data.dataset import SPLITS, Dataset, Skipped
+from mlpsim.data.dataset import PARTS, SPLITS, Dataset, Skipped
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tabular import row_name, tabulated, why_unlabeled
@@ -43,7 +43,7 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Problem:
     dataset: Dataset
-    split: NDArray[np.int8]  # for each example, a place in SPLITS or UNUSED
+    split: NDArray[np.int8]  # for each example, a place in PARTS or UNUSED
     truth: NDArray[Any]  # for each example, its class number or the number to predict
     scaling: Scaling
     coding: Coding
@@ -51,7 +51,7 @@ class Problem:
     @cached_property
     def parts(self) -> dict[str, Part]:
         parts = {}
-        for place, name in enumerate(SPLITS):
+        for place, name in enumerate(PARTS if (self.split == len(SPLITS)).any() else SPLITS):
             rows = np.flatnonzero(self.split == place)
             inputs = self.scaling.apply(self.dataset.inputs[rows])
             parts[name] = Part(rows, inputs, self.coding.targets(self.truth[rows]), self.truth[rows])
@@ -119,6 +119,9 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
     truth[known] = known_truth
 
     split = np.full(len(dataset), UNUSED, np.int8)
+    shares = [
+        settings.split[place] for place in (0, 1, -1, 2)[: len(settings.split)]
+    ]  # in the order of PARTS
     if dataset.given_split is not None:
         split[known] = dataset.given_split[known]
         for place in np.setdiff1d(dataset.given_split, split):
@@ -126,21 +129,23 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
                 f"No example given for the {SPLITS[place]} split has a {target} label. "
                 f"Name or arrange them as those in {dataset.title} are."
             )
+        if len(shares) == 4:  # no file is given for selection, so it takes every second validation example
+            split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
     elif settings.group_by:
         table = dataset.table
         label = dataset.label_called(
             table.names[table.places(settings.group_by)[0]] if table else settings.group_by
         )
         groups = dataset.labels[label][known]
-        split[known] = splits.grouped(groups, settings.split, settings.data_seed)
-        if any(share and place not in split for place, share in enumerate(settings.split)):
+        split[known] = splits.grouped(groups, shares, settings.data_seed)
+        if any(share and place not in split for place, share in enumerate(shares)):
             raise InputError(
                 f"{dataset.title} has too few values of {label} ({len(np.unique(groups))}) to keep each "
                 f"together in a {settings.text('split')} split. Group by another label, or change the split."
             )
     else:
         strata = known_truth if classes else np.zeros(len(known_truth))
-        split[known] = splits.stratified(strata, settings.split, settings.data_seed)
+        split[known] = splits.stratified(strata, shares, settings.data_seed)
     training = split == 0
     if not training.any():
         raise InputError(f"No example in {dataset.title} is left for training. Give training a larger share.")
@@ -187,7 +192,7 @@ def _truth(
 ) -> tuple[tuple[str, ...], NDArray[Any]]:
     # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
     named = values.dtype.kind == "U" and (dataset.synthetic or settings.versus)
-    declared = dataset.table and target in dataset.table.categorical
+    declared = dataset.table and (values.dtype.kind == "U" or settings.versus)
     if (settings.task or ("classification" if named or declared else guess_task(values))) == "regression":
         numbers = as_numbers(values)
         if numbers is None:

@@ -21,9 +21,11 @@ Share = Annotated[float, Field(ge=0, le=100), BeforeValidator(_without_percent)]
 Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
 
-def _whole(shares: tuple[float, float, float]) -> tuple[float, float, float]:
+def _whole(shares: tuple[float, ...]) -> tuple[float, ...]:
+    if len(shares) not in (3, 4):
+        raise ValueError("it needs three shares, as in 60/20/20, or four for C2FS")
     if abs(sum(shares) - 100) > 1e-6 or shares[0] == 0:
-        raise ValueError("the three shares must add up to 100, with some for training, as in 60/20/20")
+        raise ValueError("the shares must add up to 100, with some for training, as in 60/20/20")
     return shares
 
 
@@ -119,12 +121,13 @@ class DataSettings(TableSettings):
         ),
     ] = None
     split: Annotated[
-        tuple[Share, Share, Share],
+        tuple[Share, ...],
         AS_PARTS,
         AfterValidator(_whole),
         Control(
             "Split",
-            "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike.",
+            "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike. "
+            "C2FS takes four: training, stopping, selection and test.",
             Effect.PREPARE,
             needs=("no given split",),
             separator="/",

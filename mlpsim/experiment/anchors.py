@@ -36,7 +36,9 @@ def added(anchors: tuple[Anchor, ...], anchor: Anchor) -> tuple[Anchor, ...]:
 
 def thinned(anchors: tuple[Anchor, ...], most: int, most_bytes: int) -> tuple[Anchor, ...]:
     """The first and last stay. Of the others, those go that leave the smallest gap, interventions last."""
-    most = min(most, max(most_bytes // (_BYTES_A_WEIGHT * anchors[-1].state.network.weight_count), 2))
+    most = min(
+        most, max(most_bytes // (_BYTES_A_WEIGHT * sum(w.size for w in anchors[-1].state.network.weights)), 2)
+    )
     kept = list(anchors)
     while len(kept) > most:
         gone = min(

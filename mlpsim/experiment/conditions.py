@@ -9,6 +9,7 @@ from mlpsim.data.readers.lists import is_list
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.learning.all_settings import LearningSettings
 
 
 def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
@@ -53,6 +54,7 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         "when first_weights is uniform or zero-first",
         lambda e, p: e.first_weights != "fan-in",
     ),
+    "backprop": ("to backpropagation", lambda e, p: e.method == "backprop"),
     "batches": ("to batches", lambda e, p: e.batch != 1),
     "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
 }
@@ -64,6 +66,8 @@ def holds(condition: str, run: Run) -> bool:
 
 def why_unused(key: str, run: Run) -> str | None:
     """Why the setting has no effect on this run, or None if it has one."""
+    if key in LearningSettings.controls() and key not in (*run.method.uses, "method"):
+        return f"'{key}' has no effect here: {run.experiment.method} does not use it."
     for condition in Experiment.controls()[key].needs:
         if not holds(condition, run):
             return f"'{key}' has no effect here: it applies only {CONDITIONS[condition][0]}."

@@ -2,8 +2,10 @@
 
 from typing import Annotated, Literal
 
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.experiment.shown import choosing, growth, pruning
+from mlpsim.settings import ANY_CASE, Control, Effect
 
+TABS = ("train", "data", "grow", "prune")
 # Each view's stable id, with its tab and what it shows.
 VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
@@ -17,13 +19,16 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "browser": ("data", "every example with its label"),
     "counts": ("data", "class counts for each split"),
     "skipped": ("data", "what was skipped, and why"),
+    **growth.VIEWS,
+    **choosing.VIEWS,
+    **pruning.VIEWS,
 }
 
 
-class Display(Settings):
+class Display(growth.GrowthOptions, choosing.ChoosingOptions, pruning.PruningOptions):
     tab: Annotated[
-        Literal["train", "data"],
-        Control("Tab", "The tab in front.", Effect.LIVE, choices={"train": "Train", "data": "Data"}),
+        Literal["train", "data", "grow", "prune"],
+        Control("Tab", "The tab in front.", Effect.LIVE, choices={name: name.title() for name in TABS}),
     ] = "train"
     weights: Annotated[
         Literal["current", "best"],

@@ -1,21 +1,14 @@
 """Everything that decides a run, as one frozen value."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
 
 from mlpsim.data.builtins import builtin
 from mlpsim.data.settings import DataSettings
-from mlpsim.learning.settings import BackpropSettings
-from mlpsim.settings import ANY_CASE, Control, Effect
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.settings import Effect
 
 
-class Experiment(BackpropSettings, DataSettings):
-    method: Annotated[
-        Literal["backprop"],
-        ANY_CASE,
-        Control("Method", "How the network learns.", Effect.NEW_RUN, choices={"backprop": "Backpropagation"}),
-    ] = "backprop"
-
+class Experiment(LearningSettings, DataSettings):
     def effect_of(self, keys: Iterable[str]) -> Effect:
         """What changing these settings would take."""
         effects = {key: self.controls()[key].effect for key in keys}

@@ -18,6 +18,8 @@ def outcome(run: Run) -> str:
     best = f" Validation error was lowest at epoch {state.best.epoch:,}." * bool(len(run.problem.validation))
     if run.keeps_best and state.best.epoch != state.epoch:
         best += " Those weights are the ones kept for testing and export."
+    if run.stop_reason and (own := run.method.ending(state, run.problem, settings)):
+        return own
     match run.stop_reason:
         case "diverged":
             return (
@@ -35,7 +37,7 @@ def outcome(run: Run) -> str:
 
 def caution(run: Run) -> str:
     """Why these settings cannot learn, where that is plain before training; else empty."""
-    if "threshold" in run.experiment.activations:
+    if run.experiment.method == "backprop" and "threshold" in run.experiment.activations:
         return "Threshold units have no slope, so backpropagation cannot change the weights into them."
     return ""
 

@@ -13,7 +13,7 @@ _FOLLOWED_EXAMPLES = 12  # a second: up to here the eye can follow them one by o
 def examples_per_second(speed: int, run: Run) -> float:
     if speed >= FLAT_OUT:
         return math.inf
-    usual = max(run.experiment.epochs * len(run.problem.train) / USUAL_SECONDS, 2 * _FOLLOWED_EXAMPLES)
+    usual = max(run.expected_epochs * len(run.problem.train) / USUAL_SECONDS, 2 * _FOLLOWED_EXAMPLES)
     if speed >= USUAL:
         return usual * math.pow(50, (speed - USUAL) / (FLAT_OUT - USUAL))
     return _SLOWEST_EXAMPLES * math.pow(usual / _SLOWEST_EXAMPLES, speed / USUAL)

@@ -1,10 +1,11 @@
-"""Named experiments, read from resources/presets.toml."""
+"""Named experiments, read from resources/presets/."""
 
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from mlpsim.data.builtins import DRAWN_FACES
@@ -24,8 +25,9 @@ class Preset:
 
 @cache
 def presets() -> dict[str, Preset]:
-    text = files("mlpsim_resources").joinpath("presets.toml").read_text(encoding="utf-8")
-    return {name: Preset(**entry) for name, entry in tomllib.loads(text).items()}
+    paths = sorted(Path(str(files("mlpsim_resources")), "presets").glob("*.toml"))
+    tables = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    return {name: Preset(**entry) for table in tables for name, entry in table.items()}
 
 
 def preset(name: str) -> Preset:

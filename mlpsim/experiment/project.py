@@ -6,6 +6,7 @@ from mlpsim.data.problem import Score
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
+from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.run import Run
 
 
@@ -22,10 +23,26 @@ class Project:
     run: Run
     ghost: Ghost | None = None
     test_looks: int = 0
+    future: Run | None = None  # the whole run, while `run` is an earlier moment of it
+
+    @property
+    def whole_run(self) -> Run:
+        return self.future or self.run
+
+    def at_epoch(self, epoch: int | None) -> "Project":
+        """Showing the run as it was then. None is the present."""
+        whole = self.whole_run
+        then = whole if epoch is None else rewound(whole, epoch, self.run)
+        return self if then is self.run else replace(self, run=then, future=None if then is whole else whole)
+
+    def going_on_as(self, run: Run) -> "Project":
+        """With the run taken further or changed. From an earlier moment it forks, and leaves a ghost."""
+        ghost = Ghost(self.future.first_experiment, self.future.history) if self.future else self.ghost
+        return replace(self, run=run, ghost=ghost, future=None)
 
     def followed_by(self, run: Run) -> "Project":
         """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
-        old = self.run
+        old = self.whole_run
         if (old.experiment.source, old.experiment.target) != (run.experiment.source, run.experiment.target):
             return Project(
                 run, None, self.test_looks if old.experiment.source == run.experiment.source else 0

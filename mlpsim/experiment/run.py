@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Problem, Score
-from mlpsim.errors import InputError
 from mlpsim.experiment.anchors import Anchor, added
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.model import Model
-from mlpsim.learning import backprop
-from mlpsim.learning.state import State, limits, measure, stop_reason
-from mlpsim.learning.threads import one_thread
+from mlpsim.learning.method import Method
+from mlpsim.learning.methods import METHODS
+from mlpsim.learning.state import State
 from mlpsim.network import randomness
 from mlpsim.network.network import Network
 
@@ -52,11 +51,9 @@ class Run:
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
-        softmax = experiment.output_activation == "softmax"
-        if experiment.cross_entropy and not problem.coding.classes:
-            raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
-        problem = problem.with_targets(*experiment.target_values, experiment.output_per_class or softmax)
-        return cls.start_from(experiment, problem, backprop.first_state(problem, experiment))
+        method = METHODS[experiment.method]
+        problem = method.coded(problem, experiment)
+        return cls.start_from(experiment, problem, method.first_state(problem, experiment))
 
     @classmethod
     def start_from(cls, experiment: Experiment, problem: Problem, state: State) -> "Run":
@@ -64,8 +61,22 @@ class Run:
         return cls(experiment, problem, state, History.starting_at(state.latest.scores), (), (), (first,))
 
     @property
+    def method(self) -> Method:
+        return METHODS[self.experiment.method]
+
+    @property
     def stop_reason(self) -> str | None:
-        return stop_reason(self.state, limits(self.experiment, self.problem))
+        return self.method.stop_reason(self.state, self.problem, self.experiment)
+
+    @property
+    def expected_epochs(self) -> int:
+        return min(self.method.expected_epochs(self.problem, self.experiment), self.experiment.epochs)
+
+    @property
+    def features(self) -> list[str] | None:
+        """The inputs that the kept network uses, if the method chooses among them."""
+        chosen = self.method.chosen_inputs(self.state, self.final_network)
+        return None if chosen is None else [self.model().scaled_names[place] for place in chosen]
 
     @property
     def presented(self) -> int:
@@ -120,7 +131,7 @@ class Run:
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
-        state, curves = backprop.engine()(self.state, self.problem, self.experiment, steps)
+        state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
         anchors = self.anchors
         if state.epoch > anchors[-1].state.epoch and not state.diverged:
             anchors = added(anchors, Anchor(state, self.experiment, self.problem))
@@ -154,18 +165,19 @@ class Run:
 
     def restarted(self) -> "Run":
         """From the same first weights, even if they were imported or set by hand."""
-        state = backprop.at_rest(self.anchors[0].state.network, self.problem)
+        state = self.method.restarted(self.anchors[0].state, self.problem, self.experiment)
         return Run.start_from(self.experiment, self.problem, state)
 
     def with_examples(self, problem: Problem) -> "Run":
         """Goes on with other examples, scaled and coded as before."""
-        state, count = self.state, len(problem.train)
-        with one_thread():
-            latest, best = (
-                replace(c, scores=measure(c.network, problem)) for c in (state.latest, state.best)
-            )
-        state = replace(state, position=min(state.position, count - 1), latest=latest, best=best)
+        state = self.method.with_examples(self.state, problem, self.experiment)
         return self.intervened("examples changed", state, problem)
+
+    def with_network(self, text: str, network: Network) -> "Run":
+        """Goes on from pruned or edited weights."""
+        return self.intervened(
+            text, self.method.with_network(self.state, network, self.problem, self.experiment)
+        )
 
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
         """Goes on from a state that the user made, and records where."""

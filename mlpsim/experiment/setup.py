@@ -11,10 +11,10 @@ from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.settings import TYPED
-from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
+from mlpsim.learning.methods import METHODS
 from mlpsim.settings import Effect
 
 PATH_KEYS = ("source", "validation", "test", "images")
@@ -27,22 +27,22 @@ def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: R
 def new_problem(
     chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report
 ) -> tuple[Experiment, Problem]:
-    """Later wins: defaults for the kind of data, a built-in's own settings, the preset, `chosen`."""
+    """Later wins: the usual settings, the preset, `chosen`."""
     from_preset = dict(preset(preset_name).settings) if preset_name else {}
     if from_preset.get("source") == ANY_FACES:
         from_preset["source"] = best_faces()
     chosen = {**from_preset, **_with_full_paths(chosen)}
-    own = builtin(Experiment().updated(chosen).source)
-    chosen = {**(own.settings if own else {}), **chosen}
-    experiment = Experiment().updated(chosen)
-    return problem_on(load(experiment, report), chosen)
+    return problem_on(
+        load(Experiment().updated({**_before_reading(Experiment().updated(chosen)), **chosen}), report),
+        chosen,
+    )
 
 
 def problem_on(dataset: Dataset, chosen: Mapping[str, Any]) -> tuple[Experiment, Problem]:
-    """For data that is already read: `chosen` over the defaults for its kind."""
-    scale = _usual_scale(dataset, Experiment().updated(chosen))
-    problem = prepare(dataset, Experiment().updated({"scale": scale, **chosen}))
-    return Experiment().updated({**defaults_for(problem), **chosen}), problem
+    """For data that is already read: `chosen` over what is usual for it."""
+    asked = Experiment().updated(chosen)
+    problem = prepare(dataset, Experiment().updated({**_before_preparing(dataset, asked), **chosen}))
+    return Experiment().updated({**usual_settings(problem, asked), **chosen}), problem
 
 
 def run_on(dataset: Dataset, chosen: Mapping[str, Any]) -> Run:
@@ -62,28 +62,23 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     if effect == Effect.NEW_RUN:
         return Run.start(experiment, run.problem)
     dataset = load(experiment, report) if effect == Effect.READ else run.problem.dataset
-    if "scale" not in changes and experiment.scale == _usual_scale(dataset, run.experiment):
-        experiment = experiment.updated({"scale": _usual_scale(dataset, experiment)})
+    # What the user left at its default follows the data and the method: 3 units suit 4 poses, not 20 people.
+    before = Experiment().updated(usual_settings(run.problem, run.experiment))
+    untouched = Experiment.controls().keys() - experiment.differences(before).keys() - changes.keys()
+    early = _before_preparing(dataset, experiment)
+    following = untouched & (early.keys() | _before_preparing(dataset, run.experiment).keys())
+    experiment = _following(
+        experiment, early, {k for k in following if experiment.effect_of([k]) == Effect.PREPARE}
+    )
     problem = prepare(dataset, experiment)
-    # What the user left at its default follows the data: 3 units suit 4 poses, but not 20 people.
-    before, after = (Experiment().updated(defaults_for(p)) for p in (run.problem, problem))
-    untouched = after.differences(before).keys() - experiment.differences(before).keys() - changes.keys()
-    return _started(experiment.updated({key: getattr(after, key) for key in untouched}), problem)
+    following = {key for key in untouched if Experiment.controls()[key].effect < Effect.PREPARE}
+    return _started(_following(experiment, usual_settings(problem, experiment), following), problem)
 
 
-def settings_for_new_data(run: Run, chosen: Mapping[str, Any]) -> Experiment:
-    """Settings that read other examples the way the run's own were read."""
-    chosen = _with_full_paths({**chosen, "validation": None, "test": None})
-    experiment = run.experiment.updated(chosen)
-    if experiment.source != run.experiment.source:
-        images = experiment.images if Path(experiment.images or "").exists() else None
-        experiment = experiment.updated({"examples": None, "data_noise": None, "images": images, **chosen})
-    if run.problem.dataset.image_size not in (None, experiment.size) and not run.problem.dataset.table:
-        raise InputError(
-            f"The network takes images of {run.experiment.text('size')}, not {experiment.text('size')}. "
-            "Leave the size out, and images of any size are made to fit."
-        )
-    return experiment
+def usual_settings(problem: Problem, experiment: Experiment) -> dict[str, Any]:
+    """Later wins: those for the kind of data, a built-in's own, the method's."""
+    own = METHODS[experiment.method].defaults_for(problem, experiment.source)
+    return {**defaults_for(problem), **_before_preparing(problem.dataset, experiment), **own}
 
 
 def defaults_for(problem: Problem) -> dict[str, Any]:
@@ -99,12 +94,27 @@ def defaults_for(problem: Problem) -> dict[str, Any]:
     return defaults
 
 
-def _usual_scale(dataset: Dataset, experiment: Experiment) -> str:
-    return "standardize" if dataset.table and not experiment.shape else "none"
+def _before_reading(experiment: Experiment) -> dict[str, Any]:
+    own = builtin(experiment.source)
+    return {**(own.settings if own else {}), **METHODS[experiment.method].defaults}
+
+
+def _before_preparing(dataset: Dataset, experiment: Experiment) -> dict[str, Any]:
+    return {
+        "scale": "standardize" if dataset.table and not experiment.shape else "none",
+        **_before_reading(experiment),
+    }
+
+
+def _following(experiment: Experiment, usual: Mapping[str, Any], keys: set[str]) -> Experiment:
+    wanted = Experiment().updated(usual)
+    return experiment.updated({key: getattr(wanted, key) for key in keys})
 
 
 def _started(experiment: Experiment, problem: Problem) -> Run:
-    return Run.start(experiment.updated({"target": problem.coding.target}), problem)
+    dataset, found = problem.dataset, {"target": problem.coding.target}
+    own_size = {"size": dataset.image_size} if dataset.image_size and not dataset.table else {}  # as of MNIST
+    return Run.start(experiment.updated(found | own_size), problem)
 
 
 def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:

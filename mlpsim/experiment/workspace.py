@@ -87,7 +87,9 @@ class Workspace:
 
     @property
     def has_work_to_lose(self) -> bool:
-        return self.has_edits_to_lose or (self.unsaved and (self.run.begun or self.project.ghost is not None))
+        return self.has_edits_to_lose or (
+            self.unsaved and (self.project.whole_run.begun or self.project.ghost is not None)
+        )
 
     @property
     def has_edits_to_lose(self) -> bool:
@@ -162,7 +164,9 @@ class Workspace:
             run = changed_run(self.run, self.holding_locked(changes))
             if run.experiment != self.run.experiment:
                 self._edit(
-                    replace(self.project, run=run) if live else self.project.followed_by(run), live, gesture
+                    self.project.going_on_as(run) if live else self.project.followed_by(run),
+                    live and not self.project.future,
+                    gesture,
                 )
 
     def start(self, run: Run) -> None:
@@ -172,14 +176,30 @@ class Workspace:
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
-        self._change_examples(lambda run: painted(run, brush, x, y), gesture)
+        self.check_unlocked("source")
+        self.intervene(lambda run: painted(run, brush, x, y), gesture)
 
     def erase(self, rows: Sequence[int], gesture: object = None) -> None:
-        self._change_examples(lambda run: erased(run, rows), gesture)
+        self.check_unlocked("source")
+        self.intervene(lambda run: erased(run, rows), gesture)
+
+    def intervene(self, change: Callable[[Run], Run], gesture: object = None) -> None:
+        """Changes the run by hand, as one thing to undo."""
+        with self._lock:
+            if (run := change(self.run)) is not self.run:
+                self._edit(self.project.going_on_as(run), gesture=gesture)
+                self._tested = None
+
+    def rewind(self, epoch: int | None) -> None:
+        """Shows the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
+        with self._lock:
+            saved = not self.unsaved
+            self._become(self.project.at_epoch(epoch))
+            self._saved = self.project if saved else self._saved
 
     def restart(self) -> None:
         self.check_unlocked("restart")
-        if self.run.begun:
+        if self.project.whole_run.begun:
             self.start(self.run.restarted())
 
     def new_weights(self) -> None:
@@ -196,7 +216,9 @@ class Workspace:
         with self._lock:
             if self.run is not base:
                 return False
-            if advanced is not base:
+            if advanced is not base and self.project.future:
+                self._edit(self.project.going_on_as(advanced))
+            elif advanced is not base:
                 self.project = replace(self.project, run=advanced)
             return True
 
@@ -222,13 +244,6 @@ class Workspace:
     def redo(self) -> None:
         self._travel(self._redos, self._undos.append)
 
-    def _change_examples(self, change: Callable[[Run], Run], gesture: object) -> None:
-        self.check_unlocked("source")
-        with self._lock:
-            if (run := change(self.run)) is not self.run:
-                self._edit(replace(self.project, run=run), gesture=gesture)
-                self._tested = None
-
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))
         if gesture is None or not self._undos or self._undos[-1].gesture != gesture:
@@ -241,6 +256,8 @@ class Workspace:
             if not edits:
                 return
             project, live, _ = edits.pop()
+            if live:
+                self.project = self.project.at_epoch(None)
             remember(_Edit(self.project, live))
             if live:
                 project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))

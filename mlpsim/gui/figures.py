@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui import tabs, theme
+from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.catalog import PAGES, view_type
+from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.views.card import view_type
 from mlpsim.gui.views.gallery import Gallery
 from mlpsim.gui.views.plot import Plot
 from mlpsim.gui.views.sketch import LEFT, Sketch
@@ -77,7 +78,8 @@ def report_figures(workspace: Workspace) -> list[Figure]:
     own.display = workspace.display
     own.show({"tab": "train", "weights": "best" if own.run.keeps_best else "current"})
     frame = replace(Frame.of(own), example=workspace.example)
-    rows = tabs._ARRANGEMENTS[tabs._arrangement_name(frame)]
+    train = PAGES["train"].arrange(frame)
+    rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
     figures = []
     for name, size in {**sizes, "counts": WIDE}.items():

@@ -90,9 +90,12 @@ class Session(QObject):
         if self.trainer.running:
             if not self.trainer.ready:
                 return "Compiling the fast engine. This takes a few seconds, on the first launch only."
-            return caution(run) or f"Training. {pace.describe(self.trainer.speed, run)}."
+            doing = run.method.doing(run.state, run.problem, run.experiment)
+            return caution(run) or doing or f"Training. {pace.describe(self.trainer.speed, run)}."
         if about is run:
             return news
+        if self.frame.project.future:
+            return f"Looking back at epoch {run.state.epoch:,}. Training from here starts a new branch."
         waiting = f"Paused at epoch {run.state.epoch:,}." if run.begun else "Ready. Press Train."
         return caution(run) or outcome(run) or waiting
 
@@ -185,6 +188,12 @@ class Session(QObject):
         run = self.workspace.run
         by_example = one_example or pace.goes_by_example(self.trainer.speed, run)
         self.trainer.train(1 if by_example else len(run.problem.train) - run.state.position)
+
+    def step_until(self, done: Callable[[Run], bool]) -> None:
+        """Epoch by epoch, flat out, until `done` or the run's end."""
+        self.workspace.check_unlocked("step")
+        self.notify(None)
+        self.trainer.train(until=done)
 
     def _take(self, run: Run) -> None:
         self.trainer.pause()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlpsim.experiment import pace
@@ -17,6 +18,7 @@ class _Order:
     """To train until the run stops, or for `steps` more examples."""
 
     steps: int | None
+    until: Callable[[Run], bool] | None = None  # asked after every epoch
     credit: float = 1  # examples that the pace allows and that are not yet presented
     credited: float | None = None  # when
 
@@ -32,7 +34,7 @@ class Trainer:
         self._wake = threading.Condition()
         self._order: _Order | None = None
         self._closed = False
-        self._cost = (0, 1.0)  # for a network of so many weights, the examples that fit in a chunk
+        self._cost: tuple[object, float] = (None, 1.0)  # for a kind of run, the examples that fit in a chunk
         self._thread = threading.Thread(target=self._serve, name="trainer")
 
     @property
@@ -42,10 +44,10 @@ class Trainer:
     def start(self) -> None:
         self._thread.start()
 
-    def train(self, steps: int | None = None) -> None:
+    def train(self, steps: int | None = None, until: Callable[[Run], bool] | None = None) -> None:
         with self._wake:
             waiting = self._order.steps or 0 if self._order else 0
-            self._order = _Order(steps and steps + waiting)
+            self._order = _Order(steps and steps + waiting, until)
             self._wake.notify()
 
     def pause(self) -> None:
@@ -95,10 +97,14 @@ class Trainer:
                 order.steps -= done
             if advanced.stop_reason or (order.steps is not None and order.steps <= 0):
                 self._order = None
+            if order.until and order.until(advanced):
+                self._order = None
 
     def _steps_due(self, order: _Order, run: Run) -> int:
-        weights, fitting = self._cost
-        most = int(fitting) if weights == run.state.network.weight_count else 1
+        kind, fitting = self._cost
+        most = int(fitting) if kind == _kind_of(run) else 1
+        if order.until:
+            return len(run.problem.train) - run.state.position
         if order.steps is not None:
             return min(order.steps, most)
         examples, rate = len(run.problem.train), pace.examples_per_second(self.speed, run)
@@ -113,9 +119,13 @@ class Trainer:
         return max(steps - (run.state.position + steps) % unit, 0) or steps
 
     def _learn_cost(self, run: Run, done: int, seconds: float) -> None:
-        weights, fitting = self._cost
-        if weights != run.state.network.weight_count:
+        kind, fitting = self._cost
+        if kind != _kind_of(run):
             fitting = 1
         measured = done * CHUNK_SECONDS / max(seconds, 1e-6)
         fitting = measured if seconds > CHUNK_SECONDS else max(fitting, min(measured, 16 * done))
-        self._cost = run.state.network.weight_count, max(fitting, 1)
+        self._cost = _kind_of(run), max(fitting, 1)
+
+
+def _kind_of(run: Run) -> object:
+    return run.experiment.method, run.anchors[0].state.network.sizes, len(run.problem.train)

@@ -6,9 +6,12 @@ from functools import cache
 import numpy as np
 
 from mlpsim.data.problem import Problem
+from mlpsim.errors import InputError
 from mlpsim.learning import readable
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method import Method
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import Checkpoint, Curves, State, measure
+from mlpsim.learning.state import Checkpoint, Curves, State, limits, measure, stop_reason
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.settings import first_network
@@ -16,9 +19,35 @@ from mlpsim.network.settings import first_network
 Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
 
 
-def first_state(problem: Problem, settings: BackpropSettings) -> State:
-    inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
-    return at_rest(first_network(settings, inputs, outputs, settings.seed), problem)
+class Backprop(Method):
+    uses = frozenset(BackpropSettings.controls())
+
+    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+        if settings.cross_entropy and not problem.coding.classes:
+            raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
+        per_class = settings.output_per_class or settings.output_activation == "softmax"
+        return problem.with_targets(*settings.target_values, per_class)
+
+    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+        inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
+        return at_rest(first_network(settings, inputs, outputs, settings.seed), problem)
+
+    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+        return at_rest(first.network, problem)
+
+    def advance(
+        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+    ) -> tuple[State, Curves]:
+        return engine()(state, problem, settings, steps)
+
+    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+        return stop_reason(state, limits(settings, problem))
+
+    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+        shapes = [weights.shape for weights in state.network.weights]
+        others = (state.latest.network.weights, state.best.network.weights, state.last_steps)
+        same = all(shapes == [array.shape for array in arrays] for arrays in others)
+        return same and len(shapes) == len(settings.hidden) + 1
 
 
 def at_rest(network: Network, problem: Problem) -> State:

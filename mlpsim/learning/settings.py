@@ -12,6 +12,23 @@ MOST_EPOCHS = 100_000_000
 
 
 class BackpropSettings(NetworkSettings):
+    rule: Annotated[
+        Literal["momentum", "delta-bar-delta", "rprop", "quickprop"],
+        ANY_CASE,
+        Control(
+            "Rule",
+            "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
+            "weight a step of its own, and update once an epoch.",
+            Effect.NEW_RUN,
+            choices={
+                "momentum": "plain descent",
+                "delta-bar-delta": "delta-bar-delta",
+                "rprop": "Rprop",
+                "quickprop": "quickprop",
+            },
+            choice_needs={"delta-bar-delta": "backprop"},
+        ),
+    ] = "momentum"
     rate: Annotated[
         float,
         Field(gt=0, le=1000),

@@ -1,7 +1,8 @@
 """Where a run stands: plain data that can be saved, and taken further by either engine."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,8 @@ class State:
     latest: Checkpoint
     best: Checkpoint  # by validation error; the first weights if there is none
     diverged: bool = False
+    # Whatever else the method must remember: arrays, finite numbers and text. Never changed in place.
+    memory: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def epoch(self) -> int:

@@ -29,15 +29,16 @@ def inlined(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL, and is cached until a file in its folder changes."""
+    """A kernel that Python calls. It releases the GIL, and is cached until a file here or by it changes."""
     # numba's cache misses edits in other files (numba PR 8396), but it does go by the function's name.
-    function.__qualname__ += f"_{_digest(Path(inspect.getfile(function)).parent)}"
+    function.__qualname__ += f"_{_digest(Path(inspect.getfile(function)).parent, Path(__file__).parent)}"
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # no folder for the cache can be written, so it is compiled at each start
         return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
-def _digest(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("[!.]*.py")))  # not an editor's lock files
+def _digest(*folders: Path) -> str:
+    paths = {path for folder in folders for path in folder.glob("[!.]*.py")}  # not an editor's lock files
+    sources = (path.read_bytes() for path in sorted(paths))
     return hashlib.sha256(b"".join(sources)).hexdigest()[:12]

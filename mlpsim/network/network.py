@@ -16,6 +16,7 @@ class Layer:
     activation: str
     first_source: int  # among the inputs followed by all units
     learns: NDArray[np.bool_] | None = None  # the weights that training may change; None for all
+    exists: NDArray[np.bool_] | None = None  # None for all; the others are zero, and do not learn
 
     @property
     def units(self) -> int:
@@ -62,7 +63,16 @@ class Network:
 
     @property
     def weight_count(self) -> int:
-        return sum(matrix.size for matrix in self.weights)
+        """Those that exist, biases included."""
+        return sum(
+            layer.weights.size if layer.exists is None else int(layer.exists.sum()) for layer in self.layers
+        )
+
+    @property
+    def is_layered(self) -> bool:
+        """Whether each layer reads just the one before it."""
+        before = [slice(0, self.inputs), *self.places]
+        return all(layer.sources == sources for layer, sources in zip(self.layers, before, strict=False))
 
     def with_weights(self, weights: Sequence[Floats]) -> "Network":
         layers = (replace(layer, weights=new) for layer, new in zip(self.layers, weights, strict=True))

@@ -1,7 +1,7 @@
 """A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
 
 from collections.abc import Sized
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ def project_document(project: Project) -> Document:
 
 def work_document(project: Project) -> Document:
     """All but the data."""
-    run, ghost = project.run, project.ghost
+    run, ghost = project.whole_run, project.ghost
     return {
         "settings": dict(run.experiment),
         "problem": _problem_document(run.problem),
@@ -74,26 +74,36 @@ def _check_fit(run: Run) -> None:
         and dataset.inputs.shape[1] == len(dataset.input_names)
         and problem.coding.target in dataset.labels
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
-        and len(run.experiment.hidden) + 1 == len(run.state.network.layers)
         and run.state.epoch == run.history.epochs[-1]
         and len(run.anchors) > 0
-        and all(_fits(state, problem) for state in (run.state, *(anchor.state for anchor in run.anchors)))
+        and all(_fits(state, run) for state in (run.state, *(anchor.state for anchor in run.anchors)))
     )
     if not fits:
         raise ValueError("the project's parts do not fit together")
 
 
-def _fits(state: State, problem: Problem) -> bool:
-    train, shapes = problem.train, [weights.shape for weights in state.network.weights]
+def _fits(state: State, run: Run) -> bool:
     return (
-        state.network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
-        and state.network.inputs == train.inputs.shape[1]
-        and all(layer.sources.stop <= units.start for layer, units in state.network.placed_layers())
-        and all(layer.first_source >= 0 for layer in state.network.layers)
-        and all(shapes == [w.shape for w in point.network.weights] for point in (state.latest, state.best))
-        and shapes == [step.shape for step in state.last_steps]
-        and 0 <= state.position < len(train)
+        all(
+            _is_sound(each, run.problem) for each in (state.network, state.latest.network, state.best.network)
+        )
+        and 0 <= state.position < len(run.problem.train)
         and 0 <= state.best.epoch <= state.epoch
+        and run.method.fits(state, run.problem, run.experiment)
+    )
+
+
+def _is_sound(network: Network, problem: Problem) -> bool:
+    train, layers = problem.train, network.layers
+    masks = [(mask, layer) for layer in layers for mask in (layer.learns, layer.exists) if mask is not None]
+    return (
+        network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
+        and network.inputs == train.inputs.shape[1]
+        and all(
+            layer.first_source >= 0 and layer.sources.stop <= units.start
+            for layer, units in network.placed_layers()
+        )
+        and all(mask.shape == layer.weights.shape for mask, layer in masks)
     )
 
 
@@ -108,7 +118,7 @@ def dataset_document(dataset: Dataset) -> Document:
         "given_split": dataset.given_split,
         "skipped": dataset.skipped,
         "synthetic": dataset.synthetic,
-        "table": dataset.table and vars(dataset.table),
+        "table": dataset.table and {each.name: getattr(dataset.table, each.name) for each in fields(Table)},
         "schema": [asdict(column) for column in dataset.schema],
         "notes": dataset.notes,
     }
@@ -173,6 +183,7 @@ def _state_document(state: State) -> Document:
         "latest": _checkpoint_document(state.latest),
         "best": _checkpoint_document(state.best),
         "diverged": state.diverged,
+        "memory": dict(state.memory),
     }
 
 
@@ -184,6 +195,7 @@ def _state_from(document: Document) -> State:
         latest=_checkpoint_from(document["latest"]),
         best=_checkpoint_from(document["best"]),
         diverged=document["diverged"],
+        memory=dict(document["memory"]),
     )
 
 

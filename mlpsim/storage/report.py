@@ -25,7 +25,7 @@ from mlpsim.storage.atomic import check_writable, replacing
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
 _HALF_PAGE = 420
 _MOST_CLASSES = 30
-_SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+_SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test", "selection": "selection"}
 _PATH_KEYS = ("source", "validation", "test", "images")
 # Sections come from elsewhere, so the browser too is told to run and fetch nothing.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

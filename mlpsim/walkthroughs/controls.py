@@ -2,8 +2,8 @@
 
 from mlpsim.experiment.display import VIEWS, Display
 from mlpsim.experiment.experiment import Experiment
+from mlpsim.walkthroughs.vocabulary import buttons
 
-BUTTONS = ("train", "step", "restart", "new-weights", "reveal")
 _POINTERS = (
     *("preset", "speed", "tab", "builder", "walkthroughs"),
     *("epoch", "training-error", "validation-error", "accuracy-figure", "test-figure"),
@@ -11,7 +11,7 @@ _POINTERS = (
 
 
 def lockable() -> list[str]:
-    return [*Experiment.controls(), *BUTTONS]
+    return [*Experiment.controls(), *buttons()]
 
 
 def spotlightable() -> list[str]:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
 from mlpsim.gui.builder.editors import ChoiceEditor, editor_for
@@ -28,7 +29,7 @@ SECTIONS = {
         "output_activation error targets output_per_class first_weights weight_range",
     ),
     "Learning": (
-        "rate momentum decay noise batch",
+        "rule rate momentum decay noise batch",
         "order, penalty, other noise",
         "batch_gradient shuffle momentum_form l2 weight_noise shift",
     ),
@@ -54,11 +55,11 @@ class Builder(QScrollArea):
         for title, (common, summary, rare) in SECTIONS.items():
             layout.addSpacing(5)
             layout.addWidget(label(title, "heading"))
-            for key in common.split():
+            for key in _keys(common, title):
                 layout.addWidget(self._row(key))
             if title == "Data":
                 layout.addWidget(self._sizes)
-            layout.addWidget(Fold(summary, [self._row(key) for key in rare.split()]))
+            layout.addWidget(Fold(summary, [self._row(key) for key in _keys(rare, f"{title} more")]))
         layout.addStretch(1)
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(sheet)
@@ -80,6 +81,8 @@ class Builder(QScrollArea):
             self._preset.show_run(run)
             for each in self.rows.values():
                 each.show_run(run)
+            for fold in self.findChildren(Fold):
+                fold.show_run(run)
             self._sizes.setText(_split_sizes(run))
         self._shown, self._notice = state, session.notice
         self._show_locks(session.workspace.locked)
@@ -121,6 +124,14 @@ class Builder(QScrollArea):
         return made
 
 
+def _keys(listed: str, place: str) -> list[str]:
+    """A method's own settings say where they go. Under Stopping they come first."""
+    own = [key for key, control in Experiment.controls().items() if control.place == place]
+    return [*own, *listed.split()] if place == "Stopping" else [*listed.split(), *own]
+
+
 def _split_sizes(run: Run) -> str:
-    names = {"train": "training", "validation": "validation", "test": "test (sealed)"}
-    return " · ".join(f"{len(part):,} {names[name]}" for name, part in run.problem.parts.items() if len(part))
+    parts = run.problem.parts
+    stopping = "stopping" if "selection" in parts else "validation"
+    names = {"train": "training", "validation": stopping, "selection": "selection", "test": "test (sealed)"}
+    return " · ".join(f"{len(parts[part]):,} {name}" for part, name in names.items() if parts.get(part))

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.run import Run
@@ -66,12 +67,21 @@ class Row(QWidget):
 class Fold(QWidget):
     def __init__(self, summary: str, rows: Sequence[Row]) -> None:
         super().__init__()
-        self._summary = summary
+        self._usual = self._summary = summary
+        self._rows = rows
         self.toggle = button("", lambda: self.set_open(self._body.isHidden()), "link")
         self._body = QWidget()
         column(*rows, on=self._body, spacing=4)
         column(self.toggle, self._body, on=self, spacing=4)
         self.set_open(False)
+
+    def show_run(self, run: Run) -> None:
+        """The usual summary is of backpropagation's settings."""
+        labels = [each.editor.control.label.lower() for each in self._rows if each.applies(run)]
+        usual = run.experiment.method == "backprop" or self._rows[0].editor.key in DataSettings.controls()
+        self._summary = self._usual if usual else ", ".join(labels[:2]) + ", …" * (len(labels) > 2)
+        self.setVisible(bool(labels))
+        self.set_open(not self._body.isHidden())
 
     def set_open(self, opened: bool) -> None:
         self._body.setVisible(opened)

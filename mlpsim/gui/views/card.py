@@ -9,36 +9,9 @@ from mlpsim.experiment.display import VIEWS, Display
 from mlpsim.experiment.painting import OFF, brushes
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.views.codes import CodesView
-from mlpsim.gui.views.confusion import ConfusionView
-from mlpsim.gui.views.contact_sheet import ContactSheet
-from mlpsim.gui.views.error import ErrorView
-from mlpsim.gui.views.examples import BrowserView, ExamplesView
-from mlpsim.gui.views.hinton import HintonView
-from mlpsim.gui.views.network import NetworkView
-from mlpsim.gui.views.output import FitView
-from mlpsim.gui.views.painting import PaintableOutputView
-from mlpsim.gui.views.summary import CountsView, SkippedView
-from mlpsim.gui.views.unit import UnitView
 from mlpsim.gui.widgets import Chooser, Line, button, column, label, row, tip
-
-
-def view_type(name: str, frame: Frame) -> type[Canvas]:
-    types: dict[str, type[Canvas]] = {
-        "network": UnitView if frame.unit else NetworkView,
-        "error": ErrorView,
-        "examples": ExamplesView,
-        "confusion": ConfusionView if frame.problem.coding.classes else FitView,
-        "output": PaintableOutputView,
-        "heatmaps": ContactSheet,
-        "weights": HintonView,
-        "codes": CodesView,
-        "browser": BrowserView,
-        "counts": CountsView,
-        "skipped": SkippedView,
-    }
-    return types[name]
 
 
 class Card(QFrame):

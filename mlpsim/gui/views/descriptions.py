@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from mlpsim.data.dataset import SPLITS
+from mlpsim.data.dataset import PARTS
 from mlpsim.data.problem import UNUSED
 from mlpsim.data.tabular import row_name
 from mlpsim.experiment.workspace import Unit
@@ -11,13 +11,13 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views.fields import input_fields, target_text
 from mlpsim.network.activations import ACTIVATIONS
 
-SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test"}
+SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test", "selection": "selection"}
 _MOST_FIELDS = 12
 
 
 def split_of(frame: Frame, row: int) -> str:
     place = frame.problem.split[row]
-    return "unused" if place == UNUSED else SPLIT_NAMES[SPLITS[place]]
+    return "unused" if place == UNUSED else SPLIT_NAMES[PARTS[place]]
 
 
 def answer_to(frame: Frame, inputs: ArrayLike) -> str:

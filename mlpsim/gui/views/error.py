@@ -113,6 +113,7 @@ class ErrorView(Plot):
                 values = {change.key: change.new for change in changes}
                 text = run.experiment.model_copy(update=values).describe(values)
                 self._flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
+        self._annotate_events(sketch)
         if self._validated and run.state.epoch:
             x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
             sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
@@ -143,6 +144,21 @@ class ErrorView(Plot):
         self.point_at(QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y()), by_keys=True)
         return True
 
+    def _annotate_events(self, sketch: Sketch) -> None:
+        """The method's milestones along the top, and the user's interventions along the bottom."""
+        run, inside, muted = self.frame.run, self.inside, theme.colors.muted
+        marks = [(mark.epoch, mark.text) for mark in run.marks]
+        for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
+            free = inside.left()
+            for epoch, text in events[:: len(events) // 100 + 1]:
+                x = self.to_canvas(epoch, 0).x()
+                sketch.line(
+                    QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True
+                )
+                if x >= free:
+                    self._flag(sketch, x - 2, y, text, muted)
+                    free = x + text_width(text) + 4
+
     def _flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
         width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)
         fits = x + 4 + width < self.inside.right()
@@ -152,8 +168,10 @@ class ErrorView(Plot):
 
     def _last_epoch(self) -> int:
         """The whole run, unless it is so long that the curve would be a speck."""
-        run = self.frame.run
+        run = self.frame.project.whole_run
         reach = run.experiment.epochs
+        if run.method.grows:
+            reach = 0 if run.stop_reason else min(100 << (run.state.epoch // 100).bit_length(), reach)
         while reach > 10_000 and reach // 2 > run.state.epoch:
             reach //= 2
         return max(reach, run.state.epoch, 1)

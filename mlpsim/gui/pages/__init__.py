@@ -1,0 +1,1 @@
+"""What each tab shows, one module a tab."""

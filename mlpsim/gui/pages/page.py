@@ -1,0 +1,46 @@
+"""What a tab must say about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.canvas import Canvas
+
+# Rows of views, each with its share of the height and its views' shares of the width.
+Rows = list[tuple[int, dict[str, int]]]
+ViewChoice = type[Canvas] | Callable[[Frame], type[Canvas]]
+
+
+class Arrangement(NamedTuple):
+    name: str  # under which the user's own sizes are remembered
+    rows: Rows
+
+
+class Absence(NamedTuple):
+    """Why the tab does not apply, and the presets to which it does."""
+
+    why: str
+    presets: tuple[str, ...]
+
+
+class Bar(QWidget):
+    """A tab's own controls, above its views."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def refresh(self) -> None:
+        """Called while it is on show, whenever the session changes."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Page:
+    arrange: Callable[[Frame], Arrangement | Absence]
+    views: Mapping[str, ViewChoice] = field(default_factory=dict)  # by id; any page may place them
+    bar: Callable[[Frame], type[Bar] | None] = lambda _: None

@@ -1,0 +1,1 @@
+"""The views of a cascade that chooses its inputs."""

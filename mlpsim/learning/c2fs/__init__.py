@@ -1,0 +1,1 @@
+"""Feature selection inside a growing cascade (Backstrom and Caruana, 2006)."""

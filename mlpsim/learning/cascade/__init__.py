@@ -1,0 +1,1 @@
+"""Cascade correlation (Fahlman and Lebiere, 1990)."""

@@ -1,0 +1,7 @@
+"""Cascade as a method."""
+
+from mlpsim.learning.method import Method
+
+
+class Cascade(Method):
+    grows = True

@@ -1,0 +1,7 @@
+"""The settings of Cascade."""
+
+from mlpsim.settings import Settings
+
+
+class CascadeSettings(Settings):
+    pass

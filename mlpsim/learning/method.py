@@ -1,0 +1,86 @@
+"""What a learning method must offer. It advances a state, and knows nothing of threads, Qt or files."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.state import Checkpoint, Curves, State, measure
+from mlpsim.learning.threads import one_thread
+from mlpsim.network.network import Network
+
+
+class Method:
+    """However `advance` is cut into calls, and with or without saving between, the run is the same."""
+
+    uses: frozenset[str] = frozenset()  # the learning settings that it reads
+    defaults: Mapping[str, Any] = {}  # settings that suit it on any data, such as the split
+    grows = False  # whether it decides the network's size, and so how long it runs
+
+    def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
+        """Those that depend on the data. They cannot change how it is prepared."""
+        return {}
+
+    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+        """With the targets that it trains toward. Raises InputError if it cannot learn this problem."""
+        raise NotImplementedError
+
+    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+        raise NotImplementedError
+
+    def advance(
+        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+    ) -> tuple[State, Curves]:
+        """By `steps` examples, rounded up to what it can do at once, and with a row of Scores an epoch."""
+        raise NotImplementedError
+
+    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+        raise NotImplementedError
+
+    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+        """`first` is the state that the run began with, whose weights the user may have set."""
+        return self.first_state(problem, settings)
+
+    def with_network(
+        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+    ) -> State:
+        """Going on from weights that the user pruned or edited. Earlier ones no longer count as best."""
+        with one_thread():
+            now = Checkpoint(state.epoch, network, measure(network, problem))
+        steps = [np.zeros_like(weights) for weights in network.weights]
+        return replace(state, network=network, last_steps=steps, latest=now, best=now, diverged=False)
+
+    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
+        """Going on after examples were added or erased."""
+        with one_thread():
+            latest, best = (
+                replace(c, scores=measure(c.network, problem)) for c in (state.latest, state.best)
+            )
+        return replace(state, position=min(state.position, len(problem.train) - 1), latest=latest, best=best)
+
+    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+        """Whether a state from a file is safe to advance. The kernels check no bounds."""
+        raise NotImplementedError
+
+    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
+        """About how long a run is, which sets its pace."""
+        return settings.epochs
+
+    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        """What it is at, in a sentence for the status line; empty if that is always the same."""
+        return ""
+
+    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        """Why it stopped, in a sentence; empty if the usual words will do."""
+        return ""
+
+    def milestones(self, state: State) -> list[tuple[int, str]]:
+        """Epochs to mark on the error curve, each with a short name."""
+        return []
+
+    def chosen_inputs(self, state: State, network: Network) -> list[int] | None:
+        """The inputs that `network` uses, in the order chosen, if the method chooses any."""
+        return None

@@ -1,0 +1,8 @@
+"""The learning methods, by the names that the `method` setting takes."""
+
+from mlpsim.learning.backprop import Backprop
+from mlpsim.learning.c2fs.method import C2fs
+from mlpsim.learning.cascade.method import Cascade
+from mlpsim.learning.method import Method
+
+METHODS: dict[str, Method] = {"backprop": Backprop(), "cascade": Cascade(), "c2fs": C2fs()}

@@ -1,0 +1,1 @@
+"""Which weights a trained network can spare."""
