@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.data.readers.tables import formats
 from mlpsim.data.readers.tables.delimited import split_text
 from mlpsim.data.readers.tables.formats import is_table
-from mlpsim.data.readers.tables.grid import Grid, part_of
+from mlpsim.data.readers.tables.grid import Grid
 from mlpsim.data.readers.tables.layout import laid_out
 from mlpsim.data.readers.tables.values import with_values
 from mlpsim.data.readers.tables.weka import is_arff, read_arff
@@ -26,24 +26,25 @@ def table_from_bytes(content: bytes, name: str, settings: TableSettings, report:
     report(0)
     content = formats.unzipped(content, name)
     if formats.is_workbook(content):
-        return _table(read_sheet(content, name, settings, part_of(report, 0, 0.5)), settings, report)
+        return _table(read_sheet(content, name, settings, portion(report, 0, 0.5)), settings, report)
     text, encoding = formats.text_of(content, name, settings.encoding)
     table = table_from_text(text, name, settings, report)
     notes = table.notes
     if not settings.encoding and not encoding.startswith(("utf", "ascii")):
-        notes = [*notes, f"{name} is read as {encoding}. If its accents look wrong, set the encoding."]
+        notes = [*notes, f"{name} is read as {encoding}. If its letters look wrong, set the encoding."]
     return replace(table, form={**table.form, "encoding": encoding}, notes=notes)
 
 
 def table_from_text(text: str, title: str, settings: TableSettings, report: Report = no_report) -> Table:
-    # Files that were joined have a byte-order mark each, and old ones end in Ctrl+Z.
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    # Files that were joined have a byte-order mark each. Old programs pad with zeros and end with Ctrl+Z.
+    text = text.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if is_arff(text):
         return read_arff(text, title, report)
     formats.refuse_markup(text, title)
-    return _table(split_text(text, title, settings, part_of(report, 0, 0.5)), settings, report)
+    return _table(split_text(text, title, settings, portion(report, 0, 0.5)), settings, report)
 
 
 def _table(grid: Grid, settings: TableSettings, report: Report) -> Table:
-    table, rows = laid_out(grid, settings.header, part_of(report, 0.5, 0.6))
-    return with_values(table, rows, settings.decimal, part_of(report, 0.6, 1))
+    table, rows = laid_out(grid, settings.header, portion(report, 0.5, 0.6))
+    return with_values(table, rows, settings.decimal, portion(report, 0.6, 1))

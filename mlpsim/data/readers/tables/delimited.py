@@ -92,7 +92,18 @@ def _is_spaced(sample: list[str], dialect: _Dialect) -> bool:
         whole = not any(dialect.mark in token and is_word(token) for token in _tokens(line))
         return whole and any(is_run(cell) for row in _loosely([line], dialect) for cell in row)
 
-    return 2 * sum(map(is_spaced, sample)) > len(sample)
+    if dialect.mark == "," and all(len(row := _tokens(line)) > 1 and _decimal_commas(row) for line in sample):
+        return True
+    rows = _loosely(sample, dialect)
+    width = usual_width(rows)  # a header of single words between tabs shows that the tabs are meant
+    meant = any(
+        len(row) == width > 1 and all(len(c.split()) == 1 and is_word(c) for c in row) for row in rows
+    )
+    return not meant and 2 * sum(map(is_spaced, sample)) > len(sample)
+
+
+def _decimal_commas(row: Row) -> bool:
+    return all(numeral(cell) and cell == cell.strip(",") for cell in row if "," in cell)
 
 
 def _tokens(line: str) -> Row:

@@ -74,7 +74,7 @@ def text_of(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     if not encoding:
         text, encoding = decoded(content) if _is_text(content[:_HEAD]) else ("", "")
         if not encoding:
-            raise InputError(f"{name} is neither text nor a workbook. If it is text, set its encoding.")
+            raise InputError(f"{name} is no workbook, nor text in a usual encoding. Set its encoding.")
         return text, encoding
     try:
         return content.decode(encoding), encoding
@@ -94,4 +94,5 @@ def check_bytes(size: int, name: str) -> None:
 
 
 def _is_text(head: bytes) -> bool:
-    return bool(_WIDE_TEXT.match(head)) or not (_BINARY.search(head) or _PICTURE.match(head))
+    binary = _BINARY.search(head[:12]) or len(_BINARY.findall(head)) > 4 + len(head) / 100
+    return bool(_WIDE_TEXT.match(head)) or not (binary or _PICTURE.match(head))

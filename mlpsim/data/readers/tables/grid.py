@@ -40,10 +40,6 @@ def check_cells(title: str, rows: int, columns: int) -> None:
         )
 
 
-def part_of(report: Report, start: float, end: float) -> Report:
-    return lambda fraction: report(start + (end - start) * fraction)
-
-
 def reported(items: Iterable[_Item], total: int, report: Report) -> Iterator[_Item]:
     for done, item in enumerate(items):
         if done % _BETWEEN_REPORTS == 0:

@@ -87,7 +87,7 @@ class Body:
         )
 
     def _others(self, row: Row, place: int) -> Counter[str]:
-        return Counter(_key(other[place]) for other in self.rows if other is not row and other != row)
+        return Counter(_key(other[place]) for other in self.rows if other is not row)
 
 
 def is_comment(row: Row) -> bool:
@@ -111,7 +111,7 @@ def find_header(grid: Grid, body: Body, chosen: int | None) -> tuple[int | None,
     start = next(
         (place for place in range(top, len(rows))[:_MOST_ABOVE] if _is_example(rows[place], body)), top
     )
-    header = _best_above(rows[:start], body)
+    header = _best_above(rows[:start], grid.lines, body)
     if header is not None and not is_comment(rows[header]) and len(rows[header]) >= body.width:
         return header, start, bool(body.tally(rows[header])[0])
     first = rows[start]
@@ -144,16 +144,22 @@ def _is_example(row: Row, body: Body) -> bool:
     numbers, words = body.tally(row)
     if words:
         return numbers > words and len(row) == body.width
-    return not _is_title(row, body) and (numbers > 0 or body.is_usual(row) or not any(map(is_word, row)))
+    if set(filled(row)) == {"-"}:  # the units of columns that have none
+        return False
+    gaps = any(is_missing_mark(cell) for cell in filled(row))
+    usual = numbers or gaps or not any(map(is_word, row)) or body.is_usual(row) or body.novelty(row) < 0
+    return bool(usual) and not _is_title(row, body)
 
 
-def _best_above(rows: list[Row], body: Body) -> int | None:
-    """The row with the most names. Of equals the last, unless that gives units."""
+def _best_above(rows: list[Row], lines: list[int], body: Body) -> int | None:
+    """The row with the most names. Of equals, one with no blank line below, and not the units under it."""
 
-    def merit(place: int) -> tuple[bool, bool, int, bool, int]:
+    def merit(place: int) -> tuple[int, ...]:
         names = filled(row := names_in(rows[place], body.width))
         units = any(_UNIT.fullmatch(name) for name in names)
-        return len(row) == body.width, not is_comment(rows[place]), len(set(names)), not units, place
+        blanks = lines[len(rows)] - lines[place] - (len(rows) - place)
+        order = -place if body.width > 2 else place  # a title with one comma fills two columns
+        return len(row) == body.width, not is_comment(rows[place]), len(set(names)), not units, -blanks, order
 
     def could_be(row: Row) -> bool:
         names = filled(names_in(row, body.width))

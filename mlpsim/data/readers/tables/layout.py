@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,11 +19,14 @@ _SUMMARY = re.compile(
     r"( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"\s*(```\w*|:?[-=]{3,}[-=+:]*)?\s*")
 _MOST_BELOW = 50
 
 
 def laid_out(grid: Grid, chosen_header: int | None, report: Report) -> tuple[Table, list[Row]]:
     """The table without its cells, and its rows of examples, all of one length."""
+    kept = [place for place, row in enumerate(grid.rows) if not _is_rule(row)]
+    grid = replace(grid, rows=[grid.rows[i] for i in kept], lines=[grid.lines[i] for i in kept])
     if not grid.rows:
         raise InputError(f"{grid.title} is empty.")
     body = Body(grid.rows)
@@ -86,6 +90,11 @@ def distinct_names(heading: Sequence[str]) -> list[str]:
                 uses[key] += 1
         names.append(unique)
     return names
+
+
+def _is_rule(row: Row) -> bool:
+    """A line under the header or a code fence, as tables copied from Markdown or a terminal have."""
+    return all(_RULE.fullmatch(cell) for cell in row)
 
 
 def _heading(grid: Grid, header: int, start: int, body: Body) -> Row:

@@ -1,18 +1,21 @@
 """The ways in which a cell can spell a number, or the lack of one."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "\\n"}
 _NAMES = {"Na", "Nan"}  # sodium, and a name
 _NO_NUMBER = {"-", "--", "–", "—", ".", "..", "none", "na", "nan"}  # among words, these may be categories
 _SIGN = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF"
+_UNIT = r"[kcm]?m|[km]?g|m?[lL]|ms|sec|min|h|lbs?|ft|°[CF]?|years?|days?"
 _DRESSED = re.compile(
     rf"(?P<lead>[-+]?)(?P<before>{_SIGN})? ?(?P<inner>[-+]?)(?P<digits>[\d.,]([\d.,' ]*[\d.,])?)"
-    rf"(?P<power>[eE][-+]?\d+)?(?P<trail>-?) ?(?P<after>%|{_SIGN})?",
+    rf"(?P<power>[eE][-+]?\d+)?(?P<trail>-?) ?(?P<after>%|{_SIGN}|{_UNIT})?",
     re.ASCII,
 )
-_PLAIN_MARKS = str.maketrans("−–’\xa0\u202f\u2009", "--'   ")
+_WIDE = re.compile(r"[\uff01-\uff5e\s]")
+_PLAIN_MARKS = str.maketrans("−–’", "--'")
 
 
 def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -26,7 +29,7 @@ _POINT, _COMMA = _notation(".", ","), _notation(",", ".")
 class Numeral(NamedTuple):
     point: float | None  # its value if the decimal mark is a point
     comma: float | None
-    sign: str = ""  # of percent or a currency
+    sign: str = ""  # of percent, a currency or a unit
 
     @property
     def ambiguous(self) -> bool:
@@ -34,7 +37,9 @@ class Numeral(NamedTuple):
 
 
 def numeral(text: str) -> Numeral | None:
-    text = text.strip().translate(_PLAIN_MARKS)
+    text = text.strip()
+    if not text.isascii():  # full-width digits and no-break spaces become plain, but 10² must not be 102
+        text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text).translate(_PLAIN_MARKS)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
     if not (found := _DRESSED.fullmatch(text)):

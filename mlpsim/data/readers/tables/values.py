@@ -123,7 +123,8 @@ def _cautions(column: _Column, table: Table) -> list[str]:
     signs = {each.sign: code for code, each in enumerate(column.numerals) if each and each.point != 0}
     if column.numeric and len(signs) > 1 and ("%" in signs or len(signs.keys() - {""}) > 1):
         one, other = (column.cell(code, table) for code in list(signs.values())[:2])
-        notes.append(f"{column.name} mixes units: {one} and {other}. 5% is read as 0.05, and $5 or €5 as 5.")
+        how = "5% is read as 0.05" if "%" in signs else "They are not converted"
+        notes.append(f"{column.name} mixes units: {one} and {other}. {how}.")
     if max(map(len, column.texts)) > (most := _MOST_LETTERS // len(table)):
         notes.append(f"The long texts in {column.name} are cut to {most:,} letters.")
     return notes
