@@ -76,9 +76,16 @@ def guess_task(values: NDArray[Any]) -> str:
     numbers = as_numbers(values)
     if values.ndim > 1:
         return "regression"
-    if numbers is None or (np.all(numbers % 1 == 0) and len(np.unique(numbers)) <= MOST_NUMERIC_CLASSES):
+    if numbers is None:
         return "classification"
-    return "regression"
+    distinct = len(np.unique(numbers))
+    # In a short table of y = 2, 4, 6, 8, 10 hardly a number comes twice, as a class would.
+    scattered = values.dtype.kind == "f" and distinct > max(4, 0.75 * len(numbers))
+    return (
+        "regression"
+        if (numbers % 1).any() or distinct > MOST_NUMERIC_CLASSES or scattered
+        else "classification"
+    )
 
 
 def sorted_classes(values: NDArray[Any]) -> tuple[tuple[str, ...], NDArray[np.int64]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +48,11 @@ def encode(table: Table, columns: Sequence[Column]) -> tuple[NDArray[np.float32]
             gaps[column.name] = int(missing.sum())
             if (strange & ~missing).any():
                 notes.append(_strangers(table, column, cells, strange & ~missing))
+            if column.kind == "sequence" and (rare := np.isnan(block[~strange]).sum() // len(column.values)):
+                notes.append(
+                    f"Letters other than {', '.join(column.values)} count as unknown in {column.name} of "
+                    f"{table.title}: {rare:,} in all."
+                )
     if gaps := {name: count for name, count in gaps.items() if count}:
         where = some([f"{count:,} in {name}" for name, count in gaps.items()])
         notes.append(f"Missing values are filled with the training examples' mean: {where}.")
@@ -83,7 +88,8 @@ def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
         present = [column.kind not in absent for column in columns]
         counts.append(sum(present))
         if counts[-1] == len(table.names):
-            return [sum(present[:i]) if there else None for i, there in enumerate(present)]
+            places = iter(range(len(table.names)))
+            return [next(places) if there else None for there in present]
     wanted = " or ".join(map(str, dict.fromkeys(counts)))
     raise InputError(
         f"{table.title} has {len(table.names)} columns, and {wanted} are needed. Without a header in both "
@@ -102,7 +108,7 @@ def _strangers(table: Table, column: Column, cells: Cells, strange: NDArray[np.b
     return f"What {what} counts as missing in {column.name} of {table.title}: {where}."
 
 
-_Encoded = tuple[NDArray[np.float64], NDArray[np.bool_]]  # the inputs, and the rows that gave none
+_Encoded = tuple[NDArray[np.floating[Any]], NDArray[np.bool_]]  # the inputs, and the rows that gave none
 
 
 def _numbers(column: Column, cells: Cells) -> _Encoded:
@@ -114,6 +120,9 @@ def _numbers(column: Column, cells: Cells) -> _Encoded:
 def _categories(column: Column, cells: Cells) -> _Encoded:
     distinct, places = np.unique(as_text(cells), return_inverse=True)
     known = {value.casefold(): place for place, value in enumerate(column.values)}
+    for place, spelling in enumerate(as_text(as_floats(np.array(column.values, str))).tolist()):
+        if spelling:  # 01 is read as 1 in a file where no word stands beside it
+            known.setdefault(spelling, place)
     codes = np.array([known.get(text.casefold(), -1) for text in distinct.tolist()], np.int64)[places]
     return _one_hot(codes, len(column.values)), codes < 0
 
@@ -128,8 +137,8 @@ def _sequences(column: Column, cells: Cells) -> _Encoded:
     return _one_hot(codes, len(column.values)).reshape(len(texts), -1), ~whole
 
 
-def _one_hot(codes: NDArray[np.int64], count: int) -> NDArray[np.float64]:
-    return np.where(codes[..., None] < 0, np.nan, codes[..., None] == np.arange(count))
+def _one_hot(codes: NDArray[np.int64], count: int) -> NDArray[np.float32]:
+    return np.where(codes[..., None] < 0, np.float32("nan"), codes[..., None] == np.arange(count))
 
 
 _ENCODERS = {"number": _numbers, "category": _categories, "sequence": _sequences}

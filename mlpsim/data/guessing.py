@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlpsim.data.coding import sorted_classes
 from mlpsim.data.columns import Column
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.table import Cells, Table, as_floats, as_text, default_names, is_missing
 from mlpsim.errors import InputError
 
 MOST_CATEGORIES = 1000
@@ -19,6 +19,7 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]"
     r"|^(#|no\.?|nr\.?|idx|index|unnamed: ?\d+|row(\W?(names?|number|no))?)$)|[a-z]I[dD]$"
 )
+_DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum|timestamp)($|[\W_]))|[a-z]Date$")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(\d\d){{1,2}}|\d{{4}}-\d\d|\d\d?:\d\d(:\d\d)?"
@@ -30,10 +31,10 @@ _DATE = re.compile(
 
 def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
     ignored, numeric, used = (
-        table.places(listed) for listed in (settings.ignore, settings.numeric, settings.use)
+        set(table.places(listed)) for listed in (settings.ignore, settings.numeric, settings.use)
     )
     everything = (settings.categorical or "").strip().lower() == "all"
-    categorical = table.places(None if everything else settings.categorical)
+    categorical = set(table.places(None if everything else settings.categorical))
     targets = table.places(settings.target)
     columns = []
     for place, (name, cells) in enumerate(zip(table.names, table.cells, strict=True)):
@@ -41,7 +42,7 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
             columns.append(Column(name, "target" if place in targets else "ignored"))
         elif place in numeric:
             columns.append(Column(name, "number"))
-        elif place not in (*used, *categorical) and (why := _why_left_out(table, place)):
+        elif place not in used and place not in categorical and (why := _why_left_out(table, place)):
             columns.append(Column(name, "ignored", why=why))
         else:
             said = place in categorical or name in table.categorical
@@ -126,7 +127,7 @@ def _why_left_out(table: Table, place: int) -> str:
     if table.header and _ID_NAME.search(name):
         return "its name marks it as an id"
     if is_numeric(cells):
-        return _why_numbers_are_left_out(as_floats(given), unnamed_first=place == 0 and not table.header)
+        return _why_numbers_are_left_out(table, place, as_floats(given))
     distinct = np.unique(given)
     sample = distinct[:: len(distinct) // 200 + 1].tolist()
     if sum(bool(_DATE.fullmatch(text)) for text in sample) >= 0.8 * len(sample):
@@ -139,12 +140,21 @@ def _why_left_out(table: Table, place: int) -> str:
     return ""
 
 
-def _why_numbers_are_left_out(numbers: NDArray[np.float64], unnamed_first: bool) -> str:
-    if len(numbers) >= 8 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all():
+def _why_numbers_are_left_out(table: Table, place: int, numbers: NDArray[np.float64]) -> str:
+    numbers = numbers[~np.isnan(numbers)]
+    if table.header and _DATE_NAME.search(table.names[place]) and numbers.min() > 10_000:
+        return "it holds dates or times"  # as a spreadsheet's day numbers, or as 20240131
+    if len(numbers) < 8 or (numbers % 1).any():
+        return ""
+    steps, distinct = np.diff(numbers), np.unique(numbers)
+    unnamed = place == 0 and table.names[0] == default_names(1)[0]
+    counting = numbers[0] in (0, 1) and steps.min() > 0 and np.mean(steps == 1) >= 0.9
+    # pandas writes its index under an empty name, in whatever order the rows were left.
+    if counting or (unnamed and table.header and len(distinct) == len(numbers)):
         return "it numbers the rows"
-    if unnamed_first and len(numbers) > _FEW_VALUES and (numbers % 1 == 0).all() and numbers.min() >= 1000:
-        return "its numbers look like ids" * (len(np.unique(numbers)) > 0.9 * len(numbers))
-    return ""
+    long = distinct[0] >= 1e7 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
+    varied = len(distinct) > max(_FEW_VALUES, 0.9 * len(numbers))
+    return "its numbers look like ids" if varied and (long or (unnamed and distinct[0] >= 1000)) else ""
 
 
 def _as_pixels(table: Table, columns: list[Column], settings: DataSettings) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,8 +36,7 @@ class Table:
         return len(self.lines)
 
     def place_of(self, name: str) -> int | None:
-        wanted = name.strip().casefold()
-        return next((place for place, own in enumerate(self.names) if own.casefold() == wanted), None)
+        return _places_by_name(tuple(self.names)).get(_folded(name))
 
     def places(self, listed: str | None) -> list[int]:
         """The columns that a user's list means: names, numbers from 1 and ranges such as 3-7."""
@@ -45,8 +45,9 @@ class Table:
         if (whole := self.place_of(listed)) is not None:
             return [whole]
         parts, found = listed.split(","), []
+        most = 1 + max(name.count(",") for name in self.names)
         while parts:  # a name may itself hold commas, so the longest one is tried first
-            count = next((n for n in range(len(parts), 1, -1) if self._is_name(parts[:n])), 1)
+            count = next((n for n in range(most, 1, -1) if self._is_name(parts[:n])), 1)
             found += self._meant_by(",".join(parts[:count]).strip())
             parts = parts[count:]
         return list(dict.fromkeys(found))
@@ -92,6 +93,15 @@ def as_floats(cells: Cells) -> NDArray[np.float64]:
         return cells
     distinct, places = np.unique(cells, return_inverse=True)
     return np.array([_number(text) for text in distinct.tolist()], np.float64)[places]
+
+
+@lru_cache(maxsize=8)
+def _places_by_name(names: tuple[str, ...]) -> dict[str, int]:
+    return {_folded(name): place for place, name in reversed(list(enumerate(names)))}
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.split()).casefold()
 
 
 def _number(text: str) -> float:

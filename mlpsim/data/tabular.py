@@ -1,13 +1,17 @@
 """A table as examples. The dataset keeps its table, so other columns can be chosen without the file."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.coding import guess_task
 from mlpsim.data.columns import Column, encode, matched, some
 from mlpsim.data.dataset import SPLITS, Dataset, check_size
 from mlpsim.data.guessing import guess_columns, is_numeric
@@ -62,7 +66,7 @@ def tabulated(dataset: Dataset, settings: DataSettings) -> Dataset:
             inputs[rows] = block
     places = table.places(settings.target) or [i for i, c in enumerate(columns) if c.kind == "target"]
     target = ", ".join(table.names[place] for place in places)
-    labels = {target: _label([table.cells[place] for place in places], settings)}
+    labels = {target: _label(table, places, settings)}
     for place in table.places(settings.group_by)[:1]:
         labels.setdefault(table.names[place], as_text(table.cells[place]))
     notes = [*table.notes, *_guesses(table, columns, settings), *(n for *_, notes in encoded for n in notes)]
@@ -110,14 +114,35 @@ def _stacked(parts: Sequence[Cells]) -> Cells:
     return np.concatenate([as_text(part) if texts else part for part in parts])
 
 
-def _label(targets: Sequence[Cells], settings: DataSettings) -> NDArray[Any]:
+def _label(table: Table, places: Sequence[int], settings: DataSettings) -> NDArray[Any]:
     """Several numbers are learned side by side, and several classes as their combinations."""
-    if all(map(is_numeric, targets)) and settings.task != "classification":
+    targets = [table.cells[place] for place in places]
+    numeric = [
+        is_numeric(table.cells[place]) and not _is_declared(table, place, settings) for place in places
+    ]
+    if settings.task == "regression":
+        numeric = [is_numeric(cells) for cells in targets]
+    elif settings.task or (settings.versus and len(places) > 1):
+        numeric = [False] * len(places)
+    for place in compress(places, numeric):
+        given = as_floats(table.cells[place])
+        if not all(numeric) and guess_task(given[~np.isnan(given)]) == "regression":
+            raise InputError(
+                f"{table.names[place]} is a number and {table.names[places[numeric.index(False)]]} is a "
+                "class. Several targets must be all numbers or all classes."
+            )
+    if all(numeric):
         numbers = np.stack([as_floats(cells) for cells in targets], axis=1)
         return numbers[:, 0] if len(targets) == 1 else numbers
     texts = [as_text(cells) for cells in targets]
     joined = reduce(lambda left, right: np.char.add(np.char.add(left, " / "), right), texts)
     return np.where(np.any([text == "" for text in texts], axis=0), "", joined)
+
+
+def _is_declared(table: Table, place: int, settings: DataSettings) -> bool:
+    """Whether the file or the user names this very column as one of categories."""
+    listed = None if (settings.categorical or "").strip().lower() == "all" else settings.categorical
+    return table.names[place] in table.categorical or place in table.places(listed)
 
 
 def _guesses(table: Table, columns: Sequence[Column], settings: DataSettings) -> list[str]:
@@ -128,7 +153,10 @@ def _guesses(table: Table, columns: Sequence[Column], settings: DataSettings) ->
         ]
     said = {*table.categorical, *(table.names[place] for place in _said_categorical(table, settings))}
     for column, cells in zip(columns, table.cells, strict=True):
-        if column.kind == "category" and column.name not in said:
+        if column.kind in ("category", "target") and cells.dtype.kind == "U":
+            notes += _lookalikes(table, column.name, cells)
+        mixed = column.kind == "category" or (column.kind == "target" and not is_numeric(cells))
+        if mixed and column.name not in said:
             numbers = np.isfinite(as_floats(cells))
             if numbers.any() and (words := np.flatnonzero(~numbers & ~is_missing(cells))).size:
                 notes.append(
@@ -136,6 +164,20 @@ def _guesses(table: Table, columns: Sequence[Column], settings: DataSettings) ->
                     f"{table.lines[words[0]]}, so it is read as categories."
                 )
     return notes
+
+
+def _lookalikes(table: Table, name: str, cells: Cells) -> list[str]:
+    """A slip such as 'male.' beside 'male' is likely, but not certain enough to mend."""
+    spellings, firsts, counts = np.unique(cells, return_index=True, return_counts=True)
+    usual: dict[str, str] = {}
+    for place in np.argsort(-counts, kind="stable"):
+        spelling = str(spellings[place])
+        plain = unicodedata.normalize("NFKC", spelling).casefold().rstrip(".,;")
+        other = usual.setdefault(re.sub(r"(?<=[^\W\d])[ _-](?=\w)", "", plain), spelling)
+        if plain and other.casefold() != spelling.casefold():
+            line = table.lines[firsts[place]]
+            return [f"{name} has '{spelling}' in row {line} beside '{other}'. They count as different."]
+    return []
 
 
 def _said_categorical(table: Table, settings: DataSettings) -> Sequence[int]:
