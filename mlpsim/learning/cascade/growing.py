@@ -1,0 +1,211 @@
+"""The algorithm's outer loop: train the outputs, race the candidates, install the winner, and again."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.cascade import phases, readable, wiring
+from mlpsim.learning.cascade.growth import CANDIDATES, OUTPUTS, Growth
+from mlpsim.learning.cascade.phases import WORST, Best, Doubles, Engine, Judge, Learners, Recipe, Table
+from mlpsim.learning.state import Checkpoint, Curves, Scores, State, limits
+from mlpsim.network.network import Network
+from mlpsim.network.rules import FIRST_SIZE
+
+FEW_INPUTS = 12  # with more, first weights of ±1 would saturate every unit
+
+
+@cache
+def engine() -> Engine:
+    """The compiled engine where numba is installed. It is imported late because that takes a while."""
+    try:
+        from mlpsim.learning.cascade import kernels
+    except (ImportError, OSError):  # llvmlite raises the second if its library will not load
+        return readable.ENGINE
+    return kernels.ENGINE
+
+
+def drawn_weights(shape: tuple[int, int], inputs: int, settings: LearningSettings, epoch: int) -> Doubles:
+    reach = settings.first_range or (1 if inputs <= FEW_INPUTS else (shape[1] - 1) ** -0.5)
+    return np.random.default_rng([settings.seed, epoch]).uniform(-reach, reach, shape)
+
+
+def taken_up(network: Network, problem: Problem, settings: LearningSettings, before: State | None) -> State:
+    """At the start of an output phase, on a network that training did not just make."""
+    epoch, units = before.epoch if before else 0, len(network.layers) - 1
+    installed, settled = np.full(units, epoch, np.int64), np.full(units + 1, epoch, np.int64)
+    if before:
+        old = Growth.of(before)
+        shared = min(units, old.units)
+        installed[:shared], settled[:shared] = old.installed[:shared], old.settled[:shared]
+    outputs = wiring.centered(network)
+    row = readable.record(outputs, *wiring.examples(network, problem), _judge(problem, settings))
+    no_pool = np.empty((0, outputs.shape[1])), np.empty(0, np.bool_), np.empty((1, 0))
+    memory = _rule_memory(outputs, settings)
+    growth = Growth(OUTPUTS, _clock(), outputs, *no_pool, *memory, float(row[WORST]), installed, settled)
+    now = Checkpoint(epoch, network, Scores(*_curves(row[None], problem)[0].tolist()))
+    return State(network, [], 0, now, now, memory=growth._asdict())
+
+
+def trained(state: State, problem: Problem, settings: LearningSettings, epochs: int) -> tuple[State, Curves]:
+    """For this many epochs, or to the end of one phase."""
+    growth, network = Growth.of(state), state.network
+    if growth.stalled:
+        growth = _with_new_pool(growth, network, settings, state.epoch)
+    elif growth.over:
+        growth, network = _installed(growth, network, problem, settings, state.epoch)
+    epochs = min(epochs, max(settings.phase_epochs - growth.age, 1))
+    if growth.phase == CANDIDATES:
+        return _raced(state, growth, problem, settings, epochs)
+    return _fitted(state, growth, network, problem, settings, epochs)
+
+
+def remaining_error(growth: Growth, network: Network, problem: Problem) -> Doubles:
+    """e, with a row for each output and a column for each training example."""
+    training, linear = wiring.examples(network, problem)[0], not problem.coding.classes
+    return readable.errors(readable.answers(growth.outputs, training.table, linear), training.targets, linear)
+
+
+def _fitted(
+    state: State, growth: Growth, network: Network, problem: Problem, settings: LearningSettings, epochs: int
+) -> tuple[State, Curves]:
+    units = Learners(*_copies(growth.outputs, growth), wiring.learning(network.layers[-1]))
+    recipe = Recipe(
+        phases.RULES.index(settings.rule),
+        settings.output_rate / len(problem.train),
+        settings.output_decay,
+        1e30,  # within float32
+        phases.OUTPUT_CHANGE,
+        settings.output_patience,
+        settings.phase_epochs,
+    )
+    best = Best(np.array([state.best.scores.validation_error]), np.empty_like(growth.outputs))
+    clock, records = growth.clock.copy(), np.empty((epochs, WORST + 1))
+    parts, judge = wiring.examples(network, problem), _judge(problem, settings)
+    done = engine().train_outputs(units, recipe, clock, *parts, judge, best, records)
+    if done == -1:
+        return replace(state, diverged=True), np.empty((0, 4))
+    if done < 0:  # once more, as far as it was sound
+        return _fitted(state, growth, network, problem, settings, -done - 1)
+
+    def checkpoint(place: int, weights: Doubles) -> Checkpoint:
+        scores = Scores(*curves[place].tolist())
+        return Checkpoint(state.epoch + place + 1, wiring.with_outputs(network, weights), scores)
+
+    curves = _curves(records[:done], problem)
+    latest, kept = checkpoint(done - 1, units.weights), state.best
+    if best.error[0] < kept.scores.validation_error:
+        kept = checkpoint(int(np.nanargmin(curves[:, 2])), best.weights)
+    growth = growth._replace(
+        clock=clock,
+        outputs=units.weights,
+        slopes=units.slopes,
+        steps=units.steps,
+        worst=float(records[done - 1, WORST]),
+        settled=np.append(growth.settled[:-1], latest.epoch),
+    )
+    return State(latest.network, [], 0, latest, kept, memory=growth._asdict()), curves
+
+
+def _raced(
+    state: State, growth: Growth, problem: Problem, settings: LearningSettings, epochs: int
+) -> tuple[State, Curves]:
+    """The network itself stands still meanwhile, and so do its curves."""
+    table, error = _race_course(growth, state.network, problem)
+    units = Learners(*_copies(growth.pool, growth), np.ones(growth.pool.shape, np.bool_))
+    recipe = Recipe(
+        phases.RULES.index(settings.rule),
+        settings.candidate_rate / table.size,
+        0.0,
+        phases.LARGEST_WEIGHT,
+        phases.CANDIDATE_CHANGE,
+        settings.candidate_patience,
+        settings.phase_epochs,
+    )
+    clock, race = growth.clock.copy(), np.empty((epochs + 1, len(growth.pool)))
+    done = engine().train_candidates(units, recipe, clock, table, error, growth.gaussian, race)
+    if not (np.isfinite(race[: done + 1]).all() and np.isfinite(units.slopes).all()):
+        return replace(state, diverged=True), np.empty((0, 4))
+    race = np.concatenate([growth.race[:-1], race[: done + 1]])
+    growth = growth._replace(
+        clock=clock, pool=units.weights, slopes=units.slopes, steps=units.steps, race=race
+    )
+    latest = replace(state.latest, epoch=state.epoch + done)
+    return replace(state, latest=latest, memory=growth._asdict()), np.tile(latest.scores, (done, 1))
+
+
+def _with_new_pool(growth: Growth, network: Network, settings: LearningSettings, epoch: int) -> Growth:
+    count = settings.candidates
+    pool = drawn_weights((count, growth.outputs.shape[1]), network.inputs, settings, epoch)
+    gaussian = np.full(count, settings.unit_type == "gaussian")
+    if settings.unit_type == "mixed":  # the kinds take turns, so that a pool of one is mixed too
+        gaussian = (np.arange(count) + growth.units) % 2 == 1
+    slopes, steps = _rule_memory(pool, settings)
+    return growth._replace(
+        phase=CANDIDATES,
+        clock=_clock(),
+        pool=pool,
+        gaussian=gaussian,
+        race=np.zeros((1, count)),
+        slopes=slopes,
+        steps=steps,
+    )
+
+
+def _installed(
+    growth: Growth, network: Network, problem: Problem, settings: LearningSettings, epoch: int
+) -> tuple[Growth, Network]:
+    """The winner is frozen. Its output weights start against the error that it follows."""
+    error = remaining_error(growth, network, problem)
+    network = wiring.with_unit(network, growth.pool[growth.leader], growth.activation(growth.leader))
+    values = wiring.examples(network, problem)[0].table[-2].astype(np.float64)
+    outputs = np.insert(growth.outputs, -1, -readable.chased(error) @ values, axis=1)
+    if (
+        not problem.coding.classes
+    ):  # that guess grows as the error shrinks, so linear outputs get the exact one
+        spread = values - values.mean()
+        outputs[:, -2] = -error @ spread / (spread @ spread + 1e-3)
+        outputs[:, -1] -= outputs[:, -2] * values.mean() * wiring.learning(network.layers[-1])[:, -1]
+    slopes, steps = _rule_memory(outputs, settings)
+    growth = growth._replace(
+        phase=OUTPUTS,
+        clock=_clock(),
+        outputs=outputs,
+        slopes=slopes,
+        steps=steps,
+        installed=np.append(growth.installed, epoch),
+        settled=np.append(growth.settled, epoch),
+    )
+    return growth, network
+
+
+def _race_course(growth: Growth, network: Network, problem: Problem) -> tuple[Table, Table]:
+    error = readable.chased(remaining_error(growth, network, problem))
+    return wiring.examples(network, problem)[0].table, np.ascontiguousarray(error)
+
+
+def _clock() -> Doubles:
+    return np.zeros(phases.OVER + 1)
+
+
+def _rule_memory(weights: Doubles, settings: LearningSettings) -> tuple[Doubles, Doubles]:
+    return np.zeros(weights.shape), np.full(weights.shape, FIRST_SIZE if settings.rule == "rprop" else 0.0)
+
+
+def _copies(weights: Doubles, growth: Growth) -> tuple[Doubles, Doubles, Doubles]:
+    return weights.copy(), growth.slopes.copy(), growth.steps.copy()
+
+
+def _judge(problem: Problem, settings: LearningSettings) -> Judge:
+    coding = problem.coding
+    spread = np.full(len(coding.output_names), coding.spread, np.float64)
+    return Judge(not coding.classes, spread, settings.tolerance, limits(settings, problem).diverged_error)
+
+
+def _curves(records: Doubles, problem: Problem) -> Curves:
+    curves = records[:, :WORST].copy()
+    if not problem.coding.classes:
+        curves[:, 1::2] = np.nan
+    return curves
