@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mlpsim.data.dataset import Dataset, Report, check_size
-from mlpsim.data.generators import puzzles
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.generators import needles, puzzles
 from mlpsim.data.generators.drawn_faces import draw_faces
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -22,6 +23,7 @@ class Builtin:
     about: str
     settings: Mapping[str, Any]
     generate: Callable[[str, DataSettings, Report], Dataset]
+    relevant: tuple[str, ...] = ()  # the inputs that decide the target, where it has decoys too
 
     @property
     def sampled(self) -> bool:
@@ -181,12 +183,39 @@ BUILTINS = {
         momentum=0.5,
         epochs=400,
     ),
+    "needles": replace(
+        _sampled(
+            "Needles",
+            "Four inputs decide the class, and 20 decoys hide them.",
+            needles.needles,
+            "class",
+            examples=1500,
+            data_noise=0.2,
+            hidden=4,
+            first_weights="fan-in",
+            rate=0.1,
+            epochs=60,
+        ),
+        relevant=tuple(f"x{place + 1}" for place in sorted(needles.RELEVANT)),
+    ),
 }
 
 
+def _downloaded(title: str, settings: DataSettings, report: Report) -> Dataset:
+    from mlpsim.data.loading import load, locate  # which needs this module
+
+    dataset = load(settings.updated({"source": str(locate(settings.source))}), report)
+    return replace(dataset, title=title, table=dataset.table and replace(dataset.table, title=title))
+
+
 def builtin(source: str) -> Builtin | None:
-    """The built-in that `source` names, in any letter case, or None if it names none."""
+    """The built-in that `source` names, in any letter case, or None if it names none.
+
+    A download that brings settings of its own counts as one.
+    """
     name = source.lower()
+    if (download := DOWNLOADS.get(name)) and download.settings:
+        return Builtin(download.title, download.about, download.settings, _downloaded)
     numbered = re.fullmatch(r"(parity|encoder)-(\d+)", name)
     if not numbered:
         return BUILTINS.get(name)

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import uuid
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -12,7 +14,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.readers.files import archive_files
 from mlpsim.errors import InputError
 
-CMU_FACES = "cmu-faces"
+CMU_FACES, SPLICE = "cmu-faces", "splice"
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Download:
     about: str
     url: str
     sha256: str
+    settings: Mapping[str, Any] = field(default_factory=dict)  # what the file cannot say about itself
 
     @property
     def path(self) -> Path:
@@ -118,5 +121,14 @@ DOWNLOADS = {
         "624 photos of 20 people by Tom Mitchell, Carnegie Mellon (CC BY 4.0), once downloaded.",
         "https://archive.ics.uci.edu/ml/machine-learning-databases/faces-mld/faces_4.tar.gz",
         "fee2175af429f964d51d4b13cd7c2c23afbbc309edf8d9b84c975d2c1b41e8f4",
-    )
+    ),
+    SPLICE: Download(
+        SPLICE,
+        "DNA splice junctions",
+        "3,190 sequences of 60 letters by Towell, Noordewier and Shavlik, once downloaded.",
+        "https://archive.ics.uci.edu/ml/machine-learning-databases/molecular-biology/"
+        "splice-junction-gene-sequences/splice.data",
+        "ebbae10c85d3c285e2a2489a37e42bc2ee8d91d15005e391a9962fa3389a114f",
+        {"target": "1", "ignore": "2"},  # the second column is a name that gives the class away
+    ),
 }

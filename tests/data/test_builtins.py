@@ -11,7 +11,8 @@ SAMPLED = [name for name, own in BUILTINS.items() if own.sampled]
 
 def numbers(dataset):
     """The inputs, and the target too where that is what holds the noise."""
-    return np.column_stack([dataset.inputs, *(v for v in dataset.labels.values() if v.dtype.kind == "f")])
+    targets = (v if v.dtype.kind == "f" else v == "yes" for v in dataset.labels.values())
+    return np.column_stack([dataset.inputs, *targets])
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,7 @@ def numbers(dataset):
         ("blobs", 2, 3, [180, 60, 60]),
         ("sine", 1, 0, [60, 20, 20]),
         ("bump", 2, 0, [240, 80, 80]),
+        ("needles", 24, 2, [900, 300, 300]),
     ],
 )
 def test_each_has_its_shape_and_is_called_synthetic(name, inputs, classes, sizes):
@@ -41,10 +43,11 @@ def test_each_has_its_shape_and_is_called_synthetic(name, inputs, classes, sizes
 @pytest.mark.parametrize("name", SAMPLED)
 def test_size_noise_and_seed_can_be_set(name):
     def drawn(noise, seed=0):
-        return numbers(load(name, examples=21, data_noise=noise, data_seed=seed))
+        return numbers(load(name, examples=count, data_noise=noise, data_seed=seed))
 
+    count = 501 if name == "needles" else 21  # its noise only turns a class now and then
     clean = drawn(0)
-    assert len(clean) == 21
+    assert len(clean) == count
     assert 0 < np.abs(drawn(0.05) - clean).mean() < np.abs(drawn(0.2) - clean).mean()
     np.testing.assert_array_equal(drawn(0.2), drawn(0.2))
     assert not np.array_equal(drawn(0.2), drawn(0.2, seed=1))
@@ -67,6 +70,15 @@ def test_the_spirals_are_each_others_reflection():
     points = load("two-spirals").inputs
     np.testing.assert_allclose(points[[0, 192]], [[0, 6.5], [0, 0.5]], atol=1e-6)
     np.testing.assert_array_equal(points[::2], -points[1::2])
+
+
+def test_needles_has_an_input_that_is_useless_alone_and_decoys_that_are_not():
+    needles = load("needles", examples=5000, data_noise=0)
+    x, yes = dict(zip(needles.columns, needles.inputs.T, strict=True)), needles.labels["class"] == "yes"
+    assert BUILTINS["needles"].relevant == ("x4", "x9", "x17", "x21")
+    assert ((1.4 * x["x4"] + 0.8 * x["x17"] + 1.5 * x["x9"] - 0.9 * x["x21"] > 0) == yes).all()
+    telling = [name for name in x if abs(np.corrcoef(x[name], yes)[0, 1]) > 0.1]
+    assert telling == ["x2", "x4", "x7", "x9", "x13", "x17", "x19"]
 
 
 def test_the_training_seed_leaves_the_data_alone():

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlpsim.cli import main
-from mlpsim.data.download import CMU_FACES, DOWNLOADS
+from mlpsim.data.download import CMU_FACES, DOWNLOADS, SPLICE
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.setup import new_run
 from tests.data.support import load, write_faces
@@ -159,3 +159,26 @@ def test_from_refuses_another_file(download, tmp_path):
 def test_the_checksum_is_that_of_the_published_file(real_data):
     assert DOWNLOADS[CMU_FACES].take_from(real_data / "cmu-faces" / "faces_4.tar.gz")
     assert len(load(CMU_FACES)) == 624
+
+
+def test_splice_is_fetched_and_loads_with_its_class_and_without_its_names(server, monkeypatch):
+    letters = ["".join("ACGT"[(row * place + row // 4) % 4] for place in range(60)) for row in range(30)]
+    rows = (f"{'EI IE N'.split()[row % 3]}, KIND-{row % 3}, {each}\n" for row, each in enumerate(letters))
+    server.content = "".join(rows).encode()
+    server.length = len(server.content)
+    url, digest = f"http://127.0.0.1:{server.server_port}/splice.data", hashlib.sha256(server.content)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setitem(DOWNLOADS, SPLICE, replace(DOWNLOADS[SPLICE], url=url, sha256=digest.hexdigest()))
+    with pytest.raises(InputError, match="Run: mlpsim download splice"):
+        new_run({"source": SPLICE})
+    assert CliRunner().invoke(main, ["download", "splice"]).exit_code == 0
+    problem = new_run({"source": "Splice"}).problem
+    assert (problem.coding.classes, problem.dataset.title) == (("EI", "IE", "N"), "DNA splice junctions")
+    assert not any("KIND" in name for name in problem.dataset.input_names)
+
+
+def test_the_published_splice_file_is_taken(real_data):
+    file = real_data / "tables" / "splice.data"
+    assert CliRunner().invoke(main, ["download", "splice", "--from", str(file)]).exit_code == 0
+    problem = new_run({"source": SPLICE}).problem
+    assert (problem.dataset.inputs.shape, problem.coding.classes) == ((3190, 240), ("EI", "IE", "N"))
