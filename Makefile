@@ -18,7 +18,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	@$(SYSTEM) qt xvfb xauth
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

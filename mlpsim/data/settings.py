@@ -57,7 +57,7 @@ class DataSettings(TableSettings):
         Annotated[Literal["classification", "regression"], ANY_CASE] | None,
         Control(
             "Task",
-            "Whether the target is a class or a number. Text, or at most 20 whole numbers, is a class.",
+            "Whether the target is a class or a number. Text, or at most 20 recurring integers, is a class.",
             Effect.PREPARE,
             choices={"classification": "classes", "regression": "a number"},
             needs=("files", "numeric target"),

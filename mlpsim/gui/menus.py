@@ -13,7 +13,7 @@ from mlpsim.experiment.presets import presets
 from mlpsim.gui.autosave import when
 from mlpsim.gui.figures import Size
 from mlpsim.gui.views.card import Card
-from mlpsim.walkthroughs.course import course
+from mlpsim.walkthroughs.course import course, title_of
 from mlpsim.walkthroughs.progress import standing
 
 if TYPE_CHECKING:
@@ -163,14 +163,18 @@ class Menus:
         menu, window, guide = self.walkthroughs, self._window, self._window.guide
         menu.clear()
         ours = {entry.path: f"{number}  {entry.title}" for number, entry in enumerate(course().values(), 1)}
-        own = {path: path.name for path in window.preferences.walkthroughs if path.is_file()}
+        own = {
+            path: f"{title_of(path)} ({path.name})"
+            for path in window.preferences.walkthroughs
+            if path.is_file()
+        }
         for group in (ours, own):
             for path, title in group.items():
                 self._add(menu, f"{title.replace('&', '&&')}\t{standing(path)}", partial(guide.start, path))
             menu.addSeparator()
         self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
         if guide.player:
-            self._add(menu, "Save the &hand-in…", window.exports.report)
+            self._add(menu, "Save the &hand-in…", window.panel.hand_in)
             self._add(menu, "&Begin this one afresh…", window.panel.begin_afresh)
             self._add(menu, "&Leave the walkthrough", guide.leave)
 

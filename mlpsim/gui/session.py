@@ -96,6 +96,8 @@ class Session(QObject):
             return news
         if self.frame.project.future:
             return f"Looking back at epoch {run.state.epoch:,}. Training from here starts a new branch."
+        if "train" in self.workspace.locked:
+            return "Training is locked until the walkthrough asks for it."
         waiting = f"Paused at epoch {run.state.epoch:,}." if run.begun else "Ready. Press Train."
         return caution(run) or outcome(run) or waiting
 

@@ -74,7 +74,10 @@ class Window(QMainWindow):
             self._menus,
         ):
             part.refresh()
-        self.spotlight.point_at(self.guide.spotlight)
+        player = self.guide.player
+        self.spotlight.point_at(self.guide.spotlight, player and player.step)
+        for part in (self.run_bar, self.builder, self.tabs):  # what was done to them would be thrown away
+            part.setEnabled(not self.guide.setting_up)
 
     def set_look(self, **changes: float | bool | None) -> None:
         for name, value in changes.items():

@@ -223,11 +223,11 @@ class Task(_Part):
 
     @property
     def trains(self) -> bool:
-        return any(action.trains for action in self.solution)
+        return any(action.trains for action in self.solution) or self.trains_to_the_end
 
     @property
     def trains_to_the_end(self) -> bool:
-        return Action("train") in self.solution
+        return any(action == Action("train") or action.name == "retry-until" for action in self.solution)
 
 
 _PRESS_TRAIN = Task.model_construct(

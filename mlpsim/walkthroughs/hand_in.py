@@ -64,7 +64,8 @@ def _work(work: Work, check: str, folder: Path) -> str:
         lines = [_line("✓ Passed" + ", after Show me" * work.shown, "right")]
     else:
         lines = [_line("Done by Show me." if work.shown else "Not done.", "wrong")]
-    lines.append(f'<p class="muted">Check: <code>{escape(check)}</code></p>')
+    if work.passed or work.shown:  # until then it would give the answer away
+        lines.append(f'<p class="muted">Check: <code>{escape(check)}</code></p>')
     for title, values in (("Measured", work.values), ("Changed", work.settings)):
         if values:
             lines.append(_line(f"{title}: " + "; ".join(f"{k} {v}" for k, v in values.items()), "muted"))

@@ -42,7 +42,9 @@ class Formula(NamedTuple):
 def markdown() -> MarkdownIt:
     """Raw HTML stays text."""
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
+    return parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
 
 
 @cache
@@ -86,7 +88,17 @@ def tokens_in(text: str) -> Iterator[Token]:
 
 def check_prose(text: str, folder: Path) -> None:
     for token in tokens_in(text):
+        if token.type == "text" and (slip := re.search(r"\{\{\w.*|\S*\w\}\}", token.content)):
+            raise Quoting(
+                f"Write '{slip[0][:30]}' with a space inside each pair of braces: {{{{ epoch }}}}", slip[0]
+            )
         if token.type.startswith("math"):
+            braces = re.sub(r"\\.", "", token.content)
+            if braces.count("{") != braces.count("}"):
+                raise Quoting(
+                    f"The formula '{token.content.strip()}' cannot be typeset. Check its braces.",
+                    token.content,
+                )
             typeset(token.content, token.type == "math_inline")
         elif token.type == "image":
             picture_path(token, folder)
@@ -116,13 +128,14 @@ def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_f
     rules: dict[str, Callable[[Token], str]] = {
         "math_inline": math,
         "math_block": lambda token: f'<p align="center">{math(token)}</p>',
+        "math_inline_double": lambda token: f'</p><p align="center">{math(token)}</p><p>',
         "link_open": link,
         "image": picture,
     }
     parser = markdown()
     for name in rules:
         parser.add_render_rule(name, lambda _, tokens, at, *__: rules[tokens[at].type](tokens[at]))
-    return str(parser.render(text))
+    return re.sub(r"<p>\s*</p>", "", parser.render(text))
 
 
 def blanks_in(text: str) -> list[str]:

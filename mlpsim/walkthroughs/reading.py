@@ -1,11 +1,10 @@
 """From a Markdown file to a Walkthrough: `#` is its title, each `##` a step, and a yaml block its doings."""
 
-import codecs
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlpsim.data.readers.text import decoded
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.blocks import YamlBlock, fault
 from mlpsim.walkthroughs.format import Block, Header, Scope, Setup, Step, Walkthrough
@@ -31,9 +30,11 @@ def is_walkthrough(path: Path) -> bool:
 def read_walkthrough(path: Path) -> Walkthrough:
     """Raises InputError, with the file and line, for the first mistake in it."""
     try:
-        text = _decoded(path.read_bytes(), path)
+        text, encoding = decoded(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    if not encoding or "\0" in text:
+        raise InputError(f"{path} is not plain text in an encoding that mlpsim knows. Save it as UTF-8.")
     opening, *sections = _sections(text, path)
     scope = Scope(path.absolute().parent)
     header = _header(opening.block, scope)
@@ -51,23 +52,6 @@ def read_walkthrough(path: Path) -> Walkthrough:
         raise fault(path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor")
     name = re.sub(r"^\d+-", "", path.stem)
     return Walkthrough(name, path.absolute(), opening.title, about, header.minutes, tuple(steps))
-
-
-def _decoded(content: bytes, path: Path) -> str:
-    """By rule, since a statistical guess goes wrong on a text with only a few accents."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif 0 in content[:2]:
-        encodings = ["utf-16-le" if content[0] else "utf-16-be"]
-    elif re.search(rb"[\x80-\xff]{4}", content):  # Western text has no such runs
-        encodings = ["utf-8-sig"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := content.decode(encoding)):
-                return text
-    raise InputError(f"{path} is not plain text in an encoding that mlpsim knows. Save it as UTF-8.")
 
 
 def _sections(text: str, path: Path) -> list[_Section]:
@@ -91,6 +75,10 @@ def _sections(text: str, path: Path) -> list[_Section]:
             if re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):  # the next block's beginning
                 raise fault(path, first + 1, f"This block is not closed. End it with {token.markup}")
             sections[-1].block = YamlBlock(token.content, path, first + 2)
+        elif (
+            token.type == "fence" and not token.info and token.content.partition(":")[0] in Block.model_fields
+        ):
+            raise fault(path, first + 1, f"This block needs its label. Begin it with {token.markup}yaml")
         else:
             sections[-1].paragraphs.append((first + 1, "\n".join(lines[first:end])))
     if not sections:

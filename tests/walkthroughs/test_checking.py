@@ -47,3 +47,8 @@ def test_a_fault_is_allowed_for_one_seed_in_ten_but_not_for_the_files_own(tmp_pa
     assert faults("seed != 4") == []
     assert "for 2 seeds of 10, such as (seed 10) with seed 10" in faults("seed < 9")[0]
     assert "is false (seed 1)" in faults("seed != 1")[0]
+
+
+def test_a_spotlight_on_a_view_that_the_data_lacks_is_a_fault(tmp_path):
+    (fault,) = check(read(tmp_path, one_step("setup: xor\nspotlight: codes-view output-view")))
+    assert "codes-view, and this data shows only" in fault

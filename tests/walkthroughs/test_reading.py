@@ -139,9 +139,8 @@ def test_what_cannot_be_read_says_why(tmp_path):
     for path, cause in ((tmp_path / "gone.md", "No such file"), (tmp_path, "cannot be read")):
         with pytest.raises(InputError, match=cause):
             read_walkthrough(path)
-    for content in (b"PK\x03\x04\x14\x00\x06\x00", one_step("setup: xor", "Привет").encode("cp1251")):
-        with pytest.raises(InputError, match="Save it as UTF-8"):
-            read(tmp_path, content)
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        read(tmp_path, b"PK\x03\x04\x14\x00\x06\x00")
 
 
 @pytest.mark.parametrize(
@@ -216,3 +215,22 @@ def test_a_folder_called_faces_is_not_taken_for_the_usual_faces(tmp_path):
     write_faces(tmp_path / "faces")
     assert "./faces" in complaint(tmp_path, one_step("setup: {source: faces}"))[1]
     assert check(read(tmp_path, one_step("setup: {source: ./faces}\nclaims: not synthetic"))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("There are {{inputs}} inputs.", "a space inside"),
+        (r"So $\frak{1{2}$.", "braces"),
+        ("```\ntask:\n  goal: Train.\n```", "needs its label"),
+    ],
+)
+def test_an_easy_slip_is_not_shown_to_students_as_text(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"line 5: .*{message}"):
+        read(tmp_path, one_step("setup: xor", text))
+
+
+def test_a_display_formula_needs_no_paragraph_of_its_own(tmp_path):
+    page = to_html("Along\n$$w = 0$$\nit turns.", tmp_path, lambda latex, inline: f"[{latex} {inline}]")
+    assert '<p align="center">[w = 0 False]</p>' in page
+    assert "$" not in page

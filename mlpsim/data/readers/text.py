@@ -4,13 +4,11 @@ from pathlib import Path
 
 
 def read_text(path: Path) -> str:
-    import charset_normalizer
-
-    return str(charset_normalizer.from_path(path).best() or "")
+    return decoded(path.read_bytes())[0]
 
 
 def decoded(content: bytes) -> tuple[str, str]:
-    """A table's text and the name of its encoding, both empty if none fits.
+    """The text and the name of its encoding, both empty if none fits.
 
     A table has too little prose to tell code pages apart: given them all, the library takes one café in
     UTF-8 for Korean. It would also reject rows of punctuation as noise, but for the threshold.

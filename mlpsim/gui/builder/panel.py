@@ -88,12 +88,13 @@ class Builder(QScrollArea):
         self._show_locks(session.workspace.locked)
         self._drop_complaints(run)
 
-    def reveal(self, widget: QWidget) -> None:
-        """Unfolds and scrolls until `widget` is in view."""
-        for fold in self.findChildren(Fold):
-            if fold.isAncestorOf(widget):
-                fold.set_open(True)
+    def reveal(self, widget: QWidget) -> list[Fold]:
+        """Unfolds and scrolls until `widget` is in view. Returns the folds that it opened."""
+        closed = [fold for fold in self.findChildren(Fold) if fold.isAncestorOf(widget) and not fold.is_open]
+        for fold in closed:
+            fold.set_open(True)
         self.ensureWidgetVisible(widget)
+        return closed
 
     def _drop_complaints(self, run: Run) -> None:
         """Training goes on with the old value, so a complaint would seem to be about that."""

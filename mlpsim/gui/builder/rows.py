@@ -75,13 +75,17 @@ class Fold(QWidget):
         column(self.toggle, self._body, on=self, spacing=4)
         self.set_open(False)
 
+    @property
+    def is_open(self) -> bool:
+        return not self._body.isHidden()
+
     def show_run(self, run: Run) -> None:
         """The usual summary is of backpropagation's settings."""
         labels = [each.editor.control.label.lower() for each in self._rows if each.applies(run)]
         usual = run.experiment.method == "backprop" or self._rows[0].editor.key in DataSettings.controls()
         self._summary = self._usual if usual else ", ".join(labels[:2]) + ", …" * (len(labels) > 2)
         self.setVisible(bool(labels))
-        self.set_open(not self._body.isHidden())
+        self.set_open(self.is_open)
 
     def set_open(self, opened: bool) -> None:
         self._body.setVisible(opened)

@@ -1,5 +1,6 @@
 """Runs a walkthrough in the window: sets the user's work aside, moves between steps, and keeps progress."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,12 +14,15 @@ from mlpsim.gui.guide.performer import Performer
 from mlpsim.gui.guide.watcher import Watcher
 from mlpsim.gui.preferences import MOST_RECENT, Preferences
 from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.tasks import Task
 from mlpsim.storage.project_file import SUFFIX, open_project, save_project
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.player import Player, Preparation
 from mlpsim.walkthroughs.progress import Progress, load_progress, progress_path, save_progress
 from mlpsim.walkthroughs.reading import read_walkthrough
 from mlpsim.walkthroughs.staging import Stage, Stagehand
+
+_BLINK_SECONDS = 0.15
 
 
 class Guide(QObject):
@@ -31,6 +35,8 @@ class Guide(QObject):
         self._watcher = Watcher(self._reload, self)
         self._observed: tuple[object, ...] = ()
         self._stored = ""
+        self._journey: tuple[Task | None, float] = None, 0.0
+        self.setting_up = False  # for longer than a blink
         session.polled.connect(self._follow)
 
     @property
@@ -157,7 +163,7 @@ class Guide(QObject):
             if then:
                 self.act(then)
 
-        self._session.tasks.read("Setting up the step", way, take)
+        self._journey = self._session.tasks.read("Setting up the step", way, take), time.monotonic()
 
     def _arrive(self, player: Player, stage: Stage) -> None:
         self._session.trainer.pause()
@@ -174,6 +180,13 @@ class Guide(QObject):
 
     def _follow(self) -> None:
         session, player = self._session, self.player
+        task, began = self._journey
+        slow = (
+            task is not None and task is session.tasks.current and time.monotonic() - began > _BLINK_SECONDS
+        )
+        if slow != self.setting_up:
+            self.setting_up = slow
+            session.announce()
         if not player or session.trainer.running or session.tasks.reading:
             return
         if self._performer:

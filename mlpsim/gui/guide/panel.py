@@ -83,6 +83,15 @@ class GuidePanel(QFrame):
         if answer == answers.Discard and self._guide.player:
             self._guide.start(self._guide.player.walkthrough.path, afresh=True)
 
+    def hand_in(self) -> None:
+        """From the menu, at any step. Without a name, it asks for one first."""
+        if self.student.text().strip():
+            self.save.click()
+        else:
+            self._hand_in.show()
+            self.student.setFocus()
+            QTimer.singleShot(40, self, lambda: self._scroll.ensureWidgetVisible(self._hand_in))
+
     def _hand_in_box(self, exports: Exports) -> QWidget:
         box = frame("part")
         self.student = QLineEdit(placeholderText="Your name")
@@ -116,7 +125,7 @@ class GuidePanel(QFrame):
         self.predict.present(player)
         self.task.present(player, self._session.trainer.running)
         self.ask.present(player)
-        self._hand_in.setVisible(last)
+        self._hand_in.setVisible(last or self.student.hasFocus() or self.save.hasFocus())
         if self.student.text() != player.progress.student:
             self.student.setText(player.progress.student)
         self.back.setEnabled(index > 0)

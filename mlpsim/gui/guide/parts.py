@@ -168,8 +168,15 @@ class TaskPart(_Part):
         self._buttons.setVisible(not work.done and not player.showing)
         self.check.setEnabled(not training)
         way = "**One way:** " + as_typed(", then ".join(action.describe() for action in task.solution)) + "."
+        if len(task.solution) == 1 and task.solution[0].name in (
+            "train",
+            "select-unit",
+            "select-example",
+            "reveal",
+        ):
+            way = ""  # it would only repeat the goal
         if work.done:
-            self.feedback.say(work.feedback if work.passed else f"{way}\n\n{work.feedback}", folder)
+            self.feedback.say(work.feedback if work.passed else f"{way}\n\n{work.feedback}".strip(), folder)
             self.show_verdict(False, *(("✓ Done", True) if work.passed else ("Shown", None)))
         else:
             self.feedback.say(way if player.showing else hint and f"**Hint:** {hint}", folder)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlpsim.gui import theme
 from mlpsim.gui.builder.panel import Builder
+from mlpsim.gui.builder.rows import Fold
 
 _TICKS_TO_REVEAL = 3  # a row that was just unfolded has no place to scroll to yet
 
@@ -21,12 +22,20 @@ class Spotlight(QWidget):
         self._over, self._builder = over, builder
         self._names: list[str] = []
         self._ticks = 0
+        self._step: object = None
+        self._unfolded: list[Fold] = []
         self.rings: dict[str, QRect] = {}
         self._timer = QTimer(self, interval=60)  # controls move as the builder scrolls and the tabs change
         self._timer.timeout.connect(self._follow)
         self.hide()
 
-    def point_at(self, names: Sequence[str]) -> None:
+    def point_at(self, names: Sequence[str], step: object = None) -> None:
+        """What it unfolded stays open until the `step` is another."""
+        if step != self._step:
+            self._step, self._ticks = step, 0
+            for fold in self._unfolded:
+                fold.set_open(False)
+            self._unfolded = []
         if list(names) != self._names:
             self._names, self._ticks = list(names), 0
             self._timer.start() if names else self._timer.stop()
@@ -50,7 +59,7 @@ class Spotlight(QWidget):
         for name in reversed(self._names):
             for widget in self._over.findChildren(QWidget, name):
                 if self._ticks < _TICKS_TO_REVEAL and self._builder.viewport().isAncestorOf(widget):
-                    self._builder.reveal(widget)
+                    self._unfolded += self._builder.reveal(widget)
                 seen = widget.visibleRegion().boundingRect()
                 if not seen.isEmpty():
                     place = QRect(widget.mapTo(self._over, seen.topLeft()), seen.size())

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from mlpsim.experiment.shown.training import Rows as Rows
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.canvas import Canvas
 
-# Rows of views, each with its share of the height and its views' shares of the width.
-Rows = list[tuple[int, dict[str, int]]]
 ViewChoice = type[Canvas] | Callable[[Frame], type[Canvas]]
 
 

@@ -1,8 +1,8 @@
 """The Train tab."""
 
-from mlpsim.experiment.codes import is_encoder
+from mlpsim.experiment.shown.training import ROWS, layout_of
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.page import Arrangement, Page, Rows
+from mlpsim.gui.pages.page import Arrangement, Page
 from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.codes import CodesView
 from mlpsim.gui.views.confusion import ConfusionView
@@ -16,19 +16,10 @@ from mlpsim.gui.views.output import FitView
 from mlpsim.gui.views.painting import PaintableOutputView
 from mlpsim.gui.views.unit import UnitView
 
-_ROWS: dict[str, Rows] = {
-    "image": [(62, {"network": 59, "error": 41}), (38, {"examples": 73, "confusion": 27})],
-    "plane": [(58, {"network": 59, "output": 41}), (42, {"error": 42, "examples": 34, "confusion": 24})],
-    "named": [(58, {"network": 52, "weights": 48}), (42, {"error": 35, "examples": 42, "confusion": 23})],
-    "encoder": [(56, {"network": 48, "codes": 52}), (44, {"error": 48, "weights": 52})],
-}
-
 
 def _arrange(frame: Frame) -> Arrangement:
-    layered = frame.reading.network.is_layered and not frame.run.method.grows
-    kind = "encoder" if layered and is_encoder(frame.run) else frame.kind
-    kind = "image" if kind == "named" and not layered else kind  # Hinton diagrams need layers
-    return Arrangement(f"train {kind}", _ROWS[kind])
+    layout = layout_of(frame.run)
+    return Arrangement(f"train {layout}", ROWS[layout])
 
 
 def _network(frame: Frame) -> type[Canvas]:

@@ -18,6 +18,8 @@ from mlpsim.gui.views.plot import Legend, curve_item, pen
 from mlpsim.gui.views.points import MARKS, Points, PointsPlot
 from mlpsim.gui.views.sketch import Sketch
 
+_POINTS_THAT_HIDE_A_CURVE = 200
+
 
 class OutputView(PointsPlot):
     def __init__(self, workspace: Workspace) -> None:
@@ -78,6 +80,15 @@ class OutputView(PointsPlot):
         self.regions.setImage(self._shades(outputs).reshape(*grid.shape[:2], -1)[::-1], levels=(0, 255))
         self.regions.setRect(QRectF(plane.low[0], low, plane.high[0] - plane.low[0], high - low))
         self.graph.setRange(xRange=(plane.low[0], plane.high[0]), yRange=(low, high), padding=0)
+
+    def annotate(self, sketch: Sketch) -> None:
+        super().annotate(sketch)
+        if self.fit.isVisible() and len(self.frame.problem.train) > _POINTS_THAT_HIDE_A_CURVE:
+            sketch.painter.setClipRect(self.inside)
+            curve = [self.to_canvas(x, y) for x, y in zip(*self.fit.getData(), strict=True)]
+            sketch.polyline(curve, theme.colors.card, 5)
+            sketch.polyline(curve, theme.colors.positive, 2.5)
+            sketch.painter.setClipping(False)
 
     def points(self) -> Points:
         problem = self.frame.problem

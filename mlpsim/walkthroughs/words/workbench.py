@@ -11,7 +11,10 @@ from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.setup import PATH_KEYS
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.settings import Settings
+from mlpsim.walkthroughs.expressions import Expression
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing
+
+_MOST_TRIES = 20
 
 
 def _settings_of(kind: type[Settings]) -> Callable[[Any], dict[str, Any]]:
@@ -70,6 +73,14 @@ def _button(text: str, command: Callable[[Workspace], object]) -> ActionKind:
     return ActionKind(nothing, lambda workspace, _: command(workspace), lambda _: f"press {text}")
 
 
+def _retry_until(workspace: Workspace, condition: Expression) -> None:
+    for _ in range(_MOST_TRIES):
+        workspace.new_weights()
+        workspace.train()
+        if condition.holds(workspace, {}):
+            return
+
+
 def _epoch(given: Any) -> int | None:
     return None if given == "now" else 0 if given == "0" else count(given)
 
@@ -83,6 +94,12 @@ ACTIONS = {
     "present": ActionKind(count, None, partial(_training_for, "example")),
     "restart": _button("Restart", Workspace.restart),
     "new-weights": _button("New weights", Workspace.new_weights),
+    "retry-until": ActionKind(
+        lambda given: Expression.parse(str(given)),
+        _retry_until,
+        lambda _: "press New weights and Train, again and again",
+        slow=True,
+    ),
     "reveal": _button("Reveal", Workspace.look_at_test),
     "rewind": ActionKind(
         _epoch,

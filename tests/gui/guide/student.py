@@ -33,7 +33,11 @@ class Student(User):
         menu = self.action("Walkthroughs").menu()
         menu.aboutToShow.emit()
         names = {each.text().partition("\t")[0].replace("&", "").rstrip("…"): each for each in menu.actions()}
-        return next(each for name, each in names.items() if name.split("  ")[-1] == text)
+        return next(
+            each
+            for name, each in names.items()
+            if text in (name.split("  ")[-1], name.partition(" (")[2][:-1])
+        )
 
     def go_to(self, title):
         titles = [step.title for step in self.player.walkthrough.steps]

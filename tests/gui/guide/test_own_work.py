@@ -60,8 +60,7 @@ def test_quitting_asks_about_it(student, mine, lesson, tmp_path):
     with student.answering("Cancel"):
         student.menu("Quit")
     assert student.window.isVisible()
-    assert student.workspace.project is mine
-    student.drop(lesson)
+    assert student.player.walkthrough.path == lesson
     with student.answering("Save"):
         student.action("Quit").trigger()
         student.wait_until(student.window.isHidden)
@@ -73,8 +72,7 @@ def test_quitting_asks_about_it(student, mine, lesson, tmp_path):
 def test_opening_a_project_asks_about_it(student, mine, lesson, tmp_path):
     with student.answering("Cancel"):
         student.drop(tmp_path / "mine.mlpsim")
-    assert_is_back(student, mine)
-    student.drop(lesson)
+    assert student.player.walkthrough.path == lesson
     with student.answering("Discard"):
         student.drop(tmp_path / "mine.mlpsim")
     assert (student.player, student.run.begun, student.workspace.locked) == (None, False, frozenset())

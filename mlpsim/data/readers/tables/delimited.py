@@ -58,14 +58,13 @@ def _dialect(sample: list[str], chosen: str | None) -> _Dialect:
     if not marks:
         widths = [len(_tokens(line)) for line in sample]
         return _Dialect(" " if 2 * sum(width > 1 for width in widths) > len(widths) else ",")
-    import clevercsv
-
     text = "\n".join(line[:_SAMPLE_LETTERS] for line in sample if any(mark in line for mark in marks))
-    found = clevercsv.Detector().detect(text, delimiters=marks) if text else None
-    dialect = _Dialect(found.delimiter if found and found.delimiter in marks else marks[0])
-    if found and found.quotechar == "'" and not re.search(r'(^|[,;\t|])"', text, re.MULTILINE):
-        dialect = dialect._replace(quote="'")
-    if found and found.escapechar == "\\" and f"\\{dialect.quote}" in text:
+    dialect = _Dialect(marks[0])
+    with suppress(csv.Error):  # not clevercsv, which has no wheels for the newest Python
+        found = csv.Sniffer().sniff(text, "".join(marks))
+        single = found.quotechar == "'" and not re.search(r'(^|[,;\t|])"', text, re.MULTILINE)
+        dialect = _Dialect(found.delimiter if found.delimiter in marks else marks[0], "'" if single else '"')
+    if re.search(rf"\\{dialect.quote}(?![,;\t|]|$)", text, re.MULTILINE):  # unless a cell ends in a backslash
         dialect = dialect._replace(escape="\\")
     return _Dialect(" ") if not chosen and _is_spaced(sample, dialect) else dialect
 
@@ -83,7 +82,7 @@ def _likely_marks(sample: list[str]) -> list[str]:
 
 
 def _is_spaced(sample: list[str], dialect: _Dialect) -> bool:
-    """clevercsv knows no runs of spaces, and takes a lone tab or a decimal comma for the separator."""
+    """The sniffer knows no runs of spaces, and takes a lone tab or a decimal comma for the separator."""
 
     def is_run(cell: str) -> bool:
         return len(parts := cell.split()) > 1 and not any(map(is_word, parts)) and not numeral(cell)

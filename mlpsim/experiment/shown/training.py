@@ -1,0 +1,22 @@
+"""Which views the Train tab has for a run."""
+
+from mlpsim.experiment.codes import is_encoder
+from mlpsim.experiment.pictures import input_kind
+from mlpsim.experiment.run import Run
+
+# Rows of views, each with its share of the height and its views' shares of the width.
+Rows = list[tuple[int, dict[str, int]]]
+ROWS: dict[str, Rows] = {
+    "image": [(62, {"network": 59, "error": 41}), (38, {"examples": 73, "confusion": 27})],
+    "plane": [(58, {"network": 59, "output": 41}), (42, {"error": 42, "examples": 34, "confusion": 24})],
+    "named": [(58, {"network": 52, "weights": 48}), (42, {"error": 35, "examples": 42, "confusion": 23})],
+    "encoder": [(56, {"network": 48, "codes": 52}), (44, {"error": 48, "weights": 52})],
+}
+
+
+def layout_of(run: Run) -> str:
+    """A key of ROWS. Hinton diagrams and codes need plain layers."""
+    kind = input_kind(run.problem.dataset)
+    if run.method.grows or not run.state.network.is_layered:
+        return "image" if kind == "named" else kind
+    return "encoder" if is_encoder(run) else kind
