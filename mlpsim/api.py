@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlpsim.data.dataset import SPLITS, Dataset
+from mlpsim.data.dataset import SPLITS, Dataset, no_report
 from mlpsim.data.guessing import is_numeric
 from mlpsim.data.problem import Problem
 from mlpsim.data.table import as_floats, is_missing
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment import pruning
 from mlpsim.experiment.answering import Prediction, answer_files, answer_rows, idle_settings
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.model import Model
@@ -104,6 +105,8 @@ class Result:
             "outputs": sizes[-1],
             "layers": sizes,
             "weights": run.final_network.weight_count,
+            "removed": pruning.removed(run),
+            "fraction_removed": pruning.share_removed(run),
             "features": run.features,
             **{split: self.score(split) if test or split != "test" else None for split in SPLITS},
             "test_looks": self._project.test_looks,
@@ -123,6 +126,32 @@ class Result:
         for note in prediction.notes:
             warnings.warn(note, stacklevel=2)
         return prediction
+
+    def prune(
+        self,
+        fraction: float | None = None,
+        *,
+        by: str = "obd",
+        retrain: bool = True,
+        epochs: int | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> "Result":
+        """A new result without `fraction` of the original weights, or without as many as it can spare.
+
+        `by` is `obd`, `obs`, `magnitude` or `random`. `epochs` is the length of each retraining.
+        `progress` is called with the share of the work that is done.
+        """
+        project = self._project
+        if fraction is None and not retrain:
+            raise InputError("Without retraining, give the fraction of the weights to remove, such as 0.6.")
+        if epochs is not None and epochs < 1:
+            raise InputError(f"Each retraining needs at least one epoch, not {epochs}.")
+
+        def report(done: float) -> None:
+            (progress or no_report)(done)
+
+        run = pruning.pruned(project.run, by.lower(), fraction, retrain, epochs, report)
+        return Result(project.going_on_as(run))
 
     def save(self, path: Source) -> None:
         save_project(self._project, Path(path))
@@ -162,7 +191,7 @@ def train(
 
     def watch(run: Run) -> None:
         if progress:
-            progress(run.state.epoch, run.experiment.epochs)
+            progress(run.state.epoch, run.expected_epochs)
 
     return Result(replace(project, run=project.run.finished(watch)))
 

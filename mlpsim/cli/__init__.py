@@ -10,7 +10,18 @@ import click
 
 from mlpsim.errors import InputError
 
-COMMANDS = ("inspect", "train", "predict", "export", "figure", "report", "download", "walkthroughs", "list")
+COMMANDS = (
+    "inspect",
+    "train",
+    "prune",
+    "predict",
+    "export",
+    "figure",
+    "report",
+    "download",
+    "walkthroughs",
+    "list",
+)
 
 
 class _BadInput(click.ClickException):

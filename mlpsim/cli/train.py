@@ -10,6 +10,7 @@ from tqdm import tqdm
 from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
+from mlpsim.learning.methods import METHODS
 from mlpsim.storage.project_file import check_project_path
 
 
@@ -31,7 +32,7 @@ def command(data: str | None, output: Path | None, preset: str | None, as_json: 
     with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
 
         def show(epoch: int, total: int) -> None:
-            bar.total = total
+            bar.total = total if epoch <= total else None  # a network that grows may take longer than usual
             bar.update(epoch - bar.n)
 
         result = api.train(data, preset=preset, progress=show, **options.chosen_settings(given))
@@ -48,12 +49,20 @@ def command(data: str | None, output: Path | None, preset: str | None, as_json: 
 
 
 def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
-    shape = "-".join(map(str, summary["layers"]))
-    click.echo(f"A {shape} network with {summary['weights']:,} weights, for {result.settings['target']}.")
+    shape = f"{'-'.join(map(str, summary['layers']))} network"
+    if METHODS[summary["method"]].grows:
+        shape = f"{summary['inputs']}-{summary['hidden_units']}-{summary['outputs']} cascade"
+    click.echo(f"A {shape} with {summary['weights']:,} weights, for {result.settings['target']}.")
+    if features := summary["features"]:
+        click.echo(f"It uses {len(features):,} of the {summary['inputs']:,} inputs: {', '.join(features)}.")
     if summary["stop_reason"] != "diverged":
         click.echo(result.message)
     best = summary["best_epoch"] is not None and result.settings["keep"] == "best"
     click.echo(f"With the weights of epoch {summary['best_epoch' if best else 'epochs']:,}:")
+    echo_scores(summary)
+
+
+def echo_scores(summary: dict[str, Any]) -> None:
     click.echo(f"{'':10} {'examples':>9} {'error':>10} {'RMSE':>10} {'accuracy':>9}")
     for split in SPLITS:
         if score := summary[split]:

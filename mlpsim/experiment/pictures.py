@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.scaling import Floats
@@ -35,6 +36,27 @@ def weight_pictures(reading: Reading) -> list[Floats]:
             own += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
         pictures.append(problem.scaling.on_inputs(own).reshape(-1, height, width))
     return pictures
+
+
+def weight_holes(reading: Reading) -> list[NDArray[np.bool_] | None]:
+    """Where `weight_pictures` are empty because no path from that pixel to the unit is left."""
+    network, problem = reading.network, reading.run.problem
+    assert problem.dataset.image_size
+    if problem.scaling.axes is not None or all(layer.exists is None for layer in network.layers):
+        return [None] * len(network.layers)
+    width, height = problem.dataset.image_size
+    reached = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
+    holes: list[NDArray[np.bool_] | None] = []
+    for layer, units in network.placed_layers():
+        exists = np.ones(layer.weights.shape, bool) if layer.exists is None else layer.exists
+        first, direct = layer.first_source, min(max(network.inputs - layer.first_source, 0), layer.fan_in)
+        own = reached[units.start - network.inputs : units.stop - network.inputs]
+        own[:, first : first + direct] = exists[:, :direct]
+        if direct < layer.fan_in:
+            fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
+            own[:] = own + exists[:, direct:-1] @ reached[fed_by] > 0
+        holes.append((own == 0).reshape(-1, height, width))
+    return holes
 
 
 @dataclass(frozen=True, eq=False)

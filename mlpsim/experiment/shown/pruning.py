@@ -1,9 +1,67 @@
 """The views of pruning, and their options."""
 
-from mlpsim.settings import Settings
+from typing import Annotated, Literal
 
-VIEWS: dict[str, tuple[str | None, str]] = {}
+from mlpsim.learning.pruning.orders import ORDERS
+from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+
+VIEWS: dict[str, tuple[str | None, str]] = {
+    "holes": ("prune", "the weights that are left, with holes where the others were"),
+    "saliency": ("prune", "each weight's saliency, as a map for each unit"),
+    "orders": ("prune", "error against weights removed, for each order"),
+    "damage": ("prune", "the error that the saliencies predict, against the measured one"),
+    "ranking": ("prune", "whole inputs or hidden units, by saliency"),
+}
+_GOALS = {
+    "harm": "until it hurts",
+    **{share: f"to {share}%" for share in ("50", "60", "80", "90", "95", "99")},
+}
 
 
 class PruningOptions(Settings):
-    pass
+    prune_order: Annotated[
+        Literal["obd", "obs", "magnitude", "random"],
+        ANY_CASE,
+        Control(
+            "Remove by",
+            "Which weights go first: the least salient (Optimal Brain Damage), the smallest, or any. Optimal "
+            "Brain Surgeon also moves the others to make up for each, and is for small networks.",
+            Effect.LIVE,
+            choices=ORDERS,
+        ),
+    ] = "obd"
+    prune_goal: Annotated[
+        Literal["harm", "50", "60", "80", "90", "95", "99"],
+        ANY_CASE,
+        Control(
+            "Prune how far",
+            "Where the loop stops: at this share of the weights, or before the round that costs over a point "
+            "of validation accuracy (for numbers, a fifth more error).",
+            Effect.LIVE,
+            choices=_GOALS,
+        ),
+    ] = "harm"
+    prune_measure: Annotated[
+        Literal["train_error", "validation_error", "accuracy"],
+        ANY_CASE,
+        Control(
+            "Orders compared by",
+            "Saliency aims at the training error. Accuracy is on the validation examples, if there are any.",
+            Effect.LIVE,
+            choices={"train_error": "training", "validation_error": "validation", "accuracy": "accuracy"},
+        ),
+    ] = "train_error"
+    ranked: Annotated[
+        Literal["inputs", "units"],
+        ANY_CASE,
+        Control(
+            "Ranked",
+            "Whole inputs or hidden units, each by the summed saliency of the weights that leave it.",
+            Effect.LIVE,
+            choices={"inputs": "inputs", "units": "units"},
+        ),
+    ] = "inputs"
+
+    @property
+    def goal_share(self) -> float | None:
+        return None if self.prune_goal == "harm" else int(self.prune_goal) / 100

@@ -1,5 +1,39 @@
 """The Prune tab."""
 
-from mlpsim.gui.pages.page import Absence, Page
+from mlpsim.experiment import pruning
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.page import Absence, Arrangement, Page
+from mlpsim.gui.pages.prune_bar import PruneBar
+from mlpsim.gui.views.pruning.curves import DamageView, OrdersView
+from mlpsim.gui.views.pruning.maps import HolesView, SaliencyView
+from mlpsim.gui.views.pruning.ranking import RankingView
 
-PAGE = Page(lambda _: Absence("", ()))
+_UNTRAINED = Absence(
+    "Pruning removes the weights that a trained network can spare, and this one has not learned yet. "
+    "Press Train, or begin with one of these:",
+    ("prune-faces", "prune-surgeon"),
+)
+
+
+def _arrange(frame: Frame) -> Arrangement | Absence:
+    if not pruning.is_trained(frame.run):
+        return _UNTRAINED
+    maps = (
+        {"holes": 35, "saliency": 35, "output": 30}
+        if frame.kind == "plane"
+        else {"holes": 50, "saliency": 50}
+    )
+    return Arrangement(f"prune {frame.kind}", [(56, maps), (44, {"orders": 42, "damage": 27, "ranking": 31})])
+
+
+PAGE = Page(
+    _arrange,
+    {
+        "holes": HolesView,
+        "saliency": SaliencyView,
+        "orders": OrdersView,
+        "damage": DamageView,
+        "ranking": RankingView,
+    },
+    lambda _: PruneBar,
+)

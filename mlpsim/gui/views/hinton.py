@@ -11,6 +11,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.holes import cross_out, hole_key, holes_in
 from mlpsim.gui.views.inputs import LEAST_PITCH, draw_input_names, input_groups
 from mlpsim.gui.views.sketch import RIGHT, Sketch, square, text_width
 from mlpsim.gui.views.tiles import cell_at
@@ -40,7 +41,9 @@ class HintonView(Canvas):
             room = QRectF(left + margin, 2, width, area.height() - max(foot, 30) - 18)
             self._draw_layer(sketch, index, room, names[index], margin, limit)
             left = room.right()
-        sketch.legend(QPointF(area.right() - 2, area.bottom() - 8), "weights", limit)
+        left = sketch.legend(QPointF(area.right() - 2, area.bottom() - 8), "weights", limit)
+        if any(holes_in(layer).any() for layer in layers):
+            hole_key(sketch, QPointF(left - 14, area.bottom() - 8))
 
     def _draw_layer(
         self, sketch: Sketch, layer: int, room: QRectF, sources: list[str], margin: float, limit: float
@@ -48,22 +51,26 @@ class HintonView(Canvas):
         """Sources in rows, where their names can be read, and units in columns."""
         model = self.frame.reading.model
         weights, units = model.network.weights[layer].T, model.unit_names(layer)
+        holes = holes_in(model.network.layers[layer]).T
         wide, high = min(room.width() / len(units), 30), min(room.height() / len(sources), 30)
         if min(wide, high) <= 0:
             return
         wide = min(wide, max(high, 14))
         rect = QRectF(room.left(), room.top(), wide * len(units), high * len(sources))
         if weights.size > _MOST_SQUARES or min(wide, high) < 5:
-            sketch.image(rect, scale.heatmap(weights, scale.limit_of(weights)))
+            sketch.image(rect, scale.heatmap(weights, scale.limit_of(weights), holes))
         else:
             sketch.box(rect, theme.colors.window, radius=3)
             for (row, column), weight in np.ndenumerate(weights):
+                if holes[row, column]:
+                    continue
                 center = QPointF(rect.left() + (column + 0.5) * wide, rect.top() + (row + 0.5) * high)
                 side, color = (
                     0.86 * min(wide, high) * math.sqrt(abs(weight) / limit),
                     scale.sign_color(float(weight)),
                 )
                 sketch.box(square(center, side), color if weight > 0 else theme.faded(color, 0.3), color)
+            cross_out(sketch, rect, holes, scale.hole_color(), smallest=5)
         names = QRectF(rect.left() - margin + 2, rect.top(), margin - 6, rect.height() - high)
         rows = range(len(sources) - 1, -1, -math.ceil(LEAST_PITCH / high))
         if not layer:
@@ -76,7 +83,8 @@ class HintonView(Canvas):
 
         def about(column: int, point: QPointF) -> str:
             row = cell_at(rect, point, weights.shape)[0]
-            return f"{sources[row]} → {units[column]}: weight {number(weights[row, column])}"
+            value = "removed" if holes[row, column] else f"weight {number(weights[row, column])}"
+            return f"{sources[row]} → {units[column]}: {value}"
 
         for column, name in enumerate(units):
             strip, unit = (

@@ -12,6 +12,7 @@ from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.sketch import Sketch
+from mlpsim.network.network import Layer
 
 MOST_LINKS = 90  # into one layer; more would only be a tangle
 _FEWEST_LINKS = 12
@@ -32,16 +33,18 @@ class Links:
 
     @classmethod
     def into(
-        cls, layer: int, weights: Floats, left: Sequence[QRectF], right: Sequence[QRectF], focus: Unit | None
+        cls, layer: int, own: Layer, left: Sequence[QRectF], right: Sequence[QRectF], focus: Unit | None
     ) -> "Links":
         """The strongest ones, or those of the unit in `focus` if it is at either end."""
+        weights = own.weights[:, :-1]
         sizes = np.abs(weights)
+        present = weights.size if own.exists is None else int(own.exists[:, :-1].sum())
         if focus and focus.layer in (layer, layer - 1):
-            own = np.s_[focus.number] if focus.layer == layer else np.s_[:, focus.number]
+            ends_there = np.s_[focus.number] if focus.layer == layer else np.s_[:, focus.number]
             sizes = np.zeros_like(sizes)
-            sizes[own] = np.abs(weights[own])
+            sizes[ends_there] = np.abs(weights[ends_there])
         flat, most = sizes.ravel(), MOST_LINKS
-        if len(flat) > MOST_LINKS:  # in a narrow gap, even those would merge into a band
+        if present > MOST_LINKS:  # in a narrow gap, even those would merge into a band
             most = int(np.clip((right[0].left() - left[-1].right()) / 2.5, _FEWEST_LINKS, MOST_LINKS))
         strongest = np.argpartition(flat, -most)[-most:] if len(flat) > most else np.arange(len(flat))
         strongest = strongest[flat[strongest] > 0]
@@ -49,7 +52,7 @@ class Links:
         # A layer in several columns is met at its edge, so that no link crosses a picture.
         starts = np.array([(left[-1].right(), left[i].center().y()) for i in sources]).reshape(-1, 2)
         ends = np.array([(right[0].left(), right[i].center().y()) for i in units]).reshape(-1, 2)
-        return cls(layer, units, sources, weights[units, sources], starts, ends, len(flat) <= most)
+        return cls(layer, units, sources, weights[units, sources], starts, ends, present <= most)
 
     def draw(self, sketch: Sketch, limit: float) -> None:
         widest = 1.6 if not self.complete else 4.5 if len(self.weights) <= 30 else 2.2

@@ -12,6 +12,7 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_unit, split_of
 from mlpsim.gui.views.fields import target_styles, target_text
+from mlpsim.gui.views.holes import hole_key, holes_in
 from mlpsim.gui.views.inputs import draw_input_names, input_groups
 from mlpsim.gui.views.links import Links
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, text_width
@@ -37,7 +38,8 @@ class NetworkView(Canvas):
             "plane": "each unit is drawn as its response to the inputs",
             "named": "each unit shows its output for one example",
         }
-        return "Network", captions[self.frame.kind]
+        gone = sum(int(holes_in(layer).sum()) for layer in network.layers)
+        return "Network", f"{counted(gone, 'weight')} removed; " * bool(gone) + captions[self.frame.kind]
 
     def draw(self, sketch: Sketch) -> None:
         frame, network = self.frame, self.frame.reading.network
@@ -48,9 +50,7 @@ class NetworkView(Canvas):
         linked = range(frame.kind == "image", len(network.layers))
         limit = max((float(np.abs(network.weights[i][:, :-1]).max()) for i in linked), default=0) or 1.0
         focus = self._unit_under_pointer(cells)
-        self.links = [
-            Links.into(i, network.weights[i][:, :-1], cells[i], cells[i + 1], focus) for i in linked
-        ]
+        self.links = [Links.into(i, network.layers[i], cells[i], cells[i + 1], focus) for i in linked]
         for links in self.links:
             links.draw(sketch, limit)
         if frame.kind == "image":
@@ -254,6 +254,8 @@ class NetworkView(Canvas):
         length = 70 if self.area.width() > 220 * len(legends) else 26
         for title, limit in legends:
             end.setX(sketch.legend(end, title, limit, length) - 14)
+        if pictures and pictures.holes is not None and end.x() > 70:
+            end.setX(hole_key(sketch, end) - 14)
         if not all(links.complete for links in self.links):
             hints = ("strongest links only; point at a unit", "strongest links only", "strongest")
             hint = next((hint for hint in hints if text_width(hint) <= end.x()), "")

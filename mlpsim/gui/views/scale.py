@@ -23,12 +23,17 @@ def _places(values: Floats, limit: float) -> NDArray[np.uint8]:
 
 def limit_of(values: Floats) -> float:
     """Where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
-    sizes = np.abs(values)
+    sizes = np.abs(values[values != 0])  # pruned weights must not pull the scale down
     return float(min(sizes.max(), 7 * sizes.mean())) + 1e-30 if sizes.any() else 1.0
 
 
 def color(value: float, limit: float = 1.0) -> QColor:
     return QColor(_table(theme.colors)[round(127 + 127 * min(max(value / limit, -1), 1))])
+
+
+def hole_color() -> str:
+    """For a removed weight: a gray that is off the scale, so that it cannot pass for zero."""
+    return theme.flattened(theme.faded(theme.colors.muted, 0.6 if theme.colors is theme.LIGHT else 0.45))
 
 
 def sign_color(value: float) -> str:
@@ -40,8 +45,11 @@ def legible_on(background: QColor) -> str:
     return theme.LIGHT.text if brightness > 0.55 else "#ffffff"
 
 
-def heatmap(values: Floats, limit: float) -> QImage:
-    return _image(_places(values, limit), _table(theme.colors))
+def heatmap(values: Floats, limit: float, holes: NDArray[np.bool_] | None = None) -> QImage:
+    places, table = _places(values, limit), _table(theme.colors)
+    if holes is None:
+        return _image(places, table)
+    return _image(np.where(holes, np.uint8(len(table)), places), [*table, QColor(hole_color()).rgb()])
 
 
 def rgba(values: Floats, limit: float) -> NDArray[np.uint8]:

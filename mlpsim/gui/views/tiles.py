@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
@@ -13,6 +15,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
+from mlpsim.gui.views.holes import cross_out
 from mlpsim.gui.views.sketch import Sketch
 
 
@@ -21,6 +24,7 @@ class Tiles:
     values: Floats  # [unit, row, column]
     limit: float
     are_weights: bool
+    holes: NDArray[np.bool_] | None = None  # shaped like the values
 
     @property
     def aspect(self) -> float:
@@ -28,7 +32,9 @@ class Tiles:
 
     @cached_property
     def _sheet(self) -> QImage:
-        return scale.heatmap(self.values.reshape(-1, self.values.shape[2]), self.limit)
+        flat = -1, self.values.shape[2]
+        holes = None if self.holes is None else self.holes.reshape(flat)
+        return scale.heatmap(self.values.reshape(flat), self.limit, holes)
 
     def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         _, height, width = self.values.shape
@@ -36,14 +42,17 @@ class Tiles:
             self._draw_curve(sketch, unit, rect)
         else:
             sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
-        if self.are_weights and rect.width() > 70 and not self.values[unit].any():
+        if self.holes is not None:
+            cross_out(sketch, rect, self.holes[unit])
+        elif self.are_weights and rect.width() > 70 and not self.values[unit].any():
             sketch.paragraph(rect.adjusted(6, 0, -6, 0), "all zero until it learns")
         if rect.width() > 20:
             sketch.box(rect, edge=theme.colors.border)
 
     def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
         row, column = cell_at(rect, point, self.values.shape[1:])
-        value = number(self.values[unit, row, column])
+        gone = self.holes is not None and self.holes[unit, row, column]
+        value = "removed" if gone else number(self.values[unit, row, column])
         return (
             f"weight at row {row + 1} column {column + 1}: {value}" if self.are_weights else f"here: {value}"
         )
@@ -67,10 +76,10 @@ def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, 
 def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
     """For the inputs and then each layer; None where a picture would mean nothing."""
     if frame.kind == "image":
-        return [
-            None,
-            *(Tiles(each, scale.limit_of(each), True) for each in pictures.weight_pictures(frame.reading)),
-        ]
+        layers = zip(
+            pictures.weight_pictures(frame.reading), pictures.weight_holes(frame.reading), strict=True
+        )
+        return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
     if frame.kind == "plane":
         steps = steps if sum(frame.reading.network.sizes) < 120 else steps // 2
         responses = pictures.responses(frame.reading, steps)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
@@ -14,6 +15,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_unit
+from mlpsim.gui.views.holes import holes_in
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.tiles import Grid, Tiles, unit_tiles
 
@@ -40,14 +42,16 @@ class UnitView(Canvas):
         left = self._draw_layer(sketch, tiles, area) + 18
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
         middle = QRectF(left, area.top(), side.left() - 16 - left, area.height())
-        incoming = "weights in", model.source_names(unit.layer), layers[unit.layer].weights[unit.number, :-1]
+        own, row = layers[unit.layer], np.s_[unit.number, :-1]
+        incoming = "weights in", model.source_names(unit.layer), own.weights[row], holes_in(own)[row]
         if tiles:
             self._draw_picture(sketch, tiles, middle)
         else:
             self._draw_bars(sketch, middle, *incoming)
         if unit.layer + 1 < len(layers):
-            onward = layers[unit.layer + 1].weights[:, unit.number]
-            self._draw_bars(sketch, side, "weights out", model.unit_names(unit.layer + 1), onward)
+            fed, column = layers[unit.layer + 1], np.s_[:, unit.number]
+            names = model.unit_names(unit.layer + 1)
+            self._draw_bars(sketch, side, "weights out", names, fed.weights[column], holes_in(fed)[column])
         elif tiles and (unit.layer or not tiles.are_weights):
             self._draw_bars(sketch, side, *incoming)
 
@@ -83,7 +87,13 @@ class UnitView(Canvas):
         self.spots.append(Spot("picture", rect, partial(tiles.about, unit.number, rect)))
 
     def _draw_bars(
-        self, sketch: Sketch, room: QRectF, title: str, names: Sequence[str], weights: Floats
+        self,
+        sketch: Sketch,
+        room: QRectF,
+        title: str,
+        names: Sequence[str],
+        weights: Floats,
+        holes: NDArray[np.bool_],
     ) -> None:
         fitting = max(int(room.height() // _BAR_PITCH) - 1, 1)
         shown = np.sort(np.argsort(-np.abs(weights))[:fitting])
@@ -102,6 +112,7 @@ class UnitView(Canvas):
             bar = QRectF(zero, line.top() + 2, reach * weight / limit, 10).normalized()
             sketch.box(bar, scale.sign_color(weight), radius=1)
             sketch.line(QPointF(zero, line.top() - 2), QPointF(zero, line.bottom() + 3), theme.colors.border)
-            sketch.text(line, number(weight, 2), RIGHT)
-            about = partial(lambda text, _: text, f"{names[index]}: {number(weight, 4)}")
+            sketch.text(line, "removed" if holes[index] else number(weight, 2), RIGHT)
+            value = "removed" if holes[index] else number(weight, 4)
+            about = partial(lambda text, _: text, f"{names[index]}: {value}")
             self.spots.append(Spot((title, index), line, about))

@@ -1,0 +1,63 @@
+"""`mlpsim prune`"""
+
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from mlpsim import api
+from mlpsim.cli import options
+from mlpsim.cli.train import echo_scores
+from mlpsim.learning.pruning.orders import ORDERS
+from mlpsim.storage.project_file import check_project_path
+
+
+@click.command("prune")
+@click.argument("project", type=Path)
+@click.option(
+    "--by",
+    type=click.Choice([*ORDERS], case_sensitive=False),
+    default="obd",
+    show_default=True,
+    help="Optimal Brain Damage, Optimal Brain Surgeon (for small networks), the smallest first, or any.",
+)
+@click.option(
+    "--fraction",
+    type=float,
+    metavar="F",
+    help="The share of the original weights to remove, biases aside, such as 0.6. "
+    "Without it, pruning goes on until it hurts.",
+)
+@click.option("--retrain/--no-retrain", default=True, help="Retrain after each few weights, or never.")
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="Epochs of each retraining.")
+@click.option("-o", "--output", type=Path, metavar="OUT.mlpsim", help="Save the pruned project here.")
+@options.as_json
+def command(
+    project: Path,
+    by: str,
+    fraction: float | None,
+    retrain: bool,
+    epochs: int | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Remove the weights that PROJECT's network can best spare."""
+    if output:
+        check_project_path(output)
+    whole = api.load(project)
+    with tqdm(total=1.0, bar_format="{l_bar}{bar}|", leave=False, delay=1, disable=None) as bar:
+        result = whole.prune(
+            fraction, by=by, retrain=retrain, epochs=epochs, progress=lambda done: bar.update(done - bar.n)
+        )
+    summary = result.summary(test=True)
+    if output:
+        result.save(output)
+    if as_json:
+        options.echo_json(summary)
+        return
+    click.echo(
+        f"Pruned by {ORDERS[by]}, {'with' if retrain else 'without'} retraining: "
+        f"{summary['removed']:,} weights are gone ({summary['fraction_removed']:.1%}), "
+        f"and {summary['weights']:,} are left, biases included."
+    )
+    echo_scores(summary)

@@ -1,0 +1,244 @@
+"""Pruning a run: removing weights, putting them back, retraining, and the loop that does both."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from mlpsim.data.dataset import Report, no_report, portion
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning.pruning import flat
+from mlpsim.learning.pruning.orders import ORDERS
+from mlpsim.learning.pruning.refitting import refitted
+from mlpsim.learning.pruning.study import Study
+from mlpsim.learning.state import Scores, State, measure
+from mlpsim.learning.threads import one_thread
+
+BITE = 0.2  # the share of the remaining weights that one round of the loop takes
+MOST_LOST_ACCURACY, MOST_ERROR_GROWTH = 0.01, 1.2  # before pruning is said to hurt
+REFITTING_EPOCHS = 100
+_PRUNED = "pruned"
+_GONE = "pruned_weights"  # in a state's memory
+
+
+class Stop(NamedTuple):
+    """Where a retraining ended."""
+
+    share: float
+    scores: Scores
+
+
+class Past(NamedTuple):
+    """How a pruned network came about."""
+
+    first: Study  # of the network before any of it
+    stops: tuple[Stop, ...] = ()
+    order: str = ""
+    uncut: Run | None = None  # the run before the latest removal, until it trains again
+
+
+# Beside the runs rather than in them: this is no part of a result, and a project file need not carry it.
+_PASTS: WeakKeyDictionary[State, Past] = WeakKeyDictionary()
+
+
+def is_trained(run: Run) -> bool:
+    """An imported network is, although its run has not begun."""
+    if run.begun or run.method.grows:
+        return run.begun
+    fresh = run.method.first_state(run.problem, run.experiment).network
+    return fresh.sizes != run.final_network.sizes or bool(
+        (flat.values(fresh) != flat.values(run.final_network)).any()
+    )
+
+
+def removed(run: Run) -> int:
+    network = run.final_network
+    if run.method.chosen_inputs(run.state, network) is not None:  # most of its holes never were weights
+        return int(run.state.memory.get(_GONE, 0))
+    return int((~flat.existing(network)).sum())
+
+
+def original(run: Run) -> int:
+    """The weights before any pruning, biases aside."""
+    return removed(run) + int(flat.removable(run.final_network).sum())
+
+
+def share_removed(run: Run) -> float:
+    return removed(run) / max(original(run), 1)
+
+
+def kept_scores(run: Run) -> Scores:
+    state = run.state
+    known = [each.scores for each in (state.best, state.latest) if each.network is run.final_network]
+    return known[0] if known else measure(run.final_network, run.problem)
+
+
+def past_of(run: Run) -> Past:
+    if run.state in _PASTS:
+        return _PASTS[run.state]
+    for anchor in reversed(run.anchors if removed(run) else ()):
+        if anchor.state in _PASTS and anchor.problem is run.problem:
+            return _PASTS[anchor.state]._replace(uncut=None)
+    return Past(_study(run))
+
+
+def study_of(run: Run) -> Study:
+    """Of the network that the slider takes weights from, and gives them back to."""
+    return _study(_uncut(run))
+
+
+def removed_to(run: Run, order: str, count: int, report: Report = no_report) -> Run:
+    """With `count` weights gone in all. Those removed since it last trained come back first."""
+    uncut = _uncut(run)
+    if count == removed(run) and (uncut is run or past_of(run).order == order):
+        return run
+    return _cut(uncut, order, count, report)
+
+
+def retraining_epochs(run: Run) -> int:
+    """A fifth of what the network had before it was first pruned."""
+    if run.experiment.method != "backprop":
+        return REFITTING_EPOCHS
+    first = next((mark.epoch for mark in run.marks if mark.text.startswith(_PRUNED)), run.state.epoch)
+    return max(first // 5, 10)
+
+
+def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -> Run:
+    past, epochs = past_of(run), epochs or retraining_epochs(run)
+    if run.experiment.method == "backprop":
+        start = _forgetting_best(run)
+        _PASTS[start.state] = past._replace(uncut=None)
+        after = _trained_on(start, epochs, report)
+    else:
+        with one_thread():
+            objective = _study(run).objective
+            network = refitted(run.final_network, run.problem, objective, epochs, run.keeps_best, report)
+        after = _counting(run.with_network("retrained", network), removed(run))
+    share = share_removed(after)
+    stops = (*(stop for stop in past.stops if stop.share < share), Stop(share, kept_scores(after)))
+    _PASTS[after.state] = Past(past.first, stops, past.order)
+    return after
+
+
+def rounds(
+    run: Run, order: str, goal: float | None, epochs: int | None = None, report: Report = no_report
+) -> Iterator[Run]:
+    """Removes a few weights and retrains, again and again: up to the share `goal`, or until it hurts."""
+    before, total = past_of(run).first.scores, original(run)
+    counts, last = [removed(run)], total - 1 if goal is None else _count(run, goal)
+    while counts[-1] < last:
+        counts.append(min(counts[-1] + math.ceil(BITE * (total - counts[-1])), last))
+    counts = counts[1:] or counts
+    for done, count in enumerate(counts):
+        progress = portion(report, done / len(counts), (done + 1) / len(counts))
+        run = _cut(run, order, count, portion(progress, 0, 0.2))
+        run = retrained(run, epochs, portion(progress, 0.2, 1))
+        if goal is None and _hurts(before, run):
+            return
+        yield run
+
+
+def pruned(
+    run: Run,
+    order: str,
+    share: float | None,
+    retrain: bool = True,
+    epochs: int | None = None,
+    report: Report = no_report,
+) -> Run:
+    """With `share` of the original weights gone, or with None as many as can be spared."""
+    if order not in ORDERS:
+        raise unknown_name("order", order, ORDERS)
+    if not is_trained(run):
+        raise InputError("This network has not been trained, so no weight matters more than another yet.")
+    if share is not None and not retrain:
+        return _cut(run, order, _count(run, share), report)
+    for after in rounds(run, order, share, epochs, report):
+        run = after
+    return run
+
+
+def apply(workspace: Workspace, change: Callable[[Run], Run], gesture: object = None) -> None:
+    """Retraining adds epochs, which is no reason to refuse it where a walkthrough has locked their number."""
+    locked, workspace.locked = workspace.locked, workspace.locked - {"epochs"}
+    try:
+        workspace.intervene(change, gesture)
+    finally:
+        workspace.locked = locked
+
+
+def _study(run: Run) -> Study:
+    cross_entropy = run.experiment.method == "backprop" and run.experiment.cross_entropy
+    return Study(run.final_network, run.problem, cross_entropy, run.experiment.seed, removed(run))
+
+
+def _uncut(run: Run) -> Run:
+    uncut = _PASTS[run.state].uncut if run.state in _PASTS else None
+    if uncut is None:
+        return run
+    return uncut if uncut.experiment == run.experiment else uncut.with_live_settings(run.experiment)
+
+
+def _count(run: Run, share: float) -> int:
+    if not 0 <= share <= 1:
+        raise InputError(f"The fraction to remove must be from 0 to 1, such as 0.6, and not {share:g}.")
+    count = round(share * original(run))
+    if count < removed(run):
+        raise InputError(
+            f"{share_removed(run):.1%} of the original weights are gone already, so the fraction to remove "
+            f"must be larger than {share:g}."
+        )
+    return count
+
+
+def _cut(run: Run, order: str, count: int, report: Report) -> Run:
+    study = _study(run)
+    count = min(count, study.original)
+    if count <= study.gone:
+        return run
+    network = study.order(order, report).applied(study.network, count - study.gone)
+    after = _counting(run.with_network(f"{_PRUNED} {count / study.original:.0%}", network), count)
+    _PASTS[after.state] = past_of(run)._replace(order=order, uncut=run)
+    return after
+
+
+def _counting(run: Run, gone: int) -> Run:
+    if run.method.chosen_inputs(run.state, run.final_network) is None:
+        return run
+    state = replace(run.state, memory={**run.state.memory, _GONE: gone})
+    return run.intervened(run.marks[-1].text, state)
+
+
+def _forgetting_best(run: Run) -> Run:
+    """From the kept weights, which then lose their claim, or "keep best" could undo the retraining."""
+    state = run.method.with_network(run.state, run.final_network, run.problem, run.experiment)
+    if len(run.problem.validation):
+        beaten = state.best.scores._replace(validation_error=math.inf)
+        state = replace(state, best=replace(state.best, scores=beaten))
+    return run.intervened("retrained", state)
+
+
+def _trained_on(run: Run, epochs: int, report: Report) -> Run:
+    """For all of `epochs`, whatever rule stopped it before."""
+    first, own = run.state.epoch, {key: getattr(run.experiment, key) for key in STOPPING_KEYS}
+    unstopped = {"patience": None, "target_error": None, "target_accuracy": None, "epochs": first + epochs}
+    going = run.with_live_settings(run.experiment.updated(unstopped))
+    after = going.finished(lambda now: report((now.state.epoch - first) / epochs))
+    if after.state.diverged:
+        raise InputError("Retraining diverged, so it was dropped. Lower the learning rate and try again.")
+    return after.with_live_settings(
+        after.experiment.updated(own | {"epochs": max(own["epochs"], first + epochs)})
+    )
+
+
+def _hurts(before: Scores, run: Run) -> bool:
+    """On the validation examples if there are any. One more mistake there may be luck, so it is allowed."""
+    now, held_out = kept_scores(run), len(run.problem.validation)
+    error, accuracy = (2, 3) if held_out else (0, 1)
+    if not run.problem.coding.classes:
+        return now[error] > MOST_ERROR_GROWTH * before[error]
+    allowed = max(MOST_LOST_ACCURACY, 1 / held_out if held_out else 0)
+    return now[accuracy] < before[accuracy] - allowed - 1e-9

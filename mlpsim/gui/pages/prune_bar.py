@@ -1,0 +1,129 @@
+"""The Prune tab's controls."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from mlpsim.experiment import pruning
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.run import Run
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.pages.page import Bar
+from mlpsim.gui.pages.pruner import Pruner
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import Chooser, Line, Slider, button, column, label, row, tip
+from mlpsim.learning.pruning.surgeon import why_too_large
+
+
+class PruneBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._pruner, self._drag = Pruner(session), object()
+        self._order = self._chooser("prune_order", self._pruner.choose)
+        self._goal = self._chooser("prune_goal", lambda name: session.workspace.show({"prune_goal": name}))
+        self._slider = Slider(1)
+        self._slider.setObjectName("remove")
+        self._slider.setAccessibleName("Weights removed")
+        self._slider.setToolTip(tip("Drag to remove weights in this order, and back to restore them."))
+        self._slider.sliderPressed.connect(self._begin_drag)
+        self._slider.sliderReleased.connect(session.announce)
+        self._slider.valueChanged.connect(self._slide)
+        self._share = label(role="heading")
+        self._share.setObjectName("share-removed")
+        self._scores = Line()
+        self._scores.setObjectName("pruned-scores")
+        self._retrain = self._button("retrain", "Retrain", self._pruner.retrain, "")
+        self._loop = self._button(
+            "prune-loop",
+            "Prune and retrain",
+            self._pruner.loop,
+            "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats.",
+        )
+        self._undo = self._button("prune-undo", "Undo", self._take_back, "Takes back the last change.")
+        self._rank = self._button(
+            "rank", "Rank", partial(self._pruner.keep_ranked, again=True), "Works out the saliencies."
+        )
+        by = QWidget()
+        by.setObjectName("remove-by")
+        row(label("Remove by"), self._order, on=by)
+        first = row(by, self._slider, self._share, spacing=8)
+        first.setStretch(1, 1)
+        second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, self._scores)
+        second.setStretch(5, 1)
+        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+
+    def refresh(self) -> None:
+        session, pruner = self.session, self._pruner
+        run, workspace = session.frame.run, session.workspace
+        if workspace.display.prune_order == "obs" and why_too_large(pruning.study_of(run).network):
+            workspace.show({"prune_order": "obd"})  # it was chosen for another network
+        pruner.keep_ranked()
+        for chooser, key in ((self._order, "prune_order"), (self._goal, "prune_goal")):
+            if not chooser.view().isVisible():
+                chooser.offer(Display.controls()[key].choices, getattr(workspace.display, key))
+        total, gone = pruning.original(run), pruning.removed(run)
+        if not self._slider.isSliderDown():
+            with QSignalBlocker(self._slider):
+                self._slider.setMaximum(total)
+                self._slider.setSingleStep(max(round(total / 100), 1))
+                self._slider.setPageStep(max(round(total / 10), 1))
+                self._slider.setValue(pruner.wanted if pruner.busy and pruner.wanted is not None else gone)
+        self._share.setText(f"{gone / max(total, 1):.0%} removed")
+        self._share.setMinimumWidth(self._share.fontMetrics().horizontalAdvance("100% removed") + 4)
+        self._scores.say(*_scores(run))
+        self._retrain.setToolTip(
+            tip(f"Trains the weights that are left for {pruning.retraining_epochs(run):,} more epochs.")
+        )
+        free = {
+            name: name not in workspace.locked for name in ("remove", "remove-by", "retrain", "prune-loop")
+        }
+        self._slider.setEnabled(free["remove"])
+        self._order.setEnabled(free["remove-by"])
+        self._retrain.setEnabled(free["retrain"] and gone > 0 and not pruner.busy)
+        self._loop.setEnabled(free["prune-loop"] and not pruner.busy)
+        self._goal.setEnabled(free["prune-loop"])
+        self._undo.setEnabled(workspace.can_undo and gone > 0)
+        self._rank.setVisible(pruner.unranked)
+
+    def _chooser(self, key: str, chosen: Callable[[str], object]) -> Chooser:
+        chooser, control = Chooser("chip"), Display.controls()[key]
+        chooser.setObjectName(f"show-{key}")
+        chooser.setAccessibleName(control.label)
+        chooser.setToolTip(tip(control.help))
+        chooser.chosen.connect(lambda name: self.session.attempt(partial(chosen, name)))
+        return chooser
+
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+        made = button(text, partial(self.session.attempt, command), "chip", about)
+        made.setObjectName(name)
+        return made
+
+    def _begin_drag(self) -> None:
+        self._drag = object()
+
+    def _slide(self, count: int) -> None:
+        gesture = self._drag if self._slider.isSliderDown() else None
+        self.session.attempt(partial(self._pruner.remove, count, gesture))
+        self.session.announce()
+
+    def _take_back(self) -> None:
+        if self._pruner.busy:
+            self.session.tasks.cancel()
+        self.session.trainer.pause()
+        self.session.workspace.undo()
+
+
+def _scores(run: Run) -> tuple[str, str]:
+    """How the network did before any pruning and does now, in full and in brief."""
+    past, validated = pruning.past_of(run), len(run.problem.validation) > 0
+    kind = "accuracy" if run.problem.coding.classes else "error"
+    field, style = (
+        f"{'validation' if validated else 'train'}_{kind}",
+        percent if kind == "accuracy" else error_text,
+    )
+    text = style(getattr(pruning.kept_scores(run), field))
+    if past.first.network is not run.final_network:
+        text = f"{style(getattr(past.first.scores, field))} → {text}"
+    return f"  {'Validation' if validated else 'Training'} {kind} {text}", f"  {text}"

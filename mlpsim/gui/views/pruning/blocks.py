@@ -1,0 +1,75 @@
+"""Any network's weights, cut into blocks that can be drawn as maps, and where those go."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from mlpsim.experiment.model import Model
+from mlpsim.experiment.workspace import Unit
+from mlpsim.learning.pruning import flat
+
+UNCONNECTED = -1
+
+
+class Block(NamedTuple):
+    places: NDArray[np.intp]  # among the flat weights, a row for each unit and a column for each source
+    units: list[Unit]
+    unit_names: list[str]
+    source_names: list[str]
+    image_size: tuple[int, int] | None = None  # if its sources are an image's pixels
+
+
+def unit_names(model: Model) -> list[str]:
+    """Of every unit in order. A cascade has a layer for each, which its names need not spell out."""
+    network = model.network
+    if all(layer.units == 1 for layer in network.layers[:-1]):
+        return [*(f"h{n}" for n in range(1, len(network.layers))), *model.coding.output_names]
+    return [name for layer in range(len(network.layers)) for name in model.unit_names(layer)]
+
+
+def blocks_of(model: Model) -> list[Block]:
+    """A block for each layer; or where layers are skipped, one for them all. Pixels get their own."""
+    network, pictured = model.network, model.image_size if model.scaling.axes is None else None
+    inputs, outputs = network.inputs, network.places[-1]
+    names = [*model.scaled_names, *unit_names(model)]
+    units = [Unit(index, n) for index, layer in enumerate(network.layers) for n in range(layer.units)]
+    own = flat.matrices(network, np.arange(sum(each.size for each in network.weights)))
+
+    def block(places: NDArray[np.intp], rows: slice, sources: slice) -> Block:
+        size = pictured if (sources.start, sources.stop) == (0, inputs) else None
+        return Block(
+            places, units[rows.start - inputs : rows.stop - inputs], names[rows], names[sources], size
+        )
+
+    if network.is_layered:
+        return [
+            block(places[:, :-1], rows, layer.sources)
+            for places, (layer, rows) in zip(own, network.placed_layers(), strict=True)
+        ]
+    whole = np.full((len(units), outputs.start), UNCONNECTED, np.intp)
+    for places, (layer, rows) in zip(own, network.placed_layers(), strict=True):
+        whole[rows.start - inputs : rows.stop - inputs, layer.sources] = places[:, :-1]
+    cuts = [slice(0, inputs), slice(inputs, outputs.start)] if pictured else [slice(0, outputs.start)]
+    return [block(whole[:, cut], slice(inputs, outputs.stop), cut) for cut in cuts if cut.start < cut.stop]
+
+
+def tile_rects(count: int, aspect: float, room: QRectF, caption: float) -> list[QRectF]:
+    """The largest pictures that fit, row by row, each with `caption` free beneath it."""
+    gap = 5 if count < 20 else 2
+
+    def width(columns: int) -> float:
+        across = (room.width() + gap) / columns - gap
+        return min(across, ((room.height() + gap) / math.ceil(count / columns) - gap - caption) * aspect)
+
+    columns = max(range(count, 0, -1), key=width)
+    wide = max(width(columns), 0.5)
+    across, down = wide + gap, wide / aspect + caption + gap
+    left = room.center().x() - (columns * across - gap) / 2
+    top = room.center().y() - (math.ceil(count / columns) * down - gap) / 2
+    return [
+        QRectF(left + i % columns * across, top + i // columns * down, wide, wide / aspect)
+        for i in range(count)
+    ]

@@ -1,0 +1,184 @@
+"""Errors against the share of the weights removed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment import pruning
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.views.plot import Plot, curve_item, pen
+from mlpsim.gui.views.pruning.findings import say_waiting, study_for
+from mlpsim.gui.views.sketch import LEFT, Sketch, square, text_width
+from mlpsim.learning.pruning.orders import ORDERS
+from mlpsim.learning.state import Scores
+
+Numbers = NDArray[np.float64]
+_MOST_LINES = 9
+_DECADES = 4  # a runaway prediction must not flatten the rest
+
+
+class Line(NamedTuple):
+    name: str  # empty for one that is only a faint reminder
+    shares: Numbers
+    values: Numbers
+    color: str
+    width: float = 2
+    dashed: bool = False
+    dotted: bool = False  # with a dot at each point
+
+
+class _Curves(Plot):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.lines: list[Line] = []
+        self._items = [curve_item() for _ in range(_MOST_LINES)]
+        for item in self._items:
+            item.setSegmentedLineMode("off")  # or the dashes would begin anew at every point
+            self.graph.addItem(item)
+
+    @property
+    def is_accuracy(self) -> bool:
+        return False
+
+    def find_lines(self) -> list[Line]:
+        raise NotImplementedError
+
+    def present(self, frame: Frame) -> None:
+        self.frame = frame
+        self.study, self.share = study_for(self), pruning.share_removed(frame.run)
+        self.lines = self.find_lines()
+        super().present(frame)
+
+    def axis_names(self) -> tuple[str, str]:
+        return "% removed", ""
+
+    def height_of(self, values: Numbers) -> Numbers:
+        return 100 * values if self.is_accuracy else np.log10(np.clip(np.nan_to_num(values), 1e-12, 1e30))
+
+    def plot(self) -> None:
+        for place, item in enumerate(self._items):
+            item.setVisible(place < len(self.lines))
+        for item, line in zip(self._items, self.lines, strict=False):
+            item.setData(
+                100 * line.shares, self.height_of(line.values), pen=pen(line.color, line.width, line.dashed)
+            )
+        low, high = 0.0, 101.0
+        if not self.is_accuracy:
+            heights = [self.height_of(line.values) for line in self.lines] or [np.array([-2.0, 0])]
+            low = min(each.min() for each in heights) - 0.08
+            start = max(each[0] for each in heights)
+            high = max(min(max(each.max() for each in heights), max(start + _DECADES, 1)) + 0.08, low + 1)
+        first = min((100 * line.shares[0] for line in self.lines), default=0) // 10 * 10
+        first = min(first, 90)
+        self.left.logMode = not self.is_accuracy
+        self.graph.setRange(xRange=(first, 100), yRange=(low, high), padding=0)
+
+    def draw(self, sketch: Sketch) -> None:
+        """A tighter legend than a plot's usual one, since up to five names share a narrow card."""
+        named, x = [line for line in self.lines if line.name and not line.dotted], 2.0
+        roomy = sum(text_width(line.name) + 28 for line in named) <= self.area.width()
+        for line in named:
+            name, mark = (line.name, 16) if roomy else (line.name.split()[-1], 9)
+            sketch.line(QPointF(x, 8), QPointF(x + mark, 8), line.color, line.width, line.dashed and roomy)
+            room = QRectF(x + mark + 3, 0, max(self.area.width() - x - mark - 3, 0), 16)
+            sketch.text(room, name, LEFT, size=11 if roomy else 10)
+            x += mark + text_width(name, 11 if roomy else 10) + (12 if roomy else 7)
+
+    def annotate(self, sketch: Sketch) -> None:
+        inside = self.inside
+        if not self.lines:
+            say_waiting(sketch, inside)
+            return
+        x = self.to_canvas(100 * self.share, 0).x()
+        sketch.line(
+            QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(theme.colors.muted, 0.7)
+        )
+        for line in (line for line in self.lines if line.dotted):
+            for share, height in zip(line.shares, self.height_of(line.values), strict=True):
+                point = self.to_canvas(100 * share, height)
+                sketch.box(square(point, 6), line.color, theme.colors.card, 3)
+            top = point.y() + 3 if point.y() + 17 < inside.bottom() else point.y() - 17
+            left = max(point.x() - text_width(line.name) - 4, inside.left() + 2)
+            sketch.text(QRectF(left, top, 60, 13), line.name, LEFT, line.color)
+
+    def about(self, point: QPointF) -> str:
+        share, style = self.to_data(point).x() / 100, percent if self.is_accuracy else error_text
+        values = [
+            f"{line.name} {style(float(np.interp(share, line.shares, line.values)))}"
+            for line in self.lines
+            if line.name and line.shares[0] - 0.01 <= share <= line.shares[-1] + 0.01
+        ]
+        return "\n".join([f"{abs(share):.0%} removed", *values]) if values else ""
+
+    def move_pointer(self, way: QPointF) -> bool:
+        now = self.to_data(self.pointer).x() if self.pointer is not None else 0
+        across = self.to_canvas(min(max(round(now + 5 * way.x()), 0), 100), 0).x()
+        self.point_at(QPointF(across, self.inside.center().y()), by_keys=True)
+        return True
+
+
+def order_color(name: str) -> str:
+    colors = theme.colors
+    return {"obd": colors.accent, "obs": colors.spotlight, "magnitude": colors.negative}.get(
+        name, colors.muted
+    )
+
+
+class OrdersView(_Curves):
+    options = ("prune_measure",)
+
+    @property
+    def is_accuracy(self) -> bool:
+        return self.frame.display.prune_measure == "accuracy" and bool(self.frame.problem.coding.classes)
+
+    @property
+    def _validated(self) -> bool:
+        return self.frame.display.prune_measure != "train_error" and len(self.frame.problem.validation) > 0
+
+    def heading(self) -> tuple[str, str]:
+        split = "validation" if self._validated else "training"
+        return "Orders", f"{split} {'accuracy' if self.is_accuracy else 'error'}"
+
+    def find_lines(self) -> list[Line]:
+        field = (
+            f"{'validation' if self._validated else 'train'}_{'accuracy' if self.is_accuracy else 'error'}"
+        )
+        column, chosen = Scores._fields.index(field), self.frame.display.prune_order
+        past, lines = pruning.past_of(self.frame.run), []
+        for study in (past.first, self.study)[past.first.network is self.study.network :]:
+            # The unpruned network's curves fade once the present one has its own.
+            faint = study is not self.study and self.study.is_complete(chosen)
+            for name in (name for name in ORDERS if study.knows("sweep", name)):
+                sweep, color = study.sweep(name), order_color(name)
+                line = Line(ORDERS[name], sweep.shares, sweep.scores[:, column], color)
+                line = line._replace(width=2.4 if name == chosen else 1.4, dashed=name == "random")
+                if faint:
+                    line = line._replace(name="", width=1, color=theme.flattened(theme.faded(color, 0.4)))
+                lines.append(line)
+            if study is not self.study and lines and not faint:
+                break
+        if past.stops:
+            shares, values = np.array([(stop.share, stop.scores[column]) for stop in past.stops]).T
+            lines.append(Line("retrained", shares, values, theme.colors.validation, 1.4, dotted=True))
+        return lines
+
+
+class DamageView(_Curves):
+    def heading(self) -> tuple[str, str]:
+        error = "cross-entropy" if self.study.cross_entropy else "training error"
+        return "Damage", f"{error}; {ORDERS[self.frame.display.prune_order]} order"
+
+    def find_lines(self) -> list[Line]:
+        order = self.frame.display.prune_order
+        if not self.study.knows("sweep", order):
+            return []
+        sweep = self.study.sweep(order)
+        return [
+            Line("predicted", sweep.shares, sweep.predicted, theme.colors.training, 1.4, dashed=True),
+            Line("measured", sweep.shares, sweep.measured, order_color(order)),
+        ]

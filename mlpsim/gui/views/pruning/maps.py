@@ -1,0 +1,206 @@
+"""Every weight as a cell of a map: by its value with holes, or by its saliency."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment import pruning
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.holes import cross_out, hole_key
+from mlpsim.gui.views.pruning.blocks import UNCONNECTED, Block, blocks_of, tile_rects
+from mlpsim.gui.views.pruning.findings import say_waiting, study_for
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.tiles import cell_at
+from mlpsim.learning.pruning import flat
+from mlpsim.network.activations import Floats
+
+DECADES = 3  # of saliency that the colors span
+_LARGEST_CELL, _LINE, _GAP = 30, 10.5, 10
+
+
+def saliency_shades(saliencies: Floats) -> tuple[Floats, float]:
+    """From 0 to 1 by the logarithm, and the saliency that counts as 1."""
+    some = saliencies[saliencies > 0]
+    top = float(np.quantile(some, 0.99)) if len(some) else 1.0
+    return np.clip(1 + np.log10(np.maximum(saliencies / top, 1e-30)) / DECADES, 0, 1) ** 1.5, top
+
+
+def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
+    """Like `Sketch.legend`, for the upper half of the scale."""
+    low, high = (number(float(f"{each:.0e}"), 1) for each in (top / 10**DECADES, top))
+    bar = QRectF(right.x() - text_width(high) - 65, right.y() - 4, 60, 8)
+    sketch.image(bar, scale.heatmap(np.linspace(0, 1, 64)[None] ** 1.5, 1), smooth=True)
+    sketch.box(bar, edge=theme.colors.border)
+    sketch.text(QRectF(bar.left() - 84, bar.top(), 80, 8), low, RIGHT)
+    sketch.text(QRectF(bar.right() + 4, bar.top(), 60, 8), high, LEFT)
+    return bar.left() - 4 - text_width(low)
+
+
+class _Maps(Canvas):
+    """Subclasses fill in a shade from −1 to 1 for each weight, and which are holes."""
+
+    shades: Floats | None = None
+    holes: flat.Mask
+
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        self.study, self.network = study_for(self), frame.run.final_network
+        self.blocks = blocks_of(frame.run.model())
+        self.saliencies = self.study.saliencies() if self.study.knows("saliencies") else None
+
+    def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
+        raise NotImplementedError
+
+    def draw(self, sketch: Sketch) -> None:
+        if self.shades is None:
+            say_waiting(sketch, self.area)
+            return
+        room = self.area.adjusted(2, 2, -2, -22)
+        pictured = self.blocks[0].image_size is not None
+        shapes = [block.places.shape for block in self.blocks]
+        # Beneath pictures or a wide first layer, the other blocks share a strip.
+        if len(shapes) > 1 and (pictured or shapes[0][1] > 8):
+            lines = max(rows for rows, _ in shapes[1:])
+            share = 0.3 if pictured else min(max(lines / (lines + shapes[0][0]), 0.25), 0.5)
+            strip = min(share * room.height(), 16 + lines * (12 if pictured else 24))
+            rooms = [room.adjusted(0, 0, 0, -strip - 6)]
+            rooms += _side_by_side(room.adjusted(0, room.height() - strip, 0, 0), shapes[1:])
+        else:
+            rooms = _side_by_side(room, shapes)
+        for index, (block, own) in enumerate(zip(self.blocks, rooms, strict=True)):
+            if min(own.width(), own.height()) > 2:
+                (self._draw_pictures if block.image_size else self._draw_matrix)(sketch, index, block, own)
+        left = self.draw_legend(sketch, QPointF(self.area.right() - 2, self.area.bottom() - 8))
+        if self.holes.any() and left > 75:
+            hole_key(sketch, QPointF(left - 12, self.area.bottom() - 8))
+
+    def _draw_pictures(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
+        assert block.image_size
+        width, height = block.image_size
+        rects = tile_rects(len(block.units), width / height, room, 14)
+        named = rects[0].width() >= 44
+        rects = rects if named else tile_rects(len(block.units), width / height, room, 0)
+        for row, rect in enumerate(rects):
+            self._draw_cells(sketch, rect, block.places[row].reshape(height, width))
+            if named:
+                sketch.text(QRectF(rect.left(), rect.bottom() + 1, rect.width(), 13), block.unit_names[row])
+            self._add_spot(sketch, index, row, rect, (height, width))
+
+    def _draw_matrix(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
+        rows, columns = block.places.shape
+        margin = min(max(text_width(name, 10) for name in block.unit_names[:300]) + 5, 0.3 * room.width())
+        wide = min((room.width() - margin) / columns, _LARGEST_CELL)
+        longest = max(text_width(name, 10) for name in block.source_names[:300])
+        upright = longest <= wide or longest < 30
+        foot = 13 if upright else min(0.87 * longest + 6, 0.3 * room.height(), 70)
+        high = min((room.height() - foot) / rows, _LARGEST_CELL, max(2 * wide, 12))
+        if high <= 0:
+            return
+        rect = QRectF(0, 0, wide * columns, high * rows)
+        rect.moveCenter(room.center() + QPointF(margin / 2, -foot / 2))
+        self._draw_cells(sketch, rect, block.places)
+        for row in range(rows):
+            line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
+            if (rows - 1 - row) % math.ceil(_LINE / high) == 0:
+                name = shortened(block.unit_names[row], margin - 3, 10)
+                sketch.text(
+                    QRectF(line.left() - margin - 2, line.top(), margin - 1, high), name, RIGHT, size=10
+                )
+            self._add_spot(sketch, index, row, line, (1, columns))
+        for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
+            middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
+            if upright:
+                sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
+            else:
+                length = foot / 0.87 - 4
+                sketch.slanted_text(
+                    QPointF(middle, rect.bottom() + 3), shortened(name, length, 10), length, 10
+                )
+
+    def _draw_cells(self, sketch: Sketch, rect: QRectF, places: flat.Places) -> None:
+        assert self.shades is not None
+        connected = places != UNCONNECTED
+        holes = self.holes[places] & connected
+        sketch.image(rect, scale.heatmap(self.shades[places] * connected, 1, holes))
+        cross_out(sketch, rect, holes)
+        wide, high = rect.width() / places.shape[1], rect.height() / places.shape[0]
+        for row in np.flatnonzero(~connected.all(axis=1)).tolist():  # the stairs of a cascade
+            for start, stop in np.flatnonzero(np.diff(np.r_[0, ~connected[row], 0])).reshape(-1, 2).tolist():
+                gap = QRectF(rect.left() + start * wide, rect.top() + row * high, (stop - start) * wide, high)
+                sketch.box(gap.adjusted(0, -1, 1, 0), theme.colors.card)
+        if connected.all() and rect.width() > 20:
+            sketch.box(rect, edge=theme.colors.border)
+
+    def _add_spot(self, sketch: Sketch, index: int, row: int, rect: QRectF, shape: tuple[int, int]) -> None:
+        block = self.blocks[index]
+        unit: Unit = block.units[row]
+
+        def about(point: QPointF) -> str:
+            source = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
+            place = int(block.places[row, source])
+            if place == UNCONNECTED:
+                return ""
+            return f"{block.source_names[source]} → {block.unit_names[row]}\n{self._about_weight(place)}"
+
+        if unit == self.frame.unit:
+            sketch.ring(rect.adjusted(1, 1, -1, -1), 1)
+        choose = partial(self.workspace.select_unit, None if unit == self.frame.unit else unit)
+        self.spots.append(Spot((index, unit), rect, about, choose))
+
+    def _about_weight(self, place: int) -> str:
+        if not flat.existing(self.study.network)[place]:
+            return "removed"
+        text = f"weight {number(flat.values(self.network)[place])}"
+        if not flat.existing(self.network)[place]:
+            text = f"removed; it was {number(flat.values(self.study.network)[place])}"
+        return text if self.saliencies is None else f"{text}, saliency {number(self.saliencies[place], 2)}"
+
+
+class HolesView(_Maps):
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        weights, before = flat.values(self.network), flat.values(self.study.network)
+        self.holes, self.shades = ~flat.existing(self.network), np.zeros(len(weights))
+        # Each block has its own scale, from before the cut, so that dragging does not recolor the rest.
+        self.limits = []
+        for block in self.blocks:
+            places = block.places[block.places != UNCONNECTED]
+            self.limits.append(scale.limit_of(before[places]))
+            self.shades[places] = weights[places] / self.limits[-1]
+
+    def heading(self) -> tuple[str, str]:
+        total = pruning.original(self.frame.run)
+        return "Weights", f"{total - pruning.removed(self.frame.run):,} of {total:,} left, biases aside"
+
+    def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
+        return sketch.legend(right, "first layer" * (len(self.blocks) > 1), self.limits[0], 50)
+
+
+class SaliencyView(_Maps):
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        self.holes, self.shades = ~flat.existing(self.study.network), None
+        if self.saliencies is not None:
+            self.shades, self.top = saliency_shades(self.saliencies * ~flat.biases(self.study.network))
+
+    def heading(self) -> tuple[str, str]:
+        return "Saliency", "h·w²/2: the cost of losing each weight"
+
+    def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
+        return saliency_legend(sketch, right, self.top)
+
+
+def _side_by_side(room: QRectF, shapes: list[tuple[int, ...]]) -> list[QRectF]:
+    needs = np.array([columns + 2.0 for _, columns in shapes]) ** 0.8
+    rooms, left = [], room.left()
+    for width in (needs / needs.sum() * (room.width() - _GAP * (len(shapes) - 1))).tolist():
+        rooms.append(QRectF(left, room.top(), width, room.height()))
+        left += width + _GAP
+    return rooms

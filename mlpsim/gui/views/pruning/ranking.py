@@ -1,0 +1,125 @@
+"""Whole inputs and hidden units, by the saliency of the weights that leave them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.holes import cross_out
+from mlpsim.gui.views.inputs import input_groups
+from mlpsim.gui.views.pruning.blocks import unit_names
+from mlpsim.gui.views.pruning.findings import say_waiting, study_for
+from mlpsim.gui.views.pruning.maps import saliency_legend, saliency_shades
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
+from mlpsim.gui.views.tiles import cell_at
+from mlpsim.learning.pruning import flat
+
+_PITCH = 16
+
+
+class Entry(NamedTuple):
+    name: str
+    worth: float
+    left: int  # of its weights
+    unit: Unit | None = None
+
+    def about(self, rank: int, count: int) -> str:
+        left = f"{counted(self.left, 'weight')} left" if self.left else "gone: no weight is left"
+        return f"{self.name}: rank {rank + 1:,} of {count:,}\nsaliency {number(self.worth, 2)}; {left}"
+
+
+class RankingView(Canvas):
+    options = ("ranked",)
+
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        study, network = study_for(self), frame.run.final_network
+        self.entries: list[Entry] | None = None
+        if not study.knows("saliencies"):
+            return
+        worth, left = flat.by_source(study.network, study.saliencies()), flat.fan_out(network).astype(int)
+        if frame.display.ranked == "inputs":
+            self.entries = [
+                Entry(group.name, float(worth[group.inputs].sum()), int(left[group.inputs].sum()))
+                for group in input_groups(frame)
+            ]
+            if len(self.entries) == 1:  # a sequence, whose places are what there is to rank
+                names = frame.run.model().scaled_names
+                self.entries = [Entry(name, float(worth[i]), int(left[i])) for i, name in enumerate(names)]
+            return
+        units = [Unit(i, n) for i, layer in enumerate(network.layers[:-1]) for n in range(layer.units)]
+        named = enumerate(zip(unit_names(frame.run.model()), units, strict=False), start=network.inputs)
+        self.entries = [Entry(name, float(worth[i]), int(left[i]), unit) for i, (name, unit) in named]
+
+    def heading(self) -> tuple[str, str]:
+        gone = sum(not entry.left for entry in self.entries or ())
+        return "Ranks", f"{gone:,} gone" if gone else ""
+
+    def draw(self, sketch: Sketch) -> None:
+        problem = self.frame.problem
+        size = problem.dataset.image_size if problem.scaling.axes is None else None
+        if self.entries is None:
+            say_waiting(sketch, self.area)
+        elif not self.entries:
+            sketch.paragraph(self.area, "This network has no hidden units.")
+        elif size and self.frame.display.ranked == "inputs":
+            self._draw_map(sketch, self.entries, size[::-1])
+        else:
+            self._draw_bars(sketch, sorted(self.entries, key=lambda entry: (not entry.left, -entry.worth)))
+
+    def _draw_map(self, sketch: Sketch, entries: list[Entry], shape: tuple[int, int]) -> None:
+        worth = np.array([entry.worth for entry in entries])
+        holes = np.array([not entry.left for entry in entries]).reshape(shape)
+        shades, top = saliency_shades(worth)
+        rect = fitted(shape[1] / shape[0], self.area.adjusted(1, 1, -1, -20))
+        sketch.image(rect, scale.heatmap(shades.reshape(shape), 1, holes))
+        cross_out(sketch, rect, holes)
+        sketch.box(rect, edge=theme.colors.border)
+        saliency_legend(sketch, QPointF(self.area.right() - 2, self.area.bottom() - 8), top)
+
+        def about(point: QPointF) -> str:
+            place = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
+            return entries[place].about(int((worth > worth[place]).sum()), len(entries))
+
+        self.spots.append(Spot("pixels", rect, about))
+
+    def _draw_bars(self, sketch: Sketch, entries: list[Entry]) -> None:
+        """Where not all fit, both ends of the ranking."""
+        area, count = self.area.adjusted(2, 2, -2, 0), len(entries)
+        fitting = max(int(area.height() // _PITCH), 3)
+        last = (fitting - 1) // 3
+        ranks = (
+            [*range(count)]
+            if count <= fitting
+            else [*range(fitting - 1 - last), -1, *range(count - last, count)]
+        )
+        margin = min(max(text_width(entries[rank].name) for rank in ranks) + 6, 0.45 * area.width())
+        reach, most = max(area.width() - margin - 50, 8), max(entry.worth for entry in entries) or 1.0
+        for place, rank in enumerate(ranks):
+            line = QRectF(area.left(), area.top() + place * _PITCH, area.width(), _PITCH - 2)
+            if rank < 0:
+                sketch.text(line, f"… {count - len(ranks) + 1:,} more")
+                continue
+            entry, colors = entries[rank], theme.colors
+            sketch.text(
+                line, shortened(entry.name, margin - 4), LEFT, colors.text if entry.left else colors.muted
+            )
+            bar = QRectF(line.left() + margin, line.top() + 2, max(reach * entry.worth / most, 1), _PITCH - 6)
+            sketch.box(bar, colors.positive if entry.left else scale.hole_color(), radius=1)
+            sketch.text(line, number(entry.worth, 2) if entry.left else "gone", RIGHT, size=10)
+            choose: Callable[[], object] | None = None
+            if entry.unit:
+                choose = partial(self.workspace.select_unit, entry.unit)
+                if entry.unit == self.frame.unit:
+                    sketch.ring(line.adjusted(1, 1, -1, -1))
+            self.spots.append(
+                Spot(entry.name, line, partial(lambda text, _: text, entry.about(rank, count)), choose)
+            )

@@ -1,0 +1,74 @@
+"""A network's weights as one vector, layer by layer and row by row, so that they can be ranked together."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
+
+
+def joined(matrices: Iterable[NDArray[Any]]) -> NDArray[Any]:
+    return np.concatenate([matrix.ravel() for matrix in matrices])
+
+
+def matrices(network: Network, flat: NDArray[Any]) -> list[NDArray[Any]]:
+    parts = np.split(flat, np.cumsum([each.size for each in network.weights])[:-1])
+    return [part.reshape(each.shape) for part, each in zip(parts, network.weights, strict=True)]
+
+
+def values(network: Network) -> Floats:
+    return joined(network.weights).astype(np.float64)
+
+
+def existing(network: Network) -> Mask:
+    return joined(np.ones(x.weights.shape, bool) if x.exists is None else x.exists for x in network.layers)
+
+
+def learning(network: Network) -> Mask:
+    learns = (np.ones(x.weights.shape, bool) if x.learns is None else x.learns for x in network.layers)
+    return np.asarray(joined(learns) & existing(network))
+
+
+def biases(network: Network) -> Mask:
+    return joined(np.tile(np.arange(x.fan_in + 1) == x.fan_in, x.units) for x in network.layers)
+
+
+def removable(network: Network) -> Mask:
+    """A bias always stays."""
+    return existing(network) & ~biases(network)
+
+
+def with_values(network: Network, flat: Floats) -> Network:
+    parts = zip(matrices(network, flat), network.weights, strict=True)
+    return network.with_weights([new.astype(old.dtype) for new, old in parts])
+
+
+def without(network: Network, places: Places) -> Network:
+    """With these weights at zero for good."""
+    exists = existing(network)
+    exists[places] = False
+    masks = zip(matrices(network, exists), matrices(network, learning(network) & exists), strict=True)
+    layers = (
+        replace(layer, weights=np.where(kept, layer.weights, 0), exists=kept, learns=learns)
+        for layer, (kept, learns) in zip(network.layers, masks, strict=True)
+    )
+    return Network(network.inputs, tuple(layers))
+
+
+def by_source(network: Network, flat: NDArray[Any]) -> Floats:
+    """For each input and then each unit, the sum over the weights that leave it."""
+    sums = np.zeros(network.places[-1].stop)
+    for layer, own in zip(network.layers, matrices(network, flat), strict=True):
+        sums[layer.sources] += own[:, :-1].sum(axis=0)
+    return sums
+
+
+def fan_out(network: Network) -> Floats:
+    return by_source(network, existing(network))
