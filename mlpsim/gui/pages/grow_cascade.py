@@ -1,5 +1,130 @@
 """The Grow tab for cascade correlation."""
 
-from mlpsim.gui.pages.page import Absence, Page
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-PAGE = Page(lambda _: Absence("", ()))
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from mlpsim.data.dataset import Report
+from mlpsim.errors import InputError
+from mlpsim.experiment import adding, growing
+from mlpsim.experiment.run import Run
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.page import Arrangement, Bar, Page
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.growth.cascade import CascadeView
+from mlpsim.gui.views.growth.pool import PoolView
+from mlpsim.gui.views.growth.remaining import RemainingView, RingedOutputView
+from mlpsim.gui.widgets import STRETCH, button, label, row
+from mlpsim.learning.cascade.growth import OUTPUTS, Growth
+
+_STEPS: dict[str, tuple[str, Callable[[Run], bool]]] = {
+    "epoch": ("Trains for one epoch.", lambda _: True),
+    "phase": ("Trains until the outputs stall, or the candidates' race is over.", growing.phase_is_over),
+    "unit": ("Trains until one more hidden unit is installed and put to use.", growing.unit_is_settled),
+}
+
+
+class GrowBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.units, self.phase = label(role="heading"), label(role="heading")
+        self.units.setObjectName("grown-units")
+        self.phase.setObjectName("phase")
+        self._steps = {
+            f"step-{name}": button(name.title(), partial(self._step, done), "chip", about)
+            for name, (about, done) in _STEPS.items()
+        }
+        self._present = button(
+            "Back to the present",
+            partial(session.workspace.rewind, None),
+            "chip",
+            "Shows the run as it is now.",
+        )
+        about = "Adds training examples. The network can then grow on, with its old units frozen."
+        self._add = button("Add examples…", self._offer_examples, "chip", about)
+        for name, each in {**self._steps, "to-present": self._present, "add-examples": self._add}.items():
+            each.setObjectName(name)
+            each.setAccessibleName(name.replace("-", " "))
+        self.menu = QMenu(self)
+        self._generate = self.menu.addAction("Generate more", partial(self._add_from, adding.generated))
+        self.menu.addAction("From a file…", partial(self._choose, folder=False))
+        self._folder = self.menu.addAction("From a folder…", partial(self._choose, folder=True))
+        figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
+        steps = [label("   Step by", "muted"), *self._steps.values()]
+        row(*figures, STRETCH, self._present, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
+
+    def refresh(self) -> None:
+        frame, locked = self.session.frame, self.session.workspace.locked
+        growth, past = growing.growth_of(frame.run), frame.project.future is not None
+        if growth is None:
+            return
+        self.units.setText(str(growth.units))
+        self.phase.setText(_phase(frame.run, growth))
+        for name, each in self._steps.items():
+            each.setEnabled(not frame.run.stop_reason and not {"step", name} & locked)
+        self._present.setVisible(past)
+        self._add.setVisible(not past)
+        self._add.setEnabled("add-examples" not in locked)
+
+    def _step(self, done: Callable[[Run], bool]) -> None:
+        self.session.attempt(partial(self.session.step_until, done))
+
+    def _offer_examples(self) -> None:
+        run = self.session.workspace.run
+        self._generate.setVisible(adding.can_generate(run))
+        self._folder.setVisible(bool(run.problem.dataset.image_size) and not run.problem.dataset.table)
+        self.menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
+
+    def _choose(self, folder: bool) -> None:
+        title = "Add training examples"
+        name = (
+            QFileDialog.getExistingDirectory(self, title)
+            if folder
+            else QFileDialog.getOpenFileName(self, title)[0]
+        )
+        if name:
+            self._add_from(lambda run, report: adding.from_file(run, Path(name), report))
+
+    def _add_from(self, read: Callable[[Run, Report], adding.Addition]) -> None:
+        session, base = self.session, self.session.workspace.run
+
+        def joined(addition: adding.Addition, run: Run) -> Run:
+            if run.problem is not base.problem:
+                raise InputError("The examples changed while these were being read. Add them again.")
+            return run.with_examples(addition.problem)
+
+        def take(addition: adding.Addition) -> None:
+            session.workspace.intervene(partial(joined, addition))
+            session.notify(None)
+            solved = session.workspace.run.stop_reason == "solved"
+            then = "The network already gets them right." if solved else "Press Train to grow on."
+            session.say(f"{addition.news} {then}")
+
+        session.tasks.read("Adding examples", partial(read, base), take)
+
+
+def _phase(run: Run, growth: Growth) -> str:
+    if run.stop_reason:
+        return "Solved" if run.stop_reason == "solved" else "Stopped"
+    if growth.phase == OUTPUTS:
+        return "Outputs stalled" if growth.over else "Outputs"
+    return "Race won" if growth.over else "Candidates"
+
+
+def _arrange(frame: Frame) -> Arrangement:
+    return Arrangement(
+        "grow cascade", [(65, {"cascade": 62, "remaining": 38}), (35, {"error": 45, "pool": 55})]
+    )
+
+
+PAGE = Page(
+    _arrange,
+    {
+        "cascade": CascadeView,
+        "pool": PoolView,
+        "remaining": lambda frame: RingedOutputView if frame.kind == "plane" else RemainingView,
+    },
+    lambda _: GrowBar,
+)

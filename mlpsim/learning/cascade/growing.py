@@ -15,6 +15,7 @@ from mlpsim.network.network import Network
 from mlpsim.network.rules import FIRST_SIZE
 
 FEW_INPUTS = 12  # with more, first weights of ±1 would saturate every unit
+_BOLDEST_GUESS = 5  # for a new output weight; the published one grows without bound as the error shrinks
 
 
 @cache
@@ -161,10 +162,9 @@ def _installed(
     error = remaining_error(growth, network, problem)
     network = wiring.with_unit(network, growth.pool[growth.leader], growth.activation(growth.leader))
     values = wiring.examples(network, problem)[0].table[-2].astype(np.float64)
-    outputs = np.insert(growth.outputs, -1, -readable.chased(error) @ values, axis=1)
-    if (
-        not problem.coding.classes
-    ):  # that guess grows as the error shrinks, so linear outputs get the exact one
+    guess = np.clip(-readable.chased(error) @ values, -_BOLDEST_GUESS, _BOLDEST_GUESS)
+    outputs = np.insert(growth.outputs, -1, guess, axis=1)
+    if not problem.coding.classes:  # for linear outputs the best weight is known
         spread = values - values.mean()
         outputs[:, -2] = -error @ spread / (spread @ spread + 1e-3)
         outputs[:, -1] -= outputs[:, -2] * values.mean() * wiring.learning(network.layers[-1])[:, -1]

@@ -20,6 +20,8 @@ from mlpsim.network.network import Layer, Network
 
 _SPIRALS = {"output_rate": 1, "candidate_rate": 100, "output_patience": 12, "unit_patience": None}
 _EPOCHS_A_UNIT = 110
+_MANY_EXAMPLES = 500
+_LARGE_INPUTS = 12  # their mean squared length
 
 
 class Cascade(Method):
@@ -28,9 +30,19 @@ class Cascade(Method):
     grows = True
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
-        if source == "two-spirals" or source.startswith("parity-") or source == "xor":
+        if source in ("two-spirals", "xor") or source.startswith("parity-"):
             return _SPIRALS
-        return {} if problem.coding.classes else {"tolerance": 0.05}
+        defaults: dict[str, float] = {}
+        # At the published rate these candidates would seem to stall before they had begun to move.
+        if len(problem.train) > _MANY_EXAMPLES or not problem.coding.classes:
+            defaults["candidate_rate"] = 100
+        if not problem.coding.classes:
+            defaults["tolerance"] = 0.05
+            # Nothing squashes a linear output, so a step too long for large inputs diverges.
+            power = float(np.square(problem.train.inputs, dtype=np.float64).sum(axis=1).mean())
+            if power > _LARGE_INPUTS:
+                defaults["output_rate"] = float(f"{1 / power:.1g}")
+        return defaults
 
     def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
         if settings.rule not in RULES:

@@ -1,7 +1,258 @@
-"""The staircase diagram of a cascade."""
+"""The staircase diagram of a cascade: each unit is a column that reads all the rows below it."""
 
-from mlpsim.gui.views.network import NetworkView
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
+
+from mlpsim.experiment.growing import epoch_with, growth_of
+from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.growth.diagram import MOST_OUTPUTS, Column, columns_of, inputs_in_use
+from mlpsim.gui.views.growth.portraits import true_value
+from mlpsim.gui.views.growth.stairs import Stairs
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, square, text_width
+from mlpsim.gui.views.tiles import cell_at
+from mlpsim.learning.cascade.wiring import is_cascade
+from mlpsim.network.activations import ACTIVATIONS
+
+_BIAS, _ALL_INPUTS = -1, -2  # any other row is a source's place among the weights
+_LEAST_ROW = 7  # inputs have a row each down to this pitch
+_FEW_INPUTS = 4
+_LINE = 11  # of text
 
 
-class CascadeView(NetworkView):
-    pass
+class CascadeView(Canvas):
+    options = ("weights",)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.columns: list[Column] = []
+        self.rows: list[int] = []
+        self.stairs: Stairs | None = None
+        self._used: list[int] = []
+
+    def heading(self) -> tuple[str, str]:
+        return "Cascade", "squares: frozen weights · circles: weights still learning"
+
+    def draw(self, sketch: Sketch) -> None:
+        network, self.stairs = self.frame.reading.network, None
+        if not is_cascade(network):
+            sketch.paragraph(self.area, "This network has layers, and is no cascade.")
+            return
+        self.columns = columns_of(self.frame)
+        stairs = self.stairs = self._lay_out()
+        self._draw_rows(sketch, stairs)
+        outputs = float(np.abs(network.weights[-1]).max())
+        for place, column in enumerate(self.columns):
+            if column.role != "later":
+                limit = outputs if column.role == "output" else float(np.abs(column.weights).max())
+                self._draw_weights(sketch, stairs, place, limit or 1.0)
+            self._draw_head(sketch, stairs.heads[place], place)
+        self._draw_output_names(sketch, stairs)
+        self._draw_key(sketch, stairs)
+
+    def about(self, point: QPointF) -> str:
+        crossing = self.stairs and self.stairs.crossing(point)
+        if self.spot_at(point) or not (self.stairs and crossing):
+            return super().about(point)
+        source, column = self.rows[crossing[0]], self.columns[crossing[1]]
+        if column.role == "later" or source >= column.layer.fan_in:
+            return ""
+        if source == _ALL_INPUTS:
+            strip = self._strip(self.stairs, *crossing)
+            source = self._used[cell_at(strip, point, (1, len(self._used)))[1]]
+        link = f"{self._source_name(source)} → {column.name}"
+        if not column.exists[source]:
+            return f"{link}: no weight"
+        state = "learning" if column.learns[source] else "frozen"
+        return f"{link}: weight {number(column.weights[source])}, {state}"
+
+    def look_back(self, units: int | None) -> None:
+        """To when the network had this many hidden units, or with None to the present."""
+        if session := getattr(self.window(), "session", None):
+            session.trainer.pause()  # training on from the past would start a new branch
+        self.workspace.rewind(None if units is None else epoch_with(self.workspace.project.whole_run, units))
+
+    def _lay_out(self) -> Stairs:
+        frame, network = self.frame, self.frame.reading.network
+        outputs = sum(column.role == "output" for column in self.columns)
+        steps = len(self.columns) - outputs
+        self._used = inputs_in_use(network)
+        count = len(self._used)
+        spelled = count <= _FEW_INPUTS or (self.area.height() - 90) / (count + steps + 1) >= _LEAST_ROW
+        base = [_BIAS, *(self._used if spelled else [_ALL_INPUTS])]
+        self.rows = [*base, *range(network.inputs, network.inputs + steps)]
+        names = min(
+            max(text_width(self._source_name(row)) for row in self.rows) + 8, 0.27 * self.area.width()
+        )
+        size = frame.problem.dataset.image_size
+        aspect, largest = (size[0] / size[1], 92) if size else (1, 64 if frame.kind == "plane" else 34)
+
+        def fitting(below: float) -> Stairs:
+            room = self.area.adjusted(names, 2, -4, -below)
+            heights = [1.5 if row == _ALL_INPUTS else 1.0 for row in base]
+            return Stairs.fitting(room, heights, steps, outputs, aspect, largest)
+
+        stairs = fitting(16)
+        return fitting(min(self._longest_name(), 60) + 4) if self._slanted(stairs) else stairs
+
+    def _source_name(self, source: int) -> str:
+        inputs = self.frame.reading.network.inputs
+        if source == _ALL_INPUTS:
+            pixels = self.frame.kind == "image" and self.frame.problem.scaling.axes is None
+            return counted(len(self._used), "pixel" if pixels else "input")
+        if source == _BIAS or source >= inputs:
+            return "bias" if source == _BIAS else f"h{source - inputs + 1}"
+        return self.frame.reading.model.scaled_names[source]
+
+    def _draw_rows(self, sketch: Sketch, stairs: Stairs) -> None:
+        left, inputs, free = stairs.xs[0] - stairs.pitches[0] / 2, self.frame.reading.network.inputs, math.inf
+        size = 11 if stairs.row_pitch >= _LINE else 9
+        for source, y in zip(self.rows, stairs.ys, strict=True):
+            own = self.columns[source - inputs] if source >= inputs else None
+            if own and own.role != "hidden":
+                continue
+            start = stairs.xs[source - inputs] if own else left
+            if stairs.row_pitch >= _LINE:
+                sketch.line(QPointF(left, y), QPointF(start, y), theme.colors.grid)
+            sketch.line(QPointF(start, y), QPointF(stairs.right, y), theme.colors.border, 0.8)
+            if y <= free:
+                name = shortened(self._source_name(source), left - 5, size)
+                sketch.text(QRectF(0, y - 7, left - 4, 14), name, RIGHT, size=size)
+                free = y - size + 1
+
+    def _draw_weights(self, sketch: Sketch, stairs: Stairs, place: int, limit: float) -> None:
+        column, x = self.columns[place], stairs.xs[place]
+        top, foot = QPointF(x, stairs.heads[place].bottom()), QPointF(x, stairs.ys[0])
+        racing = column.role == "candidate"
+        sketch.line(
+            top, foot, theme.colors.accent if racing else theme.colors.border, 0.8 + 0.4 * racing, racing
+        )
+        largest = min(0.8 * stairs.pitches[place], 0.86 * stairs.row_pitch, 16)
+        weights, exists, learns = column.weights.tolist(), column.exists.tolist(), column.learns.tolist()
+        for row, source in enumerate(self.rows):
+            if source == _ALL_INPUTS:
+                self._draw_strip(sketch, self._strip(stairs, row, place), column)
+            elif source < column.layer.fan_in and exists[source]:
+                side = largest * (0.3 + 0.7 * math.sqrt(abs(weights[source]) / limit))
+                _draw_weight(sketch, QPointF(x, stairs.ys[row]), side, weights[source], learns[source])
+
+    def _strip(self, stairs: Stairs, row: int, place: int) -> QRectF:
+        strip = QRectF(0, 0, 0.84 * stairs.pitches[place], min(1.2 * stairs.row_pitch, 20))
+        strip.moveCenter(QPointF(stairs.xs[place], stairs.ys[row]))
+        return strip
+
+    def _draw_strip(self, sketch: Sketch, rect: QRectF, column: Column) -> None:
+        """Its input weights side by side. Where they are too many, each stripe is the largest of some."""
+        if not column.exists[self._used].any():
+            return
+        weights = column.weights[self._used]
+        stripes = np.array_split(weights, min(len(weights), max(int(rect.width() / 1.5), 1)))
+        shown = np.array([[each[np.abs(each).argmax()] for each in stripes]])
+        sketch.image(rect, scale.heatmap(shown, float(np.abs(shown).max()) or 1.0))
+        learning = bool(column.learns[self._used].any())
+        sketch.box(rect, edge=theme.colors.muted, radius=4 * learning, width=0.8)
+
+    def _draw_head(self, sketch: Sketch, rect: QRectF, place: int) -> None:
+        column = self.columns[place]
+        sketch.painter.setOpacity(0.25 if column.role == "later" else 1)
+        if column.tiles:
+            column.tiles.draw(sketch, column.tile, rect)
+            sketch.box(rect, edge=theme.colors.muted, width=0.7)
+        elif column.role == "later":
+            sketch.box(rect, edge=theme.colors.text, radius=rect.width() / 2)
+        else:
+            sketch.unit(rect, column.value, max(abs(column.value), 1))
+        sketch.painter.setOpacity(1)
+        hidden = len(self.frame.reading.network.layers) - 1
+        if column.role == "candidate" or (self.frame.project.future and place == hidden - 1):
+            sketch.ring(rect, 2 if column.tiles else rect.width())
+        about = partial(self._about_head, column, rect)
+        if column.role == "candidate":
+            self.spots.append(Spot("candidate", rect, about))
+        elif column.role == "output":
+            unit = Unit(hidden, column.row)
+            self.spots.append(Spot(unit, rect, about, partial(self.workspace.select_unit, unit)))
+        else:
+            self.spots.append(Spot(column.name, rect, about, partial(self.look_back, place + 1)))
+
+    def _about_head(self, column: Column, rect: QRectF, point: QPointF) -> str:
+        name, growth = column.name, growth_of(self.frame.run)
+        if column.role == "candidate" and growth:
+            name = f"The leading candidate, with S = {number(growth.race[-1].max())}"
+        lines = [f"{name} ({ACTIVATIONS[column.layer.activation].label})"]
+        if column.role != "later":
+            lines[0] += f": output {number(column.value)} for the selected example"
+        if tiles := column.tiles:
+            row, across = cell_at(rect, point, tiles.values.shape[1:])
+            if tiles.are_weights:
+                on_pixels = self.frame.problem.scaling.on_inputs(
+                    column.weights[: self.frame.reading.network.inputs]
+                )
+                weight = on_pixels.reshape(tiles.values.shape[1:])[row, across]
+                lines.append(f"weight at row {row + 1} column {across + 1}: {number(weight)}")
+            elif column.layer.activation != "linear":
+                value = true_value(tiles.values[column.tile, row, across], column.layer.activation)
+                lines.append(f"here: {number(value)}")
+        if column.role in ("hidden", "later"):
+            lines.append("Click to see the network as it was then.")
+        return "\n".join(lines)
+
+    def _longest_name(self) -> float:
+        return max(text_width(column.name) for column in self.columns if column.role == "output")
+
+    def _slanted(self, stairs: Stairs) -> bool:
+        return len(self.frame.problem.coding.output_names) > 1 and self._longest_name() > stairs.pitches[-1]
+
+    def _draw_output_names(self, sketch: Sketch, stairs: Stairs) -> None:
+        coding, top, free = self.frame.problem.coding, stairs.ys[0] + min(stairs.row_pitch / 2, 9), -math.inf
+        if len(coding.output_names) == 1:
+            width = min(text_width("output"), 60)
+            left = min(stairs.xs[-1] - width / 2, self.area.right() - width)
+            sketch.text(QRectF(left, top, width, 14), "output")
+            return
+        for column, x in zip(self.columns, stairs.xs, strict=True):
+            if column.role != "output":
+                continue
+            if not self._slanted(stairs):
+                sketch.text(QRectF(x - 50, top, 100, 14), column.name)
+            elif x >= free:
+                sketch.slanted_text(QPointF(x, top + 2), column.name, 62, 10)
+                free = x + _LINE - 1
+
+    def _draw_key(self, sketch: Sketch, stairs: Stairs) -> None:
+        """In the corner that the stairs leave free."""
+        frame = self.frame
+        key = QRectF(0, 0, 155, 18)
+        if frame.project.future:
+            text = f"Epoch {frame.run.state.epoch:,} · back to the present"
+            rect = QRectF(0, 0, text_width(text) + 14, 19)
+            sketch.box(rect, theme.colors.tint, theme.colors.accent, 5)
+            sketch.text(rect, text, color=theme.colors.accent)
+            back = partial(self.look_back, None)
+            self.spots.append(Spot("present", rect, lambda _: "Nothing is lost by looking back.", back))
+        elif stairs.ys[-1] > 26 and not any(head.intersects(key) for head in stairs.heads):
+            x = 6.0
+            for weight, name in ((-1, "negative"), (1, "positive")):
+                _draw_weight(sketch, QPointF(x, 9), 10, weight, False)
+                sketch.text(QRectF(x + 9, 2, 70, 14), name, LEFT)
+                x += 76
+        if (outputs := len(frame.problem.coding.output_names)) > MOST_OUTPUTS:
+            text = f"the first {MOST_OUTPUTS} of {outputs:,} outputs"
+            sketch.text(QRectF(0, 20, self.area.width(), 14), text, LEFT)
+
+
+def _draw_weight(sketch: Sketch, center: QPointF, side: float, weight: float, learns: bool) -> None:
+    painter, rect = sketch.painter, square(center, side * (1 if learns else 0.9))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(scale.sign_color(weight)))
+    painter.drawEllipse(rect) if learns else painter.drawRect(rect)
+    if weight < 0 and side >= 6:  # color is never the only cue
+        reach = QPointF(0.25 * side, 0)
+        sketch.line(center - reach, center + reach, theme.colors.card, 1.1)
