@@ -1,0 +1,33 @@
+"""A C2FS run by rounds, for the views and the walkthroughs."""
+
+from mlpsim.data.builtins import builtin
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning.c2fs.record import Record
+
+
+def record_of(run: Run) -> Record | None:
+    return Record.of(run.state) if run.experiment.method == "c2fs" else None
+
+
+def rounds_done(run: Run) -> int:
+    record = record_of(run)
+    return record.done if record else 0
+
+
+def relevant_inputs(run: Run) -> list[int]:
+    """Those that truly decide the target, where that is known. Principal axes mix them all."""
+    own, names = builtin(run.experiment.source), run.model().scaled_names
+    return [names.index(name) for name in own.relevant if name in names] if own else []
+
+
+def show_round(workspace: Workspace, number: int) -> None:
+    """Looks back at the end of that round, or at the present if it is not over yet."""
+    if record := record_of(workspace.project.whole_run):
+        workspace.rewind(record.rounds[max(number, 0)].epoch if number <= record.done else None)
+
+
+def show_previous_round(workspace: Workspace) -> None:
+    if record := record_of(workspace.run):
+        at_its_end = workspace.run.state.epoch == record.rounds[-1].epoch
+        show_round(workspace, record.done - at_its_end)
