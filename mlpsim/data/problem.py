@@ -18,6 +18,7 @@ from mlpsim.errors import InputError, unknown_name
 
 MOST_CLASSES = 2000
 UNUSED = -1  # the split of an example that lacks the target
+SET_ASIDE = -2  # and of one that is only left out of this run
 
 
 class Score(NamedTuple):
@@ -131,17 +132,14 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
             )
         if len(shares) == 4:  # no file is given for selection, so it takes every second validation example
             split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
-    elif settings.group_by:
-        table = dataset.table
-        label = dataset.label_called(
-            table.names[table.places(settings.group_by)[0]] if table else settings.group_by
-        )
-        groups = dataset.labels[label][known]
+    elif (all_groups := groups_of(dataset, settings)) is not None:
+        groups = all_groups[known]
         split[known] = splits.grouped(groups, shares, settings.data_seed)
         if any(share and place not in split for place, share in enumerate(shares)):
             raise InputError(
-                f"{dataset.title} has too few values of {label} ({len(np.unique(groups))}) to keep each "
-                f"together in a {settings.text('split')} split. Group by another label, or change the split."
+                f"{dataset.title} has too few values of {settings.group_by} ({len(np.unique(groups))}) "
+                f"to keep each together in a {settings.text('split')} split. "
+                "Group by another label, or change the split."
             )
     else:
         strata = known_truth if classes else np.zeros(len(known_truth))
@@ -160,8 +158,35 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
             f"so none could be answered correctly. {cure}"
         )
 
+    if settings.train_share < 100:
+        split[
+            splits.beyond_share(
+                np.flatnonzero(training), truth if classes else None, settings.train_share, settings.data_seed
+            )
+        ] = SET_ASIDE
+        training = split == 0
     dataset, scaling = _scaled(dataset, training, settings)
     return Problem(dataset, split, truth, scaling, _coding(dataset, target, classes, truth[training]))
+
+
+def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings) -> Problem:
+    """Shared out anew, with all that was fitted to the training examples fitted again."""
+    dataset, coding, training = problem.dataset, problem.coding, split == 0
+    dataset, scaling = _scaled(tabulated(dataset, settings) if dataset.table else dataset, training, settings)
+    fitted = _coding(dataset, coding.target, coding.classes, problem.truth[training])
+    return Problem(
+        dataset, split, problem.truth, scaling, replace(coding, mean=fitted.mean, spread=fitted.spread)
+    )
+
+
+def groups_of(dataset: Dataset, settings: DataSettings) -> NDArray[Any] | None:
+    """Each example's value of the label that is kept together."""
+    if not settings.group_by:
+        return None
+    table = dataset.table
+    return dataset.labels[
+        dataset.label_called(table.names[table.places(settings.group_by)[0]] if table else settings.group_by)
+    ]
 
 
 def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSettings) -> tuple[Dataset, Scaling]:

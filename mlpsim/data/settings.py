@@ -133,6 +133,15 @@ class DataSettings(TableSettings):
             separator="/",
         ),
     ] = (60, 20, 20)
+    train_share: Annotated[
+        Annotated[Share, Field(gt=0)],
+        Control(
+            "Training share",
+            "Percent of the training examples that are used. Sweep it for a learning curve.",
+            Effect.PREPARE,
+            place="Data more",
+        ),
+    ] = 100
     group_by: Annotated[
         Listed,
         Control(

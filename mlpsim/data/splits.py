@@ -28,6 +28,16 @@ def grouped(groups: NDArray[Any], shares: Sequence[float], seed: int) -> NDArray
     return split[group_of]
 
 
+def beyond_share(
+    rows: NDArray[np.int64], truth: NDArray[Any] | None, percent: float, seed: int
+) -> NDArray[np.int64]:
+    """Those to leave out so that `percent` of each class stays. A larger share holds all of a smaller one."""
+    rows = np.random.default_rng([seed, 2]).permutation(rows)
+    classes = np.zeros(len(rows)) if truth is None else truth[rows]
+    members = [rows[classes == each] for each in np.unique(classes)]
+    return np.concatenate([own[max(round(len(own) * percent / 100), 1) :] for own in members])
+
+
 def _deal(sizes: Sequence[int], shares: Sequence[float]) -> list[int]:
     """Hands each lot to the split that is furthest behind its share."""
     fractions = [share / sum(shares) for share in shares]

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from mlpsim.experiment.shown import choosing, growth, pruning
+from mlpsim.experiment.shown import choosing, comparing, ensembles, growth, neurons, pruning, searching
 from mlpsim.settings import ANY_CASE, Control, Effect
 
-TABS = ("train", "data", "grow", "prune")
+TABS = ("train", "data", "grow", "prune", "compare")
 # Each view's stable id, with its tab and what it shows.
 VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
@@ -22,12 +22,24 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     **growth.VIEWS,
     **choosing.VIEWS,
     **pruning.VIEWS,
+    **neurons.VIEWS,
+    **searching.VIEWS,
+    **ensembles.VIEWS,
+    **comparing.VIEWS,
 }
 
 
-class Display(growth.GrowthOptions, choosing.ChoosingOptions, pruning.PruningOptions):
+class Display(
+    growth.GrowthOptions,
+    choosing.ChoosingOptions,
+    pruning.PruningOptions,
+    neurons.NeuronOptions,
+    searching.SearchingOptions,
+    ensembles.EnsembleOptions,
+    comparing.ComparingOptions,
+):
     tab: Annotated[
-        Literal["train", "data", "grow", "prune"],
+        Literal["train", "data", "grow", "prune", "compare"],
         Control("Tab", "The tab in front.", Effect.LIVE, choices={name: name.title() for name in TABS}),
     ] = "train"
     weights: Annotated[

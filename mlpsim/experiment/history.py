@@ -23,6 +23,11 @@ class History:
         """One field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]
 
+    def thinned(self, most: int) -> "History":
+        """Denser at the start, where curves change fastest."""
+        places = np.unique(np.round(np.linspace(0, 1, most) ** 1.5 * (len(self.epochs) - 1)).astype(np.int64))
+        return self if len(self.epochs) <= most else History(self.epochs[places], self.scores[places])
+
     def until(self, epoch: int, scores: Scores) -> "History":
         """As it was then. `scores` are that epoch's, which thinning may have dropped."""
         kept = self.epochs < epoch

@@ -1,11 +1,12 @@
 """What a project file holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mlpsim.data.problem import Score
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
+from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.run import Run
 
@@ -24,6 +25,7 @@ class Project:
     ghost: Ghost | None = None
     test_looks: int = 0
     future: Run | None = None  # the whole run, while `run` is an earlier moment of it
+    notebook: Notebook = field(default_factory=Notebook)
 
     @property
     def whole_run(self) -> Run:
@@ -37,18 +39,21 @@ class Project:
 
     def going_on_as(self, run: Run) -> "Project":
         """With the run taken further or changed. From an earlier moment it forks, and leaves a ghost."""
-        ghost = Ghost(self.future.first_experiment, self.future.history) if self.future else self.ghost
-        return replace(self, run=run, ghost=ghost, future=None)
+        if not self.future:
+            return replace(self, run=run)
+        ghost = Ghost(self.future.first_experiment, self.future.history)
+        return replace(self, run=run, ghost=ghost, future=None, notebook=self.notebook.with_run(self.future))
 
     def followed_by(self, run: Run) -> "Project":
         """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
         old = self.whole_run
-        if (old.experiment.source, old.experiment.target) != (run.experiment.source, run.experiment.target):
-            return Project(
-                run, None, self.test_looks if old.experiment.source == run.experiment.source else 0
-            )
+        if old.experiment.source != run.experiment.source:
+            return Project(run)
         ghost = Ghost(old.first_experiment, old.history) if old.state.epoch else self.ghost
-        return Project(run, ghost, self.test_looks)
+        same_target = old.experiment.target == run.experiment.target
+        return Project(
+            run, ghost if same_target else None, self.test_looks, notebook=self.notebook.with_run(old)
+        )
 
     def tested(self) -> tuple["Project", Score]:
         """The test score, and the project with that look counted."""

@@ -48,6 +48,7 @@ class Run:
     changes: tuple[Change, ...]
     marks: tuple[Mark, ...]
     anchors: tuple[Anchor, ...]
+    seconds: float = 0.0  # spent on training, pauses aside
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
@@ -131,11 +132,18 @@ class Run:
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
+        began = time.thread_time()
         state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
         anchors = self.anchors
         if state.epoch > anchors[-1].state.epoch and not state.diverged:
             anchors = added(anchors, Anchor(state, self.experiment, self.problem))
-        return replace(self, state=state, history=self.history.extended(curves), anchors=anchors)
+        return replace(
+            self,
+            state=state,
+            history=self.history.extended(curves),
+            anchors=anchors,
+            seconds=self.seconds + time.thread_time() - began,
+        )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":
         """Trained until it stops. `watch` sees it about ten times a second."""

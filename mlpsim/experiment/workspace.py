@@ -11,6 +11,7 @@ from mlpsim.data.problem import Score
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
+from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.painting import erased, painted, unpainted
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
@@ -88,7 +89,8 @@ class Workspace:
     @property
     def has_work_to_lose(self) -> bool:
         return self.has_edits_to_lose or (
-            self.unsaved and (self.project.whole_run.begun or self.project.ghost is not None)
+            self.unsaved
+            and bool(self.project.whole_run.begun or self.project.ghost or self.project.notebook.studies)
         )
 
     @property
@@ -190,6 +192,11 @@ class Workspace:
                 self._edit(self.project.going_on_as(run), gesture=gesture)
                 self._tested = None
 
+    def note(self, change: Callable[[Notebook], Notebook]) -> None:
+        """Changes the list of runs or the studies."""
+        with self._lock:
+            self.project = replace(self.project, notebook=change(self.project.notebook))
+
     def rewind(self, epoch: int | None) -> None:
         """Shows the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
         with self._lock:
@@ -262,7 +269,11 @@ class Workspace:
             if live:
                 project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
             elif project.run.experiment.source == self.run.experiment.source:  # a look cannot be taken back
-                project = replace(project, test_looks=max(project.test_looks, self.project.test_looks))
+                project = replace(
+                    project,
+                    test_looks=max(project.test_looks, self.project.test_looks),
+                    notebook=self.project.notebook,
+                )
             self._become(project)
 
     def _become(self, project: Project) -> None:

@@ -14,11 +14,11 @@ from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
 from mlpsim.experiment.anchors import Anchor, thinned
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.history import History
 from mlpsim.experiment.project import Ghost, Project
 from mlpsim.experiment.run import Change, Mark, Run
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Layer, Network
+from mlpsim.storage.notebook_documents import history_from, notebook_document, notebook_from
 
 Document = dict[str, Any]
 _MOST_ANCHORS, _ANCHOR_BYTES = 16, 2 * 2**20
@@ -43,6 +43,8 @@ def work_document(project: Project) -> Document:
         ],
         "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
         "test_looks": project.test_looks,
+        "seconds": run.seconds,
+        "notebook": notebook_document(project.notebook, _state_document),
     }
 
 
@@ -53,15 +55,18 @@ def project_from(document: Document) -> Project:
         Experiment().updated(document["settings"]),
         problem,
         _state_from(document["state"]),
-        _history_from(document["history"]),
+        history_from(document["history"]),
         tuple(Change(**change) for change in document["changes"]),
         tuple(Mark(**mark) for mark in document["marks"]),
         tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
+        float(document["seconds"]),
     )
     _check_fit(run)
     ghost = document["ghost"]
-    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), _history_from(ghost["history"]))
-    return Project(run, ghost, int(document["test_looks"]))
+    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
+    return Project(
+        run, ghost, int(document["test_looks"]), notebook=notebook_from(document["notebook"], _state_from)
+    )
 
 
 def _check_fit(run: Run) -> None:
@@ -221,9 +226,3 @@ def _network_document(network: Network) -> Document:
 
 def _network_from(document: Document) -> Network:
     return Network(document["inputs"], tuple(Layer(**layer) for layer in document["layers"]))
-
-
-def _history_from(document: Document) -> History:
-    return History(
-        document["epochs"], document["scores"].reshape(len(document["epochs"]), len(Scores._fields))
-    )

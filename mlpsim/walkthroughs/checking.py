@@ -8,7 +8,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.display import VIEWS
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.shown.training import ROWS, layout_of
+from mlpsim.experiment.shown.training import train_layout
 from mlpsim.walkthroughs import questions
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.expressions import Expression
@@ -58,7 +58,7 @@ def _play_step(player: Player) -> Iterator[Fault]:
     for name in block.spotlight:
         if name in Experiment.controls() and (reason := why_unused(name, workspace.run)):
             yield f"the spotlight is on a hidden setting. {reason}", ""
-        shown = {f"{view}-view" for _, views in ROWS[layout_of(workspace.run)] for view in views}
+        shown = {f"{view}-view" for _, views in train_layout(workspace.run)[1] for view in views}
         on_train = VIEWS.get(name.removesuffix("-view"), ("",))[0] == "train" == workspace.display.tab
         if name.endswith("-view") and on_train and name not in shown:
             yield f"the spotlight is on {name}, and this data shows only {', '.join(sorted(shown))}", ""

@@ -3,10 +3,10 @@
 from mlpsim.experiment.codes import is_encoder
 from mlpsim.experiment.pictures import input_kind
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.shown import ensembles, neurons, searching
+from mlpsim.experiment.shown.rows import Rows
 
-# Rows of views, each with its share of the height and its views' shares of the width.
-Rows = list[tuple[int, dict[str, int]]]
-ROWS: dict[str, Rows] = {
+_ROWS: dict[str, Rows] = {
     "image": [(62, {"network": 59, "error": 41}), (38, {"examples": 73, "confusion": 27})],
     "plane": [(58, {"network": 59, "output": 41}), (42, {"error": 42, "examples": 34, "confusion": 24})],
     "named": [(58, {"network": 52, "weights": 48}), (42, {"error": 35, "examples": 42, "confusion": 23})],
@@ -14,8 +14,16 @@ ROWS: dict[str, Rows] = {
 }
 
 
-def layout_of(run: Run) -> str:
-    """A key of ROWS. Hinton diagrams and codes need plain layers."""
+def train_layout(run: Run) -> tuple[str, Rows]:
+    """Its name, and its views."""
+    for subject in (neurons, searching, ensembles):
+        if rows := subject.train_rows(run):
+            return " ".join(view for _, views in rows for view in views), rows
+    return _usual_layout(run), _ROWS[_usual_layout(run)]
+
+
+def _usual_layout(run: Run) -> str:
+    """Hinton diagrams and codes need plain layers."""
     kind = input_kind(run.problem.dataset)
     if run.method.grows or not run.state.network.is_layered:
         return "image" if kind == "named" else kind

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from mlpsim.experiment.shown.training import Rows as Rows
+from mlpsim.experiment.shown.rows import Rows as Rows
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.canvas import Canvas

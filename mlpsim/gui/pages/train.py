@@ -1,7 +1,8 @@
 """The Train tab."""
 
-from mlpsim.experiment.shown.training import ROWS, layout_of
+from mlpsim.experiment.shown.training import train_layout
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages import train_ensembles, train_neurons, train_searching
 from mlpsim.gui.pages.page import Arrangement, Page
 from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.codes import CodesView
@@ -18,8 +19,8 @@ from mlpsim.gui.views.unit import UnitView
 
 
 def _arrange(frame: Frame) -> Arrangement:
-    layout = layout_of(frame.run)
-    return Arrangement(f"train {layout}", ROWS[layout])
+    name, rows = train_layout(frame.run)
+    return Arrangement(f"train {name}", rows)
 
 
 def _network(frame: Frame) -> type[Canvas]:
@@ -37,5 +38,9 @@ PAGE = Page(
         "heatmaps": ContactSheet,
         "weights": HintonView,
         "codes": CodesView,
+        **train_neurons.VIEWS,
+        **train_searching.VIEWS,
+        **train_ensembles.VIEWS,
     },
+    lambda frame: train_neurons.bar(frame) or train_searching.bar(frame) or train_ensembles.bar(frame),
 )

@@ -3,7 +3,6 @@
 from numpy.typing import ArrayLike
 
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.problem import UNUSED
 from mlpsim.data.tabular import row_name
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.frame import Frame
@@ -17,7 +16,7 @@ _MOST_FIELDS = 12
 
 def split_of(frame: Frame, row: int) -> str:
     place = frame.problem.split[row]
-    return "unused" if place == UNUSED else SPLIT_NAMES[PARTS[place]]
+    return "unused" if place < 0 else SPLIT_NAMES[PARTS[place]]
 
 
 def answer_to(frame: Frame, inputs: ArrayLike) -> str:

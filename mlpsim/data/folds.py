@@ -1,0 +1,74 @@
+"""Cutting examples into folds for cross-validation."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data import splits
+from mlpsim.data.dataset import PARTS
+from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, groups_of, with_split
+from mlpsim.data.settings import DataSettings
+from mlpsim.errors import InputError
+
+NO_FOLD = -1
+_TEST = PARTS.index("test")
+
+
+def stratified_folds(classes: NDArray[Any], count: int) -> NDArray[np.int64]:
+    """Each class in runs, as evenly as whole numbers allow. Shuffle first for a random cut."""
+    _, first, places = np.unique(classes, return_index=True, return_inverse=True)
+    places = np.argsort(np.argsort(first))[places]  # classes in order of appearance
+    dealt = np.arange(len(classes)) % count
+    folds = np.empty(len(classes), np.int64)
+    for place in range(len(first)):
+        folds[places == place] = np.sort(dealt[np.sort(places) == place])
+    return folds
+
+
+def grouped_folds(groups: NDArray[Any], count: int) -> NDArray[np.int64]:
+    """The largest group first, each to the fold that is smallest so far."""
+    _, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    held, fold_of = np.zeros(count), np.empty(len(sizes), np.int64)
+    for group in np.argsort(sizes, kind="stable")[::-1]:
+        fold_of[group] = held.argmin()
+        held[fold_of[group]] += sizes[group]
+    return fold_of[places]
+
+
+def folds_of(problem: Problem, settings: DataSettings, count: int) -> NDArray[np.int64]:
+    """For each example its fold. The test examples have none."""
+    rows = np.flatnonzero((problem.split != UNUSED) & (problem.split != _TEST))
+    rows = np.random.default_rng(settings.data_seed).permutation(rows)
+    folds = np.full(len(problem.split), NO_FOLD)
+    groups = groups_of(problem.dataset, settings)
+    available = len(rows) if groups is None else len(np.unique(groups[rows]))
+    if available < count:
+        what = "examples" if groups is None else f"values of {settings.group_by}"
+        raise InputError(f"There are {available} {what} outside the test set, too few for {count} folds.")
+    if groups is None:
+        folds[rows] = stratified_folds(_strata(problem)[rows], count)
+    else:
+        folds[rows] = grouped_folds(groups[rows], count)
+    return folds
+
+
+def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int64], fold: int) -> Problem:
+    """The fold takes the test set's place. The rest is shared out as before, and alone fits the scaling."""
+    rest = np.flatnonzero((folds != NO_FOLD) & (folds != fold))
+    shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
+    split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
+    groups = groups_of(problem.dataset, settings)
+    if groups is None:
+        split[rest] = splits.stratified(_strata(problem)[rest], shares, settings.data_seed)
+    else:
+        split[rest] = splits.grouped(groups[rest], shares, settings.data_seed)
+    truth = problem.truth if problem.coding.classes else None
+    split[
+        splits.beyond_share(np.flatnonzero(split == 0), truth, settings.train_share, settings.data_seed)
+    ] = SET_ASIDE
+    return with_split(problem, split, settings)
+
+
+def _strata(problem: Problem) -> NDArray[Any]:
+    return problem.truth if problem.coding.classes else np.zeros(len(problem.split))

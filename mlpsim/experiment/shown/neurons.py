@@ -1,0 +1,16 @@
+"""The views of neurons, and their options."""
+
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.shown.rows import Rows
+from mlpsim.settings import Settings
+
+VIEWS: dict[str, tuple[str | None, str]] = {}
+
+
+class NeuronOptions(Settings):
+    pass
+
+
+def train_rows(run: Run) -> Rows | None:
+    """The Train tab for a run of this subject; None for any other."""
+    return None

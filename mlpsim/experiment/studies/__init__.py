@@ -1,0 +1,1 @@
+"""Many runs at once: sweeps, repeats and cross-validation. They keep scores, not networks."""

@@ -1,0 +1,142 @@
+"""What a study asks, and what it has found so far."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.history import History
+from mlpsim.experiment.setup import PATH_KEYS
+
+MOST_RUNS = 20_000
+_NOT_VARIED = (*PATH_KEYS, "seed")
+# These change what the outputs aim at, so that squared errors cannot be compared.
+_RECODING = {"method", "targets", "output_activation", "output_per_class", "target", "versus"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    base: Experiment
+    vary: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each setting, with its values as text
+    folds: int = 0  # none
+    seeds: int = 1
+
+    @classmethod
+    def of(
+        cls, base: Experiment, vary: Mapping[str, Sequence[Any]], folds: int = 0, seeds: int = 1
+    ) -> "Plan":
+        """Raises InputError for one that cannot be carried out."""
+        texts = []
+        for key, values in vary.items():
+            if key not in base.controls():
+                raise unknown_name("setting", key, base.controls())
+            if key in _NOT_VARIED:
+                raise InputError(
+                    f"'{key}' cannot be varied." + " Ask for more seeds instead." * (key == "seed")
+                )
+            if not (
+                distinct := tuple(dict.fromkeys(base.updated({key: value}).text(key) for value in values))
+            ):
+                raise InputError(f"Give {key} some values to try.")
+            texts.append((key, distinct))
+        if folds < 0 or folds == 1 or seeds < 1:
+            raise InputError("A study needs at least one seed, and cross-validation at least two folds.")
+        count = int(np.prod([len(values) for _, values in texts], dtype=object)) * max(folds, 1) * seeds
+        if count > MOST_RUNS:
+            raise InputError(
+                f"That is {count:,} runs, and the limit is {MOST_RUNS:,}. Try fewer values or seeds."
+            )
+        return cls(base, tuple(texts), folds, seeds)
+
+    @cached_property
+    def rows(self) -> list[dict[str, str]]:
+        """Each combination of the varied settings. The last one changes fastest."""
+        keys = [key for key, _ in self.vary]
+        return [dict(zip(keys, each, strict=True)) for each in itertools.product(*(v for _, v in self.vary))]
+
+    def cells(self) -> Iterator[tuple[int, int, int]]:
+        """Row, fold and seed, in an order that fills all rows evenly."""
+        for repeat, fold, row in itertools.product(
+            range(self.seeds), range(max(self.folds, 1)), range(len(self.rows))
+        ):
+            yield row, fold, (self.base.seed + repeat) % 2**32
+
+    @property
+    def run_count(self) -> int:
+        return len(self.rows) * max(self.folds, 1) * self.seeds
+
+    def describe(self) -> str:
+        parts = [" × ".join(self.base.controls()[key].label for key, _ in self.vary)]
+        parts += [f"{self.folds} folds" * bool(self.folds), f"{self.seeds} seeds" * (self.seeds > 1)]
+        return ", ".join(filter(None, parts)) or "One run"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    row: int
+    fold: int
+    seed: int
+    scores: NDArray[np.float64]  # of the kept weights, as in Scores; "validation" is the fold if there is one
+    history: History  # thinned; within a fold, its validation curve is that of the early-stopping examples
+    stop_reason: str
+    seconds: float
+
+
+class Spread(NamedTuple):
+    mean: float
+    sd: float  # NaN for a single run
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    plan: Plan
+    trials: tuple[Trial, ...] = ()  # in the order of the plan, however they finished
+    notes: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return len(self.trials) == self.plan.run_count
+
+    @cached_property
+    def held_out(self) -> bool:
+        """False where all examples are for training, which is then all that can be compared."""
+        return any(np.isfinite(trial.scores[2]) for trial in self.trials)
+
+    @property
+    def usual_measure(self) -> str:
+        recoded = _RECODING & {key for key, _ in self.plan.vary}
+        return "accuracy" if recoded and all(np.isfinite(t.scores[1]) for t in self.trials) else "error"
+
+    def of_row(self, row: int) -> list[Trial]:
+        return self._by_row.get(row, [])
+
+    def values(self, row: int, measure: str, training: bool = False) -> dict[tuple[int, int], float]:
+        """The error or accuracy of each run, by its fold and seed."""
+        place = (0 if training or not self.held_out else 2) + (measure == "accuracy")
+        return {(trial.fold, trial.seed): float(trial.scores[place]) for trial in self.of_row(row)}
+
+    def spread(self, row: int, measure: str, training: bool = False) -> Spread:
+        values = np.array(list(self.values(row, measure, training).values()))
+        with np.errstate(all="ignore"):
+            return Spread(
+                float(values.mean()) if len(values) else np.nan,
+                float(values.std(ddof=1)) if len(values) > 1 else np.nan,
+            )
+
+    def best_row(self, measure: str) -> int | None:
+        sign = 1 if measure == "error" else -1
+        means = {row: sign * self.spread(row, measure).mean for row in sorted(self._by_row)}
+        return min((row for row in means if np.isfinite(means[row])), key=means.__getitem__, default=None)
+
+    @cached_property
+    def _by_row(self) -> dict[int, list[Trial]]:
+        rows: dict[int, list[Trial]] = {}
+        for trial in self.trials:
+            rows.setdefault(trial.row, []).append(trial)
+        return rows

@@ -1,0 +1,57 @@
+"""A study as plain data, for JSON and CSV."""
+
+import math
+from typing import Any
+
+from mlpsim.experiment.studies.statistics import compare
+from mlpsim.experiment.studies.study import Study
+
+
+def row_name(study: Study, row: int) -> str:
+    return (
+        ", ".join(f"{key.replace('_', ' ')} {text}" for key, text in study.plan.rows[row].items()) or "as set"
+    )
+
+
+def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
+    """What `mlpsim study --json` prints."""
+    plan, measure = study.plan, measure or study.usual_measure
+    best = study.best_row(measure)
+    rows = []
+    for row, texts in enumerate(plan.rows):
+        found = None if best is None or row == best else compare(study, row, best, measure)
+        rows.append(
+            {
+                "settings": plan.base.updated(texts).model_dump(mode="json", include=set(texts)),
+                "runs": len(study.of_row(row)),
+                "diverged": sum(trial.stop_reason == "diverged" for trial in study.of_row(row)),
+                "train": _scores(study, row, training=True),
+                "validation": _scores(study, row, training=False) if study.held_out else None,
+                "against_best": found
+                and {
+                    "difference": _finite(found.difference),
+                    "interval": found.interval,
+                    "p_value": found.p_value,
+                },
+            }
+        )
+    return {
+        "rows": rows,
+        "best": best,
+        "measure": measure,
+        "folds": plan.folds,
+        "seeds": plan.seeds,
+        "notes": list(study.notes),
+    }
+
+
+def _scores(study: Study, row: int, training: bool) -> dict[str, float | None]:
+    return {
+        f"{measure}_{name}": _finite(value)
+        for measure in ("error", "accuracy")
+        for name, value in study.spread(row, measure, training)._asdict().items()
+    }
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None

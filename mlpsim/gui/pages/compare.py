@@ -1,0 +1,5 @@
+"""The Compare tab."""
+
+from mlpsim.gui.pages.page import Absence, Page
+
+PAGE = Page(lambda _: Absence("", ()))

@@ -1,0 +1,1 @@
+"""The views of restarts, committees and boosting."""

@@ -1,0 +1,1 @@
+"""The views of annealing and of per-weight rates."""

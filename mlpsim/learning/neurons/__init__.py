@@ -1,0 +1,1 @@
+"""Single neurons, and the first rules by which they learned."""
