@@ -1,10 +1,13 @@
 """Pruning a run: removing weights, putting them back, retraining, and the loop that does both."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
@@ -21,7 +24,7 @@ BITE = 0.2  # the share of the remaining weights that one round of the loop take
 MOST_LOST_ACCURACY, MOST_ERROR_GROWTH = 0.01, 1.2  # before pruning is said to hurt
 REFITTING_EPOCHS = 100
 _PRUNED = "pruned"
-_GONE = "pruned_weights"  # in a state's memory
+_COUNTED = re.compile(rf"{_PRUNED} (\d+) weights?")  # the mark on a sparse network
 
 
 class Stop(NamedTuple):
@@ -55,15 +58,25 @@ def is_trained(run: Run) -> bool:
 
 
 def removed(run: Run) -> int:
-    network = run.final_network
-    if run.method.chosen_inputs(run.state, network) is not None:  # most of its holes never were weights
-        return int(run.state.memory.get(_GONE, 0))
-    return int((~flat.existing(network)).sum())
+    if _is_sparse(run):
+        return max(
+            (int(found[1]) for mark in run.marks if (found := _COUNTED.fullmatch(mark.text))), default=0
+        )
+    return int((~flat.existing(run.final_network)).sum())
 
 
 def original(run: Run) -> int:
     """The weights before any pruning, biases aside."""
     return removed(run) + int(flat.removable(run.final_network).sum())
+
+
+def never_wired(run: Run) -> flat.Mask:
+    """The holes that are no work of pruning: C2FS gives a unit only the inputs that it has chosen."""
+    network = run.final_network
+    if not _is_sparse(run):
+        return np.zeros(len(flat.existing(network)), np.bool_)
+    first = past_of(run).first.network
+    return ~flat.existing(first if first.sizes == network.sizes else study_of(run).network)
 
 
 def share_removed(run: Run) -> float:
@@ -116,7 +129,7 @@ def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -
         with one_thread():
             objective = _study(run).objective
             network = refitted(run.final_network, run.problem, objective, epochs, run.keeps_best, report)
-        after = _counting(run.with_network("retrained", network), removed(run))
+        after = run.with_network("retrained", network)
     share = share_removed(after)
     stops = (*(stop for stop in past.stops if stop.share < share), Stop(share, kept_scores(after)))
     _PASTS[after.state] = Past(past.first, stops, past.order)
@@ -170,6 +183,11 @@ def apply(workspace: Workspace, change: Callable[[Run], Run], gesture: object = 
         workspace.locked = locked
 
 
+def _is_sparse(run: Run) -> bool:
+    """Whether it had holes before any pruning, so that counting them tells nothing."""
+    return run.method.chosen_inputs(run.state, run.final_network) is not None
+
+
 def _study(run: Run) -> Study:
     cross_entropy = run.experiment.method == "backprop" and run.experiment.cross_entropy
     return Study(run.final_network, run.problem, cross_entropy, run.experiment.seed, removed(run))
@@ -200,16 +218,10 @@ def _cut(run: Run, order: str, count: int, report: Report) -> Run:
     if count <= study.gone:
         return run
     network = study.order(order, report).applied(study.network, count - study.gone)
-    after = _counting(run.with_network(f"{_PRUNED} {count / study.original:.0%}", network), count)
+    amount = f"{count} weight{'s' * (count > 1)}" if _is_sparse(run) else f"{count / study.original:.0%}"
+    after = run.with_network(f"{_PRUNED} {amount}", network)
     _PASTS[after.state] = past_of(run)._replace(order=order, uncut=run)
     return after
-
-
-def _counting(run: Run, gone: int) -> Run:
-    if run.method.chosen_inputs(run.state, run.final_network) is None:
-        return run
-    state = replace(run.state, memory={**run.state.memory, _GONE: gone})
-    return run.intervened(run.marks[-1].text, state)
 
 
 def _forgetting_best(run: Run) -> Run:

@@ -38,7 +38,7 @@ def diagonal(network: Network, objective: Objective, report: Report = no_report)
         bends = sum((each**2 for each in slopes), np.zeros(1))
         for total, x, units in zip(totals, sources, _among_units(network), strict=True):
             total += bends[:, units].T @ x**2
-    return flat.joined(totals) / len(objective.inputs)
+    return np.asarray(flat.joined(totals) / len(objective.inputs))
 
 
 def saliencies(network: Network, objective: Objective, report: Report = no_report) -> Floats:
@@ -52,9 +52,8 @@ def hessian(
     """The mean of JᵀJ, for the weights at `places`."""
     units, columns, start = [], [], 0
     for layer, own in zip(network.layers, _among_units(network), strict=True):
-        unit, column = np.indices(layer.weights.shape)
-        units.append(unit + own.start)
-        columns.append(column + start)
+        units.append(np.repeat(np.arange(own.start, own.stop), layer.fan_in + 1))
+        columns.append(np.tile(start + np.arange(layer.fan_in + 1), layer.units))
         start += layer.fan_in + 1
     into, out_of = flat.joined(units)[places], flat.joined(columns)[places]
     total = np.zeros((len(places), len(places)))

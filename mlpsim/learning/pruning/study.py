@@ -94,7 +94,8 @@ class Study:
         order, objective = self.order(name, portion(report, 0, ranking)), self.objective
         costs = self.saliencies()[order.places] if order.costs is None else order.costs
         counts = np.unique(np.linspace(0, len(costs), _POINTS).round()).astype(int)
-        scores, measured = [], []
+        scores: list[Scores] = []
+        measured = []
         for count in counts.tolist():
             report(ranking + (1 - ranking) * len(scores) / len(counts))
             network = order.applied(self.network, count)

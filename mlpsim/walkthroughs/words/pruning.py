@@ -56,6 +56,11 @@ def _predicted_error(workspace: Workspace) -> float:
     return before + float(study.saliencies()[~flat.existing(run.final_network)].sum())
 
 
+def _saliency_error(workspace: Workspace) -> float:
+    run = workspace.run
+    return pruning.kept_scores(pruning.removed_to(run, "obd", pruning.removed(run))).train_error
+
+
 def _inputs_used(workspace: Workspace) -> int:
     network = workspace.run.final_network
     return int(flat.fan_out(network)[: network.inputs].astype(bool).sum())
@@ -75,6 +80,9 @@ MEASURES = {
     ),
     "predicted_error": Measure(
         "The training error that the saliencies of the weights just removed predict", _predicted_error
+    ),
+    "saliency_error": Measure(
+        "The training error, had those weights been chosen by saliency", _saliency_error
     ),
     "inputs_used": Measure("Inputs that still have a weight", _inputs_used),
 }

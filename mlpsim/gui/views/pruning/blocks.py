@@ -30,18 +30,24 @@ def unit_names(model: Model) -> list[str]:
     return [name for layer in range(len(network.layers)) for name in model.unit_names(layer)]
 
 
-def blocks_of(model: Model) -> list[Block]:
+def blocks_of(model: Model, never_wired: flat.Mask) -> list[Block]:
     """A block for each layer; or where layers are skipped, one for them all. Pixels get their own."""
     network, pictured = model.network, model.image_size if model.scaling.axes is None else None
     inputs, outputs = network.inputs, network.places[-1]
     names = [*model.scaled_names, *unit_names(model)]
     units = [Unit(index, n) for index, layer in enumerate(network.layers) for n in range(layer.units)]
-    own = flat.matrices(network, np.arange(sum(each.size for each in network.weights)))
+    own = flat.matrices(network, np.where(never_wired, UNCONNECTED, np.arange(len(never_wired))))
 
     def block(places: NDArray[np.intp], rows: slice, sources: slice) -> Block:
         size = pictured if (sources.start, sources.stop) == (0, inputs) else None
+        used = (places != UNCONNECTED).any(axis=0)
+        shown = np.flatnonzero(used | bool(size) | (not used.any()))
         return Block(
-            places, units[rows.start - inputs : rows.stop - inputs], names[rows], names[sources], size
+            places[:, shown],
+            units[rows.start - inputs : rows.stop - inputs],
+            names[rows],
+            [names[sources.start + column] for column in shown],
+            size,
         )
 
     if network.is_layered:

@@ -52,7 +52,8 @@ class _Maps(Canvas):
     def present(self, frame: Frame) -> None:
         super().present(frame)
         self.study, self.network = study_for(self), frame.run.final_network
-        self.blocks = blocks_of(frame.run.model())
+        self.wired = ~pruning.never_wired(frame.run)
+        self.blocks = blocks_of(frame.run.model(), ~self.wired)
         self.saliencies = self.study.saliencies() if self.study.knows("saliencies") else None
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
@@ -78,7 +79,7 @@ class _Maps(Canvas):
             if min(own.width(), own.height()) > 2:
                 (self._draw_pictures if block.image_size else self._draw_matrix)(sketch, index, block, own)
         left = self.draw_legend(sketch, QPointF(self.area.right() - 2, self.area.bottom() - 8))
-        if self.holes.any() and left > 75:
+        if (self.holes & self.wired).any() and left > 75:
             hole_key(sketch, QPointF(left - 12, self.area.bottom() - 8))
 
     def _draw_pictures(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
@@ -88,7 +89,7 @@ class _Maps(Canvas):
         named = rects[0].width() >= 44
         rects = rects if named else tile_rects(len(block.units), width / height, room, 0)
         for row, rect in enumerate(rects):
-            self._draw_cells(sketch, rect, block.places[row].reshape(height, width))
+            self._draw_cells(sketch, rect, block.places[row].reshape(height, width), is_picture=True)
             if named:
                 sketch.text(QRectF(rect.left(), rect.bottom() + 1, rect.width(), 13), block.unit_names[row])
             self._add_spot(sketch, index, row, rect, (height, width))
@@ -124,18 +125,22 @@ class _Maps(Canvas):
                     QPointF(middle, rect.bottom() + 3), shortened(name, length, 10), length, 10
                 )
 
-    def _draw_cells(self, sketch: Sketch, rect: QRectF, places: flat.Places) -> None:
+    def _draw_cells(
+        self, sketch: Sketch, rect: QRectF, places: flat.Places, is_picture: bool = False
+    ) -> None:
         assert self.shades is not None
         connected = places != UNCONNECTED
         holes = self.holes[places] & connected
         sketch.image(rect, scale.heatmap(self.shades[places] * connected, 1, holes))
         cross_out(sketch, rect, holes)
         wide, high = rect.width() / places.shape[1], rect.height() / places.shape[0]
-        for row in np.flatnonzero(~connected.all(axis=1)).tolist():  # the stairs of a cascade
+        for row in np.flatnonzero(
+            ~connected.all(axis=1) & (not is_picture)
+        ).tolist():  # the stairs of a cascade
             for start, stop in np.flatnonzero(np.diff(np.r_[0, ~connected[row], 0])).reshape(-1, 2).tolist():
                 gap = QRectF(rect.left() + start * wide, rect.top() + row * high, (stop - start) * wide, high)
-                sketch.box(gap.adjusted(0, -1, 1, 0), theme.colors.card)
-        if connected.all() and rect.width() > 20:
+                sketch.box(gap.adjusted(0, -0.5, 0.5, 0), theme.colors.card)
+        if (connected.all() or is_picture) and rect.width() > 20:
             sketch.box(rect, edge=theme.colors.border)
 
     def _add_spot(self, sketch: Sketch, index: int, row: int, rect: QRectF, shape: tuple[int, int]) -> None:
