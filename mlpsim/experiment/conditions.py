@@ -10,6 +10,7 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.methods import METHODS
 
 
 def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
@@ -19,6 +20,11 @@ def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
 
 def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
     return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
+
+
+def _rule(experiment: Experiment) -> str:
+    """A rule left over from another method hides nothing in one that has no choice of rule."""
+    return experiment.rule if "rule" in METHODS[experiment.method].uses else "momentum"
 
 
 # The name, how to finish "It applies only …", and the test.
@@ -55,7 +61,15 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         lambda e, p: e.first_weights != "fan-in",
     ),
     "backprop": ("to backpropagation", lambda e, p: e.method == "backprop"),
-    "batches": ("to batches", lambda e, p: e.batch != 1),
+    "plain descent": ("to plain descent (rule momentum)", lambda e, p: _rule(e) == "momentum"),
+    "delta-bar-delta": ("to delta-bar-delta", lambda e, p: _rule(e) == "delta-bar-delta"),
+    "growing steps": ("to Rprop and quickprop", lambda e, p: _rule(e) in ("rprop", "quickprop")),
+    "a rate": ("to rules other than Rprop", lambda e, p: _rule(e) != "rprop"),
+    "momentum": (
+        "to plain descent and delta-bar-delta",
+        lambda e, p: _rule(e) in ("momentum", "delta-bar-delta"),
+    ),
+    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e) != "momentum"),
     "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
 }
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.run import Run
 
 
@@ -44,11 +45,13 @@ def caution(run: Run) -> str:
 
 def _cures(run: Run) -> str:
     settings = run.experiment
-    cures = [f"a learning rate of {safer_rate(run):g}"]
-    if settings.momentum > 0.9:
-        cures.append("less momentum")
-    if settings.batch != 1 and settings.batch_gradient == "sum":
-        cures.append("the mean gradient of a batch")
+    likely = [
+        ("rate", True, f"a learning rate of {safer_rate(run):g}"),
+        ("rate_gain", settings.rate_gain > 0, f"a rate gain of {settings.rate_gain / 10:g}"),
+        ("momentum", settings.momentum > 0.9, "less momentum"),
+        ("batch_gradient", settings.batch_gradient == "sum", "the mean gradient of a batch"),
+    ]
+    cures = [cure for key, suspect, cure in likely if suspect and not why_unused(key, run)]
     if settings.scale != "standardize" and np.abs(run.problem.train.inputs).max() > 5:
         cures.append("standardized inputs")
-    return " or ".join(cures)
+    return " or ".join(cures) or "smaller first weights"

@@ -1,13 +1,14 @@
 """Backpropagation as a method: its first state, and the engine that takes a state further."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning import readable
+from mlpsim.learning import readable, rule_memory
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.method import Method
 from mlpsim.learning.settings import BackpropSettings
@@ -43,11 +44,16 @@ class Backprop(Method):
     def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
         return stop_reason(state, limits(settings, problem))
 
+    def with_network(
+        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+    ) -> State:
+        return replace(super().with_network(state, network, problem, settings), memory={})
+
     def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         shapes = [weights.shape for weights in state.network.weights]
         others = (state.latest.network.weights, state.best.network.weights, state.last_steps)
         same = all(shapes == [array.shape for array in arrays] for arrays in others)
-        return same and len(shapes) == len(settings.hidden) + 1
+        return same and len(shapes) == len(settings.hidden) + 1 and rule_memory.fits(state, settings)
 
 
 def at_rest(network: Network, problem: Problem) -> State:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Part, Problem
+from mlpsim.learning import rule_memory
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
     Checkpoint,
@@ -29,10 +30,11 @@ LINE = 16  # floats in a cache line; rows that start on one load at full speed
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
     limit = limits(settings, problem)
-    if stop_reason(state, limit):
+    if stop_reason(state, limit) or steps <= 0:
         return state, np.empty((0, 4))
     layout, count, coding = _Layout(state.network), len(problem.train), problem.coding
     net = layout.net(state)
+    adapter = layout.adapter(state, settings) if settings.adaptive else None
     progress = kernels.Progress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
         best_scores=np.array(state.best.scores),
@@ -47,6 +49,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         _examples(problem.train, problem),
         _examples(problem.validation, problem),
         _recipe(settings, problem),
+        adapter,
         kernels.Judge(scale, np.float32(coding.cut), *limit),
         progress,
         noise_pool(int(net.width)),
@@ -66,7 +69,8 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     if not sound:
         return fallen_back(latest, best), curves
     network = layout.network(net.weights) if position else latest.network
-    return State(network, layout.unpack(net.last_step), position, latest, best), curves
+    memory = layout.memory(adapter, settings) if adapter else {}
+    return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves
 
 
 class _Layout:
@@ -98,6 +102,14 @@ class _Layout:
             deltas=_aligned(kernels.BLOCK * width),
             width=np.uint64(width),
         )
+
+    def adapter(self, state: State, settings: BackpropSettings) -> kernels.Adapter:
+        slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)
+        return kernels.Adapter(*settings.adaptation, self.pack(slopes), self.pack(rates))
+
+    def memory(self, adapter: kernels.Adapter, settings: BackpropSettings) -> dict[str, Any]:
+        slopes, rates = self.unpack(adapter.slopes), self.unpack(adapter.rates)
+        return rule_memory.remembered(settings, slopes=slopes, rates=rates)
 
     def pack(self, matrices: Sequence[NDArray[Any]]) -> Vector:
         flat = _aligned(self.size)
@@ -139,7 +151,7 @@ def _recipe(settings: BackpropSettings, problem: Problem) -> kernels.Recipe:
         l2=l2,
         cross_entropy=settings.cross_entropy,
         batch=settings.batch_size(len(problem.train)),
-        batch_mean=settings.batch_gradient == "mean",
+        batch_mean=settings.batch_mean,
         shuffle=settings.shuffle,
         noise=np.float32(settings.noise),
         weight_noise=np.float32(settings.weight_noise),

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from mlpsim.network.adaptive import RULES, Adaptation
 from mlpsim.network.backprop import Descent
 from mlpsim.network.settings import NetworkSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, Control, Effect
@@ -38,8 +39,37 @@ class BackpropSettings(NetworkSettings):
             "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
             Effect.LIVE,
             slider=(0.001, 3),
+            needs=("a rate",),
         ),
     ] = 0.3
+    rate_gain: Annotated[
+        float,
+        Field(ge=0, le=1000),
+        AS_DECIMAL,
+        Control(
+            "Rate gain",
+            "Each weight starts at the learning rate, and adds this to its own, κ, in each epoch that its "
+            "slope keeps its sign. Try 0.05 to 1, or less with summed gradients.",
+            Effect.LIVE,
+            slider=(0.001, 3),
+            needs=("delta-bar-delta",),
+            place="Learning",
+        ),
+    ] = 0.3
+    slope_decay: Annotated[
+        float,
+        Field(ge=0, lt=1),
+        AS_DECIMAL,
+        Control(
+            "Slope decay",
+            "This share of each weight is added to its slope. Without it, steps that keep growing can "
+            "leave a unit stuck at the flat end of its curve. Try 0.00001 to 0.0001.",
+            Effect.LIVE,
+            slider=(1e-6, 0.01),
+            needs=("growing steps",),
+            place="Learning more",
+        ),
+    ] = 1e-5
     momentum: Annotated[
         float,
         Field(ge=0, lt=1),
@@ -49,6 +79,7 @@ class BackpropSettings(NetworkSettings):
             "The share of the last step that is added to this one, α. Try 0 to 0.9.",
             Effect.LIVE,
             slider=(0, 0.99),
+            needs=("momentum",),
         ),
     ] = 0.3
     decay: Annotated[
@@ -80,6 +111,7 @@ class BackpropSettings(NetworkSettings):
             "Update",
             "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
             Effect.LIVE,
+            needs=("plain descent",),
         ),
     ] = 1
     batch_gradient: Annotated[
@@ -90,7 +122,7 @@ class BackpropSettings(NetworkSettings):
             "The mean over a batch keeps one rate usable at any batch size. Published rates assume the sum.",
             Effect.LIVE,
             choices={"mean": "mean", "sum": "sum"},
-            needs=("batches",),
+            needs=("batches", "a rate"),
         ),
     ] = "mean"
     shuffle: Annotated[
@@ -99,7 +131,7 @@ class BackpropSettings(NetworkSettings):
             "Shuffle",
             "Presents the examples in a new order each epoch, rather than as they were read.",
             Effect.LIVE,
-            needs=("several updates",),
+            needs=("plain descent", "several updates"),
         ),
     ] = True
     momentum_form: Annotated[
@@ -111,6 +143,7 @@ class BackpropSettings(NetworkSettings):
             "whose steps at α = 0.9 are ten times smaller.",
             Effect.LIVE,
             choices={"classic": "classic", "averaged": "averaged"},
+            needs=("momentum",),
         ),
     ] = "classic"
     l2: Annotated[
@@ -202,9 +235,27 @@ class BackpropSettings(NetworkSettings):
     ] = 1
 
     @property
+    def adaptive(self) -> bool:
+        """Whether the rule gives each weight a step of its own, once an epoch."""
+        return self.rule != "momentum"
+
+    @property
     def descent(self) -> Descent:
-        damping = 1 - self.momentum if self.momentum_form == "averaged" else 1
+        damping = 1 if self.rule == "quickprop" else self._damping  # it has no momentum to average with
         return Descent(self.rate * damping, self.momentum, self.decay, self.l2)
 
+    @property
+    def adaptation(self) -> Adaptation:
+        return Adaptation(RULES[self.rule], self.rate_gain, self._damping, self.slope_decay)
+
+    @property
+    def batch_mean(self) -> bool:
+        """Rprop sees only signs, so the choice is hidden, and must not act through the penalties."""
+        return self.batch_gradient == "mean" or self.rule == "rprop"
+
+    @property
+    def _damping(self) -> float:
+        return 1 - self.momentum if self.momentum_form == "averaged" else 1.0
+
     def batch_size(self, examples: int) -> int:
-        return examples if self.batch == "all" else min(self.batch, examples)
+        return examples if self.batch == "all" or self.adaptive else min(self.batch, examples)

@@ -9,11 +9,12 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from mlpsim.network.jit import Vector, compiled, inlined
+from mlpsim.network.kernel_adaptive import Adapter, adapt
 from mlpsim.network.kernel_backprop import BLOCK, LAYER, TINY, Net, Recipe, backward, descend, forward, gather
 from mlpsim.network.kernel_randomness import add_noise, arrange, copy_shifted, draw, mix
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE
 
-__all__ = ["BLOCK", "LAYER", "Examples", "Judge", "Net", "Progress", "Recipe", "Vector", "train"]
+__all__ = ["BLOCK", "LAYER", "Adapter", "Examples", "Judge", "Net", "Progress", "Recipe", "Vector", "train"]
 
 
 class Examples(NamedTuple):
@@ -75,13 +76,20 @@ def _present(net: Net, base: u64, x: Vector, recipe: Recipe, pool: Vector, epoch
 
 @inlined
 def _learn_batch(
-    net: Net, data: Examples, recipe: Recipe, pool: Vector, progress: Progress, start: int, stop: int
+    net: Net,
+    data: Examples,
+    recipe: Recipe,
+    adapter: Adapter | None,
+    pool: Vector,
+    progress: Progress,
+    start: int,
+    stop: int,
 ) -> None:
     epoch, weights = progress.place[0], net.weights
     if recipe.weight_noise:
         _shake(net, recipe.weight_noise, pool, draw(recipe.seed, WEIGHT_NOISE, epoch, start))
         weights = net.noisy
-    if stop - start > 1:
+    if adapter is not None or stop - start > 1:
         for i in range(len(net.gradient)):
             net.gradient[i] = 0
     for first in range(start, stop, BLOCK):
@@ -93,9 +101,13 @@ def _learn_batch(
         for row in range(rows):
             targets = data.targets[progress.order[first + row]]
             backward(net, weights, u64(row) * net.width, targets, recipe.cross_entropy)
-        if stop - start > 1:
+        if adapter is not None or stop - start > 1:
             gather(net, rows)
-    descend(net, recipe, stop - start)
+    # numba compiles a kernel for each case. A test at run time would slow small networks by a third.
+    if adapter is None:
+        descend(net, recipe, stop - start)
+    else:
+        adapt(net, recipe, adapter, stop - start)
 
 
 @inlined
@@ -134,6 +146,7 @@ def train(
     training: Examples,
     validation: Examples,
     recipe: Recipe,
+    adapter: Adapter | None,
     judge: Judge,
     progress: Progress,
     pool: Vector,
@@ -145,7 +158,7 @@ def train(
         arrange(progress.order, recipe.shuffle, recipe.seed, place[0])
         while steps > 0 and place[1] < count:
             stop = min(place[1] + recipe.batch, count)
-            _learn_batch(net, training, recipe, pool, progress, place[1], stop)
+            _learn_batch(net, training, recipe, adapter, pool, progress, place[1], stop)
             steps -= stop - place[1]
             place[1] = stop
         if not _all_finite(net.weights):

@@ -16,6 +16,7 @@ from mlpsim.network.network import Layer, Network
 WIDTH, HEIGHT = 5, 4
 TRAINING = 23  # a prime, so that every mini-batch leaves a ragged end
 EPOCH = TRAINING
+ADAPTIVE = ("delta-bar-delta", "rprop", "quickprop")
 
 
 def compiled(*arguments):
@@ -104,6 +105,8 @@ def assert_same(one, other, tolerance=0.0):
         networks = (state.network, state.latest.network, state.best.network)
         yield from (flat(network.weights) for network in networks)
         yield from (flat(state.last_steps), state.latest.scores, state.best.scores)
+        if run.experiment.method == "backprop":  # other methods also remember text
+            yield from (state.memory[key] for key in sorted(state.memory))
         yield from (run.history.epochs, run.history.scores)
 
     assert place(one) == place(other)

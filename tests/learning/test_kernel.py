@@ -12,6 +12,7 @@ from mlpsim.learning.settings import BackpropSettings
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Network
 from tests.learning.support import (
+    ADAPTIVE,
     EPOCH,
     assert_same,
     cascade,
@@ -26,6 +27,14 @@ from tests.learning.support import (
 HIDDEN = [name for name in ACTIVATIONS if name != "softmax"]
 REGRESSION = {"target": "number", "output_activation": "linear", "rate": 0.02}
 NOISY = {"noise": 0.2, "weight_noise": 0.05, "shift": 1, "decay": 0.002, "l2": 0.003}
+WITH_A_RULE = [
+    {"epochs": 8},
+    {**NOISY, "hidden": "6,5"},
+    {"batch": 5, "batch_gradient": "sum", "rate": 0.05},
+    {"momentum": 0.9, "momentum_form": "averaged"},
+    {"first_weights": "zero-first", "output_activation": "softmax"},
+    REGRESSION,
+]
 OPTIONS = [
     {},
     {"seed": 2**32 - 1},
@@ -66,9 +75,14 @@ OPTIONS = [
     {"first_weights": "zero-first"},
     *({"scale": scale} for scale in ("center", "standardize", "pca", "whiten")),
     {"scale": "whiten", "components": 4},
+    *({"rule": rule, **more} for rule in ADAPTIVE for more in WITH_A_RULE),
+    {"rule": "delta-bar-delta", "rate_gain": 2},
+    {"rule": "rprop", "slope_decay": 0.01},
+    {"rule": "quickprop", "slope_decay": 0.01},
     REGRESSION,
     {**REGRESSION, "hidden": 0, "batch": 5},
 ]
+UPDATES = [{"batch": 1}, {"batch": 5}, *({"rule": rule} for rule in ADAPTIVE)]
 STOPS = [
     ({"epochs": 4}, "epochs"),
     ({"patience": 2, "rate": 2}, "patience"),
@@ -111,15 +125,15 @@ def test_in_the_middle_of_an_epoch(batch):
     assert assert_engines_agree(start(batch=batch, **NOISY), [EPOCH + 9]).state.position in (9, 10)
 
 
-@pytest.mark.parametrize("batch", [1, 5])
-def test_a_cascade(batch):
+@pytest.mark.parametrize("updates", UPDATES, ids=str)
+def test_a_cascade(updates):
     network = cascade(20, 3, ["tanh", "gaussian", "sigmoid", "sigmoid"])
-    assert_engines_agree(with_network(start(batch=batch, **NOISY), network))
+    assert_engines_agree(with_network(start(**updates, **NOISY), network))
 
 
-@pytest.mark.parametrize("batch", [1, 5])
-def test_frozen_weights_stay_and_the_rest_learn(batch):
-    run = start(batch=batch, **NOISY)
+@pytest.mark.parametrize("updates", UPDATES, ids=str)
+def test_frozen_weights_stay_and_the_rest_learn(updates):
+    run = start(**updates, **NOISY)
     hidden, output = run.state.network.layers
     learns = np.random.default_rng(0).random(hidden.weights.shape) < 0.5
     run = with_network(run, Network(20, (replace(hidden, learns=learns), output)))

@@ -1,0 +1,66 @@
+"""What delta-bar-delta, Rprop and quickprop keep in `State.memory`.
+
+For layer n, `slopes_n` and (but for quickprop) `rates_n` are shaped like its weights. Delta-bar-delta also
+notes the `rate` setting that its rates go with. The memory is empty until the first update, so that a rate
+chosen before then counts in full.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlpsim.learning.settings import BackpropSettings
+from mlpsim.learning.state import State
+from mlpsim.network.activations import Floats
+from mlpsim.network.rules import FIRST_SIZE
+
+_ARRAYS = {
+    "momentum": (),
+    "delta-bar-delta": ("slopes", "rates"),
+    "rprop": ("slopes", "rates"),
+    "quickprop": ("slopes",),
+}
+# Rprop moves all of a unit's weights at once, and 0.1 on each of 960 pixels would saturate it.
+_LARGEST_FIRST_MOVE = 10.0
+
+
+def slopes(state: State) -> list[Floats]:
+    """Each weight's last slope, or delta-bar-delta's running average of it."""
+    return _stored(state, "slopes") or [np.zeros_like(weights) for weights in state.network.weights]
+
+
+def rates(state: State, settings: BackpropSettings) -> list[Floats]:
+    """Each weight's learning rate, or Rprop's step size, as the next update will find it."""
+    stored = _stored(state, "rates")
+    if not stored:
+        return [np.full(x.weights.shape, _first_rate(x.fan_in, settings)) for x in state.network.layers]
+    change = settings.rate / state.memory.get("rate", settings.rate)  # so that the setting stays live
+    return [change * each for each in stored]
+
+
+def remembered(settings: BackpropSettings, **arrays: Sequence[Floats]) -> dict[str, Any]:
+    """The memory that holds those of `slopes` and `rates` that the rule needs."""
+    memory = {f"{name}_{n}": each for name in _ARRAYS[settings.rule] for n, each in enumerate(arrays[name])}
+    return {**memory, "rate": settings.rate} if settings.rule == "delta-bar-delta" else memory
+
+
+def fits(state: State, settings: BackpropSettings) -> bool:
+    weights, memory = state.network.weights, state.memory
+    model = remembered(settings, slopes=weights, rates=weights)
+    return not memory or (memory.keys() == model.keys() and all(_alike(memory[k], model[k]) for k in model))
+
+
+def _alike(found: object, model: Floats | float) -> bool:
+    if isinstance(model, np.ndarray):
+        return isinstance(found, np.ndarray) and found.dtype.kind == "f" and found.shape == model.shape
+    return isinstance(found, int | float) and 0 < found < np.inf
+
+
+def _stored(state: State, name: str) -> list[Floats]:
+    keys = [f"{name}_{n}" for n in range(len(state.network.layers))]
+    return [state.memory[key] for key in keys] if keys[0] in state.memory else []
+
+
+def _first_rate(fan_in: int, settings: BackpropSettings) -> float:
+    return min(FIRST_SIZE, _LARGEST_FIRST_MOVE / fan_in) if settings.rule == "rprop" else settings.rate

@@ -1,0 +1,62 @@
+"""The update rules for one weight: by hand, and the compiled ones against the readable."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from mlpsim.network import rules
+
+SLOPES = (-3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 3.0)
+
+
+@pytest.mark.parametrize(
+    ("slope", "last_slope", "last_step", "step"),
+    [
+        (2, 0, 0, -0.2),  # plain descent at first
+        (-1, 3, -0.4, 0.1),  # past the bottom: a quarter of the way back
+        (1, 3, -0.4, -0.1 - 0.2),  # short of it: on to the bottom, and downhill as well
+        (2.5, 3, -0.4, -0.25 - 0.8),  # the bottom is far: no more than twice the last step
+        (3, 3, -0.4, -0.3 - 0.8),
+        (-4, -3, 0.4, 0.4 + 0.8),  # the parabola has only a top
+    ],
+)
+def test_quickprop(slope, last_slope, last_step, step):
+    assert rules.quickprop(*np.array([slope, last_slope, last_step], float), 0.1) == pytest.approx(step)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ((5, 0, 0.1), (-0.1, 5, 0.1)),
+        ((-5, -1, 0.1), (0.12, -5, 0.12)),
+        ((5, -1, 0.1), (0, 0, 0.05)),
+        ((5, 1, 49), (-50, 5, 50)),
+        ((5, -1, 1e-6), (0, 0, 1e-6)),
+    ],
+)
+def test_rprop(before, after):
+    assert rules.rprop(*np.array(before, float)) == pytest.approx(after)
+
+
+@pytest.mark.parametrize(("average", "after"), [(1, (0.5, 1.3)), (-1, (0.2, -0.1)), (0, (0.4, 0.6))])
+def test_delta_bar_delta(average, after):
+    assert rules.delta_bar_delta(*np.array([2, average, 0.4]), 0.1) == pytest.approx(after)
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"),
+    [
+        ("quickprop", [(-0.4, 0.0, 0.4), (0.1,)]),
+        ("rprop", [(1e-6, 0.1, 49.0)]),
+        ("delta_bar_delta", [(0.4,), (0.1,)]),
+    ],
+)
+def test_the_compiled_rules_agree(name, rest):
+    numba = pytest.importorskip("numba")
+    from mlpsim.network import kernel_rules
+
+    rule = getattr(kernel_rules, name)
+    call = numba.njit(lambda given: rule(*given))  # only compiled code can call it
+    for given in product(SLOPES, SLOPES, *rest):
+        np.testing.assert_allclose(call(given), getattr(rules, name)(*np.array(given)), err_msg=str(given))
