@@ -90,7 +90,7 @@ def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[
     values = more.labels.get(coding.target, np.full(len(more), ""))
     if not coding.classes:
         numbers = as_floats(values)
-        return np.isfinite(numbers).reshape(len(more), -1).all(axis=1), numbers
+        return np.asarray(np.isfinite(numbers).reshape(len(more), -1).all(axis=1)), numbers
     known, names = ~is_missing(values), [_plain(name) for name in as_text(values).tolist()]
     places = {_plain(name): place for place, name in enumerate(coding.classes)}
     against_rest = coding.classes[0] == f"not {coding.classes[1]}"
@@ -113,9 +113,9 @@ def _joined(problem: Problem, more: Dataset, fresh_only: bool) -> Addition:
     labeled, truth = _truth(problem, more)
     if not labeled.any():
         raise InputError(f"No example in {more.title} has a value for {target}, so none can be learned.")
-    # A copy of a held-out example would flatter its score.
-    seen = {row.tobytes() for row in ours.inputs[(problem.split > 0) | fresh_only]}
-    kept = labeled & np.array([row.tobytes() not in seen for row in more.inputs])
+    # A copy of a held-out example would flatter its score. Adding 0 makes −0 the same bytes as 0.
+    seen = {(row + 0).tobytes() for row in ours.inputs[(problem.split > 0) | fresh_only]}
+    kept = labeled & np.array([(row + 0).tobytes() not in seen for row in more.inputs])
     count = int(kept.sum())
     if not count:
         raise InputError(f"{more.title} has no examples that are new.")

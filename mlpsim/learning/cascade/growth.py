@@ -1,6 +1,6 @@
 """Where a growing cascade stands. This is what it keeps in `State.memory`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +60,7 @@ class Growth(NamedTuple):
         shape, units = network.layers[-1].weights.shape, len(network.layers) - 1
         racing, count = self.phase == CANDIDATES, len(self.pool)
         trained = (count, shape[1]) if racing else shape
-        wanted = [
+        wanted: list[tuple[NDArray[Any], tuple[int, ...], Any]] = [
             (self.clock, (OVER + 1,), np.float64),
             (self.outputs, shape, np.float64),
             (self.pool, (count, shape[1] - (count > 0 and not racing)), np.float64),
@@ -75,5 +75,5 @@ class Growth(NamedTuple):
             all((array.shape, array.dtype) == (size, kind) for array, size, kind in wanted)
             and all(np.isfinite(array).all() for array, _, _ in wanted)
             and (count > 0 if racing else self.phase == OUTPUTS and (units > 0 or count == 0))
-            and self.worst >= 0
+            and isinstance(self.worst, int | float)
         )

@@ -104,7 +104,7 @@ class Cascade(Method):
     def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         try:
             fitting = Growth.of(state).fits(state.network)
-        except (TypeError, AttributeError):  # something is missing, or is no array
+        except (TypeError, AttributeError, ValueError):  # something is missing, or of the wrong kind
             return False
         return fitting and wiring.is_cascade(state.network) and not state.position and settings.rule in RULES
 

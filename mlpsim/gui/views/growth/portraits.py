@@ -67,4 +67,4 @@ def _on_pixels(weights: Floats, problem: Problem) -> Floats:
     assert problem.dataset.image_size
     rows = problem.scaling.on_inputs(weights)
     limits = np.array([scale.limit_of(row) for row in rows])
-    return (rows / limits[:, None]).reshape(-1, *problem.dataset.image_size[::-1])
+    return np.asarray(rows / limits[:, None]).reshape(-1, *problem.dataset.image_size[::-1])
