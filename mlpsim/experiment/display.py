@@ -2,10 +2,22 @@
 
 from typing import Annotated, Literal
 
-from mlpsim.experiment.shown import choosing, comparing, ensembles, growth, neurons, pruning, searching
+from mlpsim.experiment.shown import (
+    choosing,
+    comparing,
+    driving,
+    ensembles,
+    growth,
+    hidden,
+    neurons,
+    pruning,
+    searching,
+    steps,
+    surface,
+)
 from mlpsim.settings import ANY_CASE, Control, Effect
 
-TABS = ("train", "data", "grow", "prune", "compare")
+TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive")
 # Each view's stable id, with its tab and what it shows.
 VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
@@ -26,6 +38,10 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     **searching.VIEWS,
     **ensembles.VIEWS,
     **comparing.VIEWS,
+    **steps.VIEWS,
+    **surface.VIEWS,
+    **hidden.VIEWS,
+    **driving.VIEWS,
 }
 
 
@@ -37,11 +53,41 @@ class Display(
     searching.SearchingOptions,
     ensembles.EnsembleOptions,
     comparing.ComparingOptions,
+    steps.StepsOptions,
+    surface.SurfaceOptions,
+    hidden.HiddenOptions,
+    driving.DrivingOptions,
 ):
     tab: Annotated[
-        Literal["train", "data", "grow", "prune", "compare"],
+        Literal["train", "data", "inside", "grow", "prune", "compare", "drive"],
         Control("Tab", "The tab in front.", Effect.LIVE, choices={name: name.title() for name in TABS}),
     ] = "train"
+    inside: Annotated[
+        Literal["steps", "surface", "hidden", "explain"],
+        ANY_CASE,
+        Control(
+            "Inside",
+            "What the Inside tab looks into.",
+            Effect.LIVE,
+            choices={
+                "steps": "Step by step",
+                "surface": "Surface",
+                "hidden": "Hidden space",
+                "explain": "Explain",
+            },
+        ),
+    ] = "steps"
+    diagnose: Annotated[
+        bool, Control("Diagnosis", "Names what is wrong with a run, and offers a cure.", Effect.LIVE)
+    ] = True
+    what_if: Annotated[
+        bool,
+        Control(
+            "Instant what-if",
+            "After a run that took a moment, dragging a slider trains it all again under your hand.",
+            Effect.LIVE,
+        ),
+    ] = True
     weights: Annotated[
         Literal["current", "best"],
         ANY_CASE,

@@ -146,12 +146,13 @@ class Run:
         )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":
-        """Trained until it stops. `watch` sees it about ten times a second."""
-        run, steps = self, 100 * len(self.problem.train) if watch is None else len(self.problem.train)
+        """Trained until it stops. `watch` sees it many times a second."""
+        run, steps = self, len(self.problem.train)
         while run.stop_reason is None:
             began = time.perf_counter()
             run = run.advanced(steps)
-            steps *= 4 if time.perf_counter() - began < 0.03 else 1
+            took = time.perf_counter() - began  # each stretch leaves an anchor, so short ones rewind quickly
+            steps *= 8 if took < 0.001 else 2 if took < 0.008 else 1
             if watch:
                 watch(run)
         return run

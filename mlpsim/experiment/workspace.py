@@ -3,11 +3,12 @@
 import copy
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Score
+from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
@@ -26,6 +27,13 @@ MOST_UNDOS = 50
 class Unit(NamedTuple):
     layer: int
     number: int
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """The selected example as the user has altered it. It is only looked at, and never learned from."""
+
+    inputs: Floats  # unscaled
 
 
 class _Edit(NamedTuple):
@@ -110,7 +118,16 @@ class Workspace:
 
     def fingerprint(self) -> tuple[object, ...]:
         """Changes whenever there is something new to show."""
-        return self.project, self.display, self._example, self.unit, self.path, self.unsaved, self.locked
+        return (
+            self.project,
+            self.display,
+            self._example,
+            self.probe,
+            self.unit,
+            self.path,
+            self.unsaved,
+            self.locked,
+        )
 
     def open(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
         with self._lock:
@@ -120,6 +137,8 @@ class Workspace:
             self._tested: tuple[Network, Score] | None = None
             self._example: int | None = None
             self.unit: Unit | None = None
+            self.probe: Probe | None = None
+            self.sought: int | None = None
 
     def forget_edits(self) -> None:
         self._undos: list[_Edit] = []
@@ -171,10 +190,11 @@ class Workspace:
                     gesture,
                 )
 
-    def start(self, run: Run) -> None:
-        """Takes up a run that was prepared elsewhere, since reading data takes a while."""
+    def start(self, run: Run, gesture: object = None) -> None:
+        """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it."""
         with self._lock:
-            self._edit(self.project.followed_by(run))
+            again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
+            self._edit((self._undos[-1].project if again else self.project).followed_by(run), gesture=gesture)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
@@ -200,9 +220,20 @@ class Workspace:
     def rewind(self, epoch: int | None) -> None:
         """Shows the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
         with self._lock:
-            saved = not self.unsaved
-            self._become(self.project.at_epoch(epoch))
-            self._saved = self.project if saved else self._saved
+            self.sought = None
+            self.show_moment(self.project.at_epoch(epoch))
+
+    def seek(self, epoch: int) -> None:
+        """Asks the window to rewind, which it does in the background."""
+        self.sought = epoch
+
+    def show_moment(self, moment: Project) -> None:
+        """Takes `at_epoch`'s result, unless the run has become another meanwhile."""
+        with self._lock:
+            if moment.whole_run is self.project.whole_run and moment.run is not self.run:
+                saved = not self.unsaved
+                self._become(replace(self.project, run=moment.run, future=moment.future))
+                self._saved = self.project if saved else self._saved
 
     def restart(self) -> None:
         self.check_unlocked("restart")
@@ -233,7 +264,11 @@ class Workspace:
         self.display = self.display.updated(changes)
 
     def select_example(self, row: int) -> None:
-        self._example = row
+        self._example, self.probe = row, None
+
+    def alter_example(self, inputs: Floats | None) -> None:
+        """None puts the example back as it is."""
+        self.probe = None if inputs is None else Probe(inputs)
 
     def select_unit(self, unit: Unit | None) -> None:
         self.unit = unit
@@ -279,7 +314,7 @@ class Workspace:
     def _become(self, project: Project) -> None:
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
-            self._example = None
+            self._example, self.probe = None, None
         if new.state.network.sizes != old.state.network.sizes:
             self.unit = None
         self.project = project

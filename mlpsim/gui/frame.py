@@ -10,7 +10,7 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Probe, Unit, Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +20,18 @@ class Frame:
     display: Display
     example: int
     unit: Unit | None
+    probe: Probe | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Frame":
-        return cls(workspace.project, workspace.reading, workspace.display, workspace.example, workspace.unit)
+        return cls(
+            workspace.project,
+            workspace.reading,
+            workspace.display,
+            workspace.example,
+            workspace.unit,
+            workspace.probe,
+        )
 
     @property
     def run(self) -> Run:
@@ -37,9 +45,14 @@ class Frame:
     def kind(self) -> pictures.InputKind:
         return pictures.input_kind(self.problem.dataset)
 
+    @property
+    def inputs(self) -> Floats:
+        """The selected example's, unscaled, with whatever the user has done to it."""
+        return self.probe.inputs if self.probe else self.problem.dataset.inputs[self.example]
+
     @cached_property
     def values(self) -> list[Floats]:
         """The inputs' and then each layer's values for the selected example."""
         network = self.reading.network
-        values = self.reading.values(self.problem.dataset.inputs[self.example][None])[0]
+        values = self.reading.values(self.inputs[None])[0]
         return [values[: network.inputs], *(values[units] for units in network.places)]

@@ -60,6 +60,17 @@ class Menus:
             self._states.append(lambda: action.setChecked(checked()))
         return action
 
+    def _add_switch(self, menu: QMenu, key: str) -> None:
+        workspace, control = self._session.workspace, Display.controls()[key]
+
+        def is_on() -> bool:
+            return bool(getattr(workspace.display, key))
+
+        self._add(menu, control.label, lambda: workspace.show({key: not is_on()}), checked=is_on).setToolTip(
+            control.help
+        )
+        menu.setToolTipsVisible(True)
+
     def _fill_file(self, menu: QMenu) -> None:
         files = self._window.files
         self._add(menu, "&Open project…", files.choose_project, Key.Open)
@@ -135,6 +146,16 @@ class Menus:
         self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
         self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
         self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
+        self._add(
+            menu,
+            "Return to the &end of the run",
+            lambda: workspace.rewind(None),
+            "Ctrl+End",
+            enabled=lambda: workspace.project.future is not None,
+        )
+        menu.addSeparator()
+        for key in ("what_if", "diagnose"):
+            self._add_switch(menu, key)
         menu.addSeparator()
         self._add(
             menu,

@@ -15,14 +15,16 @@ from mlpsim.experiment.outcome import caution, outcome, safer_rate
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.latest import Latest
 from mlpsim.gui.tasks import Task, Tasks
 from mlpsim.gui.trainer import Trainer
 from mlpsim.learning.settings import MOST_EPOCHS
 from mlpsim.settings import Effect
 
-POLL_MILLISECONDS = 25
+POLL_MILLISECONDS = 20
 
 
 class Notice(NamedTuple):
@@ -44,6 +46,7 @@ class Session(QObject):
         self.workspace = workspace
         self.trainer = Trainer(workspace)
         self.tasks = Tasks()
+        self.under_hand = Latest("under-hand")  # rewinding and what-if
         self.frame = Frame.of(workspace)
         self.notice: Notice | None = None
         self._news: tuple[str, Run | None] = ("", None)
@@ -52,6 +55,7 @@ class Session(QObject):
         # The window puts its question here.
         self.unless_replacing_loses: Callable[[Callable[[], object]], object] = lambda proceed: proceed()
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
+        self._tried: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
         self._more_epochs = 0
         self._drawn = workspace.fingerprint()
         self._announced: tuple[object, ...] = ()
@@ -65,6 +69,7 @@ class Session(QObject):
     def close(self) -> None:
         self._timer.stop()
         self.trainer.close()
+        self.under_hand.close()
         self.tasks.close()
 
     def poll(self) -> None:
@@ -72,6 +77,8 @@ class Session(QObject):
             self.trainer.failure = None
             raise failure
         self.attempt(self.tasks.deliver)
+        self._seek()
+        self.attempt(self.under_hand.deliver)
         self.polled.emit()
         running = self.trainer.running  # read first, so that the last chunk is never missed
         if self.workspace.fingerprint() != self._drawn:
@@ -79,7 +86,15 @@ class Session(QObject):
             self._drawn = self.workspace.fingerprint()
             self.frame = Frame.of(self.workspace)
         task = self.tasks.current
-        state = (self.frame, running, self.trainer.ready, self.trainer.speed, self.notice, self._news)
+        state = (
+            self.frame,
+            running,
+            self.trainer.ready,
+            self.trainer.speed,
+            self.under_hand.busy,
+            self.notice,
+            self._news,
+        )
         if (*state, task, task and task.fraction) != self._announced:
             self._announced = (*state, task, task and task.fraction)
             self.changed.emit()
@@ -95,7 +110,9 @@ class Session(QObject):
         if about is run:
             return news
         if self.frame.project.future:
-            return f"Looking back at epoch {run.state.epoch:,}. Training from here starts a new branch."
+            return (
+                f"Looking back at epoch {run.state.epoch:,}. Train to branch off here, or return to the end."
+            )
         if "train" in self.workspace.locked:
             return "Training is locked until the walkthrough asks for it."
         waiting = f"Paused at epoch {run.state.epoch:,}." if run.begun else "Ready. Press Train."
@@ -131,6 +148,9 @@ class Session(QObject):
     def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
         """Raises InputError at once for a bad value. Changes to the data finish in the background."""
         if self.workspace.effect_of(changes) < Effect.PREPARE:
+            if gesture is not None and self._tries_at_once(gesture):
+                self._try_at_once(changes, gesture)
+                return
             self.workspace.change(changes, gesture)
             self.notify(None)
             return
@@ -196,6 +216,32 @@ class Session(QObject):
         self.workspace.check_unlocked("step")
         self.notify(None)
         self.trainer.train(until=done)
+
+    def _seek(self) -> None:
+        workspace = self.workspace
+        if (epoch := workspace.sought) is not None:
+            self.trainer.pause()
+            workspace.sought, project = None, workspace.project
+            self.under_hand.want(lambda _: project.at_epoch(epoch), workspace.show_moment)
+
+    def _tries_at_once(self, gesture: object) -> bool:
+        """A drag that has begun so goes on so, even if one of its runs is slower."""
+        workspace = self.workspace
+        allowed = workspace.display.what_if and "train" not in workspace.locked and not self.trainer.running
+        return allowed and (is_instant(workspace.project) or self._tried == (gesture, workspace.run))
+
+    def _try_at_once(self, changes: Mapping[str, Any], gesture: object) -> None:
+        base = self.workspace.run
+        self.workspace.check_unlocked(*changes)
+        self._tried = gesture, base
+
+        def take(run: Run) -> None:
+            if self._tried == (gesture, self.workspace.run):  # or something else was done meanwhile
+                self.workspace.start(run, gesture)
+                self._tried = gesture, run
+                self.notify(None)
+
+        self.under_hand.want(partial(retrained, base, changes), take)
 
     def _take(self, run: Run) -> None:
         self.trainer.pause()

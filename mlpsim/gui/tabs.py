@@ -1,9 +1,10 @@
 """The tabs. Each places its page's bar and views."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from mlpsim.experiment.display import Display
+from mlpsim.gui.diagnosis_line import DiagnosisLine
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.absent import AbsentView
 from mlpsim.gui.pages.catalog import PAGES
@@ -11,7 +12,7 @@ from mlpsim.gui.pages.page import Absence, Arrangement, Bar
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.card import Card
-from mlpsim.gui.widgets import column
+from mlpsim.gui.widgets import STRETCH, column, row
 
 _MOST_ROWS = 3
 _NO_VIEWS = Arrangement("", [])
@@ -33,14 +34,20 @@ class Tabs(QWidget):
         for title in Display.controls()["tab"].choices.values():
             self._tabs.addTab(title)
         self._tabs.currentChanged.connect(lambda index: session.workspace.show({"tab": self._names[index]}))
+        self._sections, self._section_key = QTabBar(expanding=False), ""
+        self._sections.setObjectName("section")
+        self._sections.setAccessibleName("Sections")
+        self._sections.currentChanged.connect(self._choose_section)
+        self.diagnosis = DiagnosisLine(session)
         self.absent = AbsentView(session)
         self._page = self._splitter(Qt.Orientation.Vertical)
         self._rows = [self._splitter(Qt.Orientation.Horizontal) for _ in range(_MOST_ROWS)]
         for each in self._rows:
             self._page.addWidget(each)
-        self._column = column(self._tabs, notice, on=self, spacing=8)
+        self._column = column(row(self._tabs, STRETCH, self._sections), notice, on=self, spacing=8)
         self._column.addWidget(self.absent, 1)
         self._column.addWidget(self._page, 1)
+        self._column.addWidget(self.diagnosis)
         self._column.setContentsMargins(11, 2, 11, 9)
 
     @property
@@ -55,9 +62,11 @@ class Tabs(QWidget):
             self._present(frame)
         if self.bar:
             self.bar.refresh()
+        self.diagnosis.refresh()
 
     def _present(self, frame: Frame) -> None:
         page = PAGES[frame.display.tab]
+        self._show_sections(page.sections, frame.display)
         wanted = page.arrange(frame)
         self.absent.setVisible(isinstance(wanted, Absence))
         self._page.setVisible(isinstance(wanted, Arrangement))
@@ -70,6 +79,23 @@ class Tabs(QWidget):
         self._tabs.setCurrentIndex(self._names.index(frame.display.tab))
         for card in self.cards.values():
             card.present(frame)
+
+    def _show_sections(self, key: str, display: Display) -> None:
+        self._sections.setVisible(bool(key))
+        if key:
+            choices = Display.controls()[key].choices
+            with QSignalBlocker(self._sections):
+                if key != self._section_key:
+                    self._section_key = key
+                    while self._sections.count():
+                        self._sections.removeTab(0)
+                    for title in choices.values():
+                        self._sections.addTab(title)
+                self._sections.setCurrentIndex(list(choices).index(getattr(display, key)))
+
+    def _choose_section(self, index: int) -> None:
+        key = self._section_key
+        self._session.workspace.show({key: list(Display.controls()[key].choices)[index]})
 
     def _show_bar(self, kind: type[Bar] | None) -> None:
         if kind and kind not in self._bars:

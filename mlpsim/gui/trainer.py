@@ -19,6 +19,7 @@ class _Order:
 
     steps: int | None
     until: Callable[[Run], bool] | None = None  # asked after every epoch
+    first: Run | None = None  # only from here may it fork; rewinding meanwhile stops it
     credit: float = 1  # examples that the pace allows and that are not yet presented
     credited: float | None = None  # when
 
@@ -47,7 +48,7 @@ class Trainer:
     def train(self, steps: int | None = None, until: Callable[[Run], bool] | None = None) -> None:
         with self._wake:
             waiting = self._order.steps or 0 if self._order else 0
-            self._order = _Order(steps and steps + waiting, until)
+            self._order = _Order(steps and steps + waiting, until, self._workspace.run)
             self._wake.notify()
 
     def pause(self) -> None:
@@ -80,7 +81,12 @@ class Trainer:
             self.ready = True
 
     def _train_chunk(self, order: _Order) -> None:
-        run = self._workspace.run
+        project = self._workspace.project
+        run = project.run
+        if project.future and run is not order.first:
+            with self._wake:
+                self._order = None if self._order is order else self._order
+            return
         steps = self._steps_due(order, run)
         if not steps and not run.stop_reason:
             time.sleep(_NAP_SECONDS)

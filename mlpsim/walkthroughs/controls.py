@@ -5,7 +5,7 @@ from mlpsim.experiment.experiment import Experiment
 from mlpsim.walkthroughs.vocabulary import buttons
 
 _POINTERS = (
-    *("preset", "speed", "tab", "builder", "walkthroughs"),
+    *("preset", "speed", "tab", "section", "diagnosis", "builder", "walkthroughs"),
     *("epoch", "training-error", "validation-error", "accuracy-figure", "test-figure"),
 )
 

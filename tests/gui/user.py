@@ -220,7 +220,7 @@ class User:
     def settle(self):
         """Until nothing is being read or written, and the window shows it."""
         self.session.poll()
-        self.wait_until(lambda: not self.session.tasks.current)
+        self.wait_until(lambda: not (self.session.tasks.current or self.session.under_hand.busy))
         self.session.poll()
         QApplication.processEvents()
 

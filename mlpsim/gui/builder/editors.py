@@ -108,7 +108,11 @@ class SliderEditor(TextEditor):
         self.slider = Slider(_NOTCHES)
         self.items.insertWidget(0, self.slider)
         self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
-        self.slider.valueChanged.connect(lambda notch: self.set_value(self._values[notch], self._gesture))
+        self.slider.valueChanged.connect(self._slide)
+
+    def _slide(self, notch: int) -> None:
+        self.field.show_text(f"{self._values[notch]:.10g}")  # the run may take a moment to follow
+        self.set_value(self._values[notch], self._gesture)
 
     def show_run(self, run: Run) -> None:
         super().show_run(run)

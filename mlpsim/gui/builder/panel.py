@@ -74,10 +74,10 @@ class Builder(QScrollArea):
     def refresh(self) -> None:
         session, run = self._session, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
-        state = (run.experiment, run.problem, session.preset, session.tasks.current)
+        state = (run.experiment, run.problem, session.preset, session.tasks.current, session.under_hand.busy)
         # A task can fail between two refreshes, and its notice is then the only sign of it.
         failed = session.notice is not None and session.notice is not self._notice
-        if (state != self._shown or failed) and not session.tasks.current:
+        if (state != self._shown or failed) and not (session.tasks.current or session.under_hand.busy):
             self._preset.show_run(run)
             for each in self.rows.values():
                 each.show_run(run)

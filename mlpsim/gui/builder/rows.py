@@ -54,7 +54,7 @@ class Row(QWidget):
         except InputError as error:
             self._complain(str(error))
         else:
-            if not self._session.tasks.current:
+            if not (self._session.tasks.current or self._session.under_hand.busy):
                 self.show_run(self._session.workspace.run)
 
     def _complain(self, text: str) -> None:

@@ -1,15 +1,17 @@
 """Every tab's page, and every view by its id."""
 
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages import compare, data, grow, prune, train
+from mlpsim.gui.pages import compare, data, drive, grow, inside, prune, train
 from mlpsim.gui.views.canvas import Canvas
 
 PAGES = {
     "train": train.PAGE,
     "data": data.PAGE,
+    "inside": inside.PAGE,
     "grow": grow.PAGE,
     "prune": prune.PAGE,
     "compare": compare.PAGE,
+    "drive": drive.PAGE,
 }
 _VIEWS = {name: choice for page in PAGES.values() for name, choice in page.views.items()}
 

@@ -43,3 +43,4 @@ class Page:
     arrange: Callable[[Frame], Arrangement | Absence]
     views: Mapping[str, ViewChoice] = field(default_factory=dict)  # by id; any page may place them
     bar: Callable[[Frame], type[Bar] | None] = lambda _: None
+    sections: str = ""  # the Display setting whose choices are its sections

@@ -8,13 +8,13 @@ from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.codes import CodesView
 from mlpsim.gui.views.confusion import ConfusionView
 from mlpsim.gui.views.contact_sheet import ContactSheet
-from mlpsim.gui.views.error import ErrorView
 from mlpsim.gui.views.examples import ExamplesView
 from mlpsim.gui.views.growth.cascade import CascadeView
 from mlpsim.gui.views.hinton import HintonView
 from mlpsim.gui.views.network import NetworkView
 from mlpsim.gui.views.output import FitView
 from mlpsim.gui.views.painting import PaintableOutputView
+from mlpsim.gui.views.timeline import TimelineView
 from mlpsim.gui.views.unit import UnitView
 
 
@@ -31,7 +31,7 @@ PAGE = Page(
     _arrange,
     {
         "network": _network,
-        "error": ErrorView,
+        "error": TimelineView,
         "examples": ExamplesView,
         "confusion": lambda frame: ConfusionView if frame.problem.coding.classes else FitView,
         "output": PaintableOutputView,

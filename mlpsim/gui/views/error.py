@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.history import History
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, percent
@@ -46,6 +47,11 @@ class ErrorView(Plot):
         self._off_the_top: float | None = None  # the highest error, if it is out of view
 
     @property
+    def run(self) -> Run:
+        """All of it, also while an earlier epoch is on show."""
+        return self.frame.project.whole_run
+
+    @property
     def _accuracy(self) -> bool:
         return self.frame.display.accuracy and bool(self.frame.problem.coding.classes)
 
@@ -67,7 +73,7 @@ class ErrorView(Plot):
         colors, ghost = self._colors(), self.frame.project.ghost
         names = {name: name for name in self._series()}
         if ghost:
-            keys = ghost.experiment.differences(self.frame.run.first_experiment)
+            keys = ghost.experiment.differences(self.run.first_experiment)
             names["previous"] = (
                 f"previous run ({ghost.experiment.describe(keys)})" if keys else "previous run"
             )
@@ -89,7 +95,7 @@ class ErrorView(Plot):
         if self._log:
             low, high = np.floor(low), max(high + 0.05, np.floor(low) + 1)
         else:
-            top = 101 if self._accuracy else ceiling(heights, self.frame.run.state.epoch) * 1.04 or 1
+            top = 101 if self._accuracy else ceiling(heights, self.run.state.epoch) * 1.04 or 1
             self._off_the_top = high if high > top else None
             low, high = -0.008 * top, top  # a curve along zero keeps its whole width
         if self.left.logMode != self._log:
@@ -98,11 +104,11 @@ class ErrorView(Plot):
         self.bottom.setTickSpacing(*((1, 1) if self._last_epoch() < 8 else ()))
 
     def annotate(self, sketch: Sketch) -> None:
-        run, inside = self.frame.run, self.inside
+        run, inside = self.run, self.inside
         first_line = inside.top()
         if self._off_the_top:
             text = f"↑ from {error_text(self._off_the_top)}"
-            self._flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
+            self.flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
             first_line += 14
         for place, (epoch, changes) in enumerate(groupby(run.changes, lambda change: change.epoch)):
             x = self.to_canvas(epoch, 0).x()
@@ -112,12 +118,12 @@ class ErrorView(Plot):
             if len(run.changes) <= 8:
                 values = {change.key: change.new for change in changes}
                 text = run.experiment.model_copy(update=values).describe(values)
-                self._flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
+                self.flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
         self._annotate_events(sketch)
         if self._validated and run.state.epoch:
             x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
             sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
-            self._flag(sketch, x, top, f"best: {run.state.best.epoch:,}", theme.colors.validation)
+            self.flag(sketch, x, top, f"best: {run.state.best.epoch:,}", theme.colors.validation)
         if not run.state.epoch:
             for name, (history, field) in self._series().items():
                 start = self.to_canvas(0, self._height(history.curve(field))[0])
@@ -133,9 +139,7 @@ class ErrorView(Plot):
                 value = history.curve(field)[np.abs(history.epochs - epoch).argmin()]
                 lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
         near = self._last_epoch() / 100
-        lines += [
-            f"{c.key} {c.old} → {c.new}" for c in self.frame.run.changes if abs(c.epoch - epoch) <= near
-        ][:4]
+        lines += [f"{c.key} {c.old} → {c.new}" for c in self.run.changes if abs(c.epoch - epoch) <= near][:4]
         return "\n".join([f"epoch {epoch:,}", *lines]) if lines else ""
 
     def move_pointer(self, way: QPointF) -> bool:
@@ -146,7 +150,7 @@ class ErrorView(Plot):
 
     def _annotate_events(self, sketch: Sketch) -> None:
         """The method's milestones along the top, and the user's interventions along the bottom."""
-        run, inside, muted = self.frame.run, self.inside, theme.colors.muted
+        run, inside, muted = self.run, self.inside, theme.colors.muted
         marks = [(mark.epoch, mark.text) for mark in run.marks]
         for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
             free = inside.left()
@@ -156,10 +160,10 @@ class ErrorView(Plot):
                     QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True
                 )
                 if x >= free:
-                    self._flag(sketch, x - 2, y, text, muted)
+                    self.flag(sketch, x - 2, y, text, muted)
                     free = x + text_width(text) + 4
 
-    def _flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
+    def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
         width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)
         fits = x + 4 + width < self.inside.right()
         rect = QRectF(x + 4 if fits else x - 4 - width, y, width, 13)
@@ -168,7 +172,7 @@ class ErrorView(Plot):
 
     def _last_epoch(self) -> int:
         """The whole run, unless it is so long that the curve would be a speck."""
-        run = self.frame.project.whole_run
+        run = self.run
         reach = run.experiment.epochs
         if run.method.grows:
             reach = 0 if run.stop_reason else min(100 << (run.state.epoch // 100).bit_length(), reach)
@@ -177,7 +181,7 @@ class ErrorView(Plot):
         return max(reach, run.state.epoch, 1)
 
     def _series(self) -> dict[str, tuple[History, str]]:
-        history, ghost = self.frame.run.history, self.frame.project.ghost
+        history, ghost = self.run.history, self.frame.project.ghost
         measure = "accuracy" if self._accuracy else "error"
         series = {"training": (history, f"train_{measure}")}
         if self._validated:

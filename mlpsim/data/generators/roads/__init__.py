@@ -1,0 +1,1 @@
+"""A simulated road, a camera and a car."""

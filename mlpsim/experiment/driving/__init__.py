@@ -1,0 +1,1 @@
+"""A network at the wheel, and learning from a driver."""

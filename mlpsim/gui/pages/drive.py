@@ -1,0 +1,5 @@
+"""The Drive tab."""
+
+from mlpsim.gui.pages.page import Absence, Page
+
+PAGE = Page(lambda _: Absence("", ()))

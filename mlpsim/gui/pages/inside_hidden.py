@@ -1,0 +1,5 @@
+"""Inside: hidden space."""
+
+from mlpsim.gui.pages.page import Absence, Page
+
+PAGE = Page(lambda _: Absence("", ()))

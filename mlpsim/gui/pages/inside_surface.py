@@ -1,0 +1,5 @@
+"""Inside: the error surface."""
+
+from mlpsim.gui.pages.page import Absence, Page
+
+PAGE = Page(lambda _: Absence("", ()))

@@ -1,0 +1,1 @@
+"""The views of hidden space, and those that explain one answer."""

@@ -1,0 +1,1 @@
+"""The views that follow one example through backpropagation."""
