@@ -75,6 +75,11 @@ def _complete(
     return Builtin(title, about, settings, lambda title, *_: _dataset(title, sample(), target))
 
 
+def _gate(name: str, about: str, column: str) -> Builtin:
+    own = {"hidden": 0, "rate": 0.5, "momentum": 0.9, "epochs": 200}
+    return _complete(name.upper().replace("-", " "), about, lambda: puzzles.gate(column), name, **own)
+
+
 def _parity(bits: int) -> Builtin:
     about = "Is the number of ones odd? parity-N has N bits, from 2 to 12."
     own = {"hidden": 4 * bits, "activation": "tanh", "scale": "standardize", "rate": 0.1, "momentum": 0.5}
@@ -101,6 +106,13 @@ BUILTINS = {
         {"examples": 640, "data_noise": 0.03},
         _faces,
     ),
+    "and": _gate("and", "Both inputs are on.", "0001"),
+    "or": _gate("or", "At least one input is on.", "0111"),
+    "nand": _gate("nand", "The inputs are not both on.", "1110"),
+    "and-not": _gate("and-not", "The first input is on, and the second is off.", "0010"),
+    "majority": replace(
+        _gate("majority", "At least two of three inputs are on.", "00010111"), title="Majority"
+    ),
     "xor": _complete(
         "XOR",
         "One input or the other, but not both: the smallest problem that needs a hidden layer.",
@@ -126,6 +138,17 @@ BUILTINS = {
         rate=0.02,
         momentum=0.5,
         epochs=4000,
+    ),
+    "separable": _sampled(
+        "Separable cloud",
+        "Two classes that one straight line can part, until noise is added.",
+        puzzles.separable,
+        "side",
+        examples=100,
+        data_noise=0,
+        hidden=0,
+        rate=0.5,
+        epochs=100,
     ),
     "circles": _sampled(
         "Circles",

@@ -11,8 +11,17 @@ Sample = tuple[NDArray[Any], NDArray[Any]]
 
 def parity(bits: int) -> Sample:
     """Is the number of ones odd? With two bits this is XOR."""
-    inputs = np.arange(2**bits)[:, None] >> np.arange(bits)[::-1] & 1
+    inputs = _bit_patterns(bits)
     return inputs, (inputs.sum(axis=1) % 2).astype(str)
+
+
+def gate(column: str) -> Sample:
+    """The truth table with this last column, such as "0001" for AND."""
+    return _bit_patterns(len(column).bit_length() - 1), np.array(list(column))
+
+
+def _bit_patterns(bits: int) -> NDArray[Any]:
+    return np.arange(2**bits)[:, None] >> np.arange(bits)[::-1] & 1
 
 
 def encoder(patterns: int) -> Sample:
@@ -45,6 +54,15 @@ def moons(count: int, noise: float, random: Generator) -> Sample:
 def blobs(count: int, noise: float, random: Generator) -> Sample:
     centers = np.resize([[0, 1], [-1, -0.7], [1, -0.7]], (count, 2))
     return _jittered(centers, noise, random), np.resize(["A", "B", "C"], count)
+
+
+def separable(count: int, noise: float, random: Generator) -> Sample:
+    """Two slanted bands with a gap. They are staggered, so the line midway between their means cuts both."""
+    side = np.resize([-1, 1], count)
+    along = random.uniform(-1.6, 1.6, count) + 0.6 * side
+    across = side * random.uniform(0.15, 1, count)
+    points = np.outer(along, [0.8, 0.6]) + np.outer(across, [-0.6, 0.8]) + [0.3, 0.4]
+    return _jittered(points, noise, random), np.resize(["below", "above"], count)
 
 
 def sine(count: int, noise: float, random: Generator) -> Sample:

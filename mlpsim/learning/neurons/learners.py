@@ -1,0 +1,162 @@
+"""Hebb's rule, the perceptron rule and Adaline as methods. Each has one unit for each output."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.errors import InputError
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.method import Method
+from mlpsim.learning.neurons import rules, training
+from mlpsim.learning.neurons.rules import LastStep, Rule
+from mlpsim.learning.state import Curves, State, limits, stop_reason
+from mlpsim.learning.threads import one_thread
+from mlpsim.network.network import Network
+from mlpsim.network.settings import first_network
+
+_FEW_EXAMPLES = 100
+
+
+class SingleNeurons(Method):
+    rule: Rule
+    title: str  # as it begins a sentence
+    uses = frozenset(
+        {"rate", "decay", "shuffle", "first_weights", "weight_range", "seed"}
+        | {"epochs", "keep", "patience", "target_error", "target_accuracy"}
+    )
+
+    def activation(self, outputs: int) -> str:
+        return "linear"
+
+    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+        if not problem.coding.classes and self.rule != rules.ADALINE:
+            raise InputError(
+                f"{self.title} learns classes, and {problem.coding.target} is a number. Adaline can fit one."
+            )
+        return problem.with_targets(0 if self.rule.thresholded else -1, 1, False)
+
+    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+        inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
+        alone = settings.updated({"hidden": 0, "output_activation": self.activation(outputs)})
+        return at_rest(first_network(alone, inputs, outputs, settings.seed), problem)
+
+    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+        return at_rest(first.network, problem)
+
+    def advance(
+        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+    ) -> tuple[State, Curves]:
+        curves = []
+        with one_thread(), np.errstate(all="ignore"):  # overflow is how a run diverges
+            while steps > 0 and not self.stop_reason(state, problem, settings):
+                some, epoch = min(steps, len(problem.train) - state.position), state.epoch
+                state, steps = training.presented(self.rule, state, problem, settings, some), steps - some
+                if state.epoch > epoch:
+                    curves.append(state.latest.scores)
+        return state, np.array(curves).reshape(-1, 4)
+
+    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+        return stop_reason(state, limits(settings, problem))
+
+    def with_network(
+        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+    ) -> State:
+        if len(network.layers) > 1 or network.layers[0].exists is not None:
+            raise InputError(
+                f"{self.title} trains one whole layer, with no hidden units or pruned weights. "
+                "Choose backpropagation as the method."
+            )
+        return replace(super().with_network(state, network, problem, settings), memory={})
+
+    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
+        return replace(super().with_examples(state, problem, settings), memory={})
+
+    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+        networks = (state.network, state.latest.network, state.best.network)
+        shape = (problem.train.targets.shape[1], problem.train.inputs.shape[1] + 1)
+        try:
+            last = LastStep.of(state)
+            remembers = last is None or (
+                last.before.shape == shape
+                and isinstance(last.place, int)
+                and last.place >= 0
+                and min(last.rate, last.decay) >= 0
+            )
+        except (TypeError, AttributeError):  # something is missing, or is of another kind
+            return False
+        return remembers and all([w.shape for w in each.weights] == [shape] for each in networks)
+
+
+class Hebb(SingleNeurons):
+    rule, title = rules.HEBB, "Hebb's rule"
+    # Uncentered inputs would teach it mostly their mean. Its error only grows, so none is the best.
+    defaults = MappingProxyType(
+        {"hidden": 0, "scale": "standardize", "first_weights": "uniform", "weight_range": 0}
+        | {"epochs": 10, "keep": "last"}
+    )
+
+    def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
+        """An epoch adds up all the examples, and should leave outputs of about ±1."""
+        return {"rate": _rounded(1 / (len(problem.train) * float(_powers(problem).mean())))}
+
+    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        if self.stop_reason(state, problem, settings) != "epochs" or settings.decay or state.epoch < 2:
+            return ""
+        return (
+            f"Finished {state.epoch:,} epochs. Without decay Hebb's weights only grow, and the error with "
+            "them, so judge it by its accuracy."
+        )
+
+
+class Perceptron(SingleNeurons):
+    rule, title = rules.PERCEPTRON, "The perceptron rule"
+    defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "rate": 0.2, "epochs": 50})
+
+    def activation(self, outputs: int) -> str:
+        """Of several threshold units none or two may fire. Softmax lets the largest net input answer."""
+        return "threshold" if outputs == 1 else "softmax"
+
+    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+        right = state.epoch > 0 and not state.position and state.latest.scores.train_accuracy == 1
+        return "solved" if right and not state.diverged else super().stop_reason(state, problem, settings)
+
+    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
+        """A small problem is mostly solved long before its last epoch."""
+        return 15 if len(problem.train) <= _FEW_EXAMPLES else settings.epochs
+
+    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        epochs, kept = f"{state.epoch:,} epoch{'s' * (state.epoch != 1)}", ""
+        if len(problem.validation) and settings.keep == "best" and state.best.epoch != state.epoch:
+            kept = f" The weights of epoch {state.best.epoch:,} did best in validation, and are kept."
+        reason = self.stop_reason(state, problem, settings)
+        if reason == "solved":
+            return f"Solved in {epochs}: every training example is right.{kept}"
+        if reason == "epochs" and state.latest.scores.train_accuracy < 1:
+            return f"Still making mistakes after {epochs}: the classes may not be linearly separable.{kept}"
+        return ""
+
+
+class Adaline(SingleNeurons):
+    rule, title = rules.ADALINE, "Adaline"
+    defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "epochs": 50})
+
+    def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
+        """A step removes η·|x|² of an example's error, so beyond 2 it makes the error larger."""
+        powers = _powers(problem)
+        share = 0.1 if len(powers) < 20 or problem.train.inputs.shape[1] > 20 else 0.02
+        return {"rate": _rounded(min(share / float(powers.mean()), 1 / float(powers.max())))}
+
+
+def _powers(problem: Problem) -> np.ndarray[Any, Any]:
+    """|x|² of each training example, with the bias's input."""
+    inputs = problem.train.inputs
+    return np.asarray(1 + np.einsum("ij,ij->i", inputs, inputs, dtype=np.float64))
+
+
+def _rounded(rate: float) -> float:
+    return float(f"{rate:.1g}")

@@ -1,0 +1,43 @@
+"""Takes a layer of single neurons through the examples, one at a time."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.neurons.rules import LastStep, Rule
+from mlpsim.learning.state import Checkpoint, State, fallen_back, limits, measure
+from mlpsim.network import randomness
+
+_shuffled = lru_cache(maxsize=2)(randomness.shuffled)  # an epoch may be cut into many calls
+
+
+def presented(rule: Rule, state: State, problem: Problem, settings: LearningSettings, steps: int) -> State:
+    """After `steps` more examples, which must not go past the end of the epoch."""
+    train, count = problem.train, len(problem.train)
+    order = _shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)
+    step = rule.stepper(state.network.inputs, settings.rate, settings.decay)
+    weights = np.ascontiguousarray(state.network.weights[0], np.float32)
+    x, end = np.ones(weights.shape[1], np.float32), state.position + steps
+    for place in order[state.position : end]:
+        x[:-1] = train.inputs[place]
+        before, weights = weights, np.asarray(step(weights, x, train.targets[place]), np.float32)
+    if not np.isfinite(weights).all():
+        return fallen_back(state.latest, state.best)
+    last = LastStep(order[end - 1], before, settings.rate, settings.decay)
+    state = replace(state, network=state.network.with_weights([weights]), position=end, memory=last._asdict())
+    return _epoch_finished(rule, state, problem, settings) if end == count else state
+
+
+def _epoch_finished(rule: Rule, state: State, problem: Problem, settings: LearningSettings) -> State:
+    scores = measure(state.network, problem)
+    # Hebb's error grows by design, and that is no divergence.
+    if not scores.train_error < (limits(settings, problem).diverged_error if rule.corrects else np.inf):
+        return fallen_back(state.latest, state.best)
+    latest, lowest = Checkpoint(state.epoch + 1, state.network, scores), state.best.scores.validation_error
+    # A count of mistakes often ties, and then the weights that also fit the training data are better.
+    tied = scores.validation_error == lowest and scores.train_error < state.best.scores.train_error
+    improved = scores.validation_error < lowest or tied
+    return replace(state, position=0, latest=latest, best=latest if improved else state.best)
