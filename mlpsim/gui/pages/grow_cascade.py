@@ -54,6 +54,7 @@ class GrowBar(Bar):
         figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
         steps = [label("   Step by", "muted"), *self._steps.values()]
         row(*figures, STRETCH, self._present, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
+        self._present.hide()
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.workspace.locked
@@ -64,8 +65,9 @@ class GrowBar(Bar):
         self.phase.setText(_phase(frame.run, growth))
         for name, each in self._steps.items():
             each.setEnabled(not frame.run.stop_reason and not {"step", name} & locked)
-        self._present.setVisible(past)
-        self._add.setVisible(not past)
+        # Hidden first, since both at once would widen a narrow window.
+        (self._add if past else self._present).hide()
+        (self._present if past else self._add).show()
         self._add.setEnabled("add-examples" not in locked)
 
     def _step(self, done: Callable[[Run], bool]) -> None:
