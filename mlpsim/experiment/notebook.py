@@ -1,11 +1,12 @@
 """The project's earlier runs and its studies. Undo leaves these alone: they are findings, not edits."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.run import Change, Mark, Run
-from mlpsim.experiment.studies.study import Study
+from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.learning.state import State
 
 MOST_RECORDS = 100
@@ -34,6 +35,13 @@ class Record:
         history, examples = run.history.thinned(_CURVE_POINTS), len(run.problem.train)
         return cls(number, run.experiment, history, run.changes, run.marks, examples, run.seconds, run.state)
 
+    def is_of(self, run: Run) -> bool:
+        """Whether it tells of this very run. A file does not keep the states' identity."""
+        return self.state is run.state or (
+            (self.experiment, self.changes, self.marks) == (run.experiment, run.changes, run.marks)
+            and (self.history.epochs[-1], self.seconds) == (run.state.epoch, run.seconds)
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Notebook:
@@ -45,7 +53,7 @@ class Notebook:
         return max((record.number for record in self.records), default=0) + 1
 
     def with_run(self, run: Run) -> "Notebook":
-        if not run.state.epoch or any(record.state is run.state for record in self.records):
+        if not run.state.epoch or any(record.is_of(run) for record in self.records):
             return self
         records, room, weights = [], MOST_RECORDS, 0
         for record in reversed((*self.records, Record.of(run, self.next_number))):
@@ -57,3 +65,20 @@ class Notebook:
                     record if record.pinned or weights <= _MOST_WEIGHTS else replace(record, state=None)
                 )
         return replace(self, records=tuple(reversed(records)))
+
+    def with_record(self, number: int, **changes: Any) -> "Notebook":
+        records = (replace(each, **changes) if each.number == number else each for each in self.records)
+        return replace(self, records=tuple(records))
+
+    def study_of(self, plan: Plan) -> Study | None:
+        """By identity: an equal plan may belong to another study, or another project."""
+        return next((study for study in self.studies if study.plan is plan), None)
+
+    def with_study(self, study: Study) -> "Notebook":
+        """In the place of its earlier self, or else last."""
+        if self.study_of(study.plan) is None:
+            return replace(self, studies=(*self.studies, study))
+        return replace(self, studies=tuple(study if s.plan is study.plan else s for s in self.studies))
+
+    def without_study(self, plan: Plan) -> "Notebook":
+        return replace(self, studies=tuple(study for study in self.studies if study.plan is not plan))

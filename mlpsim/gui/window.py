@@ -19,6 +19,7 @@ from mlpsim.gui.messages import NoticeBar, StatusLine
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.run_bar import RunBar
 from mlpsim.gui.session import Session
+from mlpsim.gui.studier import Studier
 from mlpsim.gui.tabs import Tabs
 from mlpsim.gui.widgets import column, row
 
@@ -35,6 +36,7 @@ class Window(QMainWindow):
         self.guide = Guide(self.session, self.preferences)
         self.files = Files(self.session, self.guide, self.preferences, self)
         self.exports = Exports(self.session, self.guide, self.files.dialogs)
+        self.studier = Studier(self.session, self.files.dialogs)
         self.run_bar = RunBar(self.session)
         self.builder = Builder(self.session, self.files)
         self.notice = NoticeBar(self.session)
@@ -115,6 +117,7 @@ class Window(QMainWindow):
         self.preferences.speed = self.session.trainer.speed
         self.preferences.save()
         self.hide()  # the threads may take a moment to end
+        self.studier.close()
         self.session.close()
         self.files.autosave.close()
 

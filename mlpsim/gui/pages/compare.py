@@ -1,5 +1,38 @@
 """The Compare tab."""
 
-from mlpsim.gui.pages.page import Absence, Page
+from mlpsim.experiment.comparing import study_on_show
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.compare_bar import CompareBar
+from mlpsim.gui.pages.page import Arrangement, Page
+from mlpsim.gui.views.comparing.curves import OverlayView
+from mlpsim.gui.views.comparing.difference import DifferenceView
+from mlpsim.gui.views.comparing.folds import FoldsView
+from mlpsim.gui.views.comparing.rows import RowsView
+from mlpsim.gui.views.comparing.runs import RunsView
+from mlpsim.gui.views.comparing.sweep import SweepView
 
-PAGE = Page(lambda _: Absence("", ()))
+
+def _arrange(frame: Frame) -> Arrangement:
+    study = study_on_show(frame.project, frame.display)
+    if study is None:
+        return Arrangement("compare runs", [(42, {"runs": 100}), (58, {"runs-curves": 100})])
+    below = (
+        {"study-rows": 42, "difference": 32, "folds": 26}
+        if study.plan.folds
+        else {"study-rows": 55, "difference": 45}
+    )
+    return Arrangement(f"compare study {len(below)}", [(54, {"sweep": 50, "runs-curves": 50}), (46, below)])
+
+
+PAGE = Page(
+    _arrange,
+    {
+        "runs": RunsView,
+        "runs-curves": OverlayView,
+        "sweep": SweepView,
+        "study-rows": RowsView,
+        "difference": DifferenceView,
+        "folds": FoldsView,
+    },
+    lambda _: CompareBar,
+)

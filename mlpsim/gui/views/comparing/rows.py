@@ -1,0 +1,72 @@
+"""A study's rows, of which two can be picked."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment import comparing
+from mlpsim.experiment.studies.summary import row_name
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.comparing.scores import NO_STUDY, about_row, score_name, spread_text, study_in
+from mlpsim.gui.views.gallery import Gallery
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square
+
+_SCORE, _BEST = 112, 32
+
+
+class RowsView(Gallery):
+    def present(self, frame: Frame) -> None:
+        self._study = study = study_in(frame)
+        self._measure = comparing.measure_of(study, frame.display) if study else "error"
+        self._best = study.best_row(self._measure) if study else None
+        super().present(frame)
+
+    def heading(self) -> tuple[str, str]:
+        return (
+            "Rows",
+            f"{score_name(self._study, self._measure)}; click two to compare" if self._study else "",
+        )
+
+    def count(self) -> int:
+        return len(self._study.plan.rows) if self._study else 0
+
+    def cell_size(self) -> tuple[float, float]:
+        return self.area.width(), 22
+
+    def draw(self, sketch: Sketch) -> None:
+        super().draw(sketch)
+        if not self._study:
+            sketch.paragraph(self.area, NO_STUDY)
+
+    def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
+        study, colors, best = self._study, theme.colors, index == self._best
+        assert study
+        picked = comparing.picked(study, self.frame.display)
+        mark = square(QPointF(rect.left() + 11, rect.center().y()), 14)
+        if index in picked:
+            sketch.box(rect, colors.tint, radius=4)
+            sketch.box(mark, colors.accent, radius=7)
+            sketch.text(mark, "AB"[picked.index(index)], color=colors.on_accent, size=10, bold=True)
+        else:
+            sketch.box(mark.adjusted(1, 1, -1, -1), edge=colors.muted, radius=6)
+        sketch.text(
+            rect.adjusted(24, 0, -_SCORE - _BEST * best, 0),
+            row_name(study, index),
+            LEFT,
+            colors.text,
+            12,
+            best,
+        )
+        sketch.text(
+            rect.adjusted(0, 0, -4, 0), spread_text(study, index, self._measure), RIGHT, colors.text, 12
+        )
+        if best and self.count() > 1:
+            sketch.text(rect.adjusted(0, 0, -_SCORE - 2, 0), "best", RIGHT, colors.validation)
+        self.spots.append(
+            Spot(
+                index,
+                rect,
+                lambda _: about_row(study, index, self._measure),
+                lambda: comparing.toggle_pick(self.workspace, index),
+            )
+        )
