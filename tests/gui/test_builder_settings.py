@@ -1,11 +1,20 @@
-"""Every setting has a row, which is on show where the setting applies and changes it."""
+"""Every setting has a row, which is on show where the setting applies and changes it.
+
+The rows of the data and of backpropagation are worked here. Other methods' tests work their own.
+"""
 
 import openpyxl
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
+from mlpsim.data.settings import DataSettings
+from mlpsim.errors import InputError
+from mlpsim.experiment import conditions
 from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.setup import new_run
 from mlpsim.gui.builder.rows import Fold
+from mlpsim.learning.methods import METHODS
+from mlpsim.learning.settings import BackpropSettings
 from tests.data.support import write_faces, write_files
 
 # The setting, what the user does to its row, and the value that results. Some steps make the next apply.
@@ -15,6 +24,7 @@ ON_DRAWN_FACES = [
     ("data_noise", "type", "0,1", 0.1),
     ("data_seed", "type", "4", 4),
     ("split", "type", "50/25/25", (50, 25, 25)),
+    ("train_share", "type", "80", 80),
     ("group_by", "choose", "person", "person"),
     ("versus", "choose", "left", "left"),
     ("versus", "choose", "up", "up"),
@@ -35,7 +45,7 @@ ON_DRAWN_FACES = [
     ("decay", "type", "1e-5", 1e-5),
     ("noise", "type", "0.1", 0.1),
     ("batch", "choose", "all", "all"),
-    ("batch", "choose", "some", 20),
+    ("batch", "choose", "some", 16),
     ("batch", "type", "8", 8),
     ("batch_gradient", "choose", "sum", "sum"),
     ("shuffle", "click", None, False),
@@ -49,6 +59,12 @@ ON_DRAWN_FACES = [
     ("patience", "type", "", None),
     ("target_error", "type", "0.001", 0.001),
     ("target_accuracy", "type", "0.99", 0.99),
+]
+WITH_RULES = [
+    ("rule", "choose", "delta-bar-delta", "delta-bar-delta"),
+    ("rate_gain", "type", "0.1", 0.1),
+    ("rule", "choose", "quickprop", "quickprop"),
+    ("slope_decay", "type", "0.0001", 0.0001),
 ]
 ON_A_TABLE = [
     ("ignore", "type", "d", "d"),
@@ -72,10 +88,27 @@ def shown(user):
 
 
 def test_no_setting_is_left_out_of_these_tests():
-    only_one_choice = {key for key, control in Experiment.controls().items() if len(control.choices) == 1}
-    assert {step[0] for step in ON_DRAWN_FACES + ON_A_TABLE} | TESTED_APART | only_one_choice == set(
-        Experiment.controls()
-    )
+    tested = {step[0] for step in ON_DRAWN_FACES + WITH_RULES + ON_A_TABLE} | TESTED_APART
+    assert tested == {*DataSettings.controls(), *BackpropSettings.controls()}
+
+
+def source_for(method):
+    try:
+        return new_run({"source": "moons", "method": method}).experiment.source
+    except InputError:  # it needs binary inputs
+        return "xor"
+
+
+def test_every_method_can_show_each_setting_that_it_uses(user, monkeypatch):
+    for method, learner in METHODS.items():
+        user.start(source=source_for(method), method=method)
+        with monkeypatch.context() as patch:
+            patch.setattr(conditions, "holds", lambda condition, run: True)
+            for each in (*user.window.builder.rows.values(), *user.window.builder.findChildren(Fold)):
+                each.show_run(user.run)
+            rows = shown(user) - {*DataSettings.controls(), "method"}
+        within_hidden = {"activation"} if "hidden" in rows else set()
+        assert rows - within_hidden == learner.uses - {"method"} - within_hidden, method
 
 
 def go_through(user, steps):
@@ -90,6 +123,29 @@ def test_each_row_changes_its_setting(user):
     user.train()
     assert user.run.state.network.sizes == [10, 5, 2]
     assert user.run.begun
+
+
+def test_the_rows_for_the_rules(user):
+    user.start(source="moons")
+    varying = {
+        "rate",
+        "rate_gain",
+        "momentum",
+        "momentum_form",
+        "slope_decay",
+        "batch",
+        "batch_gradient",
+        "shuffle",
+    }
+    for rule, own in {
+        "delta-bar-delta": {"rate", "rate_gain", "momentum", "momentum_form", "batch_gradient"},
+        "rprop": {"slope_decay"},
+        "quickprop": {"rate", "slope_decay", "batch_gradient"},
+        "momentum": {"rate", "momentum", "momentum_form", "batch", "shuffle"},
+    }.items():
+        user.choose("rule", rule)
+        assert shown(user) & varying == own, rule
+    go_through(user, WITH_RULES)
 
 
 def test_the_rows_for_a_table(user, tmp_path):
