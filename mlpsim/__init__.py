@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mlpsim.api import InputError, Prediction, Result, inspect, load, train
+    from mlpsim.api_study import StudyResult, study
 
-__all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
+__all__ = ["InputError", "Prediction", "Result", "StudyResult", "inspect", "load", "study", "train"]
 
 
 def __dir__() -> list[str]:
@@ -18,7 +19,7 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `mlpsim --help` need not wait for NumPy.
     if name in __all__:
-        from mlpsim import api
+        from mlpsim import api, api_study
 
-        return getattr(api, name)
+        return getattr(api if name in api.__all__ else api_study, name)
     raise AttributeError(f"module 'mlpsim' has no attribute '{name}'")

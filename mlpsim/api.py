@@ -178,7 +178,7 @@ def train(
     A preset brings its own data unless `data` is given.
     `settings` are those of `mlpsim list settings`. `progress` is called with the epoch and the total.
     """
-    project = _project_for(data, preset, settings)
+    project = project_for(data, preset, settings)
     unused = [why_unused(key, project.run) for key in settings]
     for warning in filter(None, [*_data_cautions(project.run.problem), caution(project.run), *unused]):
         warnings.warn(warning, stacklevel=2)
@@ -283,7 +283,7 @@ def _data_cautions(problem: Problem) -> Iterator[str]:
     yield from problem.notes
 
 
-def _project_for(data: Source | None, preset: str | None, settings: Mapping[str, Any]) -> Project:
+def project_for(data: Source | None, preset: str | None, settings: Mapping[str, Any]) -> Project:
     if data is None:
         if preset is None:
             raise InputError("Give data to train on, such as a folder or drawn-faces, or a preset.")

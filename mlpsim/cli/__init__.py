@@ -18,6 +18,7 @@ COMMANDS = (
     "export",
     "figure",
     "report",
+    "study",
     "download",
     "walkthroughs",
     "list",

@@ -71,7 +71,8 @@ class Run:
 
     @property
     def expected_epochs(self) -> int:
-        return min(self.method.expected_epochs(self.problem, self.experiment), self.experiment.epochs)
+        expected = self.method.expected_epochs(self.problem, self.experiment)
+        return min(expected, self.experiment.epochs) if self.method.grows else expected
 
     @property
     def features(self) -> list[str] | None:

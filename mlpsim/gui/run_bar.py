@@ -134,10 +134,10 @@ class RunBar(QFrame):
         )
         if run.state.position and by_example and not frame.reading.best:  # any faster, it would only flicker
             title += f", example {run.state.position:,}"
-        epochs = f"{run.experiment.epochs:,}"
+        epochs = f"{run.expected_epochs:,}"
         zeros = re.sub(r"\d", "0", epochs)
         widest = f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}"
-        self._epoch.show_figure(title, f"{epoch:,} / {epochs}", widest)
+        self._epoch.show_figure(title, f"{epoch:,}" + f" / {epochs}" * (not run.method.grows), widest)
         self._training.show_figure("Training error", error_text(scores.train_error))
         validated = len(run.problem.validation) > 0
         self._validation.show_figure("Validation error", error_text(scores.validation_error))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
+from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.opening import on_real_faces, preset_run
 from mlpsim.experiment.outcome import caution, outcome, safer_rate
@@ -125,7 +126,11 @@ class Session(QObject):
 
     @property
     def can_train_more(self) -> bool:
-        return self.workspace.run.stop_reason == "epochs" and "epochs" not in self.workspace.locked
+        run = self.workspace.run  # a committee's epochs are each member's, so more would not go on from here
+        used_up = run.stop_reason == "epochs" and (
+            run.method.grows or run.expected_epochs == run.experiment.epochs
+        )
+        return used_up and "epochs" not in self.workspace.locked
 
     def say(self, news: str) -> None:
         """For the status line, until the run changes."""
@@ -264,7 +269,8 @@ class Session(QObject):
             self.real_faces = new
         if new.state.diverged and not old.state.diverged:
             rate = safer_rate(new)
-            self.notify(Notice(outcome(new), True, f"Restart at rate {rate:g}", lambda: self._retry_at(rate)))
+            cure = f"Restart at rate {rate:g}" * (why_unused("rate", new) is None)
+            self.notify(Notice(outcome(new), True, cure, lambda: self._retry_at(rate)))
         one_by_one = new.presented == old.presented + 1 or pace.goes_by_example(self.trainer.speed, new)
         if one_by_one and new.presented > old.presented and new.problem is old.problem:
             self.workspace.select_example(new.last_presented())

@@ -20,6 +20,7 @@ from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.outcome import caution, outcome
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
 
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
@@ -64,6 +65,7 @@ def write_report(
         Section("Data", _data(run)),
         Section("Results", _results(project, test_score)),
         Section("Figures", _figures(figures)),
+        Section("Studies", _studies(project)),
         Section("Settings", _settings(run)),
         Section("Changes during the run", _changes(run)),
     )
@@ -180,6 +182,24 @@ def _figure(figure: Figure) -> str:
         f'<figcaption><strong>{title}</strong> <span class="muted">{escape(figure.caption)}</span>'
         f'</figcaption><img alt="{title}" width="{width}" height="{height}" src="{source}"></figure>'
     )
+
+
+def _studies(project: Project) -> str:
+    parts = []
+    for study in project.notebook.studies:
+        heads, *rows = study_table(study)
+        others = study.plan.base.differences(project.run.experiment).keys() - dict(study.plan.vary).keys()
+        notes = [
+            f"Unlike the run above: {study.plan.base.describe(sorted(others))}." * bool(others),
+            *study.notes,
+        ]
+        notes.append(
+            f"{len(study.trials):,} of its {study.plan.run_count:,} runs were done." * (not study.complete)
+        )
+        parts += [f"<h3>{escape(study.plan.describe())}</h3>", _table(heads, rows, "numbers")]
+        parts += [_paragraph(note, "muted") for note in notes]
+    reading = "Mean ± standard deviation, with a 95% interval and a paired t-test against the best row."
+    return "\n".join([*parts, _paragraph(reading, "muted")]) if parts else ""
 
 
 def _settings(run: Run) -> str:

@@ -31,9 +31,11 @@ def runs(run, seeds=5, **changes):
 
 
 def test_nothing_is_left_out():
-    assert SOLVED.keys() == BUILTINS.keys()
+    """Data and presets that are made for another method are tested with that method."""
+    for_others = {each.settings["source"] for each in presets().values() if "method" in each.settings}
+    assert BUILTINS.keys() - for_others <= SOLVED.keys()
     lessons = {"undertrained", "overtrained", "too-simple", "too-complex"}
-    assert presets().keys() == {*FACES, "xor", "encoder", *lessons}
+    assert presets().keys() >= {*FACES, "xor", "encoder", *lessons}
 
 
 @pytest.mark.parametrize("source", SOLVED)

@@ -36,6 +36,8 @@ class Plan:
         for key, values in vary.items():
             if key not in base.controls():
                 raise unknown_name("setting", key, base.controls())
+            if isinstance(values, str):
+                raise InputError(f"Give {key} a list of values, such as [1, 2, 3].")
             if key in _NOT_VARIED:
                 raise InputError(
                     f"'{key}' cannot be varied." + " Ask for more seeds instead." * (key == "seed")

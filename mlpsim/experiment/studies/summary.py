@@ -55,3 +55,35 @@ def _scores(study: Study, row: int, training: bool) -> dict[str, float | None]:
 
 def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
+
+
+def table(study: Study, measure: str | None = None) -> list[list[str]]:
+    """For people to read, with the heads first."""
+    found = summary(study, measure)
+    split, percents = "validation" if study.held_out else "train", found["measure"] == "accuracy"
+    name = "Held-out" if study.plan.folds else "Validation" if study.held_out else "Training"
+    lines = [
+        ["Settings", "Runs", f"{name} error", "Accuracy", f"{found['measure'].title()} against the best", "p"]
+    ]
+    for place, row in enumerate(found["rows"]):
+        scores, against = row[split], row["against_best"] or {}
+        gap = "best" if place == found["best"] else _figure(against.get("difference"), percents, "+")
+        if interval := against.get("interval"):
+            gap += f" ({_figure(interval[0], percents, '+')} to {_figure(interval[1], percents, '+')})"
+        spreads = [
+            " ± ".join(
+                _figure(n, kind == "accuracy")
+                for n in (scores[f"{kind}_mean"], scores[f"{kind}_sd"])
+                if n is not None
+            )
+            or "–"
+            for kind in ("error", "accuracy")
+        ]
+        runs = f"{row['runs']:,}" + f" ({row['diverged']} diverged)" * bool(row["diverged"])
+        p_value = "" if against.get("p_value") is None else f"{against['p_value']:.2g}"
+        lines.append([row_name(study, place), runs, *spreads, gap, p_value])
+    return lines
+
+
+def _figure(value: float | None, percent: bool, sign: str = "") -> str:
+    return "–" if value is None else format(value, f"{sign}.1%" if percent else f"{sign}.3g")

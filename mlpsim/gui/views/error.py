@@ -105,7 +105,7 @@ class ErrorView(Plot):
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside
-        first_line = inside.top()
+        first_line = inside.top() + 14 * bool(run.method.milestones(run.state))
         if self._off_the_top:
             text = f"↑ from {error_text(self._off_the_top)}"
             self.flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
@@ -173,7 +173,7 @@ class ErrorView(Plot):
     def _last_epoch(self) -> int:
         """The whole run, unless it is so long that the curve would be a speck."""
         run = self.run
-        reach = run.experiment.epochs
+        reach = run.experiment.epochs if run.method.grows else run.expected_epochs
         if run.method.grows:
             reach = 0 if run.stop_reason else min(100 << (run.state.epoch // 100).bit_length(), reach)
         while reach > 10_000 and reach // 2 > run.state.epoch:

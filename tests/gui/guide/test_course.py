@@ -4,6 +4,9 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
+from mlpsim.experiment.display import VIEWS
+from mlpsim.gui.pages.catalog import view_type
+from mlpsim.gui.pages.page import Bar
 from mlpsim.walkthroughs import controls, questions
 from mlpsim.walkthroughs.course import course
 from mlpsim.walkthroughs.progress import standing
@@ -70,7 +73,15 @@ def test_plays_to_the_end(user, qtbot, name):
 
 
 def test_every_name_that_authors_may_use_is_a_control(user):
-    for source in ("encoder", "moons"):  # a view is made when it is first shown
-        user.choose("source", source)
-    user.menu("Data tab")
-    assert [name for name in controls.spotlightable() if not user.window.findChild(QWidget, name)] == []
+    """A tab's bar is made when it is first shown, so this makes them all."""
+    kinds = Bar.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        kind(user.session).setParent(user.window)
+    names = [
+        name
+        for name in controls.spotlightable()
+        if not name.startswith("show-") and not name.endswith("-view")
+    ]
+    assert [name for name in names if not user.window.findChild(QWidget, name)] == []
+    assert all(view_type(name, user.session.frame) for name in VIEWS)

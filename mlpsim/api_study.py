@@ -1,0 +1,83 @@
+"""Studies in the Python API."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mlpsim.api import Source, project_for
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.studies.job import Job
+from mlpsim.experiment.studies.study import Plan, Study
+from mlpsim.experiment.studies.summary import summary, table
+from mlpsim.learning.threads import one_thread
+from mlpsim.storage.exporters.study_csv import write_study
+from mlpsim.storage.project_file import is_project, save_project
+
+
+class StudyResult:
+    """Made by `study`. Printing it gives a table."""
+
+    def __init__(self, found: Study, project: Project, measure: str | None) -> None:
+        self._study, self._project, self._measure = found, project, measure
+
+    def summary(self) -> dict[str, Any]:
+        """What `mlpsim study --json` prints."""
+        return summary(self._study, self._measure)
+
+    def save(self, path: Source) -> None:
+        """Every run as .csv, or a .mlpsim project whose Compare tab has the study."""
+        check_name(path := Path(path))
+        if is_project(path):
+            notebook = replace(self._project.notebook, studies=(*self._project.notebook.studies, self._study))
+            save_project(replace(self._project, notebook=notebook), path)
+        else:
+            write_study(self._study, path)
+
+    def __str__(self) -> str:
+        lines = table(self._study, self._measure)
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def study(
+    data: Source | None = None,
+    *,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    folds: int = 0,
+    seeds: int = 1,
+    jobs: int | None = None,
+    by: str | None = None,
+    preset: str | None = None,
+    progress: Callable[[float], object] | None = None,
+    **settings: Any,
+) -> StudyResult:
+    """Trains each combination in `vary` for every fold and seed. `progress` is told the share done."""
+    project = project_for(data, preset, settings)
+    run, vary = project.run, vary or {}
+    if by not in (None, "error", "accuracy"):
+        raise unknown_name("measure", str(by), ("error", "accuracy"))
+    if by == "accuracy" and not run.problem.coding.classes:
+        raise InputError("A regression has no accuracy. Compare it by error.")
+    job = Job(Study(Plan.of(run.experiment, vary, folds, seeds)), run)
+    unused = [why_unused(key, run) for key in settings if not vary]  # a varied setting may bring it into use
+    for note in filter(None, [*run.problem.notes, *unused, *job.study.notes]):
+        warnings.warn(note, stacklevel=2)
+
+    def report(done: float) -> None:
+        if progress:
+            progress(done)
+
+    with one_thread(), ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
+        job.start(threads)
+        return StudyResult(job.finish(report), project, by)
+
+
+def check_name(path: Path) -> None:
+    if not (is_project(path) or path.suffix.lower() == ".csv"):
+        raise InputError(f"A study is written as .csv or .mlpsim, and {path.name} is neither.")

@@ -1,0 +1,79 @@
+"""`mlpsim study`"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from mlpsim import api_study
+from mlpsim.cli import options
+from mlpsim.errors import InputError
+from mlpsim.storage.atomic import check_writable
+
+
+@click.command("study")
+@click.argument("data", required=False)
+@click.option(
+    "--vary", multiple=True, metavar="KEY=A,B,C", help="A setting and its values. Layers are written 10x5."
+)
+@click.option("--folds", type=click.IntRange(2), help="Cross-validate in this many folds.")
+@click.option(
+    "--seeds", type=click.IntRange(1), default=1, help="Repeat with this many seeds, from --seed on."
+)
+@click.option("--jobs", type=click.IntRange(1, 256), help="Threads; one for each core by default.")
+@click.option(
+    "--by", type=click.Choice(["error", "accuracy"], case_sensitive=False), help="What decides the best row."
+)
+@click.option(
+    "-o", "--output", type=Path, metavar="OUT", help="Write every run to a .csv, or the study to a .mlpsim."
+)
+@click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.training_options
+@options.data_options
+@options.as_json
+def command(
+    data: str | None,
+    vary: tuple[str, ...],
+    folds: int | None,
+    seeds: int,
+    jobs: int | None,
+    by: str | None,
+    output: Path | None,
+    preset: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Compare settings on DATA over seeds or folds. The test set is never used."""
+    if output:
+        api_study.check_name(output)
+        check_writable(output)
+    with tqdm(
+        total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {remaining} left"
+    ) as bar:
+        result = api_study.study(
+            data,
+            vary=_varied(vary),
+            folds=folds or 0,
+            seeds=seeds,
+            jobs=jobs,
+            by=by,
+            preset=preset,
+            progress=lambda done: bar.update(int(100 * done) - bar.n),
+            **options.chosen_settings(given),
+        )
+    if output:
+        result.save(output)
+    options.echo_json(result.summary()) if as_json else click.echo(str(result))
+
+
+def _varied(given: tuple[str, ...]) -> dict[str, list[str]]:
+    varied: dict[str, list[str]] = {}
+    for each in given:
+        name, equals, values = each.partition("=")
+        if not equals:
+            raise InputError(f"--vary takes KEY=A,B,C, such as hidden=2,4,8, and '{each}' has no '='.")
+        parts = re.split(";" if ";" in values else ",", values)  # semicolons leave room for decimal commas
+        varied.setdefault(name.strip().lower().replace("-", "_"), []).extend(filter(str.strip, parts))
+    return varied

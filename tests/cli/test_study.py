@@ -1,0 +1,25 @@
+import pytest
+
+
+def test_the_json_has_a_row_for_each_combination(run_json):
+    found = run_json("study moons --vary hidden=1,6x2 --vary rate=0.05 --folds 3 --seeds 2 --epochs 60")
+    weak, strong = found["rows"]
+    assert (strong["settings"], strong["runs"]) == ({"hidden": [6, 2], "rate": 0.05}, 6)
+    assert set(weak["validation"]) == {"error_mean", "error_sd", "accuracy_mean", "accuracy_sd"}
+    against = weak["against_best"]
+    assert against["difference"] == pytest.approx(
+        weak["validation"]["error_mean"] - strong["validation"]["error_mean"]
+    )
+    assert against["interval"][0] < against["difference"] < against["interval"][1]
+    assert 0 < against["p_value"] < 1
+
+
+def test_a_saved_study_reaches_the_report(run, tmp_path):
+    assert "hidden 2" in run("study moons --vary hidden=2,3 --seeds 2 --epochs 5 -o study.mlpsim").stdout
+    run("report study.mlpsim study.html")
+    assert "<td>hidden 2</td>" in (tmp_path / "study.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("line", "message"), [("--vary hidden", "no '='"), ("-o out.txt", "is neither")])
+def test_bad_input_is_named(run, line, message):
+    assert message in run(f"study xor {line}", 2).stderr
