@@ -143,7 +143,7 @@ BUILTINS = {
         "Separable cloud",
         "Two classes that one straight line can part, until noise is added.",
         puzzles.separable,
-        "side",
+        "above",
         examples=100,
         data_noise=0,
         hidden=0,

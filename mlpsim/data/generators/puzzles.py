@@ -62,7 +62,7 @@ def separable(count: int, noise: float, random: Generator) -> Sample:
     along = random.uniform(-1.6, 1.6, count) + 0.6 * side
     across = side * random.uniform(0.15, 1, count)
     points = np.outer(along, [0.8, 0.6]) + np.outer(across, [-0.6, 0.8]) + [0.3, 0.4]
-    return _jittered(points, noise, random), np.resize(["below", "above"], count)
+    return _jittered(points, noise, random), np.resize(["no", "yes"], count)
 
 
 def sine(count: int, noise: float, random: Generator) -> Sample:

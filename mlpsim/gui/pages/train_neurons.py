@@ -1,10 +1,50 @@
 """What neurons add to the Train tab."""
 
+from collections.abc import Callable
+
+from mlpsim.experiment.lines import has_lines
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.wiring import is_wired
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Bar, ViewChoice
+from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.neurons.bars import RuleBar, WiringBar
+from mlpsim.gui.views.neurons.line import LineView
+from mlpsim.gui.views.neurons.rule import RuleView
+from mlpsim.gui.views.neurons.truth import TruthView
+from mlpsim.gui.views.neurons.wiring import WiringView
+from mlpsim.gui.views.sketch import Sketch
+from mlpsim.learning.neurons.learners import SingleNeurons
 
-VIEWS: dict[str, ViewChoice] = {}
+_RULES = "Hebb's rule, the perceptron rule or Adaline"
+
+
+def _has_rule(run: Run) -> bool:
+    return isinstance(run.method, SingleNeurons)
+
+
+def _only(view: type[Canvas], applies: Callable[[Run], bool], needs: str) -> ViewChoice:
+    """A figure can be asked for by name, whatever the run."""
+
+    class Absent(Canvas):
+        def heading(self) -> tuple[str, str]:
+            return "Single neurons", ""
+
+        def draw(self, sketch: Sketch) -> None:
+            sketch.paragraph(self.area, f"This view needs {needs}.")
+
+    return lambda frame: view if applies(frame.run) else Absent
+
+
+VIEWS: dict[str, ViewChoice] = {
+    "wiring": _only(WiringView, is_wired, "McCulloch-Pitts units"),
+    "truth": _only(TruthView, is_wired, "McCulloch-Pitts units"),
+    "line": _only(LineView, has_lines, f"{_RULES}, on classes and two inputs"),
+    "rule": _only(RuleView, _has_rule, _RULES),
+}
 
 
 def bar(frame: Frame) -> type[Bar] | None:
-    return None
+    if is_wired(frame.run):
+        return WiringBar
+    return RuleBar if _has_rule(frame.run) and frame.kind != "image" else None

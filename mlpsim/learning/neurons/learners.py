@@ -16,6 +16,7 @@ from mlpsim.learning.neurons import rules, training
 from mlpsim.learning.neurons.rules import LastStep, Rule
 from mlpsim.learning.state import Curves, State, limits, stop_reason
 from mlpsim.learning.threads import one_thread
+from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 from mlpsim.network.settings import first_network
 
@@ -152,7 +153,7 @@ class Adaline(SingleNeurons):
         return {"rate": _rounded(min(share / float(powers.mean()), 1 / float(powers.max())))}
 
 
-def _powers(problem: Problem) -> np.ndarray[Any, Any]:
+def _powers(problem: Problem) -> Floats:
     """|x|² of each training example, with the bias's input."""
     inputs = problem.train.inputs
     return np.asarray(1 + np.einsum("ij,ij->i", inputs, inputs, dtype=np.float64))
