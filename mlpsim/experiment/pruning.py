@@ -83,6 +83,12 @@ def share_removed(run: Run) -> float:
     return removed(run) / max(original(run), 1)
 
 
+def is_freshly_cut(run: Run) -> bool:
+    """Whether it has not trained since weights were removed."""
+    here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
+    return past_of(run).uncut is not None or (bool(here) and all(text.startswith(_PRUNED) for text in here))
+
+
 def kept_scores(run: Run) -> Scores:
     state = run.state
     known = [each.scores for each in (state.best, state.latest) if each.network is run.final_network]

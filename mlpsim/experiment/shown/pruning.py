@@ -14,7 +14,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 _GOALS = {
     "harm": "until it hurts",
-    **{share: f"to {share}%" for share in ("50", "60", "80", "90", "95", "99")},
+    **{share: f"{share}% removed" for share in ("50", "60", "80", "90", "95", "99")},
 }
 
 
@@ -34,7 +34,7 @@ class PruningOptions(Settings):
         Literal["harm", "50", "60", "80", "90", "95", "99"],
         ANY_CASE,
         Control(
-            "Prune how far",
+            "Goal",
             "Where the loop stops: at this share of the weights, or before the round that costs over a point "
             "of validation accuracy (for numbers, a fifth more error).",
             Effect.LIVE,

@@ -71,6 +71,8 @@ class Pruner:
         self._workspace.show({"prune_order": order})
         if pruning.past_of(run).uncut:
             self._remove(order, pruning.removed(run), None)
+        elif pruning.removed(run):
+            self._session.say("The holes so far stay as they are. This order chooses the next ones.")
 
     def retrain(self) -> None:
         self._workspace.check_unlocked("retrain")
@@ -110,11 +112,15 @@ class Pruner:
         work = (len(problem.train) + len(problem.validation)) * sum(w.size for w in study.network.weights)
         if count < study.gone:
             self._session.say("Weights that went before the last training come back only with Undo.")
+
+        def take(after: Run) -> None:
+            if self._take(run, after, gesture) and count > study.gone:
+                self._session.say(f"{count:,} of {study.original:,} weights removed, and not yet retrained.")
+
         if study.knows("order", order) and work < _AT_ONCE and not self.busy:
-            self._take(run, pruning.removed_to(run, order, count), gesture)
+            take(pruning.removed_to(run, order, count))
             return
-        removal = partial(pruning.removed_to, run, order, count)
-        self._begin("Removing weights", removal, lambda after: self._take(run, after, gesture))
+        self._begin("Removing weights", partial(pruning.removed_to, run, order, count), take)
         self.wanted = count
 
     def _at_rest(self) -> Run:

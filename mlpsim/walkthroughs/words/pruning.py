@@ -47,7 +47,7 @@ def _loop(workspace: Workspace, _: None) -> None:
 
 
 def _retrained(workspace: Workspace) -> bool:
-    return pruning.removed(workspace.run) > 0 and pruning.past_of(workspace.run).uncut is None
+    return pruning.removed(workspace.run) > 0 and not pruning.is_freshly_cut(workspace.run)
 
 
 def _predicted_error(workspace: Workspace) -> float:

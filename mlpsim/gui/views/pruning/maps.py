@@ -96,7 +96,9 @@ class _Maps(Canvas):
 
     def _draw_matrix(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
         rows, columns = block.places.shape
-        margin = min(max(text_width(name, 10) for name in block.unit_names[:300]) + 5, 0.3 * room.width())
+        margin = min(
+            max(text_width(name, 10) for name in block.unit_names[:300]) + 5, max(0.3 * room.width(), 28)
+        )
         wide = min((room.width() - margin) / columns, _LARGEST_CELL)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
         upright = longest <= wide or longest < 30
