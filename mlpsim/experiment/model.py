@@ -72,9 +72,14 @@ class Model:
         return [*self.scaled_names, *units][self.network.layers[layer].sources]
 
     def unit_names(self, layer: int) -> list[str]:
-        """Outputs go by their class. Hidden units are h1, h2, …, or h2.1, h2.2, … among several layers."""
+        """Outputs go by their class. Hidden units are h1, h2, …, or h2.1, h2.2, … among several layers.
+
+        A cascade has a layer for each unit, so there the layer's number is enough.
+        """
         layers = self.network.layers
         if layer == len(layers) - 1:
             return list(self.coding.output_names)
+        if not self.network.is_layered and all(each.units == 1 for each in layers[:-1]):
+            return [f"h{layer + 1}"]
         prefix = f"h{layer + 1}." if len(layers) > 2 else "h"
         return [f"{prefix}{unit + 1}" for unit in range(layers[layer].units)]

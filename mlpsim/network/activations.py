@@ -23,8 +23,27 @@ def _softmax(net: Floats) -> Floats:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
+def _winner(net: Floats) -> Floats:
+    """1 for the largest unit of a layer, or the first of several, and 0 for the rest."""
+    return np.asarray(np.arange(net.shape[-1]) == net.argmax(axis=-1)[..., None], net.dtype)
+
+
+# These only count a committee's votes: no setting offers them, and the kernels do not know them.
+_UNLISTED = {"winner": Activation("winner", _winner, lambda net, y: np.zeros_like(y), (0, 1))}
+
+
+class _Table(dict[str, Activation]):
+    """Lists the activations that can be chosen and trained. A look-up finds the unlisted ones too."""
+
+    def __missing__(self, name: str) -> Activation:
+        return _UNLISTED[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in _UNLISTED
+
+
 # The kernels know each activation by its place in this table.
-ACTIVATIONS = {
+_LISTED = {
     "sigmoid": Activation(
         "sigmoid",
         lambda net: 1 / (1 + np.exp(-np.clip(net, -40, 40))),
@@ -43,3 +62,4 @@ ACTIVATIONS = {
     # Only an output's slope by its own net input: softmax always trains on cross-entropy, which needs none.
     "softmax": Activation("softmax", _softmax, lambda net, y: y * (1 - y), (0, 1)),
 }
+ACTIVATIONS = _Table(_LISTED)

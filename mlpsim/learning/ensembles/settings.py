@@ -1,7 +1,36 @@
-"""The settings of ensembles."""
+"""The settings of ensembles. Each member also has all those of backpropagation."""
 
-from mlpsim.settings import Settings
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+
+MOST_MEMBERS = 100
 
 
 class EnsembleSettings(Settings):
-    pass
+    members: Annotated[
+        int,
+        Field(ge=1, le=MOST_MEMBERS),
+        Control(
+            "Members",
+            "How many networks are trained, one after another, each from its own first weights and for all "
+            "the epochs. Try 5 to 30. Raise it after a run to add more.",
+            Effect.LIVE,
+            place="Network",
+        ),
+    ] = 10
+    combine: Annotated[
+        Literal["average", "vote"],
+        ANY_CASE,
+        Control(
+            "Combine by",
+            "Averaging the outputs lets a sure member outweigh an unsure one. In a vote only each member's "
+            "answer counts, and a tie goes to the first class.",
+            Effect.NEW_RUN,
+            choices={"average": "averaging", "vote": "voting"},
+            needs=("classes",),
+            place="Network",
+        ),
+    ] = "average"

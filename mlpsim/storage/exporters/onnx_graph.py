@@ -15,7 +15,7 @@ from mlpsim.storage.exporters.document import description
 # Old enough for the runtimes that people have installed.
 OPSET = 13
 IR_VERSION = 7
-_OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax"}
+_OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax", "winner": "Hardmax"}
 
 
 class _Block(NamedTuple):

@@ -21,6 +21,7 @@ _FUNCTIONS = {
     "threshold": "return np.heaviside(net, 1)",
     "softmax": "raised = np.exp(net - net.max(axis=1, keepdims=True))\n"
     "    return raised / raised.sum(axis=1, keepdims=True)",
+    "winner": "return np.eye(net.shape[1])[net.argmax(axis=1)]  # a member's vote",
 }
 _OPENING = '''"""A {shape} network, exported by mlpsim. It needs only NumPy.
 

@@ -1,0 +1,104 @@
+"""Committees that average or vote, and boosting, whose members earn their votes."""
+
+from dataclasses import replace
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.errors import InputError
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.ensembles import joining, samme
+from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, Sitting
+from mlpsim.learning.ensembles.roster import Member, Roster
+from mlpsim.learning.ensembles.tally import Tally
+from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
+from mlpsim.network.network import Network
+
+
+class _Sitting(Sitting):
+    """The member in training already sits on the committee, with the vote of its last whole epoch."""
+
+    def __init__(self, roster: Roster, problem: Problem, settings: LearningSettings, boosted: bool) -> None:
+        super().__init__(roster, problem, settings)
+        self.boosted = boosted
+        self.voting = boosted or (settings.combine == "vote" and bool(problem.coding.classes))
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.roster, self.problem, self.voting, self.boosted)
+
+    def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
+        problem = self.problem
+        if self.boosted:
+            problem = samme.resampled(problem, self.tally.example_weights, own.seed, learner.epoch)
+        steps = min(steps, len(problem.train) - learner.position)
+        learner, curves = BACKPROP.advance(learner, problem, own, steps)
+        return learner, np.array([self.tally.tried(learner.latest.network)[1]]) if len(curves) else curves
+
+    def seated(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
+        if self.boosted:  # its own training scores are of the examples that were drawn
+            kept = replace(kept, scores=measure(kept.network, self.problem))
+        vote, together = self.tally.tried(kept.network)
+        self.tally.add(kept.network, vote)
+        return Member(kept, end, vote, together), together
+
+    def state(self, roster: Roster, scores: Scores | None = None) -> State:
+        learner, votes, coding = roster.learner, roster.votes, self.problem.coding
+        if learner:
+            votes.append(self.tally.tried(learner.latest.network)[0] if self.boosted else 1.0)
+        learning = [learner.latest.network] if learner else []
+        now = whole = joining.joined([*roster.networks, *learning], votes, coding, self.voting)
+        if learner and learner.position:
+            now = joining.joined([*roster.networks, learner.network], votes, coding, self.voting)
+        # Early stopping chooses each member's weights. The whole is always all the members.
+        latest = Checkpoint(roster.epoch, whole, scores or measure(whole, self.problem))
+        return self.made(roster, now, latest, latest)
+
+    def with_network(self, network: Network) -> Roster:
+        roster, learner = self.roster, self.roster.learner
+        parts = joining.parted(network, len(roster.members) + bool(learner), len(self.settings.activations))
+        members = tuple(map(self.edited, roster.members, parts))
+        learner = learner and BACKPROP.with_network(learner, parts[-1], self.problem, self.settings)
+        return Roster(members, learner, roster.closed)
+
+
+class Committee(Ensemble):
+    uses = Ensemble.uses | {"combine"}
+    boosted = False
+
+    def sitting(self, roster: Roster, problem: Problem, settings: LearningSettings) -> Sitting:
+        return _Sitting(roster, problem, settings, self.boosted)
+
+    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        if self.stop_reason(state, problem, settings) != "members":
+            return ""
+        alone = [member.kept.scores for member in Roster.of(state, settings).members]
+        if len(alone) == 1:
+            return "Trained 1 member. Raise Members to add more."
+        split = "validation" if len(problem.validation) else "train"
+        what, style = ("accuracy", ".1%") if problem.coding.classes else ("error", ".3g")
+        together, *each = (getattr(scores, f"{split}_{what}") for scores in (state.latest.scores, *alone))
+        return (
+            f"Trained {len(alone)} members. Their {split.replace('train', 'training')} {what} is "
+            f"{together:{style}} together, and on average {np.mean(each):{style}} alone."
+        )
+
+
+class Boosting(Committee):
+    uses = Ensemble.uses
+    # The validation examples have no weights, so they would favor a member that ignores its own.
+    defaults = MappingProxyType({"keep": "last"})
+    boosted = True
+
+    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+        if not problem.coding.classes:
+            raise InputError(
+                "Boosting counts wrong answers, so it needs classes. For a number, use a committee."
+            )
+        return super().coded(problem, settings)
+
+    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        heavier = " Examples that earlier members got wrong are drawn more often."
+        return super().doing(state, problem, settings) + heavier * bool(len(state.memory["votes"]))
