@@ -95,22 +95,22 @@ class SingleNeurons(Method):
 
 class Hebb(SingleNeurons):
     rule, title = rules.HEBB, "Hebb's rule"
-    # Uncentered inputs would teach it mostly their mean. Its error only grows, so none is the best.
+    # Uncentered inputs would teach it mostly their mean. Its error mostly measures its weights' size.
     defaults = MappingProxyType(
         {"hidden": 0, "scale": "standardize", "first_weights": "uniform", "weight_range": 0}
         | {"epochs": 10, "keep": "last"}
     )
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
-        """An epoch adds up all the examples, and should leave outputs of about ±1."""
+        """An epoch adds up all the examples, and should leave the outputs within about ±1."""
         return {"rate": _rounded(1 / (len(problem.train) * float(_powers(problem).mean())))}
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         if self.stop_reason(state, problem, settings) != "epochs" or settings.decay or state.epoch < 2:
             return ""
         return (
-            f"Finished {state.epoch:,} epochs. Without decay Hebb's weights only grow, and the error with "
-            "them, so judge it by its accuracy."
+            f"Finished {state.epoch:,} epochs. Without decay Hebb's weights only grow, and in the end the "
+            "error does too, so judge it by its accuracy."
         )
 
 

@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
         def step(weights: Floats, x: Floats, targets: Floats) -> Floats:
             change = (rate * self.delta(targets, weights @ x))[:, None] * x
-            return (weights * kept if decay else weights) + change
+            return np.asarray((weights * kept if decay else weights) + change, np.float32)
 
         return step
 

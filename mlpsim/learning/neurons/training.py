@@ -10,6 +10,7 @@ from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.neurons.rules import LastStep, Rule
 from mlpsim.learning.state import Checkpoint, State, fallen_back, limits, measure
 from mlpsim.network import randomness
+from mlpsim.network.activations import Floats
 
 _shuffled = lru_cache(maxsize=2)(randomness.shuffled)  # an epoch may be cut into many calls
 
@@ -19,11 +20,11 @@ def presented(rule: Rule, state: State, problem: Problem, settings: LearningSett
     train, count = problem.train, len(problem.train)
     order = _shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)
     step = rule.stepper(state.network.inputs, settings.rate, settings.decay)
-    weights = np.ascontiguousarray(state.network.weights[0], np.float32)
+    weights: Floats = np.ascontiguousarray(state.network.weights[0], np.float32)
     x, end = np.ones(weights.shape[1], np.float32), state.position + steps
     for place in order[state.position : end]:
         x[:-1] = train.inputs[place]
-        before, weights = weights, np.asarray(step(weights, x, train.targets[place]), np.float32)
+        before, weights = weights, step(weights, x, train.targets[place])
     if not np.isfinite(weights).all():
         return fallen_back(state.latest, state.best)
     last = LastStep(order[end - 1], before, settings.rate, settings.decay)
