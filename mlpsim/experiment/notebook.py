@@ -14,6 +14,13 @@ _CURVE_POINTS = 400
 _MOST_WEIGHTS = 100_000  # in all unpinned records, so that a project stays small
 
 
+def _as_trained(run: Run) -> tuple[Experiment, tuple[Change, ...]]:
+    """Less the changes made after its last example, which were meant for the next run."""
+    late = [c for c in run.changes if (c.epoch, c.position) == (run.state.epoch, run.state.position)]
+    experiment = run.experiment.updated({c.key: c.old for c in late}) if late else run.experiment
+    return experiment, tuple(change for change in run.changes if change not in late)
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """A run that another has followed."""
@@ -33,12 +40,13 @@ class Record:
     @classmethod
     def of(cls, run: Run, number: int) -> "Record":
         history, examples = run.history.thinned(_CURVE_POINTS), len(run.problem.train)
-        return cls(number, run.experiment, history, run.changes, run.marks, examples, run.seconds, run.state)
+        experiment, changes = _as_trained(run)
+        return cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
 
     def is_of(self, run: Run) -> bool:
         """Whether it tells of this very run. A file does not keep the states' identity."""
         return self.state is run.state or (
-            (self.experiment, self.changes, self.marks) == (run.experiment, run.changes, run.marks)
+            (self.experiment, self.changes, self.marks) == (*_as_trained(run), run.marks)
             and (self.history.epochs[-1], self.seconds) == (run.state.epoch, run.seconds)
         )
 

@@ -65,4 +65,4 @@ def _pace(experiment: Experiment, examples: int) -> int:
 
 def _along(history: History, by: str, seconds: float, pace: int) -> Numbers:
     step = {"epoch": 1, "update": pace, "second": seconds / max(history.epochs[-1], 1)}[by]
-    return history.epochs.astype(float) * float(step)
+    return np.asarray(history.epochs * step, np.float64)

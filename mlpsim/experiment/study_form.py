@@ -1,5 +1,6 @@
 """What the study form offers, and the plan that its entries make."""
 
+import math
 import re
 
 from mlpsim.data.settings import DataSettings
@@ -10,6 +11,7 @@ from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.shown.comparing import NOTHING
 from mlpsim.experiment.studies.study import Plan
+from mlpsim.learning.methods import METHODS
 
 _FIRST = ("hidden", "rate", "momentum", "decay", "noise", "batch", "epochs", "method", "rule", "train_share")
 # The other data settings would move examples in or out of the test set, or change the question.
@@ -69,7 +71,7 @@ def offered(key: str, run: Run) -> str:
     if key in _OFFERS:
         values = _OFFERS[key].split(", ")
     elif key == "method":
-        values = [name for name in control.choices if name in (*_USUAL_METHODS, value)]
+        values = [name for name in METHODS if name in (*_USUAL_METHODS, value)]
     elif control.choices:
         needs = control.choice_needs
         values = [name for name in control.choices if name not in needs or holds(needs[name], run)]
@@ -78,7 +80,9 @@ def offered(key: str, run: Run) -> str:
     elif isinstance(value, int):
         values = [str(max(round((value or 4) * factor), 1)) for factor in (0.1, 0.25, 0.5, 1, 2)]
     elif isinstance(value, float):
-        values = [f"{(value or 0.01) * factor:.2g}" for factor in (0.03, 0.1, 1 / 3, 1, 3)]
+        near = round(2 * math.log10(abs(value) or 0.01))  # on the ladder 0.01, 0.03, 0.1, 0.3
+        rungs = [(1, 3)[step % 2] * 10.0 ** (step // 2) for step in range(near - 3, near + 2)]
+        values = [f"{each:.10g}" for each in (*rungs[:3], value, rungs[4])]
     else:
         values = [experiment.text(key).replace(", ", "x")]
     return ", ".join(text for text in dict.fromkeys(values) if _allowed(experiment, key, text))

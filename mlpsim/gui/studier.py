@@ -16,6 +16,7 @@ from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.studies.summary import row_name
 from mlpsim.gui.dialogs import Dialogs
 from mlpsim.gui.session import Notice, Session
+from mlpsim.storage.exporters.study_csv import write_study
 
 _REDRAW_SECONDS = 0.25
 
@@ -29,7 +30,9 @@ class Studier(QObject):
         self.plan: Plan | None = None  # the job's
         self.complaint = ""
         self._noted = 0.0
+        self._next_number = 1
         session.polled.connect(self._follow)
+        session.polled.connect(self._forget_other_runs)
 
     @staticmethod
     def of(widget: QWidget | Session) -> "Studier":
@@ -70,8 +73,6 @@ class Studier(QObject):
         self._session.notify(Notice(f"Deleted: {study.plan.describe()}.", False, "Undelete", bring_back))
 
     def export(self) -> None:
-        from mlpsim.storage.exporters.study_csv import write_study
-
         plan = comparing.required_study(self._workspace).plan
         stem = self._workspace.path.stem if self._workspace.path else "untitled"
         path = self._dialogs.where("Export the study", {".csv": "CSV table"}, f"{stem} study")
@@ -132,6 +133,12 @@ class Studier(QObject):
         elif job.done_count != len(kept.trials) and time.monotonic() - self._noted > _REDRAW_SECONDS:
             self._note(job.study)
 
+    def _forget_other_runs(self) -> None:
+        """Another project numbers its runs afresh, and must not find them hidden."""
+        before, self._next_number = self._next_number, self._workspace.project.notebook.next_number
+        if self._next_number < before:
+            self._workspace.show({"hidden_runs": (), "selected_run": 0})
+
     def _note(self, study: Study) -> None:
         self._noted = time.monotonic()
         self._workspace.note(lambda notebook: notebook.with_study(study))
@@ -139,5 +146,6 @@ class Studier(QObject):
 
 def _ending(study: Study) -> str:
     if study.complete:
-        return "The study is finished. Pick two rows to compare them, or click a result to load it."
+        more = " Pick two rows to compare them, or click a result to load it." * (len(study.plan.rows) > 1)
+        return f"The study is finished.{more}"
     return f"The study stopped after {len(study.trials):,} of {study.plan.run_count:,} runs, which are kept."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from mlpsim.experiment import comparing, run_list
 from mlpsim.experiment.studies.study import Study
@@ -13,7 +13,7 @@ from mlpsim.gui.pages.compare_form import StudyForm, for_option, named, offer
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.studier import Studier
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row
+from mlpsim.gui.widgets import Chooser, Line, button, column, label, row
 
 
 class CompareBar(Bar):
@@ -22,6 +22,7 @@ class CompareBar(Bar):
         self._workspace, self._studier = session.workspace, Studier.of(session)
         self._form = StudyForm(session)
         self._showing = for_option(Chooser("chip"), "compared")
+        self._showing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._showing.chosen.connect(self._show)
         self._for_runs, self._for_study = self._run_commands(), self._study_commands()
         self._meter = named(QProgressBar(textVisible=False), "study-progress", "Study progress", "Runs done.")
@@ -35,11 +36,13 @@ class CompareBar(Bar):
         )
         self._score = named(label(role="heading"), "test-result", "Test score", "Of the current run.")
         line = row(self._showing, self._for_runs, self._for_study, self._meter, self._progress)
+        line.setStretch(0, 2)
         line.setStretch(4, 1)
         line.addWidget(self._score)
         line.addWidget(self._evaluate)
         self._notes = named(label(role="muted", wrap=True), "study-notes", "Cautions", "About this study.")
         column(self._form, line, self._notes, on=self)
+        self.refresh()  # before it is shown: all its controls at once would widen the window
 
     def refresh(self) -> None:
         project, display = self.session.frame.project, self._workspace.display
@@ -49,8 +52,10 @@ class CompareBar(Bar):
         offer(
             self._showing, {"runs": "Your runs", **titles}, str(studies.index(study) + 1) if study else "runs"
         )
-        self._for_runs.setVisible(study is None)
-        self._for_study.setVisible(study is not None)
+        self._showing.setMinimumWidth(theme.px(90))
+        self._showing.setMaximumWidth(theme.px(300 if study else 110))
+        (self._for_runs if study else self._for_study).hide()
+        (self._for_study if study else self._for_runs).show()
         if study:
             self._go_on.setVisible(not study.complete and not self._studier.job)
             self._export.setEnabled(bool(study.trials))
@@ -95,7 +100,8 @@ class CompareBar(Bar):
         self._export = self._button("export-study", "CSV…", studier.export, "Exports this study as a table.")
         remove = self._button("delete-study", "Delete", studier.remove, "Deletes this study.")
         commands = QWidget()
-        row(self._go_on, self._export, remove, STRETCH, on=commands)
+        commands.setObjectName("show-study")
+        row(self._go_on, self._export, remove, on=commands)
         return commands
 
     @property

@@ -10,6 +10,7 @@ from mlpsim.experiment import study_form
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.shown.comparing import NOTHING
+from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Session
 from mlpsim.gui.studier import Studier
@@ -49,7 +50,9 @@ class StudyForm(QFrame):
         self._and = label("and")
         first = row(label("Vary"), self._chooser("vary"), self._field("vary_values"), self._and)
         first.addWidget(self._chooser("also_vary"))
-        first.addWidget(self._field("also_values"))
+        first.addWidget(self._field("also_values"), 100)
+        first.setStretch(2, 100)
+        first.addStretch(1)
         seeds, scoring, folds = (
             self._field("seeds", "number"),
             self._chooser("score_on"),
@@ -104,7 +107,8 @@ class StudyForm(QFrame):
                 )
         for widget in (self._and, self._choosers["also_vary"]):
             widget.setVisible(varied[0][0] != NOTHING)
-        self._choosers["vary"].setMaximumWidth(self._choosers["vary"].sizeHint().width())
+        for chooser in (*self._choosers.values(), self._groups):  # a long name must not widen the window
+            chooser.setMinimumWidth(theme.px(80))
         offer(self._choosers["score_on"], dict(Display.controls()["score_on"].choices), display.score_on)
         offer(self._groups, study_form.groupings(run), run.experiment.group_by or NOTHING)
         for key in ("seeds", "folds"):

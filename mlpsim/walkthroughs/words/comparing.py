@@ -100,6 +100,10 @@ MEASURES = {
     "study_accuracy": _of_study(
         "Mean held-out accuracy of that row", lambda s, w: _best(s, w, "accuracy").mean
     ),
+    "first_study_accuracy": _of_study(
+        "The same for the project's first study",
+        lambda _, w: _best(w.project.notebook.studies[0], w, "accuracy").mean,
+    ),
     "study_range": _of_study("That row's highest accuracy less its lowest", _accuracy_range),
     "rows_picked": _of_study("Rows that are picked", lambda s, w: len(comparing.picked(s, w.display)), 0),
     "p_value": _of_study("The p-value of the two picked rows' difference", _p_value),

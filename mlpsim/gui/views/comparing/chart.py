@@ -53,7 +53,9 @@ class Chart:
         margin = max(0.06 * (high - low), 0.01 * abs(high), 1e-9)
         low, high = low - margin, high + margin
         if not log:
-            low, high = (max(low, -0.01), min(high, 1.01)) if measure == "accuracy" else (0, high)
+            low, high = (
+                (max(min(low, high - 0.05), -0.01), min(high, 1.004)) if measure == "accuracy" else (0, high)
+            )
         inside = QRectF(46, top + 7, max(area.width() - 60, 10), max(area.height() - top - 40, 10))
         return cls(inside, low, high, measure, log)
 

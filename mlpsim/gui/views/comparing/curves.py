@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from mlpsim.experiment import comparing, overlay, run_list
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.studies.summary import row_name
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -18,7 +19,7 @@ from mlpsim.gui.views.comparing.scores import score_text
 from mlpsim.gui.views.sketch import Sketch
 
 _STRIPS = 40  # places that the pointer or the arrow keys can read
-_AXIS_NAMES = {"epoch": "epoch", "update": "weight updates", "second": "seconds"}
+_AXIS_NAMES = {"epoch": "epoch", "update": "weight update", "second": "second"}
 
 
 class _Line(NamedTuple):
@@ -33,6 +34,10 @@ class OverlayView(Canvas):
     lines: list[_Line]
     _made_of: object = None
 
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.setObjectName("show-hidden_runs")
+
     def present(self, frame: Frame) -> None:
         super().present(frame)
         self._study = study = comparing.study_on_show(frame.project, frame.display)
@@ -41,13 +46,16 @@ class OverlayView(Canvas):
             lines = self._of_study(study) if study else self._of_runs()
             self.lines = [each for each in lines if each.curve.x[-1] > 0 and np.isfinite(each.curve.y[0])]
 
+    @property
+    def _what(self) -> str:
+        return f"{'training' if self._split == 'train' else 'validation'} {self._measure}"
+
     def heading(self) -> tuple[str, str]:
-        what = f"{'training' if self._split == 'train' else 'validation'} {self._measure}"
         if not self._study:
-            return "Curves", what
+            return "Curves", self._what
         rows = len(self._study.plan.rows)
         some = f"; the best {run_list.MOST_CURVES} rows, and any you pick" * (rows > run_list.MOST_CURVES)
-        return "Curves", f"median {what}; the band holds half the runs{some}"
+        return "Curves", f"a band holds half the runs{some}"
 
     def draw(self, sketch: Sketch) -> None:
         if not self.lines:
@@ -65,7 +73,8 @@ class OverlayView(Canvas):
         heights = np.minimum(np.concatenate([each.curve.y for each in self.lines]), ceiling)
         chart = Chart.around(heights, self.area, top, self._measure, log)
         inside, reach = chart.inside, float(max(each.curve.x[-1] for each in self.lines))
-        chart.draw(sketch, _AXIS_NAMES[self.frame.display.curves_by])
+        across = _AXIS_NAMES[self.frame.display.curves_by]
+        chart.draw(sketch, f"{'median ' * bool(self._study)}{self._what}, by {across}")
         for tick in ticks(0, reach, inside.width() / 55):
             chart.label(sketch, inside.left() + tick / reach * inside.width(), number(tick))
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.folds import NO_FOLD, folds_of
 from mlpsim.data.problem import Problem, groups_of
@@ -69,5 +69,7 @@ class FoldsView(Canvas):
             about = f"Fold {fold + 1} holds out {counted(int(held.sum()), 'example')}"
             about += f": {', '.join(parts[:8])}{', …' * (len(parts) > 8)}" * bool(parts)
             self.spots.append(Spot(fold, strip, lambda _, text=about: text))  # type: ignore[misc]
+        for left in lefts[0, 1:] * unit + room.left() if len(names) <= room.width() / 4 else ():
+            sketch.line(QPointF(left, room.top()), QPointF(left, room.bottom()), colors.card)
         order = study.plan.base.group_by or ("class" if names[0] else "fold")
         sketch.text(QRectF(room.left(), room.bottom() + 2, room.width(), 14), f"examples, by {order}", LEFT)

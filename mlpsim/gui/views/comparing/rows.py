@@ -4,21 +4,28 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import comparing
 from mlpsim.experiment.studies.summary import row_name
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.comparing.scores import NO_STUDY, about_row, score_name, spread_text, study_in
 from mlpsim.gui.views.gallery import Gallery
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _SCORE, _BEST = 112, 32
 
 
 class RowsView(Gallery):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.setObjectName("show-picked_rows")
+
     def present(self, frame: Frame) -> None:
         self._study = study = study_in(frame)
         self._measure = comparing.measure_of(study, frame.display) if study else "error"
         self._best = study.best_row(self._measure) if study else None
+        names = [row_name(study, row) for row in range(self.count())] if study else []
+        self._widest = text_width(max(names, key=len, default=""), 12, bold=True)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -49,14 +56,12 @@ class RowsView(Gallery):
             sketch.text(mark, "AB"[picked.index(index)], color=colors.on_accent, size=10, bold=True)
         else:
             sketch.box(mark.adjusted(1, 1, -1, -1), edge=colors.muted, radius=6)
-        sketch.text(
-            rect.adjusted(24, 0, -_SCORE - _BEST * best, 0),
-            row_name(study, index),
-            LEFT,
-            colors.text,
-            12,
-            best,
-        )
+        room = rect.adjusted(24, 0, -_SCORE - _BEST * best, 0)
+        name = row_name(study, index)
+        if self._widest > rect.width() - 24 - _SCORE - _BEST:  # the values are what tells rows apart
+            name = " · ".join(study.plan.rows[index].values()) or name
+        name += " (diverged)" * any(trial.stop_reason == "diverged" for trial in study.of_row(index))
+        sketch.text(room, name, LEFT, colors.text, 12, best)
         sketch.text(
             rect.adjusted(0, 0, -4, 0), spread_text(study, index, self._measure), RIGHT, colors.text, 12
         )

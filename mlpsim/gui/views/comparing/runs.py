@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import overlay, run_list
 from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number, percent
@@ -31,6 +32,10 @@ def _kept_scores(record: Record) -> list[float]:
 class RunsView(Gallery):
     options = ("deleted_runs",)
     header_height = 18
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.setObjectName("show-selected_run")
 
     def present(self, frame: Frame) -> None:
         self.entries = run_list.entries(frame.project, frame.display)
