@@ -1,6 +1,8 @@
 """Writing a file so that a failure midway leaves the old one whole."""
 
 import os
+import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,15 +11,21 @@ from typing import BinaryIO
 
 from mlpsim.errors import InputError
 
+_DRAFT = ".mlpsim-{}.part"
+_ABANDONED_SECONDS = 86400
+
 
 @contextmanager
 def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     target = path.resolve()
-    draft = target.with_name(f".mlpsim-{uuid.uuid4().hex}.part")
+    draft = target.with_name(_DRAFT.format(uuid.uuid4().hex))
     try:
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
         with draft.open("xb") as stream:
+            with suppress(OSError):  # there may be no old file, or no modes on this disk
+                shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -32,9 +40,23 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
 def check_writable(path: Path) -> None:
     """Finds the usual faults before long work rather than after it."""
     folder = path.resolve().parent
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file.")
-    if not folder.is_dir():
-        raise InputError(f"{path} cannot be written: there is no folder {folder}.")
-    if not os.access(folder, os.W_OK):
-        raise InputError(f"{path} cannot be written: there is no permission to write in {folder}.")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give the name of a file.")
+        if not folder.is_dir():
+            raise InputError(f"{path} cannot be written: there is no folder {folder}.")
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"{path} cannot be written: there is no permission to write in {folder}.")
+        # A rename would replace it regardless.
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            raise InputError(f"{path} cannot be written: it is read-only.")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A save that was killed leaves one. A recent one may be another window's, still being written."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFT.format("?" * 32)):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()

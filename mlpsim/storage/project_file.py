@@ -1,17 +1,20 @@
 """The `.mlpsim` file: a zip of one versioned JSON document and the arrays that it names."""
 
-import io
+import errno
 import json
+import math
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
+from mlpsim.data.dataset import MOST_VALUES
 from mlpsim.data.readers.files import MOST_BYTES
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
@@ -20,6 +23,7 @@ from mlpsim.storage.documents import Document, project_document, project_from
 
 SUFFIX = ".mlpsim"
 VERSION = 1
+MOST_DOCUMENT_BYTES = 2**28  # parsed JSON takes many times its size
 _DOCUMENT = "project.json"
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -32,6 +36,8 @@ _DAMAGE = (
     ArithmeticError,
     MemoryError,
     RuntimeError,
+    SyntaxError,  # these two from NumPy's parser of headers
+    tokenize.TokenError,
 )
 
 
@@ -71,36 +77,69 @@ def write_document(document: Document, path: Path, make_folder: bool = False) ->
 
         whole = {"format": "mlpsim", "version": VERSION, **document}
         zipped.writestr(_DOCUMENT, json.dumps(whole, default=store, indent=1, allow_nan=False))
+        if excess := _excess(zipped):  # or a file that opens would give way to one that does not
+            raise InputError(f"{path} could not be written: {excess}.")
 
 
 def read_document(path: Path) -> Document:
     with zipfile.ZipFile(path) as zipped:
-        if sum(entry.file_size for entry in zipped.infolist()) > MOST_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {MOST_BYTES >> 30} GB")
-
-        @cache
-        def array(name: str) -> np.ndarray:
-            # Read whole, so that its checksum is tested before NumPy parses it.
-            return np.lib.format.read_array(io.BytesIO(zipped.read(name)), allow_pickle=False)
+        if excess := _excess(zipped):
+            raise InputError(excess)
+        array = cache(partial(_read_array, zipped))
 
         def fetch(entry: dict[str, Any]) -> Any:
             return array(entry["$array"]) if set(entry) == {"$array"} else entry
 
-        text = zipped.read(_DOCUMENT)
+        with _member(zipped, _DOCUMENT) as (member, size):
+            text = member.read(size)  # without a size, all is unpacked, whatever the directory claims
         if json.loads(text)["version"] > VERSION:
             raise InputError("it was saved by a newer mlpsim. Update mlpsim to open it")
         document: Document = json.loads(text, object_hook=fetch)
         return document
 
 
+def _excess(zipped: zipfile.ZipFile) -> str:
+    if sum(entry.file_size for entry in zipped.infolist()) > MOST_BYTES:
+        return f"it unpacks to more than the limit of {MOST_BYTES >> 30} GB"
+    if zipped.getinfo(_DOCUMENT).file_size > MOST_DOCUMENT_BYTES:
+        return f"its {_DOCUMENT} is larger than the limit of {MOST_DOCUMENT_BYTES >> 20} MB"
+    return ""
+
+
 @contextmanager
-def explaining(path: Path) -> Iterator[None]:
+def _member(zipped: zipfile.ZipFile, name: str) -> Iterator[tuple[IO[bytes], int]]:
+    entry = zipped.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others unpack without bound
+        raise ValueError("a compression that mlpsim never writes")
+    with zipped.open(entry) as member:
+        yield member, entry.file_size
+
+
+def _read_array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
+    """NumPy allocates whatever a header claims, so the claim is tested first."""
+    npy = np.lib.format
+    with _member(zipped, name) as (member, size):
+        if npy.read_magic(member) != (1, 0):
+            raise ValueError("a header that mlpsim never writes")
+        shape, _, dtype = npy.read_array_header_1_0(member)
+        if math.prod(side or 1 for side in shape) > MOST_VALUES:
+            raise InputError(f"it has an array of more than the limit of {MOST_VALUES:,} values")
+        # An exact fit also means that the read reaches the end, where the checksum is tested.
+        if not dtype.itemsize or math.prod(shape) * dtype.itemsize != size - member.tell():
+            raise ValueError("the header does not match the length")
+        member.seek(0)
+        return npy.read_array(member, allow_pickle=False)
+
+
+@contextmanager
+def explaining(what: Path | str) -> Iterator[None]:
     """Turns whatever goes wrong in opening it into a message."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path} cannot be opened: {str(error).rstrip('.')}.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror or error}.") from error
-    except _DAMAGE as error:
-        raise InputError(f"{path} cannot be opened: it is damaged, or not an mlpsim project.") from error
+        raise InputError(f"{what} cannot be opened: {str(error).rstrip('.')}.") from error
+    except (OSError, *_DAMAGE) as error:
+        reason = "it is damaged, or not an mlpsim project"
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # which is a seek to a damaged offset
+            reason = error.strerror or str(error)
+        raise InputError(f"{what} cannot be opened: {reason}.") from error

@@ -2,6 +2,9 @@ import io
 import json
 import os
 import shutil
+import subprocess
+import sys
+import tracemalloc
 import zipfile
 from dataclasses import replace
 
@@ -10,6 +13,7 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.setup import changed_run, new_run
 from mlpsim.storage import project_file
 from mlpsim.storage.documents import project_document
@@ -71,7 +75,11 @@ def test_a_run_resumed_in_mid_epoch_equals_an_uninterrupted_one(path, chosen):
     paused = run.advanced(2 * len(run.problem.train) + 3)
     assert 0 < paused.state.epoch < 6
     resumed = reopened(Project(paused), path).run.finished()
-    np.testing.assert_equal(project_document(Project(resumed)), project_document(Project(run.finished())))
+    unbroken = run.finished()
+    for epoch in range(7):  # anchors fall wherever training paused, so they are compared by where they lead
+        one, other = (project_document(Project(rewound(each, epoch))) for each in (resumed, unbroken))
+        aside = {"anchors": None, "seconds": None}
+        np.testing.assert_equal(one | aside, other | aside)
 
 
 def test_changes_the_ghost_and_test_looks_are_kept(path):
@@ -188,3 +196,113 @@ def test_a_project_past_the_size_limit_is_refused(saved, monkeypatch):
     monkeypatch.setattr(project_file, "MOST_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         open_project(saved)
+
+
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_DOCUMENT_BYTES"])
+def test_a_project_that_would_not_open_again_is_not_saved(saved, monkeypatch, limit):
+    before, project = saved.read_bytes(), open_project(saved)
+    monkeypatch.setattr(project_file, limit, 100)
+    with pytest.raises(InputError, match=r"could not be written: .*limit"):
+        save_project(project, saved)
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("descr", "shape", "message"),
+    [
+        ("<f4", (10**6, 10**6), "limit of 250,000,000 values"),
+        ("<f4", (10**12, 0), "limit"),
+        ("<f8", (10**8,), "damaged"),
+        ("<U100000000", (1,), "damaged"),
+        ("<U0", (10**8,), "damaged"),
+        ("<f4", (-1,), "damaged"),
+    ],
+)
+def test_a_header_that_claims_a_huge_array_is_refused_before_allocating(saved, descr, shape, message):
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": descr, "shape": shape, "fortran_order": False})
+    rewrite(saved, lambda d, files: files.update({d["data"]["names"]["$array"]: header.getvalue()}))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=message):
+            open_project(saved)
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_changed_byte_is_refused_or_changes_nothing(saved):
+    content, document = saved.read_bytes(), project_document(open_project(saved))
+    random = np.random.default_rng(0)
+    for place in random.integers(len(content), size=150):
+        damaged = bytearray(content)
+        damaged[place] ^= 1 << random.integers(8)
+        saved.write_bytes(damaged)
+        try:
+            opened = open_project(saved)
+        except InputError as error:
+            assert "damaged" in str(error) or "limit" in str(error)
+        else:
+            np.testing.assert_equal(project_document(opened), document)
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.99])
+def test_a_disk_that_fills_at_any_point_leaves_the_old_file(saved, share):
+    resource = pytest.importorskip("resource")
+    before, project = saved.read_bytes(), open_project(saved)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(InputError, match="could not be written"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (int(share * len(before)), usual[1]))
+        try:
+            save_project(project, saved)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (saved.read_bytes(), list(saved.parent.iterdir())) == (before, [saved])
+
+
+def test_without_permission_the_old_file_stays(saved, monkeypatch):
+    before, other = saved.read_bytes(), Project(new_run({"source": "xor"}))
+    saved.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        save_project(other, saved)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # no folder's mode stops root
+    with pytest.raises(InputError, match="no permission"):
+        save_project(other, saved)
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no such modes.")
+def test_a_private_file_stays_private(saved):
+    saved.chmod(0o600)
+    save_project(open_project(saved), saved)
+    assert saved.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_name_that_is_too_long_is_explained(saved):
+    with pytest.raises(InputError, match="be written"):
+        save_project(open_project(saved), saved.with_stem("x" * 300))
+
+
+HALF_A_SAVE = """
+import pathlib, sys
+from mlpsim.storage.atomic import replacing
+with replacing(pathlib.Path(sys.argv[1])) as stream:
+    stream.write(bytes(100_000))
+    print("midway", flush=True)
+    input()
+"""
+
+
+def test_a_save_that_is_killed_leaves_the_old_file_and_its_draft_goes_later(saved):
+    before, command = saved.read_bytes(), [sys.executable, "-c", HALF_A_SAVE, saved]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline().strip() == b"midway"
+        process.kill()
+        process.wait()
+    assert saved.read_bytes() == before
+    (draft,) = set(saved.parent.iterdir()) - {saved}
+    save_project(open_project(saved), saved)
+    assert draft.exists()
+    os.utime(draft, (0, 0))
+    save_project(open_project(saved), saved)
+    assert not draft.exists()
