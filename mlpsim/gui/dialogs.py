@@ -1,5 +1,6 @@
 """The dialogs that ask where a file is, where one should go, and whether to save first."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,6 +16,7 @@ ANY_FILE = "All files (*)"
 class Dialogs:
     def __init__(self, preferences: Preferences, window: QWidget) -> None:
         self._preferences, self.window = preferences, window
+        self._written_to: Path | None = None  # a folder
 
     def folder(self) -> Path | None:
         name = QFileDialog.getExistingDirectory(self.window, "Choose a folder of images", self._start)
@@ -31,7 +33,7 @@ class Dialogs:
     def where(self, title: str, formats: Mapping[str, str], stem: str) -> Path | None:
         """A file to write, in one of `formats`, which maps suffixes to their names."""
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
-        dialog = QFileDialog(self.window, title, self._start, ";;".join(filters))
+        dialog = QFileDialog(self.window, title, str(self._written_to or self._start), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(formats)))
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
@@ -39,14 +41,23 @@ class Dialogs:
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         suffix = filters[dialog.selectedNameFilter()]
         dialog.deleteLater()
-        if path and path.suffix.lower() not in formats and not Path(f"{path}{suffix}").exists():
-            return Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
-        return path
+        if path is None:
+            return None
+        self._written_to = path.parent
+        if path.suffix.lower() in formats:
+            return path
+        path = Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
+        question = f"{path.name} already exists. Replace it?"
+        free = not os.path.lexists(path)
+        return path if free or self._ask(question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes else None
 
     def save_first(self, name: str) -> Answer:
-        buttons = Answer.Save | Answer.Discard | Answer.Cancel
-        box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", f"Save {name} first?", buttons, self.window)
+        return self._ask(f"Save {name} first?", Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
+
+    def _ask(self, question: str, buttons: Answer, default: Answer) -> Answer:
+        box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, self.window)
         box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(default)
         answer = Answer(box.exec())
         box.deleteLater()
         return answer

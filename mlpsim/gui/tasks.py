@@ -16,6 +16,7 @@ class Task:
     def __init__(self, label: str, done: Callable[[Any], object], cancellable: bool) -> None:
         self.label, self.done, self.cancellable = label, done, cancellable
         self.failed: Callable[[InputError], object] | None = None
+        self.gives_way = False  # to the next read
         self.fraction = 0.0
         self.cancelled = False
         self.future: Future[Any] = Future()
@@ -43,14 +44,20 @@ class Tasks:
 
     @property
     def reading(self) -> bool:
-        return any(task.cancellable for task in self._tasks)
+        return any(task.gives_way for task in self._tasks)
 
     @property
     def idle(self) -> bool:
         return not self._tasks
 
     def read(self, label: str, work: Callable[[Report], Result], done: Callable[[Result], object]) -> Task:
-        self.cancel()
+        self._cancel([task for task in self._tasks if task.gives_way])
+        task = self.begin(label, work, done)
+        task.gives_way = True
+        return task
+
+    def begin(self, label: str, work: Callable[[Report], Result], done: Callable[[Result], object]) -> Task:
+        """Long work that the user can cancel, and that goes on beside any reads."""
         task = Task(label, done, cancellable=True)
         written = self._written
 
@@ -62,10 +69,11 @@ class Tasks:
         self._tasks.append(task)
         return task
 
-    def write(self, label: str, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+    def write(self, label: str, work: Callable[[], Result], done: Callable[[Result], object]) -> Task:
         task = Task(label, done, cancellable=False)
         task.future = self._written = self._writer.submit(work)
         self._tasks.append(task)
+        return task
 
     def on_window_thread(self, command: Callable[[], Result], report: Report, fraction: float) -> Result:
         """For a task that needs Qt to draw. It waits, and can be cancelled meanwhile."""
@@ -76,9 +84,7 @@ class Tasks:
         return result.result()
 
     def cancel(self) -> None:
-        for task in self._tasks:
-            task.cancelled = task.cancellable
-        self._tasks = [task for task in self._tasks if not task.cancelled]
+        self._cancel([task for task in self._tasks if task.cancellable])
 
     def deliver(self) -> None:
         """Hands on one finished task's result, or raises what it raised. Call from the window's thread."""
@@ -101,3 +107,8 @@ class Tasks:
         self.cancel()
         self._writer.shutdown()
         self._readers.shutdown(cancel_futures=True)
+
+    def _cancel(self, tasks: list[Task]) -> None:
+        for task in tasks:
+            task.cancelled = True
+            self._tasks.remove(task)

@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,15 +32,16 @@ class Recovery:
 
     @classmethod
     def all(cls) -> list["Recovery"]:
-        """The latest first."""
-        found = [cls(path.parent) for path in recovery_root().glob(f"*/{_WORK}")]
-        return sorted(found, key=lambda each: each.saved_at, reverse=True)
+        """The latest first. A folder may hold no work, and of some only a lock beside it is left."""
+        folders = {path.with_suffix("") for path in recovery_root().glob("[0-9a-f]" * 32 + "*")}
+        return sorted(map(cls, folders), key=lambda each: each.saved_at, reverse=True)
 
     @property
     def saved_at(self) -> float:
+        """0 if it holds no work."""
         try:
             return (self.folder / _WORK).stat().st_mtime
-        except OSError:  # its window has just closed
+        except OSError:
             return 0.0
 
     def save(self, project: Project, path: Path | None) -> None:
@@ -56,10 +58,15 @@ class Recovery:
 
     def open(self) -> tuple[Project, Path | None]:
         """The project, and the file that it was last saved to."""
-        with explaining(self.folder):
+        with explaining("The autosaved work"):
             work = read_document(self.folder / _WORK)
             data = read_document(self.folder / Path(work["data_file"]).name)["data"]
             return project_from({**work, "data": data}), work["path"] and Path(work["path"])
+
+    def clear(self) -> None:
+        """The data stays, for the next save."""
+        with suppress(OSError):
+            (self.folder / _WORK).unlink()
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
