@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from mlpsim.cli.drawing import start_drawing
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.storage.project_file import open_project
 
@@ -18,9 +20,10 @@ def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
     """Draw one of PROJECT's views as PNG or SVG, or its learning as an animated GIF.
 
     VIEW is a name from `mlpsim list views`. No display is needed.
+    A picture shows the weights that `predict` uses, unless --show weights=current is given.
     """
     workspace = Workspace(open_project(project))
-    workspace.show({key.strip(): value for key, _, value in (each.partition("=") for each in show)})
+    workspace.show({"weights": "best" if workspace.run.keeps_best else "current", **dict(map(_option, show))})
     start_drawing()
     from mlpsim.gui import animation, figures
 
@@ -28,3 +31,13 @@ def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
         animation.write_animation(workspace, [view.lower()], out)
     else:
         figures.write_picture(figures.view_picture(workspace, view.lower(), out), out)
+
+
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--show takes KEY=VALUE, such as log_scale=yes, and '{text}' has no '='.")
+    key = name.strip().lower().replace("-", "_")
+    if key not in Display.controls():
+        raise unknown_name("view option", name, Display.controls())
+    return key, value

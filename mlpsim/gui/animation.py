@@ -48,6 +48,7 @@ def write_animation(
     durations = [*[_MILLISECONDS] * (len(frames) - 1), _LAST_MILLISECONDS]
     with replacing(path) as stream:
         frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+        report(1)  # the last chance to cancel, before the old file goes
 
 
 def _beside(pngs: Sequence[bytes]) -> Image.Image:

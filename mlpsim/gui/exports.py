@@ -41,8 +41,9 @@ class Exports:
             self._write(path, partial(write_predictions, self._workspace.run, path))
 
     def picture(self, view: str, size: Size = WIDE) -> None:
+        seen = self._workspace.copy()  # training goes on behind the dialog
         if path := self._ask("Save the picture", figures.FORMATS, ending=f" {view}"):
-            picture = figures.view_picture(self._workspace.copy(), view, path, size)
+            picture = figures.view_picture(seen, view, path, size)
             self._write(path, partial(figures.write_picture, picture, path))
 
     def copy(self, view: str, size: Size = WIDE) -> None:
@@ -58,7 +59,7 @@ class Exports:
         if path := self._ask("Save the animation", {".gif": "Animated GIF"}):
             tasks, workspace = self._session.tasks, self._workspace.copy()
             views = ["output" if self._session.frame.kind == "plane" else "network", "error"]
-            tasks.read(
+            tasks.begin(
                 f"Drawing {path.name}",
                 lambda report: write_animation(workspace, views, path, report, tasks.on_window_thread),
                 lambda _: self._session.say(f"Saved {path}."),

@@ -14,6 +14,12 @@ from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.figures import report_figures, view_png, view_svg
 
+# The data and method for each view that refuses backprop on the moons.
+NEEDS = {
+    **dict.fromkeys(("wiring", "truth"), ("and", "mcculloch-pitts")),
+    **dict.fromkeys(("line", "rule"), ("and", "perceptron")),
+}
+
 
 @pytest.fixture(autouse=True)
 def light(qapp):
@@ -76,7 +82,8 @@ def test_figures_ignore_the_theme_and_leave_nothing_behind(qapp):
 
 @pytest.mark.parametrize("name", VIEWS)
 def test_every_view_has_a_png_and_an_svg(name):
-    workspace = trained("moons")
+    source, method = NEEDS.get(name, ("moons", "backprop"))
+    workspace = trained(source, method=method)
     svg = ElementTree.fromstring(view_svg(workspace, name, (500, 300)))
     _, _, width, height = map(int, svg.get("viewBox").split())
     assert opened(view_png(workspace, name, (500, 300))).size == (2 * width, 2 * height)
@@ -87,6 +94,19 @@ def test_each_unit_has_its_own_picture_in_an_svg():
     svg = view_svg(trained("drawn-faces", examples=80, hidden=3), "network")
     sizes = [opened(base64.b64decode(data)).size for data in re.findall(rb'base64,([^"]+)', svg)]
     assert sizes.count((32, 30)) == 1 + 3
+
+
+@pytest.mark.parametrize("units", [3, 200])
+def test_the_contact_sheet_has_every_unit_in_a_place_of_its_own(units):
+    workspace = trained("drawn-faces", examples=24, size="8x6", hidden=units)
+    svg = ElementTree.fromstring(view_svg(workspace, "heatmaps"))
+    names = {f"h{unit + 1}" for unit in range(units)} | {"left", "right", "straight", "up"}
+    assert names <= {text.text for text in svg.findall(".//{*}text")}
+    boxes = [[float(i.get(key)) for key in ("x", "y", "width", "height")] for i in svg.findall(".//{*}image")]
+    tiles = {(x, y) for x, y, width, height in boxes if width / height == pytest.approx(8 / 6, 0.01)}
+    assert len(tiles) == units + 4
+    _, _, width, height = map(int, svg.get("viewBox").split())
+    assert all(x + w < width and y + h < height for x, y, w, h in boxes)
 
 
 def test_the_counts_grow_to_hold_every_class():

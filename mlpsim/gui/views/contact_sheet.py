@@ -25,9 +25,9 @@ class ContactSheet(Canvas):
             if frame.kind == "image"
             else pictures.responses(reading, 64)[1:]
         )
-        most = max(map(len, self._layers))
-        self._columns = min(most, max(6, math.ceil(math.sqrt(1.5 * most))))
-        self._side = max(min(128, 1100 // self._columns), 32)
+        counts = [len(layer) for layer in self._layers]
+        self._columns = min(max(counts), max(6, math.ceil(math.sqrt(1.5 * sum(counts)))))
+        self._side = max(min(128, 1100 // self._columns), 44)  # room for a name such as h2.1000
         rows = sum(math.ceil(len(layer) / self._columns) for layer in self._layers)
         width = max(self._columns * (self._side + _GAP) - _GAP, 340)
         self.resize(width, rows * (self._side + _LABEL + _GAP) + _LEGEND * len(self._layers))

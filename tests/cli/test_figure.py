@@ -1,0 +1,110 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from mlpsim.cli import main
+from mlpsim.experiment.display import VIEWS
+from mlpsim.storage.project_file import open_project
+
+GENERAL = list(VIEWS)[: list(VIEWS).index("skipped") + 1]  # the rest each belong to a subject
+TABLE = "a,b,c,d,color,kind\n" + "".join(
+    f"{n % 7}.5,{n % 5},{n % 11},{n * n % 13}.25,{'red' if n % 3 else 'tan'},{'<b>&' if n % 2 else '=1+1'}\n"
+    for n in range(30)
+)
+
+
+@pytest.fixture(autouse=True)
+def table(run, qapp, monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", os.environ["QT_QPA_PLATFORM"])  # which the command sets
+    Path("t.csv").write_text(TABLE, encoding="utf-8")
+
+
+def words(name):
+    return " ".join(text.text or "" for text in ElementTree.parse(name).findall(".//{*}text"))
+
+
+@pytest.mark.parametrize(
+    ("data", "lacking"),
+    [
+        ("faces --size 8x6", "output"),
+        ("faces --size 8x6 --scale pca --hidden 0", "output"),
+        ("xor --hidden 3,2", ""),
+        ("sine --set examples=20", ""),
+        ("encoder", "output heatmaps"),
+        ("t.csv --hidden 2", "output heatmaps"),
+        ("t.csv --hidden 2 --target a,d", "output heatmaps"),
+        ("t.csv --hidden 2 --shape 2x2 --ignore color", "output"),
+    ],
+)
+def test_every_general_view_is_drawn_or_says_why_not(run, data, lacking):
+    run(f"train {data} --epochs 3 -o a.mlpsim")
+    for view in GENERAL:
+        if view in lacking.split():
+            assert "one or two inputs" in run(f"figure a.mlpsim {view} {view}.svg", 2).stderr
+            assert not Path(f"{view}.svg").exists()
+        else:
+            run(f"figure a.mlpsim {view} {view}.svg")
+            assert words(f"{view}.svg")
+
+
+@pytest.mark.parametrize("data", ["faces --size 4x3", "t.csv --hidden 2 --target a,d"])
+def test_a_view_of_another_subject_is_drawn_or_says_why_not(run, data):
+    run(f"train {data} --epochs 3 -o a.mlpsim")
+    for view in [name for name in VIEWS if name not in GENERAL]:
+        result = CliRunner().invoke(main, ["figure", "a.mlpsim", view, f"{view}.svg"], catch_exceptions=False)
+        if Path(f"{view}.svg").exists():
+            assert result.exit_code == 0
+            assert words(f"{view}.svg")
+        else:
+            assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+
+
+def test_it_needs_no_display(run):
+    run("train xor --epochs 3 -o a.mlpsim")
+    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+    command = [sys.executable, "-m", "mlpsim", "figure", "a.mlpsim", "Error", "a.PNG"]
+    done = subprocess.run(command, env=bare, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    with Image.open("a.PNG") as picture:
+        assert picture.getcolors(8) is None
+
+
+def test_it_shows_the_scored_weights_and_the_users_own_words(run):
+    run("train t.csv --epochs 60 -o a.mlpsim")
+    best = open_project(Path("a.mlpsim")).run.state.best.epoch
+    run("figure a.mlpsim network best.svg")
+    run("figure a.mlpsim network last.svg --show Weights=current")
+    assert f"epoch {best} " in words("best.svg")
+    assert best < 60
+    assert "epoch 60 " in words("last.svg")
+    assert "<b>&" in words("last.svg")
+
+
+def test_a_gif_has_a_frame_an_epoch_for_a_short_run(run):
+    run("train faces --size 8x6 --epochs 4 -o a.mlpsim")
+    run("figure a.mlpsim heatmaps a.gif")
+    with Image.open("a.gif") as gif:
+        assert gif.n_frames == 5
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        ("eror a.png", "Did you mean 'error'"),
+        ("error a.jpg", "must end in .png or .svg"),
+        ("error no/a.png", "no folder"),
+        ("error a.gif", "Train first"),
+        ("error a.png --show log_scale", "KEY=VALUE"),
+        ("error a.png --show logscale=yes", "Did you mean 'log_scale'"),
+        ("error a.png --show log-scale=maybe", "maybe"),
+    ],
+)
+def test_bad_input_is_explained(run, rest, cause):
+    run("train xor --epochs 0 -o a.mlpsim")
+    assert cause in run(f"figure a.mlpsim {rest}", 2).stderr
