@@ -3,12 +3,16 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlpsim.data.dataset import Dataset
+from mlpsim.data.readers.tables import table_from_text
 from mlpsim.data.table import Cells, Table, as_floats, as_text, default_names
+from mlpsim.data.table_settings import TableSettings
 from mlpsim.errors import InputError
 
 MOST_CELLS = 100_000
@@ -20,6 +24,7 @@ class Sheet:
     title: str
     names: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    categorical: tuple[str, ...] = ()  # as in Table
 
     @classmethod
     def new(cls) -> "Sheet":
@@ -28,7 +33,7 @@ class Sheet:
     @classmethod
     def of(cls, table: Table) -> "Sheet":
         rows = zip(*(as_text(cells).tolist() for cells in table.cells), strict=True)
-        return cls(table.title, tuple(table.names), tuple(rows))
+        return cls(table.title, tuple(table.names), tuple(rows), tuple(table.categorical))
 
     @classmethod
     def of_examples(cls, dataset: Dataset) -> "Sheet":
@@ -40,11 +45,31 @@ class Sheet:
         rows = tuple(zip(*numbers, *labels, strict=True))
         return cls(f"{dataset.title} (edited)", (*dataset.columns, *dataset.labels), rows)
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(any, self.rows))
+
+    def with_pasted(self, top: int, left: int, text: str) -> "Sheet":
+        """Row -1 is that of the names. A blank sheet takes a whole table, in any form of text."""
+        if self.is_blank and left == 0 and "\n" in text.strip():
+            with suppress(InputError):  # a single column, say, which is still good for cells
+                table = table_from_text(text, self.title, TableSettings())
+                _check_size(len(table), len(table.names))
+                whole = Sheet.of(table)
+                unnamed = not table.header and len(whole.names) == len(self.names)
+                if not table.skipped and len(whole.names) > 1:
+                    return replace(whole, names=self.names) if unnamed else whole
+        block = _block(text)
+        if top >= 0 or not block:
+            return self.with_block(top, left, block) if block else self
+        sheet = self._widened(left + len(block[0])).with_block(0, left, block[1:])
+        return sheet._named([*sheet.names[:left], *block[0], *sheet.names[left + len(block[0]) :]])
+
     def with_block(self, top: int, left: int, block: list[list[str]]) -> "Sheet":
         """It grows to hold the block."""
-        sheet = self
-        while len(sheet.names) < left + max(map(len, block), default=0):
-            sheet = sheet.with_column()
+        width = max(left + max(map(len, block), default=0), len(self.names))
+        _check_size(max(top + len(block), len(self.rows)), width)
+        sheet = self._widened(width)
         rows = [list(row) for row in sheet.rows]
         rows += [[""] * len(sheet.names) for _ in range(top + len(block) - len(rows))]
         for row, cells in zip(rows[top:], block, strict=False):
@@ -52,15 +77,17 @@ class Sheet:
         return replace(sheet, rows=tuple(map(tuple, rows)))
 
     def with_column(self) -> "Sheet":
-        taken = {name.casefold() for name in self.names}
-        name = next(name for name in default_names(2 * len(taken) + 1)[len(taken) :] if name not in taken)
-        return replace(self, names=(*self.names, name), rows=tuple((*row, "") for row in self.rows))
+        return self._widened(len(self.names) + 1)
 
     def renamed(self, place: int, name: str) -> "Sheet":
-        name, others = name.strip(), [*self.names[:place], *self.names[place + 1 :]]
-        if not name or name.casefold() in (other.casefold() for other in others):
-            raise InputError("Each column needs a name of its own.")
-        return replace(self, names=(*others[:place], name, *others[place:]))
+        return self._named([*self.names[:place], name, *self.names[place + 1 :]])
+
+    def cleared(self, places: set[tuple[int, int]]) -> "Sheet":
+        rows = (
+            tuple("" if (row, column) in places else cell for column, cell in enumerate(cells))
+            for row, cells in enumerate(self.rows)
+        )
+        return replace(self, rows=tuple(rows))
 
     def without_rows(self, places: set[int]) -> "Sheet":
         return replace(self, rows=tuple(row for place, row in enumerate(self.rows) if place not in places))
@@ -76,12 +103,38 @@ class Sheet:
         if len(lines) < 2:
             raise InputError("Type at least two rows, or paste them from a spreadsheet.")
         columns = zip(*(self.rows[line - 1] for line in lines), strict=True)
-        return Table(self.title, list(self.names), [_cells(texts) for texts in columns], np.array(lines))
+        names, cells = list(self.names), [_cells(texts) for texts in columns]
+        header = names != default_names(len(names))
+        categorical = [name for name in self.categorical if name in names]
+        return Table(self.title, names, cells, np.array(lines), header, categorical=categorical)
+
+    def _widened(self, width: int) -> "Sheet":
+        taken, more = {name.casefold() for name in self.names}, max(width - len(self.names), 0)
+        free = [name for name in default_names(2 * width)[len(taken) :] if name not in taken]
+        rows = tuple(row + ("",) * more for row in self.rows)
+        return replace(self, names=(*self.names, *free[:more]), rows=rows)
+
+    def _named(self, names: Sequence[str]) -> "Sheet":
+        new = tuple(name.strip() for name in names)
+        if not all(new) or len({name.casefold() for name in new}) < len(new):
+            raise InputError("Each column needs a name of its own.")
+        kept = (name for old, name in zip(self.names, new, strict=True) if old in self.categorical)
+        return replace(self, names=new, categorical=tuple(kept))
 
 
-def pasted_block(text: str) -> list[list[str]]:
+def _check_size(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        raise InputError(
+            f"A table that is edited here holds at most {MOST_CELLS:,} cells. Open a larger one as a file."
+        )
+
+
+def _block(text: str) -> list[list[str]]:
     """Spreadsheets put cells on the clipboard with tabs between them."""
-    return list(csv.reader(io.StringIO(text, newline=""), "excel-tab"))
+    try:
+        return list(csv.reader(io.StringIO(text, newline=""), "excel-tab", strict=True))
+    except csv.Error:  # a lone quote is then a cell's own, and swallows no rows
+        return [line.split("\t") for line in text.splitlines()]
 
 
 def _cells(texts: tuple[str, ...]) -> Cells:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
-from mlpsim.data.settings import TYPED
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.importing import Preview
 from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
@@ -20,12 +20,16 @@ class Form(QWidget):
     def __init__(self, change: Callable[[str, str], object]) -> None:
         super().__init__()
         self.fields: dict[str, Chooser | QLineEdit] = {}
+        self._shown: set[str] = set()
         self._rows = {key: self._row(key, partial(change, key)) for key in _KEYS}
         column(*self._rows.values(), STRETCH, on=self)
 
     def present(self, preview: Preview) -> None:
         settings = preview.run.experiment if preview.run else preview.draft.settings
         shown = _applying(preview)
+        if preview.trouble:  # whatever was chosen may be the cause, and must stay within reach
+            shown |= self._shown & preview.draft.chosen.keys()
+        self._shown = shown
         for key, field in self.fields.items():
             self._rows[key].setVisible(key in shown)
             unset, guess = getattr(settings, key) is None, _guess(key, preview)
@@ -36,10 +40,20 @@ class Form(QWidget):
                     choices.setdefault(settings.text(key), settings.text(key))
                 if key != "target" and Experiment.controls()[key].unset:
                     choices = {"": automatic, **choices}
-                field.offer(choices, "" if unset else settings.text(key))
+                current = "" if unset else settings.text(key)
+                if key == "target" and unset:
+                    current = next((c.name for c in preview.columns if c.kind == "target"), "")
+                if not field.view().isVisible():  # or the list would change under the pointer
+                    field.offer(choices, current)
             elif not field.isModified():
                 field.setText("" if unset else settings.text(key))
                 field.setPlaceholderText(automatic)
+
+    def finish_typing(self) -> None:
+        """A click on a button leaves the focus in the field."""
+        for field in self.fields.values():
+            if isinstance(field, QLineEdit):
+                field.editingFinished.emit()
 
     def _row(self, key: str, change: Callable[[str], object]) -> QWidget:
         control, made = Experiment.controls()[key], QWidget()
@@ -64,9 +78,14 @@ def _entered(field: QLineEdit, change: Callable[[str], object]) -> None:
 def _applying(preview: Preview) -> set[str]:
     """Where nothing could be read, all that might help."""
     dataset, draft, run = preview.dataset, preview.draft, preview.run
-    from_text = not draft.sheet and (draft.text is not None or draft.chosen["source"] != TYPED)
+    from_text = not draft.is_typed
     if dataset is None:
-        return set(_FILE) if from_text else set()
+        if draft.sheet or not preview.trouble:
+            return {"target"} if draft.sheet else set()
+        source = Path(draft.chosen["source"])
+        return set(_FILE) if draft.text is not None or _may_be_a_table(source) else {"size", "fit"}
+    if draft.sheet and not run:  # a few rows get another split than the settings would show
+        return {"target"}
     shown = {"target", *(("split",) if dataset.given_split is None else ())}
     if run:
         shown |= {
@@ -74,13 +93,19 @@ def _applying(preview: Preview) -> set[str]:
             *(("versus",) if len(run.problem.coding.classes) > 2 or run.experiment.versus else ()),
         }
     if dataset.table is None:
-        return shown | ({"size"} if dataset.synthetic else {"size", "fit"} if dataset.image_size else set())
+        return shown | (
+            set() if not dataset.image_size else {"size"} if dataset.synthetic else {"size", "fit"}
+        )
     guessed = {key for key in _FILE if key in dataset.table.form or getattr(draft.settings, key) is not None}
     return shown | {"shape"} | (guessed if from_text else set())
 
 
+def _may_be_a_table(source: Path) -> bool:
+    return source.is_file() and not {".zip", ".tar", ".tgz"} & {*map(str.lower, source.suffixes)}
+
+
 def _guess(key: str, preview: Preview) -> str:
-    if key == "task" and preview.run:
+    if key == "task" and preview.run and not preview.run.experiment.task:
         return "classes" if preview.run.problem.coding.classes else "a number"
     table = preview.dataset and preview.dataset.table
     guess = table.form.get(key, "") if table and getattr(preview.draft.settings, key) is None else ""
@@ -90,6 +115,8 @@ def _guess(key: str, preview: Preview) -> str:
 def _choices(key: str, preview: Preview) -> dict[str, str]:
     dataset, run = preview.dataset, preview.run
     table = dataset and dataset.table
+    if key == "target" and preview.draft.sheet:
+        return {name: name for name in preview.draft.sheet.names}
     if key == "target" and dataset:
         return {name: name for name in (table.names if table else dataset.labels)}
     if key == "versus" and run:

@@ -1,22 +1,31 @@
 """A table's cells, under a row that says what each column is to the network and lets the user change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QTableView
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QStyledItemDelegate, QTableView
 
 from mlpsim.data.columns import Column
 from mlpsim.data.table import Table, as_text
-from mlpsim.data.typed import Sheet, pasted_block
-from mlpsim.experiment.importing import is_editable
+from mlpsim.data.typed import Sheet
 from mlpsim.gui import theme
 from mlpsim.gui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+Role, Key = Qt.ItemDataRole, Qt.Key
+ENTER, _TABS = (Key.Key_Return, Key.Key_Enter), (Key.Key_Tab, Key.Key_Backtab)
+_MOST_FITTED = 100  # columns; measuring more takes too long
 NAME_ROW, KIND_ROW, FIRST_ROW = 0, 1, 2
 _KINDS = {
     "target": "target",
@@ -47,8 +56,23 @@ class _Cells(QAbstractTableModel):
         self.schema: dict[str, Column] = {}
 
     @property
-    def names(self) -> list[str]:
-        return list(self.sheet.names if self.sheet else self.table.names if self.table else ())
+    def names(self) -> Sequence[str]:
+        return self.sheet.names if self.sheet else self.table.names if self.table else ()
+
+    def take(self, sheet: Sheet | None, table: Table | None) -> None:
+        rows = FIRST_ROW + (len(sheet.rows) + 1 if sheet else len(table or ()))
+        columns = len(sheet.names if sheet else table.names if table else ())
+        # A reset closes the cell that is being typed in, so it is kept for when cells go or columns come.
+        if columns != self.columnCount() or rows < self.rowCount():
+            self.beginResetModel()
+            self.sheet, self.table = sheet, table
+            self.endResetModel()
+        elif rows > self.rowCount():
+            self.beginInsertRows(QModelIndex(), self.rowCount(), rows - 1)
+            self.sheet, self.table = sheet, table
+            self.endInsertRows()
+        else:
+            self.sheet, self.table = sheet, table
 
     def rowCount(self, parent: Index | None = None) -> int:
         return FIRST_ROW + (len(self.sheet.rows) + 1 if self.sheet else len(self.table or ()))
@@ -104,77 +128,154 @@ class _Cells(QAbstractTableModel):
         return str(as_text(self.table.cells[place][row : row + 1])[0]) if self.table else ""
 
 
+class _Typing(QStyledItemDelegate):
+    """Leaves a cell at once. Qt's own way is queued, so that the next keys would land in the old cell."""
+
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):
+            at_end = watched.cursorPosition() == len(watched.text()) and not watched.hasSelectedText()
+            block = event.matches(QKeySequence.StandardKey.Paste) and any(
+                mark in QApplication.clipboard().text().strip() for mark in "\t\n"
+            )
+            if block or event.key() in (*ENTER, *_TABS) or (event.key() == Key.Key_Right and at_end):
+                self._grid.finish_typing()
+                QApplication.sendEvent(self._grid, event)
+                return True
+        return super().eventFilter(watched, event)
+
+
 class Grid(QTableView):
-    """`edit` gets a function of the sheet, and any columns that it renames or removes."""
+    """`edit` gets a function of the sheet."""
 
     def __init__(
-        self,
-        edit: Callable[[Callable[[Sheet], Sheet], dict[str, str | None]], object],
-        set_role: Callable[[int, str], object],
+        self, edit: Callable[[Callable[[Sheet], Sheet]], object], set_role: Callable[[int, str], object]
     ) -> None:
         super().__init__()
         self._edit, self._set_role = edit, set_role
+        self._row_began: int | None = None  # the column in which a run of Tabs started
         self.cells = _Cells()
         self.cells.setParent(self)
         self.setModel(self.cells)
+        self.setItemDelegate(_Typing(self))
         self.setAccessibleName("The table")
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
-        self.horizontalHeader().setDefaultSectionSize(theme.px(112))
-        self.verticalHeader().setDefaultSectionSize(theme.px(23))
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setDefaultSectionSize(theme.px(92))
+        self.horizontalHeader().setResizeContentsPrecision(20)
+        self.verticalHeader().setDefaultSectionSize(theme.px(26))
         self.cells.typed.connect(self._take)
         self.clicked.connect(self._offer_roles)
+        self.pressed.connect(self._forget_row)
         self.roles = QMenu(self)
 
-    def present(self, sheet: Sheet | None, table: Table | None, schema: tuple[Column, ...]) -> None:
-        cells, before = self.cells, (self.cells.rowCount(), self.cells.columnCount())
-        if table is not None and table is not cells.table and is_editable(table):
-            sheet = Sheet.of(table)
-        elif table is not None and table is cells.table:
-            sheet = cells.sheet
-        # A reset would close the cell that is being typed in, so it is kept for a change of shape.
-        cells.sheet, cells.table, cells.schema = sheet, table, {column.name: column for column in schema}
-        if before != (cells.rowCount(), cells.columnCount()):
-            current = self.currentIndex()
-            place = current.row(), current.column()
-            cells.modelReset.emit()
-            self.setCurrentIndex(cells.index(*place))
+    def present(self, sheet: Sheet | None, table: Table | None, columns: Sequence[Column]) -> None:
+        cells, names, current = self.cells, self.cells.names, self.currentIndex()
+        row, place = (current.row(), current.column()) if current.isValid() else (FIRST_ROW, 0)
+        cells.schema = {column.name: column for column in columns}
+        cells.take(sheet, table)
+        if not self.currentIndex().isValid():
+            self.setCurrentIndex(
+                cells.index(min(row, cells.rowCount() - 1), min(place, len(cells.names) - 1))
+            )
+        if names != cells.names and len(cells.names) <= _MOST_FITTED:
+            for place in range(len(cells.names)):
+                wanted = self.sizeHintForColumn(place) + theme.px(6)
+                self.setColumnWidth(place, min(max(wanted, theme.px(84)), theme.px(220)))
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
+    def finish_typing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            if self.indexWidget(self.currentIndex()):
+                self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
     def add_column(self) -> None:
-        self._edit(Sheet.with_column, {})
+        self.finish_typing()
+        self._edit(Sheet.with_column)
+        self.setCurrentIndex(self.cells.index(NAME_ROW, self.cells.columnCount() - 1))
+        self.setFocus()
 
     def remove_rows(self) -> None:
-        rows = {index.row() - FIRST_ROW for index in self.selectedIndexes()}
-        self._edit(lambda sheet: sheet.without_rows(rows), {})
+        self.finish_typing()
+        rows = {row for row, _ in self._selected()}
+        self._edit(lambda sheet: sheet.without_rows(rows))
 
     def remove_column(self) -> None:
+        self.finish_typing()
         if (place := self.currentIndex().column()) >= 0:
-            self._edit(lambda sheet: sheet.without_column(place), {self.cells.names[place]: None})
+            self._edit(lambda sheet: sheet.without_column(place))
+
+    def event(self, event: QEvent) -> bool:
+        """Tab goes through a typed table's cells, and leaves at either end or with Ctrl."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _TABS:
+            onward = event.key() == Key.Key_Tab and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            typed = self.cells.sheet is not None and self.cells.table is None
+            if not typed or event.modifiers() & Qt.KeyboardModifier.ControlModifier or not self._tab(onward):
+                self.focusNextPrevChild(onward)
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        index, entering = self.currentIndex(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if index.row() == KIND_ROW and (entering or event.key() == Qt.Key.Key_Space):
+        index, entering = self.currentIndex(), event.key() in ENTER
+        if entering and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()  # for the dialog
+        elif index.row() == KIND_ROW and (entering or event.key() == Key.Key_Space):
             self._offer_roles(index)
-        elif entering and self.cells.sheet:  # on to the next row, as in a spreadsheet
-            self.setCurrentIndex(index.siblingAtRow(min(index.row() + 1, self.cells.rowCount() - 1)))
-        elif event.matches(QKeySequence.StandardKey.Paste) and self.cells.sheet:
-            block = pasted_block(QApplication.clipboard().text())
-            top, left = max(index.row() - FIRST_ROW, 0), max(index.column(), 0)
-            self._edit(lambda sheet: sheet.with_block(top, left, block), {})
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.cells.sheet:
-            self._edit(
-                partial(_cleared, [(i.row() - FIRST_ROW, i.column()) for i in self.selectedIndexes()]), {}
-            )
+        elif entering:
+            self._next_row()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            top = -1 if index.row() == NAME_ROW else max(index.row() - FIRST_ROW, 0)
+            text = QApplication.clipboard().text()
+            self._edit(lambda sheet: sheet.with_pasted(top, max(index.column(), 0), text))
+        elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
+            self._edit(lambda sheet: sheet.cleared(self._selected()))
         else:
             super().keyPressEvent(event)
+            if self.currentIndex() != index:
+                self._forget_row()
+
+    def _selected(self) -> set[tuple[int, int]]:
+        indexes = self.selectedIndexes() or [self.currentIndex()]
+        return {(index.row() - FIRST_ROW, index.column()) for index in indexes}
+
+    def _tab(self, onward: bool) -> bool:
+        index, width = self.currentIndex(), self.cells.columnCount()
+        row, place = divmod(index.row() * width + index.column() + (1 if onward else -1), width)
+        if row == KIND_ROW != index.row():
+            row = FIRST_ROW if onward else NAME_ROW
+        if not 0 <= row < self.cells.rowCount():
+            return False
+        began = index.column() if self._row_began is None else self._row_began
+        self._row_began = began if row == index.row() else None
+        self._go_to(row, place)
+        return True
+
+    def _next_row(self) -> None:
+        """As in a spreadsheet, under the cell at which the Tabs began."""
+        index = self.currentIndex()
+        row = min(max(index.row() + 1, FIRST_ROW), self.cells.rowCount() - 1)
+        self._go_to(row, index.column() if self._row_began is None else self._row_began)
+        self._forget_row()
+
+    def _go_to(self, row: int, place: int) -> None:
+        selection = self.selectionModel()  # the view's own way would extend the selection on Shift+Tab
+        selection.setCurrentIndex(self.cells.index(row, place), selection.SelectionFlag.ClearAndSelect)
+
+    def _forget_row(self) -> None:
+        self._row_began = None
 
     def _take(self, row: int, place: int, text: str) -> None:
         if row == NAME_ROW:
-            self._edit(lambda sheet: sheet.renamed(place, text), {self.cells.names[place]: text.strip()})
+            self._edit(lambda sheet: sheet.renamed(place, text))
         else:
-            self._edit(lambda sheet: sheet.with_block(row - FIRST_ROW, place, [[text]]), {})
+            self._edit(lambda sheet: sheet.with_block(row - FIRST_ROW, place, [[text]]))
 
     def _offer_roles(self, index: QModelIndex) -> None:
         if index.row() == KIND_ROW:
@@ -182,11 +283,3 @@ class Grid(QTableView):
             for role, text in _ROLES.items():
                 self.roles.addAction(text, partial(self._set_role, index.column(), role))
             self.roles.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
-
-
-def _cleared(places: list[tuple[int, int]], sheet: Sheet) -> Sheet:
-    chosen = set(places)
-    rows = [
-        ["" if (r, c) in chosen else cell for c, cell in enumerate(row)] for r, row in enumerate(sheet.rows)
-    ]
-    return sheet.with_block(0, 0, rows)

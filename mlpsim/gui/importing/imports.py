@@ -1,14 +1,17 @@
 """The ways in which data comes into the window. Files load at once, and the dialog is one click away."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mlpsim.data.settings import TYPED
 from mlpsim.data.typed import Sheet
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing import Draft
 from mlpsim.experiment.opening import on_real_faces, run_on_files, sources_among
+from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
@@ -39,6 +42,8 @@ class Imports:
         self._session.unless_replacing_loses(lambda: self._open(draft))
 
     def review(self) -> None:
+        self._session.workspace.check_unlocked("source")
+        self._session.trainer.pause()  # first, so that the run under review is the one that stays open
         run = self._session.workspace.run
         self._session.tasks.read("Opening the data", lambda _: Draft.of(run), self._open)
 
@@ -54,10 +59,22 @@ class Imports:
     def _open(self, draft: Draft) -> None:
         self._session.workspace.check_unlocked("source")
         self._session.trainer.pause()
-        ImportDialog(draft, self._take, self._window).open()
+        ImportDialog(draft, partial(self._take, draft.base), self._window).open()
 
-    def _take(self, run: Run) -> None:
-        self._session.load("Preparing the data", lambda _: run, lambda _: self._claimed(), asking=False)
+    def _take(self, reviewed: Run | None, run: Run) -> None:
+        """Raises InputError while the dialog, and what was typed in it, is still there."""
+        workspace = self._session.workspace
+        if run is reviewed:
+            return
+        workspace.check_unlocked(*run.experiment.differences(workspace.run.experiment))
+
+        def taken(_: Run) -> None:
+            # Typed tables share one source, so the new one would be saved over the last one's project.
+            if not reviewed and run.experiment.source == TYPED and workspace.path:
+                workspace.open(Project(run), saved=False)
+            self._claimed()
+
+        self._session.load("Preparing the data", lambda _: run, taken, asking=False)
 
     def _tell(self, run: Run) -> None:
         """What was guessed. The faces' own labels leave nothing to guess."""
