@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
@@ -44,8 +43,9 @@ def painted(run: Run, brush: str, x: float, y: float) -> Run:
     problem = run.problem
     if brush not in brushes(problem).keys() - {OFF, ERASER}:
         raise InputError(f"'{brush}' cannot be painted on this data.")
+    x, y = (float(str(np.float32(each))) for each in (x, y))  # no more digits in the table than are used
     heights = {"point": y, "high": problem.train.truth.max(), "low": problem.train.truth.min()}
-    inputs = np.array([[x, y][: problem.dataset.inputs.shape[1]]], np.float32)
+    inputs = [x, y][: problem.dataset.inputs.shape[1]]
     return run.with_examples(
         _with_example(problem, inputs, heights[brush] if brush in heights else int(brush))
     )
@@ -70,12 +70,20 @@ def erased(run: Run, rows: Sequence[int]) -> Run:
         given_split=None if dataset.given_split is None else dataset.given_split[kept],
         table=dataset.table and dataset.table.rows(kept),
     )
-    return run.with_examples(
-        replace(problem, dataset=dataset, split=problem.split[kept], truth=problem.truth[kept])
-    )
+    problem = replace(problem, dataset=dataset, split=problem.split[kept], truth=problem.truth[kept])
+    return _with_guesses_kept(run).with_examples(problem)
 
 
-def _with_example(problem: Problem, inputs: NDArray[np.float32], truth: Any) -> Problem:
+def _with_guesses_kept(run: Run) -> Run:
+    """Row numbers with a gap in them would be taken for an input when the table is next prepared."""
+    schema = run.problem.dataset.schema
+    if not any(column.why for column in schema):
+        return run
+    left_out = [column.name for column in schema if column.kind == "ignored"]
+    return replace(run, experiment=run.experiment.updated({"ignore": left_out}))
+
+
+def _with_example(problem: Problem, inputs: list[float], truth: Any) -> Problem:
     dataset, target = problem.dataset, problem.coding.target
     known = (problem.truth == truth) & (problem.split >= 0)
     label = dataset.labels[target][known.argmax()] if problem.coding.classes else truth
@@ -85,15 +93,21 @@ def _with_example(problem: Problem, inputs: NDArray[np.float32], truth: Any) -> 
     }
     dataset = replace(
         dataset,
-        inputs=np.concatenate([dataset.inputs, inputs]),
-        names=[*dataset.names, f"{_PAINTED} {len(dataset) + 1}"],
+        inputs=np.concatenate([dataset.inputs, np.array([inputs], np.float32)]),
+        names=[*dataset.names, f"{_PAINTED} {_painted_so_far(dataset) + 1}"],
         labels=labels,
         given_split=None if dataset.given_split is None else np.append(dataset.given_split, np.int8(0)),
         table=dataset.table
-        and _with_row(dataset.table, dict(zip(dataset.columns, inputs[0], strict=True)) | {target: label}),
+        and _with_row(dataset.table, dict(zip(dataset.columns, inputs, strict=True)) | {target: label}),
     )
     split, truths = np.append(problem.split, np.int8(0)), np.append(problem.truth, truth)
     return replace(problem, dataset=dataset, split=split, truth=truths)
+
+
+def _painted_so_far(dataset: Dataset) -> int:
+    """By the last one's name, which erasing others leaves as it was."""
+    kind, _, number = dataset.names[-1].partition(" ")
+    return int(number) if kind == _PAINTED and number.isdecimal() else 0
 
 
 def _with_row(table: Table, values: dict[str, Any]) -> Table:
