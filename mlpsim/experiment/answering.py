@@ -1,7 +1,7 @@
 """A trained model meets data that it was not made with: it answers it, or goes on learning from it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mlpsim.data import loading
 from mlpsim.data.coding import Coding, guess_task, sorted_classes
 from mlpsim.data.columns import Column, encode, matched, some
-from mlpsim.data.dataset import Dataset, Report, check_size, no_report
+from mlpsim.data.dataset import Dataset, Report, check_size, no_report, portion
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.data.table import Table, as_floats, is_missing
@@ -71,6 +71,33 @@ def answer_files(
         used.add("target")
     notes += idle_settings(model, {key: value for key, value in chosen.items() if key not in used})
     return replace(answer_rows(model, dataset.inputs), examples=dataset.names, notes=notes)
+
+
+def answer_all(model: Model, paths: Sequence[Path], report: Report = no_report) -> Prediction:
+    """One file that cannot be answered costs only a note, unless none can."""
+    parts, failures = [], []
+    for done, path in enumerate(paths):
+        try:
+            part = answer_files(
+                model, path, None, portion(report, done / len(paths), (done + 1) / len(paths))
+            )
+        except InputError as error:
+            failures.append(error)
+            continue
+        if len(paths) > 1:  # rows of different tables have the same numbers
+            named = [f"{path.name} row {name}" if name.isdecimal() else name for name in part.examples]
+            part = replace(part, examples=named)
+        parts.append(part)
+    if not parts:
+        raise failures[0]
+    return replace(
+        parts[0],
+        examples=[name for part in parts for name in part.examples],
+        answers=[answer for part in parts for answer in part.answers],  # type: ignore[arg-type]
+        outputs=np.concatenate([part.outputs for part in parts]),
+        inputs=np.concatenate([part.inputs for part in parts]),
+        notes=list(dict.fromkeys([*map(str, failures), *(note for part in parts for note in part.notes)])),
+    )
 
 
 def answer_rows(model: Model, inputs: NDArray[np.float32]) -> Prediction:

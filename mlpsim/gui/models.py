@@ -1,15 +1,15 @@
 """Trained networks at work in the window: one opened from a file, or the open one answering new files."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
-from mlpsim.experiment.answering import Prediction, adopted, answer_files
+from mlpsim.experiment.answering import Prediction, adopted, answer_all
 from mlpsim.experiment.model import Model
 from mlpsim.experiment.run import Run
 from mlpsim.gui.answers import AnswersDialog
@@ -29,10 +29,19 @@ def is_photo(path: Path) -> bool:
         return path.is_file() and path.suffix.lower() in Image.registered_extensions()
 
 
+class _Waiting(NamedTuple):
+    """A network whose own data is yet to come."""
+
+    path: Path
+    model: Model
+    run: Run  # what was open meanwhile
+    in_place: bool = False  # on the synthetic faces, which only stand in for its data
+
+
 class Models:
     def __init__(self, session: Session, dialogs: Dialogs) -> None:
         self._session, self._dialogs = session, dialogs
-        self._waiting: tuple[Path, Model, Run] | None = None  # one that fits no open data, while that is open
+        self._waiting: _Waiting | None = None
 
     def open(self, path: Path) -> None:
         self._session.tasks.read(
@@ -42,14 +51,19 @@ class Models:
     def meet_new_data(self) -> bool:
         """Puts a network that was waiting for its data in place. False if none was."""
         waiting, self._waiting = self._waiting, None
-        if waiting:
-            self._adopt(*waiting[:2], again=False)
-        return waiting is not None
+        if not waiting:
+            return False
+        before, dataset = self._session.frame.run, self._session.workspace.run.problem.dataset
+        if waiting.in_place and (before is not waiting.run or not dataset.image_size):
+            return False  # the user has gone on to something else
+        self._adopt(waiting.path, waiting.model, again=False)
+        return True
 
     def answer(self, paths: Sequence[Path]) -> None:
         run = self._session.workspace.run
-        if self._waiting and self._waiting[2] is run:
-            model, about = self._waiting[1], f"By the network in {self._waiting[0].name}."
+        if self._waiting and self._waiting.run is run:
+            model = run.model() if self._waiting.in_place else self._waiting.model
+            about = f"By the network in {self._waiting.path.name}."
         else:
             model, epoch = run.model(), run.state.best.epoch if run.keeps_best else run.state.epoch
             about = f"By the weights of epoch {epoch:,}." + " It has not been trained here." * (not run.begun)
@@ -60,7 +74,7 @@ class Models:
                     f"{paths[0].name} is a picture, and this network does not take pictures. "
                     "To learn from pictures, open the folder that holds them."
                 )
-            return _joined([answer_files(model, path, report=report) for path in paths])
+            return answer_all(model, paths, report)
 
         def show(prediction: Prediction) -> None:
             window = self._dialogs.window
@@ -76,16 +90,20 @@ class Models:
         session, run = self._session, self._session.workspace.run
 
         def failed(error: InputError) -> None:
-            self._waiting = (path, model, run) if again else None
-            advice = " Open its data and it is put in place, or use File ▸ Answer new examples." * again
+            self._waiting = _Waiting(path, model, run) if again else None
+            advice = " Open its data and it is put in place, or use File ▸ Answer new examples."
+            advice = advice if again else " Open the network again once the data is right."
             session.notify(Notice(f"The network in {path.name} does not fit the open data. {error}{advice}"))
 
         def taken(new: Run) -> None:
-            self._waiting = None
+            dataset, elsewhere = new.problem.dataset, model.settings.get("source") != new.experiment.source
+            stand_in = dataset.synthetic and dataset.image_size and elsewhere
+            self._waiting = _Waiting(path, model, new, in_place=True) if stand_in else None
             named = " Its file names no classes, so they are taken in sorted order." * model.numbered
-            session.say(f"The network in {path.name} is in place, on {new.problem.dataset.title}.{named}")
+            session.say(f"The network in {path.name} is in place, on {dataset.title}.{named}")
 
-        session.load(f"Trying {path.name}", lambda report: adopted(model, run, report), taken, failed)
+        # Nothing to ask: the examples stay, and Undo brings back the run.
+        session.load(f"Trying {path.name}", partial(adopted, model, run), taken, failed, asking=False)
 
     def _save(self, prediction: Prediction) -> None:
         if path := self._dialogs.where("Save the answers", {".csv": "CSV table"}, "answers"):
@@ -94,14 +112,3 @@ class Models:
                 lambda: write_answers(prediction, path),
                 lambda _: self._session.say(f"Saved {path}."),
             )
-
-
-def _joined(parts: Sequence[Prediction]) -> Prediction:
-    return replace(
-        parts[0],
-        examples=[name for part in parts for name in part.examples],
-        answers=[answer for part in parts for answer in part.answers],  # type: ignore[arg-type]
-        outputs=np.concatenate([part.outputs for part in parts]),
-        inputs=np.concatenate([part.inputs for part in parts]),
-        notes=list(dict.fromkeys(note for part in parts for note in part.notes)),
-    )
