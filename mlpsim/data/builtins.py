@@ -11,6 +11,7 @@ from mlpsim.data.dataset import Dataset, Report, check_size
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.generators import needles, puzzles
 from mlpsim.data.generators.drawn_faces import draw_faces
+from mlpsim.data.generators.roads.views import road_examples
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 
@@ -220,6 +221,26 @@ BUILTINS = {
             epochs=60,
         ),
         relevant=tuple(f"x{place + 1}" for place in sorted(needles.RELEVANT)),
+    ),
+    "roads": Builtin(
+        "Simulated roads",
+        "Camera frames from a simulated car, each with one of 30 steering directions.",
+        {
+            "examples": 3000,
+            "data_noise": 0.03,
+            "group_by": "stretch",
+            "hidden": 4,
+            "activation": "tanh",
+            "scale": "center",
+            "first_weights": "zero-first",
+            "weight_range": 0.5,
+            "rate": 0.03,
+            "momentum": 0.5,
+            "epochs": 60,
+        },
+        lambda title, settings, report: road_examples(
+            title, *_count_and_noise(settings), settings.extra_views, settings.data_seed, report
+        ),
     ),
 }
 

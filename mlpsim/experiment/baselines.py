@@ -29,7 +29,7 @@ BASELINES = {
     "gain-ratio": Baseline(
         "Gain ratio",
         "Ranks each input alone, once, and grows in that order for 60 rounds.",
-        {"selection": "gain-ratio", "max_units": 60, "idle_rounds": None},
+        {"selection": "gain-ratio", "max_units": 60, "idle_rounds": None, "round_epochs": 40},
         5,
     ),
     "wrapper": Baseline(

@@ -28,7 +28,7 @@ class RoundsBar(Bar):
             about="Trains to the end of this round, or while you look back, shows the next one.",
         )
         self._compare = button(
-            "Compare",
+            "Run baselines",
             self._run_baselines,
             about="Trains C2FS, gain ratio, a wrapper and cascade correlation on all inputs, in the "
             "background and on this split. Your run is left as it is, and the test set stays sealed.",

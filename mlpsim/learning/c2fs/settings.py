@@ -48,11 +48,11 @@ class C2fsSettings(Settings):
         Control(
             "Epochs a round",
             "How long the candidates train. Each keeps the weights of its best epoch on the stopping set. "
-            "Try 20 to 60, and 100 for a wrapper, which starts from nothing each time.",
+            "Try 20 to 60, and more for a wrapper, which starts from nothing each time.",
             Effect.LIVE,
             place="Learning",
         ),
-    ] = 40
+    ] = 25
     idle_rounds: Annotated[
         Annotated[int, Field(ge=1, le=200)] | None,
         Control(
@@ -63,4 +63,4 @@ class C2fsSettings(Settings):
             place="Stopping",
             unset="off",
         ),
-    ] = 5
+    ] = 4

@@ -84,7 +84,7 @@ ACTIONS = {
     "next-round": ActionKind(nothing, _next_round, lambda _: "press Next round", slow=True),
     "previous-round": ActionKind(nothing, _previous_round, lambda _: "press Previous round"),
     "select-round": ActionKind(count, show_round, lambda number: f"click round {number}"),
-    "compare-baselines": ActionKind(nothing, _compare, lambda _: "press Compare", slow=True),
+    "compare-baselines": ActionKind(nothing, _compare, lambda _: "press Run baselines", slow=True),
 }
 MEASURES = {
     "rounds": Measure("Rounds of C2FS that are over", lambda w: rounds_done(w.run)),

@@ -25,11 +25,11 @@ class BaselinesView(Canvas):
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        return "Baselines", "the same split; RMSE on the stopping set"
+        return "Baselines", "RMSE on the stopping set"
 
     def draw(self, sketch: Sketch) -> None:
         if not (found := self.found):
-            sketch.paragraph(self.area, "Press Compare to train the baselines under these settings.")
+            sketch.paragraph(self.area, "Press Run baselines to train them under these settings.")
             return
         colors, columns = theme.colors, self._columns(found)
         width = (self.area.width() - _NAMES) / len(columns)

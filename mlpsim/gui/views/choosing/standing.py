@@ -30,11 +30,10 @@ class Standing:
         names, schema = self.frame.reading.model.scaled_names, self.frame.problem.dataset.schema
         if self.picture:
             return [name.replace("row ", "r").replace(" column ", " c") for name in names]
-        return (
-            [name.removeprefix(schema[0].name).strip(" =") or name for name in names]
-            if len(schema) == 1
-            else names
-        )
+        columns = [column.name for column in schema if column.width]
+        if len(columns) > 1 or len(names) == 1 or not columns:
+            return names
+        return [name.removeprefix(columns[0]).lstrip(" =") for name in names]
 
     @cached_property
     def relevant(self) -> list[int]:
