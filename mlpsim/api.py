@@ -19,7 +19,7 @@ from mlpsim.experiment import pruning
 from mlpsim.experiment.answering import Prediction, answer_files, answer_rows, idle_settings
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.model import Model
-from mlpsim.experiment.outcome import caution, outcome
+from mlpsim.experiment.outcome import caution, check_learns, outcome
 from mlpsim.experiment.presets import preset as preset_called
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
@@ -179,6 +179,7 @@ def train(
     `settings` are those of `mlpsim list settings`. `progress` is called with the epoch and the total.
     """
     project = project_for(data, preset, settings)
+    check_learns(project.run)
     unused = [why_unused(key, project.run) for key in settings]
     for warning in filter(None, [*_data_cautions(project.run.problem), caution(project.run), *unused]):
         warnings.warn(warning, stacklevel=2)

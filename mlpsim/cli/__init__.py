@@ -19,6 +19,7 @@ COMMANDS = (
     "figure",
     "report",
     "study",
+    "drive",
     "download",
     "walkthroughs",
     "list",

@@ -10,6 +10,7 @@ from mlpsim.data.scaling import Floats
 from mlpsim.data.table import as_text
 
 MOST_NUMERIC_CLASSES = 20
+_HILL_WIDTH, _GRADED_SLACK = 10, 2
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Coding:
     mean: tuple[float, ...] = (0.0,)  # a regression's targets are mean + spread · output
     spread: tuple[float, ...] = (1.0,)
     numbers: tuple[str, ...] = ()  # the targets' names, if a regression has several
+    graded: bool = False  # the classes are steps of a scale: the target is a hill, and near is right
 
     @property
     def task(self) -> str:
@@ -44,7 +46,18 @@ class Coding:
                 (truth.reshape(len(truth), len(self.mean)) - self.mean) / self.spread, np.float32
             )
         units = np.arange(len(self.classes))[-len(self.output_names) :]
+        if self.graded:
+            hill = np.exp(-((truth[:, None] - units) ** 2) / _HILL_WIDTH)
+            return np.asarray(self.low + (self.high - self.low) * hill, np.float32)
         return np.asarray(np.where(truth[:, None] == units, self.high, self.low), np.float32)
+
+    @property
+    def slack(self) -> int:
+        """By how many classes an answer may miss and still be right."""
+        return _GRADED_SLACK if self.graded else 0
+
+    def are_right(self, answers: NDArray[Any], truth: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.asarray(np.abs(answers - truth) <= self.slack)
 
     def in_own_units(self, outputs: Floats) -> Floats:
         return np.asarray(np.array(self.mean) + np.array(self.spread) * outputs)

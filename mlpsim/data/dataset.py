@@ -40,6 +40,7 @@ class Dataset:
     given_split: NDArray[np.int8] | None = None  # places in SPLITS, when the files decide them
     skipped: list[Skipped] = field(default_factory=list)
     synthetic: bool = False
+    graded: tuple[str, int] | None = None  # a label whose classes are the steps 1 to N of a scale, and N
     table: Table | None = None  # what the inputs and labels were chosen from
     schema: tuple[Column, ...] = ()  # what each of its columns became
     notes: list[str] = field(default_factory=list)  # what was guessed or mended, for the user to read

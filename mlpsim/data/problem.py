@@ -77,7 +77,7 @@ class Problem:
     def notes(self) -> list[str]:
         """What the user should know about the data, beyond what was skipped."""
         notes = list(self.dataset.notes)
-        if classes := self.coding.classes:
+        if (classes := self.coding.classes) and not self.coding.graded:
             unseen = [classes[place] for place in np.flatnonzero(self.class_counts("train") == 0)]
             if unseen:
                 notes.append(
@@ -100,7 +100,7 @@ class Problem:
 
     def score(self, part: Part, outputs: Floats) -> Score:
         squares = ((part.targets - outputs) * np.array(self.coding.spread)) ** 2
-        right = self.coding.answers(outputs) == part.truth
+        right = self.coding.are_right(self.coding.answers(outputs), part.truth)
         accuracy = float(right.mean()) if self.coding.classes else None
         return Score(
             len(part), float(squares.sum() / 2 / len(part)), float(np.sqrt(squares.mean())), accuracy
@@ -202,7 +202,7 @@ def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSetting
 
 def _coding(dataset: Dataset, target: str, classes: tuple[str, ...], training: NDArray[Any]) -> Coding:
     if classes or dataset.synthetic:
-        return Coding(target, classes)
+        return Coding(target, classes, graded=dataset.graded == (target, len(classes)))
     numbers, table = training.reshape(len(training), -1), dataset.table
     names = [table.names[place] for place in table.places(target)] if table and training.ndim > 1 else []
     spread = numbers.std(axis=0)  # the usual rates suit targets of about ±1
@@ -223,6 +223,8 @@ def _truth(
         if numbers is None:
             raise InputError(f"The {target} labels in {dataset.title} are text, so they can only be classes.")
         return (), numbers
+    if dataset.graded and target == dataset.graded[0] and not settings.versus:  # even steps that never occur
+        return tuple(str(step + 1) for step in range(dataset.graded[1])), values.astype(np.int64) - 1
     classes, places = sorted_classes(values)
     if len(classes) < 2:
         raise InputError(

@@ -120,6 +120,17 @@ class DataSettings(TableSettings):
             unset="usual",
         ),
     ] = None
+    extra_views: Annotated[
+        bool,
+        Control(
+            "Extra views",
+            "Also shows each frame as seen from beside the lane's center and askew, with the steering that "
+            "recovers from there. A good driver never shows that.",
+            Effect.READ,
+            needs=("roads",),
+            place="Data",
+        ),
+    ] = True
     split: Annotated[
         tuple[Share, ...],
         AS_PARTS,

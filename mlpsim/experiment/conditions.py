@@ -30,11 +30,15 @@ def _rule(experiment: Experiment) -> str:
 # The name, how to finish "It applies only …", and the test.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
-    "sized images": ("to images", lambda e, p: p.dataset.image_size is not None and not p.dataset.table),
+    "sized images": (
+        "to images",
+        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.graded),
+    ),
     "image files": (
         "to images read from files",
         lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.synthetic),
     ),
+    "roads": ("to the simulated roads", lambda e, p: e.source == "roads"),
     "a table": ("to a table", lambda e, p: p.dataset.table is not None),
     "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),
     "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),

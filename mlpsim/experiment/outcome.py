@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.run import Run
 
@@ -34,6 +35,11 @@ def outcome(run: Run) -> str:
         case "epochs":
             return f"Finished {state.epoch:,} epoch{'s' * (state.epoch != 1)}.{best}"
     return ""
+
+
+def check_learns(run: Run) -> None:
+    if run.stop_reason == "wired":
+        raise InputError(outcome(run))
 
 
 def caution(run: Run) -> str:

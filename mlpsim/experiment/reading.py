@@ -49,7 +49,7 @@ class Reading:
     def wrong(self) -> NDArray[np.bool_]:
         if not self.run.problem.coding.classes:
             return np.zeros(len(self.part), np.bool_)
-        return np.asarray(self.answers != self.part.truth)
+        return ~self.run.problem.coding.are_right(self.answers, self.part.truth)
 
     @cached_property
     def worst_first(self) -> NDArray[np.int64]:

@@ -192,10 +192,10 @@ class Run:
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
         """Goes on from a state that the user made, and records where."""
         problem = problem or self.problem
-        if not self.begun:
-            return Run.start_from(self.experiment, problem, state)
         mark = Mark(state.epoch, state.position, text)
         marks = self.marks if mark in self.marks else (*self.marks, mark)
+        if not self.begun:
+            return replace(Run.start_from(self.experiment, problem, state), marks=marks)
         return replace(self, problem=problem, state=state, marks=marks)._anchored(self)
 
     def _anchored(self, before: "Run") -> "Run":

@@ -14,7 +14,7 @@ MOST_SECONDS = 0.5
 def is_instant(project: Project) -> bool:
     """Pruning or weights set by hand along the way would be lost in a new run."""
     run = project.run
-    by_hand = any(mark.text != "examples changed" for mark in run.marks)
+    by_hand = any(mark.text != "examples changed" and mark[:2] != (0, 0) for mark in run.marks)
     return bool(run.stop_reason) and 0 < run.seconds < MOST_SECONDS and not (project.future or by_hand)
 
 

@@ -106,6 +106,7 @@ class Workspace:
         """What training again would not bring back: changes to a file, or examples made by hand."""
         dataset = self.run.problem.dataset
         by_hand = self.run.experiment.source == TYPED or unpainted(dataset) < len(dataset)
+        by_hand |= bool(self.run.marks) and not self.run.begun
         return self.unsaved and (self.path is not None or by_hand)
 
     @property

@@ -123,7 +123,7 @@ class RunBar(QFrame):
         frame = self._session.frame
         run, (epoch, scores) = frame.run, (frame.reading.checkpoint.epoch, frame.reading.checkpoint.scores)
         again = "Train more" if self._session.can_train_more else "Train again"
-        stopped = again if run.stop_reason else "Train"
+        stopped = again if run.stop_reason and run.begun else "Train"
         locked = self._session.workspace.locked
         for name, each in {**self._buttons, "reveal": self._reveal}.items():
             each.setEnabled(name not in locked and not (name == "new-weights" and "seed" in locked))

@@ -12,7 +12,7 @@ from mlpsim.experiment import pace
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.opening import on_real_faces, preset_run
-from mlpsim.experiment.outcome import caution, outcome, safer_rate
+from mlpsim.experiment.outcome import caution, check_learns, outcome, safer_rate
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run
@@ -257,6 +257,7 @@ class Session(QObject):
     def _make_room(self, by: int | None = None) -> None:
         """A run that has used its epochs gets more, and one that stopped for another reason starts again."""
         run = self.workspace.run
+        check_learns(run)
         if self.can_train_more:
             self._more_epochs = self._more_epochs or run.experiment.epochs or 100
             self.workspace.change({"epochs": min(run.state.epoch + (by or self._more_epochs), MOST_EPOCHS)})

@@ -50,7 +50,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         _examples(problem.validation, problem),
         _recipe(settings, problem),
         adapter,
-        kernels.Judge(scale, np.float32(coding.cut), *limit),
+        kernels.Judge(scale, np.float32(coding.cut), coding.slack, *limit),
         progress,
         noise_pool(int(net.width)),
         steps,

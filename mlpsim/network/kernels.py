@@ -28,6 +28,7 @@ class Judge(NamedTuple):
 
     target_scale: Vector  # turns a difference at an output into the target's own units
     cut: f32
+    slack: int  # classes by which an answer may miss
     last_epoch: int
     patience: int
     target_error: float
@@ -128,7 +129,7 @@ def _score(net: Net, data: Examples, judge: Judge) -> tuple[float, float]:
                 answer = unit if y[unit] > y[answer] else answer
             if outputs == 1:
                 answer = int(y[0] > judge.cut)
-            right += answer == data.classes[first + row]
+            right += abs(answer - data.classes[first + row]) <= judge.slack
     return error / 2 / count, right / count
 
 

@@ -14,10 +14,10 @@ from mlpsim.walkthroughs.format import Question, Step, Task
 from mlpsim.walkthroughs.progress import Progress, Record, Reply
 from mlpsim.walkthroughs.prose import blanks_in, filled
 from mlpsim.walkthroughs.staging import Stage, Stagehand, remembered_by
+from mlpsim.walkthroughs.vocabulary import buttons
 
 Part = Literal["predict", "task", "ask"]
 Preparation = Callable[[Report], Stage]  # slow, and safe on any thread
-_UNTIL_PREDICTED = frozenset({"train", "step", "reveal"})
 
 
 def waiting_part(step: Step, record: Record) -> Part | None:
@@ -197,7 +197,9 @@ class Player:
             question, reply = self._asked
             reply.question = self.fill(question.question)
             reply.choices = [self.fill(choice.text) for choice in question.choices]
-        extra = _UNTIL_PREDICTED if self.waiting == "predict" else frozenset()
+        extra = (
+            frozenset(buttons()) - {"restart", "new-weights"} if self.waiting == "predict" else frozenset()
+        )
         self.workspace.locked = self.step.locked | extra
         self.progress.finished |= all(map(self.is_done, self.walkthrough.steps))
 

@@ -11,6 +11,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.folds import fold_problem, folds_of
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.outcome import check_learns
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run
 from mlpsim.experiment.studies.study import Plan, Study, Trial
@@ -41,6 +42,7 @@ class Job:
             report(row / len(plan.rows))
             try:
                 self._firsts.append(row_run(plan, row, open_run))
+                check_learns(self._firsts[-1])
             except InputError as error:
                 named = ", ".join(f"{key} {value}" for key, value in settings.items())
                 raise InputError(f"With {named}: {error}" if named else str(error)) from error

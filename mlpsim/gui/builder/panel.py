@@ -48,18 +48,21 @@ class Builder(QScrollArea):
         self._notice = session.notice
         self._preset, self._sizes = PresetRow(session), label(role="muted", wrap=True)
         self._progress = (False, 0)  # whether it was training, and how far it had come
+        self._headings: dict[QWidget, list[Row]] = {}
         self.rows: dict[str, Row] = {}
         sheet = frame("sheet")
         layout = column(self._preset, on=sheet, spacing=4)
         layout.setContentsMargins(14, 9, 12, 6)
         for title, (common, summary, rare) in SECTIONS.items():
             layout.addSpacing(5)
-            layout.addWidget(label(title, "heading"))
+            heading, first = label(title, "heading"), len(self.rows)
+            layout.addWidget(heading)
             for key in _keys(common, title):
                 layout.addWidget(self._row(key))
             if title == "Data":
                 layout.addWidget(self._sizes)
             layout.addWidget(Fold(summary, [self._row(key) for key in _keys(rare, f"{title} more")]))
+            self._headings[heading] = list(self.rows.values())[first:]
         layout.addStretch(1)
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(sheet)
@@ -83,6 +86,8 @@ class Builder(QScrollArea):
                 each.show_run(run)
             for fold in self.findChildren(Fold):
                 fold.show_run(run)
+            for heading, rows in self._headings.items():
+                heading.setVisible(any(each.applies(run) for each in rows))
             self._sizes.setText(_split_sizes(run))
         self._shown, self._notice = state, session.notice
         self._show_locks(session.workspace.locked)

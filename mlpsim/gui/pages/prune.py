@@ -7,6 +7,7 @@ from mlpsim.gui.pages.prune_bar import PruneBar
 from mlpsim.gui.views.pruning.curves import DamageView, OrdersView
 from mlpsim.gui.views.pruning.maps import HolesView, SaliencyView
 from mlpsim.gui.views.pruning.ranking import RankingView
+from mlpsim.learning.neurons import methods as neurons
 
 _UNTRAINED = Absence(
     "Pruning removes the weights that a trained network can spare, and this one has not learned yet. "
@@ -16,6 +17,10 @@ _UNTRAINED = Absence(
 
 
 def _arrange(frame: Frame) -> Arrangement | Absence:
+    if frame.run.experiment.method in neurons.METHODS:
+        return _UNTRAINED._replace(
+            why="A single neuron has no weights to spare. Pruning is for networks such as these:"
+        )
     if not pruning.is_trained(frame.run):
         return _UNTRAINED
     maps = (

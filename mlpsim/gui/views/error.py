@@ -151,7 +151,7 @@ class ErrorView(Plot):
     def _annotate_events(self, sketch: Sketch) -> None:
         """The method's milestones along the top, and the user's interventions along the bottom."""
         run, inside, muted = self.run, self.inside, theme.colors.muted
-        marks = [(mark.epoch, mark.text) for mark in run.marks]
+        marks = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
         for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
             free = inside.left()
             for epoch, text in events[:: len(events) // 100 + 1]:

@@ -206,7 +206,7 @@ class NetworkView(Canvas):
         frame, coding = self.frame, self.frame.problem.coding
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
-        right = not coding.classes or answer == truth
+        right = not coding.classes or coding.are_right(answer, truth)
         mark, color = ("✓", theme.colors.text) if right else ("✕", theme.colors.wrong)
         left = cells[-1].right() + 8
 

@@ -201,7 +201,9 @@ def _copies(weights: Doubles, growth: Growth) -> tuple[Doubles, Doubles, Doubles
 def _judge(problem: Problem, settings: LearningSettings) -> Judge:
     coding = problem.coding
     spread = np.full(len(coding.output_names), coding.spread, np.float64)
-    return Judge(not coding.classes, spread, settings.tolerance, limits(settings, problem).diverged_error)
+    return Judge(
+        not coding.classes, coding.slack, spread, settings.tolerance, limits(settings, problem).diverged_error
+    )
 
 
 def _curves(records: Doubles, problem: Problem) -> Curves:

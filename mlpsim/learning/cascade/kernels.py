@@ -103,7 +103,7 @@ def _score(weights: Doubles, part: Examples, judge: Judge, y: Table) -> tuple[fl
             miss = np.float64(y[unit, i] - part.targets[unit, i])
             error, worst = error + (miss * judge.spread[unit]) ** 2, max(worst, abs(miss))
             said = unit if y[unit, i] > y[said, i] else said
-        right += (int(y[0, i] > 0.5) if outputs == 1 else said) == part.classes[i]
+        right += abs((int(y[0, i] > 0.5) if outputs == 1 else said) - part.classes[i]) <= judge.slack
     return error / 2 / count, right / count, worst
 
 

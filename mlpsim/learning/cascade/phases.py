@@ -52,6 +52,7 @@ class Examples(NamedTuple):
 
 class Judge(NamedTuple):
     linear: bool
+    slack: int  # classes by which an answer may miss
     spread: Doubles  # turns a miss at each output into the target's own units
     tolerance: float
     diverged_error: float

@@ -59,7 +59,7 @@ def record(weights: Doubles, training: Examples, validation: Examples, judge: Ju
             y = answers(weights, part.table, judge.linear)
             said = y[0] > 0.5 if len(y) == 1 else y.argmax(axis=0)
             row[2 * place] = np.sum(((y - part.targets) * judge.spread[:, None]) ** 2) / 2 / y.shape[1]
-            row[2 * place + 1] = np.mean(said == part.classes)
+            row[2 * place + 1] = np.mean(np.abs(said - part.classes) <= judge.slack)
             if part is training:
                 row[WORST] = np.abs(y - part.targets).max()
     return row

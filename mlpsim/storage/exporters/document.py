@@ -24,6 +24,7 @@ def description(model: Model) -> Document:
         "target_values": (coding.low, coding.high),
         "output_mean": coding.mean,
         "output_spread": coding.spread,
+        "graded": coding.graded,
         "reading": {
             "settings": model.reading,
             "columns": [asdict(column) for column in model.schema],
