@@ -1,8 +1,114 @@
 """The quiet line under the views that names what is wrong with a run."""
 
+import time
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from mlpsim.experiment.diagnosis.finding import Cure
+from mlpsim.experiment.diagnosis.judging import applies, explained_elsewhere
+from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS
+from mlpsim.experiment.diagnosis.watch import Watch
+from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
+from mlpsim.gui.session import Session
+from mlpsim.gui.widgets import Line, button, label, row, tip
+from mlpsim.settings import Effect
+
+if TYPE_CHECKING:
+    from mlpsim.gui.guide.guide import Guide
 
 
 class DiagnosisLine(Bar):
+    """It keeps its height while it has nothing to say, so that the views never jump."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("diagnosis")
+        self.setAccessibleName("Diagnosis")
+        self._watch = Watch()
+        self._offered: Cure | None = None
+        self.title = label(role="verdict")
+        self.evidence = Line()
+        self.cure = button("", lambda: session.attempt(self._take_cure), "chip")
+        self.cure.setObjectName("cure")
+        policy = self.cure.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.cure.setSizePolicy(policy)
+        layout = row(self.title, self.evidence, self.cure, on=self, spacing=8)
+        layout.setContentsMargins(4, 0, 0, 0)
+        layout.setStretch(1, 1)
+        self._after_drag = QTimer(self, singleShot=True, interval=200)  # letting go changes nothing else
+        self._after_drag.timeout.connect(self.refresh)
+
     def refresh(self) -> None:
-        self.hide()
+        session = self.session
+        run = session.frame.project.whole_run  # looking back does not change what is wrong
+        wanted = self._is_wanted(run)
+        self.setVisible(wanted)
+        if not wanted:
+            self._watch.forget()
+            return
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if dragging:
+            self._after_drag.start()
+        self._watch.follow(run, session.trainer.running or dragging, time.monotonic())
+        self._show(run)
+
+    def _is_wanted(self, run: Run) -> bool:
+        """A step that locks settings may have built a fault for the student to find."""
+        display = self.session.frame.display
+        if not (display.diagnose and display.tab == "train" and applies(run)):
+            return False
+        guide: Guide | None = getattr(self.window(), "guide", None)
+        pointed_at = guide.player.step.block.spotlight if guide and guide.player else ()
+        return not self.session.workspace.locked or bool({"diagnosis", "cure"} & {*pointed_at})
+
+    def _show(self, run: Run) -> None:
+        found = self._watch.diagnosis
+        cure = self._offered = found.cure(self.session.workspace.locked) if found else None
+        self.title.setText(f"⚠ {found.title}" if found else "Diagnosis")
+        self.evidence.say(found.evidence if found else self._without_fault(run))
+        for part in (self.title, self.evidence):
+            part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")
+        self.cure.setText(cure.label if cure else "")
+        self.cure.setVisible(cure is not None)
+        if cure:
+            settings = run.experiment.updated(cure.changes).describe(cure.changes)
+            then = " and trains from the start" * cure.restarts
+            self.cure.setToolTip(tip(f"Sets {settings}{then}. Undo takes it back."))
+
+    def _without_fault(self, run: Run) -> str:
+        if explained_elsewhere(run):
+            return "See the status line."
+        if run.state.epoch < FEWEST_EPOCHS:
+            return "Any fault is named here as the network trains."
+        return "No fault found." if run.stop_reason else "No fault found so far."
+
+    def _take_cure(self) -> None:
+        session, cure = self.session, self._offered
+        if cure is None:
+            return
+        session.trainer.pause()
+        workspace = session.workspace
+        workspace.rewind(None)
+        if not cure.restarts:
+            session.change(cure.changes)
+            self._train()
+        elif workspace.effect_of(cure.changes) < Effect.PREPARE:
+            self._start(cure.applied(workspace.run))
+        else:
+            session.tasks.read("Preparing the data", partial(cure.applied, workspace.run), self._start)
+
+    def _start(self, run: Run) -> None:
+        self.session.workspace.start(run)
+        self.session.notify(None)
+        self._train()
+
+    def _train(self) -> None:
+        self._watch.forget()
+        if not self.session.workspace.run.stop_reason:
+            self.session.trainer.train()
+        self.session.announce()

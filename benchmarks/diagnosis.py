@@ -1,0 +1,138 @@
+"""Each diagnosis on runs built to have its fault, and on the healthy presets.
+
+python -m benchmarks.diagnosis [--seeds N] [--only faults|healthy]
+The face presets run on the drawn faces, and on the real ones too if they have been downloaded.
+"""
+
+import argparse
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from mlpsim.data.builtins import DRAWN_FACES
+from mlpsim.experiment.diagnosis.judging import applies, diagnose
+from mlpsim.experiment.presets import ANY_FACES, best_faces, preset, presets
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.learning.threads import one_thread
+
+MADE_TO_FAIL = {
+    "undertrained": "slow",
+    "overtrained": "overfitting",
+    "too-simple": "too-few",
+    "too-complex": "overfitting",
+}
+TABLE = "a table in mixed units"
+FAULTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "Moons, targets ±1": ("unreachable", {"source": "moons", "targets": (-1, 1)}),
+    "Sine, sigmoid output": ("unreachable", {"source": "sine", "output_activation": "sigmoid"}),
+    "Table, not scaled": ("unscaled", {"source": TABLE, "scale": "none", "epochs": 50}),
+    "Circles, first weights 0": ("identical", {"source": "circles", "weight_range": 0}),
+    "Bump, ReLU, rate 0.4": ("dead", {"source": "bump", "activation": "relu", "rate": 0.4, "epochs": 100}),
+    "Circles, first weights ±50": ("saturated", {"source": "circles", "hidden": 8, "weight_range": 50}),
+    "Sine, whole batch, rate 2.1": (
+        "diverging",
+        {"source": "sine", "hidden": 0, "batch": "all", "momentum": 0, "rate": 2.1, "epochs": 60},
+    ),
+    "Moons, rate 5": ("oscillating", {"source": "moons", "rate": 5}),
+    "Sine, rate 0.2": ("oscillating", {"source": "sine", "rate": 0.2}),
+    "Circles, rate 0.0001": ("slow", {"source": "circles", "rate": 0.0001}),
+    "XOR, no hidden layer": ("too-few", {"source": "xor", "hidden": 0}),
+    "Circles, linear units": ("too-few", {"source": "circles", "activation": "linear"}),
+    "Circles, decay 0.02": ("guessing", {"source": "circles", "decay": 0.02}),
+    "Overtrained, keeping the best": ("overfitting", {**preset("overtrained").settings, "keep": "best"}),
+    **{f"Preset {name}": (fault, dict(preset(name).settings)) for name, fault in MADE_TO_FAIL.items()},
+}
+
+
+def built(settings: dict[str, Any]) -> Run:
+    if settings["source"] != TABLE:
+        return new_run(settings)
+    income, height = np.random.default_rng(0).normal((40_000, 1.7), (9_000, 0.1), (200, 2)).T
+    rows = [
+        f"{i:.0f},{h:.2f},{'yes' if i / 90_000 + h > 2.14 else 'no'}"
+        for i, h in zip(income, height, strict=True)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "people.csv")
+        path.write_text("\n".join(["income,height,answer", *rows]), encoding="utf-8")
+        return new_run({**settings, "source": path})
+
+
+def error(run: Run, kept: bool) -> float:
+    """On the validation examples if there are any: of the weights kept, or of the last ones."""
+    part = run.problem.validation if len(run.problem.validation) else run.problem.train
+    network = run.final_network if kept else run.state.network
+    return run.problem.score(part, network.outputs(part.inputs)).error
+
+
+def treated(first: Run, seed: int) -> tuple[str, float, float]:
+    """The fault found, and the error before and after its cure."""
+    run = changed_run(first, {"seed": seed}).finished()
+    found = diagnose(run)
+    cure = found.cure() if found else None
+    kept = cure is not None and "keep" in cure.changes
+    after = cure.applied(run).finished() if cure else run
+    return found.fault if found else "none", error(run, kept), error(after, kept)
+
+
+def healthy() -> Iterator[tuple[str, dict[str, Any]]]:
+    seen = []
+    for name, each in presets().items():
+        source = each.settings["source"]
+        for used in dict.fromkeys((DRAWN_FACES, best_faces()) if source == ANY_FACES else (source,)):
+            settings = {**each.settings, "source": used}
+            if name not in MADE_TO_FAIL and settings not in seen:
+                seen.append(settings)
+                yield f"{name} ({used})" if source == ANY_FACES else name, settings
+
+
+def alarms(first: Run, seed: int, looks: int = 20) -> tuple[set[str], list[float]]:
+    """The faults found at even places along the run, and the seconds that each look took."""
+    run, faults, seconds = changed_run(first, {"seed": seed}), set(), []
+    while not run.stop_reason:
+        run = run.advanced(max(run.expected_epochs // looks, 1) * len(run.problem.train))
+        began = time.thread_time()
+        found = diagnose(run)
+        seconds.append(time.thread_time() - began)
+        faults |= {found.fault} if found else set()
+    return faults, seconds
+
+
+def print_faults(seeds: range) -> None:
+    print("| Run | Fault | Named | Cure helps | Median error | After the cure |\n" + "|---" * 6 + "|")
+    for name, (fault, settings) in FAULTS.items():
+        first = built(settings)
+        found, before, after = zip(*(treated(first, seed) for seed in seeds), strict=True)
+        others = "".join(f", {n} {other}" for other, n in Counter(found).items() if other != fault)
+        helped = sum(new < 0.9 * old for old, new in zip(before, after, strict=True))
+        errors = f"{median(before):.3g} | {median(after):.3g}"
+        print(f"| {name} | `{fault}` | {found.count(fault)}{others} | {helped} | {errors} |", flush=True)
+
+
+def print_healthy(seeds: range) -> None:
+    print("| Preset | Seeds with an alarm | Slowest look, ms |\n" + "|---" * 3 + "|")
+    for name, settings in healthy():
+        if settings.get("method", "backprop") == "backprop" and applies(first := new_run(settings)):
+            faults, seconds = zip(*(alarms(first, seed) for seed in seeds), strict=True)
+            named = "".join(f", {fault}" for fault in sorted(set().union(*faults)))
+            slowest = 1000 * max(map(max, seconds))
+            print(f"| {name} | {sum(map(bool, faults))}{named} | {slowest:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--only", choices=("faults", "healthy"))
+    asked = parser.parse_args()
+    with one_thread():
+        for part, print_table in (("faults", print_faults), ("healthy", print_healthy)):
+            if asked.only in (None, part):
+                print_table(range(1, asked.seeds + 1))
+                print()

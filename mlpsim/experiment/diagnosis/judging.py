@@ -1,0 +1,43 @@
+"""The likeliest fault of a run."""
+
+import numpy as np
+
+from mlpsim.experiment.diagnosis import of_data, of_fit, of_steps, of_units
+from mlpsim.experiment.diagnosis.finding import Diagnosis
+from mlpsim.experiment.diagnosis.signs import Signs
+from mlpsim.experiment.outcome import caution
+from mlpsim.experiment.run import Run
+
+# Causes come before their symptoms: unscaled inputs saturate units, which then learn slowly, and so guess.
+_TESTS = (
+    of_data.unreachable,
+    of_data.unscaled,
+    of_units.identical,
+    of_steps.diverging,
+    of_units.dead,
+    of_steps.oscillating,
+    of_units.saturated,
+    of_steps.slow,
+    of_fit.too_few,
+    of_fit.guessing,
+    of_fit.overfitting,
+)
+
+
+def applies(run: Run) -> bool:
+    """Other methods' curves rise, stall and jump by design."""
+    return run.experiment.method == "backprop"
+
+
+def explained_elsewhere(run: Run) -> bool:
+    return run.state.diverged or bool(caution(run))
+
+
+def diagnose(run: Run) -> Diagnosis | None:
+    if not (applies(run) and run.begun) or explained_elsewhere(run):
+        return None
+    signs = Signs(run)
+    if not signs.data.guess_error:  # all targets are the same, so there is nothing to learn
+        return None
+    with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
+        return next((found for test in _TESTS if (found := test(signs))), None)

@@ -1,0 +1,77 @@
+"""The measurements that several diagnoses share. Each is taken when first needed, and never on test data."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.experiment.diagnosis.yardsticks import yardsticks
+from mlpsim.experiment.run import Run
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+
+FEWEST_EPOCHS = 10  # that make a trend
+_MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
+
+
+class Signs:
+    def __init__(self, run: Run) -> None:
+        self.run, self.settings, self.network = run, run.experiment, run.state.latest.network
+        self.scores, self.epoch = run.state.latest.scores, run.state.epoch
+        self.data = yardsticks(run.problem)
+        self.ended = run.stop_reason is not None
+
+    @cached_property
+    def since(self) -> int:
+        """The epoch of the last change. The curve before it says nothing of the present settings."""
+        return max((each[0] for each in (*self.run.changes, *self.run.marks)), default=0)
+
+    @property
+    def has_trend(self) -> bool:
+        return self.epoch - self.since >= FEWEST_EPOCHS
+
+    @cached_property
+    def recent(self) -> NDArray[np.float64]:
+        """The training error over the last third of the time since then."""
+        history = self.run.history
+        start = max(self.epoch - max((self.epoch - self.since) // 3, FEWEST_EPOCHS - 2), self.since)
+        return history.curve("train_error")[history.epochs >= start]
+
+    @property
+    def unexplained(self) -> float:
+        """The recent training error, where 1 is that of guessing."""
+        return float(np.median(self.recent[-5:])) / self.data.guess_error
+
+    @cached_property
+    def fall(self) -> float:
+        """The share by which the error fell from the first half of `recent` to the second."""
+        early, late = (float(half.mean()) for half in np.array_split(self.recent, 2))
+        return 1 - late / early if early else 0.0
+
+    @property
+    def poor(self) -> bool:
+        """Whether there is much left to learn. Units that look odd are no fault in a network that works."""
+        return self.has_trend and self.unexplained > 0.25 and not self.scores.train_accuracy > 0.97
+
+    @property
+    def stuck(self) -> bool:
+        return self.poor and (self.ended or self.fall < 0.02)
+
+    @property
+    def by_hand(self) -> bool:
+        """Pruned or frozen weights hold a network back on purpose."""
+        return any(layer.learns is not None or layer.exists is not None for layer in self.network.layers)
+
+    @property
+    def first_network(self) -> Network:
+        return self.run.anchors[0].state.network
+
+    @cached_property
+    def values(self) -> list[Floats]:
+        """Each layer's, with a row for each example of the sample."""
+        return self.values_in(self.network)
+
+    def values_in(self, network: Network) -> list[Floats]:
+        rows = max(16, _MOST_PRODUCTS // sum(weights.size for weights in network.weights))
+        values = network.forward(self.data.inputs[:rows])[1]
+        return [values[:, units] for units in network.places]

@@ -1,0 +1,34 @@
+"""Follows a run as it trains, cheaply and without changing its mind at every look."""
+
+import math
+
+from mlpsim.experiment.diagnosis.finding import Diagnosis
+from mlpsim.experiment.diagnosis.judging import diagnose, explained_elsewhere
+from mlpsim.experiment.run import Run
+
+SECONDS_BETWEEN_LOOKS = 1.0
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.diagnosis: Diagnosis | None = None
+        self._latest: Diagnosis | None = None
+        self._judged: Run | None = None
+        self._when = -math.inf
+
+    def follow(self, run: Run, moving: bool, now: float) -> None:
+        """A run at rest is judged at once. One that is `moving` must give the same fault twice running."""
+        if not run.begun or explained_elsewhere(run):
+            self.forget()
+            return
+        if moving and now - self._when < SECONDS_BETWEEN_LOOKS:
+            return
+        before = self._latest
+        if run is not self._judged:
+            self._latest, self._judged = diagnose(run), run
+        self._when = now
+        if not moving or (before and before.fault) == (self._latest and self._latest.fault):
+            self.diagnosis = self._latest

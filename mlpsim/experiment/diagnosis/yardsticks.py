@@ -1,0 +1,59 @@
+"""What the data alone says that a network should manage. It is measured once for each problem."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.problem import Problem
+
+MOST_EXAMPLES = 256
+_MOST_VALUES = 250_000  # in the sample, however wide the inputs
+_NEIGHBORS = 3
+
+
+def sample_rows(count: int, most: int) -> NDArray[np.int64]:
+    """Always the same ones, and not every nth, which could be one class of an ordered file."""
+    return np.random.default_rng(0).choice(count, min(count, most), replace=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Yardsticks:
+    inputs: NDArray[np.float64]  # a sample of the training examples
+    targets: NDArray[np.float64]  # theirs, in the units of the error
+    guess_error: float  # of answering with the mean target, whatever the input
+    target_span: tuple[float, float]
+
+    @cached_property
+    def neighbor_error(self) -> float:
+        """Of answering as the nearest other examples do. If that is low, a high error is not noise."""
+        if len(self.inputs) <= _NEIGHBORS:
+            return self.guess_error
+        centered = self.inputs - self.inputs.mean(axis=0)
+        distances = (centered**2).sum(axis=1) - 2 * centered @ centered.T  # less a constant in each row
+        np.fill_diagonal(distances, np.inf)
+        nearest = np.argpartition(distances, _NEIGHBORS - 1, axis=1)[:, :_NEIGHBORS]
+        return float(((self.targets[nearest].mean(axis=1) - self.targets) ** 2).sum(axis=1).mean() / 2)
+
+    @cached_property
+    def input_sizes(self) -> NDArray[np.float64]:
+        """The root mean square of each input."""
+        return np.asarray(np.sqrt((self.inputs**2).mean(axis=0)))
+
+
+_KNOWN: WeakKeyDictionary[Problem, Yardsticks] = WeakKeyDictionary()
+
+
+def yardsticks(problem: Problem) -> Yardsticks:
+    if problem not in _KNOWN:
+        train, spread = problem.train, np.array(problem.coding.spread)
+        rows = sample_rows(len(train), min(MOST_EXAMPLES, max(32, _MOST_VALUES // train.inputs.shape[1])))
+        _KNOWN[problem] = Yardsticks(
+            train.inputs[rows].astype(np.float64),
+            train.targets[rows] * spread,
+            float((train.targets.var(axis=0) * spread**2).sum() / 2),
+            (float(train.targets.min()), float(train.targets.max())),
+        )
+    return _KNOWN[problem]
