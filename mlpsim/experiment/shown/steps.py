@@ -1,9 +1,48 @@
-"""The views of steps, and their options."""
+"""The views of one example's steps, and their options."""
 
-from mlpsim.settings import Settings
+import re
+from typing import Annotated, Literal
 
-VIEWS: dict[str, tuple[str | None, str]] = {}
+from pydantic import AfterValidator, Field
+
+from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+
+VIEWS: dict[str, tuple[str | None, str]] = {
+    "steps": ("inside", "one example in the network, with the present stage lit"),
+    "formula": ("inside", "that stage's formulas, in symbols and with the numbers in"),
+    "slope": ("inside", "one weight's gradient, beside a finite-difference check"),
+}
+
+
+def _stage(name: str) -> str:
+    if not re.fullmatch(r"(forward|delta)-[1-9][0-9]{0,3}|error|update", name):
+        raise ValueError("it must be error, update, or forward or delta with a layer, as in forward-1")
+    return name
 
 
 class StepsOptions(Settings):
-    pass
+    stage: Annotated[
+        str,
+        ANY_CASE,
+        AfterValidator(_stage),
+        Control("Stage", "How far the example has gone: forward, to the error, and back.", Effect.LIVE),
+    ] = "forward-1"
+    notation: Annotated[
+        Literal["delta", "chain"],
+        ANY_CASE,
+        Control(
+            "Notation",
+            "The delta rule has δ and t − y. The chain rule has ∂E/∂net and y − t. The step is the same.",
+            Effect.LIVE,
+            choices={"delta": "delta rule", "chain": "chain rule"},
+        ),
+    ] = "delta"
+    link: Annotated[
+        Annotated[int, Field(ge=0)] | None,
+        Control(
+            "Weight from",
+            "Which of the selected unit's weights is looked at and edited.",
+            Effect.LIVE,
+            unset="auto",
+        ),
+    ] = None  # the source's place from 1, or 0 for the bias

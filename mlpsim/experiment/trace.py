@@ -1,0 +1,108 @@
+"""One example's way through a network and back, with every number kept."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpsim.network import backprop
+from mlpsim.network.activations import ACTIVATIONS, Floats
+from mlpsim.network.backprop import Descent
+from mlpsim.network.network import Network
+
+NUDGE = 1e-5  # of a finite difference
+
+
+class Weight(NamedTuple):
+    layer: int
+    unit: int
+    source: int  # its column, so the bias is the last
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """`nets`, `values` and `deltas` have the inputs first, and then every unit."""
+
+    network: Network
+    inputs: Floats  # scaled
+    targets: Floats
+    cross_entropy: bool
+    descent: Descent
+    last_steps: list[Floats]
+
+    @cached_property
+    def _forward(self) -> tuple[Floats, Floats]:
+        return self.network.forward(self.inputs[None])
+
+    @property
+    def nets(self) -> Floats:
+        return np.asarray(self._forward[0][0])
+
+    @property
+    def values(self) -> Floats:
+        return np.asarray(self._forward[1][0])
+
+    @cached_property
+    def deltas(self) -> Floats:
+        found = backprop.deltas(self.network, *self._forward, self.targets[None], self.cross_entropy)
+        return np.asarray(found[0])
+
+    @cached_property
+    def error(self) -> float:
+        return float(self.error_terms(*self._forward).sum())
+
+    @cached_property
+    def updated(self) -> tuple[Network, list[Floats]]:
+        """The network after the update, and the steps that momentum remembers."""
+        with np.errstate(over="ignore"):
+            results = [self.descended(layer) for layer in range(len(self.network.layers))]
+            weights, steps = (
+                [each.astype(np.float32) for each in part] for part in zip(*results, strict=True)
+            )
+        return self.network.with_weights(weights), steps
+
+    def descended(self, layer: int) -> tuple[Floats, Floats]:
+        gradient = -np.outer(self.deltas[self.network.places[layer]], self.feeding(layer))
+        return backprop.descend(self.network.layers[layer], gradient, self.last_steps[layer], self.descent)
+
+    def place(self, layer: int, unit: int) -> int:
+        return self.network.places[layer].start + unit
+
+    def feeding(self, layer: int) -> Floats:
+        """The x of each of a unit's weights. The bias's is 1."""
+        return np.append(self.values[self.network.layers[layer].sources], 1.0)
+
+    def weight(self, at: Weight) -> float:
+        return float(self.network.weights[at.layer][at.unit, at.source])
+
+    def slope(self, layer: int, unit: int) -> float:
+        units, activation = self.network.places[layer], ACTIVATIONS[self.network.layers[layer].activation]
+        return float(activation.slope(self.nets[units], self.values[units])[unit])
+
+    def gradient(self, at: Weight) -> float:
+        return float(-self.deltas[self.place(at.layer, at.unit)] * self.feeding(at.layer)[at.source])
+
+    def error_terms(self, nets: Floats, values: Floats) -> Floats:
+        """Each output's part. Logarithms are taken from the net inputs, since an output can round to 1."""
+        outputs, t = self.network.places[-1], self.targets
+        net = nets[..., outputs]
+        if not self.cross_entropy:
+            return np.asarray((t - values[..., outputs]) ** 2 / 2)
+        if self.network.layers[-1].activation == "softmax":
+            return np.asarray(t * (np.logaddexp.reduce(net, axis=-1, keepdims=True) - net))
+        return np.asarray(np.logaddexp(0, net) - t * net)
+
+    def errors_along(self, at: Weight, moves: Floats) -> Floats:
+        """The error with this weight moved by each amount. It only runs forward, and knows no delta."""
+        nets, values = (np.repeat(each, len(moves), axis=0) for each in self._forward)
+        nets[:, self.place(at.layer, at.unit)] += moves * self.feeding(at.layer)[at.source]
+        for index, (layer, units) in list(enumerate(self.network.placed_layers()))[at.layer :]:
+            if index > at.layer:
+                nets[:, units] = values[:, layer.sources] @ layer.weights[:, :-1].T + layer.weights[:, -1]
+            values[:, units] = ACTIVATIONS[layer.activation].function(nets[:, units])
+        return np.asarray(self.error_terms(nets, values).sum(axis=1))
+
+    def finite_difference(self, at: Weight) -> float:
+        below, above = self.errors_along(at, np.array([-NUDGE, NUDGE]))
+        return float((above - below) / (2 * NUDGE))

@@ -1,0 +1,173 @@
+"""The controls above one example's steps: the stage, and the selected weight."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QPushButton
+
+from mlpsim.experiment import editing, stepping
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.stages import goes_back
+from mlpsim.experiment.stepping import Stepping
+from mlpsim.experiment.trace import Weight
+from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.pages.page import Bar
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.steps.base import stepping_of
+from mlpsim.gui.views.steps.handling import KEY_STEP
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
+
+_APPLY = "Takes this example's step for every weight, as training on it would."
+
+
+class _Field(QLineEdit):
+    def __init__(self, nudge: Callable[[float], object]) -> None:
+        super().__init__()
+        self._nudge = nudge
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.editingFinished.emit()
+            self._nudge(KEY_STEP if event.key() == Qt.Key.Key_Up else -KEY_STEP)
+        else:
+            super().keyPressEvent(event)
+
+
+class StepsBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        workspace, controls = session.workspace, Display.controls()
+        move = partial(stepping.move_stage, workspace)
+        self._back = self._button("previous-stage", "‹ Back", partial(move, -1), "The stage before this one.")
+        self._next = self._button("next-stage", "Next ›", partial(move, 1), "The stage after this one.")
+        self._stage = self._chooser(
+            "show-stage", "Stage", controls["stage"].help, lambda name: workspace.show({"stage": name})
+        )
+        self._apply = self._button("apply-step", "Apply", partial(stepping.apply_step, workspace), _APPLY)
+        example = self._button(
+            "next-example",
+            "Next example",
+            partial(stepping.next_example, workspace),
+            "Runs the next training example through the network.",
+        )
+        self._note = Line()
+        self._note.setObjectName("step-note")
+        self._source = self._chooser("show-link", "Weight from", controls["link"].help, self._choose_source)
+        self._unit = self._chooser("edit-unit", "Weight into", "The selected unit.", self._choose_unit)
+        self._value = _Field(lambda by: session.attempt(partial(self._nudge, by)))
+        self._value.setObjectName("edit-weight")
+        self._value.setAccessibleName("Weight")
+        self._value.setToolTip(tip("Type a weight, such as -0.5. The up and down keys move it by 0.1."))
+        self._value.editingFinished.connect(lambda: session.attempt(self._take_typed))
+        self._typed_for: tuple[Weight, list[int]] | None = None
+        self._freeze = self._toggle(
+            "freeze", "Freeze", editing.freeze, "Training leaves this weight alone. It is drawn in brackets."
+        )
+        self._cut = self._toggle("cut", "Cut", editing.cut, "Removes this link. Press again to join it.")
+        self._off = self._toggle(
+            "switch-off",
+            "Unit off",
+            lambda _, at, off: editing.switch_off(workspace, Unit(at.layer, at.unit), off),
+            "Cuts every link that leaves this hidden unit. Press again to join them.",
+        )
+        first = row(self._back, self._stage, self._next, self._apply, example, self._note)
+        first.setStretch(5, 1)
+        weight = (label("Weight"), self._source, label("→"), self._unit, label("="), self._value)
+        second = row(*weight, self._freeze, self._cut, self._off, STRETCH)
+        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+
+    def refresh(self) -> None:
+        now, locked = stepping_of(self.session.frame), self.session.workspace.locked
+        network, at, back = now.network, now.weight, goes_back(now.run)
+        layers, unit = len(network.layers), Unit(at.layer, at.unit)
+        stages = {each.name: f"{n}. {each.title(layers)}" for n, each in enumerate(now.stages, start=1)}
+        units = {
+            f"{index} {number}": now.unit_name(index, number)
+            for index, layer in enumerate(network.layers)
+            for number in range(layer.units)
+        }
+        sources = {str(place): name for place, name in enumerate(now.source_names(at.layer))}
+        for chooser, choices, current in (
+            (self._stage, stages, now.stage.name),
+            (self._unit, units, f"{at.layer} {at.unit}"),
+            (self._source, sources, str(at.source)),
+        ):
+            if not chooser.view().isVisible():
+                chooser.offer(choices, current)
+        self._back.setEnabled(now.stage != now.stages[0])
+        self._next.setEnabled(now.stage != now.stages[-1])
+        self._apply.setVisible(back)
+        self._apply.setEnabled(not now.why_not_applied and "apply-step" not in locked)
+        self._note.say((now.why_not_applied or now.caveat) if back else "")
+        self._show_value(now)
+        cut = editing.is_cut(network, at)
+        self._value.setEnabled(not cut and "edit-weight" not in locked)
+        self._freeze.setVisible(back)
+        for toggle, checked, applies in (
+            (self._freeze, editing.is_frozen(network, at), not cut),
+            (self._cut, cut, not editing.is_bias(network, at)),
+            (self._off, editing.is_off(network, unit), at.layer < layers - 1),
+        ):
+            toggle.setChecked(checked)
+            toggle.setEnabled(applies and toggle.objectName() not in locked)
+
+    def _show_value(self, now: Stepping) -> None:
+        """Not over what is being typed, or selected to be typed over."""
+        field, shown = self._value, (now.weight, now.network.sizes)
+        field.setFixedWidth(theme.px(88))
+        text = f"{now.trace.weight(now.weight) + 0.0:.6g}"
+        if shown != self._typed_for or not (field.isModified() or text == field.text()):
+            selected = field.hasSelectedText()
+            field.setText(text)
+            if selected:
+                field.selectAll()
+        self._typed_for = shown
+
+    def _take_typed(self) -> None:
+        workspace = self.session.workspace
+        if self._value.isModified() and self._typed_for:
+            self._value.setModified(False)
+            self.session.announce()
+            at, sizes = self._typed_for  # the click that ended the typing may have selected another
+            if sizes == workspace.reading.network.sizes:
+                editing.set_weight(workspace, at, editing.weight_from(self._value.text()))
+                self.session.notify(None)
+
+    def _nudge(self, by: float) -> None:
+        now = Stepping.of(self.session.workspace)
+        editing.set_weight(self.session.workspace, now.weight, round(now.trace.weight(now.weight) + by, 6))
+
+    def _choose_source(self, name: str) -> None:
+        at = Stepping.of(self.session.workspace).weight
+        stepping.select(self.session.workspace, Unit(at.layer, at.unit), int(name))
+
+    def _choose_unit(self, name: str) -> None:
+        unit, sizes = Unit(*map(int, name.split())), self.session.workspace.reading.network.sizes[1:]
+        if unit.layer < len(sizes):  # a growing network may have changed while the list was open
+            stepping.select(self.session.workspace, unit)
+
+    def _chooser(self, name: str, title: str, about: str, chosen: Callable[[str], object]) -> Chooser:
+        chooser = Chooser("chip")
+        chooser.setObjectName(name)
+        chooser.setAccessibleName(title)
+        chooser.setToolTip(tip(about))
+        chooser.chosen.connect(lambda choice: self.session.attempt(partial(chosen, choice)))
+        return chooser
+
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+        made = button(text, partial(self.session.attempt, command), "chip", about)
+        made.setObjectName(name)
+        return made
+
+    def _toggle(
+        self, name: str, text: str, edit: Callable[[Workspace, Weight, bool], object], about: str
+    ) -> QPushButton:
+        workspace = self.session.workspace
+        made: QPushButton = self._button(
+            name, text, lambda: edit(workspace, Stepping.of(workspace).weight, made.isChecked()), about
+        )
+        made.setCheckable(True)
+        return made
