@@ -67,7 +67,8 @@ class Annealing(Backprop):
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         only_annealed = state.epoch <= (settings.backprop_after or state.epoch) and not state.diverged
         if only_annealed and state.epoch and warning(state):
-            return f"Stopped at epoch {state.epoch:,}. {warning(state)}"
+            best = f" Validation error was lowest at epoch {state.best.epoch:,}."
+            return f"Stopped at epoch {state.epoch:,}.{best * bool(len(problem.validation))} {warning(state)}"
         return ""
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
@@ -87,7 +88,7 @@ def temperature(state: State, settings: LearningSettings) -> float:
 
 def warning(state: State) -> str:
     count = state.network.weight_count
-    text = f"Blind steps are a poor way to set {count:,} weights: backpropagation does far better."
+    text = f"Blind steps suit {count:,} weights poorly: backpropagation is far quicker, and usually better."
     return text if count > MANY_WEIGHTS else ""
 
 

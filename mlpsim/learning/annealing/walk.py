@@ -57,7 +57,7 @@ class _Position:
     def _energy(self) -> float:
         squares = sum(float(np.square(each[:, :-1]).sum()) for each in self.weights) if self.l2 else 0.0
         misses = self.values[self.network.places[-1]] - self.targets
-        return float(np.vdot(misses, misses)) / 2 / misses.shape[1] + self.l2 * squares
+        return float(np.vdot(misses, misses)) / 2 / len(misses.T) + self.l2 * squares
 
     def _compute_from(self, first: int) -> None:
         for index in range(first, len(self.weights)):

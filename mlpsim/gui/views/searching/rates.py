@@ -116,7 +116,7 @@ class RatesView(Canvas):
         if wide >= 26 and high >= 14:
             for (unit, row), rate in np.ndenumerate(rates):
                 cell = QRectF(rect.left() + unit * wide, rect.top() + row * high, wide, high)
-                if not holes[unit, row] and text_width(text := number(rate, 2), 10) < wide:
+                if not holes[unit, row] and text_width(text := number(float(rate), 2), 10) < wide:
                     sketch.text(cell, text, color=scale.legible_on(colors.color(float(rate))), size=10)
 
         def about(unit: int, point: QPointF) -> str:
