@@ -1,5 +1,101 @@
 """Inside: one answer explained."""
 
-from mlpsim.gui.pages.page import Absence, Page
+from collections.abc import Callable
+from functools import partial
 
-PAGE = Page(lambda _: Absence("", ()))
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from mlpsim.experiment import altering
+from mlpsim.experiment.display import Display
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.inside_hidden import without_hidden_units
+from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.hidden.outputs import OutputsView
+from mlpsim.gui.views.hidden.picture import PictureView
+from mlpsim.gui.views.hidden.products import ProductsView
+from mlpsim.gui.views.hidden.unsuited import NoPicture
+from mlpsim.gui.views.hidden.votes import VotesView
+from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
+
+_SHIFTS = {"left": ("←", -1, 0), "up": ("↑", 0, -1), "down": ("↓", 0, 1), "right": ("→", 1, 0)}
+
+
+class PictureBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        workspace = session.workspace
+        self._choosers = {key: self._chooser(key) for key in ("ink", "ink_width")}
+        arrows = []
+        for way, (arrow, right, down) in _SHIFTS.items():
+            about = f"Moves the picture one pixel {way}. Key in the picture: Shift+{way.title()}."
+            arrows.append(
+                self._button(f"shift-{way}", arrow, partial(altering.shift, workspace, right, down), about)
+            )
+            arrows[-1].setAccessibleName(f"Shift {way}")
+            arrows[-1].setAutoRepeat(True)
+        self._shift = QWidget()
+        self._shift.setObjectName("shift-picture")
+        row(label("Shift"), *arrows, on=self._shift, spacing=4)
+        self._mirror = self._button(
+            "mirror-picture",
+            "Mirror",
+            partial(altering.mirror, workspace),
+            "Swaps left and right. Key in the picture: M.",
+        )
+        self._reset = self._button(
+            "reset-picture",
+            "Reset",
+            partial(altering.reset, workspace),
+            "Puts the picture back as it was. Key in the picture: R.",
+        )
+        groups = row(label("Brush"), *self._choosers.values()), self._shift, row(self._mirror, self._reset)
+        row(*groups, STRETCH, on=self, spacing=18).setContentsMargins(2, 0, 2, 0)
+
+    def refresh(self) -> None:
+        frame, locked = self.session.frame, self.session.workspace.locked
+        for key, chooser in self._choosers.items():
+            if not chooser.view().isVisible():
+                chooser.offer(Display.controls()[key].choices, getattr(frame.display, key))
+        self._shift.setEnabled("shift-picture" not in locked)
+        self._mirror.setEnabled("mirror-picture" not in locked)
+        self._reset.setEnabled("reset-picture" not in locked and frame.probe is not None)
+
+    def _chooser(self, key: str) -> Chooser:
+        chooser, control = Chooser("chip"), Display.controls()[key]
+        chooser.setObjectName(f"show-{key}")
+        chooser.setAccessibleName(control.label)
+        chooser.setToolTip(tip(control.help))
+        chooser.chosen.connect(lambda name: self.session.workspace.show({key: name}))
+        return chooser
+
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+        made = button(text, partial(self.session.attempt, command), "chip", about)
+        made.setObjectName(name)
+        return made
+
+
+def _arrange(frame: Frame) -> Arrangement | Absence:
+    what = "Explain follows one answer through the hidden units"
+    if absence := without_hidden_units(frame, what, ("face-pose", "face-sunglasses")):
+        return absence
+    if frame.kind == "image":
+        above, below = (
+            {"picture": 30, "products": 47, "outputs": 23},
+            {"unit-votes": 36, "examples": 32, "error": 32},
+        )
+    else:
+        above, below = {"products": 60, "unit-votes": 40}, {"examples": 45, "outputs": 23, "error": 32}
+    return Arrangement(f"explain {frame.kind}", [(57, above), (43, below)])
+
+
+PAGE = Page(
+    _arrange,
+    {
+        "picture": lambda frame: PictureView if frame.kind == "image" else NoPicture,
+        "products": ProductsView,
+        "unit-votes": VotesView,
+        "outputs": OutputsView,
+    },
+    lambda frame: PictureBar if frame.kind == "image" else None,
+)

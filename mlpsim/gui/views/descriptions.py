@@ -46,4 +46,5 @@ def about_unit(frame: Frame, unit: Unit) -> str:
     layer = frame.reading.network.layers[unit.layer]
     name = frame.reading.model.unit_names(unit.layer)[unit.number]
     value, bias = frame.values[unit.layer + 1][unit.number], layer.weights[unit.number, -1]
-    return f"{name} ({ACTIVATIONS[layer.activation].label}): output {number(value)}, bias {number(bias)}"
+    output = number(value) + " for the altered picture" * bool(frame.probe)
+    return f"{name} ({ACTIVATIONS[layer.activation].label}): output {output}, bias {number(bias)}"

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.experiment.altering import described
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, number
@@ -132,7 +133,7 @@ class NetworkView(Canvas):
     def _draw_photo(self, sketch: Sketch, rect: QRectF, fed: list[QRectF]) -> None:
         frame, dataset = self.frame, self.frame.problem.dataset
         assert dataset.image_size
-        pixels = dataset.inputs[frame.example].reshape(dataset.image_size[::-1])
+        pixels = frame.inputs.reshape(dataset.image_size[::-1])
         for cell in fed:
             if cell.left() == fed[0].left():
                 start = QPointF(rect.right(), rect.center().y())
@@ -148,13 +149,18 @@ class NetworkView(Canvas):
             f"{split_of(frame, frame.example)} {np.searchsorted(rows, frame.example) + 1:,} of {len(rows):,}"
         )
         lines = [place] if text_width(place) < rect.width() else place.split(" ", 1)
+        if frame.probe:
+            sketch.ring(rect)
+            above = QRectF(rect.left() - 3, rect.top() - 19, rect.width() + 6, 14)
+            sketch.text(above, "altered", color=theme.colors.accent, bold=True)
         for index, line in enumerate(lines):
             sketch.text(QRectF(rect.left() - 3, rect.bottom() + 5 + 13 * index, rect.width() + 6, 14), line)
 
         def about(point: QPointF) -> str:
             row, column = cell_at(rect, point, pixels.shape)
             pixel = f"row {row + 1} column {column + 1}: {number(pixels[row, column])}"
-            return f"{dataset.names[frame.example]}\n{pixel}"
+            altered = f" ({described(frame.probe)}; reset it under Inside, Explain)" * bool(frame.probe)
+            return f"{dataset.names[frame.example]}{altered}\n{pixel}"
 
         self.spots.append(Spot("photo", rect, about))
 
@@ -208,6 +214,8 @@ class NetworkView(Canvas):
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
         right = not coding.classes or coding.are_right(answer, truth)
         mark, color = ("✓", theme.colors.text) if right else ("✕", theme.colors.wrong)
+        if frame.probe:  # its label may no longer be true
+            mark, color, truth = "", theme.colors.text, answer if coding.classes else truth
         left = cells[-1].right() + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:

@@ -1,0 +1,91 @@
+"""The selected example's outputs, beside those from before it was altered."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.explaining import strongest
+from mlpsim.experiment.hidden_space import finite
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number, unit_value
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.fields import target_text
+from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+
+_LEAST_PITCH, _MOST_PITCH = 29, 44
+
+
+class OutputsView(Canvas):
+    def heading(self) -> tuple[str, str]:
+        return "Outputs", "gray: unaltered" if self.frame.probe else ""
+
+    def draw(self, sketch: Sketch) -> None:
+        frame, coding = self.frame, self.frame.problem.coding
+        with np.errstate(all="ignore"):  # a diverged network overflows
+            both = [frame.problem.dataset.inputs[frame.example], frame.inputs]
+            before, now = finite(frame.reading.model.outputs(both))
+        room = self.area.adjusted(1, self._draw_answer(sketch, before, now) + 6, -2, 0)
+        crowded = len(now) * _LEAST_PITCH > room.height()
+        most = max(int((room.height() - 14 * crowded) // _LEAST_PITCH), 1)
+        shown = strongest(np.maximum(before, now), most)
+        if crowded:
+            sketch.text(room.adjusted(0, room.height() - 14, 0, 0), f"the highest {most} of {len(now)}", LEFT)
+        pitch = min((room.height() - 14 * crowded) / len(shown), _MOST_PITCH)
+        for line, output in enumerate(shown.tolist()):
+            rect = QRectF(room.left(), room.top() + line * pitch, room.width(), pitch)
+            truth = frame.problem.train.truth.reshape(len(frame.problem.train), -1)
+            usual = np.r_[coding.low, 1] if coding.classes else truth[:, output]
+            reached = np.r_[before, now] if coding.classes else np.r_[before[output], now[output]]
+            span = np.r_[0, usual.min(), usual.max(), reached]
+            self._draw_output(sketch, rect, output, before[output], now[output], (span.min(), span.max()))
+
+    def _draw_answer(self, sketch: Sketch, before: Floats, now: Floats) -> float:
+        """Returns where it ends."""
+        problem, truth = self.frame.problem, self.frame.problem.truth[self.frame.example]
+        coding, line = problem.coding, QRectF(1, 0, self.area.width() - 2, 17)
+        old, new = coding.answers(np.stack([before, now])) if coding.classes else (before, now)
+        # Nobody knows what an altered picture truly shows, so it gets no mark.
+        judged = bool(coding.classes) and not self.frame.probe
+        wrong = judged and not coding.are_right(new, truth)
+        text = target_text(problem, new) + ("  ✕" if wrong else "  ✓") * judged
+        sketch.text(line, text, LEFT, theme.colors.wrong if wrong else theme.colors.text, 14, bold=True)
+        note = (
+            f"unaltered: {target_text(problem, old)}"
+            if self.frame.probe
+            else f"is {target_text(problem, truth)}"
+        )
+        sketch.text(line.translated(0, 17), note, LEFT)
+        return 34
+
+    def _draw_output(
+        self, sketch: Sketch, rect: QRectF, output: int, before: float, now: float, span: tuple[float, float]
+    ) -> None:
+        frame, write = self.frame, unit_value if self.frame.problem.coding.classes else number
+        name, unit = (
+            frame.problem.coding.output_names[output],
+            Unit(len(frame.reading.network.layers) - 1, output),
+        )
+        value = f"{write(before)} → {write(now)}" if frame.probe else write(now)
+        line = QRectF(rect.left(), rect.top(), rect.width(), 14)
+        color = theme.colors.accent if unit == frame.unit else theme.colors.text
+        sketch.text(line, shortened(name, rect.width() - text_width(value) - 4), LEFT, color)
+        sketch.text(line, value, RIGHT)
+
+        def bar(value: float, top: float, height: float, color: str) -> None:
+            start, end = (
+                rect.left() + rect.width() * (x - span[0]) / (span[1] - span[0] or 1) for x in (0, value)
+            )
+            sketch.box(QRectF(QPointF(start, top), QPointF(end, top + height)).normalized(), color, radius=1)
+
+        top, height = line.bottom() + 1, 0.42 * (rect.height() - 10)
+        sketch.box(QRectF(rect.left(), top, rect.width(), height), theme.colors.grid, radius=1)
+        bar(now, top, height, scale.sign_color(now))
+        if frame.probe:
+            bar(before, top + height + 1, 0.45 * height, theme.colors.muted)
+        about = f"{name}: {number(now, 4)}" + f"\nunaltered: {number(before, 4)}" * bool(frame.probe)
+        select = partial(self.workspace.select_unit, None if unit == frame.unit else unit)
+        self.spots.append(Spot(name, rect, lambda _: about, select))
