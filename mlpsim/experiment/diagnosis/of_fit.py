@@ -30,13 +30,15 @@ def _handicaps(signs: Signs) -> list[str]:
 
 def too_few(signs: Signs) -> Diagnosis | None:
     settings, problem = signs.settings, signs.run.problem
-    if not (signs.ended and signs.poor) or signs.fall > 0.02 or signs.by_hand or _handicaps(signs):
+    if not (signs.ended and signs.has_trend) or signs.falling or signs.by_hand or _handicaps(signs):
         return None
     error, neighbors = signs.scores.train_error, signs.data.neighbor_error
     # A puzzle that lists every case has no noise, and its neighbors mislead.
     puzzle = problem.dataset.synthetic and not holds("sampled", signs.run)
     narrowest = min(settings.hidden, default=0)
-    if not (puzzle or neighbors < 0.6 * error) or signs.run.stop_reason == "target":
+    far_behind = signs.unexplained > 0.1 and not problem.coding.classes and neighbors < 0.3 * error
+    behind = signs.poor and (puzzle or neighbors < 0.6 * error)
+    if not (behind or far_behind) or signs.run.stop_reason == "target":
         return None
     evidence = f"The error stalls at {figure(error)}" + (
         f", with {signs.scores.train_accuracy:.0%} right."
@@ -64,7 +66,8 @@ def overfitting(signs: Signs) -> Diagnosis | None:
         return None
     lowest, late = best.scores.validation_error, run.history.curve("validation_error")[-8:]
     rise = float(late.min()) - lowest  # the least of several epochs, since one may be unlucky
-    if rise < max(0.15 * lowest, 0.04 * signs.data.guess_error):
+    # A small rise costs nothing where the best weights are kept anyway.
+    if rise < max((0.4 if run.keeps_best else 0.15) * lowest, 0.04 * signs.data.guess_error):
         return None
     if signs.scores.train_error > 0.8 * min(best.scores.train_error, signs.scores.validation_error):
         return None
@@ -121,4 +124,6 @@ def _why_guessing(signs: Signs) -> tuple[str, tuple[Cure, ...]]:
         return f"So much {names} wipes out what it learns.", (Cure(label, dict.fromkeys(keys, 0)),)
     if signs.unexplained > 0.75 and signs.settings.activations[:-1].count("sigmoid") > 1:
         return "The error fades on its way back through layers of sigmoids.", (cures.tanh_units(signs),)
+    if signs.by_hand:
+        return "Its pruned or frozen weights may be holding it back.", ()
     return "Nothing it has learned carries over. It needs more examples, or inputs that tell more.", ()

@@ -7,6 +7,9 @@ from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
 from mlpsim.experiment.diagnosis.signs import Signs
 from mlpsim.learning.settings import MOST_EPOCHS
 
+_USUAL_UPDATES = 10_000  # at the usual rate, enough for the small problems
+_HOPELESS_UPDATES = 300
+
 
 def diverging(signs: Signs) -> Diagnosis | None:
     """An error that grows, but is not yet so large that the run is stopped."""
@@ -45,22 +48,29 @@ def oscillating(signs: Signs) -> Diagnosis | None:
 def slow(signs: Signs) -> Diagnosis | None:
     """Sound runs cross plateaus too, so before the end only a hopeless pace counts."""
     settings = signs.settings
-    if not signs.poor or signs.by_hand or signs.run.stop_reason == "target":
+    if not signs.poor or signs.by_hand or signs.memorizing or signs.run.stop_reason == "target":
         return None
-    usual = cures.usual_rate(signs)
-    timid = not settings.adaptive and settings.rate < usual / 5
-    # How far all the epochs go, counted in updates at the usual rate.
-    examples = len(signs.run.problem.train)
-    worth = settings.epochs * examples / settings.batch_size(examples) * settings.rate / usual
-    falling = signs.fall > 0.02
-    if not (timid and worth < 300) and not (signs.run.stop_reason == "epochs" and (falling or worth < 300)):
+    usual, examples = cures.usual_rate(signs), len(signs.run.problem.train)
+    pace = 100 if settings.adaptive else examples / settings.batch_size(examples) * settings.rate / usual
+    updates = settings.epochs * pace  # what the whole run is worth at the usual rate
+    timid = not settings.adaptive and settings.rate < usual / 4
+    too_soon = signs.falling or (bool(settings.hidden) and updates < _USUAL_UPDATES / 5)
+    if not ((timid and updates < _HOPELESS_UPDATES) or (signs.run.stop_reason == "epochs" and too_soon)):
         return None
-    epochs = min(5 * settings.epochs, MOST_EPOCHS)
+    enough = int(cures.rounded(min(_USUAL_UPDATES / pace, 50 * settings.epochs)))
+    epochs = min(max(5 * settings.epochs, enough), MOST_EPOCHS)
     longer = Cure(f"Train to epoch {epochs:,}", {"epochs": epochs}, restarts=False)
+    # Too few updates at any rate need the epochs as well.
+    brief = updates * usual / settings.rate < _USUAL_UPDATES / 2
+    both = Cure(
+        f"Rate {cures.rounded(usual):g}, {5 * settings.epochs:,} epochs",
+        {"rate": cures.rounded(usual), "epochs": 5 * settings.epochs},
+    )
+    faster = (both, cures.at_rate(usual)) if brief else (cures.at_rate(usual),)
     first, now = signs.run.history.curve("train_error")[0], signs.scores.train_error
     return Diagnosis(
         "slow",
         f"In {signs.epoch:,} epochs the error went only from {figure(first)} to {figure(now)}.",
         f"Guessing would score {figure(signs.data.guess_error)}. It needs longer steps, or more of them.",
-        (cures.at_rate(usual), longer) if timid else (longer,),
+        (*faster, longer) if timid else (longer,),
     )

@@ -43,6 +43,7 @@ def dead(signs: Signs) -> Diagnosis | None:
             continue
         born_so = 2 * (signs.values_in(signs.first_network)[place] <= 0).all(axis=0).sum() >= layer.units
         hasty = signs.settings.rate > 2 * cures.usual_rate(signs) and not born_so
+        hasty &= layer.units > 3  # fewer may well die at any rate
         name = _name(signs, place)
         other = cures.linear_outputs(signs) if name == "output" else cures.tanh_units(signs)
         return Diagnosis(

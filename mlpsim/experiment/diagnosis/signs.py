@@ -28,7 +28,7 @@ class Signs:
 
     @property
     def has_trend(self) -> bool:
-        return self.epoch - self.since >= FEWEST_EPOCHS
+        return self.epoch - self.since >= FEWEST_EPOCHS and len(self.recent) >= 4  # a long history is thinned
 
     @cached_property
     def recent(self) -> NDArray[np.float64]:
@@ -43,10 +43,9 @@ class Signs:
         return float(np.median(self.recent[-5:])) / self.data.guess_error
 
     @cached_property
-    def fall(self) -> float:
-        """The share by which the error fell from the first half of `recent` to the second."""
+    def falling(self) -> bool:
         early, late = (float(half.mean()) for half in np.array_split(self.recent, 2))
-        return 1 - late / early if early else 0.0
+        return late < 0.96 * early
 
     @property
     def poor(self) -> bool:
@@ -55,7 +54,14 @@ class Signs:
 
     @property
     def stuck(self) -> bool:
-        return self.poor and (self.ended or self.fall < 0.02)
+        return self.poor and (self.ended or not self.falling)
+
+    @property
+    def memorizing(self) -> bool:
+        """Whether what it gains on the training examples has long stopped showing on the others."""
+        best = self.run.state.best
+        long_ago = len(self.run.problem.validation) > 0 and best.epoch < self.epoch / 2
+        return long_ago and self.scores.train_error < 0.95 * best.scores.train_error
 
     @property
     def by_hand(self) -> bool:
