@@ -163,7 +163,7 @@ def test_the_checksum_is_that_of_the_published_file(real_data):
 
 def test_splice_is_fetched_and_loads_with_its_class_and_without_its_names(server, monkeypatch):
     letters = ["".join("ACGT"[(row * place + row // 4) % 4] for place in range(60)) for row in range(30)]
-    rows = (f"{'EI IE N'.split()[row % 3]}, KIND-{row % 3}, {each}\n" for row, each in enumerate(letters))
+    rows = (f"{['EI', 'IE', 'N'][row % 3]}, KIND-{row % 3}, {each}\n" for row, each in enumerate(letters))
     server.content = "".join(rows).encode()
     server.length = len(server.content)
     url, digest = f"http://127.0.0.1:{server.server_port}/splice.data", hashlib.sha256(server.content)
