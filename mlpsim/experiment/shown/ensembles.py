@@ -1,10 +1,16 @@
 """The views of ensembles, and their options."""
 
+from mlpsim.experiment.pictures import input_kind
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.shown.rows import Rows
+from mlpsim.learning.ensembles.ensemble import Ensemble
 from mlpsim.settings import Settings
 
-VIEWS: dict[str, tuple[str | None, str]] = {}
+VIEWS: dict[str, tuple[str | None, str]] = {
+    "members": ("train", "each member of an ensemble beside the whole, with its score and vote"),
+    "together": ("train", "the score of an ensemble as members join, against each member's own"),
+    "emphasis": ("train", "the weight that boosting gives each training example"),
+}
 
 
 class EnsembleOptions(Settings):
@@ -13,4 +19,15 @@ class EnsembleOptions(Settings):
 
 def train_rows(run: Run) -> Rows | None:
     """The Train tab for a run of this subject; None for any other."""
-    return None
+    if not isinstance(run.method, Ensemble):
+        return None
+    boosted = run.experiment.method == "boosting"
+    if input_kind(run.problem.dataset) == "plane":
+        return [
+            (58, {"members": 56, "emphasis" if boosted else "output": 44}),
+            (42, {"error": 56, "together": 44}),
+        ]
+    return [
+        (56, {"members": 60, "together": 40}),
+        (44, {"error": 38, "emphasis" if boosted else "examples": 38, "confusion": 24}),
+    ]

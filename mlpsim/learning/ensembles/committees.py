@@ -32,10 +32,18 @@ class _Sitting(Sitting):
     def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
         problem = self.problem
         if self.boosted:
-            problem = samme.resampled(problem, self.tally.example_weights, own.seed, learner.epoch)
+            weights = self.roster.example_weights
+            if weights is None or len(weights) != len(problem.train):
+                weights = self.tally.example_weights
+                self.roster = replace(self.roster, example_weights=weights)
+            problem = samme.resampled(problem, weights, own.seed, learner.epoch)
         steps = min(steps, len(problem.train) - learner.position)
         learner, curves = BACKPROP.advance(learner, problem, own, steps)
-        return learner, np.array([self.tally.tried(learner.latest.network)[1]]) if len(curves) else curves
+        if not len(curves):
+            return learner, curves
+        vote, scores = self.tally.tried(learner.latest.network)
+        self.roster = replace(self.roster, learner_vote=vote)
+        return learner, np.array([scores])
 
     def seated(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
         if self.boosted:  # its own training scores are of the examples that were drawn
@@ -46,8 +54,11 @@ class _Sitting(Sitting):
 
     def state(self, roster: Roster, scores: Scores | None = None) -> State:
         learner, votes, coding = roster.learner, roster.votes, self.problem.coding
+        roster = replace(
+            roster, example_weights=self.roster.example_weights, learner_vote=self.roster.learner_vote
+        )
         if learner:
-            votes.append(self.tally.tried(learner.latest.network)[0] if self.boosted else 1.0)
+            votes.append(roster.learner_vote if self.boosted else 1.0)
         learning = [learner.latest.network] if learner else []
         now = whole = joining.joined([*roster.networks, *learning], votes, coding, self.voting)
         if learner and learner.position:

@@ -31,7 +31,7 @@ def normalized(blame: Floats) -> Floats:
 
 
 def example_weights(members: Sequence[Network], votes: Sequence[float], problem: Problem) -> Floats:
-    """Worked out and not stored, so that examples can be added and erased in mid-run."""
+    """From the members alone, so that examples can be added and erased in mid-run."""
     blame = np.zeros(len(problem.train))
     for member, its_vote in zip(members, votes, strict=True):
         blame += its_vote * mistakes(member.outputs(problem.train.inputs), problem)

@@ -1,0 +1,107 @@
+"""Boosting's weight for each training example: as the size of its point, or heaviest first in a list."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views.examples import ExampleGallery
+from mlpsim.gui.views.fields import Field, target_text
+from mlpsim.gui.views.painting import PaintableOutputView
+from mlpsim.gui.views.points import Points
+from mlpsim.learning.ensembles.seats import emphasis
+
+_SCALES = 0.3, 5  # of a point's width
+
+
+class _Weights:
+    """For each row of the dataset. They change only when a member joins, and take a pass of every member."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self.of_rows: Floats = np.zeros(0)
+
+    def follow(self, frame: Frame) -> bool:
+        """Whether they changed."""
+        run = frame.run
+        key = run.problem, run.state.memory["votes"].tobytes(), run.marks
+        if key == self._key:
+            return False
+        self._key, self.of_rows = key, np.zeros(len(run.problem.dataset))
+        self.of_rows[run.problem.train.rows] = emphasis(run.state, run.problem, run.experiment)
+        return True
+
+    def text(self, row: int) -> str:
+        return f"×{number(float(self.of_rows[row]), 2)}"
+
+
+class EmphasisView(PaintableOutputView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.weights = _Weights()
+
+    def present(self, frame: Frame) -> None:
+        if self.weights.follow(frame):
+            self._drawn = None
+        super().present(frame)
+
+    def heading(self) -> tuple[str, str]:
+        return "Weights", "a point's area is its example's weight"
+
+    def points(self) -> Points:
+        """Validation examples have no weight."""
+        count = len(self.frame.problem.train)
+        rows, x, y = super().points()
+        return Points(rows[:count], x[:count], y[:count])
+
+    def about(self, point: QPointF) -> str:
+        row, usual = self._nearest(point), super().about(point)
+        return f"{usual}\nweight {self.weights.text(row)}" if usual and row is not None else usual
+
+    def _draw_points(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        sizes = np.clip(np.sqrt(self.weights.of_rows[rows]), *_SCALES)
+        painter.save()
+        plain = painter.transform()
+        for place in np.argsort(-sizes).tolist():  # the small ones on top
+            painter.setTransform(plain)
+            painter.translate(*places[place])
+            painter.scale(sizes[place], sizes[place])
+            self._draw_mark(painter, int(rows[place]))
+        painter.restore()
+
+    def _draw_mark(self, painter: QPainter, row: int) -> None:
+        painter.scale(0.6, 0.6)  # a lone point is drawn large
+        super()._draw_points(painter, np.array([row]), np.zeros((1, 2)))
+
+
+class HeaviestView(ExampleGallery):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.weights = _Weights()
+
+    def present(self, frame: Frame) -> None:
+        if self.weights.follow(frame):
+            rows = frame.problem.train.rows
+            self.rows = rows[np.argsort(-self.weights.of_rows[rows], kind="stable")]
+        super().present(frame)
+
+    def heading(self) -> tuple[str, str]:
+        return "Heaviest examples", "each began with a weight of ×1"
+
+    def captions(self, index: int) -> tuple[str, str]:
+        row = int(self.rows[index])
+        return self.weights.text(row), f"is {self._truth(row)}"
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        coding = frame.problem.coding
+        return [
+            Field("weight", self.weights.text, "×0.0004", True),
+            Field(coding.target, self._truth, max(coding.classes, key=len)),
+        ]
+
+    def _truth(self, row: int) -> str:
+        return target_text(self.frame.problem, self.frame.problem.truth[row])

@@ -1,0 +1,36 @@
+"""The one score by which the views compare members."""
+
+from typing import NamedTuple
+
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.learning.state import Scores
+
+
+class Yardstick(NamedTuple):
+    validation: bool
+    accuracy: bool
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Yardstick":
+        """Restarts are chosen by error, so that is what they show."""
+        by_error = is_restarts(frame) or not frame.problem.coding.classes
+        return cls(frame.reading.split == "validation", not by_error)
+
+    @property
+    def name(self) -> str:
+        return f"{'validation' if self.validation else 'training'} {'accuracy' if self.accuracy else 'error'}"
+
+    def value(self, scores: Scores) -> float:
+        return scores[2 * self.validation + self.accuracy]
+
+    def text(self, scores: Scores) -> str:
+        return (percent if self.accuracy else error_text)(self.value(scores))
+
+
+def is_restarts(frame: Frame) -> bool:
+    return frame.run.experiment.method == "restarts"
+
+
+def member_name(frame: Frame, place: int) -> str:
+    return f"{'Try' if is_restarts(frame) else 'Member'} {place + 1}"

@@ -1,0 +1,76 @@
+"""The ensemble's score as members join, against each member's own."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
+from mlpsim.gui.views.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.sketch import Sketch, square
+from mlpsim.learning.ensembles.roster import Member, Roster
+from mlpsim.learning.state import Scores
+
+
+class TogetherView(Plot):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._curve = curve_item()
+        self._members: tuple[Member, ...] = ()
+        self.graph.addItem(self._curve)
+
+    @property
+    def _whole(self) -> str:
+        return "best so far" if is_restarts(self.frame) else "together"
+
+    def heading(self) -> tuple[str, str]:
+        stick = Yardstick.of(self.frame)
+        return self._whole.capitalize(), stick.name + ", percent" * stick.accuracy
+
+    def axis_names(self) -> tuple[str, str]:
+        return "tries" if is_restarts(self.frame) else "members", ""
+
+    def legend(self) -> Legend:
+        return [("line", theme.colors.accent, self._whole), ("●", theme.colors.muted, "each alone")]
+
+    def plot(self) -> None:
+        run = self.frame.run
+        self._members = Roster.of(run.state, run.experiment).members
+        together = np.array([self._height(member.together) for member in self._members])
+        self._curve.setData(np.arange(len(together)) + 1, together, pen=pen(theme.colors.accent, 2))
+        heights = [*together, *(self._height(member.kept.scores) for member in self._members)]
+        low, high = (min(heights), max(heights)) if heights else (0, self._height(Scores(1, 1, 1, 1)))
+        margin = 0.08 * (high - low or high or 1)
+        count = max(run.experiment.members, len(together))
+        self.graph.setRange(xRange=(0.5, count + 0.5), yRange=(low - margin, high + margin), padding=0)
+        self.bottom.setTickSpacing(*((1, 1) if count <= 10 else ()))
+
+    def annotate(self, sketch: Sketch) -> None:
+        if not self._members:
+            sketch.paragraph(self.inside, "Each network is marked here once it has trained.")
+        for number, member in enumerate(self._members, start=1):
+            alone, together = (
+                self.to_canvas(number, self._height(s)) for s in (member.kept.scores, member.together)
+            )
+            sketch.box(square(together, 4), theme.colors.accent)
+            sketch.box(square(alone, 7), theme.colors.muted, theme.colors.card, 3.5)
+
+    def about(self, point: QPointF) -> str:
+        place, stick = round(self.to_data(point).x()) - 1, Yardstick.of(self.frame)
+        if not 0 <= place < len(self._members):
+            return ""
+        member = self._members[place]
+        return (
+            f"{member_name(self.frame, place)} alone: {stick.text(member.kept.scores)}\n"
+            f"{self._whole.capitalize()}: {stick.text(member.together)}"
+        )
+
+    def move_pointer(self, way: QPointF) -> bool:
+        number = 1 if self.pointer is None else round(self.to_data(self.pointer).x() + way.x())
+        x = self.to_canvas(max(min(number, len(self._members)), 1), 0).x()
+        self.point_at(QPointF(x, self.inside.center().y()), by_keys=True)
+        return True
+
+    def _height(self, scores: Scores) -> float:
+        stick = Yardstick.of(self.frame)
+        return stick.value(scores) * (100 if stick.accuracy else 1)
