@@ -42,7 +42,7 @@ def launch(paths: list[str]) -> int:
         window = open_window(paths)
         _collect_garbage_here(application)
         _report_faults_in(window)
-        signal.signal(signal.SIGINT, lambda *_: window.close())
+        signal.signal(signal.SIGINT, lambda *_: window.interrupt())
         try:
             return application.exec()
         finally:

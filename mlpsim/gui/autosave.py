@@ -92,10 +92,11 @@ class Autosave(QObject):
         """Its work is open now. It goes only once this window has a copy of its own."""
         self.save(lambda: self._forget(recovery))
 
-    def close(self) -> None:
+    def close(self, keep: bool = False) -> None:
         """For an orderly end, after the last write."""
         self._timer.stop()
-        self._recovery.discard()
+        if not (keep and self._kept):
+            self._recovery.discard()
         self._lock.unlock()
 
     def _save_in_turn(self) -> None:

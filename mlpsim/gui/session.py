@@ -105,7 +105,7 @@ class Session(QObject):
         run, (news, about) = self.frame.run, self._news
         if self.trainer.running:
             if not self.trainer.ready:
-                return "Compiling the fast engine. This takes a few seconds, on the first launch only."
+                return "Compiling the fast engine. This takes a few seconds, the first time only."
             doing = run.method.doing(run.state, run.problem, run.experiment)
             return caution(run) or doing or f"Training. {pace.describe(self.trainer.speed, run)}."
         if about is run:

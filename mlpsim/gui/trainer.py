@@ -11,6 +11,7 @@ from mlpsim.experiment.workspace import Workspace
 
 CHUNK_SECONDS = 0.02
 _NAP_SECONDS = 0.01
+_COMPILING_SECONDS = 0.7
 
 
 @dataclass
@@ -29,7 +30,8 @@ class Trainer:
 
     def __init__(self, workspace: Workspace) -> None:
         self.speed = pace.USUAL
-        self.ready = False  # whether the kernels are compiled
+        self._warm = False
+        self._trying_since: float | None = None  # a kind of run whose kernel may not be compiled yet
         self.failure: Exception | None = None
         self._workspace = workspace
         self._wake = threading.Condition()
@@ -41,6 +43,12 @@ class Trainer:
     @property
     def running(self) -> bool:
         return self._order is not None
+
+    @property
+    def ready(self) -> bool:
+        """False while a kernel is being compiled."""
+        since = self._trying_since
+        return self._warm and not (since and time.monotonic() - since > _COMPILING_SECONDS)
 
     def start(self) -> None:
         self._thread.start()
@@ -73,12 +81,12 @@ class Trainer:
                 if order:
                     self._train_chunk(order)
             except Exception as error:
-                self.failure, self._order, self.ready = error, None, True
+                self.failure, self._order, self._warm, self._trying_since = error, None, True, None
 
     def _warm_up(self) -> None:
-        if not self.ready:
+        if not self._warm:
             self._workspace.run.advanced(1)
-            self.ready = True
+            self._warm = True
 
     def _train_chunk(self, order: _Order) -> None:
         project = self._workspace.project
@@ -92,7 +100,9 @@ class Trainer:
             time.sleep(_NAP_SECONDS)
             return
         began = time.perf_counter()
+        self._trying_since = time.monotonic() if self._cost[0] != _kind_of(run) else None
         advanced = run.advanced(steps)
+        self._trying_since = None
         done = advanced.presented - run.presented
         self._learn_cost(run, done, time.perf_counter() - began)
         with self._wake:
@@ -134,4 +144,12 @@ class Trainer:
 
 
 def _kind_of(run: Run) -> object:
-    return run.experiment.method, run.anchors[0].state.network.sizes, len(run.problem.train)
+    settings, sizes = run.experiment, run.anchors[0].state.network.sizes
+    return (
+        settings.method,
+        settings.rule,
+        settings.batch == 1,
+        settings.activations,
+        sizes,
+        len(run.problem.train),
+    )

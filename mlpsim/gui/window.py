@@ -45,7 +45,7 @@ class Window(QMainWindow):
         self.panel = GuidePanel(self.session, self.guide, self.exports)
         self._menus = Menus(self)
         self.run_bar.add_menu("walkthroughs", "Walkthroughs", self._menus.walkthroughs)
-        self._may_close = False
+        self._may_close = self._interrupted = False
 
         center = QWidget()
         middle = row(self.builder, self.tabs, self.panel, spacing=0)
@@ -119,11 +119,18 @@ class Window(QMainWindow):
         self.hide()  # the threads may take a moment to end
         self.studier.close()
         self.session.close()
-        self.files.autosave.close()
+        self.files.autosave.close(keep=self._interrupted)
 
     def close_without_asking(self) -> None:
         self._may_close = True
         self.close()
+
+    def interrupt(self) -> None:
+        """For Ctrl+C in a terminal, where nobody may be there to ask. The next launch offers the work."""
+        self._interrupted = True
+        self.session.trainer.pause()
+        self.files.autosave.save()
+        self.close_without_asking()
 
     def _take_first_size(self) -> None:
         room = self.screen().availableSize()

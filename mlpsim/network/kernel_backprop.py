@@ -47,6 +47,7 @@ class Recipe(NamedTuple):
     shift: int
     image_width: int
     seed: int
+    wide: bool  # whether kernel_wide.py applies
 
 
 @inlined
@@ -90,10 +91,20 @@ def _softmax(values: Vector, start: u64, count: u64) -> None:
 
 
 @inlined
-def forward(net: Net, weights: Vector, rows: int) -> None:
+def activate_layer(net: Net, index: int, base: u64) -> None:
+    layer = net.layers[index]
+    start = base + layer.first_unit
+    for place in range(start, start + layer.units):
+        net.values[place] = _activate(layer.kind, net.nets[place])
+    if layer.kind == SOFTMAX:
+        _softmax(net.values, start, layer.units)
+
+
+@inlined
+def forward(net: Net, weights: Vector, rows: int, first_layer: int) -> None:
     """Fills in the first `rows` rows of nets and values from the inputs already there."""
     values, nets, width = net.values, net.nets, net.width
-    for index in range(len(net.layers)):
+    for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
         count, first = layer.fan_in, layer.first_source
         for unit in range(layer.units):
@@ -116,11 +127,7 @@ def forward(net: Net, weights: Vector, rows: int) -> None:
                     total += weights[row + u64(i)] * values[base + first + u64(i)]
                 nets[base + place] = total + bias
         for example in range(rows):
-            start = u64(example) * width + layer.first_unit
-            for place in range(start, start + layer.units):
-                values[place] = _activate(layer.kind, nets[place])
-            if layer.kind == SOFTMAX:
-                _softmax(values, start, layer.units)
+            activate_layer(net, index, u64(example) * width)
 
 
 @inlined
@@ -174,7 +181,7 @@ def gather(net: Net, rows: int) -> None:
 
 
 @inlined
-def _step(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay: f32, masked: bool) -> None:
+def step_weight(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay: f32, masked: bool) -> None:
     weight = net.weights[at]
     step = push + momentum * net.last_step[at] - penalty * weight
     if masked:
@@ -184,13 +191,13 @@ def _step(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay: f32,
 
 
 @inlined
-def descend(net: Net, recipe: Recipe, examples: int) -> None:
+def descend(net: Net, recipe: Recipe, examples: int, first_layer: int) -> None:
     """One update. A single example needs no gathered gradient: its δ·x is used as it is computed."""
     momentum, decay, penalty = recipe.momentum, recipe.decay, f32(2) * recipe.rate * recipe.l2
     rate = recipe.rate / f32(examples) if recipe.batch_mean else recipe.rate
     masked, single = len(net.learns) > 0, examples == 1
     pushes = net.values if single else net.gradient
-    for index in range(len(net.layers)):
+    for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
         count = layer.fan_in
         for unit in range(layer.units):
@@ -199,9 +206,13 @@ def descend(net: Net, recipe: Recipe, examples: int) -> None:
             first = layer.first_source if single else row
             if masked:  # decided outside the loop, so that each form is vectorized
                 for i in range(count):
-                    _step(net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, True)
+                    step_weight(
+                        net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, True
+                    )
             else:
                 for i in range(count):
-                    _step(net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, False)
+                    step_weight(
+                        net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, False
+                    )
             push = size if single else size * net.gradient[row + count]
-            _step(net, row + count, push, momentum, f32(0), f32(0), masked)
+            step_weight(net, row + count, push, momentum, f32(0), f32(0), masked)

@@ -35,10 +35,10 @@ def arrange(order: NDArray[np.int64], shuffle: bool, seed: int, epoch: int) -> N
 
 
 @inlined
-def add_noise(out: Vector, start: u64, count: u64, pool: Vector, bits: u64, size: f32) -> None:
+def add_noise(out: Vector, start: u64, clean: Vector, pool: Vector, bits: u64, size: f32) -> None:
     first, second = bits % u64(WINDOWS), (bits >> u64(32)) % u64(WINDOWS)
-    for i in range(count):
-        out[start + u64(i)] += size * (pool[first + u64(i)] - pool[second + u64(i)])
+    for i in range(u64(len(clean))):
+        out[start + u64(i)] = clean[i] + size * (pool[first + u64(i)] - pool[second + u64(i)])
 
 
 @inlined

@@ -1,66 +1,26 @@
 """The training loop compiled by numba: it presents batches, scores each epoch and decides when to stop."""
 
-import math
-from typing import NamedTuple
-
-import numpy as np
 from numpy import float32 as f32
 from numpy import uint64 as u64
-from numpy.typing import NDArray
 
+from mlpsim.network import kernel_wide
 from mlpsim.network.jit import Vector, compiled, inlined
 from mlpsim.network.kernel_adaptive import Adapter, adapt
-from mlpsim.network.kernel_backprop import BLOCK, LAYER, TINY, Net, Recipe, backward, descend, forward, gather
+from mlpsim.network.kernel_backprop import BLOCK, LAYER, Net, Recipe, backward, descend, forward, gather
+from mlpsim.network.kernel_epochs import Examples, Judge, Progress, all_finite, close_epoch, copy, flush_tiny
 from mlpsim.network.kernel_randomness import add_noise, arrange, copy_shifted, draw, mix
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE
 
 __all__ = ["BLOCK", "LAYER", "Adapter", "Examples", "Judge", "Net", "Progress", "Recipe", "Vector", "train"]
 
 
-class Examples(NamedTuple):
-    inputs: NDArray[np.float32]
-    targets: NDArray[np.float32]
-    classes: NDArray[np.int32]
-
-
-class Judge(NamedTuple):
-    """How each epoch is scored, and when to stop."""
-
-    target_scale: Vector  # turns a difference at an output into the target's own units
-    cut: f32
-    slack: int  # classes by which an answer may miss
-    last_epoch: int
-    patience: int
-    target_error: float
-    target_accuracy: float
-    diverged_error: float
-
-
-class Progress(NamedTuple):
-    """What `train` reads and updates. Scores are training error and accuracy, then validation's."""
-
-    place: NDArray[np.int64]  # epoch, position in it, best epoch
-    best_scores: NDArray[np.float64]
-    best_weights: Vector
-    finite_weights: Vector  # as they were at the end of the last epoch
-    scores: NDArray[np.float64]  # a row for each epoch that this call finishes
-    order: NDArray[np.int64]
-
-
-@inlined
-def _copy(out: Vector, start: u64, source: Vector) -> None:
-    for i in range(u64(len(source))):
-        out[start + u64(i)] = source[i]
-
-
 @inlined
 def _shake(net: Net, size: f32, pool: Vector, bits: u64) -> None:
-    _copy(net.noisy, u64(0), net.weights)
     for index in range(len(net.layers)):
         layer = net.layers[index]
         for unit in range(layer.units):
             row, own_bits = layer.start + u64(unit) * layer.stride, mix(bits + layer.first_unit + u64(unit))
-            add_noise(net.noisy, row, layer.fan_in + u64(1), pool, own_bits, size)
+            add_noise(net.noisy, row, net.weights[row : row + layer.fan_in + u64(1)], pool, own_bits, size)
 
 
 @inlined
@@ -68,11 +28,11 @@ def _present(net: Net, base: u64, x: Vector, recipe: Recipe, pool: Vector, epoch
     if recipe.shift:
         bits = draw(recipe.seed, SHIFT, epoch, position)
         copy_shifted(net.values, base, x, recipe.image_width, bits, recipe.shift)
-    else:
-        _copy(net.values, base, x)
+        x = net.values[base : base + u64(len(x))]
     if recipe.noise:
-        bits = draw(recipe.seed, INPUT_NOISE, epoch, position)
-        add_noise(net.values, base, u64(len(x)), pool, bits, recipe.noise)
+        add_noise(net.values, base, x, pool, draw(recipe.seed, INPUT_NOISE, epoch, position), recipe.noise)
+    elif not recipe.shift:
+        copy(net.values, base, x)
 
 
 @inlined
@@ -98,7 +58,7 @@ def _learn_batch(
         for row in range(rows):
             x = data.inputs[progress.order[first + row]]
             _present(net, u64(row) * net.width, x, recipe, pool, epoch, first + row)
-        forward(net, weights, rows)
+        forward(net, weights, rows, 0)
         for row in range(rows):
             targets = data.targets[progress.order[first + row]]
             backward(net, weights, u64(row) * net.width, targets, recipe.cross_entropy)
@@ -106,21 +66,53 @@ def _learn_batch(
             gather(net, rows)
     # numba compiles a kernel for each case. A test at run time would slow small networks by a third.
     if adapter is None:
-        descend(net, recipe, stop - start)
+        descend(net, recipe, stop - start, 0)
     else:
         adapt(net, recipe, adapter, stop - start)
 
 
 @inlined
-def _score(net: Net, data: Examples, judge: Judge) -> tuple[float, float]:
+def _learn_wide(
+    net: Net, data: Examples, recipe: Recipe, pool: Vector, progress: Progress, start: int, stop: int
+) -> None:
+    """One example at a time. Shifted or noisy inputs take turns in the second and third rows of values."""
+    inputs = data.inputs[0]
+    for position in range(start - 1, stop):
+        coming = min(position + 1, stop - 1)
+        following = data.inputs[progress.order[coming]]
+        if recipe.shift or recipe.noise:
+            base = u64(1 + (position + 1) % 2) * net.width
+            _present(net, base, following, recipe, pool, progress.place[0], coming)
+            following = net.values[base : base + u64(len(following))]
+        if position < start:
+            kernel_wide.begin(net, following)
+        else:
+            kernel_wide.finish(net, inputs, u64(0))
+            forward(net, net.weights, 1, 1)
+            backward(net, net.weights, u64(0), data.targets[progress.order[position]], recipe.cross_entropy)
+            descend(net, recipe, 1, 1)
+            kernel_wide.descend_and_begin(net, recipe, inputs, following)
+        inputs = following
+
+
+@inlined
+def _score(net: Net, data: Examples, judge: Judge, wide: bool) -> tuple[float, float]:
     """Error and accuracy; NaN without examples."""
     count, outputs = data.targets.shape
     error, right = 0.0, 0.0
     for first in range(0, count, BLOCK):
         rows = min(BLOCK, count - first)
+        x, last = data.inputs, count - 1
+        if wide:
+            kernel_wide.begin_four(
+                net, x[first], x[min(first + 1, last)], x[min(first + 2, last)], x[min(first + 3, last)]
+            )
         for row in range(rows):
-            _copy(net.values, u64(row) * net.width, data.inputs[first + row])
-        forward(net, net.weights, rows)
+            if wide:
+                kernel_wide.finish(net, x[first + row], u64(row) * net.width)
+            else:
+                copy(net.values, u64(row) * net.width, x[first + row])
+        forward(net, net.weights, rows, int(wide))
         for row in range(rows):
             y = net.values[u64(row) * net.width + net.layers[len(net.layers) - 1].first_unit :]
             answer = 0
@@ -131,14 +123,6 @@ def _score(net: Net, data: Examples, judge: Judge) -> tuple[float, float]:
                 answer = int(y[0] > judge.cut)
             right += abs(answer - data.classes[first + row]) <= judge.slack
     return error / 2 / count, right / count
-
-
-@inlined
-def _all_finite(weights: Vector) -> bool:
-    finite = True
-    for i in range(len(weights)):
-        finite &= math.isfinite(weights[i])
-    return finite
 
 
 @compiled
@@ -157,31 +141,28 @@ def train(
     place, count, finished = progress.place, len(training.inputs), 0
     while steps > 0 and place[0] < judge.last_epoch:
         arrange(progress.order, recipe.shuffle, recipe.seed, place[0])
+        if adapter is None and recipe.wide:
+            stop = min(place[1] + steps, count)
+            _learn_wide(net, training, recipe, pool, progress, place[1], stop)
+            steps, place[1] = steps - (stop - place[1]), stop
         while steps > 0 and place[1] < count:
             stop = min(place[1] + recipe.batch, count)
             _learn_batch(net, training, recipe, adapter, pool, progress, place[1], stop)
             steps -= stop - place[1]
             place[1] = stop
-        if not _all_finite(net.weights):
+        if not all_finite(net.weights):
             return False
         if place[1] < count:
             break
 
-        for i in range(len(net.weights)):
-            net.weights[i] = f32(0) if abs(net.weights[i]) < TINY else net.weights[i]
-        scores = progress.scores[finished]
+        flush_tiny(net.weights)
+        scores, finished = progress.scores[finished], finished + 1
         for part in range(2):
-            scores[2 * part], scores[2 * part + 1] = _score(net, validation if part else training, judge)
+            scores[2 * part], scores[2 * part + 1] = _score(
+                net, validation if part else training, judge, recipe.wide
+            )
         if not scores[0] < judge.diverged_error:
             return False
-        place[0], place[1], finished = place[0] + 1, 0, finished + 1
-        _copy(progress.finite_weights, u64(0), net.weights)
-        if scores[2] < progress.best_scores[2]:
-            place[2] = place[0]
-            _copy(progress.best_weights, u64(0), net.weights)
-            for i in range(len(scores)):
-                progress.best_scores[i] = scores[i]
-        reached = scores[0] <= judge.target_error or scores[3] >= judge.target_accuracy
-        if reached or place[0] - place[2] >= judge.patience:
+        if close_epoch(net.weights, scores, judge, progress):
             break
     return True
