@@ -1,9 +1,84 @@
 """The views of driving, and their options."""
 
-from mlpsim.settings import Settings
+from typing import Annotated, Literal
 
-VIEWS: dict[str, tuple[str | None, str]] = {}
+from pydantic import Field, InstanceOf
+
+from mlpsim.data.generators.roads.camera import Conditions
+from mlpsim.experiment.driving.drive import Drive
+from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+
+VIEWS: dict[str, tuple[str | None, str]] = {
+    "windshield": ("drive", "the simulated road, as the driver sees it"),
+    "route": ("drive", "a map with the car's track and its departures from the lane"),
+    "camera": ("drive", "the 30 × 32 pixels that the network sees"),
+    "steering": ("drive", "the 30 outputs as a hill, beside the teacher's"),
+    "road-units": ("drive", "each hidden unit's weights, and its value on this frame"),
+}
+_LIGHTS = {"day": 1.0, "dusk": 0.45, "night": 0.15}
+_NOISES = {"none": 0.0, "usual": Conditions().noise, "heavy": 0.15, "blizzard": 0.5}
 
 
 class DrivingOptions(Settings):
-    pass
+    road_number: Annotated[
+        int,
+        Field(ge=0),
+        Control("New road", "Draws another road. None of them is in the training data.", Effect.LIVE),
+    ] = 1
+    road_surface: Annotated[
+        Literal["mixed", "paved", "dirt"],
+        ANY_CASE,
+        Control(
+            "Road",
+            "Asphalt with lane marks, dirt with ragged edges, or stretches of each.",
+            Effect.LIVE,
+            choices={"mixed": "mixed road", "paved": "paved road", "dirt": "dirt road"},
+        ),
+    ] = "mixed"
+    road_light: Annotated[
+        Literal["day", "dusk", "night"],
+        ANY_CASE,
+        Control(
+            "Light",
+            "The camera makes up for poor light as far as it can, which brings out its noise.",
+            Effect.LIVE,
+            choices={name: name for name in _LIGHTS},
+        ),
+    ] = "day"
+    camera_noise: Annotated[
+        Literal["none", "usual", "heavy", "blizzard"],
+        ANY_CASE,
+        Control(
+            "Camera noise",
+            "Random error in each pixel: a standard deviation of 0, 0.03, 0.15 or 0.5, where white is 1.",
+            Effect.LIVE,
+            choices={
+                "none": "no noise",
+                "usual": "usual noise",
+                "heavy": "heavy noise",
+                "blizzard": "blizzard",
+            },
+        ),
+    ] = "usual"
+    steering: Annotated[
+        Literal["center", "peak"],
+        ANY_CASE,
+        Control(
+            "Steering read from",
+            "The most active output, or the center of mass of the hill around it, which can lie between two.",
+            Effect.LIVE,
+            choices={"center": "center of mass", "peak": "peak"},
+        ),
+    ] = "center"
+    fast_forward: Annotated[
+        bool, Control("Fast", "Runs four times as fast, unless you are at the wheel.", Effect.LIVE)
+    ] = False
+    # Here it goes wherever the workspace does: into a walkthrough's copies, its checks and the figures.
+    drive: Annotated[
+        InstanceOf[Drive] | None,
+        Control("Drive", "The drive on show. Only driving changes it.", Effect.LIVE, unset="none"),
+    ] = None
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.road_surface, _LIGHTS[self.road_light], _NOISES[self.camera_noise])

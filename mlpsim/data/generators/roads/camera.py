@@ -13,7 +13,7 @@ Pixels = NDArray[np.float32]
 
 SIZE = (32, 30)  # width, height
 SURFACES = ("mixed", "paved", "dirt")
-_HEIGHT = 2.2
+HEIGHT = 2.2
 _FARTHEST = 90.0
 _GRASS, _VERGE, _ASPHALT, _DIRT, _PAINT, _HAZE, _SKY = np.array(
     [
@@ -51,17 +51,17 @@ class Camera:
     @cached_property
     def ground(self) -> tuple[Pixels, Pixels]:
         """How far ahead each row lies, and how far to the right each pixel."""
-        ahead = np.asarray(_HEIGHT / np.maximum(self.dips, _HEIGHT / _FARTHEST), np.float32)
+        ahead = np.asarray(HEIGHT / np.maximum(self.dips, HEIGHT / _FARTHEST), np.float32)
         sides = ((np.arange(self.width, dtype=np.float32) + 0.5) / self.width * 2 - 1) * self.across
         return ahead, ahead[:, None] * sides
 
 
-_SENSOR = Camera(2 * SIZE[0], 2 * SIZE[1], 0.55, 0.08, 0.46)  # four samples a pixel
+SENSOR = Camera(2 * SIZE[0], 2 * SIZE[1], 0.55, 0.08, 0.46)  # four samples a pixel
 
 
 def network_view(road: Road, car: Car, conditions: Conditions, random: np.random.Generator) -> Pixels:
     """The blue band, in which roads stand out from grass, under automatic exposure. One row of pixels."""
-    blue = _ground(road, car, conditions, _SENSOR, slice(2, 3))[..., 0]
+    blue = _ground(road, car, conditions, SENSOR, slice(2, 3))[..., 0]
     blue = blue.reshape(SIZE[1], 2, SIZE[0], 2).mean(axis=(1, 3))
     blue = blue + conditions.noise * random.standard_normal(blue.shape, np.float32)
     exposed = np.clip(blue * 0.42 / max(float(blue.mean()), 0.15), 0, 1)

@@ -1,0 +1,19 @@
+"""Steering by two keys, which are either down or up."""
+
+import math
+
+from mlpsim.data.generators.roads.car import SHARPEST
+
+_REACH = 1 / 42  # the curvature that a held key comes to, a little over the tightest bend's
+_EASE_SECONDS = 0.55
+_HELP = 0.4  # of the autopilot's steering: it calms a swerve, but takes no tight bend alone
+
+
+def eased(hands: float, keys: int, seconds: float) -> float:
+    """The curvature that the hands ask for, after `keys` (−1 left, 0 or 1) were held for so long."""
+    wanted = keys * _REACH
+    return wanted + (hands - wanted) * math.exp(-seconds / _EASE_SECONDS)
+
+
+def helped(hands: float, autopilot: float) -> float:
+    return min(max(hands + _HELP * autopilot, -SHARPEST), SHARPEST)

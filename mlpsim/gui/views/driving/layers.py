@@ -1,0 +1,128 @@
+"""The network on the present frame, layer by layer: what it sees, its hidden units and its outputs."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.data.generators.roads.camera import SIZE
+from mlpsim.data.generators.roads.car import UNITS, unit_of
+from mlpsim.experiment import pictures
+from mlpsim.experiment.driving.buffer import CAPACITY
+from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views import scale
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.driving.road_view import RoadView, polygon
+from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square
+from mlpsim.gui.views.tiles import Tiles, cell_at
+
+_ASPECT = SIZE[0] / SIZE[1]
+_MOST_UNITS = 24
+_LINE = 16
+
+
+class CameraView(RoadView):
+    def heading(self) -> tuple[str, str]:
+        return "Network sees", "30 × 32"
+
+    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+        pixels, rect = outing.sight.pixels, fitted(_ASPECT, self.area)
+        sketch.image(rect, scale.photo(pixels, SIZE))
+
+        def about(point: QPointF) -> str:
+            row, column = cell_at(rect, point, SIZE[::-1])
+            return f"row {row + 1} column {column + 1}: {number(pixels[row * SIZE[0] + column])}"
+
+        self.spots.append(Spot("pixels", rect, about))
+
+
+class SteeringView(RoadView):
+    options = ("steering",)
+
+    def heading(self) -> tuple[str, str]:
+        return "Outputs", "bars: the network; line: the teacher"
+
+    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+        sight, coding, colors = outing.sight, outing.reading.run.problem.coding, theme.colors
+        plot = self.area.adjusted(0, _LINE, 0, -2 * _LINE - 8)
+        pitch, taught = plot.width() / UNITS, round(unit_of(outing.teacher))
+        targets = coding.targets(np.array([taught]))[0]
+        margin = (coding.high - coding.low) / 8
+        x = plot.left() + (np.arange(UNITS) + 0.5) * pitch
+        tops, hill = (
+            plot.bottom()
+            - plot.height() * np.interp(each, (coding.low - margin, coding.high + margin), (0, 1))
+            for each in (np.nan_to_num(sight.outputs), targets)
+        )
+        counts = np.bincount(outing.drive.buffer.units, minlength=UNITS)
+
+        def about(unit: int, _: QPointF) -> str:
+            return (
+                f"output {unit + 1}: {number(sight.outputs[unit])}, target {number(targets[unit])}; "
+                f"{counts[unit]} views in the buffer"
+            )
+
+        floor, depth = plot.bottom() + 2, 20 / max(counts.max(), 1)
+        for unit in range(UNITS):
+            left = unit * pitch
+            sketch.box(QRectF(left + 1, tops[unit], pitch - 2, plot.bottom() - tops[unit]), colors.positive)
+            sketch.box(QRectF(left + 1, floor, pitch - 2, depth * counts[unit]), colors.border)
+            self.spots.append(Spot(unit, QRectF(left, 0, pitch, floor + 20), partial(about, unit)))
+        sketch.polyline(polygon(x, hill).toList(), colors.text, 1.6)
+        read = (sight.unit + 0.5) * pitch
+        sketch.line(QPointF(read, _LINE), QPointF(read, plot.bottom()), colors.text, dashed=True)
+        label = QRectF(min(max(read - 35, 0), plot.right() - 70), 0, 70, _LINE)
+        sketch.text(label, f"steers {sight.unit + 1:.1f}", CENTER, colors.text)
+        foot = QRectF(0, self.area.bottom() - _LINE, plot.width(), _LINE)
+        sketch.text(foot, "← left", LEFT)
+        sketch.text(foot, f"buffer: {counts.sum()} of {CAPACITY} views")
+        sketch.text(foot, "right →", RIGHT)
+
+
+class RoadUnitsView(RoadView):
+    def heading(self) -> tuple[str, str]:
+        return "Hidden units", "weights, and value now"
+
+    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+        reading, values = outing.reading, outing.sight.hidden
+        if not len(values):
+            sketch.paragraph(self.area, "This network has no hidden units.")
+            return
+        weights = np.concatenate(pictures.weight_pictures(reading)[:-1])[:_MOST_UNITS]
+        tiles = Tiles(weights, scale.limit_of(weights), True)
+        names = [
+            (Unit(layer, place), name)
+            for layer in range(len(reading.network.layers) - 1)
+            for place, name in enumerate(reading.model.unit_names(layer))
+        ]
+
+        def about(place: int, rect: QRectF, point: QPointF) -> str:
+            return f"{names[place][1]} is {number(values[place])}; {tiles.about(place, rect, point)}"
+
+        for place, rect in enumerate(_cells(len(weights), self.area.adjusted(0, 2, 0, -_LINE - 2))):
+            unit = names[place][0]
+            tiles.draw(sketch, place, rect)
+            side = min(rect.width() / 3.5, 18)
+            sketch.unit(square(rect.topLeft() + QPointF(side, side) * 0.65, side), float(values[place]))
+            if unit == self.frame.unit:
+                sketch.ring(rect)
+            select = partial(self.workspace.select_unit, unit)
+            self.spots.append(Spot(unit, rect, partial(about, place, rect), select))
+        more = len(values) - len(weights)
+        sketch.legend(
+            self.area.bottomRight() - QPointF(0, 7), f"{more} more not shown" * bool(more), tiles.limit
+        )
+
+
+def _cells(count: int, room: QRectF) -> list[QRectF]:
+    def width(columns: int) -> float:
+        return min(room.width() / columns, room.height() / -(-count // columns) * _ASPECT)
+
+    columns = max(range(1, count + 1), key=width)
+    across, down = width(columns), width(columns) / _ASPECT
+    corner = room.center() - QPointF(across * columns, down * -(-count // columns)) / 2
+    first = QRectF(corner.x() + 2, corner.y() + 2, across - 4, down - 4)
+    return [first.translated(i % columns * across, i // columns * down) for i in range(count)]

@@ -1,0 +1,39 @@
+"""What the Drive tab's views share: the outing that they draw."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPolygonF
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.driving.trip import can_drive
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.sketch import Sketch
+
+
+class RoadView(Canvas):
+    """It draws the outing that it was last shown, and otherwise the drive that the workspace has kept."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._outing: Outing | None = None
+
+    def show_outing(self, outing: Outing) -> None:
+        self._outing = outing
+        self.update()
+
+    def draw(self, sketch: Sketch) -> None:
+        if not can_drive(self.workspace.run.model()):
+            sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
+            return
+        if self._outing is None or self._outing.stale:
+            self._outing = Outing(self.workspace)
+        self._outing.follow()
+        self.draw_outing(sketch, self._outing)
+
+    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+        raise NotImplementedError
+
+
+def polygon(x: Floats, y: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(*point) for point in zip(x.tolist(), y.tolist(), strict=True)])
