@@ -1,5 +1,18 @@
 """Inside: the error surface."""
 
-from mlpsim.gui.pages.page import Absence, Page
+from mlpsim.experiment.surface.survey import why_no_surface
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.page import Absence, Arrangement, Page
+from mlpsim.gui.pages.surface_bar import SurfaceBar
+from mlpsim.gui.views.surface.contours import SurfaceView
+from mlpsim.gui.views.surface.errors import DescentsView
 
-PAGE = Page(lambda _: Absence("", ()))
+
+def _arrange(frame: Frame) -> Arrangement | Absence:
+    if why := why_no_surface(frame.run):
+        return Absence(f"{why} These have one:", ("ravine", "xor"))
+    beside = "error" if frame.display.descent_start is None else "descents"
+    return Arrangement("inside surface", [(100, {"surface": 58, beside: 42})])
+
+
+PAGE = Page(_arrange, {"surface": SurfaceView, "descents": DescentsView}, lambda _: SurfaceBar)

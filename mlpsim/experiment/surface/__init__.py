@@ -1,0 +1,1 @@
+"""The training error over a plane in the space of weights."""
