@@ -24,7 +24,7 @@ class Signs:
     @cached_property
     def since(self) -> int:
         """The epoch of the last change. The curve before it says nothing of the present settings."""
-        return max((each[0] for each in (*self.run.changes, *self.run.marks)), default=0)
+        return max([0, *(each.epoch for each in self.run.changes), *(each.epoch for each in self.run.marks)])
 
     @property
     def has_trend(self) -> bool:
