@@ -32,18 +32,10 @@ class _Sitting(Sitting):
     def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
         problem = self.problem
         if self.boosted:
-            weights = self.roster.example_weights
-            if weights is None or len(weights) != len(problem.train):
-                weights = self.tally.example_weights
-                self.roster = replace(self.roster, example_weights=weights)
-            problem = samme.resampled(problem, weights, own.seed, learner.epoch)
+            problem = samme.resampled(problem, self.tally.example_weights, own.seed, learner.epoch)
         steps = min(steps, len(problem.train) - learner.position)
         learner, curves = BACKPROP.advance(learner, problem, own, steps)
-        if not len(curves):
-            return learner, curves
-        vote, scores = self.tally.tried(learner.latest.network)
-        self.roster = replace(self.roster, learner_vote=vote)
-        return learner, np.array([scores])
+        return learner, np.array([self.tally.tried(learner.latest.network)[1]]) if len(curves) else curves
 
     def seated(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
         if self.boosted:  # its own training scores are of the examples that were drawn
@@ -54,18 +46,13 @@ class _Sitting(Sitting):
 
     def state(self, roster: Roster, scores: Scores | None = None) -> State:
         learner, votes, coding = roster.learner, roster.votes, self.problem.coding
-        roster = replace(
-            roster, example_weights=self.roster.example_weights, learner_vote=self.roster.learner_vote
-        )
         if learner:
-            votes.append(roster.learner_vote if self.boosted else 1.0)
+            votes.append(self.tally.tried(learner.latest.network)[0] if self.boosted else 1.0)
         learning = [learner.latest.network] if learner else []
-        now = whole = joining.joined([*roster.networks, *learning], votes, coding, self.voting)
-        if learner and learner.position:
-            now = joining.joined([*roster.networks, learner.network], votes, coding, self.voting)
+        whole = joining.joined([*roster.networks, *learning], votes, coding, self.voting)
         # Early stopping chooses each member's weights. The whole is always all the members.
         latest = Checkpoint(roster.epoch, whole, scores or measure(whole, self.problem))
-        return self.made(roster, now, latest, latest)
+        return self.made(roster, whole, latest, latest)
 
     def with_network(self, network: Network) -> Roster:
         roster, learner = self.roster, self.roster.learner
@@ -81,6 +68,12 @@ class Committee(Ensemble):
 
     def sitting(self, roster: Roster, problem: Problem, settings: LearningSettings) -> Sitting:
         return _Sitting(roster, problem, settings, self.boosted)
+
+    def advance(
+        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+    ) -> tuple[State, Curves]:
+        """By whole epochs, since joining the members costs far more than learning from one example."""
+        return super().advance(state, problem, settings, steps + -steps % len(problem.train))
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         if self.stop_reason(state, problem, settings) != "members":

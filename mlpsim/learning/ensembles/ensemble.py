@@ -149,13 +149,12 @@ class Ensemble(Method):
         shapes = [(units, fan_in + 1) for fan_in, units in itertools.pairwise(sizes)]
         try:
             roster = Roster.of(state, settings)
-            learner, networks, weights = roster.learner, roster.networks, roster.example_weights
+            learner, networks = roster.learner, roster.networks
             networks += [learner.network] if learner else []
             return (
                 bool(networks)
                 and all(_has_shapes(network, shapes) for network in networks)
                 and roster.epoch == state.epoch
-                and (weights is None or bool(weights.min() >= 0 and abs(weights.sum() - 1) < 1e-9))
                 and all(0 <= vote < np.inf for vote in roster.votes)
                 and (BACKPROP.fits(learner, problem, settings) if learner else not state.position)
             )

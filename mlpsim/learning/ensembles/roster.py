@@ -8,7 +8,6 @@ import numpy as np
 
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import Checkpoint, Scores, State
-from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 Memory = Mapping[str, Any]
@@ -28,9 +27,6 @@ class Roster:
     members: tuple[Member, ...]
     learner: State | None  # the one in training, which counts its own epochs; None between two
     closed: bool = False  # the latest member was the last one wanted
-    # Boosting keeps these two, or a step of one example would have to run every member on all of them.
-    example_weights: Floats | None = None
-    learner_vote: float = 0.0
 
     @property
     def start(self) -> int:
@@ -72,26 +68,17 @@ class Roster:
                 state.diverged,
                 {key.removeprefix("rule_"): x for key, x in memory.items() if key.startswith("rule_")},
             )
-        return cls(
-            members,
-            learner,
-            bool(memory["closed"]),
-            memory.get("example_weights"),
-            float(memory["learner_vote"]),
-        )
+        return cls(members, learner, bool(memory["closed"]))
 
     def memory(self) -> dict[str, Any]:
         memory: dict[str, Any] = {
             "closed": int(self.closed),
-            "learner_vote": self.learner_vote,
             "votes": np.array(self.votes, float),
             "ends": np.array([member.end for member in self.members], np.int64),
             "together": np.array([member.together for member in self.members], float).reshape(-1, 4),
         }
         for place, member in enumerate(self.members):
             memory |= _of_checkpoint(member.kept, f"member{place}")
-        if self.example_weights is not None:
-            memory["example_weights"] = self.example_weights
         if learner := self.learner:
             memory |= _of_network(learner.network, "now")
             memory |= _of_checkpoint(learner.latest, "latest") | _of_checkpoint(learner.best, "best")
