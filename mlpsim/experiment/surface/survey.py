@@ -56,9 +56,17 @@ class Wish(NamedTuple):
         )
 
     @property
+    def problem(self) -> tuple[object, ...]:
+        return self.run.experiment.source, self.run.problem.coding.target, self.network.sizes
+
+    @property
+    def descents(self) -> tuple[object, ...]:
+        return self.start, self.stride, self.steps
+
+    @property
     def subject(self) -> tuple[object, ...]:
         """While this stays the same, an old survey can stand in for the next."""
-        return self.run.problem.split.shape, self.run.experiment.source, self.network.sizes, *self[2:4]
+        return self.problem, self.pair, self.along_path
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +108,7 @@ def surveyed(wish: Wish, fine: bool, last: Survey | None = None, report: Report 
             survey = Survey(wish, fine, trail, terrain, path, relief, {})
     if wish.start is None:
         return survey
-    if last and last.wish[-3:] == wish[-3:]:
+    if last and last.wish.descents == wish.descents:
         return replace(survey, tracks=last.tracks)
     return replace(survey, tracks=descents(terrain, wish.start, wish.stride, wish.steps, report))
 

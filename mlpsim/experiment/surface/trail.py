@@ -1,6 +1,6 @@
 """The weights that a run has passed through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,22 +32,25 @@ class Trail:
 def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> Trail:
     """Rewinding trains again, so a run that took over `most_seconds` gives only its anchors."""
     count = min(max(_MOST_NUMBERS // sum(each.size for each in run.state.network.weights), 6), MOST_POINTS)
-    states, complete = [run.anchors[0].state], run.seconds <= most_seconds
-    if complete:
-        then = None
-        for epoch in _epochs(run.state.epoch, count):
-            report(0)
-            then = rewound(run, epoch, then)
-            states += [then.state] if then.state.epoch > states[-1].epoch else []
+    known = {anchor.state.epoch: anchor.state.latest for anchor in reversed(run.anchors)}
+    if complete := run.seconds <= most_seconds:
+        wanted = _epochs(run.state.epoch, count)
     else:
-        places = np.unique(np.linspace(0, len(run.anchors) - 1, count).round().astype(int))
-        states += [run.anchors[place].state for place in places[1:]]
-    if states[-1].network is not run.state.network:
-        states.append(run.state)
+        kept = sorted(known)
+        wanted = [kept[place] for place in np.linspace(0, len(kept) - 1, count).round().astype(int)]
+    points, then = [run.anchors[0].state.latest], None
+    for epoch in wanted:
+        report(0)
+        if (point := known.get(epoch)) is None:
+            then = rewound(run, epoch, then)
+            point = then.state.latest
+        points += [point] if point.epoch > points[-1].epoch else []
+    if points[-1].network is not run.state.network:
+        points.append(replace(run.state.latest, network=run.state.network))
     return Trail(
-        np.array([state.epoch for state in states]),
-        np.array([flat.joined(state.network.weights) for state in states]),
-        np.array([state.latest.scores.train_error for state in states]),
+        np.array([point.epoch for point in points]),
+        np.array([flat.joined(point.network.weights) for point in points]),
+        np.array([point.scores.train_error for point in points]),
         complete,
     )
 

@@ -10,6 +10,7 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.model import Model
 from mlpsim.experiment.surface.descents import KINDS
 from mlpsim.experiment.surface.pairs import Pair, Weight, most_moved
+from mlpsim.experiment.surface.survey import Wish
 from mlpsim.gui import theme
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.pages.surveyor import Surveyor
@@ -65,6 +66,7 @@ class SurfaceBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._surveyor = Surveyor(session)
+        self._seen: Wish | None = None
         self._choosers = {
             "plane": self._chooser("plane", lambda name: self._show(plane=name, descent_start=None)),
             "descent_steps": self._chooser("descent_steps", lambda name: self._show(descent_steps=name)),
@@ -102,6 +104,9 @@ class SurfaceBar(Bar):
     def refresh(self) -> None:
         frame = self.session.frame
         display, wish = frame.display, wish_of(frame)
+        seen, self._seen = self._seen, wish
+        if seen and wish.start and seen.start == wish.start and seen.problem != wish.problem:
+            self._show(descent_start=None)  # it was a place on another surface
         for key, chooser in self._choosers.items():
             if not chooser.view().isVisible():
                 chooser.offer(Display.controls()[key].choices, getattr(display, key))

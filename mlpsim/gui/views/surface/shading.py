@@ -1,4 +1,4 @@
-"""The bands' colors. An error has no sign, and paths must stand out, so they are quiet and not the weights'."""
+"""The bands' colors. They are quiet, so that paths stand out, and cannot pass for the weights'."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
