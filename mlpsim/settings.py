@@ -69,7 +69,9 @@ ANY_CASE = BeforeValidator(_lower)
 class Settings(BaseModel):
     """Frozen and validated values, each declared with a `Control`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, protected_namespaces=())
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, protected_namespaces=(), defer_build=True
+    )
 
     @classmethod
     @cache

@@ -26,7 +26,7 @@ COMMANDS = (
 )
 
 
-class _BadInput(click.ClickException):
+class BadInput(click.ClickException):
     exit_code = 2
 
 
@@ -55,7 +55,7 @@ class _Commands(click.Group):
             try:
                 return super().invoke(ctx)
             except InputError as error:
-                raise _BadInput(str(error)) from error
+                raise BadInput(str(error)) from error
 
 
 @click.group(

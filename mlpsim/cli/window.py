@@ -1,12 +1,13 @@
 """`mlpsim [PATH]`"""
 
 import difflib
+import gc
 import sys
 from pathlib import Path
 
 import click
 
-from mlpsim.cli import COMMANDS
+from mlpsim.cli import COMMANDS, BadInput
 from mlpsim.errors import InputError
 from mlpsim.gui.display import display_problem
 
@@ -15,10 +16,14 @@ from mlpsim.gui.display import display_problem
 @click.argument("paths", nargs=-1)
 def command(paths: tuple[str, ...] = ()) -> None:
     """Open the window, on a project or data if given."""
-    for path in paths:
-        _check_exists(path)
-    if problem := display_problem():
-        raise InputError(problem)
+    try:
+        for path in paths:
+            _check_exists(path)
+        if problem := display_problem():
+            raise InputError(problem)
+    except InputError as error:  # as mlpsim-window it has no group to do this
+        raise BadInput(str(error)) from error
+    gc.disable()  # the window collects on a timer, and loading it leaves next to nothing to collect
     from mlpsim.gui.application import launch
 
     sys.exit(launch(list(paths)))

@@ -17,6 +17,11 @@ from mlpsim.errors import InputError
 CMU_FACES, SPLICE = "cmu-faces", "splice"
 
 
+def cache_folder() -> Path:
+    folder = os.environ.get("MLPSIM_CACHE") or platformdirs.user_cache_dir("mlpsim", appauthor=False)
+    return Path(folder).expanduser()
+
+
 @dataclass(frozen=True)
 class Download:
     name: str
@@ -28,8 +33,7 @@ class Download:
 
     @property
     def path(self) -> Path:
-        cache = os.environ.get("MLPSIM_CACHE") or platformdirs.user_cache_dir("mlpsim", appauthor=False)
-        return Path(cache).expanduser() / self.url.rpartition("/")[2]
+        return cache_folder() / self.url.rpartition("/")[2]
 
     @property
     def cached(self) -> bool:

@@ -1,6 +1,7 @@
 """States along a run, from which any moment between them can be worked out again."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.experiment import Experiment
@@ -21,6 +22,12 @@ class Anchor:
         True  # training from here reaches the next one; False once an intervention between is lost
     )
 
+    @cached_property
+    def size(self) -> int:
+        """In bytes, roughly."""
+        remembered = sum(getattr(value, "nbytes", 0) for value in self.state.memory.values())
+        return _BYTES_A_WEIGHT * sum(weights.size for weights in self.state.network.weights) + remembered
+
     @property
     def place(self) -> tuple[int, int]:
         return self.state.epoch, self.state.position
@@ -36,9 +43,7 @@ def added(anchors: tuple[Anchor, ...], anchor: Anchor) -> tuple[Anchor, ...]:
 
 def thinned(anchors: tuple[Anchor, ...], most: int, most_bytes: int) -> tuple[Anchor, ...]:
     """The first and last stay. Of the others, those go that leave the smallest gap, interventions last."""
-    most = min(
-        most, max(most_bytes // (_BYTES_A_WEIGHT * sum(w.size for w in anchors[-1].state.network.weights)), 2)
-    )
+    most = min(most, max(most_bytes // max(anchor.size for anchor in anchors[-4:]), 2))
     kept = list(anchors)
     while len(kept) > most:
         gone = min(

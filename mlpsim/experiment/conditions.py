@@ -73,6 +73,10 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         "to plain descent and delta-bar-delta",
         lambda e, p: _rule(e) in ("momentum", "delta-bar-delta"),
     ),
+    "descent": (
+        "once annealing hands over to backpropagation",
+        lambda e, p: e.method != "anneal" or e.backprop_after is not None,
+    ),
     "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e) != "momentum"),
     "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
 }

@@ -3,27 +3,33 @@
 import gc
 import signal
 import sys
-import traceback
+from importlib.resources import files
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mlpsim.data.builtins import builtin
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.experiment.presets import FIRST_PRESET
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.session import Notice
+from mlpsim.gui.faults import FaultReporter
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
+from mlpsim.storage.first_run import first_run
 
 
-def open_window(paths: list[str]) -> Window:
+def icon() -> QIcon:
+    return QIcon(str(files("mlpsim_resources").joinpath("icon.svg")))
+
+
+def open_window(paths: list[str], run: Run | None = None) -> Window:
     """Shown on the first preset, with `paths` on their way if there are any."""
-    window = Window(Workspace(Project(new_run({}, FIRST_PRESET))))
+    window = Window(Workspace(Project(run or new_run({}, FIRST_PRESET))))
     window.session.announce_preset(FIRST_PRESET)
     window.show()
     if paths and (builtin(paths[0]) or paths[0] in DOWNLOADS):
@@ -38,10 +44,11 @@ def open_window(paths: list[str]) -> Window:
 
 def launch(paths: list[str]) -> int:
     application = QApplication(["mlpsim"])
+    application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
-        window = open_window(paths)
+        window = open_window(paths, first_run())
         _collect_garbage_here(application)
-        _report_faults_in(window)
+        sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())
         try:
             return application.exec()
@@ -59,15 +66,7 @@ def _collect_garbage_here(application: QApplication) -> None:
                 return
 
     gc.disable()
+    gc.freeze()  # what the launch made stays, and looking through it again would cost frames
     timer = QTimer(application, interval=500)
     timer.timeout.connect(collect)
     timer.start()
-
-
-def _report_faults_in(window: Window) -> None:
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        traceback.print_exception(kind, error, trace)
-        text = f"mlpsim hit a fault of its own ({kind.__name__}: {error}). Your work is still open: save it."
-        window.session.notify(Notice(text))
-
-    sys.excepthook = report

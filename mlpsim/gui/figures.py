@@ -16,7 +16,8 @@ from mlpsim.experiment.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.catalog import PAGES, view_type
+from mlpsim.gui.pages.catalog import page as page_of
+from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.gallery import Gallery
@@ -78,7 +79,7 @@ def report_figures(workspace: Workspace) -> list[Figure]:
     own.display = workspace.display
     own.show({"tab": "train", "weights": "best" if own.run.keeps_best else "current"})
     frame = replace(Frame.of(own), example=workspace.example)
-    train = PAGES["train"].arrange(frame)
+    train = page_of("train").arrange(frame)
     rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
     figures = []

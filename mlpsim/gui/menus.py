@@ -12,8 +12,9 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.presets import presets
 from mlpsim.gui.autosave import when
 from mlpsim.gui.figures import Size
+from mlpsim.gui.help import GLOSSARY, KEYS, HelpDialog
 from mlpsim.gui.views.card import Card
-from mlpsim.walkthroughs.course import course, title_of
+from mlpsim.walkthroughs.course import TOUR, course, title_of
 from mlpsim.walkthroughs.progress import standing
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Menus:
         self.walkthroughs.setToolTipsVisible(True)
         self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
         self._fill_walkthroughs()
+        self._fill_help(bar.addMenu("&Help"))
 
     def refresh(self) -> None:
         for update in self._states:
@@ -179,6 +181,12 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(window.preferences.dark == dark)
             looks.addAction(action)
+
+    def _fill_help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, "F1")
+        self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), "Ctrl+G")
+        self._add(menu, "Take the &tour", lambda: window.guide.start(course()[TOUR].path))
 
     def _fill_walkthroughs(self) -> None:
         menu, window, guide = self.walkthroughs, self._window, self._window.guide

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 from mlpsim.experiment.display import Display
 from mlpsim.gui.diagnosis_line import DiagnosisLine
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages import catalog
 from mlpsim.gui.pages.absent import AbsentView
-from mlpsim.gui.pages.catalog import PAGES
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Session
@@ -65,7 +65,7 @@ class Tabs(QWidget):
         self.diagnosis.refresh()
 
     def _present(self, frame: Frame) -> None:
-        page = PAGES[frame.display.tab]
+        page = catalog.page(frame.display.tab)
         self._show_sections(page.sections, frame.display)
         wanted = page.arrange(frame)
         self.absent.setVisible(isinstance(wanted, Absence))

@@ -81,7 +81,8 @@ def class_color(number: int) -> str:
     return CLASS_COLORS[number % len(CLASS_COLORS)]
 
 
-def apply(dark: bool, new_zoom: float) -> None:
+def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
+    """Widgets are put together much faster before the style sheet is set, so that can wait."""
     global colors, zoom
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -89,14 +90,15 @@ def apply(dark: bool, new_zoom: float) -> None:
     sheet = _style_sheet()
     if sheet == application.styleSheet():
         return
-    if not application.styleSheet():
+    if not application.styleSheet() and application.style().name() != "fusion":
         application.setStyle("Fusion")
     base = font(px(TEXT_SIZE))
     if QFontDatabase.hasFamily("Inter"):
         base.setFamily("Inter")
     application.setFont(base)
     application.setPalette(_palette())
-    application.setStyleSheet(sheet)
+    if styled:
+        application.setStyleSheet(sheet)
 
 
 def _style_sheet() -> str:

@@ -30,7 +30,7 @@ class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.preferences = Preferences.load()
-        self.set_look()
+        theme.apply(self._is_dark(), self.preferences.zoom, styled=False)
         self.session = Session(workspace, self)
         self.session.trainer.speed = self.preferences.speed
         self.guide = Guide(self.session, self.preferences)
@@ -60,6 +60,7 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.session.changed.connect(self.refresh)
         self.refresh()
+        self.set_look()
 
     def refresh(self) -> None:
         workspace = self.session.workspace
@@ -84,10 +85,7 @@ class Window(QMainWindow):
     def set_look(self, **changes: float | bool | None) -> None:
         for name, value in changes.items():
             setattr(self.preferences, name, value)
-        dark = self.preferences.dark
-        if dark is None:
-            dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme.apply(dark, self.preferences.zoom)
+        theme.apply(self._is_dark(), self.preferences.zoom)
 
     def zoom_by(self, steps: int) -> None:
         place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps
@@ -131,6 +129,10 @@ class Window(QMainWindow):
         self.session.trainer.pause()
         self.files.autosave.save()
         self.close_without_asking()
+
+    def _is_dark(self) -> bool:
+        dark = self.preferences.dark
+        return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark
 
     def _take_first_size(self) -> None:
         room = self.screen().availableSize()

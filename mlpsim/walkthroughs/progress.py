@@ -15,7 +15,7 @@ VERSION = 1
 
 
 class _Stored(BaseModel):
-    model_config = ConfigDict(ser_json_inf_nan="constants")
+    model_config = ConfigDict(ser_json_inf_nan="constants", defer_build=True)
 
 
 class Reply(_Stored):

@@ -1,5 +1,7 @@
 """A walkthrough's Markdown as HTML, with typeset formulas and the student's own numbers filled in."""
 
+from __future__ import annotations
+
 import base64
 import html
 import mimetypes
@@ -8,14 +10,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-
 from mlpsim.errors import InputError
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _BLANK = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)  # the spaces tell it from LaTeX's braces
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other link could start a program
@@ -41,6 +43,9 @@ class Formula(NamedTuple):
 
 def markdown() -> MarkdownIt:
     """Raw HTML stays text."""
+    from markdown_it import MarkdownIt  # not at every launch
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     return parser.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
