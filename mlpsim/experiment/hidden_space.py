@@ -18,7 +18,7 @@ FEWEST, MOST = 120, 400  # examples in a sample
 _WORK = 25_000_000  # examples × weights that leave time for the rest of a frame
 _GRADIENTS = 4000  # drawn for each tier
 _SUBSPACE, _ITERATIONS = 12, 4
-_CURVE_STEPS = 120
+_CURVE_STEPS = 80
 _BOUNDS = {"tanh": (-1.0, 1.0)} | dict.fromkeys(
     ("sigmoid", "gaussian", "threshold", "softmax", "winner"), (0.0, 1.0)
 )

@@ -12,6 +12,8 @@ from mlpsim.gui.views.hidden.space import SpaceView, chosen_tier
 from mlpsim.gui.views.hidden.unsuited import NoCurve
 from mlpsim.gui.widgets import STRETCH, Chooser, label, row, tip
 
+_MOST_MAPPED = 120  # units; with more, the Output view would take half of each frame
+
 
 class LayerBar(Bar):
     def __init__(self, session: Session) -> None:
@@ -48,7 +50,8 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     what = "Hidden space shows where the hidden units put the examples"
     if absence := without_hidden_units(frame, what, ("xor", "face-pose")):
         return absence
-    beside = "unit-shares" if _is_curve(frame) else "output" if frame.kind == "plane" else "examples"
+    mapped = frame.kind == "plane" and sum(frame.reading.network.sizes) <= _MOST_MAPPED
+    beside = "unit-shares" if _is_curve(frame) else "output" if mapped else "examples"
     above = {beside: 56, "space": 44} if _is_curve(frame) else {"space": 56, beside: 44}
     return Arrangement(
         f"hidden {beside}", [(60, above), (40, {"activations": 29, "gradients": 31, "error": 40})]

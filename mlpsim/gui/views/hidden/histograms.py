@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space import bounds, sample_of
@@ -65,12 +66,12 @@ class _Histograms(Canvas):
             sketch.text(QRectF(left, room.bottom() + 1, width, 14), self.label(tick), CENTER)
 
     def _draw_bars(self, sketch: Sketch, rect: QRectF, shares: Floats, edges: Floats) -> None:
-        width = rect.width() / _BINS
+        width, heights = rect.width() / _BINS, (rect.height() * shares / (shares.max() or 1)).tolist()
         sketch.line(rect.bottomLeft(), rect.bottomRight(), theme.colors.border)
         for place in np.flatnonzero(shares).tolist():
-            height = max(rect.height() * shares[place] / shares.max(), 1)
+            height = max(heights[place], 1)
             bar = QRectF(rect.left() + place * width, rect.bottom() - height, 0.86 * width, height)
-            sketch.box(bar, self.color(edges[place : place + 2].mean()))
+            sketch.painter.fillRect(bar, QColor(self.color((edges[place] + edges[place + 1]) / 2)))
 
     def _about(self, row: Histogram, rect: QRectF, shares: Floats, edges: Floats, point: QPointF) -> str:
         place = min(int((point.x() - rect.left()) / rect.width() * _BINS), _BINS - 1)
@@ -84,7 +85,8 @@ class ActivationsView(_Histograms):
         return "Activations", "over units and examples"
 
     def histograms(self) -> tuple[list[Histogram], float, float]:
-        reading, rows, ends = self.frame.reading, [], []
+        reading, rows = self.frame.reading, []
+        ends: list[float] = []
         for tier in tiers(reading):
             values = sample_of(reading).values[: max(_MOST_VALUES // len(tier.columns), 20), tier.columns]
             limits, kinds = (

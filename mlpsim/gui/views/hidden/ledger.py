@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.explaining import Terms, strongest
@@ -16,8 +17,9 @@ from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, shortened, text_width
 
 _LEAST_PITCH, _MOST_PITCH = 15, 26
-_LEAST_WIDTH, _MOST_WIDTH = 40, 190
+_LEAST_WIDTH, _MOST_WIDTH = 40, 170
 _NUMBER_WIDTH = 36
+_NUMBERED = 70  # a narrower column has bars alone
 
 
 def columns_that_fit(width: float) -> int:
@@ -50,6 +52,9 @@ class LedgerCanvas(Canvas):
 
         heads = [names[column] for column in terms.columns[units]]
         for place, column in enumerate(terms.columns[units].tolist()):
+            if place % 2 == 0:  # or a number could be read with the next column's bar
+                band = cell(0, place).united(cell(len(lines) + 2, place))
+                sketch.box(band, theme.faded(theme.colors.grid, 0.55), radius=3)
             self._draw_name(sketch, cell(0, place), heads[place], column, CENTER)
         for line, (name, source, values) in enumerate([*lines, *sums], start=1):
             rect, is_term = QRectF(room.left(), cell(line, 0).top(), margin, pitch), line <= len(lines)
@@ -58,9 +63,7 @@ class LedgerCanvas(Canvas):
                 if is_term:
                     _draw_bar(sketch, cell(line, place), value, limit)
                 else:
-                    sketch.text(
-                        cell(line, place), unit_value(value), CENTER, theme.colors.text, bold=name == "output"
-                    )
+                    _draw_sum(sketch, cell(line, place), value, bold=name == "output")
                 text = f"{name} → {heads[place]}" if is_term else f"{heads[place]}, {name}"
                 about = partial(lambda text, _: text, f"{text}: {number(value, 4)}")
                 self.spots.append(Spot((name, heads[place]), cell(line, place), about))
@@ -90,17 +93,25 @@ class LedgerCanvas(Canvas):
     ) -> None:
         chosen = column is not None and column == self.selected
         color = theme.colors.accent if chosen else theme.colors.text
-        sketch.text(rect, shortened(name, rect.width() - 1), align, color, bold=chosen)
+        sketch.text(
+            rect, name if len(name) < 5 else shortened(name, rect.width() - 1), align, color, bold=chosen
+        )
         if column is not None:
             self.spots.append(Spot(name, rect, lambda _: name, partial(self.select, column)))
 
 
 def _draw_bar(sketch: Sketch, cell: QRectF, value: float, limit: float) -> None:
-    numbered = cell.width() >= _NUMBER_WIDTH + 34
+    numbered = cell.width() >= _NUMBERED
     room = cell.adjusted(3, 0, -3 - _NUMBER_WIDTH * numbered, 0)
     zero, height = room.center().x(), min(cell.height() - 5, 12)
     bar = QRectF(zero, cell.center().y() - height / 2, room.width() / 2 * value / limit, height)
-    sketch.line(QPointF(zero, cell.top()), QPointF(zero, cell.bottom()), theme.colors.border)
-    sketch.box(bar.normalized(), scale.sign_color(value), radius=1)
+    sketch.painter.fillRect(QRectF(zero - 0.5, cell.top(), 1, cell.height()), QColor(theme.colors.border))
+    sketch.painter.fillRect(bar.normalized(), QColor(scale.sign_color(value)))
     if numbered:
         sketch.text(cell.adjusted(0, 0, -5, 0), unit_value(value), RIGHT, size=10)
+
+
+def _draw_sum(sketch: Sketch, cell: QRectF, value: float, bold: bool) -> None:
+    numbered = cell.width() >= _NUMBERED
+    room, align = (cell.adjusted(0, 0, -5, 0), RIGHT) if numbered else (cell, CENTER)
+    sketch.text(room, unit_value(value), align, theme.colors.text, bold=bold)

@@ -18,6 +18,7 @@ from mlpsim.gui.views.sketch import LEFT, Sketch, fitted, text_width
 from mlpsim.gui.views.tiles import Tiles, cell_at
 
 _MOST_CAPTIONED = 12
+_MOST_CIRCLES = 60  # more are squares, which draw several times as fast
 _COLUMN_WIDTH = 78
 
 
@@ -55,7 +56,7 @@ class ProductsView(LedgerCanvas):
             super().keyPressEvent(event)
 
     def _draw_units(self, sketch: Sketch, room: QRectF, hidden: list[Tier]) -> float:
-        """Every hidden unit as a circle to click. Returns where they end."""
+        """Every hidden unit as a mark to click. Returns where they end."""
         values, top = np.nan_to_num(np.concatenate(self.frame.values)), room.top()
         margin = text_width(hidden[-1].name) + 8
         count, width = sum(len(tier.columns) for tier in hidden), room.width() - margin
@@ -69,10 +70,13 @@ class ProductsView(LedgerCanvas):
                 rect = QRectF(
                     room.left() + margin + along * pitch, top + line * pitch, 0.85 * pitch, 0.85 * pitch
                 )
-                sketch.unit(rect, values[column], limit)
+                if count <= _MOST_CIRCLES:
+                    sketch.unit(rect, values[column], limit)
+                else:
+                    sketch.painter.fillRect(rect, scale.color(values[column], limit))
                 if column == self.selected:
-                    sketch.ring(rect, pitch)
-                about = partial(lambda text, _: text, f"{self._names[column]}: {number(values[column])}")
+                    sketch.ring(rect, pitch if count <= _MOST_CIRCLES else 2)
+                about = partial(lambda at, _: f"{self._names[at]}: {number(values[at])}", column)
                 self.spots.append(
                     Spot(("unit", self._names[column]), rect, about, partial(self.select, column))
                 )
@@ -101,9 +105,9 @@ class ProductsView(LedgerCanvas):
             if place == enlarged:
                 sketch.ring(rect)
             if below:
-                line = QRectF(rect.left() - 3, rect.bottom() + 1, rect.width() + 6, 14)
-                sketch.text(line, f"{name}: {unit_value(own.values[place])}", color=theme.colors.text)
-                sketch.text(line.translated(0, 13), f"net {unit_value(own.nets[place])}")
+                under = QRectF(rect.left() - 3, rect.bottom() + 1, rect.width() + 6, 14)
+                sketch.text(under, f"{name}: {unit_value(own.values[place])}", color=theme.colors.text)
+                sketch.text(under.translated(0, 13), f"net {unit_value(own.nets[place])}")
 
     def _draw_map(
         self, sketch: Sketch, rect: QRectF, tiles: Tiles, own: Terms, place: int, name: str

@@ -15,7 +15,7 @@ from mlpsim.gui.views.plot import Legend, curve_item, pen
 from mlpsim.gui.views.points import Points, PointsPlot
 from mlpsim.gui.views.sketch import RIGHT, Sketch
 
-_MOST_CURVES, _MOST_NAMED = 16, 8
+_MOST_CURVES, _MOST_NAMED = 12, 8
 
 
 class SharesView(PointsPlot):
@@ -63,7 +63,7 @@ class SharesView(PointsPlot):
         for item in self._curves[len(self._shown) :]:
             item.hide()
         for item, place in zip(self._curves, self._shown, strict=False):
-            width = 3 if place == self._selected else 1.4
+            width = 3 if place == self._selected else 1.4 if len(self._shown) <= _MOST_NAMED else 1
             item.setData(found.x, found.level + found.curves[place], pen=pen(theme.class_color(place), width))
             item.show()
         self._total.setData(found.x, found.total, pen=pen(theme.colors.text, 2.5))

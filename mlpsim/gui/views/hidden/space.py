@@ -16,7 +16,7 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.hidden.steady import SteadyRange
 from mlpsim.gui.views.plot import Legend
 from mlpsim.gui.views.points import MARKS, Points, PointsPlot
-from mlpsim.gui.views.sketch import LEFT, Sketch, square
+from mlpsim.gui.views.sketch import LEFT, Sketch
 from mlpsim.network.activations import ACTIVATIONS
 
 _REGION_STEPS = 90
@@ -81,7 +81,7 @@ class SpaceView(PointsPlot):
 
     def axis_names(self) -> tuple[str, str]:
         if len(self._tier.columns) > 2:
-            return f"principal plane of the {self._tier.name} units".replace("the hidden ", "hidden "), ""
+            return "the plane of the first two principal components", ""
         names = column_names(self.frame.reading)
         own = [names[column] for column in self._tier.columns]
         return own[0], own[1] if len(own) > 1 else self.target_name
@@ -117,10 +117,11 @@ class SpaceView(PointsPlot):
         super().annotate(sketch)
         if self.frame.probe:
             start, end = (self.to_canvas(x, y) for x, y in self._at[-2:])
-            sketch.line(start, end, theme.colors.accent, 1.5, dashed=True)
-            sketch.box(square(end, 9), theme.colors.accent, theme.colors.card)
+            sketch.line(start, end, theme.colors.text, 1.2, dashed=True)
+            for arm in (QPointF(5, 5), QPointF(5, -5)):  # a cross, which no class has as its mark
+                sketch.line(end - arm, end + arm, theme.colors.text, 2.5)
             side = 8 if end.x() < self.inside.right() - 50 else -48
-            sketch.text(QRectF(end.x() + side, end.y() - 7, 50, 14), "altered", LEFT, theme.colors.accent)
+            sketch.text(QRectF(end.x() + side, end.y() - 7, 50, 14), "altered", LEFT, theme.colors.text)
 
     def about_place(self, place: QPointF) -> str:
         across, up = self.axis_names()
@@ -141,7 +142,7 @@ class SpaceView(PointsPlot):
         answers = coding.answers(
             ACTIVATIONS[layer.activation].function(grid @ weights[:, :2].T + weights[:, 2])
         )
-        tints = [theme.faded(theme.class_color(i), 0.16).getRgb() for i in range(len(coding.classes))]
+        tints = [theme.faded(theme.class_color(i), 0.22).getRgb() for i in range(len(coding.classes))]
         shades = np.array(tints, np.uint8)[answers].reshape(_REGION_STEPS, _REGION_STEPS, 4)
         self.regions.setImage(shades, levels=(0, 255))
         self.regions.setRect(QRectF(across[0], up[0], across[1] - across[0], up[1] - up[0]))

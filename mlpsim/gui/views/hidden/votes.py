@@ -15,7 +15,7 @@ class VotesView(LedgerCanvas):
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame
         found = terms(frame.reading, frame.inputs, tiers(frame.reading)[-1])
-        first = next(iter(np.flatnonzero(found.columns == self.selected)), None)
+        first = next(iter(np.flatnonzero(found.columns == self.selected).tolist()), None)
         shown, room = strongest(found.values, columns_that_fit(self.area.width()), first), self.area
         if len(shown) < len(found.columns):
             room = room.adjusted(0, 0, 0, -14)
