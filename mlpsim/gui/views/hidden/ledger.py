@@ -108,10 +108,15 @@ def _draw_bar(sketch: Sketch, cell: QRectF, value: float, limit: float) -> None:
     sketch.painter.fillRect(QRectF(zero - 0.5, cell.top(), 1, cell.height()), QColor(theme.colors.border))
     sketch.painter.fillRect(bar.normalized(), QColor(scale.sign_color(value)))
     if numbered:
-        sketch.text(cell.adjusted(0, 0, -5, 0), unit_value(value), RIGHT, size=10)
+        sketch.text(cell.adjusted(0, 0, -5, 0), _short(value), RIGHT, size=10)
 
 
 def _draw_sum(sketch: Sketch, cell: QRectF, value: float, bold: bool) -> None:
     numbered = cell.width() >= _NUMBERED
     room, align = (cell.adjusted(0, 0, -5, 0), RIGHT) if numbered else (cell, CENTER)
-    sketch.text(room, unit_value(value), align, theme.colors.text, bold=bold)
+    sketch.text(room, _short(value), align, theme.colors.text, bold=bold)
+
+
+def _short(value: float) -> str:
+    """With three digits above 10 too, or a column would seem not to add up."""
+    return unit_value(value) if abs(value) < 10 else number(value)

@@ -81,7 +81,7 @@ class SpaceView(PointsPlot):
 
     def axis_names(self) -> tuple[str, str]:
         if len(self._tier.columns) > 2:
-            return "the plane of the first two principal components", ""
+            return "principal plane", ""
         names = column_names(self.frame.reading)
         own = [names[column] for column in self._tier.columns]
         return own[0], own[1] if len(own) > 1 else self.target_name
