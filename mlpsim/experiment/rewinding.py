@@ -26,10 +26,14 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
         start = anchor
         if nearer and anchor.place < (nearer.state.epoch, nearer.state.position) <= (epoch, 0):
             start = replace(anchor, state=nearer.state)
-        going = replace(
-            _at(run, start), experiment=start.experiment.updated({**_NEVER_STOPPING, "epochs": epoch})
+        going = _at(run, start)
+        lifted = (
+            {}
+            if run.method.epochs_each
+            else {**_NEVER_STOPPING, "epochs": max(epoch, start.experiment.epochs)}
         )
-        state = going.finished().state
+        going = replace(going, experiment=start.experiment.updated(lifted))
+        state = going.advanced(epoch * len(going.problem.train) - going.presented).state
         if state.epoch == epoch and _agrees(run, epoch, np.array(state.latest.scores)):
             return _at(run, replace(anchor, state=state, forced=False))
     return _at(run, min(run.anchors, key=lambda each: abs(each.state.epoch - epoch)))

@@ -47,7 +47,7 @@ def launch(paths: list[str]) -> int:
     application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
         window = open_window(paths, first_run())
-        _collect_garbage_here(application)
+        collect_garbage_here(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())
         try:
@@ -56,7 +56,7 @@ def launch(paths: list[str]) -> int:
             window.session.close()
 
 
-def _collect_garbage_here(application: QApplication) -> None:
+def collect_garbage_here(application: QApplication) -> None:
     """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
 
     def collect() -> None:

@@ -73,7 +73,7 @@ def view_svg(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
 
 
 def report_figures(workspace: Workspace) -> list[Figure]:
-    """The Train tab's views and the counts. The page sets their headings, so the pictures have none."""
+    """The Train tab's views, those of growth and a study, and the counts. The page sets their headings."""
     # The whole network, with the weights that the report scores, whatever the window is showing.
     own = Workspace(workspace.project)
     own.display = workspace.display
@@ -82,6 +82,10 @@ def report_figures(workspace: Workspace) -> list[Figure]:
     train = page_of("train").arrange(frame)
     rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
+    if own.run.method.grows and isinstance(grow := page_of("grow").arrange(frame), Arrangement):
+        sizes |= {name: NARROW for _, views in grow.rows for name in views if name not in (*sizes, "cascade")}
+    if any(study.trials for study in own.project.notebook.studies):
+        sizes |= {"sweep": NARROW, "runs-curves": NARROW}
     figures = []
     for name, size in {**sizes, "counts": WIDE}.items():
         with _hidden_view(name, own, frame, size) as view:

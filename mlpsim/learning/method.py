@@ -18,6 +18,7 @@ class Method:
 
     uses: frozenset[str] = frozenset()  # the learning settings that it reads
     defaults: Mapping[str, Any] = {}  # settings that suit it on any data, such as the split
+    epochs_each = False  # whether `epochs` is for each of several members, rather than where the run ends
     grows = False  # whether it decides the network's size, and so how long it runs
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:

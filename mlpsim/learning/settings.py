@@ -39,7 +39,7 @@ class BackpropSettings(NetworkSettings):
             "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
             Effect.LIVE,
             slider=(0.001, 3),
-            needs=("a rate",),
+            needs=("a rate", "descent"),
         ),
     ] = 0.3
     rate_gain: Annotated[
@@ -79,7 +79,7 @@ class BackpropSettings(NetworkSettings):
             "The share of the last step that is added to this one, α. Try 0 to 0.9.",
             Effect.LIVE,
             slider=(0, 0.99),
-            needs=("momentum",),
+            needs=("momentum", "descent"),
         ),
     ] = 0.3
     decay: Annotated[

@@ -146,7 +146,7 @@ def _which_weights(run: Run) -> str:
     state = run.state
     if not run.begun:
         return "With the first weights, before any training:"
-    if run.keeps_best:
+    if run.keeps_best and not run.method.epochs_each:
         return f"With the weights of epoch {state.best.epoch:,}, where the validation error was lowest:"
     if state.position:
         return f"With the last weights, {_counted(state.position, 'example')} into epoch {state.epoch + 1:,}:"
@@ -166,7 +166,8 @@ def _looks(project: Project, shown: bool) -> str:
 def _ending(run: Run) -> str:
     if not run.begun:
         return "The network has not been trained."
-    return outcome(run) or f"The run is unfinished: {run.state.epoch:,} of {run.experiment.epochs:,} epochs."
+    total = f" of {run.expected_epochs:,}" * (not run.method.grows)
+    return outcome(run) or f"The run is unfinished: {run.state.epoch:,}{total} epochs."
 
 
 def _figures(figures: Sequence[Figure]) -> str:

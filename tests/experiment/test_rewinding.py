@@ -25,7 +25,14 @@ def by_epoch(run, count):
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "mcculloch-pitts"])
 def test_any_epoch_is_exactly_the_run_that_stopped_there(method):
-    first = new_run({"source": "moons", "examples": 60, "method": method})
+    first = new_run(
+        {
+            "source": "moons",
+            "examples": 60,
+            "method": method,
+            **({"epochs": 12} if METHODS[method].epochs_each else {}),
+        }
+    )
     stops = by_epoch(first, 50)
     whole = first.advanced((len(stops) - 1) * len(first.problem.train))
     for stop in stops[::7]:

@@ -127,7 +127,8 @@ class LayersEditor(Editor):
                     Experiment.controls()["activation"].choices, experiment.activations[index]
                 )
         network = run.state.network
-        shape = "-".join(map(str, network.sizes))
+        sizes = [network.inputs, *experiment.hidden, network.sizes[-1]]
+        shape = "-".join(map(str, sizes)) + " each" * run.method.epochs_each
         weights = counted(network.weight_count, "weight")
         self.summary.say(f"{shape}, {weights}", shorter=weights)
 

@@ -120,7 +120,7 @@ class ErrorView(Plot):
                 text = run.experiment.model_copy(update=values).describe(values)
                 self.flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
         self._annotate_events(sketch)
-        if self._validated and run.state.epoch:
+        if self._validated and run.state.epoch and not run.method.epochs_each:
             x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
             sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
             self.flag(sketch, x, top, f"best: {run.state.best.epoch:,}", theme.colors.validation)

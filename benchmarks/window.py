@@ -1,0 +1,109 @@
+"""The window while it trains flat out, and under a dragging hand: xvfb-run python -m benchmarks.window"""
+
+import itertools
+import threading
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QSlider
+
+from benchmarks.onscreen import FrameCounter, faces, spin, window_on
+from mlpsim.experiment.display import Display
+from mlpsim.experiment.run import Run
+from mlpsim.gui.window import Window
+
+SECONDS = 3
+ENDLESS = {"epochs": 10**7, "noise": 0.05}  # the noise keeps the weights moving
+PAGES = [
+    {"tab": "train"},
+    {"tab": "data"},
+    *({"tab": "inside", "inside": section} for section in Display.controls()["inside"].choices),
+    {"tab": "prune"},
+    {"tab": "compare"},
+]
+
+
+class Delays(QObject):
+    """Events are posted from outside at odd moments, as a hand's are, and timed until they are handled."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.waits: list[float] = []
+        self._posted: list[float] = []
+        self._over = threading.Event()
+        self._thread = threading.Thread(target=self._post)
+        self._thread.start()
+
+    def customEvent(self, event: QEvent) -> None:
+        self.waits.append(time.perf_counter() - self._posted[len(self.waits)])
+
+    def stop(self) -> None:
+        self._over.set()
+        self._thread.join()
+
+    def _post(self) -> None:
+        while not self._over.wait(0.013):
+            self._posted.append(time.perf_counter())
+            QApplication.postEvent(self, QEvent(QEvent.Type.User))
+
+
+def epochs_a_second_alone(run: Run) -> float:
+    began = time.perf_counter()
+    while time.perf_counter() - began < 1.5:
+        run = run.advanced(10 * len(run.problem.train))
+    return run.state.epoch / (time.perf_counter() - began)
+
+
+def while_training(window: Window, frames: FrameCounter, run: Run) -> None:
+    session, alone = window.session, epochs_a_second_alone(run)
+    for page in PAGES:
+        session.workspace.start(run)
+        session.workspace.show(page)
+        session.trainer.train()
+        spin(1)
+        delays, epoch, began = Delays(), session.workspace.run.state.epoch, time.perf_counter()
+        rate = frames.rate(SECONDS)
+        speed = (session.workspace.run.state.epoch - epoch) / (time.perf_counter() - began)
+        delays.stop()
+        began = time.perf_counter()
+        session.train_or_pause()
+        session.poll()
+        QApplication.processEvents()
+        pause, late = time.perf_counter() - began, np.percentile(delays.waits, 99)
+        figures = f"{rate:.0f} | {1000 * late:.0f} ms | {1000 * pause:.0f} ms | {speed / alone:.0%}"
+        print(f"| {run.experiment.text('hidden')} | {' '.join(page.values())} | {figures} |", flush=True)
+        spin(2, lambda: session.tasks.idle)
+
+
+def under_the_hand(window: Window, frames: FrameCounter) -> None:
+    session, workspace = window.session, window.session.workspace
+    workspace.start(faces())
+    workspace.show({"tab": "train"})
+    session.trainer.train()
+    spin(10, lambda: not session.trainer.running)
+    slider, epochs = window.builder.rows["rate"].findChild(QSlider), itertools.cycle(range(99, 0, -3))
+    notches = itertools.cycle(range(slider.maximum() // 3, slider.maximum() * 2 // 3))
+    for name, move in (
+        ("Rewind", lambda: workspace.seek(next(epochs))),
+        ("What-if", lambda: slider.setValue(next(notches))),
+    ):
+        workspace.rewind(None)
+        spin(0.3)
+        before, took = frames.count, spin(SECONDS, move)
+        print(f"{name}: {(frames.count - before) / took:.0f} redraws a second")
+        spin(2, lambda: not session.under_hand.busy)
+
+
+def main() -> None:
+    with window_on(faces()) as window:
+        frames = FrameCounter(window)
+        under_the_hand(window, frames)
+        print("\n| Hidden units | Tab | Frames a second | 99% of events within | Pause | Training speed |")
+        print("|---|---|---|---|---|---|")
+        for hidden in (3, 200):
+            while_training(window, frames, faces(hidden=hidden, **ENDLESS))
+
+
+if __name__ == "__main__":
+    main()
