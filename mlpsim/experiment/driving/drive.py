@@ -1,6 +1,7 @@
 """Where the Drive tab's car is, and what has happened to it."""
 
 import copy
+import math
 from collections import deque
 from typing import Literal, NamedTuple
 
@@ -12,9 +13,8 @@ from mlpsim.network.network import Network
 
 Driver = Literal["autopilot", "you", "network"]
 
-SHOVE_METRES = 1.0
-_FARTHEST_SHOVE = 1.25  # from the center, so that a shove is never itself a departure
-_TRACK_STEP, _TRACK_POINTS = 2.0, 250
+SHOVE_METRES, SHOVE_TURN = 1.0, math.radians(6)
+_TRACK_STEP, _TRACK_POINTS = 2.5, 130
 
 
 class Trace(NamedTuple):
@@ -55,11 +55,10 @@ class Drive:
             self.track.extend(Trace(car, self.driver) for car in (*departed, trip.car))
 
     def shove(self) -> None:
-        """To the right and to the left in turn, unless there is no room on that side."""
-        offset, way = self.trip.car.offset, -1 if self.shoves % 2 else 1
-        if abs(offset + way * SHOVE_METRES) > _FARTHEST_SHOVE:
-            way = -way
-        self.trip.shove(way * SHOVE_METRES)
+        """To the far side of the lane's center, so that every shove is the same test and none a departure."""
+        offset = self.trip.car.offset
+        way = -1 if offset > 0 else 1
+        self.trip.shove(way * SHOVE_METRES - offset, way * SHOVE_TURN)
         self.shoves += 1
 
     def copy(self) -> "Drive":

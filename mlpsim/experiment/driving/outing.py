@@ -31,7 +31,7 @@ class Outing:
     """It goes on from the drive on display. `keep` hands that back, with whatever has been learned."""
 
     def __init__(self, workspace: Workspace) -> None:
-        if not can_drive(workspace.run.model()):
+        if not can_drive(workspace.reading.model):
             raise InputError("Driving needs the simulated roads. Choose the preset ALVINN.")
         self._workspace, self._kept = workspace, workspace.display.drive
         dataset = workspace.run.problem.dataset

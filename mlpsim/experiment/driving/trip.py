@@ -51,8 +51,8 @@ class Trip:
             self.departures.append(self.car)
             self.car = Car.on(self.road, self.car.along)
 
-    def shove(self, metres: float) -> None:
-        self.car = self.car.moved(metres)
+    def shove(self, metres: float, turn: float = 0) -> None:
+        self.car = self.car.moved(metres, turn)
 
     def go(self, km: float, driver: Callable[["Trip"], float], report: Report = no_report) -> Tally:
         while self.tally.km < km:

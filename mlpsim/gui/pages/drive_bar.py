@@ -36,7 +36,11 @@ class DriveBar(Bar):
         }
         self._stop = self._button("park", "Stop", chauffeur.stop, "Parks the car.", role="")
         self._shove = self._button(
-            "shove", "Shove", lambda: chauffeur.outing.shove(), "Pushes the car a metre sideways.", role=""
+            "shove",
+            "Shove",
+            lambda: chauffeur.outing.shove(),
+            "Knocks the car a metre off center and 6° askew.",
+            role="",
         )
         self._tally = Line("heading")
         self._tally.setObjectName("tally")
@@ -68,7 +72,7 @@ class DriveBar(Bar):
 
     def refresh(self) -> None:
         workspace = self.session.workspace
-        if not can_drive(workspace.run.model()):  # the window is a moment behind
+        if not can_drive(workspace.reading.model):  # the window is a moment behind
             return
         self._show_outing()
         at_wheel = self.chauffeur.driver
@@ -79,7 +83,7 @@ class DriveBar(Bar):
         self._shove.setEnabled("shove" not in workspace.locked)
         self._fast.setChecked(workspace.display.fast_forward)
         self._extra.setChecked(workspace.run.experiment.extra_views)
-        self._extra.setEnabled("extra_views" not in workspace.locked)
+        self._extra.setEnabled(not {"extra_views", "extra-views"} & workspace.locked)
         for key, chooser in self._choosers.items():
             if not chooser.view().isVisible():
                 chooser.offer(Display.controls()[key].choices, getattr(workspace.display, key))

@@ -46,7 +46,7 @@ def _hand_over(workspace: Workspace, metres: int | None) -> None:
 
 
 def _of_outing(about: str, read: Callable[[Outing], Value]) -> Measure:
-    return Measure(about, lambda w: read(Outing(w)) if can_drive(w.run.model()) else math.nan)
+    return Measure(about, lambda w: read(Outing(w)) if can_drive(w.reading.model) else math.nan)
 
 
 def _of_network(about: str, read: Callable[[Outing], float]) -> Measure:
@@ -68,7 +68,7 @@ MEASURES = {
     ),
     "shoves": _of_network("How often the car was shoved in those metres", lambda o: o.drive.shoves),
 }
-BUTTONS = ("teach", "take-wheel", "hand-over", "shove")
+BUTTONS = ("teach", "take-wheel", "hand-over", "shove", "extra-views")
 ACTIONS = {
     "teach": ActionKind(
         _up_to(_MOST_SECONDS, ENOUGH_SECONDS),

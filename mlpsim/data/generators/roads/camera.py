@@ -109,8 +109,10 @@ def _noise(road: Road, down: Pixels, across: Pixels) -> Pixels:
     """Smooth, from −1 to 1, and fixed to the ground."""
     row, column = np.floor(down), np.floor(across)
     v, u, size = down - row, across - column, len(road.texture)
-    rows, columns = row.astype(np.intp) % size, column.astype(np.intp) % size
-    below, beside, texture = (rows + 1) % size, (columns + 1) % size, road.texture
-    upper = texture[rows, columns] * (1 - u) + texture[rows, beside] * u
-    lower = texture[below, columns] * (1 - u) + texture[below, beside] * u
+    wrap, texture = size - 1, road.texture.take  # the size is a power of two, and & is far faster than %
+    rows, columns = row.astype(np.intp), column.astype(np.intp)
+    above, below = (rows & wrap) * size, (rows + 1 & wrap) * size
+    left, right = columns & wrap, columns + 1 & wrap
+    upper = texture(above + left) * (1 - u) + texture(above + right) * u
+    lower = texture(below + left) * (1 - u) + texture(below + right) * u
     return np.asarray(upper + (lower - upper) * v, np.float32)

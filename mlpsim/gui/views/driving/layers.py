@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from mlpsim.data.generators.roads.camera import SIZE
 from mlpsim.data.generators.roads.car import UNITS, unit_of
@@ -66,10 +67,11 @@ class SteeringView(RoadView):
             )
 
         floor, depth = plot.bottom() + 2, 20 / max(counts.max(), 1)
-        for unit in range(UNITS):
+        fill, blue, gray = sketch.painter.fillRect, QColor(colors.positive), QColor(colors.border)
+        for unit, (top, count) in enumerate(zip(tops.tolist(), counts.tolist(), strict=True)):
             left = unit * pitch
-            sketch.box(QRectF(left + 1, tops[unit], pitch - 2, plot.bottom() - tops[unit]), colors.positive)
-            sketch.box(QRectF(left + 1, floor, pitch - 2, depth * counts[unit]), colors.border)
+            fill(QRectF(left + 1, top, pitch - 2, plot.bottom() - top), blue)
+            fill(QRectF(left + 1, floor, pitch - 2, depth * count), gray)
             self.spots.append(Spot(unit, QRectF(left, 0, pitch, floor + 20), partial(about, unit)))
         sketch.polyline(polygon(x, hill).toList(), colors.text, 1.6)
         read = (sight.unit + 0.5) * pitch
@@ -96,7 +98,7 @@ class RoadUnitsView(RoadView):
         names = [
             (Unit(layer, place), name)
             for layer in range(len(reading.network.layers) - 1)
-            for place, name in enumerate(reading.model.unit_names(layer))
+            for place, name in enumerate(self.workspace.reading.model.unit_names(layer))
         ]
 
         def about(place: int, rect: QRectF, point: QPointF) -> str:

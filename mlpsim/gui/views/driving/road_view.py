@@ -23,10 +23,10 @@ class RoadView(Canvas):
         self.update()
 
     def draw(self, sketch: Sketch) -> None:
-        if not can_drive(self.workspace.run.model()):
-            sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
-            return
         if self._outing is None or self._outing.stale:
+            if not can_drive(self.workspace.reading.model):
+                sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
+                return
             self._outing = Outing(self.workspace)
         self._outing.follow()
         self.draw_outing(sketch, self._outing)

@@ -21,7 +21,7 @@ _LANE_HEIGHT = 52
 
 class RouteView(RoadView):
     def heading(self) -> tuple[str, str]:
-        return "Map", "blue: the network drove; ×: it left the lane"
+        return "Map", "blue: network; ×: departure"
 
     def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
         lane = QRectF(0, self.area.bottom() - _LANE_HEIGHT - 2, self.area.width() - 6, _LANE_HEIGHT)
@@ -40,7 +40,9 @@ class RouteView(RoadView):
         painter.setClipRect(room)
         line = polygon(here.x() + scale * (road.x[shown] - car.x), here.y() - scale * (road.y[shown] - car.y))
         sketch.polyline(line.toList(), theme.colors.border, 9)
-        self._draw_track(sketch, drive, lambda c: here + QPointF(c.x - car.x, car.y - c.y) * scale, room, 3)
+        self._draw_track(
+            sketch, drive, lambda c: here + QPointF(c.x - car.x, car.y - c.y) * scale, room, "map"
+        )
         painter.translate(here)
         painter.rotate(np.degrees(car.heading))
         sketch.box(QRectF(), theme.colors.text, theme.colors.card)
@@ -63,29 +65,30 @@ class RouteView(RoadView):
         about = f"The last {_BEHIND} m. The lane's left edge is at the top, and its right edge at the bottom."
         self.spots.append(Spot("lane", lane, lambda _: about))
 
+        right, middle, pace = lane.right(), lane.center().y(), lane.width() / _BEHIND
+
         def place(then: Car) -> QPointF:
             across = min(max(then.offset / LANE_WIDTH, -0.5), 0.5)
-            behind = (car.along - then.along) / _BEHIND
-            return QPointF(lane.right() - behind * lane.width(), lane.center().y() + across * lane.height())
+            return QPointF(right - (car.along - then.along) * pace, middle + across * _LANE_HEIGHT)
 
-        self._draw_track(sketch, drive, place, lane.adjusted(0, -1, 1, 1), 1)
+        self._draw_track(sketch, drive, place, lane.adjusted(0, -1, 1, 1), "lane")
         sketch.box(square(place(car), 7), theme.colors.text, radius=4)
 
     def _draw_track(
-        self, sketch: Sketch, drive: Drive, place: Callable[[Car], QPointF], room: QRectF, every: int
+        self, sketch: Sketch, drive: Drive, place: Callable[[Car], QPointF], room: QRectF, part: str
     ) -> None:
         for by_network, traces in groupby(drive.track, lambda trace: trace.driver == "network"):
             cars = [trace.car for trace in traces]
             color, width = (theme.colors.positive, 2.2) if by_network else (theme.colors.muted, 1)
-            sketch.polyline([place(car) for car in (*cars[::every], cars[-1])], color, width)
+            sketch.polyline([place(car) for car in cars], color, width)
         for car in drive.departures:
             if room.contains(point := place(car)):
                 cross = square(point, 8)
                 sketch.line(cross.topLeft(), cross.bottomRight(), theme.colors.wrong, 2)
                 sketch.line(cross.bottomLeft(), cross.topRight(), theme.colors.wrong, 2)
-                self.spots.append(_departure(car, cross, every))
+                self.spots.append(_departure(car, cross, part))
 
 
-def _departure(car: Car, cross: QRectF, part: int) -> Spot:
+def _departure(car: Car, cross: QRectF, part: str) -> Spot:
     about = f"Left the lane to the {'right' if car.offset > 0 else 'left'}, at {car.along:,.0f} m"
     return Spot(("departure", car.along, part), cross.adjusted(-3, -3, 3, 3), lambda _: about)
