@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF
 
-from mlpsim.gui.views.sketch import RIGHT, Sketch, shortened
+from mlpsim.gui.views.sketch import RIGHT, Sketch, shortened, text_width
 
 LEFT_MARGIN, BOTTOM_MARGIN = 52, 33
 
@@ -27,6 +27,7 @@ def draw_axes(
         sketch.text(QRectF(rect.left() - 64, y - 7, 60, 14), text, RIGHT)
     sketch.text(QRectF(rect.left(), rect.bottom() + 18, rect.width(), 14), shortened(names[0], rect.width()))
     sketch.painter.rotate(-90)
-    line = QRectF(-rect.bottom(), rect.left() - LEFT_MARGIN, rect.height(), 14)
+    margin = max([LEFT_MARGIN, *(text_width(text) + 20 for text in up.values())])
+    line = QRectF(-rect.bottom(), max(rect.left() - margin, 0), rect.height(), 14)
     sketch.text(line, shortened(names[1], rect.height()))
     sketch.painter.rotate(90)

@@ -43,7 +43,7 @@ class DescentsView(Canvas):
             return
         for row, (kind, track) in enumerate(tracks.items()):
             self._draw_key(sketch, 8 + _ROW * row, kind, track, survey.wish.stride)
-        rect = self.area.adjusted(LEFT_MARGIN + 8, _ROW * len(tracks) + 12, -14, -BOTTOM_MARGIN)
+        rect = self.area.adjusted(LEFT_MARGIN + 20, _ROW * len(tracks) + 12, -14, -BOTTOM_MARGIN)
         if min(rect.width(), rect.height()) >= 10:
             self._draw_curves(sketch, rect, tracks, survey.wish.steps)
 
