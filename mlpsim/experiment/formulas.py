@@ -20,9 +20,9 @@ _FUNCTIONS = {
     "sigmoid": (r"1/(1+e^{-NET_j})", "1 / (1 + exp({minus}))", r"y_j(1-y_j)", "{y} × (1 − {y})"),
     "tanh": (r"\tanh(NET_j)", "tanh({net})", r"1-y_j^2", "1 − {y}²"),
     "linear": (r"NET_j", "", "1", ""),
-    "relu": (r"\max(0,NET_j)", "max(0, {net})", r"[NET_j>0]", "1 if {net} > 0, else 0"),
+    "relu": (r"\max(0,NET_j)", "max(0, {net})", r"[NET_j>0]", "(1 if {net} > 0, else 0)"),
     "gaussian": (r"e^{-NET_j^2/2}", "exp(−{factor}² / 2)", r"-NET_j\,y_j", "−{factor} × {y}"),
-    "threshold": (r"[NET_j\geq 0]", "1 if {net} ≥ 0, else 0", "0", ""),
+    "threshold": (r"[NET_j\geq 0]", "(1 if {net} ≥ 0, else 0)", "0", ""),
     "softmax": (r"e^{NET_j}/{\sum}_k e^{NET_k}", "exp({net}) / exp({total})", "", ""),
 }
 

@@ -27,7 +27,7 @@ class SlopeView(StepsCanvas):
         noise = 1e-9 * max(trace.error, 1)  # what rounding leaves of the difference of two errors
         nudged = 0 if abs(nudged) < noise and not gradient else nudged
         rule = "∂E/∂net · x" if self.frame.display.notation == "chain" else "−δ · x"
-        rows = ((f"Backprop: {rule}", gradient), (f"Nudging w by ±{NUDGE:.5f}", nudged))
+        rows = ((f"Backprop: {rule}", gradient), ("Nudging w", nudged))
         for place, (name, value) in enumerate(rows):
             sketch.text(QRectF(0, place * _ROW, width - 78, _ROW), name, LEFT, size=12)
             sketch.text(QRectF(0, place * _ROW, width, _ROW), figure(value, 5), RIGHT, colors.text, 12, True)
@@ -35,7 +35,7 @@ class SlopeView(StepsCanvas):
         sharp = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
         verdict = "✓ They agree." if agree else "✕ They differ" + (": E has a corner here." if sharp else ".")
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, colors.text if agree else colors.wrong)
-        how = "(E(w + h) − E(w − h)) / 2h measures the slope by running forward twice, with no delta."
+        how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
         self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), lambda _: how))
         plot = self.area.adjusted(1, 3 * _ROW + 5, -1, -16)
         if plot.height() > 24:
