@@ -67,7 +67,7 @@ class Trace:
         return backprop.descend(self.network.layers[layer], gradient, self.last_steps[layer], self.descent)
 
     def place(self, layer: int, unit: int) -> int:
-        return self.network.places[layer].start + unit
+        return int(self.network.places[layer].start) + unit
 
     def feeding(self, layer: int) -> Floats:
         """The x of each of a unit's weights. The bias's is 1."""
