@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.pages.drive_bar import DriveBar
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 
@@ -43,9 +44,11 @@ def frame_rate(window: Window, button: str, seconds: float) -> float:
     """Counts the frames in which the car moved and was then painted."""
     paints, moves, view = Paints(), [], window.tabs.cards["windshield"].view
     view.installEventFilter(paints)
-    moved = window.tabs.bar.chauffeur.moved
+    bar, pressed = window.tabs.bar, window.findChild(QPushButton, button)
+    assert isinstance(bar, DriveBar)
+    assert pressed
+    moved = bar.chauffeur.moved
     link = moved.connect(lambda: moves.append(time.perf_counter()))
-    pressed = window.findChild(QPushButton, button)
     pressed.click()
     began = time.thread_time()
     wait(seconds)

@@ -96,7 +96,7 @@ class DriveBar(Bar):
         km, departures, offset = outing.drive.trip.tally
         counted = f"  {km:.2f} km · {departures} departure{'s' * (departures != 1)}"
         self._tally.say(f"{counted} · mean offset {offset:.2f} m", f"{counted} · {offset:.2f} m off")
-        for view in self.parent().findChildren(RoadView):
+        for view in self.window().findChildren(RoadView):
             view.show_outing(outing)
 
     def _choose(self, driver: Driver) -> None:

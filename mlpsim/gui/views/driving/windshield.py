@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPen
 from mlpsim.data.generators.roads.camera import SENSOR
 from mlpsim.data.generators.roads.car import LOOK_AHEAD, SHARPEST, SPEED, curvature_of
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
-from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.driving.outing import BUTTONS, Outing
 from mlpsim.gui import theme
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
@@ -36,20 +36,20 @@ class WindshieldView(RoadView):
         _draw_path(sketch, lens, curvature_of(outing.sight.unit), QPen(QColor(_NETWORK), 5))
         _draw_path(sketch, lens, outing.teacher, QPen(QColor(_WHITE), 2, Qt.PenStyle.DashLine))
         _draw_wheel(sketch, QPointF(area.right() - 40, area.bottom() - 40), drive.curvature)
-        _draw_sign(sketch, QPointF(area.center().x(), 20), _news(outing), _SHADE)
+        _draw_sign(sketch, QPointF(area.center().x(), 20), _news(outing, self.workspace.locked), _SHADE)
         if outing.moving and drive.departures and car.along - drive.departures[-1].along < _ALARM_METRES:
             sketch.box(area, edge=_ALARM, width=8)
             _draw_sign(sketch, QPointF(area.center().x(), 50), "Left the lane, and was put back", _ALARM)
 
 
-def _news(outing: Outing) -> str:
+def _news(outing: Outing, locked: frozenset[str]) -> str:
     driver, seconds = outing.drive.driver, outing.lesson_seconds
     if not outing.moving:
         if seconds >= ENOUGH_SECONDS or outing.reading.run.begun:
             return "Parked. Press Network drives."
         return "Parked. Choose a teacher, and give it half a minute."
     if driver == "network":
-        return "The network is driving. ← or → takes the wheel."
+        return "The network is driving." + " ← or → takes the wheel." * (BUTTONS["you"] not in locked)
     who = "Steer with ← and →." if driver == "you" else "The autopilot drives."
     if not outing.learning:
         return f"{who} Only backpropagation learns here."
