@@ -25,7 +25,8 @@ def best(*runs: Run) -> list[float]:
 
 def digits() -> None:
     """Both learn ReLU and softmax units by cross-entropy, with the same rate, momentum and examples."""
-    shared = {"hidden": 100, "activation": "relu", "output_activation": "softmax", "first_weights": "fan-in"}
+    shared = {"hidden": 100, "activation": "relu", "output_activation": "softmax", "first_weights": "uniform"}
+    shared["weight_range"] = [np.sqrt(6 / (784 + 100)), np.sqrt(6 / (100 + 10))]  # as scikit-learn draws them
     chosen = {"batch": 32, "rate": 0.05, "momentum": 0.9, "epochs": MNIST_EPOCHS, "split": "80/0/20"}
     run = new_run({"source": cmu.FOLDER.parent / "mnist", **shared, **chosen})
     train, test = run.problem.train, run.problem.parts["test"]
@@ -84,9 +85,8 @@ def scaling() -> None:
     for epochs in (10**6, 10**7):
         tracemalloc.start()
         run = new_run({"source": "xor", "epochs": epochs}).finished()
-        print(
-            f"After {run.state.epoch:,} epochs of XOR a run holds {tracemalloc.get_traced_memory()[0] / 2**20:.1f} MB"
-        )
+        held = tracemalloc.get_traced_memory()[0] / 2**20
+        print(f"After {run.state.epoch:,} epochs of XOR a run holds {held:.1f} MB")
         tracemalloc.stop()
 
 

@@ -14,16 +14,14 @@ def main() -> None:
     with window_on(faces(epochs=10**8, noise=0.05)) as window:
         frames = FrameCounter(window)
         window.session.trainer.train()
-        print(
-            "| Minute | Epochs | Peak memory, MB | Frames a second | Processor ms a frame |\n|---|---|---|---|---|"
-        )
+        print("Minute, epochs, peak memory in MB, frames a second, processor milliseconds a frame")
         for minute in range(1, minutes + 1):
             began, before = time.thread_time(), frames.count
             rate = frames.rate(60)
             cost = 1000 * (time.thread_time() - began) / (frames.count - before)
             memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in KB
             print(
-                f"| {minute} | {window.session.frame.run.state.epoch:,} | {memory:.0f} | {rate:.0f} | {cost:.1f} |",
+                f"{minute}, {window.session.frame.run.state.epoch}, {memory:.0f}, {rate:.0f}, {cost:.1f}",
                 flush=True,
             )
 

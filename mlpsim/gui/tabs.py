@@ -1,7 +1,8 @@
 """The tabs. Each places its page's bar and views."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabBar, QWidget
 
 from mlpsim.experiment.display import Display
 from mlpsim.gui.diagnosis_line import DiagnosisLine
@@ -12,7 +13,7 @@ from mlpsim.gui.pages.page import Absence, Arrangement, Bar
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.card import Card
-from mlpsim.gui.widgets import STRETCH, column, row
+from mlpsim.gui.widgets import column, row
 
 _MOST_ROWS = 3
 _NO_VIEWS = Arrangement("", [])
@@ -44,7 +45,9 @@ class Tabs(QWidget):
         self._rows = [self._splitter(Qt.Orientation.Horizontal) for _ in range(_MOST_ROWS)]
         for each in self._rows:
             self._page.addWidget(each)
-        self._column = column(row(self._tabs, STRETCH, self._sections), notice, on=self, spacing=8)
+        self._bars_of_tabs = row(self._tabs, self._sections, spacing=0)
+        self._bars_of_tabs.setAlignment(self._tabs, Qt.AlignmentFlag.AlignLeft)
+        self._column = column(self._bars_of_tabs, notice, on=self, spacing=8)
         self._column.addWidget(self.absent, 1)
         self._column.addWidget(self._page, 1)
         self._column.addWidget(self.diagnosis)
@@ -63,6 +66,16 @@ class Tabs(QWidget):
         if self.bar:
             self.bar.refresh()
         self.diagnosis.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_sections()
+
+    def _place_sections(self) -> None:
+        """Beside the tabs where there is room, and else below them."""
+        fits = self._tabs.sizeHint().width() + self._sections.sizeHint().width() + 26 <= self.width()
+        way, side = QBoxLayout.Direction, Qt.AlignmentFlag
+        self._bars_of_tabs.setDirection(way.LeftToRight if fits else way.TopToBottom)
+        self._bars_of_tabs.setAlignment(self._sections, side.AlignRight if fits else side.AlignLeft)
 
     def _present(self, frame: Frame) -> None:
         page = catalog.page(frame.display.tab)
@@ -92,6 +105,7 @@ class Tabs(QWidget):
                     for title in choices.values():
                         self._sections.addTab(title)
                 self._sections.setCurrentIndex(list(choices).index(getattr(display, key)))
+            self._place_sections()
 
     def _choose_section(self, index: int) -> None:
         key = self._section_key

@@ -26,7 +26,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         return state, np.empty((0, 4))
     network, count, coding = state.network, len(problem.train), problem.coding
     recipe = _recipe(settings, problem, network)
-    small = _goes_by_example(settings, problem) and not recipe.shift and SmallLayout.suits(network)
+    small = _is_plain(settings) and recipe.batch == 1 and not recipe.shift and SmallLayout.suits(network)
     layout = SmallLayout(network) if small else Layout(network)
     progress = kernels.Progress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
@@ -50,7 +50,8 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         sound = kernel_small.train_small(net, training, validation, recipe, judge, progress, pool, steps)
     else:
         net = layout.net(state)
-        sound = kernels.train(net, training, validation, recipe, adapter, judge, progress, pool, steps)
+        room = layout.room() if recipe.wide and recipe.batch > 1 else None
+        sound = kernels.train(net, training, validation, recipe, adapter, room, judge, progress, pool, steps)
 
     epoch, position, best_epoch = progress.place.tolist()
     curves = progress.scores[: epoch - state.epoch]
@@ -74,8 +75,9 @@ def _examples(part: Part, problem: Problem) -> kernels.Examples:
     return kernels.Examples(part.inputs, part.targets, classes.astype(np.int32))
 
 
-def _goes_by_example(settings: BackpropSettings, problem: Problem) -> bool:
-    return settings.batch_size(len(problem.train)) == 1 and not (settings.adaptive or settings.weight_noise)
+def _is_plain(settings: BackpropSettings) -> bool:
+    """The kernels for small and wide networks know only plain descent, without noise on the weights."""
+    return not (settings.adaptive or settings.weight_noise)
 
 
 def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> kernels.Recipe:
@@ -94,7 +96,5 @@ def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> k
         shift=shift_reach(settings, problem),
         image_width=(problem.dataset.image_size or (1, 1))[0],
         seed=settings.seed,
-        wide=_goes_by_example(settings, problem)
-        and network.is_layered
-        and network.inputs >= kernel_wide.STRIDE,
+        wide=_is_plain(settings) and network.is_layered and network.inputs >= kernel_wide.STRIDE,
     )

@@ -11,7 +11,7 @@ from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
     State,
 )
-from mlpsim.network import kernel_small, kernels
+from mlpsim.network import kernel_batches, kernel_small, kernels
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.kernels import Vector
 from mlpsim.network.lanes import WIDTH
@@ -48,6 +48,13 @@ class Layout:
             deltas=_aligned(kernels.BLOCK * width),
             width=np.uint64(width),
         )
+
+    def room(self) -> kernel_batches.Room:
+        layer, group, count = self.template.layers[0], kernel_batches.GROUP, kernel_batches.MOST_EXAMPLES
+        inputs = _aligned(count * _whole_lines(layer.fan_in + 1)).reshape(count, -1)
+        inputs[:, layer.fan_in] = 1
+        units = -(-layer.units // group) * group
+        return kernel_batches.Room(inputs, _aligned(count * units), np.uint64(units))
 
     def adapter(self, state: State, settings: BackpropSettings) -> kernels.Adapter:
         slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)

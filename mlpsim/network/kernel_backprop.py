@@ -47,7 +47,7 @@ class Recipe(NamedTuple):
     shift: int
     image_width: int
     seed: int
-    wide: bool  # whether kernel_wide.py applies
+    wide: bool  # whether kernel_wide.py applies: the first layer alone reads the inputs, and they are many
 
 
 @inlined
@@ -154,14 +154,14 @@ def backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entrop
 
 
 @inlined
-def gather(net: Net, rows: int) -> None:
+def gather(net: Net, rows: int, first_layer: int) -> None:
     """Adds δ·x, which is minus the gradient, for the first `rows` examples of the block."""
     values, deltas, total, width = net.values, net.deltas, net.gradient, net.width
     # A missing example reads the first one's row: its own may hold a stale infinity, and 0·∞ is NaN.
     second = width if rows > 1 else u64(0)
     third = u64(2) * width if rows > 2 else u64(0)
     fourth = u64(3) * width if rows > 3 else u64(0)
-    for index in range(len(net.layers)):
+    for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
         for unit in range(layer.units):
             row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
@@ -191,28 +191,33 @@ def step_weight(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay
 
 
 @inlined
+def descend_unit(
+    net: Net, recipe: Recipe, index: int, unit: u64, pushes: Vector, first: u64, size: f32, on_bias: f32
+) -> None:
+    """Pushes each of a unit's weights by `size` times its entry in `pushes`."""
+    momentum, decay, penalty = recipe.momentum, recipe.decay, f32(2) * recipe.rate * recipe.l2
+    layer, masked = net.layers[index], len(net.learns) > 0
+    row, count = layer.start + unit * layer.stride, layer.fan_in
+    if masked:  # decided outside the loop, so that each form is vectorized
+        for i in range(count):
+            step_weight(net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, True)
+    else:
+        for i in range(count):
+            step_weight(net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, False)
+    step_weight(net, row + count, size * on_bias, momentum, f32(0), f32(0), masked)
+
+
+@inlined
 def descend(net: Net, recipe: Recipe, examples: int, first_layer: int) -> None:
     """One update. A single example needs no gathered gradient: its δ·x is used as it is computed."""
-    momentum, decay, penalty = recipe.momentum, recipe.decay, f32(2) * recipe.rate * recipe.l2
-    rate = recipe.rate / f32(examples) if recipe.batch_mean else recipe.rate
-    masked, single = len(net.learns) > 0, examples == 1
+    rate, single = recipe.rate / f32(examples) if recipe.batch_mean else recipe.rate, examples == 1
     pushes = net.values if single else net.gradient
     for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
-        count = layer.fan_in
         for unit in range(layer.units):
             row = layer.start + u64(unit) * layer.stride
             size = rate * net.deltas[layer.first_unit + u64(unit)] if single else rate
-            first = layer.first_source if single else row
-            if masked:  # decided outside the loop, so that each form is vectorized
-                for i in range(count):
-                    step_weight(
-                        net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, True
-                    )
-            else:
-                for i in range(count):
-                    step_weight(
-                        net, row + u64(i), size * pushes[first + u64(i)], momentum, penalty, decay, False
-                    )
-            push = size if single else size * net.gradient[row + count]
-            step_weight(net, row + count, push, momentum, f32(0), f32(0), masked)
+            first, on_bias = (
+                (layer.first_source, f32(1)) if single else (row, net.gradient[row + layer.fan_in])
+            )
+            descend_unit(net, recipe, index, u64(unit), pushes, first, size, on_bias)

@@ -12,6 +12,7 @@ from mlpsim.network.lanes import WIDTH, Lanes, first, load, spread, store, summe
 
 STRIDE = 2 * WIDTH  # two sums at a time keep the processor busy
 PLAIN, SHRINKING, MASKED = range(3)
+Three = tuple[Lanes, Lanes, Lanes]
 
 
 @inlined
@@ -35,19 +36,37 @@ def begin(net: Net, inputs: Vector) -> None:
 
 
 @inlined
+def _plus(sums: Three, weights: Three, x: Lanes) -> Three:
+    return (
+        times_plus(weights[0], x, sums[0]),
+        times_plus(weights[1], x, sums[1]),
+        times_plus(weights[2], x, sums[2]),
+    )
+
+
+@inlined
 def begin_four(net: Net, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
-    """For scoring: the sums of a block of examples, in one pass over the weights."""
-    layer = net.layers[0]
-    for unit in range(layer.units):
-        row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
-        of_a = of_b = of_c = of_d = spread(f32(0))
+    """The sums of a block of examples, for three units at a time. Twelve sums fill the registers."""
+    layer, last = net.layers[0], net.layers[0].units - u64(1)
+    for group in range((layer.units + u64(2)) // u64(3)):
+        unit = u64(group) * u64(3)
+        units = unit, min(unit + u64(1), last), min(unit + u64(2), last)
+        rows = units[0] * layer.stride, units[1] * layer.stride, units[2] * layer.stride
+        of_a = of_b = of_c = of_d = (spread(f32(0)), spread(f32(0)), spread(f32(0)))
         for block in range(_bulk(net) // u64(WIDTH)):
             i = u64(block) * u64(WIDTH)
-            weights = load(net.weights, row + i)
-            of_a, of_b = times_plus(weights, load(a, i), of_a), times_plus(weights, load(b, i), of_b)
-            of_c, of_d = times_plus(weights, load(c, i), of_c), times_plus(weights, load(d, i), of_d)
-        for example, total in enumerate((of_a, of_b, of_c, of_d)):
-            net.nets[place + u64(example) * net.width] = first(summed(total))
+            weights = (
+                load(net.weights, rows[0] + i),
+                load(net.weights, rows[1] + i),
+                load(net.weights, rows[2] + i),
+            )
+            of_a, of_b = _plus(of_a, weights, load(a, i)), _plus(of_b, weights, load(b, i))
+            of_c, of_d = _plus(of_c, weights, load(c, i)), _plus(of_d, weights, load(d, i))
+        for example, sums in enumerate((of_a, of_b, of_c, of_d)):
+            for member in range(3):
+                net.nets[u64(example) * net.width + layer.first_unit + units[member]] = first(
+                    summed(sums[member])
+                )
 
 
 @inlined

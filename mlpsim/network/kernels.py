@@ -1,12 +1,15 @@
 """The training loop compiled by numba: it presents batches, scores each epoch and decides when to stop."""
 
+import numpy as np
 from numpy import float32 as f32
 from numpy import uint64 as u64
+from numpy.typing import NDArray
 
 from mlpsim.network import kernel_wide
 from mlpsim.network.jit import Vector, compiled, inlined
 from mlpsim.network.kernel_adaptive import Adapter, adapt
 from mlpsim.network.kernel_backprop import BLOCK, LAYER, Net, Recipe, backward, descend, forward, gather
+from mlpsim.network.kernel_batches import MOST_EXAMPLES, Room, gather_and_descend
 from mlpsim.network.kernel_epochs import Examples, Judge, Progress, all_finite, close_epoch, copy, flush_tiny
 from mlpsim.network.kernel_randomness import add_noise, arrange, copy_shifted, draw, mix
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE
@@ -24,15 +27,17 @@ def _shake(net: Net, size: f32, pool: Vector, bits: u64) -> None:
 
 
 @inlined
-def _present(net: Net, base: u64, x: Vector, recipe: Recipe, pool: Vector, epoch: int, position: int) -> None:
+def _present(
+    out: Vector, base: u64, x: Vector, recipe: Recipe, pool: Vector, epoch: int, position: int
+) -> None:
     if recipe.shift:
         bits = draw(recipe.seed, SHIFT, epoch, position)
-        copy_shifted(net.values, base, x, recipe.image_width, bits, recipe.shift)
-        x = net.values[base : base + u64(len(x))]
+        copy_shifted(out, base, x, recipe.image_width, bits, recipe.shift)
+        x = out[base : base + u64(len(x))]
     if recipe.noise:
-        add_noise(net.values, base, x, pool, draw(recipe.seed, INPUT_NOISE, epoch, position), recipe.noise)
+        add_noise(out, base, x, pool, draw(recipe.seed, INPUT_NOISE, epoch, position), recipe.noise)
     elif not recipe.shift:
-        copy(net.values, base, x)
+        copy(out, base, x)
 
 
 @inlined
@@ -57,13 +62,13 @@ def _learn_batch(
         rows = min(BLOCK, stop - first)
         for row in range(rows):
             x = data.inputs[progress.order[first + row]]
-            _present(net, u64(row) * net.width, x, recipe, pool, epoch, first + row)
+            _present(net.values, u64(row) * net.width, x, recipe, pool, epoch, first + row)
         forward(net, weights, rows, 0)
         for row in range(rows):
             targets = data.targets[progress.order[first + row]]
             backward(net, weights, u64(row) * net.width, targets, recipe.cross_entropy)
         if adapter is not None or stop - start > 1:
-            gather(net, rows)
+            gather(net, rows, 0)
     # numba compiles a kernel for each case. A test at run time would slow small networks by a third.
     if adapter is None:
         descend(net, recipe, stop - start, 0)
@@ -82,7 +87,7 @@ def _learn_wide(
         following = data.inputs[progress.order[coming]]
         if recipe.shift or recipe.noise:
             base = u64(1 + (position + 1) % 2) * net.width
-            _present(net, base, following, recipe, pool, progress.place[0], coming)
+            _present(net.values, base, following, recipe, pool, progress.place[0], coming)
             following = net.values[base : base + u64(len(following))]
         if position < start:
             kernel_wide.begin(net, following)
@@ -96,22 +101,58 @@ def _learn_wide(
 
 
 @inlined
+def _forward_wide(net: Net, x: NDArray[np.float32], first: int, rows: int) -> None:
+    """For a block of the rows of `x`. A missing example reads the last one's row."""
+    last = first + rows - 1
+    kernel_wide.begin_four(net, x[first], x[min(first + 1, last)], x[min(first + 2, last)], x[last])
+    for row in range(rows):
+        kernel_wide.finish(net, x[first + row], u64(row) * net.width)
+
+
+@inlined
+def _learn_wide_batch(
+    net: Net,
+    data: Examples,
+    recipe: Recipe,
+    room: Room,
+    pool: Vector,
+    progress: Progress,
+    start: int,
+    stop: int,
+) -> None:
+    layer, inputs = net.layers[0], room.inputs
+    for i in range(layer.units * layer.stride, u64(len(net.gradient))):
+        net.gradient[i] = 0
+    for begin in range(start, stop, MOST_EXAMPLES):
+        examples = min(MOST_EXAMPLES, stop - begin)
+        for example in range(examples):
+            x = data.inputs[progress.order[begin + example]]
+            _present(inputs[example], u64(0), x, recipe, pool, progress.place[0], begin + example)
+        for first in range(0, examples, BLOCK):
+            rows = min(BLOCK, examples - first)
+            _forward_wide(net, inputs, first, rows)
+            forward(net, net.weights, rows, 1)
+            for row in range(rows):
+                base, targets = u64(row) * net.width, data.targets[progress.order[begin + first + row]]
+                backward(net, net.weights, base, targets, recipe.cross_entropy)
+                own = base + layer.first_unit
+                copy(room.deltas, u64(first + row) * room.units, net.deltas[own : own + layer.units])
+            gather(net, rows, 1)
+        gather_and_descend(net, room, recipe, examples, begin - start, stop - start)
+    descend(net, recipe, stop - start, 1)
+
+
+@inlined
 def _score(net: Net, data: Examples, judge: Judge, wide: bool) -> tuple[float, float]:
     """Error and accuracy; NaN without examples."""
     count, outputs = data.targets.shape
     error, right = 0.0, 0.0
     for first in range(0, count, BLOCK):
         rows = min(BLOCK, count - first)
-        x, last = data.inputs, count - 1
         if wide:
-            kernel_wide.begin_four(
-                net, x[first], x[min(first + 1, last)], x[min(first + 2, last)], x[min(first + 3, last)]
-            )
-        for row in range(rows):
-            if wide:
-                kernel_wide.finish(net, x[first + row], u64(row) * net.width)
-            else:
-                copy(net.values, u64(row) * net.width, x[first + row])
+            _forward_wide(net, data.inputs, first, rows)
+        for row in range(0 if wide else rows):
+            copy(net.values, u64(row) * net.width, data.inputs[first + row])
         forward(net, net.weights, rows, int(wide))
         for row in range(rows):
             y = net.values[u64(row) * net.width + net.layers[len(net.layers) - 1].first_unit :]
@@ -132,6 +173,7 @@ def train(
     validation: Examples,
     recipe: Recipe,
     adapter: Adapter | None,
+    room: Room | None,
     judge: Judge,
     progress: Progress,
     pool: Vector,
@@ -141,13 +183,16 @@ def train(
     place, count, finished = progress.place, len(training.inputs), 0
     while steps > 0 and place[0] < judge.last_epoch:
         arrange(progress.order, recipe.shuffle, recipe.seed, place[0])
-        if adapter is None and recipe.wide:
+        if adapter is None and room is None and recipe.wide and recipe.batch == 1:
             stop = min(place[1] + steps, count)
             _learn_wide(net, training, recipe, pool, progress, place[1], stop)
             steps, place[1] = steps - (stop - place[1]), stop
         while steps > 0 and place[1] < count:
             stop = min(place[1] + recipe.batch, count)
-            _learn_batch(net, training, recipe, adapter, pool, progress, place[1], stop)
+            if room is None:
+                _learn_batch(net, training, recipe, adapter, pool, progress, place[1], stop)
+            else:
+                _learn_wide_batch(net, training, recipe, room, pool, progress, place[1], stop)
             steps -= stop - place[1]
             place[1] = stop
         if not all_finite(net.weights):

@@ -1,4 +1,4 @@
-"""Per-example training has three kernels, chosen by the network's shape. Each must be the readable engine."""
+"""Plain descent has several kernels, chosen by the network's shape. Each must be the readable engine."""
 
 from dataclasses import replace
 
@@ -12,6 +12,8 @@ SHAPES = {"small": (20, 5), "wide": (37, 9), "wide, whole strides": (48, (9, 3))
 OPTIONS = [
     {},
     {"decay": 0.002, "l2": 0.003},
+    {"batch": 11, "decay": 0.002, "noise": 0.1},
+    {"batch": 39, "batch_gradient": "sum", "rate": 0.02},
     {"noise": 0.2, "activation": "tanh", "output_activation": "tanh", "rate": 0.05},
     {"error": "cross-entropy", "momentum_form": "averaged", "shuffle": False},
 ]
@@ -19,8 +21,8 @@ OPTIONS = [
 
 def begun(shape, settings, masked):
     inputs, hidden = shape
-    examples = np.random.default_rng(3).uniform(size=(23, inputs))
-    run = start(table(examples, list("abc" * 8)[:23]), hidden=hidden, **settings)
+    examples = np.random.default_rng(3).uniform(size=(45, inputs))
+    run = start(table(examples, list("abc" * 15)), hidden=hidden, **settings)
     if not masked:
         return run
     network, random = run.state.network, np.random.default_rng(4)
