@@ -23,7 +23,7 @@ from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Answers, Model
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import defaults_for
+from mlpsim.experiment.setup import changed_run, defaults_for
 from mlpsim.learning.state import Checkpoint, State, measure
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.activations import ACTIVATIONS
@@ -114,6 +114,8 @@ def idle_settings(model: Model, chosen: Mapping[str, Any]) -> list[str]:
 
 def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
     """The model as a paused run at epoch 0 on `run`'s data, which is read again if the model needs that."""
+    if run.experiment.method != "backprop":  # the others need a record of how the network came about
+        run = changed_run(run, {"method": "backprop"}, report)
     experiment = run.experiment.updated(_describing(model))
     dataset = run.problem.dataset
     if dataset.table and model.schema:

@@ -4,7 +4,9 @@ import math
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
 
 from mlpsim.experiment import pruning
 from mlpsim.experiment.workspace import Unit
@@ -88,8 +90,12 @@ class _Maps(Canvas):
         rects = tile_rects(len(block.units), width / height, room, 14)
         named = rects[0].width() >= 44
         rects = rects if named else tile_rects(len(block.units), width / height, room, 0)
+        sheet, holes = self._shaded(block.places.reshape(-1, width))
         for row, rect in enumerate(rects):
-            self._draw_cells(sketch, rect, block.places[row].reshape(height, width), is_picture=True)
+            sketch.image(rect, sheet, QRectF(0, row * height, width, height))
+            cross_out(sketch, rect, holes[row * height : (row + 1) * height])
+            if rect.width() > 20:
+                sketch.box(rect, edge=theme.colors.border)
             if named:
                 sketch.text(QRectF(rect.left(), rect.bottom() + 1, rect.width(), 13), block.unit_names[row])
             self._add_spot(sketch, index, row, rect, (height, width))
@@ -104,7 +110,7 @@ class _Maps(Canvas):
         upright = longest <= wide or longest < 30
         foot = 13 if upright else min(0.87 * longest + 6, 0.3 * room.height(), 70)
         high = min((room.height() - foot) / rows, _LARGEST_CELL, max(2 * wide, 12))
-        if high <= 0:
+        if min(wide, high) <= 0:
             return
         rect = QRectF(0, 0, wide * columns, high * rows)
         rect.moveCenter(room.center() + QPointF(margin / 2, -foot / 2))
@@ -117,7 +123,8 @@ class _Maps(Canvas):
                     QRectF(line.left() - margin - 2, line.top(), margin - 1, high), name, RIGHT, size=10
                 )
             self._add_spot(sketch, index, row, line, (1, columns))
-        for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
+        every = max(math.ceil((longest + 2 if upright else 12) / wide - 0.05), 1)
+        for column in range(0, columns, every):
             middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
             if upright:
                 sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
@@ -127,22 +134,23 @@ class _Maps(Canvas):
                     QPointF(middle, rect.bottom() + 3), shortened(name, length, 10), length, 10
                 )
 
-    def _draw_cells(
-        self, sketch: Sketch, rect: QRectF, places: flat.Places, is_picture: bool = False
-    ) -> None:
+    def _shaded(self, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
+        """The picture of these weights, and its holes."""
         assert self.shades is not None
         connected = places != UNCONNECTED
         holes = self.holes[places] & connected
-        sketch.image(rect, scale.heatmap(self.shades[places] * connected, 1, holes))
+        return scale.heatmap(self.shades[places] * connected, 1, holes), holes
+
+    def _draw_cells(self, sketch: Sketch, rect: QRectF, places: flat.Places) -> None:
+        (picture, holes), connected = self._shaded(places), places != UNCONNECTED
+        sketch.image(rect, picture)
         cross_out(sketch, rect, holes)
         wide, high = rect.width() / places.shape[1], rect.height() / places.shape[0]
-        for row in np.flatnonzero(
-            ~connected.all(axis=1) & (not is_picture)
-        ).tolist():  # the stairs of a cascade
+        for row in np.flatnonzero(~connected.all(axis=1)).tolist():  # the stairs of a cascade
             for start, stop in np.flatnonzero(np.diff(np.r_[0, ~connected[row], 0])).reshape(-1, 2).tolist():
                 gap = QRectF(rect.left() + start * wide, rect.top() + row * high, (stop - start) * wide, high)
                 sketch.box(gap.adjusted(0, -0.5, 0.5, 0), theme.colors.card)
-        if (connected.all() or is_picture) and rect.width() > 20:
+        if connected.all() and rect.width() > 20:
             sketch.box(rect, edge=theme.colors.border)
 
     def _add_spot(self, sketch: Sketch, index: int, row: int, rect: QRectF, shape: tuple[int, int]) -> None:
