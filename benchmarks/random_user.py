@@ -248,7 +248,7 @@ class RandomUser:
             and (not isinstance(widget, QSplitterHandle | QScrollBar) or self.random.random() < 0.2)
         ]
         # Views that no control above stands for get their share of the tab too.
-        if part is self.window.tabs and self.random.random() < 3 / (3 + len(found)):
+        if part is self.window.tabs and found and self.random.random() < 3 / (3 + len(found)):
             return self._use_view()
         return self.random.choice(found)() if found else self._wait()
 
@@ -306,7 +306,7 @@ class RandomUser:
     def _use_view(self) -> Events:
         cards: list[Card] = list(self.window.tabs.cards.values())
         if not (cards and self.window.tabs.isEnabled()):
-            return self._wait()
+            return self._work_named("tab")
         view = self.random.choice(cards).view
         if hasattr(view, "viewport"):
             view = view.viewport()
@@ -413,7 +413,7 @@ class RandomUser:
         self._note("wait")
         session = self.window.session
         for turn in range(40):
-            if session.tasks.current or session.under_hand.busy or turn < 4:
+            if session.tasks.current or session.under_hand.busy or turn < 1 + 4 * session.trainer.running:
                 yield partial(time.sleep, 0.01)
 
     def _dismiss(self, window: QWidget) -> Events:
