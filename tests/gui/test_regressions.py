@@ -18,9 +18,11 @@ def test_an_opened_network_goes_on_by_backpropagation(user, tmp_path, method):
     assert user.run.begun
 
 
-def test_the_pruning_map_draws_a_column_with_a_very_short_name(user):
-    user.start(source="sine")
+def test_the_pruning_map_draws_with_no_room_beside_the_names(user):
+    user.start(source="sine", hidden=20)
     user.train_for(2)
     user.menu("Prune tab")
-    for name in user.window.tabs.cards:
-        assert user.words(name)
+    view = user.view("holes")
+    for width in range(40, 260, 3):
+        view.resize(width, 300)
+        view.grab()

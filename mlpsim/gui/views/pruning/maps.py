@@ -123,8 +123,7 @@ class _Maps(Canvas):
                     QRectF(line.left() - margin - 2, line.top(), margin - 1, high), name, RIGHT, size=10
                 )
             self._add_spot(sketch, index, row, line, (1, columns))
-        every = max(math.ceil((longest + 2 if upright else 12) / wide - 0.05), 1)
-        for column in range(0, columns, every):
+        for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
             middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
             if upright:
                 sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
