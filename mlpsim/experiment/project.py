@@ -26,6 +26,8 @@ class Project:
     test_looks: int = 0
     future: Run | None = None  # the whole run, while `run` is an earlier moment of it
     notebook: Notebook = field(default_factory=Notebook)
+    # Stays until other data makes it another project.
+    identity: object = field(default_factory=object, compare=False)
 
     @property
     def whole_run(self) -> Run:
@@ -52,7 +54,11 @@ class Project:
         ghost = Ghost(old.first_experiment, old.history) if old.state.epoch else self.ghost
         same_target = old.experiment.target == run.experiment.target
         return Project(
-            run, ghost if same_target else None, self.test_looks, notebook=self.notebook.with_run(old)
+            run,
+            ghost if same_target else None,
+            self.test_looks,
+            notebook=self.notebook.with_run(old),
+            identity=self.identity,
         )
 
     def tested(self) -> tuple["Project", Score]:

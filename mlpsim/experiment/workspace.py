@@ -88,7 +88,7 @@ class Workspace:
     @property
     def path(self) -> Path | None:
         """The project's file. Other data makes another project, which must not be saved over it unasked."""
-        return self._path if self.run.experiment.source == self._saved.run.experiment.source else None
+        return self._path if self.project.identity is self._saved.identity else None
 
     @property
     def unsaved(self) -> bool:
@@ -304,7 +304,7 @@ class Workspace:
             remember(_Edit(self.project, live))
             if live:
                 project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
-            elif project.run.experiment.source == self.run.experiment.source:  # a look cannot be taken back
+            elif project.identity is self.project.identity:  # a look cannot be taken back
                 project = replace(
                     project,
                     test_looks=max(project.test_looks, self.project.test_looks),

@@ -214,5 +214,8 @@ def test_other_data_is_not_saved_over_the_open_file(tmp_path):
     assert workspace.path == tmp_path / "xor.mlpsim"
     workspace.start(new_run({"source": "sine"}))
     assert workspace.path is None
+    workspace.start(new_run({"source": "xor"}))
+    assert workspace.path is None
+    workspace.undo()
     workspace.undo()
     assert workspace.path == tmp_path / "xor.mlpsim"

@@ -43,7 +43,7 @@ numbers = st.floats(-1e6, 1e6).map(repr) | st.sampled_from(["", "0", "1,5"])
 def plain(value):
     """Field by field rather than through the file's document, which could leave one out."""
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value) if field.compare}
     if isinstance(value, dict):
         return [(key, plain(each)) for key, each in value.items()]
     if isinstance(value, list | tuple):
