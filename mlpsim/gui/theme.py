@@ -1,10 +1,11 @@
 """Colors, font and zoom, and the style sheet made from them."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
@@ -64,6 +65,12 @@ def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
     return chosen
 
 
+@cache
+def type_of(size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    """For the views, which write hundreds of texts a frame. Shared, so never change them."""
+    return font(size, bold), QFontMetricsF(font(size, bold))
+
+
 def faded(color: str, opacity: float) -> QColor:
     result = QColor(color)
     result.setAlphaF(opacity)
@@ -96,6 +103,7 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     if QFontDatabase.hasFamily("Inter"):
         base.setFamily("Inter")
     application.setFont(base)
+    type_of.cache_clear()
     application.setPalette(_palette())
     if styled:
         application.setStyleSheet(sheet)
@@ -103,7 +111,11 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
 
 def _style_sheet() -> str:
     template = Template(files("mlpsim_resources").joinpath("style.qss").read_text(encoding="utf-8"))
-    return template.substitute(asdict(colors), **{f"px{n}": f"{px(n)}px" for n in range(1, 300)})
+    return template.substitute(
+        asdict(colors),
+        disabled=flattened(faded(colors.muted, 0.55)),
+        **{f"px{n}": f"{px(n)}px" for n in range(1, 300)},
+    )
 
 
 def _palette() -> QPalette:

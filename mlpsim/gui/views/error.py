@@ -159,9 +159,9 @@ class ErrorView(Plot):
                 sketch.line(
                     QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True
                 )
-                if x >= free:
+                if x >= free and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
                     self.flag(sketch, x - 2, y, text, muted)
-                    free = x + text_width(text) + 4
+                    free = x + text_width(text) + 9
 
     def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
         width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)

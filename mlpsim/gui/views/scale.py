@@ -18,13 +18,14 @@ def _table(colors: theme.Colors) -> list[int]:
 
 
 def _places(values: Floats, limit: float) -> NDArray[np.uint8]:
-    return np.asarray(np.clip(np.nan_to_num(values) * (127 / limit) + 127.5, 0, 254), np.uint8)
+    places = np.clip(values * (127 / limit) + 127.5, 0, 254)
+    return np.asarray(np.where(np.isnan(places), 127, places), np.uint8)
 
 
 def limit_of(values: Floats) -> float:
     """Where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
-    sizes = np.abs(values[values != 0])  # pruned weights must not pull the scale down
-    return float(min(sizes.max(), 7 * sizes.mean())) + 1e-30 if sizes.any() else 1.0
+    sizes, count = np.abs(values), np.count_nonzero(values)  # pruned weights must not pull the scale down
+    return float(min(sizes.max(), 7 * sizes.sum() / count)) + 1e-30 if count else 1.0
 
 
 def color(value: float, limit: float = 1.0) -> QColor:
@@ -63,6 +64,6 @@ def photo(pixels: Floats, size: tuple[int, int]) -> QImage:
 
 
 def _image(places: NDArray[np.uint8], table: list[int]) -> QImage:
-    colored = np.ascontiguousarray(np.array(table, np.uint32)[places])
+    colored = np.ascontiguousarray(np.array(table, np.uint32).take(places))
     height, width = places.shape
     return QImage(colored.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()

@@ -1,8 +1,10 @@
 """The few strokes that the drawn views are made of."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number, unit_value
@@ -12,15 +14,22 @@ Color = QColor | str
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+@cache
+def _on_one_line(align: Qt.AlignmentFlag) -> int:
+    """Kept, since joining Qt's flags costs more than drawing the text."""
+    return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
 
 
 def text_width(text: str, size: float = 11, bold: bool = False) -> float:
-    return QFontMetricsF(theme.font(size, bold)).horizontalAdvance(text) + 1
+    return theme.type_of(size, bold)[1].horizontalAdvance(text) + 1
 
 
 def shortened(text: str, width: float, size: float = 11) -> str:
     """Cut in the middle, since names such as "island = Dream" differ at their ends."""
-    return QFontMetricsF(theme.font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    return theme.type_of(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -63,10 +72,10 @@ class Sketch:
         size: float = 11,
         bold: bool = False,
     ) -> None:
-        self.painter.setFont(theme.font(size, bold))
+        font, metrics = theme.type_of(size, bold)
+        self.painter.setFont(font)
         self.painter.setPen(QColor(color or theme.colors.muted))
-        shown = QFontMetricsF(self.painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-        self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown)
+        self.painter.drawText(rect, _on_one_line(align), metrics.elidedText(text, _ELIDE, rect.width()))
 
     def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
         """Runs down and to the left from `start`, for labels under narrow columns."""

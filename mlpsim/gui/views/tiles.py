@@ -18,6 +18,8 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.holes import cross_out
 from mlpsim.gui.views.sketch import Sketch
 
+_NARROWEST_CURVE = 28  # below it, color alone shows a response
+
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
@@ -38,7 +40,7 @@ class Tiles:
 
     def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         _, height, width = self.values.shape
-        if height == 1 and not self.are_weights:
+        if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_CURVE:
             self._draw_curve(sketch, unit, rect)
         else:
             sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
