@@ -86,7 +86,7 @@ class Expression:
 
 def shown(value: Value) -> str:
     if isinstance(value, str):
-        return value
+        return value or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not math.isfinite(value):

@@ -151,8 +151,10 @@ class Player:
         if unfinished and (asked or fresh):
             self.hint = "Press **Train**, and let the run finish." if asked else ""
         elif asked or fresh:
-            self.hint = self.fill(self._task_hint(task, asked or task.trains_to_the_end))
-            self.record.task.hints += [self.hint] if self.hint and fresh else []
+            before, self.hint = self.hint, self.fill(self._task_hint(task, asked or task.trains_to_the_end))
+            self.record.task.hints += (
+                [self.hint] if self.hint and fresh and (task.trains or self.hint != before) else []
+            )
         self._judged = self._attempt()
 
     @property
