@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.display import VIEWS
+from mlpsim.experiment.shown import ensembles
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -107,6 +108,10 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
         raise unknown_name("view", name, VIEWS)
     if name == "output" and frame.kind != "plane":
         raise InputError("The output view needs data with one or two inputs.")
+    if name in ensembles.VIEWS and not frame.run.method.epochs_each:
+        raise InputError(f"The view '{name}' needs restarts, a committee or boosting.")
+    if name == "emphasis" and frame.run.experiment.method != "boosting":
+        raise InputError("The view 'emphasis' needs boosting.")
     if name == "heatmaps" and frame.kind == "named":
         raise InputError("Units have pictures only for images, or one or two inputs. Try the view 'weights'.")
     with _light_theme():

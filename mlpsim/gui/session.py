@@ -183,7 +183,11 @@ class Session(QObject):
         def take(run: Run) -> None:
             self._take(run)
             dataset, skipped = run.problem.dataset, len(run.problem.skipped)
-            left_out = f" {skipped:,} were skipped: the Data tab says why." if skipped else ""
+            left_out = (
+                f" {skipped:,} {'was' if skipped == 1 else 'were'} skipped: the Data tab says why."
+                if skipped
+                else ""
+            )
             self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} Press Train.")
             if then:
                 then(run)

@@ -179,7 +179,7 @@ def _coding_from(document: Document, outputs: int) -> Coding:
         mean=mean,
         spread=spread,
         numbers=names if outputs > 1 and not classes else (),
-        graded=_checked(bool, document["graded"]),
+        graded=_checked(bool, document.get("graded", False)),
     )
     fits = (
         len(coding.output_names) == outputs

@@ -26,7 +26,7 @@ def seats(state: State, problem: Problem, settings: LearningSettings) -> list[Se
     roster = Roster.of(state, settings)
     learner, count = roster.learner, len(roster.members) + bool(roster.learner)
     if settings.method == "restarts":
-        shares = np.zeros(count)
+        shares: Floats = np.zeros(count)
         if roster.members:
             shares[winner([member.kept for member in roster.members], problem)] = 1
     else:
