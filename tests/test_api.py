@@ -35,7 +35,16 @@ def test_the_samples_in_the_docs_run(tmp_path, monkeypatch):
 
 
 def test_the_public_names():
-    assert mlpsim.__all__ == ["InputError", "Prediction", "Result", "inspect", "load", "train"]
+    assert mlpsim.__all__ == [
+        "InputError",
+        "Prediction",
+        "Result",
+        "StudyResult",
+        "inspect",
+        "load",
+        "study",
+        "train",
+    ]
     assert set(mlpsim.__all__) <= set(dir(mlpsim))
     assert not hasattr(mlpsim, "fit")
 

@@ -14,6 +14,7 @@ pytest.importorskip("numba", reason="These runs take minutes on the readable eng
 SOLVED = {
     "drawn-faces": ("validation", 0.9),
     "xor": ("train", 1),
+    **dict.fromkeys(("or", "nand", "and-not", "majority"), ("train", 1)),
     "encoder": ("train", 1),
     "parity-4": ("train", 1),
     "two-spirals": ("train", 0.85),
@@ -31,9 +32,9 @@ def runs(run, seeds=5, **changes):
 
 
 def test_nothing_is_left_out():
-    """Data and presets that are made for another method are tested with that method."""
+    """Data and presets that are made for another method are tested with it, and roads by driving."""
     for_others = {each.settings["source"] for each in presets().values() if "method" in each.settings}
-    assert BUILTINS.keys() - for_others <= SOLVED.keys()
+    assert BUILTINS.keys() - for_others - {"roads"} <= SOLVED.keys()
     lessons = {"undertrained", "overtrained", "too-simple", "too-complex"}
     assert presets().keys() >= {*FACES, "xor", "encoder", *lessons}
 

@@ -114,7 +114,7 @@ def test_tab_goes_through_the_layers_in_their_place(user):
     add_layer(user)
     layer(user, 0).remove.setFocus()
     user.press("Shift+Tab")
-    assert user.window.focusWidget().text().startswith("▸ More: size")
+    assert user.window.focusWidget().accessibleName() == "Method"
     parts = ("remove", "fewer", "units", "more", "activation")
     for widget in [
         *(getattr(layer(user, i), p) for i in (0, 1) for p in parts),

@@ -78,7 +78,18 @@ ON_A_TABLE = [
     ("header", "type", "1", 1),
     ("encoding", "type", "cp1252", "cp1252"),
 ]
-TESTED_APART = {"source", "task", "pixels", "fit", "validation", "test", "images", "activation", "sheet"}
+TESTED_APART = {
+    "source",
+    "task",
+    "pixels",
+    "fit",
+    "validation",
+    "test",
+    "images",
+    "activation",
+    "sheet",
+    "extra_views",
+}
 
 
 def shown(user):
@@ -261,3 +272,10 @@ def test_units_typed_without_enter_count_when_one_is_added(user):
     user.type(line.units, 7, enter=False)
     user.click(line.more)
     assert (user.run.experiment.hidden, line.units.text()) == ((8,), "8")
+
+
+def test_extra_views_can_be_switched_off(user):
+    user.start(source="roads", examples=60)
+    assert user.run.problem.dataset.names[1].endswith("view 1")
+    user.click("extra_views")
+    assert not any("view" in name for name in user.run.problem.dataset.names)

@@ -15,8 +15,8 @@ from tests.gui.user import User
 
 {actions}
 
-def opened(paths, open_window=application.open_window):
-    window = open_window(paths)
+def opened(paths, run, open_window=application.open_window):
+    window = open_window(paths, run)
     steps, timer = act(User(window)), QTimer(window, interval=0)
 
     def go_on():

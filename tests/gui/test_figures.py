@@ -16,6 +16,7 @@ from mlpsim.gui.figures import report_figures, view_png, view_svg
 
 # The data and method for each view that refuses backprop on the moons.
 NEEDS = {
+    **dict.fromkeys(("members", "together", "emphasis"), ("moons", "boosting")),
     **dict.fromkeys(("wiring", "truth"), ("and", "mcculloch-pitts")),
     **dict.fromkeys(("line", "rule"), ("and", "perceptron")),
 }

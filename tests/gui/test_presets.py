@@ -16,7 +16,7 @@ def test_each_preset_is_a_whole_experiment(user):
         assert preset.about in user.status
         user.click("step")
         user.wait()
-        assert user.run.state.epoch == 1
+        assert user.run.state.epoch == 1 or "do not learn" in user.notice
 
 
 def test_each_builtin_can_be_picked_and_drawn(user):
