@@ -100,8 +100,7 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     if not application.styleSheet() and application.style().name() != "fusion":
         application.setStyle("Fusion")
     base = font(px(TEXT_SIZE))
-    if QFontDatabase.hasFamily("Inter"):
-        base.setFamily("Inter")
+    base.setFamily(_family())
     application.setFont(base)
     type_of.cache_clear()
     application.setPalette(_palette())
@@ -109,10 +108,15 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
         application.setStyleSheet(sheet)
 
 
+def _family() -> str:
+    return "Inter" if QFontDatabase.hasFamily("Inter") else QApplication.font().family()
+
+
 def _style_sheet() -> str:
     template = Template(files("mlpsim_resources").joinpath("style.qss").read_text(encoding="utf-8"))
     return template.substitute(
         asdict(colors),
+        family=_family(),
         disabled=flattened(faded(colors.muted, 0.55)),
         **{f"px{n}": f"{px(n)}px" for n in range(1, 300)},
     )

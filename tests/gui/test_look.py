@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
@@ -73,3 +74,7 @@ def test_the_run_bar_wraps_rather_than_cut_a_figure(user, zoom):
     below = user.find("epoch").mapTo(user.window.run_bar, QPoint()).y() > user.find("train").height()
     assert below == (zoom > 1)
     assert sum(int(word) for word in user.words("confusion") if word.isdecimal()) == 128
+
+
+def test_controls_and_drawn_views_share_one_typeface(window):
+    assert {each.font().family() for each in window.findChildren(QWidget)} == {theme.font().family()}
