@@ -14,7 +14,7 @@ from benchmarks import cmu
 from mlpsim.experiment import pace
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
-from mlpsim.gui.application import collect_garbage_here, open_window
+from mlpsim.gui.application import open_window, share_interpreter
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 
@@ -31,7 +31,7 @@ def window_on(run: Run) -> Iterator[Window]:
         os.environ["MLPSIM_CONFIG"] = home
         gc.disable()
         window = open_window([], run)
-        collect_garbage_here(application)
+        share_interpreter(application)
         window.resize(1366, 768)
         window.session.notify(None)
         window.session.trainer.speed = pace.FLAT_OUT

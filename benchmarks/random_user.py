@@ -61,7 +61,7 @@ from mlpsim.data import builtins
 from mlpsim.data.dataset import no_report
 from mlpsim.data.download import Download
 from mlpsim.gui import theme
-from mlpsim.gui.application import collect_garbage_here, open_window
+from mlpsim.gui.application import open_window, share_interpreter
 from mlpsim.gui.views.card import Card
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
@@ -527,7 +527,7 @@ def main() -> int:
             and time.monotonic() < deadline
             and (options.keep_going or not faults.counts)
         )
-        collect_garbage_here(application)
+        share_interpreter(application)
         QTimer.singleShot(0, user.tick)
         application.exec()
         os.chdir(began_in)

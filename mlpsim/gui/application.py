@@ -47,7 +47,7 @@ def launch(paths: list[str]) -> int:
     application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
         window = open_window(paths, first_run())
-        collect_garbage_here(application)
+        share_interpreter(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())
         try:
@@ -56,7 +56,13 @@ def launch(paths: list[str]) -> int:
             window.session.close()
 
 
-def collect_garbage_here(application: QApplication) -> None:
+def share_interpreter(application: QApplication) -> None:
+    """Sets Python up for a window with working threads beside it."""
+    sys.setswitchinterval(0.0005)  # at the usual 5 ms, training would mostly wait for drawing to let go
+    _collect_garbage_here(application)
+
+
+def _collect_garbage_here(application: QApplication) -> None:
     """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
 
     def collect() -> None:

@@ -33,6 +33,12 @@ class Frame:
             workspace.probe,
         )
 
+    def only_trained_since(self, earlier: "Frame") -> bool:
+        """Whether the user has changed nothing between the two."""
+        mine, theirs = ((f.display, f.example, f.unit, f.run.experiment) for f in (self, earlier))
+        same = self.problem is earlier.problem and self.probe is earlier.probe and mine == theirs
+        return same and self.run.presented >= earlier.run.presented
+
     @property
     def run(self) -> Run:
         return self.reading.run

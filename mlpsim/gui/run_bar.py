@@ -5,13 +5,14 @@ import re
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QCursor, QFontMetrics, QResizeEvent
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QToolTip, QWidget
 
 from mlpsim.experiment import pace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
+from mlpsim.gui.views.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
 
 _GAP = 22
@@ -32,8 +33,7 @@ class Figure(QWidget):
     @property
     def needed_width(self) -> int:
         title, value = self._widest
-        small, large = (QFontMetrics(theme.font(theme.px(size), size > 11)) for size in (11, 17))
-        return max(small.horizontalAdvance(title), large.horizontalAdvance(value)) + theme.px(10)
+        return int(max(text_width(title, theme.px(11)), text_width(value, theme.px(17), True))) + theme.px(10)
 
     def show_figure(self, title: str, value: str, widest: tuple[str, str] | None = None) -> None:
         """Room is kept for the `widest` title and value that the run may bring."""

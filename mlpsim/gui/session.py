@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
@@ -25,7 +25,8 @@ from mlpsim.gui.trainer import Trainer
 from mlpsim.learning.settings import MOST_EPOCHS
 from mlpsim.settings import Effect
 
-POLL_MILLISECONDS = 20
+POLL_MILLISECONDS = 15
+TRAINING_MILLISECONDS = 30  # more frames than this would only take time from the training
 
 
 class Notice(NamedTuple):
@@ -60,7 +61,7 @@ class Session(QObject):
         self._more_epochs = 0
         self._drawn = workspace.fingerprint()
         self._announced: tuple[object, ...] = ()
-        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.poll)
 
     def start(self) -> None:
@@ -82,6 +83,8 @@ class Session(QObject):
         self.attempt(self.under_hand.deliver)
         self.polled.emit()
         running = self.trainer.running  # read first, so that the last chunk is never missed
+        if (interval := TRAINING_MILLISECONDS if running else POLL_MILLISECONDS) != self._timer.interval():
+            self._timer.setInterval(interval)
         if self.workspace.fingerprint() != self._drawn:
             self._follow(self.frame.run, self.workspace.run)
             self._drawn = self.workspace.fingerprint()

@@ -1,5 +1,7 @@
 """The tabs. Each places its page's bar and views."""
 
+import time
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabBar, QWidget
@@ -15,6 +17,7 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.views.card import Card
 from mlpsim.gui.widgets import column, row
 
+CALM_SECONDS = 0.15
 _MOST_ROWS = 3
 _NO_VIEWS = Arrangement("", [])
 
@@ -63,6 +66,7 @@ class Tabs(QWidget):
         if frame is not self._frame:
             self._frame = frame
             self._present(frame)
+        self._present_cards(frame)
         if self.bar:
             self.bar.refresh()
         self.diagnosis.refresh()
@@ -90,8 +94,22 @@ class Tabs(QWidget):
         if wanted != self._arrangement:
             self._arrange(wanted)
         self._tabs.setCurrentIndex(self._names.index(frame.display.tab))
+
+    def _present_cards(self, frame: Frame) -> None:
+        """While it trains, the calm views take turns, so that no frame has to draw them all."""
+        now, waiting = time.monotonic(), []
         for card in self.cards.values():
-            card.present(frame)
+            if card.frame is frame:
+                continue
+            if self._session.trainer.running and card.can_wait_for(frame):
+                waiting.append(card)
+            else:
+                card.present(frame)
+        if waiting:
+            longest = min(waiting, key=lambda card: card.presented_at)
+            if now - longest.presented_at >= CALM_SECONDS:
+                longest.present(frame)
+            self._session.announce()
 
     def _show_sections(self, key: str, display: Display) -> None:
         self._sections.setVisible(bool(key))

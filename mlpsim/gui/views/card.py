@@ -1,5 +1,6 @@
 """A view under its title, with the display settings that belong to it."""
 
+import time
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
@@ -22,6 +23,8 @@ class Card(QFrame):
         self.setObjectName(f"{name}-view")
         self.setProperty("role", "card")
         self.name, self._workspace = name, workspace
+        self.frame: Frame | None = None
+        self.presented_at = 0.0
         self._views: dict[type[Canvas], Canvas] = {}
         self._options: dict[str, QWidget] = {}
         self.title, self.caption = label(role="heading"), Line()
@@ -32,7 +35,11 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(170, 130)
 
+    def can_wait_for(self, frame: Frame) -> bool:
+        return self.frame is not None and self.view.calm and frame.only_trained_since(self.frame)
+
     def present(self, frame: Frame) -> None:
+        self.frame, self.presented_at = frame, time.monotonic()
         kind = view_type(self.name, frame)
         if kind not in self._views:
             self._add(kind)

@@ -19,6 +19,8 @@ _LEVEL_FOOT = 16
 
 
 class ConfusionView(Canvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
         return "Confusion", "true class in rows"
 

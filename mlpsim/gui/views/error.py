@@ -18,9 +18,11 @@ _MOST_POINTS = 800
 _OPENING = 0.02  # the share of a run that may go off the top
 
 
-def thinned(x: NDArray[np.int64], y: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+def thinned(
+    x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POINTS
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The lowest and highest of each stretch, so that spikes survive."""
-    stretch = 2 * len(y) // _MOST_POINTS
+    stretch = 2 * len(y) // most
     if stretch <= 2:
         return x, y
     rows = np.nan_to_num(y[: len(y) // stretch * stretch]).reshape(-1, stretch)
@@ -45,6 +47,7 @@ class ErrorView(Plot):
         for item in self.curves.values():
             self.graph.addItem(item)
         self._off_the_top: float | None = None  # the highest error, if it is out of view
+        self._range: tuple[float, ...] = ()
 
     @property
     def run(self) -> Run:
@@ -80,14 +83,15 @@ class ErrorView(Plot):
         return [("line", colors[name], text) for name, text in names.items()]
 
     def plot(self) -> None:
-        series, colors = self._series(), self._colors()
+        series, colors, last = self._series(), self._colors(), self._last_epoch()
         heights = []
         for name, item in self.curves.items():
             item.setVisible(name in series)
             if name in series:
                 history, field = series[name]
-                x, y = thinned(history.epochs, self._height(history.curve(field)))
-                item.setSegmentedLineMode("on" if len(x) > 250 else "off")
+                pixels = self.area.width() * min(history.epochs[-1] / last, 1)
+                x, y = thinned(history.epochs, self._height(history.curve(field)), int(pixels) + 40)
+                item.setSegmentedLineMode("on" if len(x) > 100 else "off")
                 item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
                 heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
         low, high = min(np.nanmin(y) for _, y in heights), max(np.nanmax(y) for _, y in heights)
@@ -100,8 +104,10 @@ class ErrorView(Plot):
             low, high = -0.008 * top, top  # a curve along zero keeps its whole width
         if self.left.logMode != self._log:
             self.left.logMode = self._log
-        self.graph.setRange(xRange=(0, self._last_epoch()), yRange=(low, high), padding=0)
-        self.bottom.setTickSpacing(*((1, 1) if self._last_epoch() < 8 else ()))
+        if self._range != (last, low, high):  # setting it has both axes laid out again
+            self._range = last, low, high
+            self.graph.setRange(xRange=(0, last), yRange=(low, high), padding=0)
+            self.bottom.setTickSpacing(*((1, 1) if last < 8 else ()))
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside

@@ -14,6 +14,7 @@ from mlpsim.gui.views.sketch import Sketch
 
 
 class Gallery(Canvas):
+    calm = True
     header_height = 0  # above each column, and not scrolled
     footer_height = 0
 

@@ -1,6 +1,7 @@
 """The network diagram, with the selected example running through it."""
 
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -134,15 +135,9 @@ class NetworkView(Canvas):
         frame, dataset = self.frame, self.frame.problem.dataset
         assert dataset.image_size
         pixels = frame.inputs.reshape(dataset.image_size[::-1])
-        for cell in fed:
-            if cell.left() == fed[0].left():
-                start = QPointF(rect.right(), rect.center().y())
-                sketch.line(
-                    start,
-                    QPointF(cell.left(), cell.center().y()),
-                    theme.colors.border,
-                    2 if len(fed) < 9 else 1,
-                )
+        start, left = QPointF(rect.right(), rect.center().y()), fed[0].left()
+        for cell in takewhile(lambda cell: cell.left() == left, fed):
+            sketch.line(start, QPointF(left, cell.center().y()), theme.colors.border, 1 + (len(fed) < 9))
         sketch.image(rect, scale.photo(pixels, dataset.image_size))
         rows = np.flatnonzero(frame.problem.split == frame.problem.split[frame.example])
         place = (
@@ -195,10 +190,10 @@ class NetworkView(Canvas):
             text = about_unit(frame, Unit(layer, index))
             return f"{text}\n{tiles.about(index, cells[index], point)}" if tiles else text
 
+        if tiles:
+            tiles.draw_all(sketch, cells)
         for index, rect in enumerate(cells):
-            if tiles:
-                tiles.draw(sketch, index, rect)
-            else:
+            if not tiles:
                 sketch.unit(rect, values[index], limit)
             if named:
                 sketch.text(QRectF(rect.left() - 44, rect.top() - 1, 40, 13), names[index], RIGHT)

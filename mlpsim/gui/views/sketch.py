@@ -1,6 +1,7 @@
 """The few strokes that the drawn views are made of."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,7 +15,7 @@ Color = QColor | str
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
-_ELIDE = Qt.TextElideMode.ElideRight
+_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 
 
 @cache
@@ -23,6 +24,12 @@ def _on_one_line(align: Qt.AlignmentFlag) -> int:
     return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
 
 
+@lru_cache(4096)
+def _elided(text: str, width: float, size: float, bold: bool) -> str:
+    return theme.type_of(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(4096)
 def text_width(text: str, size: float = 11, bold: bool = False) -> float:
     return theme.type_of(size, bold)[1].horizontalAdvance(text) + 1
 
@@ -72,10 +79,9 @@ class Sketch:
         size: float = 11,
         bold: bool = False,
     ) -> None:
-        font, metrics = theme.type_of(size, bold)
-        self.painter.setFont(font)
+        self.painter.setFont(theme.type_of(size, bold)[0])
         self.painter.setPen(QColor(color or theme.colors.muted))
-        self.painter.drawText(rect, _on_one_line(align), metrics.elidedText(text, _ELIDE, rect.width()))
+        self.painter.drawText(rect, _on_one_line(align), _elided(text, rect.width(), size, bold))
 
     def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
         """Runs down and to the left from `start`, for labels under narrow columns."""
@@ -117,10 +123,17 @@ class Sketch:
 
     def image(self, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False) -> None:
         part = part or QRectF(image.rect())
-        self.painter.setRenderHint(
-            QPainter.RenderHint.SmoothPixmapTransform, smooth or rect.width() < part.width()
-        )
+        self.painter.setRenderHint(_SMOOTH, smooth or rect.width() < part.width())
         self.painter.drawImage(rect, image, part)
+
+    def images(self, rects: Sequence[QRectF], sheet: QImage) -> None:
+        """The pictures that are stacked in `sheet`, each in its rectangle. All are of one size."""
+        part, draw = QRectF(0, 0, sheet.width(), sheet.height() / len(rects)), self.painter.drawImage
+        self.painter.setRenderHint(_SMOOTH, rects[0].width() < part.width())
+        height = part.height()
+        for rect in rects:
+            draw(rect, sheet, part)
+            part.translate(0, height)
 
     def ring(self, rect: QRectF, radius: float = 3) -> None:
         """Marks what is selected."""

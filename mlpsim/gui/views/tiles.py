@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.holes import cross_out
 from mlpsim.gui.views.sketch import Sketch
 
-_NARROWEST_CURVE = 28  # below it, color alone shows a response
+_NARROWEST_DETAILED = 28  # below it, a tile is color alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Tiles:
 
     def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         _, height, width = self.values.shape
-        if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_CURVE:
+        if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_DETAILED:
             self._draw_curve(sketch, unit, rect)
         else:
             sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
@@ -48,8 +48,15 @@ class Tiles:
             cross_out(sketch, rect, self.holes[unit])
         elif self.are_weights and rect.width() > 70 and not self.values[unit].any():
             sketch.paragraph(rect.adjusted(6, 0, -6, 0), "all zero until it learns")
-        if rect.width() > 20:
+        if rect.width() >= _NARROWEST_DETAILED:
             sketch.box(rect, edge=theme.colors.border)
+
+    def draw_all(self, sketch: Sketch, rects: list[QRectF]) -> None:
+        if rects[0].width() < _NARROWEST_DETAILED:
+            sketch.images(rects, self._sheet)
+        else:
+            for unit, rect in enumerate(rects):
+                self.draw(sketch, unit, rect)
 
     def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
         row, column = cell_at(rect, point, self.values.shape[1:])
@@ -100,6 +107,7 @@ class Grid:
     pitch: float  # from one row to the next
 
     @classmethod
+    @lru_cache(64)
     def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "Grid":
         """One column while that stays readable, since links can then reach each; else the largest cells."""
 

@@ -33,6 +33,8 @@ class Line(NamedTuple):
 
 
 class _Curves(Plot):
+    calm = True
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.lines: list[Line] = []

@@ -48,6 +48,7 @@ def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
 class _Maps(Canvas):
     """Subclasses fill in a shade from −1 to 1 for each weight, and which are holes."""
 
+    calm = True
     shades: Floats | None = None
     holes: flat.Mask
 

@@ -38,6 +38,7 @@ class Entry(NamedTuple):
 
 class RankingView(Canvas):
     options = ("ranked",)
+    calm = True
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
