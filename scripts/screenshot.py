@@ -1,6 +1,6 @@
-"""Writes the README's picture: the real window, after training Face pose on the synthetic drawn faces.
+"""Writes the README's animation: the real window, learning Face pose on the synthetic drawn faces.
 
-Usage: python scripts/screenshot.py [OUT.png]. It needs no display.
+Usage: python scripts/screenshot.py [OUT.gif]. It needs no display.
 """
 
 import argparse
@@ -12,16 +12,19 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from mlpsim.experiment import pace
 from mlpsim.gui.application import open_window
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "workbench.png"
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "learning.gif"
 SIZE = (1366, 768)
 MOST_SECONDS = 180  # the first run compiles the kernel
+EPOCHS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40, 50, 60, 72, 85, 100)
+FIRST_MILLISECONDS, MILLISECONDS, LAST_MILLISECONDS = 800, 280, 2500
+MOST_BYTES = 1_500_000
 
 
 def wait_until(window: Window, done: Callable[[], bool]) -> None:
@@ -35,16 +38,36 @@ def wait_until(window: Window, done: Callable[[], bool]) -> None:
     QApplication.processEvents()
 
 
-def train(window: Window) -> None:
+def film(window: Window) -> list[Image.Image]:
+    """A picture at each of EPOCHS, which Step reaches exactly however fast the machine is."""
     session = window.session
     if not session.workspace.run.problem.dataset.synthetic:
         sys.exit("The window opened on real photos, which must not appear in the picture.")
-    usual_speed, session.trainer.speed = session.trainer.speed, pace.FLAT_OUT
-    window.findChild(QPushButton, "train").click()
-    wait_until(window, lambda: not session.trainer.running)
-    session.trainer.speed = usual_speed
-    if session.workspace.run.stop_reason != "epochs":
-        sys.exit(f"Training did not finish. The window says: {session.status}")
+    session.notify(None)  # the welcome line
+    frames = []
+    for epoch in range(EPOCHS[-1] + 1):
+        if epoch:
+            window.findChild(QPushButton, "step").click()
+        wait_until(window, lambda epoch=epoch: session.frame.run.state.epoch == epoch)
+        if epoch in EPOCHS:
+            wait_until(window, lambda: not session.trainer.running)
+            frames.append(ImageQt.fromqpixmap(window.grab()).convert("RGB"))
+    return frames
+
+
+def write_gif(frames: list[Image.Image], out: Path) -> None:
+    """All frames share one palette, so that each need only store the pixels that changed."""
+    width, height = frames[0].size
+    samples = frames[:: len(frames) // 4]
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for place, frame in enumerate(samples):
+        sheet.paste(frame, (0, height * place))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [FIRST_MILLISECONDS, *[MILLISECONDS] * (len(rest) - 1), LAST_MILLISECONDS]
+    first.save(out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    if out.stat().st_size > MOST_BYTES:
+        sys.exit(f"{out} has {out.stat().st_size:,} bytes, over {MOST_BYTES:,}. Take fewer EPOCHS.")
 
 
 def main() -> None:
@@ -62,12 +85,11 @@ def main() -> None:
         try:
             window.set_look(dark=False)
             window.resize(*SIZE)
-            train(window)
-            if not window.grab().save(str(out)):
-                sys.exit(f"{out} cannot be written.")
+            frames = film(window)
         finally:
             window.close_without_asking()
             application.quit()
+    write_gif(frames, out)
     print(f"Wrote {out}")
 
 
