@@ -17,7 +17,7 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.views.card import Card
 from mlpsim.gui.widgets import column, row
 
-CALM_SECONDS = 0.15
+CALM_SECONDS = 0.2
 _MOST_ROWS = 3
 _NO_VIEWS = Arrangement("", [])
 
