@@ -20,6 +20,9 @@ def test_a_saved_study_reaches_the_report(run, tmp_path):
     assert "<td>hidden 2</td>" in (tmp_path / "study.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("line", "message"), [("--vary hidden", "no '='"), ("-o out.txt", "is neither")])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("--vary hidden", "no '='"), ("-o out.txt", "is neither"), ("--vary data_seed=0,1", "one test set")],
+)
 def test_bad_input_is_named(run, line, message):
-    assert message in run(f"study xor {line}", 2).stderr
+    assert message in run(f"study moons {line}", 2).stderr

@@ -1,4 +1,5 @@
 import csv
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,12 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import mlpsim
 from mlpsim.data.folds import NO_FOLD, fold_problem, folds_of, grouped_folds, stratified_folds
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.statistics import compare, verdict
+from mlpsim.experiment.studies.study import Plan, Study, Trial
+from mlpsim.experiment.studies.summary import table
 from mlpsim.learning.methods import METHODS
 from mlpsim.storage.project_file import open_project
 
@@ -120,3 +125,70 @@ def test_the_test_labels_change_no_weight_and_no_choice(method):
     ]
     assert ends[0].score("test").accuracy == pytest.approx(1 - ends[1].score("test").accuracy)
     np.testing.assert_equal(*([end.final_network.weights, end.history.scores, end.features] for end in ends))
+
+
+def scored(*rows, stop_reason="epochs"):
+    """A study whose runs have these validation errors. Those above 100 ended for `stop_reason`."""
+    plan = Plan.of(Experiment(), {"hidden": [1, 2]}, seeds=3)
+    trials = [
+        Trial(row, 0, seed, np.full(4, error), None, stop_reason if error > 100 else "epochs", 0)
+        for row, errors in enumerate(rows)
+        for seed, error in enumerate(errors)
+    ]
+    return Study(plan, tuple(trials))
+
+
+@pytest.mark.parametrize(
+    ("study", "said"),
+    [
+        (scored([0.5] * 3, [0.25] * 3), "The runs of a and b did not vary"),
+        (scored([0.1, 0.2, 0.3], [0.2, 0.3, 0.4]), "differed by the same amount"),  # but for rounding
+        (scored([0.1, 0.2, 0.3], [0.1, 0.2, 0.3]), "scored the same"),
+        (scored([0.1, 0.2, 0.3], [0.3, 1e9, 1e4], stop_reason="diverged"), "B diverged in 2 of 3 runs"),
+        (scored([0.1, 0.2], [0.3]), "Let the study go on"),
+        (scored([0.1], []), "Let the study go on"),
+    ],
+)
+def test_no_p_value_is_given_where_a_test_would_mislead(study, said):
+    found = compare(study, 0, 1, "error")
+    assert (found.p_value, found.interval) == (None, None)
+    assert said in verdict(found, "a", "b")
+    assert found.untested in [line[-1] for line in table(study)] or not found.pairs
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        {"split": ["60/20/20", "80/10/10"]},
+        {"data_seed": [0, 1]},
+        {"group_by": ["nothing", "person"]},
+        {"target": ["pose", "eyes"]},
+    ],
+)
+def test_no_row_may_use_the_test_examples_of_another(vary):
+    with pytest.raises(mlpsim.InputError, match="must share one test set"):
+        mlpsim.study("drawn-faces", vary=vary, examples=80, size="8x8")
+
+
+def test_without_a_test_set_the_split_may_vary_with_a_warning():
+    with pytest.warns(UserWarning, match="scored on different examples"):
+        mlpsim.study("moons", vary={"split": ["80/20/0", "50/50/0"]}, split="80/20/0", **SMALL)
+
+
+@pytest.mark.parametrize("method", ["backprop", "c2fs"])
+def test_a_method_with_a_split_of_its_own_keeps_the_held_out_examples(method):
+    run = new_run({"source": "moons", "method": method})
+    job = Job(Study(Plan.of(run.experiment, {"method": ["backprop", "c2fs"]})), run)
+    for first, part in itertools.product(job._firsts, ("validation", "test")):
+        assert np.array_equal(first.problem.parts[part].rows, run.problem.parts[part].rows)
+    assert [len(part) for part in job._firsts[1].problem.parts.values()] == [120, 60, 60, 60]
+
+
+def test_a_name_tells_grouped_studies_from_stratified_ones():
+    bases = [Experiment(), Experiment(group_by="person")]
+    assert [Plan.of(base, {}, folds).describe() for folds in (5, 0) for base in bases] == [
+        "5 folds",
+        "5 folds by person",
+        "One run",
+        "One run, split by person",
+    ]

@@ -54,6 +54,12 @@ def run_study(user):
     return finish(user)
 
 
+def difference(user, *rows):
+    for row in rows:
+        user.click_spot("study-rows", row)
+    return " ".join(user.words("difference"))
+
+
 def begin_held(user):
     user.click("run-study")
     user.wait_until(lambda: len(latest(user).trials) == 6)
@@ -87,6 +93,23 @@ def test_one_click_leads_to_a_choice_and_then_to_the_test_set(user, tmp_path):
     assert not user.workspace.project.notebook.studies
     user.click(user.window.notice.cure)
     assert latest(user) is study
+
+
+@pytest.mark.parametrize(
+    ("settings", "rates", "said"),
+    [
+        ({"source": "sine"}, "0.01, 3", "Rate 3 diverged in 5 of 5 runs."),
+        ({"source": "and", "method": "hebb"}, "0.01, 0.1", "did not vary"),
+    ],
+)
+def test_runs_that_diverge_or_do_not_vary_are_named_and_not_tested(user, settings, rates, said):
+    user.start(epochs=5, **settings)
+    user.choose("show-vary", "rate")
+    user.type("show-vary_values", rates)
+    run_study(user)
+    words = difference(user, 0, 1)
+    assert said in words
+    assert "interval" not in words
 
 
 def test_bad_entries_are_refused_in_place_and_the_keyboard_does_the_rest(user):
@@ -147,6 +170,7 @@ def test_a_study_goes_on_behind_other_work_and_can_be_cancelled_saved_and_resume
         user.menu("Save project")
     user.click("run-study")  # which now says Cancel
     assert not finish(user).complete
+    assert "Let the study go on" in difference(user, 0, 1)
 
     user.workspace.open(open_project(tmp_path / "half.mlpsim"))
     user.settle()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import Executor, Future, wait
 from functools import cache
 
@@ -14,6 +15,7 @@ from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.outcome import check_learns
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.studies.sealing import check_sealed, scored_alike, with_selection_set
 from mlpsim.experiment.studies.study import Plan, Study, Trial
 from mlpsim.learning.state import measure
 
@@ -23,9 +25,30 @@ _SMALL_FOLD = 30
 
 def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
     """The row's settings as a new run, on the open data. Defaults follow a varied method or target."""
-    base = changed_run(open_run, plan.base.differences(open_run.experiment), report)
-    run = changed_run(base, plan.rows[row], report)
+    return _varied(_base_run(plan, open_run, report), plan.rows[row], report)
+
+
+def _base_run(plan: Plan, open_run: Run, report: Report = no_report) -> Run:
+    run = open_run
+    for _ in range(2):  # other defaults follow a change of method or target, and are then put back
+        run = changed_run(run, plan.base.differences(run.experiment), report)
+    return run
+
+
+def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
+    """A split of four shares suits every method, so it stays, and with it the test set."""
+    kept = {"split": base.experiment.split} if len(base.experiment.split) == 4 else {}
+    run = changed_run(base, {**kept, **settings}, report)
     return Run.start(run.experiment, run.problem)
+
+
+def _first_run(base: Run, settings: Mapping[str, str]) -> Run:
+    run = _varied(base, settings)
+    if "split" not in settings and len(run.experiment.split) > len(base.experiment.split):
+        run = with_selection_set(base, run)
+    check_learns(run)
+    check_sealed(base, run, list(settings))
+    return run
 
 
 class Job:
@@ -37,12 +60,11 @@ class Job:
     def __init__(self, study: Study, open_run: Run, report: Report = no_report) -> None:
         """It does the runs that `study` lacks."""
         plan = self._plan = study.plan
-        self._firsts = []
+        base, self._firsts = _base_run(plan, open_run), []
         for row, settings in enumerate(plan.rows):
             report(row / len(plan.rows))
             try:
-                self._firsts.append(row_run(plan, row, open_run))
-                check_learns(self._firsts[-1])
+                self._firsts.append(_first_run(base, settings))
             except InputError as error:
                 named = ", ".join(f"{key} {value}" for key, value in settings.items())
                 raise InputError(f"With {named}: {error}" if named else str(error)) from error
@@ -117,6 +139,8 @@ class Job:
             notes.append(
                 "There are no validation examples, so these are training scores. Folds would hold some out."
             )
+        if not self._plan.folds and not scored_alike(self._firsts):
+            notes.append("The rows are scored on different examples, which makes part of their differences.")
         return tuple(notes)
 
     def _try(self, row: int, fold: int, seed: int) -> None:
@@ -124,7 +148,7 @@ class Job:
             if self._cancelled.is_set():
                 raise Cancelled
 
-        first, began = self._firsts[row], time.perf_counter()
+        first = self._firsts[row]
         experiment, problem = first.experiment.updated({"seed": seed}), first.problem
         try:
             if self._plan.folds:
@@ -139,7 +163,7 @@ class Job:
             scores = np.array(measure(run.final_network, run.problem))
             if self._plan.folds and (score := run.score("test")):
                 scores[2:] = score.error, np.nan if score.accuracy is None else score.accuracy
-        history, seconds = run.history.thinned(_CURVE_POINTS), time.perf_counter() - began
+        history = run.history.thinned(_CURVE_POINTS)
         self._trials[self._order[row, fold, seed]] = Trial(
-            row, fold, seed, scores, history, run.stop_reason or "", seconds
+            row, fold, seed, scores, history, run.stop_reason or "", run.seconds
         )

@@ -75,8 +75,11 @@ class Plan:
 
     def describe(self) -> str:
         parts = [" × ".join(self.base.controls()[key].label for key, _ in self.vary)]
-        parts += [f"{self.folds} folds" * bool(self.folds), f"{self.seeds} seeds" * (self.seeds > 1)]
-        return ", ".join(filter(None, parts)) or "One run"
+        group = None if "group_by" in dict(self.vary) else self.base.group_by
+        parts += [f"{self.folds} folds" + f" by {group}" * bool(group)] * bool(self.folds)
+        parts += [f"{self.seeds} seeds"] * (self.seeds > 1)
+        name = ", ".join(filter(None, parts)) or "One run"
+        return name + f", split by {group}" * bool(group and not self.folds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +120,9 @@ class Study:
 
     def of_row(self, row: int) -> list[Trial]:
         return self._by_row.get(row, [])
+
+    def diverged(self, row: int) -> int:
+        return sum(trial.stop_reason == "diverged" for trial in self.of_row(row))
 
     def values(self, row: int, measure: str, training: bool = False) -> dict[tuple[int, int], float]:
         """The error or accuracy of each run, by its fold and seed."""

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from mlpsim.experiment.studies.statistics import compare
+from mlpsim.experiment.studies.statistics import compare, verdict
 from mlpsim.experiment.studies.study import Study
 
 
@@ -19,20 +19,14 @@ def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
     best = study.best_row(measure)
     rows = []
     for row, texts in enumerate(plan.rows):
-        found = None if best is None or row == best else compare(study, row, best, measure)
         rows.append(
             {
                 "settings": plan.base.updated(texts).model_dump(mode="json", include=set(texts)),
                 "runs": len(study.of_row(row)),
-                "diverged": sum(trial.stop_reason == "diverged" for trial in study.of_row(row)),
+                "diverged": study.diverged(row),
                 "train": _scores(study, row, training=True),
                 "validation": _scores(study, row, training=False) if study.held_out else None,
-                "against_best": found
-                and {
-                    "difference": _finite(found.difference),
-                    "interval": found.interval,
-                    "p_value": found.p_value,
-                },
+                "against_best": None if best is None or row == best else _against(study, row, best, measure),
             }
         )
     return {
@@ -42,6 +36,17 @@ def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
         "folds": plan.folds,
         "seeds": plan.seeds,
         "notes": list(study.notes),
+    }
+
+
+def _against(study: Study, row: int, best: int, measure: str) -> dict[str, Any]:
+    found = compare(study, row, best, measure)
+    return {
+        "difference": _finite(found.difference),
+        "interval": found.interval,
+        "p_value": found.p_value,
+        "untested": found.untested,
+        "verdict": verdict(found, row_name(study, row), row_name(study, best)),
     }
 
 
@@ -80,7 +85,7 @@ def table(study: Study, measure: str | None = None) -> list[list[str]]:
             for kind in ("error", "accuracy")
         ]
         runs = f"{row['runs']:,}" + f" ({row['diverged']} diverged)" * bool(row["diverged"])
-        p_value = "" if against.get("p_value") is None else f"{against['p_value']:.2g}"
+        p_value = (against["untested"] or f"{against['p_value']:.2g}") if against else ""
         lines.append([row_name(study, place), runs, *spreads, gap, p_value])
     return lines
 

@@ -19,6 +19,8 @@ _HOW = (
 
 
 def _figures(found: Difference) -> list[str]:
+    if not found.pairs:
+        return []
     scale, unit = (100, " points") if found.measure == "accuracy" else (1, "")
     lines = [f"A − B: {number(scale * found.difference, 2)}{unit} of {found.measure}"]
     if found.interval and found.p_value is not None:

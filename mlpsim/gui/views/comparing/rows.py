@@ -60,7 +60,7 @@ class RowsView(Gallery):
         name = row_name(study, index)
         if self._widest > rect.width() - 24 - _SCORE - _BEST:  # the values are what tells rows apart
             name = " · ".join(study.plan.rows[index].values()) or name
-        name += " (diverged)" * any(trial.stop_reason == "diverged" for trial in study.of_row(index))
+        name += " (diverged)" * bool(study.diverged(index))
         sketch.text(room, name, LEFT, colors.text, 12, best)
         sketch.text(
             rect.adjusted(0, 0, -4, 0), spread_text(study, index, self._measure), RIGHT, colors.text, 12

@@ -38,7 +38,7 @@ def about_row(study: Study, row: int, measure: str) -> str:
     trials = study.of_row(row)
     if not trials:
         return f"{row_name(study, row)}\nnot run yet"
-    diverged = sum(trial.stop_reason == "diverged" for trial in trials)
+    diverged = study.diverged(row)
     lines = [row_name(study, row), f"{score_name(study, measure)} {spread_text(study, row, measure)}"]
     if study.held_out:
         lines.append(f"training {measure} {score_text(study.spread(row, measure, True).mean, measure)}")
