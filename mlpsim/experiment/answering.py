@@ -1,4 +1,4 @@
-"""A trained model meets data that it was not made with: it answers it, or goes on learning from it."""
+"""A trained model answers data that it was not made with."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -11,22 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data import loading
-from mlpsim.data.coding import Coding, guess_task, sorted_classes
+from mlpsim.data.coding import guess_task, sorted_classes
 from mlpsim.data.columns import Column, encode, matched, some
 from mlpsim.data.dataset import Dataset, Report, check_size, no_report, portion
-from mlpsim.data.problem import Problem, prepare
-from mlpsim.data.scaling import Floats, Scaling
+from mlpsim.data.scaling import Floats
 from mlpsim.data.table import Table, as_floats, is_missing
 from mlpsim.data.tabular import row_name, tabulated
 from mlpsim.errors import InputError
-from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Answers, Model
-from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, defaults_for
-from mlpsim.learning.state import Checkpoint, State, measure
-from mlpsim.learning.threads import one_thread
-from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.experiment.model import TABLE_KEYS, Answers, Model
 from mlpsim.settings import Effect
 
 
@@ -49,9 +42,9 @@ def answer_files(
     """For a photo, folder, archive, list, table or built-in. `settings` overrule how the model reads it."""
     chosen = {key: _plain(value) for key, value in (settings or {}).items()}
     dataset, experiment = _read(model, _plain(source), chosen, report)
-    _check_width(model, dataset, os.fspath(source))
+    check_width(model, dataset, os.fspath(source))
     if model.scaling.fill is None:
-        for row in np.flatnonzero(np.isnan(dataset.inputs).any(axis=1))[:1]:
+        for row in np.flatnonzero(np.isnan(dataset.inputs[:, model.used_inputs]).any(axis=1))[:1]:
             raise InputError(
                 f"In {dataset.title}, {row_name(dataset, row)} lacks a number, "
                 "and this network has no value to put in its place."
@@ -112,43 +105,12 @@ def idle_settings(model: Model, chosen: Mapping[str, Any]) -> list[str]:
     return [f"'{key}' has no effect on a trained network's answers." for key in changed]
 
 
-def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
-    """The model as a paused run at epoch 0 on `run`'s data, which is read again if the model needs that."""
-    if run.experiment.method != "backprop":  # the others need a record of how the network came about
-        run = changed_run(run, {"method": "backprop"}, report)
-    experiment = run.experiment.updated(_describing(model))
-    dataset = run.problem.dataset
-    if dataset.table and model.schema:
-        dataset = replace(dataset, table=_in_models_order(dataset.table, model))
-        experiment = experiment.updated(_column_settings(dataset, model, run))
-    elif model.coding.target in dataset.labels and not model.numbered:
-        experiment = experiment.updated({"target": model.coding.target})
-    if not model.numbered:
-        classes = model.coding.classes
-        against_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
-        experiment = experiment.updated({"versus": classes[1] if against_rest else None})
-        if experiment.task or not dataset.synthetic:
-            experiment = experiment.updated({"task": model.coding.task})
-    reading = {k: v for k, v in model.reading.items() if k in IMAGE_KEYS and not why_unused(k, run)}
-    if experiment.updated(reading) != experiment or reading.get("size") not in (None, dataset.image_size):
-        experiment = experiment.updated(reading)
-        dataset = loading.load(experiment, report, exact_size=True)
-    problem = _as_the_model_sees(prepare(dataset, experiment.updated({"scale": "none"})), model)
-    if problem.coding.task != run.problem.coding.task:
-        rate = Experiment().updated(defaults_for(problem)).rate
-        experiment = experiment.updated({"rate": rate, "error": "squared"})
-    with one_thread():
-        start = Checkpoint(0, model.network, measure(model.network, problem))
-    state = State(model.network, [np.zeros_like(w) for w in model.network.weights], 0, start, start)
-    return Run.start_from(experiment, problem, state)
-
-
 def _plain(value: Any) -> Any:
     """A path stays a path, even if a built-in has the same name."""
     return str(Path(value).expanduser().absolute()) if isinstance(value, os.PathLike) else value
 
 
-def _check_width(model: Model, dataset: Dataset, title: str) -> None:
+def check_width(model: Model, dataset: Dataset, title: str) -> None:
     if dataset.inputs.shape[1] != len(model.input_names):
         raise InputError(
             f"The network takes {len(model.input_names)} inputs, but the examples in {title} "
@@ -180,23 +142,40 @@ def _read(model: Model, source: str, chosen: Mapping[str, Any], report: Report) 
 
 def _examples(model: Model, experiment: Experiment, report: Report) -> Dataset:
     columns = model.schema or tuple(Column(name, "number") for name in model.input_names)
-    dataset = _loaded(experiment, columns, report)
+    spare = _spare(model, columns)
+    needed = tuple(column for column in columns if column.width and column.name not in spare)
+    dataset = _loaded(experiment, columns, needed, report)
     if (table := dataset.table) is None:
         return replace(dataset, notes=[])  # which are about labels and splits
     by_name = model.header
     if not model.schema:  # a built-in's or a .net's inputs, whose names the user may never have seen
-        by_name = all(table.place_of(name) is not None for name in model.input_names)
+        by_name = all(table.place_of(column.name) is not None for column in needed)
+        by_name = table.header and (by_name or len(table.names) < len(columns))
         if not by_name and len(table.names) > len(columns):
             return tabulated(dataset, experiment)
     check_size(len(table), len(model.input_names))
-    inputs, notes = encode(matched(table, columns, by_name), columns)
+    absent = {name for name in spare if by_name and table.header and table.place_of(name) is None}
+    given = [Column(column.name, "ignored") if column.name in absent else column for column in columns]
+    inputs, notes = encode(matched(table, given, by_name), given)
+    if absent:  # any number will do where no weight reads it
+        whole = np.tile(model.scaling.mean.astype(np.float32), (len(table), 1))
+        whole[:, np.repeat([c.name not in absent for c in columns], [c.width for c in columns])] = inputs
+        inputs = whole
     if model.schema and by_name != table.header:
         lacking = "The training table" if table.header else table.title
         notes.insert(0, f"{lacking} has no header, so the columns are matched by their order.")
     return replace(dataset, inputs=inputs, notes=[*table.notes, *notes])
 
 
-def _loaded(experiment: Experiment, columns: tuple[Column, ...], report: Report) -> Dataset:
+def _spare(model: Model, columns: Sequence[Column]) -> set[str]:
+    """The columns that no weight reads, since C2FS passed them over or pruning cut them off."""
+    used = np.split(model.used_inputs, np.cumsum([column.width for column in columns])[:-1])
+    return {column.name for column, own in zip(columns, used, strict=True) if column.width and not own.any()}
+
+
+def _loaded(
+    experiment: Experiment, columns: tuple[Column, ...], needed: Sequence[Column], report: Report
+) -> Dataset:
     """The model knows its columns, so it can tell a header from an example better than the reader can."""
 
     def under(header: int | None) -> Dataset:
@@ -219,9 +198,7 @@ def _loaded(experiment: Experiment, columns: tuple[Column, ...], report: Report)
         return dataset
     if table.header:
         return under(0) if _is_example(table.names, columns) else dataset
-    named = {column.name.casefold() for column in columns if column.width} <= {
-        *map(str.casefold, _top(table))
-    }
+    named = needed and {column.name.casefold() for column in needed} <= {*map(str.casefold, _top(table))}
     return under(int(table.lines[0])) if named else dataset
 
 
@@ -255,120 +232,3 @@ def _named(model: Model, dataset: Dataset, experiment: Experiment) -> tuple[Mode
         f"The network's file names no classes, so its answers are taken to be those of {target} "
         f"in sorted order: {some(classes, 8)}."
     )
-
-
-def _describing(model: Model) -> dict[str, Any]:
-    network, coding = model.network, model.coding
-    *hidden, last = [layer.activation for layer in network.layers]
-    starts = [0, *(place.start for place in network.places)]
-    if any(layer.sources != slice(starts[i], starts[i + 1]) for i, layer in enumerate(network.layers)):
-        raise InputError(
-            "This network has links that skip a layer, so it cannot be trained here. "
-            "`mlpsim predict` can still use it."
-        )
-    usual = not coding.classes or (coding.low, coding.high) == ACTIVATIONS[last].targets
-    return {
-        "hidden": network.sizes[1:-1],
-        "activation": (hidden if len(set(hidden)) > 1 else hidden[:1]) or ["sigmoid"],
-        "output_activation": last,
-        "targets": None if usual else (coding.low, coding.high),
-        "output_per_class": coding.output_per_class and last != "softmax",
-        "scale": _scale_called(model.scaling),
-        "components": None if model.scaling.axes is None else network.inputs,
-    }
-
-
-def _scale_called(scaling: Scaling) -> str:
-    if scaling.axes is not None:
-        return "pca" if np.allclose(np.linalg.norm(scaling.axes, axis=0), 1, atol=1e-4) else "whiten"
-    return "none" if scaling.is_identity else "center" if (scaling.spread == 1).all() else "standardize"
-
-
-def _in_models_order(table: Table, model: Model) -> Table:
-    """The model's inputs and targets first, in its order, and then the table's other columns."""
-    needed = [column.name for column in model.schema if column.kind != "ignored"]
-    if not (model.header and table.header):
-        if len(table.names) != len(model.schema):
-            raise InputError(
-                f"The network learned from a table of {len(model.schema)} columns, "
-                f"and {table.title} has {len(table.names)}."
-            )
-        return table
-    if lacking := [name for name in needed if table.place_of(name) is None]:
-        raise InputError(f"{table.title} has no column called {some(lacking)}, which the network needs.")
-    places = [place for column in model.schema if (place := table.place_of(column.name)) is not None]
-    if places == sorted(places):
-        return table
-    places += [place for place in range(len(table.names)) if place not in places]
-    return replace(table, names=[table.names[p] for p in places], cells=[table.cells[p] for p in places])
-
-
-def _schema_for(table: Table, model: Model) -> list[Column]:
-    """What the model makes of each of the table's columns, under the table's names."""
-    if not (model.header and table.header):
-        return [replace(c, name=name) for c, name in zip(model.schema, table.names, strict=True)]
-    own = {column.name.casefold(): column for column in model.schema}
-    return [replace(own.get(name.casefold(), Column("", "ignored")), name=name) for name in table.names]
-
-
-def _column_settings(dataset: Dataset, model: Model, run: Run) -> dict[str, Any]:
-    before = run.problem.dataset.table
-    assert dataset.table and before
-    schema = _schema_for(dataset.table, model)
-    kinds = {"target": "target", "ignore": "ignored", "categorical": "category", "use": "sequence"}
-    settings = {key: [column.name for column in schema if column.kind == kind] for key, kind in kinds.items()}
-    plain = {column.name for column in dataset.schema if column.kind == "number"}
-    return {
-        **settings,
-        "numeric": [column.name for column in schema if column.kind == "number" and column.name not in plain],
-        "group_by": [before.names[place] for place in before.places(run.experiment.group_by)],
-        "shape": model.image_size,
-    }
-
-
-def _as_the_model_sees(problem: Problem, model: Model) -> Problem:
-    dataset, scaling = problem.dataset, model.scaling
-    if dataset.table and model.schema:  # its own categories, even those that this table lacks
-        schema = _schema_for(dataset.table, model)
-        inputs, notes = encode(dataset.table, schema)
-        if scaling.fill is not None:
-            inputs = np.asarray(np.where(np.isnan(inputs), scaling.fill, inputs), np.float32)
-        names = [name for column in schema for name in column.input_names]
-        notes = [*dataset.table.notes, *notes]
-        dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)
-    elif scaling.fill is None:
-        scaling = replace(scaling, fill=problem.scaling.fill)
-    _check_width(model, dataset, dataset.title)
-    coding, truth = _recoded(problem, model)
-    return Problem(dataset, problem.split, truth, scaling, coding)
-
-
-def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
-    """The model's coding, and the data's true answers in its terms."""
-    ours, theirs, title = model.coding, problem.coding, problem.dataset.title
-    coding = replace(ours, target=theirs.target)
-    if model.numbered and len(ours.classes) == len(theirs.classes):
-        return replace(coding, classes=theirs.classes), problem.truth
-    if model.numbered or ours.task != theirs.task or len(ours.mean) != len(theirs.mean):
-        raise InputError(
-            f"The network gives {_what_it_gives(ours)}, but {theirs.target} in {title} is "
-            f"{_what_it_gives(theirs)}. Choose the target that it learned."
-        )
-    if not ours.classes:  # the same targets may have been listed in another order
-        folded = [name.casefold() for name in theirs.numbers]
-        same = ours.numbers and sorted(folded) == sorted(name.casefold() for name in ours.numbers)
-        order = [folded.index(name.casefold()) for name in ours.numbers] if same else None
-        return coding, problem.truth[:, order] if order else problem.truth
-    places = {name.casefold(): place for place, name in enumerate(ours.classes)}
-    if strangers := [name for name in theirs.classes if name.casefold() not in places]:
-        raise InputError(
-            f"{theirs.target} in {title} has classes that the network does not know: {some(strangers)}. "
-            f"It answers {some(ours.classes, 8)}."
-        )
-    return coding, np.array([places[name.casefold()] for name in theirs.classes], np.int64)[problem.truth]
-
-
-def _what_it_gives(coding: Coding) -> str:
-    if coding.classes:
-        return f"one of {len(coding.classes)} classes"
-    return f"{len(coding.numbers)} numbers" if coding.numbers else "a number"

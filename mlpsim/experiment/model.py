@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mlpsim.data.coding import Coding
 from mlpsim.data.columns import Column
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.errors import InputError
+from mlpsim.learning.pruning import flat
 from mlpsim.network.network import Network
 
 # The settings that say how files are read. None is a path, so they may travel in an exported model.
@@ -39,6 +41,13 @@ class Model:
         known = {key: self.settings[key] for key in keys if self.settings.get(key) is not None}
         return {**known, "size": self.image_size} if self.image_size else known
 
+    @cached_property
+    def used_inputs(self) -> NDArray[np.bool_]:
+        """Those that a weight reads. Principal axes mix them all."""
+        if self.scaling.axes is not None:
+            return np.ones(len(self.input_names), np.bool_)
+        return flat.fan_out(self.network)[: self.network.inputs] > 0
+
     def outputs(self, inputs: ArrayLike) -> Floats:
         """The output units' values for rows of unscaled inputs. Numbers are in their own units."""
         rows = np.atleast_2d(np.asarray(inputs, np.float32))
@@ -46,6 +55,8 @@ class Model:
             raise InputError(
                 f"The network takes {len(self.input_names)} inputs, but these examples have {rows.shape[-1]}."
             )
+        if self.scaling.fill is None and np.isnan(rows).any():  # a weight of zero would still spread a NaN
+            rows = np.where(self.used_inputs, rows, np.float32(0))
         return self.coding.in_own_units(self.network.outputs(self.scaling.apply(rows)))
 
     def answers(self, outputs: Floats) -> Answers:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlpsim.errors import InputError
+from mlpsim.experiment import pruning
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.run import Run
 
@@ -15,9 +16,13 @@ def safer_rate(run: Run) -> float:
 
 
 def outcome(run: Run) -> str:
-    """Why the run stopped; empty while it can go on."""
+    """Why the run stopped, or what pruning has just done to it; otherwise empty."""
     state, settings = run.state, run.experiment
-    best = f" Validation error was lowest at epoch {state.best.epoch:,}." * bool(len(run.problem.validation))
+    if not state.diverged and (pruned := pruning.standing(run)):
+        return pruned
+    since = "Since pruning, validation" if pruning.was_pruned(run) else "Validation"
+    best = f" {since} error was lowest at epoch {state.best.epoch:,}."
+    best *= len(run.problem.validation) > 0 and not run.method.epochs_each
     if run.keeps_best and state.best.epoch != state.epoch:
         best += " Those weights are the ones kept for testing and export."
     if run.stop_reason and (own := run.method.ending(state, run.problem, settings)):
@@ -35,6 +40,21 @@ def outcome(run: Run) -> str:
         case "epochs":
             return f"Finished {state.epoch:,} epoch{'s' * (state.epoch != 1)}.{best}"
     return ""
+
+
+def kept_weights(run: Run) -> str:
+    """Which weights are scored, exported and pruned, to follow "the"."""
+    if not run.begun:
+        return (
+            "weights that were imported, taught or set by hand"
+            if pruning.is_trained(run)
+            else "untrained weights"
+        )
+    if run.method.epochs_each:  # each member has a best epoch of its own
+        return "best try's weights" if run.experiment.method == "restarts" else "members' weights"
+    if run.keeps_best:
+        return f"best weights (epoch {run.state.best.epoch:,})"
+    return f"last weights (epoch {run.state.epoch:,})"
 
 
 def check_learns(run: Run) -> None:

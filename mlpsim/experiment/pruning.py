@@ -23,7 +23,7 @@ from mlpsim.learning.threads import one_thread
 BITE = 0.2  # the share of the remaining weights that one round of the loop takes
 MOST_LOST_ACCURACY, MOST_ERROR_GROWTH = 0.01, 1.2  # before pruning is said to hurt
 REFITTING_EPOCHS = 100
-_PRUNED = "pruned"
+_PRUNED, _RETRAINED = "pruned", "retrained"
 _COUNTED = re.compile(rf"{_PRUNED} (\d+) weights?")  # the mark on a sparse network
 
 
@@ -45,16 +45,17 @@ class Past(NamedTuple):
 
 # Beside the runs rather than in them: this is no part of a result, and a project file need not carry it.
 _PASTS: WeakKeyDictionary[State, Past] = WeakKeyDictionary()
+_TRAINED: WeakKeyDictionary[State, bool] = WeakKeyDictionary()  # views ask for every frame
 
 
 def is_trained(run: Run) -> bool:
-    """An imported network is, although its run has not begun."""
-    if run.begun or run.method.grows:
-        return run.begun
-    fresh = run.method.first_state(run.problem, run.experiment).network
-    return fresh.sizes != run.final_network.sizes or bool(
-        (flat.values(fresh) != flat.values(run.final_network)).any()
-    )
+    """One that was imported, or taught in Drive, is too, although its run has not begun."""
+    if run.begun or (run.method.grows and len(run.final_network.layers) > 1):
+        return True
+    if run.state not in _TRAINED:
+        fresh = run.method.first_state(run.problem, run.experiment).network
+        _TRAINED[run.state] = not np.array_equal(flat.values(fresh), flat.values(run.final_network))
+    return _TRAINED[run.state]
 
 
 def removed(run: Run) -> int:
@@ -62,7 +63,7 @@ def removed(run: Run) -> int:
         return max(
             (int(found[1]) for mark in run.marks if (found := _COUNTED.fullmatch(mark.text))), default=0
         )
-    return int((~flat.existing(run.final_network)).sum())
+    return int((~flat.existing(run.final_network) & ~flat.in_joints(run.final_network)).sum())
 
 
 def original(run: Run) -> int:
@@ -71,10 +72,10 @@ def original(run: Run) -> int:
 
 
 def never_wired(run: Run) -> flat.Mask:
-    """The holes that are no work of pruning: C2FS gives a unit only the inputs that it has chosen."""
+    """What is no matter for pruning: a committee's votes, and the inputs that C2FS did not give a unit."""
     network = run.final_network
     if not _is_sparse(run):
-        return np.zeros(len(flat.existing(network)), np.bool_)
+        return flat.in_joints(network)
     first = past_of(run).first.network
     return ~flat.existing(first if first.sizes == network.sizes else study_of(run).network)
 
@@ -87,6 +88,19 @@ def is_freshly_cut(run: Run) -> bool:
     """Whether it has not trained since weights were removed."""
     here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
     return past_of(run).uncut is not None or (bool(here) and all(text.startswith(_PRUNED) for text in here))
+
+
+def was_pruned(run: Run) -> bool:
+    return any(mark.text.startswith(_PRUNED) for mark in run.marks)
+
+
+def standing(run: Run) -> str:
+    """In a sentence, if pruning or its retraining was the last thing to happen; else empty."""
+    here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
+    if not any(text.startswith(_PRUNED) for text in here) or not (gone := removed(run)):
+        return ""
+    since = "not yet retrained" if is_freshly_cut(run) or _RETRAINED not in here else "the rest retrained"
+    return f"{gone:,} of {original(run):,} weights removed, and {since}."
 
 
 def kept_scores(run: Run) -> Scores:
@@ -135,7 +149,7 @@ def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -
         with one_thread():
             objective = _study(run).objective
             network = refitted(run.final_network, run.problem, objective, epochs, run.keeps_best, report)
-        after = run.with_network("retrained", network)
+        after = run.with_network(_RETRAINED, network)
     share = share_removed(after)
     stops = (*(stop for stop in past.stops if stop.share < share), Stop(share, kept_scores(after)))
     _PASTS[after.state] = Past(past.first, stops, past.order)
@@ -236,7 +250,7 @@ def _forgetting_best(run: Run) -> Run:
     if len(run.problem.validation):
         beaten = state.best.scores._replace(validation_error=math.inf)
         state = replace(state, best=replace(state.best, scores=beaten))
-    return run.intervened("retrained", state)
+    return run.intervened(_RETRAINED, state)
 
 
 def _trained_on(run: Run, epochs: int, report: Report) -> Run:

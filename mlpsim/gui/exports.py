@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from mlpsim.experiment.outcome import kept_weights
 from mlpsim.gui import figures
 from mlpsim.gui.animation import write_animation
 from mlpsim.gui.dialogs import Dialogs
@@ -29,7 +30,7 @@ class Exports:
     def weights(self) -> None:
         if path := self._ask("Export the weights", {suffix: form.title for suffix, form in FORMATS.items()}):
             run = self._workspace.run
-            which = f"best weights, of epoch {run.state.best.epoch:,}," if run.keeps_best else "weights"
+            which = kept_weights(run)
             self._write(path, lambda: export_model(run.model(), path), f"Exported the {which} to {path}.")
 
     def history(self) -> None:

@@ -9,14 +9,22 @@ from PIL import Image
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
-from mlpsim.experiment.answering import Prediction, adopted, answer_all
+from mlpsim.experiment.adopting import adopted, method_for
+from mlpsim.experiment.answering import Prediction, answer_all
 from mlpsim.experiment.model import Model
+from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.run import Run
 from mlpsim.gui.answers import AnswersDialog
 from mlpsim.gui.dialogs import Dialogs
 from mlpsim.gui.session import Notice, Session
 from mlpsim.storage.exporters.answers import write_answers
 from mlpsim.storage.model_file import open_model
+
+_GOING_ON = {
+    "cascade": " It grows on by cascade correlation.",
+    "committee": " Raise Members to add more.",
+    "boosting": " Raise Members to add more.",
+}
 
 
 def is_photo(path: Path) -> bool:
@@ -36,6 +44,7 @@ class _Waiting(NamedTuple):
     model: Model
     run: Run  # what was open meanwhile
     in_place: bool = False  # on the synthetic faces, which only stand in for its data
+    showable: bool = True  # or else it only answers
 
 
 class Models:
@@ -51,7 +60,7 @@ class Models:
     def meet_new_data(self) -> bool:
         """Puts a network that was waiting for its data in place. False if none was."""
         waiting, self._waiting = self._waiting, None
-        if not waiting:
+        if not waiting or not waiting.showable:
             return False
         before, dataset = self._session.frame.run, self._session.workspace.run.problem.dataset
         if waiting.in_place and (before is not waiting.run or not dataset.image_size):
@@ -65,8 +74,7 @@ class Models:
             model = run.model() if self._waiting.in_place else self._waiting.model
             about = f"By the network in {self._waiting.path.name}."
         else:
-            model, epoch = run.model(), run.state.best.epoch if run.keeps_best else run.state.epoch
-            about = f"By the weights of epoch {epoch:,}." + " It has not been trained here." * (not run.begun)
+            model, about = run.model(), f"By the {kept_weights(run)}."
 
         def work(report: Report) -> Prediction:
             if not model.image_size and is_photo(paths[0]):
@@ -88,6 +96,13 @@ class Models:
 
     def _adopt(self, path: Path, model: Model, again: bool = True) -> None:
         session, run = self._session, self._session.workspace.run
+        try:
+            going_on = _GOING_ON.get(method_for(model), "")
+        except InputError as error:  # which no other data would mend
+            self._waiting = _Waiting(path, model, run, showable=False)
+            advice = "File ▸ Answer new examples can still use it."
+            session.notify(Notice(f"The network in {path.name} cannot be shown. {error} {advice}"))
+            return
 
         def failed(error: InputError) -> None:
             self._waiting = _Waiting(path, model, run) if again else None
@@ -100,7 +115,7 @@ class Models:
             stand_in = dataset.synthetic and dataset.image_size and elsewhere
             self._waiting = _Waiting(path, model, new, in_place=True) if stand_in else None
             named = " Its file names no classes, so they are taken in sorted order." * model.numbered
-            session.say(f"The network in {path.name} is in place, on {dataset.title}.{named}")
+            session.say(f"The network in {path.name} is in place, on {dataset.title}.{named}{going_on}")
 
         # Nothing to ask: the examples stay, and Undo brings back the run.
         session.load(f"Trying {path.name}", partial(adopted, model, run), taken, failed, asking=False)

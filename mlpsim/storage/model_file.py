@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from mlpsim.data.coding import Coding
@@ -20,7 +21,7 @@ from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Model
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
 from mlpsim.network.settings import MOST_WEIGHTS
-from mlpsim.storage.exporters.document import FORMAT, VERSION, Document
+from mlpsim.storage.exporters.document import FORMAT, MASKS, VERSION, Document
 from mlpsim.storage.exporters.npz import MARK, npz_document, npz_version
 
 SUFFIXES = (".npz", ".json", ".net")
@@ -163,7 +164,21 @@ def _layer_from(document: Document) -> Layer:
     activation = _checked(str, document["activation"])
     if activation not in ACTIVATIONS:
         raise InputError(f"it has units of a kind that mlpsim does not know, '{activation}'")
-    return Layer(weights, activation, _checked(int, document["first_source"]))
+    exists, learns = (_mask(document.get(name), weights.shape) for name in MASKS)
+    if exists is not None:
+        if weights[~exists].any():
+            raise InputError("it is damaged: a weight that is marked as removed is not zero")
+        learns = exists if learns is None else learns & exists  # the kernels look only at this one
+    return Layer(weights, activation, _checked(int, document["first_source"]), learns, exists)
+
+
+def _mask(values: Any, shape: tuple[int, ...]) -> NDArray[np.bool_] | None:
+    if values is None:
+        return None
+    mask = np.asarray(values)
+    if mask.shape != shape or not np.isin(mask, (0, 1)).all():
+        raise ValueError("a mask does not fit its weights")
+    return np.ascontiguousarray(mask, np.bool_)
 
 
 def _coding_from(document: Document, outputs: int) -> Coding:

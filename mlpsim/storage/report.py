@@ -17,8 +17,9 @@ from mlpsim.data.problem import Score
 from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.outcome import caution, outcome
+from mlpsim.experiment.outcome import caution, kept_weights, outcome
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.pruning import is_trained
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
@@ -145,7 +146,11 @@ def _results(project: Project, test_score: Score | None) -> str:
 def _which_weights(run: Run) -> str:
     state = run.state
     if not run.begun:
-        return "With the first weights, before any training:"
+        return (
+            f"With the {kept_weights(run)}:"
+            if is_trained(run)
+            else "With the first weights, before any training:"
+        )
     if run.keeps_best and not run.method.epochs_each:
         return f"With the weights of epoch {state.best.epoch:,}, where the validation error was lowest:"
     if state.position:
@@ -165,7 +170,8 @@ def _looks(project: Project, shown: bool) -> str:
 
 def _ending(run: Run) -> str:
     if not run.begun:
-        return "The network has not been trained."
+        elsewhere = "The network was imported, taught in Drive or set by hand."
+        return elsewhere if is_trained(run) else "The network has not been trained."
     total = f" of {run.expected_epochs:,}" * (not run.method.grows)
     return outcome(run) or f"The run is unfinished: {run.state.epoch:,}{total} epochs."
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from mlpsim.errors import Cancelled, InputError
-from mlpsim.experiment.answering import adopted, answer_files
+from mlpsim.experiment.adopting import adopted
+from mlpsim.experiment.answering import answer_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import changed_run, new_run
 from mlpsim.storage.exporters import export_model
@@ -205,7 +206,22 @@ def test_a_model_that_does_not_fit_says_why(pets, tmp_path):
         (pets.model(), short, "no column called height"),
         (new_run({"source": "bump"}).model(), new_run({"source": "moons"}), "gives a number, but"),
         (new_run({"source": "moons"}).model(), new_run({"source": "bump"}), "is a number"),
-        (MODELS["cascade"], pets, "skip a layer"),
+        (MODELS["odd slices"], pets, "no method here can train"),
     ]:
         with pytest.raises(InputError, match=cause):
             adopted(model, run)
+
+
+@pytest.mark.parametrize("built_in", [True, False])
+def test_columns_that_no_weight_reads_may_be_left_out(built_in, tmp_path):
+    dataset = new_run({"source": "needles", "examples": 200}).problem.dataset
+    rows = [[*dataset.input_names, "kind"], *zip(*dataset.inputs.T, dataset.labels["class"], strict=True)]
+    source = {"source": written(tmp_path / "all.csv", rows, range(25))}
+    source = {"source": "needles", "examples": 200} if built_in else source
+    run = new_run({**source, "method": "c2fs", "max_units": 2, "keep": "last"}).finished()
+    model, used = reopened(run, tmp_path), [rows[0].index(name) for name in run.features]
+    found = answer_files(model, written(tmp_path / "few.csv", rows, used))
+    np.testing.assert_allclose(found.outputs, model.outputs(dataset.inputs), atol=1e-5)
+    assert not found.notes
+    with pytest.raises(InputError, match=f"no column called {run.features[0]}, which"):
+        answer_files(model, written(tmp_path / "fewer.csv", rows, [*used[1:], 24]))

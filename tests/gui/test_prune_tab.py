@@ -163,6 +163,32 @@ def test_a_cascade_is_pruned_and_retrained(user):
     assert (pruning.removed(user.run), user.notice) == (6, "")
     assert user.run.score("train").error < cut.score("train").error
     assert {"h4", "x1"} <= {*user.words("holes")}
+    caveat = user.find("prune-caveat")
+    user.choose("remove-by", "magnitude")
+    assert "saturate" in caveat.text() and not caveat.isVisible()
+
+
+def test_the_tab_says_which_weights_it_scores_and_undo_says_what_is_left(user):
+    open_tab(user, **RINGS)
+    kept, scores = user.run.state.best, user.find("pruned-scores")
+    accuracy = f"Validation accuracy {kept.scores.validation_accuracy:.1%}"
+    assert scores.shown.startswith(f"{accuracy} with the best weights (epoch {kept.epoch})")
+    user.slide("remove", 18)
+    assert scores.shown == f"{accuracy} before pruning, and {user.figure('accuracy-figure')[1]} now."
+    user.click("retrain")
+    user.click("prune-undo")
+    assert user.status == "18 of 30 weights removed, and not yet retrained."
+
+
+@pytest.mark.parametrize("combine", ["average", "vote"])
+def test_a_committees_members_are_pruned_and_its_votes_are_not(user, combine):
+    open_tab(user, source="circles", method="committee", members=2, hidden=3, epochs=20, combine=combine)
+    assert user.heading("holes")[1].startswith("18 of 18 left")
+    assert "epoch" not in user.find("pruned-scores").text()
+    study = pruning.study_of(user.run)
+    assert study.saliencies()[flat.removable(study.network)].all()
+    user.slide("remove", 18)
+    assert user.run.final_network.weights[-1][0, :-1].all()
 
 
 @pytest.mark.parametrize(

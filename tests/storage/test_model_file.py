@@ -78,6 +78,8 @@ def test_data_is_not_a_model(tmp_path):
         (lambda d: d["layers"][0].update(activation="swish"), "'swish'"),
         (lambda d: d["layers"][0].update(biases=[0, 0, None, 1e99]), "missing or infinite"),
         (lambda d: d["layers"][0]["weights"][0].pop(), "damaged"),
+        (lambda d: d["layers"][0].update(learns=[[1, 0]]), "damaged"),
+        (lambda d: d["layers"][0].update(exists=[[0] * 4] * 4), "marked as removed is not zero"),
     ],
 )
 def test_an_edited_model_that_makes_no_sense_is_refused(change, cause, tmp_path):

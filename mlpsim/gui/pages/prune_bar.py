@@ -1,5 +1,6 @@
 """The Prune tab's controls."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,13 +9,19 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from mlpsim.experiment import pruning
 from mlpsim.experiment.display import Display
+from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.run import Run
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.pages.pruner import Pruner
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Chooser, Line, Slider, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, Slider, button, column, label, row, tip
 from mlpsim.learning.pruning.surgeon import why_too_large
+from mlpsim.learning.state import Scores
+
+_SATURATED = (
+    "A cascade's units saturate, so their large weights can look worthless by curvature. Try magnitude."
+)
 
 
 class PruneBar(Bar):
@@ -34,6 +41,8 @@ class PruneBar(Bar):
         self._share.setObjectName("share-removed")
         self._scores = Line()
         self._scores.setObjectName("pruned-scores")
+        self._caveat = label(_SATURATED, "muted", wrap=True)
+        self._caveat.setObjectName("prune-caveat")
         self._retrain = self._button("retrain", "Retrain", self._pruner.retrain, "")
         self._loop = self._button(
             "prune-loop",
@@ -50,9 +59,8 @@ class PruneBar(Bar):
         row(label("Remove by"), self._order, on=by)
         first = row(by, self._slider, self._share, spacing=8)
         first.setStretch(1, 1)
-        second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, self._scores)
-        second.setStretch(5, 1)
-        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+        second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, STRETCH)
+        column(first, second, self._scores, self._caveat, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
 
     def refresh(self) -> None:
         session, pruner = self.session, self._pruner
@@ -73,6 +81,8 @@ class PruneBar(Bar):
         self._share.setText(f"{gone / max(total, 1):.0%} removed")
         self._share.setMinimumWidth(self._share.fontMetrics().horizontalAdvance("100% removed") + 4)
         self._scores.say(*_scores(run))
+        has_frozen_units = run.experiment.method == "cascade" and len(run.final_network.layers) > 1
+        self._caveat.setVisible(has_frozen_units and workspace.display.prune_order in ("obd", "obs"))
         self._retrain.setToolTip(
             tip(f"Trains the weights that are left for {pruning.retraining_epochs(run):,} more epochs.")
         )
@@ -116,14 +126,21 @@ class PruneBar(Bar):
 
 
 def _scores(run: Run) -> tuple[str, str]:
-    """How the network did before any pruning and does now, in full and in brief."""
+    """How the kept weights did before any pruning and do now, in full and in brief.
+
+    It measures what the run bar does, which however shows the last weights until they are pruned.
+    """
     past, validated = pruning.past_of(run), len(run.problem.validation) > 0
-    kind = "accuracy" if run.problem.coding.classes else "error"
-    field, style = (
-        f"{'validation' if validated else 'train'}_{kind}",
-        percent if kind == "accuracy" else error_text,
-    )
-    text = style(getattr(pruning.kept_scores(run), field))
-    if past.first.network is not run.final_network:
-        text = f"{style(getattr(past.first.scores, field))} → {text}"
-    return f"  {'Validation' if validated else 'Training'} {kind} {text}", f"  {text}"
+    split, classes = "validation" if validated else "train", bool(run.problem.coding.classes)
+
+    def figure(scores: Scores) -> str:
+        if classes:
+            return percent(getattr(scores, f"{split}_accuracy"))
+        return error_text(math.sqrt(2 * getattr(scores, f"{split}_error") / run.final_network.sizes[-1]))
+
+    name = f"{'Validation' if validated else 'Training'} {'accuracy' if classes else 'RMSE'}"
+    now = figure(pruning.kept_scores(run))
+    if past.first.network is run.final_network:
+        return f"{name} {now} with the {kept_weights(run)}. Pruning starts from these.", f"{name} {now}"
+    before = figure(past.first.scores)
+    return f"{name} {before} before pruning, and {now} now.", f"{name} {before} → {now}"

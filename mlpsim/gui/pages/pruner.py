@@ -115,7 +115,7 @@ class Pruner:
 
         def take(after: Run) -> None:
             if self._take(run, after, gesture) and count > study.gone:
-                self._session.say(f"{count:,} of {study.original:,} weights removed, and not yet retrained.")
+                self._session.say(pruning.standing(after))
 
         if study.knows("order", order) and work < _AT_ONCE and not self.busy:
             take(pruning.removed_to(run, order, count))

@@ -130,9 +130,10 @@ class Cascade(Method):
             kept = f" The network of epoch {best.epoch:,}, with {_counted(_units(best.network))}, is kept."
         match self.stop_reason(state, problem, settings):
             case "solved":
+                took = f" in {state.epoch:,} epoch{'s' * (state.epoch != 1)}" * bool(state.epoch)
                 return (
-                    f"Solved with {units} in {state.epoch:,} epochs: every training output is within "
-                    f"{settings.tolerance:g} of its target.{kept}"
+                    f"Solved with {units}{took}: every training output is within "
+                    f"{tolerance_text(problem, settings)} of its target.{kept}"
                 )
             case "max_units":
                 return f"Stopped at {units}. Raise Most units to grow on.{kept}"
@@ -148,6 +149,15 @@ class Cascade(Method):
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
         return [(epoch, f"h{unit + 1}") for unit, epoch in enumerate(Growth.of(state).installed.tolist())]
+
+
+def tolerance_text(problem: Problem, settings: LearningSettings) -> str:
+    """Numbers that are standardized for training are judged so too."""
+    tolerance, spread = settings.tolerance, problem.coding.spread
+    if {*spread} == {1}:
+        return f"{tolerance:g}"
+    own = f" ({tolerance * spread[0]:.3g} in {problem.coding.target})" * (len(spread) == 1)
+    return f"{tolerance:g} standard deviation{'s' * (tolerance != 1)}{own}"
 
 
 def _units(network: Network) -> int:

@@ -23,6 +23,12 @@ def is_cascade(network: Network) -> bool:
     )
 
 
+def frozen(network: Network) -> Network:
+    """With no hidden weight left to learn."""
+    hidden = (replace(x, learns=np.zeros(x.weights.shape, np.bool_)) for x in network.layers[:-1])
+    return Network(network.inputs, (*hidden, network.layers[-1]))
+
+
 def learning(layer: Layer) -> NDArray[np.bool_]:
     mask = np.ones(layer.weights.shape, np.bool_)
     for each in (layer.learns, layer.exists):

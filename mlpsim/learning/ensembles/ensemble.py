@@ -82,6 +82,8 @@ class Ensemble(Method):
 
     def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
         roster = Roster.of(first, settings)
+        if roster.closed and not first.epoch:  # imported whole
+            return self._state(roster, problem, settings)
         network = roster.networks[0] if roster.members or not roster.learner else roster.learner.network
         return self._state(Roster((), at_rest(network, problem)), problem, settings)
 

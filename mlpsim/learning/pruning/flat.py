@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -40,9 +41,33 @@ def biases(network: Network) -> Mask:
     return joined(np.tile(np.arange(x.fan_in + 1) == x.fan_in, x.units) for x in network.layers)
 
 
+def joints(network: Network) -> int:
+    """How many of the last layers only add up a committee's members. Nothing in them was learned."""
+    last = network.layers[-1]
+    if last.activation != "linear" or last.learns is None or last.learns.any():
+        return 0
+    ballots = takewhile(
+        lambda x: x.activation in ("threshold", "winner") and x.learns is not None and not x.learns.any(),
+        reversed(network.layers[:-1]),
+    )
+    return min(1 + len(list(ballots)), len(network.layers) - 1)
+
+
+def in_joints(network: Network) -> Mask:
+    first = len(network.layers) - joints(network)
+    return joined(np.full(x.weights.shape, index >= first) for index, x in enumerate(network.layers))
+
+
+def with_soft_ballots(network: Network) -> Network:
+    """A vote has no slope, so every weight before it would seem worthless."""
+    first, soft = len(network.layers) - joints(network), {"threshold": "sigmoid", "winner": "linear"}
+    ballots = (replace(x, activation=soft.get(x.activation, x.activation)) for x in network.layers[first:])
+    return Network(network.inputs, (*network.layers[:first], *ballots))
+
+
 def removable(network: Network) -> Mask:
-    """A bias always stays."""
-    return existing(network) & ~biases(network)
+    """A bias always stays, and so does a member's vote."""
+    return existing(network) & ~biases(network) & ~in_joints(network)
 
 
 def with_values(network: Network, flat: Floats) -> Network:

@@ -30,7 +30,8 @@ def refitted(
     best, lowest = network, np.inf
     for epoch in range(epochs):
         report(epoch / epochs)
-        step, last, size = rules.rprop(flat.joined(gradients(network, *objective)) * learns, last, size)
+        slopes = flat.joined(gradients(flat.with_soft_ballots(network), *objective))
+        step, last, size = rules.rprop(slopes * learns, last, size)
         weights = weights + step
         network = flat.with_values(network, weights)
         scores = measure(network, problem)

@@ -74,13 +74,16 @@ class Study:
 
     def saliencies(self, report: Report = no_report) -> Floats:
         return self._found(
-            ("saliencies",), lambda: curvature.saliencies(self.network, self.objective, report)
+            ("saliencies",),
+            lambda: curvature.saliencies(flat.with_soft_ballots(self.network), self.objective, report),
         )
 
     def order(self, name: str, report: Report = no_report) -> Order:
         ways: dict[str, Callable[[], Order]] = {
             "obd": lambda: orders.least_first(self.network, self.saliencies(report)),
-            "obs": lambda: surgeon.surgeon_order(self.network, self.objective, report),
+            "obs": lambda: surgeon.surgeon_order(
+                flat.with_soft_ballots(self.network), self.objective, report, flat.removable(self.network)
+            ),
             "magnitude": lambda: orders.by_magnitude(self.network),
             "random": lambda: orders.at_random(self.network, self.seed),
         }

@@ -3,10 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mlpsim.experiment.model import Model
 
 FORMAT = "mlpsim model"
 VERSION = 2
+MASKS = ("exists", "learns")  # of a layer's weights, with the bias as the last column
 
 Document = dict[str, Any]
 
@@ -48,7 +52,12 @@ def model_document(model: Model) -> Document:
                 "first_source": int(layer.first_source),
                 "weights": layer.weights[:, :-1],
                 "biases": layer.weights[:, -1],
+                **{name: _mask(getattr(layer, name)) for name in MASKS},
             }
             for layer in model.network.layers
         ],
     }
+
+
+def _mask(mask: NDArray[np.bool_] | None) -> NDArray[np.uint8] | None:
+    return None if mask is None or mask.all() else mask.astype(np.uint8)

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from mlpsim.experiment.model import Model
-from mlpsim.storage.exporters.document import Document, model_document
+from mlpsim.storage.exporters.document import MASKS, Document, model_document
 
 MARK = "mlpsim_version.npy"  # the first member, and what tells a model from a data set
 
@@ -23,6 +23,7 @@ def write_npz(model: Model, stream: BinaryIO) -> None:
     arrays["first_sources"] = [layer["first_source"] for layer in layers]
     for number, layer in enumerate(layers, start=1):
         arrays[f"weights_{number}"], arrays[f"biases_{number}"] = layer["weights"], layer["biases"]
+        arrays |= {f"{mask}_{number}": layer[mask] for mask in MASKS}
     np.savez_compressed(stream, **{name: array for name, array in arrays.items() if array is not None})
 
 
@@ -41,6 +42,7 @@ def npz_document(zipped: zipfile.ZipFile) -> Document:
     layers = zip(activations, document["first_sources"], weights, strict=True)
     document["layers"] = [
         {"activation": name, "first_source": first, "weights": matrix, "biases": document[f"biases_{number}"]}
+        | {mask: document.get(f"{mask}_{number}") for mask in MASKS}
         for number, (name, first, matrix) in enumerate(layers, start=1)
     ]
     return {**document, "reading": json.loads(document["reading"])}

@@ -54,12 +54,15 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[Block]:
         return [
             block(places[:, :-1], rows, layer.sources)
             for places, (layer, rows) in zip(own, network.placed_layers(), strict=True)
-        ]
+        ][: len(own) - flat.joints(network)]
     whole = np.full((len(units), outputs.start), UNCONNECTED, np.intp)
     for places, (layer, rows) in zip(own, network.placed_layers(), strict=True):
         whole[rows.start - inputs : rows.stop - inputs, layer.sources] = places[:, :-1]
     cuts = [slice(0, inputs), slice(inputs, outputs.start)] if pictured else [slice(0, outputs.start)]
-    return [block(whole[:, cut], slice(inputs, outputs.stop), cut) for cut in cuts if cut.start < cut.stop]
+    end = network.places[-1 - flat.joints(network)].stop
+    return [
+        block(whole[: end - inputs, cut], slice(inputs, end), cut) for cut in cuts if cut.start < cut.stop
+    ]
 
 
 def tile_rects(count: int, aspect: float, room: QRectF, caption: float) -> list[QRectF]:

@@ -1,0 +1,204 @@
+"""A model from a file becomes a run on the open data, by the method that can take its network further."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data import loading
+from mlpsim.data.coding import Coding
+from mlpsim.data.columns import Column, encode, some
+from mlpsim.data.dataset import Dataset, Report, no_report
+from mlpsim.data.problem import Problem, prepare
+from mlpsim.data.scaling import Scaling
+from mlpsim.data.table import Table
+from mlpsim.errors import InputError
+from mlpsim.experiment.answering import check_width
+from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.model import IMAGE_KEYS, Model
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import changed_run, defaults_for
+from mlpsim.experiment.unjoining import seated, seating_of
+from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.cascade import growing, wiring
+from mlpsim.learning.methods import METHODS
+from mlpsim.learning.threads import one_thread
+from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.network.network import Network
+from mlpsim.network.settings import MOST_LAYERS
+
+
+def method_for(model: Model) -> str:
+    """Raises InputError if none can go on from it, whatever the data."""
+    network = model.network
+    if seating := seating_of(network, model.coding):
+        return seating.method
+    if network.is_layered and len(network.layers) <= MOST_LAYERS + 1:
+        return "backprop"
+    # C2FS's too, since its record of the rounds is no part of a model.
+    if wiring.is_cascade(network) and network.layers[-1].activation == (
+        "sigmoid" if model.coding.classes else "linear"
+    ):
+        return "cascade"
+    raise InputError("It is wired in a way that no method here can train.")
+
+
+def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
+    """The model as a paused run at epoch 0 on `run`'s data, which is read again if the model needs that."""
+    method, seating = method_for(model), seating_of(model.network, model.coding)
+    if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
+        run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
+    shape = (
+        {} if method == "cascade" else _describing(seating.members[0] if seating else model.network, model)
+    )
+    experiment, problem = _meeting(model, run, run.experiment.updated(shape), report)
+    if method != experiment.method:
+        usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
+        experiment = experiment.updated({"method": method, **usual})
+    with one_thread():
+        if seating:
+            experiment = experiment.updated(seating.settings)
+            state = seated(seating, problem, experiment)
+        elif method == "cascade":
+            state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
+        else:
+            state = at_rest(model.network, problem)
+    return Run.start_from(experiment, problem, state)
+
+
+def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> tuple[Experiment, Problem]:
+    """`run`'s data with the model's inputs, scaling and targets, and the settings that say so."""
+    components = None if model.scaling.axes is None else model.network.inputs
+    experiment = experiment.updated({"scale": _scale_called(model.scaling), "components": components})
+    dataset = run.problem.dataset
+    if dataset.table and model.schema:
+        dataset = replace(dataset, table=_in_models_order(dataset.table, model))
+        experiment = experiment.updated(_column_settings(dataset, model, run))
+    elif model.coding.target in dataset.labels and not model.numbered:
+        experiment = experiment.updated({"target": model.coding.target})
+    if not model.numbered:
+        classes = model.coding.classes
+        against_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
+        experiment = experiment.updated({"versus": classes[1] if against_rest else None})
+        if experiment.task or not dataset.synthetic:
+            experiment = experiment.updated({"task": model.coding.task})
+    reading = {k: v for k, v in model.reading.items() if k in IMAGE_KEYS and not why_unused(k, run)}
+    if experiment.updated(reading) != experiment or reading.get("size") not in (None, dataset.image_size):
+        experiment = experiment.updated(reading)
+        dataset = loading.load(experiment, report, exact_size=True)
+    problem = _as_the_model_sees(prepare(dataset, experiment.updated({"scale": "none"})), model)
+    if problem.coding.task != run.problem.coding.task:
+        rate = Experiment().updated(defaults_for(problem)).rate
+        experiment = experiment.updated({"rate": rate, "error": "squared"})
+    return experiment, problem
+
+
+def _describing(layered: Network, model: Model) -> dict[str, Any]:
+    coding = model.coding
+    *hidden, last = [layer.activation for layer in layered.layers]
+    usual = not coding.classes or (coding.low, coding.high) == ACTIVATIONS[last].targets
+    return {
+        "hidden": layered.sizes[1:-1],
+        "activation": (hidden if len(set(hidden)) > 1 else hidden[:1]) or ["sigmoid"],
+        "output_activation": last,
+        "targets": None if usual else (coding.low, coding.high),
+        "output_per_class": coding.output_per_class and last != "softmax",
+    }
+
+
+def _scale_called(scaling: Scaling) -> str:
+    if scaling.axes is not None:
+        return "pca" if np.allclose(np.linalg.norm(scaling.axes, axis=0), 1, atol=1e-4) else "whiten"
+    return "none" if scaling.is_identity else "center" if (scaling.spread == 1).all() else "standardize"
+
+
+def _in_models_order(table: Table, model: Model) -> Table:
+    """The model's inputs and targets first, in its order, and then the table's other columns."""
+    needed = [column.name for column in model.schema if column.kind != "ignored"]
+    if not (model.header and table.header):
+        if len(table.names) != len(model.schema):
+            raise InputError(
+                f"The network learned from a table of {len(model.schema)} columns, "
+                f"and {table.title} has {len(table.names)}."
+            )
+        return table
+    if lacking := [name for name in needed if table.place_of(name) is None]:
+        raise InputError(f"{table.title} has no column called {some(lacking)}, which the network needs.")
+    places = [place for column in model.schema if (place := table.place_of(column.name)) is not None]
+    if places == sorted(places):
+        return table
+    places += [place for place in range(len(table.names)) if place not in places]
+    return replace(table, names=[table.names[p] for p in places], cells=[table.cells[p] for p in places])
+
+
+def _schema_for(table: Table, model: Model) -> list[Column]:
+    """What the model makes of each of the table's columns, under the table's names."""
+    if not (model.header and table.header):
+        return [replace(c, name=name) for c, name in zip(model.schema, table.names, strict=True)]
+    own = {column.name.casefold(): column for column in model.schema}
+    return [replace(own.get(name.casefold(), Column("", "ignored")), name=name) for name in table.names]
+
+
+def _column_settings(dataset: Dataset, model: Model, run: Run) -> dict[str, Any]:
+    before = run.problem.dataset.table
+    assert dataset.table and before
+    schema = _schema_for(dataset.table, model)
+    kinds = {"target": "target", "ignore": "ignored", "categorical": "category", "use": "sequence"}
+    settings = {key: [column.name for column in schema if column.kind == kind] for key, kind in kinds.items()}
+    plain = {column.name for column in dataset.schema if column.kind == "number"}
+    return {
+        **settings,
+        "numeric": [column.name for column in schema if column.kind == "number" and column.name not in plain],
+        "group_by": [before.names[place] for place in before.places(run.experiment.group_by)],
+        "shape": model.image_size,
+    }
+
+
+def _as_the_model_sees(problem: Problem, model: Model) -> Problem:
+    dataset, scaling = problem.dataset, model.scaling
+    if dataset.table and model.schema:  # its own categories, even those that this table lacks
+        schema = _schema_for(dataset.table, model)
+        inputs, notes = encode(dataset.table, schema)
+        if scaling.fill is not None:
+            inputs = np.asarray(np.where(np.isnan(inputs), scaling.fill, inputs), np.float32)
+        names = [name for column in schema for name in column.input_names]
+        notes = [*dataset.table.notes, *notes]
+        dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)
+    elif scaling.fill is None:
+        scaling = replace(scaling, fill=problem.scaling.fill)
+    check_width(model, dataset, dataset.title)
+    coding, truth = _recoded(problem, model)
+    return Problem(dataset, problem.split, truth, scaling, coding)
+
+
+def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
+    """The model's coding, and the data's true answers in its terms."""
+    ours, theirs, title = model.coding, problem.coding, problem.dataset.title
+    coding = replace(ours, target=theirs.target)
+    if model.numbered and len(ours.classes) == len(theirs.classes):
+        return replace(coding, classes=theirs.classes), problem.truth
+    if model.numbered or ours.task != theirs.task or len(ours.mean) != len(theirs.mean):
+        raise InputError(
+            f"The network gives {_what_it_gives(ours)}, but {theirs.target} in {title} is "
+            f"{_what_it_gives(theirs)}. Choose the target that it learned."
+        )
+    if not ours.classes:  # the same targets may have been listed in another order
+        folded = [name.casefold() for name in theirs.numbers]
+        same = ours.numbers and sorted(folded) == sorted(name.casefold() for name in ours.numbers)
+        order = [folded.index(name.casefold()) for name in ours.numbers] if same else None
+        return coding, problem.truth[:, order] if order else problem.truth
+    places = {name.casefold(): place for place, name in enumerate(ours.classes)}
+    if strangers := [name for name in theirs.classes if name.casefold() not in places]:
+        raise InputError(
+            f"{theirs.target} in {title} has classes that the network does not know: {some(strangers)}. "
+            f"It answers {some(ours.classes, 8)}."
+        )
+    return coding, np.array([places[name.casefold()] for name in theirs.classes], np.int64)[problem.truth]
+
+
+def _what_it_gives(coding: Coding) -> str:
+    if coding.classes:
+        return f"one of {len(coding.classes)} classes"
+    return f"{len(coding.numbers)} numbers" if coding.numbers else "a number"
