@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from mlpsim.experiment.diagnosis.finding import Cure
 from mlpsim.experiment.diagnosis.judging import applies, explained_elsewhere
-from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS
+from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS, last_change
 from mlpsim.experiment.diagnosis.watch import Watch
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
@@ -45,17 +45,22 @@ class DiagnosisLine(Bar):
 
     def refresh(self) -> None:
         session = self.session
-        run = session.frame.project.whole_run  # looking back does not change what is wrong
+        run = session.frame.run
         wanted = self._is_wanted(run)
         self.setVisible(wanted)
         if not wanted:
             self._watch.forget()
             return
-        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        # A drag along the curve is judged at every stop, or the line would speak of another epoch.
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton and not self._looking_back
         if dragging:
             self._after_drag.start()
         self._watch.follow(run, session.trainer.running or dragging, time.monotonic())
         self._show(run)
+
+    @property
+    def _looking_back(self) -> bool:
+        return self.session.frame.project.future is not None
 
     def _is_wanted(self, run: Run) -> bool:
         """A step that locks settings may have built a fault for the student to find."""
@@ -77,15 +82,22 @@ class DiagnosisLine(Bar):
         self.cure.setVisible(cure is not None)
         if cure:
             settings = run.experiment.updated(cure.changes).describe(cure.changes)
-            then = " and trains from the start" * cure.restarts
+            branching = f" and branches off at epoch {run.state.epoch:,}" * self._looking_back
+            then = " and trains from the start" if cure.restarts else branching
             self.cure.setToolTip(tip(f"Sets {settings}{then}. Undo takes it back."))
 
     def _without_fault(self, run: Run) -> str:
         if explained_elsewhere(run):
             return "See the status line."
-        if run.state.epoch < FEWEST_EPOCHS:
+        epoch, changed = run.state.epoch, last_change(run)
+        if changed and epoch - changed < FEWEST_EPOCHS:
+            return f"Too soon after the change at epoch {changed:,} to judge."
+        if epoch < FEWEST_EPOCHS:
             return "Any fault is named here as the network trains."
-        return "No fault found." if run.stop_reason else "No fault found so far."
+        since = f" since the change at epoch {changed:,}" * bool(changed)
+        if self._looking_back:
+            return f"No fault found{since}{',' * bool(since)} up to epoch {epoch:,}."
+        return f"No fault found{since or ' so far' * (not run.stop_reason)}."
 
     def _take_cure(self) -> None:
         session, cure = self.session, self._offered
@@ -93,7 +105,6 @@ class DiagnosisLine(Bar):
             return
         session.trainer.pause()
         workspace = session.workspace
-        workspace.rewind(None)
         if not cure.restarts:
             session.change(cure.changes)
             self._train()

@@ -86,3 +86,29 @@ def test_a_moving_run_is_judged_once_a_second_and_believed_the_second_time(monke
     assert (len(judged), said) == (2, [False] * 4 + [True] * 2)
     watcher.follow(run.restarted(), moving=True, now=1.3)
     assert watcher.diagnosis is None
+
+
+def forked(settings, epoch, changes):
+    run = new_run(settings)
+    return changed_run(run.advanced(epoch * len(run.problem.train)), changes)
+
+
+def test_the_evidence_after_a_change_is_that_of_the_new_settings():
+    run = forked({"source": "circles"}, 6, {"rate": 0.0001}).finished()
+    then = run.history.curve("train_error")[6]
+    assert diagnose(run).evidence.startswith(f"Since epoch 6 the error went only from {then:.3g} ")
+
+
+@pytest.mark.parametrize(
+    ("settings", "epoch"), [({"source": "sine", "rate": 0.3}, 150), (preset("overtrained").settings, 2400)]
+)
+def test_a_curve_that_a_low_rate_has_frozen_shows_no_fault_of_the_network(settings, epoch):
+    assert diagnose(forked(settings, epoch, {"rate": 0.0001}).finished()) is None
+
+
+def test_a_change_drops_the_verdict_at_once():
+    run, watching = new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(), watch.Watch()
+    watching.follow(run, False, 0)
+    assert watching.diagnosis
+    watching.follow(changed_run(run, {"rate": 0.01}), True, 0.1)
+    assert watching.diagnosis is None

@@ -5,6 +5,7 @@ import numpy as np
 from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.diagnosis import cures
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
+from mlpsim.experiment.diagnosis.of_steps import hardly_tried
 from mlpsim.experiment.diagnosis.signs import Signs
 
 _HANDICAPS = {
@@ -31,6 +32,8 @@ def _handicaps(signs: Signs) -> list[str]:
 def too_few(signs: Signs) -> Diagnosis | None:
     settings, problem = signs.settings, signs.run.problem
     if not (signs.ended and signs.has_trend) or signs.falling or signs.by_hand or _handicaps(signs):
+        return None
+    if hardly_tried(signs):
         return None
     error, neighbors = signs.scores.train_error, signs.data.neighbor_error
     # A puzzle that lists every case has no noise, and its neighbors mislead.
@@ -61,25 +64,25 @@ def too_few(signs: Signs) -> Diagnosis | None:
 
 
 def overfitting(signs: Signs) -> Diagnosis | None:
-    run, best = signs.run, signs.run.state.best
-    if not len(run.problem.validation) or not signs.has_trend or signs.epoch - best.epoch < 10:
+    run, (epoch, best) = signs.run, signs.best
+    if not len(run.problem.validation) or not signs.has_trend or signs.epoch - epoch < 10:
         return None
-    lowest, late = best.scores.validation_error, run.history.curve("validation_error")[-8:]
+    lowest, late = best.validation_error, signs.curve("validation_error")[-8:]
     rise = float(late.min()) - lowest  # the least of several epochs, since one may be unlucky
     # A small rise costs nothing where the best weights are kept anyway.
     if rise < max((0.4 if run.keeps_best else 0.15) * lowest, 0.04 * signs.data.guess_error):
         return None
-    if signs.scores.train_error > 0.8 * min(best.scores.train_error, signs.scores.validation_error):
+    if signs.scores.train_error > 0.8 * min(best.train_error, signs.scores.validation_error):
         return None
     settings = run.experiment
-    keep = Cure(f"Keep epoch {best.epoch:,}", {"keep": "best"}, restarts=False)
+    keep = Cure(f"Keep epoch {run.state.best.epoch:,}", {"keep": "best"}, restarts=False)
     decay = cures.rounded(max(3 * settings.decay, _mild_decay(signs)))
     shrink = (Cure(f"Restart with decay {decay:g}", {"decay": decay}),) if decay < 0.1 else ()
     return Diagnosis(
         "overfitting",
-        f"Validation error rose from {figure(lowest)} at epoch {best.epoch:,} "
+        f"Validation error rose from {figure(lowest)} at epoch {epoch:,} "
         f"to {figure(signs.scores.validation_error)}.",
-        f"Meanwhile training error fell from {figure(best.scores.train_error)} to "
+        f"Meanwhile training error fell from {figure(best.train_error)} to "
         f"{figure(signs.scores.train_error)}: the network is learning its examples' noise."
         + " The earlier weights are the ones kept."
         * run.keeps_best,
@@ -103,7 +106,7 @@ def guessing(signs: Signs) -> Diagnosis | None:
     split = "validation" if len(problem.validation) else "train"
     part, commonest = problem.parts[split], int(problem.class_counts("train").argmax())
     share = float(problem.coding.are_right(np.full(len(part), commonest), part.truth).mean())
-    accuracy = float(np.median(signs.run.history.curve(f"{split}_accuracy")[-5:]))
+    accuracy = float(np.median(signs.curve(f"{split}_accuracy")[-5:]))
     luck = np.sqrt(share * (1 - share) / len(part)) if split == "validation" else 0
     if share == 1 or accuracy > share + min(1.5 * luck, (1 - share) / 4) + 1e-6:
         return None

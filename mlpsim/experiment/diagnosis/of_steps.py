@@ -13,8 +13,7 @@ _HOPELESS_UPDATES = 300
 
 def diverging(signs: Signs) -> Diagnosis | None:
     """An error that grows, but is not yet so large that the run is stopped."""
-    errors, now = signs.run.history.curve("train_error"), signs.scores.train_error
-    lowest = float(errors[signs.run.history.epochs >= signs.since].min())
+    lowest, now = float(signs.curve("train_error").min()), signs.scores.train_error
     if now < 10 * max(lowest, signs.data.guess_error):
         return None
     return Diagnosis(
@@ -45,14 +44,26 @@ def oscillating(signs: Signs) -> Diagnosis | None:
     )
 
 
+def _pace(signs: Signs) -> float:
+    """What an epoch is worth, in updates at the usual rate."""
+    settings, examples = signs.settings, len(signs.run.problem.train)
+    if settings.adaptive:
+        return 100
+    return examples / settings.batch_size(examples) * settings.rate / cures.usual_rate(signs)
+
+
+def hardly_tried(signs: Signs) -> bool:
+    """Whether there were too few updates since a change for a flat curve to say anything of the network."""
+    return bool(signs.since) and (signs.epoch - signs.since) * _pace(signs) < _USUAL_UPDATES / 5
+
+
 def slow(signs: Signs) -> Diagnosis | None:
     """Sound runs cross plateaus too, so before the end only a hopeless pace counts."""
     settings = signs.settings
     if not signs.poor or signs.by_hand or signs.memorizing or signs.run.stop_reason == "target":
         return None
-    usual, examples = cures.usual_rate(signs), len(signs.run.problem.train)
-    pace = 100 if settings.adaptive else examples / settings.batch_size(examples) * settings.rate / usual
-    updates = settings.epochs * pace  # what the whole run is worth at the usual rate
+    usual, pace = cures.usual_rate(signs), _pace(signs)
+    updates = (settings.epochs - signs.since) * pace  # what these settings are worth at the usual rate
     timid = not settings.adaptive and settings.rate < usual / 4
     too_soon = signs.falling or (bool(settings.hidden) and updates < _USUAL_UPDATES / 5)
     if not ((timid and updates < _HOPELESS_UPDATES) or (signs.run.stop_reason == "epochs" and too_soon)):
@@ -67,10 +78,11 @@ def slow(signs: Signs) -> Diagnosis | None:
         {"rate": cures.rounded(usual), "epochs": 5 * settings.epochs},
     )
     faster = (both, cures.at_rate(usual)) if brief else (cures.at_rate(usual),)
-    first, now = signs.run.history.curve("train_error")[0], signs.scores.train_error
+    first, now = signs.curve("train_error")[0], signs.scores.train_error
+    during = f"Since epoch {signs.since:,}" if signs.since else f"In {signs.epoch:,} epochs"
     return Diagnosis(
         "slow",
-        f"In {signs.epoch:,} epochs the error went only from {figure(first)} to {figure(now)}.",
+        f"{during} the error went only from {figure(first)} to {figure(now)}.",
         f"Guessing would score {figure(signs.data.guess_error)}. It needs longer steps, or more of them.",
         (*faster, longer) if timid else (longer,),
     )

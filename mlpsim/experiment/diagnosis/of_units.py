@@ -73,6 +73,8 @@ def saturated(signs: Signs) -> Diagnosis | None:
             offered = cures.fresh_weights("Use small first weights")
         elif signs.settings.rate > 3 * cures.usual_rate(signs):
             offered = cures.shorter_steps(signs)
+        elif any(c.key == "rate" and c.old > 3 * cures.usual_rate(signs) for c in signs.run.changes):
+            offered = (cures.at_rate(signs.settings.rate),)  # the rate is mended, but not what it did
         else:
             continue  # sound training made them decisive, so the fault is elsewhere
         return Diagnosis(

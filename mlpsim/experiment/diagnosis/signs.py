@@ -7,11 +7,17 @@ from numpy.typing import NDArray
 
 from mlpsim.experiment.diagnosis.yardsticks import yardsticks
 from mlpsim.experiment.run import Run
+from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 FEWEST_EPOCHS = 10  # that make a trend
 _MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
+
+
+def last_change(run: Run) -> int:
+    """The epoch at which a setting, the examples or the weights were last changed; 0 if never."""
+    return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.marks)])
 
 
 class Signs:
@@ -23,8 +29,27 @@ class Signs:
 
     @cached_property
     def since(self) -> int:
-        """The epoch of the last change. The curve before it says nothing of the present settings."""
-        return max([0, *(each.epoch for each in self.run.changes), *(each.epoch for each in self.run.marks)])
+        """The first epoch whose scores the last change starts from. The curve before it is not judged."""
+        run = self.run
+        starts = [each.epoch + bool(each.position) for each in run.changes]
+        # An edit leaves the curve's point as it was, unless the run had not begun.
+        starts += [each.epoch + bool(each.epoch or each.position) for each in run.marks]
+        return min(max(starts, default=0), self.epoch)
+
+    def curve(self, name: str) -> NDArray[np.float64]:
+        """One field of Scores since then."""
+        history = self.run.history
+        return history.curve(name)[np.searchsorted(history.epochs, self.since) :]
+
+    @cached_property
+    def best(self) -> tuple[int, Scores]:
+        """The epoch of the lowest validation error since then, and its scores."""
+        best, history = self.run.state.best, self.run.history
+        if best.epoch >= self.since:
+            return best.epoch, best.scores
+        errors = self.curve("validation_error")
+        place = int(errors.argmin()) - len(errors)
+        return int(history.epochs[place]), Scores(*history.scores[place].tolist())
 
     @property
     def has_trend(self) -> bool:
@@ -59,9 +84,9 @@ class Signs:
     @property
     def memorizing(self) -> bool:
         """Whether what it gains on the training examples has long stopped showing on the others."""
-        best = self.run.state.best
-        long_ago = len(self.run.problem.validation) > 0 and best.epoch < self.epoch / 2
-        return long_ago and self.scores.train_error < 0.95 * best.scores.train_error
+        epoch, best = self.best
+        long_ago = len(self.run.problem.validation) > 0 and epoch < (self.since + self.epoch) / 2
+        return long_ago and self.scores.train_error < 0.95 * best.train_error
 
     @property
     def by_hand(self) -> bool:

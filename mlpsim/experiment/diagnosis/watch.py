@@ -24,6 +24,8 @@ class Watch:
         if not run.begun or explained_elsewhere(run):
             self.forget()
             return
+        if self._judged and (run.changes, run.marks) != (self._judged.changes, self._judged.marks):
+            self.forget()  # the verdict was on other settings
         if moving and now - self._when < SECONDS_BETWEEN_LOOKS:
             return
         before = self._latest

@@ -8,12 +8,11 @@ from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
 
 
 def _fault(workspace: Workspace) -> str:
-    found = diagnose(workspace.project.whole_run)
+    found = diagnose(workspace.run)
     return found.fault if found else "none"
 
 
 def _cure(workspace: Workspace, _: None) -> None:
-    workspace.rewind(None)
     found = diagnose(workspace.run)
     if not (cure := found.cure(workspace.locked) if found else None):
         raise InputError("The diagnosis offers no cure here.")

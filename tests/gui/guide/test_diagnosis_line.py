@@ -34,6 +34,24 @@ def test_one_click_cures_one_undo_takes_it_back_and_the_views_stay_put(user):
     assert (user.run, said(user)[0]) == (sick, title)
 
 
+def test_it_follows_a_rewind_and_judges_a_fork_from_its_change(user):
+    user.start(source="sine", epochs=100)
+    user.train()
+    user.type("rate", 0.3)
+    user.train_for(200)
+    assert said(user)[0] == "⚠ Oscillating"
+    user.workspace.seek(50)
+    user.settle()
+    assert said(user) == ("Diagnosis", "No fault found up to epoch 50.", "")
+    user.workspace.seek(150)
+    user.settle()
+    assert said(user)[0] == "⚠ Oscillating"
+    user.type("rate", 0.0001)
+    assert said(user)[1] == "Too soon after the change at epoch 150 to judge."
+    user.train()
+    assert said(user)[1] == "No fault found since the change at epoch 150."
+
+
 def test_a_cure_that_prepares_the_data_again(user):
     user.workspace.start(built(FAULTS["Table, not scaled"][1]))
     user.train()
