@@ -89,6 +89,8 @@ def load_row(workspace: Workspace, row: int) -> None:
 def evaluate(workspace: Workspace) -> None:
     """A look at the test set, for a network that is worth one."""
     workspace.check_unlocked("evaluate")
+    if workspace.project.future and not workspace.run.begun:
+        raise InputError("These are the first weights, of epoch 0. Go back to the end of the run first.")
     if not workspace.run.begun:
         raise InputError("Train the network of your choice first. This one has not learned anything.")
     workspace.look_at_test()

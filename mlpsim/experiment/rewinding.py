@@ -39,6 +39,11 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
     return _at(run, min(run.anchors, key=lambda each: abs(each.state.epoch - epoch)))
 
 
+def kept_epoch(run: Run) -> int:
+    """The epoch of the weights that the test set scores."""
+    return run.state.best.epoch if run.keeps_best else run.state.epoch
+
+
 def _agrees(run: Run, epoch: int, scores: np.ndarray) -> bool:
     """The stored curve is the truth. Another machine or version may round differently."""
     stored = run.history.scores[run.history.epochs == epoch]

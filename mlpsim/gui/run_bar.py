@@ -9,13 +9,14 @@ from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QToolTip, QWidget
 
 from mlpsim.experiment import pace
+from mlpsim.experiment.rewinding import kept_epoch
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
 
-_GAP = 22
+_GAP, _SPACING = 22, 8
 
 
 class Figure(QWidget):
@@ -70,6 +71,12 @@ class RunBar(QFrame):
         }
         for name, each in buttons.items():
             each.setObjectName(name)
+        self._to_end = button(
+            "Back to the end",
+            partial(workspace.rewind, None),
+            about="Shows the run as it is now, at its last epoch (Ctrl+End).",
+        )
+        self._to_end.setObjectName("to-end")
         self._speed = Slider(pace.FLAT_OUT)
         self._speed.setObjectName("speed")
         self._speed.setAccessibleName("Speed")
@@ -96,8 +103,11 @@ class RunBar(QFrame):
         self._reveal.setParent(self._test)
 
         self._controls, self._scores, self._menus = QWidget(), QWidget(), QWidget()
-        controls = row(*buttons.values(), label("Speed", "muted"), self._speed, on=self._controls, spacing=8)
-        controls.insertSpacing(len(buttons), 10)
+        self._commands, self._pacing = QWidget(), QWidget()
+        row(*buttons.values(), on=self._commands, spacing=_SPACING)
+        row(label("Speed", "muted"), self._speed, on=self._pacing, spacing=_SPACING).insertSpacing(0, 10)
+        row(self._commands, self._pacing, self._to_end, on=self._controls, spacing=_SPACING)
+        self._to_end.hide()
         self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
         self._score_row = row(*self._figures, on=self._scores, spacing=0)
         self._menu_row = row(on=self._menus)
@@ -166,8 +176,14 @@ class RunBar(QFrame):
         widths = [figure.needed_width for figure in self._figures]
         for place, width in enumerate(widths):
             self._score_row.setStretch(place, width)
-        taken = self._controls.sizeHint().width() + self._menus.sizeHint().width() + 2 * _GAP + 24
-        wrapped = taken + sum(widths) > self.width()
+        fixed = sum(each.sizeHint().width() for each in (self._commands, self._pacing, self._menus))
+        room = self.width() - fixed - _SPACING - 2 * _GAP - 24
+        wrapped = sum(widths) > room
+        # The button displaces the slider rather than the figures, or the curve would jump under a drag.
+        back = self._session.frame.project.future is not None
+        crowded = self._to_end.sizeHint().width() + _SPACING > room - sum(widths) * (not wrapped)
+        self._pacing.setVisible(not (back and crowded))
+        self._to_end.setVisible(back)
         if wrapped != self._wrapped:
             self._wrapped = wrapped
             self._grid.removeWidget(self._scores)
@@ -185,11 +201,17 @@ class RunBar(QFrame):
             if score.accuracy is None
             else percent(score.accuracy)
         )
-        self._test.show_figure(title + counted, value)
+        epoch = kept_epoch(frame.run)
+        shown = f"Test at epoch {epoch:,}" if frame.project.future else title + counted
+        longest = max(title + counted, f"Test at epoch {frame.run.expected_epochs:,}", key=len)
+        self._test.show_figure(shown, value, (longest, "0.000000"))
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
         self._reveal.setToolTip(
-            tip("Look once, at the end. Tuning by the test score flatters it, so looks are counted.")
+            tip(
+                f"Scores the weights of epoch {epoch:,}. "
+                "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
+            )
         )
 
     def _set_speed(self, speed: int) -> None:

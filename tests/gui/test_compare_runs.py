@@ -89,3 +89,21 @@ def test_curves_are_overlaid_by_epoch_update_or_second(user):
     assert "Run 3: " in user.hover("runs-curves", 0)
     user.click_spot("runs", ("curve", 2))
     assert list(curves(user)) == ["Run 3", "Run 1"]
+
+
+@pytest.mark.parametrize("width", [1366, 1230])
+def test_looking_back_names_the_weights_under_test_and_one_button_returns(user, width):
+    user.window.resize(width, 768)
+    user.settle()
+    whole, bar = user.run, user.window.run_bar.geometry()
+    user.workspace.seek(2)
+    user.settle()
+    assert user.window.run_bar.geometry() == bar
+    assert user.find("evaluate").text() == "Evaluate epoch 2"
+    assert user.find("study-notes").text().startswith("Looking back at epoch 2 of 6.")
+    user.click("evaluate")
+    assert user.find("test-result").text().endswith(" at epoch 2, 1 look")
+    assert user.figure("test-figure")[0] == "Test at epoch 2"
+    user.click("to-end")
+    assert (user.run, user.find("evaluate").text()) == (whole, "Evaluate on the test set")
+    assert user.find("speed")

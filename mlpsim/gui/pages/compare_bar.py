@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from mlpsim.experiment import comparing, run_list
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.rewinding import kept_epoch
 from mlpsim.experiment.studies.study import Study
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, error_text, percent
@@ -14,6 +16,8 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.studier import Studier
 from mlpsim.gui.widgets import Chooser, Line, button, column, label, row
+
+_EVALUATE = "Evaluate on the test set"
 
 
 class CompareBar(Bar):
@@ -30,7 +34,7 @@ class CompareBar(Bar):
         self._progress.setObjectName("study-status")
         self._evaluate = self._button(
             "evaluate",
-            "Evaluate on the test set",
+            _EVALUATE,
             partial(comparing.evaluate, self._workspace),
             "The last step, once you have chosen and trained a network. Every look is counted.",
         )
@@ -61,7 +65,7 @@ class CompareBar(Bar):
             self._export.setEnabled(bool(study.trials))
         else:
             self._refresh_runs()
-        self._notes.setText(" ".join(study.notes) if study else "")
+        self._notes.setText(" ".join([*_looking_back(project), *(study.notes if study else ())]))
         self._notes.setVisible(bool(self._notes.text()))
         self._refresh_progress(study)
         self._refresh_test()
@@ -138,11 +142,14 @@ class CompareBar(Bar):
 
     def _refresh_test(self) -> None:
         workspace, score = self._workspace, self._workspace.test_score
+        epoch = f"epoch {kept_epoch(workspace.run):,}" if workspace.project.future else ""
+        self._evaluate.setText(f"Evaluate {epoch}" if epoch else _EVALUATE)
         self._evaluate.setVisible(score is None)
         self._evaluate.setEnabled(not {"evaluate", "reveal"} & workspace.locked)
         self._score.setVisible(score is not None)
         if score:
             value = f"RMSE {error_text(score.rmse)}" if score.accuracy is None else percent(score.accuracy)
+            value += f" at {epoch}" * bool(epoch)
             self._score.setText(f"Test {value}, {counted(workspace.project.test_looks, 'look')}")
 
     def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
@@ -160,6 +167,16 @@ class CompareBar(Bar):
         if self._name.isModified():
             self._name.setModified(False)
             run_list.edit_selected(self._workspace, name=" ".join(self._name.text().split()))
+
+
+def _looking_back(project: Project) -> list[str]:
+    if not project.future:
+        return []
+    return [
+        f"Looking back at epoch {project.run.state.epoch:,} of {project.future.state.epoch:,}. The test set "
+        f"scores the weights of epoch {kept_epoch(project.run):,}, and a new study takes the settings as "
+        "they were then. The list of runs and its buttons go by the whole run."
+    ]
 
 
 def _time_left(seconds: float | None) -> str:
