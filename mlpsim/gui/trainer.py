@@ -12,6 +12,7 @@ from mlpsim.experiment.workspace import Workspace
 CHUNK_SECONDS = 0.02
 _NAP_SECONDS = 0.01
 _COMPILING_SECONDS = 0.7
+_FIRST_PAINT_SECONDS = 0.3  # loading numba any sooner would hold up the window
 
 
 @dataclass
@@ -72,6 +73,8 @@ class Trainer:
             self._thread.join()
 
     def _serve(self) -> None:
+        with self._wake:
+            self._wake.wait_for(lambda: self._order or self._closed, _FIRST_PAINT_SECONDS)
         while not self._closed:
             try:
                 self._warm_up()
