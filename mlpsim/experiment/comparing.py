@@ -4,8 +4,6 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
-import numpy as np
-
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
@@ -38,8 +36,9 @@ def study_on_show(project: Project, display: Display) -> Study | None:
 
 
 def measure_of(study: Study, display: Display) -> str:
-    classifies = any(np.isfinite(trial.scores[1]) for trial in study.trials)
-    return "accuracy" if classifies and display.accuracy else study.usual_measure if study.trials else "error"
+    if study.classifies and display.accuracy:
+        return "accuracy"
+    return study.usual_measure if study.trials else "error"
 
 
 def picked(study: Study, display: Display) -> list[int]:

@@ -46,8 +46,8 @@ class Record:
     def is_of(self, run: Run) -> bool:
         """Whether it tells of this very run. A file does not keep the states' identity."""
         return self.state is run.state or (
-            (self.experiment, self.changes, self.marks) == (*_as_trained(run), run.marks)
-            and (self.history.epochs[-1], self.seconds) == (run.state.epoch, run.seconds)
+            (self.seconds, self.history.epochs[-1]) == (run.seconds, run.state.epoch)
+            and (self.experiment, self.changes, self.marks) == (*_as_trained(run), run.marks)
         )
 
 

@@ -1,12 +1,14 @@
 """The project's runs as a list, and what can be done with one of them."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.experiment.anchors import Anchor
-from mlpsim.experiment.conditions import holds
+from mlpsim.experiment.conditions import CONDITIONS
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.notebook import Record
@@ -21,10 +23,23 @@ MOST_CURVES = 8  # as many as there are colors
 LONGEST_NAME = 60
 
 
+class _Setup(NamedTuple):
+    """All that a run's description depends on. Training leaves it as it is."""
+
+    experiment: Experiment
+    events: tuple[str, ...]
+
+    @classmethod
+    def of(cls, record: Record) -> "_Setup":
+        changed = dict.fromkeys(f"{each.key.replace('_', ' ')} changed midway" for each in record.changes)
+        return cls(record.experiment, (*changed, *[*dict.fromkeys(mark.text for mark in record.marks)][-1:]))
+
+
 class Entry(NamedTuple):
     record: Record
     current: bool
     differences: str
+    telling: str  # the same, led by what sets it apart from most runs, for where the end is cut off
 
     @property
     def name(self) -> str:
@@ -43,8 +58,8 @@ def entries(project: Project, display: Display) -> list[Entry]:
     ]
     others.sort(key=lambda each: (not each.pinned, -each.number))
     records = [replace(current, deleted=False) if current else Record.of(run, notebook.next_number), *others]
-    keys = _differing([each.experiment for each in records])
-    return [Entry(each, each is records[0], _describe(each, keys, run)) for each in records]
+    texts = _descriptions(_Setup.of(records[0]), tuple(others), run.problem)
+    return [Entry(each, each is records[0], *own) for each, own in zip(records, texts, strict=True)]
 
 
 def selected(listed: list[Entry], display: Display) -> Entry:
@@ -118,11 +133,28 @@ def _differing(experiments: list[Experiment]) -> list[str]:
     return sorted(keys, key=lambda key: key != "method")
 
 
-def _describe(record: Record, keys: list[str], open_run: Run) -> str:
-    own, controls = replace(open_run, experiment=record.experiment), Experiment.controls()
-    used = [k for k in keys if _uses(own.experiment, k) and all(holds(n, own) for n in controls[k].needs)]
-    changed = [
-        f"{key.replace('_', ' ')} changed midway" for key in dict.fromkeys(c.key for c in record.changes)
+@lru_cache(1)
+def _descriptions(current: _Setup, others: tuple[Record, ...], problem: Problem) -> list[tuple[str, str]]:
+    setups = [current, *map(_Setup.of, others)]
+    keys = _differing([each.experiment for each in setups])
+    parts = [[*_settings_in_use(each.experiment, keys, problem), *each.events] for each in setups]
+    return [(", ".join(own), ", ".join(_most_telling_first(own, parts))) for own in parts]
+
+
+def _settings_in_use(experiment: Experiment, keys: list[str], problem: Problem) -> list[str]:
+    controls = Experiment.controls()
+    return [
+        experiment.describe([key])
+        for key in keys
+        if _uses(experiment, key) and all(CONDITIONS[n][1](experiment, problem) for n in controls[key].needs)
     ]
-    marks = list(dict.fromkeys(mark.text for mark in record.marks))[-1:]
-    return ", ".join(filter(None, [record.experiment.describe(used), *changed, *marks]))
+
+
+def _most_telling_first(own: list[str], every: list[list[str]]) -> list[str]:
+    """Each next part is the one that the fewest of the runs still alike have."""
+    left, ordered, alike = list(own), [], every
+    while left and len(alike) > 1:
+        counts = [sum(part in other for other in alike) for part in left]
+        ordered.append(left.pop(counts.index(min(counts))))
+        alike = [other for other in alike if ordered[-1] in other]
+    return ordered + left

@@ -113,7 +113,11 @@ class Study:
         """False where all examples are for training, which is then all that can be compared."""
         return any(np.isfinite(trial.scores[2]) for trial in self.trials)
 
-    @property
+    @cached_property
+    def classifies(self) -> bool:
+        return any(np.isfinite(trial.scores[1]) for trial in self.trials)
+
+    @cached_property
     def usual_measure(self) -> str:
         recoded = _RECODING & {key for key, _ in self.plan.vary}
         return "accuracy" if recoded and all(np.isfinite(t.scores[1]) for t in self.trials) else "error"
@@ -130,17 +134,24 @@ class Study:
         return {(trial.fold, trial.seed): float(trial.scores[place]) for trial in self.of_row(row)}
 
     def spread(self, row: int, measure: str, training: bool = False) -> Spread:
-        values = np.array(list(self.values(row, measure, training).values()))
-        with np.errstate(all="ignore"):
-            return Spread(
-                float(values.mean()) if len(values) else np.nan,
-                float(values.std(ddof=1)) if len(values) > 1 else np.nan,
-            )
+        if (key := (row, measure, training)) not in self._spreads:
+            values = np.array(list(self.values(*key).values()))
+            with np.errstate(all="ignore"):
+                self._spreads[key] = Spread(
+                    float(values.mean()) if len(values) else np.nan,
+                    float(values.std(ddof=1)) if len(values) > 1 else np.nan,
+                )
+        return self._spreads[key]
 
     def best_row(self, measure: str) -> int | None:
         sign = 1 if measure == "error" else -1
         means = {row: sign * self.spread(row, measure).mean for row in sorted(self._by_row)}
         return min((row for row in means if np.isfinite(means[row])), key=means.__getitem__, default=None)
+
+    @cached_property
+    def _spreads(self) -> dict[tuple[int, str, bool], Spread]:
+        """Several views ask for each."""
+        return {}
 
     @cached_property
     def _by_row(self) -> dict[int, list[Trial]]:

@@ -13,12 +13,14 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.comparing.chart import Chart, draw_legend, ticks
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.comparing.chart import Chart, draw_legend
 from mlpsim.gui.views.comparing.scores import score_text
+from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.sketch import Sketch
 
 _STRIPS = 40  # places that the pointer or the arrow keys can read
+_MOST_LIVE_LINES = 3  # that can be drawn again in every frame of training
 _AXIS_NAMES = {"epoch": "epoch", "update": "weight update", "second": "second"}
 
 
@@ -29,22 +31,23 @@ class _Line(NamedTuple):
     strong: bool
 
 
-class OverlayView(Canvas):
+class OverlayView(Steady):
     options = ("curves_by", "accuracy", "log_scale")
     lines: list[_Line]
-    _made_of: object = None
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.setObjectName("show-hidden_runs")
 
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def sources(self, frame: Frame) -> object:
+        study = comparing.study_on_show(frame.project, frame.display)
+        return super().sources(frame) if study else frame
+
+    def work_out(self, frame: Frame) -> None:
         self._study = study = comparing.study_on_show(frame.project, frame.display)
-        if study is None or self._made_of != (study, frame.display):  # training must not redo the medians
-            self._made_of = study, frame.display
-            lines = self._of_study(study) if study else self._of_runs()
-            self.lines = [each for each in lines if each.curve.x[-1] > 0 and np.isfinite(each.curve.y[0])]
+        lines = self._of_study(study) if study else self._of_runs()
+        self.lines = [each for each in lines if each.curve.x[-1] > 0 and np.isfinite(each.curve.y[0])]
+        self.calm = not study and len(self.lines) > _MOST_LIVE_LINES
 
     @property
     def _what(self) -> str:
@@ -75,24 +78,18 @@ class OverlayView(Canvas):
         inside, reach = chart.inside, float(max(each.curve.x[-1] for each in self.lines))
         across = _AXIS_NAMES[self.frame.display.curves_by]
         chart.draw(sketch, f"{'median ' * bool(self._study)}{self._what}, by {across}")
-        for tick in ticks(0, reach, inside.width() / 55):
-            chart.label(sketch, inside.left() + tick / reach * inside.width(), number(tick))
-
-        def points(x: overlay.Numbers, y: overlay.Numbers) -> list[QPointF]:
-            pairs = zip(x.tolist(), y.tolist(), strict=True)
-            return [
-                QPointF(inside.left() + a / reach * inside.width(), chart.y(b)) for a, b in pairs if b == b
-            ]
-
+        chart.label_up_to(sketch, reach)
         sketch.painter.save()
         sketch.painter.setClipRect(inside.adjusted(-1, -1, 1, 1))
         sketch.painter.setPen(Qt.PenStyle.NoPen)
         for _, color, (x, _, band), _ in self.lines:
             if band:
                 sketch.painter.setBrush(theme.faded(theme.class_color(color), 0.16))
-                sketch.painter.drawPolygon(points(x, band[0]) + points(x, band[1])[::-1])
+                sketch.painter.drawPolygon(
+                    chart.polygon(np.r_[x, x[::-1]] / reach, np.r_[band[0], band[1][::-1]])
+                )
         for _, color, (x, y, _), strong in sorted(self.lines, key=lambda each: each.strong):
-            sketch.polyline(points(x, y), theme.class_color(color), 2.4 if strong else 1.3)
+            chart.curve(sketch, x / reach, y, theme.class_color(color), 2.4 if strong else 1.3)
         sketch.painter.restore()
         width = inside.width() / _STRIPS
         for strip in range(_STRIPS):

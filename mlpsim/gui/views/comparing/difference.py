@@ -8,8 +8,9 @@ from mlpsim.experiment.studies.summary import row_name
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
-from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.comparing.scores import NO_STUDY, study_in
+from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.sketch import LEFT, Sketch, square, wrapped
 
 _HOW = (
@@ -33,9 +34,8 @@ def _figures(found: Difference) -> list[str]:
     return lines
 
 
-class DifferenceView(Canvas):
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+class DifferenceView(Steady):
+    def work_out(self, frame: Frame) -> None:
         study = study_in(frame)
         self._found = study and comparing.picked_difference(study, frame.display)
         if study and self._found:

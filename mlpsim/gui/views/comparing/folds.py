@@ -1,5 +1,6 @@
 """Which examples each fold holds out."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -13,9 +14,10 @@ from mlpsim.experiment import comparing
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted
-from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.comparing.chart import LINE, draw_legend
 from mlpsim.gui.views.comparing.scores import study_in
+from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch
 
 
@@ -35,7 +37,7 @@ def _cut(plan: Plan, problem: Problem) -> tuple[list[str], NDArray[np.int64]] | 
     return [str(name) for name in names], counts
 
 
-class FoldsView(Canvas):
+class FoldsView(Steady):
     def heading(self) -> tuple[str, str]:
         study = study_in(self.frame)
         group = study and study.plan.base.group_by
@@ -63,7 +65,7 @@ class FoldsView(Canvas):
             for kind in np.flatnonzero(held):
                 left = strip.left() + lefts[fold, kind] * unit
                 sketch.box(QRectF(left, strip.top(), held[kind] * unit, strip.height()), colors.validation)
-            if height >= 10 or fold in (0, len(counts) - 1):
+            if fold % math.ceil(11 / max(height, 0.01)) == 0:
                 sketch.text(QRectF(-8, strip.top(), 23, strip.height()), str(fold + 1), RIGHT, size=10)
             parts = [f"{held[kind]} {names[kind]}" for kind in np.flatnonzero(held) if names[kind]]
             about = f"Fold {fold + 1} holds out {counted(int(held.sum()), 'example')}"

@@ -9,24 +9,26 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.comparing.scores import NO_STUDY, about_row, score_name, spread_text, study_in
+from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.gallery import Gallery
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
-_SCORE, _BEST = 112, 32
+_BEST = 32
 
 
-class RowsView(Gallery):
+class RowsView(Steady, Gallery):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.setObjectName("show-picked_rows")
 
-    def present(self, frame: Frame) -> None:
+    def work_out(self, frame: Frame) -> None:
         self._study = study = study_in(frame)
         self._measure = comparing.measure_of(study, frame.display) if study else "error"
         self._best = study.best_row(self._measure) if study else None
         names = [row_name(study, row) for row in range(self.count())] if study else []
         self._widest = text_width(max(names, key=len, default=""), 12, bold=True)
-        super().present(frame)
+        scores = [spread_text(study, row, self._measure) for row in range(self.count())] if study else []
+        self._score_width = text_width(max(scores, key=len, default=""), 12) + 10
 
     def heading(self) -> tuple[str, str]:
         return (
@@ -56,17 +58,20 @@ class RowsView(Gallery):
             sketch.text(mark, "AB"[picked.index(index)], color=colors.on_accent, size=10, bold=True)
         else:
             sketch.box(mark.adjusted(1, 1, -1, -1), edge=colors.muted, radius=6)
-        room = rect.adjusted(24, 0, -_SCORE - _BEST * best, 0)
+        room = rect.adjusted(24, 0, -self._score_width - _BEST * best, 0)
         name = row_name(study, index)
-        if self._widest > rect.width() - 24 - _SCORE - _BEST:  # the values are what tells rows apart
+        # The values are what tells rows apart.
+        if self._widest > rect.width() - 24 - self._score_width - _BEST:
             name = " · ".join(study.plan.rows[index].values()) or name
-        name += " (diverged)" * bool(study.diverged(index))
+        if study.diverged(index):  # in a narrow row, the mark must not be what is cut off
+            fits = text_width(f"{name} (diverged)", 12, best) < room.width()
+            name = f"{name} (diverged)" if fits else f"⚠ {name}"
         sketch.text(room, name, LEFT, colors.text, 12, best)
         sketch.text(
             rect.adjusted(0, 0, -4, 0), spread_text(study, index, self._measure), RIGHT, colors.text, 12
         )
         if best and self.count() > 1:
-            sketch.text(rect.adjusted(0, 0, -_SCORE - 2, 0), "best", RIGHT, colors.validation)
+            sketch.text(rect.adjusted(0, 0, -self._score_width - 2, 0), "best", RIGHT, colors.validation)
         self.spots.append(
             Spot(
                 index,

@@ -15,6 +15,7 @@ from mlpsim.gui.views.gallery import Gallery
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _NAME, _FIGURE = 170, 64
+_ROOM_FOR_DIFFERENCES = 240  # with less, the epochs and seconds give way
 
 
 def _kept_scores(record: Record) -> list[float]:
@@ -29,6 +30,11 @@ def _kept_scores(record: Record) -> list[float]:
     return scores[2:] if validated else scores[:2]
 
 
+def _state(entry: run_list.Entry) -> str:
+    states = {"current": entry.current, "pinned": entry.record.pinned, "deleted": entry.record.deleted}
+    return ", ".join(name for name, holds in states.items() if holds)
+
+
 class RunsView(Gallery):
     options = ("deleted_runs",)
     header_height = 18
@@ -41,6 +47,9 @@ class RunsView(Gallery):
         self.entries = run_list.entries(frame.project, frame.display)
         self._colors = run_colors(run_list.overlaid(self.entries, frame.display))
         self._split = overlay.common_split([each.record.history for each in self.entries])
+        names = (text_width(e.name, 12, e.current) + text_width(_state(e)) + 16 for e in self.entries)
+        self._name_width = min(max(names), _NAME)
+        self._wanted = min(max(text_width(e.differences, 12) for e in self.entries), _ROOM_FOR_DIFFERENCES)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -64,7 +73,7 @@ class RunsView(Gallery):
 
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         titles = ["epochs", "seconds", "error", "accuracy"]
-        self._draw_columns(sketch, rect, "differs in", titles, theme.colors.muted, 11)
+        self._draw_columns(sketch, rect, ("differs in", "differs in"), titles, theme.colors.muted, 11)
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         entry, colors = self.entries[index], theme.colors
@@ -75,8 +84,7 @@ class RunsView(Gallery):
         fill = theme.class_color(self._colors[own]) if own in self._colors else None
         sketch.box(box, fill, fill or colors.muted, 3)
         sketch.text(box.adjusted(-4, 0, 4, 0), "✓" if fill else "", color="#ffffff", size=10)
-        states = {"current": entry.current, "pinned": record.pinned, "deleted": record.deleted}
-        state = ", ".join(name for name, holds in states.items() if holds)
+        state = _state(entry)
         ink = colors.muted if record.deleted else colors.text
         width = min(text_width(entry.name, 12, entry.current) + 4, _NAME - text_width(state) - 10)
         name = QRectF(rect.left() + 26, rect.top(), width, rect.height())
@@ -90,7 +98,7 @@ class RunsView(Gallery):
             error_text(error),
             percent(accuracy),
         ]
-        self._draw_columns(sketch, rect, entry.differences or "–", figures, ink, 12)
+        self._draw_columns(sketch, rect, (entry.differences or "–", entry.telling), figures, ink, 12)
         weights = "" if record.state else "\nIts weights were not kept. Its settings can be restored."
         about = f"{entry.name}\n{entry.differences or 'The same settings as the others.'}{weights}"
         self.spots += [
@@ -109,11 +117,15 @@ class RunsView(Gallery):
         ]
 
     def _draw_columns(
-        self, sketch: Sketch, rect: QRectF, text: str, figures: list[str], ink: str, size: int
+        self, sketch: Sketch, rect: QRectF, texts: tuple[str, str], figures: list[str], ink: str, size: int
     ) -> None:
-        figures = figures if self.frame.problem.coding.classes else figures[:-1]
+        """The second of the `texts` stands in where the first does not fit."""
+        figures, start = figures if self.frame.problem.coding.classes else figures[:-1], 26 + self._name_width
+        if rect.width() - start - 6 - _FIGURE * len(figures) < self._wanted:
+            figures = figures[2:]
         left = rect.right() - 6 - _FIGURE * len(figures)
-        sketch.text(rect.adjusted(26 + _NAME, 0, left - rect.right(), 0), text, LEFT, ink, size)
+        room = rect.adjusted(start, 0, left - rect.right(), 0)
+        sketch.text(room, texts[text_width(texts[0], size) > room.width() + 1] or texts[0], LEFT, ink, size)
         for place, figure in enumerate(figures):
             cell = QRectF(left + place * _FIGURE, rect.top(), _FIGURE, rect.height())
             sketch.text(cell, figure, RIGHT, ink, size)

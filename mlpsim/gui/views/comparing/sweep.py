@@ -10,9 +10,10 @@ from mlpsim.experiment.studies.study import Study
 from mlpsim.gui import theme
 from mlpsim.gui.studier import Studier
 from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.comparing.chart import Chart, draw_legend
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.comparing.chart import Chart, draw_legend, draw_value_labels
 from mlpsim.gui.views.comparing.scores import NO_STUDY, about_row, score_name, score_text, study_in
+from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _MOST_DOTS = 50  # of a row
@@ -26,7 +27,7 @@ def _axis_name(study: Study, key: str) -> str:
     )
 
 
-class SweepView(Canvas):
+class SweepView(Steady):
     def heading(self) -> tuple[str, str]:
         if not (study := study_in(self.frame)):
             return "Sweep", ""
@@ -71,10 +72,8 @@ class SweepView(Canvas):
         chart.draw(sketch, _axis_name(study, key) if key else "")
         width = inside.width() / len(rows)
         xs = [inside.left() + (row + 0.5) * width for row in rows]
-        stride = math.ceil(min(max(map(text_width, texts)) + 4, 44) / width)
+        draw_value_labels(sketch, inside, texts)
         for row in rows:
-            if row % stride == 0:
-                chart.label(sketch, xs[row], texts[row], width * stride)
             self._add_spot(
                 study, row, measure, QRectF(xs[row] - width / 2, inside.top(), width, inside.height())
             )
@@ -97,8 +96,8 @@ class SweepView(Canvas):
                     for end in (y(mean - sd), y(mean + sd)):
                         sketch.line(QPointF(x - 3, end), QPointF(x + 3, end), color, 1.2)
                 sketch.box(square(QPointF(x, y(mean)), 7), color, radius=0 if training else 3.5)
-                if mean > chart.high:
-                    sketch.text(square(QPointF(x - 10, inside.top()), 14), "↑", color=color)
+                if mean > chart.high and not training:
+                    sketch.text(square(QPointF(x, inside.top() + 11), 14), "↑", color=color)
         if len(rows) > 1 and (best := study.best_row(measure)) is not None:
             sketch.ring(square(QPointF(xs[best], y(spreads[False][best, 0])), 8), 6)
 
@@ -112,17 +111,14 @@ class SweepView(Canvas):
         width, height = room.width() / len(columns), room.height() / len(labels)
         means = np.array([study.spread(row, measure).mean for row in range(len(plan.rows))])
         known = np.sort(means[np.isfinite(means)])
-        sketch.text(
-            QRectF(0, 0, self.area.width() / 2, 14), " · ".join(_axis_name(study, k) for k, _ in down), LEFT
-        )
-        sketch.text(QRectF(0, 0, room.right(), 14), "stronger color is better", RIGHT)
+        title, key = " · ".join(_axis_name(study, k) for k, _ in down), "stronger color is better"
+        sketch.text(QRectF(0, 0, room.right(), 14), title, LEFT)
+        if text_width(title) + text_width(key) + 10 < room.right():
+            sketch.text(QRectF(0, 0, room.right(), 14), key, RIGHT)
         sketch.text(QRectF(left, room.bottom() + 18, room.width(), 14), _axis_name(study, across))
-        for place, text in list(enumerate(labels))[:: math.ceil(12 / max(height, 0.01))]:
+        for place, text in list(enumerate(labels))[:: math.ceil(13 / max(height, 0.01))]:
             sketch.text(QRectF(0, room.top() + place * height, left - 5, height), text, RIGHT)
-        stride = math.ceil(28 / max(width, 0.01))
-        for place, text in list(enumerate(columns))[::stride]:
-            middle = left + (place + 0.5) * width
-            sketch.text(QRectF(middle - width * stride / 2, room.bottom() + 3, width * stride, 14), text)
+        draw_value_labels(sketch, room, columns)
         for row, mean in enumerate(means):
             cell = QRectF(
                 left + row % len(columns) * width, room.top() + row // len(columns) * height, width, height
