@@ -76,7 +76,10 @@ def test_xor_is_solved_by_typing(user):
     for (layer, unit), row in {(0, 0): (1, 1, -0.5), (0, 1): (1, 1, -1.5), (1, 0): (1, -1, "-0,5")}.items():
         for source, value in enumerate(row):
             user.click_spot("steps", Weight(layer, unit, source))
-            user.type("edit-weight", value)
+            if layer:
+                user.type("edit-weight", value)
+            else:
+                QTest.keyClicks(user.view("steps"), f"{value}\r")
     assert user.heading("examples")[1].startswith("no mistakes")
     assert user.figure("accuracy-figure")[1] == "100.0%"
     user.choose("edit-unit", "h2")
@@ -85,6 +88,23 @@ def test_xor_is_solved_by_typing(user):
     assert "off" in user.words("steps")
     user.click("switch-off")
     assert user.heading("examples")[1].startswith("no mistakes")
+
+
+def test_a_number_is_typed_over_a_weight_in_the_diagram(user):
+    inside(user, **SMALL)
+    before, view = user.run, user.view("steps")
+    user.click_spot("steps", Weight(1, 0, 1))
+    QTest.keyClicks(view, "-0.55\b")
+    assert "-0.5|" in user.words("steps")
+    user.press("Esc")
+    QTest.keyClicks(view, "1x\r")
+    assert "must be a number" in view.refusal
+    assert user.run is before
+    QTest.keyClicks(view, "-2")
+    user.click_spot("steps", Weight(0, 0, 0))
+    QTest.keyClicks(view, "3")
+    user.find("edit-weight").setFocus()
+    assert (weights(user)[1][0, 1], weights(user)[0][0, 0]) == (-2, 3)
 
 
 def test_a_drag_is_one_undo(user):
@@ -106,7 +126,8 @@ def test_keys_select_and_move_a_weight(user):
     user.choose("edit-unit", "output")
     user.choose("show-link", "bias")
     before, view = weights(user)[1][0, 2], user.view("steps")
-    QTest.keyClicks(view, "++-+")
+    for key in (Qt.Key.Key_Up, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Up):
+        QTest.keyClick(view, key, Qt.KeyboardModifier.ShiftModifier)
     QTest.keyClick(user.find("edit-weight"), Qt.Key.Key_Up)
     QTest.keyClick(view, Qt.Key.Key_PageDown)
     user.settle()

@@ -60,7 +60,7 @@ class StepsView(WeightCanvas):
             sketch.text(rect, f"… {count:,} more")
         bottom = self.area.bottom() - 8
         end = sketch.legend(QPointF(self.area.right() - 2, bottom), "links", limit, 40) - 8
-        hints = ("click a unit; drag a weight up or down", "drag a weight up or down", "")
+        hints = ("click a unit; drag a weight, or click it and type", "drag a weight, or click it and type", "")
         hint = next(each for each in hints if text_width(each) < end or not each)
         sketch.text(QRectF(0, bottom - 7, max(end, 0), 14), hint, LEFT)
         if self.refusal:
@@ -162,7 +162,7 @@ class StepsView(WeightCanvas):
             self.spots.append(Spot(("delta", unit), beside, partial(self._about_unit, unit)))
         select = partial(stepping.select, self.workspace, unit)
         self.spots.append(Spot(unit, rect, partial(self._about_unit, unit), select))
-        if self._layout.gap >= _ROOMY or unit == now.unit:
+        if self._layout.gap >= _ROOMY or unit in (now.unit, now.weight[:2]):
             at = Weight(*unit, now.network.layers[unit.layer].fan_in)
             text = ("" if is_output else f"{now.unit_name(*unit)}  ") + f"b {self._weight_text(at)}"
             self._draw_tag(sketch, at, _tag(QPointF(rect.center().x(), rect.bottom() + 9), text), text)
@@ -201,6 +201,8 @@ class StepsView(WeightCanvas):
                 self._draw_tag(sketch, at, rect, text)
 
     def _weight_text(self, at: Weight) -> str:
+        if self.typing and self.typing.at == at:
+            return f"{self.typing.text}|"
         if editing.is_cut(self.now.network, at):
             return "cut"
         value = self.now.trace.weight(at)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from mlpsim.errors import InputError
 from mlpsim.experiment import editing, stepping
@@ -11,11 +11,13 @@ from mlpsim.experiment.formulas import figure
 from mlpsim.experiment.trace import Weight
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.steps.base import StepsCanvas
 
 KEY_STEP = 0.1
 _A_PIXEL, _SLACK, _REACH = 0.02, 4, 6
-_KEYS = {"+": KEY_STEP, "=": KEY_STEP, "-": -KEY_STEP}
+_NUDGES: dict[int, float] = {Qt.Key.Key_Up: KEY_STEP, Qt.Key.Key_Down: -KEY_STEP}
+_FIRST_KEYS, _LONGEST = frozenset("0123456789+-−.,"), 12
 
 
 class _Drag(NamedTuple):
@@ -26,6 +28,11 @@ class _Drag(NamedTuple):
     moved: bool = False
 
 
+class Typing(NamedTuple):
+    at: Weight
+    text: str
+
+
 class WeightCanvas(StepsCanvas):
     """Subclasses fill `links` as they draw, and name the spot of a weight's tag by its Weight."""
 
@@ -34,7 +41,14 @@ class WeightCanvas(StepsCanvas):
         self.links: dict[Weight, QLineF] = {}
         self.clicked = QPointF()
         self.refusal = ""  # why the last drag or key changed nothing
+        self.typing: Typing | None = None  # over the selected weight's tag
         self._drag: _Drag | None = None
+
+    def present(self, frame: Frame) -> None:
+        other_data = self.typing and frame.problem is not self.frame.problem
+        super().present(frame)
+        if self.typing and (other_data or self.typing.at != self.now.weight):
+            self.typing = None
 
     def choose(self, at: Weight) -> None:
         stepping.select(self.workspace, Unit(at.layer, at.unit), at.source)
@@ -53,11 +67,13 @@ class WeightCanvas(StepsCanvas):
         return at if distance < _REACH else None
 
     def about(self, point: QPointF) -> str:
+        if self.typing:
+            return "Enter sets it; Esc leaves it as it was"
         at = self._drag.at if self._drag else self.weight_at(point)
         return self.about_weight(at) if at in self.links else super().about(point)
 
     def click(self, point: QPointF) -> None:
-        self.clicked, self.refusal = point, ""
+        self.clicked = point
         if at := self.weight_at(point):
             self.choose(at)
         else:
@@ -65,6 +81,8 @@ class WeightCanvas(StepsCanvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.repaint()  # the spots must be those of the network as it is now
+        self.refusal = ""
+        self._take_typed()
         super().mousePressEvent(event)
         point = event.position() / theme.zoom
         if event.button() == Qt.MouseButton.LeftButton and (at := self.weight_at(point)):
@@ -80,27 +98,56 @@ class WeightCanvas(StepsCanvas):
             self.setCursor(Qt.CursorShape.SizeVerCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._drag, self.refusal = None, ""
+        self.refusal = "" if self._drag and self._drag.moved else self.refusal
+        self._drag = None
         self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._take_typed()
+        super().focusOutEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.refusal = ""
-        if event.text() in _KEYS:
-            if self.by_keys and self.pointer is not None and (under := self.weight_at(self.pointer)):
-                self.choose(under)
-            now = stepping.Stepping.of(self.workspace)  # keys can come faster than frames
-            self._set(now.weight, round(now.trace.weight(now.weight) + _KEYS[event.text()], 6), None)
+        if self.typing:
+            self._type_on(self.typing, event)
+        elif event.text() in _FIRST_KEYS:
+            self.typing = Typing(self._aimed_at().weight, event.text())
+        elif event.key() in _NUDGES and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            now = self._aimed_at()
+            self._set(now.weight, round(now.trace.weight(now.weight) + _NUDGES[event.key()], 6), None)
         elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             stepping.move_stage(self.workspace, 1 if event.key() == Qt.Key.Key_PageDown else -1)
         else:
             super().keyPressEvent(event)
+        self.update()
 
-    def _set(self, at: Weight, value: float, gesture: object) -> None:
+    def _aimed_at(self) -> stepping.Stepping:
+        """Selects the weight that the arrow keys have led to."""
+        if self.by_keys and self.pointer is not None and (under := self.weight_at(self.pointer)):
+            self.choose(under)
+        return stepping.Stepping.of(self.workspace)  # keys can come faster than frames
+
+    def _type_on(self, typing: Typing, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._take_typed()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.typing = None
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.typing = typing._replace(text=typing.text[:-1])
+        elif event.text().isprintable():
+            self.typing = typing._replace(text=(typing.text + event.text())[:_LONGEST])
+
+    def _take_typed(self) -> None:
+        typing, self.typing = self.typing, None
+        if typing and typing.text:
+            self._set(*typing, None)
+
+    def _set(self, at: Weight, value: float | str, gesture: object) -> None:
         if self.workspace.reading.network.sizes != self.now.network.sizes:  # it grew under the hand
             self._drag = None
             return
         try:
-            editing.set_weight(self.workspace, at, value, gesture)
+            editing.set_weight(self.workspace, at, editing.weight_from(value), gesture)
         except InputError as error:
             self.refusal = str(error)
             self.update()
