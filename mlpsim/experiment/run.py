@@ -10,6 +10,7 @@ from mlpsim.experiment.anchors import Anchor, added
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.model import Model
+from mlpsim.learning import stopwatch
 from mlpsim.learning.method import Method
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.state import State
@@ -48,7 +49,7 @@ class Run:
     changes: tuple[Change, ...]
     marks: tuple[Mark, ...]
     anchors: tuple[Anchor, ...]
-    seconds: float = 0.0  # spent on training, pauses aside
+    seconds: float = 0.0  # spent on training, pauses and compiling aside
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
@@ -133,7 +134,7 @@ class Run:
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
-        began = time.thread_time()
+        began = stopwatch.now()
         state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
         anchors = self.anchors
         if state.epoch > anchors[-1].state.epoch and not state.diverged:
@@ -143,7 +144,7 @@ class Run:
             state=state,
             history=self.history.extended(curves),
             anchors=anchors,
-            seconds=self.seconds + time.thread_time() - began,
+            seconds=self.seconds + stopwatch.now() - began,
         )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":

@@ -13,6 +13,7 @@ from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.method import Method
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import Checkpoint, Curves, State, limits, measure, stop_reason
+from mlpsim.learning.stopwatch import importing_kernels
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.settings import first_network
@@ -66,7 +67,8 @@ def at_rest(network: Network, problem: Problem) -> State:
 def engine() -> Engine:
     """The compiled engine where numba is installed. It is imported late because that takes a while."""
     try:
-        from mlpsim.learning import compiled
+        with importing_kernels():
+            from mlpsim.learning import compiled
     except (ImportError, OSError):  # llvmlite raises the second if its library will not load
         return readable.advance
     return compiled.advance

@@ -11,6 +11,7 @@ from mlpsim.learning.cascade import phases, readable, wiring
 from mlpsim.learning.cascade.growth import CANDIDATES, OUTPUTS, Growth
 from mlpsim.learning.cascade.phases import WORST, Best, Doubles, Engine, Judge, Learners, Recipe, Table
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, limits
+from mlpsim.learning.stopwatch import importing_kernels
 from mlpsim.network.network import Network
 from mlpsim.network.rules import FIRST_SIZE
 
@@ -22,7 +23,8 @@ _BOLDEST_GUESS = 5  # for a new output weight; the published one grows without b
 def engine() -> Engine:
     """The compiled engine where numba is installed. It is imported late because that takes a while."""
     try:
-        from mlpsim.learning.cascade import kernels
+        with importing_kernels():
+            from mlpsim.learning.cascade import kernels
     except (ImportError, OSError):  # llvmlite raises the second if its library will not load
         return readable.ENGINE
     return kernels.ENGINE

@@ -1,0 +1,20 @@
+import time
+
+from numba.core.compiler_lock import global_compiler_lock
+
+from mlpsim.experiment.setup import new_run
+
+
+def test_a_runs_seconds_leave_out_compiling(monkeypatch):
+    run = new_run({"source": "xor"}).advanced(4)
+    usual, compiling = run.method.advance, []
+
+    def advance(*given):
+        with global_compiler_lock, global_compiler_lock:  # as when one kernel calls another
+            compiling.append(100)
+        return usual(*given)
+
+    monkeypatch.setattr(time, "thread_time", lambda: sum(compiling))
+    monkeypatch.setattr("mlpsim.learning.stopwatch._PAUSES.total", 0)
+    monkeypatch.setattr(run.method, "advance", advance)
+    assert run.advanced(4).seconds == run.seconds
