@@ -57,6 +57,11 @@ def kept_weights(run: Run) -> str:
     return f"last weights (epoch {run.state.epoch:,})"
 
 
+def first_step(run: Run) -> str:
+    """What to do with a run that was just loaded."""
+    return "Click the links and thresholds to wire it." if run.stop_reason == "wired" else "Press Train."
+
+
 def check_learns(run: Run) -> None:
     if run.stop_reason == "wired":
         raise InputError(outcome(run))

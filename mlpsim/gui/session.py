@@ -12,7 +12,7 @@ from mlpsim.experiment import pace
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.opening import on_real_faces, preset_run
-from mlpsim.experiment.outcome import caution, check_learns, outcome, safer_rate
+from mlpsim.experiment.outcome import caution, check_learns, first_step, outcome, safer_rate
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run
@@ -191,7 +191,7 @@ class Session(QObject):
                 if skipped
                 else ""
             )
-            self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} Press Train.")
+            self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} {first_step(run)}")
             if then:
                 then(run)
 
@@ -206,7 +206,7 @@ class Session(QObject):
 
     def announce_preset(self, name: str) -> None:
         self._preset = name, self.workspace.run.experiment
-        self.say(f"{preset(name).about} Press Train.")
+        self.say(f"{preset(name).about} {first_step(self.workspace.run)}")
 
     def train_or_pause(self) -> None:
         if self.trainer.running:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment import comparing, run_list
+from mlpsim.experiment.outcome import first_step
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies.job import Job, row_run
 from mlpsim.experiment.studies.study import Plan, Study
@@ -94,7 +95,7 @@ class Studier(QObject):
             self._session.say(
                 f"Restored {name} with its weights."
                 if run.begun
-                else f"Loaded the settings ({name}). Press Train."
+                else f"Loaded the settings ({name}). {first_step(run)}"
             )
 
         self._session.load(f"Loading {name}", work, tell, asking=False)

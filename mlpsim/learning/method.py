@@ -67,8 +67,12 @@ class Method:
         raise NotImplementedError
 
     def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
-        """About how long a run is, which sets its pace."""
+        """About how long a run is, if nothing stops it early."""
         return settings.epochs
+
+    def soon_done(self, problem: Problem) -> int | None:
+        """The epochs in which it mostly solves this problem, if it should be paced by those."""
+        return None
 
     def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         """What it is at, in a sentence for the status line; empty if that is always the same."""

@@ -108,3 +108,12 @@ def test_every_rule_trains_on_every_kind_of_data(user):
         assert user.run.state.epoch == 2
         assert all(user.view(name) for name in user.window.tabs.cards)
         assert "bias" in user.words("rule")
+
+
+def test_the_window_asks_only_for_what_the_neurons_can_do(user):
+    user.choose("preset", "Wire a gate")
+    assert user.status.endswith("to wire it.")
+    user.start(source="xor", method="perceptron", epochs=50)
+    assert user.figure("epoch")[1] == "0 / 50"
+    user.train()
+    assert (user.figure("epoch")[1], user.find("train").text()) == ("50 / 50", "Train more")

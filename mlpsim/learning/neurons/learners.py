@@ -126,9 +126,9 @@ class Perceptron(SingleNeurons):
         right = state.epoch > 0 and not state.position and state.latest.scores.train_accuracy == 1
         return "solved" if right and not state.diverged else super().stop_reason(state, problem, settings)
 
-    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
+    def soon_done(self, problem: Problem) -> int | None:
         """A small problem is mostly solved long before its last epoch."""
-        return 15 if len(problem.train) <= _FEW_EXAMPLES else settings.epochs
+        return 15 if len(problem.train) <= _FEW_EXAMPLES else None
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         epochs, kept = f"{state.epoch:,} epoch{'s' * (state.epoch != 1)}", ""
