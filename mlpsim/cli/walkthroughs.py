@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from mlpsim.errors import InputError
 from mlpsim.learning.threads import one_thread
 from mlpsim.walkthroughs.checking import check
 from mlpsim.walkthroughs.course import course, locate
@@ -26,9 +27,11 @@ def command() -> None:
 @_JSON
 def list_them(files: tuple[str, ...], as_json: bool) -> None:
     """Show each walkthrough's name and size."""
-    rows = [_summary(each) for each in _read(files)]
+    walkthroughs, unread = _read(files)
+    rows = [_summary(each) for each in walkthroughs]
     lines = [f"{row['name']:22}{row['steps']:3} steps{row['tasks']:3} tasks  {row['title']}" for row in rows]
     click.echo(json.dumps({"walkthroughs": rows}, indent=2) if as_json else "\n".join(lines))
+    _name(unread)
 
 
 @command.command("check")
@@ -39,8 +42,8 @@ def list_them(files: tuple[str, ...], as_json: bool) -> None:
 @_JSON
 def check_them(files: tuple[str, ...], seeds: int, as_json: bool) -> None:
     """Play without a display. Each task must fail before its solution and pass after it."""
-    rows = []
-    for walkthrough in _read(files):
+    rows, (walkthroughs, unread) = [], _read(files)
+    for walkthrough in walkthroughs:
         with one_thread():
             faults = check(walkthrough, seeds)
         rows.append({**_summary(walkthrough), "passed": not faults, "faults": faults})
@@ -48,11 +51,26 @@ def check_them(files: tuple[str, ...], seeds: int, as_json: bool) -> None:
         click.echo("\n".join([*faults, verdict]), err=as_json)
     if as_json:
         click.echo(json.dumps({"walkthroughs": rows}, indent=2))
+    _name(unread)
     sys.exit(0 if all(row["passed"] for row in rows) else 1)
 
 
-def _read(files: tuple[str, ...]) -> list[Walkthrough]:
-    return [read_walkthrough(locate(name)) for name in files or course()]
+def _read(files: tuple[str, ...]) -> tuple[list[Walkthrough], list[str]]:
+    """Those that can be read, and what is wrong with the rest. Raises InputError if none can."""
+    walkthroughs, unread = [], []
+    for name in files or course():
+        try:
+            walkthroughs.append(read_walkthrough(locate(name)))
+        except InputError as error:
+            unread.append(str(error))
+    if not walkthroughs:
+        _name(unread)
+    return walkthroughs, unread
+
+
+def _name(unread: list[str]) -> None:
+    if unread:
+        raise InputError("\n".join(unread))
 
 
 def _summary(walkthrough: Walkthrough) -> dict[str, Any]:

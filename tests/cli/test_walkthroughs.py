@@ -1,3 +1,7 @@
+import json
+
+import pytest
+
 from mlpsim.walkthroughs.course import course
 from tests.walkthroughs.support import edited, line_of, write
 
@@ -46,3 +50,14 @@ def test_a_file_that_cannot_be_read_exits_with_2(run, tmp_path):
     assert result.stdout == ""
     assert f"lesson.md, line {line_of('spotlight: rat', text)}: " in result.stderr
     assert "gone.md cannot be read" in run("walkthroughs list gone.md", 2).stderr
+
+
+@pytest.mark.parametrize("command", ["list", "check"])
+def test_files_that_cannot_be_read_are_named_and_the_rest_still_count(run, tmp_path, command):
+    write(tmp_path)
+    write(tmp_path, edited("spotlight: rate", "spotlight: rat"), "bad.md")
+    (tmp_path / "binary.md").write_bytes(b"\xff\xfe\x00\xd8")
+    result = run(f"walkthroughs {command} bad.md binary.md lesson.md --json", 2)
+    assert [row["name"] for row in json.loads(result.stdout)["walkthroughs"]] == ["lesson"]
+    assert "bad.md, line" in result.stderr
+    assert "binary.md" in result.stderr
