@@ -36,7 +36,7 @@ class Menus:
         self.walkthroughs = bar.addMenu("&Walkthroughs")
         self.walkthroughs.setToolTipsVisible(True)
         self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
-        self._fill_walkthroughs()
+        self.walkthroughs.addAction("…")  # macOS hides an empty menu, and filling it would slow the launch
         self._fill_help(bar.addMenu("&Help"))
 
     def refresh(self) -> None:

@@ -12,16 +12,17 @@ TOUR = "tour"
 
 
 class Entry(NamedTuple):
-    title: str
     path: Path
+
+    @property
+    def title(self) -> str:
+        return title_of(self.path)
 
 
 def course() -> dict[str, Entry]:
-    """By name. Only the titles are read, so that a menu of them costs nothing."""
-    entries = {}
-    for path in sorted(Path(str(files("mlpsim_resources")), "walkthroughs").glob("*.md")):
-        entries[re.sub(r"^\d+-", "", path.stem)] = Entry(title_of(path), path)
-    return entries
+    """By name. No file is read until its title is asked for."""
+    paths = sorted(Path(str(files("mlpsim_resources")), "walkthroughs").glob("*.md"))
+    return {re.sub(r"^\d+-", "", path.stem): Entry(path) for path in paths}
 
 
 def title_of(path: Path) -> str:
