@@ -117,3 +117,12 @@ def test_the_window_asks_only_for_what_the_neurons_can_do(user):
     assert user.figure("epoch")[1] == "0 / 50"
     user.train()
     assert (user.figure("epoch")[1], user.find("train").text()) == ("50 / 50", "Train more")
+
+
+def test_a_line_placed_by_hand_is_not_put_down_to_the_rule(user):
+    user.start(source="separable", method="perceptron")
+    user.train()
+    assert user.status.startswith("Solved in")
+    user.click("flip-line")
+    user.click("flip-line")
+    assert user.status == "Every training example is right."

@@ -135,6 +135,8 @@ class Perceptron(SingleNeurons):
         if len(problem.validation) and settings.keep == "best" and state.best.epoch != state.epoch:
             kept = f" The weights of epoch {state.best.epoch:,} did best in validation, and are kept."
         reason = self.stop_reason(state, problem, settings)
+        if reason == "solved" and not state.memory:  # the rule took no step to these weights
+            return "Every training example is right."
         if reason == "solved":
             return f"Solved in {epochs}: every training example is right.{kept}"
         if reason == "epochs" and state.latest.scores.train_accuracy < 1:
