@@ -24,6 +24,7 @@ from mlpsim.experiment.presets import preset as preset_called
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run, new_problem, new_run
+from mlpsim.experiment.shapes import layer_sizes, member_count, shape_text
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.storage import model_file
@@ -81,6 +82,11 @@ class Result:
         """Why training stopped, in a sentence."""
         return outcome(self._project.run)
 
+    @property
+    def shape(self) -> str:
+        """In words, such as "2-5-1 network"."""
+        return shape_text(self._project.run)
+
     def score(self, split: str = "validation") -> dict[str, Any] | None:
         """`examples`, `error`, `rmse` and `accuracy`, or None for an empty split. Test looks are counted."""
         if split not in SPLITS:
@@ -94,16 +100,17 @@ class Result:
     def summary(self, test: bool = False) -> dict[str, Any]:
         """What `mlpsim train --json` prints. The test score is None unless asked for."""
         run = self._project.run
-        sizes = run.final_network.sizes
+        sizes, members = layer_sizes(run), member_count(run)
         return {
             "method": run.experiment.method,
             "epochs": run.state.epoch,
             "best_epoch": run.state.best.epoch if len(run.problem.validation) else None,
             "stop_reason": run.stop_reason,
             "inputs": sizes[0],
-            "hidden_units": sum(sizes[1:-1]),
+            "hidden_units": sum(sizes[1:-1]) * (members or 1),
             "outputs": sizes[-1],
             "layers": sizes,
+            "members": members,
             "weights": run.final_network.weight_count,
             "removed": pruning.removed(run),
             "fraction_removed": pruning.share_removed(run),

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlpsim.experiment.model import Model
+from mlpsim.network.network import Network
 
 _WIDTH = 100
 _FUNCTIONS = {
@@ -61,6 +62,12 @@ def write_python(model: Model, stream: BinaryIO) -> None:
     stream.write("\n".join([*_functions(model), "", *_names(model), *_values(model), ""]).encode("utf-8"))
 
 
+def _shape(network: Network) -> str:
+    """The layers of a cascade or a committee are no chain."""
+    sizes = network.sizes
+    return "-".join(map(str, sizes)) if network.is_layered else f"{sizes[0]}-input, {sizes[-1]}-output"
+
+
 def _functions(model: Model) -> Iterator[str]:
     scaling, coding = model.scaling, model.coding
     steps = {
@@ -69,7 +76,7 @@ def _functions(model: Model) -> Iterator[str]:
         "values @ INPUT_AXES  # a column for each principal component": scaling.axes is not None,
     }
     yield _OPENING.format(
-        shape="-".join(map(str, model.network.sizes)),
+        shape=_shape(model.network),
         scaling="".join(f"    values = {step}\n" for step, needed in steps.items() if needed),
         outputs="outputs" if coding.classes else "OUTPUT_MEAN + OUTPUT_SPREAD * outputs",
     )
