@@ -6,6 +6,7 @@ import click
 
 from mlpsim import api
 from mlpsim.cli import options
+from mlpsim.data.words import counted
 
 
 @click.command("inspect")
@@ -18,8 +19,8 @@ def command(data: str, as_json: bool, **given: Any) -> None:
     if as_json:
         options.echo_json(found)
         return
-    kind = "synthetic examples" if found["synthetic"] else "examples"
-    click.echo(f"{found['title']}: {found['examples']:,} {kind} of {found['inputs']:,} inputs")
+    kind = "synthetic example" if found["synthetic"] else "example"
+    click.echo(f"{found['title']}: {counted(found['examples'], kind)} of {counted(found['inputs'], 'input')}")
     click.echo("Split: " + ", ".join(f"{count:,} {split}" for split, count in found["splits"].items()))
     others = ", ".join(label for label in found["labels"] if label != found["target"])
     click.echo(

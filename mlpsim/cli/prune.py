@@ -8,6 +8,7 @@ from tqdm import tqdm
 from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
+from mlpsim.data.words import counted
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.storage.project_file import check_project_path
 
@@ -55,9 +56,10 @@ def command(
     if as_json:
         options.echo_json(summary)
         return
+    gone, left = summary["removed"], summary["weights"]
     click.echo(
         f"Pruned by {ORDERS[by]}, {'with' if retrain else 'without'} retraining: "
-        f"{summary['removed']:,} weights are gone ({summary['fraction_removed']:.1%}), "
-        f"and {summary['weights']:,} are left, biases included."
+        f"{counted(gone, 'weight')} {'is' if gone == 1 else 'are'} gone ({summary['fraction_removed']:.1%}), "
+        f"and {left:,} {'is' if left == 1 else 'are'} left, biases included."
     )
     echo_scores(summary)

@@ -36,6 +36,11 @@ class Coding:
         return self.classes or self.numbers or (self.target,)
 
     @property
+    def is_standardized(self) -> bool:
+        """Whether the outputs are in standard deviations rather than the target's own units."""
+        return {*self.spread} != {1}
+
+    @property
     def cut(self) -> float:
         return (self.low + self.high) / 2
 

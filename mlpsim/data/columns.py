@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
 Kind = Literal["number", "category", "sequence", "target", "ignored"]
@@ -31,7 +32,11 @@ class Column:
     @property
     def input_names(self) -> list[str]:
         if self.kind == "sequence":
-            return [f"{self.name} {i + 1} = {letter}" for i in range(self.length) for letter in self.values]
+            return [
+                f"{self.name}: position {i + 1} = {letter}"
+                for i in range(self.length)
+                for letter in self.values
+            ]
         return [self.name] if self.kind == "number" else [f"{self.name} = {value}" for value in self.values]
 
 
@@ -54,8 +59,9 @@ def encode(table: Table, columns: Sequence[Column]) -> tuple[NDArray[np.float32]
                     f"{table.title}: {rare:,} in all."
                 )
     if gaps := {name: count for name, count in gaps.items() if count}:
-        where = some([f"{count:,} in {name}" for name, count in gaps.items()])
-        notes.append(f"Missing values are filled with the training examples' mean: {where}.")
+        shares = any(column.kind != "number" and column.name in gaps for column in columns)
+        how = "the training examples' mean" + ", or for a category with each value's share" * shares
+        notes.append(f"Missing values are filled with {how}: {_gaps_text(gaps)}.")
     return inputs, notes
 
 
@@ -81,6 +87,15 @@ def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
     return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
+def _gaps_text(gaps: dict[str, int]) -> str:
+    """The columns with the most come first."""
+    worst = sorted(gaps, key=lambda name: -gaps[name])
+    text, rest = ", ".join(f"{gaps[name]:,} in {name}" for name in worst[:_MOST_NAMED]), worst[_MOST_NAMED:]
+    if not rest:
+        return text
+    return f"{text}, and {sum(gaps[name] for name in rest):,} in {counted(len(rest), 'other column')}"
+
+
 def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
     """The file may lack the targets, or all that is not an input."""
     counts = []
@@ -92,8 +107,9 @@ def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
             return [next(places) if there else None for there in present]
     wanted = " or ".join(map(str, dict.fromkeys(counts)))
     raise InputError(
-        f"{table.title} has {len(table.names)} columns, and {wanted} are needed. Without a header in both "
-        "files, the columns must be in the order of the training file's."
+        f"{table.title} has {counted(len(table.names), 'column')}, "
+        f"and {wanted} {'is' if wanted == '1' else 'are'} needed. "
+        "Without a header in both files, the columns must be in the order of the training file's."
     )
 
 

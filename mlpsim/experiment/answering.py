@@ -17,6 +17,7 @@ from mlpsim.data.dataset import Dataset, Report, check_size, no_report, portion
 from mlpsim.data.scaling import Floats
 from mlpsim.data.table import Table, as_floats, is_missing
 from mlpsim.data.tabular import row_name, tabulated
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.model import TABLE_KEYS, Answers, Model
@@ -113,7 +114,7 @@ def _plain(value: Any) -> Any:
 def check_width(model: Model, dataset: Dataset, title: str) -> None:
     if dataset.inputs.shape[1] != len(model.input_names):
         raise InputError(
-            f"The network takes {len(model.input_names)} inputs, but the examples in {title} "
+            f"The network takes {counted(len(model.input_names), 'input')}, but the examples in {title} "
             f"have {dataset.inputs.shape[1]}."
         )
 

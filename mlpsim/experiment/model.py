@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlpsim.data.coding import Coding
 from mlpsim.data.columns import Column
 from mlpsim.data.scaling import Floats, Scaling
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.learning.pruning import flat
 from mlpsim.network.network import Network
@@ -53,7 +54,8 @@ class Model:
         rows = np.atleast_2d(np.asarray(inputs, np.float32))
         if rows.ndim != 2 or rows.shape[1] != len(self.input_names):
             raise InputError(
-                f"The network takes {len(self.input_names)} inputs, but these examples have {rows.shape[-1]}."
+                f"The network takes {counted(len(self.input_names), 'input')}, "
+                f"but these examples have {rows.shape[-1]}."
             )
         if self.scaling.fill is None and np.isnan(rows).any():  # a weight of zero would still spread a NaN
             rows = np.where(self.used_inputs, rows, np.float32(0))
@@ -76,6 +78,14 @@ class Model:
         if self.scaling.axes is None:
             return self.input_names
         return [f"component {i + 1}" for i in range(self.network.inputs)]
+
+    @cached_property
+    def short_names(self) -> list[str]:
+        """Those without the column's name, where all come from one column, as a sequence's letters do."""
+        names, columns = self.scaled_names, [column.name for column in self.schema if column.width]
+        if len(columns) != 1 or len(names) == 1:
+            return names
+        return [name.removeprefix(columns[0]).lstrip(" :=") for name in names]
 
     def source_names(self, layer: int) -> list[str]:
         """What feeds a layer, in the order of its weights' columns, the bias aside."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.history import History
 from mlpsim.experiment.run import STOPPING_KEYS, Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
@@ -101,6 +102,18 @@ def standing(run: Run) -> str:
         return ""
     since = "not yet retrained" if is_freshly_cut(run) or _RETRAINED not in here else "the rest retrained"
     return f"{gone:,} of {original(run):,} weights removed, and {since}."
+
+
+def history_with_cuts(run: Run) -> History:
+    """With a second point at each epoch where weights went, since a cut takes no epoch."""
+    places = {mark[:2] for mark in run.marks if mark.text.startswith(_PRUNED)}
+    cuts = [each.state for each in run.anchors[1:] if each.forced and each.place in places]
+    if not cuts:
+        return run.history
+    history, epochs = run.history, [state.epoch for state in cuts]
+    at = np.searchsorted(history.epochs, epochs, side="right")
+    scores = np.insert(history.scores, at, [state.latest.scores for state in cuts], axis=0)
+    return History(np.insert(history.epochs, at, epochs), scores)
 
 
 def kept_scores(run: Run) -> Scores:

@@ -79,7 +79,7 @@ class Models:
         def work(report: Report) -> Prediction:
             if not model.image_size and is_photo(paths[0]):
                 raise InputError(
-                    f"{paths[0].name} is a picture, and this network does not take pictures. "
+                    f"This network does not take pictures, so it cannot answer {paths[0].name}. "
                     "To learn from pictures, open the folder that holds them."
                 )
             return answer_all(model, paths, report)

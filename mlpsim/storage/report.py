@@ -14,6 +14,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from mlpsim.data.problem import Score
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.experiment import Experiment
@@ -99,13 +100,13 @@ def write_report(
 
 def _network(run: Run) -> str:
     network = run.final_network
-    return f"{'-'.join(map(str, network.sizes))} network with {_counted(network.weight_count, 'weight')}"
+    return f"{'-'.join(map(str, network.sizes))} network with {counted(network.weight_count, 'weight')}"
 
 
 def _data(run: Run) -> str:
     problem, dataset, classes = run.problem, run.problem.dataset, run.problem.coding.classes
     parts = {_SPLIT_NAMES[name]: len(part) for name, part in problem.parts.items() if len(part)}
-    inputs = _counted(dataset.inputs.shape[1], "input")
+    inputs = counted(dataset.inputs.shape[1], "input")
     if dataset.image_size:
         inputs += f" ({dataset.image_size[0]} × {dataset.image_size[1]} pixels)"
     names = ", ".join(classes[:_MOST_CLASSES]) + ", …" * (len(classes) > _MOST_CLASSES)
@@ -117,7 +118,7 @@ def _data(run: Run) -> str:
         + (f"in {len(classes):,} classes: {names}" if classes else "a number"),
     }
     if skipped := problem.skipped:
-        facts["Skipped"] = f"{_counted(len(skipped), 'item')}, such as {skipped[0].what}: {skipped[0].reason}"
+        facts["Skipped"] = f"{counted(len(skipped), 'item')}, such as {skipped[0].what}: {skipped[0].reason}"
     return _facts(facts.items(), "facts")
 
 
@@ -154,7 +155,7 @@ def _which_weights(run: Run) -> str:
     if run.keeps_best and not run.method.epochs_each:
         return f"With the weights of epoch {state.best.epoch:,}, where the validation error was lowest:"
     if state.position:
-        return f"With the last weights, {_counted(state.position, 'example')} into epoch {state.epoch + 1:,}:"
+        return f"With the last weights, {counted(state.position, 'example')} into epoch {state.epoch + 1:,}:"
     return f"With the last weights, those of epoch {state.epoch:,}:"
 
 
@@ -222,7 +223,7 @@ def _settings(run: Run) -> str:
 def _changes(run: Run) -> str:
     rows = [
         [
-            f"{epoch:,}" + f" and {_counted(position, 'example')}" * bool(position),
+            f"{epoch:,}" + f" and {counted(position, 'example')}" * bool(position),
             Experiment.controls()[key].label,
             *(_value(run.experiment.model_copy(update={key: value}), key) for value in (old, new)),
         ]
@@ -260,7 +261,3 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[str]], kind: str) -> st
 
 def _number(value: float) -> str:
     return f"{value:.4g}" if math.isfinite(value) else "–"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO, TextIO
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -12,6 +12,12 @@ _NUMBER = re.compile(r"[+-]?[\d.]+")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 Rows = Iterable[Iterable[object]]
+
+
+def header(own: Sequence[str], outputs: Sequence[str]) -> list[str]:
+    """Readers keep only one of two columns with the same name, and an output's is the user's choice."""
+    clash = {name.casefold() for name in outputs} & {*own}
+    return [*own, *(f"output {name}" if clash else name for name in outputs)]
 
 
 def write_csv(stream: TextIO, rows: Rows) -> None:

@@ -90,3 +90,15 @@ def test_bad_input_exits_with_2_and_one_message(sums, run, line, cause):
     result = run(line, 2)
     assert (result.stdout, result.stderr.count("\n")) == ("", 1)
     assert cause in result.stderr
+
+
+def test_predictions_hold_the_selection_set_and_name_no_column_twice(tmp_path):
+    rows = "".join(f"{i * 7 % 23 / 2},{i * 1.5}\n" for i in range(20))
+    (tmp_path / "t.csv").write_text("x,prediction\n" + rows, encoding="utf-8")
+    result = mlpsim.train(tmp_path / "t.csv", method="c2fs", max_units=1)
+    result.export(tmp_path / "p.csv", "predictions")
+    found = rows_of(tmp_path / "p.csv")
+    assert list(found[0])[-2:] == ["prediction", "output prediction"]
+    assert {row["split"] for row in found} == {"train", "validation", "selection"}
+    with pytest.raises(ValueError, match="takes 1 input,"):
+        result.predict([[1, 2]])

@@ -56,7 +56,7 @@ def test_test_images_are_brought_to_the_arrays_size(tmp_path):
     ("files", "message"),
     [
         ({"a-labels-idx1-ubyte": idx(CLASSES)}, "holds no images"),
-        (PAIR | {"train-labels-idx1-ubyte.gz": idx([1])}, "1 labels for 6 images"),
+        (PAIR | {"train-labels-idx1-ubyte.gz": idx([1])}, "1 label for 6 images"),
         ({"a.idx": idx(STACK)[:-1]}, "a.idx cannot be read: it is cut short"),
         ({"a.idx": idx([], (200_001, 2, 2))}, "limit of 200,000"),
         ({"a.idx": idx([], (1000, 60_000, 60_000))}, "limit of 250,000,000"),

@@ -100,7 +100,7 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
     [
         ("nothing", "no file or folder called .*nothing"),
         ("empty", "empty holds no image"),
-        ("fake.png", "fake.png: it is not an image"),
+        ("fake.png", "fake.png cannot be read: it is not an image"),
         ("fake.zip", "fake.zip cannot be read: it is damaged"),
         ("half.tar.gz", "half.tar.gz cannot be read: it is damaged"),
     ],

@@ -42,6 +42,9 @@ def test_rounds_can_be_looked_back_at_without_losing_any(chooser):
     chooser.train()
     whole = chooser.run
     kept, last = whole.state.best.epoch // 25, whole.state.epoch // 25
+    assert chooser.heading("scores")[1].startswith("no winner")
+    assert "the winner" not in chooser.hover("scores", ("input", 0))
+    assert chooser.words("chosen")[-1].startswith("no gain")
     assert f"Round {kept} is kept, with {len(whole.features)} of 24 inputs" in chooser.status
     assert "Kept" in chooser.hover("chosen", ("round", kept))
     assert not chooser.find("next-round").isEnabled()

@@ -165,3 +165,23 @@ def test_removed_weights_leave_holes(user):
     user.workspace.intervene(lambda run: run.with_network("pruned", network))
     user.settle()
     assert about_weight(user, 2, 0) == "x2 → h1: no weight"
+
+
+def test_a_number_is_shown_in_its_own_units(user, tmp_path):
+    rows = [f"{i % 7},{i % 5},{i % 3},{500.5 + 10 * (i % 7) + i % 5}" for i in range(60)]
+    (tmp_path / "sums.csv").write_text("\n".join(["a,b,c,answer", *rows]), encoding="utf-8")
+    grow(user, source=tmp_path / "sums.csv")
+    user.train()
+    assert "within 0.05 standard deviations (1" in user.status
+    inputs, output = user.session.frame.inputs, user.view("cascade").spots[-1].name
+    assert f"{user.session.frame.reading.model.predict(inputs)[0]:.0f}" in user.words("cascade")
+    assert "standard deviations" in user.words("remaining")[-1]
+    before = user.picture("cascade")
+    user.workspace.select_unit(output)
+    user.settle()
+    assert user.picture("cascade") != before
+    user.workspace.alter_example(inputs + 1)
+    user.settle()
+    assert "altered" in user.heading("cascade")[1] and "altered" in user.hover("cascade", output)
+    user.menu("Train tab")
+    assert user.words("examples")[:2] == ["predicted", "answer"]

@@ -112,6 +112,7 @@ def test_faces_have_maps_and_holes_on_both_tabs(user):
     assert user.hover("network", Unit(0, 1)).endswith("removed")
     user.click_spot("network", Unit(0, 1))
     assert user.words("network").count("removed") == 4
+    assert b">removed<" in view_svg(user.workspace.copy(), "heatmaps")
 
 
 def test_named_inputs_and_units_are_ranked(user):
@@ -166,6 +167,10 @@ def test_a_cascade_is_pruned_and_retrained(user):
     caveat = user.find("prune-caveat")
     user.choose("remove-by", "magnitude")
     assert "saturate" in caveat.text() and not caveat.isVisible()
+    user.slide("remove", 12)
+    user.menu("Grow tab")
+    epochs, errors = user.view("error").curves["training"].getData()
+    assert epochs[-1] == epochs[-2] and errors[-1] == user.run.state.latest.scores.train_error > errors[-2]
 
 
 def test_the_tab_says_which_weights_it_scores_and_undo_says_what_is_left(user):

@@ -19,6 +19,7 @@ from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, read_array, stack_dataset
 from mlpsim.data.settings import Fit
 from mlpsim.data.table import as_text
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
 _KINDS = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
@@ -89,7 +90,7 @@ def _read_set(title: str, images: File, labels: File | None, size: Size, fit: Fi
 def _labels(file: File, count: int) -> NDArray[Any]:
     with needed(file), _opened(file) as (stream, kind, shape):
         if shape[0] != count:
-            raise InputError(f"{file.path} has {shape[0]:,} labels for {count:,} images.")
+            raise InputError(f"{file.path} has {counted(shape[0], 'label')} for {counted(count, 'image')}.")
         return as_text(read_array(stream, count, kind, no_report).astype(np.float64))
 
 

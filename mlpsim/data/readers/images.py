@@ -72,6 +72,8 @@ def read_images(
                 ]
                 break
     if not paths:
+        if [each.what for each in skipped] == [title]:
+            raise NoImages(f"{title} cannot be read: {skipped[0].reason}.")
         example = f" For example, {skipped[0].what}: {skipped[0].reason}." if skipped else ""
         raise NoImages(f"{title} holds no image that can be read.{example}")
     names = [path.name for path in paths]

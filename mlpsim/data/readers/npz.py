@@ -21,6 +21,7 @@ from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, picture_size, read_array, stack_dataset
 from mlpsim.data.settings import Fit
 from mlpsim.data.table import Cells, Table, as_text
+from mlpsim.data.words import counted
 
 _NAME = re.compile(r"([xy])(?:_?(\w+))?\.npy", re.IGNORECASE)  # also x_train and y_test, as Keras has them
 
@@ -105,7 +106,9 @@ def _checked(title: str, sets: dict[int, dict[str, _Array]], size: Size | None) 
         if x.shape[1:] != first.shape[1:]:
             raise Unreadable(f"{x.name} has the shape {x.shape}, and {first.name} has {first.shape}")
         if y and (y.shape[0] != x.shape[0] or len(y.shape) > 2):
-            raise Unreadable(f"{y.name} has the shape {y.shape}, but {x.name} has {x.shape[0]:,} rows")
+            raise Unreadable(
+                f"{y.name} has the shape {y.shape}, but {x.name} has {counted(x.shape[0], 'row')}"
+            )
         check_size(count, math.prod(y.shape[1:]) if y else 1)
     if len(first.shape) <= 2:
         check_size(count, math.prod(first.shape[1:]))

@@ -9,6 +9,7 @@ from mlpsim.experiment import pictures
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.holes import cross_out, hole_key
 from mlpsim.gui.views.sketch import Sketch, fitted
 
 _GAP, _LABEL, _LEGEND = 8, 16, 22
@@ -25,6 +26,8 @@ class ContactSheet(Canvas):
             if frame.kind == "image"
             else pictures.responses(reading, 64)[1:]
         )
+        pictured = frame.kind == "image"
+        self._holes = pictures.weight_holes(reading) if pictured else [None] * len(self._layers)
         counts = [len(layer) for layer in self._layers]
         self._columns = min(max(counts), max(6, math.ceil(math.sqrt(1.5 * sum(counts)))))
         self._side = max(min(128, 1100 // self._columns), 44)  # room for a name such as h2.1000
@@ -41,7 +44,9 @@ class ContactSheet(Canvas):
         for index, layer in enumerate(self._layers):
             limit = scale.limit_of(layer)
             title = "outputs" if index == len(self._layers) - 1 else f"layer {index + 1}"
-            sketch.legend(QPointF(self.area.right(), top + 9), title, limit)
+            left, holes = sketch.legend(QPointF(self.area.right(), top + 9), title, limit), self._holes[index]
+            if holes is not None and holes.any():
+                hole_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND
             for place, (name, picture) in enumerate(
                 zip(self.frame.reading.model.unit_names(index), layer, strict=True)
@@ -49,6 +54,9 @@ class ContactSheet(Canvas):
                 row, column = divmod(place, self._columns)
                 cell = QRectF(column * step, top + row * (step + _LABEL), self._side, self._side)
                 aspect = picture.shape[1] / picture.shape[0] if len(picture) > 1 else 1
-                sketch.image(fitted(aspect, cell), scale.heatmap(picture, limit))
+                rect, own = fitted(aspect, cell), None if holes is None else holes[place]
+                sketch.image(rect, scale.heatmap(picture, limit, own))
+                if own is not None:
+                    cross_out(sketch, rect, own)
                 sketch.text(QRectF(cell.left(), cell.bottom(), self._side, _LABEL), name)
             top += math.ceil(len(layer) / self._columns) * (step + _LABEL)

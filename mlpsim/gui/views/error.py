@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.history import History
+from mlpsim.experiment.pruning import history_with_cuts
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
@@ -187,7 +188,7 @@ class ErrorView(Plot):
         return max(reach, run.state.epoch, 1)
 
     def _series(self) -> dict[str, tuple[History, str]]:
-        history, ghost = self.run.history, self.frame.project.ghost
+        history, ghost = history_with_cuts(self.run), self.frame.project.ghost
         measure = "accuracy" if self._accuracy else "error"
         series = {"training": (history, f"train_{measure}")}
         if self._validated:

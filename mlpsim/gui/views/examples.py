@@ -122,7 +122,8 @@ class ExamplesView(ExampleGallery):
         styles, truths = target_styles(frame.problem, exact=False), _truth_fields(frame.problem, exact=False)
         for target, (style, truth) in enumerate(zip(styles, truths, strict=True)):
             widest = ("✕ " if coding.classes else "−") + truth.widest
-            fields += [Field("answer", partial(answer, style, target), widest, truth.numeric), truth]
+            name = "predicted" if truth.name.casefold() == "answer" else "answer"
+            fields += [Field(name, partial(answer, style, target), widest, truth.numeric), truth]
         return fields
 
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 import numpy as np
 
 from mlpsim.data.problem import Problem
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.c2fs import growing, wiring
@@ -94,9 +95,9 @@ class C2fs(Method):
 
     def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         record, inputs = Record.of(state), state.network.inputs
-        others = _counted(inputs - len(record.rounds[-1].inputs), "input")
+        others = counted(inputs - len(record.rounds[-1].inputs), "input")
         what = {
-            "c2fs": f"trying {_counted(inputs, 'input')}, each on a new hidden unit of its own",
+            "c2fs": f"trying {counted(inputs, 'input')}, each on a new hidden unit of its own",
             "gain-ratio": "training one new unit, on the next input in gain-ratio order",
             "wrapper": f"trying {others} more, each in a whole new network",
         }
@@ -114,8 +115,8 @@ class C2fs(Method):
         if reason == "patience":
             why = f"since the last {record.done - record.kept} gained less than one standard error"
         number = record.kept if settings.keep == "best" else record.done
-        used = f"{len(record.rounds[number].inputs)} of {_counted(state.network.inputs, 'input')}"
-        return f"Stopped after {_counted(record.done, 'round')}, {why}. Round {number} is kept, with {used}."
+        used = f"{len(record.rounds[number].inputs)} of {counted(state.network.inputs, 'input')}"
+        return f"Stopped after {counted(record.done, 'round')}, {why}. Round {number} is kept, with {used}."
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
         return [(each.epoch, str(number)) for number, each in enumerate(Record.of(state).rounds) if number]
@@ -163,7 +164,3 @@ def _fits(state: State, problem: Problem, settings: LearningSettings) -> bool:
     shapes = {each.shape for each in (race.weights, race.slopes, race.sizes, race.best)}
     same = shapes == {(len(given.tried), given.shape.size)} and race.errors.shape == (len(given.tried),)
     return same and race.age >= 0 and tuple(race.tried.tolist()) == given.tried
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

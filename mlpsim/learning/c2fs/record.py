@@ -13,6 +13,8 @@ from mlpsim.learning.c2fs.batch import Singles
 from mlpsim.learning.state import State
 from mlpsim.network.network import Network
 
+_ROUNDING = 1e-5  # candidates are scored in single precision
+
 
 class Round(NamedTuple):
     """Round 0 is the network without connections."""
@@ -97,6 +99,11 @@ class Record:
         """The one-standard-error rule: the earliest round, and so the smallest network, under the bar."""
         bar = self.bar
         return next(n for n in range(self.first, len(self.rounds)) if not self.rounds[n].error > bar)
+
+    def gained(self, number: int) -> bool:
+        """Whether any candidate lowered the error. If none did, one is installed all the same."""
+        scores = self.rounds[number].scores
+        return bool((scores < self.rounds[number - 1].rmse * (1 - _ROUNDING)).any())
 
     def in_order(self, inputs: NDArray[np.int64]) -> list[int]:
         """Those inputs, in the order in which they first won."""

@@ -154,7 +154,7 @@ class Cascade(Method):
 def tolerance_text(problem: Problem, settings: LearningSettings) -> str:
     """Numbers that are standardized for training are judged so too."""
     tolerance, spread = settings.tolerance, problem.coding.spread
-    if {*spread} == {1}:
+    if not problem.coding.is_standardized:
         return f"{tolerance:g}"
     own = f" ({tolerance * spread[0]:.3g} in {problem.coding.target})" * (len(spread) == 1)
     return f"{tolerance:g} standard deviation{'s' * (tolerance != 1)}{own}"

@@ -130,7 +130,7 @@ class CascadeSettings(Settings):
         Control(
             "Tolerance",
             "Solved means that every training output is this close to its target. Try 0.4 for classes, whose "
-            "targets are 0 and 1, and 0.05 for a number, in its scaled units.",
+            "targets are 0 and 1, and 0.05 for a number. One from a file is in standard deviations.",
             Effect.LIVE,
             place="Stopping",
         ),

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from mlpsim.experiment.answering import Prediction
 from mlpsim.storage.atomic import replacing
-from mlpsim.storage.spreadsheet import Rows, write_csv_bytes
+from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
 
 
 def answer_table(prediction: Prediction) -> Rows:
-    yield ["example", "prediction", *prediction.output_names]
+    yield header(("example", "prediction"), prediction.output_names)
     for name, answer, outputs in zip(
         prediction.examples, prediction.answers, prediction.outputs.tolist(), strict=True
     ):

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from mlpsim.data.dataset import SPLITS
+from mlpsim.data.dataset import PARTS
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 from mlpsim.learning.state import Scores
 from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.spreadsheet import Rows, write_csv_bytes
+from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
 
 
 def write_history(run: Run, path: Path) -> None:
@@ -18,20 +18,22 @@ def write_history(run: Run, path: Path) -> None:
 
 
 def write_predictions(run: Run, path: Path) -> None:
-    """Training and validation examples, in the data's order. The test set stays sealed."""
+    """In the data's order. The test set stays sealed."""
     model, problem = run.model(), run.problem
-    rows = np.union1d(problem.train.rows, problem.validation.rows)
+    rows = np.sort(np.concatenate([part.rows for name, part in problem.parts.items() if name != "test"]))
     outputs, truth, classes = (
         model.outputs(problem.dataset.inputs[rows]),
         problem.truth[rows],
         model.coding.classes,
     )
     wanted = [classes[place] for place in truth] if classes else model.answers(truth.reshape(len(rows), -1))
-    table: list[list[object]] = [["example", "split", "target", "prediction", *model.coding.output_names]]
+    table: list[list[object]] = [
+        [*header(("example", "split", "target", "prediction"), model.coding.output_names)]
+    ]
     for row, target, answer, values in zip(
         rows, wanted, model.answers(outputs), outputs.tolist(), strict=True
     ):
-        table.append([problem.dataset.names[row], SPLITS[problem.split[row]], target, answer, *values])
+        table.append([problem.dataset.names[row], PARTS[problem.split[row]], target, answer, *values])
     _write(path, table)
 
 

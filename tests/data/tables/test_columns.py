@@ -31,7 +31,7 @@ def test_sequences_give_an_input_a_position_and_letter(path):
     genes = ["".join(row) for row in np.random.default_rng(0).choice(list("ACGT"), (30, 8))]
     problem = problem_of(write(path, gene=["N" + genes[0][1:].lower(), *genes[1:]], y=KINDS))
     inputs = problem.dataset.inputs
-    assert inputs.shape == (30, 32) and problem.dataset.input_names[5] == "gene 2 = C"
+    assert inputs.shape == (30, 32) and problem.dataset.input_names[5] == "gene: position 2 = C"
     assert inputs[0, :4].min() > 0 and inputs[0, 4:].sum() == 7
     assert "other than A, C, G, T" in said(problem)
 

@@ -73,6 +73,9 @@ def test_photos_are_answered_and_a_broken_one_is_named(user, tmp_path):
     assert "broken.png" in dialog.notes.text()
     dialog.close()
 
+    user.drop(paths[2])
+    assert user.notice.startswith("broken.png cannot be read") and user.notice.count("broken.png") == 1
+
     user.start(source="xor")
     user.drop(paths[0])
     assert "does not take pictures" in user.notice

@@ -33,7 +33,7 @@ def test_a_pruned_export_opens_trains_on_and_keeps_its_holes(user, tmp_path, nam
     np.testing.assert_allclose(user.run.model().outputs(inputs), made.model().outputs(inputs), atol=1e-5)
     assert (flat.existing(user.run.final_network) == flat.existing(made.final_network)).all()
     user.menu("Prune tab")
-    assert user.heading("holes")[0]
+    assert "imported" in user.find("pruned-scores").text()
 
     if "members" in settings:
         user.type("members", settings["members"] + 1)

@@ -12,6 +12,7 @@ from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
 from mlpsim.data.readers.tables.header import Body, find_header, is_comment, names_in
 from mlpsim.data.table import Skipped, Table, default_names
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
 _SUMMARY = re.compile(
@@ -49,7 +50,7 @@ def laid_out(grid: Grid, chosen_header: int | None, report: Report) -> tuple[Tab
         ):
             why = f"it is a remark: {_shown(row)}"
         elif filled(row[width:]) or (len(row) < width and grid.form.get("separator") == "spaces"):
-            why = f"it has {len(row)} cells, and the table has {width} columns"
+            why = f"it has {counted(len(row), 'cell')}, and the table has {counted(width, 'column')}"
             uneven.append(place)
         else:
             if len(row) < min(width, body.width):

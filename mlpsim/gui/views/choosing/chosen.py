@@ -48,11 +48,13 @@ class ChosenView(Canvas):
             sketch.text(QRectF(cell.left(), cell.top(), 18, _LINE), str(number), RIGHT)
             name = cell.adjusted(24, 0, -13 * bool(standing.relevant), 0)
             again = " again" * any(earlier.winner == each.winner for earlier in record.rounds[:number])
-            text = shortened(standing.names[each.winner] + again, name.width() - 4 * (number <= kept))
+            won = standing.ranked or record.gained(number)
+            text = standing.names[each.winner] + again if won else f"no gain ({standing.names[each.winner]})"
+            text = shortened(text, name.width() - 4 * (number <= kept))
             sketch.text(
                 name, text, LEFT, colors.text if number <= kept else colors.muted, bold=number <= kept
             )
-            if each.winner in standing.relevant:
+            if won and each.winner in standing.relevant:
                 sketch.text(cell.adjusted(0, 0, -2, 0), "★", RIGHT, colors.validation)
             about, click = partial(about_round, standing, number), partial(show_round, self.workspace, number)
             self.spots.append(Spot(("round", number), cell, about, click))

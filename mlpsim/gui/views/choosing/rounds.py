@@ -20,6 +20,7 @@ def about_round(standing: Standing, round_number: int, _: QPointF) -> str:
     if round_number:
         what = standing.frame.reading.model.scaled_names[each.winner]
         what = ", ".join(filter(None, (what, standing.truth(each.winner))))
+        what += "" if standing.whole.gained(round_number) else "\nIt was installed, but gained nothing."
     kept = "\nKept: the smallest network within one standard error of the lowest."
     return (
         f"Round {round_number}: {what}\n{counted(len(each.inputs), 'input')}, selection RMSE "

@@ -35,8 +35,10 @@ class ScoresView(Canvas):
         if race := standing.record.race:
             epochs = self.frame.run.experiment.round_epochs
             return f"Round {standing.record.done + 1}", f"epoch {race.age} of {epochs}: fall in stopping RMSE"
-        winner = standing.names[standing.record.rounds[-1].winner]
-        return f"Round {standing.record.done}", f"{winner} wins: fall in selection RMSE"
+        title = f"Round {standing.record.done}"
+        if standing.winner is None:
+            return title, "no winner: no input lowers the selection RMSE"
+        return title, f"{standing.names[standing.winner]} wins: fall in selection RMSE"
 
     def draw(self, sketch: Sketch) -> None:
         if not (standing := self.standing):

@@ -26,14 +26,10 @@ class Standing:
 
     @cached_property
     def names(self) -> list[str]:
-        """Without the column's name where all inputs come from one column, as a sequence's letters do."""
-        names, schema = self.frame.reading.model.scaled_names, self.frame.problem.dataset.schema
-        if self.picture:
-            return [name.replace("row ", "r").replace(" column ", " c") for name in names]
-        columns = [column.name for column in schema if column.width]
-        if len(columns) > 1 or len(names) == 1 or not columns:
-            return names
-        return [name.removeprefix(columns[0]).lstrip(" =") for name in names]
+        names = self.frame.reading.model.short_names
+        return (
+            [name.replace("row ", "r").replace(" column ", " c") for name in names] if self.picture else names
+        )
 
     @cached_property
     def relevant(self) -> list[int]:
@@ -56,7 +52,9 @@ class Standing:
 
     @property
     def winner(self) -> int | None:
-        return self.record.rounds[-1].winner if self.record.done and not self.record.race else None
+        record = self.record
+        won = record.done and not record.race and (self.ranked or record.gained(record.done))
+        return record.rounds[-1].winner if won else None
 
     @cached_property
     def errors(self) -> Floats:

@@ -8,6 +8,7 @@ from mlpsim.data.generators.roads.camera import SENSOR
 from mlpsim.data.generators.roads.car import LOOK_AHEAD, SHARPEST, SPEED, curvature_of
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
 from mlpsim.experiment.driving.outing import BUTTONS, Outing
+from mlpsim.experiment.pruning import is_trained
 from mlpsim.gui import theme
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
@@ -45,7 +46,8 @@ class WindshieldView(RoadView):
 def _news(outing: Outing, locked: frozenset[str]) -> str:
     driver, seconds = outing.drive.driver, outing.lesson_seconds
     if not outing.moving:
-        if seconds >= ENOUGH_SECONDS or outing.reading.run.begun:
+        run = outing.reading.run
+        if seconds >= ENOUGH_SECONDS or (not seconds and is_trained(run)) or run.begun:
             return "Parked. Press Network drives."
         return "Parked. Choose a teacher, and give it half a minute."
     if driver == "network":

@@ -38,7 +38,8 @@ class CascadeView(Canvas):
         self._used: list[int] = []
 
     def heading(self) -> tuple[str, str]:
-        return "Cascade", "squares: frozen weights · circles: weights still learning"
+        altered = "the example is altered · " * bool(self.frame.probe)
+        return "Cascade", f"{altered}squares: frozen weights · circles: weights still learning"
 
     def draw(self, sketch: Sketch) -> None:
         network, self.stairs = self.frame.reading.network, None
@@ -109,7 +110,7 @@ class CascadeView(Canvas):
             return counted(len(self._used), "pixel" if pixels else "input")
         if source == _BIAS or source >= inputs:
             return "bias" if source == _BIAS else f"h{source - inputs + 1}"
-        return self.frame.reading.model.scaled_names[source]
+        return self.frame.reading.model.short_names[source]
 
     def _draw_rows(self, sketch: Sketch, stairs: Stairs) -> None:
         left, inputs, free = stairs.xs[0] - stairs.pitches[0] / 2, self.frame.reading.network.inputs, math.inf
@@ -167,18 +168,22 @@ class CascadeView(Canvas):
             sketch.box(rect, edge=theme.colors.muted, width=0.7)
         elif column.role == "later":
             sketch.box(rect, edge=theme.colors.text, radius=rect.width() / 2)
+        elif (own := self._in_own_units(column)) is not None:
+            _draw_number(sketch, rect, column.value, own)
         else:
             sketch.unit(rect, column.value, max(abs(column.value), 1))
         sketch.painter.setOpacity(1)
         hidden = len(self.frame.reading.network.layers) - 1
-        if column.role == "candidate" or (self.frame.project.future and place == hidden - 1):
+        unit = Unit(hidden, column.row) if column.role == "output" else Unit(place, 0)
+        selected = column.role in ("hidden", "output") and unit == self.frame.unit
+        if selected or column.role == "candidate" or (self.frame.project.future and place == hidden - 1):
             sketch.ring(rect, 2 if column.tiles else rect.width())
         about = partial(self._about_head, column, rect)
         if column.role == "candidate":
             self.spots.append(Spot("candidate", rect, about))
         elif column.role == "output":
-            unit = Unit(hidden, column.row)
-            self.spots.append(Spot(unit, rect, about, partial(self.workspace.select_unit, unit)))
+            choose = partial(self.workspace.select_unit, None if selected else unit)
+            self.spots.append(Spot(unit, rect, about, choose))
         else:
             self.spots.append(Spot(column.name, rect, about, partial(self.look_back, place + 1)))
 
@@ -188,7 +193,10 @@ class CascadeView(Canvas):
             name = f"The leading candidate, with S = {number(growth.race[-1].max())}"
         lines = [f"{name} ({ACTIVATIONS[column.layer.activation].label})"]
         if column.role != "later":
-            lines[0] += f": output {number(column.value)} for the selected example"
+            own, which = self._in_own_units(column), "altered" if self.frame.probe else "selected"
+            lines[0] += f": output {number(column.value if own is None else own)} for the {which} example"
+            if own is not None:
+                lines.append(f"that is {number(column.value)} standard deviations from the mean")
         if tiles := column.tiles:
             row, across = cell_at(rect, point, tiles.values.shape[1:])
             if tiles.are_weights:
@@ -203,6 +211,13 @@ class CascadeView(Canvas):
         if column.role in ("hidden", "later"):
             lines.append("Click to see the network as it was then.")
         return "\n".join(lines)
+
+    def _in_own_units(self, column: Column) -> float | None:
+        """An output's value, if the network itself gives it standardized."""
+        coding = self.frame.problem.coding
+        if column.role != "output" or not coding.is_standardized:
+            return None
+        return coding.mean[column.row] + coding.spread[column.row] * column.value
 
     def _longest_name(self) -> float:
         return max(text_width(column.name) for column in self.columns if column.role == "output")
@@ -246,6 +261,14 @@ class CascadeView(Canvas):
         if (outputs := len(frame.problem.coding.output_names)) > MOST_OUTPUTS:
             text = f"the first {MOST_OUTPUTS} of {outputs:,} outputs"
             sketch.text(QRectF(0, 20, self.area.width(), 14), text, LEFT)
+
+
+def _draw_number(sketch: Sketch, rect: QRectF, standardized: float, own: float) -> None:
+    """Colored by how unusual it is, and written as the user knows it."""
+    fill, text = scale.color(standardized, max(abs(standardized), 1)), number(own)
+    sketch.box(rect, fill, theme.colors.muted, rect.width() / 2, 0.8)
+    for size in [size for size in (11, 9, 7) if text_width(text, size) < rect.width()][:1]:
+        sketch.text(rect.adjusted(-4, 0, 4, 0), text, color=scale.legible_on(fill), size=size)
 
 
 def _draw_weight(sketch: Sketch, center: QPointF, side: float, weight: float, learns: bool) -> None:

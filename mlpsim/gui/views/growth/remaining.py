@@ -60,7 +60,8 @@ class RemainingView(Canvas):
 
     def draw(self, sketch: Sketch) -> None:
         frame, train = self.frame, self.frame.problem.train
-        errors, names = misses(frame), frame.problem.coding.output_names
+        coding = frame.problem.coding
+        errors, names = misses(frame), coding.output_names
         fitting = max(int((self.area.height() - 18) / _LEAST_LANE) - 1, 1)
         worst = sorted(np.argsort(-np.sum(errors**2, axis=1), kind="stable")[:fitting].tolist())
         limit = float(np.abs(errors).max()) or 1.0
@@ -77,11 +78,14 @@ class RemainingView(Canvas):
             shown = _draw_bars(sketch, rect, values[order] / reach)
             examples = order[shown]
             click = partial(self._select, rect, train.rows[examples])
-            about = partial(self._about, name, rect, train.rows[examples], values[examples])
+            spread = coding.spread[worst[place]] if place < len(worst) and not coding.classes else 1
+            about = partial(self._about, name, rect, train.rows[examples], spread * values[examples])
             self.spots.append(Spot(("lane", place), rect, about, click))
         note = f"{len(worst)} worst outputs; " * (len(worst) < len(names))
         below = QRectF(0, self.area.bottom() - 15, self.area.width(), 14)
-        sketch.text(below, f"{note}up to ±{number(limit, 2)}; sorted by {frame.problem.coding.target}")
+        units = " standard deviations" * coding.is_standardized
+        note += f"up to ±{number(limit, 2)}{units}; sorted by {coding.target}"
+        sketch.text(below, shortened(note, below.width()))
 
     def _best_candidate(self) -> tuple[str, Floats] | None:
         """Its name, and its values about their mean."""
