@@ -141,7 +141,8 @@ def _delta(now: Stepping) -> Working:
     if layer == len(now.network.layers) - 1:
         first, second = (trace.targets[unit], trace.values[place])[::sign]
         blame, terms, lit = first - second, [f"{figure(first)} − {_factor(second)}"], None
-        caption, miss = f"How far {name} misses its target", "y_j-t_j" if chain else "t_j-y_j"
+        output = name if name.startswith("output") else f"output “{name}”"
+        caption, miss = f"How far {output} misses its target", "y_j-t_j" if chain else "t_j-y_j"
         if trace.cross_entropy:
             symbols = (by_net if chain else r"\delta_j") + f"={miss}"
             note = (
@@ -158,13 +159,12 @@ def _delta(now: Stepping) -> Working:
         miss = r"{\sum}_k w_{kj}\," + (by_net.replace("_j", "_k") if chain else r"\delta_k")
     *_, symbols, numbers = _activation(now)
     slope_symbol = rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}" if chain else f"f'({_NET}_j)"
+    rule = f"{slope_symbol}={symbols}" if numbers else slope_symbol  # a constant would be written twice
     product = rf"{by_net}={by_y}\,{slope_symbol}" if chain else rf"\delta_j=e_j\,{slope_symbol}"
     return Working(
         [
             Line(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
-            Line(
-                "The slope of its activation", f"{slope_symbol}={symbols}", [numbers] * bool(numbers), slope
-            ),
+            Line("The slope of its activation", rule, [numbers] * bool(numbers), slope),
             Line("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
         ],
         "" if slope else "The slope is 0, so no blame gets through, and this unit's weights do not learn.",
@@ -177,9 +177,11 @@ def _update(now: Stepping) -> Working:
     w, x, name = trace.weight(at), trace.feeding(at.layer)[at.source], now.weight_name(at)
     if editing.is_cut(now.network, at) or editing.is_frozen(now.network, at):
         why = "cut" if editing.is_cut(now.network, at) else "frozen"
-        return Working([Line(f"{name} is {why}", r"\Delta w=0", [], 0)], now.why_not_applied)
+        return Working([Line(f"{name} is {why}", r"\Delta w", [], 0)], now.why_not_applied)
     delta, lines = trace.deltas[trace.place(at.layer, at.unit)], []
-    after, step = (float(each[at.unit, at.source]) for each in trace.descended(at.layer))
+    after, step = (
+        float(each[0, at.source]) for each in trace.descended(at.layer, slice(at.unit, at.unit + 1))
+    )
     rate_symbol, rate = r"\eta", figure(settings.rate)
     if descent.momentum and settings.momentum_form == "averaged":
         rate_symbol, rate = r"(1-\alpha)\,\eta", f"(1 − {figure(descent.momentum)}) × {rate}"

@@ -91,7 +91,7 @@ class Stepping:
             return Weight(*unit, size[1] // 2 * size[0] + size[0] // 2)  # a corner would say little
         return Weight(*unit, 0)
 
-    @property
+    @cached_property
     def unit(self) -> Unit:
         """The one whose formulas are shown: in the stage's layer, and at the selected weight if it can be."""
         at, layer = self.weight, self.stage.layer
@@ -102,12 +102,15 @@ class Stepping:
         feeds = at.source < own.fan_in and units.start <= source < units.stop
         return Unit(layer, source - units.start if feeds else 0)
 
+    @cached_property
+    def unit_names(self) -> list[list[str]]:
+        """For each layer. An output that stands for a class such as 1 would read as a number."""
+        *hidden, outputs = map(self.reading.model.unit_names, range(len(self.network.layers)))
+        named = [name if name[:1].isalpha() else f"output {name}" for name in outputs]
+        return [*hidden, named if len(named) > 1 else ["output"]]
+
     def unit_name(self, layer: int, unit: int) -> str:
-        """A lone output that stands for a class such as 1 would read as a number."""
-        if layer == len(self.network.layers) - 1 and self.network.sizes[-1] == 1:
-            return "output"
-        name = self.reading.model.unit_names(layer)[unit]
-        return name if name[:1].isalpha() else f"output {name}"
+        return self.unit_names[layer][unit]
 
     def source_names(self, layer: int) -> list[str]:
         return [*self.reading.model.source_names(layer), "bias"]

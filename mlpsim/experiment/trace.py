@@ -1,6 +1,6 @@
 """One example's way through a network and back, with every number kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,9 +62,14 @@ class Trace:
             )
         return self.network.with_weights(weights), steps
 
-    def descended(self, layer: int) -> tuple[Floats, Floats]:
-        gradient = -np.outer(self.deltas[self.network.places[layer]], self.feeding(layer))
-        return backprop.descend(self.network.layers[layer], gradient, self.last_steps[layer], self.descent)
+    def descended(self, layer: int, units: slice = slice(None)) -> tuple[Floats, Floats]:
+        """The new weights and the steps, a row for each of the `units`."""
+        own = self.network.layers[layer]
+        own = replace(
+            own, weights=own.weights[units], learns=None if own.learns is None else own.learns[units]
+        )
+        gradient = -np.outer(self.deltas[self.network.places[layer]][units], self.feeding(layer))
+        return backprop.descend(own, gradient, self.last_steps[layer][units], self.descent)
 
     def place(self, layer: int, unit: int) -> int:
         return int(self.network.places[layer].start) + unit
@@ -74,7 +79,7 @@ class Trace:
         return np.append(self.values[self.network.layers[layer].sources], 1.0)
 
     def weight(self, at: Weight) -> float:
-        return float(self.network.weights[at.layer][at.unit, at.source])
+        return float(self.network.layers[at.layer].weights[at.unit, at.source])
 
     def slope(self, layer: int, unit: int) -> float:
         units, activation = self.network.places[layer], ACTIVATIONS[self.network.layers[layer].activation]

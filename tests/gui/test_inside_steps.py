@@ -68,6 +68,24 @@ def test_faces_show_the_largest_terms_and_a_pixel_can_be_picked(user):
     user.click_spot("steps", user.spot("steps", "photo").rect.topLeft() + QPointF(2, 2))
     assert "row 1 column 1 → h1" in user.heading("slope")[1]
     assert any("956 more" in words for words in user.words("formula"))
+    user.choose("show-stage", "delta-2")
+    assert "How far output “left” misses its target" in user.words("formula")
+
+
+def test_a_vanishing_gradient_is_said_to_agree_but_for_rounding(user):
+    inside(user, **SMALL)
+    user.choose("show-link", "bias")
+    user.type("edit-weight", 21)
+    assert "✓ They agree, but for rounding." in user.words("slope")
+
+
+def test_every_lit_link_shows_its_weight_in_a_narrow_diagram(user):
+    inside(user, source="xor", hidden=4)
+    user.choose("show-stage", "delta-1")
+    user.window.tabs.cards["steps"].view.setFixedSize(370, 300)  # as beside a walkthrough
+    for unit in range(4):
+        user.click_spot("steps", Unit(0, unit))
+        assert user.spot("steps", Weight(1, 0, unit))
 
 
 def test_xor_is_solved_by_typing(user):
@@ -145,6 +163,8 @@ def test_frozen_and_cut_weights_outlast_training(user):
     assert weights(user)[0][:, 0].tolist() == [before[0, 0], 0]
     assert (weights(user)[0][:, 1] != before[:, 1]).all()
     assert user.hover("steps", Weight(0, 0, 0)).endswith("frozen")
+    assert user.find("show-link").currentText() == "x1"
+    assert user.find("edit-unit").currentText() == "h2"
     user.click("cut")
     assert weights(user)[0][1, 0] == before[1, 0]
 

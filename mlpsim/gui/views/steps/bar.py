@@ -62,6 +62,7 @@ class StepsBar(Bar):
         self._value.setAccessibleName("Weight")
         self._value.setToolTip(tip("Type a weight, such as -0.5. The up and down keys move it by 0.1."))
         self._value.editingFinished.connect(lambda: session.attempt(self._take_typed))
+        self._offered: object = None
         self._typed_for: tuple[Weight, list[int]] | None = None
         self._freeze = self._toggle(
             "freeze", "Freeze", editing.freeze, "Training leaves this weight alone. It is drawn in brackets."
@@ -83,20 +84,7 @@ class StepsBar(Bar):
         now, locked = stepping_of(self.session.frame), self.session.workspace.locked
         network, at, back = now.network, now.weight, goes_back(now.run)
         layers, unit = len(network.layers), Unit(at.layer, at.unit)
-        stages = {each.name: f"{n}. {each.title(layers)}" for n, each in enumerate(now.stages, start=1)}
-        units = {
-            f"{index} {number}": now.unit_name(index, number)
-            for index, layer in enumerate(network.layers)
-            for number in range(layer.units)
-        }
-        sources = {str(place): name for place, name in enumerate(now.source_names(at.layer))}
-        for chooser, choices, current in (
-            (self._stage, stages, now.stage.name),
-            (self._unit, units, f"{at.layer} {at.unit}"),
-            (self._source, sources, str(at.source)),
-        ):
-            if not chooser.view().isVisible():
-                chooser.offer(choices, current)
+        self._offer(now)
         self._back.setEnabled(now.stage != now.stages[0])
         self._next.setEnabled(now.stage != now.stages[-1])
         self._apply.setVisible(back)
@@ -113,6 +101,29 @@ class StepsBar(Bar):
         ):
             toggle.setChecked(checked)
             toggle.setEnabled(applies and toggle.objectName() not in locked)
+
+    def _offer(self, now: Stepping) -> None:
+        """Only after a change, since a picture has too many sources to list for every frame."""
+        at, layers = now.weight, len(now.network.layers)
+        choosers = self._stage, self._unit, self._source
+        feeds = [layer.sources for layer in now.network.layers]
+        current = now.stage.name, f"{at.layer} {at.unit}", str(at.source)
+        offered = now.run.problem, feeds, now.network.sizes, now.stages, at.layer
+        if offered == self._offered and current == tuple(each.currentData() for each in choosers):
+            return
+        stages = {each.name: f"{n}. {each.title(layers)}" for n, each in enumerate(now.stages, start=1)}
+        units = {
+            f"{layer} {number}": name
+            for layer, names in enumerate(now.unit_names)
+            for number, name in enumerate(names)
+        }
+        sources = {str(place): name for place, name in enumerate(now.source_names(at.layer))}
+        self._offered = offered
+        for chooser, choices, name in zip(choosers, (stages, units, sources), current, strict=True):
+            if chooser.view().isVisible():
+                self._offered = None
+            else:
+                chooser.offer(choices, name)
 
     def _show_value(self, now: Stepping) -> None:
         """Not over what is being typed, or selected to be typed over."""

@@ -1,5 +1,6 @@
 """One example in the network, with what the present stage computes lit."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -20,7 +21,8 @@ from mlpsim.gui.views.steps.layout import Layout, lay_out
 from mlpsim.gui.views.tiles import cell_at
 
 _FEW_LINKS = 8  # into a layer, for all to show their weights
-_ALONG = (0.3, 0.5, 0.68, 0.4, 0.2)  # where on its link a weight may be written
+_ALONG = (0.3, 0.5, 0.68, 0.4, 0.2, 0.6)  # where on its link a weight may be written
+_ASIDE = (0, -7, 7, -14, 14)  # and how far above or below it, if it is lit and has no room there
 _ROOMY = 75  # between columns, for text beside the units
 
 
@@ -60,7 +62,11 @@ class StepsView(WeightCanvas):
             sketch.text(rect, f"… {count:,} more")
         bottom = self.area.bottom() - 8
         end = sketch.legend(QPointF(self.area.right() - 2, bottom), "links", limit, 40) - 8
-        hints = ("click a unit; drag a weight, or click it and type", "drag a weight, or click it and type", "")
+        hints = (
+            "click a unit; drag a weight, or click it and type",
+            "drag a weight, or click it and type",
+            "",
+        )
         hint = next(each for each in hints if text_width(each) < end or not each)
         sketch.text(QRectF(0, bottom - 7, max(end, 0), 14), hint, LEFT)
         if self.refusal:
@@ -194,11 +200,19 @@ class StepsView(WeightCanvas):
             wanted.sort(key=lambda at: (at != now.weight, not self._is_lit(at)))
         for at in wanted:
             text = self._weight_text(at)
-            places = [_tag(self.links[at].pointAt(along), text) for along in _ALONG]
-            free = (rect for rect in places if not any(map(rect.intersects, taken)))
-            if rect := next(free, places[1] if at == now.weight else None):
+            free = (rect for rect in self._places_for(at, text) if not any(map(rect.intersects, taken)))
+            if rect := next(free, _tag(self.links[at].center(), text) if at == now.weight else None):
                 taken.append(rect)
                 self._draw_tag(sketch, at, rect, text)
+
+    def _places_for(self, at: Weight, text: str) -> Iterator[QRectF]:
+        """For a weight's tag, the best first."""
+        lit, line = self._is_lit(at), self.links[at]
+        if lit and self.now.stage.kind == "delta" and self.now.network.layers[at.layer].units > 2:
+            line = QLineF(line.p2(), line.p1())  # they fan out from one unit, so the room is at the far end
+        for aside in _ASIDE if lit else _ASIDE[:1]:
+            for along in _ALONG:
+                yield _tag(line.pointAt(along) + QPointF(0, aside), text)
 
     def _weight_text(self, at: Weight) -> str:
         if self.typing and self.typing.at == at:

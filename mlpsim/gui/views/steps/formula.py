@@ -19,6 +19,7 @@ Stroke = Callable[[Sketch], object]
 
 class FormulaView(StepsCanvas):
     options = ("notation",)
+    calm = True
 
     def heading(self) -> tuple[str, str]:
         return "Formula", "in symbols, then in numbers"

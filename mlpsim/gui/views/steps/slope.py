@@ -18,6 +18,8 @@ _ROW = 17
 
 
 class SlopeView(StepsCanvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
         return "Check", f"∂E/∂w of {self.now.weight_name(self.now.weight)}"
 
@@ -34,6 +36,8 @@ class SlopeView(StepsCanvas):
         agree = math.isclose(gradient, nudged, rel_tol=1e-4, abs_tol=noise)
         sharp = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
         verdict = "✓ They agree." if agree else "✕ They differ" + (": E has a corner here." if sharp else ".")
+        if agree and not math.isclose(gradient, nudged, rel_tol=1e-4):
+            verdict = "✓ They agree, but for rounding."
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, colors.text if agree else colors.wrong)
         how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
         self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), lambda _: how))
