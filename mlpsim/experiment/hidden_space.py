@@ -85,7 +85,9 @@ def _drawn(total: int, most: int) -> NDArray[np.int64]:
 
 def finite(values: Floats) -> Floats:
     """A diverged network's numbers, brought to where they can be squared and drawn."""
-    return np.asarray(np.clip(values if np.isfinite(values).all() else np.nan_to_num(values), -1e30, 1e30))
+    if values.min(initial=0) >= -1e30 and values.max(initial=0) <= 1e30:  # a NaN fails both
+        return values
+    return np.asarray(np.clip(np.nan_to_num(values), -1e30, 1e30))
 
 
 def bounds(network: Network, tier: Tier) -> tuple[float, float] | None:

@@ -43,7 +43,7 @@ def test_examples_are_placed_by_the_chosen_layer_and_follow_a_rewind(user):
     problem, reading = user.run.problem, user.workspace.reading
     assert {*rows} == {*problem.train.rows, *problem.validation.rows}
     assert np.c_[x, y] == pytest.approx(reading.values(problem.dataset.inputs[rows])[:, 6:8])
-    assert {"h2.1", "h2.2"} <= {*user.words("space")}
+    assert {"h2.1", "h2.2", "validation"} <= {*user.words("space")}
     place = user.view("space").to_canvas(x[5], y[5])
     assert "answer:" in user.hover("space", place)
     user.click_spot("space", place)
@@ -58,6 +58,21 @@ def test_examples_are_placed_by_the_chosen_layer_and_follow_a_rewind(user):
     user.workspace.rewind(0)
     user.settle()
     assert user.picture("space") != trained
+
+
+def test_each_point_is_drawn_where_it_answers_to_the_pointer(user):
+    look(user, "Hidden space", source="xor", hidden=3)
+    view, picture = user.view("space"), user.picture("space")
+    for row, x, y in zip(*view.points(), strict=True):
+        assert picture.pixelColor(view.to_canvas(x, y).toPoint()) == view.color_of(row)
+
+
+def test_a_map_tells_the_present_numbers_after_a_rewind(user):
+    look(user, "Explain", **FACES)
+    trained = user.hover("products", "h2")
+    user.workspace.rewind(0)
+    user.settle()
+    assert user.hover("products", "h2") != trained
 
 
 def test_a_share_of_the_curve_names_and_selects_its_unit(user):

@@ -29,6 +29,23 @@ class Points(NamedTuple):
     y: Floats
 
 
+class Mark(NamedTuple):
+    shape: str
+    radius: float
+    rgb: int
+    hollow: bool
+    ground: str
+
+    def draw(self, painter: QPainter, x: float, y: float) -> None:
+        color, ground, radius = QColor(self.rgb), QColor(self.ground), self.radius
+        painter.setBrush(ground if self.hollow else color)
+        painter.setPen(QPen(color, 1.3) if self.hollow else QPen(ground, 0.7))
+        if corners := _CORNERS.get(self.shape):
+            painter.drawPolygon(QPolygonF([QPointF(x + radius * a, y + radius * b) for a, b in corners]))
+        else:
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
 class PointsPlot(Plot):
     _drawn: tuple[object, QPixmap] | None = None
 
@@ -66,11 +83,14 @@ class PointsPlot(Plot):
     def annotate(self, sketch: Sketch) -> None:
         rows, places = self._places()
         if sketch.painter.paintEngine().type() == sketch.painter.paintEngine().Type.Raster:
-            sketch.painter.drawPixmap(QPointF(), self._layer(rows, places))
+            self.draw_as_pixels(sketch.painter, rows, places)
         else:
             self._draw_points(sketch.painter, rows, places)
         for x, y in places[rows == self.frame.example]:
             sketch.ring(square(QPointF(x, y), 11), 8)
+
+    def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        painter.drawPixmap(QPointF(), self._layer(rows, places))
 
     def about(self, point: QPointF) -> str:
         row = self._nearest(point)
@@ -111,16 +131,10 @@ class PointsPlot(Plot):
         return self._drawn[1]
 
     def _draw_points(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
-        problem, card = self.frame.problem, QColor(theme.colors.card)
-        radius = 6 if len(rows) < 20 else 3.4 if len(rows) < 600 else 2.2
         for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
-            color, hollow = self.color_of(row), problem.split[row] != 0
-            painter.setBrush(card if hollow else color)
-            painter.setPen(QPen(color, 1.3) if hollow else QPen(card, 0.7))
-            mark = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
-            if mark in _CORNERS:
-                painter.drawPolygon(
-                    QPolygonF([QPointF(x + radius * a, y + radius * b) for a, b in _CORNERS[mark]])
-                )
-            else:
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+            self.mark_of(row, len(rows)).draw(painter, x, y)
+
+    def mark_of(self, row: int, among: int) -> Mark:
+        problem, radius = self.frame.problem, 6 if among < 20 else 3.4 if among < 600 else 2.2
+        shape = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
+        return Mark(shape, radius, self.color_of(row).rgb(), bool(problem.split[row]), theme.colors.card)

@@ -31,6 +31,8 @@ class Histogram(NamedTuple):
 class _Histograms(Canvas):
     """The rows share one axis, so that layers can be compared."""
 
+    calm = True
+
     def histograms(self) -> tuple[list[Histogram], float, float]:
         """And the ends of the axis."""
         raise NotImplementedError

@@ -47,8 +47,10 @@ class LedgerCanvas(Canvas):
         width = min((room.width() - margin) / len(units), _MOST_WIDTH)
         pitch = min(room.height() / (len(lines) + 3), _MOST_PITCH)
 
+        left, top = room.left() + margin, room.top()
+
         def cell(line: int, place: int) -> QRectF:
-            return QRectF(room.left() + margin + place * width, room.top() + line * pitch, width, pitch)
+            return QRectF(left + place * width, top + line * pitch, width, pitch)
 
         heads = [names[column] for column in terms.columns[units]]
         for place, column in enumerate(terms.columns[units].tolist()):
@@ -60,13 +62,14 @@ class LedgerCanvas(Canvas):
             rect, is_term = QRectF(room.left(), cell(line, 0).top(), margin, pitch), line <= len(lines)
             self._draw_name(sketch, rect, name, source, LEFT)
             for place, value in enumerate(values.tolist()):
+                rect = cell(line, place)
                 if is_term:
-                    _draw_bar(sketch, cell(line, place), value, limit)
+                    _draw_bar(sketch, rect, value, limit)
                 else:
-                    _draw_sum(sketch, cell(line, place), value, bold=name == "output")
+                    _draw_sum(sketch, rect, value, bold=name == "output")
                 text = f"{name} → {heads[place]}" if is_term else f"{heads[place]}, {name}"
-                about = partial(lambda text, _: text, f"{text}: {number(value, 4)}")
-                self.spots.append(Spot((name, heads[place]), cell(line, place), about))
+                about = partial(_about, text, value)
+                self.spots.append(Spot((name, heads[place]), rect, about))
         rule = cell(len(lines) + 1, len(units)).topLeft()
         sketch.line(QPointF(room.left(), rule.y()), rule, theme.colors.muted, 0.8)
 
@@ -79,7 +82,7 @@ class LedgerCanvas(Canvas):
         if dataset.image_size and of_inputs.size:
             inputs, of_inputs = ["pixels"], of_inputs.sum(axis=1, keepdims=True)
         sources: list[int | None] = [*[None] * len(inputs), *terms.sources.tolist()]
-        labels = [*inputs, *(names[column] for column in terms.sources)]
+        labels = [*inputs, *(names[column] for column in terms.sources.tolist())]
         products = np.hstack([of_inputs, terms.of_units[units]]).T
         first = sources.index(self.selected) if self.selected in terms.sources else None
         shown = strongest(np.abs(products).max(axis=1), most - (len(products) > most), first)
@@ -98,6 +101,10 @@ class LedgerCanvas(Canvas):
         )
         if column is not None:
             self.spots.append(Spot(name, rect, lambda _: name, partial(self.select, column)))
+
+
+def _about(name: str, value: float, _: QPointF) -> str:
+    return f"{name}: {number(value, 4)}"
 
 
 def _draw_bar(sketch: Sketch, cell: QRectF, value: float, limit: float) -> None:

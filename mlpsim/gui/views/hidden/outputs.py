@@ -24,7 +24,7 @@ class OutputsView(Canvas):
         return "Outputs", "gray: unaltered" if self.frame.probe else ""
 
     def draw(self, sketch: Sketch) -> None:
-        frame, coding = self.frame, self.frame.problem.coding
+        frame = self.frame
         with np.errstate(all="ignore"):  # a diverged network overflows
             both = [frame.problem.dataset.inputs[frame.example], frame.inputs]
             before, now = finite(frame.reading.model.outputs(both))
@@ -35,13 +35,20 @@ class OutputsView(Canvas):
         if crowded:
             sketch.text(room.adjusted(0, room.height() - 14, 0, 0), f"the highest {most} of {len(now)}", LEFT)
         pitch = min((room.height() - 14 * crowded) / len(shown), _MOST_PITCH)
+        lows, highs = self._spans(np.stack([before, now]))
         for line, output in enumerate(shown.tolist()):
             rect = QRectF(room.left(), room.top() + line * pitch, room.width(), pitch)
-            truth = frame.problem.train.truth.reshape(len(frame.problem.train), -1)
-            usual = np.r_[coding.low, 1] if coding.classes else truth[:, output]
-            reached = np.r_[before, now] if coding.classes else np.r_[before[output], now[output]]
-            span = np.r_[0, usual.min(), usual.max(), reached]
-            self._draw_output(sketch, rect, output, before[output], now[output], (span.min(), span.max()))
+            values = float(before[output]), float(now[output])
+            self._draw_output(sketch, rect, output, *values, (lows[output], highs[output]))
+
+    def _spans(self, reached: Floats) -> tuple[list[float], list[float]]:
+        """Where each output's bar may begin and end. Classes share one scale."""
+        coding, train, count = self.frame.problem.coding, self.frame.problem.train, reached.shape[1]
+        if coding.classes:
+            low, high = min(0, coding.low, float(reached.min())), max(1, float(reached.max()))
+            return [low] * count, [high] * count
+        values = np.vstack([train.truth.reshape(len(train), -1), reached])
+        return values.min(axis=0, initial=0).tolist(), values.max(axis=0, initial=0).tolist()
 
     def _draw_answer(self, sketch: Sketch, before: Floats, now: Floats) -> float:
         """Returns where it ends."""

@@ -1,7 +1,7 @@
 """Input × weight for each hidden unit: a picture for images, and named bars for other data."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -20,14 +20,17 @@ from mlpsim.gui.views.tiles import Tiles, cell_at
 _MOST_CAPTIONED = 12
 _MOST_CIRCLES = 60  # more are squares, which draw several times as fast
 _COLUMN_WIDTH = 78
+_HINT = "click one to enlarge it"
 
 
 class ProductsView(LedgerCanvas):
     options = ("weights",)
+    _maps: tuple[Terms, Tiles]
+    _map_spots: tuple[object, list[Spot]] | None = None
 
     def heading(self) -> tuple[str, str]:
         if self.frame.kind == "image":
-            return "Pixel × weight", "blue excites the unit, orange inhibits it; click one to enlarge it"
+            return "Pixel × weight", "blue excites, orange inhibits"
         scaled = "" if self.frame.problem.scaling.is_identity else "of the scaled inputs; "
         return "Input × weight", f"{scaled}each column adds up to a unit's net input"
 
@@ -88,37 +91,44 @@ class ProductsView(LedgerCanvas):
         width, height = self.frame.problem.dataset.image_size
         limit = scale.limit_of(own.of_inputs[:: len(own.columns) // 32 + 1])
         tiles = Tiles(own.of_inputs.reshape(-1, height, width), limit, True)
-        sketch.legend(QPointF(room.right(), room.bottom() - 8), "pixel × weight", limit)
+        self._maps, names = (own, tiles), [self._names[column] for column in own.columns.tolist()]
+        end = sketch.legend(QPointF(room.right(), room.bottom() - 8), "pixel × weight", limit)
+        if enlarged is None and text_width(_HINT) + 12 < end:
+            sketch.text(QRectF(0, room.bottom() - 15, end, 14), _HINT, LEFT)
         room = room.adjusted(0, 0, 0, -20)
         if enlarged is not None:
             side = room.adjusted(0.42 * room.width(), 0, 0, 0)
             room = room.adjusted(0, 0, -side.width() - 10, 0)
             rect = fitted(tiles.aspect, side.adjusted(0, 0, 0, -32))
-            self._draw_map(sketch, rect, tiles, own, enlarged, "enlarged")
+            tiles.draw(sketch, enlarged, rect)
+            self.spots.append(self._map_spot("enlarged", rect, enlarged))
             for line, text in enumerate(self._sum(own, enlarged)):
                 at = QRectF(side.left(), rect.bottom() + 3 + 14 * line, side.width(), 14)
                 sketch.text(at, text, color=theme.colors.text)
         below = 30 * (enlarged is None and len(own.columns) <= _MOST_CAPTIONED)
-        for place, rect in enumerate(_cells(len(own.columns), tiles.aspect, room, below)):
-            name = self._names[own.columns[place]]
-            self._draw_map(sketch, rect, tiles, own, place, name)
-            if place == enlarged:
-                sketch.ring(rect)
-            if below:
-                under = QRectF(rect.left() - 3, rect.bottom() + 1, rect.width() + 6, 14)
-                sketch.text(under, f"{name}: {unit_value(own.values[place])}", color=theme.colors.text)
-                sketch.text(under.translated(0, 13), f"net {unit_value(own.nets[place])}")
+        layout = len(names), tiles.aspect, (room.x(), room.y(), room.width(), room.height()), below
+        cells = _cells(*layout)
+        tiles.draw_all(sketch, cells)
+        if enlarged is not None:
+            sketch.ring(cells[enlarged])
+        for place, rect in enumerate(cells if below else ()):
+            under = QRectF(rect.left() - 3, rect.bottom() + 1, rect.width() + 6, 14)
+            sketch.text(under, f"{names[place]}: {unit_value(own.values[place])}", color=theme.colors.text)
+            sketch.text(under.translated(0, 13), f"net {unit_value(own.nets[place])}")
+        if self._map_spots is None or self._map_spots[0] != (layout, names):
+            self._map_spots = (layout, names), list(map(self._map_spot, names, cells, range(len(cells))))
+        self.spots += self._map_spots[1]
 
-    def _draw_map(
-        self, sketch: Sketch, rect: QRectF, tiles: Tiles, own: Terms, place: int, name: str
-    ) -> None:
+    def _map_spot(self, name: str, rect: QRectF, place: int) -> Spot:
+        """It outlasts the frame, so it looks up the maps when asked."""
+
         def about(point: QPointF) -> str:
+            own, tiles = self._maps
             row, column = cell_at(rect, point, tiles.values.shape[1:])
             here = f"row {row + 1} column {column + 1} adds {number(tiles.values[place, row, column])}"
             return "\n".join([*self._sum(own, place), here])
 
-        tiles.draw(sketch, place, rect)
-        self.spots.append(Spot(name, rect, about, partial(self.select, int(own.columns[place]))))
+        return Spot(name, rect, about, lambda: self.select(int(self._maps[0].columns[place])))
 
     def _sum(self, own: Terms, place: int) -> tuple[str, str]:
         parts = {"units": own.of_units[place].sum()} if own.of_units[place].any() else {}
@@ -133,8 +143,12 @@ class ProductsView(LedgerCanvas):
         )
 
 
-def _cells(count: int, aspect: float, room: QRectF, below: float) -> list[QRectF]:
+@lru_cache(8)
+def _cells(
+    count: int, aspect: float, within: tuple[float, float, float, float], below: float
+) -> list[QRectF]:
     """The largest that fit in reading order, with `below` left free under each."""
+    room = QRectF(*within)
 
     def height(across: int) -> float:
         return min(room.width() / across / aspect, room.height() / math.ceil(count / across) - below) / 1.07

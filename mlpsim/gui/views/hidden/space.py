@@ -2,8 +2,9 @@
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space import Projection, bounds, finite, projection, sample_of
@@ -13,13 +14,15 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
+from mlpsim.gui.views.hidden.stamps import stamp
 from mlpsim.gui.views.hidden.steady import SteadyRange
 from mlpsim.gui.views.plot import Legend
-from mlpsim.gui.views.points import MARKS, Points, PointsPlot
-from mlpsim.gui.views.sketch import LEFT, Sketch
+from mlpsim.gui.views.points import MARKS, Mark, Points, PointsPlot
+from mlpsim.gui.views.sketch import Sketch, text_width
 from mlpsim.network.activations import ACTIVATIONS
 
 _REGION_STEPS = 90
+_SHADES = 24  # on each side of a number's middle; few, so that marks can share their pictures
 
 
 def chosen_tier(frame: Frame) -> Tier:
@@ -39,6 +42,7 @@ class SpaceView(PointsPlot):
         self.regions.setZValue(-10)
         self.graph.addItem(self.regions)
         self._subject: object = None
+        self._marks: tuple[object, list[Mark]] = None, []
         self._ranges = SteadyRange(), SteadyRange()
 
     def present(self, frame: Frame) -> None:
@@ -46,15 +50,14 @@ class SpaceView(PointsPlot):
         subject = frame.problem.scaling, self._tier.name
         before = self.projection if subject == self._subject else None
         self._subject, columns = subject, self._tier.columns
-        self.projection = projection(sample.values[:, columns], before)
+        values = sample.values[:, columns]
+        self.projection = projection(values, before)
         # The selected example is shown whether or not the sample has it, and last comes its altered copy.
         others = sample.rows != frame.example
         self._rows = np.r_[sample.rows[others], frame.example]
         with np.errstate(all="ignore"):
             own = frame.reading.values(np.stack([frame.problem.dataset.inputs[frame.example], frame.inputs]))
-        self._at = self.projection.place(
-            np.vstack([sample.values[:, columns][others], finite(own[:, columns])])
-        )
+        self._at = self.projection.place(np.vstack([values[others], finite(own[:, columns])]))
         truth = np.asarray(self.of_target(frame.problem.truth), float)
         known = truth[sample.rows]
         self._middle, self._reach = (known.min() + known.max()) / 2, float(np.ptp(known)) / 2 or 1.0
@@ -67,16 +70,15 @@ class SpaceView(PointsPlot):
     def heading(self) -> tuple[str, str]:
         sample, units = sample_of(self.frame.reading), len(self._tier.columns)
         if np.ptp(self._at[:-1, : min(units, 2)], axis=0).max() < 1e-9:
-            return "Hidden space", "every example is at one point until it learns"
+            return "Hidden space", "every example is at one point so far"
         parts = [
-            f"PCA of {units} units, {self.projection.kept:.0%} of their variance"
+            f"PCA of {units} units, {self.projection.kept:.0%} of variance"
             if units > 2
             else "shaded by the answer"
             if self._has_regions
             else "the examples by their activations"
         ]
-        parts += [f"a sample of {len(sample.rows)}"] * (not sample.whole)
-        parts += ["hollow points are validation"] * bool(len(self.frame.problem.validation))
+        parts += [f"{len(sample.rows)} examples"] * (not sample.whole)
         return "Hidden space", "; ".join(parts)
 
     def axis_names(self) -> tuple[str, str]:
@@ -88,10 +90,14 @@ class SpaceView(PointsPlot):
 
     def legend(self) -> Legend:
         classes = self.frame.problem.coding.classes
-        return [(MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)] or [
+        kinds: Legend = [
+            (MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)
+        ] or [
             ("●", self._shade(side), f"{self.target_name} {number(self._middle + side * self._reach, 2)}")
             for side in (-1, 1)
         ]
+        hollow = [("○", theme.colors.muted, "validation")] * bool(len(self.frame.problem.validation))
+        return [*kinds, *hollow] if len(kinds) < 5 else [*hollow, *kinds]  # a long legend is cut short
 
     def plot(self) -> None:
         ends, units = bounds(self.frame.reading.network, self._tier), len(self._tier.columns)
@@ -113,6 +119,12 @@ class SpaceView(PointsPlot):
             return super().color_of(row)
         return self._shade((self.of_target(problem.truth)[row] - self._middle) / self._reach)
 
+    def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        look = self.frame.problem, self.target, rows.tobytes(), theme.colors
+        if look != self._marks[0]:
+            self._marks = look, [self.mark_of(row, len(rows)) for row in rows.tolist()]
+        stamp(painter, self._marks[1], places)
+
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
         if self.frame.probe:
@@ -120,8 +132,11 @@ class SpaceView(PointsPlot):
             sketch.line(start, end, theme.colors.text, 1.2, dashed=True)
             for arm in (QPointF(5, 5), QPointF(5, -5)):  # a cross, which no class has as its mark
                 sketch.line(end - arm, end + arm, theme.colors.text, 2.5)
-            side = 8 if end.x() < self.inside.right() - 50 else -48
-            sketch.text(QRectF(end.x() + side, end.y() - 7, 50, 14), "altered", LEFT, theme.colors.text)
+            tag = QRectF(end.x() + 8, end.y() - 7, text_width("altered") + 4, 14)
+            if tag.right() > self.inside.right():
+                tag.moveRight(end.x() - 8)
+            sketch.box(tag, theme.colors.card, radius=3)
+            sketch.text(tag, "altered", color=theme.colors.text)
 
     def about_place(self, place: QPointF) -> str:
         across, up = self.axis_names()
@@ -152,5 +167,5 @@ class SpaceView(PointsPlot):
         """Through gray, since the scale's own middle would vanish on the card."""
         ends = (QColor(theme.colors.muted), QColor(scale.sign_color(value)))
         middle, end = ((color.red(), color.green(), color.blue()) for color in ends)
-        share = min(abs(value), 1)
+        share = round(min(abs(value), 1) * _SHADES) / _SHADES
         return QColor(*(round(a + share * (b - a)) for a, b in zip(middle, end, strict=True)))

@@ -9,8 +9,10 @@ from mlpsim.gui.views.sketch import Sketch
 
 
 class VotesView(LedgerCanvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
-        return "Votes", "each unit's output × its weight; blue for, orange against"
+        return "Votes", "output × weight; blue for, orange against"
 
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame
