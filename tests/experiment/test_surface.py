@@ -9,6 +9,7 @@ from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.setup import changed_run, new_run
 from mlpsim.experiment.surface import terrain
 from mlpsim.experiment.surface.pairs import Weight, chosen_pair
+from mlpsim.experiment.surface.relief import interpolation
 from mlpsim.experiment.surface.survey import Wish, surveyed
 from mlpsim.experiment.surface.trail import trail_of
 from mlpsim.learning.pruning import flat
@@ -126,3 +127,10 @@ def test_the_pair_is_always_two_weights_that_the_network_has():
         assert len(set(chosen_pair(network, across, up))) == 2
     with pytest.raises(InputError, match="a layer, a unit and a source"):
         Display().updated({"weight_up": "0.1"})
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_the_contours_follow_a_polynomial_exactly_between_the_grids_points(degree):
+    curve, middles = np.polynomial.Polynomial([1, -2, 5, -3][: degree + 1]), (np.arange(50) + 0.5) / 50
+    between = interpolation(13, 50, cubic=degree == 3) @ curve(np.linspace(0, 1, 13))
+    assert between == pytest.approx(curve(middles))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,15 +57,30 @@ class Relief:
     picture: NDArray[np.uint8]  # each pixel's band, plus BANDS on a contour line
 
 
-def relief_of(terrain: Terrain, extent: Extent, detail: Detail, report: Report) -> Relief:
-    from scipy.interpolate import make_interp_spline  # slow to import, so not on the window's thread
+@lru_cache(4)
+def interpolation(points: int, pixels: int, cubic: bool) -> Floats:
+    """The matrix that takes evenly spaced values to the pixels' middles, by a not-a-knot spline or by lines.
 
+    SciPy has this, but importing it holds up the window, even from another thread.
+    """
+    whole, ahead = np.divmod((np.arange(pixels) + 0.5) / pixels * (points - 1), 1)
+    left, ahead, behind, values = whole.astype(int), ahead[:, None], 1 - ahead[:, None], np.eye(points)
+    lines: Floats = behind * values[left] + ahead * values[left + 1]
+    if not cubic:
+        return lines
+    second = np.diff(values, 2, axis=0)
+    # The slope is unbroken at each inner point, and the third derivative too next to each end.
+    knots = np.vstack([second + 6 * values[1:-1], second[[0, -1]]])
+    bends = np.linalg.solve(knots, np.vstack([second, np.zeros((2, points))]))
+    return np.asarray(lines + (behind**3 - behind) * bends[left] + (ahead**3 - ahead) * bends[left + 1])
+
+
+def relief_of(terrain: Terrain, extent: Extent, detail: Detail, report: Report) -> Relief:
     side = min(max(math.isqrt(int(detail.work / terrain.work)), detail.fewest), detail.most)
     errors = terrain.errors(extent.grid(side).reshape(-1, 2), report).reshape(side, side)
     # A cubic follows a narrow valley between the points, but would ring beside a threshold's cliff.
     cliffs = any(layer.activation == "threshold" for layer in terrain.plane.network.layers)
-    spline = make_interp_spline(np.linspace(0, 1, side), np.eye(side), k=1 if cliffs else 3)
-    spread = spline((np.arange(detail.pixels) + 0.5) / detail.pixels)
+    spread = interpolation(side, detail.pixels, cubic=not cliffs)
     finite = np.nan_to_num(errors, nan=1e100).clip(0, 1e100)
     smooth = spread @ finite @ spread.T
     low, high = float(finite.min()), float(finite.max())

@@ -111,7 +111,9 @@ class SurfaceView(Canvas):
         else:
             note = "These are all the weights, so this is the whole surface."
         if survey.relief.levels[0] == survey.relief.levels[-1]:
-            note += " The error is the same all over: try other weights."
+            note += " The error is the same all over" + (
+                "." if survey.wish.along_path else ": try other weights."
+            )
         if terrain.examples < terrain.available:
             note += f" Measured on {terrain.examples:,} of the {terrain.available:,} training examples."
         return note
@@ -121,11 +123,12 @@ class SurfaceView(Canvas):
         across, up = (round_ticks(middle - half, middle + half, most) for middle in (u, v))
         if not survey.plane.pair:
             names = f"{names[0]} ({survey.plane.shares[0]:.1%})", f"{names[1]} ({survey.plane.shares[1]:.1%})"
+        center, stretch = self._rect.center(), self._rect.width() / 2 / half
         draw_axes(
             sketch,
             self._rect,
-            {float(self.to_canvas(np.array([tick, v]))[0]): number(tick, 4) for tick in across},
-            {float(self.to_canvas(np.array([u, tick]))[1]): number(tick, 4) for tick in up},
+            {center.x() + (tick - u) * stretch: number(tick, 4) for tick in across},
+            {center.y() - (tick - v) * stretch: number(tick, 4) for tick in up},
             names,
         )
 
