@@ -10,7 +10,7 @@ from tqdm import tqdm
 from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
-from mlpsim.learning.methods import METHODS
+from mlpsim.data.words import counted
 from mlpsim.storage.project_file import check_project_path
 
 
@@ -49,16 +49,16 @@ def command(data: str | None, output: Path | None, preset: str | None, as_json: 
 
 
 def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
-    shape = f"{'-'.join(map(str, summary['layers']))} network"
-    if METHODS[summary["method"]].grows:
-        shape = f"{summary['inputs']}-{summary['hidden_units']}-{summary['outputs']} cascade"
-    click.echo(f"A {shape} with {summary['weights']:,} weights, for {result.settings['target']}.")
+    click.echo(f"A {result.shape} with {summary['weights']:,} weights, for {result.settings['target']}.")
     if features := summary["features"]:
-        click.echo(f"It uses {len(features):,} of the {summary['inputs']:,} inputs: {', '.join(features)}.")
+        click.echo(
+            f"It uses {len(features):,} of the {counted(summary['inputs'], 'input')}: {', '.join(features)}."
+        )
     if summary["stop_reason"] != "diverged":
         click.echo(result.message)
     best = summary["best_epoch"] is not None and result.settings["keep"] == "best"
-    click.echo(f"With the weights of epoch {summary['best_epoch' if best else 'epochs']:,}:")
+    weights = f"the weights of epoch {summary['best_epoch' if best else 'epochs']:,}"
+    click.echo(f"With {'all members together' if summary['members'] else weights}:")
     echo_scores(summary)
 
 

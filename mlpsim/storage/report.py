@@ -22,6 +22,7 @@ from mlpsim.experiment.outcome import caution, kept_weights, outcome
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.shapes import shape_text
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
 
@@ -99,8 +100,8 @@ def write_report(
 
 
 def _network(run: Run) -> str:
-    network = run.final_network
-    return f"{'-'.join(map(str, network.sizes))} network with {counted(network.weight_count, 'weight')}"
+    shape = shape_text(run)
+    return f"{shape[:1].upper()}{shape[1:]} with {counted(run.final_network.weight_count, 'weight')}"
 
 
 def _data(run: Run) -> str:

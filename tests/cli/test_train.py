@@ -110,3 +110,11 @@ def test_the_course_command_on_the_real_faces(run_json, real_data, monkeypatch):
     )
     assert [summary[split]["examples"] for split in ("train", "validation", "test")] == [277, 139, 208]
     assert summary["test"]["accuracy"] > 0.85
+
+
+@pytest.mark.parametrize(("method", "kind"), [("committee", "committee"), ("boosting", "boosted committee")])
+def test_a_committee_is_described_by_its_members(run, run_json, method, kind):
+    line = f"train moons --method {method} --hidden 4 --epochs 2 --set members=3"
+    assert run(line).stdout.startswith(f"A {kind} of 3 × 2-4-1 networks with ")
+    found = run_json(line)
+    assert (found["layers"], found["members"], found["hidden_units"]) == ([2, 4, 1], 3, 12)
