@@ -93,7 +93,7 @@ class Session(QObject):
         state = (
             self.frame,
             running,
-            self.trainer.ready,
+            self.trainer.compiling,
             self.trainer.speed,
             self.under_hand.busy,
             self.notice,
@@ -107,7 +107,7 @@ class Session(QObject):
     def status(self) -> str:
         run, (news, about) = self.frame.run, self._news
         if self.trainer.running:
-            if not self.trainer.ready:
+            if self.trainer.compiling:
                 return "Compiling the fast engine. This takes a few seconds, the first time only."
             doing = run.method.doing(run.state, run.problem, run.experiment)
             return caution(run) or doing or f"Training. {pace.describe(self.trainer.speed, run)}."

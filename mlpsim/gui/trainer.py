@@ -46,10 +46,14 @@ class Trainer:
         return self._order is not None
 
     @property
-    def ready(self) -> bool:
-        """False while a kernel is being compiled."""
+    def compiling(self) -> bool:
+        """Loading a compiled kernel is over too soon to count."""
         since = self._trying_since
-        return self._warm and not (since and time.monotonic() - since > _COMPILING_SECONDS)
+        return since is not None and time.monotonic() - since > _COMPILING_SECONDS
+
+    @property
+    def ready(self) -> bool:
+        return self._warm and not self.compiling
 
     def start(self) -> None:
         self._thread.start()
@@ -88,8 +92,9 @@ class Trainer:
 
     def _warm_up(self) -> None:
         if not self._warm:
+            self._trying_since = time.monotonic()
             self._workspace.run.advanced(1)
-            self._warm = True
+            self._warm, self._trying_since = True, None
 
     def _train_chunk(self, order: _Order) -> None:
         project = self._workspace.project
