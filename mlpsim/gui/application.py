@@ -22,6 +22,8 @@ from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 from mlpsim.storage.first_run import first_run
 
+_LIBRARY = 20  # modules; so many new ones mean that a library was imported after the launch
+
 
 def icon() -> QIcon:
     return QIcon(str(files("mlpsim_resources").joinpath("icon.svg")))
@@ -65,7 +67,13 @@ def share_interpreter(application: QApplication) -> None:
 def _collect_garbage_here(application: QApplication) -> None:
     """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
 
+    modules = len(sys.modules)
+
     def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + _LIBRARY:  # numba's objects alone would make a 60 ms collection
+            modules = len(sys.modules)
+            gc.freeze()
         for generation in (2, 1, 0):
             if gc.get_count()[generation] > gc.get_threshold()[generation]:
                 gc.collect(generation)
