@@ -90,6 +90,7 @@ def test_every_lit_link_shows_its_weight_in_a_narrow_diagram(user):
 
 def test_xor_is_solved_by_typing(user):
     user.choose("preset", "xor-by-hand")
+    assert "Press Train" not in user.status
     inside(user)
     for (layer, unit), row in {(0, 0): (1, 1, -0.5), (0, 1): (1, 1, -1.5), (1, 0): (1, -1, "-0,5")}.items():
         for source, value in enumerate(row):
