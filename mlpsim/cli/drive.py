@@ -16,11 +16,29 @@ from mlpsim.storage.project_file import open_project
 
 @click.command("drive")
 @click.argument("project", type=Path)
-@click.option("--km", type=click.FloatRange(0.01, 1000), default=5.0, show_default=True)
+@click.option("--km", type=click.FloatRange(0.01, 1000), default=5.0, show_default=True, help="How far.")
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Draws the road.")
-@click.option("--road", type=click.Choice(SURFACES, case_sensitive=False), default="mixed", show_default=True)
-@click.option("--light", type=click.FloatRange(0.05, 2), default=1.0, show_default=True)
-@click.option("--noise", type=click.FloatRange(0, 1), default=Conditions().noise, show_default=True)
+@click.option(
+    "--road",
+    type=click.Choice(SURFACES, case_sensitive=False),
+    default="mixed",
+    show_default=True,
+    help="Its surface.",
+)
+@click.option(
+    "--light",
+    type=click.FloatRange(0.05, 2),
+    default=1.0,
+    show_default=True,
+    help="1 is day, 0.45 dusk and 0.15 night.",
+)
+@click.option(
+    "--noise",
+    type=click.FloatRange(0, 1),
+    default=Conditions().noise,
+    show_default=True,
+    help="The standard deviation of the camera's noise.",
+)
 @click.option(
     "--steering",
     type=click.Choice(["center", "peak"], case_sensitive=False),

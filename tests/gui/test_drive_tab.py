@@ -9,6 +9,7 @@ from mlpsim.experiment.shown.driving import VIEWS
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.figures import view_png, view_svg
 from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.walkthroughs.course import course
 
 
 @pytest.fixture
@@ -159,7 +160,7 @@ def test_the_views_answer_and_steering_is_read_either_way(user):
     user.click("park")
     assert chauffeur(user).outing.sight.unit % 1
     user.choose("show-steering", "peak")
-    assert f"steers {chauffeur(user).outing.sight.outputs.argmax() + 1}.0" in user.words("steering")
+    assert f"steers at unit {chauffeur(user).outing.sight.outputs.argmax() + 1}.0" in user.words("steering")
     assert "views in the buffer" in user.hover("steering", 14)
     assert "row 16" in user.hover("camera", "pixels")
     assert "h2 is" in user.hover("road-units", Unit(0, 1))
@@ -177,3 +178,23 @@ def test_another_method_drives_but_takes_no_lessons(user):
     assert any("Only backpropagation" in words for words in user.words("windshield"))
     go(user, "hand-over", 1)
     assert user.run is before
+
+
+def test_a_lesson_ends_with_its_step_of_the_walkthrough(user):
+    guide = user.window.guide
+    guide.start(course()["alvinn"].path)
+    user.settle()
+    assert "Parked." in user.words("windshield")
+    guide.go_to(1)
+    user.settle()
+    assert "centered" in user.words("route")
+    for name in VIEWS:
+        caption = user.window.tabs.cards[name].caption
+        assert caption.shown == caption.text()
+    go(user, "teach", 30)
+    user.wait_until(lambda: guide.player.record.task.done)
+    chauffeur(user).advance(1)
+    taught = chauffeur(user).outing.lesson_seconds
+    user.click(user.window.panel.next)
+    assert (guide.player.index, chauffeur(user).driver) == (2, None)
+    assert chauffeur(user).outing.lesson_seconds == taught

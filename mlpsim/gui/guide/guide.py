@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
@@ -26,6 +26,8 @@ _BLINK_SECONDS = 0.15
 
 
 class Guide(QObject):
+    halting = Signal()  # before the work is copied or replaced, for what moves by a timer of its own
+
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(session)
         self._session, self._preferences, self._workspace = session, preferences, session.workspace
@@ -83,7 +85,7 @@ class Guide(QObject):
 
         def take(prepared: tuple[Player, Stage]) -> None:
             self._put_away()
-            self._session.trainer.pause()
+            self._halt()
             self._own = self._workspace.copy()
             self._watcher.watch(path)
             self._remember(path)
@@ -98,7 +100,7 @@ class Guide(QObject):
 
     def go_to(self, index: int) -> None:
         if self.player and index != self.player.index:
-            self._session.trainer.pause()
+            self._halt()
             self._travel(self.player, self.player.way_to(index))
 
     def reset_step(self) -> None:
@@ -116,7 +118,7 @@ class Guide(QObject):
                 player.begin_showing()
                 self._performer = Performer(self._session, task.solution)
 
-            self._session.trainer.pause()
+            self._halt()
             self._travel(player, player.way_to_solution(), perform)
 
     def check(self) -> None:
@@ -136,7 +138,7 @@ class Guide(QObject):
         player, own, session = self.player, self._own, self._session
         if not (player and own):
             return
-        session.trainer.pause()
+        self._halt()
         session.tasks.cancel()
         project, path = self._workspace.project, player.walkthrough.path
         player.progress.saved_for = player.walkthrough.staging_mark(player.index)
@@ -146,6 +148,10 @@ class Guide(QObject):
         session.notify(None)
         session.say("Your progress is kept, and your own work is back as you left it.")
         session.announce()
+
+    def _halt(self) -> None:
+        self._session.trainer.pause()
+        self.halting.emit()
 
     def _welcomed(self) -> None:
         self._preferences.welcomed = True
@@ -166,7 +172,7 @@ class Guide(QObject):
         self._journey = self._session.tasks.read("Setting up the step", way, take), time.monotonic()
 
     def _arrive(self, player: Player, stage: Stage) -> None:
-        self._session.trainer.pause()
+        self._halt()
         self._session.notify(None)
         self.player, self._performer, self._observed = player, None, ()
         player.progress.saved_for = ""

@@ -9,6 +9,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.driving.drive import Driver
 from mlpsim.experiment.driving.outing import BUTTONS, Outing
 from mlpsim.experiment.driving.trip import FRAME_SECONDS
+from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.pages.drive_keys import Arrows
 from mlpsim.gui.session import Notice, Session
 
@@ -29,6 +30,8 @@ class Chauffeur(QObject):
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._ticked = self._unkept = 0.0
+        if guide := session.findChild(Guide):  # or a lesson would go on into the step that tests it
+            guide.halting.connect(self.stop)
 
     @property
     def outing(self) -> Outing:

@@ -44,7 +44,7 @@ class SteeringView(RoadView):
     options = ("steering",)
 
     def heading(self) -> tuple[str, str]:
-        return "Outputs", "bars: the network; line: the teacher"
+        return "Outputs", "as bars"
 
     def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
         sight, coding, colors = outing.sight, outing.reading.run.problem.coding, theme.colors
@@ -76,8 +76,10 @@ class SteeringView(RoadView):
         sketch.polyline(polygon(x, hill).toList(), colors.text, 1.6)
         read = (sight.unit + 0.5) * pitch
         sketch.line(QPointF(read, _LINE), QPointF(read, plot.bottom()), colors.text, dashed=True)
-        label = QRectF(min(max(read - 35, 0), plot.right() - 70), 0, 70, _LINE)
-        sketch.text(label, f"steers {sight.unit + 1:.1f}", CENTER, colors.text)
+        label = QRectF(min(max(read - 55, 0), plot.right() - 110), 0, 110, _LINE)
+        sketch.text(label, f"steers at unit {sight.unit + 1:.1f}", CENTER, colors.text)
+        away = LEFT if read > plot.center().x() else RIGHT
+        sketch.text(QRectF(0, 0, plot.width(), _LINE), "— teacher", away)
         foot = QRectF(0, self.area.bottom() - _LINE, plot.width(), _LINE)
         sketch.text(foot, "← left", LEFT)
         sketch.text(foot, f"buffer: {counts.sum()} of {CAPACITY} views")
@@ -107,8 +109,9 @@ class RoadUnitsView(RoadView):
         for place, rect in enumerate(_cells(len(weights), self.area.adjusted(0, 2, 0, -_LINE - 2))):
             unit = names[place][0]
             tiles.draw(sketch, place, rect)
-            side = min(rect.width() / 3.5, 18)
-            sketch.unit(square(rect.topLeft() + QPointF(side, side) * 0.65, side), float(values[place]))
+            if weights[place].any():  # a blank tile has words there
+                side = min(rect.width() / 3.5, 18)
+                sketch.unit(square(rect.topLeft() + QPointF(side, side) * 0.65, side), float(values[place]))
             if unit == self.frame.unit:
                 sketch.ring(rect)
             select = partial(self.workspace.select_unit, unit)

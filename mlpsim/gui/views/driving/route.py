@@ -21,11 +21,11 @@ _LANE_HEIGHT = 52
 
 class RouteView(RoadView):
     def heading(self) -> tuple[str, str]:
-        return "Map", "blue: network; ×: departure"
+        return "Map", "blue: the network"
 
     def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
-        lane = QRectF(0, self.area.bottom() - _LANE_HEIGHT - 2, self.area.width() - 6, _LANE_HEIGHT)
-        self._draw_map(sketch, outing.drive, QRectF(0, 0, self.area.width(), lane.top() - 20))
+        lane = QRectF(0, self.area.bottom() - _LANE_HEIGHT - 5, self.area.width() - 6, _LANE_HEIGHT)
+        self._draw_map(sketch, outing.drive, QRectF(0, 0, self.area.width(), lane.top() - 24))
         self._draw_lane(sketch, outing.drive, lane)
 
     def _draw_map(self, sketch: Sketch, drive: Drive, room: QRectF) -> None:
@@ -51,11 +51,15 @@ class RouteView(RoadView):
         foot = room.bottomLeft() + QPointF(2, -3)
         sketch.line(foot, foot + QPointF(100 * scale, 0), theme.colors.muted)
         sketch.text(QRectF(foot.x(), foot.y() - 16, 60, 14), "100 m", LEFT)
+        if drive.departures:
+            key = QRectF(0, foot.y() - 16, room.width() - 6, 14)
+            sketch.text(key, "× departure", RIGHT, theme.colors.wrong)
 
     def _draw_lane(self, sketch: Sketch, drive: Drive, lane: QRectF) -> None:
-        car, words = drive.trip.car, QRectF(lane.left(), lane.top() - 18, lane.width(), 14)
+        car, words = drive.trip.car, QRectF(lane.left(), lane.top() - 21, lane.width(), 14)
         sketch.text(words, "Place in lane", LEFT)
-        sketch.text(words, f"{abs(car.offset):.1f} m {'right' if car.offset > 0 else 'left'}", RIGHT)
+        off = f"{abs(car.offset):.1f} m {'right' if car.offset > 0 else 'left'}"
+        sketch.text(words, off if round(car.offset, 1) else "centered", RIGHT)
         sketch.box(lane, theme.colors.grid)
         sketch.line(
             QPointF(lane.left(), lane.center().y()),

@@ -46,6 +46,8 @@ class WindshieldView(RoadView):
 def _news(outing: Outing, locked: frozenset[str]) -> str:
     driver, seconds = outing.drive.driver, outing.lesson_seconds
     if not outing.moving:
+        if {BUTTONS["autopilot"], BUTTONS["you"]} <= locked:  # the walkthrough says what to press
+            return "Parked."
         run = outing.reading.run
         if seconds >= ENOUGH_SECONDS or (not seconds and is_trained(run)) or run.begun:
             return "Parked. Press Network drives."
