@@ -13,6 +13,19 @@ Answer = QMessageBox.StandardButton
 ANY_FILE = "All files (*)"
 
 
+def ask(parent: QWidget, question: str, buttons: Answer, default: Answer) -> Answer:
+    box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def may_discard(parent: QWidget, question: str) -> bool:
+    return ask(parent, question, Answer.Discard | Answer.Cancel, Answer.Cancel) == Answer.Discard
+
+
 class Dialogs:
     def __init__(self, preferences: Preferences, window: QWidget) -> None:
         self._preferences, self.window = preferences, window
@@ -48,19 +61,17 @@ class Dialogs:
             return path
         path = Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
         question = f"{path.name} already exists. Replace it?"
-        free = not os.path.lexists(path)
-        return path if free or self._ask(question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes else None
+        if (
+            os.path.lexists(path)
+            and ask(self.window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
+        ):
+            return None
+        return path
 
     def save_first(self, name: str) -> Answer:
-        return self._ask(f"Save {name} first?", Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
-
-    def _ask(self, question: str, buttons: Answer, default: Answer) -> Answer:
-        box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(default)
-        answer = Answer(box.exec())
-        box.deleteLater()
-        return answer
+        return ask(
+            self.window, f"Save {name} first?", Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
+        )
 
     @property
     def _start(self) -> str:

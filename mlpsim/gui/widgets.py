@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -14,7 +15,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionButton,
     QVBoxLayout,
     QWidget,
 )
@@ -162,6 +165,24 @@ class Chooser(QComboBox):
             painter.scale(theme.zoom, theme.zoom)
             painter.setPen(QPen(QColor(theme.colors.muted), 1.2))
             painter.drawPolyline([QPointF(-3, -1.5), QPointF(0, 1.5), QPointF(3, -1.5)])
+
+
+class CheckBox(QCheckBox):
+    """Qt's own box is lost on a dark card. A styled one has no tick, so that is drawn here."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.isChecked():
+            return
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(box.toRectF().center())
+            painter.scale(theme.zoom, theme.zoom)
+            painter.setPen(QPen(QColor(theme.colors.on_accent), 1.8))
+            painter.drawPolyline([QPointF(-3.5, 0), QPointF(-1, 2.5), QPointF(3.5, -2.5)])
 
 
 class Slider(QSlider):

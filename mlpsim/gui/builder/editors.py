@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
 from mlpsim.data.problem import UNUSED
@@ -14,7 +14,7 @@ from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.gui.files import Files
-from mlpsim.gui.widgets import Chooser, Slider, row
+from mlpsim.gui.widgets import CheckBox, Chooser, Slider, row
 
 _NOTCHES = 100
 
@@ -126,7 +126,7 @@ class SliderEditor(TextEditor):
 class ToggleEditor(Editor):
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        self.box = QCheckBox()
+        self.box = CheckBox()
         self.box.clicked.connect(self.set_value)
         row(self.box, on=self)
 

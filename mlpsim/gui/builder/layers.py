@@ -94,7 +94,7 @@ class LayerLine(QWidget):
         self.activation.chosen.connect(partial(editor.set_activation, index))
         stepper = frame("stepper")
         row(self.fewer, self.units, self.more, on=stepper, spacing=0)
-        title = label(f"Layer {index + 1}", "field")
+        self.title = title = label(f"Layer {index + 1}", "field")
         row(None, self.remove, on=title).setContentsMargins(0, 0, 4, 0)
         line = row(title, stepper, self.activation, on=self, spacing=0)
         line.insertSpacing(2, 4)
@@ -109,7 +109,7 @@ class LayersEditor(Editor):
         self._column = column(spacing=4)
         self.add = button("+ Add a layer", self._add_layer, "link", "Adds a hidden layer before the outputs.")
         self.summary = Line()
-        holder = label(role="field")
+        holder = frame("field")
         row(self.add, None, on=holder)
         last = row(holder, self.summary, spacing=0)
         last.setStretch(1, 1)
@@ -136,7 +136,7 @@ class LayersEditor(Editor):
         self.add.setEnabled("hidden" not in locked and len(self._experiment.hidden) < MOST_LAYERS)
         for line in self.lines:
             line.activation.setEnabled("activation" not in locked)
-            for part in (line.fewer, line.units, line.more, line.remove):
+            for part in (line.title, line.fewer, line.units, line.more):
                 part.setEnabled("hidden" not in locked)
 
     def add_units(self, index: int, count: int) -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -23,7 +23,7 @@ class Row(QWidget):
         self.setObjectName(editor.key)
         self.setToolTip(tip(editor.control.help))
         self._session, self.editor = session, editor
-        self.title = label(editor.control.label, "field")
+        self.title = label(editor.control.label, "field", wrap=True)  # some typefaces are wide
         self.complaint = label(role="complaint", wrap=True)
         line = row(self.title, editor, spacing=0) if titled else row(editor)
         line.setStretchFactor(editor, 1)
@@ -31,7 +31,8 @@ class Row(QWidget):
         self.complaint.hide()
         self.complained = 0.0  # when
         for child in editor.findChildren(QWidget):
-            child.setAccessibleName(child.accessibleName() or editor.control.label)
+            if not (child.accessibleName() or isinstance(child, QPushButton)):  # a button's text names it
+                child.setAccessibleName(editor.control.label)
         editor.edited.connect(self._apply)
         editor.refused.connect(self._complain)
 

@@ -1,9 +1,10 @@
 """The walkthrough beside the workbench."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLineEdit, QMessageBox, QProgressBar, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.gui import theme
+from mlpsim.gui.dialogs import may_discard
 from mlpsim.gui.exports import Exports
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.parts import QuestionPart, TaskPart
@@ -68,7 +69,10 @@ class GuidePanel(QFrame):
 
     def refresh(self) -> None:
         player, session = self._guide.player, self._session
+        opening = player is not None and self.isHidden()
         self.setVisible(player is not None)
+        if opening:
+            self.steps.setFocus()
         if player is None:
             return
         state = (player, player.index, player.record.model_dump(), player.hint, player.showing)
@@ -77,10 +81,8 @@ class GuidePanel(QFrame):
             self._present(player)
 
     def begin_afresh(self) -> None:
-        answers = QMessageBox.StandardButton
         question = "Forget your answers in this walkthrough, and begin it again?"
-        answer = QMessageBox.question(self, "mlpsim", question, answers.Discard | answers.Cancel)
-        if answer == answers.Discard and self._guide.player:
+        if may_discard(self, question) and self._guide.player:
             self._guide.start(self._guide.player.walkthrough.path, afresh=True)
 
     def hand_in(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from mlpsim.data.columns import some
 from mlpsim.data.typed import Sheet
@@ -13,12 +13,13 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.importing import Draft, Preview, preview
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
+from mlpsim.gui.dialogs import may_discard
 from mlpsim.gui.importing.form import Form
 from mlpsim.gui.importing.grid import ENTER, Grid
 from mlpsim.gui.importing.sample import Sample
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.tasks import Tasks
-from mlpsim.gui.widgets import STRETCH, button, column, label, row
+from mlpsim.gui.widgets import STRETCH, Line, button, column, label, row
 
 _MOST_SKIPPED = 50
 _MOST_UNDOS = 200
@@ -74,7 +75,9 @@ class ImportDialog(QDialog):
 
         body = row(self.form, column(self.grid, self._tools, self.pictures), spacing=14)
         body.setStretch(1, 1)
-        footer = row(self._progress, STRETCH, self.effect, self.cancel, self.use)
+        self.keys = Line()
+        footer = row(self.keys, self._progress, self.effect, self.cancel, self.use)
+        footer.setStretch(0, 1)
         layout = column(body, self.summary, self.trouble, self.notes, footer, on=self, spacing=8)
         layout.setContentsMargins(14, 12, 14, 12)
         layout.setStretch(0, 1)
@@ -100,8 +103,12 @@ class ImportDialog(QDialog):
     def reject(self) -> None:
         self.grid.finish_typing()
         sheet = self._draft.sheet
-        if sheet in (None, self._first_sheet) or (sheet and sheet.is_blank) or self._may_discard():
+        if sheet in (None, self._first_sheet) or (sheet and sheet.is_blank):
             super().reject()
+        elif may_discard(self, "Discard what you typed?"):
+            super().reject()
+            if parent := self.parentWidget():  # with two dialogs gone at once, nothing may have the keyboard
+                parent.activateWindow()
 
     def done(self, result: int) -> None:
         self._timer.stop()
@@ -118,15 +125,6 @@ class ImportDialog(QDialog):
             self._travel(self._redos, self._undos)
         else:
             super().keyPressEvent(event)
-
-    def _may_discard(self) -> bool:
-        answers = QMessageBox.StandardButton
-        question, buttons = "Discard what you typed?", answers.Discard | answers.Cancel
-        box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, self)
-        box.setDefaultButton(answers.Cancel)
-        answer = box.exec()
-        box.deleteLater()
-        return answer == answers.Discard
 
     def _accept(self) -> None:
         """Once the preview has caught up with whatever was typed last."""
@@ -207,6 +205,8 @@ class ImportDialog(QDialog):
         self.form.present(shown)
         self.grid.present(shown.sheet, table, shown.columns)
         self.grid.setVisible(bool(shown.sheet or table) or not pictured)
+        leaving = "Ctrl+Tab leaves the table. " * (not self.grid.isHidden())
+        self.keys.say(f"{leaving}Ctrl+Enter uses the data.")
         self._tools.setVisible(shown.sheet is not None)
         from_file = table and draft.text is None
         self._tools_note.setText(
