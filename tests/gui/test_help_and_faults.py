@@ -1,12 +1,13 @@
 import sys
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from mlpsim.data import builtins
 from mlpsim.gui.application import icon
 from mlpsim.gui.faults import FaultReporter, log_path
-from mlpsim.gui.help import HelpDialog
+from mlpsim.gui.help import HelpDialog, shortcuts
 from mlpsim.storage.first_run import first_run
 from mlpsim.storage.recovery import Recovery
 
@@ -19,6 +20,19 @@ def test_help_lists_the_menus_own_keys_and_a_glossary_to_search(user):
     QTest.keyClicks(dialog.search, "EPOCH")
     assert dialog.text.toPlainText().strip().startswith("Epoch\nOne pass")
     assert "Softmax" not in dialog.text.toPlainText()
+
+
+def test_help_is_worked_from_its_search_field_and_names_only_usual_keys(user):
+    user.menu("Keys")
+    dialog = user.window.findChild(HelpDialog)
+    assert all(shortcuts(user.window).values())
+    assert shortcuts(user.window)["Open project"] == "Ctrl+O"
+    QTest.keyClick(dialog.search, Qt.Key.Key_PageDown)
+    assert dialog.text.verticalScrollBar().value() > 0
+    QTest.keyClicks(dialog.search, "departure")
+    assert dialog.text.toPlainText().strip().startswith("Departure")
+    QTest.keyClick(dialog.search, Qt.Key.Key_F1)
+    assert dialog.text.toPlainText() == "Nothing matches."
 
 
 def test_the_icon_draws(user):
