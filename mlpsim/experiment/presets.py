@@ -18,6 +18,7 @@ FIRST_PRESET = "face-pose"
 
 @dataclass(frozen=True)
 class Preset:
+    subject: str  # each file begins with it
     title: str
     about: str
     settings: Mapping[str, Any]
@@ -27,7 +28,8 @@ class Preset:
 def presets() -> dict[str, Preset]:
     paths = sorted(Path(str(files("mlpsim_resources")), "presets").glob("*.toml"))
     tables = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
-    return {name: Preset(**entry) for table in tables for name, entry in table.items()}
+    subjects = [(table.pop("subject"), table) for table in tables]
+    return {name: Preset(subject, **entry) for subject, table in subjects for name, entry in table.items()}
 
 
 def preset(name: str) -> Preset:

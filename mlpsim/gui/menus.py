@@ -12,8 +12,10 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.presets import presets
 from mlpsim.gui.autosave import when
 from mlpsim.gui.figures import Size
-from mlpsim.gui.help import GLOSSARY, KEYS, HelpDialog
+from mlpsim.gui.focus import go_to_pane
+from mlpsim.gui.help import GLOSSARY, KEYS, PAGE_KEYS, HelpDialog
 from mlpsim.gui.views.card import Card
+from mlpsim.gui.widgets import tip
 from mlpsim.walkthroughs.course import TOUR, course, title_of
 from mlpsim.walkthroughs.progress import standing
 
@@ -83,9 +85,7 @@ class Menus:
         self._add(menu, "&Import with a preview…", files.choose_import, "Ctrl+I")
         self._add(menu, "Type a &new table…", files.imports.type_table, Key.New)
         self._add(menu, "Download the &CMU faces", lambda: files.open_named(CMU_FACES))
-        preset_menu = menu.addMenu("&Presets")
-        for name, preset in presets().items():
-            self._add(preset_menu, preset.title, partial(self._session.load_preset, name))
+        self._fill_presets(menu.addMenu("&Presets"))
         menu.addSeparator()
         self._add(menu, "&Save project", files.save, Key.Save)
         self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
@@ -95,6 +95,17 @@ class Menus:
         self._add(menu, "Ans&wer new examples…", files.models.choose_examples)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _fill_presets(self, menu: QMenu) -> None:
+        subjects: dict[str, QMenu] = {}
+        for name, preset in presets().items():
+            if preset.subject not in subjects:
+                subjects[preset.subject] = menu.addMenu(preset.subject)
+                subjects[preset.subject].setToolTipsVisible(True)
+            action = self._add(
+                subjects[preset.subject], preset.title, partial(self._session.load_preset, name)
+            )
+            action.setToolTip(tip(preset.about))
 
     def _fill_export(self, menu: QMenu) -> None:
         exports, session = self._window.exports, self._session
@@ -171,6 +182,8 @@ class Menus:
         for number, (name, title) in enumerate(Display.controls()["tab"].choices.items(), start=1):
             self._add(menu, f"{title} tab", partial(workspace.show, {"tab": name}), f"Ctrl+{number}")
         menu.addSeparator()
+        self._add_navigation(menu)
+        menu.addSeparator()
         self._add(menu, "Zoom &in", lambda: window.zoom_by(1), Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom &out", lambda: window.zoom_by(-1), Key.ZoomOut)
         self._add(menu, "&Actual size", lambda: window.set_look(zoom=1.0), "Ctrl+0")
@@ -182,10 +195,22 @@ class Menus:
             action.setChecked(window.preferences.dark == dark)
             looks.addAction(action)
 
+    def _add_navigation(self, menu: QMenu) -> None:
+        window, panel = self._window, self._window.panel
+        panes = window.run_bar, window.builder, window.tabs, panel
+
+        def guided() -> bool:
+            return window.guide.player is not None
+
+        self._add(menu, "&Next pane", partial(go_to_pane, panes, 1), "F7")
+        self._add(menu, "&Previous pane", partial(go_to_pane, panes, -1), "Shift+F7")
+        self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=guided)
+        self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=guided)
+
     def _fill_help(self, menu: QMenu) -> None:
         window = self._window
-        self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, "F1")
-        self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), "Ctrl+G")
+        self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, PAGE_KEYS[KEYS])
+        self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), PAGE_KEYS[GLOSSARY])
         self._add(menu, "Take the &tour", lambda: window.guide.start(course()[TOUR].path))
 
     def _fill_walkthroughs(self) -> None:

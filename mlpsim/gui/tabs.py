@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabBar, QWidget
 
 from mlpsim.experiment.display import Display
 from mlpsim.gui.diagnosis_line import DiagnosisLine
+from mlpsim.gui.focus import put_in_order
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages import catalog
 from mlpsim.gui.pages.absent import AbsentView
@@ -32,6 +33,8 @@ class Tabs(QWidget):
         self.bar: Bar | None = None
         self._arrangement = _NO_VIEWS
         self._frame: Frame | None = None
+        self._notice = notice
+        self._ordered: list[QWidget] = []
         self._tabs = QTabBar(expanding=False)
         self._tabs.setObjectName("tab")
         self._tabs.setAccessibleName("Tabs")
@@ -70,9 +73,16 @@ class Tabs(QWidget):
         if self.bar:
             self.bar.refresh()
         self.diagnosis.refresh()
+        self._order_for_tab_key()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_sections()
+
+    def _order_for_tab_key(self) -> None:
+        body = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
+        if body != self._ordered:
+            self._ordered = body
+            put_in_order([self._tabs, self._sections, self._notice, *body, self.diagnosis])
 
     def _place_sections(self) -> None:
         """Beside the tabs where there is room, and else below them."""

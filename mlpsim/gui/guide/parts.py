@@ -115,7 +115,7 @@ class QuestionPart(_Part):
             old.hide()
             old.deleteLater()
         self.choices = [_ChoiceRow(text, folder) for text in reply.choices]
-        before: QWidget = self.prompt
+        before: QWidget = self.words  # Qt ignores an order that names what takes no focus
         for choice in self.choices:
             self._group.addButton(choice.radio)
             self._list.addWidget(choice)

@@ -1,0 +1,64 @@
+"""Getting about by the keyboard alone."""
+
+from PySide6.QtWidgets import QCheckBox, QMenu, QRadioButton
+
+from mlpsim.gui import theme
+from tests.walkthroughs.support import write
+
+
+def tab_through(user, pane):
+    """What takes the focus until it leaves `pane`."""
+    visited = []
+    while pane.isAncestorOf(focused := user.window.focusWidget()):
+        visited.append(focused)
+        user.press("Tab")
+    return visited
+
+
+def test_tab_goes_through_a_page_s_bar_before_its_views(user):
+    user.press("Ctrl+3")
+    user.find("train").setFocus()
+    user.press("F7")
+    assert user.window.builder.isAncestorOf(user.window.focusWidget())
+    user.press("F7")
+    tabs = user.window.tabs
+    visited = tab_through(user, tabs)
+    assert visited[0].objectName() == "tab"
+    views = [card.view for card in tabs.cards.values()]
+    assert [each for each in visited if each in views] == views
+    assert visited.index(user.find("next-stage")) < visited.index(views[0])
+
+
+def test_a_walkthrough_takes_the_keyboard_and_has_keys_for_its_steps(user, tmp_path):
+    user.drop(write(tmp_path))
+    panel, player = user.window.panel, user.window.guide.player
+    visited = tab_through(user, panel)
+    answer = visited.index(panel.predict.submit)
+    assert isinstance(visited[answer - 1], QRadioButton)
+    assert answer < visited.index(panel.next)
+    user.press("F8")
+    assert player.index == 1
+    user.press("Shift+F8")
+    assert player.index == 0
+
+
+def test_an_empty_check_box_shows_in_the_dark_and_so_does_its_focus(user):
+    user.menu("Dark")
+    user.click("shuffle")
+    box = user.find("shuffle", QCheckBox)
+
+    def colors():
+        picture = box.grab().toImage()
+        return {picture.pixelColor(x, box.height() // 2).name() for x in range(20)}
+
+    box.clearFocus()
+    assert theme.colors.muted in colors()
+    box.setFocus()
+    assert theme.colors.text in colors()
+
+
+def test_every_menu_fits_the_screen(user):
+    for menu in user.window.menuBar().findChildren(QMenu):
+        assert len(menu.actions()) <= 25, menu.title()
+    user.menu("Rprop")
+    assert user.session.preset == "rprop"
