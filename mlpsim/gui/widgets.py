@@ -152,6 +152,7 @@ class Chooser(QComboBox):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + theme.px(16), theme.px(480)))
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # Fusion turns it off
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -19,6 +19,14 @@ def test_each_preset_is_a_whole_experiment(user):
         assert user.run.state.epoch == 1 or "do not learn" in user.notice
 
 
+def test_a_list_that_is_too_long_shows_a_scroll_bar(user):
+    chooser = user.find("preset", QComboBox)
+    chooser.showPopup()
+    user.settle()
+    assert chooser.view().verticalScrollBar().isVisible()
+    chooser.hidePopup()
+
+
 def test_each_builtin_can_be_picked_and_drawn(user):
     for name in BUILTINS:
         user.choose("source", name)
