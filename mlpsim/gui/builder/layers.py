@@ -108,6 +108,7 @@ class LayersEditor(Editor):
         self.lines: list[LayerLine] = []
         self._column = column(spacing=4)
         self.add = button("+ Add a layer", self._add_layer, "link", "Adds a hidden layer before the outputs.")
+        self.add.setAccessibleName("Add a layer")
         self.summary = Line()
         holder = frame("field")
         row(self.add, None, on=holder)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -31,8 +31,7 @@ class Row(QWidget):
         self.complaint.hide()
         self.complained = 0.0  # when
         for child in editor.findChildren(QWidget):
-            if not (child.accessibleName() or isinstance(child, QPushButton)):  # a button's text names it
-                child.setAccessibleName(editor.control.label)
+            child.setAccessibleName(child.accessibleName() or editor.control.label)
         editor.edited.connect(self._apply)
         editor.refused.connect(self._complain)
 
