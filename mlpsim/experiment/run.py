@@ -93,7 +93,8 @@ class Run:
     @property
     def first_experiment(self) -> Experiment:
         """The settings it began with."""
-        return self.experiment.updated({change.key: change.old for change in reversed(self.changes)})
+        first = {change.key: change.old for change in reversed(self.changes)}
+        return self.experiment.updated(first) if first else self.experiment
 
     @property
     def keeps_best(self) -> bool:

@@ -45,6 +45,7 @@ class Builder(QScrollArea):
         self.setObjectName("builder")
         self._session, self._files = session, files
         self._shown: tuple[object, ...] = ()
+        self._locked: frozenset[str] = frozenset()
         self._notice = session.notice
         self._preset, self._sizes = PresetRow(session), label(role="muted", wrap=True)
         self._progress = (False, 0)  # whether it was training, and how far it had come
@@ -89,8 +90,9 @@ class Builder(QScrollArea):
             for heading, rows in self._headings.items():
                 heading.setVisible(any(each.applies(run) for each in rows))
             self._sizes.setText(_split_sizes(run))
-        self._shown, self._notice = state, session.notice
-        self._show_locks(session.workspace.locked)
+        if state != self._shown or failed or session.workspace.locked != self._locked:
+            self._show_locks(session.workspace.locked)
+        self._shown, self._notice, self._locked = state, session.notice, session.workspace.locked
         self._drop_complaints(run)
 
     def reveal(self, widget: QWidget) -> list[Fold]:

@@ -45,7 +45,7 @@ class Row(QWidget):
         self.editor.show_run(run)
 
     def drop_complaint(self, older_than: float) -> None:
-        if time.monotonic() - self.complained > older_than:
+        if not self.complaint.isHidden() and time.monotonic() - self.complained > older_than:
             self.complaint.hide()
 
     def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:

@@ -11,7 +11,7 @@ from mlpsim.gui.views.sketch import Sketch, square
 class TimelineView(ErrorView):
     def heading(self) -> tuple[str, str]:
         title, caption = super().heading()
-        return title, caption + "; click or drag to go back" * bool(self.run.state.epoch)
+        return title, caption + "; drag to rewind" * bool(self.run.state.epoch)
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
