@@ -13,12 +13,16 @@ from mlpsim.experiment.shown.comparing import NOTHING
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.learning.methods import METHODS
 
-_FIRST = ("hidden", "rate", "momentum", "decay", "noise", "batch", "epochs", "method", "rule", "train_share")
+_FIRST = (
+    *("hidden", "candidates", "rate", "momentum", "decay", "noise", "batch"),
+    *("epochs", "method", "rule", "train_share"),
+)
 # The other data settings would move examples in or out of the test set, or change the question.
 _OF_DATA = ("train_share", "scale", "components", "size")
 _SMALL = "0, 0.00001, 0.0001, 0.001"
 _OFFERS = {
     "hidden": "1, 2, 3, 5, 10, 20",
+    "candidates": "1, 2, 4, 8, 16",
     "momentum": "0, 0.3, 0.6, 0.9",
     "decay": _SMALL,
     "l2": _SMALL,

@@ -38,3 +38,4 @@ class Preferences(BaseModel):
 
     def remember(self, path: Path) -> None:
         self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]
+        self.save()  # after a crash is when it is wanted most

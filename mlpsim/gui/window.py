@@ -86,6 +86,8 @@ class Window(QMainWindow):
         for name, value in changes.items():
             setattr(self.preferences, name, value)
         theme.apply(self._is_dark(), self.preferences.zoom)
+        if changes:
+            self.preferences.save()
 
     def zoom_by(self, steps: int) -> None:
         place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps

@@ -9,12 +9,14 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import mlpsim
 from mlpsim.data.folds import NO_FOLD, fold_problem, folds_of, grouped_folds, stratified_folds
+from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.statistics import compare, verdict
 from mlpsim.experiment.studies.study import Plan, Study, Trial
 from mlpsim.experiment.studies.summary import table
+from mlpsim.experiment.study_form import varied
 from mlpsim.learning.methods import METHODS
 from mlpsim.storage.project_file import open_project
 
@@ -192,3 +194,8 @@ def test_a_name_tells_grouped_studies_from_stratified_ones():
         "One run",
         "One run, split by person",
     ]
+
+
+def test_a_cascade_is_first_offered_a_study_of_its_pool():
+    run = new_run({"source": "xor", "method": "cascade"})
+    assert varied(Display(), run)[0] == ("candidates", "1, 2, 4, 8, 16")

@@ -1,11 +1,12 @@
 """Dark colors, zoom, and small windows."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.preferences import Preferences
 from tests.gui.user import User
 
 
@@ -78,3 +79,16 @@ def test_the_run_bar_wraps_rather_than_cut_a_figure(user, zoom):
 
 def test_controls_and_drawn_views_share_one_typeface(window):
     assert {each.font().family() for each in window.findChildren(QWidget)} == {theme.font().family()}
+
+
+def test_the_look_is_remembered_at_once_and_so_outlives_a_crash(user):
+    user.window.set_look(dark=True)
+    assert Preferences.load().dark
+
+
+def test_a_view_without_parts_still_shows_the_keyboard_focus(user):
+    user.workspace.show({"tab": "data"})
+    user.settle()
+    before = user.picture("skipped")
+    user.view("skipped").setFocus(Qt.FocusReason.TabFocusReason)
+    assert user.picture("skipped") != before

@@ -59,6 +59,10 @@ class Canvas(QWidget):
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError
 
+    def draw_focus(self, sketch: Sketch) -> None:
+        """For when the keyboard is here, but on no part."""
+        sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
+
     def spot_at(self, point: QPointF | None) -> Spot | None:
         return next((s for s in reversed(self.spots) if point is not None and s.rect.contains(point)), None)
 
@@ -76,6 +80,8 @@ class Canvas(QWidget):
             self.draw(sketch)
             if self.by_keys and (spot := self.spot_at(self.pointer)):
                 sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
+            elif self.by_keys:
+                self.draw_focus(sketch)
             if self.pointer is not None and (about := self.about(self.pointer)):
                 sketch.bubble(self.pointer, self.area, about)
 
@@ -94,8 +100,8 @@ class Canvas(QWidget):
         self.point_at(None, by_keys=False)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.spots and event.reason() in TABBING:
-            self.point_at(self.spots[0].rect.center(), by_keys=True)
+        if event.reason() in TABBING:
+            self.point_at(self.spots[0].rect.center() if self.spots else None, by_keys=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.point_at(None, by_keys=False)

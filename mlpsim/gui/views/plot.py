@@ -162,7 +162,7 @@ class _Overlay(QWidget):
             painter.rotate(90)
             plot.annotate(sketch)
             if plot.by_keys:
-                sketch.box(plot.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
+                plot.draw_focus(sketch)
             if (
                 plot.pointer is not None
                 and inside.adjusted(-1, -1, 1, 1).contains(plot.pointer)
