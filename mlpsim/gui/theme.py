@@ -95,9 +95,10 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     assert isinstance(application, QApplication)
     colors, zoom = DARK if dark else LIGHT, new_zoom
     sheet = _style_sheet()
-    if sheet == application.styleSheet():
+    if styled and sheet == application.styleSheet():
         return
-    if not application.styleSheet() and application.style().name() != "fusion":
+    application.setStyleSheet("")  # replacing one sheet by another takes three times as long
+    if application.style().name() != "fusion":
         application.setStyle("Fusion")
     base = font(px(TEXT_SIZE))
     base.setFamily(_family())

@@ -1,7 +1,7 @@
 """The editor of the hidden layers, and the list of activations with their curves."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -49,12 +49,16 @@ def activation_icon(name: str) -> QIcon:
 class _CurveDelegate(QStyledItemDelegate):
     """Adds the curves as the list is drawn. An item's own icon would show in the closed box too."""
 
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._icon = cache(lambda name, _colors: activation_icon(name))
+
     def initStyleOption(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().initStyleOption(option, index)
         option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
-        option.icon = activation_icon(index.data(Qt.ItemDataRole.UserRole))
+        option.icon = self._icon(index.data(Qt.ItemDataRole.UserRole), theme.colors)
         option.decorationSize = _ICON * theme.zoom
 
 
