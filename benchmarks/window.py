@@ -13,7 +13,7 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.run import Run
 from mlpsim.gui.window import Window
 
-SECONDS = 3
+SETTLING_SECONDS, SECONDS = 1, 3
 ENDLESS = {"epochs": 10**7, "noise": 0.05}  # the noise keeps the weights moving
 PAGES = [
     {"tab": "train"},
@@ -49,19 +49,24 @@ class Delays(QObject):
 
 
 def epochs_a_second_alone(run: Run) -> float:
-    began = time.perf_counter()
-    while time.perf_counter() - began < 1.5:
-        run = run.advanced(10 * len(run.problem.train))
-    return run.state.epoch / (time.perf_counter() - began)
+    """Over the same stretch of the run as with the window."""
+    marks, steps = [], len(run.problem.train)
+    for seconds in (SETTLING_SECONDS, SECONDS):
+        began = time.perf_counter()
+        while time.perf_counter() - began < seconds:
+            called, run = time.perf_counter(), run.advanced(steps)
+            steps *= 2 if time.perf_counter() - called < 0.05 else 1  # until a call's own cost is lost
+        marks.append(run.state.epoch)
+    return (marks[1] - marks[0]) / (time.perf_counter() - began)
 
 
-def while_training(window: Window, frames: FrameCounter, run: Run) -> None:
+def while_training(window: Window, frames: FrameCounter, run: Run, pages: list[dict[str, str]]) -> None:
     session, alone = window.session, epochs_a_second_alone(run)
-    for page in PAGES:
+    for page in pages:
         session.workspace.start(run)
         session.workspace.show(page)
         session.trainer.train()
-        spin(1)
+        spin(SETTLING_SECONDS)
         delays, epoch, began = Delays(), session.workspace.run.state.epoch, time.perf_counter()
         rate = frames.rate(SECONDS)
         speed = (session.workspace.run.state.epoch - epoch) / (time.perf_counter() - began)
@@ -72,7 +77,8 @@ def while_training(window: Window, frames: FrameCounter, run: Run) -> None:
         QApplication.processEvents()
         pause, late = time.perf_counter() - began, np.percentile(delays.waits, 99)
         figures = f"{rate:.0f} | {1000 * late:.0f} ms | {1000 * pause:.0f} ms | {speed / alone:.0%}"
-        print(f"| {run.experiment.text('hidden')} | {' '.join(page.values())} | {figures} |", flush=True)
+        units = "C2FS" if run.method.grows else run.experiment.text("hidden")
+        print(f"| {units} | {' '.join(page.values())} | {figures} |", flush=True)
         spin(2, lambda: session.tasks.idle)
 
 
@@ -102,7 +108,8 @@ def main() -> None:
         print("\n| Hidden units | Tab | Frames a second | 99% of events within | Pause | Training speed |")
         print("|---|---|---|---|---|---|")
         for hidden in (3, 200):
-            while_training(window, frames, faces(hidden=hidden, **ENDLESS))
+            while_training(window, frames, faces(hidden=hidden, **ENDLESS), PAGES)
+        while_training(window, frames, faces(method="c2fs", idle_rounds=100), [{"tab": "grow"}])
 
 
 if __name__ == "__main__":
