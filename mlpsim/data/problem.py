@@ -139,7 +139,7 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
             raise InputError(
                 f"{dataset.title} has too few values of {settings.group_by} ({len(np.unique(groups))}) "
                 f"to keep each together in a {settings.text('split')} split. "
-                "Group by another label, or change the split."
+                "Keep another label together, or change the split."
             )
     else:
         strata = known_truth if classes else np.zeros(len(known_truth))
@@ -151,7 +151,9 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
     held_out = split > 0
     if classes and held_out.any() and not np.isin(truth[held_out], truth[training]).any():
         cure = (
-            "Group by another label." if dataset.given_split is None else "Give the classes the same names."
+            "Keep another label together."
+            if dataset.given_split is None
+            else "Give the classes the same names."
         )
         raise InputError(
             f"No {target} in the validation or test examples of {dataset.title} occurs in training, "

@@ -63,7 +63,7 @@ class StudyForm(QFrame):
             "fold-groups",
             "How folds are cut",
             "Stratified folds share out each class alike. Grouped ones keep a person's examples together. "
-            "This sets Group by for the whole project, so that the test set holds whole groups too.",
+            "This sets Keep together for the whole project, so that the test set holds whole groups too.",
         )
         self._groups.chosen.connect(lambda name: session.attempt(partial(session.change, {"group_by": name})))
         self._folds, self._count = label("folds"), Line()
