@@ -24,9 +24,12 @@ def command(paths: tuple[str, ...] = ()) -> None:
     except InputError as error:  # as mlpsim-window it has no group to do this
         raise BadInput(str(error)) from error
     gc.disable()  # the window collects on a timer, and loading it leaves next to nothing to collect
+    from mlpsim.storage.first_run import first_run
+
+    run = first_run()  # before Qt, which once loaded reads the source of every module that is imported
     from mlpsim.gui.application import launch
 
-    sys.exit(launch(list(paths)))
+    sys.exit(launch(list(paths), run))
 
 
 def _check_exists(path: str) -> None:

@@ -20,7 +20,6 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.faults import FaultReporter
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
-from mlpsim.storage.first_run import first_run
 
 _LIBRARY = 20  # modules; so many new ones mean that a library was imported after the launch
 
@@ -44,11 +43,11 @@ def open_window(paths: list[str], run: Run | None = None) -> Window:
     return window
 
 
-def launch(paths: list[str]) -> int:
+def launch(paths: list[str], run: Run | None = None) -> int:
     application = QApplication(["mlpsim"])
     application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
-        window = open_window(paths, first_run())
+        window = open_window(paths, run)
         share_interpreter(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())

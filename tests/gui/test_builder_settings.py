@@ -234,7 +234,14 @@ def test_rare_settings_fold_under_more(user):
     assert not rare.isVisible()
 
 
+def test_a_fold_first_opened_late_shows_the_present_settings(user):
+    user.workspace.change({"l2": 0.25})
+    user.settle()
+    assert user.find("l2", QLineEdit).text() == "0.25"
+
+
 def test_every_control_has_a_tooltip_and_a_name(user):
+    user.unfold()
     for key, row in user.window.builder.rows.items():
         assert row.toolTip(), key
         for control in row.findChildren(QWidget):

@@ -29,6 +29,17 @@ def test_tab_goes_through_a_page_s_bar_before_its_views(user):
     assert visited.index(user.find("next-stage")) < visited.index(views[0])
 
 
+def test_tab_goes_down_the_builder_through_unfolded_rows(user):
+    user.unfold()
+    user.find("train").setFocus()
+    user.press("F7")
+    builder = user.window.builder
+    visited = tab_through(user, builder)
+    rows = [key for each in visited for key, row in builder.rows.items() if row.isAncestorOf(each)]
+    assert "l2" in rows
+    assert list(dict.fromkeys(rows)) == [key for key, row in builder.rows.items() if row.isVisible()]
+
+
 def test_a_walkthrough_takes_the_keyboard_and_has_keys_for_its_steps(user, tmp_path):
     user.drop(write(tmp_path))
     panel, player = user.window.panel, user.window.guide.player

@@ -77,8 +77,9 @@ def test_the_run_bar_wraps_rather_than_cut_a_figure(user, zoom):
     assert sum(int(word) for word in user.words("confusion") if word.isdecimal()) == 128
 
 
-def test_controls_and_drawn_views_share_one_typeface(window):
-    assert {each.font().family() for each in window.findChildren(QWidget)} == {theme.font().family()}
+def test_controls_and_drawn_views_share_one_typeface(user):
+    user.unfold()
+    assert {each.font().family() for each in user.window.findChildren(QWidget)} == {theme.font().family()}
 
 
 def test_the_look_is_remembered_at_once_and_so_outlives_a_crash(user):

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from mlpsim.experiment.setup import new_run
 from mlpsim.gui import theme
+from mlpsim.gui.builder.rows import Fold
 from mlpsim.gui.views.sketch import Sketch
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -70,6 +71,11 @@ class User:
         found = [w for w in (widget, *widget.findChildren(kind)) if isinstance(w, kind) and w.isVisible()]
         assert found, f"{control} shows no {kind.__name__}."
         return found[0]
+
+    def unfold(self):
+        for fold in self.window.findChildren(Fold):
+            fold.set_open(True)
+        self.settle()
 
     def click(self, control):
         button = self.find(control, QAbstractButton)

@@ -1,12 +1,14 @@
 """The builder: every setting of the experiment, the common ones in view and the rest under More."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
-from mlpsim.gui.builder.editors import ChoiceEditor, editor_for
+from mlpsim.gui.builder.editors import ChoiceEditor, Editor, editor_for
 from mlpsim.gui.builder.layers import ActivationChooser, LayersEditor
 from mlpsim.gui.builder.rows import Fold, Row
 from mlpsim.gui.builder.source import PresetRow, SourceEditor
@@ -60,9 +62,10 @@ class Builder(QScrollArea):
             layout.addWidget(heading)
             for key in _keys(common, title):
                 layout.addWidget(self._row(key))
+                self.rows[key].fill()
             if title == "Data":
                 layout.addWidget(self._sizes)
-            layout.addWidget(Fold(summary, [self._row(key) for key in _keys(rare, f"{title} more")]))
+            layout.addWidget(Fold(session, summary, [self._row(key) for key in _keys(rare, f"{title} more")]))
             self._headings[heading] = list(self.rows.values())[first:]
         layout.addStretch(1)
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -114,22 +117,23 @@ class Builder(QScrollArea):
     def _show_locks(self, locked: frozenset[str]) -> None:
         self._preset.setEnabled(not locked & self.rows.keys())
         for key, each in self.rows.items():
-            if isinstance(each.editor, LayersEditor):
+            if each.filled and isinstance(each.editor, LayersEditor):
                 each.editor.show_locks(locked)
             else:
                 each.setEnabled(key not in locked)
 
     def _row(self, key: str) -> Row:
+        self.rows[key] = Row(self._session, key, partial(self._editor, key), titled=key != "hidden")
+        return self.rows[key]
+
+    def _editor(self, key: str) -> Editor:
         if key == "hidden":
-            made = Row(self._session, LayersEditor(), titled=False)
-        elif key == "source":
-            made = Row(self._session, SourceEditor(self._session, self._files))
-        elif key == "output_activation":
-            made = Row(self._session, ChoiceEditor(key, ActivationChooser()))
-        else:
-            made = Row(self._session, editor_for(key, self._files))
-        self.rows[key] = made
-        return made
+            return LayersEditor()
+        if key == "source":
+            return SourceEditor(self._session, self._files)
+        if key == "output_activation":
+            return ChoiceEditor(key, ActivationChooser())
+        return editor_for(key, self._files)
 
 
 def _keys(listed: str, place: str) -> list[str]:

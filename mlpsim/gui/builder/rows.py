@@ -1,7 +1,7 @@
 """The builder's rows: a setting beside its name, and the fold that hides the rarer ones."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.gui.builder.editors import Editor
+from mlpsim.gui.focus import put_in_order
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import button, column, label, row, tip
 
@@ -18,34 +20,42 @@ from mlpsim.gui.widgets import button, column, label, row, tip
 class Row(QWidget):
     """Named by its setting's key, which is how walkthroughs and tests find it."""
 
-    def __init__(self, session: Session, editor: Editor, titled: bool = True) -> None:
+    def __init__(self, session: Session, key: str, make_editor: Callable[[], Editor], titled: bool) -> None:
         super().__init__()
-        self.setObjectName(editor.key)
-        self.setToolTip(tip(editor.control.help))
-        self._session, self.editor = session, editor
-        self.title = label(editor.control.label, "field", wrap=True)  # some typefaces are wide
+        self.key, self.control = key, Experiment.controls()[key]
+        self.setObjectName(key)
+        self.setToolTip(tip(self.control.help))
+        self._session, self._make_editor, self._titled = session, make_editor, titled
+        self.filled = False
+        self.complained = 0.0  # when
+
+    def fill(self) -> None:
+        """Most rows are folded away, and making their widgets too would be a tenth of the launch."""
+        self.filled = True
+        self.editor = editor = self._make_editor()
+        self.title = label(self.control.label, "field", wrap=True)  # some typefaces are wide
         self.complaint = label(role="complaint", wrap=True)
-        line = row(self.title, editor, spacing=0) if titled else row(editor)
+        line = row(self.title, editor, spacing=0) if self._titled else row(editor)
         line.setStretchFactor(editor, 1)
         column(line, self.complaint, on=self, spacing=2)
         self.complaint.hide()
-        self.complained = 0.0  # when
         for child in editor.findChildren(QWidget):
-            child.setAccessibleName(child.accessibleName() or editor.control.label)
+            child.setAccessibleName(child.accessibleName() or self.control.label)
         editor.edited.connect(self._apply)
         editor.refused.connect(self._complain)
 
     def applies(self, run: Run) -> bool:
-        only_choice = len(self.editor.control.choices) == 1
-        return why_unused(self.editor.key, run) is None and not only_choice
+        only_choice = len(self.control.choices) == 1
+        return why_unused(self.key, run) is None and not only_choice
 
     def show_run(self, run: Run) -> None:
-        self.complaint.hide()
         self.setVisible(self.applies(run))
-        self.editor.show_run(run)
+        if self.filled:
+            self.complaint.hide()
+            self.editor.show_run(run)
 
     def drop_complaint(self, older_than: float) -> None:
-        if not self.complaint.isHidden() and time.monotonic() - self.complained > older_than:
+        if self.filled and not self.complaint.isHidden() and time.monotonic() - self.complained > older_than:
             self.complaint.hide()
 
     def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:
@@ -65,8 +75,9 @@ class Row(QWidget):
 
 
 class Fold(QWidget):
-    def __init__(self, summary: str, rows: Sequence[Row]) -> None:
+    def __init__(self, session: Session, summary: str, rows: Sequence[Row]) -> None:
         super().__init__()
+        self._session = session
         self._usual = self._summary = summary
         self._rows = rows
         self.toggle = button("", lambda: self.set_open(self._body.isHidden()), "link")
@@ -81,12 +92,17 @@ class Fold(QWidget):
 
     def show_run(self, run: Run) -> None:
         """The usual summary is of backpropagation's settings."""
-        labels = [each.editor.control.label.lower() for each in self._rows if each.applies(run)]
-        usual = run.experiment.method == "backprop" or self._rows[0].editor.key in DataSettings.controls()
+        labels = [each.control.label.lower() for each in self._rows if each.applies(run)]
+        usual = run.experiment.method == "backprop" or self._rows[0].key in DataSettings.controls()
         self._summary = self._usual if usual else ", ".join(labels[:2]) + ", …" * (len(labels) > 2)
         self.setVisible(bool(labels))
         self.set_open(self.is_open)
 
     def set_open(self, opened: bool) -> None:
+        if opened and not self._rows[0].filled:
+            for each in self._rows:
+                each.fill()
+                each.show_run(self._session.frame.run)
+            put_in_order([self.toggle, *self._rows])
         self._body.setVisible(opened)
         self.toggle.setText("▾ Fewer" if opened else f"▸ More: {self._summary}")
