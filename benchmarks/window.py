@@ -15,6 +15,10 @@ from mlpsim.gui.window import Window
 
 SETTLING_SECONDS, SECONDS = 1, 3
 ENDLESS = {"epochs": 10**7, "noise": 0.05}  # the noise keeps the weights moving
+GROWING = [
+    {"method": "cascade", "tolerance": 0, "unit_patience": None, "max_units": 200, "epochs": 10**6},
+    {"method": "c2fs", "idle_rounds": 100},
+]
 PAGES = [
     {"tab": "train"},
     {"tab": "data"},
@@ -77,7 +81,7 @@ def while_training(window: Window, frames: FrameCounter, run: Run, pages: list[d
         QApplication.processEvents()
         pause, late = time.perf_counter() - began, np.percentile(delays.waits, 99)
         figures = f"{rate:.0f} | {1000 * late:.0f} ms | {1000 * pause:.0f} ms | {speed / alone:.0%}"
-        units = "C2FS" if run.method.grows else run.experiment.text("hidden")
+        units = run.experiment.method if run.method.grows else run.experiment.text("hidden")
         print(f"| {units} | {' '.join(page.values())} | {figures} |", flush=True)
         spin(2, lambda: session.tasks.idle)
 
@@ -109,7 +113,8 @@ def main() -> None:
         print("|---|---|---|---|---|---|")
         for hidden in (3, 200):
             while_training(window, frames, faces(hidden=hidden, **ENDLESS), PAGES)
-        while_training(window, frames, faces(method="c2fs", idle_rounds=100), [{"tab": "grow"}])
+        for growing in GROWING:
+            while_training(window, frames, faces(**growing), [{"tab": "grow"}, {"tab": "train"}])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    @property
+    @cached_property
     def input_names(self) -> list[str]:
         if self.image_size is None:
             return self.columns

@@ -19,6 +19,7 @@ Column = tuple[str, Callable[[Outcome], float], Callable[[float], str]]
 
 class BaselinesView(Canvas):
     found: Comparison | None
+    calm = True
 
     def present(self, frame: Frame) -> None:
         self.found = known_comparison(frame.run)

@@ -7,22 +7,15 @@ from PySide6.QtCore import QRectF
 
 from mlpsim.experiment.choosing import show_round
 from mlpsim.gui import theme
-from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.choosing.rounds import about_round
-from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing
+from mlpsim.gui.views.choosing.standing import ELSEWHERE, StandingView
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened
 
 _LINE, _NARROWEST = 18, 62
 
 
-class ChosenView(Canvas):
-    standing: Standing | None
-
-    def present(self, frame: Frame) -> None:
-        self.standing = Standing.of(frame)
-        super().present(frame)
-
+class ChosenView(StandingView):
     def heading(self) -> tuple[str, str]:
         if not (standing := self.standing):
             return "Chosen", ""

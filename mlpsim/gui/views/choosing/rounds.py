@@ -7,10 +7,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.choosing import show_round
 from mlpsim.gui import theme
-from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, error_text, number
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing, StandingView
 from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, square
 
 
@@ -28,13 +27,7 @@ def about_round(standing: Standing, round_number: int, _: QPointF) -> str:
     )
 
 
-class RoundsView(Canvas):
-    standing: Standing | None
-
-    def present(self, frame: Frame) -> None:
-        self.standing = Standing.of(frame)
-        super().present(frame)
-
+class RoundsView(StandingView):
     def heading(self) -> tuple[str, str]:
         return "Selection RMSE", "a point a round"
 

@@ -7,23 +7,18 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from mlpsim.gui import theme
-from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number
 from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing
+from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing, StandingView
 from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square, text_width
 from mlpsim.network.activations import Floats
 
 _NAME_PITCH = 12  # the least room for a slanted name
 
 
-class ScoresView(Canvas):
-    standing: Standing | None
-
-    def present(self, frame: Frame) -> None:
-        self.standing = Standing.of(frame)
-        super().present(frame)
+class ScoresView(StandingView):
+    calm = False  # the race moves with every epoch
 
     def heading(self) -> tuple[str, str]:
         if not (standing := self.standing) or not (

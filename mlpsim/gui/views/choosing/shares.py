@@ -27,6 +27,8 @@ _PARTS = {
 
 
 class SharesView(Canvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
         return "Split", "four sets, four jobs"
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlpsim.experiment.choosing import record_of, relevant_inputs
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.canvas import Canvas
 from mlpsim.learning.c2fs.record import Record
 from mlpsim.network.activations import Floats
 
@@ -78,3 +79,12 @@ class Standing:
 
     def truth(self, place: int) -> str:
         return "" if not self.relevant else "truly relevant" if place in self.relevant else "a decoy"
+
+
+class StandingView(Canvas):
+    standing: Standing | None
+    calm = True
+
+    def present(self, frame: Frame) -> None:
+        self.standing = Standing.of(frame)
+        super().present(frame)

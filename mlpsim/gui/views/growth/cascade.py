@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from mlpsim.experiment.growing import epoch_with, growth_of
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
@@ -36,6 +37,10 @@ class CascadeView(Canvas):
         self.rows: list[int] = []
         self.stairs: Stairs | None = None
         self._used: list[int] = []
+
+    def present(self, frame: Frame) -> None:
+        self.calm = frame.run.experiment.method == "c2fs"  # whose network changes only once a round
+        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         altered = "the example is altered · " * bool(self.frame.probe)
