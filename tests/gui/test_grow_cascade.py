@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from mlpsim.experiment import pace
+from mlpsim.gui.views.growth.bars import strongest
 from mlpsim.learning.cascade.growth import Growth
 from mlpsim.network.network import Network
 
@@ -68,6 +69,24 @@ def test_a_race_is_shown_with_what_is_frozen_and_what_learns(user):
     frozen, racing = about_weight(user, 1, 0), about_weight(user, 3, 1)
     assert frozen.startswith("x1 → h1: weight") and frozen.endswith("frozen")
     assert racing.startswith("h1 → candidate") and racing.endswith("learning")
+
+
+def test_a_very_large_cascade_shows_each_weight_as_a_shade(user):
+    grow(user, source="two-spirals", tolerance=0, max_units=51, phase_epochs=2)
+    user.train()
+    assert user.heading("cascade")[1].startswith("a cell for each weight")
+    view, weights = user.view("cascade"), user.run.state.network.weights[40][0]
+    picture = view.grab().toImage()
+    for source in (weights[:-1].argmin(), weights[:-1].argmax()):
+        shade = picture.pixelColor(int(view.stairs.xs[40]), int(view.stairs.ys[source + 1]))
+        assert (shade.blue() > shade.red()) == (weights[source] > 0)
+    assert about_weight(user, 3, 40).startswith("h1 → h41: weight")
+
+
+def test_thinned_bars_keep_the_largest_of_their_neighbors():
+    values = np.array([1.0, -3, 2, 0, 0, 5, -4])
+    assert strongest(values, 3).tolist() == [1, 5, 6]
+    assert strongest(values, 100).tolist() == [*range(7)]
 
 
 def test_clicking_a_unit_looks_back_and_loses_nothing(user):

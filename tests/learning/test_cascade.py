@@ -210,3 +210,13 @@ def test_exports_agree(settings, tmp_path):
     by_python = runpy.run_path(str(tmp_path / "net.py"))["predict"](inputs)
     for outputs in (by_onnx, by_python):
         np.testing.assert_allclose(outputs, model.outputs(inputs), atol=1e-3)
+
+
+def test_looking_at_an_earlier_network_leaves_the_later_one_s_table_alone():
+    early = new_run({"source": "two-spirals", "method": "cascade"}).advanced(400 * 194)
+    before = wiring.examples(early.state.network, early.problem)[0].table
+    late = early.advanced(400 * 194)
+    table = wiring.examples(late.state.network, late.problem)[0].table
+    assert len(table) > len(before) > 3
+    assert np.array_equal(wiring.examples(early.state.network, early.problem)[0].table, before)
+    assert wiring.examples(late.state.network, late.problem)[0].table is table

@@ -16,6 +16,7 @@ from mlpsim.gui.views.plot import Legend, Plot, curve_item, pen
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
+_LEAST_GAP = 14  # between the lines that mark events
 _OPENING = 0.02  # the share of a run that may go off the top
 
 
@@ -161,7 +162,7 @@ class ErrorView(Plot):
         marks = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
         for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
             free = inside.left()
-            for epoch, text in events[:: len(events) // 100 + 1]:
+            for epoch, text in events[:: int(_LEAST_GAP * len(events) / max(inside.width(), 1)) + 1]:
                 x = self.to_canvas(epoch, 0).x()
                 sketch.line(
                     QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True

@@ -89,11 +89,16 @@ def examples(network: Network, problem: Problem) -> tuple[Examples, Examples]:
     hidden, shifts, known = network.layers[:-1], centers(network), _known.get(problem)
     if not (
         known
-        and known.hidden == hidden[: len(known.hidden)]
-        and np.array_equal(known.centers, shifts[: len(known.centers)])
+        and known.hidden[: len(hidden)] == hidden[: len(known.hidden)]
+        and np.array_equal(known.centers[: len(shifts)], shifts[: len(known.centers)])
     ):
         known = _Known((), shifts, (_bare(problem.train, problem), _bare(problem.validation, problem)))
     training, validation = known.parts
+    if len(hidden) < len(known.hidden):  # the window lags behind training, and must not cost it its rows
+        rows = [*range(len(shifts)), -1]
+        return training._replace(table=training.table[rows]), validation._replace(
+            table=validation.table[rows]
+        )
     for layer in hidden[len(known.hidden) :]:
         training, validation = (
             part._replace(table=_with_row(part.table, layer, shifts)) for part in (training, validation)

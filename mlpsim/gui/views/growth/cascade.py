@@ -14,7 +14,8 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.growth.diagram import MOST_OUTPUTS, Column, columns_of, inputs_in_use
+from mlpsim.gui.views.growth.bars import strongest
+from mlpsim.gui.views.growth.diagram import MOST_OUTPUTS, Column, columns_of, inputs_in_use, is_large
 from mlpsim.gui.views.growth.portraits import true_value
 from mlpsim.gui.views.growth.stairs import Stairs
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, square, text_width
@@ -25,6 +26,8 @@ from mlpsim.network.activations import ACTIVATIONS
 _BIAS, _ALL_INPUTS = -1, -2  # any other row is a source's place among the weights
 _LEAST_ROW = 7  # inputs have a row each down to this pitch
 _FEW_INPUTS = 4
+_LEAST_FRAMED = 7  # a frame around anything narrower would hide it
+_MOST_MARKED = 50  # units; with more there is no room for marks, and weights are shades
 _LINE = 11  # of text
 
 
@@ -36,14 +39,16 @@ class CascadeView(Canvas):
         self.columns: list[Column] = []
         self.rows: list[int] = []
         self.stairs: Stairs | None = None
-        self._used: list[int] = []
+        self._used = np.empty(0, np.int64)
 
     def present(self, frame: Frame) -> None:
-        self.calm = frame.run.experiment.method == "c2fs"  # whose network changes only once a round
+        self.calm = is_large(frame) or frame.run.experiment.method == "c2fs"  # which changes once a round
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         altered = "the example is altered · " * bool(self.frame.probe)
+        if self._shaded:
+            return "Cascade", f"{altered}a cell for each weight · a deeper color is a larger one"
         return "Cascade", f"{altered}squares: frozen weights · circles: weights still learning"
 
     def draw(self, sketch: Sketch) -> None:
@@ -58,7 +63,8 @@ class CascadeView(Canvas):
         for place, column in enumerate(self.columns):
             if column.role != "later":
                 limit = outputs if column.role == "output" else float(np.abs(column.weights).max())
-                self._draw_weights(sketch, stairs, place, limit or 1.0)
+                draw = self._draw_shades if self._shaded else self._draw_weights
+                draw(sketch, stairs, place, limit or 1.0)
             self._draw_head(sketch, stairs.heads[place], place)
         self._draw_output_names(sketch, stairs)
         self._draw_key(sketch, stairs)
@@ -72,7 +78,7 @@ class CascadeView(Canvas):
             return ""
         if source == _ALL_INPUTS:
             strip = self._strip(self.stairs, *crossing)
-            source = self._used[cell_at(strip, point, (1, len(self._used)))[1]]
+            source = int(self._used[cell_at(strip, point, (1, len(self._used)))[1]])
         link = f"{self._source_name(source)} → {column.name}"
         if not column.exists[source]:
             return f"{link}: no weight"
@@ -85,14 +91,18 @@ class CascadeView(Canvas):
             session.trainer.pause()  # training on from the past would start a new branch
         self.workspace.rewind(None if units is None else epoch_with(self.workspace.project.whole_run, units))
 
+    @property
+    def _shaded(self) -> bool:
+        return len(self.frame.project.whole_run.state.network.layers) - 1 > _MOST_MARKED
+
     def _lay_out(self) -> Stairs:
         frame, network = self.frame, self.frame.reading.network
         outputs = sum(column.role == "output" for column in self.columns)
         steps = len(self.columns) - outputs
-        self._used = inputs_in_use(network)
+        self._used = np.array(inputs_in_use(network), np.int64)
         count = len(self._used)
         spelled = count <= _FEW_INPUTS or (self.area.height() - 90) / (count + steps + 1) >= _LEAST_ROW
-        base = [_BIAS, *(self._used if spelled else [_ALL_INPUTS])]
+        base = [_BIAS, *(self._used.tolist() if spelled else [_ALL_INPUTS])]
         self.rows = [*base, *range(network.inputs, network.inputs + steps)]
         names = min(
             max(text_width(self._source_name(row)) for row in self.rows) + 8, 0.27 * self.area.width()
@@ -127,7 +137,8 @@ class CascadeView(Canvas):
             start = stairs.xs[source - inputs] if own else left
             if stairs.row_pitch >= _LINE:
                 sketch.line(QPointF(left, y), QPointF(start, y), theme.colors.grid)
-            sketch.line(QPointF(start, y), QPointF(stairs.right, y), theme.colors.border, 0.8)
+            if not self._shaded:
+                sketch.line(QPointF(start, y), QPointF(stairs.right, y), theme.colors.border, 0.8)
             if y <= free:
                 name = shortened(self._source_name(source), left - 5, size)
                 sketch.text(QRectF(0, y - 7, left - 4, 14), name, RIGHT, size=size)
@@ -141,13 +152,28 @@ class CascadeView(Canvas):
             top, foot, theme.colors.accent if racing else theme.colors.border, 0.8 + 0.4 * racing, racing
         )
         largest = min(0.8 * stairs.pitches[place], 0.86 * stairs.row_pitch, 16)
-        weights, exists, learns = column.weights.tolist(), column.exists.tolist(), column.learns.tolist()
+        weights, exists, learns = column.weights, column.exists, column.learns
         for row, source in enumerate(self.rows):
             if source == _ALL_INPUTS:
                 self._draw_strip(sketch, self._strip(stairs, row, place), column)
             elif source < column.layer.fan_in and exists[source]:
-                side = largest * (0.3 + 0.7 * math.sqrt(abs(weights[source]) / limit))
-                _draw_weight(sketch, QPointF(x, stairs.ys[row]), side, weights[source], learns[source])
+                weight = float(weights[source])
+                side = largest * (0.3 + 0.7 * math.sqrt(abs(weight) / limit))
+                _draw_weight(sketch, QPointF(x, stairs.ys[row]), side, weight, bool(learns[source]))
+
+    def _draw_shades(self, sketch: Sketch, stairs: Stairs, place: int, limit: float) -> None:
+        """The column as one picture, a cell for each row."""
+        column, width = self.columns[place], stairs.pitches[place]
+        rows = np.array(self.rows)
+        rows = rows[rows < column.layer.fan_in]
+        weights = column.weights[rows]
+        if _ALL_INPUTS in rows:
+            on_inputs = column.weights[self._used]
+            weights[rows == _ALL_INPUTS] = on_inputs[np.abs(on_inputs).argmax()]
+        top, foot = stairs.ys[len(rows) - 1] - stairs.row_pitch / 2, stairs.ys[0] + stairs.row_pitch / 2
+        rect = QRectF(stairs.xs[place] - width / 2, top, width, foot - top)
+        shades = np.sign(weights) * np.sqrt(np.abs(weights) / limit)  # like the marks' sides
+        sketch.image(rect, scale.heatmap(shades[::-1, None], 1))
 
     def _strip(self, stairs: Stairs, row: int, place: int) -> QRectF:
         strip = QRectF(0, 0, 0.84 * stairs.pitches[place], min(1.2 * stairs.row_pitch, 20))
@@ -159,18 +185,19 @@ class CascadeView(Canvas):
         if not column.exists[self._used].any():
             return
         weights = column.weights[self._used]
-        stripes = np.array_split(weights, min(len(weights), max(int(rect.width() / 1.5), 1)))
-        shown = np.array([[each[np.abs(each).argmax()] for each in stripes]])
+        shown = weights[None, strongest(weights, rect.width() / 1.5)]
         sketch.image(rect, scale.heatmap(shown, float(np.abs(shown).max()) or 1.0))
-        learning = bool(column.learns[self._used].any())
-        sketch.box(rect, edge=theme.colors.muted, radius=4 * learning, width=0.8)
+        if rect.width() >= _LEAST_FRAMED:
+            learning = bool(column.learns[self._used].any())
+            sketch.box(rect, edge=theme.colors.muted, radius=4 * learning, width=0.8)
 
     def _draw_head(self, sketch: Sketch, rect: QRectF, place: int) -> None:
         column = self.columns[place]
         sketch.painter.setOpacity(0.25 if column.role == "later" else 1)
         if column.tiles:
             column.tiles.draw(sketch, column.tile, rect)
-            sketch.box(rect, edge=theme.colors.muted, width=0.7)
+            if rect.width() >= _LEAST_FRAMED:
+                sketch.box(rect, edge=theme.colors.muted, width=0.7)
         elif column.role == "later":
             sketch.box(rect, edge=theme.colors.text, radius=rect.width() / 2)
         elif (own := self._in_own_units(column)) is not None:

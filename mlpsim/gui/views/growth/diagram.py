@@ -16,6 +16,7 @@ from mlpsim.network.activations import Floats
 from mlpsim.network.network import Layer, Network
 
 MOST_OUTPUTS = 26
+_MOST_LIVE_UNITS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,11 @@ class Column:
     @property
     def learns(self) -> NDArray[np.bool_]:
         return np.asarray(wiring.learning(self.layer)[self.row])
+
+
+def is_large(frame: Frame) -> bool:
+    """Too large for its views to be redrawn in every frame."""
+    return len(frame.reading.network.layers) - 1 > _MOST_LIVE_UNITS
 
 
 def columns_of(frame: Frame) -> list[Column]:
@@ -78,4 +84,6 @@ def inputs_in_use(network: Network) -> list[int]:
     for layer in network.layers:
         exists = np.ones(layer.weights.shape, np.bool_) if layer.exists is None else layer.exists
         used |= dict.fromkeys(np.flatnonzero(exists[:, : network.inputs].any(axis=0)).tolist())
+        if len(used) == network.inputs:
+            break
     return list(used)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.growing import growth_of
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
+from mlpsim.gui.views.growth.bars import draw_bars, strongest
 from mlpsim.gui.views.growth.portraits import candidate_portraits
 from mlpsim.gui.views.sketch import RIGHT, Sketch, text_width
 from mlpsim.learning.cascade.growth import CANDIDATES, Growth
@@ -100,7 +100,7 @@ class PoolView(Canvas):
             if tiles:
                 tiles.draw(sketch, unit, rect)
             else:
-                _draw_bars(sketch, rect, growth.pool[unit, :-1])
+                _draw_weights(sketch, rect, growth.pool[unit, :-1])
             leads, color = unit == growth.leader, theme.colors.accent
             if leads:
                 sketch.ring(rect, 2)
@@ -122,15 +122,8 @@ def _about(growth: Growth, unit: int, _: QPointF) -> str:
     )
 
 
-def _draw_bars(sketch: Sketch, rect: QRectF, weights: Floats) -> None:
+def _draw_weights(sketch: Sketch, rect: QRectF, weights: Floats) -> None:
     """Its weights, where the inputs make no picture. Of many, each bar is the largest of some."""
-    shown = [
-        float(some[np.abs(some).argmax()]) for some in np.array_split(weights, min(len(weights), _MOST_BARS))
-    ]
-    limit, step, middle = max(map(abs, shown)) or 1.0, (rect.width() - 4) / len(shown), rect.center().y()
+    shown = weights[strongest(weights, _MOST_BARS)]
     sketch.box(rect, edge=theme.colors.border)
-    for place, weight in enumerate(shown):
-        bar = QRectF(
-            rect.left() + 2 + place * step, middle, 0.85 * step, -0.45 * rect.height() * weight / limit
-        )
-        sketch.box(bar.normalized(), scale.sign_color(weight))
+    draw_bars(sketch, rect.adjusted(2, 0, -2, 0), shown / (np.abs(shown).max() or 1.0))

@@ -10,9 +10,10 @@ from mlpsim.experiment.growing import growth_of
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_example
+from mlpsim.gui.views.growth.bars import draw_bars, strongest
+from mlpsim.gui.views.growth.diagram import is_large
 from mlpsim.gui.views.painting import PaintableOutputView
 from mlpsim.gui.views.sketch import RIGHT, Sketch, shortened, square, text_width
 from mlpsim.learning.cascade import readable, wiring
@@ -55,6 +56,10 @@ class RingedOutputView(PaintableOutputView):
 class RemainingView(Canvas):
     """A lane of bars for each output, and one for the best candidate, which should look like them."""
 
+    def present(self, frame: Frame) -> None:
+        self.calm = is_large(frame)
+        super().present(frame)
+
     def heading(self) -> tuple[str, str]:
         return "Remaining error", "y − t for each training example"
 
@@ -75,8 +80,10 @@ class RemainingView(Canvas):
         for place, (name, values, reach) in enumerate(lanes):
             rect = QRectF(left, place * height, self.area.width() - left - 2, height)
             sketch.text(QRectF(0, rect.center().y() - 7, left - 5, 14), shortened(name, left - 6), RIGHT)
-            shown = _draw_bars(sketch, rect, values[order] / reach)
-            examples = order[shown]
+            middle = rect.center().y()
+            sketch.line(QPointF(rect.left(), middle), QPointF(rect.right(), middle), theme.colors.border)
+            examples = order[strongest(values[order], rect.width() / 2)]
+            draw_bars(sketch, rect, values[examples] / reach)
             click = partial(self._select, rect, train.rows[examples])
             spread = coding.spread[worst[place]] if place < len(worst) and not coding.classes else 1
             about = partial(self._about, name, rect, train.rows[examples], spread * values[examples])
@@ -111,16 +118,3 @@ class RemainingView(Canvas):
 
 def _bar_at(rect: QRectF, point: QPointF, count: int) -> int:
     return min(max(int((point.x() - rect.left()) / rect.width() * count), 0), count - 1)
-
-
-def _draw_bars(sketch: Sketch, rect: QRectF, values: Floats) -> list[int]:
-    """Of values from −1 to 1. Where they are too many, each bar is the largest of some: it returns which."""
-    groups = np.array_split(np.arange(len(values)), min(len(values), max(int(rect.width() / 2), 1)))
-    shown = [int(group[np.abs(values[group]).argmax()]) for group in groups]
-    step, middle = rect.width() / len(shown), rect.center().y()
-    sketch.line(QPointF(rect.left(), middle), QPointF(rect.right(), middle), theme.colors.border)
-    for place, value in enumerate(values[shown].tolist()):
-        if abs(tall := 0.46 * rect.height() * value) > 0.3:
-            bar = QRectF(rect.left() + place * step, middle, max(0.8 * step, 1), -tall)
-            sketch.box(bar.normalized(), scale.sign_color(value))
-    return shown
