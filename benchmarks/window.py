@@ -15,9 +15,11 @@ from mlpsim.gui.window import Window
 
 SETTLING_SECONDS, SECONDS = 1, 3
 ENDLESS = {"epochs": 10**7, "noise": 0.05}  # the noise keeps the weights moving
-GROWING = [
-    {"method": "cascade", "tolerance": 0, "unit_patience": None, "max_units": 200, "epochs": 10**6},
-    {"method": "c2fs", "idle_rounds": 100},
+METHODS = [  # each with the tab that shows it best, and kept from ending
+    ({"method": "cascade", "tolerance": 0, "unit_patience": None, "max_units": 200, "epochs": 10**6}, "grow"),
+    ({"method": "c2fs", "idle_rounds": 100}, "grow"),
+    ({"method": "committee", "epochs": 2000}, "train"),
+    ({"method": "anneal", "epochs": 10**7}, "train"),
 ]
 PAGES = [
     {"tab": "train"},
@@ -81,7 +83,7 @@ def while_training(window: Window, frames: FrameCounter, run: Run, pages: list[d
         QApplication.processEvents()
         pause, late = time.perf_counter() - began, np.percentile(delays.waits, 99)
         figures = f"{rate:.0f} | {1000 * late:.0f} ms | {1000 * pause:.0f} ms | {speed / alone:.0%}"
-        units = run.experiment.method if run.method.grows else run.experiment.text("hidden")
+        units = run.experiment.text("hidden" if run.experiment.method == "backprop" else "method")
         print(f"| {units} | {' '.join(page.values())} | {figures} |", flush=True)
         spin(2, lambda: session.tasks.idle)
 
@@ -109,12 +111,12 @@ def main() -> None:
     with window_on(faces()) as window:
         frames = FrameCounter(window)
         under_the_hand(window, frames)
-        print("\n| Hidden units | Tab | Frames a second | 99% of events within | Pause | Training speed |")
+        print("\n| Units or method | Tab | Frames a second | 99% of events within | Pause | Training speed |")
         print("|---|---|---|---|---|---|")
         for hidden in (3, 200):
             while_training(window, frames, faces(hidden=hidden, **ENDLESS), PAGES)
-        for growing in GROWING:
-            while_training(window, frames, faces(**growing), [{"tab": "grow"}, {"tab": "train"}])
+        for settings, tab in METHODS:
+            while_training(window, frames, faces(**settings), [{"tab": tab}])
 
 
 if __name__ == "__main__":

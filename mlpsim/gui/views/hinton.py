@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
@@ -17,10 +18,15 @@ from mlpsim.gui.views.sketch import RIGHT, Sketch, square, text_width
 from mlpsim.gui.views.tiles import cell_at
 
 _LABELS_HEIGHT = 46
+_MOST_LIVE = 300  # weights; nobody follows more than this from frame to frame
 _MOST_SQUARES = 1200  # more are too small to have a size, and are drawn as colors
 
 
 class HintonView(Canvas):
+    def present(self, frame: Frame) -> None:
+        self.calm = sum(each.size for each in frame.reading.network.weights) > _MOST_LIVE
+        super().present(frame)
+
     def heading(self) -> tuple[str, str]:
         return "Weights", "area is size; solid is positive, hollow negative"
 

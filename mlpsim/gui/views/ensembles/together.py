@@ -13,6 +13,8 @@ from mlpsim.learning.state import Scores
 
 
 class TogetherView(Plot):
+    calm = True
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._curve = curve_item()

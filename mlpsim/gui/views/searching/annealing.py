@@ -36,6 +36,8 @@ class _Strip(NamedTuple):
 
 
 class AnnealingView(Canvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
         return "Annealing", "the colder, the fewer steps uphill"
 

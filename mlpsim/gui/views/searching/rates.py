@@ -25,6 +25,8 @@ _NAME_PITCH = 11
 
 
 class RatesView(Canvas):
+    calm = True
+
     def heading(self) -> tuple[str, str]:
         title = "Step sizes" if self.frame.run.experiment.rule == "rprop" else "Learning rates"
         return title, "one for each weight"
