@@ -77,7 +77,7 @@ class Hand:
             def pick() -> None:  # at one go, since the list may be filled anew at any moment
                 chooser.showPopup()
                 chooser.view().setCurrentIndex(item)
-                QTest.keyClick(chooser.view(), Qt.Key.Key_Return)
+                QTest.keyPress(chooser.view(), Qt.Key.Key_Return)  # by the release, it may be disabled
 
             yield pick
 

@@ -77,6 +77,14 @@ class Workspace:
         return int(self.reading.part.rows[0]) if self._example is None else self._example
 
     @property
+    def unit(self) -> Unit | None:
+        """The selected one, if the network on display has it. A click may land on an outdated picture."""
+        if (unit := self._unit) is None:
+            return None
+        layers = self.reading.network.layers
+        return unit if unit.layer < len(layers) and unit.number < layers[unit.layer].units else None
+
+    @property
     def example_chosen(self) -> bool:
         return self._example is not None
 
@@ -137,7 +145,7 @@ class Workspace:
             self.forget_edits()
             self._tested: tuple[Network, Score] | None = None
             self._example: int | None = None
-            self.unit: Unit | None = None
+            self._unit: Unit | None = None
             self.probe: Probe | None = None
             self.sought: int | None = None
 
@@ -265,14 +273,16 @@ class Workspace:
         self.display = self.display.updated(changes)
 
     def select_example(self, row: int) -> None:
-        self._example, self.probe = row, None
+        if row < len(self.run.problem.dataset):  # or it was picked from a picture of other data
+            self._example, self.probe = row, None
 
     def alter_example(self, inputs: Floats | None) -> None:
         """None puts the example back as it is."""
-        self.probe = None if inputs is None else Probe(inputs)
+        if inputs is None or len(inputs) == self.run.problem.dataset.inputs.shape[1]:
+            self.probe = None if inputs is None else Probe(inputs)
 
     def select_unit(self, unit: Unit | None) -> None:
-        self.unit = unit
+        self._unit = unit
 
     def look_at_test(self) -> Score:
         self.check_unlocked("reveal")
@@ -317,5 +327,5 @@ class Workspace:
         if new.problem.split is not old.problem.split:
             self._example, self.probe = None, None
         if new.state.network.sizes != old.state.network.sizes:
-            self.unit = None
+            self._unit = None
         self.project = project

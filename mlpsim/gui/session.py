@@ -59,6 +59,7 @@ class Session(QObject):
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._tried: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
         self._more_epochs = 0
+        self._closed = False
         self._drawn = workspace.fingerprint()
         self._announced: tuple[object, ...] = ()
         self._timer = QTimer(self, interval=POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -69,6 +70,7 @@ class Session(QObject):
         self._timer.start()
 
     def close(self) -> None:
+        self._closed = True
         self._timer.stop()
         self.trainer.close()
         self.under_hand.close()
@@ -79,6 +81,8 @@ class Session(QObject):
             self.trainer.failure = None
             raise failure
         self.attempt(self.tasks.deliver)
+        if self._closed:  # by what was delivered, such as the save before quitting
+            return
         self._seek()
         self.attempt(self.under_hand.deliver)
         self.polled.emit()

@@ -3,6 +3,7 @@
 import pytest
 
 from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.workspace import Unit
 from mlpsim.storage.exporters import export_model
 
 
@@ -26,3 +27,28 @@ def test_the_pruning_map_draws_with_no_room_beside_the_names(user):
     for width in range(40, 260, 3):
         view.resize(width, 300)
         view.grab()
+
+
+def test_a_click_on_a_picture_of_the_network_before_selects_nothing(user):
+    user.workspace.change({"hidden": 0})
+    user.workspace.select_unit(Unit(1, 0))
+    user.settle()
+    assert user.session.frame.unit is None
+
+
+def test_a_click_on_a_picture_of_the_data_before_selects_nothing(user):
+    picture = user.session.frame.inputs
+    user.start(source="xor")
+    user.workspace.select_example(300)
+    user.workspace.alter_example(picture)
+    user.settle()
+    assert (user.session.frame.example, user.session.frame.probe) == (0, None)
+
+
+def test_nothing_is_refreshed_once_a_finished_save_has_closed_the_window(user):
+    refreshed = []
+    user.session.changed.connect(lambda: refreshed.append(True))
+    user.session.tasks.write("", lambda: None, lambda _: user.window.close_without_asking()).future.result()
+    user.workspace.show({"tab": "prune"})
+    user.session.poll()
+    assert user.window.isHidden() and not refreshed
