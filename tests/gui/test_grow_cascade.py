@@ -98,12 +98,12 @@ def test_clicking_a_unit_looks_back_and_loses_nothing(user):
     assert user.picture("remaining") != regions
     user.click_spot("cascade", "h7")
     assert user.heading("pool")[1].endswith("that h7 won")
-    user.click("to-present")
+    user.click("to-end")
     assert user.run is present
     user.menu("Train tab")
     user.click_spot("network", "h2")
     assert user.status.startswith("Looking back")
-    user.click_spot("network", "present")
+    user.click_spot("network", "end")
     assert user.run is present
 
 

@@ -36,15 +36,9 @@ class GrowBar(Bar):
             f"step-{name}": button(name.title(), partial(self._step, done), "chip", about)
             for name, (about, done) in _STEPS.items()
         }
-        self._present = button(
-            "Back to the present",
-            partial(session.workspace.rewind, None),
-            "chip",
-            "Shows the run as it is now.",
-        )
         about = "Adds training examples. The network can then grow on, with its old units frozen."
         self._add = button("Add examples…", self._offer_examples, "chip", about)
-        for name, each in {**self._steps, "to-present": self._present, "add-examples": self._add}.items():
+        for name, each in {**self._steps, "add-examples": self._add}.items():
             each.setObjectName(name)
             each.setAccessibleName(name.replace("-", " "))
         self.menu = QMenu(self)
@@ -53,8 +47,7 @@ class GrowBar(Bar):
         self._folder = self.menu.addAction("From a folder…", partial(self._choose, folder=True))
         figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
         steps = [label("   Step by", "muted"), *self._steps.values()]
-        row(*figures, STRETCH, self._present, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
-        self._present.hide()
+        row(*figures, STRETCH, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.workspace.locked
@@ -65,10 +58,7 @@ class GrowBar(Bar):
         self.phase.setText(_phase(frame.run, growth))
         for name, each in self._steps.items():
             each.setEnabled(not frame.run.stop_reason and not {"step", name} & locked)
-        # Hidden first, since both at once would widen a narrow window.
-        (self._add if past else self._present).hide()
-        (self._present if past else self._add).show()
-        self._add.setEnabled("add-examples" not in locked)
+        self._add.setEnabled(not past and "add-examples" not in locked)
 
     def _step(self, done: Callable[[Run], bool]) -> None:
         self.session.attempt(partial(self.session.step_until, done))

@@ -48,7 +48,7 @@ class CascadeView(Canvas):
     def heading(self) -> tuple[str, str]:
         altered = "the example is altered · " * bool(self.frame.probe)
         if self._shaded:
-            return "Cascade", f"{altered}a cell for each weight · a deeper color is a larger one"
+            return "Cascade", f"{altered}a cell for each weight · color compares within a unit"
         return "Cascade", f"{altered}squares: frozen weights · circles: weights still learning"
 
     def draw(self, sketch: Sketch) -> None:
@@ -276,16 +276,16 @@ class CascadeView(Canvas):
     def _draw_key(self, sketch: Sketch, stairs: Stairs) -> None:
         """In the corner that the stairs leave free."""
         frame = self.frame
-        key = QRectF(0, 0, 155, 18)
+        key = QRectF(0 if stairs.ys[-1] > 26 else stairs.xs[0], 0, 155, 18)  # clear of the top row's name
         if frame.project.future:
-            text = f"Epoch {frame.run.state.epoch:,} · back to the present"
+            text = f"Epoch {frame.run.state.epoch:,} · back to the end"
             rect = QRectF(0, 0, text_width(text) + 14, 19)
             sketch.box(rect, theme.colors.tint, theme.colors.accent, 5)
             sketch.text(rect, text, color=theme.colors.accent)
             back = partial(self.look_back, None)
-            self.spots.append(Spot("present", rect, lambda _: "Nothing is lost by looking back.", back))
-        elif stairs.ys[-1] > 26 and not any(head.intersects(key) for head in stairs.heads):
-            x = 6.0
+            self.spots.append(Spot("end", rect, lambda _: "Nothing is lost by looking back.", back))
+        elif not any(head.intersects(key) for head in stairs.heads):
+            x = key.left() + 6
             for weight, name in ((-1, "negative"), (1, "positive")):
                 _draw_weight(sketch, QPointF(x, 9), 10, weight, False)
                 sketch.text(QRectF(x + 9, 2, 70, 14), name, LEFT)
