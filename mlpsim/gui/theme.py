@@ -137,6 +137,6 @@ def _palette() -> QPalette:
         for each in colored:
             palette.setColor(each, QColor(color))
     palette.setColor(role.HighlightedText, QColor(colors.on_accent))
-    for each in (role.WindowText, role.Text, role.ButtonText):
+    for each in (role.WindowText, role.Text, role.ButtonText, role.PlaceholderText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(colors.muted, 0.6))
     return palette

@@ -124,3 +124,8 @@ def test_tab_goes_through_the_layers_in_their_place(user):
         assert user.window.focusWidget() is widget
     user.press("Tab")
     assert user.window.focusWidget().text().startswith("▸ More: outputs")
+
+
+def test_a_committee_counts_the_weights_of_one_member(user):
+    user.start(source="circles", method="committee", hidden=2)
+    assert user.find("hidden").editor.summary.text() == "2-2-1, 9 weights each"

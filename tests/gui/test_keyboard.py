@@ -1,8 +1,10 @@
 """Getting about by the keyboard alone."""
 
-from PySide6.QtWidgets import QCheckBox, QMenu, QRadioButton
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QRadioButton
 
 from mlpsim.gui import theme
+from mlpsim.gui.builder.rows import Fold
 from tests.walkthroughs.support import write
 
 
@@ -73,3 +75,31 @@ def test_every_menu_fits_the_screen(user):
         assert len(menu.actions()) <= 25, menu.title()
     user.menu("Rprop")
     assert user.session.preset == "rprop"
+
+
+def test_tab_from_an_edited_field_selects_the_next_one_s_text(user):
+    user.start(source="two-spirals", method="cascade")
+    user.press("F7")
+    user.type("max_units", 80, enter=False)
+    user.press("Tab")
+    QTest.keyClicks(user.window.focusWidget(), "0.1\r")
+    assert (user.run.experiment.max_units, user.run.experiment.tolerance) == (80, 0.1)
+
+
+def test_undo_in_a_field_takes_back_the_typing_and_then_the_setting(user):
+    user.type("epochs", 300)
+    user.type("epochs", 7, enter=False)
+    user.press("Ctrl+Z")
+    assert user.run.experiment.epochs == 300
+    user.type("epochs", 300)
+    user.press("Ctrl+Z")
+    assert (user.run.experiment.epochs, user.find("epochs", QLineEdit).text()) == (100, "100")
+
+
+def test_a_fold_at_the_bottom_scrolls_its_rows_into_view(user):
+    last = user.window.builder.findChildren(Fold)[-1]
+    last.toggle.setFocus()
+    user.press("Space")
+    row = user.window.builder.rows["target_accuracy"]
+    user.wait_until(lambda: row.visibleRegion().boundingRect() == row.rect())
+    assert not last.toggle.visibleRegion().isEmpty()

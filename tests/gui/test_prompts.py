@@ -127,3 +127,9 @@ def test_a_project_that_cannot_be_opened_gets_a_message_and_no_question(user, tm
         assert f"{name}.mlpsim cannot be opened" in user.notice
         assert cause in user.notice
         assert (user.workspace.project, user.workspace.path.name) == (mine, "mine.mlpsim")
+
+
+def test_a_preset_that_was_cancelled_is_not_named(user):
+    with user.answering("Cancel"):
+        user.choose("preset", "encoder")
+    assert user.find("preset").chooser.currentIndex() == -1

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
@@ -48,9 +49,17 @@ class Field(QLineEdit):
         self.editingFinished.connect(self.finish)
 
     def show_text(self, text: str) -> None:
-        if not self.isModified():
+        if not self.isModified() and text != self.text():
+            selected = self.hasFocus() and self.selectedText() == self.text()  # as Tab leaves it
             self.setText(text)
-            self.setCursorPosition(0)
+            self.selectAll() if selected else self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False  # with no typing to undo, they are the project's
+        return super().event(event)
 
     def finish(self) -> None:
         self._watcher.watch(False)

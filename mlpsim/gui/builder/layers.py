@@ -133,9 +133,12 @@ class LayersEditor(Editor):
                 )
         network = run.state.network
         sizes = [network.inputs, *experiment.hidden, network.sizes[-1]]
-        shape = "-".join(map(str, sizes)) + " each" * run.method.epochs_each
         weights = counted(network.weight_count, "weight")
-        self.summary.say(f"{shape}, {weights}", shorter=weights)
+        if run.method.epochs_each:
+            weights = (
+                counted(sum((fan_in + 1) * units for fan_in, units in pairwise(sizes)), "weight") + " each"
+            )
+        self.summary.say(f"{'-'.join(map(str, sizes))}, {weights}", shorter=weights)
 
     def show_locks(self, locked: frozenset[str]) -> None:
         self.add.setEnabled("hidden" not in locked and len(self._experiment.hidden) < MOST_LAYERS)

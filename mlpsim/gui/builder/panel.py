@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.experiment.experiment import Experiment
@@ -37,6 +37,7 @@ SECTIONS = {
     ),
     "Stopping": ("epochs keep seed", "patience, targets", "patience target_error target_accuracy"),
 }
+_LAYOUT_MILLISECONDS = 50  # rows that were just unfolded have no place to scroll to yet
 _READING_SECONDS = 8
 _SAME_COMMAND_SECONDS = 1  # pressing Train enters what was typed, and a complaint about that must be seen
 
@@ -55,7 +56,7 @@ class Builder(QScrollArea):
         self.rows: dict[str, Row] = {}
         sheet = frame("sheet")
         layout = column(self._preset, on=sheet, spacing=4)
-        layout.setContentsMargins(14, 9, 12, 6)
+        layout.setContentsMargins(14, 9, 4, 6)
         for title, (common, summary, rare) in SECTIONS.items():
             layout.addSpacing(5)
             heading, first = label(title, "heading"), len(self.rows)
@@ -65,7 +66,9 @@ class Builder(QScrollArea):
                 self.rows[key].fill()
             if title == "Data":
                 layout.addWidget(self._sizes)
-            layout.addWidget(Fold(session, summary, [self._row(key) for key in _keys(rare, f"{title} more")]))
+            fold = Fold(session, summary, [self._row(key) for key in _keys(rare, f"{title} more")])
+            fold.toggle.clicked.connect(partial(self._scroll_to, fold))
+            layout.addWidget(fold)
             self._headings[heading] = list(self.rows.values())[first:]
         layout.addStretch(1)
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -73,10 +76,15 @@ class Builder(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Its room is kept, or the bar would narrow the rows until they wrap and so need it.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(268) + 26, 300)
+        return QSize(theme.px(280) + 18, 300)
 
     def refresh(self) -> None:
         session, run = self._session, self._session.frame.run
@@ -105,6 +113,15 @@ class Builder(QScrollArea):
             fold.set_open(True)
         self.ensureWidgetVisible(widget)
         return closed
+
+    def _scroll_to(self, fold: Fold, *_: object) -> None:
+        """As much of it as fits, from its top."""
+
+        def scroll() -> None:
+            for part in (fold, fold.toggle):
+                self.ensureWidgetVisible(part, 0, 4)
+
+        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, scroll)
 
     def _drop_complaints(self, run: Run) -> None:
         """Training goes on with the old value, so a complaint would seem to be about that."""

@@ -25,13 +25,18 @@ class PresetRow(QWidget):
         self.chooser = Chooser()
         self.chooser.setAccessibleName("Preset")
         self.chooser.setPlaceholderText("Choose…")
-        self.chooser.chosen.connect(session.load_preset)
+        self.chooser.chosen.connect(self._choose)
         row(label("Preset", "field"), self.chooser, on=self, spacing=0).setStretch(1, 1)
 
     def show_run(self, run: Run) -> None:
         self.chooser.offer({name: each.title for name, each in presets().items()}, self._session.preset)
         for name, each in presets().items():
             self.chooser.explain(name, each.about)
+
+    def _choose(self, name: str) -> None:
+        self._session.load_preset(name)
+        if not self._session.tasks.current:  # the user kept their work instead
+            self.show_run(self._session.workspace.run)
 
 
 class SourceEditor(Editor):
