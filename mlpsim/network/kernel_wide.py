@@ -8,11 +8,23 @@ from numpy import uint64 as u64
 
 from mlpsim.network.jit import Vector, inlined
 from mlpsim.network.kernel_backprop import TINY, Net, Recipe, activate_layer, step_weight
-from mlpsim.network.lanes import WIDTH, Lanes, first, load, spread, store, summed, times_plus, zero_below
+from mlpsim.network.lanes import (
+    WIDTH,
+    Lanes,
+    first,
+    load,
+    prefetch,
+    spread,
+    store,
+    summed,
+    times_plus,
+    zero_below,
+)
 
 STRIDE = 2 * WIDTH  # two sums at a time keep the processor busy
 PLAIN, SHRINKING, MASKED = range(3)
 Three = tuple[Lanes, Lanes, Lanes]
+Upcoming = tuple[Vector, Vector, Vector]  # this example's inputs, the next one's, and those after
 
 
 @inlined
@@ -95,11 +107,13 @@ def _stepped(net: Net, at: u64, push: Lanes, recipe: Recipe, kind: int) -> Lanes
 
 
 @inlined
-def _row(net: Net, recipe: Recipe, row: u64, size: f32, inputs: Vector, following: Vector, kind: int) -> f32:
+def _row(net: Net, recipe: Recipe, row: u64, size: f32, examples: Upcoming, kind: int) -> f32:
+    inputs, following, later = examples
     even, odd = spread(f32(0)), spread(f32(0))
     for block in range(_bulk(net) // u64(STRIDE)):
         i = u64(block) * u64(STRIDE)
         j = i + u64(WIDTH)
+        prefetch(later, i)  # a shuffled order hides it from the processor
         weights = _stepped(net, row + i, spread(size) * load(inputs, i), recipe, kind)
         even = times_plus(weights, load(following, i), even)
         weights = _stepped(net, row + j, spread(size) * load(inputs, j), recipe, kind)
@@ -108,17 +122,18 @@ def _row(net: Net, recipe: Recipe, row: u64, size: f32, inputs: Vector, followin
 
 
 @inlined
-def descend_and_begin(net: Net, recipe: Recipe, inputs: Vector, following: Vector) -> None:
+def descend_and_begin(net: Net, recipe: Recipe, examples: Upcoming) -> None:
+    inputs = examples[0]
     layer, masked, penalty = net.layers[0], len(net.learns) > 0, f32(2) * recipe.rate * recipe.l2
     for unit in range(layer.units):
         row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
         size = recipe.rate * net.deltas[place]
         if masked:  # decided outside the loop, so that each form is compiled on its own
-            net.nets[place] = _row(net, recipe, row, size, inputs, following, MASKED)
+            net.nets[place] = _row(net, recipe, row, size, examples, MASKED)
         elif recipe.decay or recipe.l2:
-            net.nets[place] = _row(net, recipe, row, size, inputs, following, SHRINKING)
+            net.nets[place] = _row(net, recipe, row, size, examples, SHRINKING)
         else:
-            net.nets[place] = _row(net, recipe, row, size, inputs, following, PLAIN)
+            net.nets[place] = _row(net, recipe, row, size, examples, PLAIN)
         for i in range(_bulk(net), layer.fan_in):
             push = size * inputs[i]
             step_weight(net, row + u64(i), push, recipe.momentum, penalty, recipe.decay, masked)

@@ -96,7 +96,8 @@ def _learn_wide(
             forward(net, net.weights, 1, 1)
             backward(net, net.weights, u64(0), data.targets[progress.order[position]], recipe.cross_entropy)
             descend(net, recipe, 1, 1)
-            kernel_wide.descend_and_begin(net, recipe, inputs, following)
+            later = data.inputs[progress.order[min(position + 2, stop - 1)]]
+            kernel_wide.descend_and_begin(net, recipe, (inputs, following, later))
         inputs = following
 
 

@@ -63,6 +63,15 @@ def _store(builder: Any, data: Any, start: Any, value: Any) -> Any:
     return value
 
 
+def _prefetch(builder: Any, data: Any, start: Any) -> Any:
+    address, whole = builder.bitcast(builder.gep(data, [start]), cgutils.voidptr_t), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, whole, whole, whole])
+    to_read, second_level, of_data = whole(0), whole(2), whole(1)
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, to_read, second_level, of_data])
+    return start
+
+
 def _spread(builder: Any, number: Any) -> Any:
     first = builder.insert_element(_all(_FLOATS, 0), number, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, _all(_INTEGERS, 0))
@@ -94,6 +103,7 @@ load = _instruction(
     _LANES, lambda b, data, start: b.load(_address(b, data, start), align=4), None, types.uint64
 )
 store = _instruction(_LANES, _store, None, types.uint64, _LANES)
+prefetch = _instruction(types.uint64, _prefetch, None, types.uint64)  # into the cache, without waiting
 spread = _instruction(_LANES, _spread, types.float32)  # one number in every lane
 summed = _instruction(_LANES, _summed, _LANES)  # the sum in every lane
 first = _instruction(types.float32, lambda b, value: b.extract_element(value, ir.IntType(32)(0)), _LANES)
