@@ -47,6 +47,11 @@ class Result:
     def __init__(self, content: Project | Model) -> None:
         self._content = content
 
+    def __repr__(self) -> str:
+        if isinstance(self._content, Model):
+            return f"<Result: a model with {self._content.network.weight_count:,} weights>"
+        return f"<Result: {self.shape} at epoch {self._content.run.state.epoch:,}>"
+
     @property
     def _project(self) -> Project:
         if isinstance(self._content, Model):

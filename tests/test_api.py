@@ -57,6 +57,12 @@ def test_importing_is_light_and_the_api_needs_no_qt():
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"False", b"False"]
 
 
+def test_a_result_says_what_it_is_at_the_prompt(moons, tmp_path):
+    moons.export(tmp_path / "moons.npz")
+    assert repr(moons) == "<Result: 2-5-1 network at epoch 20>"
+    assert repr(mlpsim.load(tmp_path / "moons.npz")) == "<Result: a model with 21 weights>"
+
+
 def test_weights_and_history_are_copies(moons):
     assert [matrix.shape for matrix in moons.weights] == [(5, 3), (1, 6)]
     assert moons.history["epoch"].tolist() == list(range(21))
