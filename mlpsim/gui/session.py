@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
@@ -80,7 +81,7 @@ class Session(QObject):
         if failure := self.trainer.failure:
             self.trainer.failure = None
             raise failure
-        self.attempt(self.tasks.deliver)
+        self.attempt(partial(self.tasks.deliver, asking=QApplication.activeModalWidget() is not None))
         if self._closed:  # by what was delivered, such as the save before quitting
             return
         self._seek()

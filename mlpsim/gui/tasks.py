@@ -86,8 +86,11 @@ class Tasks:
     def cancel(self) -> None:
         self._cancel([task for task in self._tasks if task.cancellable])
 
-    def deliver(self) -> None:
-        """Hands on one finished task's result, or raises what it raised. Call from the window's thread."""
+    def deliver(self, asking: bool = False) -> None:
+        """Hands on one finished task's result, or raises what it raised. Call from the window's thread.
+
+        While a dialog is `asking`, labeled tasks wait: they could replace or close what it asks about.
+        """
         with suppress(queue.Empty):
             command, result = self._errands.get_nowait()
             try:
@@ -95,7 +98,7 @@ class Tasks:
             except Exception as failure:  # for the task that asked
                 result.set_exception(failure)
         for task in self._tasks:
-            if task.future.done():
+            if task.future.done() and not (asking and task.label):
                 self._tasks.remove(task)
                 if task.failed and isinstance(error := task.future.exception(), InputError):
                     task.failed(error)

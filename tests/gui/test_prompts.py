@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import new_run
@@ -89,6 +90,20 @@ def test_cancelling_the_file_dialog_cancels_quitting(user):
     with user.answering("Save", None):
         user.menu("Quit")
     assert user.window.isVisible()
+
+
+def test_quitting_after_a_save_waits_for_a_dialog_that_opened_meanwhile(user):
+    with user.answering("Save"):
+        user.action("Quit").trigger()
+    dialog = QFileDialog(user.window)
+    dialog.open()
+    user.session.tasks.current.future.result()
+    for _ in range(3):
+        user.session.poll()
+    assert user.window.isVisible()
+    dialog.reject()
+    user.wait_until(user.window.isHidden)
+    assert saved_epoch() == 7
 
 
 def test_saving_on_the_way_to_the_same_file_opens_what_was_saved(user, tmp_path):
