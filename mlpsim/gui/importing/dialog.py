@@ -101,6 +101,7 @@ class ImportDialog(QDialog):
                 self._hand_over(self.shown.run)
 
     def reject(self) -> None:
+        self._accepting = False  # or a slow preview would hand the data over behind the question
         self.grid.finish_typing()
         sheet = self._draft.sheet
         if sheet in (None, self._first_sheet) or (sheet and sheet.is_blank):

@@ -91,6 +91,20 @@ def test_a_table_is_pasted_whole_or_into_cells(user, importer):
     assert importer.names == [*"pqrs"] and importer.summary.startswith("2 examples of 3 inputs")
 
 
+def test_cancel_takes_back_a_use_that_still_waits_for_the_preview(user, importer):
+    before = user.run
+    importer.new()
+    importer.keys(XOR)
+    dialog = importer.dialog
+    dialog.use.click()
+    with importer.answering("Cancel"):
+        dialog.cancel.click()
+    user.wait_until(lambda: dialog.tasks.idle)
+    dialog.poll()
+    user.settle()
+    assert importer.dialog is dialog and user.run is before
+
+
 def test_typed_work_is_never_lost_without_a_question(user, importer, pets):
     importer.new()
     importer.press("Esc")
