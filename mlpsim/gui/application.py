@@ -18,6 +18,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.faults import FaultReporter
+from mlpsim.gui.overrides import protect_overrides
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 
@@ -60,10 +61,13 @@ def launch(paths: list[str], run: Run | None = None) -> int:
 def share_interpreter(application: QApplication) -> None:
     """Sets Python up for a window with working threads beside it."""
     sys.setswitchinterval(0.0005)  # at the usual 5 ms, training would mostly wait for drawing to let go
-    _collect_garbage_here(application)
+    timer = QTimer(application, interval=500)
+    _collect_garbage_here(timer)
+    timer.timeout.connect(lambda: protect_overrides())  # again and again, as tabs are imported on first use
+    timer.start()
 
 
-def _collect_garbage_here(application: QApplication) -> None:
+def _collect_garbage_here(timer: QTimer) -> None:
     """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
 
     modules = len(sys.modules)
@@ -80,6 +84,4 @@ def _collect_garbage_here(application: QApplication) -> None:
 
     gc.disable()
     gc.freeze()  # what the launch made stays, and looking through it again would cost frames
-    timer = QTimer(application, interval=500)
     timer.timeout.connect(collect)
-    timer.start()

@@ -21,3 +21,21 @@ def test_a_library_imported_later_is_frozen_once(qapp):
             timer.timeout.emit()
             timer.timeout.emit()
         assert gc.freeze.call_count == 2
+
+
+def test_a_view_imported_later_is_protected_too(qapp):
+    owner = QObject()
+    with patch.object(application, "gc") as gc, patch.object(sys, "setswitchinterval"):
+        gc.get_count.return_value = gc.get_threshold.return_value = 1, 1, 1
+        application.share_interpreter(owner)
+        timer = owner.findChild(QTimer)
+        timer.stop()
+        timer.timeout.emit()
+
+        class Late(QObject):
+            def event(self, event):
+                return False
+
+        before = sys.getrefcount(Late.event)
+        timer.timeout.emit()
+        assert sys.getrefcount(Late.event) > before + 100

@@ -1,6 +1,8 @@
 """Faults that benchmarks/random_user.py found."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.workspace import Unit
@@ -52,3 +54,23 @@ def test_nothing_is_refreshed_once_a_finished_save_has_closed_the_window(user):
     user.workspace.show({"tab": "prune"})
     user.session.poll()
     assert user.window.isHidden() and not refreshed
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("emphasis", {"source": "circles", "method": "boosting"}),
+        ("line", {"source": "and", "method": "hebb"}),
+    ],
+)
+@pytest.mark.parametrize("source", ["moons", "drawn-faces"])
+def test_a_dab_on_a_picture_of_the_run_before_paints_nothing(user, name, settings, source):
+    user.start(**settings)
+    user.workspace.show({"brush": "0"})
+    user.settle()
+    view = user.view(name)
+    user.workspace.start(run := new_run({"source": source}))
+    user.workspace.show({"brush": "0"})
+    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.inside.center().toPoint())
+    user.settle()
+    assert user.run is run

@@ -18,6 +18,7 @@ class PaintableOutputView(OutputView):
     _stroke: object = None
     _last = QPointF()
     _held = False
+    _painted: object = None  # the problem and settings that the last dab left
 
     @property
     def _brush(self) -> str:
@@ -87,10 +88,16 @@ class PaintableOutputView(OutputView):
     def _dab(self, points: list[QPointF]) -> None:
         self._last = points[-1] if points else self._last
         points = [point for point in points if self.inside.contains(point)]
-        if points and self.frame.problem is not self.workspace.run.problem:
+        run = self.workspace.run
+        if points and self.frame.problem is not run.problem:
+            if self._painted != (run.problem, run.experiment):
+                return  # another run has come since the last frame, and may not suit this view
             self.frame = Frame.of(self.workspace)  # the rows on show have moved up since
-        if not points or self._brush == OFF:
-            return
+        if points and self._brush != OFF:
+            self._apply(points)
+            self._painted = self.workspace.run.problem, self.workspace.run.experiment
+
+    def _apply(self, points: list[QPointF]) -> None:
         if self._brush == ERASER:
             rows, places = self._places()
             near = [np.hypot(*(places - (point.x(), point.y())).T) <= _SPACING for point in points]
