@@ -14,7 +14,8 @@ _spare_references: dict[type, list[FunctionType]] = {}
 
 def protect_overrides(base: type = Shiboken.Object) -> None:
     """Those of every class defined so far, pyqtgraph's included."""
-    for kind in base.__subclasses__():
+    kinds: list[type] = base.__subclasses__()
+    for kind in kinds:
         if kind not in _spare_references:
             _spare_references[kind] = _overrides(kind) * _SPARES
         protect_overrides(kind)

@@ -140,6 +140,23 @@ def test_a_drag_is_one_undo(user):
     assert weights(user)[1][0, 1] == before
 
 
+@pytest.mark.parametrize("ending", ["fewer units", "lost release"])
+def test_a_drag_ends_with_its_network_or_its_button(user, ending):
+    inside(user, **SMALL)
+    view, start = user.view("steps"), user.spot("steps", Weight(0, 1, 1)).rect.center().toPoint()
+    QTest.mousePress(view, LEFT, pos=start)
+    if ending == "fewer units":
+        user.workspace.change({"hidden": 1})
+    user.settle()
+    before = user.run
+    if ending == "lost release":
+        user.hover("steps", QPointF(start - QPoint(0, 30)))
+    QTest.mouseMove(view, start - QPoint(0, 50))
+    QTest.mouseRelease(view, LEFT, pos=start - QPoint(0, 50))
+    user.settle()
+    assert user.run is before
+
+
 def test_keys_select_and_move_a_weight(user):
     inside(user, **SMALL)
     user.choose("edit-unit", "output")

@@ -89,6 +89,19 @@ def test_a_drag_moves_the_line_and_is_one_undo(user):
     assert user.heading("line")[1].startswith("60 training mistakes")
 
 
+def test_a_drag_of_the_line_ends_with_its_data(user):
+    user.start(source="separable", method="perceptron")
+    view = user.view("line")
+    start = view.handles(0).center()
+    QTest.mousePress(view, LEFT, pos=start.toPoint())
+    user.start(source="moons", method="perceptron")
+    before, end = user.run, (start + QPointF(25, 25)).toPoint()
+    QTest.mouseMove(view, end)
+    QTest.mouseRelease(view, LEFT, pos=end)
+    user.settle()
+    assert user.run is before
+
+
 def test_keys_move_the_line_even_from_zero_weights(user):
     user.start(source="and", method="hebb")
     user.view("line").setFocus()

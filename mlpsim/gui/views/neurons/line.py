@@ -11,6 +11,7 @@ from mlpsim.experiment.arithmetic import last_working
 from mlpsim.experiment.painting import OFF
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
 from mlpsim.gui.views.painting import PaintableOutputView
 from mlpsim.gui.views.sketch import Sketch, square
@@ -39,6 +40,11 @@ class LineView(PaintableOutputView):
     _grip: _Grip | None = None
     _gesture: object = None
     _moved: object = None  # the run that the last move made
+
+    def present(self, frame: Frame) -> None:
+        if self._grip and frame.problem is not self.frame.problem:  # as by Undo with the button down
+            self._grip = None
+        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         train, reading = self.frame.problem.train, self.frame.reading
@@ -127,7 +133,8 @@ class LineView(PaintableOutputView):
         self._move(unit, turning.map(handles).translated(_toward_yes(handles) * shift))
 
     def _move(self, unit: int, handles: QLineF) -> None:
-        if handles.length() < 1 or not lines.has_lines(self.workspace.run):
+        run = self.workspace.run
+        if handles.length() < 1 or not lines.has_lines(run) or unit >= run.state.network.sizes[-1]:
             return
         start, end = (np.array([p.x(), p.y()]) for p in map(self.to_data, (handles.p1(), handles.p2())))
         line = lines.Line.through(start, end)

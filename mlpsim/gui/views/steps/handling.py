@@ -46,6 +46,8 @@ class WeightCanvas(StepsCanvas):
 
     def present(self, frame: Frame) -> None:
         other_data = self.typing and frame.problem is not self.frame.problem
+        if self._drag and frame.reading.network.sizes != self.now.network.sizes:
+            self._drag = None  # as by Undo with the button down
         super().present(frame)
         if self.typing and (other_data or self.typing.at != self.now.weight):
             self.typing = None
@@ -90,6 +92,8 @@ class WeightCanvas(StepsCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
+        if not event.buttons() & Qt.MouseButton.LeftButton:  # the release went elsewhere
+            self._drag = None
         point, drag = event.position() / theme.zoom, self._drag
         if drag and (drag.moved or abs(drag.y - point.y()) > _SLACK):
             self._drag = drag._replace(moved=True)
