@@ -74,3 +74,31 @@ def test_a_dab_on_a_picture_of_the_run_before_paints_nothing(user, name, setting
     QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.inside.center().toPoint())
     user.settle()
     assert user.run is run
+
+
+def test_a_click_on_the_wiring_of_the_run_before_does_nothing(user):
+    user.start(source="xor", method="mcculloch-pitts")
+    view, place = user.view("wiring"), user.spot("wiring", ("link", 0, 0, 0)).rect.center()
+    user.workspace.start(run := new_run({"source": "circles"}))
+    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=place.toPoint())
+    user.settle()
+    assert user.run is run
+
+
+def test_the_weights_of_boosting_keep_up_with_a_stroke(user):
+    user.start(source="circles", method="boosting")
+    user.workspace.show({"brush": "0"})
+    user.settle()
+    view, before = user.view("emphasis"), len(user.run.problem.train)
+    for _ in range(2):
+        view.click(view.inside.center())
+    view.grab()
+    assert len(view.weights.of_rows) == len(view.frame.problem.dataset)
+    assert len(user.run.problem.train) == before + 2
+
+
+def test_units_typed_for_a_layer_that_has_gone_change_nothing(user):
+    user.start(source="xor", hidden="3,3")
+    user.type(user.find("hidden").editor.lines[1].units, 5, enter=False)
+    user.start(source="circles", hidden=2)
+    assert user.run.experiment.text("hidden") == "2"

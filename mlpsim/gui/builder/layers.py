@@ -153,6 +153,8 @@ class LayersEditor(Editor):
     def set_units(self, index: int, units: str) -> None:
         """A layer without units is removed."""
         sizes, activations = list(map(str, self._experiment.hidden)), self._experiment.activations[:-1]
+        if index >= len(sizes):  # the layer went while its units were being typed
+            return
         if not units.strip().isdecimal():  # or "4,5" would make two layers, and "" none
             self.refused.emit(f"The units cannot be '{units}': it must be a whole number, or 0 for no layer.")
             return
@@ -163,8 +165,9 @@ class LayersEditor(Editor):
 
     def set_activation(self, index: int, name: str) -> None:
         activations = self._experiment.activations[:-1]
-        activations[index] = name
-        self._set_layers(list(map(str, self._experiment.hidden)), activations)
+        if index < len(activations):
+            activations[index] = name
+            self._set_layers(list(map(str, self._experiment.hidden)), activations)
 
     def _add_line(self) -> None:
         line = LayerLine(self, len(self.lines))

@@ -48,6 +48,12 @@ class Canvas(QWidget):
     def area(self) -> QRectF:
         return QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
 
+    @property
+    def _outdated(self) -> bool:
+        """Whether another network has come since this frame, so that a click would mean something else."""
+        shown, now = self.frame.run.experiment, self.workspace.run.experiment
+        return (shown.method, shown.source, shown.hidden) != (now.method, now.source, now.hidden)
+
     def present(self, frame: Frame) -> None:
         self.frame = frame
         self.update()
@@ -93,7 +99,7 @@ class Canvas(QWidget):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and not self._outdated:
             self.click(event.position() / theme.zoom)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -110,7 +116,7 @@ class Canvas(QWidget):
         if event.key() in _ARROWS:
             self.move_pointer(_ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            if self.pointer is not None:
+            if self.pointer is not None and not self._outdated:
                 self.click(self.pointer)
         else:
             super().keyPressEvent(event)

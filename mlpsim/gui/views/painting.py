@@ -92,7 +92,7 @@ class PaintableOutputView(OutputView):
         if points and self.frame.problem is not run.problem:
             if self._painted != (run.problem, run.experiment):
                 return  # another run has come since the last frame, and may not suit this view
-            self.frame = Frame.of(self.workspace)  # the rows on show have moved up since
+            self.present(Frame.of(self.workspace))  # the rows on show have moved up since
         if points and self._brush != OFF:
             self._apply(points)
             self._painted = self.workspace.run.problem, self.workspace.run.experiment
