@@ -103,8 +103,8 @@ class RandomUser(Hand):
 
     def _choose(self) -> Events:
         modal, popup = QApplication.activeModalWidget(), QApplication.activePopupWidget()
-        if not self.wanted():
-            return iter([modal.reject if isinstance(modal, QDialog) else self._finish])
+        if not self.wanted():  # `reject` might ask about typed work, and be refused for ever
+            return iter([partial(modal.done, 0) if isinstance(modal, QDialog) else self._finish])
         if popup:
             return self._pick_from(popup) if isinstance(popup, QMenu) else iter([popup.close])
         if isinstance(modal, QMessageBox):
