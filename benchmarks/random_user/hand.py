@@ -10,7 +10,7 @@ from PySide6.QtCore import (
     QPointF,
     Qt,
 )
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from mlpsim.gui import theme
 
@@ -77,7 +78,10 @@ class Hand:
             def pick() -> None:  # at one go, since the list may be filled anew at any moment
                 chooser.showPopup()
                 chooser.view().setCurrentIndex(item)
-                QTest.keyPress(chooser.view(), Qt.Key.Key_Return)  # by the release, it may be disabled
+                # Either event may choose. QTest would send the second even to a list that has closed.
+                for kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+                    if isValid(chooser) and chooser.view().isVisible():
+                        QApplication.sendEvent(chooser.view(), QKeyEvent(kind, Qt.Key.Key_Return, NO_KEYS))
 
             yield pick
 
