@@ -3,12 +3,15 @@
 import sys
 from unittest.mock import patch
 
+import pytest
 from PySide6.QtCore import QObject, QTimer
 
 from mlpsim.gui import application
 
 
-def test_a_library_imported_later_is_frozen_once(qapp):
+@pytest.fixture
+def tick(qapp):
+    """Fires the timer of `share_interpreter`, which has fired once, with a mock for `gc`."""
     owner = QObject()
     with patch.object(application, "gc") as gc, patch.object(sys, "setswitchinterval"):
         gc.get_count.return_value = gc.get_threshold.return_value = 1, 1, 1
@@ -16,26 +19,22 @@ def test_a_library_imported_later_is_frozen_once(qapp):
         timer = owner.findChild(QTimer)
         timer.stop()
         timer.timeout.emit()
-        assert gc.freeze.call_count == 1
-        with patch.dict(sys.modules, {f"late.part{n}": sys for n in range(100)}):
-            timer.timeout.emit()
-            timer.timeout.emit()
-        assert gc.freeze.call_count == 2
+        yield timer.timeout.emit
 
 
-def test_a_view_imported_later_is_protected_too(qapp):
-    owner = QObject()
-    with patch.object(application, "gc") as gc, patch.object(sys, "setswitchinterval"):
-        gc.get_count.return_value = gc.get_threshold.return_value = 1, 1, 1
-        application.share_interpreter(owner)
-        timer = owner.findChild(QTimer)
-        timer.stop()
-        timer.timeout.emit()
+def test_a_library_imported_later_is_frozen_once(tick):
+    assert application.gc.freeze.call_count == 1
+    with patch.dict(sys.modules, {f"late.part{n}": sys for n in range(100)}):
+        tick()
+        tick()
+    assert application.gc.freeze.call_count == 2
 
-        class Late(QObject):
-            def event(self, event):
-                return False
 
-        before = sys.getrefcount(Late.event)
-        timer.timeout.emit()
-        assert sys.getrefcount(Late.event) > before + 100
+def test_a_view_imported_later_is_protected_too(tick):
+    class Late(QObject):
+        def event(self, event):
+            return False
+
+    before = sys.getrefcount(Late.event)
+    tick()
+    assert sys.getrefcount(Late.event) > before + 100
