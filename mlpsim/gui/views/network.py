@@ -37,7 +37,7 @@ class NetworkView(Canvas):
         weights = counted(len(self.frame.problem.scaling.mean), "weight")
         captions = {
             "image": f"each {hidden} is drawn as its {weights}",
-            "plane": "each unit is drawn as its response to the inputs",
+            "plane": "each unit shows its response",
             "named": "each unit shows its output for one example",
         }
         gone = sum(int(holes_in(layer).sum()) for layer in network.layers)
