@@ -1,12 +1,12 @@
 """Faults that benchmarks/random_user.py found."""
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from mlpsim.experiment.setup import new_run
 from mlpsim.experiment.workspace import Unit
 from mlpsim.storage.exporters import export_model
+from tests.gui.user import LEFT
 
 
 @pytest.mark.parametrize("method", ["c2fs", "cascade", "committee", "anneal", "perceptron"])
@@ -71,7 +71,7 @@ def test_a_dab_on_a_picture_of_the_run_before_paints_nothing(user, name, setting
     view = user.view(name)
     user.workspace.start(run := new_run({"source": source}))
     user.workspace.show({"brush": "0"})
-    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.inside.center().toPoint())
+    QTest.mouseClick(view, LEFT, pos=view.inside.center().toPoint())
     user.settle()
     assert user.run is run
 
@@ -80,7 +80,7 @@ def test_a_click_on_the_wiring_of_the_run_before_does_nothing(user):
     user.start(source="xor", method="mcculloch-pitts")
     view, place = user.view("wiring"), user.spot("wiring", ("link", 0, 0, 0)).rect.center()
     user.workspace.start(run := new_run({"source": "circles"}))
-    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=place.toPoint())
+    QTest.mouseClick(view, LEFT, pos=place.toPoint())
     user.settle()
     assert user.run is run
 
@@ -102,3 +102,15 @@ def test_units_typed_for_a_layer_that_has_gone_change_nothing(user):
     user.type(user.find("hidden").editor.lines[1].units, 5, enter=False)
     user.start(source="circles", hidden=2)
     assert user.run.experiment.text("hidden") == "2"
+
+
+def test_a_dab_on_other_examples_of_the_same_source_paints_nothing(user):
+    user.start(source="circles")
+    user.workspace.show({"brush": "0"})
+    user.settle()
+    view = user.view("output")
+    user.workspace.start(run := new_run({"source": "circles", "examples": 50}))
+    user.workspace.show({"brush": "0"})
+    QTest.mouseClick(view, LEFT, pos=view.inside.center().toPoint())
+    user.settle()
+    assert user.run is run
