@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _BLANK = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)  # the spaces tell it from LaTeX's braces
+_TIGHT_BLANK = re.compile(r"\{\{\w.*|(?<!\S)\S*\w\}\}")  # from a word's start only, or long words are slow
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other link could start a program
 
 
@@ -93,7 +94,7 @@ def tokens_in(text: str) -> Iterator[Token]:
 
 def check_prose(text: str, folder: Path) -> None:
     for token in tokens_in(text):
-        if token.type == "text" and (slip := re.search(r"\{\{\w.*|\S*\w\}\}", token.content)):
+        if token.type == "text" and (slip := _TIGHT_BLANK.search(token.content)):
             raise Quoting(
                 f"Write '{slip[0][:30]}' with a space inside each pair of braces: {{{{ epoch }}}}", slip[0]
             )

@@ -6,7 +6,7 @@ from PIL import Image
 
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.checking import check
-from mlpsim.walkthroughs.prose import filled, to_html
+from mlpsim.walkthroughs.prose import check_prose, filled, to_html
 from mlpsim.walkthroughs.reading import read_walkthrough
 from tests.data.support import POSES, write_faces, write_files
 from tests.walkthroughs.support import LESSON, edited, line_of, one_step, read
@@ -182,6 +182,11 @@ def test_any_key_with_the_wrong_kind_of_value_gets_a_message(tmp_path, value):
             read(tmp_path, lesson[: found.start(1)] + value + lesson[found.end(1) :])
         except InputError as error:
             assert "lesson.md, line" in str(error)
+
+
+def test_a_blank_without_its_space_is_found_after_a_very_long_word(tmp_path):
+    with pytest.raises(InputError, match=r"Write 'epoch\}\}' with a space"):
+        check_prose("9" * 50_000 + " {{ epoch}}", tmp_path)
 
 
 def test_html_is_text_and_only_web_links_are_links(tmp_path):
