@@ -37,8 +37,9 @@ wheels: .venv/installed-dev
 	$(INSTALL) -e .
 	@touch $@
 
+# The tests import little of what is installed, so compiling all of it first would be wasted.
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) --no-compile -e '.[dev]'
 	@touch $@ .venv/installed
 
 # pip arrives last, so an environment that was left half made is made again.
