@@ -1,8 +1,13 @@
 import os
 import tarfile
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from mlpsim.data import builtins
+from mlpsim.data.dataset import no_report
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -13,6 +18,20 @@ def user_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("MLPSIM_CACHE", str(home / "cache"))
     monkeypatch.setenv("MLPSIM_CONFIG", str(home / "config"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def drawn_once():
+    """Drawing the same faces and roads again would be most of many a test's time. Each gets its own copy."""
+
+    def once(draw):
+        kept = cache(draw)
+        return lambda *how: deepcopy(kept(*how[:-1], no_report))
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("draw_faces", "road_examples"):
+            patch.setattr(builtins, name, once(getattr(builtins, name)))
+        yield
 
 
 @pytest.fixture(scope="session")

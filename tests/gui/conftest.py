@@ -1,13 +1,10 @@
 import gc
 import threading
-from functools import cache
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QSlider
 
-from mlpsim.data import builtins
-from mlpsim.data.dataset import no_report
 from mlpsim.experiment import pace
 from mlpsim.experiment.setup import new_run
 from mlpsim.gui.application import open_window
@@ -21,18 +18,10 @@ def compiled():
     new_run({"source": "xor"}).advanced(1)
 
 
-@pytest.fixture(scope="session")
-def drawn_once():
-    """Drawing the same faces again would be most of each test's time."""
-    draw = cache(builtins.draw_faces)
-    return lambda count, size, noise, seed, report: draw(count, size, noise, seed, no_report)
-
-
 @pytest.fixture
-def launch(qtbot, compiled, drawn_once, user_folders, tmp_path, monkeypatch):
+def launch(qtbot, compiled, user_folders, tmp_path, monkeypatch):
     """Opens windows as `mlpsim PATHS` does, and closes them afterwards. A leaked thread fails the test."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(builtins, "draw_faces", drawn_once)
     windows, threads = [], set(threading.enumerate())
 
     def launch(*paths):

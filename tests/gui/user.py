@@ -217,11 +217,13 @@ class User:
         assert not unexpected, f"Dialogs opened unasked: {unexpected}."
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        """Looks less often as the wait grows long, since each frame drawn holds up the work waited for."""
+        began = time.monotonic()
         while not condition():
-            assert time.monotonic() < deadline, f"Waited in vain. The status line says: {self.status}"
+            waited = time.monotonic() - began
+            assert waited < PATIENCE_SECONDS, f"Waited in vain. The status line says: {self.status}"
             QApplication.processEvents()
-            time.sleep(0.002)  # QTest.qWait would keep the GIL from the threads that are waited for
+            time.sleep(min(0.002 + waited / 5, 0.2))  # QTest.qWait would keep the GIL from that work
 
     def settle(self):
         """Until nothing is being read or written, and the window shows it."""
