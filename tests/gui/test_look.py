@@ -93,3 +93,11 @@ def test_a_view_without_parts_still_shows_the_keyboard_focus(user):
     before = user.picture("skipped")
     user.view("skipped").setFocus(Qt.FocusReason.TabFocusReason)
     assert user.picture("skipped") != before
+
+
+def test_a_caption_without_room_keeps_its_first_clause_whole(user):
+    user.start(source="circles")
+    caption = user.window.tabs.cards["output"].caption
+    caption.setFixedWidth(caption.fontMetrics().horizontalAdvance("the answer at every point; hollow"))
+    assert caption.shown == "the answer at every point"
+    assert "hollow points are validation" in caption.toolTip()

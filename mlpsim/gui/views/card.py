@@ -52,7 +52,7 @@ class Card(QFrame):
             self.view.setFocus()
         title, caption = self.view.heading()
         self.title.setText(title)
-        self.caption.say(caption)
+        self.caption.say(caption, shorter=caption.partition("; ")[0])
         for key, widget in self._options.items():
             self._show_option(key, widget, frame)
 
