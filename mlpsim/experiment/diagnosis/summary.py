@@ -1,0 +1,31 @@
+"""A diagnosis as plain data, for JSON."""
+
+from typing import Any
+
+from mlpsim.experiment.diagnosis.finding import Cure
+from mlpsim.experiment.diagnosis.judging import diagnose
+from mlpsim.experiment.run import Run
+
+
+def diagnosis_summary(run: Run) -> dict[str, Any] | None:
+    """Return the run's likeliest fault with its best cure, or None if no fault is named."""
+    found = diagnose(run)
+    if found is None:
+        return None
+    cure = found.cure()
+    return {
+        "fault": found.fault,
+        "title": found.title,
+        "evidence": found.evidence,
+        "reason": found.reason,
+        "cure": _cure_summary(cure, run) if cure else None,
+    }
+
+
+def _cure_summary(cure: Cure, run: Run) -> dict[str, Any]:
+    cured = run.experiment.updated(cure.changes)
+    return {
+        "label": cure.label,
+        "settings": cured.model_dump(mode="json", include=set(cure.changes)),
+        "restarts": cure.restarts,
+    }
