@@ -20,15 +20,18 @@ _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 def read_sheet(content: bytes, title: str, settings: TableSettings, report: Report) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    has_merges = True  # calamine cannot read the merged cells of an OpenDocument workbook
     try:
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as zipped:
                 check_bytes(sum(entry.file_size for entry in zipped.infolist()), title)
+                has_merges = "content.xml" not in zipped.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
         shown = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        sheet = _first_table(book, [_called(settings.sheet, names, title)] if settings.sheet else shown)
+        candidates = [_called(settings.sheet, names, title)] if settings.sheet else shown
+        sheet = _first_table(book, candidates, has_merges)
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError) as error:
         raise InputError(
             f"{title} cannot be read: it is damaged, locked with a password or no workbook."
@@ -36,7 +39,8 @@ def read_sheet(content: bytes, title: str, settings: TableSettings, report: Repo
     if sheet is None or not sheet.height:
         raise InputError(f"{title} is empty." if not settings.sheet else f"That sheet of {title} is empty.")
     check_cells(title, sheet.height, sheet.width)
-    rows = {number: row for number, row in _rows(sheet, report).items() if any(map(str.strip, row))}
+    all_rows = _rows(sheet, has_merges, report)
+    rows = {number: row for number, row in all_rows.items() if any(map(str.strip, row))}
     notes = []
     if len(shown) > 1 and not settings.sheet:
         notes.append(f"{title} has {len(shown)} sheets, and '{sheet.name}' is read. Set sheet for another.")
@@ -53,11 +57,11 @@ def _called(wanted: str, names: list[str], title: str) -> str:
     return known[key]
 
 
-def _first_table(book: "CalamineWorkbook", names: list[str]) -> "CalamineSheet | None":
+def _first_table(book: "CalamineWorkbook", names: list[str], has_merges: bool) -> "CalamineSheet | None":
     """Passes over a cover sheet, which has a few lines of text."""
     best, most = None, -1
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         wide = sum(len(filled(tuple(map(_text, row)))) > 1 for row in sheet.to_python(nrows=50))
         if wide >= 8:
             return sheet
@@ -66,11 +70,11 @@ def _first_table(book: "CalamineWorkbook", names: list[str]) -> "CalamineSheet |
     return best
 
 
-def _rows(sheet: "CalamineSheet", report: Report) -> dict[int, Row]:
+def _rows(sheet: "CalamineSheet", has_merges: bool, report: Report) -> dict[int, Row]:
     top, left = sheet.start or (0, 0)
     cells = sheet.to_python()
     # A label merged down several rows is stored in the first alone.
-    for (first, column), (last, right) in sheet.merged_cell_ranges or []:
+    for (first, column), (last, right) in sheet.merged_cell_ranges if has_merges else []:
         if column == right and 0 <= first - top < len(cells) and 0 <= column - left < sheet.width:
             for row in cells[first - top : last - top + 1]:
                 row[column - left] = cells[first - top][column - left]
