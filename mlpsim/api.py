@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlpsim.data.dataset import SPLITS, Dataset, no_report
+from mlpsim.data.dataset import SPLITS, Dataset, image_shape, no_report
 from mlpsim.data.guessing import is_numeric
 from mlpsim.data.problem import Problem
 from mlpsim.data.table import as_floats, is_missing
@@ -277,8 +277,10 @@ def _as_rows(data: ArrayLike, model: Model) -> NDArray[np.float32]:
             rows = np.atleast_2d(np.asarray(data, np.float32))
     except (TypeError, ValueError):
         raise InputError("The examples must be numbers, in rows of equal length.") from None
-    if image_size and rows.shape[-2:] == image_size[::-1]:
-        rows = rows.reshape(-1, image_size[0] * image_size[1])
+    if image_size:
+        shape = image_shape(image_size, len(model.input_names))
+        if rows.shape[-len(shape) :] == shape:
+            rows = rows.reshape(-1, len(model.input_names))
     if rows.ndim != 2:
         raise InputError(f"Give a row for each example, not an array of shape {rows.shape}.")
     unusable = ~np.isfinite(rows) if model.scaling.fill is None else np.isinf(rows)

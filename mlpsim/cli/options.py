@@ -50,7 +50,8 @@ _assignments = click.option(
 
 
 def data_options(command: Command) -> Command:
-    return _with_options(_assignments(command), _DATA)
+    color = click.option("--color/--no-color", default=None, help=Experiment.controls()["color"].help)
+    return _with_options(color(_assignments(command)), _DATA)
 
 
 def training_options(command: Command) -> Command:

@@ -1,5 +1,6 @@
 """Examples as they were read, before a target is chosen or anything is scaled."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.columns import Column
+from mlpsim.data.settings import COLORS
 from mlpsim.data.table import Skipped as Skipped
 from mlpsim.data.table import Table
 from mlpsim.errors import InputError, unknown_name
@@ -33,7 +35,7 @@ def portion(report: Report, start: float, end: float) -> Report:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     title: str
-    inputs: NDArray[np.float32]  # a row for each example; an image's pixels go row by row
+    inputs: NDArray[np.float32]  # a row for each example; pixels go row by row, each with its channels
     names: list[str]
     labels: dict[str, NDArray[Any]]  # the possible targets, the default first; "" where unknown
     columns: list[str] = field(default_factory=list)  # the inputs' names, unless they are pixels
@@ -49,12 +51,26 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.inputs)
 
+    @property
+    def channels(self) -> int:
+        """The number of inputs for each pixel: 3 for color pictures, and otherwise 1."""
+        return self.inputs.shape[1] // math.prod(self.image_size) if self.image_size else 1
+
+    @property
+    def image_shape(self) -> tuple[int, ...]:
+        """The shape of one picture as an array: height, width and, in color, the channels."""
+        assert self.image_size
+        return image_shape(self.image_size, self.inputs.shape[1])
+
     @cached_property
     def input_names(self) -> list[str]:
         if self.image_size is None:
             return self.columns
         width, height = self.image_size
-        return [f"row {row + 1} column {column + 1}" for row in range(height) for column in range(width)]
+        pixels = [f"row {row + 1} column {column + 1}" for row in range(height) for column in range(width)]
+        if self.channels == 1:
+            return pixels
+        return [f"{pixel} {color}" for pixel in pixels for color in COLORS]
 
     def label_called(self, name: str | None) -> str:
         """The label that `name` means, in any letter case. None means the default."""
@@ -69,15 +85,21 @@ class Dataset:
         raise unknown_name(f"label in {self.title}", str(name), self.labels)
 
 
+def image_shape(size: tuple[int, int], inputs: int) -> tuple[int, ...]:
+    """Return the array shape of a picture of this width and height that has this many inputs."""
+    width, height = size
+    return (height, width) if inputs == width * height else (height, width, len(COLORS))
+
+
 def varies(label: NDArray[Any]) -> bool:
     known = label[label != ""] if label.dtype.kind == "U" else label
     return bool((known != known[:1]).any())
 
 
-def check_images(title: str, count: int, size: tuple[int, int]) -> None:
+def check_images(title: str, count: int, size: tuple[int, int], channels: int = 1) -> None:
     if count > MOST_IMAGES:
         raise InputError(f"{title} holds {count:,} images, more than the limit of {MOST_IMAGES:,}.")
-    check_size(count, size[0] * size[1])
+    check_size(count, size[0] * size[1] * channels)
 
 
 def check_size(examples: int, inputs: int) -> None:

@@ -9,6 +9,7 @@ from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
 
 USUAL_SIZE = (32, 30)
 LONGEST_SIDE = 512
+COLORS = ("red", "green", "blue")  # the inputs of a color pixel, in their order
 Fit = Literal["stretch", "crop", "pad"]
 TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
 
@@ -88,6 +89,15 @@ class DataSettings(TableSettings):
             needs=("image files",),
         ),
     ] = "stretch"
+    color: Annotated[
+        bool,
+        Control(
+            "Color",
+            "Gives each pixel three inputs, for red, green and blue, in place of one for its brightness.",
+            Effect.READ,
+            needs=("image files",),
+        ),
+    ] = False
     pixels: Annotated[
         Literal["scaled", "stored"],
         ANY_CASE,
@@ -225,3 +235,8 @@ class DataSettings(TableSettings):
         Field(ge=0, lt=2**32),
         Control("Data seed", "Draws the split and any generated examples. Any whole number.", Effect.PREPARE),
     ] = 0
+
+    @property
+    def channels(self) -> int:
+        """The number of inputs that each pixel of an image file becomes."""
+        return len(COLORS) if self.color else 1

@@ -128,7 +128,7 @@ def _model_from(document: Document) -> Model:
     settings = {key: value for key, value in reading["settings"].items() if key in IMAGE_KEYS + TABLE_KEYS}
     valid = Experiment().updated(settings)
     fits = (
-        (size is None or (min(size) > 0 and size[0] * size[1] == len(names)))
+        (size is None or (min(size) > 0 and size[0] * size[1] * valid.channels == len(names)))
         and (not schema or sum(column.width for column in schema) == len(names))
         and all(c.length > 0 and c.span[0] < c.span[1] for c in schema)
         and not any(c.width for c in schema if c.kind in ("target", "ignored"))

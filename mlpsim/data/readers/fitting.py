@@ -1,4 +1,4 @@
-"""Gray pictures brought to the size that the network wants."""
+"""Pictures brought to the size that the network wants."""
 
 from functools import lru_cache
 
@@ -24,6 +24,11 @@ def fitted(gray: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
     gray = _thinned(_thinned(gray, -1), -2)
     averaged = _overlaps(height, gray.shape[-2], down) @ gray @ _overlaps(width, gray.shape[-1], across).T
     return np.asarray(np.clip(averaged, 0, 1), np.float32)
+
+
+def fitted_in_color(pixels: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
+    """Fit each channel as `fitted` does. The channels are on the last axis."""
+    return np.moveaxis(fitted(np.moveaxis(pixels, -1, -3), size, fit), -3, -1)
 
 
 def gray_range(low: float, high: float) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from mlpsim.data.dataset import Dataset, Report, no_report, portion
 from mlpsim.data.readers.file import File, Unreadable, needed, on_disk
 from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, read_array, stack_dataset
-from mlpsim.data.settings import Fit
+from mlpsim.data.settings import DataSettings
 from mlpsim.data.table import as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -48,7 +48,7 @@ def with_siblings(path: Path) -> list[File]:
 
 
 def read_idx(
-    title: str, files: Sequence[File], size: Size | None, fit: Fit, report: Report
+    title: str, files: Sequence[File], size: Size | None, settings: DataSettings, report: Report
 ) -> dict[int, Dataset]:
     """By place in SPLITS. Without a `size`, the pictures keep their own."""
     sets: dict[str, dict[int, tuple[File, tuple[int, ...]]]] = {}
@@ -73,15 +73,17 @@ def read_idx(
     for done, (place, name) in enumerate(places.items()):
         own = {dimensions: file for dimensions, (file, _) in sets[name].items()}
         step = portion(report, done / len(places), (done + 1) / len(places))
-        parts[place] = _read_set(title, own[_IMAGES], own.get(_LABELS), size, fit, step)
+        parts[place] = _read_set(title, own[_IMAGES], own.get(_LABELS), size, settings, step)
     return parts
 
 
-def _read_set(title: str, images: File, labels: File | None, size: Size, fit: Fit, report: Report) -> Dataset:
+def _read_set(
+    title: str, images: File, labels: File | None, size: Size, settings: DataSettings, report: Report
+) -> Dataset:
     with needed(images):
         with _opened(images) as (stream, kind, shape):
             stack = read_array(stream, math.prod(shape), kind, portion(report, 0, 0.5)).reshape(shape)
-        dataset = stack_dataset(title, stack, size, fit, portion(report, 0.5, 1))
+        dataset = stack_dataset(title, stack, size, settings, portion(report, 0.5, 1))
     if labels is None:
         return replace(dataset, notes=[*dataset.notes, f"There is no labels file beside {images.path}."])
     return replace(dataset, labels={"label": _labels(labels, len(dataset))})

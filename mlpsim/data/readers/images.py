@@ -9,6 +9,7 @@ import numpy as np
 from mlpsim.data.dataset import Dataset, Report, Skipped, check_images
 from mlpsim.data.readers import cmu
 from mlpsim.data.readers.archives import is_archive
+from mlpsim.data.readers.color import COLOR_DISCARDED, has_color
 from mlpsim.data.readers.file import File, Unreadable
 from mlpsim.data.readers.fitting import Pixels
 from mlpsim.data.readers.names import is_label_file, split_of
@@ -17,6 +18,7 @@ from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 
 _SMALL = 2**17  # bytes; a larger file, which may be a video, is only read whole if it starts as an image
+_COLOR_SAMPLE = 8
 
 
 @dataclass(frozen=True)
@@ -52,25 +54,26 @@ def read_images(
 ) -> tuple[Dataset, list[PurePosixPath]]:
     """Examples without labels, and the path of each."""
     width, height = settings.size
-    check_images(title, len(photos), settings.size)
-    inputs = np.empty((len(photos), width * height), np.float32)
-    paths: list[PurePosixPath] = []
+    check_images(title, len(photos), settings.size, settings.channels)
+    inputs = np.empty((len(photos), width * height * settings.channels), np.float32)
+    files: list[File] = []
     skipped: list[Skipped] = []
     for done, photo in enumerate(photos):
         report(done / len(photos))
         for place, file in enumerate(photo.copies):
             try:
-                inputs[len(paths)] = _pixels(file, settings).ravel()
+                inputs[len(files)] = _pixels(file, settings).ravel()
             except Unreadable as error:
                 skipped.append(Skipped(str(file.path), str(error)))
             else:
-                paths.append(file.path)
+                files.append(file)
                 skipped += [
                     Skipped(str(twin.path), f"it is the same photo as {file.path}")
                     for twin in photo.copies[place + 1 :]
                     if twin.path.name == file.path.name and not twin.nested  # UCI's zip has each twice
                 ]
                 break
+    paths = [file.path for file in files]
     if not paths:
         if [each.what for each in skipped] == [title]:
             raise NoImages(f"{title} cannot be read: {skipped[0].reason}.")
@@ -79,7 +82,16 @@ def read_images(
     names = [path.name for path in paths]
     if len(set(names)) < len(names):
         names = [str(path) for path in paths]
-    return Dataset(title, inputs[: len(paths)], names, {}, image_size=settings.size, skipped=skipped), paths
+    notes = [COLOR_DISCARDED] if not settings.color and _are_in_color(files, settings) else []
+    inputs = inputs[: len(paths)]
+    return Dataset(title, inputs, names, {}, image_size=settings.size, skipped=skipped, notes=notes), paths
+
+
+def _are_in_color(files: Sequence[File], settings: DataSettings) -> bool:
+    """Read a few of the files again, in color, and return whether any of them has some."""
+    in_color = settings.updated({"color": True, "fit": "stretch"})
+    sample = files[:: len(files) // _COLOR_SAMPLE + 1]
+    return any(has_color(_pixels(file, in_color)) for file in sample)
 
 
 def _is_marked_bad(file: File) -> bool:
@@ -97,4 +109,4 @@ def _pixels(file: File, settings: DataSettings) -> Pixels:
             check_image(stream)
             stream.seek(0)
             content = stream.read()
-    return read_pixels(content, settings.size, settings.pixels == "stored", settings.fit)
+    return read_pixels(content, settings.size, settings.pixels == "stored", settings.fit, settings.color)

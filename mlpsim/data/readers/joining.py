@@ -26,7 +26,7 @@ def joined(parts: Mapping[int, Dataset], report: Report) -> Dataset:
     if len(parts) == 1:
         return train
     assert train.image_size
-    check_images(train.title, sum(map(len, parts.values())), train.image_size)
+    check_images(train.title, sum(map(len, parts.values())), train.image_size, train.channels)
     parts = _without_overlap(dict(sorted(parts.items())), report)
     return replace(
         train,

@@ -19,7 +19,7 @@ from mlpsim.data.readers import files
 from mlpsim.data.readers.file import File, Unreadable, needed
 from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, picture_size, read_array, stack_dataset
-from mlpsim.data.settings import Fit
+from mlpsim.data.settings import DataSettings
 from mlpsim.data.table import Cells, Table, as_text
 from mlpsim.data.words import counted
 
@@ -45,7 +45,9 @@ def is_npz(file: File) -> bool:
     return file.path.suffix.lower() == ".npz"
 
 
-def read_npz(file: File, size: Size | None, fit: Fit, report: Report) -> dict[int, Dataset | Table]:
+def read_npz(
+    file: File, size: Size | None, settings: DataSettings, report: Report
+) -> dict[int, Dataset | Table]:
     """By place in SPLITS: pictures if X has their shape, and else tables."""
     parts: dict[int, Dataset | Table] = {}
     with needed(file), _arrays(file) as sets:
@@ -59,7 +61,7 @@ def read_npz(file: File, size: Size | None, fit: Fit, report: Report) -> dict[in
                 parts[place] = _table(title, x.reshape(len(x), -1), y)
             else:
                 assert size
-                pictures = stack_dataset(title, x, size, fit, portion(step, 0.5, 1))
+                pictures = stack_dataset(title, x, size, settings, portion(step, 0.5, 1))
                 parts[place] = replace(pictures, labels={name: as_text(cells) for name, cells in y.items()})
     return parts
 

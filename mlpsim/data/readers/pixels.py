@@ -1,4 +1,4 @@
-"""One image file as gray values from 0 to 1, at the size the network wants."""
+"""One image file as gray or color values from 0 to 1, at the size the network wants."""
 
 import io
 import re
@@ -11,19 +11,27 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from mlpsim.data.readers.file import Unreadable
-from mlpsim.data.readers.fitting import Pixels, fitted, gray_range
-from mlpsim.data.settings import Fit
+from mlpsim.data.readers.fitting import Pixels, fitted, fitted_in_color, gray_range
+from mlpsim.data.settings import COLORS, Fit
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
 _PGM_HEADER = re.compile(rb"P([25])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
 _DETAIL = 4  # decoded pixels along each final one, at least, so that averaging stays accurate
 
 
-def read_pixels(content: bytes, size: tuple[int, int], stored: bool = False, fit: Fit = "stretch") -> Pixels:
-    """Raises Unreadable with the reason if `content` is not an image."""
+def read_pixels(
+    content: bytes, size: tuple[int, int], stored: bool = False, fit: Fit = "stretch", color: bool = False
+) -> Pixels:
+    """Return the picture as [row, column], or with `color` as [row, column, channel].
+
+    Raises Unreadable with the reason if `content` is not an image.
+    """
     header = _PGM_HEADER.match(content)
-    gray = _pgm(header, content[header.end() :], stored) if header else _any_image(content, size)
-    return fitted(gray, size, fit)
+    pixels = _pgm(header, content[header.end() :], stored) if header else _any_image(content, size, color)
+    if pixels.ndim == 3:
+        return fitted_in_color(pixels, size, fit)
+    gray = fitted(pixels, size, fit)
+    return np.stack([gray] * len(COLORS), axis=-1) if color else gray
 
 
 def check_image(stream: IO[bytes]) -> None:
@@ -63,16 +71,19 @@ def _opened(stream: IO[bytes]) -> Iterator[Image.Image]:
         raise Unreadable("the image is cut short or damaged") from None
 
 
-def _any_image(content: bytes, size: tuple[int, int]) -> Pixels:
+def _any_image(content: bytes, size: tuple[int, int], color: bool) -> Pixels:
+    mode = "RGB" if color else "L"
     with _opened(io.BytesIO(content)) as image:
         side = _DETAIL * max(size)  # for both, as the photo may yet be turned
-        image.draft("L", (side, side))  # a JPEG is then decoded without color, at as little as 1/8 scale
+        image.draft(mode, (side, side))  # a JPEG is then decoded at as little as 1/8 scale
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):  # converting these to "L" would clip them
             return _deep(image)
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        return _fractions(image.getchannel("L") if image.mode == "LAB" else image.convert("L"), 255)
+        if image.mode == "LAB" and not color:
+            return _fractions(image.getchannel("L"), 255)
+        return _fractions(image.convert(mode), 255)
 
 
 def _deep(image: Image.Image) -> Pixels:

@@ -50,9 +50,9 @@ class SourceReader:
                     self._files_in(path, portion(report, 0, 0.3)), title, portion(report, 0.3, 1)
                 )
             if idx.is_idx(file := on_disk(path)):
-                return {**idx.read_idx(title, idx.with_siblings(path), self.size, self.settings.fit, report)}
+                return {**idx.read_idx(title, idx.with_siblings(path), self.size, self.settings, report)}
             if is_npz(file):
-                return read_npz(file, self.size, self.settings.fit, report)
+                return read_npz(file, self.size, self.settings, report)
             if is_table(path):
                 return {0: read_table(path, self.settings, report)}
             return self._images(title, [Photo([file])], [], report)
@@ -70,7 +70,7 @@ class SourceReader:
 
     def _contents(self, files: Sequence[File], title: str, report: Report) -> Parts:
         if arrays := [file for file in files if idx.named_idx(file)]:
-            return {**idx.read_idx(title, arrays, self.size, self.settings.fit, report)}
+            return {**idx.read_idx(title, arrays, self.size, self.settings, report)}
         photos = photos_in(files, self._image_size, portion(report, 0, 0.02))
         try:
             return self._images(title, photos, files, portion(report, 0.02, 1))
@@ -90,7 +90,7 @@ class SourceReader:
             names = some([str(each.path) for each in (file, *others)], 6)
             raise InputError(f"{title} holds several tables: {names}. Give the one to learn from on its own.")
         if is_npz(file):
-            return read_npz(file, self.size, self.settings.fit, report)
+            return read_npz(file, self.size, self.settings, report)
         with needed(file):
             return {0: table_from_bytes(file.read(), file.path.name, self.settings, report)}
 

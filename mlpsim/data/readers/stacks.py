@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset, Report, check_images, check_size
+from mlpsim.data.readers.color import COLOR_DISCARDED, has_color
 from mlpsim.data.readers.file import Unreadable
-from mlpsim.data.readers.fitting import fitted, gray_range
-from mlpsim.data.settings import LONGEST_SIDE, USUAL_SIZE, Fit
+from mlpsim.data.readers.fitting import fitted, fitted_in_color, gray_range
+from mlpsim.data.settings import COLORS, LONGEST_SIDE, USUAL_SIZE, DataSettings
 
 Size = tuple[int, int]
 
@@ -44,7 +45,9 @@ def checked_size(title: str, count: int, own: Size, wanted: Size | None) -> Size
     return size
 
 
-def stack_dataset(title: str, stack: NDArray[Any], size: Size, fit: Fit, report: Report) -> Dataset:
+def stack_dataset(
+    title: str, stack: NDArray[Any], size: Size, settings: DataSettings, report: Report
+) -> Dataset:
     """Examples without labels."""
     if stack.ndim == 3:
         stack = stack[..., None]
@@ -54,20 +57,37 @@ def stack_dataset(title: str, stack: NDArray[Any], size: Size, fit: Fit, report:
     if not np.isfinite(high - low):
         raise Unreadable("some of its pixels are not finite numbers")
     black, white = gray_range(low, high)
-    inputs = np.empty((len(stack), size[0] * size[1]), np.float32)
+    check_images(title, len(stack), size, settings.channels)
+    inputs = np.empty((len(stack), size[0] * size[1] * settings.channels), np.float32)
+    color_discarded = False
     step = _BLOCK // max(stack[0].size, inputs.shape[1]) + 1
     for start in range(0, len(stack), step):
         report(start / len(stack))
         block = np.asarray((stack[start : start + step].astype(float) - black) / (white - black), np.float32)
-        inputs[start : start + step] = fitted(_gray(block), size, fit).reshape(len(block), -1)
+        block = _on_white(block)
+        if settings.color:
+            in_color = np.broadcast_to(block, (*block.shape[:3], len(COLORS)))
+            pictures = fitted_in_color(in_color, size, settings.fit)
+        else:
+            color_discarded = color_discarded or has_color(block)
+            pictures = fitted(_gray(block), size, settings.fit)
+        inputs[start : start + step] = pictures.reshape(len(block), -1)
     names = [str(row + 1) for row in range(len(stack))]
     usual = black == 0 and white in (1, 255)
     notes = [] if usual else [f"In {title}, {black:g} is taken as black and {white:g} as white."]
+    if color_discarded:
+        notes.append(COLOR_DISCARDED)
     return Dataset(title, inputs, names, {}, image_size=size, notes=notes)
+
+
+def _on_white(block: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Lay pictures that have a fourth channel, their opacity, on a white background."""
+    if block.shape[3] < 4:
+        return block
+    return np.asarray(1 + (block[..., :3] - 1) * block[..., 3:], np.float32)
 
 
 def _gray(block: NDArray[np.float32]) -> NDArray[np.float32]:
     if block.shape[3] == 1:
         return block[..., 0]
-    gray = block[..., :3] @ _BRIGHTNESS
-    return np.clip(gray if block.shape[3] == 3 else 1 + (gray - 1) * block[..., 3], 0, 1)
+    return np.clip(block @ _BRIGHTNESS, 0, 1)

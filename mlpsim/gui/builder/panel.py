@@ -21,7 +21,7 @@ SECTIONS = {
     "Data": (
         "source target",
         "size, split, scaling",
-        "versus task size fit pixels ignore categorical numeric use shape separator decimal header "
+        "versus task size fit color pixels ignore categorical numeric use shape separator decimal header "
         "encoding sheet examples data_noise split group_by validation test images "
         "scale components data_seed",
     ),

@@ -12,8 +12,8 @@ from mlpsim.experiment.importing import Preview
 from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
 
 _FILE = ("sheet", "separator", "decimal", "header", "encoding")
-_KEYS = ("target", "task", "versus", "split", *_FILE, "shape", "size", "fit")
-_LISTED = ("target", "task", "versus", "sheet", "separator", "decimal", "fit")
+_KEYS = ("target", "task", "versus", "split", *_FILE, "shape", "size", "fit", "color")
+_LISTED = ("target", "task", "versus", "sheet", "separator", "decimal", "fit", "color")
 
 
 class Form(QWidget):
@@ -83,7 +83,7 @@ def _applying(preview: Preview) -> set[str]:
         if draft.sheet or not preview.trouble:
             return {"target"} if draft.sheet else set()
         source = Path(draft.chosen["source"])
-        return set(_FILE) if draft.text is not None or _may_be_a_table(source) else {"size", "fit"}
+        return set(_FILE) if draft.text is not None or _may_be_a_table(source) else {"size", "fit", "color"}
     if draft.sheet and not run:  # a few rows get another split than the settings would show
         return {"target"}
     shown = {"target", *(("split",) if dataset.given_split is None else ())}
@@ -94,7 +94,7 @@ def _applying(preview: Preview) -> set[str]:
         }
     if dataset.table is None:
         return shown | (
-            set() if not dataset.image_size else {"size"} if dataset.synthetic else {"size", "fit"}
+            set() if not dataset.image_size else {"size"} if dataset.synthetic else {"size", "fit", "color"}
         )
     guessed = {key for key in _FILE if key in dataset.table.form or getattr(draft.settings, key) is not None}
     return shown | {"shape"} | (guessed if from_text else set())
@@ -122,6 +122,8 @@ def _choices(key: str, preview: Preview) -> dict[str, str]:
     if key == "versus" and run:
         labels = run.problem.dataset.labels[run.problem.coding.target][run.problem.split >= 0]
         return {name: name for name in sorted_classes(labels)[0]} if run.problem.coding.classes else {}
+    if key == "color":
+        return {"no": "no, gray", "yes": "yes"}
     if key == "sheet" and table:
         return {name: name for name in table.form.get("sheets", "").splitlines()}
     return dict(Experiment.controls()[key].choices)

@@ -59,8 +59,10 @@ def rgba(values: Floats, limit: float) -> NDArray[np.uint8]:
 
 
 def photo(pixels: Floats, size: tuple[int, int]) -> QImage:
-    grays = np.asarray(np.clip(pixels, 0, 1) * 255 + 0.5, np.uint8).reshape(size[1], size[0])
-    return QImage(grays.data, *size, size[0], QImage.Format.Format_Grayscale8).copy()
+    """Return a picture whose values run from 0 to 1. With three values a pixel, it is in color."""
+    rows = np.ascontiguousarray(np.clip(pixels, 0, 1) * 255 + 0.5, np.uint8).reshape(size[1], -1)
+    kind = QImage.Format.Format_Grayscale8 if rows.shape[1] == size[0] else QImage.Format.Format_RGB888
+    return QImage(rows.data, *size, rows.shape[1], kind).copy()
 
 
 def _image(places: NDArray[np.uint8], table: list[int]) -> QImage:

@@ -27,7 +27,8 @@ _FUNCTIONS = {
 _OPENING = '''"""A {shape} network, exported by mlpsim. It needs only NumPy.
 
 `x` has a row for each example and a column for each of INPUT_NAMES, before any scaling:
-pixels from 0 to 1 row by row, or a table's columns in order with categories one-hot.
+pixels from 0 to 1 row by row (in color, each as red, green and blue),
+or a table's columns in order with categories one-hot.
 The names and the weights follow the functions.
 """
 
