@@ -1,6 +1,7 @@
 """Examples as they were read, before a target is chosen or anything is scaled."""
 
 import math
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,6 +48,8 @@ class Dataset:
     table: Table | None = None  # what the inputs and labels were chosen from
     schema: tuple[Column, ...] = ()  # what each of its columns became
     notes: list[str] = field(default_factory=list)  # what was guessed or mended, for the user to read
+    categorical: tuple[str, ...] = ()  # the labels that are classes even where their values are numbers
+    draws_validation: bool = False  # the files give training and test only, so training gives up some
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -77,12 +80,17 @@ class Dataset:
         if not self.labels:
             raise InputError(
                 f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
-                "put it in the file names, as in cat_01.png, or add a labels.csv."
+                "put it in the file names, as in cat_01.png, or add a table such as labels.csv with a column "
+                "of file names and a column of labels."
             )
         for label in sorted(self.labels, key=lambda key: not varies(self.labels[key])):
-            if name is None or label.casefold() == name.strip().casefold():
+            if name is None or _comparable(label) == _comparable(name.strip()):
                 return label
         raise unknown_name(f"label in {self.title}", str(name), self.labels)
+
+
+def _comparable(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def image_shape(size: tuple[int, int], inputs: int) -> tuple[int, ...]:

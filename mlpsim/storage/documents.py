@@ -127,6 +127,8 @@ def dataset_document(dataset: Dataset) -> Document:
         "table": dataset.table and {each.name: getattr(dataset.table, each.name) for each in fields(Table)},
         "schema": [asdict(column) for column in dataset.schema],
         "notes": dataset.notes,
+        "categorical": dataset.categorical,
+        "draws_validation": dataset.draws_validation,
     }
 
 
@@ -146,6 +148,8 @@ def _dataset_from(document: Document) -> Dataset:
         table=table and Table(**{**table, "skipped": [Skipped(*item) for item in table["skipped"]]}),
         schema=tuple(Column(**_with_tuples(column)) for column in document["schema"]),
         notes=document["notes"],
+        categorical=tuple(document.get("categorical", ())),
+        draws_validation=document.get("draws_validation", False),
     )
 
 

@@ -11,6 +11,7 @@ from mlpsim.data.readers import cmu
 from mlpsim.data.readers.archives import is_archive
 from mlpsim.data.readers.color import COLOR_DISCARDED, has_color
 from mlpsim.data.readers.file import File, Unreadable
+from mlpsim.data.readers.file_formats import check_format
 from mlpsim.data.readers.fitting import Pixels
 from mlpsim.data.readers.names import is_label_file, split_of
 from mlpsim.data.readers.pixels import check_image, read_pixels
@@ -105,6 +106,7 @@ def _pixels(file: File, settings: DataSettings) -> Pixels:
         raise Unreadable("it is an archive that was not opened; try giving it on its own")
     with file.open() as stream:
         content = stream.read(_SMALL)
+        check_format(file.path, content)
         if len(content) == _SMALL:
             check_image(stream)
             stream.seek(0)
