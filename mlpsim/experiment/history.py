@@ -1,6 +1,7 @@
 """A run's curves, kept within a fixed budget however long it runs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,22 @@ from numpy.typing import NDArray
 from mlpsim.learning.state import Curves, Scores
 
 MOST_POINTS = 10_000
+
+
+class HighestAccuracy(NamedTuple):
+    accuracy: float
+    epoch: int  # the first at which it was reached
+
+    def __str__(self) -> str:
+        return f"{self.accuracy:.1%} at epoch {self.epoch:,}"
+
+
+def highest_of(epochs: NDArray[np.int64], accuracies: NDArray[np.float64]) -> HighestAccuracy | None:
+    """Return the highest point of an accuracy curve, or None if the curve has no values."""
+    if np.isnan(accuracies).all():
+        return None
+    place = np.nanargmax(accuracies)
+    return HighestAccuracy(float(accuracies[place]), int(epochs[place]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +40,10 @@ class History:
         """One field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]
 
+    def highest_accuracy(self, split: str) -> HighestAccuracy | None:
+        """Return it for "train" or "validation", or None for a regression or a split without examples."""
+        return highest_of(self.epochs, self.curve(f"{split}_accuracy"))
+
     def thinned(self, most: int) -> "History":
         """Denser at the start, where curves change fastest."""
         places = np.unique(np.round(np.linspace(0, 1, most) ** 1.5 * (len(self.epochs) - 1)).astype(np.int64))
@@ -34,11 +55,21 @@ class History:
         return History(np.append(self.epochs[kept], epoch), np.concatenate([self.scores[kept], [scores]]))
 
     def extended(self, curves: Curves) -> "History":
-        """With further epochs. Past the budget it keeps every second one, then every fourth, and the last."""
+        """Return the history with further epochs.
+
+        Past the budget it keeps every second epoch, then every fourth, and so on. It also keeps the last
+        one, and each one whose accuracy is the highest so far, so that `highest_accuracy` stays exact.
+        """
         if not len(curves):
             return self
         epochs = np.concatenate([self.epochs, self.epochs[-1] + 1 + np.arange(len(curves))])
+        whole = History(epochs, np.concatenate([self.scores, curves]))
         stride = 1 << int((epochs[-1] - 1) // MOST_POINTS).bit_length()
         kept = epochs % stride == 0
         kept[-1] = True
-        return History(epochs[kept], np.concatenate([self.scores, curves])[kept])
+        if kept.all():
+            return whole
+        for name in ("train_accuracy", "validation_accuracy"):
+            accuracies = whole.curve(name)
+            kept[1:] |= accuracies[1:] > np.fmax.accumulate(accuracies)[:-1]
+        return History(epochs[kept], whole.scores[kept])
