@@ -65,6 +65,13 @@ class Dataset:
         assert self.image_size
         return image_shape(self.image_size, self.inputs.shape[1])
 
+    @property
+    def input_grid(self) -> tuple[int, int]:
+        """The rows and columns of a map with a cell for each input. A color pixel is three cells wide."""
+        assert self.image_size
+        width, height = self.image_size
+        return height, width * self.channels
+
     @cached_property
     def input_names(self) -> list[str]:
         if self.image_size is None:

@@ -18,7 +18,7 @@ _WIDTHS = {"fine": 0.0, "medium": 0.1, "broad": 0.2}  # of the picture's width
 class Alteration:
     """Kept apart from the picture, so that erasing, or shifting back, loses nothing."""
 
-    picture: Floats  # [row, column]
+    picture: Floats  # [row, column], or [row, column, channel]
     paint: Floats  # NaN where there is none; a picture wider on each side, and it moves with the picture
     right: int = 0
     down: int = 0
@@ -26,19 +26,21 @@ class Alteration:
 
     @classmethod
     def of(cls, picture: Floats) -> "Alteration":
-        return cls(picture, np.full((3 * picture.shape[0], 3 * picture.shape[1]), np.nan, np.float32))
+        height, width, *channels = picture.shape
+        return cls(picture, np.full((3 * height, 3 * width, *channels), np.nan, np.float32))
 
     @property
     def _on_show(self) -> tuple[slice, slice]:
-        height, width = self.picture.shape
+        height, width = self.picture.shape[:2]
         return np.s_[height - self.down : 2 * height - self.down, width - self.right : 2 * width - self.right]
 
     @property
     def pixels(self) -> Floats:
         """A shift repeats the pixels at the edge that it uncovers."""
-        height, width = self.picture.shape
+        height, width = self.picture.shape[:2]
         picture = self.picture[:, ::-1] if self.mirrored else self.picture
-        under = np.pad(picture, ((height, height), (width, width)), "edge")
+        margins = [(height, height), (width, width), (0, 0)]
+        under = np.pad(picture, margins[: picture.ndim], "edge")
         return np.where(np.isnan(self.paint), under, self.paint)[self._on_show]
 
     @property
@@ -51,13 +53,13 @@ class Alteration:
 
     def painted(self, cells: Iterable[tuple[int, int]], ink: str, width: str) -> "Alteration":
         paint, reach = self.paint.copy(), brush_radius(width, self.picture.shape[1])
-        rows, columns = np.indices(self.picture.shape)
+        rows, columns = np.indices(self.picture.shape[:2])
         for row, column in cells:
             paint[self._on_show][np.hypot(rows - row, columns - column) <= reach] = _INKS[ink]
         return replace(self, paint=paint)
 
     def shifted(self, right: int, down: int) -> "Alteration":
-        height, width = self.picture.shape
+        height, width = self.picture.shape[:2]
         return replace(
             self,
             right=min(max(self.right + right, -width), width),
@@ -106,7 +108,7 @@ def _alter(workspace: Workspace, change: Callable[[Alteration], Alteration]) -> 
         raise InputError("Only a picture can be painted, shifted or mirrored.")
     inputs = probe.inputs if probe else dataset.inputs[row]
     known = _made.get(probe) if probe else None
-    altered = change(known or Alteration.of(inputs.reshape(dataset.image_size[::-1])))
+    altered = change(known or Alteration.of(inputs.reshape(dataset.image_shape)))
     workspace.select_example(row)  # or the example would change under the paint when another split is shown
     if altered.description:
         workspace.alter_example(altered.pixels.ravel())

@@ -20,10 +20,11 @@ def input_kind(dataset: Dataset) -> InputKind:
 
 
 def weight_pictures(reading: Reading) -> list[Floats]:
-    """For each layer, [unit, row, column]. A deeper unit is the weighted sum of the pictures that feed it."""
+    """Return each layer's pictures as [unit, row, column], with a last axis for the channels in color.
+
+    A deeper unit is the weighted sum of the pictures that feed it.
+    """
     network, problem = reading.network, reading.run.problem
-    assert problem.dataset.image_size
-    width, height = problem.dataset.image_size
     on_inputs = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
     pictures = []
     for layer, units in network.placed_layers():
@@ -34,7 +35,7 @@ def weight_pictures(reading: Reading) -> list[Floats]:
         if direct < layer.fan_in:
             through = layer.weights[:, direct:-1]
             own += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
-        pictures.append(problem.scaling.on_inputs(own).reshape(-1, height, width))
+        pictures.append(problem.scaling.on_inputs(own).reshape(-1, *problem.dataset.image_shape))
     return pictures
 
 
@@ -55,7 +56,7 @@ def weight_holes(reading: Reading) -> list[NDArray[np.bool_] | None]:
         if direct < layer.fan_in:
             fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
             own[:] = own + exists[:, direct:-1] @ reached[fed_by] > 0
-        holes.append((own == 0).reshape(-1, height, width))
+        holes.append((own == 0).reshape(len(own), height, width, -1).all(axis=-1))
     return holes
 
 

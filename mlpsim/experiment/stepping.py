@@ -86,9 +86,10 @@ class Stepping:
         layer, link = self.network.layers[unit.layer], self.display.link
         if link is not None and link <= layer.fan_in:
             return Weight(*unit, link - 1 if link else layer.fan_in)
-        size = self.run.problem.dataset.image_size
-        if size and layer.first_source == 0 and self.network.inputs == size[0] * size[1]:
-            return Weight(*unit, size[1] // 2 * size[0] + size[0] // 2)  # a corner would say little
+        dataset = self.run.problem.dataset
+        if dataset.image_size and layer.first_source == 0 and self.network.inputs == dataset.inputs.shape[1]:
+            rows, columns = dataset.input_grid
+            return Weight(*unit, rows // 2 * columns + columns // 2)  # a corner would say little
         return Weight(*unit, 0)
 
     @cached_property

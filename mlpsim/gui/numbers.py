@@ -6,12 +6,22 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlpsim.data.settings import COLORS
+
 
 def number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return "–"
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value + 0.0:.{digits}g}"
     return text.replace("-", "−")
+
+
+def pixel_text(values: ArrayLike, digits: int = 3) -> str:
+    """Write what belongs to one pixel: a number, or in color a number for each channel."""
+    numbers = [number(value, digits) for value in np.atleast_1d(values)]
+    if len(numbers) == 1:
+        return numbers[0]
+    return ", ".join(f"{color} {text}" for color, text in zip(COLORS, numbers, strict=True))
 
 
 def error_text(value: float) -> str:

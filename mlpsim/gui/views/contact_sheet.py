@@ -44,7 +44,8 @@ class ContactSheet(Canvas):
         for index, layer in enumerate(self._layers):
             limit = scale.limit_of(layer)
             title = "outputs" if index == len(self._layers) - 1 else f"layer {index + 1}"
-            left, holes = sketch.legend(QPointF(self.area.right(), top + 9), title, limit), self._holes[index]
+            left = sketch.legend(QPointF(self.area.right(), top + 9), title, limit, in_color=layer.ndim == 4)
+            holes = self._holes[index]
             if holes is not None and holes.any():
                 hole_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.altering import described
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.descriptions import about_unit, split_of
@@ -134,7 +134,7 @@ class NetworkView(Canvas):
     def _draw_photo(self, sketch: Sketch, rect: QRectF, fed: list[QRectF]) -> None:
         frame, dataset = self.frame, self.frame.problem.dataset
         assert dataset.image_size
-        pixels = frame.inputs.reshape(dataset.image_size[::-1])
+        pixels = frame.inputs.reshape(dataset.image_shape)
         start, left = QPointF(rect.right(), rect.center().y()), fed[0].left()
         for cell in takewhile(lambda cell: cell.left() == left, fed):
             sketch.line(start, QPointF(left, cell.center().y()), theme.colors.border, 1 + (len(fed) < 9))
@@ -153,7 +153,7 @@ class NetworkView(Canvas):
 
         def about(point: QPointF) -> str:
             row, column = cell_at(rect, point, pixels.shape)
-            pixel = f"row {row + 1} column {column + 1}: {number(pixels[row, column])}"
+            pixel = f"row {row + 1} column {column + 1}: {pixel_text(pixels[row, column])}"
             altered = f" ({described(frame.probe)}; reset it under Inside, Explain)" * bool(frame.probe)
             return f"{dataset.names[frame.example]}{altered}\n{pixel}"
 
@@ -251,12 +251,12 @@ class NetworkView(Canvas):
 
     def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
         end = QPointF(self.area.right() - 2, self.area.bottom() - 8)
-        legends = [("links", link_limit)] * bool(self.links) + (
-            [("pictures", pictures.limit)] if pictures else []
-        )
+        legends = [("links", link_limit, False)] if self.links else []
+        if pictures:
+            legends.append(("pictures", pictures.limit, pictures.in_color))
         length = 70 if self.area.width() > 220 * len(legends) else 26
-        for title, limit in legends:
-            end.setX(sketch.legend(end, title, limit, length) - 14)
+        for title, limit, in_color in legends:
+            end.setX(sketch.legend(end, title, limit, length, in_color) - 14)
         if pictures and pictures.holes is not None and end.x() > 70:
             end.setX(hole_key(sketch, end) - 14)
         if not all(links.complete for links in self.links):

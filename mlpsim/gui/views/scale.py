@@ -47,10 +47,30 @@ def legible_on(background: QColor) -> str:
 
 
 def heatmap(values: Floats, limit: float, holes: NDArray[np.bool_] | None = None) -> QImage:
+    """Return [row, column] values on the scale, or [row, column, channel] ones in their own colors."""
+    if values.ndim == 3:
+        return _in_own_colors(values, limit, holes)
     places, table = _places(values, limit), _table(theme.colors)
     if holes is None:
         return _image(places, table)
     return _image(np.where(holes, np.uint8(len(table)), places), [*table, QColor(hole_color()).rgb()])
+
+
+def _in_own_colors(values: Floats, limit: float, holes: NDArray[np.bool_] | None) -> QImage:
+    """Zero is middle gray. A positive value adds its channel's color, and a negative one takes it away."""
+    pixels = np.nan_to_num(0.5 + values / (2 * limit), nan=0.5)
+    if holes is not None:
+        pixels[holes] = np.array(QColor(hole_color()).getRgbF())[:3]
+    return photo(pixels, (values.shape[1], values.shape[0]))
+
+
+def key(in_color: bool = False) -> QImage:
+    """Return the legend's bar from −1 to 1. In color it has a stripe each for red, green and blue."""
+    steps = np.linspace(-1, 1, 64)
+    if not in_color:
+        return heatmap(steps[None], 1)
+    channels = np.eye(3).repeat(8, axis=0)
+    return heatmap(steps[None, :, None] * channels[:, None, :], 1)
 
 
 def rgba(values: Floats, limit: float) -> NDArray[np.uint8]:

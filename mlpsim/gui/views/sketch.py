@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
@@ -147,11 +146,13 @@ class Sketch:
             size = 11 if rect.width() >= 33 else 9
             self.text(rect.adjusted(-4, 0, 4, 0), unit_value(value), CENTER, scale.legible_on(fill), size)
 
-    def legend(self, right: QPointF, title: str, limit: float, length: float = 70) -> float:
+    def legend(
+        self, right: QPointF, title: str, limit: float, length: float = 70, in_color: bool = False
+    ) -> float:
         """The color scale, ending at `right`, which is the middle of its right edge. Returns its left."""
         end = number(limit, 2)
         bar = QRectF(right.x() - text_width(end) - 5 - length, right.y() - 4, length, 8)
-        self.image(bar, scale.heatmap(np.linspace(-1, 1, 64)[None], 1), smooth=True)
+        self.image(bar, scale.key(in_color), smooth=True)
         self.box(bar, edge=theme.colors.border)
         self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), f"{title}  −{end}", RIGHT)
         self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), end, LEFT)

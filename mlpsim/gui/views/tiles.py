@@ -13,7 +13,7 @@ from mlpsim.data.scaling import Floats
 from mlpsim.experiment import pictures
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import number
+from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.holes import cross_out
 from mlpsim.gui.views.sketch import Sketch
@@ -23,23 +23,26 @@ _NARROWEST_DETAILED = 28  # below it, a tile is color alone
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
-    values: Floats  # [unit, row, column]
+    values: Floats  # [unit, row, column], with a last axis for the channels of color weights
     limit: float
     are_weights: bool
-    holes: NDArray[np.bool_] | None = None  # shaped like the values
+    holes: NDArray[np.bool_] | None = None  # [unit, row, column]
 
     @property
     def aspect(self) -> float:
         return self.values.shape[2] / self.values.shape[1] if self.are_weights else 1.0
 
+    @property
+    def in_color(self) -> bool:
+        return self.values.ndim == 4
+
     @cached_property
     def _sheet(self) -> QImage:
-        flat = -1, self.values.shape[2]
-        holes = None if self.holes is None else self.holes.reshape(flat)
-        return scale.heatmap(self.values.reshape(flat), self.limit, holes)
+        holes = None if self.holes is None else self.holes.reshape(-1, self.values.shape[2])
+        return scale.heatmap(self.values.reshape(-1, *self.values.shape[2:]), self.limit, holes)
 
     def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
-        _, height, width = self.values.shape
+        height, width = self.values.shape[1:3]
         if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_DETAILED:
             self._draw_curve(sketch, unit, rect)
         else:
@@ -61,7 +64,7 @@ class Tiles:
     def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
         row, column = cell_at(rect, point, self.values.shape[1:])
         gone = self.holes is not None and self.holes[unit, row, column]
-        value = "removed" if gone else number(self.values[unit, row, column])
+        value = "removed" if gone else pixel_text(self.values[unit, row, column])
         return (
             f"weight at row {row + 1} column {column + 1}: {value}" if self.are_weights else f"here: {value}"
         )

@@ -83,7 +83,7 @@ class UnitView(Canvas):
         rect, unit = fitted(tiles.aspect, room.adjusted(0, 0, 0, -22)), self._unit
         tiles.draw(sketch, unit.number, rect)
         title = "output" if not tiles.are_weights else "sum of the pictures in" if unit.layer else "weights"
-        sketch.legend(QPointF(rect.right(), rect.bottom() + 14), title, tiles.limit)
+        sketch.legend(QPointF(rect.right(), rect.bottom() + 14), title, tiles.limit, in_color=tiles.in_color)
         self.spots.append(Spot("picture", rect, partial(tiles.about, unit.number, rect)))
 
     def _draw_bars(

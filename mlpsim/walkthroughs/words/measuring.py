@@ -56,6 +56,8 @@ def _of_pictures(read: Callable[[Floats], float]) -> Callable[[Workspace], float
         if not workspace.run.problem.dataset.image_size:
             return math.nan
         pictures = weight_pictures(workspace.reading)[0]
+        if pictures.ndim == 4:
+            pictures = pictures.mean(axis=-1)  # over the colors
         return read(pictures) if np.ptp(pictures) else math.nan
 
     return measured

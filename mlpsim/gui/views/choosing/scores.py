@@ -12,6 +12,7 @@ from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.choosing.standing import ELSEWHERE, Standing, StandingView
 from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square, text_width
+from mlpsim.gui.views.tiles import cell_at
 from mlpsim.network.activations import Floats
 
 _NAME_PITCH = 12  # the least room for a slanted name
@@ -101,16 +102,17 @@ class ScoresView(StandingView):
         room = fitted(width / height, self.area.adjusted(2, 2, -2, -20))
         mean = problem.dataset.inputs[problem.train.rows[:300]].mean(axis=0)
         sketch.image(room, scale.photo((mean - mean.min()) / (np.ptp(mean) or 1), size))
-        side, scores = room.width() / width, standing.scores
+        side, scores, grid = room.width() / width, standing.scores, problem.dataset.input_grid
 
         def cell(place: int) -> QRectF:
-            return QRectF(room.left() + place % width * side, room.top() + place // width * side, side, side)
+            row, column = divmod(place // problem.dataset.channels, width)
+            return QRectF(room.left() + column * side, room.top() + row * side, side, side)
 
         if np.isfinite(scores).any():
             # Every candidate gains from what they all share, so the scale begins at the typical one.
             typical, best = float(np.nanmedian(scores)), float(np.nanmax(scores))
             lead = np.clip(np.nan_to_num(scores - typical) / max(best - typical, 1e-12), 0, 1)
-            sketch.image(room, _glaze(lead.reshape(height, width)))
+            sketch.image(room, _glaze(lead.reshape(grid)))
             key = QRectF(self.area.center().x() - 30, self.area.bottom() - 12, 60, 8)
             sketch.image(key, _glaze(np.linspace(0, 1, 32)[None]), smooth=True)
             sketch.box(key, edge=colors.border)
@@ -123,8 +125,7 @@ class ScoresView(StandingView):
             sketch.box(mark, edge="#ffffff", radius=radius, width=1.4)
 
         def about_pixel(point: QPointF) -> str:
-            x, y = (point.x() - room.left()) / side, (point.y() - room.top()) / side
-            return self._about(standing, min(int(y), height - 1) * width + min(int(x), width - 1), point)
+            return self._about(standing, int(np.ravel_multi_index(cell_at(room, point, grid), grid)), point)
 
         self.spots.append(Spot("map", room, about_pixel))
         self.spots += [

@@ -11,7 +11,7 @@ from mlpsim.experiment.growing import epoch_with, growth_of
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.growth.bars import strongest
@@ -236,7 +236,7 @@ class CascadeView(Canvas):
                     column.weights[: self.frame.reading.network.inputs]
                 )
                 weight = on_pixels.reshape(tiles.values.shape[1:])[row, across]
-                lines.append(f"weight at row {row + 1} column {across + 1}: {number(weight)}")
+                lines.append(f"weight at row {row + 1} column {across + 1}: {pixel_text(weight)}")
             elif column.layer.activation != "linear":
                 value = true_value(tiles.values[column.tile, row, across], column.layer.activation)
                 lines.append(f"here: {number(value)}")

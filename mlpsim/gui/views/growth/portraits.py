@@ -64,7 +64,6 @@ def _over_plane(network: Network, problem: Problem) -> Floats:
 
 def _on_pixels(weights: Floats, problem: Problem) -> Floats:
     """Each on a scale of its own, since a frozen unit's weights can be many times an output's."""
-    assert problem.dataset.image_size
     rows = problem.scaling.on_inputs(weights)
     limits = np.array([scale.limit_of(row) for row in rows])
-    return np.asarray(rows / limits[:, None]).reshape(-1, *problem.dataset.image_size[::-1])
+    return np.asarray(rows / limits[:, None]).reshape(-1, *problem.dataset.image_shape)

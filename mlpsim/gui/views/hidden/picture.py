@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from mlpsim.errors import InputError
 from mlpsim.experiment import altering
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import number
+from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.sketch import Sketch, fitted, square
@@ -49,7 +49,7 @@ class PictureView(Canvas):
         note = dataset.names[frame.example]
         if self.pointer is not None and rect.contains(self.pointer):
             row, column = cell_at(rect, self.pointer, self._shape)
-            value = number(frame.inputs.reshape(self._shape)[row, column], 2)
+            value = pixel_text(frame.inputs.reshape(dataset.image_shape)[row, column], 2)
             note = (
                 "Space paints, Shift+arrows shift"
                 if self.by_keys

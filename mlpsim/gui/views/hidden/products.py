@@ -87,10 +87,11 @@ class ProductsView(LedgerCanvas):
         return top
 
     def _draw_maps(self, sketch: Sketch, room: QRectF, own: Terms, enlarged: int | None) -> None:
-        assert self.frame.problem.dataset.image_size
-        width, height = self.frame.problem.dataset.image_size
-        limit = scale.limit_of(own.of_inputs[:: len(own.columns) // 32 + 1])
-        tiles = Tiles(own.of_inputs.reshape(-1, height, width), limit, True)
+        width, height = self.frame.problem.dataset.image_size or (1, 1)
+        # What a color pixel adds is the sum over its channels, so that blue still means "excites".
+        products = own.of_inputs.reshape(len(own.columns), height, width, -1).sum(axis=-1)
+        limit = scale.limit_of(products[:: len(own.columns) // 32 + 1])
+        tiles = Tiles(products, limit, True)
         self._maps, names = (own, tiles), [self._names[column] for column in own.columns.tolist()]
         end = sketch.legend(QPointF(room.right(), room.bottom() - 8), "pixel × weight", limit)
         if enlarged is None and text_width(_HINT) + 12 < end:

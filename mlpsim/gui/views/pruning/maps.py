@@ -87,10 +87,11 @@ class _Maps(Canvas):
 
     def _draw_pictures(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
         assert block.image_size
-        width, height = block.image_size
-        rects = tile_rects(len(block.units), width / height, room, 14)
+        aspect = block.image_size[0] / block.image_size[1]
+        height, width = self.frame.problem.dataset.input_grid
+        rects = tile_rects(len(block.units), aspect, room, 14)
         named = rects[0].width() >= 44
-        rects = rects if named else tile_rects(len(block.units), width / height, room, 0)
+        rects = rects if named else tile_rects(len(block.units), aspect, room, 0)
         sheet, holes = self._shaded(block.places.reshape(-1, width))
         for row, rect in enumerate(rects):
             sketch.image(rect, sheet, QRectF(0, row * height, width, height))

@@ -72,15 +72,16 @@ class RankingView(Canvas):
         elif not self.entries:
             sketch.paragraph(self.area, "This network has no hidden units.")
         elif size and self.frame.display.ranked == "inputs":
-            self._draw_map(sketch, self.entries, size[::-1])
+            self._draw_map(sketch, self.entries, size[0] / size[1])
         else:
             self._draw_bars(sketch, sorted(self.entries, key=lambda entry: (not entry.left, -entry.worth)))
 
-    def _draw_map(self, sketch: Sketch, entries: list[Entry], shape: tuple[int, int]) -> None:
+    def _draw_map(self, sketch: Sketch, entries: list[Entry], aspect: float) -> None:
+        shape = self.frame.problem.dataset.input_grid
         worth = np.array([entry.worth for entry in entries])
         holes = np.array([not entry.left for entry in entries]).reshape(shape)
         shades, top = saliency_shades(worth)
-        rect = fitted(shape[1] / shape[0], self.area.adjusted(1, 1, -1, -20))
+        rect = fitted(aspect, self.area.adjusted(1, 1, -1, -20))
         sketch.image(rect, scale.heatmap(shades.reshape(shape), 1, holes))
         cross_out(sketch, rect, holes)
         sketch.box(rect, edge=theme.colors.border)

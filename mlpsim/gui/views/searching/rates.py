@@ -63,7 +63,8 @@ class RatesView(Canvas):
     def _draw_pictures(
         self, sketch: Sketch, room: QRectF, rates: Floats, size: tuple[int, int], colors: LogScale
     ) -> None:
-        count, shape, aspect = len(rates), size[::-1], size[0] / size[1]
+        dataset = self.frame.problem.dataset
+        count, shape, aspect = len(rates), dataset.input_grid, size[0] / size[1]
         names, holes = (
             self.frame.reading.model.unit_names(0),
             holes_in(self.frame.run.state.network.layers[0]),
@@ -76,9 +77,9 @@ class RatesView(Canvas):
 
         def about(unit: int, rect: QRectF, point: QPointF) -> str:
             row, column = cell_at(rect, point, shape)
-            source = f"row {row + 1} column {column + 1}"
+            source = row * shape[1] + column
             bias = f"\nits bias: {self._noun} {number(rates[unit, -1])}"
-            return self._about(0, unit, row * shape[1] + column, source, rates) + bias
+            return self._about(0, unit, source, dataset.input_names[source], rates) + bias
 
         across = max(range(1, count + 1), key=side)
         width = max(side(across), 1)

@@ -103,7 +103,7 @@ class StepsView(WeightCanvas):
     def _draw_photo(self, sketch: Sketch, rect: QRectF) -> None:
         now, dataset = self.now, self.frame.problem.dataset
         assert dataset.image_size
-        shape = dataset.image_size[::-1]
+        shape = dataset.input_grid
         sketch.image(
             rect, scale.photo(now.probe.inputs if now.probe else dataset.inputs[now.row], dataset.image_size)
         )

@@ -31,10 +31,9 @@ def lay_out(now: Stepping, area: QRectF) -> Layout:
         width = min(0.26 * area.width(), 128, room.height() * size[0] / size[1])
         photo = QRectF(2, 0, width, width * size[1] / size[0])
         photo.moveTop(room.center().y() - photo.height() / 2)
-        pixel = (
-            source if source in wanted and source < network.inputs else size[1] // 2 * size[0] + size[0] // 2
-        )
-        row, column = divmod(pixel, size[0])
+        rows, across = problem.dataset.input_grid
+        pixel = source if source in wanted and source < network.inputs else rows // 2 * across + across // 2
+        row, column = divmod(pixel // problem.dataset.channels, size[0])
         middle = photo.topLeft() + QPointF(column + 0.5, row + 0.5) * (width / size[0])
         cells[pixel], left = square(middle, max(width / size[0], 5)), photo.right() - _CIRCLE / 2
     else:
