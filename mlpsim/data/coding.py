@@ -1,5 +1,7 @@
 """How a label becomes targets for the output units, and how outputs become an answer again."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,13 +109,19 @@ def guess_task(values: NDArray[Any]) -> str:
 
 
 def sorted_classes(values: NDArray[Any]) -> tuple[tuple[str, ...], NDArray[np.int64]]:
-    """The distinct values in order, numbers numerically, and each value's place among them.
+    """Return the distinct values in natural order (s2 before s10), and each value's place among them.
 
-    Values that differ only in letter case or outer spaces are one, spelled in the commonest way.
+    Values that differ only in letter case, outer spaces or Unicode form are one, in their commonest spelling.
     """
-    spellings, places, counts = np.unique(as_text(values), return_inverse=True, return_counts=True)
-    folded = [spelling.strip().casefold() for spelling in spellings.tolist()]
-    usual = {folded[place]: str(spellings[place]).strip() for place in np.argsort(counts, kind="stable")}
-    keys = sorted(usual, key=None if as_numbers(spellings) is None else float)
+    distinct, places, counts = np.unique(as_text(values), return_inverse=True, return_counts=True)
+    spellings = [unicodedata.normalize("NFC", spelling.strip()) for spelling in distinct.tolist()]
+    folded = [spelling.casefold() for spelling in spellings]
+    usual = {folded[place]: spellings[place] for place in np.argsort(counts, kind="stable")}
+    keys = sorted(usual, key=natural_order if as_numbers(distinct) is None else float)
     ranks = {key: rank for rank, key in enumerate(keys)}
     return tuple(usual[key] for key in keys), np.array([ranks[key] for key in folded], np.int64)[places]
+
+
+def natural_order(text: str) -> tuple[str, str]:
+    """Return a sort key under which runs of digits compare as numbers."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()), text

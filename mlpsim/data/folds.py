@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, groups_of, with_split
+from mlpsim.data.grouping import kept_together, shared_out
+from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 
@@ -41,15 +42,17 @@ def folds_of(problem: Problem, settings: DataSettings, count: int) -> NDArray[np
     rows = np.flatnonzero((problem.split != UNUSED) & (problem.split != _TEST))
     rows = np.random.default_rng(settings.data_seed).permutation(rows)
     folds = np.full(len(problem.split), NO_FOLD)
-    groups = groups_of(problem.dataset, settings)
-    available = len(rows) if groups is None else len(np.unique(groups[rows]))
+    together = kept_together(problem.dataset, settings, rows)
+    available = len(np.unique(together))
     if available < count:
-        what = "examples" if groups is None else f"values of {settings.group_by}"
+        what = f"values of {settings.group_by}" if settings.group_by else "examples"
         raise InputError(f"There are {available} {what} outside the test set, too few for {count} folds.")
-    if groups is None:
-        folds[rows] = stratified_folds(_strata(problem)[rows], count)
+    if settings.group_by:
+        folds[rows] = grouped_folds(together, count)
+    elif available < len(rows):
+        folds[rows] = splits.dealt_by_class(_strata(problem)[rows], together, [1] * count)
     else:
-        folds[rows] = grouped_folds(groups[rows], count)
+        folds[rows] = stratified_folds(_strata(problem)[rows], count)
     return folds
 
 
@@ -58,11 +61,7 @@ def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int
     rest = np.flatnonzero((folds != NO_FOLD) & (folds != fold))
     shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
     split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
-    groups = groups_of(problem.dataset, settings)
-    if groups is None:
-        split[rest] = splits.stratified(_strata(problem)[rest], shares, settings.data_seed)
-    else:
-        split[rest] = splits.grouped(groups[rest], shares, settings.data_seed)
+    split[rest] = shared_out(problem.dataset, settings, rest, _strata(problem), shares)
     truth = problem.truth if problem.coding.classes else None
     split[
         splits.beyond_share(np.flatnonzero(split == 0), truth, settings.train_share, settings.data_seed)
@@ -71,4 +70,4 @@ def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int
 
 
 def _strata(problem: Problem) -> NDArray[Any]:
-    return problem.truth if problem.coding.classes else np.zeros(len(problem.split))
+    return strata_of(problem.coding.classes, problem.truth)

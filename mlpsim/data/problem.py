@@ -1,5 +1,6 @@
 """A dataset made ready to learn from: a target chosen, the examples split, the inputs scaled."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,9 +12,12 @@ from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.columns import some
 from mlpsim.data.dataset import PARTS, SPLITS, Dataset, Skipped
+from mlpsim.data.grouping import first_copies, shared_out
+from mlpsim.data.grouping import groups_of as groups_of
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tabular import row_name, tabulated, why_unlabeled
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
 
 MOST_CLASSES = 2000
@@ -83,13 +87,22 @@ class Problem:
                 notes.append(
                     f"Training has no example of {some(unseen)}, so the network cannot learn that answer."
                 )
-        if not self.dataset.synthetic and (pairs := splits.repeated(self.dataset.inputs, self.split)):
-            first, again = (row_name(self.dataset, row) for row in pairs[0])
-            notes.append(
-                f"The same example is in two splits in {len(pairs):,} case{'s' * (len(pairs) > 1)}, such as "
-                f"{first} and {again}. That flatters the held-out scores."
-            )
-        return notes
+        return notes + self._notes_on_copies()
+
+    def _notes_on_copies(self) -> list[str]:
+        if not (self.split > 0).any():
+            return []
+        rows = np.argsort(self.split, kind="stable")[np.count_nonzero(self.split < 0) :]
+        originals = rows[first_copies(self.dataset, rows)]
+        crossing = self.split[originals] != self.split[rows]
+        copies = np.flatnonzero(crossing if crossing.any() else originals != rows)
+        if not len(copies):
+            return []
+        first, again = (row_name(self.dataset, each[copies[0]]) for each in (originals, rows))
+        cases = f"{counted(len(copies), 'case')}, such as {first} and {again}"
+        if crossing.any():
+            return [f"The same example is in two splits in {cases}. That flatters the held-out scores."]
+        return [f"Examples have the same inputs in {cases}. Such copies are kept in one split."]
 
     def class_counts(self, part: str) -> NDArray[np.int64]:
         return np.bincount(self.parts[part].truth, minlength=len(self.coding.classes))
@@ -107,7 +120,8 @@ class Problem:
         )
 
 
-def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
+def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str, ...] = ()) -> Problem:
+    """Return the problem that the settings make of a dataset. Classes that it had before keep their order."""
     if dataset.table:
         dataset = tabulated(dataset, settings)
     target = dataset.label_called(None if dataset.table else settings.target)
@@ -116,34 +130,13 @@ def prepare(dataset: Dataset, settings: DataSettings) -> Problem:
     if not known.any():
         raise InputError(f"No example in {dataset.title} has a value for {target}. Choose another target.")
     classes, known_truth = _truth(dataset, target, values[known], settings)
+    if classes and sorted(classes) == sorted(earlier_classes) and not settings.versus:
+        known_truth = np.array([earlier_classes.index(name) for name in classes])[known_truth]
+        classes = earlier_classes
     truth = np.zeros((len(dataset), *known_truth.shape[1:]), known_truth.dtype)
     truth[known] = known_truth
 
-    split = np.full(len(dataset), UNUSED, np.int8)
-    shares = [
-        settings.split[place] for place in (0, 1, -1, 2)[: len(settings.split)]
-    ]  # in the order of PARTS
-    if dataset.given_split is not None:
-        split[known] = dataset.given_split[known]
-        for place in np.setdiff1d(dataset.given_split, split):
-            raise InputError(
-                f"No example given for the {SPLITS[place]} split has a {target} label. "
-                f"Name or arrange them as those in {dataset.title} are."
-            )
-        if len(shares) == 4:  # no file is given for selection, so it takes every second validation example
-            split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
-    elif (all_groups := groups_of(dataset, settings)) is not None:
-        groups = all_groups[known]
-        split[known] = splits.grouped(groups, shares, settings.data_seed)
-        if any(share and place not in split for place, share in enumerate(shares)):
-            raise InputError(
-                f"{dataset.title} has too few values of {settings.group_by} ({len(np.unique(groups))}) "
-                f"to keep each together in a {settings.text('split')} split. "
-                "Keep another label together, or change the split."
-            )
-    else:
-        strata = known_truth if classes else np.zeros(len(known_truth))
-        split[known] = splits.stratified(strata, shares, settings.data_seed)
+    split = _split(dataset, settings, target, np.flatnonzero(known), strata_of(classes, truth))
     training = split == 0
     if not training.any():
         raise InputError(f"No example in {dataset.title} is left for training. Give training a larger share.")
@@ -181,14 +174,44 @@ def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings
     )
 
 
-def groups_of(dataset: Dataset, settings: DataSettings) -> NDArray[Any] | None:
-    """Each example's value of the label that is kept together."""
-    if not settings.group_by:
-        return None
-    table = dataset.table
-    return dataset.labels[
-        dataset.label_called(table.names[table.places(settings.group_by)[0]] if table else settings.group_by)
-    ]
+def strata_of(classes: tuple[str, ...], truth: NDArray[Any]) -> NDArray[Any]:
+    """Return what each example is stratified by: a rank for its class, which fixes the order of dealing."""
+    if not classes:
+        return np.zeros(len(truth))
+    names = np.array([name.casefold() for name in classes])
+    if as_numbers(names) is not None or classes == (f"not {classes[1]}", classes[1]):
+        return truth
+    return np.asarray(np.argsort(np.argsort(names, kind="stable"))[truth])
+
+
+def _split(
+    dataset: Dataset, settings: DataSettings, target: str, rows: NDArray[np.int64], strata: NDArray[Any]
+) -> NDArray[np.int8]:
+    """Return each example's place in PARTS. Only `rows` have a target, and the others are unused."""
+    split = np.full(len(dataset), UNUSED, np.int8)
+    train, validation, *selection, test = settings.split
+    shares = [train, validation, test, *selection]  # in the order of PARTS
+    if dataset.given_split is not None:
+        split[rows] = dataset.given_split[rows]
+        if len(unlabeled := np.setdiff1d(dataset.given_split, split)):
+            raise InputError(
+                f"No example given for the {SPLITS[unlabeled[0]]} split has a {target} label. "
+                f"Name or arrange them as those in {dataset.title} are."
+            )
+        if not dataset.draws_validation:
+            if selection:  # no file is given for selection, so it takes every second validation example
+                split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
+            return split
+        rows, shares[PARTS.index("test")] = np.flatnonzero(split == 0), 0
+    split[rows] = shared_out(dataset, settings, rows, strata, shares)
+    groups = groups_of(dataset, settings)
+    if groups is not None and any(share and place not in split for place, share in enumerate(shares)):
+        raise InputError(
+            f"{dataset.title} has too few values of {settings.group_by} ({len(np.unique(groups[rows]))}) "
+            f"to keep each together in a {settings.text('split')} split. "
+            "Keep another label together, or change the split."
+        )
+    return split
 
 
 def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSettings) -> tuple[Dataset, Scaling]:
@@ -219,6 +242,7 @@ def _truth(
 ) -> tuple[tuple[str, ...], NDArray[Any]]:
     # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
     named = values.dtype.kind == "U" and (dataset.synthetic or settings.versus)
+    named = named or target in dataset.categorical
     declared = dataset.table and (values.dtype.kind == "U" or settings.versus)
     if (settings.task or ("classification" if named or declared else guess_task(values))) == "regression":
         numbers = as_numbers(values)
@@ -235,7 +259,7 @@ def _truth(
         )
     if settings.versus:
         folded = [name.casefold() for name in classes]
-        if (wanted := settings.versus.strip().casefold()) not in folded:
+        if (wanted := unicodedata.normalize("NFC", settings.versus.strip()).casefold()) not in folded:
             raise unknown_name(f"class of {target}", settings.versus, classes[:40])
         one = folded.index(wanted)
         return (f"not {classes[one]}", classes[one]), (places == one).astype(np.int64)

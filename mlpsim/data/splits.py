@@ -7,16 +7,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def stratified(classes: NDArray[Any], shares: Sequence[float], seed: int) -> NDArray[np.int8]:
-    """A split for each example, such that every class is shared out as evenly as whole numbers allow."""
+def stratified(
+    classes: NDArray[Any], shares: Sequence[float], seed: int, together: NDArray[np.int64] | None = None
+) -> NDArray[np.int8]:
+    """Return a split for each example, such that every class is shared out as evenly as possible.
+
+    Examples with the same number in `together` get the same split.
+    """
+    together = np.arange(len(classes)) if together is None else together
     order = np.random.default_rng(seed).permutation(len(classes))
-    order = order[np.argsort(classes[order], kind="stable")]
     split = np.empty(len(classes), np.int8)
-    split[order] = _deal([1] * len(classes), shares)
+    split[order] = dealt_by_class(classes[order], together[order], shares)
     if shares[0]:  # a class that training never sees cannot be learned
         for unseen in np.setdiff1d(classes, classes[split == 0]):
-            split[order[classes[order] == unseen][0]] = 0
+            split[together == together[order[classes[order] == unseen][0]]] = 0
     return split
+
+
+def dealt_by_class(
+    classes: NDArray[Any], together: NDArray[np.int64], shares: Sequence[float]
+) -> NDArray[np.int64]:
+    """Deal out one class after another. Its single examples come last, so that they even out the shares."""
+    _, firsts, set_of, sizes = np.unique(together, return_index=True, return_inverse=True, return_counts=True)
+    order = np.lexsort((firsts, sizes == 1, classes[firsts]))
+    places = np.empty(len(sizes), np.int64)
+    places[order] = _deal(sizes[order].tolist(), shares)
+    return places[set_of]
 
 
 def grouped(groups: NDArray[Any], shares: Sequence[float], seed: int) -> NDArray[np.int8]:
@@ -48,14 +64,3 @@ def _deal(sizes: Sequence[int], shares: Sequence[float]) -> list[int]:
         choices.append(behind.index(max(behind)))
         held[choices[-1]] += size
     return choices
-
-
-def repeated(inputs: NDArray[np.float32], split: NDArray[np.int8]) -> list[tuple[int, int]]:
-    """Pairs of rows: an example, and one with the same inputs in a later split."""
-    seen: dict[int, int] = {}
-    pairs = []
-    for row in np.argsort(split, kind="stable")[np.count_nonzero(split < 0) :].tolist():
-        first = seen.setdefault(hash(inputs[row].tobytes()), row)
-        if split[first] != split[row]:
-            pairs.append((first, row))
-    return pairs
