@@ -204,16 +204,19 @@ class DataSettings(TableSettings):
         ),
     ] = None
     scale: Annotated[
-        Literal["none", "center", "standardize", "pca", "whiten"],
+        Literal["none", "center", "normalize", "standardize", "pca", "whiten"],
         ANY_CASE,
         Control(
             "Scaling",
-            "Center subtracts each input's mean, and standardize also divides by its spread. PCA turns the "
-            "inputs to their principal axes, and whiten gives those equal spread. Fitted on training data.",
+            "Center subtracts each input's mean. Normalize then divides all inputs by one number, so that "
+            "any image size and contrast learn alike; standardize divides each by its own spread. PCA turns "
+            "the inputs to their principal axes, and whiten gives those equal spread. "
+            "Fitted on training data.",
             Effect.PREPARE,
             choices={
                 "none": "none",
                 "center": "center",
+                "normalize": "normalize",
                 "standardize": "standardize",
                 "pca": "PCA",
                 "whiten": "whiten",
