@@ -219,9 +219,11 @@ def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSetting
     if not dataset.table:
         return dataset, fit_scaling(dataset.inputs[training], settings.scale, settings.components)
     fill = known_means(dataset.inputs[training])
-    inputs = np.asarray(np.where(np.isnan(dataset.inputs), fill, dataset.inputs), np.float32)
+    inputs = np.asarray(np.where(np.isnan(dataset.inputs), fill, dataset.inputs))
     one_hot = np.repeat([c.kind != "number" for c in dataset.schema], [c.width for c in dataset.schema])
-    scaling = fit_scaling(inputs[training], settings.scale, settings.components, one_hot)
+    scaling = fit_scaling(
+        inputs[training], settings.scale, settings.components, one_hot, not dataset.image_size
+    )
     return replace(dataset, inputs=inputs), replace(scaling, fill=fill)
 
 

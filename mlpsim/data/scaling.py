@@ -10,6 +10,8 @@ from threadpoolctl import threadpool_limits
 from mlpsim.errors import InputError
 
 Floats = NDArray[np.floating[Any]]
+# The root mean square length of normalized examples. The centered CMU faces have about this at 32 × 30.
+NORMALIZED_LENGTH = 6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +42,41 @@ class Scaling:
 
 
 def fit_scaling(
-    training: Floats, kind: str, components: int | None = None, one_hot: NDArray[np.bool_] | bool = False
+    training: Floats,
+    kind: str,
+    components: int | None = None,
+    one_hot: NDArray[np.bool_] | bool = False,
+    mixed_units: bool = False,
 ) -> Scaling:
-    """Centering and standardizing leave the `one_hot` inputs as they are."""
-    count = training.shape[1]
-    zeros, ones = np.zeros(count, np.float32), np.ones(count, np.float32)
+    """Return the scaling of this kind, in the precision of `training`.
+
+    Only PCA and whitening change the `one_hot` inputs. They standardize inputs of `mixed_units` first, since
+    the axes would otherwise follow the units.
+    """
+    zeros, ones = np.zeros(training.shape[1], training.dtype), np.ones(training.shape[1], training.dtype)
     if kind == "none":
         return Scaling(zeros, ones)
-    mean = training.mean(axis=0, dtype=np.float64).astype(np.float32)
-    if kind == "center":
-        return Scaling(np.where(one_hot, zeros, mean), ones)
-    if kind == "standardize":
-        spread = training.std(axis=0, dtype=np.float64).astype(np.float32)
-        return Scaling(np.where(one_hot, zeros, mean), np.where(one_hot | (spread == 0), ones, spread))
-    return Scaling(mean, ones, _principal_axes(training - mean, components, whiten=kind == "whiten"))
+    mean = training.mean(axis=0, dtype=np.float64).astype(training.dtype)
+    spread = ones
+    if kind == "normalize":
+        length = np.sqrt(np.where(one_hot, 0, training.var(axis=0, dtype=np.float64)).sum())
+        if length > 0:
+            spread = np.where(one_hot, ones, float(length / NORMALIZED_LENGTH) * ones)
+    elif kind == "standardize" or (mixed_units and kind != "center"):
+        deviation = training.std(axis=0, dtype=np.float64).astype(training.dtype)
+        spread = np.where(one_hot | (deviation == 0) | (np.ptp(training, axis=0) == 0), ones, deviation)
+    if kind in ("pca", "whiten"):
+        return Scaling(
+            mean, spread, _principal_axes((training - mean) / spread, components, kind == "whiten")
+        )
+    return Scaling(np.where(one_hot, zeros, mean), spread)
 
 
 def known_means(training: Floats) -> Floats:
     """Of each input's values that are not NaN; 0 if all are."""
     known = ~np.isnan(training)
     sums = training.sum(axis=0, dtype=np.float64, where=known)
-    return np.asarray(sums / np.maximum(known.sum(axis=0), 1), np.float32)
+    return np.asarray(sums / np.maximum(known.sum(axis=0), 1), training.dtype)
 
 
 def _principal_axes(centered: Floats, components: int | None, whiten: bool) -> Floats:
