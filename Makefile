@@ -17,7 +17,7 @@ run: .venv/installed
 	$(BIN)/mlpsim $(ARGS)
 
 test: .venv/installed-dev
-	@$(SYSTEM) qt xvfb xauth
+	@$(SYSTEM) qt xvfb xauth fonts-inter
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: .venv/installed-dev

@@ -12,6 +12,10 @@ from mlpsim.data.dataset import no_report
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--font", default="DejaVu Sans", help="The typeface of the window, such as Inter.")
+
+
 @pytest.fixture(autouse=True)
 def user_folders(tmp_path_factory, monkeypatch):
     """Each test has its own cache and preferences, so none sees the user's or another test's."""

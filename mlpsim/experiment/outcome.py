@@ -60,7 +60,7 @@ def kept_weights(run: Run) -> str:
 def first_step(run: Run) -> str:
     """What to do with a run that was just loaded."""
     if caution(run):
-        return "Click a weight in Inside ▸ Step by step, and type."
+        return "Click a weight in Inside › Step by step, and type."
     return "Click the links and thresholds to wire it." if run.stop_reason == "wired" else "Press Train."
 
 

@@ -14,7 +14,7 @@ from mlpsim.experiment.diagnosis.watch import Watch
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Line, button, label, row, tip
+from mlpsim.gui.widgets import IconLabel, Line, button, row, tip
 from mlpsim.settings import Effect
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class DiagnosisLine(Bar):
         self.setAccessibleName("Diagnosis")
         self._watch = Watch()
         self._offered: Cure | None = None
-        self.title = label(role="verdict")
+        self.title = IconLabel("verdict")
         self.evidence = Line()
         self.cure = button("", lambda: session.attempt(self._take_cure), "chip")
         self.cure.setObjectName("cure")
@@ -74,7 +74,7 @@ class DiagnosisLine(Bar):
     def _show(self, run: Run) -> None:
         found = self._watch.diagnosis
         cure = self._offered = found.cure(self.session.workspace.locked) if found else None
-        self.title.setText(f"⚠ {found.title}" if found else "Diagnosis")
+        self.title.say(found.title if found else "Diagnosis", "warning" if found else None)
         self.evidence.say(found.evidence if found else self._without_fault(run))
         for part in (self.title, self.evidence):
             part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")

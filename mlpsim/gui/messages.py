@@ -16,7 +16,7 @@ class NoticeBar(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cure = button("", self._cure, "chip")
-        dismiss = button("✕", self._dismiss, "sign", "Dismiss")
+        dismiss = button("", self._dismiss, "sign", "Dismiss", "cross")
         layout = row(self.text, self.cure, dismiss, on=self, spacing=10)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)

@@ -100,13 +100,13 @@ class Models:
             going_on = _GOING_ON.get(method_for(model), "")
         except InputError as error:  # which no other data would mend
             self._waiting = _Waiting(path, model, run, showable=False)
-            advice = "File ▸ Answer new examples can still use it."
+            advice = "File › Answer new examples can still use it."
             session.notify(Notice(f"The network in {path.name} cannot be shown. {error} {advice}"))
             return
 
         def failed(error: InputError) -> None:
             self._waiting = _Waiting(path, model, run) if again else None
-            advice = " Open its data and it is put in place, or use File ▸ Answer new examples."
+            advice = " Open its data and it is put in place, or use File › Answer new examples."
             advice = advice if again else " Open the network again once the data is right."
             session.notify(Notice(f"The network in {path.name} does not fit the open data. {error}{advice}"))
 

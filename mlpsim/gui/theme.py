@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 TEXT_SIZE = 13
+PREFERRED_FAMILY = "Inter"  # where it is not installed, the system's own font is used
 # Okabe and Ito's palette, begun with the two ends of the weight scale.
 CLASS_COLORS = ("#e36c0a", "#1f78c8", "#009e73", "#cc79a7", "#c9b700", "#56b4e9", "#8c564b", "#7f7f7f")
 
@@ -110,7 +111,7 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
 
 
 def _family() -> str:
-    return "Inter" if QFontDatabase.hasFamily("Inter") else QApplication.font().family()
+    return PREFERRED_FAMILY if QFontDatabase.hasFamily(PREFERRED_FAMILY) else QApplication.font().family()
 
 
 def _style_sheet() -> str:

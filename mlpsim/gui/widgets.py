@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlpsim.gui import theme
+from mlpsim.gui.icons import SIZE, IconName, draw_icon
 
 STRETCH = None  # in a row or column, the space that is left over
 
@@ -40,10 +41,60 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-def button(text: str, clicked: Callable[[], object], role: str = "", about: str = "") -> QPushButton:
-    made = QPushButton(text)
+class Button(QPushButton):
+    """A button whose icon is drawn before its text, or alone in its middle, in the colors of the moment."""
+
+    icon_name: IconName | None = None
+
+    def show_icon(self, name: IconName | None) -> None:
+        self.icon_name = name
+        restyle(self, "beside_icon", bool(name and self.text()))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.icon_name:
+            return
+        center = self.rect().toRectF().center()
+        if self.text():
+            center.setX(theme.px(10 if self.property("role") == "chip" else 5))
+        color = theme.colors.accent if self.isChecked() else theme.colors.muted
+        with QPainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.55)
+            draw_icon(painter, self.icon_name, center, color, theme.px(SIZE))
+
+
+class IconLabel(QLabel):
+    """A line of plain text with an optional icon before it, in the text's color."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.icon_name: IconName | None = None
+
+    def say(self, text: str, icon: IconName | None = None) -> None:
+        self.icon_name = icon
+        self.setText(text)
+        restyle(self, "beside_icon", icon is not None)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.icon_name:
+            center, color = QPointF(theme.px(6), self.height() / 2), self.palette().windowText().color()
+            with QPainter(self) as painter:
+                draw_icon(painter, self.icon_name, center, color, theme.px(11))
+
+
+def button(
+    text: str, clicked: Callable[[], object], role: str = "", about: str = "", icon: IconName | None = None
+) -> Button:
+    made = Button(text)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if icon:
+        made.show_icon(icon)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
     if about:
@@ -179,11 +230,7 @@ class CheckBox(QCheckBox):
         self.initStyleOption(option)
         box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(box.toRectF().center())
-            painter.scale(theme.zoom, theme.zoom)
-            painter.setPen(QPen(QColor(theme.colors.on_accent), 1.8))
-            painter.drawPolyline([QPointF(-3.5, 0), QPointF(-1, 2.5), QPointF(3.5, -2.5)])
+            draw_icon(painter, "tick", box.toRectF().center(), theme.colors.on_accent, theme.px(SIZE))
 
 
 class Slider(QSlider):

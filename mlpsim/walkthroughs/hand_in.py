@@ -49,7 +49,7 @@ def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
     lines = [_titled(kind, question, folder)]
     for place, given in enumerate(reply.given, start=1):
         right = reply.right if place == len(reply.given) else False
-        mark = {True: _line("✓ Right", "right"), False: _line("✗ Wrong", "wrong"), None: ""}[right]
+        mark = {True: _line("Right", "right"), False: _line("Wrong", "wrong"), None: ""}[right]
         said = to_html(given, folder) if reply.choices else "".join(map(_line, given.splitlines()))
         lines.append(f"<blockquote>{said}{mark}</blockquote>")
     if reply.shown or not reply.given:
@@ -61,7 +61,7 @@ def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
 
 def _work(work: Work, check: str, folder: Path) -> str:
     if work.passed:
-        lines = [_line("✓ Passed" + ", after Show me" * work.shown, "right")]
+        lines = [_line("Passed" + ", after Show me" * work.shown, "right")]
     else:
         lines = [_line("Done by Show me." if work.shown else "Not done.", "wrong")]
     if work.passed or work.shown:  # until then it would give the answer away

@@ -89,7 +89,7 @@ def standing(walkthrough: Path) -> str:
         progress = load_progress(walkthrough)
     except InputError:
         return ""
-    return "✓ done" if progress.finished else "begun" if progress.records else ""
+    return "done" if progress.finished else "begun" if progress.records else ""
 
 
 def save_progress(progress: Progress, walkthrough: Path) -> None:

@@ -1,12 +1,15 @@
 import gc
+import os
 import threading
 
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QSlider
 
 from mlpsim.experiment import pace
 from mlpsim.experiment.setup import new_run
+from mlpsim.gui import theme
 from mlpsim.gui.application import open_window
 from mlpsim.learning.threads import one_thread
 from tests.gui.user import User
@@ -19,7 +22,18 @@ def compiled():
 
 
 @pytest.fixture
-def launch(qtbot, compiled, user_folders, tmp_path, monkeypatch):
+def font(request, qapp, monkeypatch):
+    """The window's typeface does not depend on which fonts happen to be installed."""
+    family = getattr(request, "param", request.config.getoption("font"))
+    if not QFontDatabase.hasFamily(family):
+        leave = pytest.fail if os.environ.get("MLPSIM_REQUIRE_TEST_DATA") else pytest.skip
+        leave(f"The font {family} is not installed. On Debian and Ubuntu, `make test` installs it.")
+    monkeypatch.setattr(theme, "PREFERRED_FAMILY", family)
+    return family
+
+
+@pytest.fixture
+def launch(qtbot, compiled, font, user_folders, tmp_path, monkeypatch):
     """Opens windows as `mlpsim PATHS` does, and closes them afterwards. A leaked thread fails the test."""
     monkeypatch.chdir(tmp_path)
     windows, threads = [], set(threading.enumerate())

@@ -35,7 +35,7 @@ def test_a_round_scores_every_input_and_names_the_winner(chooser):
     assert {f"x{number}" for number in range(1, 25)} <= {*chooser.words("scores")}
     assert chooser.hover("scores", ("input", 3)).startswith("x4, the winner, truly relevant\nselection RMSE")
     assert chooser.hover("scores", ("input", 1)).startswith("x2, a decoy")
-    assert chooser.words("chosen") == ["1", "x4", "★"]
+    assert (chooser.words("chosen"), chooser.icons("chosen")) == (["1", "x4"], ["star"])
 
 
 def test_rounds_can_be_looked_back_at_without_losing_any(chooser):

@@ -21,7 +21,7 @@ def change(user, **settings):
 
 def test_the_table_follows_training(user):
     assert list(user.window.tabs.cards) == ["network", "codes", "error", "weights"]
-    assert any(word.startswith("✕") for word in user.words("codes"))
+    assert "cross" in user.icons("codes")
     user.train()
     weights = user.run.state.network.weights[0]
     values = 1 / (1 + np.exp(-(weights[:, :-1].T + weights[:, -1].astype(float))))

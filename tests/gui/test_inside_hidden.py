@@ -121,7 +121,7 @@ def test_painting_changes_the_outputs_and_not_the_data(user):
     user.workspace.show({"tab": "train"})
     user.settle()
     assert "altered" in user.words("network")
-    assert not any("✓" in word or "✕" in word for word in user.words("network"))
+    assert not user.icons("network")
 
 
 def test_shift_mirror_and_reset_by_buttons_and_by_keys(user):

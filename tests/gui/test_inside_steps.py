@@ -40,7 +40,7 @@ def test_stages_go_forward_and_back_in_both_notations(user):
     assert f"= {figure(delta)}" in user.words("formula")
     user.choose("show-notation", "chain")
     assert f"= {figure(-delta)}" in user.words("formula")
-    assert "✓ They agree." in user.words("slope")
+    assert "They agree." in user.words("slope")
 
 
 def test_the_weight_on_show_is_the_one_that_apply_and_training_give(user):
@@ -76,7 +76,7 @@ def test_a_vanishing_gradient_is_said_to_agree_but_for_rounding(user):
     inside(user, **SMALL)
     user.choose("show-link", "bias")
     user.type("edit-weight", 21)
-    assert "✓ They agree, but for rounding." in user.words("slope")
+    assert "They agree, but for rounding." in user.words("slope")
 
 
 def test_every_lit_link_shows_its_weight_in_a_narrow_diagram(user):

@@ -31,7 +31,7 @@ def test_xor_is_wired_by_clicks_and_saved(user, tmp_path):
     user.click_spot("wiring", ("link", 0, 0, 1))
     user.click("add-unit")
     user.click("add-unit")
-    assert user.words("truth").count("✓") == 3
+    assert user.icons("truth").count("tick") == 3
     for spot in [("link", 0, 1, 0), ("link", 0, 1, 1), ("raise", 0, 1), ("link", 1, 0, 1), ("link", 1, 0, 1)]:
         user.click_spot("wiring", spot)
     assert user.heading("truth")[1] == "4 of 4 rows match"

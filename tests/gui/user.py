@@ -161,6 +161,12 @@ class User:
             self.window.tabs.cards[view].view.grab()  # a repaint would draw its neighbors too
         return [call.args[2] for call in text.call_args_list]
 
+    def icons(self, view):
+        """The name of every icon that a view draws, in order."""
+        with patch.object(Sketch, "icon", autospec=True, side_effect=Sketch.icon) as icon:
+            self.window.tabs.cards[view].view.grab()
+        return [call.args[2] for call in icon.call_args_list]
+
     def picture(self, view):
         return self.view(view).grab().toImage()
 

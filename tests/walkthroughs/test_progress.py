@@ -75,7 +75,7 @@ def test_round_trip(played):
     progress.remembered |= {"never": math.inf, "yes": True, "one": 1.0, "word": "1"}
     save_progress(progress, path)
     assert repr(load_progress(path)) == repr(progress)
-    assert standing(path) == "✓ done"
+    assert standing(path) == "done"
     save_progress(Progress(remembered={"unknown": math.nan}), path)
     assert math.isnan(load_progress(path).remembered["unknown"])
 
@@ -91,7 +91,7 @@ def test_version_1_goes_on_where_it_left_off(tmp_path, text):
     assert player.is_done(walkthrough.steps[0])
     assert standing(walkthrough.path) == "begun"
     page = hand_in(walkthrough, player.progress)[0].html
-    for words in ("Zoë", "1 of 2 tasks", "✗ Wrong", "It will not", "Go on.", "rate 0.1", "finished yes"):
+    for words in ("Zoë", "1 of 2 tasks", "Wrong", "It will not", "Go on.", "rate 0.1", "finished yes"):
         assert words in page
 
 

@@ -90,4 +90,4 @@ def _on_white(block: NDArray[np.float32]) -> NDArray[np.float32]:
 def _gray(block: NDArray[np.float32]) -> NDArray[np.float32]:
     if block.shape[3] == 1:
         return block[..., 0]
-    return np.clip(block @ _BRIGHTNESS, 0, 1)
+    return np.asarray(np.clip(block @ _BRIGHTNESS, 0, 1), np.float32)

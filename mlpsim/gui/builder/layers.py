@@ -93,7 +93,7 @@ class LayerLine(QWidget):
         self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
         self.fewer = button("−", partial(editor.add_units, index, -1), "sign", f"Remove a unit from {name}")
         self.more = button("+", partial(editor.add_units, index, 1), "sign", f"Add a unit to {name}")
-        self.remove = button("✕", partial(editor.set_units, index, "0"), "sign", f"Remove {name}")
+        self.remove = button("", partial(editor.set_units, index, "0"), "sign", f"Remove {name}", "cross")
         self.units.entered.connect(partial(editor.set_units, index))
         self.activation.chosen.connect(partial(editor.set_activation, index))
         stepper = frame("stepper")

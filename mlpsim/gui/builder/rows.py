@@ -105,4 +105,5 @@ class Fold(QWidget):
                 each.show_run(self._session.frame.run)
             put_in_order([self.toggle, *self._rows])
         self._body.setVisible(opened)
-        self.toggle.setText("▾ Fewer" if opened else f"▸ More: {self._summary}")
+        self.toggle.setText("Fewer" if opened else f"More: {self._summary}")
+        self.toggle.show_icon("unfolded" if opened else "folded")

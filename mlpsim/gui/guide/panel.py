@@ -1,6 +1,7 @@
 """The walkthrough beside the workbench."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.gui import theme
@@ -9,6 +10,7 @@ from mlpsim.gui.exports import Exports
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.parts import QuestionPart, TaskPart
 from mlpsim.gui.guide.prose import Prose
+from mlpsim.gui.icons import icon
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, frame, label, restyle, row, tip
 from mlpsim.walkthroughs.player import Player
@@ -28,7 +30,7 @@ class GuidePanel(QFrame):
         self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
         self.steps.chosen.connect(lambda index: guide.go_to(int(index)))
         self.leave = button(
-            "✕", guide.leave, "sign", "Leave. Your progress is kept, and your own work returns."
+            "", guide.leave, "sign", "Leave. Your progress is kept, and your own work returns.", "cross"
         )
         header = column(row(self.title, self.leave), self.steps, self._bar, spacing=5)
         header.setContentsMargins(14, 8, 12, 0)
@@ -116,10 +118,13 @@ class GuidePanel(QFrame):
         self.title.say(
             walkthrough.title + (f" · {walkthrough.minutes} minutes" if walkthrough.minutes else "")
         )
-        titles = [
-            f"{i + 1} of {len(steps)}: {s.title}{'  ✓' * player.is_done(s)}" for i, s in enumerate(steps)
-        ]
-        self.steps.offer({str(i): title for i, title in enumerate(titles)}, str(index))
+        titles = {str(i): f"{i + 1} of {len(steps)}: {step.title}" for i, step in enumerate(steps)}
+        self.steps.offer(titles, str(index))
+        tick = icon("tick", theme.colors.validation)
+        for number, step in enumerate(steps):
+            done = player.is_done(step)
+            self.steps.setItemIcon(number, tick if done else QIcon())
+            self.steps.setItemData(number, "done" if done else "", Qt.ItemDataRole.AccessibleDescriptionRole)
         self._bar.setMaximum(len(steps))
         self._bar.setValue(sum(map(player.is_done, steps)))
         opening = player.fill(walkthrough.about) + "\n\n" if index == 0 else ""

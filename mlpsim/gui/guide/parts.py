@@ -10,11 +10,14 @@ from mlpsim.errors import InputError
 from mlpsim.gui import theme
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.prose import Prose
-from mlpsim.gui.widgets import STRETCH, button, column, label, restyle, row
+from mlpsim.gui.icons import IconName
+from mlpsim.gui.widgets import STRETCH, IconLabel, button, column, label, restyle, row
 from mlpsim.walkthroughs.format import Question
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.progress import Reply
 from mlpsim.walkthroughs.prose import as_typed
+
+_VERDICT_ICONS: dict[bool | None, IconName | None] = {True: "tick", False: "cross", None: None}
 
 
 class _Part(QFrame):
@@ -22,7 +25,7 @@ class _Part(QFrame):
         super().__init__()
         self.setObjectName(f"{name}-part")
         self.setProperty("role", "part")
-        self.verdict, self.prompt, self.feedback = label(role="verdict"), Prose(), Prose()
+        self.verdict, self.prompt, self.feedback = IconLabel("verdict"), Prose(), Prose()
         self.items = column(
             row(label(title, "heading"), STRETCH, self.verdict), self.prompt, on=self, spacing=5
         )
@@ -33,7 +36,7 @@ class _Part(QFrame):
     def show_verdict(self, waiting: bool, text: str, right: bool | None) -> None:
         restyle(self, "waiting", waiting)
         restyle(self.verdict, "right", {True: "true", False: "false", None: ""}[right])
-        self.verdict.setText(text)
+        self.verdict.say(text, _VERDICT_ICONS[right])
 
 
 class _ChoiceRow(QWidget):
@@ -94,12 +97,12 @@ class QuestionPart(_Part):
 
     def _verdict(self, reply: Reply, waiting: bool) -> tuple[str, bool | None]:
         if reply.right:
-            return "✓ Right", True
+            return "Right", True
         if reply.shown:
             return "Shown", None
         if reply.right is None:
             return "Noted" if reply.given else "", None
-        return ("✗ Not yet", False) if waiting else ("It turned out otherwise", None)
+        return ("Not yet", False) if waiting else ("It turned out otherwise", None)
 
     def _outcome(self, reply: Reply) -> str:
         lines = []
@@ -177,7 +180,7 @@ class TaskPart(_Part):
             way = ""  # it would only repeat the goal
         if work.done:
             self.feedback.say(work.feedback if work.passed else f"{way}\n\n{work.feedback}".strip(), folder)
-            self.show_verdict(False, *(("✓ Done", True) if work.passed else ("Shown", None)))
+            self.show_verdict(False, *(("Done", True) if work.passed else ("Shown", None)))
         else:
             self.feedback.say(way if player.showing else hint and f"**Hint:** {hint}", folder)
-            self.show_verdict(True, *(("✗ Not yet", False) if hint else ("Showing…" * player.showing, None)))
+            self.show_verdict(True, *(("Not yet", False) if hint else ("Showing…" * player.showing, None)))

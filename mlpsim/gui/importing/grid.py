@@ -20,6 +20,7 @@ from mlpsim.data.columns import Column
 from mlpsim.data.table import Table, as_text
 from mlpsim.data.typed import Sheet
 from mlpsim.gui import theme
+from mlpsim.gui.icons import icon
 from mlpsim.gui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -100,7 +101,9 @@ class _Cells(QAbstractTableModel):
         row, column = index.row(), self.schema.get(self.names[index.column()])
         kind = column.kind if column else ""
         if role in (Role.DisplayRole, Role.EditRole):
-            return f"{_KINDS.get(kind, 'choose')} ▾" if row == KIND_ROW else self._text(row, index.column())
+            return _KINDS.get(kind, "choose") if row == KIND_ROW else self._text(row, index.column())
+        if role == Role.DecorationRole and row == KIND_ROW:
+            return icon("unfolded", theme.colors.accent)
         if role == Role.FontRole and row == NAME_ROW:
             return theme.font(theme.px(theme.TEXT_SIZE), bold=True)
         if role == Role.ForegroundRole and (row == KIND_ROW or kind == "ignored"):

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment import altering
 from mlpsim.experiment.display import Display
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.icons import IconName
 from mlpsim.gui.pages.inside_hidden import without_hidden_units
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
@@ -16,9 +17,9 @@ from mlpsim.gui.views.hidden.picture import PictureView
 from mlpsim.gui.views.hidden.products import ProductsView
 from mlpsim.gui.views.hidden.unsuited import NoPicture
 from mlpsim.gui.views.hidden.votes import VotesView
-from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, label, row, tip
 
-_SHIFTS = {"left": ("←", -1, 0), "up": ("↑", 0, -1), "down": ("↓", 0, 1), "right": ("→", 1, 0)}
+_SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 
 
 class PictureBar(Bar):
@@ -27,12 +28,13 @@ class PictureBar(Bar):
         workspace = session.workspace
         self._choosers = {key: self._chooser(key) for key in ("ink", "ink_width")}
         arrows = []
-        for way, (arrow, right, down) in _SHIFTS.items():
+        for way, (right, down) in _SHIFTS.items():
             about = f"Moves the picture one pixel {way}. Key in the picture: Shift+{way.title()}."
             arrows.append(
-                self._button(f"shift-{way}", arrow, partial(altering.shift, workspace, right, down), about)
+                self._button(f"shift-{way}", "", partial(altering.shift, workspace, right, down), about)
             )
             arrows[-1].setAccessibleName(f"Shift {way}")
+            arrows[-1].show_icon(way)
             arrows[-1].setAutoRepeat(True)
         self._shift = QWidget()
         self._shift.setObjectName("shift-picture")
@@ -69,7 +71,7 @@ class PictureBar(Bar):
         chooser.chosen.connect(lambda name: self.session.workspace.show({key: name}))
         return chooser
 
-    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> Button:
         made = button(text, partial(self.session.attempt, command), "chip", about)
         made.setObjectName(name)
         return made

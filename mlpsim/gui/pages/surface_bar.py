@@ -17,7 +17,7 @@ from mlpsim.gui.pages.surveyor import Surveyor
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.surface.findings import wish_of
 from mlpsim.gui.views.surface.strokes import STROKES
-from mlpsim.gui.widgets import STRETCH, Chooser, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, column, label, row, tip
 
 
 class WeightChooser(QWidget):
@@ -150,7 +150,7 @@ class SurfaceBar(Bar):
         chooser.chosen.connect(chosen)
         return chooser
 
-    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> Button:
         made = button(text, command, "chip", about)
         made.setObjectName(name)
         return made
@@ -158,8 +158,10 @@ class SurfaceBar(Bar):
     def _switch(self, kind: str) -> QPushButton:
         key = f"{kind}_descent"
         control = Display.controls()[key]
-        text = f"{STROKES[kind].sign} {control.label}"
-        made = self._button(f"show-{key}", text, lambda: self._show(**{key: made.isChecked()}), control.help)
+        made = self._button(
+            f"show-{key}", control.label, lambda: self._show(**{key: made.isChecked()}), control.help
+        )
         made.setCheckable(True)
+        made.show_icon(STROKES[kind].shape)
         made.setAccessibleName(f"{control.label} descent")
         return made

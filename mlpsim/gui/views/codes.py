@@ -81,7 +81,7 @@ class CodesView(Gallery):
         sketch.text(word.adjusted(8, 0, 0, 0), self.codes.words[index], LEFT, colors.text, 12, bold=True)
         wrong = bool(reading.wrong[index])
         color = colors.wrong if wrong else colors.text
-        sketch.text(output, "✕ " * wrong + self._answer(index), CENTER, color, 12)
+        sketch.text(output, self._answer(index), CENTER, color, 12, icon="cross" if wrong else None)
         if row == self.frame.example:
             sketch.ring(name.united(output).adjusted(3, 3, -1, -3))
         select = partial(self.workspace.select_example, row)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.altering import described
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
@@ -208,13 +209,16 @@ class NetworkView(Canvas):
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
         right = not coding.classes or coding.are_right(answer, truth)
-        mark, color = ("✓", theme.colors.text) if right else ("✕", theme.colors.wrong)
+        mark = verdict_icon(bool(right)) if coding.classes else None
+        color = theme.colors.text if right else theme.colors.wrong
         if frame.probe:  # its label may no longer be true
-            mark, color, truth = "", theme.colors.text, answer if coding.classes else truth
+            mark, color, truth = None, theme.colors.text, answer if coding.classes else truth
         left = cells[-1].right() + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
-            sketch.text(QRectF(left, middle - 8, self.area.right() - left, 16), text, LEFT, color, size, bold)
+            """The answer is the line in bold, and has the mark before it."""
+            line = QRectF(left, middle - 8, self.area.right() - left, 16)
+            sketch.text(line, text, LEFT, color, size, bold, mark if bold else None)
 
         if coding.numbers:
             styles = target_styles(frame.problem, exact=False)
@@ -224,7 +228,7 @@ class NetworkView(Canvas):
                 write(middle, said if roomy else f"{said}  {name}", color, 13 if roomy else 11, roomy)
                 if roomy:
                     write(middle - 14, name, theme.colors.muted, 11)
-                    write(middle + 14, f"is {styles[index](truth[index])}", theme.colors.muted, 11)
+                    write(middle + 14, f"true {styles[index](truth[index])}", theme.colors.muted, 11)
             return
         if len(cells) > 1 and _in_one_column(cells):
             size = 13 if cells[0].height() > 20 else 11
@@ -232,7 +236,8 @@ class NetworkView(Canvas):
                 text = (
                     f"{number(outputs[index], 2)}  {name}" if shows_values and frame.kind == "image" else name
                 )
-                text += f"  {mark}" if index == answer else "  (true)" if index == truth else ""
+                if index == truth and index != answer:
+                    text += "  (true)"
                 write(
                     rect.center().y(),
                     text,
@@ -243,11 +248,9 @@ class NetworkView(Canvas):
             return
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
         write(middle - 17, coding.target, theme.colors.muted, 11)
-        write(
-            middle, target_text(frame.problem, answer) + f"  {mark}" * bool(coding.classes), color, 13, True
-        )
+        write(middle, target_text(frame.problem, answer), color, 13, True)
         if answer != truth:
-            write(middle + 17, f"is {target_text(frame.problem, truth)}", theme.colors.muted, 11)
+            write(middle + 17, f"true {target_text(frame.problem, truth)}", theme.colors.muted, 11)
 
     def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
         end = QPointF(self.area.right() - 2, self.area.bottom() - 8)

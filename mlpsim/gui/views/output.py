@@ -49,7 +49,7 @@ class OutputView(PointsPlot):
             return [(MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)]
         return [
             ("line", theme.colors.positive, "network"),
-            ("●", theme.colors.training, "examples"),
+            ("circle", theme.colors.training, "examples"),
         ] * self._is_curve
 
     def draw(self, sketch: Sketch) -> None:

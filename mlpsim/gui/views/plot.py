@@ -1,7 +1,7 @@
 """A pyqtgraph plot in the window's look, with a live tooltip."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
@@ -11,12 +11,14 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.axis import Axis
 from mlpsim.gui.views.canvas import TABBING, Canvas
 from mlpsim.gui.views.sketch import LEFT, Sketch, text_width
 
 LEGEND_HEIGHT = 18
-Legend = Sequence[tuple[str, QColor | str, str]]  # a mark ("line", "dashed" or a character), color and name
+LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a mark, its color and its name
+Legend = Sequence[LegendEntry]
 
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
@@ -99,11 +101,11 @@ class Plot(Canvas):
         for mark, color, name in self.legend():
             if x + 21 + min(text_width(name), 30) > self.area.width():
                 break  # a mark without its name would say nothing
-            if mark in ("line", "dashed"):
+            if mark == "line" or mark == "dashed":
                 sketch.line(QPointF(x, 8), QPointF(x + 16, 8), color, 2, mark == "dashed")
                 x += 21
             else:
-                sketch.text(QRectF(x, 0, 16, 16), mark, color=color)
+                sketch.icon(QPointF(x + 8, 8), mark, color)
                 x += 16
             sketch.text(QRectF(x, 0, max(self.area.width() - x, 0), 16), name, LEFT)
             x += text_width(name) + 14

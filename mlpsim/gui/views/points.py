@@ -5,21 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
+from mlpsim.gui.icons import SHAPES, IconName, placed
 from mlpsim.gui.views.descriptions import about_example
 from mlpsim.gui.views.fields import target_names
 from mlpsim.gui.views.plot import Plot
 from mlpsim.gui.views.sketch import Sketch, square
 
-MARKS = "●■▲◆"  # classes differ in shape as well as color
-_CORNERS = {
-    "■": ((-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)),
-    "▲": ((0, -1.2), (1.1, 0.85), (-1.1, 0.85)),
-    "◆": ((0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)),
-}
+MARKS: tuple[IconName, ...] = ("circle", "square", "triangle", "diamond")  # classes differ in shape too
 _MOST_DRAWN = 3000
 
 
@@ -30,7 +26,7 @@ class Points(NamedTuple):
 
 
 class Mark(NamedTuple):
-    shape: str
+    shape: IconName
     radius: float
     rgb: int
     hollow: bool
@@ -40,10 +36,7 @@ class Mark(NamedTuple):
         color, ground, radius = QColor(self.rgb), QColor(self.ground), self.radius
         painter.setBrush(ground if self.hollow else color)
         painter.setPen(QPen(color, 1.3) if self.hollow else QPen(ground, 0.7))
-        if corners := _CORNERS.get(self.shape):
-            painter.drawPolygon(QPolygonF([QPointF(x + radius * a, y + radius * b) for a, b in corners]))
-        else:
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+        painter.drawPolygon(placed(SHAPES[self.shape].filled, QPointF(x, y), 2.2 * radius))
 
 
 class PointsPlot(Plot):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from mlpsim.gui import theme
+from mlpsim.gui.icons import SIZE, IconName, draw_icon
 from mlpsim.gui.numbers import number, unit_value
 from mlpsim.gui.views import scale
 
@@ -14,6 +15,7 @@ Color = QColor | str
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
+ICON_ROOM = SIZE + 4  # what an icon adds to the width of a text
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 
 
@@ -77,10 +79,26 @@ class Sketch:
         color: Color | None = None,
         size: float = 11,
         bold: bool = False,
+        icon: IconName | None = None,
     ) -> None:
+        """Write one line, shortened to fit. An icon stands just before the text."""
+        if icon:
+            rect, align = self._put_icon_before(rect, text_width(text, size, bold), align, icon, color), LEFT
         self.painter.setFont(theme.type_of(size, bold)[0])
         self.painter.setPen(QColor(color or theme.colors.muted))
         self.painter.drawText(rect, _on_one_line(align), _elided(text, rect.width(), size, bold))
+
+    def icon(self, center: QPointF, name: IconName, color: Color | None = None, size: float = SIZE) -> None:
+        draw_icon(self.painter, name, center, color or theme.colors.muted, size)
+
+    def _put_icon_before(
+        self, rect: QRectF, width: float, align: Qt.AlignmentFlag, icon: IconName, color: Color | None
+    ) -> QRectF:
+        """Draw the icon so that it and a text of this width are aligned together. Return the text's room."""
+        spare = max(rect.width() - ICON_ROOM - width, 0)
+        indent = {LEFT: 0, RIGHT: spare}.get(align, spare / 2)
+        self.icon(QPointF(rect.left() + indent + SIZE / 2, rect.center().y()), icon, color)
+        return rect.adjusted(indent + ICON_ROOM, 0, 0, 0)
 
     def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
         """Runs down and to the left from `start`, for labels under narrow columns."""

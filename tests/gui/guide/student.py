@@ -16,8 +16,10 @@ class Student(User):
 
     @property
     def step(self):
-        """The title in the step list, with its tick."""
-        return self.panel.steps.currentText().partition(": ")[2]
+        """The title in the step list. A ✓ stands for the icon of a step that is done."""
+        steps = self.panel.steps
+        title = steps.currentText().partition(": ")[2]
+        return title if steps.itemIcon(steps.currentIndex()).isNull() else f"{title}  ✓"
 
     def settle(self):
         super().settle()
@@ -64,4 +66,5 @@ class Student(User):
     def says(self, name):
         """The verdict and the feedback in the box for `predict`, `task` or `ask`."""
         part = self.find(getattr(self.panel, name))
-        return part.verdict.text(), part.feedback.markdown
+        sign = {"tick": "✓ ", "cross": "✗ ", None: ""}[part.verdict.icon_name]
+        return sign + part.verdict.text(), part.feedback.markdown

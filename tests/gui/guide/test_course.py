@@ -69,7 +69,7 @@ def test_plays_to_the_end(user, qtbot, name):
         assert user.player.step is step, user.notice
         play_step(user, qtbot)
     assert not user.panel.isVisible()
-    assert standing(course()[name].path) == "✓ done"
+    assert standing(course()[name].path) == "done"
 
 
 def test_every_name_that_authors_may_use_is_a_control(user):

@@ -23,7 +23,7 @@ def test_one_click_cures_one_undo_takes_it_back_and_the_views_stay_put(user):
     user.train()
     sick = user.run
     title, evidence, cure = said(user)
-    assert (title, cure) == ("⚠ Oscillating", "Restart at rate 0.01")
+    assert (title, cure) == ("Oscillating", "Restart at rate 0.01")
     assert f"{sick.history.curve('train_error')[-60:].max():.3g}" in evidence
     assert places(user) == before
     user.click("cure")
@@ -39,13 +39,13 @@ def test_it_follows_a_rewind_and_judges_a_fork_from_its_change(user):
     user.train()
     user.type("rate", 0.3)
     user.train_for(200)
-    assert said(user)[0] == "⚠ Oscillating"
+    assert said(user)[0] == "Oscillating"
     user.workspace.seek(50)
     user.settle()
     assert said(user) == ("Diagnosis", "No fault found up to epoch 50.", "")
     user.workspace.seek(150)
     user.settle()
-    assert said(user)[0] == "⚠ Oscillating"
+    assert said(user)[0] == "Oscillating"
     user.type("rate", 0.0001)
     assert said(user)[1] == "Too soon after the change at epoch 150 to judge."
     user.train()
@@ -94,6 +94,6 @@ def test_a_step_that_locks_settings_shows_it_only_if_it_asks(user, tmp_path):
     user.drop(tmp_path / "faults.md")
     assert not user.window.tabs.diagnosis.isVisible()
     user.click(user.panel.next)
-    assert said(user)[::2] == ("⚠ Oscillating", "Restart at rate 0.01")
+    assert said(user)[::2] == ("Oscillating", "Restart at rate 0.01")
     user.click(user.panel.next)
-    assert said(user)[::2] == ("⚠ Oscillating", "")
+    assert said(user)[::2] == ("Oscillating", "")

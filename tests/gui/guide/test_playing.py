@@ -183,7 +183,7 @@ def test_the_welcome_offers_the_tour_once(user, launch):
 
 
 def test_a_dismissed_welcome_stays_away(user, launch):
-    user.click(next(w for w in user.window.notice.children() if w.property("text") == "✕"))
+    user.click(next(w for w in user.window.notice.children() if w.property("accessibleName") == "Dismiss"))
     assert (user.notice, user.player) == ("", None)
     user.window.close()
     assert launch().session.notice is None

@@ -38,7 +38,7 @@ class Importer:
 
     @property
     def kinds(self):
-        return [text.removesuffix(" ▾") for text in self.row(KIND_ROW)]
+        return self.row(KIND_ROW)
 
     @property
     def rows(self):

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.choosing import show_round
 from mlpsim.gui import theme
@@ -48,6 +48,6 @@ class ChosenView(StandingView):
                 name, text, LEFT, colors.text if number <= kept else colors.muted, bold=number <= kept
             )
             if won and each.winner in standing.relevant:
-                sketch.text(cell.adjusted(0, 0, -2, 0), "★", RIGHT, colors.validation)
+                sketch.icon(QPointF(cell.right() - 7, cell.center().y()), "star", colors.validation)
             about, click = partial(about_round, standing, number), partial(show_round, self.workspace, number)
             self.spots.append(Spot(("round", number), cell, about, click))

@@ -70,9 +70,8 @@ class ScoresView(StandingView):
                 sketch.box(square(QPointF(x, y_of(0)), 6), colors.text, colors.card, 3)
             foot = room.bottom() + 3
             if standing.relevant:
-                sketch.text(
-                    QRectF(x - 8, foot, 16, 10), "★" * (place in standing.relevant), color=colors.validation
-                )
+                if place in standing.relevant:
+                    sketch.icon(QPointF(x, foot + 5), "star", colors.validation)
                 foot += 10
             if named:
                 sketch.slanted_text(QPointF(x, foot + 2), standing.names[place], longest)
@@ -84,10 +83,10 @@ class ScoresView(StandingView):
             ends = QRectF(room.left(), self.area.bottom() - 14, room.width(), 14)
             sketch.text(ends.adjusted(0, 0, -ends.width() / 2, 0), standing.names[0], LEFT)
             sketch.text(ends.adjusted(ends.width() / 2, 0, 0, 0), standing.names[-1], RIGHT)
-        sketch.text(QRectF(8, 0, 12, 16), "●", LEFT, colors.text)
+        sketch.icon(QPointF(13, 8), "circle", colors.text, 7)
         sketch.text(QRectF(21, 0, 60, 16), "chosen", LEFT)
         if standing.relevant:
-            sketch.text(QRectF(76, 0, 14, 16), "★", LEFT, colors.validation)
+            sketch.icon(QPointF(82, 8), "star", colors.validation)
             sketch.text(QRectF(90, 0, 120, 16), "truly relevant", LEFT)
         if np.isnan(standing.scores).all():
             sketch.paragraph(room, "Press Next round to try every input.")

@@ -11,7 +11,7 @@ from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.comparing.scores import NO_STUDY, about_row, score_name, spread_text, study_in
 from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.gallery import Gallery
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
+from mlpsim.gui.views.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, square, text_width
 
 _BEST = 32
 
@@ -63,10 +63,10 @@ class RowsView(Steady, Gallery):
         # The values are what tells rows apart.
         if self._widest > rect.width() - 24 - self._score_width - _BEST:
             name = " · ".join(study.plan.rows[index].values()) or name
-        if study.diverged(index):  # in a narrow row, the mark must not be what is cut off
-            fits = text_width(f"{name} (diverged)", 12, best) < room.width()
-            name = f"{name} (diverged)" if fits else f"⚠ {name}"
-        sketch.text(room, name, LEFT, colors.text, 12, best)
+        diverged = study.diverged(index)
+        if diverged and text_width(f"{name} (diverged)", 12, best) + ICON_ROOM < room.width():
+            name += " (diverged)"
+        sketch.text(room, name, LEFT, colors.text, 12, best, "warning" if diverged else None)
         sketch.text(
             rect.adjusted(0, 0, -4, 0), spread_text(study, index, self._measure), RIGHT, colors.text, 12
         )

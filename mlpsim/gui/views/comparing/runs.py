@@ -83,7 +83,8 @@ class RunsView(Gallery):
         box = square(QPointF(rect.left() + 12, rect.center().y()), 12)
         fill = theme.class_color(self._colors[own]) if own in self._colors else None
         sketch.box(box, fill, fill or colors.muted, 3)
-        sketch.text(box.adjusted(-4, 0, 4, 0), "✓" if fill else "", color="#ffffff", size=10)
+        if fill:
+            sketch.icon(box.center(), "tick", "#ffffff", 8)
         state = _state(entry)
         ink = colors.muted if record.deleted else colors.text
         width = min(text_width(entry.name, 12, entry.current) + 4, _NAME - text_width(state) - 10)

@@ -97,7 +97,7 @@ class SweepView(Steady):
                         sketch.line(QPointF(x - 3, end), QPointF(x + 3, end), color, 1.2)
                 sketch.box(square(QPointF(x, y(mean)), 7), color, radius=0 if training else 3.5)
                 if mean > chart.high and not training:
-                    sketch.text(square(QPointF(x, inside.top() + 11), 14), "↑", color=color)
+                    sketch.icon(QPointF(x, inside.top() + 11), "up", color)
         if len(rows) > 1 and (best := study.best_row(measure)) is not None:
             sketch.ring(square(QPointF(xs[best], y(spreads[False][best, 0])), 8), 6)
 

@@ -23,7 +23,7 @@ _ALARM_METRES = 1.5 * SPEED
 
 class WindshieldView(RoadView):
     def heading(self) -> tuple[str, str]:
-        return "Simulated road", "blue: where the network steers; dashed: the teacher"
+        return "Simulated road", "blue: the network; dashed: the teacher"
 
     def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
         area, lens, drive = self.area, Lens(self.area), outing.drive

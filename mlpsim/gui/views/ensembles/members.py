@@ -79,7 +79,8 @@ class MembersView(Gallery):
         sketch.text(line, score, CENTER, colors.text, bold=not index)
         answer, wrong = self._answer(seat.network)
         if self.frame.kind != "plane" or not role:
-            sketch.text(line.translated(0, _LINE), answer, CENTER, colors.wrong if wrong else None)
+            color = colors.wrong if wrong else None
+            sketch.text(line.translated(0, _LINE), answer, CENTER, color, icon="cross" if wrong else None)
         else:
             sketch.text(line.translated(0, _LINE), role)
         if index and self.frame.run.experiment.method == "boosting":
@@ -108,7 +109,7 @@ class MembersView(Gallery):
         problem = self.frame.problem
         answer = problem.coding.answers(self._outputs(network))[0]
         wrong = bool(problem.coding.classes) and bool(answer != problem.truth[self.frame.example])
-        return f"{'✕' if wrong else 'says'} {problem.coding.describe(answer)}", wrong
+        return f"said {problem.coding.describe(answer)}", wrong
 
     def _draw_portrait(self, sketch: Sketch, index: int, rect: QRectF, network: Network) -> None:
         problem = self.frame.problem

@@ -33,7 +33,7 @@ class TogetherView(Plot):
         return "tries" if is_restarts(self.frame) else "members", ""
 
     def legend(self) -> Legend:
-        return [("line", theme.colors.accent, self._whole), ("●", theme.colors.muted, "each alone")]
+        return [("line", theme.colors.accent, self._whole), ("circle", theme.colors.muted, "each alone")]
 
     def plot(self) -> None:
         run = self.frame.run

@@ -10,6 +10,7 @@ from mlpsim.experiment.explaining import strongest
 from mlpsim.experiment.hidden_space import finite
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import number, unit_value
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
@@ -58,12 +59,13 @@ class OutputsView(Canvas):
         # Nobody knows what an altered picture truly shows, so it gets no mark.
         judged = bool(coding.classes) and not self.frame.probe
         wrong = judged and not coding.are_right(new, truth)
-        text = target_text(problem, new) + ("  ✕" if wrong else "  ✓") * judged
-        sketch.text(line, text, LEFT, theme.colors.wrong if wrong else theme.colors.text, 14, bold=True)
+        color = theme.colors.wrong if wrong else theme.colors.text
+        icon = verdict_icon(not wrong) if judged else None
+        sketch.text(line, f"said {target_text(problem, new)}", LEFT, color, 14, bold=True, icon=icon)
         note = (
             f"unaltered: {target_text(problem, old)}"
             if self.frame.probe
-            else f"is {target_text(problem, truth)}"
+            else f"true {target_text(problem, truth)}"
         )
         sketch.text(line.translated(0, 17), note, LEFT)
         return 34

@@ -55,7 +55,7 @@ class SharesView(PointsPlot):
         return self.frame.problem.dataset.input_names[0], name if self._is_fit else f"net input of {name}"
 
     def legend(self) -> Legend:
-        examples = [("●", theme.colors.training, "examples")] * self._is_fit
+        examples: Legend = [("circle", theme.colors.training, "examples")] if self._is_fit else []
         return [("line", theme.colors.text, "their sum"), *examples]
 
     def plot(self) -> None:

@@ -93,10 +93,16 @@ class SpaceView(PointsPlot):
         kinds: Legend = [
             (MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)
         ] or [
-            ("●", self._shade(side), f"{self.target_name} {number(self._middle + side * self._reach, 2)}")
+            (
+                "circle",
+                self._shade(side),
+                f"{self.target_name} {number(self._middle + side * self._reach, 2)}",
+            )
             for side in (-1, 1)
         ]
-        hollow = [("○", theme.colors.muted, "validation")] * bool(len(self.frame.problem.validation))
+        if not len(self.frame.problem.validation):
+            return kinds
+        hollow: Legend = [("hollow-circle", theme.colors.muted, "validation")]
         return [*kinds, *hollow] if len(kinds) < 5 else [*hollow, *kinds]  # a long legend is cut short
 
     def plot(self) -> None:

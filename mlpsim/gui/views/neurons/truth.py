@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import wiring
 from mlpsim.gui import theme
+from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.views.canvas import Canvas, Spot
 from mlpsim.gui.views.sketch import Sketch
 
@@ -38,8 +39,8 @@ class TruthView(Canvas):
             for column, value in enumerate([*case.values, case.target]):
                 color, bold = colors.text if value else colors.muted, column == len(case.values) - 1
                 sketch.text(cell(row, column), str(value), color=color, size=14, bold=bold)
-            mark, color = ("✓", colors.validation) if case.right else ("✕", colors.wrong)
-            sketch.text(cell(row, len(names) - 1), mark, color=color, size=14, bold=True)
+            color = colors.validation if case.right else colors.wrong
+            sketch.icon(cell(row, len(names) - 1).center(), verdict_icon(case.right), color, 12)
             if case.row == self.frame.example:
                 sketch.ring(rect.adjusted(2, 3, -2, -3))
             select = partial(self.workspace.select_example, case.row)

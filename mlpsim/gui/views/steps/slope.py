@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.formulas import figure
 from mlpsim.experiment.trace import NUDGE
 from mlpsim.gui import theme
+from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch
 from mlpsim.gui.views.steps.base import StepsCanvas
@@ -35,10 +36,11 @@ class SlopeView(StepsCanvas):
             sketch.text(QRectF(0, place * _ROW, width, _ROW), figure(value, 5), RIGHT, colors.text, 12, True)
         agree = math.isclose(gradient, nudged, rel_tol=1e-4, abs_tol=noise)
         sharp = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
-        verdict = "✓ They agree." if agree else "✕ They differ" + (": E has a corner here." if sharp else ".")
+        verdict = "They agree." if agree else "They differ" + (": E has a corner here." if sharp else ".")
         if agree and not math.isclose(gradient, nudged, rel_tol=1e-4):
-            verdict = "✓ They agree, but for rounding."
-        sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, colors.text if agree else colors.wrong)
+            verdict = "They agree, but for rounding."
+        color = colors.text if agree else colors.wrong
+        sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, color, icon=verdict_icon(agree))
         how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
         self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), lambda _: how))
         plot = self.area.adjusted(1, 3 * _ROW + 5, -1, -16)

@@ -10,6 +10,7 @@ from mlpsim.experiment.display import Display
 from mlpsim.experiment.surface.descents import KINDS, Track
 from mlpsim.experiment.surface.survey import Survey
 from mlpsim.gui import theme
+from mlpsim.gui.icons import SHAPES, IconName, placed
 from mlpsim.gui.views.sketch import Sketch
 
 
@@ -17,8 +18,7 @@ class Stroke(NamedTuple):
     light: str
     dark: str
     dashes: tuple[float, ...]
-    corners: tuple[tuple[float, float], ...]  # none for a circle
-    sign: str
+    shape: IconName
 
     @property
     def color(self) -> str:
@@ -26,11 +26,9 @@ class Stroke(NamedTuple):
 
 
 STROKES = {
-    "plain": Stroke("#c8401a", "#ff9466", (), (), "●"),
-    "momentum": Stroke(
-        "#1459c7", "#7db4ff", (4, 1.5), ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)), "■"
-    ),
-    "adaptive": Stroke("#a3179a", "#f3dc4e", (1.2, 1.2), ((0, -1.3), (1.2, 0.9), (-1.2, 0.9)), "▲"),
+    "plain": Stroke("#c8401a", "#ff9466", (), "circle"),
+    "momentum": Stroke("#1459c7", "#7db4ff", (4, 1.5), "square"),
+    "adaptive": Stroke("#a3179a", "#f3dc4e", (1.2, 1.2), "triangle"),
 }
 
 
@@ -65,7 +63,4 @@ def draw_shape(sketch: Sketch, center: QPointF, kind: str, radius: float) -> Non
     stroke, painter = STROKES[kind], sketch.painter
     painter.setPen(QPen(QColor(theme.colors.card), 0.7))
     painter.setBrush(QColor(stroke.color))
-    if stroke.corners:
-        painter.drawPolygon([center + QPointF(x, y) * radius for x, y in stroke.corners])
-    else:
-        painter.drawEllipse(center, radius, radius)
+    painter.drawPolygon(placed(SHAPES[stroke.shape].filled, center, 2.2 * radius))

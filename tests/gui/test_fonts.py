@@ -1,0 +1,47 @@
+"""The window in both fonts that it is laid out for, and without signs that a font may lack."""
+
+import ast
+import unicodedata
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QFont, QRawFont
+
+import mlpsim
+from mlpsim.gui import theme
+from mlpsim.walkthroughs.course import course
+
+in_both_fonts = pytest.mark.parametrize("font", ["DejaVu Sans", "Inter"], indirect=True)
+
+
+def written_characters():
+    """The characters beyond ASCII in the window's texts and in the course."""
+    package = Path(mlpsim.__file__).parent
+    texts = [lesson.path.read_text(encoding="utf-8") for lesson in course().values()]
+    for folder in ("gui", "experiment", "walkthroughs"):
+        for path in (package / folder).rglob("*.py"):
+            nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            texts += [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
+    return {character for text in texts for character in text if not character.isascii()}
+
+
+@in_both_fonts
+def test_the_font_has_every_character_and_signs_are_not_written_as_text(font):
+    face = QRawFont.fromFont(QFont(font))
+    written = {character for character in written_characters() if character.isprintable()}
+    assert not {character for character in written if not face.supportsCharacter(ord(character))}
+    signs = {character for character in written if unicodedata.category(character) == "So"}
+    assert signs <= {"°"}
+
+
+@in_both_fonts
+@pytest.mark.parametrize("lesson", ["tour", "alvinn"])
+def test_the_window_fits_beside_a_walkthrough(font, user, lesson):
+    assert theme.font().family() == font
+    user.window.guide.start(course()[lesson].path)
+    user.settle()
+    user.window.guide.go_to(1)
+    user.settle()
+    assert user.window.size().toTuple() == (1366, 768)
+    for card in user.window.tabs.cards.values():
+        assert not card.isVisible() or not card.caption.shown.endswith("…")
