@@ -18,6 +18,7 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
 from mlpsim.experiment.answering import Prediction, answer_files, answer_rows, idle_settings
 from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.diagnosis.summary import diagnosis_summary
 from mlpsim.experiment.model import Model
 from mlpsim.experiment.outcome import caution, check_learns, outcome
 from mlpsim.experiment.presets import preset as preset_called
@@ -122,6 +123,7 @@ class Result:
             "features": run.features,
             **{split: self.score(split) if test or split != "test" else None for split in SPLITS},
             "test_looks": self._project.test_looks,
+            "diagnosis": diagnosis_summary(run),
         }
 
     def predict(self, data: Source | ArrayLike, **settings: Any) -> Prediction:

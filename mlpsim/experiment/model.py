@@ -13,6 +13,7 @@ from mlpsim.data.columns import Column
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
+from mlpsim.experiment.provenance import Provenance, RunProvenance
 from mlpsim.learning.pruning import flat
 from mlpsim.network.network import Network
 
@@ -34,6 +35,7 @@ class Model:
     header: bool = True  # whether that table named its columns
     settings: Mapping[str, Any] = field(default_factory=dict)  # those it was made with, as far as known
     numbered: bool = False  # its file names no classes, so numbers stand in for them
+    provenance: Provenance | RunProvenance = field(default_factory=Provenance)
 
     @property
     def reading(self) -> dict[str, Any]:

@@ -1,0 +1,61 @@
+"""What a network remembers of its data, as plain JSON values and back. Projects use it too."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from pydantic import StrictBool, TypeAdapter
+
+from mlpsim.experiment.picture_summary import MEASURES, PictureSummary, grid_shape
+from mlpsim.experiment.provenance import Provenance, RunProvenance
+from mlpsim.experiment.seen_examples import Fingerprints, SeenExamples
+
+Document = dict[str, Any]
+_DECIMALS = 5
+_LARGEST = 1e30
+
+
+def provenance_document(provenance: Provenance | RunProvenance | None) -> Document | None:
+    if provenance is None:
+        return None
+    seen, pictures = provenance.seen, provenance.pictures
+    return {
+        "complete": seen.complete,
+        "trained": _as_hex(seen.trained),
+        "validated": _as_hex(seen.validated),
+        "label_values": _as_hex(provenance.label_values),
+        "pictures": pictures
+        and {key: each.round(_DECIMALS).tolist() for key, each in vars(pictures).items()},
+    }
+
+
+def provenance_from(document: Document | None, image_size: tuple[int, int] | None) -> Provenance | None:
+    """Raise ValueError, LookupError or TypeError if the document is damaged."""
+    if document is None:
+        return None
+    seen = SeenExamples(
+        _from_hex(document["trained"]),
+        _from_hex(document["validated"]),
+        TypeAdapter(StrictBool).validate_python(document["complete"]),
+    )
+    pictures = None
+    if document["pictures"] is not None and image_size is not None:
+        pictures = _pictures_from(document["pictures"], image_size)
+    return Provenance(seen, pictures, _from_hex(document["label_values"]))
+
+
+def _pictures_from(document: Document, image_size: tuple[int, int]) -> PictureSummary:
+    arrays = {each.name: np.array(document[each.name], np.float64) for each in fields(PictureSummary)}
+    for name, array in arrays.items():
+        shape = grid_shape(image_size) if name == "layout" else (len(MEASURES),)
+        if array.shape != shape or not (np.abs(array) < _LARGEST).all():
+            raise ValueError("the summary of the training pictures does not fit their size")
+    return PictureSummary(**arrays)
+
+
+def _as_hex(fingerprints: Fingerprints) -> str:
+    return fingerprints.astype(">u8").tobytes().hex()
+
+
+def _from_hex(text: str) -> Fingerprints:
+    return np.frombuffer(bytes.fromhex(text), ">u8").astype(np.uint64)
