@@ -107,10 +107,13 @@ class Result:
         """What `mlpsim train --json` prints. The test score is None unless asked for."""
         run = self._project.run
         sizes, members = layer_sizes(run), member_count(run)
+        highest = run.history.highest_accuracy("validation")
         return {
             "method": run.experiment.method,
             "epochs": run.state.epoch,
             "best_epoch": run.state.best.epoch if len(run.problem.validation) else None,
+            "highest_validation_accuracy": highest.accuracy if highest else None,
+            "highest_validation_accuracy_epoch": highest.epoch if highest else None,
             "stop_reason": run.stop_reason,
             "inputs": sizes[0],
             "hidden_units": sum(sizes[1:-1]) * (members or 1),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.problem import Problem
+from mlpsim.data.scaling import Scaling
 
 Fingerprints = NDArray[np.uint64]
 
@@ -20,6 +21,7 @@ UNSEEN, VALIDATED_ON, TRAINED_ON = range(3)
 # A fingerprint is six bytes that depend on the inputs, followed by two that depend on the true answer.
 _INPUT_BYTES, _ANSWER_BYTES = 6, 2
 _INPUT_BITS = np.uint64((256**_INPUT_BYTES - 1) * 256**_ANSWER_BYTES)
+_LARGE_OFFSET = 1000  # in spreads
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +74,22 @@ class SeenExamples:
         return levels
 
 
-def input_fingerprints(inputs: NDArray[Any], pictures: bool) -> Fingerprints:
-    """Return a fingerprint, without its answer part, for each row of unscaled inputs that has no gaps."""
-    rows: Iterable[NDArray[Any]] = inputs
+def input_fingerprints(inputs: NDArray[Any], scaling: Scaling, pictures: bool) -> Fingerprints:
+    """Return a fingerprint, without its answer part, for each row of unscaled inputs."""
+    if scaling.fill is not None:
+        inputs = np.where(np.isnan(inputs), scaling.fill, inputs)
     if pictures:  # a picture is the same one after it is saved with 8 bits a pixel
         rows = (np.rint(row * 255) for row in inputs)
+    else:  # numbers count to seven digits, which would not tell one timestamp from the next
+        offset = np.where(np.abs(scaling.mean) > _LARGE_OFFSET * scaling.spread, scaling.mean, 0)
+        rows = (row - offset for row in inputs)
     return _digests(rows, _INPUT_BYTES) << np.uint64(8 * _ANSWER_BYTES)
 
 
 def example_fingerprints(problem: Problem) -> Fingerprints:
     """Return a fingerprint for each example in the problem's dataset."""
     dataset = problem.dataset
-    inputs = input_fingerprints(dataset.inputs, pictures=dataset.image_size is not None)
+    inputs = input_fingerprints(dataset.inputs, problem.scaling, pictures=dataset.image_size is not None)
     return inputs | _digests(problem.truth, _ANSWER_BYTES)
 
 

@@ -18,11 +18,13 @@ from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Model
+from mlpsim.experiment.provenance import Provenance
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
 from mlpsim.network.settings import MOST_WEIGHTS
 from mlpsim.storage.exporters.document import FORMAT, MASKS, VERSION, Document
 from mlpsim.storage.exporters.npz import MARK, npz_document, npz_version
+from mlpsim.storage.provenance_document import provenance_from
 
 SUFFIXES = (".npz", ".json", ".net")
 MOST_BYTES = 2**30
@@ -135,6 +137,7 @@ def _model_from(document: Document) -> Model:
     )
     if not fits:
         raise ValueError("the inputs do not fit their description")
+    recorded = document["provenance"] if document["mlpsim_version"] >= 3 else None
     return Model(
         scaling,
         network,
@@ -145,6 +148,7 @@ def _model_from(document: Document) -> Model:
         header=bool(reading["header"]),
         settings={key: getattr(valid, key) for key in settings},
         numbered=bool(reading["numbered"]),
+        provenance=provenance_from(recorded, size) or Provenance(),
     )
 
 

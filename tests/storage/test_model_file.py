@@ -64,7 +64,7 @@ def test_data_is_not_a_model(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d: d.update(mlpsim_version=3, layers=None), "newer mlpsim"),
+        (lambda d: d.update(mlpsim_version=4, layers=None), "newer mlpsim"),
         (lambda d: d.update(format="other"), "not a model from mlpsim"),
         (lambda d: d.update(layers=[]), "damaged"),
         (lambda d: d.update(classes=["cat", "dog"]), "damaged"),
@@ -92,7 +92,7 @@ def test_an_edited_model_that_makes_no_sense_is_refused(change, cause, tmp_path)
 
 
 def test_a_newer_npz_is_refused(tmp_path):
-    np.savez(tmp_path / "net.npz", mlpsim_version=3)
+    np.savez(tmp_path / "net.npz", mlpsim_version=4)
     with pytest.raises(InputError, match="newer mlpsim"):
         open_model(tmp_path / "net.npz")
 

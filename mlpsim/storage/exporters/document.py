@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.experiment.model import Model
+from mlpsim.storage.provenance_document import provenance_document
 
 FORMAT = "mlpsim model"
-VERSION = 2
+VERSION = 3
 MASKS = ("exists", "learns")  # of a layer's weights, with the bias as the last column
 
 Document = dict[str, Any]
@@ -42,6 +43,7 @@ def model_document(model: Model) -> Document:
     scaling = model.scaling
     return {
         **description(model),
+        "provenance": provenance_document(model.provenance),
         "input_fill": scaling.fill,
         "input_mean": scaling.mean,
         "input_spread": scaling.spread,

@@ -12,13 +12,14 @@ from mlpsim.experiment.model import Model
 from mlpsim.storage.exporters.document import MASKS, Document, model_document
 
 MARK = "mlpsim_version.npy"  # the first member, and what tells a model from a data set
+_JSON_TEXTS = ("reading", "provenance")
 
 
 def write_npz(model: Model, stream: BinaryIO) -> None:
     arrays = model_document(model)
     layers = arrays.pop("layers")
     arrays["classes"] = np.array(arrays["classes"], str)
-    arrays["reading"] = json.dumps(arrays["reading"])
+    arrays |= {name: json.dumps(arrays[name]) for name in _JSON_TEXTS}
     arrays["activations"] = [layer["activation"] for layer in layers]
     arrays["first_sources"] = [layer["first_source"] for layer in layers]
     for number, layer in enumerate(layers, start=1):
@@ -45,7 +46,7 @@ def npz_document(zipped: zipfile.ZipFile) -> Document:
         | {mask: document.get(f"{mask}_{number}") for mask in MASKS}
         for number, (name, first, matrix) in enumerate(layers, start=1)
     ]
-    return {**document, "reading": json.loads(document["reading"])}
+    return document | {name: json.loads(document[name]) for name in _JSON_TEXTS if name in document}
 
 
 def _array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
