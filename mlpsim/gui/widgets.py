@@ -76,7 +76,7 @@ class IconLabel(QLabel):
     def say(self, text: str, icon: IconName | None = None) -> None:
         self.icon_name = icon
         self.setText(text)
-        restyle(self, "beside_icon", icon is not None)
+        self.setIndent(theme.px(16) if icon else 0)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -155,6 +155,11 @@ class Line(QLabel):
         fits = metrics.horizontalAdvance(self.text()) < self.width()
         text = self.text() if fits else self._shorter or self.text()
         return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+
+    @property
+    def least_width(self) -> int:
+        """The width that it needs to show a text without an ellipsis."""
+        return self.fontMetrics().horizontalAdvance(self._shorter or self.text()) + 1
 
     def say(self, text: str, shorter: str = "") -> None:
         """`shorter` stands in where the text does not fit."""

@@ -3,6 +3,7 @@
 import time
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from mlpsim.experiment.conditions import holds
@@ -30,7 +31,8 @@ class Card(QFrame):
         self.title, self.caption = label(role="heading"), Line()
         self._header = row(self.title, self.caption, spacing=8)
         self._header.setStretch(1, 1)
-        self._column = column(self._header, on=self, spacing=5)
+        self._heading = column(self._header, spacing=0)
+        self._column = column(self._heading, on=self, spacing=5)
         self._column.setContentsMargins(12, 7, 10, 7)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(170, 130)
@@ -55,6 +57,27 @@ class Card(QFrame):
         self.caption.say(caption, shorter=caption.partition("; ")[0])
         for key, widget in self._options.items():
             self._show_option(key, widget, frame)
+        # Only a resize moves it back, or the view would jump whenever the text changes.
+        if not self._caption_fits_beside_title():
+            self._place_caption(below=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_caption(below=not self._caption_fits_beside_title())
+
+    def _caption_fits_beside_title(self) -> bool:
+        others = [self.title, *(option for option in self._options.values() if not option.isHidden())]
+        taken = sum(widget.sizeHint().width() + self._header.spacing() for widget in others)
+        margins = self._column.contentsMargins()
+        room = self.contentsRect().marginsRemoved(margins).width() - taken
+        return not self.caption.text() or self.caption.least_width <= room
+
+    def _place_caption(self, below: bool) -> None:
+        """Put the caption beside the title, or on a line of its own below it."""
+        old, new = (self._header, self._heading) if below else (self._heading, self._header)
+        if old.indexOf(self.caption) >= 0:
+            old.removeWidget(self.caption)
+            new.insertWidget(1, self.caption, 1)
+            self._header.setStretch(0, 1 if below else 0)
 
     def _add(self, kind: type[Canvas]) -> None:
         view = self._views[kind] = kind(self._workspace)
