@@ -9,7 +9,8 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.studies.job import Job, row_run
+from mlpsim.experiment.studies.job import Job
+from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.statistics import Difference, compare
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.study_form import plan_of

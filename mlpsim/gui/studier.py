@@ -12,7 +12,8 @@ from mlpsim.errors import InputError
 from mlpsim.experiment import comparing, run_list
 from mlpsim.experiment.outcome import first_step
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.studies.job import Job, row_run
+from mlpsim.experiment.studies.job import Job
+from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.studies.summary import row_name
 from mlpsim.gui.dialogs import Dialogs

@@ -1,9 +1,10 @@
 """The earlier runs and the studies as plain data, and back. The keys here are the file format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
@@ -78,6 +79,10 @@ def _study_document(study: Study) -> Document:
         "curves": np.concatenate([np.zeros((0, 4)), *(trial.history.scores for trial in trials)]).astype(
             np.float32
         ),
+        "blocks": [None if trial.deviations is None else len(trial.deviations) for trial in trials],
+        "deviations": np.concatenate(
+            [np.zeros((0, 2)), *(trial.deviations for trial in trials if trial.deviations is not None)]
+        ),
     }
 
 
@@ -90,12 +95,24 @@ def _study_from(document: Document) -> Study:
         document["scores"],
         document["stop_reasons"],
         document["seconds"].tolist(),
+        _deviations_from(document),
     )
-    for (row, fold, seed, points), scores, reason, seconds in zip(*columns, strict=True):
+    for (row, fold, seed, points), scores, reason, seconds, deviations in zip(*columns, strict=True):
         cells.remove((row, fold, seed))
         own, end = slice(end, end + points), end + points
         history = history_from(
             {"epochs": document["epochs"][own], "scores": document["curves"][own].astype(float)}
         )
-        trials.append(Trial(row, fold, seed, scores.reshape(4), history, str(reason), seconds))
+        trials.append(Trial(row, fold, seed, scores.reshape(4), history, str(reason), seconds, deviations))
     return Study(plan, tuple(trials), tuple(map(str, document["notes"])))
+
+
+def _deviations_from(document: Document) -> Iterator[NDArray[np.float64] | None]:
+    """Yield each trial's jackknife deviations. A study that was saved by mlpsim 0.1 has none."""
+    end = 0
+    for count in document.get("blocks", [None] * len(document["cells"])):
+        if count is None:
+            yield None
+        else:
+            start, end = end, end + count
+            yield document["deviations"][start:end].reshape(count, 2)

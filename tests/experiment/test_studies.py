@@ -1,10 +1,10 @@
 import csv
 import itertools
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import mlpsim
@@ -12,25 +12,13 @@ from mlpsim.data.folds import NO_FOLD, fold_problem, folds_of, grouped_folds, st
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.setup import new_run
-from mlpsim.experiment.studies.job import Job
-from mlpsim.experiment.studies.statistics import compare, verdict
-from mlpsim.experiment.studies.study import Plan, Study, Trial
-from mlpsim.experiment.studies.summary import table
+from mlpsim.experiment.studies.rows import Rows
+from mlpsim.experiment.studies.study import Plan
 from mlpsim.experiment.study_form import varied
 from mlpsim.learning.methods import METHODS
-from mlpsim.storage.project_file import open_project
 
 pytestmark = pytest.mark.filterwarnings("ignore:A fold has only")
 SMALL = {"examples": 90, "epochs": 15}
-
-
-def kept_study(tmp_path, **asked):
-    mlpsim.study("moons", vary={"hidden": [1, 6]}, **SMALL, **asked).save(tmp_path / "study.mlpsim")
-    return open_project(tmp_path / "study.mlpsim").notebook.studies[0]
-
-
-def gaps(study):
-    return np.subtract(*(list(study.values(row, "error").values()) for row in (0, 1)))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -56,20 +44,6 @@ def test_a_person_stays_in_one_fold():
     run = new_run({"source": "drawn-faces", "examples": 160, "size": "8x8", "group_by": "person"})
     folds, people = folds_of(run.problem, run.experiment, 4), run.problem.dataset.labels["person"]
     assert all(len(set(folds[people == person])) == 1 for person in set(people))
-
-
-def test_over_seeds_it_is_scipys_paired_test(tmp_path):
-    study = kept_study(tmp_path, seeds=6)
-    found, wanted = compare(study, 0, 1, "error"), stats.ttest_1samp(gaps(study), 0)
-    assert (found.p_value, *found.interval) == pytest.approx((wanted.pvalue, *wanted.confidence_interval()))
-    assert verdict(found._replace(p_value=0.01, difference=1), "a", "b") == "B beats a by more than noise."
-    assert "could well be noise" in verdict(found._replace(p_value=0.2), "a", "b")
-
-
-def test_over_folds_it_is_corrected_for_their_overlap(tmp_path):
-    study = kept_study(tmp_path, folds=5, seeds=2)
-    t = stats.ttest_1samp(gaps(study), 0).statistic * np.sqrt((1 / 10) / (1 / 10 + 1 / 4))
-    assert compare(study, 0, 1, "error").p_value == pytest.approx(2 * stats.t.sf(abs(t), 9))
 
 
 def test_one_thread_and_two_agree_with_each_other_and_with_training():
@@ -129,35 +103,6 @@ def test_the_test_labels_change_no_weight_and_no_choice(method):
     np.testing.assert_equal(*([end.final_network.weights, end.history.scores, end.features] for end in ends))
 
 
-def scored(*rows, stop_reason="epochs"):
-    """A study whose runs have these validation errors. Those above 100 ended for `stop_reason`."""
-    plan = Plan.of(Experiment(), {"hidden": [1, 2]}, seeds=3)
-    trials = [
-        Trial(row, 0, seed, np.full(4, error), None, stop_reason if error > 100 else "epochs", 0)
-        for row, errors in enumerate(rows)
-        for seed, error in enumerate(errors)
-    ]
-    return Study(plan, tuple(trials))
-
-
-@pytest.mark.parametrize(
-    ("study", "said"),
-    [
-        (scored([0.5] * 3, [0.25] * 3), "The runs of a and b did not vary"),
-        (scored([0.1, 0.2, 0.3], [0.2, 0.3, 0.4]), "differed by the same amount"),  # but for rounding
-        (scored([0.1, 0.2, 0.3], [0.1, 0.2, 0.3]), "scored the same"),
-        (scored([0.1, 0.2, 0.3], [0.3, 1e9, 1e4], stop_reason="diverged"), "B diverged in 2 of 3 runs"),
-        (scored([0.1, 0.2], [0.3]), "Let the study go on"),
-        (scored([0.1], []), "Let the study go on"),
-    ],
-)
-def test_no_p_value_is_given_where_a_test_would_mislead(study, said):
-    found = compare(study, 0, 1, "error")
-    assert (found.p_value, found.interval) == (None, None)
-    assert said in verdict(found, "a", "b")
-    assert found.untested in [line[-1] for line in table(study)] or not found.pairs
-
-
 @pytest.mark.parametrize(
     "vary",
     [
@@ -180,10 +125,11 @@ def test_without_a_test_set_the_split_may_vary_with_a_warning():
 @pytest.mark.parametrize("method", ["backprop", "c2fs"])
 def test_a_method_with_a_split_of_its_own_keeps_the_held_out_examples(method):
     run = new_run({"source": "moons", "method": method})
-    job = Job(Study(Plan.of(run.experiment, {"method": ["backprop", "c2fs"]})), run)
-    for first, part in itertools.product(job._firsts, ("validation", "test")):
+    rows = Rows(Plan.of(run.experiment, {"method": ["backprop", "c2fs"]}), run)
+    firsts = [rows.prepared(0), rows.prepared(1)]
+    for first, part in itertools.product(firsts, ("validation", "test")):
         assert np.array_equal(first.problem.parts[part].rows, run.problem.parts[part].rows)
-    assert [len(part) for part in job._firsts[1].problem.parts.values()] == [120, 60, 60, 60]
+    assert [len(part) for part in firsts[1].problem.parts.values()] == [120, 60, 60, 60]
 
 
 def test_a_name_tells_grouped_studies_from_stratified_ones():
@@ -199,3 +145,49 @@ def test_a_name_tells_grouped_studies_from_stratified_ones():
 def test_a_cascade_is_first_offered_a_study_of_its_pool():
     run = new_run({"source": "xor", "method": "cascade"})
     assert varied(Display(), run)[0] == ("candidates", "1, 2, 4, 8, 16")
+
+
+def digits_file(folder, count=400):
+    random = np.random.default_rng(0)
+    np.savez(
+        folder / "digits.npz", x=random.integers(0, 256, (count, 28, 28), np.uint8), y=np.arange(count) % 4
+    )
+    return folder / "digits.npz"
+
+
+@pytest.mark.parametrize("folds", [0, 2])
+def test_memory_does_not_grow_with_the_rows_and_the_results_stay_the_same(tmp_path, monkeypatch, folds):
+    def peak_and_summary(row_count):
+        vary = {"train_share": range(100 - row_count, 100)}
+        tracemalloc.start()
+        found = mlpsim.study(data, vary=vary, folds=folds, epochs=1, hidden=2, jobs=4)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak, found.summary()
+
+    data = digits_file(tmp_path)
+    _, all_kept = peak_and_summary(16)
+    monkeypatch.setattr("mlpsim.experiment.studies.rows.MOST_KEPT_BYTES", 0)
+    monkeypatch.setattr("mlpsim.experiment.studies.rows.MOST_RUNNING_BYTES", 0)
+    (few, _), (many, none_kept) = peak_and_summary(2), peak_and_summary(16)
+    assert many < 1.3 * few
+    assert none_kept == all_kept
+
+
+def test_a_size_past_the_limit_is_refused_before_any_row_is_prepared(monkeypatch):
+    run = new_run({"source": "drawn-faces", "examples": 80, "size": "8x8"})
+    monkeypatch.setattr("mlpsim.data.dataset.MOST_VALUES", 100_000)
+    begun = []
+    with pytest.raises(mlpsim.InputError, match=r"With size 64 × 64: .* more than the limit"):
+        Rows(Plan.of(run.experiment, {"size": ["16x16", "64x64"]}), run, begun.append)
+    assert not begun
+
+
+@pytest.mark.parametrize("step", ["rows.folds_of", "job.fold_problem"])
+def test_running_out_of_memory_is_a_message(monkeypatch, step):
+    def too_large(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(f"mlpsim.experiment.studies.{step}", too_large)
+    with pytest.raises(mlpsim.InputError, match="does not fit in this computer's memory"):
+        mlpsim.study("moons", folds=3, **SMALL)

@@ -2,53 +2,26 @@
 
 import threading
 import time
-from collections.abc import Mapping
 from concurrent.futures import Executor, Future, wait
-from functools import cache
 
 import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.data.folds import fold_problem, folds_of
+from mlpsim.data.folds import fold_problem
 from mlpsim.errors import Cancelled, InputError
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.outcome import check_learns
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run
-from mlpsim.experiment.studies.sealing import check_sealed, scored_alike, with_selection_set
-from mlpsim.experiment.studies.study import Plan, Study, Trial
+from mlpsim.experiment.studies.jackknife import jackknife_deviations
+from mlpsim.experiment.studies.rows import OUT_OF_MEMORY, Rows
+from mlpsim.experiment.studies.study import Study, Trial
 from mlpsim.learning.state import measure
 
 _CURVE_POINTS = 120
-_SMALL_FOLD = 30
+_SEEDS_BETWEEN_FOLDS = 1_000_000  # more than a study has runs, so no two runs of a row share a seed
 
 
-def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
-    """The row's settings as a new run, on the open data. Defaults follow a varied method or target."""
-    return _varied(_base_run(plan, open_run, report), plan.rows[row], report)
-
-
-def _base_run(plan: Plan, open_run: Run, report: Report = no_report) -> Run:
-    run = open_run
-    for _ in range(2):  # other defaults follow a change of method or target, and are then put back
-        run = changed_run(run, plan.base.differences(run.experiment), report)
-    return run
-
-
-def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
-    """A split of four shares suits every method, so it stays, and with it the test set."""
-    kept = {"split": base.experiment.split} if len(base.experiment.split) == 4 else {}
-    run = changed_run(base, {**kept, **settings}, report)
-    return Run.start(run.experiment, run.problem)
-
-
-def _first_run(base: Run, settings: Mapping[str, str]) -> Run:
-    run = _varied(base, settings)
-    if "split" not in settings and len(run.experiment.split) > len(base.experiment.split):
-        run = with_selection_set(base, run)
-    check_learns(run)
-    check_sealed(base, run, list(settings))
-    return run
+def _seed_of_fold(seed: int, fold: int) -> int:
+    """Give each fold its own first weights. One lucky start in all folds would pass for a better setting."""
+    return (seed + fold * _SEEDS_BETWEEN_FOLDS) % 2**32
 
 
 class Job:
@@ -60,18 +33,9 @@ class Job:
     def __init__(self, study: Study, open_run: Run, report: Report = no_report) -> None:
         """It does the runs that `study` lacks."""
         plan = self._plan = study.plan
-        base, self._firsts = _base_run(plan, open_run), []
-        for row, settings in enumerate(plan.rows):
-            report(row / len(plan.rows))
-            try:
-                self._firsts.append(_first_run(base, settings))
-            except InputError as error:
-                named = ", ".join(f"{key} {value}" for key, value in settings.items())
-                raise InputError(f"With {named}: {error}" if named else str(error)) from error
-        self._folds_of = cache(
-            lambda row: folds_of(self._firsts[row].problem, self._firsts[row].experiment, plan.folds)
-        )
-        self._notes = self._cautions()
+        self._rows = Rows(plan, open_run, report)
+        self._notes = self._rows.notes
+        self._memory_slots = threading.Semaphore(self._rows.most_runs_at_once)
         self._order = {cell: place for place, cell in enumerate(plan.cells())}
         self._trials = {self._order[t.row, t.fold, t.seed]: t for t in study.trials}
         self._done_before = len(self._trials)
@@ -123,47 +87,37 @@ class Job:
                 future.result()
         return self.study
 
-    def _cautions(self) -> tuple[str, ...]:
-        notes = [
-            reasons[0]
-            for key, _ in self._plan.vary
-            if all(reasons := [why_unused(key, run) or "" for run in self._firsts])
-        ]
-        if self._plan.folds:
-            smallest = min(np.bincount(self._folds_of(row) + 1)[1:].min() for row in range(len(self._firsts)))
-            if smallest < _SMALL_FOLD:
-                notes.append(
-                    f"A fold has only {smallest} examples. Under {_SMALL_FOLD}, its score is mostly noise."
-                )
-        elif not len(self._firsts[0].problem.validation):
-            notes.append(
-                "There are no validation examples, so these are training scores. Folds would hold some out."
-            )
-        if not self._plan.folds and not scored_alike(self._firsts):
-            notes.append("The rows are scored on different examples, which makes part of their differences.")
-        return tuple(notes)
-
     def _try(self, row: int, fold: int, seed: int) -> None:
-        def watch(_: Run) -> None:
-            if self._cancelled.is_set():
-                raise Cancelled
-
-        first = self._firsts[row]
-        experiment, problem = first.experiment.updated({"seed": seed}), first.problem
         try:
-            if self._plan.folds:
-                problem = fold_problem(problem, experiment, self._folds_of(row), fold)
-            run = Run.start(experiment, problem).finished(watch)
+            with self._memory_slots:
+                self._trials[self._order[row, fold, seed]] = self._trial(row, fold, seed)
         except Cancelled:
             return
+        except MemoryError:
+            self.cancel()
+            raise InputError(OUT_OF_MEMORY) from None
         except BaseException:
             self.cancel()
             raise
+
+    def _stop_if_cancelled(self, _progress: object = None) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def _trial(self, row: int, fold: int, seed: int) -> Trial:
+        self._stop_if_cancelled()
+        experiment, problem, folds = self._rows.prepared(row, self._stop_if_cancelled)
+        experiment = experiment.updated({"seed": _seed_of_fold(seed, fold)})
+        if folds is not None:
+            problem = fold_problem(problem, experiment, folds, fold)
+        run = Run.start(experiment, problem).finished(self._stop_if_cancelled)
+        deviations = np.zeros((0, 2))
         with np.errstate(all="ignore"):
             scores = np.array(measure(run.final_network, run.problem))
-            if self._plan.folds and (score := run.score("test")):
+            if folds is None:
+                scored = run.problem.validation if len(run.problem.validation) else run.problem.train
+                deviations = jackknife_deviations(run, scored)
+            elif score := run.score("test"):
                 scores[2:] = score.error, np.nan if score.accuracy is None else score.accuracy
         history = run.history.thinned(_CURVE_POINTS)
-        self._trials[self._order[row, fold, seed]] = Trial(
-            row, fold, seed, scores, history, run.stop_reason or "", run.seconds
-        )
+        return Trial(row, fold, seed, scores, history, run.stop_reason or "", run.seconds, deviations)

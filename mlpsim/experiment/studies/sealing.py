@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, groups_of, with_split
+from mlpsim.data.grouping import shared_out
+from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 
@@ -26,11 +27,8 @@ def with_selection_set(base: Run, row: Run) -> Run:
         return row
     rows = np.flatnonzero(np.isin(problem.split, (0, SET_ASIDE)))
     shares = settings.split[0], settings.split[2]
-    if (groups := groups_of(problem.dataset, settings)) is not None:
-        selecting = splits.grouped(groups[rows], shares, settings.data_seed)
-    else:
-        strata = problem.truth[rows] if problem.coding.classes else np.zeros(len(rows))
-        selecting = splits.stratified(strata, shares, settings.data_seed)
+    strata = strata_of(problem.coding.classes, problem.truth)
+    selecting = shared_out(problem.dataset, settings, rows, strata, shares)
     split = np.where(problem.split == SET_ASIDE, 0, problem.split)
     split[rows[selecting == 1]] = _SELECTION
     truth = problem.truth if problem.coding.classes else None
@@ -52,10 +50,9 @@ def check_sealed(base: Run, row: Run, varied: Sequence[str]) -> None:
         )
 
 
-def scored_alike(rows: Sequence[Run]) -> bool:
-    """Whether all rows have the same validation examples."""
-    first = rows[0].problem.split == _VALIDATION
-    return all(np.array_equal(row.problem.split == _VALIDATION, first) for row in rows)
+def scored_alike(split: NDArray[np.int8], other_split: NDArray[np.int8]) -> bool:
+    """Return whether two splits have the same validation examples."""
+    return np.array_equal(split == _VALIDATION, other_split == _VALIDATION)
 
 
 def _used_of_test(keeper: Problem, user: Problem) -> int:

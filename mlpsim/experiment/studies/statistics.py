@@ -1,18 +1,24 @@
-"""Whether two rows of a study differ by more than noise."""
+"""Whether two rows of a study differ by more than noise. docs/compare.md explains the method."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlpsim.experiment.studies.study import Study
+from mlpsim.experiment.studies.study import Study, Trial
 
 CONFIDENCE = 0.95
+METHOD = (
+    "The noise counts both the seeds and the draw of the examples. "
+    "Intervals and p-values allow for the number of rows that could be compared."
+)
 _ROUNDING = 1e-6  # of a score; weights have single precision
 
 # Why no test is made, as tables and JSON name it.
 DIVERGED, UNFINISHED, ONE_RUN = "diverged", "unfinished", "one run"
 NO_VARIATION, SAME_GAP = "did not vary", "same gap"
+ONE_EXAMPLE, OLDER_STUDY = "one example", "older study"
 
 
 class Difference(NamedTuple):
@@ -27,10 +33,18 @@ class Difference(NamedTuple):
     diverged: tuple[tuple[int, int], ...] = ()  # for each row, so many of so many runs
 
 
+class _Noise(NamedTuple):
+    """What one source of noise adds to the variance of the difference."""
+
+    variance: float
+    degrees_of_freedom: int
+
+
 def compare(study: Study, first: int, second: int, measure: str) -> Difference:
-    """A paired t-test over the runs that both have. Folds share training data, so they count for less."""
+    """Test the difference between two rows, over the folds and seeds that both have finished."""
     ours, theirs = study.values(first, measure), study.values(second, measure)
-    pairs = np.array([(ours[cell], theirs[cell]) for cell in ours if cell in theirs]).reshape(-1, 2)
+    cells = [cell for cell in ours if cell in theirs]
+    pairs = np.array([(ours[cell], theirs[cell]) for cell in cells]).reshape(-1, 2)
     with np.errstate(all="ignore"):
         gaps = pairs[:, 0] - pairs[:, 1]
         mean = float(gaps.mean()) if len(gaps) else math.nan
@@ -41,14 +55,67 @@ def compare(study: Study, first: int, second: int, measure: str) -> Difference:
     if len(gaps) < 2 or not np.isfinite(gaps).all():
         repeated = study.plan.run_count > len(study.plan.rows)
         return found._replace(untested=UNFINISHED if repeated or not len(gaps) else ONE_RUN)
-    if np.ptp(gaps) <= (rounding := _ROUNDING * np.abs(pairs).max()):
+
+    shared = set(cells)
+    trials = [[t for t in study.of_row(row) if (t.fold, t.seed) in shared] for row in (first, second)]
+    if any(trial.deviations is None for trial in trials[0] + trials[1]):
+        return found._replace(untested=OLDER_STUDY)
+    if study.plan.folds:
+        noises = [_noise_of_folds(gaps, np.array([fold for fold, _ in cells]), study.plan.folds)]
+    else:
+        noises = [_noise_of_mean(gaps), _noise_of_examples(trials[0], trials[1], measure)]
+    if not all(noise.degrees_of_freedom for noise in noises):
+        return found._replace(untested=UNFINISHED if study.plan.folds else ONE_EXAMPLE)
+    rounding = _ROUNDING * np.abs(pairs).max()
+    if sum(noise.variance for noise in noises) <= rounding**2:
         return found._replace(untested=NO_VARIATION if np.ptp(pairs[:, 0]) <= rounding else SAME_GAP)
+    return _tested(found, noises, math.comb(len(study.plan.rows), 2))
+
+
+def _noise_of_mean(gaps: NDArray[np.float64]) -> _Noise:
+    """Return the variance of the mean of independent gaps."""
+    if len(gaps) == 1:
+        return _Noise(0, 0)
+    return _Noise(float(gaps.var(ddof=1)) / len(gaps), len(gaps) - 1)
+
+
+def _noise_of_folds(gaps: NDArray[np.float64], folds: NDArray[np.int64], fold_count: int) -> _Noise:
+    """Return the noise between folds, with Nadeau and Bengio's correction for shared training data.
+
+    Folds differ in both their examples and their seeds. More seeds score the same examples again, so they
+    are averaged within each fold and add no degrees of freedom.
+    """
+    means = np.array([gaps[folds == fold].mean() for fold in np.unique(folds)])
+    variance, degrees = _noise_of_mean(means)
+    return _Noise(variance * (1 + len(means) / (fold_count - 1)), degrees)
+
+
+def _noise_of_examples(first: list[Trial], second: list[Trial], measure: str) -> _Noise:
+    """Return the noise of drawing the one validation set on which two rows' runs were scored."""
+    column = ("error", "accuracy").index(measure)
+    ours, theirs = (
+        np.array([trial.deviations for trial in trials]).mean(axis=0)[:, column] for trials in (first, second)
+    )
+    degrees = min(len(ours), len(theirs)) - 1
+    if len(ours) != len(theirs):  # the rows were scored on different examples, so their blocks do not pair
+        return _Noise(float(ours @ ours + theirs @ theirs), degrees)
+    return _Noise(float(((ours - theirs) ** 2).sum()), degrees)
+
+
+def _tested(found: Difference, noises: list[_Noise], comparisons: int) -> Difference:
+    """Add the interval and the p-value of a t-test, with Šidák's correction for so many `comparisons`.
+
+    Every pair of rows counts as a comparison, since the best row is itself chosen by its score.
+    """
     from scipy import stats  # slow to import
 
-    overlap = 1 / (study.plan.folds - 1) if study.plan.folds else 0  # Nadeau and Bengio's correction
-    error = math.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + overlap))
-    reach = error * float(stats.t.ppf((1 + CONFIDENCE) / 2, len(gaps) - 1))
-    p_value = 2 * float(stats.t.sf(abs(mean) / error, len(gaps) - 1))
+    variance = sum(noise.variance for noise in noises)
+    # These are Welch and Satterthwaite's degrees of freedom for a sum of variances.
+    degrees = 1 / sum((noise.variance / variance) ** 2 / noise.degrees_of_freedom for noise in noises)
+    error, mean = math.sqrt(variance), found.difference
+    reach = error * float(stats.t.ppf((1 + CONFIDENCE ** (1 / comparisons)) / 2, degrees))
+    p_alone = 2 * float(stats.t.sf(abs(mean) / error, degrees))
+    p_value = 1.0 if p_alone >= 1 else -math.expm1(comparisons * math.log1p(-p_alone))
     return found._replace(interval=(mean - reach, mean + reach), p_value=p_value)
 
 
@@ -79,6 +146,10 @@ def _why_untested(found: Difference, first: str, second: str) -> str:
     if found.untested == SAME_GAP:
         same = "differed by the same amount" if found.difference else "scored the same"
         return f"{both} {same} in every pair of runs. The gap did not vary, so no test is made."
+    if found.untested == ONE_EXAMPLE:
+        return "One held-out example or group cannot tell a difference from noise. Ask for folds."
+    if found.untested == OLDER_STUDY:
+        return "This study was saved without the scores that a test needs. Run it again for a verdict."
     if found.untested == UNFINISHED:
         return f"Too few runs of {both} have finished to tell a difference from noise. Let the study go on."
     return "One run of each cannot tell a difference from noise. Ask for more seeds or folds."

@@ -91,6 +91,8 @@ class Trial:
     history: History  # thinned; within a fold, its validation curve is that of the early-stopping examples
     stop_reason: str
     seconds: float
+    # See jackknife.py. It is empty with folds, and None in a study that was saved by mlpsim 0.1.
+    deviations: NDArray[np.float64] | None = None
 
 
 class Spread(NamedTuple):

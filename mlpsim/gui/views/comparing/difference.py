@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import comparing
-from mlpsim.experiment.studies.statistics import CONFIDENCE, Difference, verdict
+from mlpsim.experiment.studies.statistics import CONFIDENCE, METHOD, Difference, verdict
 from mlpsim.experiment.studies.summary import row_name
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -14,8 +14,8 @@ from mlpsim.gui.views.comparing.steady import Steady
 from mlpsim.gui.views.sketch import LEFT, Sketch, square, wrapped
 
 _HOW = (
-    "A paired t-test over the seeds and folds that both rows have. The p-value is how often noise alone "
-    "would give a gap this large. An interval that reaches zero could be noise."
+    "The p-value is how often noise alone would open so clear a gap between any two rows of this study. "
+    f"An interval that reaches zero could be noise. {METHOD}"
 )
 
 

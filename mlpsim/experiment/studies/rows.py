@@ -1,0 +1,166 @@
+"""Turns the rows of a study into runs, and keeps their prepared data within a memory budget."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.dataset import Report, check_size, no_report
+from mlpsim.data.folds import folds_of
+from mlpsim.data.problem import Problem
+from mlpsim.errors import InputError
+from mlpsim.experiment import anchors
+from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.outcome import check_learns
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.studies.sealing import check_sealed, scored_alike, with_selection_set
+from mlpsim.experiment.studies.study import Plan
+
+MOST_KEPT_BYTES = 2**28  # for the rows that stay prepared between their runs
+MOST_RUNNING_BYTES = 2**31  # for the runs in hand, unless a single run needs more
+_COPIES_WHILE_PREPARING = 3
+_SMALL_FOLD = 30
+OUT_OF_MEMORY = "The study does not fit in this computer's memory. Use smaller images or fewer examples."
+
+
+class PreparedRow(NamedTuple):
+    experiment: Experiment
+    problem: Problem
+    folds: NDArray[np.int64] | None  # each example's fold, if the study has folds
+
+
+class Rows:
+    """The rows of a plan. Making it checks each row in turn, and raises InputError for a bad one.
+
+    Rows stay prepared as far as `MOST_KEPT_BYTES` allows. The others are prepared again for each run.
+    """
+
+    def __init__(self, plan: Plan, open_run: Run, report: Report = no_report) -> None:
+        self._plan, self._base = plan, _base_run(plan, open_run)
+        self._kept: dict[int, PreparedRow] = {}
+        self._kept_bytes = self._largest_run_bytes = 0
+        self._unused: dict[str, list[str | None]] = {key: [] for key, _ in plan.vary}
+        self._smallest_fold = _SMALL_FOLD
+        self._first_split: NDArray[np.int8] | None = None
+        self._scored_alike = self._validated = True
+        self._check_image_sizes()
+        for row, settings in enumerate(plan.rows):
+            report(row / len(plan.rows))
+            try:
+                self._check_row(row)
+            except InputError as error:
+                named = ", ".join(f"{key} {value}" for key, value in settings.items())
+                raise InputError(f"With {named}: {error}" if named else str(error)) from error
+            except MemoryError:
+                raise InputError(OUT_OF_MEMORY) from None
+
+    @property
+    def most_runs_at_once(self) -> int:
+        return max(1, MOST_RUNNING_BYTES // self._largest_run_bytes)
+
+    def prepared(self, row: int, report: Report = no_report) -> PreparedRow:
+        """Return the row's settings and data. Any thread may call this."""
+        if row in self._kept:
+            return self._kept[row]
+        return self._with_folds(_first_run(self._base, self._plan.rows[row], report))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know before trusting the study's figures."""
+        notes = [str(reasons[0]) for reasons in self._unused.values() if all(reasons)]
+        if self._smallest_fold < _SMALL_FOLD:
+            notes.append(
+                f"A fold has only {self._smallest_fold} examples. "
+                f"Under {_SMALL_FOLD}, its score is mostly noise."
+            )
+        if not self._plan.folds and not self._validated:
+            notes.append(
+                "There are no validation examples, so these are training scores. Folds would hold some out."
+            )
+        if not self._plan.folds and not self._scored_alike:
+            notes.append("The rows are scored on different examples, which makes part of their differences.")
+        return tuple(notes)
+
+    def _check_image_sizes(self) -> None:
+        """Refuse a size that is past the limit before any row's images are read."""
+        dataset = self._base.problem.dataset
+        if dataset.table or not dataset.image_size:
+            return
+        for text in dict(self._plan.vary).get("size", ()):
+            size = self._plan.base.updated({"size": text}).size
+            try:
+                check_size(len(dataset), size[0] * size[1])
+            except InputError as error:
+                raise InputError(f"With size {text}: {error}") from error
+
+    def _check_row(self, row: int) -> None:
+        run = _first_run(self._base, self._plan.rows[row])
+        prepared, problem = self._with_folds(run), run.problem
+        for key, reasons in self._unused.items():
+            reasons.append(why_unused(key, run))
+        if prepared.folds is not None:
+            self._smallest_fold = min(self._smallest_fold, int(np.bincount(prepared.folds + 1)[1:].min()))
+        if self._first_split is None:
+            self._first_split, self._validated = problem.split, len(problem.validation) > 0
+        self._scored_alike &= scored_alike(self._first_split, problem.split)
+
+        own_bytes = self._own_bytes(prepared)
+        keeping = self._kept_bytes + own_bytes <= MOST_KEPT_BYTES
+        if keeping:
+            self._kept[row] = prepared
+            self._kept_bytes += own_bytes
+        run_bytes = anchors.MOST_BYTES
+        if self._plan.folds or not keeping:
+            run_bytes += own_bytes + _COPIES_WHILE_PREPARING * _part_bytes(problem)
+        self._largest_run_bytes = max(self._largest_run_bytes, run_bytes)
+
+    def _with_folds(self, run: Run) -> PreparedRow:
+        folds = folds_of(run.problem, run.experiment, self._plan.folds) if self._plan.folds else None
+        return PreparedRow(run.experiment, run.problem, folds)
+
+    def _own_bytes(self, row: PreparedRow) -> int:
+        """Return the size of the arrays that the row does not share with the open data."""
+        problem, shared = row.problem, self._base.problem
+        size = 0 if row.folds is None else row.folds.nbytes
+        if problem is not shared:
+            size += _part_bytes(problem)
+        if problem.dataset.inputs is not shared.dataset.inputs:
+            size += problem.dataset.inputs.nbytes
+        if problem.scaling.axes is not None and problem.scaling is not shared.scaling:
+            size += problem.scaling.axes.nbytes
+        return size
+
+
+def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
+    """Return the row's settings as a new run on the open data. Defaults follow a varied method or target."""
+    return _varied(_base_run(plan, open_run, report), plan.rows[row], report)
+
+
+def _base_run(plan: Plan, open_run: Run, report: Report = no_report) -> Run:
+    run = open_run
+    for _ in range(2):  # other defaults follow a change of method or target, and are then put back
+        run = changed_run(run, plan.base.differences(run.experiment), report)
+    return run
+
+
+def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
+    """A split of four shares suits every method, so it stays, and with it the test set."""
+    kept = {"split": base.experiment.split} if len(base.experiment.split) == 4 else {}
+    run = changed_run(base, {**kept, **settings}, report)
+    return Run.start(run.experiment, run.problem)
+
+
+def _first_run(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
+    run = _varied(base, settings, report)
+    if "split" not in settings and len(run.experiment.split) > len(base.experiment.split):
+        run = with_selection_set(base, run)
+    check_learns(run)
+    check_sealed(base, run, list(settings))
+    return run
+
+
+def _part_bytes(problem: Problem) -> int:
+    return sum(part.inputs.nbytes + part.targets.nbytes for part in problem.parts.values())
