@@ -9,7 +9,7 @@ PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 p
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --prefer-binary -c constraints.txt
 SYSTEM := sh scripts/system-libraries.sh
 
-.PHONY: run test lint benchmark wheels
+.PHONY: run test test-versions lint benchmark wheels
 
 # Someone without sudo may still have enough for a window, and the launcher names what is missing.
 run: .venv/installed
@@ -19,6 +19,11 @@ run: .venv/installed
 test: .venv/installed-dev
 	@$(SYSTEM) qt xvfb xauth fonts-inter
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+
+# The pinned versions that `test` uses are not the only ones that `pip install .` may choose.
+test-versions: .venv/installed-dev
+	@$(SYSTEM) qt xvfb xauth fonts-inter
+	@UV=$(BIN)/uv PYTHON=$(BIN)/python sh scripts/test-versions.sh $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -65,9 +65,9 @@ class DriveBar(Bar):
         )
         for toggle in (self._fast, self._extra):
             toggle.setCheckable(True)
-        first = row(*self._drivers.values(), self._stop, self._shove, self._tally)
-        first.setStretch(5, 1)
-        second = row(new_road, *self._choosers.values(), self._extra, self._fast, STRETCH)
+        first = row(*self._drivers.values(), self._stop, self._shove, STRETCH)
+        second = row(new_road, *self._choosers.values(), self._extra, self._fast, self._tally)
+        second.setStretch(second.indexOf(self._tally), 1)
         column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
 
     def refresh(self) -> None:
