@@ -63,4 +63,5 @@ def _at(run: Run, anchor: Anchor) -> Run:
         tuple(mark for mark in run.marks if earlier(mark.epoch, mark.position)),
         (*(each for each in run.anchors if each.place < anchor.place), replace(anchor, leads_on=True)),
         run.seconds * anchor.state.epoch / max(run.state.epoch, 1),
+        run.inherited,
     )

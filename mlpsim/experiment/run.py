@@ -10,6 +10,7 @@ from mlpsim.experiment.anchors import Anchor, added
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.model import Model
+from mlpsim.experiment.provenance import Provenance, RunProvenance
 from mlpsim.learning import stopwatch
 from mlpsim.learning.method import Method
 from mlpsim.learning.methods import METHODS
@@ -50,6 +51,7 @@ class Run:
     marks: tuple[Mark, ...]
     anchors: tuple[Anchor, ...]
     seconds: float = 0.0  # spent on training, pauses and compiling aside
+    inherited: Provenance | None = None  # what the model file with the first weights remembers of its data
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
@@ -58,9 +60,12 @@ class Run:
         return cls.start_from(experiment, problem, method.first_state(problem, experiment))
 
     @classmethod
-    def start_from(cls, experiment: Experiment, problem: Problem, state: State) -> "Run":
+    def start_from(
+        cls, experiment: Experiment, problem: Problem, state: State, inherited: Provenance | None = None
+    ) -> "Run":
         first = Anchor(state, experiment, problem, forced=True)
-        return cls(experiment, problem, state, History.starting_at(state.latest.scores), (), (), (first,))
+        history = History.starting_at(state.latest.scores)
+        return cls(experiment, problem, state, history, (), (), (first,), inherited=inherited)
 
     @property
     def method(self) -> Method:
@@ -116,6 +121,7 @@ class Run:
             dataset.schema,
             header=dataset.table is None or dataset.table.header,
             settings=dict(self.experiment),
+            provenance=RunProvenance(problem, self.inherited, has_learned=self.begun or bool(self.marks)),
         )
 
     def score(self, split: str) -> Score | None:
@@ -178,7 +184,7 @@ class Run:
     def restarted(self) -> "Run":
         """From the same first weights, even if they were imported or set by hand."""
         state = self.method.restarted(self.anchors[0].state, self.problem, self.experiment)
-        return Run.start_from(self.experiment, self.problem, state)
+        return Run.start_from(self.experiment, self.problem, state, self.inherited)
 
     def with_examples(self, problem: Problem) -> "Run":
         """Goes on with other examples, scaled and coded as before."""
@@ -197,7 +203,7 @@ class Run:
         mark = Mark(state.epoch, state.position, text)
         marks = self.marks if mark in self.marks else (*self.marks, mark)
         if not self.begun:
-            return replace(Run.start_from(self.experiment, problem, state), marks=marks)
+            return replace(Run.start_from(self.experiment, problem, state, self.inherited), marks=marks)
         return replace(self, problem=problem, state=state, marks=marks)._anchored(self)
 
     def _anchored(self, before: "Run") -> "Run":

@@ -291,6 +291,12 @@ class Workspace:
             self._tested = self.run.final_network, score
             return score
 
+    def count_look(self) -> None:
+        """Count a look at the test set that reveals no score, unless a walkthrough has locked Reveal."""
+        self.check_unlocked("reveal")
+        with self._lock:
+            self.project = replace(self.project, test_looks=self.project.test_looks + 1)
+
     def undo(self) -> None:
         self._travel(self._undos, self._redos.append)
 
