@@ -1,6 +1,7 @@
 """From data settings to a dataset: a built-in, a download, or the user's files."""
 
 import difflib
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +10,26 @@ from mlpsim.data.builtins import BUILTINS, builtin
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.joining import joined
-from mlpsim.data.readers.labels import likely
+from mlpsim.data.readers.labels import asked_labels, lacks_the_target, likely
+from mlpsim.data.readers.lists import companions
+from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED
 from mlpsim.data.readers.source import Parts, SourceReader
+from mlpsim.data.readers.tables import is_table
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
 from mlpsim.data.table import Table
 from mlpsim.data.tabular import holding_all
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
 
-def load(settings: DataSettings, report: Report = no_report, *, exact_size: bool = False) -> Dataset:
-    """With `exact_size`, as a trained network needs, even an array's pictures get the default size."""
+def load(
+    settings: DataSettings, report: Report = no_report, *, exact_size: bool = False, for_answers: bool = False
+) -> Dataset:
+    """Read the data that the settings name.
+
+    With `exact_size`, as a trained network needs, even an array's pictures get the default size. With
+    `for_answers`, unlabeled images are kept, and train.txt does not bring in the lists beside it.
+    """
     own = builtin(settings.source)
     if own:
         if settings.validation or settings.test:
@@ -32,12 +43,15 @@ def load(settings: DataSettings, report: Report = no_report, *, exact_size: bool
     report = _never_back(report)
     size = settings.size if exact_size or settings.size != USUAL_SIZE else None
     with ExitStack() as closing:
-        parts, notes = _parts(SourceReader(settings, size, locate, closing), portion(report, 0, 0.95))
+        parts, notes = _parts(
+            SourceReader(settings, size, locate, closing), for_answers, portion(report, 0, 0.95)
+        )
     if tables := {place: part for place, part in parts.items() if isinstance(part, Table)}:
         return holding_all({**tables, 0: replace(tables[0], notes=tables[0].notes + notes)}, settings)
     images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}
     dataset = joined(images, portion(report, 0.95, 1))
-    return replace(dataset, labels=likely(dataset.labels), notes=dataset.notes + notes)
+    labels = likely(dataset.labels, asked_labels(settings))
+    return replace(dataset, labels=labels, notes=dataset.notes + notes)
 
 
 def locate(source: str) -> Path:
@@ -61,7 +75,7 @@ def locate(source: str) -> Path:
     return path
 
 
-def _parts(reader: SourceReader, report: Report) -> tuple[Parts, list[str]]:
+def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Parts, list[str]]:
     """The examples of each split, and notes on where they came from."""
     settings = reader.settings
     named = enumerate((settings.source, settings.validation, settings.test))
@@ -71,10 +85,17 @@ def _parts(reader: SourceReader, report: Report) -> tuple[Parts, list[str]]:
     for done, (place, (source, path)) in enumerate(sources.items()):
         download = DOWNLOADS.get(source.lower())
         title = download.title if download else path.resolve().name
-        found = reader.read(path, title, portion(report, done / len(sources), (done + 1) / len(sources)))
+        step = portion(report, done / len(sources), (done + 1) / len(sources))
+        found = reader.read(path, title, step)
         if not place:
             parts = found
-            reader.size = parts[0].image_size if isinstance(parts[0], Dataset) else None
+            if isinstance(training := parts[TRAIN], Dataset):
+                reader.size = training.image_size
+                if for_answers:
+                    _join_unlabeled_to_test(parts, step)
+                else:
+                    notes += _add_companions(reader, path, parts, sources.keys(), step)
+                    notes += _set_aside_unlabeled(training, parts, asked_labels(settings))
             continue
         if type(found[0]) is not type(parts[0]):
             raise InputError(f"{parts[0].title} and {title} must both be images, or both be tables.")
@@ -87,12 +108,58 @@ def _parts(reader: SourceReader, report: Report) -> tuple[Parts, list[str]]:
         elif len(found) > 1:
             notes.append(f"Only the {SPLITS[place]} examples of {title} are used.")
         parts[place] = found.get(place, found[0])
-    if parts.keys() == {0, 2} and settings.test is None:
-        notes.append(
-            f"{parts[0].title} has train and test examples but none for validation, so nothing shows when "
-            "to stop training. Add a val folder, or give a validation set."
-        )
+    if parts.keys() == {TRAIN, TEST} and settings.test is None:
+        training = parts[TRAIN]
+        lack = f"{training.title} has train and test examples but none for validation"
+        if isinstance(training, Dataset):
+            parts[TRAIN] = replace(training, draws_validation=True)
+            notes.append(f"{lack}, so the split says how many of the training examples are used for that.")
+        else:
+            notes.append(f"{lack}, so nothing shows when to stop training. Give a validation set.")
     return dict(sorted(parts.items())), notes
+
+
+def _add_companions(
+    reader: SourceReader, source: Path, parts: Parts, named: Collection[int], report: Report
+) -> list[str]:
+    """Add the images of val.txt and test.txt to those of train.txt, and return notes that say so."""
+    if not is_table(source):
+        return []
+    notes = []
+    for place, path in companions(source).items():
+        if place in named or place in parts:
+            continue
+        try:
+            found = reader.read(path, path.name, report)[TRAIN]
+        except InputError as error:
+            notes.append(f"{path.name} is not used. {error}")
+            continue
+        if isinstance(found, Dataset):
+            parts[place] = found
+            notes.append(f"{path.name}, beside {source.name}, names the {SPLITS[place]} images.")
+    return notes
+
+
+def _set_aside_unlabeled(training: Dataset, parts: Parts, asked: Collection[str]) -> list[str]:
+    """Remove the splits that cannot be scored, as a contest's test folder, and return a note on each."""
+    notes = []
+    for place, part in list(parts.items()):
+        assert isinstance(part, Dataset)
+        if place == UNLABELED or (place != TRAIN and lacks_the_target(part.labels, training.labels, asked)):
+            del parts[place]
+            notes.append(
+                f"{part.title} is set aside with its {counted(len(part), 'image')}, since it has no labels. "
+                "A trained network can still answer them."
+            )
+    return notes
+
+
+def _join_unlabeled_to_test(parts: Parts, report: Report) -> None:
+    """Count the images of a folder such as `pred` as test images, so that they are answered too."""
+    if UNLABELED in parts:
+        held_out = [parts.pop(place) for place in (TEST, UNLABELED) if place in parts]
+        images = dict(enumerate(part for part in held_out if isinstance(part, Dataset)))
+        parts[TEST] = replace(joined(images, report), given_split=None)
 
 
 def _never_back(report: Report) -> Report:

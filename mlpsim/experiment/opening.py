@@ -7,7 +7,9 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.readers.files import holds_files
 from mlpsim.data.readers.lists import is_list
+from mlpsim.data.readers.tables import is_table
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
@@ -60,8 +62,9 @@ def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report
 
 def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
     """The settings that several paths stand for."""
-    lists = [path for path in paths if is_list(path)]
-    others = [path for path in paths if not is_list(path)]
+    with_images = any(map(holds_files, paths))  # a table beside a folder is there to label its images
+    lists = [path for path in paths if is_list(path) or (with_images and is_table(path))]
+    others = [path for path in paths if path not in lists]
     if not lists:
         return _by_role(others)
     if len(others) > 1:

@@ -17,11 +17,11 @@ def flat(value):
 
 
 def test_cmu_names_give_four_labels(tmp_path):
-    read = load(write_files(tmp_path, ["Mary_Ann_LEFT_sad_open_4.PGM", "bob_up_happy_sunglasses.pgm"]))
+    read = load(write_files(tmp_path, ["Mary_Ann_LEFT_sad_open_4.PGM", "ned_up_happy_sunglasses.pgm"]))
     assert {label: values.tolist() for label, values in read.labels.items()} == {
         "pose": ["left", "up"],
         "eyes": ["open", "sunglasses"],
-        "person": ["mary_ann", "bob"],
+        "person": ["mary_ann", "ned"],
         "expression": ["sad", "happy"],
     }
     assert (read.inputs.shape, read.image_size, read.synthetic) == ((2, 960), (32, 30), False)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import stat
 import tarfile
 import zipfile
 from collections.abc import Callable
@@ -12,14 +13,15 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from mlpsim.data.dataset import Report, portion
-from mlpsim.data.readers.file import DAMAGE, File, Unreadable
-from mlpsim.data.readers.names import is_clutter
+from mlpsim.data.readers.archive_links import ArchiveTree, Entry
+from mlpsim.data.readers.file import DAMAGE, File, Unreadable, unreadable
 from mlpsim.errors import InputError
 
 DEPTH = 3  # of archives within archives
 _ENDING = re.compile(r"\.(zip|tar|tar\.gz|tgz|tar\.bz2|tbz2?|tar\.xz|txz)$", re.IGNORECASE)
 _READ_UNCHECKED = 2**26  # bytes of a tar that are kept before its whole size is known
 _BLOCK = 2**22
+_LONGEST_LINK = 4096
 _LOCKED, _UTF8_NAME = 0x1, 0x800  # a zip entry's flags
 
 
@@ -66,15 +68,21 @@ class Unpacker:
 
     def _zipped(self, stream: IO[bytes], report: Report) -> list[File]:
         zipped = self.closing.enter_context(zipfile.ZipFile(stream))
-        files = []
+        tree = ArchiveTree[zipfile.ZipInfo]()
         for entry in zipped.infolist():
             report(0)
-            if not entry.filename.endswith(("/", "\\")) and (path := _inside(_zip_name(entry))):
-                if entry.flag_bits & _LOCKED:
-                    raise zipfile.BadZipFile("locked")
+            name = _zip_name(entry)
+            if name.endswith(("/", "\\")):
+                continue
+            if entry.flag_bits & _LOCKED:
+                raise zipfile.BadZipFile("locked")
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                with zipped.open(entry) as target:
+                    tree.add_link(name, target.read(_LONGEST_LINK).decode(errors="replace"))
+            elif path := tree.add_file(name, entry):
                 self.admit(path, entry.file_size)
-                files.append(File(path, partial(zipped.open, entry)))
-        return files
+        linked, broken = self._linked(tree, lambda entry: entry.file_size, lambda: report(0))
+        return [File(path, partial(zipped.open, entry)) for path, entry in tree.visible + linked] + broken
 
     def _tarred(self, stream: IO[bytes], length: int, report: Report) -> list[File]:
         """A compressed tar can only be read in order, so its files are held in memory."""
@@ -82,21 +90,42 @@ class Unpacker:
         def tick() -> None:
             report(stream.tell() / length)
 
-        def read(path: PurePosixPath, member: tarfile.TarInfo) -> File:
-            return File(path, partial(io.BytesIO, _content(tar.extractfile(member) or io.BytesIO(), tick)))
+        def read(member: tarfile.TarInfo) -> None:
+            if member not in contents:
+                contents[member] = _content(tar.extractfile(member) or io.BytesIO(), tick)
 
-        files, later, size = [], [], 0
+        tree, size = ArchiveTree[tarfile.TarInfo](), 0
+        contents: dict[tarfile.TarInfo, bytes] = {}
         with tarfile.open(fileobj=stream) as tar:
             for member in tar:
                 tick()
-                if member.isfile() and (path := _inside(member.name)):
+                if member.issym() or member.islnk():
+                    tree.add_link(member.name, member.linkname, hard=member.islnk())
+                elif member.isfile() and (path := tree.add_file(member.name, member)):
                     self.admit(path, member.size)
                     size += member.size
                     if size <= _READ_UNCHECKED:
-                        files.append(read(path, member))
-                    else:
-                        later.append((path, member))
-            return files + [read(path, member) for path, member in later]
+                        read(member)
+            linked, broken = self._linked(tree, lambda member: member.size, tick)
+            members = tree.visible + linked
+            for _, member in sorted(members, key=lambda found: found[1].offset):
+                read(member)
+        return [File(path, partial(io.BytesIO, contents[member])) for path, member in members] + broken
+
+    def _linked(
+        self, tree: ArchiveTree[Entry], size_of: Callable[[Entry], int], tick: Callable[[], None]
+    ) -> tuple[list[tuple[PurePosixPath, Entry]], list[File]]:
+        """Return the entry that each link stands for, and the links that cannot be followed."""
+        linked, broken = [], []
+        for path, found in tree.followed_links():
+            tick()
+            if isinstance(found, str):
+                self.admit(path, 0)
+                broken.append(unreadable(path, found))
+            else:
+                self.admit(path, size_of(found))
+                linked.append((path, found))
+        return linked, broken
 
 
 def _content(stream: IO[bytes], tick: Callable[[], None]) -> bytes:
@@ -112,9 +141,3 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
         with suppress(UnicodeError):
             return entry.filename.encode("cp437").decode()
     return entry.filename
-
-
-def _inside(name: str) -> PurePosixPath | None:
-    """None for clutter."""
-    parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
-    return PurePosixPath(*parts) if parts and not any(map(is_clutter, parts)) else None

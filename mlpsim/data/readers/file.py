@@ -4,6 +4,7 @@ import errno
 import lzma
 import stat
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -37,6 +38,11 @@ class File:
     opener: Callable[[], IO[bytes]]
     nested: bool = False  # in an archive within the archive
 
+    def __post_init__(self) -> None:
+        # macOS stores an accent apart from its letter, so the same name could make two classes.
+        if not (text := str(self.path)).isascii():
+            object.__setattr__(self, "path", PurePosixPath(unicodedata.normalize("NFC", text)))
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Damage that shows while the file is being read becomes Unreadable too."""
@@ -58,6 +64,15 @@ class File:
 
 def on_disk(path: Path, inside: PurePosixPath | None = None) -> File:
     return File(inside or PurePosixPath(path.name), partial(_open, path))
+
+
+def unreadable(path: PurePosixPath, reason: str) -> File:
+    """Return a file that cannot be opened, and so is listed as skipped for this reason."""
+
+    def refuse() -> IO[bytes]:
+        raise Unreadable(reason)
+
+    return File(path, refuse)
 
 
 @contextmanager

@@ -4,15 +4,14 @@ import os
 import tarfile
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
-from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import NoReturn
 
+from mlpsim.data.coding import natural_order
 from mlpsim.data.dataset import MOST_IMAGES, Report, no_report
 from mlpsim.data.readers.archives import DEPTH, Unpacker
 from mlpsim.data.readers.archives import is_archive as is_archive
-from mlpsim.data.readers.file import DAMAGE, File, on_disk
+from mlpsim.data.readers.file import DAMAGE, File, on_disk, unreadable
 from mlpsim.data.readers.names import is_clutter, is_label_file
 from mlpsim.errors import InputError
 
@@ -46,11 +45,11 @@ def holds_files(source: Path) -> bool:
 
 
 def files_in(source: Path, closing: ExitStack, report: Report = no_report) -> list[File]:
-    """In order of path, and readable until `closing` closes. A lone file stands for itself."""
+    """Return the files in natural order, readable until `closing` closes. A lone file stands for itself."""
     if not holds_files(source):
         return [on_disk(source)]
     files = _walk(source, report) if source.is_dir() else _unpacked(source, closing, report, DEPTH)
-    return sorted(files, key=lambda file: file.path.parts)
+    return sorted(files, key=lambda file: [natural_order(name) for name in file.path.parts])
 
 
 def files_directly_in(folders: Collection[Path]) -> list[File]:
@@ -110,8 +109,5 @@ def _walk(folder: Path, report: Report) -> Iterator[File]:
         closed = Path(error.filename)
         if closed == folder:
             raise error
-        yield File(PurePosixPath(closed.relative_to(folder).as_posix()), partial(_fail, error))
-
-
-def _fail(error: OSError) -> NoReturn:
-    raise error
+        inside = PurePosixPath(closed.relative_to(folder).as_posix())
+        yield unreadable(inside, f"it cannot be opened: {error.strerror}")

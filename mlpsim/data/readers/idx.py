@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset, Report, no_report, portion
 from mlpsim.data.readers.file import File, Unreadable, needed, on_disk
+from mlpsim.data.readers.labels import are_whole
 from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, read_array, stack_dataset
 from mlpsim.data.settings import DataSettings
@@ -86,7 +87,8 @@ def _read_set(
         dataset = stack_dataset(title, stack, size, settings, portion(report, 0.5, 1))
     if labels is None:
         return replace(dataset, notes=[*dataset.notes, f"There is no labels file beside {images.path}."])
-    return replace(dataset, labels={"label": _labels(labels, len(dataset))})
+    values = _labels(labels, len(dataset))
+    return replace(dataset, labels={"label": values}, categorical=("label",) if are_whole(values) else ())
 
 
 def _labels(file: File, count: int) -> NDArray[Any]:

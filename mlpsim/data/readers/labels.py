@@ -1,82 +1,137 @@
-"""The labels and splits that the images' paths give."""
+"""The labels that the images' paths give, and which of them are worth offering as a target."""
 
-import re
-from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import Report, varies
+from mlpsim.data.dataset import varies
 from mlpsim.data.readers import cmu
-from mlpsim.data.readers.names import image_stem, split_called, split_of
+from mlpsim.data.readers.name_labels import FIELD, WHOLE_NAME, is_generic, labels_in_names
+from mlpsim.data.readers.names import plain
+from mlpsim.data.settings import DataSettings
+from mlpsim.data.table import as_floats
 
 Labels = dict[str, NDArray[Any]]  # text, with "" where unknown
 
-OUTSIDE = -1  # the split of an image that lies beside the split folders
-_MOST_FIELDS = 12
-_FIELD = re.compile(r"name \d+")
-_SEPARATORS = re.compile(r"[_.-]+")
+FOLDER = "folder"
 
 
-def folder_split(paths: Sequence[PurePosixPath]) -> NDArray[np.int8] | None:
-    """None unless `train` has a companion, and they hold most images: it may be one class of vehicles."""
-    split = np.array([OUTSIDE if place is None else place for place in map(split_of, paths)], np.int8)
-    return split if 0 in split and split.max() > 0 and np.mean(split != OUTSIDE) > 0.5 else None
+def asked_labels(settings: DataSettings) -> set[str]:
+    """Return the labels that the user has named, which are offered whatever they look like."""
+    return {plain(name.strip()) for name in (settings.target, settings.group_by) if name}
 
 
-def path_labels(paths: Sequence[PurePosixPath], in_splits: bool, report: Report) -> Labels:
-    """With every field of the names. `likely` thins them once the examples of all splits are together."""
-    faces, fields, folders = [], [], []
-    for done, path in enumerate(paths):
-        report(done / len(paths))
-        faces.append(cmu.face_name(path.name))
-        fields.append(_SEPARATORS.split(image_stem(path.name).strip("_-"))[:_MOST_FIELDS])
-        folders.append([name for name in path.parts[:-1] if not in_splits or split_called(name) is None])
+def path_labels(
+    paths: Sequence[PurePosixPath], class_folders: Sequence[str], asked: Collection[str]
+) -> Labels:
+    """Return every label in the paths. `likely` thins them once the examples of all splits are together."""
+    faces = [cmu.face_name(path.name) for path in paths]
+    named_as_cmu = 2 * sum(face is not None for face in faces) > len(faces)
     labels: dict[str, Sequence[str]] = {}
-    if named := sum(face is not None for face in faces) * 2 > len(faces):
+    if named_as_cmu:
         labels = {label: [face.labels[label] if face else "" for face in faces] for label in cmu.LABELS}
-    if any(classes := _class_folders(folders)):
-        labels["folder"] = classes
-    if not named:
-        labels |= {f"name {n}": field for n, field in enumerate(zip_longest(*fields, fillvalue=""), start=1)}
+    if any(class_folders):
+        labels[FOLDER] = class_folders
+    if not named_as_cmu:
+        labels |= labels_in_names([path.name for path in paths], asked)
     return {name: np.array(values) for name, values in labels.items()}
 
 
-def likely(labels: Mapping[str, NDArray[Any]]) -> Labels:
-    """Without the name fields that could be no target, and with a folder that all share last."""
-    fields = [name for name in labels if _FIELD.fullmatch(name)]
-    unfit = {name for name in fields if not repeats(labels[name])}
-    for name in [name for name in fields if varies(labels[name])][-1:]:
-        others = [labels[other] for other in (*fields, "folder") if other != name and other in labels]
-        if name not in unfit and _counts(labels[name], others):
-            unfit.add(name)
-    kept = [name for name in labels if name not in unfit]
-    kept.sort(key=lambda name: name == "folder" and not varies(labels[name]))
+def is_from_file_names(label: str) -> bool:
+    """Return whether the label is a file's name or a field of it."""
+    return label == WHOLE_NAME or bool(FIELD.fullmatch(label))
+
+
+def likely(labels: Mapping[str, NDArray[Any]], asked: Collection[str]) -> Labels:
+    """Leave out the parts of names that could be no target, and put a folder that all share last."""
+    fields = [name for name in labels if FIELD.fullmatch(name)]
+    fit = [name for name in fields if _could_be_classes(labels[name])]
+    varying = [name for name in fields if varies(labels[name])]
+    if varying and (last := varying[-1]) in fit:
+        others = [labels[other] for other in (*fields, FOLDER) if other != last and other in labels]
+        if _counts(labels[last], others):
+            fit.remove(last)
+    if WHOLE_NAME in labels and _is_one_name(labels[WHOLE_NAME], [labels[name] for name in fit]):
+        fit.append(WHOLE_NAME)
+    kept = [name for name in labels if not is_from_file_names(name) or name in fit or name in asked]
+    kept.sort(key=lambda name: name == FOLDER and not varies(labels[name]))
     return {name: labels[name] for name in kept}
 
 
-def repeats(values: NDArray[Any]) -> bool:
-    """Whether most examples have a value, and those fall into classes."""
+def lacks_the_target(held_out: Labels, training: Labels, asked: Collection[str]) -> bool:
+    """Return whether a split's images are unlabeled, judged by the label that training would learn."""
+    offered = [name for name, values in likely(training, asked).items() if varies(values)]
+    if not offered:
+        return False
+    target = next((name for name in offered if plain(name) in asked), offered[0])
+    values = held_out.get(target, np.array([], str))
+    known = _distinct(values)
+    if not known:
+        return True
+    if known & _distinct(training[target]):
+        return False
+    # One folder such as test/unknown is no class. Several are, even if they are spelled unlike training's.
+    return is_from_file_names(target) or (target == FOLDER and len(known) == 1)
+
+
+def numbered_classes(labels: Mapping[str, NDArray[Any]]) -> tuple[str, ...]:
+    """Return the labels from paths whose numbers stand for classes, however many there are."""
+    found = []
+    for name, values in labels.items():
+        if (name == FOLDER and are_whole(values)) or (is_from_file_names(name) and are_class_numbers(values)):
+            found.append(name)
+    return tuple(found)
+
+
+def are_whole(values: NDArray[Any]) -> bool:
+    return bool((as_floats(values[values != ""]) % 1 == 0).all())
+
+
+def are_class_numbers(values: NDArray[Any]) -> bool:
+    """Return whether the values recur, and count up from 0 or 1 without a gap, as ages seldom do."""
     known = values[values != ""]
-    return 2 * len(known) > len(values) and 2 <= len(np.unique(np.char.lower(known))) <= len(known) / 2
+    if not repeats(known) or not are_whole(known):
+        return False
+    numbers = np.unique(as_floats(known))
+    return numbers[0] in (0, 1) and bool(numbers[-1] - numbers[0] + 1 == len(numbers))
+
+
+def repeats(values: NDArray[Any]) -> bool:
+    """Return whether most examples have a value, and those fall into classes."""
+    known = values[values != ""]
+    return 2 * len(known) > len(values) and 2 <= len(_distinct(known)) <= len(known) / 2
+
+
+def _distinct(values: NDArray[Any]) -> set[str]:
+    return {value.lower() for value in set(values.tolist())} - {""}
+
+
+def _could_be_classes(values: NDArray[Any]) -> bool:
+    return repeats(values) and not all(map(is_generic, _distinct(values)))
+
+
+def _is_one_name(whole: NDArray[Any], fields: Sequence[NDArray[Any]]) -> bool:
+    """Return whether the fields are the words of one name, as in Tony_Blair_01, and not labels of their own.
+
+    Separate labels, as in cat_sad_01, occur in many more combinations than either has values.
+    """
+    if not _could_be_classes(whole):
+        return False
+    if not fields:
+        return True
+    names, counts = len(_distinct(whole)), [len(_distinct(field)) for field in fields]
+    adds_something = names > counts[0] or counts[:2] == [names, names]
+    return adds_something and any(0.75 * names <= count <= names for count in counts)
 
 
 def _counts(field: NDArray[Any], others: Sequence[NDArray[Any]]) -> bool:
-    """Whether it only numbers the images that are otherwise named alike, as in cat_1, cat_2, dog_1."""
+    """Return whether it only numbers the images that are otherwise named alike, as in cat_1, cat_2, dog_1."""
     distinct = np.unique(field[field != ""]).tolist()
     if not all(text.isdecimal() and len(text) < 10 for text in distinct):
         return False
     numbers = [int(text) for text in distinct]
     groups = len(set(zip(*(other.tolist() for other in others), strict=True)))
     return min(numbers) <= 1 and max(numbers) < 2 * len(numbers) and 2 * groups <= len(field)
-
-
-def _class_folders(folders: Sequence[Sequence[str]]) -> Sequence[str]:
-    """Each path's folder at the first depth where they differ: an archive often wraps them all in one."""
-    for names in zip_longest(*folders, fillvalue=""):
-        if len(set(names) - {""}) > 1:
-            return names
-    return [parts[-1] if parts else "" for parts in folders]

@@ -1,4 +1,4 @@
-"""Which images a cell of labels.csv means. Each function here returns a look-up from text to rows."""
+"""Which images a list or a label table means. Each function returns a look-up from text to rows."""
 
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
@@ -48,7 +48,8 @@ def by_file(paths: Sequence[PurePosixPath], home: PurePosixPath, report: Report)
 
 def _forms(name: str) -> list[str]:
     """From the most exact to the least."""
-    face, stem = cmu.face_name(name), image_stem(name)
+    face = None if name.endswith(".bad") else cmu.face_name(name)
+    stem = image_stem(name)
     return list(dict.fromkeys([name, stem, face.photo if face else _unpadded(stem)]))
 
 

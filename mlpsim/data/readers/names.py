@@ -2,18 +2,40 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from PIL import Image
+from mlpsim.data.readers.file_formats import image_extensions
 
 LABEL_FILE = "labels.csv"
+TRAIN, VALIDATION, TEST = range(3)  # their places in SPLITS
+UNLABELED = 3  # the place of a folder of images that are only there to be answered
+
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_SPLIT = re.compile(r"(?:(train|training)|(val|valid|validation)|(test|testing))(?:[ _-]?(?:set|data))?")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")  # TrainImages has two words, and test1 has one
+_FILLER = r"(?:set|data|dataset|image|img|photo|picture|pic|file|folder|split|label|list|single)s?"
+_SPLIT = re.compile(
+    r"(?:(train|training)|(val|valid|validate|validation|dev)|(test|testing|eval|evaluation|holdout)"
+    rf"|(pred|predict|predictions?|inference|unlabell?ed))(?:{_FILLER})?"
+)
+
+
+class SplitName(NamedTuple):
+    """A name that mentions a split, such as `seg_train`."""
+
+    place: int
+    rest: str  # its other words, without numbers and words such as "set" or "images"
+
+
+def composed(name: str) -> str:
+    """Return the name in NFC. macOS stores an accent apart from its letter, and editors do not."""
+    return unicodedata.normalize("NFC", name)
 
 
 def plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()  # macOS stores an accent apart from its letter
+    """Return the form in which two names are compared."""
+    return composed(name).casefold()
 
 
 def is_clutter(name: str) -> bool:
@@ -25,25 +47,44 @@ def is_label_file(path: PurePosixPath) -> bool:
 
 
 def image_stem(name: str) -> str:
-    """Without its extension, if that is an image's: in subject01.happy, the end is a label."""
+    """Remove the extension if it is an image's. In subject01.happy, the end is a label."""
     stem, dot, end = name.rpartition(".")
-    return stem if stem and (dot + end).lower() in _image_extensions() else name
+    return stem if stem and (dot + end).lower() in image_extensions() else name
+
+
+def has_image_extension(name: str) -> bool:
+    return image_stem(name) != name
+
+
+def is_filler(name: str) -> bool:
+    """Return whether the name is a word such as "images", which says nothing of what it names."""
+    return bool(re.fullmatch(_FILLER, name.lower()))
+
+
+@lru_cache(maxsize=4096)
+def split_mentioned(name: str) -> SplitName | None:
+    """Return the split that a whole word of the name stands for, unless there is none or several."""
+    places, rest = set(), []
+    for word in _WORD.findall(name):
+        match = _SPLIT.fullmatch(word.lower())
+        if match and match.lastindex:
+            places.add(match.lastindex - 1)
+        elif not is_filler(word):
+            rest.append(word)
+    if len(places) != 1:
+        return None
+    return SplitName(places.pop(), " ".join(rest))
 
 
 def split_called(name: str) -> int | None:
-    """The place in SPLITS that a name such as `valid` stands for."""
-    match = _SPLIT.fullmatch(name.lower())
-    return match.lastindex - 1 if match and match.lastindex else None
+    """Return the place in SPLITS of a name that says nothing else, such as `valid` or `Training Set`."""
+    mention = split_mentioned(name)
+    if mention is None or mention.rest or mention.place == UNLABELED:
+        return None
+    return mention.place
 
 
 def split_of(path: PurePosixPath) -> int | None:
-    """The split named by the innermost such folder, so that a wrapper called `test` does no harm."""
+    """Return the split of the innermost folder on the path that is called after one."""
     places = map(split_called, reversed(path.parts[:-1]))
     return next((place for place in places if place is not None), None)
-
-
-@cache
-def _image_extensions() -> frozenset[str]:
-    return frozenset(end for end, kind in Image.registered_extensions().items() if kind in Image.OPEN) | {
-        ".mpo"
-    }

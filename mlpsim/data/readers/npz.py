@@ -3,7 +3,7 @@
 import math
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from tokenize import TokenError
@@ -17,11 +17,13 @@ from mlpsim.data.columns import some
 from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
 from mlpsim.data.readers import files
 from mlpsim.data.readers.file import File, Unreadable, needed
+from mlpsim.data.readers.labels import are_class_numbers
 from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.stacks import Size, checked_size, picture_size, read_array, stack_dataset
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.table import Cells, Table, as_text
 from mlpsim.data.words import counted
+from mlpsim.errors import InputError
 
 _NAME = re.compile(r"([xy])(?:_?(\w+))?\.npy", re.IGNORECASE)  # also x_train and y_test, as Keras has them
 
@@ -45,6 +47,16 @@ def is_npz(file: File) -> bool:
     return file.path.suffix.lower() == ".npz"
 
 
+def refuse_bare_array(among: Sequence[File]) -> None:
+    """Raise InputError if one of the files is a .npy, which holds the inputs or the labels but not both."""
+    arrays = [file.path for file in among if file.path.suffix.lower() == ".npy"]
+    if arrays:
+        raise InputError(
+            f"{arrays[0]} is a NumPy .npy file, which holds one array and so has no labels. Save the inputs "
+            'and their labels together, as in np.savez("data.npz", X=inputs, y=labels), and open that file.'
+        )
+
+
 def read_npz(
     file: File, size: Size | None, settings: DataSettings, report: Report
 ) -> dict[int, Dataset | Table]:
@@ -62,7 +74,9 @@ def read_npz(
             else:
                 assert size
                 pictures = stack_dataset(title, x, size, settings, portion(step, 0.5, 1))
-                parts[place] = replace(pictures, labels={name: as_text(cells) for name, cells in y.items()})
+                labels = {name: as_text(cells) for name, cells in y.items()}
+                is_class = "y" in labels and (_holds_classes(arrays["y"]) or are_class_numbers(labels["y"]))
+                parts[place] = replace(pictures, labels=labels, categorical=("y",) if is_class else ())
     return parts
 
 
@@ -120,6 +134,11 @@ def _checked(title: str, sets: dict[int, dict[str, _Array]], size: Size | None) 
             f"{first.name} has the shape {first.shape}, which is neither a table's nor pictures'"
         )
     return checked_size(title, count, own, size)
+
+
+def _holds_classes(y: _Array) -> bool:
+    """Return whether an array that gave one label holds integers, or is one-hot."""
+    return y.kind.kind in "biu" or math.prod(y.shape[1:]) > 1
 
 
 def _targets(y: NDArray[Any]) -> dict[str, Cells]:

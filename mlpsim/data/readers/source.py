@@ -1,7 +1,7 @@
 """Tells what a path holds, and reads it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,25 +10,35 @@ import numpy as np
 from mlpsim.data.columns import some
 from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, portion
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
-from mlpsim.data.readers import cmu, idx
+from mlpsim.data.readers import cmu, idx, lists
 from mlpsim.data.readers.file import File, needed, on_disk
+from mlpsim.data.readers.file_formats import refuse_unread_format
 from mlpsim.data.readers.files import files_directly_in, files_in, holds_files
 from mlpsim.data.readers.images import NoImages, Photo, photos_in, read_images
 from mlpsim.data.readers.joining import subset
-from mlpsim.data.readers.label_file import with_label_files
-from mlpsim.data.readers.labels import OUTSIDE, folder_split, path_labels
-from mlpsim.data.readers.lists import is_list, listed_paths, listed_photos
-from mlpsim.data.readers.names import image_stem, is_label_file
-from mlpsim.data.readers.npz import is_npz, read_npz
+from mlpsim.data.readers.label_file import LabelTables, label_files_among, rows_naming_images
+from mlpsim.data.readers.labels import FOLDER, asked_labels, numbered_classes, path_labels
+from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
+from mlpsim.data.readers.nearby import folders_named
+from mlpsim.data.readers.npz import is_npz, read_npz, refuse_bare_array
+from mlpsim.data.readers.split_folders import OUTSIDE, folder_layout
 from mlpsim.data.readers.stacks import Size
 from mlpsim.data.readers.tables import is_table, read_table, table_from_bytes
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.table import Table
+from mlpsim.data.table import Table, as_text
 from mlpsim.errors import InputError
 
-Parts = dict[int, Dataset | Table]  # by place in SPLITS; most sources have only the first
+Parts = dict[int, Dataset | Table]  # by place in SPLITS, or UNLABELED; most sources have only the first
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".data", ".arff", ".xlsx", ".xls", ".ods", ".npz")
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """What is known of the list or table that chose the images."""
+
+    missing: list[Skipped]  # its lines that add no image
+    is_one_split: bool  # as train.txt is, in whichever folders its images lie
 
 
 @dataclass
@@ -43,18 +53,20 @@ class SourceReader:
 
     def read(self, path: Path, title: str, report: Report) -> Parts:
         try:
-            if is_list(path):
-                return self._listed(path, title, report)
             if holds_files(path):
                 return self._contents(
                     self._files_in(path, portion(report, 0, 0.3)), title, portion(report, 0.3, 1)
                 )
-            if idx.is_idx(file := on_disk(path)):
+            file = on_disk(path)
+            with needed(file):
+                refuse_unread_format(file)
+            refuse_bare_array([file])
+            if idx.is_idx(file):
                 return {**idx.read_idx(title, idx.with_siblings(path), self.size, self.settings, report)}
             if is_npz(file):
                 return read_npz(file, self.size, self.settings, report)
-            if is_table(path):
-                return {0: read_table(path, self.settings, report)}
+            if lists.is_list(path) or is_table(path):
+                return self._list_or_table(path, title, report)
             return self._images(title, [Photo([file])], [], report)
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from error
@@ -68,16 +80,23 @@ class SourceReader:
             self._files[path] = files_in(path, self.closing, report)
         return self._files[path]
 
+    def _photos_in(self, files: Sequence[File], report: Report) -> list[Photo]:
+        tables = {file.path for file in label_files_among(files)}
+        return photos_in([file for file in files if file.path not in tables], self._image_size, report)
+
     def _contents(self, files: Sequence[File], title: str, report: Report) -> Parts:
         if arrays := [file for file in files if idx.named_idx(file)]:
             return {**idx.read_idx(title, arrays, self.size, self.settings, report)}
-        photos = photos_in(files, self._image_size, portion(report, 0, 0.02))
+        photos = self._photos_in(files, portion(report, 0, 0.02))
         try:
-            return self._images(title, photos, files, portion(report, 0.02, 1))
+            return self._images(title, photos, label_files_among(files), portion(report, 0.02, 1))
         except NoImages:
             tables = [file for file in files if _is_named_as_table(file)]
             # Where the images are all damaged, their labels.csv must not pass for the data.
-            if not tables or any(image_stem(file.path.name) != file.path.name for file in files):
+            if any(has_image_extension(file.path.name) for file in files):
+                raise
+            if not tables:
+                refuse_bare_array(files)
                 raise
         return self._only_table(tables, title, report)
 
@@ -98,52 +117,82 @@ class SourceReader:
         self,
         title: str,
         photos: Sequence[Photo],
-        files: Sequence[File],
+        label_files: Sequence[File],
         report: Report,
-        missing: list[Skipped] | None = None,
+        listing: _Listing | None = None,
     ) -> Parts:
-        """`missing` is given for a list, which decides its own split and may name only some of the images."""
-        listed = missing is not None
         settings = self.settings.updated({"size": self._image_size})
         dataset, paths = read_images(title, photos, settings, portion(report, 0, 0.85))
-        split = folder_split(paths)
-        labels = path_labels(paths, split is not None, portion(report, 0.85, 0.9))
-        dataset = replace(dataset, labels=labels, skipped=(missing or []) + dataset.skipped)
-        label_files = [file for file in files if is_label_file(file.path)]
-        dataset = with_label_files(dataset, paths, label_files, settings, portion(report, 0.9, 1), listed)
-        if split is None or listed:
-            return {0: dataset}
-        reason = "it is in none of the train, validation and test folders"
+        asked = asked_labels(settings)
+        layout = folder_layout(paths, dates_asked=FOLDER in asked)
+        labels = path_labels(paths, layout.classes, asked)
+        skipped = [*listing.missing, *dataset.skipped] if listing else dataset.skipped
+        dataset = replace(dataset, labels=labels, categorical=numbered_classes(labels), skipped=skipped)
+        tables = LabelTables(dataset, paths, layout.split, settings)
+        dataset, split = tables.read(label_files, listing is not None, portion(report, 0.9, 1))
+        if split is None or (listing and listing.is_one_split):
+            return {TRAIN: dataset}
+        reason = "it is in none of the train, validation and test folders or tables"
         outside = [Skipped(str(paths[row]), reason) for row in np.flatnonzero(split == OUTSIDE)]
         parts = {
             place: replace(subset(dataset, rows), title=f"{title} ({name})", skipped=[])
-            for place, name in enumerate(SPLITS)
+            for place, name in enumerate((*SPLITS, "to predict"))
             if (rows := np.flatnonzero(split == place).tolist())
         }
-        return {**parts, 0: replace(parts[0], title=title, skipped=dataset.skipped + outside)}
+        return {**parts, TRAIN: replace(parts[TRAIN], title=title, skipped=dataset.skipped + outside)}
 
-    def _listed(self, list_file: Path, title: str, report: Report) -> Parts:
-        looking = portion(report, 0, 0.3)
-        for files in self._candidates(list_file, looking):
-            photos, missing = listed_photos(list_file, photos_in(files, self._image_size, looking))
-            if photos:
-                return self._images(title, photos, files, portion(report, 0.3, 1), missing)
+    def _list_or_table(self, path: Path, title: str, report: Report) -> Parts:
+        """Read the images that the file names. A table that names none is the data itself."""
+        table = lists.read_list(path)
+        if table is not None:
+            if not len(table):
+                raise InputError(f"{path} names no images.")
+            columns, is_data = [as_text(table.cells[0]).tolist()], False
+        else:
+            table = read_table(path, self.settings, report)
+            columns = [] if self.settings.ignore else lists.file_name_columns(table)
+            is_data = len(table.names) > 2 or not any(map(lists.are_image_names, columns))
+        for files in self._candidates(path, columns, portion(report, 0, 0.3)):
+            if parts := self._listed(path, title, files, len(table.names) > 1, report):
+                return parts
+        if is_data:
+            return {TRAIN: table}
         where = f"in {self.settings.images}" if self.settings.images else "beside it"
         raise InputError(
-            f"None of the images named in {list_file} is {where}. Say which folder or archive holds them: "
+            f"None of the images named in {path} is {where}. Say which folder or archive holds them: "
             "with --images, or by dropping it on the window together with the list."
         )
 
-    def _candidates(self, list_file: Path, report: Report) -> Iterator[list[File]]:
-        """The images the user named; else where the list's paths lead, then CMU faces near it or cached."""
+    def _listed(
+        self, path: Path, title: str, files: Sequence[File], has_labels: bool, report: Report
+    ) -> Parts:
+        """Read those of the files that the list or table names. Return nothing if it names none of them."""
+        looking, own = portion(report, 0, 0.3), on_disk(path)
+        available = self._photos_in(files, looking)
+        lines = rows_naming_images(own, [photo.path for photo in available], self.settings, looking)
+        photos, missing = lists.listed_photos(path.name, lines, available, looking)
+        if not photos:
+            return {}
+        label_files = [own] if has_labels else [file for file in files if is_label_file(file.path)]
+        listing = _Listing(missing, lists.is_list(path) or split_mentioned(path.stem) is not None)
+        return self._images(title, photos, label_files, portion(report, 0.3, 1), listing)
+
+    def _candidates(
+        self, list_file: Path, columns: Sequence[Sequence[str]], report: Report
+    ) -> Iterator[list[File]]:
+        """Yield the files among which a list's images may be, the likeliest first."""
         if self.settings.images:
             yield self._files_in(self.locate(self.settings.images), report)
             return
-        folder = list_file.resolve().parent
-        named = {(folder / path).parent for _, path in listed_paths(list_file) if (folder / path).is_file()}
-        yield files_directly_in({path.resolve() for path in named})
-        near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", cmu.ARCHIVE)]
-        yield from (self._files_in(p, report) for p in (*near, DOWNLOADS[CMU_FACES].path) if p.exists())
+        for texts in columns:
+            if folders := folders_named(list_file, texts):
+                yield files_directly_in(folders)
+        if lists.is_list(list_file) or any(map(lists.are_image_names, columns)):
+            folder = list_file.resolve().parent
+            near = [p / name for p in (folder, folder.parent) for name in ("faces", "faces_4", cmu.ARCHIVE)]
+            yield from (self._files_in(p, report) for p in (*near, DOWNLOADS[CMU_FACES].path) if p.exists())
+            with suppress(InputError):  # the list may lie in a folder that is past the limits
+                yield self._files_in(folder, report)
 
 
 def _is_named_as_table(file: File) -> bool:
