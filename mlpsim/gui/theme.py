@@ -29,6 +29,7 @@ class Colors:
     spotlight: str
     training: str
     validation: str
+    test: str
     wrong: str
     wrong_tint: str
     negative: str
@@ -41,13 +42,13 @@ LIGHT = Colors(
     window="#f3f4f6", card="#ffffff", border="#d9dde3", grid="#eceef1", text="#1b1f27", muted="#5b6472",
     accent="#2563eb", on_accent="#ffffff", tint="#e9f0fe", training="#2b2f38", validation="#0b9470",
     wrong="#c4161c", wrong_tint="#fdeeee", negative="#e36c0a", zero="#f4f4f4", positive="#1167b8",
-    spotlight="#a21caf", ghost_opacity=0.4,
+    test="#9333ea", spotlight="#a21caf", ghost_opacity=0.4,
 )  # fmt: skip
 DARK = Colors(
     window="#15171c", card="#1f2229", border="#383d48", grid="#2b2f38", text="#e8eaee", muted="#9ba4b2",
     accent="#6b9bff", on_accent="#0d1526", tint="#25304a", training="#e1e4ea", validation="#35cfa0",
     wrong="#ff8585", wrong_tint="#3c2327", negative="#ff9440", zero="#2a2d34", positive="#55aaff",
-    spotlight="#e879f9", ghost_opacity=0.58,
+    test="#c79bff", spotlight="#e879f9", ghost_opacity=0.58,
 )  # fmt: skip
 
 # The application has one look, so these are read from everywhere and set only by `apply`.

@@ -131,7 +131,7 @@ class User:
         self.settle()
 
     def drop(self, *paths):
-        data, place = QMimeData(), QPointF(self.window.rect().center())
+        data, place = QMimeData(), self.window.rect().center()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
