@@ -17,7 +17,7 @@ from mlpsim.data.readers import label_columns
 from mlpsim.data.readers.file import File
 from mlpsim.data.readers.label_columns import FILE_COLUMN, LABEL
 from mlpsim.data.readers.labels import Labels
-from mlpsim.data.readers.lists import path_label_table
+from mlpsim.data.readers.lists import is_list, may_name_images, path_label_table
 from mlpsim.data.readers.matching import Finder, by_file, by_value
 from mlpsim.data.readers.names import (
     TRAIN,
@@ -37,7 +37,6 @@ from mlpsim.errors import InputError
 
 Split = NDArray[np.int8] | None  # each image's place, if the files give the split
 
-_EXTENSIONS = (".csv", ".tsv", ".tab", ".txt", ".lst", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 # Kaggle's sample_submission.csv gives every test image a made-up label.
 _NOT_LABELS = re.compile(r"^(readme|licen[cs]e)|submission", re.IGNORECASE)
 _TRIED = 2000  # rows on which each column is tried as the key
@@ -60,7 +59,8 @@ def label_files_among(files: Sequence[File]) -> list[File]:
         for file in files
         if is_label_file(file.path)
         or (
-            file.path.name.lower().removesuffix(".gz").endswith(_EXTENSIONS)
+            may_name_images(file.path.name)
+            and not is_list(file.path.name)  # the course's lists overlap, so the user chooses among them
             and not _NOT_LABELS.search(file.path.name)
             and not (file.path.suffix.lower() == ".txt" and file.path.stem in image_stems)
         )

@@ -16,6 +16,7 @@ from mlpsim.data.readers.text import decoded
 from mlpsim.data.table import Table, as_floats, as_text
 
 _TEXT_EXTENSIONS = (".list", ".lst", ".txt")
+_TABLE_EXTENSIONS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 _EXTENSION = re.compile(r"(\.\w+)[\"']?(?=\s|$)")
 _SEVERAL_COLUMNS = re.compile(r"\t|^[-+\d.]+\s+[-+\d.]+(\s|$)")
 _LABEL_BEFORE_PATH = re.compile(r"[\t,;]|^[^\s/]+ +\S+$")
@@ -24,6 +25,11 @@ _SAMPLE = 20
 
 def is_list(path: str | Path) -> bool:
     return Path(path).suffix.lower() == ".list"
+
+
+def may_name_images(name: str) -> bool:
+    """Return whether a file of this name could be a list or a label table."""
+    return name.lower().removesuffix(".gz").endswith((*_TEXT_EXTENSIONS, *_TABLE_EXTENSIONS))
 
 
 def read_list(path: Path) -> Table | None:
