@@ -4,6 +4,7 @@ import hashlib
 import os
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ import platformdirs
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.readers.files import archive_files
+from mlpsim.data.transfer import TransferError, content_at
 from mlpsim.errors import InputError
 
 CMU_FACES, SPLICE = "cmu-faces", "splice"
+_MOST_BYTES = 2**26  # far more than any of the downloads has
 
 
 def cache_folder() -> Path:
@@ -44,19 +47,18 @@ class Download:
             return False
 
     def fetch(self, report: Report = no_report) -> Path:
-        import pooch  # slow to import, and seldom needed
-
+        """Download the file unless the cache holds it, and return its path."""
         self._check_cache()
-        pooch.get_logger().setLevel("WARNING")
-        downloader = pooch.HTTPDownloader(progressbar=_Progress(report), timeout=15, chunk_size=16384)
+        if self.cached:
+            _share(self.path)
+            return self.path
         try:
-            pooch.retrieve(self.url, self.sha256, self.path.name, self.path.parent, downloader=downloader)
-        except (OSError, ValueError) as error:
-            cause = "arrived damaged" if type(error) is ValueError else "could not be downloaded"
-            raise InputError(
-                f"The {self.title} {cause}. Get {self.url} another way, then drop the file on the window "
-                f"or run: mlpsim download {self.name} --from FILE"
-            ) from error
+            content = content_at(self.url, _MOST_BYTES, report)
+        except TransferError as error:
+            raise self._download_error(f"could not be downloaded: {error}") from error
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise self._download_error("arrived damaged, or a network's login page came in their place")
+        self._store(content)
         return self.path
 
     def take_from(self, file: Path) -> bool:
@@ -73,7 +75,7 @@ class Download:
                 return []
             if file.suffix.lower() == ".zip":
                 return [inner.read() for inner in archive_files(file) if inner.path.name == self.path.name]
-            return [file.read_bytes()] if file.stat().st_size < 2**26 else []
+            return [file.read_bytes()] if file.stat().st_size < _MOST_BYTES else []
         except OSError as error:
             raise InputError(f"{file} cannot be read: {error.strerror}.") from error
 
@@ -82,6 +84,7 @@ class Download:
         draft = self.path.with_name(f".{uuid.uuid4().hex}.part")
         try:
             draft.write_bytes(content)
+            _share(draft)
             draft.replace(self.path)
         except OSError as error:
             draft.unlink(missing_ok=True)
@@ -95,27 +98,22 @@ class Download:
         if not (self.cached or os.access(self.path.parent, os.W_OK)):
             raise self._cache_error("Permission denied")
 
+    def _download_error(self, what_happened: str) -> InputError:
+        return InputError(
+            f"The {self.title} {what_happened}. Get {self.url} another way, then drop the file on the window "
+            f"or run: mlpsim download {self.name} --from FILE"
+        )
+
     def _cache_error(self, cause: str | None) -> InputError:
         return InputError(
             f"The cache {self.path.parent} cannot be written: {cause}. Set MLPSIM_CACHE to another folder."
         )
 
 
-class _Progress:
-    """As much of a tqdm bar as pooch uses."""
-
-    def __init__(self, report: Report) -> None:
-        self.report, self.total, self.done = report, 0, 0
-
-    def update(self, count: int) -> None:
-        self.done += count
-        self.report(min(self.done / self.total, 1) if self.total else 0)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        self.report(1)
+def _share(file: Path) -> None:
+    """Let everybody read the file, which is public, since a lab's users may share one cache."""
+    with suppress(OSError):  # it is another user's, or the file system has no permissions
+        file.chmod(0o644)
 
 
 DOWNLOADS = {

@@ -1,8 +1,12 @@
 """Every download here comes from a server on loopback that the test starts."""
 
 import hashlib
+import os
 import shutil
 import socket
+import ssl
+import stat
+import subprocess
 import threading
 import zipfile
 from dataclasses import replace
@@ -13,6 +17,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlpsim.cli import main
+from mlpsim.data import transfer
 from mlpsim.data.download import CMU_FACES, DOWNLOADS, SPLICE
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.setup import new_run
@@ -22,10 +27,16 @@ from tests.data.support import load, write_faces
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        self.send_response(self.server.status)
+        if self.server.passing_faults:
+            status, content = self.server.passing_faults.pop(0)
+        else:
+            status, content = self.server.status, self.server.content
+        if status is None:
+            return  # hangs up without an answer
+        self.send_response(status)
         self.send_header("Content-Length", str(self.server.length))
         self.end_headers()
-        self.wfile.write(self.server.content)
+        self.wfile.write(content)
 
     def log_message(self, *_):
         pass
@@ -37,11 +48,19 @@ def archive(tmp_path_factory):
     return Path(shutil.make_archive(folder / "faces_4", "gztar", write_faces(folder / "faces")))
 
 
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """Record the pauses between attempts in place of waiting."""
+    seconds = []
+    monkeypatch.setattr(transfer, "sleep", seconds.append)
+    return seconds
+
+
 @pytest.fixture
 def server(archive):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.content, server.status, server.requests = archive.read_bytes(), 200, 0
-        server.length = len(server.content)
+        server.length, server.passing_faults = len(server.content), []
         thread = threading.Thread(target=server.serve_forever, args=(0.005,))
         thread.start()
         yield server
@@ -77,25 +96,91 @@ def test_a_damaged_cache_is_fetched_again(download, server):
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"),
+    ("fault", "cause", "attempts"),
     [
-        ({"content": b"Log in", "length": 6}, "arrived damaged"),
-        ({"content": b"half"}, "could not be downloaded"),
-        ({"status": 404, "content": b"", "length": 0}, "could not be downloaded"),
+        ({"content": b"Log in", "length": 6}, "arrived damaged", 1),
+        ({"content": b"half"}, "was cut off, on the last of 3 attempts", 3),
+        ({"status": None}, "was cut off", 3),
+        ({"status": 404, "content": b"", "length": 0}, r"was not found at its address \(HTTP 404\)", 1),
+        ({"status": 403, "content": b"", "length": 0}, r"refused the request \(HTTP 403\)", 1),
+        ({"status": 429, "content": b"", "length": 0}, r"is busy or out of order \(HTTP 429\)", 3),
+        ({"status": 503, "content": b"", "length": 0}, r"is busy or out of order \(HTTP 503\)", 3),
     ],
 )
-def test_a_failure_gives_the_address_and_caches_nothing(download, server, fault, cause):
+def test_a_failure_names_its_cause_and_caches_nothing(download, server, fault, cause, attempts):
     vars(server).update(fault)
-    with pytest.raises(InputError, match=f"{cause}. Get {download.url}.*--from FILE"):
+    with pytest.raises(InputError, match=f"{cause}.* Get {download.url}.*--from FILE"):
         download.fetch()
-    assert not list(download.path.parent.iterdir())
+    assert (server.requests, list(download.path.parent.iterdir())) == (attempts, [])
+
+
+def test_passing_faults_are_retried_after_a_pause(download, server, waits):
+    server.passing_faults += [(503, b""), (200, server.content[:20000])]
+    seen = []
+    assert download.fetch(seen.append).read_bytes() == server.content
+    assert (server.requests, sum(waits)) == (3, pytest.approx(4))
+    assert seen == sorted(seen)
+
+
+def test_the_pause_can_be_cancelled(download, server):
+    def cancel(fraction):
+        raise Cancelled
+
+    server.passing_faults.append((503, b""))
+    with pytest.raises(Cancelled):
+        download.fetch(cancel)
+    assert server.requests == 1
+
+
+def test_a_server_that_never_answers_is_named(download, monkeypatch):
+    monkeypatch.setattr(transfer, "_TIMEOUT", 0.02)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        waiting = replace(download, url=f"http://127.0.0.1:{silent.getsockname()[1]}/faces_4.tar.gz")
+        with pytest.raises(InputError, match="did not answer in time, on the last of 3 attempts"):
+            waiting.fetch()
+
+
+def test_an_answer_far_too_large_is_given_up(download, monkeypatch):
+    monkeypatch.setattr("mlpsim.data.download._MOST_BYTES", 100)
+    with pytest.raises(InputError, match="sent far more"):
+        download.fetch()
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="The openssl program makes the certificate.")
+def test_a_certificate_that_is_not_trusted_is_named(download, tmp_path, waits):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+    subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with HTTPServer(("127.0.0.1", 0), Handler) as secure:
+        secure.socket, secure.timeout = context.wrap_socket(secure.socket, server_side=True), 10
+        thread = threading.Thread(target=secure.handle_request)
+        thread.start()
+        untrusted = replace(download, url=f"https://127.0.0.1:{secure.server_port}/faces_4.tar.gz")
+        with pytest.raises(InputError, match=r"certificate is not trusted \(self.signed certificate\)"):
+            untrusted.fetch()
+        thread.join()
+    assert waits == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions.")
+def test_others_can_read_the_cached_file(download, archive):
+    usual = os.umask(0o077)
+    try:
+        assert download.take_from(archive)
+        assert stat.S_IMODE(download.path.stat().st_mode) == 0o644
+        download.path.unlink()
+        assert stat.S_IMODE(download.fetch().stat().st_mode) == 0o644
+    finally:
+        os.umask(usual)
 
 
 def test_offline_it_gives_the_address(download):
     with socket.socket() as deaf:  # holds a port without listening on it
         deaf.bind(("127.0.0.1", 0))
         offline = replace(download, url=f"http://127.0.0.1:{deaf.getsockname()[1]}/faces_4.tar.gz")
-        with pytest.raises(InputError, match=f"could not be downloaded. Get {offline.url}"):
+        with pytest.raises(InputError, match=f"cannot be reached.* Get {offline.url}"):
             offline.fetch()
 
 
