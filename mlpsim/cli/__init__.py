@@ -4,6 +4,7 @@ import importlib
 import io
 import sys
 import warnings
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -45,7 +46,20 @@ class _Commands(click.Group):
             return super().resolve_command(ctx, args)
         return "", self.get_command(ctx, "window"), args
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Run a command, and turn a failure of the system, such as a full disk, into one sentence."""
+        try:
+            return super().main(*args, **kwargs)
+        except MemoryError:
+            sys.exit("Error: There is not enough memory. Use fewer examples, smaller images or fewer units.")
+        except OSError as error:
+            if error.filename:
+                sys.exit(f"Error: {error.filename} cannot be used: {error.strerror}.")
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try to write the rest as it exits, and complain again
+            sys.exit(f"Error: The output could not be written: {error.strerror or error}.")
+
+    def invoke(self, ctx: click.Context) -> None:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes use a code page
@@ -53,9 +67,11 @@ class _Commands(click.Group):
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
             except InputError as error:
                 raise BadInput(str(error)) from error
+        if sys.stdout:  # a program without a console has none
+            sys.stdout.flush()  # while a failure to write can still be explained
 
 
 @click.group(

@@ -7,11 +7,13 @@ arithmetic. Offsets are unsigned, since the test for negative indices keeps a lo
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
@@ -23,6 +25,22 @@ _FLAGS = {"reassoc", "contract", "nsz"}
 _OPTIONS = {"fastmath": _FLAGS, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A cache whose faults cost only the time to compile. numba's own lets them end the program."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a file that is empty, cut short or unreadable fails to unpickle in many ways
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, kernel: Any) -> None:
+        with suppress(Exception):  # the disk may be full, or a damaged index may be read-only
+            super().save_overload(signature, kernel)
+
+
 def inlined(function: Function) -> Function:
     """A part of a kernel. Only compiled code can call it."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
@@ -32,10 +50,10 @@ def compiled(function: Function) -> Function:
     """A kernel that Python calls. It releases the GIL, and is cached until a file here or by it changes."""
     # numba's cache misses edits in other files (numba PR 8396), but it does go by the function's name.
     function.__qualname__ += f"_{_digest(Path(inspect.getfile(function)).parent, Path(__file__).parent)}"
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:  # no folder for the cache can be written, so it is compiled at each start
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    kernel = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder for the cache can be written, so it is compiled at each start
+        kernel._cache = _ForgivingCache(function)  # what `cache=True` does with numba's own class
+    return cast(Function, kernel)
 
 
 def _digest(*folders: Path) -> str:

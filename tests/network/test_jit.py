@@ -25,7 +25,8 @@ print(kernel(), "cached" if kernel.stats.cache_hits else "compiled")
 """
 
 
-def test_a_kernel_is_cached_until_a_part_in_another_file_changes(tmp_path):
+@pytest.fixture
+def run_with(tmp_path):
     def run_with(answer):
         (tmp_path / "part.py").write_text(PART.format(answer), encoding="utf-8")
         command = [sys.executable, "-B", tmp_path / "kernel.py"]
@@ -33,4 +34,17 @@ def test_a_kernel_is_cached_until_a_part_in_another_file_changes(tmp_path):
         return subprocess.check_output(command, env=environment, text=True).strip()
 
     (tmp_path / "kernel.py").write_text(KERNEL, encoding="utf-8")
+    return run_with
+
+
+def test_a_kernel_is_cached_until_a_part_in_another_file_changes(run_with):
     assert [run_with(answer) for answer in (1, 1, 2)] == ["1 compiled", "1 cached", "2 compiled"]
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(run_with, tmp_path):
+    run_with(1)
+    for pattern, kept_bytes in (("*.nbi", 0), ("*.nbc", 100)):
+        (path,) = tmp_path.rglob(pattern)
+        path.write_bytes(path.read_bytes()[:kept_bytes])
+        assert run_with(1) == "1 compiled"
+    assert run_with(1) == "1 cached"
