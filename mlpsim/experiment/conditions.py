@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mlpsim.data.builtins import builtin
 from mlpsim.data.coding import as_numbers
 from mlpsim.data.problem import Problem
-from mlpsim.data.readers.lists import is_list
+from mlpsim.data.readers.lists import may_name_images
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
@@ -44,10 +44,15 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),
     "a list": (
         "to a list of images",
-        lambda e, p: any(is_list(s or "") for s in (e.source, e.validation, e.test)),
+        lambda e, p: (
+            not p.dataset.table and any(may_name_images(s or "") for s in (e.source, e.validation, e.test))
+        ),
     ),
     "sampled": ("to built-in data that is drawn at random", _is_sampled),
-    "no given split": ("without validation or test files", lambda e, p: p.dataset.given_split is None),
+    "no given split": (
+        "without validation or test files",
+        lambda e, p: p.dataset.given_split is None or p.dataset.draws_validation,
+    ),
     "several labels": (
         "to data with several labels",
         lambda e, p: len(p.dataset.labels) > 1 or bool(p.dataset.table),
@@ -56,7 +61,7 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "validation": ("with validation examples", lambda e, p: len(p.validation) > 0),
     "classes": ("to classification", lambda e, p: bool(p.coding.classes)),
     "two classes": ("to two classes", lambda e, p: len(p.coding.classes) == 2),
-    "unscaled": ("without scaling", lambda e, p: e.scale == "none"),
+    "no principal axes": ("without PCA or whitening", lambda e, p: e.scale not in ("pca", "whiten")),
     "principal axes": ("with PCA or whitening", lambda e, p: e.scale in ("pca", "whiten")),
     "sigmoid outputs": ("to sigmoid outputs", lambda e, p: e.output_activation == "sigmoid"),
     "no softmax": ("without softmax", lambda e, p: e.output_activation != "softmax"),

@@ -11,13 +11,15 @@ from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.settings import TYPED
+from mlpsim.experiment.defaults import OUTPUT_KEYS, preparing_defaults, reading_defaults, usual_settings
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.run import Run
-from mlpsim.learning.methods import METHODS
+from mlpsim.learning.methods import not_carried_over
 from mlpsim.settings import Effect
 
 PATH_KEYS = ("source", "validation", "test", "images")
+_SPLITTING_KEYS = {"split", "data_seed", "train_share", "group_by", "validation", "test"}
 
 
 def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:
@@ -27,30 +29,39 @@ def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: R
 def new_problem(
     chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report
 ) -> tuple[Experiment, Problem]:
-    """Later wins: the usual settings, the preset, `chosen`."""
-    from_preset = dict(preset(preset_name).settings) if preset_name else {}
+    """Read and prepare the data. `chosen` wins over the preset, and the preset over the defaults."""
+    from_preset = preset(preset_name).settings_under(chosen) if preset_name else {}
     if from_preset.get("source") == ANY_FACES:
         from_preset["source"] = best_faces()
     chosen = {**from_preset, **_with_full_paths(chosen)}
-    return problem_on(
-        load(Experiment().updated({**_before_reading(Experiment().updated(chosen)), **chosen}), report),
-        chosen,
-    )
+    reading = Experiment().updated({**reading_defaults(Experiment().updated(chosen)), **chosen})
+    return problem_on(load(reading, report), chosen)
 
 
 def problem_on(dataset: Dataset, chosen: Mapping[str, Any]) -> tuple[Experiment, Problem]:
-    """For data that is already read: `chosen` over what is usual for it."""
+    """Prepare data that is already read, with `chosen` over its defaults."""
     asked = Experiment().updated(chosen)
-    problem = prepare(dataset, Experiment().updated({**_before_preparing(dataset, asked), **chosen}))
-    return Experiment().updated({**usual_settings(problem, asked), **chosen}), problem
+    problem = prepare(dataset, Experiment().updated({**preparing_defaults(dataset, asked), **chosen}))
+    return _completed(problem, chosen), problem
 
 
 def run_on(dataset: Dataset, chosen: Mapping[str, Any]) -> Run:
     return _started(*problem_on(dataset, chosen))
 
 
+def chosen_settings(run: Run) -> dict[str, Any]:
+    """Return the settings that are not at their defaults. With the defaults, they give the run's own."""
+    experiment = run.experiment
+    chosen = {"source": experiment.source, "method": experiment.method, "shape": experiment.shape}
+    while differing := experiment.differences(_completed(run.problem, chosen)):
+        if len(differing) > 1:
+            differing.pop("rate", None)  # its default depends on the others, so it is judged last
+        chosen |= differing
+    return chosen
+
+
 def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report) -> Run:
-    """`run` under other settings: going on if they are all live, and started afresh if not."""
+    """Return `run` under other settings: going on if they are all live, and started afresh if not."""
     experiment = run.experiment.updated(_with_full_paths(changes))
     if (experiment.target or "").strip().casefold() == run.problem.coding.target.casefold():
         experiment = experiment.updated({"target": run.experiment.target})
@@ -62,53 +73,41 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     if effect == Effect.NEW_RUN:
         return Run.start(experiment, run.problem)
     dataset = load(experiment, report) if effect == Effect.READ else run.problem.dataset
-    # What the user left at its default follows the data and the method: 3 units suit 4 poses, not 20 people.
-    before = Experiment().updated(usual_settings(run.problem, run.experiment))
-    untouched = Experiment.controls().keys() - experiment.differences(before).keys() - changes.keys()
-    early = _before_preparing(dataset, experiment)
-    following = untouched & (early.keys() | _before_preparing(dataset, run.experiment).keys())
-    experiment = _following(
-        experiment, early, {k for k in following if experiment.effect_of([k]) == Effect.PREPARE}
-    )
-    problem = prepare(dataset, experiment)
-    following = {key for key in untouched if Experiment.controls()[key].effect < Effect.PREPARE}
-    return _started(_following(experiment, usual_settings(problem, experiment), following), problem)
+    return _started(*_with_defaults_following(run, experiment, set(changes), dataset))
 
 
-def usual_settings(problem: Problem, experiment: Experiment) -> dict[str, Any]:
-    """Later wins: those for the kind of data, a built-in's own, the method's."""
-    own = METHODS[experiment.method].defaults_for(problem, experiment.source)
-    return {**defaults_for(problem), **_before_preparing(problem.dataset, experiment), **own}
+def _with_defaults_following(
+    run: Run, experiment: Experiment, asked: set[str], dataset: Dataset
+) -> tuple[Experiment, Problem]:
+    """Prepare `dataset` for a changed experiment, in which what was left at its default gets the new default.
 
-
-def defaults_for(problem: Problem) -> dict[str, Any]:
-    classes = len(problem.coding.classes)
-    defaults: dict[str, Any] = {}
-    if problem.dataset.table and not problem.dataset.image_size:
-        defaults["scale"] = "standardize"
-    if problem.dataset.image_size:
-        hidden = 4 if classes == 2 else 3 if problem.coding.target == "pose" else min(max(classes, 10), 100)
-        defaults |= {"hidden": hidden, "epochs": 100, "first_weights": "zero-first"}
-    if not classes:
-        defaults |= {"output_activation": "linear", "rate": 0.01}
-    return defaults
-
-
-def _before_reading(experiment: Experiment) -> dict[str, Any]:
-    own = builtin(experiment.source)
-    return {**(own.settings if own else {}), **METHODS[experiment.method].defaults}
-
-
-def _before_preparing(dataset: Dataset, experiment: Experiment) -> dict[str, Any]:
-    return {
-        "scale": "standardize" if dataset.table and not experiment.shape else "none",
-        **_before_reading(experiment),
+    Three hidden units suit 4 poses, for example, but not 20 people.
+    """
+    changed = experiment.differences(run.experiment).keys()
+    kept = chosen_settings(run).keys() - not_carried_over(run.experiment.method, experiment.method)
+    kept |= asked | changed
+    if changed <= _SPLITTING_KEYS and "rate" not in run.method.own_meanings:
+        kept.add("rate")  # another draw of the same examples could round its default the other way
+    early = preparing_defaults(dataset, experiment)
+    preparing = {
+        key
+        for key in (early.keys() | preparing_defaults(run.problem.dataset, run.experiment).keys()) - kept
+        if experiment.effect_of([key]) == Effect.PREPARE
     }
+    experiment = experiment.updated(_values(Experiment().updated(early), preparing))
+    problem = prepare(dataset, experiment, run.problem.coding.classes)
+    if problem.coding.task != run.problem.coding.task:
+        kept -= {*OUTPUT_KEYS, "rate"} - asked
+    kept |= {key for key, control in Experiment.controls().items() if control.effect >= Effect.PREPARE}
+    return _completed(problem, _values(experiment, kept)), problem
 
 
-def _following(experiment: Experiment, usual: Mapping[str, Any], keys: set[str]) -> Experiment:
-    wanted = Experiment().updated(usual)
-    return experiment.updated({key: getattr(wanted, key) for key in keys})
+def _completed(problem: Problem, chosen: Mapping[str, Any]) -> Experiment:
+    return Experiment().updated({**usual_settings(problem, chosen), **chosen})
+
+
+def _values(experiment: Experiment, keys: set[str]) -> dict[str, Any]:
+    return {key: getattr(experiment, key) for key in keys}
 
 
 def _started(experiment: Experiment, problem: Problem) -> Run:
@@ -131,3 +130,7 @@ def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
         else:
             full[key] = str(locate(value).resolve())
     return full
+
+
+def defaults_for(problem: Problem) -> dict[str, Any]:
+    return usual_settings(problem, {"output_activation": "sigmoid" if problem.coding.classes else "linear"})

@@ -16,6 +16,7 @@ from mlpsim.learning.state import (
     stop_reason,
 )
 from mlpsim.network import kernel_small, kernel_wide, kernels
+from mlpsim.network.kernel_randomness import Picture
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import noise_pool
 
@@ -75,6 +76,12 @@ def _examples(part: Part, problem: Problem) -> kernels.Examples:
     return kernels.Examples(part.inputs, part.targets, classes.astype(np.int32))
 
 
+def _picture(problem: Problem) -> Picture:
+    dataset, scaling = problem.dataset, problem.scaling
+    mean, spread = (np.array(values, np.float32) for values in (scaling.mean, scaling.spread))
+    return Picture(dataset.image_size[0] if dataset.image_size else 1, dataset.channels, mean, spread)
+
+
 def _is_plain(settings: BackpropSettings) -> bool:
     """The kernels for small and wide networks know only plain descent, without noise on the weights."""
     return not (settings.adaptive or settings.weight_noise)
@@ -94,7 +101,7 @@ def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> k
         noise=np.float32(settings.noise),
         weight_noise=np.float32(settings.weight_noise),
         shift=shift_reach(settings, problem),
-        image_width=(problem.dataset.image_size or (1, 1))[0],
+        picture=_picture(problem),
         seed=settings.seed,
         wide=_is_plain(settings) and network.is_layered and network.inputs >= kernel_wide.STRIDE,
     )

@@ -18,6 +18,8 @@ class Method:
 
     uses: frozenset[str] = frozenset()  # the learning settings that it reads
     defaults: Mapping[str, Any] = {}  # settings that suit it on any data, such as the split
+    # The settings that mean something else to it than to backpropagation, or need values of another size.
+    own_meanings: frozenset[str] = frozenset()
     epochs_each = False  # whether `epochs` is for each of several members, rather than where the run ends
     grows = False  # whether it decides the network's size, and so how long it runs
 

@@ -16,3 +16,10 @@ METHODS: dict[str, Method] = {
     **ensembles.METHODS,
     **neurons.METHODS,
 }
+
+
+def not_carried_over(old: str, new: str) -> frozenset[str]:
+    """Return the settings that go back to their defaults when the method changes from `old` to `new`."""
+    if old == new:
+        return frozenset()
+    return METHODS[old].own_meanings | METHODS[new].own_meanings

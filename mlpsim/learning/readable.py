@@ -94,11 +94,12 @@ def _finish_epoch(state: State, problem: Problem, diverged_error: float) -> Stat
 def _presented(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> Floats:
     """The batch's inputs, shifted and jittered."""
     inputs = problem.train.inputs[batch].astype(np.float64)
-    reach, size = shift_reach(settings, problem), problem.dataset.image_size
-    for position, x in enumerate(inputs, start=state.position):
-        if reach and size:
+    reach, dataset = shift_reach(settings, problem), problem.dataset
+    for position, (example, x) in enumerate(zip(batch, inputs, strict=True), start=state.position):
+        if reach:
             bits = draw(settings.seed, SHIFT, state.epoch, position)
-            x[:] = randomness.shifted(x.reshape(size[::-1]), bits, reach).ravel()
+            picture = dataset.inputs[problem.train.rows[example]].reshape(dataset.image_shape)
+            x[:] = problem.scaling.apply(randomness.shifted(picture, bits, reach).ravel())
         if settings.noise:
             bits = draw(settings.seed, INPUT_NOISE, state.epoch, position)
             x += settings.noise * gaussian(noise_pool(len(x)), bits, len(x))

@@ -175,7 +175,7 @@ class BackpropSettings(NetworkSettings):
             "Image shifts",
             "Moves each training image at random by up to this many pixels. Try 1 or 2.",
             Effect.LIVE,
-            needs=("images", "unscaled"),
+            needs=("images", "no principal axes"),
         ),
     ] = 0
     epochs: Annotated[

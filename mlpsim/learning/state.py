@@ -88,8 +88,8 @@ def fallen_back(latest: Checkpoint, best: Checkpoint) -> State:
 
 
 def shift_reach(settings: BackpropSettings, problem: Problem) -> int:
-    """Shifts mean nothing unless the network's inputs are the pixels themselves."""
-    return settings.shift if problem.dataset.image_size and problem.scaling.is_identity else 0
+    """Return how far pictures are shifted. They are not once the inputs are principal components."""
+    return settings.shift if problem.dataset.image_size and problem.scaling.axes is None else 0
 
 
 def measure(network: Network, problem: Problem) -> Scores:

@@ -9,6 +9,7 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from mlpsim.network.jit import Vector, inlined
+from mlpsim.network.kernel_randomness import Picture
 
 SIGMOID, TANH, LINEAR, RELU, GAUSSIAN, THRESHOLD, SOFTMAX = range(7)
 BLOCK = 4  # examples that share one pass over the weights
@@ -45,7 +46,7 @@ class Recipe(NamedTuple):
     noise: f32
     weight_noise: f32
     shift: int
-    image_width: int
+    picture: Picture
     seed: int
     wide: bool  # whether kernel_wide.py applies: the first layer alone reads the inputs, and they are many
 

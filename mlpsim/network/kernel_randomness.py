@@ -1,6 +1,6 @@
 """The random numbers of randomness.py for the compiled kernel, written into arrays that it is given."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import float32 as f32
@@ -9,6 +9,15 @@ from numpy.typing import NDArray
 
 from mlpsim.network.jit import Vector, inlined
 from mlpsim.network.randomness import ORDER, WINDOWS
+
+
+class Picture(NamedTuple):
+    """How the inputs are laid out as a picture, and how its pixels were scaled."""
+
+    width: int
+    channels: int
+    mean: Vector
+    spread: Vector
 
 
 @inlined
@@ -42,11 +51,16 @@ def add_noise(out: Vector, start: u64, clean: Vector, pool: Vector, bits: u64, s
 
 
 @inlined
-def copy_shifted(out: Vector, start: u64, image: Vector, width: int, bits: u64, reach: int) -> None:
-    choices, height = u64(2 * reach + 1), len(image) // width
+def copy_shifted(out: Vector, start: u64, scaled: Vector, picture: Picture, bits: u64, reach: int) -> None:
+    """Write the scaled inputs of the shifted picture. Each value is unscaled, moved and scaled again."""
+    width, channels, mean, spread = picture
+    choices, height = u64(2 * reach + 1), len(scaled) // (width * channels)
     down: Any = np.int64(bits % choices) - reach
     right: Any = np.int64((bits >> u64(32)) % choices) - reach
     for y in range(height):
         row = min(max(y - down, 0), height - 1) * width
-        for x in range(width):
-            out[start + u64(y * width + x)] = image[u64(row + min(max(x - right, 0), width - 1))]
+        for channel in range(channels):
+            for x in range(width):
+                old = u64((row + min(max(x - right, 0), width - 1)) * channels + channel)
+                new = u64((y * width + x) * channels + channel)
+                out[start + new] = (scaled[old] * spread[old] + mean[old] - mean[new]) / spread[new]

@@ -32,7 +32,7 @@ def _present(
 ) -> None:
     if recipe.shift:
         bits = draw(recipe.seed, SHIFT, epoch, position)
-        copy_shifted(out, base, x, recipe.image_width, bits, recipe.shift)
+        copy_shifted(out, base, x, recipe.picture, bits, recipe.shift)
         x = out[base : base + u64(len(x))]
     if recipe.noise:
         add_noise(out, base, x, pool, draw(recipe.seed, INPUT_NOISE, epoch, position), recipe.noise)

@@ -53,6 +53,6 @@ def gaussian(pool: Floats, bits: int, count: int) -> Floats:
 def shifted(image: Floats, bits: int, reach: int) -> Floats:
     """The image moved by up to `reach` pixels each way, with its edge repeated into the gap."""
     down, right = bits % (2 * reach + 1) - reach, (bits >> 32) % (2 * reach + 1) - reach
-    height, width = image.shape
+    height, width = image.shape[:2]
     rows, columns = np.arange(height) - down, np.arange(width) - right
     return image.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")

@@ -78,7 +78,7 @@ def _setup(given: Any, info: ValidationInfo) -> dict[str, Any]:
     if not isinstance(given, str | Mapping):
         raise InputError("A setup is a preset's name, or settings such as {source: xor, hidden: 2}.")
     own = {"preset": given} if isinstance(given, str) else dict(given)
-    bases = {name: each.settings for name, each in presets().items()} | dict(scope.setups)
+    bases = {name: each.written for name, each in presets().items()} | dict(scope.setups)
     base = str(own.pop("preset", ""))
     if base and base not in bases:
         raise unknown_name("preset or setup", base, bases)

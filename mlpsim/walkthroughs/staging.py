@@ -9,6 +9,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.opening import run_beside
+from mlpsim.experiment.presets import with_course_network
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
@@ -45,7 +46,8 @@ class Stagehand:
                 assert before is not None
                 workspace = before.copy()
             else:
-                run = run_beside({**step.block.setup, **self.overrides}, self.own_run, report)
+                settings = with_course_network({**step.block.setup, **self.overrides})
+                run = run_beside(settings, self.own_run, report)
                 workspace = Workspace(before.project.followed_by(run) if before else Project(run))
             workspace.locked = frozenset()
             perform(step.block.do, workspace, report)

@@ -56,7 +56,7 @@ OPTIONS = [
     {"weight_noise": 0.1},
     {"shift": 1},
     {"shift": 16},
-    {"shift": 1, "scale": "center"},
+    *({"shift": 1, "scale": scale} for scale in ("center", "normalize", "standardize")),
     NOISY,
     {**NOISY, "batch": 6, "hidden": "6,5"},
     *({"activation": name, "rate": 0.1} for name in HIDDEN),

@@ -143,7 +143,7 @@ def test_shifts_move_the_image_by_up_to_their_reach(engine):
     assert len(offsets) == 9
 
 
-def test_shifts_leave_scaled_inputs_alone(engine):
+def test_shifts_leave_principal_components_alone(engine):
     with_shift, without = (train(start(scale="pca", shift=shift), engine) for shift in (2, 0))
     assert np.array_equal(weights(with_shift), weights(without))
 

@@ -29,6 +29,7 @@ class Annealing(Backprop):
     """The same networks and stopping rules as backpropagation, and another way to move."""
 
     uses = _SHARED | frozenset(AnnealingSettings.controls())
+    own_meanings = frozenset({"epochs"})
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         return {"epochs": 200}  # what the usual cooling takes, however long backpropagation would need

@@ -24,6 +24,7 @@ _USUAL_ROUNDS = 12
 class C2fs(Method):
     uses = frozenset({*C2fsSettings.controls(), "max_units", "error", "l2", "epochs", "keep", "seed"})
     defaults = MappingProxyType({"split": (40, 20, 20, 20), "epochs": 100_000, "l2": 0.0001})
+    own_meanings = frozenset({"epochs", "l2"})
     grows = True
 
     def coded(self, problem: Problem, settings: LearningSettings) -> Problem:

@@ -27,6 +27,7 @@ _LARGE_INPUTS = 12  # their mean squared length
 class Cascade(Method):
     uses = frozenset({*CascadeSettings.controls(), "rule", "epochs", "keep", "seed"})
     defaults = MappingProxyType({"rule": "quickprop", "epochs": 100_000})
+    own_meanings = frozenset({"rule", "epochs"})
     grows = True
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:

@@ -30,6 +30,7 @@ class SingleNeurons(Method):
         {"rate", "decay", "shuffle", "first_weights", "weight_range", "seed"}
         | {"epochs", "keep", "patience", "target_error", "target_accuracy"}
     )
+    own_meanings = frozenset({"rate", "epochs", "first_weights", "weight_range", "target_error"})
 
     def activation(self, outputs: int) -> str:
         return "linear"

@@ -21,6 +21,7 @@ DOES_NOT_LEARN = "McCulloch-Pitts units do not learn. They are wired by hand, on
 
 class McCullochPitts(Method):
     defaults = MappingProxyType({"hidden": 0, "scale": "none", "epochs": 0, "keep": "last"})
+    own_meanings = frozenset({"epochs"})
 
     def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
         inputs = problem.dataset.inputs
