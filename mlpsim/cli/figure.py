@@ -24,6 +24,11 @@ def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
     """
     workspace = Workspace(open_project(project))
     workspace.show({"weights": "best" if workspace.run.keeps_best else "current", **dict(map(_option, show))})
+    if workspace.display.split == "test" or workspace.display.test_curve:
+        raise InputError(
+            "The test set is sealed, and this command cannot count a look at it. "
+            "Open the project in the window, press Reveal, and export the view from there."
+        )
     start_drawing()
     from mlpsim.gui import animation, figures
 

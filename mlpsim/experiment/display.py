@@ -21,9 +21,10 @@ TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive")
 # Each view's stable id, with its tab and what it shows.
 VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
-    "error": ("train", "training and validation curves"),
+    "error": ("train", "training and validation curves, and the test curve on request"),
     "examples": ("train", "the examples, mistakes first"),
     "confusion": ("train", "the confusion matrix, or predicted against true values"),
+    "mistakes": ("train", "the mistakes counted for each value of a label or column, worst first"),
     "output": ("train", "the fitted curve or decision regions, for one or two inputs"),
     "weights": ("train", "Hinton diagrams, for named inputs"),
     "codes": ("train", "each pattern's hidden values and rounded code, for the encoders"),
@@ -108,15 +109,35 @@ class Display(
     log_scale: Annotated[
         bool, Control("Log", "A logarithmic error axis, which shows slow late progress.", Effect.LIVE)
     ] = False
+    test_curve: Annotated[
+        bool,
+        Control(
+            "Test",
+            "Plots the test score of every epoch, by training the run again. It counts as another look.",
+            Effect.LIVE,
+        ),
+    ] = False
+    break_down: Annotated[
+        bool,
+        Control(
+            "Break down",
+            "Shows what the mistakes have in common, by counting them for each value of a label or column.",
+            Effect.LIVE,
+        ),
+    ] = False
+    break_down_by: Annotated[
+        str,
+        Control("Break down by", "The label or column for whose values mistakes are counted.", Effect.LIVE),
+    ] = ""
     split: Annotated[
-        Literal["validation", "train"],
+        Literal["validation", "train", "test"],
         ANY_CASE,
         Control(
             "Examples shown",
-            "Which examples are listed and counted. The test set stays sealed.",
+            "Which examples are listed and counted. The test examples are offered after Reveal, "
+            "and count as another look.",
             Effect.LIVE,
-            choices={"validation": "validation", "train": "training"},
-            needs=("validation",),
+            choices={"validation": "validation", "train": "training", "test": "test"},
         ),
     ] = "validation"
     brush: Annotated[

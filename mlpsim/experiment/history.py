@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.learning.state import Curves, Scores
+from mlpsim.learning.state import Checkpoint, Curves, Scores
 
 MOST_POINTS = 10_000
 
@@ -43,6 +43,13 @@ class History:
     def highest_accuracy(self, split: str) -> HighestAccuracy | None:
         """Return it for "train" or "validation", or None for a regression or a split without examples."""
         return highest_of(self.epochs, self.curve(f"{split}_accuracy"))
+
+    def contradicts(self, checkpoint: Checkpoint) -> bool:
+        """Return whether scores are recorded for the checkpoint's epoch, and none of them are its own."""
+        first, after_last = np.searchsorted(self.epochs, [checkpoint.epoch, checkpoint.epoch + 1])
+        recorded = self.scores[first:after_last]
+        matches = [np.array_equal(scores, checkpoint.scores, equal_nan=True) for scores in recorded]
+        return len(matches) > 0 and not any(matches)
 
     def thinned(self, most: int) -> "History":
         """Denser at the start, where curves change fastest."""

@@ -66,4 +66,8 @@ class Project:
         score = self.run.score("test")
         if score is None:
             raise InputError("There are no test examples. Give the test set a share of the split.")
-        return replace(self, test_looks=self.test_looks + 1), score
+        return self.with_another_look(), score
+
+    def with_another_look(self) -> "Project":
+        """Return the project with one more look at the test set counted."""
+        return replace(self, test_looks=self.test_looks + 1)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from mlpsim.experiment.anchors import Anchor
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.learning.methods import METHODS
 
 _NEVER_STOPPING = {"patience": None, "target_error": None, "target_accuracy": None}
 
@@ -26,15 +26,10 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
         start = anchor
         if nearer and anchor.place < (nearer.state.epoch, nearer.state.position) <= (epoch, 0):
             start = replace(anchor, state=nearer.state)
-        going = _at(run, start)
-        lifted = (
-            {}
-            if run.method.epochs_each
-            else {**_NEVER_STOPPING, "epochs": max(epoch, start.experiment.epochs)}
-        )
-        going = replace(going, experiment=start.experiment.updated(lifted))
+        going = replace(_at(run, start), experiment=settings_to_reach(epoch, start.experiment))
         state = going.advanced(epoch * len(going.problem.train) - going.presented).state
-        if state.epoch == epoch and _agrees(run, epoch, np.array(state.latest.scores)):
+        # The stored curve is the truth. Another machine or version may round differently.
+        if state.epoch == epoch and not run.history.contradicts(state.latest):
             return _at(run, replace(anchor, state=state, forced=False))
     return _at(run, min(run.anchors, key=lambda each: abs(each.state.epoch - epoch)))
 
@@ -44,10 +39,11 @@ def kept_epoch(run: Run) -> int:
     return run.state.best.epoch if run.keeps_best else run.state.epoch
 
 
-def _agrees(run: Run, epoch: int, scores: np.ndarray) -> bool:
-    """The stored curve is the truth. Another machine or version may round differently."""
-    stored = run.history.scores[run.history.epochs == epoch]
-    return not len(stored) or np.array_equal(stored[0], scores, equal_nan=True)
+def settings_to_reach(epoch: int, experiment: Experiment) -> Experiment:
+    """Return the settings without the stopping rules that could end the run before `epoch`."""
+    if METHODS[experiment.method].epochs_each:  # the rules end each member, and so shape the run
+        return experiment
+    return experiment.updated({**_NEVER_STOPPING, "epochs": max(epoch, experiment.epochs)})
 
 
 def _at(run: Run, anchor: Anchor) -> Run:

@@ -7,18 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.display import Display
+from mlpsim.experiment.example_filter import ExampleFilter
 from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.painting import erased, painted, unpainted
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.sealed_test import RevealedScore, TestCurve
 from mlpsim.experiment.setup import PATH_KEYS, changed_run
-from mlpsim.network.network import Network
 from mlpsim.settings import Effect
 
 MOST_UNDOS = 50
@@ -62,11 +64,14 @@ class Workspace:
     def reading(self) -> Reading:
         """What the weights on display make of the examples on display."""
         run, reading = self.run, self._reading
-        validated = len(run.problem.validation) > 0
-        best, split = (
-            validated and self.display.weights == "best",
-            self.display.split if validated else "train",
-        )
+        revealed = self._revealed_for(run)
+        if self.display.split == "test" and revealed and revealed.examples_seen:
+            best, split = run.keeps_best, "test"  # no other weights were revealed
+        elif len(run.problem.validation):
+            best = self.display.weights == "best"
+            split = "train" if self.display.split == "train" else "validation"
+        else:
+            best, split = False, "train"
         if reading is None or (reading.run, reading.best, reading.split) != (run, best, split):
             reading = self._reading = Reading(run, best, split)
         return reading
@@ -74,7 +79,20 @@ class Workspace:
     @property
     def example(self) -> int:
         """The dataset's row that is run through the network."""
-        return int(self.reading.part.rows[0]) if self._example is None else self._example
+        if self._example is None or self._is_sealed(self._example):
+            return int(self.reading.part.rows[0])
+        return self._example
+
+    @property
+    def probe(self) -> Probe | None:
+        """The selected example as the user has altered it, unless that example is sealed."""
+        return None if self._probe is None or self._is_sealed(self._probed_example) else self._probe
+
+    @property
+    def example_filter(self) -> ExampleFilter | None:
+        """The choice of examples to list. It ends when the examples change."""
+        chosen = self._example_filter
+        return chosen if chosen and chosen.problem is self.run.problem else None
 
     @property
     def unit(self) -> Unit | None:
@@ -91,7 +109,23 @@ class Workspace:
     @property
     def test_score(self) -> Score | None:
         """Known only after a look, and until the weights change."""
-        return self._tested[1] if self._tested and self._tested[0] is self.run.final_network else None
+        revealed = self._revealed_for(self.run)
+        return revealed.score if revealed else None
+
+    @property
+    def splits_on_offer(self) -> list[str]:
+        """The splits whose examples can be put on display."""
+        splits = ["validation", "train"] if len(self.run.problem.validation) else ["train"]
+        revealed = self._revealed_for(self.run)
+        if revealed and (revealed.examples_seen or "reveal" not in self.locked):
+            splits.append("test")
+        return splits
+
+    @property
+    def test_curve(self) -> TestCurve | None:
+        """The test curve, which is known only after a look, and until the run goes on or is changed."""
+        curve = self._test_curve
+        return curve if curve and curve.belongs_to(self.project.whole_run) else None
 
     @property
     def path(self) -> Path | None:
@@ -132,6 +166,8 @@ class Workspace:
             self.display,
             self._example,
             self.probe,
+            self.example_filter,
+            self.wants_test_curve,
             self.unit,
             self.path,
             self.unsaved,
@@ -143,10 +179,14 @@ class Workspace:
             self.project, self._saved = project, project if saved else replace(project)
             self._path = path
             self.forget_edits()
-            self._tested: tuple[Network, Score] | None = None
+            self._revealed: RevealedScore | None = None
+            self._test_curve: TestCurve | None = None
+            self.wants_test_curve = False  # the window computes it in the background
+            self._example_filter: ExampleFilter | None = None
             self._example: int | None = None
             self._unit: Unit | None = None
-            self.probe: Probe | None = None
+            self._probe: Probe | None = None
+            self._probed_example = 0
             self.sought: int | None = None
 
     def forget_edits(self) -> None:
@@ -219,7 +259,7 @@ class Workspace:
         with self._lock:
             if (run := change(self.run)) is not self.run:
                 self._edit(self.project.going_on_as(run), gesture=gesture)
-                self._tested = None
+                self._revealed = None
 
     def note(self, change: Callable[[Notebook], Notebook]) -> None:
         """Changes the list of runs or the studies."""
@@ -270,16 +310,35 @@ class Workspace:
             return True
 
     def show(self, changes: Mapping[str, Any]) -> None:
-        self.display = self.display.updated(changes)
+        """Change what is on display. Asking for more of the test set has no effect before Reveal."""
+        with self._lock:
+            display = self.display.updated(changes)
+            if "split" in changes and display.split == "test":
+                self._look_at_test_examples()
+            wants_other_weights = "weights" in changes and (display.weights == "best") != self.reading.best
+            if wants_other_weights and "split" not in changes and self.reading.split == "test":
+                display = display.updated({"split": "validation"})  # those weights were not revealed
+            if "test_curve" in changes:
+                wanted = display.test_curve and self.test_curve is None and self.test_score is not None
+                if wanted:
+                    self.check_unlocked("reveal")
+                self.wants_test_curve = wanted
+            self.display = display
 
     def select_example(self, row: int) -> None:
         if row < len(self.run.problem.dataset):  # or it was picked from a picture of other data
-            self._example, self.probe = row, None
+            self._example, self._probe = row, None
+
+    def filter_examples(self, chosen: ExampleFilter | None) -> None:
+        """List only the chosen examples, and select the worst of them. None lists them all again."""
+        self._example_filter, reading = chosen, self.reading
+        if chosen and chosen.problem is reading.run.problem and len(places := chosen.places(reading)):
+            self.select_example(int(reading.part.rows[places[0]]))
 
     def alter_example(self, inputs: Floats | None) -> None:
         """None puts the example back as it is."""
         if inputs is None or len(inputs) == self.run.problem.dataset.inputs.shape[1]:
-            self.probe = None if inputs is None else Probe(inputs)
+            self._probe, self._probed_example = None if inputs is None else Probe(inputs), self.example
 
     def select_unit(self, unit: Unit | None) -> None:
         self._unit = unit
@@ -288,20 +347,45 @@ class Workspace:
         self.check_unlocked("reveal")
         with self._lock:
             self.project, score = self.project.tested()
-            self._tested = self.run.final_network, score
+            if self._revealed_for(self.run) is None:
+                self._revealed = RevealedScore(self.run.final_network, self.run.problem, score)
             return score
 
     def count_look(self) -> None:
-        """Count a look at the test set that reveals no score, unless a walkthrough has locked Reveal."""
+        """Count a look at the test set other than Reveal, unless a walkthrough has locked Reveal."""
         self.check_unlocked("reveal")
         with self._lock:
-            self.project = replace(self.project, test_looks=self.project.test_looks + 1)
+            self.project = self.project.with_another_look()
+
+    def look_at_test_curve(self, curve: TestCurve) -> None:
+        """Show the curve and count the look, unless it is not wanted any more or the run has changed."""
+        with self._lock:
+            wanted, self.wants_test_curve = self.wants_test_curve, False
+            if wanted and curve.belongs_to(self.project.whole_run):
+                self.count_look()
+                self._test_curve = curve
 
     def undo(self) -> None:
         self._travel(self._undos, self._redos.append)
 
     def redo(self) -> None:
         self._travel(self._redos, self._undos.append)
+
+    def _revealed_for(self, run: Run) -> RevealedScore | None:
+        revealed = self._revealed
+        return revealed if revealed and revealed.belongs_to(run) else None
+
+    def _look_at_test_examples(self) -> None:
+        """Count a look at the revealed network's answers to the test examples, the first time only."""
+        revealed = self._revealed_for(self.run)
+        if revealed and not revealed.examples_seen:
+            self.count_look()
+            self._revealed = replace(revealed, examples_seen=True)
+
+    def _is_sealed(self, row: int) -> bool:
+        """Return whether this is a test example that the network on display must not answer."""
+        reading = self.reading
+        return reading.split != "test" and bool(reading.run.problem.split[row] == SPLITS.index("test"))
 
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))
@@ -331,7 +415,7 @@ class Workspace:
     def _become(self, project: Project) -> None:
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
-            self._example, self.probe = None, None
+            self._example, self._probe = None, None
         if new.state.network.sizes != old.state.network.sizes:
             self._unit = None
         self.project = project

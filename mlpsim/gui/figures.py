@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.display import VIEWS
@@ -22,6 +21,8 @@ from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.views.canvas import Canvas
 from mlpsim.gui.views.gallery import Gallery
+from mlpsim.gui.views.mistakes import MistakesView
+from mlpsim.gui.views.output import FitView
 from mlpsim.gui.views.plot import Plot
 from mlpsim.gui.views.sketch import LEFT, Sketch
 from mlpsim.gui.views.summary import CountsView
@@ -76,10 +77,11 @@ def view_svg(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
 def report_figures(workspace: Workspace) -> list[Figure]:
     """The Train tab's views, those of growth and a study, and the counts. The page sets their headings."""
     # The whole network, with the weights that the report scores, whatever the window is showing.
-    own = Workspace(workspace.project)
-    own.display = workspace.display
+    own = workspace.copy()
+    own.select_unit(None)
+    own.alter_example(None)
     own.show({"tab": "train", "weights": "best" if own.run.keeps_best else "current"})
-    frame = replace(Frame.of(own), example=workspace.example)
+    frame = Frame.of(own)
     train = page_of("train").arrange(frame)
     rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
@@ -126,7 +128,8 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
             # A first painting delivers the pending resizes, lays out the plots and fills `spots`.
             view.grab()
             if isinstance(view, Gallery):
-                view.bar.hide()
+                for control in (view.bar, *view.findChildren(QPushButton)):
+                    control.hide()
             yield view
         finally:
             # pyqtgraph gives each plot a menu that has no parent, even with menus turned off.
@@ -167,7 +170,7 @@ def _caption(view: Canvas) -> str:
     """The view's own, less its invitations to click, and with what its buttons and scroll bar would tell."""
     parts = [part for part in view.heading()[1].split("; ") if part and not part.startswith("click")]
     reading = view.frame.reading
-    if "split" in view.options or isinstance(view, view_type("confusion", view.frame)):
+    if "split" in view.options or isinstance(view, (FitView, MistakesView)):
         parts.append(f"{'training' if reading.split == 'train' else reading.split} examples")
     if "weights" in view.options:
         parts.append(f"epoch {reading.checkpoint.epoch:,}")

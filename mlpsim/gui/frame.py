@@ -7,9 +7,11 @@ from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment import pictures
 from mlpsim.experiment.display import Display
+from mlpsim.experiment.example_filter import ExampleFilter
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.sealed_test import TestCurve
 from mlpsim.experiment.workspace import Probe, Unit, Workspace
 
 
@@ -21,6 +23,8 @@ class Frame:
     example: int
     unit: Unit | None
     probe: Probe | None = None
+    example_filter: ExampleFilter | None = None
+    test_curve: TestCurve | None = None  # if it is on show
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Frame":
@@ -31,11 +35,16 @@ class Frame:
             workspace.example,
             workspace.unit,
             workspace.probe,
+            workspace.example_filter,
+            workspace.test_curve if workspace.display.test_curve else None,
         )
 
     def only_trained_since(self, earlier: "Frame") -> bool:
         """Whether the user has changed nothing between the two."""
-        mine, theirs = ((f.display, f.example, f.unit, f.run.experiment) for f in (self, earlier))
+        mine, theirs = (
+            (f.display, f.example, f.unit, f.example_filter, f.reading.split, f.run.experiment)
+            for f in (self, earlier)
+        )
         same = self.problem is earlier.problem and self.probe is earlier.probe and mine == theirs
         return same and self.run.presented >= earlier.run.presented
 

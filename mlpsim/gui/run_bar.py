@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QToolTip,
 from mlpsim.experiment import pace
 from mlpsim.experiment.rewinding import kept_epoch
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.numbers import counted, error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
@@ -191,20 +191,24 @@ class RunBar(QFrame):
 
     def _refresh_test(self) -> None:
         frame, score = self._session.frame, self._session.workspace.test_score
-        looks, sealed = frame.project.test_looks, len(frame.problem.parts["test"]) > 0 and score is None
-        title = "Test accuracy" if frame.problem.coding.classes else "Test RMSE"
-        counted = f", {looks} look{'s' * (looks != 1)}" if looks else ""
-        value = (
-            "–"
-            if score is None
-            else error_text(score.rmse)
-            if score.accuracy is None
-            else percent(score.accuracy)
-        )
-        epoch = kept_epoch(frame.run)
-        shown = f"Test at epoch {epoch:,}" if frame.project.future else title + counted
-        longest = max(title + counted, f"Test at epoch {frame.run.expected_epochs:,}", key=len)
-        self._test.show_figure(shown, value, (longest, "0.000000"))
+        run, looks = frame.run, frame.project.test_looks
+        sealed = len(frame.problem.parts["test"]) > 0 and score is None
+        if score is None:
+            value = "–"
+        else:
+            value = error_text(score.rmse) if score.accuracy is None else percent(score.accuracy)
+        # The other figures are of the weights on display. This one says when it is of other weights.
+        epoch = kept_epoch(run)
+        if score and run.state.position and not run.keeps_best:
+            title = f"Test at example {run.state.position:,}"
+        elif frame.project.future or (score and epoch != frame.reading.checkpoint.epoch):
+            title = f"Test at epoch {epoch:,}"
+        else:
+            title = "Test accuracy" if frame.problem.coding.classes else "Test RMSE"
+        if looks:
+            title += f", {counted(looks, 'look')}"
+        longest = max(title, f"Test at epoch {run.expected_epochs:,}", key=len)
+        self._test.show_figure(title, value, (longest, "0.000000"))
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
         self._reveal.setToolTip(

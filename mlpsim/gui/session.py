@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from mlpsim.data.dataset import Report
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
 from mlpsim.experiment.conditions import why_unused
@@ -16,6 +17,7 @@ from mlpsim.experiment.opening import on_real_faces, preset_run
 from mlpsim.experiment.outcome import caution, check_learns, first_step, outcome, safer_rate
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.sealed_test import TestCurve, compute_test_curve, have_same_past
 from mlpsim.experiment.setup import changed_run
 from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
@@ -36,6 +38,7 @@ class Notice(NamedTuple):
     cure: str = ""
     apply_cure: Callable[[], object] | None = None
     dismissed: Callable[[], object] | None = None
+    other: tuple[str, Callable[[], object]] | None = None  # the text and the command of a second button
 
 
 class Session(QObject):
@@ -59,6 +62,7 @@ class Session(QObject):
         self.unless_replacing_loses: Callable[[Callable[[], object]], object] = lambda proceed: proceed()
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._tried: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
+        self._replay: tuple[Task, Run] | None = None  # the work on a test curve, and the run that it is of
         self._more_epochs = 0
         self._closed = False
         self._drawn = workspace.fingerprint()
@@ -85,6 +89,7 @@ class Session(QObject):
         if self._closed:  # by what was delivered, such as the save before quitting
             return
         self._seek()
+        self._work_on_test_curve()
         self.attempt(self.under_hand.deliver)
         self.polled.emit()
         running = self.trainer.running  # read first, so that the last chunk is never missed
@@ -241,6 +246,29 @@ class Session(QObject):
             workspace.sought, project = None, workspace.project
             self.under_hand.want(lambda _: project.at_epoch(epoch), workspace.show_moment)
 
+    def _work_on_test_curve(self) -> None:
+        """Begin the work on a test curve that the user has asked for, or end work that is of no more use."""
+        workspace = self.workspace
+        if self._replay:
+            task, run = self._replay
+            is_outdated = not have_same_past(run, workspace.project.whole_run)
+            if task.cancelled or is_outdated or not workspace.wants_test_curve:
+                self.tasks.cancel_task(task)
+                self._replay, workspace.wants_test_curve = None, False
+        elif workspace.wants_test_curve and self.trainer.running:
+            self.trainer.pause()
+        elif workspace.wants_test_curve:
+            run = workspace.project.whole_run
+            work = partial(compute_test_curve, run)
+            self._replay = self.tasks.begin("Computing the test curve", work, self._take_test_curve), run
+
+    def _take_test_curve(self, curve: TestCurve) -> None:
+        self._replay = None
+        self.workspace.look_at_test_curve(curve)
+        if curve.missing_epochs:
+            missing = counted(curve.missing_epochs, "epoch")
+            self.say(f"The test curve leaves out {missing} that could not be trained again exactly.")
+
     def _tries_at_once(self, gesture: object) -> bool:
         """A drag that has begun so goes on so, even if one of its runs is slower."""
         workspace = self.workspace
@@ -270,6 +298,8 @@ class Session(QObject):
         """A run that has used its epochs gets more, and one that stopped for another reason starts again."""
         run = self.workspace.run
         check_learns(run)
+        if self.workspace.display.split == "test":  # its weights would stay on show while others are trained
+            self.workspace.show({"split": "validation"})
         if self.can_train_more:
             self._more_epochs = self._more_epochs or run.experiment.epochs or 100
             self.workspace.change({"epochs": min(run.state.epoch + (by or self._more_epochs), MOST_EPOCHS)})

@@ -86,6 +86,10 @@ class Tasks:
     def cancel(self) -> None:
         self._cancel([task for task in self._tasks if task.cancellable])
 
+    def cancel_task(self, task: Task) -> None:
+        """Cancel one task, unless it has ended."""
+        self._cancel([each for each in self._tasks if each is task])
+
     def deliver(self, asking: bool = False) -> None:
         """Hands on one finished task's result, or raises what it raised. Call from the window's thread.
 

@@ -23,6 +23,7 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.shapes import shape_text
+from mlpsim.experiment.studies.statistics import METHOD
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
 
@@ -138,11 +139,21 @@ def _results(project: Project, test_score: Score | None) -> str:
             _paragraph(_which_weights(run)),
             _table(heads, rows, "numbers"),
             _paragraph("Error is the mean of ½Σ(t − y)² over the examples.", "muted"),
+            _paragraph(_highest_accuracies(run)),
             _paragraph(_looks(project, shown=test_score is not None)),
             _paragraph(_ending(run), "wrong" if run.state.diverged else ""),
             _paragraph(caution(run)),
         ]
     )
+
+
+def _highest_accuracies(run: Run) -> str:
+    """Return a sentence for each accuracy curve, or nothing if the run has none."""
+    sentences = []
+    for split in ("train", "validation"):
+        if run.state.epoch and (highest := run.history.highest_accuracy(split)):
+            sentences.append(f"The highest {_SPLIT_NAMES[split]} accuracy was {highest}.")
+    return " ".join(sentences)
 
 
 def _which_weights(run: Run) -> str:
@@ -207,7 +218,7 @@ def _studies(project: Project) -> str:
         )
         parts += [f"<h3>{escape(study.plan.describe())}</h3>", _table(heads, rows, "numbers")]
         parts += [_paragraph(note, "muted") for note in notes]
-    reading = "Mean ± standard deviation, with a 95% interval and a paired t-test against the best row."
+    reading = f"Mean ± standard deviation, with a 95% interval and a p-value against the best row. {METHOD}"
     return "\n".join([*parts, _paragraph(reading, "muted")]) if parts else ""
 
 

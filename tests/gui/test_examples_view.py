@@ -20,7 +20,10 @@ def test_mistakes_come_first(user):
     assert 1 < sum(wrong) < len(wrong)
     assert wrong == sorted(wrong, reverse=True)
     assert user.heading("examples")[1].startswith(f"{sum(wrong)} mistakes first")
-    assert user.words("examples")[0].startswith("✕")
+    classes, first = user.run.problem.coding.classes, rows[:1]
+    said, true = classes[answers(user, first)[0]], classes[user.run.problem.truth[first[0]]]
+    assert user.words("examples")[:2] == [f"said: {said}", f"true: {true}"]
+    assert user.hover("examples", int(first[0])).endswith(f"said: {said}\ntrue: {true}")
 
 
 def test_for_numbers_the_largest_misses_come_first(user):
@@ -48,19 +51,25 @@ def test_the_matrix_counts_true_classes_in_rows(user):
     part, classes = user.run.problem.validation, user.run.problem.coding.classes
     said = answers(user, part.rows)
     counts = [int(((part.truth == t) & (said == s)).sum()) for t, s in np.ndindex(4, 4)]
-    assert user.words("confusion") == [*map(str, counts), *classes, *classes]
-    about = f"{counts[1]} of {sum(counts[:4])} that are {classes[0]} were called {classes[1]}"
+    assert user.words("confusion") == [*map(str, counts), *classes, *classes, "said:"]
+    about = f"said: {classes[1]}, true: {classes[0]}\n{counts[1]} of the {sum(counts[:4])} in this row"
     assert user.hover("confusion", (0, 1)) == about
 
 
-def test_clicks_on_a_cell_go_through_its_examples(user):
-    user.train_for(5)
-    seen = []
-    for _ in range(3):
+def test_a_click_on_a_cell_lists_its_examples_until_the_filter_is_cleared(user):
+    user.train_for(2)
+    part, classes = user.run.problem.validation, user.run.problem.coding.classes
+    in_cell = part.rows[(part.truth == 2) & (answers(user, part.rows) == 2)]
+    for clear in (lambda: user.click("show-all"), lambda: user.click_spot("confusion", (2, 2))):
         user.click_spot("confusion", (2, 2))
-        seen.append(user.workspace.example)
-    assert len(set(seen)) == 3
-    assert {*user.run.problem.truth[seen], *answers(user, seen)} == {2}
+        assert sorted(user.view("examples").rows) == sorted(in_cell)
+        assert (
+            user.words("examples")[0]
+            == f"said: {classes[2]}, true: {classes[2]} ({len(in_cell)} of {len(part)})"
+        )
+        assert user.workspace.example in in_cell
+        clear()
+        assert len(user.view("examples").rows) == len(part)
 
 
 def test_twenty_classes_answer_to_hover_and_click_too(user):
@@ -69,9 +78,14 @@ def test_twenty_classes_answer_to_hover_and_click_too(user):
     true, said = np.unravel_index(user.workspace.reading.confusion[1:].argmax() + 20, (20, 20))
     rect, classes = user.spot("confusion", "matrix").rect, user.run.problem.coding.classes
     cell = rect.topLeft() + QPointF(rect.width() * (said + 0.5) / 20, rect.height() * (true + 0.5) / 20)
-    assert user.hover("confusion", cell).endswith(f"are {classes[true]} were called {classes[said]}")
+    assert user.hover("confusion", cell).startswith(f"said: {classes[said]}, true: {classes[true]}")
     user.click_spot("confusion", cell)
     assert user.run.problem.truth[user.workspace.example] == true
+    user.view("confusion").setFocus()
+    user.press("Up")
+    user.press("Return")
+    (above,) = set(user.run.problem.truth[user.view("examples").rows])
+    assert above < true
 
 
 def test_twenty_classes_are_all_named(user):
@@ -81,7 +95,7 @@ def test_twenty_classes_are_all_named(user):
 
 def test_numbers_stand_under_headers_with_one_count_of_decimals(user):
     user.choose("source", "sine")
-    for view, headers in (("examples", ["answer", "y", "x"]), ("browser", ["split", "y", "x"])):
+    for view, headers in (("examples", ["said", "true", "x"]), ("browser", ["split", "y", "x"])):
         words = user.words(view)
         assert words[:3] == headers
         numbers = [word for word in words if word[-1].isdecimal()]

@@ -34,9 +34,51 @@ def test_no_view_runs_a_test_example_through_the_network(user):
     user.choose("show-browse", "test")
     about = user.hover("browser", row)
     assert "sealed" in about
-    assert "answer" not in about
+    assert "said" not in about
     user.click_spot("browser", row)
     assert user.workspace.example == example
+
+
+def test_the_test_figure_names_its_epoch_when_the_other_figures_are_of_another(user):
+    user.choose("keep", "best")
+    user.train_for(3)
+    user.type("rate", 50)
+    user.train()
+    best = user.run.state.best.epoch
+    assert best < user.run.state.epoch
+    user.click("reveal")
+    assert user.figure("test-figure")[0] == f"Test at epoch {best}, 1 look"
+    user.choose("show-split", "test")
+    assert user.figure("test-figure")[0] == "Test accuracy, 2 looks"
+    assert user.figure("epoch") == ("Best epoch", f"{best} / 6")
+
+
+def test_training_puts_the_test_examples_and_the_test_curve_away(user):
+    user.choose("keep", "last")
+    user.train_for(3)
+    assert not user.view("error").offers("test_curve")
+    user.click("reveal")
+    user.choose("show-split", "test")
+    user.click("show-test_curve")
+    assert user.view("error").curves["test"].isVisible()
+    user.train()
+    assert not user.view("error").curves["test"].isVisible()
+    assert user.choices("show-split") == ["validation", "train"]
+    user.click("reveal")
+    assert not user.find("show-test_curve").isChecked()
+    assert (user.workspace.reading.split, user.workspace.project.test_looks) == ("validation", 4)
+
+
+def test_a_test_curve_that_is_cancelled_is_not_a_look(user):
+    user.train_for(3)
+    user.click("reveal")
+    user.workspace.show({"test_curve": True})
+    user.session.poll()
+    assert user.session.tasks.current.label == "Computing the test curve"
+    user.session.tasks.cancel()
+    user.settle()
+    assert not user.find("show-test_curve").isChecked()
+    assert (user.workspace.test_curve, user.workspace.project.test_looks) == (None, 1)
 
 
 def test_without_a_test_set_there_is_nothing_to_reveal(user):

@@ -57,7 +57,7 @@ def test_a_wide_list_scrolls_sideways_past_the_answers(user, birds):
     view.setFocus()
     for _ in COLUMNS:
         user.press("Right")
-    assert {"answer", "mass"} <= set(user.words("examples"))
+    assert {"said", "mass"} <= set(user.words("examples"))
 
 
 def test_the_diagrams_name_every_input(user, birds):
@@ -83,7 +83,13 @@ def test_every_view_draws_several_targets(user, birds, ignore):
     user.train()
     assert user.find("target", QComboBox).currentText() == "bill, mass"
     assert {"bill", "mass"} <= set(user.words("network"))
-    assert user.hover("examples", int(user.view("examples").rows[0])).split("answer: ")[1].count(", ") == 1
+    assert (
+        user.hover("examples", int(user.view("examples").rows[0]))
+        .split("said: ")[1]
+        .splitlines()[0]
+        .count(", ")
+        == 1
+    )
     assert user.view("confusion").axis_names()[0] == "true bill"
     user.click_spot("network", Unit(1, 1))
     assert user.view("confusion").points().x.min() > 3000

@@ -22,6 +22,19 @@ def train_layout(run: Run) -> tuple[str, Rows]:
     return _usual_layout(run), _ROWS[_usual_layout(run)]
 
 
+def with_study_of_mistakes(name: str, rows: Rows, break_down: bool, filtered: bool) -> tuple[str, Rows]:
+    """Return a layout with the views that studying the mistakes needs, in the row that has Confusion.
+
+    A breakdown takes the place of Confusion. A row without Examples gets them while they are needed.
+    """
+    *upper_rows, (height, views) = rows
+    if "confusion" not in views or not (break_down or (filtered and "examples" not in views)):
+        return name, rows
+    counts = "mistakes" if break_down else "confusion"
+    views = {"error": 30, "examples": 38, counts: 32} if "error" in views else {"examples": 62, counts: 38}
+    return f"{name} with {counts}", [*upper_rows, (height, views)]
+
+
 def _usual_layout(run: Run) -> str:
     """Hinton diagrams and codes need plain layers."""
     kind = input_kind(run.problem.dataset)

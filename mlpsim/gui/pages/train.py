@@ -1,6 +1,6 @@
 """The Train tab."""
 
-from mlpsim.experiment.shown.training import train_layout
+from mlpsim.experiment.shown.training import train_layout, with_study_of_mistakes
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages import train_ensembles, train_neurons, train_searching
 from mlpsim.gui.pages.page import Arrangement, Page
@@ -11,6 +11,7 @@ from mlpsim.gui.views.contact_sheet import ContactSheet
 from mlpsim.gui.views.examples import ExamplesView
 from mlpsim.gui.views.growth.cascade import CascadeView
 from mlpsim.gui.views.hinton import HintonView
+from mlpsim.gui.views.mistakes import MistakesView
 from mlpsim.gui.views.network import NetworkView
 from mlpsim.gui.views.output import FitView
 from mlpsim.gui.views.painting import PaintableOutputView
@@ -20,6 +21,7 @@ from mlpsim.gui.views.unit import UnitView
 
 def _arrange(frame: Frame) -> Arrangement:
     name, rows = train_layout(frame.run)
+    name, rows = with_study_of_mistakes(name, rows, frame.display.break_down, bool(frame.example_filter))
     return Arrangement(f"train {name}", rows)
 
 
@@ -34,6 +36,7 @@ PAGE = Page(
         "error": TimelineView,
         "examples": ExamplesView,
         "confusion": lambda frame: ConfusionView if frame.problem.coding.classes else FitView,
+        "mistakes": MistakesView,
         "output": PaintableOutputView,
         "heatmaps": ContactSheet,
         "weights": HintonView,

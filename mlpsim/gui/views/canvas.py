@@ -65,6 +65,10 @@ class Canvas(QWidget):
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError
 
+    def offers(self, option: str) -> bool:
+        """Return whether one of its `options` is of use in the frame on show."""
+        return True
+
     def draw_focus(self, sketch: Sketch) -> None:
         """For when the keyboard is here, but on no part."""
         sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)

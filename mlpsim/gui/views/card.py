@@ -1,11 +1,14 @@
 """A view under its title, with the display settings that belong to it."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
+from mlpsim.experiment.breakdown import grouping_by, grouping_names
 from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.display import VIEWS, Display
 from mlpsim.experiment.painting import OFF, brushes
@@ -94,7 +97,7 @@ class Card(QFrame):
             partial(lambda key, value: self._workspace.show({key: value}), key),
         )
         widget: QWidget
-        if control.choices or key == "brush":
+        if control.choices or isinstance(getattr(self._workspace.display, key), str):
             widget = chooser = Chooser("chip")
             chooser.chosen.connect(show)
         else:
@@ -106,17 +109,33 @@ class Card(QFrame):
         return widget
 
     def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
-        control, value = Display.controls()[key], getattr(frame.display, key)
-        pointless = key == "log_scale" and frame.display.accuracy and bool(frame.problem.coding.classes)
-        choices = control.choices
-        if key == "brush":
-            choices = brushes(frame.problem)
-            value, pointless = (
-                value if value in choices else OFF,
-                not choices or "source" in self._workspace.locked,
-            )
-        widget.setVisible(all(holds(need, frame.run) for need in control.needs) and not pointless)
-        if isinstance(widget, Chooser) and not widget.view().isVisible():
-            widget.offer(choices, value)
+        applies = all(holds(need, frame.run) for need in Display.controls()[key].needs)
+        if key == "log_scale" and frame.display.accuracy and frame.problem.coding.classes:
+            applies = False
+        choices, value = self._choices_and_value(key, frame)
+        if isinstance(widget, Chooser):
+            applies = applies and len(choices) > 1
+            if not widget.view().isVisible():
+                widget.offer(choices, value)
         elif isinstance(widget, QPushButton):
             widget.setChecked(value)
+        widget.setVisible(applies and self.view.offers(key))
+
+    def _choices_and_value(self, key: str, frame: Frame) -> tuple[Mapping[str, str], Any]:
+        """Return what an option offers in this frame, and the value that is in effect."""
+        workspace = self._workspace
+        choices, value = Display.controls()[key].choices, getattr(frame.display, key)
+        match key:
+            case "brush":
+                choices = {} if "source" in workspace.locked else brushes(frame.problem)
+                return choices, value if value in choices else OFF
+            case "split":
+                return {split: choices[split] for split in workspace.splits_on_offer}, frame.reading.split
+            case "weights":
+                return choices, "best" if frame.reading.best else "current"
+            case "test_curve":
+                return choices, frame.test_curve is not None or workspace.wants_test_curve
+            case "break_down_by":
+                names = grouping_names(frame.problem)
+                return {name: f"by {name}" for name in names}, grouping_by(frame.problem, value).name
+        return choices, value

@@ -4,13 +4,15 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.example_filter import ExampleFilter
 from mlpsim.gui import theme
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.sketch import CENTER, RIGHT, Sketch, text_width
+from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, text_width
 from mlpsim.gui.views.tiles import cell_at
 
 _LEAST_CELL = 11
@@ -20,14 +22,23 @@ _LEVEL_FOOT = 16
 
 class ConfusionView(Canvas):
     calm = True
+    options = ("split",)
+
+    def offers(self, option: str) -> bool:
+        """The header is narrow, so the choice of examples appears only once it includes the test set."""
+        return "test" in self.workspace.splits_on_offer
+
+    @property
+    def _filtered_cell(self) -> tuple[int, int] | None:
+        return self.frame.example_filter.cell if self.frame.example_filter else None
 
     def heading(self) -> tuple[str, str]:
-        return "Confusion", "true class in rows"
+        return "Confusion", "true class in rows; click a cell to list its examples"
 
     def draw(self, sketch: Sketch) -> None:
         classes, counts = self.frame.problem.coding.classes, self.frame.reading.confusion
         longest = max(map(text_width, classes))
-        margin = min(longest + 8, self.area.width() / 3)
+        margin = min(max(longest, text_width("said:", 9)) + 8, self.area.width() / 3)
         rect = self.area.adjusted(margin, 2, -2, 0)
         foot = _foot_height(rect, len(classes), longest)
         rect.adjust(0, 0, 0, -foot)
@@ -40,6 +51,10 @@ class ConfusionView(Canvas):
         else:
             self._draw_cells(sketch, rect, shades)
         self._draw_names(sketch, rect, foot)
+        if foot:
+            sketch.text(QRectF(0, rect.bottom() + 2, rect.left() - 6, 13), "said:", LEFT, size=9)
+        if self._filtered_cell:
+            sketch.ring(_cell(rect, len(classes), *self._filtered_cell).adjusted(1, 1, -1, -1))
 
     def _draw_heatmap(self, sketch: Sketch, rect: QRectF, shades: Floats) -> None:
         counts = self.frame.reading.confusion
@@ -73,6 +88,27 @@ class ConfusionView(Canvas):
             else:
                 sketch.slanted_text(QPointF(below.center().x(), below.top() + 2), classes[index], 44, size)
 
+    def move_pointer(self, way: QPointF) -> bool:
+        """In a matrix that is drawn as one picture, go to the nearest cell this way that has examples."""
+        spot = self.spot_at(self.pointer)
+        if self.pointer is None or spot is None or spot.name != "matrix":
+            return super().move_pointer(way)
+        counts = self.frame.reading.confusion
+        cells = np.argwhere(counts)
+        steps = cells - cell_at(spot.rect, self.pointer, counts.shape)
+        along, aside = steps @ [way.y(), way.x()], np.abs(steps @ [way.x(), way.y()])
+        if not (along > 0).any():
+            return False
+        true, said = cells[np.where(along > 0, along + len(counts) * aside, np.inf).argmin()].tolist()
+        self.point_at(_cell(spot.rect, len(counts), true, said).center(), by_keys=True)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.workspace.filter_examples(None)
+        else:
+            super().keyPressEvent(event)
+
     def click(self, point: QPointF) -> None:
         spot = self.spot_at(point)
         if spot and spot.name == "matrix":
@@ -82,17 +118,15 @@ class ConfusionView(Canvas):
 
     def _about(self, true: int, said: int, _: QPointF) -> str:
         classes, counts = self.frame.problem.coding.classes, self.frame.reading.confusion
-        share = f"{counts[true, said]:,} of {counts[true].sum():,}"
-        return f"{share} that are {classes[true]} were called {classes[said]}"
+        share = f"{counts[true, said]:,} of the {counts[true].sum():,} in this row"
+        return f"said: {classes[said]}, true: {classes[true]}\n{share}"
 
     def _select(self, true: int, said: int) -> None:
-        """Each click goes on to the next example in the cell."""
-        reading = self.frame.reading
-        rows = reading.part.rows[(reading.part.truth == true) & (reading.answers == said)]
-        if len(rows):
-            self.workspace.select_example(
-                int(rows[np.searchsorted(rows, self.frame.example, "right") % len(rows)])
-            )
+        """List the examples of this cell, or all examples if those are listed already."""
+        if self._filtered_cell == (true, said):
+            self.workspace.filter_examples(None)
+        else:
+            self.workspace.filter_examples(ExampleFilter.of_cell(self.frame.problem, true, said))
 
 
 def _foot_height(room: QRectF, classes: int, longest: float) -> float:

@@ -33,12 +33,12 @@ def about_example(frame: Frame, row: int) -> str:
         fields = input_fields(problem)
         values = [f"{field.name} = {field.text(row)[:24]}" for field in fields[:_MOST_FIELDS]]
         lines.append(", ".join(values) + ", …" * (len(fields) > _MOST_FIELDS))
-    if split != "unused":
-        lines.append(f"{problem.coding.target}: {target_text(problem, problem.truth[row], exact=True)}")
-    if split == "test":
+    if split == "test" and frame.reading.split != "test":
         lines.append("sealed: not shown to the network")
     else:
-        lines.append(f"answer: {answer_to(frame, dataset.inputs[row])}")
+        lines.append(f"said: {answer_to(frame, dataset.inputs[row])}")
+    if split != "unused":
+        lines.append(f"true: {target_text(problem, problem.truth[row], exact=True)}")
     return "\n".join(lines)
 
 

@@ -1,12 +1,13 @@
 """The learning curves."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.history import History
+from mlpsim.experiment.history import HighestAccuracy, highest_of
 from mlpsim.experiment.pruning import history_with_cuts
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
@@ -18,6 +19,11 @@ from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square, text_width
 _MOST_POINTS = 800
 _LEAST_GAP = 14  # between the lines that mark events
 _OPENING = 0.02  # the share of a run that may go off the top
+
+
+class Curve(NamedTuple):
+    epochs: NDArray[np.int64]
+    values: NDArray[np.float64]
 
 
 def thinned(
@@ -41,11 +47,11 @@ def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: 
 
 
 class ErrorView(Plot):
-    options = ("accuracy", "log_scale")
+    options = ("accuracy", "log_scale", "test_curve")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.curves = {name: curve_item() for name in ("previous", "training", "validation")}
+        self.curves = {name: curve_item() for name in ("previous", "training", "validation", "test")}
         for item in self.curves.values():
             self.graph.addItem(item)
         self._off_the_top: float | None = None  # the highest error, if it is out of view
@@ -67,6 +73,13 @@ class ErrorView(Plot):
     @property
     def _validated(self) -> bool:
         return len(self.frame.problem.validation) > 0
+
+    def offers(self, option: str) -> bool:
+        if option == "test_curve":
+            workspace = self.workspace
+            can_look = workspace.test_score is not None and "reveal" not in workspace.locked
+            return can_look or workspace.test_curve is not None
+        return True
 
     def heading(self) -> tuple[str, str]:
         return ("Accuracy", "percent right") if self._accuracy else ("Error", "mean of ½Σ(t − y)²")
@@ -90,9 +103,9 @@ class ErrorView(Plot):
         for name, item in self.curves.items():
             item.setVisible(name in series)
             if name in series:
-                history, field = series[name]
-                pixels = self.area.width() * min(history.epochs[-1] / last, 1)
-                x, y = thinned(history.epochs, self._height(history.curve(field)), int(pixels) + 40)
+                epochs, values = series[name]
+                pixels = self.area.width() * min(epochs[-1] / last, 1)
+                x, y = thinned(epochs, self._height(values), int(pixels) + 40)
                 item.setSegmentedLineMode("on" if len(x) > 100 else "off")
                 item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
                 heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
@@ -106,6 +119,7 @@ class ErrorView(Plot):
             low, high = -0.008 * top, top  # a curve along zero keeps its whole width
         if self.left.logMode != self._log:
             self.left.logMode = self._log
+        self.setAccessibleDescription("; ".join(self._highest_texts().values()))
         if self._range != (last, low, high):  # setting it has both axes laid out again
             self._range = last, low, high
             self.graph.setRange(xRange=(0, last), yRange=(low, high), padding=0)
@@ -129,12 +143,11 @@ class ErrorView(Plot):
                 self.flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
         self._annotate_events(sketch)
         if self._validated and run.state.epoch and not run.method.epochs_each:
-            x, top = self.to_canvas(run.state.best.epoch, 0).x(), inside.top() + inside.height() * 0.42
-            sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), theme.colors.validation, 1, dashed=True)
-            self.flag(sketch, x, top, f"best: {run.state.best.epoch:,}", theme.colors.validation)
+            self._annotate_best_epoch(sketch)
+        self._annotate_highest(sketch)
         if not run.state.epoch:
-            for name, (history, field) in self._series().items():
-                start = self.to_canvas(0, self._height(history.curve(field))[0])
+            for name, curve in self._series().items():
+                start = self.to_canvas(0, self._height(curve.values)[0])
                 sketch.box(square(start, 6), self._colors()[name], radius=3)
         if self.pointer is not None and inside.contains(self.pointer):
             x = self.pointer.x()
@@ -142,9 +155,9 @@ class ErrorView(Plot):
 
     def about(self, point: QPointF) -> str:
         epoch, lines = round(self.to_data(point).x()), []
-        for name, (history, field) in self._series().items():
-            if epoch <= history.epochs[-1]:
-                value = history.curve(field)[np.abs(history.epochs - epoch).argmin()]
+        for name, curve in self._series().items():
+            if epoch <= curve.epochs[-1]:
+                value = curve.values[np.abs(curve.epochs - epoch).argmin()]
                 lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
         near = self._last_epoch() / 100
         lines += [f"{c.key} {c.old} → {c.new}" for c in self.run.changes if abs(c.epoch - epoch) <= near][:4]
@@ -155,6 +168,43 @@ class ErrorView(Plot):
         epoch = min(max(round(epoch + way.x() * max(self._last_epoch() / 100, 1)), 0), self._last_epoch())
         self.point_at(QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y()), by_keys=True)
         return True
+
+    def _annotate_best_epoch(self, sketch: Sketch) -> None:
+        inside, epoch, color = self.inside, self.run.state.best.epoch, theme.colors.validation
+        x, top = self.to_canvas(epoch, 0).x(), inside.top() + inside.height() * 0.42
+        if self._accuracy:  # the lines that state the highest accuracies are below
+            top = max(min(top, inside.bottom() - 14 * (len(self._series()) + 2)), inside.top())
+        sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), color, 1, dashed=True)
+        meaning = "best (lowest error)" if self._accuracy else "best"
+        self.flag(sketch, x, top, f"{meaning}: {epoch:,}", color)
+
+    def _annotate_highest(self, sketch: Sketch) -> None:
+        """Ring the highest point of each accuracy curve, and state them all in the lower right corner."""
+        colors, inside = self._colors(), self.inside
+        for name, highest in self._highest_accuracies().items():
+            point = self.to_canvas(highest.epoch, 100 * highest.accuracy)
+            sketch.box(square(point, 8), edge=colors[name], radius=4, width=1.5)
+        texts = self._highest_texts()
+        bottom = inside.bottom() - (17 if self.run.marks else 3)
+        for place, (name, text) in enumerate(texts.items()):
+            fits = text_width(text) <= inside.right()  # if not, the color still says which curve it is
+            shown = text if fits else text.removeprefix(f"{name}: ")
+            width = min(text_width(shown), inside.right())
+            line = QRectF(inside.right() - width, bottom - 14 * (len(texts) - place), width, 14)
+            sketch.box(line, theme.faded(theme.colors.card, 0.9), radius=2)
+            sketch.text(line, shown, RIGHT, theme.colors.muted if name == "previous" else colors[name])
+
+    def _highest_accuracies(self) -> dict[str, HighestAccuracy]:
+        """Return the highest point of each curve, if the curves are of accuracy and training has begun."""
+        if not (self._accuracy and self.run.state.epoch):
+            return {}
+        return {name: highest for name, curve in self._series().items() if (highest := highest_of(*curve))}
+
+    def _highest_texts(self) -> dict[str, str]:
+        texts = {name: f"{name}: highest {highest}" for name, highest in self._highest_accuracies().items()}
+        if "test" in texts and self.frame.test_curve and self.frame.test_curve.missing_epochs:
+            texts["test"] = texts["test"].replace("highest", "highest known")
+        return texts
 
     def _annotate_events(self, sketch: Sketch) -> None:
         """The method's milestones along the top, and the user's interventions along the bottom."""
@@ -188,16 +238,20 @@ class ErrorView(Plot):
             reach //= 2
         return max(reach, run.state.epoch, 1)
 
-    def _series(self) -> dict[str, tuple[History, str]]:
+    def _series(self) -> dict[str, Curve]:
         history, ghost = history_with_cuts(self.run), self.frame.project.ghost
         measure = "accuracy" if self._accuracy else "error"
-        series = {"training": (history, f"train_{measure}")}
+        series = {"training": Curve(history.epochs, history.curve(f"train_{measure}"))}
         if self._validated:
-            series["validation"] = history, f"validation_{measure}"
+            series["validation"] = Curve(history.epochs, history.curve(f"validation_{measure}"))
+        if test := self.frame.test_curve:
+            series["test"] = Curve(test.epochs, test.accuracies if self._accuracy else test.errors)
         if ghost:
-            fields = [f"{split}_{measure}" for split in ("validation", "train")[not self._validated :]]
-            for field in [field for field in fields if np.isfinite(ghost.history.curve(field)[0])][:1]:
-                series["previous"] = ghost.history, field
+            for split in ("validation", "train") if self._validated else ("train",):
+                values = ghost.history.curve(f"{split}_{measure}")
+                if np.isfinite(values[0]):
+                    series["previous"] = Curve(ghost.history.epochs, values)
+                    break
         return series
 
     def _colors(self) -> dict[str, str]:
@@ -206,6 +260,7 @@ class ErrorView(Plot):
         return {
             "training": colors.training,
             "validation": colors.validation,
+            "test": colors.test,
             "previous": theme.flattened(faint),
         }
 

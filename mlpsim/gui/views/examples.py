@@ -1,15 +1,19 @@
 """Examples in a gallery: with the network's answers on the Train tab, and as they are on the Data tab."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent
 
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import UNUSED, Problem
+from mlpsim.experiment.example_filter import ExampleFilter
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted
@@ -18,9 +22,11 @@ from mlpsim.gui.views.canvas import Spot
 from mlpsim.gui.views.descriptions import SPLIT_NAMES, about_example, split_of
 from mlpsim.gui.views.fields import Field, input_fields, target_names, target_styles, target_text
 from mlpsim.gui.views.listing import Listing
-from mlpsim.gui.views.sketch import CENTER, Sketch, fitted, text_width
+from mlpsim.gui.views.sketch import CENTER, LEFT, Sketch, fitted, text_width
+from mlpsim.gui.widgets import button
 
 _CAPTIONS_HEIGHT = 33
+_BANNER_HEIGHT = 26
 
 
 class ExampleGallery(Listing):
@@ -43,7 +49,7 @@ class ExampleGallery(Listing):
         if frame.problem.dataset.image_size:
             self.list_fields([], [])
             longest = max(frame.problem.coding.classes, key=len, default="")
-            self._caption_width = min(text_width(f"✕ {longest}") + 12, 120)
+            self._caption_width = min(text_width(f"said: {longest}") + 10, 140)
         else:
             self.list_fields(self.own_fields(frame), input_fields(frame.problem))
         super().present(frame)
@@ -55,7 +61,8 @@ class ExampleGallery(Listing):
         size = self.frame.problem.dataset.image_size
         if not size:
             return super().cell_size()
-        height = self.area.height() / max(round(self.area.height() / 100), 1)
+        room = self.area.height() - self.banner_height
+        height = room / max(round(room / 100), 1)
         return max(
             min((height - _CAPTIONS_HEIGHT) * size[0] / size[1], 150) + 6, 62, self._caption_width
         ), height
@@ -68,11 +75,9 @@ class ExampleGallery(Listing):
             drawn = self.draw_line(sketch, row, rect, self.is_mistake(index)).adjusted(2, 2, -2, -2)
         if row == frame.example:
             sketch.ring(drawn)
-        select = (
-            partial(self.workspace.select_example, row)
-            if split_of(frame, row) in ("training", "validation")
-            else None
-        )
+        split = split_of(frame, row)
+        can_be_answered = split in ("training", "validation", frame.reading.split)
+        select = partial(self.workspace.select_example, row) if can_be_answered else None
         self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
 
     def _draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
@@ -88,42 +93,81 @@ class ExampleGallery(Listing):
 
 
 class ExamplesView(ExampleGallery):
-    options = ("split",)
+    options = ("split", "break_down")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._places = np.zeros(0, np.int64)  # in the reading's part, in the order shown
+        self._filter: ExampleFilter | None = None
+        self.show_all = button(
+            "Show all", partial(workspace.filter_examples, None), "chip", "Lists all examples again (Esc)."
+        )
+        self.show_all.setObjectName("show-all")
+        self.show_all.setParent(self)
 
     def present(self, frame: Frame) -> None:
-        self.rows = frame.reading.part.rows[frame.reading.worst_first]
+        chosen = frame.example_filter
+        if chosen is not self._filter:
+            self._filter = chosen
+            self.bar.setValue(0)
+        self._places = chosen.places(frame.reading) if chosen else frame.reading.worst_first
+        self.rows = frame.reading.part.rows[self._places]
+        self.banner_height = _BANNER_HEIGHT if chosen else 0
+        self.show_all.setVisible(chosen is not None)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        mistakes = int(self.frame.reading.wrong.sum())
+        mistakes = int(self.frame.reading.wrong[self._places].sum())
         order = f"{counted(mistakes, 'mistake')} first" if mistakes else "no mistakes"
         order = order if self.frame.problem.coding.classes else "largest misses first"
         return "Examples", f"{order}; click one to run it through the network"
 
+    def draw(self, sketch: Sketch) -> None:
+        if self._filter:
+            banner = QRectF(0, 0, self.area.width() - 10, _BANNER_HEIGHT - 3)
+            sketch.box(banner, theme.colors.tint, radius=4)
+            banner.adjust(7, 0, -self.show_all.width() / theme.zoom - 4, 0)
+            share = f"{len(self.rows):,} of {len(self.frame.reading.part):,}"
+            sketch.text(banner, f"{self._filter.description} ({share})", LEFT, theme.colors.text)
+        super().draw(sketch)
+
+    def fit_bars(self) -> None:
+        super().fit_bars()
+        width = self.show_all.sizeHint().width()
+        self.show_all.setGeometry(
+            self.width() - theme.px(11) - width, theme.px(1), width, theme.px(_BANNER_HEIGHT - 5)
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.workspace.filter_examples(None)
+        else:
+            super().keyPressEvent(event)
+
     def is_mistake(self, index: int) -> bool:
-        return bool(self.frame.reading.wrong[self.frame.reading.worst_first[index]])
+        return bool(self.frame.reading.wrong[self._places[index]])
 
     def captions(self, index: int) -> tuple[str, str]:
-        reading, problem, wrong = self.frame.reading, self.frame.problem, self.is_mistake(index)
-        place = reading.worst_first[index]
-        truth = f"is {target_text(problem, reading.part.truth[place])}"
-        answer = "✕ " * wrong + target_text(problem, reading.answers[place])
-        return answer, truth if wrong or not problem.coding.classes else ""
+        reading, problem, place = self.frame.reading, self.frame.problem, self._places[index]
+        said = target_text(problem, reading.answers[place])
+        if problem.coding.classes and not self.is_mistake(index):
+            return said, ""
+        return f"said: {said}", f"true: {target_text(problem, reading.part.truth[place])}"
 
     def own_fields(self, frame: Frame) -> list[Field]:
         reading, coding = frame.reading, frame.problem.coding
         answers = reading.answers.reshape(len(reading.part), -1)
 
-        def answer(style: Callable[[Any], str], target: int, row: int) -> str:
-            place = np.searchsorted(reading.part.rows, row)
-            return "✕ " * bool(reading.wrong[place]) + style(answers[place, target])
+        def said(style: Callable[[Any], str], target: int, row: int) -> str:
+            return style(answers[np.searchsorted(reading.part.rows, row), target])
 
         fields = []
         styles, truths = target_styles(frame.problem, exact=False), _truth_fields(frame.problem, exact=False)
         for target, (style, truth) in enumerate(zip(styles, truths, strict=True)):
-            widest = ("✕ " if coding.classes else "−") + truth.widest
-            name = "predicted" if truth.name.casefold() == "answer" else "answer"
-            fields += [Field(name, partial(answer, style, target), widest, truth.numeric), truth]
+            # A class leaves room for the icon of a mistake, and a number for its sign.
+            widest = f"xx{truth.widest}" if coding.classes else f"−{truth.widest}"
+            fields.append(Field("said", partial(said, style, target), widest, truth.numeric))
+            fields.append(replace(truth, name=f"true {truth.name}" if len(truths) > 1 else "true"))
         return fields
 
 

@@ -17,6 +17,7 @@ class Gallery(Canvas):
     calm = True
     header_height = 0  # above each column, and not scrolled
     footer_height = 0
+    banner_height = 0  # across the top, above the headers
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -49,9 +50,9 @@ class Gallery(Canvas):
         width, height = (self.area.width() - 10) / columns, self.cell_size()[1]
         first = self.bar.value() * columns
         for column in range(min(columns, self.count())):
-            self.draw_header(sketch, QRectF(column * width, 0, width, self.header_height))
+            self.draw_header(sketch, QRectF(column * width, self.banner_height, width, self.header_height))
         for place in range(min(columns * rows, self.count() - first)):
-            top = self.header_height + place // columns * height
+            top = self.banner_height + self.header_height + place // columns * height
             rect = QRectF(place % columns * width, top, width, height)
             self.draw_cell(sketch, first + place, rect)
 
@@ -68,9 +69,8 @@ class Gallery(Canvas):
 
     def _shape(self) -> tuple[int, int]:
         width, height = self.cell_size()
-        return max(int((self.area.width() - 10) // width), 1), max(
-            int((self.area.height() - self.header_height - self.footer_height + 0.5) // height), 1
-        )
+        room = self.area.height() - self.banner_height - self.header_height - self.footer_height
+        return max(int((self.area.width() - 10) // width), 1), max(int((room + 0.5) // height), 1)
 
     def fit_bars(self) -> None:
         if self._listed is None:

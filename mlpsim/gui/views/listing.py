@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.icons import IconName
 from mlpsim.gui.views import scale
 from mlpsim.gui.views.fields import Field
 from mlpsim.gui.views.gallery import Gallery
@@ -57,8 +58,10 @@ class Listing(Gallery):
         for field, cell in self._cells(rect):
             if field.shade and np.isfinite(shade := field.shade(row)):
                 sketch.box(cell.adjusted(1, 1, -1, -1), scale.color(np.clip(shade, -2.5, 2.5), 5), radius=2)
-            color = theme.colors.wrong if wrong and field is self.fields[0] else theme.colors.text
-            _write(sketch, field, cell, field.text(row), color)
+            if wrong and field is self.fields[0]:
+                _write(sketch, field, cell, field.text(row), theme.colors.wrong, "cross")
+            else:
+                _write(sketch, field, cell, field.text(row), theme.colors.text)
             filled = filled.united(cell)
         return filled
 
@@ -107,5 +110,9 @@ def _width(field: Field) -> float:
     return min(max(text_width(field.name), text_width(widest) + 3), _WIDEST) + 2 * _PADDING
 
 
-def _write(sketch: Sketch, field: Field, cell: QRectF, text: str, color: str) -> None:
-    sketch.text(cell.adjusted(_PADDING, 0, -_PADDING, 0), text, RIGHT if field.numeric else LEFT, color)
+def _write(
+    sketch: Sketch, field: Field, cell: QRectF, text: str, color: str, icon: IconName | None = None
+) -> None:
+    sketch.text(
+        cell.adjusted(_PADDING, 0, -_PADDING, 0), text, RIGHT if field.numeric else LEFT, color, icon=icon
+    )

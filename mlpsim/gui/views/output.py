@@ -145,7 +145,7 @@ class FitView(PointsPlot):
         return "Fit", self.caption("right answers lie on the line")
 
     def axis_names(self) -> tuple[str, str]:
-        return f"true {self.target_name}", "answer"
+        return f"true {self.target_name}", "said"
 
     def plot(self) -> None:
         truth = self.of_target(self.frame.reading.part.truth)
