@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.columns import Column
+from mlpsim.data.crops import Crop
 from mlpsim.data.settings import COLORS
 from mlpsim.data.table import Skipped as Skipped
 from mlpsim.data.table import Table
@@ -50,6 +51,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)  # what was guessed or mended, for the user to read
     categorical: tuple[str, ...] = ()  # the labels that are classes even where their values are numbers
     draws_validation: bool = False  # the files give training and test only, so training gives up some
+    crops: tuple[Crop, ...] = ()  # one for each example, if the pictures were cropped to their faces
 
     def __len__(self) -> int:
         return len(self.inputs)

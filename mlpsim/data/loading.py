@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlpsim.data.builtins import BUILTINS, builtin
+from mlpsim.data.crops import crop_notes
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.joining import joined
@@ -23,12 +24,18 @@ from mlpsim.errors import InputError
 
 
 def load(
-    settings: DataSettings, report: Report = no_report, *, exact_size: bool = False, for_answers: bool = False
+    settings: DataSettings,
+    report: Report = no_report,
+    *,
+    exact_size: bool = False,
+    for_answers: bool = False,
+    earlier: Dataset | None = None,
 ) -> Dataset:
     """Read the data that the settings name.
 
     With `exact_size`, as a trained network needs, even an array's pictures get the default size. With
     `for_answers`, unlabeled images are kept, and train.txt does not bring in the lists beside it.
+    The faces that were found for an `earlier` dataset are not sought again.
     """
     own = builtin(settings.source)
     if own:
@@ -44,14 +51,14 @@ def load(
     size = settings.size if exact_size or settings.size != USUAL_SIZE else None
     with ExitStack() as closing:
         parts, notes = _parts(
-            SourceReader(settings, size, locate, closing), for_answers, portion(report, 0, 0.95)
+            SourceReader(settings, size, locate, closing, earlier), for_answers, portion(report, 0, 0.95)
         )
     if tables := {place: part for place, part in parts.items() if isinstance(part, Table)}:
         return holding_all({**tables, 0: replace(tables[0], notes=tables[0].notes + notes)}, settings)
     images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}
     dataset = joined(images, portion(report, 0.95, 1))
     labels = likely(dataset.labels, asked_labels(settings))
-    return replace(dataset, labels=labels, notes=dataset.notes + notes)
+    return replace(dataset, labels=labels, notes=dataset.notes + notes + crop_notes(dataset))
 
 
 def locate(source: str) -> Path:

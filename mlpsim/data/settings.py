@@ -4,13 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from mlpsim.data.crops import crops_setting, fixed_crops
 from mlpsim.data.table_settings import Listed, TableSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
 
 USUAL_SIZE = (32, 30)
 LONGEST_SIDE = 512
 COLORS = ("red", "green", "blue")  # the inputs of a color pixel, in their order
-Fit = Literal["stretch", "crop", "pad"]
+Fit = Literal["stretch", "crop", "pad", "face"]
 TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
 
 
@@ -28,6 +29,10 @@ def _whole(shares: tuple[float, ...]) -> tuple[float, ...]:
     if abs(sum(shares) - 100) > 1e-6 or shares[0] == 0:
         raise ValueError("the shares must add up to 100, with some for training, as in 60/20/20")
     return shares
+
+
+def _checked_crops(text: str) -> str | None:
+    return crops_setting(fixed_crops(text))
 
 
 class DataSettings(TableSettings):
@@ -83,12 +88,22 @@ class DataSettings(TableSettings):
         Control(
             "Fit",
             "How an image of other proportions is brought to the size: stretched, cropped to its middle, "
-            "or padded with black.",
+            "or padded with black. Face finds the face in each photo, and crops to that.",
             Effect.READ,
-            choices={"stretch": "stretch", "crop": "crop", "pad": "pad"},
+            choices={"stretch": "stretch", "crop": "crop", "pad": "pad", "face": "face"},
             needs=("image files",),
         ),
     ] = "stretch"
+    crops: Annotated[
+        Annotated[str, AfterValidator(_checked_crops)] | None,
+        Control(
+            "Crops",
+            "The crops that were fixed by hand. Each replaces the face that was found in its photo.",
+            Effect.READ,
+            needs=("face crops",),
+            unset="as found",
+        ),
+    ] = None
     color: Annotated[
         bool,
         Control(

@@ -38,6 +38,7 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         "to images read from files",
         lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.synthetic),
     ),
+    "face crops": ("to photos that are cropped to their faces", lambda e, p: bool(p.dataset.crops)),
     "roads": ("to the simulated roads", lambda e, p: e.source == "roads"),
     "a table": ("to a table", lambda e, p: p.dataset.table is not None),
     "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),

@@ -18,7 +18,7 @@ from mlpsim.data.typed import MOST_CELLS, Sheet
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import problem_on, run_on
+from mlpsim.experiment.setup import chosen_settings, problem_on, run_on
 from mlpsim.settings import Effect
 
 # What the user can make of a column, and the setting that lists such columns.
@@ -30,7 +30,7 @@ ROLES = {
     "ignored": "ignore",
 }
 _NAMING_COLUMNS = (*ROLES.values(), "versus", "group_by")
-_SUITING_THE_TASK = ("output_activation", "error", "targets")
+_SUITING_THE_TASK = ("output_activation", "error", "targets", "rate")
 _PASTED = "Pasted table"
 _FEW_ROWS = 30
 _FOR_FEW_ROWS = {"split": "100/0/0", "hidden": 4, "first_weights": "uniform", "momentum": 0.8, "epochs": 2000}
@@ -45,6 +45,7 @@ class Draft:
     text: str | None = None
     read: Dataset | None = None  # kept until a setting needs the files again
     base: Run | None = None  # the open run, if it is its data that is reviewed
+    cropped: Dataset | None = None  # the last reading with faces, which need not be sought again
 
     @classmethod
     def typed(cls, sheet: Sheet | None = None, text: str | None = None) -> "Draft":
@@ -56,7 +57,7 @@ class Draft:
         dataset, own = run.problem.dataset, _about_data(run.experiment)
         if _is_puzzle(dataset):  # once edited it is a table, for which other settings are usual
             return cls(dict(run.experiment), read=dataset, base=run)
-        chosen = {**own, **run.experiment.differences(run_on(dataset, own).experiment)}
+        chosen = {**own, **chosen_settings(run)}
         return cls(chosen, read=dataset, base=run)
 
     @property
@@ -85,7 +86,8 @@ class Draft:
             chosen = {key: value for key, value in chosen.items() if key not in _NAMING_COLUMNS}
         if "target" in different:
             chosen |= {"versus": None, "task": None}
-        return replace(self, chosen=chosen, read=read)
+        cropped = self.read if self.read and self.read.crops else self.cropped
+        return replace(self, chosen=chosen, read=read, cropped=cropped)
 
     def edited(self, old: Sheet, new: Sheet) -> "Draft":
         """It no longer comes from a file. What was chosen for a column follows it to its new name."""
@@ -172,7 +174,7 @@ def _read(draft: Draft, report: Report) -> Dataset:
         return holding(draft.sheet.table())
     if draft.text is not None:
         return holding(table_from_text(draft.text, _PASTED, draft.settings))
-    return load(draft.settings, report)
+    return load(draft.settings, report, earlier=draft.cropped)
 
 
 def _run(draft: Draft, dataset: Dataset) -> Run:

@@ -72,7 +72,9 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
         return run.with_live_settings(experiment)
     if effect == Effect.NEW_RUN:
         return Run.start(experiment, run.problem)
-    dataset = load(experiment, report) if effect == Effect.READ else run.problem.dataset
+    dataset = run.problem.dataset
+    if effect == Effect.READ:
+        dataset = load(experiment, report, earlier=dataset)
     return _started(*_with_defaults_following(run, experiment, set(changes), dataset))
 
 

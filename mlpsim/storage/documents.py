@@ -1,5 +1,6 @@
 """A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
 
+import io
 from collections.abc import Sized
 from dataclasses import asdict, fields, replace
 from typing import Any
@@ -8,7 +9,9 @@ import numpy as np
 
 from mlpsim.data.coding import Coding
 from mlpsim.data.columns import Column
+from mlpsim.data.crops import Crop
 from mlpsim.data.dataset import Dataset, Skipped
+from mlpsim.data.face_finder import Box
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
@@ -19,6 +22,7 @@ from mlpsim.experiment.run import Change, Mark, Run
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Layer, Network
 from mlpsim.storage.notebook_documents import history_from, notebook_document, notebook_from
+from mlpsim.storage.provenance_document import provenance_document, provenance_from
 
 Document = dict[str, Any]
 _MOST_ANCHORS, _ANCHOR_BYTES = 16, 2 * 2**20
@@ -44,6 +48,7 @@ def work_document(project: Project) -> Document:
         "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
         "test_looks": project.test_looks,
         "seconds": run.seconds,
+        "inherited": provenance_document(run.inherited),
         "notebook": notebook_document(project.notebook, _state_document),
     }
 
@@ -60,6 +65,7 @@ def project_from(document: Document) -> Project:
         tuple(Mark(**mark) for mark in document["marks"]),
         tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
         float(document["seconds"]),
+        inherited=provenance_from(document.get("inherited"), problem.dataset.image_size),
     )
     _check_fit(run)
     ghost = document["ghost"]
@@ -74,6 +80,7 @@ def _check_fit(run: Run) -> None:
     problem, dataset = run.problem, run.problem.dataset
     columns: list[Sized] = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
     columns += [dataset.table.lines, *dataset.table.cells] if dataset.table else []
+    columns += [dataset.crops] if dataset.crops else []
     fits = (
         all(len(column) == len(dataset) for column in columns)
         and dataset.inputs.shape[1] == len(dataset.input_names)
@@ -129,6 +136,8 @@ def dataset_document(dataset: Dataset) -> Document:
         "notes": dataset.notes,
         "categorical": dataset.categorical,
         "draws_validation": dataset.draws_validation,
+        "crops": [{**crop._asdict(), "thumbnail": len(crop.thumbnail)} for crop in dataset.crops],
+        "thumbnails": np.frombuffer(b"".join(crop.thumbnail for crop in dataset.crops), np.uint8),
     }
 
 
@@ -150,6 +159,22 @@ def _dataset_from(document: Document) -> Dataset:
         notes=document["notes"],
         categorical=tuple(document.get("categorical", ())),
         draws_validation=document.get("draws_validation", False),
+        crops=_crops_from(document) if document.get("crops") else (),
+    )
+
+
+def _crops_from(document: Document) -> tuple[Crop, ...]:
+    """Return the crops. Each stores the length of its thumbnail, and one array holds them all in order."""
+    thumbnails = io.BytesIO(document["thumbnails"].tobytes())
+    return tuple(
+        Crop(
+            photo=crop["photo"],
+            faces=tuple(Box(*map(float, face)) for face in crop["faces"]),
+            fixed=Box(*map(float, crop["fixed"])) if crop["fixed"] else None,
+            read_as=crop["read_as"],
+            thumbnail=thumbnails.read(crop["thumbnail"]),
+        )
+        for crop in document["crops"]
     )
 
 

@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.settings import Fit
+from mlpsim.data.settings import COLORS, Fit
 
 Pixels = NDArray[np.float32]
 
 _LONGEST = 8192  # a longer side is thinned first, to bound the matrix of overlaps
+_BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)  # as Pillow weighs red, green and blue
 
 
 def fitted(gray: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
@@ -29,6 +30,18 @@ def fitted(gray: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
 def fitted_in_color(pixels: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
     """Fit each channel as `fitted` does. The channels are on the last axis."""
     return np.moveaxis(fitted(np.moveaxis(pixels, -1, -3), size, fit), -3, -1)
+
+
+def brightness(colors: Pixels) -> Pixels:
+    """Return color pictures in gray. The channels are on the last axis."""
+    return np.asarray(np.clip(colors @ _BRIGHTNESS, 0, 1), np.float32)
+
+
+def with_channels(picture: Pixels, channels: int) -> Pixels:
+    """Return one gray or color picture with this many values for each pixel."""
+    if channels == 1:
+        return brightness(picture) if picture.ndim == 3 else picture
+    return picture if picture.ndim == 3 else np.stack([picture] * len(COLORS), axis=-1)
 
 
 def gray_range(low: float, high: float) -> tuple[float, float]:

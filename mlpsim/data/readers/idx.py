@@ -49,7 +49,12 @@ def with_siblings(path: Path) -> list[File]:
 
 
 def read_idx(
-    title: str, files: Sequence[File], size: Size | None, settings: DataSettings, report: Report
+    title: str,
+    files: Sequence[File],
+    size: Size | None,
+    settings: DataSettings,
+    report: Report,
+    earlier: Dataset | None,
 ) -> dict[int, Dataset]:
     """By place in SPLITS. Without a `size`, the pictures keep their own."""
     sets: dict[str, dict[int, tuple[File, tuple[int, ...]]]] = {}
@@ -74,17 +79,23 @@ def read_idx(
     for done, (place, name) in enumerate(places.items()):
         own = {dimensions: file for dimensions, (file, _) in sets[name].items()}
         step = portion(report, done / len(places), (done + 1) / len(places))
-        parts[place] = _read_set(title, own[_IMAGES], own.get(_LABELS), size, settings, step)
+        parts[place] = _read_set(title, own[_IMAGES], own.get(_LABELS), size, settings, step, earlier)
     return parts
 
 
 def _read_set(
-    title: str, images: File, labels: File | None, size: Size, settings: DataSettings, report: Report
+    title: str,
+    images: File,
+    labels: File | None,
+    size: Size,
+    settings: DataSettings,
+    report: Report,
+    earlier: Dataset | None,
 ) -> Dataset:
     with needed(images):
         with _opened(images) as (stream, kind, shape):
             stack = read_array(stream, math.prod(shape), kind, portion(report, 0, 0.5)).reshape(shape)
-        dataset = stack_dataset(title, stack, size, settings, portion(report, 0.5, 1))
+        dataset = stack_dataset(title, stack, size, settings, portion(report, 0.5, 1), earlier)
     if labels is None:
         return replace(dataset, notes=[*dataset.notes, f"There is no labels file beside {images.path}."])
     values = _labels(labels, len(dataset))

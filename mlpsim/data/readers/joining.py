@@ -17,6 +17,7 @@ def subset(dataset: Dataset, rows: Sequence[int]) -> Dataset:
         inputs=dataset.inputs[rows],
         names=[dataset.names[row] for row in rows],
         labels={label: values[rows] for label, values in dataset.labels.items()},
+        crops=tuple(dataset.crops[row] for row in rows) if dataset.crops else (),
     )
 
 
@@ -40,6 +41,7 @@ def joined(parts: Mapping[int, Dataset], report: Report) -> Dataset:
             label: np.concatenate([part.labels.get(label, np.full(len(part), "")) for part in parts.values()])
             for label in train.labels
         },
+        crops=tuple(crop for part in parts.values() for crop in part.crops),
         given_split=np.repeat(list(parts), [len(part) for part in parts.values()]).astype(np.int8),
         skipped=[item for part in parts.values() for item in part.skipped],
         notes=list(dict.fromkeys(note for part in parts.values() for note in part.notes)),

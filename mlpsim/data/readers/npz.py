@@ -58,7 +58,7 @@ def refuse_bare_array(among: Sequence[File]) -> None:
 
 
 def read_npz(
-    file: File, size: Size | None, settings: DataSettings, report: Report
+    file: File, size: Size | None, settings: DataSettings, report: Report, earlier: Dataset | None
 ) -> dict[int, Dataset | Table]:
     """By place in SPLITS: pictures if X has their shape, and else tables."""
     parts: dict[int, Dataset | Table] = {}
@@ -73,7 +73,7 @@ def read_npz(
                 parts[place] = _table(title, x.reshape(len(x), -1), y)
             else:
                 assert size
-                pictures = stack_dataset(title, x, size, settings, portion(step, 0.5, 1))
+                pictures = stack_dataset(title, x, size, settings, portion(step, 0.5, 1), earlier)
                 labels = {name: as_text(cells) for name, cells in y.items()}
                 is_class = "y" in labels and (_holds_classes(arrays["y"]) or are_class_numbers(labels["y"]))
                 parts[place] = replace(pictures, labels=labels, categorical=("y",) if is_class else ())

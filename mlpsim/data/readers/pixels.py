@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from mlpsim.data.readers import file_formats  # noqa: F401  # which teaches Pillow to read HEIC
 from mlpsim.data.readers.file import Unreadable
-from mlpsim.data.readers.fitting import Pixels, fitted, fitted_in_color, gray_range
+from mlpsim.data.readers.fitting import Pixels, fitted, fitted_in_color, gray_range, with_channels
 from mlpsim.data.settings import COLORS, Fit
 
 _GAP = rb"(?:\s|#[^\r\n]*+)++"
 _PGM_HEADER = re.compile(rb"P([25])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
 _DETAIL = 4  # decoded pixels along each final one, at least, so that averaging stays accurate
+_LEAST_REDUCED_SIDE = 720  # reducing a smaller picture would save too little to be worth its rounding
 
 
 def read_pixels(
@@ -26,12 +28,19 @@ def read_pixels(
 
     Raises Unreadable with the reason if `content` is not an image.
     """
-    header = _PGM_HEADER.match(content)
-    pixels = _pgm(header, content[header.end() :], stored) if header else _any_image(content, size, color)
+    pixels = decode(content, _DETAIL * max(size), stored, color)
     if pixels.ndim == 3:
         return fitted_in_color(pixels, size, fit)
-    gray = fitted(pixels, size, fit)
-    return np.stack([gray] * len(COLORS), axis=-1) if color else gray
+    return with_channels(fitted(pixels, size, fit), len(COLORS) if color else 1)
+
+
+def decode(content: bytes, detail: int, stored: bool = False, color: bool = False) -> Pixels:
+    """Return the whole picture upright. A large one is reduced, to a short side of at least `detail` pixels.
+
+    It has channels only if `color` is asked for and the file has them.
+    """
+    header = _PGM_HEADER.match(content)
+    return _pgm(header, content[header.end() :], stored) if header else _any_image(content, detail, color)
 
 
 def check_image(stream: IO[bytes]) -> None:
@@ -71,11 +80,10 @@ def _opened(stream: IO[bytes]) -> Iterator[Image.Image]:
         raise Unreadable("the image is cut short or damaged") from None
 
 
-def _any_image(content: bytes, size: tuple[int, int], color: bool) -> Pixels:
-    mode = "RGB" if color else "L"
+def _any_image(content: bytes, detail: int, color: bool) -> Pixels:
     with _opened(io.BytesIO(content)) as image:
-        side = _DETAIL * max(size)  # for both, as the photo may yet be turned
-        image.draft(mode, (side, side))  # a JPEG is then decoded at as little as 1/8 scale
+        mode = "RGB" if color and image.mode not in ("1", "L") else "L"
+        image.draft(mode, (detail, detail))  # a JPEG is then decoded at as little as 1/8 scale
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):  # converting these to "L" would clip them
             return _deep(image)
@@ -83,7 +91,8 @@ def _any_image(content: bytes, size: tuple[int, int], color: bool) -> Pixels:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         if image.mode == "LAB" and not color:
             return _fractions(image.getchannel("L"), 255)
-        return _fractions(image.convert(mode), 255)
+        factor = max(min(image.size) // max(detail, _LEAST_REDUCED_SIDE), 1)
+        return _fractions(image.convert(mode).reduce(factor), 255)
 
 
 def _deep(image: Image.Image) -> Pixels:

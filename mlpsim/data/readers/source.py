@@ -49,6 +49,7 @@ class SourceReader:
     size: Size | None  # None leaves an array's pictures at their own
     locate: Callable[[str], Path]
     closing: ExitStack
+    earlier: Dataset | None = None  # an earlier reading, whose faces need not be sought again
     _files: dict[Path, list[File]] = field(default_factory=dict)
 
     def read(self, path: Path, title: str, report: Report) -> Parts:
@@ -62,9 +63,13 @@ class SourceReader:
                 refuse_unread_format(file)
             refuse_bare_array([file])
             if idx.is_idx(file):
-                return {**idx.read_idx(title, idx.with_siblings(path), self.size, self.settings, report)}
+                return {
+                    **idx.read_idx(
+                        title, idx.with_siblings(path), self.size, self.settings, report, self.earlier
+                    )
+                }
             if is_npz(file):
-                return read_npz(file, self.size, self.settings, report)
+                return read_npz(file, self.size, self.settings, report, self.earlier)
             if lists.is_list(path) or is_table(path):
                 return self._list_or_table(path, title, report)
             return self._images(title, [Photo([file])], [], report)
@@ -86,7 +91,7 @@ class SourceReader:
 
     def _contents(self, files: Sequence[File], title: str, report: Report) -> Parts:
         if arrays := [file for file in files if idx.named_idx(file)]:
-            return {**idx.read_idx(title, arrays, self.size, self.settings, report)}
+            return {**idx.read_idx(title, arrays, self.size, self.settings, report, self.earlier)}
         photos = self._photos_in(files, portion(report, 0, 0.02))
         try:
             return self._images(title, photos, label_files_among(files), portion(report, 0.02, 1))
@@ -109,7 +114,7 @@ class SourceReader:
             names = some([str(each.path) for each in (file, *others)], 6)
             raise InputError(f"{title} holds several tables: {names}. Give the one to learn from on its own.")
         if is_npz(file):
-            return read_npz(file, self.size, self.settings, report)
+            return read_npz(file, self.size, self.settings, report, self.earlier)
         with needed(file):
             return {0: table_from_bytes(file.read(), file.path.name, self.settings, report)}
 
@@ -122,7 +127,7 @@ class SourceReader:
         listing: _Listing | None = None,
     ) -> Parts:
         settings = self.settings.updated({"size": self._image_size})
-        dataset, paths = read_images(title, photos, settings, portion(report, 0, 0.85))
+        dataset, paths = read_images(title, photos, settings, portion(report, 0, 0.85), self.earlier)
         asked = asked_labels(settings)
         layout = folder_layout(paths, dates_asked=FOLDER in asked)
         labels = path_labels(paths, layout.classes, asked)

@@ -6,16 +6,17 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.crops import Crop
 from mlpsim.data.dataset import Dataset, Report, check_images, check_size
 from mlpsim.data.readers.color import COLOR_DISCARDED, has_color
+from mlpsim.data.readers.cropping import FaceCropper
 from mlpsim.data.readers.file import Unreadable
-from mlpsim.data.readers.fitting import fitted, fitted_in_color, gray_range
+from mlpsim.data.readers.fitting import brightness, fitted, fitted_in_color, gray_range
 from mlpsim.data.settings import COLORS, LONGEST_SIDE, USUAL_SIZE, DataSettings
 
 Size = tuple[int, int]
 
 _BLOCK = 2**20  # bytes or values between reports
-_BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)  # as Pillow weighs red, green and blue
 
 
 def read_array(stream: IO[bytes], count: int, kind: np.dtype[Any], report: Report) -> NDArray[Any]:
@@ -46,7 +47,12 @@ def checked_size(title: str, count: int, own: Size, wanted: Size | None) -> Size
 
 
 def stack_dataset(
-    title: str, stack: NDArray[Any], size: Size, settings: DataSettings, report: Report
+    title: str,
+    stack: NDArray[Any],
+    size: Size,
+    settings: DataSettings,
+    report: Report,
+    earlier: Dataset | None = None,
 ) -> Dataset:
     """Examples without labels."""
     if stack.ndim == 3:
@@ -60,16 +66,22 @@ def stack_dataset(
     check_images(title, len(stack), size, settings.channels)
     inputs = np.empty((len(stack), size[0] * size[1] * settings.channels), np.float32)
     color_discarded = False
-    step = _BLOCK // max(stack[0].size, inputs.shape[1]) + 1
+    cropper = FaceCropper(settings, size, earlier) if settings.fit == "face" else None
+    crops: list[Crop] = []
+    step = 1 if cropper else _BLOCK // max(stack[0].size, inputs.shape[1]) + 1
     for start in range(0, len(stack), step):
         report(start / len(stack))
         block = np.asarray((stack[start : start + step].astype(float) - black) / (white - black), np.float32)
         block = _on_white(block)
-        if settings.color:
+        color_discarded = color_discarded or (not settings.color and has_color(block))
+        if cropper:
+            picture = block[0, ..., 0] if block.shape[3] == 1 else block[0]
+            pictures, crop = cropper.crop(picture.tobytes(), picture.copy)
+            crops.append(crop)
+        elif settings.color:
             in_color = np.broadcast_to(block, (*block.shape[:3], len(COLORS)))
             pictures = fitted_in_color(in_color, size, settings.fit)
         else:
-            color_discarded = color_discarded or has_color(block)
             pictures = fitted(_gray(block), size, settings.fit)
         inputs[start : start + step] = pictures.reshape(len(block), -1)
     names = [str(row + 1) for row in range(len(stack))]
@@ -77,7 +89,7 @@ def stack_dataset(
     notes = [] if usual else [f"In {title}, {black:g} is taken as black and {white:g} as white."]
     if color_discarded:
         notes.append(COLOR_DISCARDED)
-    return Dataset(title, inputs, names, {}, image_size=size, notes=notes)
+    return Dataset(title, inputs, names, {}, image_size=size, notes=notes, crops=tuple(crops))
 
 
 def _on_white(block: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -88,6 +100,4 @@ def _on_white(block: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _gray(block: NDArray[np.float32]) -> NDArray[np.float32]:
-    if block.shape[3] == 1:
-        return block[..., 0]
-    return np.asarray(np.clip(block @ _BRIGHTNESS, 0, 1), np.float32)
+    return block[..., 0] if block.shape[3] == 1 else brightness(block)

@@ -11,7 +11,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.builder.editors import ChoiceEditor, Editor, editor_for
 from mlpsim.gui.builder.layers import ActivationChooser, LayersEditor
 from mlpsim.gui.builder.rows import Fold, Row
-from mlpsim.gui.builder.source import PresetRow, SourceEditor
+from mlpsim.gui.builder.source import CropsEditor, PresetRow, SourceEditor
 from mlpsim.gui.files import Files
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import column, frame, label
@@ -21,8 +21,8 @@ SECTIONS = {
     "Data": (
         "source target",
         "size, split, scaling",
-        "versus task size fit color pixels ignore categorical numeric use shape separator decimal header "
-        "encoding sheet examples data_noise split group_by validation test images "
+        "versus task size fit crops color pixels ignore categorical numeric use shape separator decimal "
+        "header encoding sheet examples data_noise split group_by validation test images "
         "scale components data_seed",
     ),
     "Network": (
@@ -148,6 +148,8 @@ class Builder(QScrollArea):
             return LayersEditor()
         if key == "source":
             return SourceEditor(self._session, self._files)
+        if key == "crops":
+            return CropsEditor(self._session, self._files)
         if key == "output_activation":
             return ChoiceEditor(key, ActivationChooser())
         return editor_for(key, self._files)

@@ -1,4 +1,4 @@
-"""The editors that replace the whole experiment: the preset, and the source of the data."""
+"""The editors that replace the whole experiment: the preset, the source of the data and its crops."""
 
 import re
 
@@ -13,7 +13,7 @@ from mlpsim.experiment.setup import new_run
 from mlpsim.gui.builder.editors import Editor, Field
 from mlpsim.gui.files import Files
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Chooser, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
 
 
 class PresetRow(QWidget):
@@ -86,3 +86,16 @@ class SourceEditor(Editor):
             return
         source = f"{self._family}-{count.strip()}"
         self._session.load("Generating the puzzle", lambda report: new_run({"source": source}, report=report))
+
+
+class CropsEditor(Editor):
+    """Says how many crops need a look, and opens the dialog in which they are fixed."""
+
+    def __init__(self, session: Session, files: Files) -> None:
+        super().__init__("crops")
+        self.review = button("", lambda: session.attempt(files.imports.review), "chip")
+        row(self.review, STRETCH, on=self)
+
+    def show_run(self, run: Run) -> None:
+        doubtful = sum(crop.is_doubtful for crop in run.problem.dataset.crops)
+        self.review.setText(f"Check {doubtful:,}…" if doubtful else "Review…")

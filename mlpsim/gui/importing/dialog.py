@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -14,6 +15,7 @@ from mlpsim.experiment.importing import Draft, Preview, preview
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
 from mlpsim.gui.dialogs import may_discard
+from mlpsim.gui.importing.crop_review import CropReview
 from mlpsim.gui.importing.form import Form
 from mlpsim.gui.importing.grid import ENTER, Grid
 from mlpsim.gui.importing.sample import Sample
@@ -46,7 +48,7 @@ class ImportDialog(QDialog):
         self.setObjectName("import")
         self.setWindowTitle(f"Import – {draft.title}")
         self._draft, self._take = draft, take
-        self._first_sheet = draft.sheet
+        self._first_sheet, self._first_crops = draft.sheet, draft.settings.crops
         self._undos: list[Draft] = []
         self._redos: list[Draft] = []
         self.shown = Preview(draft, sheet=draft.sheet)
@@ -55,7 +57,7 @@ class ImportDialog(QDialog):
 
         self.form, self.grid = Form(self._change), Grid(self._edit, self._set_role)
         self.form.setFixedWidth(theme.px(270))
-        self.pictures = Sample()
+        self.pictures, self.crops = Sample(), CropReview(partial(self._change, "crops"))
         self._tools = QWidget()
         self.add_column = button("Add a column", self._add_column, "chip")
         self.remove_rows = button("Remove rows", self.grid.remove_rows, "chip", "Removes the selected rows.")
@@ -73,7 +75,7 @@ class ImportDialog(QDialog):
         self.use = button("Use this data", self._accept, "primary", "Ctrl+Enter")
         self.cancel = button("Cancel", self.reject)
 
-        body = row(self.form, column(self.grid, self._tools, self.pictures), spacing=14)
+        body = row(self.form, column(self.grid, self._tools, self.pictures, self.crops), spacing=14)
         body.setStretch(1, 1)
         self.keys = Line()
         footer = row(self.keys, self._progress, self.effect, self.cancel, self.use)
@@ -103,10 +105,10 @@ class ImportDialog(QDialog):
     def reject(self) -> None:
         self._accepting = False  # or a slow preview would hand the data over behind the question
         self.grid.finish_typing()
-        sheet = self._draft.sheet
-        if sheet in (None, self._first_sheet) or (sheet and sheet.is_blank):
+        question = self._question_before_closing()
+        if not question:
             super().reject()
-        elif may_discard(self, "Discard what you typed?"):
+        elif may_discard(self, question):
             super().reject()
             if parent := self.parentWidget():  # with two dialogs gone at once, nothing may have the keyboard
                 parent.activateWindow()
@@ -126,6 +128,15 @@ class ImportDialog(QDialog):
             self._travel(self._redos, self._undos)
         else:
             super().keyPressEvent(event)
+
+    def _question_before_closing(self) -> str:
+        """Return what to ask if closing would lose the user's work, and otherwise nothing."""
+        sheet = self._draft.sheet
+        if sheet and sheet != self._first_sheet and not sheet.is_blank:
+            return "Discard what you typed?"
+        if self._draft.settings.crops != self._first_crops:
+            return "Discard the crops that you fixed?"
+        return ""
 
     def _accept(self) -> None:
         """Once the preview has caught up with whatever was typed last."""
@@ -213,7 +224,10 @@ class ImportDialog(QDialog):
         self._tools_note.setText(
             "Type or paste in any cell." + " Your file is never changed." * bool(from_file)
         )
-        self.pictures.setVisible(pictured)
+        cropped = bool(dataset and dataset.crops)
+        self.crops.setVisible(cropped)
+        self.crops.present(shown)
+        self.pictures.setVisible(pictured and not cropped)
         self.pictures.present(shown)
         waiting = shown.trouble if beginning else "" if shown.trouble else "Reading…"
         self.summary.setText(summary(run) if run else waiting)

@@ -86,7 +86,7 @@ def _applying(preview: Preview) -> set[str]:
         return set(_FILE) if draft.text is not None or _may_be_a_table(source) else {"size", "fit", "color"}
     if draft.sheet and not run:  # a few rows get another split than the settings would show
         return {"target"}
-    shown = {"target", *(("split",) if dataset.given_split is None else ())}
+    shown = {"target", *(("split",) if dataset.given_split is None or dataset.draws_validation else ())}
     if run:
         shown |= {
             "task",

@@ -3,35 +3,50 @@
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
+from mlpsim.data.dataset import Dataset
 from mlpsim.experiment.importing import Preview
 from mlpsim.gui import theme
 from mlpsim.gui.views import scale
 from mlpsim.gui.widgets import tip
 
 _MOST_PICTURES = 60
+_ICON_SIZE = QSize(64, 64)
 
 
 class Sample(QListWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setViewMode(QListWidget.ViewMode.IconMode)
         self.setAccessibleName("A sample of the pictures, with their labels")
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setMovement(QListWidget.Movement.Static)
-        self.setIconSize(QSize(64, 64) * theme.zoom)
-        self.setGridSize(QSize(82, 92) * theme.zoom)
+        show_as_icons(self)
 
     def present(self, shown: Preview) -> None:
         self.clear()
-        dataset, problem = shown.dataset, shown.run and shown.run.problem
-        if not (dataset and dataset.image_size) or (dataset.table and not problem):
+        dataset = shown.dataset
+        if not (dataset and dataset.image_size) or (dataset.table and not shown.run):
             return
         for example in np.sort(np.random.default_rng(0).permutation(len(dataset))[:_MOST_PICTURES]):
-            photo = scale.photo(dataset.inputs[example], dataset.image_size)
-            photo = photo.scaled(self.iconSize(), Qt.AspectRatioMode.KeepAspectRatio)
-            labeled = problem and problem.split[example] >= 0
-            text = problem.coding.describe(problem.truth[example]) if problem and labeled else "no label"
-            item = QListWidgetItem(QIcon(QPixmap.fromImage(photo)), text, self)
+            item = QListWidgetItem(example_icon(dataset, example), example_label(shown, example), self)
             item.setToolTip(tip(dataset.names[example]))
+
+
+def show_as_icons(view: QListView) -> None:
+    """Make a list show its items as a grid of pictures with captions."""
+    view.setViewMode(QListView.ViewMode.IconMode)
+    view.setResizeMode(QListView.ResizeMode.Adjust)
+    view.setMovement(QListView.Movement.Static)
+    view.setIconSize(_ICON_SIZE * theme.zoom)
+    view.setGridSize(QSize(82, 92) * theme.zoom)
+
+
+def example_icon(dataset: Dataset, example: int) -> QIcon:
+    assert dataset.image_size
+    photo = scale.photo(dataset.inputs[example], dataset.image_size)
+    return QIcon(QPixmap.fromImage(photo.scaled(_ICON_SIZE * theme.zoom, Qt.AspectRatioMode.KeepAspectRatio)))
+
+
+def example_label(shown: Preview, example: int) -> str:
+    if shown.run is None or shown.run.problem.split[example] < 0:
+        return "no label"
+    return shown.run.problem.coding.describe(shown.run.problem.truth[example])

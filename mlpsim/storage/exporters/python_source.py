@@ -3,12 +3,16 @@
 A user's text enters it only through `repr`, and never goes into a comment or a docstring.
 """
 
+import inspect
+import math
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlpsim.data import face_finder
+from mlpsim.data.readers.cropping import detail_for
 from mlpsim.experiment.model import Model
 from mlpsim.network.network import Network
 
@@ -24,7 +28,7 @@ _FUNCTIONS = {
     "    return raised / raised.sum(axis=1, keepdims=True)",
     "winner": "return np.eye(net.shape[1])[net.argmax(axis=1)]  # a member's vote",
 }
-_OPENING = '''"""A {shape} network, exported by mlpsim. It needs only NumPy.
+_OPENING = '''"""A {shape} network, exported by mlpsim. {needs}
 
 `x` has a row for each example and a column for each of INPUT_NAMES, before any scaling:
 pixels from 0 to 1 row by row (in color, each as red, green and blue),
@@ -47,10 +51,36 @@ def predict(x):
         values = np.hstack([values, outputs])  # a later layer may read any of these
     return {outputs}
 '''
+_NEEDS_FOR_FACES = """It needs NumPy, Pillow and scikit-image.
+
+It learned from photos that were cropped to the face. For a new one, call `classify(read_photo(path))`."""
 _CLASSIFY = '''
 def classify(x):
     """The name of each example's class."""
     return [CLASSES[{choice}] for outputs in predict(x)]
+'''
+_READ_PHOTO = '''
+
+def read_photo(path):
+    """A row of `x` for a photo, cropped to its face as the training photos were.
+
+    This needs Pillow and scikit-image. For HEIC, call pi_heif.register_heif_opener() first.
+    """
+    import warnings
+
+    with Image.open(path) as photo:
+        photo.draft("RGB", ({detail}, {detail}))
+        upright = ImageOps.exif_transpose(photo)
+    if upright.mode.startswith("I"):  # 16 bits a pixel
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+    reduced = upright.convert("RGB").reduce(max(min(upright.size) // {detail}, 1))
+    pixels = np.asarray(reduced, np.float32) / 255
+    faces = find_faces(pixels)
+    if len(faces) != 1:
+        used = "the most prominent one" if faces else "the middle of the picture"
+        warnings.warn(f"{{len(faces)}} faces were found in {{path}}, so {{used}} is used.", stacklevel=2)
+    return {crop}.ravel()
 '''
 _NUMBERS = '''
 def numbers(shape, text):
@@ -78,6 +108,7 @@ def _functions(model: Model) -> Iterator[str]:
     }
     yield _OPENING.format(
         shape=_shape(model.network),
+        needs=_NEEDS_FOR_FACES if _crops_faces(model) else "It needs only NumPy.",
         scaling="".join(f"    values = {step}\n" for step, needed in steps.items() if needed),
         outputs="outputs" if coding.classes else "OUTPUT_MEAN + OUTPUT_SPREAD * outputs",
     )
@@ -87,6 +118,21 @@ def _functions(model: Model) -> Iterator[str]:
     for name in dict.fromkeys(layer.activation for layer in model.network.layers):
         yield f"\ndef {name}(net):\n    {_FUNCTIONS[name]}\n"
     yield _NUMBERS
+    if model.image_size and _crops_faces(model):
+        yield from _face_cropping(model.image_size, len(model.input_names))
+
+
+def _crops_faces(model: Model) -> bool:
+    return model.reading.get("fit") == "face"
+
+
+def _face_cropping(size: tuple[int, int], inputs: int) -> Iterator[str]:
+    """Yield the source of `read_photo`, and of the face finder that it calls."""
+    crop = "cut_out(pixels, faces[0] if faces else MIDDLE, IMAGE_SIZE)"
+    if inputs == math.prod(size):
+        crop = f"({crop} @ [0.299, 0.587, 0.114])"
+    yield _READ_PHOTO.format(detail=detail_for(size), crop=crop)[1:]
+    yield "\n" + inspect.getsource(face_finder)
 
 
 def _names(model: Model) -> Iterator[str]:

@@ -1,0 +1,133 @@
+"""Every crop of an import, with the doubtful ones first, beside an editor for the one that is selected."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListView, QWidget
+
+from mlpsim.data.crops import Crop, crops_setting, fixed_crops, within_limits
+from mlpsim.data.face_finder import Box
+from mlpsim.experiment.importing import Preview
+from mlpsim.gui import theme
+from mlpsim.gui.importing.crop_editor import HOW_TO_FIX, CropEditor
+from mlpsim.gui.importing.sample import example_icon, example_label, show_as_icons
+from mlpsim.gui.numbers import counted
+from mlpsim.gui.widgets import Line, button, column, label, row, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+def _status(crop: Crop) -> str:
+    if crop.fixed:
+        return "fixed"
+    return counted(len(crop.faces), "face") if crop.faces else "no face"
+
+
+class _Crops(QAbstractListModel):
+    """Draws only the crops that are in view, since there may be thousands."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: Preview | None = None
+        self.examples: list[int] = []  # the dataset's rows, in the order of the list
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.examples)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not (self.shown and self.shown.dataset):
+            return None
+        dataset, example = self.shown.dataset, self.examples[index.row()]
+        crop = dataset.crops[example]
+        if role == Role.DisplayRole:
+            return _status(crop) if crop.is_doubtful else example_label(self.shown, example)
+        if role == Role.DecorationRole:
+            return example_icon(dataset, example)
+        if role == Role.ForegroundRole and crop.is_doubtful:
+            return QColor(theme.colors.wrong)
+        if role == Role.FontRole and crop.fixed:
+            return theme.font(theme.px(theme.TEXT_SIZE), bold=True)
+        if role == Role.ToolTipRole:
+            return tip(f"{dataset.names[example]}: {_status(crop)}")
+        return None
+
+
+class CropReview(QWidget):
+    """Calls `change` with each new value of the `crops` setting."""
+
+    def __init__(self, change: Callable[[str], object]) -> None:
+        super().__init__()
+        self._change = change
+        self._fixed: dict[str, Box] = {}  # ahead of the dataset's crops, while a fix is being read
+        self._crops = _Crops()
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName("The crops, with the doubtful ones first")
+        show_as_icons(self.list)
+        self.list.setModel(self._crops)
+        self.list.selectionModel().currentChanged.connect(self._show_selected)
+        self.tally, self.title = Line(), Line("heading")
+        self.editor = CropEditor(self._fix)
+        self.confirm = button(
+            "It is right", self._confirm, "chip", "Keeps this crop, and goes on to the next."
+        )
+        self.reset = button("Reset", lambda: self._fix(None), "chip", "Goes back to the crop that was found.")
+        header = row(self.title, self.confirm, self.reset)
+        header.setStretch(0, 1)
+        editing = column(header, self.editor, label(HOW_TO_FIX, "muted", wrap=True))
+        editing.setStretch(1, 1)
+        layout = row(column(self.tally, self.list), editing, on=self, spacing=14)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+
+    def present(self, shown: Preview) -> None:
+        crops = shown.dataset.crops if shown.dataset else ()
+        self._fixed = fixed_crops(shown.draft.settings.crops)
+        # The order ignores the fixes, so that a photo stays in its place while it is being fixed.
+        examples = sorted(range(len(crops)), key=lambda example: len(crops[example].faces) == 1)
+        if examples == self._crops.examples:
+            self._crops.shown = shown
+            self.list.viewport().update()
+        else:
+            self._crops.beginResetModel()
+            self._crops.shown, self._crops.examples = shown, examples
+            self._crops.endResetModel()
+            self.list.setCurrentIndex(self._crops.index(0))
+        doubtful, fixed = sum(crop.is_doubtful for crop in crops), sum(bool(crop.fixed) for crop in crops)
+        self.tally.say(f"{counted(len(crops), 'crop')}: {doubtful:,} to check, {fixed:,} fixed by hand")
+        self._show_selected()
+
+    def _selected(self) -> tuple[str, Crop] | None:
+        """Return the name and the crop of the selected photo, with the latest fix."""
+        shown, index = self._crops.shown, self.list.currentIndex()
+        if not (shown and shown.dataset and index.isValid()):
+            return None
+        example = self._crops.examples[index.row()]
+        crop = shown.dataset.crops[example]
+        return shown.dataset.names[example], crop._replace(fixed=self._fixed.get(crop.photo))
+
+    def _show_selected(self) -> None:
+        if selected := self._selected():
+            name, crop = selected
+            self.title.say(f"{name}: {_status(crop)}")
+            self.editor.present(crop)
+            self.confirm.setEnabled(crop.is_doubtful)
+            self.reset.setEnabled(crop.fixed is not None)
+
+    def _fix(self, box: Box | None) -> None:
+        if selected := self._selected():
+            photo = selected[1].photo
+            if box:
+                self._fixed[photo] = within_limits(box)
+            else:
+                self._fixed.pop(photo, None)
+            self._show_selected()
+            self._change(crops_setting(self._fixed) or "")
+
+    def _confirm(self) -> None:
+        self._fix(self.editor.box)
+        following = self._crops.index(self.list.currentIndex().row() + 1)
+        if following.isValid():
+            self.list.setCurrentIndex(following)
