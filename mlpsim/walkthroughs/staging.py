@@ -18,6 +18,8 @@ from mlpsim.walkthroughs.blocks import fault
 from mlpsim.walkthroughs.format import Step, Task, Walkthrough
 from mlpsim.walkthroughs.measures import Value
 
+_SCENE_START = {"prune_order": "obd"}  # a lesson's figures must not depend on which order wins a trial
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -49,6 +51,7 @@ class Stagehand:
                 settings = with_course_network({**step.block.setup, **self.overrides})
                 run = run_beside(settings, self.own_run, report)
                 workspace = Workspace(before.project.followed_by(run) if before else Project(run))
+                workspace.show(_SCENE_START)
             workspace.locked = frozenset()
             perform(step.block.do, workspace, report)
             workspace.show({"tab": Display().tab, **step.block.show})
@@ -82,6 +85,7 @@ class Stagehand:
 
     def resumed(self, index: int, workspace: Workspace) -> Stage:
         """The step, on work that was done in it before."""
+        workspace.show(_SCENE_START)
         for step in self.walkthrough.steps[self.walkthrough.scene_of(index) : index + 1]:
             workspace.show({"tab": Display().tab, **step.block.show})
         return Stage(index, workspace)
