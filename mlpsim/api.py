@@ -8,19 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mlpsim.data.dataset import SPLITS, Dataset, image_shape, no_report
+from mlpsim.data.crops import crop_report
+from mlpsim.data.dataset import SPLITS, Dataset, no_report
 from mlpsim.data.guessing import is_numeric
 from mlpsim.data.problem import Problem
 from mlpsim.data.table import as_floats, is_missing
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
-from mlpsim.experiment.answering import Prediction, answer_files, answer_rows, idle_settings
+from mlpsim.experiment.answering import answer, inverted, scores_test_examples
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.diagnosis.summary import diagnosis_summary
+from mlpsim.experiment.example_arrays import examples_from
+from mlpsim.experiment.example_files import read_examples, unused_settings
 from mlpsim.experiment.model import Model
 from mlpsim.experiment.outcome import caution, check_learns, outcome
+from mlpsim.experiment.prediction import Prediction
 from mlpsim.experiment.presets import preset as preset_called
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
@@ -36,6 +40,7 @@ from mlpsim.storage.project_file import is_project, open_project, save_project
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
 Source = str | os.PathLike[str]
+_HOW_TO_INVERT = "To swap light and dark, add --invert to the command, or invert=True in Python."
 _RESULT_WRITERS = {"history": write_history, "predictions": write_predictions}
 
 
@@ -129,17 +134,27 @@ class Result:
             "diagnosis": diagnosis_summary(run),
         }
 
-    def predict(self, data: Source | ArrayLike, **settings: Any) -> Prediction:
-        """Answers for files, read as the training data was, or for an array with a row for each example."""
+    def predict(
+        self, data: Source | ArrayLike | Mapping[str, Any], *, invert: bool = False, **settings: Any
+    ) -> Prediction:
+        """Answer files, an array with a row for each example, or named columns such as a DataFrame.
+
+        Files are read as the training data was. `invert` swaps light and dark in every picture.
+        """
         model = self._model
         if not isinstance(data, str | os.PathLike):
-            prediction = replace(
-                answer_rows(model, _as_rows(data, model)), notes=idle_settings(model, settings)
-            )
+            examples = examples_from(model, data)
+            examples = replace(examples, notes=examples.notes + unused_settings(model, settings))
         elif _names_project(data):
             raise InputError(f"{os.fspath(data)} is a project. Give the examples to answer in its place.")
         else:
-            prediction = answer_files(model, data, settings)
+            examples = read_examples(model, data, settings, no_report)
+        prediction = answer(inverted(examples) if invert else examples)
+        if any(prediction.looks_inverted):
+            advice = "Try it without inverting." if invert else _HOW_TO_INVERT
+            prediction = replace(prediction, notes=[f"{prediction.notes[0]} {advice}", *prediction.notes[1:]])
+        if isinstance(self._content, Project) and scores_test_examples(self._content.run, prediction):
+            self._content = replace(self._content, test_looks=self._content.test_looks + 1)
         for note in prediction.notes:
             warnings.warn(note, stacklevel=2)
         return prediction
@@ -248,6 +263,7 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
         "classes": dict(zip(classes, counts, strict=True)),
         "splits": {split: len(part) for split, part in problem.parts.items()},
         "columns": list(_columns(problem.dataset)),
+        "crops": crop_report(problem.dataset),
         "skipped": [item._asdict() for item in problem.skipped],
         "notes": list(problem.notes),
     }
@@ -275,27 +291,6 @@ def _names_project(data: object) -> bool:
     return is_project(os.fspath(data))
 
 
-def _as_rows(data: ArrayLike, model: Model) -> NDArray[np.float32]:
-    image_size = model.image_size
-    try:
-        with np.errstate(over="ignore"):
-            rows = np.atleast_2d(np.asarray(data, np.float32))
-    except (TypeError, ValueError):
-        raise InputError("The examples must be numbers, in rows of equal length.") from None
-    if image_size:
-        shape = image_shape(image_size, len(model.input_names))
-        if rows.shape[-len(shape) :] == shape:
-            rows = rows.reshape(-1, len(model.input_names))
-    if rows.ndim != 2:
-        raise InputError(f"Give a row for each example, not an array of shape {rows.shape}.")
-    unusable = ~np.isfinite(rows) if model.scaling.fill is None else np.isinf(rows)
-    for row, column in np.argwhere(unusable)[:1] + 1:
-        raise InputError(f"Row {row}, column {column} of the examples is missing or not a finite number.")
-    if image_size and (rows > 2).any():
-        warnings.warn("The network learned pixels from 0 to 1. Divide these by 255.", stacklevel=3)
-    return rows
-
-
 def _data_cautions(problem: Problem) -> Iterator[str]:
     if skipped := problem.skipped:
         more = f" and {len(skipped) - 1:,} more, which `mlpsim inspect` lists" if len(skipped) > 1 else ""
@@ -311,7 +306,7 @@ def project_for(data: Source | None, preset: str | None, settings: Mapping[str, 
     if not _names_project(data):
         return Project(new_run({**settings, "source": data}, preset))
     project = open_project(Path(data))
-    from_preset = preset_called(preset).settings if preset else {}
+    from_preset = preset_called(preset).settings_under(settings) if preset else {}
     run = changed_run(project.run, {**{k: v for k, v in from_preset.items() if k != "source"}, **settings})
     if run.state is project.run.state:
         return replace(project, run=run)

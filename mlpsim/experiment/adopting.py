@@ -14,12 +14,16 @@ from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
 from mlpsim.errors import InputError
-from mlpsim.experiment.answering import check_width
 from mlpsim.experiment.conditions import why_unused
+from mlpsim.experiment.defaults import suitable_rate
+from mlpsim.experiment.example_files import check_width
 from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.held_out import with_seen_examples_kept_in
 from mlpsim.experiment.model import IMAGE_KEYS, Model
+from mlpsim.experiment.provenance import Provenance, is_versus
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, defaults_for
+from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.true_answers import UNKNOWN, class_places
 from mlpsim.experiment.unjoining import seated, seating_of
 from mlpsim.learning.backprop import at_rest
 from mlpsim.learning.cascade import growing, wiring
@@ -45,8 +49,12 @@ def method_for(model: Model) -> str:
     raise InputError("It is wired in a way that no method here can train.")
 
 
-def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
-    """The model as a paused run at epoch 0 on `run`'s data, which is read again if the model needs that."""
+def adopted(model: Model, run: Run, report: Report = no_report, *, data_is_new: bool = False) -> Run:
+    """Return the model as a paused run at epoch 0 on `run`'s data, which is read again if it needs that.
+
+    No example that the model saw is held out. If it does not remember them all, the user may say with
+    `data_is_new` that it has seen no others here.
+    """
     method, seating = method_for(model), seating_of(model.network, model.coding)
     if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
         run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
@@ -54,6 +62,13 @@ def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
         {} if method == "cascade" else _describing(seating.members[0] if seating else model.network, model)
     )
     experiment, problem = _meeting(model, run, run.experiment.updated(shape), report)
+    inherited = Provenance(model.provenance.seen, model.provenance.pictures, model.provenance.label_values)
+    seen = inherited.seen
+    if data_is_new or (model.numbered and problem.dataset.synthetic):  # facetrain never saw our built-ins
+        seen = replace(seen, complete=True)
+    problem = with_seen_examples_kept_in(problem, experiment, seen)
+    if not seen.complete and problem.dataset.given_split is None:
+        experiment = experiment.updated({"split": "100/0/0"})
     if method != experiment.method:
         usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
         experiment = experiment.updated({"method": method, **usual})
@@ -65,7 +80,7 @@ def adopted(model: Model, run: Run, report: Report = no_report) -> Run:
             state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
         else:
             state = at_rest(model.network, problem)
-    return Run.start_from(experiment, problem, state)
+    return Run.start_from(experiment, problem, state, inherited)
 
 
 def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> tuple[Experiment, Problem]:
@@ -80,8 +95,7 @@ def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> 
         experiment = experiment.updated({"target": model.coding.target})
     if not model.numbered:
         classes = model.coding.classes
-        against_rest = len(classes) == 2 and classes[0] == f"not {classes[1]}"
-        experiment = experiment.updated({"versus": classes[1] if against_rest else None})
+        experiment = experiment.updated({"versus": classes[1] if is_versus(classes) else None})
         if experiment.task or not dataset.synthetic:
             experiment = experiment.updated({"task": model.coding.task})
     reading = {k: v for k, v in model.reading.items() if k in IMAGE_KEYS and not why_unused(k, run)}
@@ -90,7 +104,7 @@ def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> 
         dataset = loading.load(experiment, report, exact_size=True)
     problem = _as_the_model_sees(prepare(dataset, experiment.updated({"scale": "none"})), model)
     if problem.coding.task != run.problem.coding.task:
-        rate = Experiment().updated(defaults_for(problem)).rate
+        rate = suitable_rate(problem, experiment)
         experiment = experiment.updated({"rate": rate, "error": "squared"})
     return experiment, problem
 
@@ -111,7 +125,10 @@ def _describing(layered: Network, model: Model) -> dict[str, Any]:
 def _scale_called(scaling: Scaling) -> str:
     if scaling.axes is not None:
         return "pca" if np.allclose(np.linalg.norm(scaling.axes, axis=0), 1, atol=1e-4) else "whiten"
-    return "none" if scaling.is_identity else "center" if (scaling.spread == 1).all() else "standardize"
+    if (scaling.spread == 1).all():
+        return "none" if scaling.is_identity else "center"
+    shared = len(scaling.spread) > 1 and (scaling.spread == scaling.spread[0]).all()
+    return "normalize" if shared else "standardize"
 
 
 def _in_models_order(table: Table, model: Model) -> Table:
@@ -162,7 +179,8 @@ def _as_the_model_sees(problem: Problem, model: Model) -> Problem:
         schema = _schema_for(dataset.table, model)
         inputs, notes = encode(dataset.table, schema)
         if scaling.fill is not None:
-            inputs = np.asarray(np.where(np.isnan(inputs), scaling.fill, inputs), np.float32)
+            inputs = np.where(np.isnan(inputs), scaling.fill, inputs)
+        inputs = inputs.astype(scaling.mean.dtype)
         names = [name for column in schema for name in column.input_names]
         notes = [*dataset.table.notes, *notes]
         dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)
@@ -189,13 +207,13 @@ def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
         same = ours.numbers and sorted(folded) == sorted(name.casefold() for name in ours.numbers)
         order = [folded.index(name.casefold()) for name in ours.numbers] if same else None
         return coding, problem.truth[:, order] if order else problem.truth
-    places = {name.casefold(): place for place, name in enumerate(ours.classes)}
-    if strangers := [name for name in theirs.classes if name.casefold() not in places]:
+    places = class_places(ours.classes, np.array(theirs.classes))
+    if strangers := np.array(theirs.classes)[places == UNKNOWN].tolist():
         raise InputError(
             f"{theirs.target} in {title} has classes that the network does not know: {some(strangers)}. "
             f"It answers {some(ours.classes, 8)}."
         )
-    return coding, np.array([places[name.casefold()] for name in theirs.classes], np.int64)[problem.truth]
+    return coding, places[problem.truth]
 
 
 def _what_it_gives(coding: Coding) -> str:

@@ -15,6 +15,7 @@ from mlpsim.experiment.seen_examples import (
     VALIDATED_ON,
     SeenExamples,
     example_fingerprints,
+    input_parts,
 )
 
 _TRAIN, _VALIDATION, _TEST, _SELECTION = map(PARTS.index, ("train", "validation", "test", "selection"))
@@ -61,7 +62,7 @@ def seen_levels(problem: Problem, seen: SeenExamples) -> NDArray[np.int8]:
     levels = seen.levels(fingerprints)
     rows = drawn_rows(problem)
     rows = rows[np.argsort(problem.split[rows] % len(PARTS), kind="stable")]  # training examples come first
-    has_equal_examples = len(np.unique(fingerprints[rows])) < len(rows)
+    has_equal_examples = len(np.unique(input_parts(fingerprints[rows]))) < len(rows)
     if has_equal_examples and (first_copies(problem.dataset, rows) == np.arange(len(rows))).all():
         # These are no copies: the inputs take so few values that separate examples are equal.
         levels[rows] = seen.levels_counting_copies(fingerprints[rows])

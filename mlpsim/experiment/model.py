@@ -45,6 +45,11 @@ class Model:
         return {**known, "size": self.image_size} if self.image_size else known
 
     @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """Those of the training table, or without one a column of numbers for each input."""
+        return self.schema or tuple(Column(name, "number") for name in self.input_names)
+
+    @cached_property
     def used_inputs(self) -> NDArray[np.bool_]:
         """Those that a weight reads. Principal axes mix them all."""
         if self.scaling.axes is not None:
@@ -53,7 +58,7 @@ class Model:
 
     def outputs(self, inputs: ArrayLike) -> Floats:
         """The output units' values for rows of unscaled inputs. Numbers are in their own units."""
-        rows = np.atleast_2d(np.asarray(inputs, np.float32))
+        rows = np.atleast_2d(np.asarray(inputs, self.scaling.mean.dtype))
         if rows.ndim != 2 or rows.shape[1] != len(self.input_names):
             raise InputError(
                 f"The network takes {counted(len(self.input_names), 'input')}, "

@@ -1,10 +1,15 @@
 """The project's earlier runs and its studies. Undo leaves these alone: they are findings, not edits."""
 
+import zlib
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from mlpsim.data.problem import Problem
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
+from mlpsim.experiment.provenance import Provenance
 from mlpsim.experiment.run import Change, Mark, Run
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.learning.state import State
@@ -19,6 +24,11 @@ def _as_trained(run: Run) -> tuple[Experiment, tuple[Change, ...]]:
     late = [c for c in run.changes if (c.epoch, c.position) == (run.state.epoch, run.state.position)]
     experiment = run.experiment.updated({c.key: c.old for c in late}) if late else run.experiment
     return experiment, tuple(change for change in run.changes if change not in late)
+
+
+def _split_checksum(problem: Problem) -> int:
+    rows = np.concatenate([np.flatnonzero(problem.split == place) for place in (0, 1)])
+    return zlib.crc32(rows.astype("<i8").tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +46,22 @@ class Record:
     name: str = ""
     pinned: bool = False
     deleted: bool = False
+    inherited: Provenance | None = None  # as in Run
+    split_checksum: int | None = None
 
     @classmethod
     def of(cls, run: Run, number: int) -> "Record":
         history, examples = run.history.thinned(_CURVE_POINTS), len(run.problem.train)
         experiment, changes = _as_trained(run)
-        return cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
+        record = cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
+        return replace(record, inherited=run.inherited, split_checksum=_split_checksum(run.problem))
+
+    def learned_from(self, problem: Problem) -> bool:
+        """Return whether it had these training and validation examples. The settings do not tell.
+
+        The split of an imported network depends on the examples that it has seen.
+        """
+        return self.examples == len(problem.train) and self.split_checksum in (None, _split_checksum(problem))
 
     def is_of(self, run: Run) -> bool:
         """Whether it tells of this very run. A file does not keep the states' identity."""

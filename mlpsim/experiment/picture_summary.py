@@ -15,7 +15,8 @@ BRIGHTNESS, CONTRAST, SKEW, LIKENESS = range(len(MEASURES))
 _MOST_SAMPLED = 2000
 _BLOCK = 256  # pictures that are measured at once
 _BLANK_CONTRAST = 0.01
-_FAR = 2.5  # the factor by which a picture must be darker or lighter than any in training
+_FAR = 2.5  # how many times nearer to black, or to white, than is usual counts as far
+_FAINT = 1.5  # how many times less contrast than any training picture counts as faint
 # Skew and likeness change sign in a negative, and ignore exposure. Their spreads count as at least these.
 _LEAST_SPREADS = np.array([0.2, 0.1])
 _UNUSUAL = 4.5  # in spreads from the training pictures' mean
@@ -47,14 +48,12 @@ class PictureSummary:
         brightness = measures[:, BRIGHTNESS]
         blank = measures[:, CONTRAST] < min(_BLANK_CONTRAST, self.lowest[CONTRAST] / _FAR)
         inverted = self._look_inverted(measures) & ~blank
-        other = ~(blank | inverted)
-        darker = other & (brightness < self.lowest[BRIGHTNESS] / _FAR) & self._are_faint(measures)
-        lighter = other & (1 - brightness < (1 - self.highest[BRIGHTNESS]) / _FAR) & self._are_faint(measures)
+        # A small drawing on a plain ground is extreme in brightness too, but it has kept its contrast.
+        faint = (measures[:, CONTRAST] < self.lowest[CONTRAST] / _FAINT) & ~(blank | inverted)
+        usual = self.mean[BRIGHTNESS]
+        darker = faint & (brightness < min(self.lowest[BRIGHTNESS], usual / _FAR))
+        lighter = faint & (brightness > max(self.highest[BRIGHTNESS], 1 - (1 - usual) / _FAR))
         return Oddities(inverted, blank, darker, lighter)
-
-    def _are_faint(self, measures: Floats) -> Flags:
-        """A small drawing on a plain ground is extreme in brightness too, but has kept its contrast."""
-        return np.asarray(measures[:, CONTRAST] < self.lowest[CONTRAST] / 1.5)
 
     def _look_inverted(self, measures: Floats) -> Flags:
         signed = [SKEW, LIKENESS]

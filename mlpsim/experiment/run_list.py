@@ -102,9 +102,7 @@ def restored(record: Record, open_run: Run, report: Report = no_report) -> Run:
         prepared = changed_run(prepared, began.differences(prepared.experiment), report)
     first, state, experiment = Run.start(began, prepared.problem), record.state, record.experiment
     if not (
-        state
-        and record.examples == len(first.problem.train)
-        and first.method.fits(state, first.problem, experiment)
+        state and record.learned_from(first.problem) and first.method.fits(state, first.problem, experiment)
     ):
         return Run.start(experiment, prepared.problem)
     anchors = (*first.anchors, Anchor(state, experiment, first.problem, forced=True))
@@ -117,6 +115,7 @@ def restored(record: Record, open_run: Run, report: Report = no_report) -> Run:
         record.marks,
         anchors,
         record.seconds,
+        record.inherited,
     )
 
 

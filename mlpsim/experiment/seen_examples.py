@@ -52,10 +52,10 @@ class SeenExamples:
 
     def levels(self, fingerprints: Fingerprints) -> NDArray[np.int8]:
         """Return how far each example was seen, going by its inputs alone, since labels get corrected."""
-        inputs = fingerprints & _INPUT_BITS
+        inputs = input_parts(fingerprints)
         levels = np.full(len(inputs), UNSEEN, np.int8)
-        levels[np.isin(inputs, self.validated & _INPUT_BITS)] = VALIDATED_ON
-        levels[np.isin(inputs, self.trained & _INPUT_BITS)] = TRAINED_ON
+        levels[np.isin(inputs, input_parts(self.validated))] = VALIDATED_ON
+        levels[np.isin(inputs, input_parts(self.trained))] = TRAINED_ON
         return levels
 
     def levels_counting_copies(self, fingerprints: Fingerprints) -> NDArray[np.int8]:
@@ -91,6 +91,10 @@ def example_fingerprints(problem: Problem) -> Fingerprints:
     dataset = problem.dataset
     inputs = input_fingerprints(dataset.inputs, problem.scaling, pictures=dataset.image_size is not None)
     return inputs | _digests(problem.truth, _ANSWER_BYTES)
+
+
+def input_parts(fingerprints: Fingerprints) -> Fingerprints:
+    return fingerprints & _INPUT_BITS
 
 
 def name_fingerprints(names: Iterable[str]) -> Fingerprints:

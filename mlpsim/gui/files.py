@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.data.builtins import builtin
 from mlpsim.data.dataset import Report
 from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
@@ -17,7 +18,7 @@ from mlpsim.gui.autosave import Autosave
 from mlpsim.gui.dialogs import Answer, Dialogs
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.importing.imports import Imports
-from mlpsim.gui.models import Models, is_photo
+from mlpsim.gui.models import Models
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Notice, Session
 from mlpsim.storage.model_file import is_model

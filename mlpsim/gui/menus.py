@@ -93,6 +93,7 @@ class Menus:
         self._fill_export(menu.addMenu("E&xport more"))
         self._add(menu, "Save a repor&t…", self._window.exports.report)
         self._add(menu, "Ans&wer new examples…", files.models.choose_examples)
+        self._add(menu, "Answer a folder…", files.models.choose_folder_of_examples)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 

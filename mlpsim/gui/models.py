@@ -1,40 +1,34 @@
 """Trained networks at work in the window: one opened from a file, or the open one answering new files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
-
 from mlpsim.data.dataset import Report
+from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.errors import InputError
 from mlpsim.experiment.adopting import adopted, method_for
-from mlpsim.experiment.answering import Prediction, answer_all
+from mlpsim.experiment.answering import answer, inverted, read_all, scores_test_examples
+from mlpsim.experiment.example_files import NewExamples
+from mlpsim.experiment.held_out import drawn_rows, seen_levels
 from mlpsim.experiment.model import Model
 from mlpsim.experiment.outcome import kept_weights
+from mlpsim.experiment.prediction import Prediction
 from mlpsim.experiment.run import Run
-from mlpsim.gui.answers import AnswersDialog
+from mlpsim.experiment.seen_examples import UNSEEN
+from mlpsim.gui.answers import AnswerActions, AnswersDialog
 from mlpsim.gui.dialogs import Dialogs
+from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Notice, Session
 from mlpsim.storage.exporters.answers import write_answers
 from mlpsim.storage.model_file import open_model
 
 _GOING_ON = {
-    "cascade": " It grows on by cascade correlation.",
-    "committee": " Raise Members to add more.",
-    "boosting": " Raise Members to add more.",
+    "cascade": "It grows on by cascade correlation.",
+    "committee": "Raise Members to add more.",
+    "boosting": "Raise Members to add more.",
 }
-
-
-def is_photo(path: Path) -> bool:
-    try:
-        with Image.open(path):
-            return True
-    except Image.DecompressionBombError:
-        return True
-    except (OSError, ValueError):
-        return path.is_file() and path.suffix.lower() in Image.registered_extensions()
 
 
 class _Waiting(NamedTuple):
@@ -76,26 +70,53 @@ class Models:
         else:
             model, about = run.model(), f"By the {kept_weights(run)}."
 
-        def work(report: Report) -> Prediction:
+        def read(report: Report) -> NewExamples:
             if not model.image_size and is_photo(paths[0]):
                 raise InputError(
                     f"This network does not take pictures, so it cannot answer {paths[0].name}. "
                     "To learn from pictures, open the folder that holds them."
                 )
-            return answer_all(model, paths, report)
+            return read_all(model, paths, report)
 
-        def show(prediction: Prediction) -> None:
-            window = self._dialogs.window
-            AnswersDialog(prediction, model.image_size, about, lambda: self._save(prediction), window).show()
-
-        self._session.tasks.read(f"Answering {paths[0].name}", work, show)
+        self._show_answers(f"Answering {paths[0].name}", read, about)
 
     def choose_examples(self) -> None:
         if paths := self._dialogs.files("Answer new examples"):
             self.answer(paths)
 
-    def _adopt(self, path: Path, model: Model, again: bool = True) -> None:
+    def choose_folder_of_examples(self) -> None:
+        if folder := self._dialogs.folder():
+            self.answer([folder])
+
+    def _show_answers(self, doing: str, read: Callable[[Report], NewExamples], about: str) -> None:
         session, run = self._session, self._session.workspace.run
+
+        def work(report: Report) -> tuple[NewExamples, Prediction, bool]:
+            examples = read(report)
+            prediction = answer(examples)
+            return examples, prediction, scores_test_examples(run, prediction)
+
+        def show(found: tuple[NewExamples, Prediction, bool]) -> None:
+            examples, prediction, is_a_look = found
+            text = about
+            if is_a_look:
+                session.workspace.count_look()
+                text += " These include test examples, so this counts as a look at the test set."
+
+            def invert() -> None:
+                swapped = inverted(examples, prediction.looks_inverted)
+                how = f"{about} Inverted {counted(sum(prediction.looks_inverted), 'picture')}."
+                self._show_answers("Answering the inverted pictures", lambda _: swapped, how)
+
+            actions = AnswerActions(partial(self._save, prediction), invert, self.answer)
+            AnswersDialog(prediction, examples.model.image_size, text, actions, self._dialogs.window).show()
+
+        session.tasks.read(doing, work, show)
+
+    def _adopt(self, path: Path, model: Model, again: bool = True, run_before: Run | None = None) -> None:
+        """`run_before` has the split to return to, once the user says that the examples are new to it."""
+        session, data_is_new = self._session, run_before is not None
+        run = run_before or session.workspace.run
         try:
             going_on = _GOING_ON.get(method_for(model), "")
         except InputError as error:  # which no other data would mend
@@ -114,11 +135,21 @@ class Models:
             dataset, elsewhere = new.problem.dataset, model.settings.get("source") != new.experiment.source
             stand_in = dataset.synthetic and dataset.image_size and elsewhere
             self._waiting = _Waiting(path, model, new, in_place=True) if stand_in else None
-            named = " Its file names no classes, so they are taken in sorted order." * model.numbered
-            session.say(f"The network in {path.name} is in place, on {dataset.title}.{named}{going_on}")
+            news = [f"The network in {path.name} is in place, on {dataset.title}."]
+            if model.numbered:
+                news.append("Its file names no classes, so they are taken in sorted order.")
+            session.say(" ".join(filter(None, [*news, _on_seen_examples(new), going_on])))
+            if not (model.provenance.seen.complete or data_is_new or (model.numbered and dataset.synthetic)):
+                session.notify(_notice_of_unknown_examples(path, new, partial(trust, new)))
+
+        def trust(new: Run) -> None:
+            if session.workspace.run.problem.dataset is not new.problem.dataset:
+                raise InputError(f"The data has changed since. Open {path.name} again.")
+            self._adopt(path, model, again, run_before=run)
 
         # Nothing to ask: the examples stay, and Undo brings back the run.
-        session.load(f"Trying {path.name}", partial(adopted, model, run), taken, failed, asking=False)
+        work = partial(adopted, model, run, data_is_new=data_is_new)
+        session.load(f"Trying {path.name}", work, taken, failed, asking=False)
 
     def _save(self, prediction: Prediction) -> None:
         if path := self._dialogs.where("Save the answers", {".csv": "CSV table"}, "answers"):
@@ -127,3 +158,21 @@ class Models:
                 lambda: write_answers(prediction, path),
                 lambda _: self._session.say(f"Saved {path}."),
             )
+
+
+def _on_seen_examples(run: Run) -> str:
+    """Return a sentence on the examples that the imported network has seen, if there are any."""
+    assert run.inherited
+    count = int((seen_levels(run.problem, run.inherited.seen) != UNSEEN).sum())
+    if not count:
+        return ""
+    left = counted(len(run.problem.parts["test"]), "example")
+    return f"It has seen {count:,} of these examples, and the test set has {left} that it has not."
+
+
+def _notice_of_unknown_examples(path: Path, run: Run, trust: Callable[[], object]) -> Notice:
+    cause = f"{path.name} does not record all the examples that its network learned from"
+    if not len(drawn_rows(run.problem)):
+        return Notice(f"{cause}. Its scores are fair only if it never saw your held-out files.", False)
+    text = f"{cause}, so none is held out at random: a score on its own examples would flatter it."
+    return Notice(text, False, "It has seen none of these", trust)

@@ -1,11 +1,12 @@
 """Opens a trained network without its data: mlpsim's `.npz` and JSON exports, and facetrain's `.net`."""
 
 import json
+import re
 import struct
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ from mlpsim.storage.provenance_document import provenance_from
 
 SUFFIXES = (".npz", ".json", ".net")
 MOST_BYTES = 2**30
+_JSON_MARK, _JSON_MARK_BYTES = re.compile(rb'"mlpsim model"|"mlpsim_version"'), 2**22
 _NET_HEADER = struct.Struct("<3i")
 _FACE_SIZES = [(cmu.FULL_SIZE[0] // n, cmu.FULL_SIZE[1] // n) for n in (1, 2, 4)]
 _DAMAGE = (
@@ -51,8 +53,11 @@ def is_model(path: str | Path) -> bool:
     try:
         if path.suffix.lower() not in SUFFIXES or not path.is_file():
             return False
-        if path.suffix.lower() != ".npz":
+        if path.suffix.lower() == ".net":
             return True
+        if path.suffix.lower() == ".json":
+            with path.open("rb") as stream:
+                return _JSON_MARK.search(stream.read(_JSON_MARK_BYTES)) is not None
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as zipped:
                 return MARK in zipped.namelist()
@@ -153,10 +158,10 @@ def _model_from(document: Document) -> Model:
 
 
 def _scaling_from(document: Document, inputs: int) -> Scaling:
-    mean, spread = _floats(document["input_mean"]), _floats(document["input_spread"])
-    axes, fill = (
-        None if document.get(k) is None else _floats(document[k]) for k in ("input_axes", "input_fill")
-    )
+    precision = _checked(Literal["float32", "float64"], document["reading"].get("precision", "float32"))
+    mean, spread = (_floats(document[key], precision) for key in ("input_mean", "input_spread"))
+    axes = None if document.get("input_axes") is None else _floats(document["input_axes"])
+    fill = None if document.get("input_fill") is None else _floats(document["input_fill"], precision)
     rows_fit = all(row is None or row.shape == (inputs,) for row in (mean, spread, fill))
     if not (rows_fit and spread.all() and (axes is None or (axes.ndim, len(axes)) == (2, inputs))):
         raise ValueError("the scaling does not fit the inputs")
@@ -215,8 +220,8 @@ def _checked(kind: Any, value: object) -> Any:
     return TypeAdapter(kind).validate_python(value)
 
 
-def _floats(values: Any) -> Floats:
-    array = np.ascontiguousarray(values, np.float32)
+def _floats(values: Any, precision: str = "float32") -> Floats:
+    array = np.ascontiguousarray(values, precision)
     if not np.isfinite(array).all():
         raise InputError("it is damaged: some of its numbers are missing or infinite")
     return array

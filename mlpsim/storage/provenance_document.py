@@ -29,8 +29,10 @@ def provenance_document(provenance: Provenance | RunProvenance | None) -> Docume
     }
 
 
-def provenance_from(document: Document | None, image_size: tuple[int, int] | None) -> Provenance | None:
-    """Raise ValueError, LookupError or TypeError if the document is damaged."""
+def provenance_from(
+    document: Document | None, image_size: tuple[int, int] | None = None
+) -> Provenance | None:
+    """Raise ValueError, LookupError or TypeError if it is damaged. Its pictures need `image_size`."""
     if document is None:
         return None
     seen = SeenExamples(

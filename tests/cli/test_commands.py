@@ -48,15 +48,16 @@ def test_inspect_a_project(run, run_json):
     assert run_json("inspect a.mlpsim") == run_json("inspect faces")
 
 
-def test_predict_reads_unlabeled_images_as_the_model_was_taught(run):
+def test_predict_reads_images_as_the_model_was_taught(run):
     run("train faces --size 8x6 --pixels stored --scale standardize -o a.mlpsim")
-    header, *rows = table(run("predict a.mlpsim faces"))
-    assert header == ["example", "prediction", *POSES]
+    header, *rows = table(labeled := run("predict a.mlpsim faces"))
+    assert header == ["example", "prediction", *POSES, "true_answer", "is_correct"]
+    assert labeled.stderr.startswith("The accuracy is 100.0%: 40 of 40 right.")
     assert [row[1] for row in rows] == [row[0].split("_")[1] for row in rows]
     shutil.copy(f"faces/ann/{rows[0][0]}", "who.pgm")
     name, answer, *outputs = table(run("predict a.mlpsim who.pgm"))[1]
     assert (name, answer) == ("who.pgm", rows[0][1])
-    np.testing.assert_allclose(np.float64(outputs), np.float64(rows[0][2:]), rtol=1e-6)
+    np.testing.assert_allclose(np.float64(outputs), np.float64(rows[0][2:6]), rtol=1e-6)
     assert table(run("predict a.mlpsim who.pgm --pixels scaled"))[1][2:] != outputs
 
 

@@ -41,7 +41,7 @@ def test_exported_models_predict_as_their_project_does(sums, run):
     run("export a.mlpsim a.npz")
     run("export a.npz a.json")
     first, *others = (run(f"predict {name} sums.csv") for name in ("a.mlpsim", "a.npz", "a.json"))
-    assert first.stdout.startswith("example,prediction,'@b\n1,'")
+    assert first.stdout.startswith("example,prediction,'@b,true_answer,is_correct\n1,'")
     assert "1 in x" in first.stderr
     assert all((other.stdout, other.stderr) == (first.stdout, first.stderr) for other in others)
     assert np.isfinite(mlpsim.load("a.json").predict([np.nan, 1, 0]).outputs).all()

@@ -27,7 +27,7 @@ def test_an_export_keeps_how_images_were_read_but_not_where_from(tmp_path):
     mlpsim.train(faces, size="8x6", fit="pad", pixels="stored", epochs=1).export(
         path := tmp_path / "net.json"
     )
-    assert open_model(path).reading == {"size": (8, 6), "fit": "pad", "pixels": "stored"}
+    assert open_model(path).reading == {"size": (8, 6), "fit": "pad", "color": False, "pixels": "stored"}
     assert "private" not in path.read_text(encoding="utf-8")
 
 

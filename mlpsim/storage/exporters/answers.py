@@ -1,20 +1,33 @@
 """A model's answers to new examples, as CSV."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from mlpsim.experiment.answering import Prediction
+from mlpsim.experiment.prediction import Prediction
 from mlpsim.storage.atomic import replacing
 from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
 
 
 def answer_table(prediction: Prediction) -> Rows:
-    yield header(("example", "prediction"), prediction.output_names)
-    for name, answer, outputs in zip(
-        prediction.examples, prediction.answers, prediction.outputs.tolist(), strict=True
-    ):
-        yield [name, answer, *outputs]
+    """Yield the header and a row for each example. Labeled examples add columns after the outputs."""
+    names = header(("example", "prediction"), prediction.output_names)
+    added = _label_columns(prediction)
+    taken = {name.casefold() for name in names}
+    yield [*names, *(f"{name} (label)" if name in taken else name for name in added)]
+    for row, outputs in enumerate(prediction.outputs.tolist()):
+        labels = ["" if column[row] is None else column[row] for column in added.values()]
+        yield [prediction.examples[row], prediction.answers[row], *outputs, *labels]
 
 
 def write_answers(prediction: Prediction, path: Path) -> None:
     with replacing(path) as stream:
         write_csv_bytes(stream, answer_table(prediction))
+
+
+def _label_columns(prediction: Prediction) -> dict[str, Sequence[object]]:
+    columns: dict[str, Sequence[object]] = {}
+    if prediction.labeled.any():
+        columns["true_answer"] = prediction.true_answers
+    if prediction.accuracy is not None:
+        columns["is_correct"] = [None if each is None else int(each) for each in prediction.correct]
+    return columns

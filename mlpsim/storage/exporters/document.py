@@ -35,6 +35,7 @@ def description(model: Model) -> Document:
             "columns": [asdict(column) for column in model.schema],
             "header": model.header,
             "numbered": model.numbered,
+            "precision": model.scaling.mean.dtype.name,
         },
     }
 

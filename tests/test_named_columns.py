@@ -1,0 +1,75 @@
+"""`predict` reads a DataFrame, and other named columns, as it reads a table's file."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlpsim
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    rows = [
+        f"{i % 9}.5,{('red', 'blue', 'gray')[i % 4 % 3]},{'' if i == 5 else i * 37 % 101},{10 + i % 13}.0%,"
+        f"{'big' if i % 9 > 3 else 'small'}"
+        for i in range(60)
+    ]
+    path = tmp_path_factory.mktemp("table") / "pets.csv"
+    path.write_text("\n".join(["weight,color,height,fat,kind", *rows]), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def result(source):
+    return mlpsim.train(source, epochs=20)
+
+
+FORMS = {
+    "as read": lambda frame: frame,
+    "reordered": lambda frame: frame[frame.columns[::-1]],
+    "upper case, with another column": lambda frame: frame.rename(columns=str.upper).assign(note="x"),
+    "nullable types": lambda frame: frame.convert_dtypes(),
+    "categories": lambda frame: frame.astype({"color": "category", "kind": "category"}),
+    "dict of lists": lambda frame: frame.to_dict("list"),
+    "list of dicts": lambda frame: frame.to_dict("records"),
+    "structured array": lambda frame: frame.to_records(index=False),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_named_columns_give_the_files_answers(result, source, form):
+    expected, found = result.predict(source), result.predict(form(pd.read_csv(source)))
+    np.testing.assert_allclose(found.outputs, expected.outputs)
+    assert (found.true_answers, found.trained_on) == (expected.true_answers, expected.trained_on)
+
+
+def test_a_series_or_a_dict_of_values_is_one_example(result, source):
+    row = pd.read_csv(source).iloc[7][::-1]
+    for data in (row, row.to_dict()):
+        np.testing.assert_allclose(result.predict(data).outputs, result.predict(source).outputs[7:8])
+
+
+def test_a_series_is_a_column_for_a_network_that_takes_only_that(source):
+    result, frame = mlpsim.train(source, ignore="color,height,fat", epochs=2), pd.read_csv(source)
+    np.testing.assert_allclose(result.predict(frame["weight"]).outputs, result.predict(source).outputs)
+
+
+def test_the_networks_own_inputs_are_taken_in_order_or_by_name(result, source):
+    expected = result.predict(source)
+    names = result._model.input_names
+    for frame in (pd.DataFrame(expected.inputs), pd.DataFrame(expected.inputs, columns=names)[names[::-1]]):
+        np.testing.assert_allclose(result.predict(frame).outputs, expected.outputs)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda frame: frame.drop(columns="height"), "no column called height"),
+        (lambda frame: frame.assign(Height=1), "more than one column called 'height'"),
+        (lambda frame: frame.head(0), "no examples"),
+        (lambda frame: {"weight": [1, 2], "height": [1]}, "same length"),
+    ],
+)
+def test_columns_that_do_not_fit_are_refused(result, source, change, cause):
+    with pytest.raises(mlpsim.InputError, match=cause):
+        result.predict(change(pd.read_csv(source)))
