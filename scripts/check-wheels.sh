@@ -1,7 +1,6 @@
 #!/bin/sh
 # Checks that students on Windows and macOS can install without a compiler, with the pins
-# (as `make run` does) and without them (as `pip install .` does). liac-arff has no wheel,
-# but is one Python file.
+# (as `make run` does) and without them (as `pip install .` does).
 set -eu
 
 status=0
@@ -9,8 +8,7 @@ check() { # name, uv's platform, whether numba is expected
     for pins in "" --constraints=constraints.txt; do
         result=ok
         if packages=$("${UV:-uv}" pip compile pyproject.toml $pins --quiet --no-header --no-annotate \
-            --python-platform "$2" --python-version "$python" --only-binary :all: \
-            --no-binary liac-arff); then
+            --python-platform "$2" --python-version "$python" --only-binary :all:); then
             if echo "$packages" | grep -q '^numba=='; then numba=yes; else numba=no; fi
             [ "$numba" = "$3" ] || result="FAILED (numba: $numba, expected $3)"
         else
