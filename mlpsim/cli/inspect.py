@@ -6,7 +6,7 @@ import click
 
 from mlpsim import api
 from mlpsim.cli import options
-from mlpsim.data.words import counted
+from mlpsim.data.words import counted, reading_sentence
 
 
 @click.command("inspect")
@@ -34,6 +34,11 @@ def command(data: str, as_json: bool, **given: Any) -> None:
         click.echo(f"Skipped {len(found['skipped']):,}:")
     for item in found["skipped"]:
         click.echo(f"  {item['what']}: {item['reason']}")
+    for crop in found.get("crops", []):
+        if crop["faces"] != 1 and not crop["fixed"]:
+            click.echo(f"{counted(crop['faces'], 'face')} found in {crop['name']}")
+    if found.get("read_as"):
+        click.echo(reading_sentence(found["read_as"]))
     for note in found["notes"]:
         click.echo(f"Note: {note}")
 

@@ -1,7 +1,6 @@
 """How a label becomes targets for the output units, and how outputs become an answer again."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
-from mlpsim.data.table import as_text
+from mlpsim.data.spelling import Spelling, guess_spelling, spelling_key
+from mlpsim.data.table import as_floats, as_text
 
 MOST_NUMERIC_CLASSES = 20
 _HILL_WIDTH, _GRADED_SLACK = 10, 2
@@ -56,7 +56,7 @@ class Coding:
         if self.graded:
             hill = np.exp(-((truth[:, None] - units) ** 2) / _HILL_WIDTH)
             return np.asarray(self.low + (self.high - self.low) * hill, np.float32)
-        return np.asarray(np.where(truth[:, None] == units, self.high, self.low), np.float32)
+        return np.where(truth[:, None] == units, np.float32(self.high), np.float32(self.low))
 
     @property
     def slack(self) -> int:
@@ -80,7 +80,9 @@ class Coding:
     def describe(self, answer: Any) -> str:
         if self.classes:
             return self.classes[int(answer)]
-        return ", ".join(f"{number:.4g}" for number in np.atleast_1d(answer))
+        # A target such as 1,700,000,012.5 needs more digits before the part that varies begins.
+        digits = 4 + int(np.log10(max(1, *np.abs(np.divide(self.mean, self.spread)) / 10)))
+        return ", ".join(f"{number:.{digits}g}" for number in np.atleast_1d(answer))
 
 
 def as_numbers(values: NDArray[Any]) -> NDArray[np.float64] | None:
@@ -108,18 +110,21 @@ def guess_task(values: NDArray[Any]) -> str:
     )
 
 
-def sorted_classes(values: NDArray[Any]) -> tuple[tuple[str, ...], NDArray[np.int64]]:
+def sorted_classes(
+    values: NDArray[Any], spelling: Spelling | None = None
+) -> tuple[tuple[str, ...], NDArray[np.int64]]:
     """Return the distinct values in natural order (s2 before s10), and each value's place among them.
 
-    Values that differ only in letter case, outer spaces or Unicode form are one, in their commonest spelling.
+    Spellings that count as one are listed in their commonest form. Without `spelling`, that is guessed.
     """
+    spelling = spelling or guess_spelling(values)
     distinct, places, counts = np.unique(as_text(values), return_inverse=True, return_counts=True)
-    spellings = [unicodedata.normalize("NFC", spelling.strip()) for spelling in distinct.tolist()]
-    folded = [spelling.casefold() for spelling in spellings]
-    usual = {folded[place]: spellings[place] for place in np.argsort(counts, kind="stable")}
-    keys = sorted(usual, key=natural_order if as_numbers(distinct) is None else float)
-    ranks = {key: rank for rank, key in enumerate(keys)}
-    return tuple(usual[key] for key in keys), np.array([ranks[key] for key in folded], np.int64)[places]
+    keys = [spelling_key(text, spelling) for text in distinct.tolist()]
+    usual = {keys[at]: spelling_key(str(distinct[at]), "exact") for at in np.argsort(counts, kind="stable")}
+    numeric = np.isfinite(as_floats(np.array(keys, str))).all()
+    ordered = sorted(usual, key=float if numeric else natural_order)
+    ranks = {key: rank for rank, key in enumerate(ordered)}
+    return tuple(usual[key] for key in ordered), np.array([ranks[key] for key in keys], np.int64)[places]
 
 
 def natural_order(text: str) -> tuple[str, str]:

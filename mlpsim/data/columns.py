@@ -1,19 +1,22 @@
 """What each column of a table is to the network, and the inputs that it becomes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
+from mlpsim.data.missing import is_missing_mark
+from mlpsim.data.spelling import Spelling, places_among
 from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.units import LIMIT, conversion, percent_factor, typical_size
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
 Kind = Literal["number", "category", "sequence", "target", "ignored"]
 _MOST_NAMED = 3
-_LARGEST = 1e30  # float32 must hold it
+LARGEST_NUMBER = 1e30  # float32 must hold it
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,12 @@ class Column:
     length: int = 1  # of a sequence
     span: tuple[float, float] = (0.0, 1.0)  # the numbers that become 0 and 1: black and white, for a pixel
     why: str = ""  # it is left out, if that was a guess
+    spelling: Spelling = "any-case"  # which spellings are one value
+    missing: tuple[str, ...] = ()  # the marks that the user named, such as 9999
+    real_marks: tuple[str, ...] = ()  # usual marks for missing, such as NA, that are values here
+    limits: bool = False  # whether <0.01 is read as 0.01
+    unit: str = ""  # that the training cells carried, such as kg or %
+    typical: float = field(default=0.0, compare=False)  # the median size of the training numbers
 
     @property
     def width(self) -> int:
@@ -39,13 +48,50 @@ class Column:
             ]
         return [self.name] if self.kind == "number" else [f"{self.name} = {value}" for value in self.values]
 
+    def known(self, cells: Cells) -> Cells:
+        """Return the cells as this column reads them, with the marks for missing made empty."""
+        if self.missing:
+            named = np.isin(as_floats(cells), as_floats(np.array(self.missing)))
+            cells = np.where(named, "" if cells.dtype.kind == "U" else np.nan, cells)
+        if cells.dtype.kind != "U":
+            return cells
+        distinct, places = np.unique(cells, return_inverse=True)
+        return np.array([self._known(text) for text in distinct.tolist()], str)[places]
 
-def encode(table: Table, columns: Sequence[Column]) -> tuple[NDArray[np.float32], list[str]]:
+    def _known(self, text: str) -> str:
+        if text in self.missing or (is_missing_mark(text) and text not in (*self.real_marks, *self.values)):
+            return ""
+        limit = LIMIT.fullmatch(text) if self.limits else None
+        return limit[1].replace(",", ".") if limit else text
+
+
+def with_known_cells(table: Table, columns: Sequence[Column]) -> Table:
+    return replace(
+        table, cells=[column.known(cells) for column, cells in zip(columns, table.cells, strict=True)]
+    )
+
+
+def is_numeric(cells: Cells) -> bool:
+    """A stray word does not make it text. A common word among few values does, as in 2, 4, more."""
+    if cells.dtype.kind != "U":
+        return True
+    given = cells[cells != ""]
+    words = given[np.isnan(as_floats(given))]
+    if 2 * len(words) > len(given):
+        return False
+    commonest = np.unique(words, return_counts=True)[1].max(initial=0)
+    return not (commonest >= max(3, 0.1 * len(given)) and len(np.unique(given)) <= 10)
+
+
+def encode(
+    table: Table, columns: Sequence[Column], dtype: DTypeLike = np.float64
+) -> tuple[NDArray[Any], list[str]]:
     """The inputs, with NaN for what is missing or unknown, and notes on both. `columns` are the table's."""
-    inputs = np.empty((len(table), sum(column.width for column in columns)), np.float32)
+    inputs = np.empty((len(table), sum(column.width for column in columns)), dtype)
     notes, gaps, start = [], {}, 0
     for column, cells in zip(columns, table.cells, strict=True):
         if column.width:
+            cells = column.known(cells)
             block, strange = _ENCODERS[column.kind](column, cells)
             inputs[:, start : start + column.width] = block
             start += column.width
@@ -66,7 +112,10 @@ def encode(table: Table, columns: Sequence[Column]) -> tuple[NDArray[np.float32]
 
 
 def matched(table: Table, columns: Sequence[Column], header: bool) -> Table:
-    """Another file's columns in the order of `columns`: by name if both have a header, and else by place."""
+    """Return another file's columns in the order and units of `columns`.
+
+    They are matched by name if both files have a header, and else by place.
+    """
     if header and table.header:
         places = [table.place_of(column.name) for column in columns]
         lacking = [c.name for c, place in zip(columns, places, strict=True) if c.width and place is None]
@@ -77,10 +126,42 @@ def matched(table: Table, columns: Sequence[Column], header: bool) -> Table:
             )
     else:
         places = _by_place(table, columns)
-    blank = np.full(len(table), np.nan)
-    cells = [blank if place is None else table.cells[place] for place in places]
+    cells, notes = [], list(table.notes)
+    for column, place in zip(columns, places, strict=True):
+        cells.append(np.full(len(table), np.nan) if place is None else _in_unit(column, table, place, notes))
     names = [column.name for column in columns]
-    return Table(table.title, names, cells, table.lines, header, skipped=table.skipped, notes=table.notes)
+    return Table(table.title, names, cells, table.lines, header, skipped=table.skipped, notes=notes)
+
+
+def _in_unit(column: Column, table: Table, place: int, notes: list[str]) -> Cells:
+    """Return a column of another file in the training file's unit, so that 15 can stand for 15%."""
+    cells, unit = table.cells[place], table.units.get(table.names[place], "")
+    if unit == column.unit or not column.typical:
+        return cells
+    size, factor = typical_size(as_floats(column.known(cells))), conversion(unit, column.unit)
+    if (column.unit, unit) == ("%", ""):
+        factor = percent_factor(size, column.typical)
+        if factor is None:
+            raise InputError(
+                f"{column.name} was written with % in training, so {size:g} in {table.title} could mean "
+                f"{size:g}% or {100 * size:g}%. Write it with a % sign."
+            )
+    elif (column.unit, unit) == ("", "%"):
+        factor = 100 if column.typical > 1 or percent_factor(column.typical, size) == 0.01 else 1
+    elif factor is None:
+        raise InputError(
+            f"{column.name} is in {unit} in {table.title}, and was in {column.unit} in training."
+        )
+    if factor == 1:
+        return cells
+    how = f"read in {column.unit}" if column.unit else "read without its % sign"
+    notes.append(f"{column.name} of {table.title} is {how}, as it was in training.")
+    numbers = as_floats(column.known(cells)) * factor
+    return (
+        np.where(np.isnan(numbers), column.known(cells), as_text(numbers))
+        if cells.dtype.kind == "U"
+        else numbers
+    )
 
 
 def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
@@ -129,17 +210,12 @@ _Encoded = tuple[NDArray[np.floating[Any]], NDArray[np.bool_]]  # the inputs, an
 
 def _numbers(column: Column, cells: Cells) -> _Encoded:
     numbers, (low, high) = as_floats(cells), column.span
-    numbers = np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
+    numbers = np.where(np.abs(numbers) < LARGEST_NUMBER, numbers, np.nan)
     return ((numbers - low) / (high - low))[:, None], np.isnan(numbers)
 
 
 def _categories(column: Column, cells: Cells) -> _Encoded:
-    distinct, places = np.unique(as_text(cells), return_inverse=True)
-    known = {value.casefold(): place for place, value in enumerate(column.values)}
-    for place, spelling in enumerate(as_text(as_floats(np.array(column.values, str))).tolist()):
-        if spelling:  # 01 is read as 1 in a file where no word stands beside it
-            known.setdefault(spelling, place)
-    codes = np.array([known.get(text.casefold(), -1) for text in distinct.tolist()], np.int64)[places]
+    codes = places_among(column.values, cells, column.spelling)
     return _one_hot(codes, len(column.values)), codes < 0
 
 

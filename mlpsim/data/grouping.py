@@ -54,7 +54,7 @@ def groups_of(dataset: Dataset, settings: DataSettings) -> NDArray[Any] | None:
     groups = dataset.labels[dataset.label_called(name)]
     if groups.dtype.kind != "U":
         return groups
-    names, places = sorted_classes(groups)
+    names, places = sorted_classes(groups, "any-case")
     return np.array(names)[places]
 
 
@@ -66,13 +66,18 @@ def first_copies(dataset: Dataset, rows: NDArray[np.int64]) -> NDArray[np.int64]
     own = np.arange(len(rows))
     if dataset.synthetic:
         return own
+    firsts = first_equals(dataset, rows)
+    return own if (firsts == own).all() or has_few_combinations(dataset, rows) else firsts
+
+
+def first_equals(dataset: Dataset, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return for each of `rows` the place among them of the first example with the same inputs."""
     seen: dict[int, int] = {}
     keys = (hash((dataset.inputs[row] + 0).tobytes()) for row in rows)  # adding 0 turns −0 into 0
-    firsts = np.array([seen.setdefault(key, place) for place, key in enumerate(keys)], np.int64)
-    return own if len(seen) == len(rows) or _has_few_combinations(dataset, rows) else firsts
+    return np.array([seen.setdefault(key, place) for place, key in enumerate(keys)], np.int64)
 
 
-def _has_few_combinations(dataset: Dataset, rows: NDArray[np.int64]) -> bool:
+def has_few_combinations(dataset: Dataset, rows: NDArray[np.int64]) -> bool:
     """Return whether the inputs can take so few values that separate examples must often be equal."""
     if not dataset.schema:
         return False

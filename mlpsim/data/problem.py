@@ -1,6 +1,5 @@
 """A dataset made ready to learn from: a target chosen, the examples split, the inputs scaled."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,16 +10,20 @@ from numpy.typing import NDArray
 from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.columns import some
-from mlpsim.data.dataset import PARTS, SPLITS, Dataset, Skipped
-from mlpsim.data.grouping import first_copies, shared_out
+from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
+from mlpsim.data.grouping import first_copies, first_equals, shared_out
 from mlpsim.data.grouping import groups_of as groups_of
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tabular import row_name, tabulated, why_unlabeled
+from mlpsim.data.spelling import guess_spelling, places_among
+from mlpsim.data.table import as_text
+from mlpsim.data.tabular import encoded_inputs, row_name, tabulated, why_unlabeled
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
 
 MOST_CLASSES = 2000
+_OUTPUT_WEIGHT = 5  # an output takes this many times an input's memory, with its targets and errors
+_READING_KEYS = ("sheet", "encoding", "separator", "decimal", "header")
 UNUSED = -1  # the split of an example that lacks the target
 SET_ASIDE = -2  # and of one that is only left out of this run
 
@@ -82,18 +85,29 @@ class Problem:
         """What the user should know about the data, beyond what was skipped."""
         notes = list(self.dataset.notes)
         if (classes := self.coding.classes) and not self.coding.graded:
-            unseen = [classes[place] for place in np.flatnonzero(self.class_counts("train") == 0)]
-            if unseen:
+            unseen = np.flatnonzero(self.class_counts("train") == 0)
+            if len(rows := np.flatnonzero(np.isin(self.truth, unseen) & (self.split != UNUSED))):
                 notes.append(
-                    f"Training has no example of {some(unseen)}, so the network cannot learn that answer."
+                    f"Training has no example of {some([classes[place] for place in unseen])}, so the "
+                    f"network cannot learn that answer. See {row_name(self.dataset, rows[0])}."
                 )
         return notes + self._notes_on_copies()
 
+    @property
+    def reading(self) -> dict[str, str]:
+        """How the user's data was read, as settings. Those that were not given are guesses."""
+        if self.dataset.synthetic:
+            return {}
+        form = self.dataset.table.form if self.dataset.table else {}
+        layout = {key: form[key] for key in _READING_KEYS if key in form}
+        return {"target": self.coding.target, "task": self.coding.task, **layout}
+
     def _notes_on_copies(self) -> list[str]:
-        if not (self.split > 0).any():
+        if self.dataset.synthetic or not (self.split > 0).any():
             return []
         rows = np.argsort(self.split, kind="stable")[np.count_nonzero(self.split < 0) :]
-        originals = rows[first_copies(self.dataset, rows)]
+        find = first_copies if self.dataset.given_split is None else first_equals
+        originals = rows[find(self.dataset, rows)]
         crossing = self.split[originals] != self.split[rows]
         copies = np.flatnonzero(crossing if crossing.any() else originals != rows)
         if not len(copies):
@@ -102,6 +116,8 @@ class Problem:
         cases = f"{counted(len(copies), 'case')}, such as {first} and {again}"
         if crossing.any():
             return [f"The same example is in two splits in {cases}. That flatters the held-out scores."]
+        if self.dataset.given_split is not None:
+            return []
         return [f"Examples have the same inputs in {cases}. Such copies are kept in one split."]
 
     def class_counts(self, part: str) -> NDArray[np.int64]:
@@ -125,16 +141,10 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
     if dataset.table:
         dataset = tabulated(dataset, settings)
     target = dataset.label_called(None if dataset.table else settings.target)
-    values = dataset.labels[target]
-    known = values != "" if values.dtype.kind == "U" else np.isfinite(values).reshape(len(values), -1).all(1)
-    if not known.any():
-        raise InputError(f"No example in {dataset.title} has a value for {target}. Choose another target.")
-    classes, known_truth = _truth(dataset, target, values[known], settings)
+    classes, truth, known = classes_and_truth(dataset, target, settings)
     if classes and sorted(classes) == sorted(earlier_classes) and not settings.versus:
-        known_truth = np.array([earlier_classes.index(name) for name in classes])[known_truth]
-        classes = earlier_classes
-    truth = np.zeros((len(dataset), *known_truth.shape[1:]), known_truth.dtype)
-    truth[known] = known_truth
+        classes, truth = earlier_classes, np.array([earlier_classes.index(name) for name in classes])[truth]
+    _check_outputs(dataset, target, len(classes))
 
     split = _split(dataset, settings, target, np.flatnonzero(known), strata_of(classes, truth))
     training = split == 0
@@ -148,9 +158,12 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
             if dataset.given_split is None
             else "Give the classes the same names."
         )
+        ours, theirs = (
+            some([f"'{classes[at]}'" for at in np.unique(truth[rows])]) for rows in (training, held_out)
+        )
         raise InputError(
             f"No {target} in the validation or test examples of {dataset.title} occurs in training, "
-            f"so none could be answered correctly. {cure}"
+            f"so none could be answered correctly: they have {theirs}, and training has {ours}. {cure}"
         )
 
     if settings.train_share < 100:
@@ -167,7 +180,9 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
 def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings) -> Problem:
     """Shared out anew, with all that was fitted to the training examples fitted again."""
     dataset, coding, training = problem.dataset, problem.coding, split == 0
-    dataset, scaling = _scaled(tabulated(dataset, settings) if dataset.table else dataset, training, settings)
+    if dataset.table:  # with its gaps open again
+        dataset = replace(dataset, inputs=encoded_inputs(dataset)[0])
+    dataset, scaling = _scaled(dataset, training, settings)
     fitted = _coding(dataset, coding.target, coding.classes, problem.truth[training])
     return Problem(
         dataset, split, problem.truth, scaling, replace(coding, mean=fitted.mean, spread=fitted.spread)
@@ -194,8 +209,10 @@ def _split(
     if dataset.given_split is not None:
         split[rows] = dataset.given_split[rows]
         if len(unlabeled := np.setdiff1d(dataset.given_split, split)):
+            first = int(np.argmax(dataset.given_split == unlabeled[0]))
             raise InputError(
-                f"No example given for the {SPLITS[unlabeled[0]]} split has a {target} label. "
+                f"No example given for the {SPLITS[unlabeled[0]]} split has a {target} label "
+                f"({row_name(dataset, first)}: {why_unlabeled(dataset, target, first)}). "
                 f"Name or arrange them as those in {dataset.title} are."
             )
         if not dataset.draws_validation:
@@ -239,31 +256,62 @@ def _coding(dataset: Dataset, target: str, classes: tuple[str, ...], training: N
     return Coding(target, mean=mean, spread=spread, numbers=tuple(names))
 
 
-def _truth(
-    dataset: Dataset, target: str, values: NDArray[Any], settings: DataSettings
-) -> tuple[tuple[str, ...], NDArray[Any]]:
+def classes_and_truth(
+    dataset: Dataset, target: str, settings: DataSettings
+) -> tuple[tuple[str, ...], NDArray[Any], NDArray[np.bool_]]:
+    """Return the classes (none for a regression), each example's truth, and which examples have one."""
+    values = dataset.labels[target]
+    known = values != "" if values.dtype.kind == "U" else np.isfinite(values).reshape(len(values), -1).all(1)
+    if not known.any():
+        raise InputError(f"No example in {dataset.title} has a value for {target}. Choose another target.")
+    training = values[known if dataset.given_split is None else known & (dataset.given_split == 0)]
+    classes: tuple[str, ...] = ()
+    known_truth: NDArray[Any]
+    if _task(dataset, target, training, settings) == "classification":
+        classes, known_truth = _classes(dataset, target, values[known], training, settings)
+    elif (numbers := as_numbers(values[known])) is not None:
+        known_truth = numbers
+    else:
+        raise InputError(f"The {target} labels in {dataset.title} are text, so they can only be classes.")
+    truth = np.zeros((len(dataset), *known_truth.shape[1:]), known_truth.dtype)
+    truth[known] = known_truth
+    return classes, truth, known
+
+
+def _task(dataset: Dataset, target: str, training: NDArray[Any], settings: DataSettings) -> str:
+    is_text = training.dtype.kind == "U"
+    if settings.task:
+        return settings.task
+    if dataset.table:  # `tabulated` has decided
+        return "classification" if is_text else "regression"
     # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
-    named = values.dtype.kind == "U" and (dataset.synthetic or settings.versus)
-    named = named or target in dataset.categorical
-    declared = dataset.table and (values.dtype.kind == "U" or settings.versus)
-    if (settings.task or ("classification" if named or declared else guess_task(values))) == "regression":
-        numbers = as_numbers(values)
-        if numbers is None:
-            raise InputError(f"The {target} labels in {dataset.title} are text, so they can only be classes.")
-        return (), numbers
+    if target in dataset.categorical or (is_text and (dataset.synthetic or settings.versus)):
+        return "classification"
+    return guess_task(training)
+
+
+def _classes(
+    dataset: Dataset, target: str, values: NDArray[Any], training: NDArray[Any], settings: DataSettings
+) -> tuple[tuple[str, ...], NDArray[np.int64]]:
     if dataset.graded and target == dataset.graded[0] and not settings.versus:  # even steps that never occur
         return tuple(str(step + 1) for step in range(dataset.graded[1])), values.astype(np.int64) - 1
-    classes, places = sorted_classes(values)
+    declared = [column.spelling for column in dataset.schema if column.kind == "target"]
+    spelling = settings.spelling or ("exact" if "exact" in declared else guess_spelling(training))
+    # Held-out examples take the spelling that training uses.
+    usual = sorted_classes(training, spelling)[0]
+    places = places_among(usual, values, spelling)
+    classes, places = sorted_classes(
+        np.where(places < 0, as_text(values), np.array([*usual, ""])[places]), spelling
+    )
     if len(classes) < 2:
         raise InputError(
             f"Every example in {dataset.title} has the same {target}, so there is nothing to learn. "
             "Choose another target, or add a second class."
         )
     if settings.versus:
-        folded = [name.casefold() for name in classes]
-        if (wanted := unicodedata.normalize("NFC", settings.versus.strip()).casefold()) not in folded:
+        one = places_among(classes, np.array([settings.versus.strip()]), "any-case")[0]
+        if one < 0:
             raise unknown_name(f"class of {target}", settings.versus, classes[:40])
-        one = folded.index(wanted)
         return (f"not {classes[one]}", classes[one]), (places == one).astype(np.int64)
     if len(classes) > MOST_CLASSES:
         raise InputError(
@@ -271,3 +319,15 @@ def _truth(
             f"{MOST_CLASSES:,} classes. Choose another target."
         )
     return classes, places
+
+
+def _check_outputs(dataset: Dataset, target: str, classes: int) -> None:
+    """Refuse data whose outputs would not fit in memory beside its inputs, before any is allocated."""
+    examples, inputs = dataset.inputs.shape
+    most = MOST_VALUES // (inputs + _OUTPUT_WEIGHT * classes)
+    if classes > 2 and examples > most:
+        raise InputError(
+            f"{dataset.title} has {examples:,} examples. With {counted(inputs, 'input')} and an output "
+            f"for each of the {classes:,} classes of {target}, the limit is {most:,}. "
+            "Use fewer examples or classes."
+        )

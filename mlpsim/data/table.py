@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from mlpsim.errors import InputError, unknown_name
 
 # A column is float64 with NaN for what is missing if all else in it is a number. Otherwise it is text,
-# with "" for what is missing, no outer spaces, and any numbers among it written with a decimal point.
+# with "" for an empty cell, no outer spaces, and any numbers among it written with a decimal point.
+# Among words, a mark such as NA is still there: `Column.known` decides whether it means missing.
 Cells = NDArray[Any]
 
 
@@ -31,6 +32,9 @@ class Table:
     categorical: list[str] = field(default_factory=list)  # the columns that the file itself calls so
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)  # the columns that the file declares to be numbers
+    roles: dict[str, str] = field(default_factory=dict)  # "target" or "ignored", where the file says so
+    units: dict[str, str] = field(default_factory=dict)  # such as kg or %, where the cells carry one
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -54,6 +58,18 @@ class Table:
 
     def rows(self, kept: NDArray[Any]) -> "Table":
         return replace(self, cells=[cells[kept] for cells in self.cells], lines=self.lines[kept])
+
+    def renamed(self, names: Sequence[str]) -> "Table":
+        """Return the table under new names. What the file declares for a column follows it."""
+        new = dict(zip(self.names, names, strict=False))
+        return replace(
+            self,
+            names=list(names),
+            categorical=[new[name] for name in self.categorical if name in new],
+            numeric=[new[name] for name in self.numeric if name in new],
+            roles={new[name]: role for name, role in self.roles.items() if name in new},
+            units={new[name]: unit for name, unit in self.units.items() if name in new},
+        )
 
     def _is_name(self, parts: Sequence[str]) -> bool:
         return self.place_of(",".join(parts)) is not None

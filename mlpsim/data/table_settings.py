@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from mlpsim.data.spelling import Spelling
 from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
@@ -48,6 +49,31 @@ class TableSettings(Settings):
     ] = None
     use: Annotated[
         Listed, _columns("Use anyway", "Columns to use although they look like ids, dates or free text.")
+    ] = None
+    missing: Annotated[
+        Listed,
+        Control(
+            "Missing marks",
+            "What stands for a missing value besides an empty cell, such as ?,9999, or age:9999 for one "
+            "column. Other marks among words, such as NA, then count as values.",
+            Effect.PREPARE,
+            needs=("a table",),
+            place="Data more",
+            unset="auto",
+        ),
+    ] = None
+    spelling: Annotated[
+        Annotated[Spelling, ANY_CASE] | None,
+        Control(
+            "Spelling",
+            "Which spellings are one class or category. Loose makes one of Yes, yes and 'yes.'; "
+            "exact keeps a and A apart.",
+            Effect.PREPARE,
+            choices={"exact": "exact", "any-case": "any letter case", "loose": "loose"},
+            needs=("files",),
+            place="Data more",
+            unset="auto",
+        ),
     ] = None
     shape: Annotated[
         Annotated[tuple[_Side, _Side], AS_PARTS] | None,
@@ -112,3 +138,7 @@ class TableSettings(Settings):
             unset="auto",
         ),
     ] = None
+
+    @property
+    def all_categorical(self) -> bool:
+        return (self.categorical or "").strip().lower() == "all"

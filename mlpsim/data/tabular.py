@@ -1,23 +1,22 @@
 """A table as examples. The dataset keeps its table, so other columns can be chosen without the file."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.coding import guess_task
-from mlpsim.data.columns import Column, encode, matched, some
+from mlpsim.data.columns import LARGEST_NUMBER, Column, encode, matched, with_known_cells
 from mlpsim.data.dataset import SPLITS, Dataset, check_size
-from mlpsim.data.guessing import guess_columns, is_numeric
+from mlpsim.data.guessing import guess_columns
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.table_notes import notes_on_columns
+from mlpsim.data.targets import label_of
 from mlpsim.errors import InputError
+
+_FLOAT32_TOLERANCE = 1e-4  # the rounding that a column may suffer, in standard deviations
 
 
 def holding(table: Table, given_split: NDArray[np.int8] | None = None) -> Dataset:
@@ -38,7 +37,7 @@ def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
     parts = [matched(table, columns, first.header) for table in tables.values()]
     for place, part in zip(tables, parts, strict=True):
         for column, cells in zip(columns, part.cells, strict=True):
-            if column.kind == "target" and is_missing(cells).all():
+            if column.kind == "target" and is_missing(column.known(cells)).all():
                 raise InputError(f"{part.title} has no {column.name}, which the {SPLITS[place]} set needs.")
     whole = replace(
         first,
@@ -55,30 +54,44 @@ def tabulated(dataset: Dataset, settings: DataSettings) -> Dataset:
     """With the inputs and target that the settings choose. Files for validation and testing have no say."""
     table = dataset.table
     assert table
-    files = _files(table, dataset.given_split)
-    columns = guess_columns(files[0][1], settings)
+    training = _files(table, dataset.given_split)[0][1]
+    columns = [_in_earlier_order(column, dataset.schema) for column in guess_columns(training, settings)]
     check_size(len(table), sum(column.width for column in columns))
-    encoded = [(rows, *encode(part, columns)) for rows, part in files]
-    inputs = encoded[0][1]
-    if len(files) > 1:
-        inputs = np.empty((len(table), inputs.shape[1]), np.float32)
-        for rows, block, _ in encoded:
-            inputs[rows] = block
+    dataset = replace(dataset, schema=tuple(columns))
+    inputs, notes = encoded_inputs(dataset)
     places = table.places(settings.target) or [i for i, c in enumerate(columns) if c.kind == "target"]
-    target = ", ".join(table.names[place] for place in places)
-    labels = {target: _label(table, places, settings)}
-    for place in table.places(settings.group_by)[:1]:
-        labels.setdefault(table.names[place], as_text(table.cells[place]))
-    notes = [*table.notes, *_guesses(table, columns, settings), *(n for *_, notes in encoded for n in notes)]
+    label = label_of(with_known_cells(table, columns), with_known_cells(training, columns), places, settings)
+    labels = {", ".join(table.names[place] for place in places): label}
+    if groups := table.places(settings.group_by):
+        labels.setdefault(table.names[groups[0]], as_text(table.cells[groups[0]]))
     return replace(
         dataset,
         inputs=inputs,
         labels=labels,
         columns=[name for column in columns for name in column.input_names],
         image_size=settings.shape,
-        schema=tuple(columns),
-        notes=notes,
+        notes=[*table.notes, *notes_on_columns(table, columns, settings), *notes],
     )
+
+
+def encoded_inputs(dataset: Dataset) -> tuple[NDArray[Any], list[str]]:
+    """Return the inputs that the dataset's schema makes of its table, with NaN for gaps, and notes."""
+    table, columns = dataset.table, dataset.schema
+    assert table
+    files = _files(table, dataset.given_split)
+    numbers = (
+        as_floats(column.known(cells))
+        for column, cells in zip(columns, files[0][1].cells, strict=True)
+        if column.kind == "number"
+    )
+    dtype = np.float32 if all(map(_fits_float32, numbers)) else np.float64
+    if len(files) == 1:
+        return encode(table, columns, dtype)
+    inputs, notes = np.empty((len(table), sum(column.width for column in columns)), dtype), []
+    for rows, part in files:
+        inputs[rows], own_notes = encode(part, columns, dtype)
+        notes += own_notes
+    return inputs, notes
 
 
 def row_name(dataset: Dataset, row: int) -> str:
@@ -93,13 +106,16 @@ def why_unlabeled(dataset: Dataset, target: str, row: int) -> str:
     table = dataset.table
     if table is None:
         return f"it has no {target} label"
-    for place in table.places(target):
-        cell = table.cells[place][row : row + 1]
-        if is_missing(cell)[0]:
-            return f"it has no {table.names[place]}"
-        if np.isnan(as_floats(cell)[0]):
-            return f"its {table.names[place]} is '{cell[0]}', where the other rows have a number"
-    return f"it has no {target}"
+    places = table.places(target)
+    for place in places:
+        name, cell = table.names[place], table.cells[place][row : row + 1]
+        known = dataset.schema[place].known(cell)
+        if is_missing(known)[0]:
+            return f"it has no {name}"
+        if np.isnan(as_floats(known)[0]) and len(places) == 1:
+            return f"its {name} is '{cell[0]}', where the other rows have a number"
+    shown = ", ".join(str(as_text(table.cells[place][row : row + 1])[0]) for place in places)
+    return f"its {target} is '{shown}', which is not like the other rows' targets"
 
 
 def _files(table: Table, split: NDArray[np.int8] | None) -> list[tuple[NDArray[np.bool_] | slice, Table]]:
@@ -114,72 +130,18 @@ def _stacked(parts: Sequence[Cells]) -> Cells:
     return np.concatenate([as_text(part) if texts else part for part in parts])
 
 
-def _label(table: Table, places: Sequence[int], settings: DataSettings) -> NDArray[Any]:
-    """Several numbers are learned side by side, and several classes as their combinations."""
-    targets = [table.cells[place] for place in places]
-    numeric = [
-        is_numeric(table.cells[place]) and not _is_declared(table, place, settings) for place in places
-    ]
-    if settings.task == "regression":
-        numeric = [is_numeric(cells) for cells in targets]
-    elif settings.task or (settings.versus and len(places) > 1):
-        numeric = [False] * len(places)
-    for place in compress(places, numeric):
-        given = as_floats(table.cells[place])
-        if not all(numeric) and guess_task(given[~np.isnan(given)]) == "regression":
-            raise InputError(
-                f"{table.names[place]} is a number and {table.names[places[numeric.index(False)]]} is a "
-                "class. Several targets must be all numbers or all classes."
-            )
-    if all(numeric):
-        numbers = np.stack([as_floats(cells) for cells in targets], axis=1)
-        return numbers[:, 0] if len(targets) == 1 else numbers
-    texts = [as_text(cells) for cells in targets]
-    joined = reduce(lambda left, right: np.char.add(np.char.add(left, " / "), right), texts)
-    return np.where(np.any([text == "" for text in texts], axis=0), "", joined)
+def _fits_float32(numbers: NDArray[np.float64]) -> bool:
+    """Return whether float32 keeps the differences between the numbers. For times since 1970 it does not."""
+    numbers = numbers[np.abs(numbers) < LARGEST_NUMBER]
+    if not len(numbers) or numbers.min() == numbers.max():
+        return True
+    return bool(np.abs(numbers.astype(np.float32) - numbers).max() <= _FLOAT32_TOLERANCE * numbers.std())
 
 
-def _is_declared(table: Table, place: int, settings: DataSettings) -> bool:
-    """Whether the file or the user names this very column as one of categories."""
-    listed = None if (settings.categorical or "").strip().lower() == "all" else settings.categorical
-    return table.names[place] in table.categorical or place in table.places(listed)
-
-
-def _guesses(table: Table, columns: Sequence[Column], settings: DataSettings) -> list[str]:
-    notes = [f"{column.name} is left out: {column.why}." for column in columns if column.why]
-    if len(notes) > 8:
-        notes = [
-            f"These look like no inputs, and are left out: {some([c.name for c in columns if c.why], 8)}."
-        ]
-    said = {*table.categorical, *(table.names[place] for place in _said_categorical(table, settings))}
-    for column, cells in zip(columns, table.cells, strict=True):
-        if column.kind in ("category", "target") and cells.dtype.kind == "U":
-            notes += _lookalikes(table, column.name, cells)
-        mixed = column.kind == "category" or (column.kind == "target" and not is_numeric(cells))
-        if mixed and column.name not in said:
-            numbers = np.isfinite(as_floats(cells))
-            if numbers.any() and (words := np.flatnonzero(~numbers & ~is_missing(cells))).size:
-                notes.append(
-                    f"{column.name} mixes numbers with words, such as '{cells[words[0]]}' in row "
-                    f"{table.lines[words[0]]}, so it is read as categories."
-                )
-    return notes
-
-
-def _lookalikes(table: Table, name: str, cells: Cells) -> list[str]:
-    """A slip such as 'male.' beside 'male' is likely, but not certain enough to mend."""
-    spellings, firsts, counts = np.unique(cells, return_index=True, return_counts=True)
-    usual: dict[str, str] = {}
-    for place in np.argsort(-counts, kind="stable"):
-        spelling = str(spellings[place])
-        plain = unicodedata.normalize("NFKC", spelling).casefold().rstrip(".,;")
-        other = usual.setdefault(re.sub(r"(?<=[^\W\d])[ _-](?=\w)", "", plain), spelling)
-        if plain and other.casefold() != spelling.casefold():
-            line = table.lines[firsts[place]]
-            return [f"{name} has '{spelling}' in row {line} beside '{other}'. They count as different."]
-    return []
-
-
-def _said_categorical(table: Table, settings: DataSettings) -> Sequence[int]:
-    everything = (settings.categorical or "").strip().lower() == "all"
-    return range(len(table.names)) if everything else table.places(settings.categorical)
+def _in_earlier_order(column: Column, earlier: Sequence[Column]) -> Column:
+    """Return a category with its values in the order that they had when the table was last prepared."""
+    if column.kind == "category":
+        for other in earlier:
+            if other.name == column.name and set(other.values) == set(column.values):
+                return replace(column, values=other.values)
+    return column

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mlpsim.data.dataset import Dataset
+from mlpsim.data.missing import is_missing_mark
 from mlpsim.data.readers.tables import table_from_text
 from mlpsim.data.table import Cells, Table, as_floats, as_text, default_names
 from mlpsim.data.table_settings import TableSettings
@@ -24,7 +25,7 @@ class Sheet:
     title: str
     names: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
-    categorical: tuple[str, ...] = ()  # as in Table
+    original: Table | None = field(default=None, compare=False)  # for what its file declares
 
     @classmethod
     def new(cls) -> "Sheet":
@@ -33,7 +34,7 @@ class Sheet:
     @classmethod
     def of(cls, table: Table) -> "Sheet":
         rows = zip(*(as_text(cells).tolist() for cells in table.cells), strict=True)
-        return cls(table.title, tuple(table.names), tuple(rows), tuple(table.categorical))
+        return cls(table.title, tuple(table.names), tuple(rows), table)
 
     @classmethod
     def of_examples(cls, dataset: Dataset) -> "Sheet":
@@ -105,8 +106,16 @@ class Sheet:
         columns = zip(*(self.rows[line - 1] for line in lines), strict=True)
         names, cells = list(self.names), [_cells(texts) for texts in columns]
         header = names != default_names(len(names))
-        categorical = [name for name in self.categorical if name in names]
-        return Table(self.title, names, cells, np.array(lines), header, categorical=categorical)
+        table = Table(self.title, names, cells, np.array(lines), header)
+        if not (original := self.original):
+            return table
+        return replace(
+            table,
+            categorical=original.categorical,
+            numeric=original.numeric,
+            roles=original.roles,
+            units=original.units,
+        )
 
     def _widened(self, width: int) -> "Sheet":
         taken, more = {name.casefold() for name in self.names}, max(width - len(self.names), 0)
@@ -118,8 +127,11 @@ class Sheet:
         new = tuple(name.strip() for name in names)
         if not all(new) or len({name.casefold() for name in new}) < len(new):
             raise InputError("Each column needs a name of its own.")
-        kept = (name for old, name in zip(self.names, new, strict=True) if old in self.categorical)
-        return replace(self, names=new, categorical=tuple(kept))
+        original = self.original
+        if original:
+            renames = dict(zip(self.names, new, strict=True))
+            original = original.renamed([renames.get(name, name) for name in original.names])
+        return replace(self, names=new, original=original)
 
 
 def _check_size(rows: int, columns: int) -> None:
@@ -138,7 +150,10 @@ def _block(text: str) -> list[list[str]]:
 
 
 def _cells(texts: tuple[str, ...]) -> Cells:
-    plain = ["" if text in ("?", "NA") else text.replace("−", "-") for text in texts]
+    plain = [text.replace("−", "-") for text in texts]
     cells = np.array([text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text for text in plain])
     numbers = as_floats(cells)
-    return numbers if (np.isnan(numbers) == (cells == "")).all() else cells
+    words = cells[np.isnan(numbers)].tolist()
+    if np.isnan(numbers).all():
+        return cells if any(words) else numbers
+    return numbers if all(map(is_missing_mark, words)) else cells

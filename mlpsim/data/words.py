@@ -1,5 +1,14 @@
-"""Counts in a sentence, for every layer that writes one."""
+"""Parts of sentences about data, for every layer that writes one."""
+
+import shlex
+from collections.abc import Mapping
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def reading_sentence(reading: Mapping[str, str]) -> str:
+    """Return `Problem.reading` as a line for the terminal, with each guess in the form that --set takes."""
+    settings = " ".join(shlex.quote(f"{key}={value}") for key, value in reading.items())
+    return f"Read as: {settings}. Change any of these with --set."

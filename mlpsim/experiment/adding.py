@@ -13,7 +13,9 @@ from mlpsim.data.columns import Column, encode, matched, some
 from mlpsim.data.dataset import Dataset, Report, check_size, no_report
 from mlpsim.data.loading import load
 from mlpsim.data.problem import Problem
+from mlpsim.data.spelling import places_among
 from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.targets import label_as_in
 from mlpsim.errors import InputError
 from mlpsim.experiment.model import TABLE_KEYS
 from mlpsim.experiment.run import Run
@@ -73,15 +75,8 @@ def _as_ours(more: Dataset, table: Table, problem: Problem) -> Dataset:
     inputs = np.where(
         np.isnan(inputs), ours.inputs[problem.train.rows].mean(0) if fill is None else fill, inputs
     )
-    targets = [table.cells[place] for place in table.places(target)]
-    label: Cells = as_text(targets[0])
-    if problem.coding.numbers:
-        label = np.stack([as_floats(cells) for cells in targets], axis=1)
-    elif len(targets) > 1:
-        label = np.array(
-            [" / ".join(row) if all(row) else "" for row in zip(*map(as_text, targets), strict=True)]
-        )
-    return replace(more, inputs=inputs.astype(np.float32), labels={target: label}, table=table)
+    label = label_as_in(problem.coding, table, columns)
+    return replace(more, inputs=inputs.astype(ours.inputs.dtype), labels={target: label}, table=table)
 
 
 def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[Any]]:
@@ -95,6 +90,8 @@ def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[
     places = {_plain(name): place for place, name in enumerate(coding.classes)}
     against_rest = coding.classes[0] == f"not {coding.classes[1]}"
     truth = np.array([places.get(name, 0 if against_rest else -1) for name in names], np.int64)
+    exact = places_among(coding.classes, values, "exact")  # a and A may both be classes
+    truth = np.where(exact < 0, truth, exact)
     if strangers := np.unique(as_text(values)[known & (truth < 0)]).tolist():
         raise InputError(
             f"{more.title} has classes that the network has no output for: {some(strangers)}. "

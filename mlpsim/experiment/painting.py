@@ -43,7 +43,8 @@ def painted(run: Run, brush: str, x: float, y: float) -> Run:
     problem = run.problem
     if brush not in brushes(problem).keys() - {OFF, ERASER}:
         raise InputError(f"'{brush}' cannot be painted on this data.")
-    x, y = (float(str(np.float32(each))) for each in (x, y))  # no more digits in the table than are used
+    precision = problem.dataset.inputs.dtype.type
+    x, y = (float(str(precision(each))) for each in (x, y))  # no more digits in the table than are used
     heights = {"point": y, "high": problem.train.truth.max(), "low": problem.train.truth.min()}
     inputs = [x, y][: problem.dataset.inputs.shape[1]]
     return run.with_examples(
@@ -93,7 +94,7 @@ def _with_example(problem: Problem, inputs: list[float], truth: Any) -> Problem:
     }
     dataset = replace(
         dataset,
-        inputs=np.concatenate([dataset.inputs, np.array([inputs], np.float32)]),
+        inputs=np.concatenate([dataset.inputs, np.array([inputs], dataset.inputs.dtype)]),
         names=[*dataset.names, f"{_PAINTED} {_painted_so_far(dataset) + 1}"],
         labels=labels,
         given_split=None if dataset.given_split is None else np.append(dataset.given_split, np.int8(0)),

@@ -152,7 +152,7 @@ def test_what_cannot_be_read_says_why(tmp_path):
         "setup: &loop [*loop]",
         "setup: " + "[" * 2000 + "]" * 2000,
         "setup: xor\n---\nsetup: xor",
-        "setup: xor\x07",
+        "setup: xor\x07" + " " * 200,  # long enough to pass for text
         'setup: xor\nask: {question: "\\ud800"}',
         'setup: xor\nask: {question: "\\U99999999"}',
         'setup: {source: "a\\0b"}',

@@ -8,20 +8,16 @@ def read_text(path: Path) -> str:
 
 
 def decoded(content: bytes) -> tuple[str, str]:
-    """The text and the name of its encoding, both empty if none fits.
+    """Return the text and the name of its encoding. Both are empty if the content is not text."""
+    import chardet
 
-    A table has too little prose to tell code pages apart: given them all, the library takes one café in
-    UTF-8 for Korean. It would also reject rows of punctuation as noise, but for the threshold.
-    """
-    import charset_normalizer
-
-    likely = [
-        "ascii",
-        "utf_8",
-        "cp1252",
-        "utf_16",
-        "utf_32",
-        *["utf_16_le", "utf_16_be"] * (0 in content[:4]),
-    ]
-    best = charset_normalizer.from_bytes(content, cp_isolation=likely, threshold=10).best()
-    return (str(best), best.encoding.replace("_", "-")) if best is not None else ("", "")
+    found = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp874", "tis-620", "hz", "utf-7"],  # which it finds in °C, µg and ~{
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    encoding = found["encoding"]
+    return (content.decode(encoding, "replace"), encoding) if encoding else ("", "")

@@ -35,9 +35,9 @@ def input_fields(problem: Problem) -> list[Field]:
         dataset = problem.dataset
         if dataset.table:
             _known[problem] = [
-                _numbers(column.name, as_floats(cells))
+                _numbers(column.name, as_floats(column.known(cells)))
                 if column.kind == "number"
-                else _words(column.name, cells)
+                else _words(column.name, column.known(cells))
                 for column, cells in zip(dataset.schema, dataset.table.cells, strict=True)
                 if column.width
             ]

@@ -15,6 +15,7 @@ from mlpsim.storage.exporters.document import description
 # Old enough for the runtimes that people have installed.
 OPSET = 13
 IR_VERSION = 7
+_FLOAT, _DOUBLE = 1, 11  # as in onnx.TensorProto
 _OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax", "winner": "Hardmax"}
 
 
@@ -46,18 +47,18 @@ class _Graph:
 
 
 def write_onnx(model: Model, stream: BinaryIO) -> None:
-    from onnx import TensorProto, helper, numpy_helper
+    from onnx import helper, numpy_helper
 
-    def rows(name: str, width: int) -> list[Any]:
-        return [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", width])]
+    def rows(name: str, width: int, double: bool) -> list[Any]:
+        return [helper.make_tensor_value_info(name, _DOUBLE if double else _FLOAT, ["batch", width])]
 
     graph = _graph_of(model)
     proto = helper.make_model(
         helper.make_graph(
             [helper.make_node(kind, ins, [name], name, **more) for kind, ins, name, more in graph.nodes],
             "mlpsim",
-            rows("inputs", len(model.input_names)),
-            rows("outputs", len(model.coding.output_names)),
+            rows("inputs", len(model.input_names), model.scaling.mean.dtype == np.float64),
+            rows("outputs", len(model.coding.output_names), _needs_double_outputs(model)),
             [numpy_helper.from_array(values, name) for name, values in graph.constants.items()],
         ),
         opset_imports=[helper.make_opsetid("", OPSET)],
@@ -79,20 +80,30 @@ def _graph_of(model: Model) -> _Graph:
         blocks.append(_Block(_activated(graph, layer.activation, net), place))
     outputs = blocks[-1].name
     if not coding.classes:
-        outputs = graph.node("Mul", outputs, graph.constant("output_spread", coding.spread))
-        outputs = graph.node("Add", outputs, graph.constant("output_mean", coding.mean))
+        dtype: DTypeLike = np.float32
+        if _needs_double_outputs(model):
+            outputs, dtype = graph.node("Cast", outputs, to=_DOUBLE), np.float64
+        outputs = graph.node("Mul", outputs, graph.constant("output_spread", coding.spread, dtype))
+        outputs = graph.node("Add", outputs, graph.constant("output_mean", coding.mean, dtype))
     graph.node("Identity", outputs, name="outputs")
     return graph
 
 
+def _needs_double_outputs(model: Model) -> bool:
+    """Return whether a target's mean is so far from zero that float32 would round its variation away."""
+    return bool((np.abs(model.coding.mean) > 1e4 * np.array(model.coding.spread)).any())
+
+
 def _scaled(graph: _Graph, scaling: Scaling) -> str:
-    values = "inputs"
+    values, dtype = "inputs", scaling.mean.dtype
     if scaling.fill is not None:
-        fill = graph.constant("input_fill", scaling.fill)
+        fill = graph.constant("input_fill", scaling.fill, dtype)
         values = graph.node("Where", graph.node("IsNaN", values), fill, values)
     if not scaling.is_identity:
-        values = graph.node("Sub", values, graph.constant("input_mean", scaling.mean))
-        values = graph.node("Div", values, graph.constant("input_spread", scaling.spread))
+        values = graph.node("Sub", values, graph.constant("input_mean", scaling.mean, dtype))
+        values = graph.node("Div", values, graph.constant("input_spread", scaling.spread, dtype))
+    if dtype == np.float64:
+        values = graph.node("Cast", values, to=_FLOAT)
     if scaling.axes is not None:
         values = graph.node("MatMul", values, graph.constant("input_axes", scaling.axes))
     return values

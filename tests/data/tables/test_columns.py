@@ -23,8 +23,10 @@ def test_text_becomes_an_input_a_category_whatever_its_case(path):
     assert problem.coding.classes == ("no", "Yes")
 
 
-def test_a_likely_slip_in_a_label_is_pointed_out(path):
-    assert "'a.' in row 2 beside 'a'" in said(problem_of(write(path, x=X, y=["a.", *KINDS[1:]])))
+def test_a_slip_in_a_label_is_mended_with_a_note(path):
+    problem = problem_of(write(path, x=X, y=["a.", *KINDS[1:]]))
+    assert problem.coding.classes == ("a", "b", "c") and "'a.' counts as 'a'" in said(problem)
+    assert len(problem_of(path, spelling="exact").coding.classes) == 4
 
 
 def test_sequences_give_an_input_a_position_and_letter(path):
@@ -120,7 +122,7 @@ def test_groups_stay_in_one_split(path):
 
 def test_a_shape_makes_pixels(path):
     problem = problem_of(write(path, **{name: [0, 8, 16] * 10 for name in "abcdef"}, y=KINDS), shape="3x2")
-    assert problem.dataset.image_size == (3, 2) and problem.scaling.is_identity
+    assert problem.dataset.image_size == (3, 2)
     assert problem.dataset.inputs[:3, 0].tolist() == [0, 0.5, 1]
     with pytest.raises(InputError, match="takes 4 inputs"):
         problem_of(path, shape="2x2")

@@ -6,10 +6,12 @@ from pathlib import Path
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.data.readers.tables import formats
 from mlpsim.data.readers.tables.delimited import split_text
+from mlpsim.data.readers.tables.foreign import refuse_other_formats
 from mlpsim.data.readers.tables.formats import is_table
 from mlpsim.data.readers.tables.grid import Grid
 from mlpsim.data.readers.tables.layout import laid_out
-from mlpsim.data.readers.tables.values import with_values
+from mlpsim.data.readers.tables.orange import orange_header, with_declarations
+from mlpsim.data.readers.tables.values import with_values, without_sums
 from mlpsim.data.readers.tables.weka import is_arff, read_arff
 from mlpsim.data.readers.tables.workbook import read_sheet
 from mlpsim.data.table import Table
@@ -30,7 +32,7 @@ def table_from_bytes(content: bytes, name: str, settings: TableSettings, report:
     text, encoding = formats.text_of(content, name, settings.encoding)
     table = table_from_text(text, name, settings, report)
     notes = table.notes
-    if not settings.encoding and not encoding.startswith(("utf", "ascii")):
+    if not settings.encoding and not encoding.startswith("utf") and not text.isascii():
         notes = [*notes, f"{name} is read as {encoding}. If its letters look wrong, set the encoding."]
     return replace(table, form={**table.form, "encoding": encoding}, notes=notes)
 
@@ -41,10 +43,14 @@ def table_from_text(text: str, title: str, settings: TableSettings, report: Repo
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if is_arff(text):
         return read_arff(text, title, report)
-    formats.refuse_markup(text, title)
+    refuse_other_formats(text, title)
     return _table(split_text(text, title, settings, portion(report, 0, 0.5)), settings, report)
 
 
 def _table(grid: Grid, settings: TableSettings, report: Report) -> Table:
-    table, rows = laid_out(grid, settings.header, portion(report, 0.5, 0.6))
-    return with_values(table, rows, settings.decimal, portion(report, 0.6, 1))
+    orange = orange_header(grid) if settings.header in (None, 1) else None
+    grid, header = (orange.grid, orange.grid.lines[0]) if orange else (grid, settings.header)
+    table, rows = laid_out(grid, header, portion(report, 0.5, 0.6))
+    if orange:
+        table = with_declarations(table, orange.letters)
+    return without_sums(with_values(table, rows, settings.decimal, portion(report, 0.6, 1)))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -31,7 +32,7 @@ def split_text(text: str, title: str, settings: TableSettings, report: Report) -
     if declared := _DECLARED.fullmatch(lines[0].strip(" ")):
         mark, lines[0] = mark or declared[1], ""
     sample = _sample(lines)
-    dialect = _dialect(sample, mark)
+    dialect = _dialect(next(filter(str.strip, lines), ""), sample, mark)
     check_cells(title, len(lines) - lines.count(""), usual_width(_loosely(sample, dialect)))
     rows, numbers = [], []
     for number, row in reported(_records(lines, dialect, title), len(lines), report):
@@ -51,7 +52,7 @@ def _sample(lines: Sequence[str]) -> list[str]:
     return sample
 
 
-def _dialect(sample: list[str], chosen: str | None) -> _Dialect:
+def _dialect(first: str, sample: list[str], chosen: str | None) -> _Dialect:
     if chosen == " ":
         return _Dialect(" ")
     marks = [chosen] if chosen else _likely_marks(sample)
@@ -62,11 +63,23 @@ def _dialect(sample: list[str], chosen: str | None) -> _Dialect:
     dialect = _Dialect(marks[0])
     with suppress(csv.Error):  # not clevercsv, which has no wheels for the newest Python
         found = csv.Sniffer().sniff(text, "".join(marks))
-        single = found.quotechar == "'" and not re.search(r'(^|[,;\t|])"', text, re.MULTILINE)
-        dialect = _Dialect(found.delimiter if found.delimiter in marks else marks[0], "'" if single else '"')
+        dialect = _Dialect(found.delimiter if found.delimiter in marks else marks[0])
+    if _has_single_quotes([first, *sample], dialect.mark):
+        dialect = dialect._replace(quote="'")
     if re.search(rf"\\{dialect.quote}(?![,;\t|]|$)", text, re.MULTILINE):  # unless a cell ends in a backslash
         dialect = dialect._replace(escape="\\")
     return _Dialect(" ") if not chosen and _is_spaced(sample, dialect) else dialect
+
+
+def _has_single_quotes(lines: list[str], mark: str) -> bool:
+    """Return whether ' encloses cells. As an apostrophe, it would make the rows less even."""
+    text, between = "\n".join(line[:_SAMPLE_LETTERS] for line in lines), re.escape(mark)
+    quoted = re.findall(rf"(?:^|{between}) *'([^'\n]*)' *(?={between}|$)", text, re.MULTILINE)
+    if not quoted or re.search(rf'(^|{between})"', text, re.MULTILINE):
+        return False
+    plain, single = (Counter(map(len, _loosely(lines, _Dialect(mark, quote)))) for quote in "\"'")
+    gain = max(single.values(), default=0) - max(plain.values(), default=0)
+    return gain > 0 or (gain == 0 and any(mark not in cell or f"{mark} " in cell for cell in quoted))
 
 
 def _likely_marks(sample: list[str]) -> list[str]:

@@ -20,7 +20,6 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|([\t-~]\0){8}|(\0[\t-~]){8}")  # UTF-16 is full of zeros
 _BINARY = re.compile(rb"[\0-\x08\x0e-\x19]")
 _PICTURE = re.compile(rb"P[1-7fF]\s+[\d#]|/\* XPM|#define \w+_width|%!PS|%PDF")  # those that begin as text
-_MARKUP = re.compile(r"""\s*(<[?!]|<(html|table|svg)\b|\[\s*[\[{]|\{\s*["']|\{\\rtf)""", re.IGNORECASE)
 _HEAD = 2048
 
 
@@ -72,7 +71,7 @@ def unzipped(content: bytes, name: str) -> bytes:
 def text_of(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """The text and its encoding."""
     if not encoding:
-        text, encoding = decoded(content) if _is_text(content[:_HEAD]) else ("", "")
+        text, encoding = decoded(content)
         if not encoding:
             raise InputError(f"{name} is no workbook, nor text in a usual encoding. Set its encoding.")
         return text, encoding
@@ -81,11 +80,6 @@ def text_of(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     except UnicodeError as error:
         row = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"Row {row} of {name} is not {encoding} text. Choose another encoding.") from error
-
-
-def refuse_markup(text: str, title: str) -> None:
-    if _MARKUP.match(text):
-        raise InputError(f"{title} is JSON, HTML or the like, not rows and columns. Save it as CSV or xlsx.")
 
 
 def check_bytes(size: int, name: str) -> None:

@@ -5,13 +5,15 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median_high
 
+from mlpsim.data.missing import is_missing_mark
 from mlpsim.data.readers.tables.grid import Grid, Row, filled, usual_width
-from mlpsim.data.readers.tables.numerals import is_missing_mark, is_word, numeral
+from mlpsim.data.readers.tables.numerals import is_word, numeral
 from mlpsim.errors import InputError
 
 _COMMENT = re.compile(r"\s*(#(?!N/?A)|%|//)")
 _UNIT = re.compile(r"[(\[].*[)\]]")
 _MOST_ABOVE = 1200
+_MOST_UNIT_ROWS = 2
 _SAMPLE_CELLS = 20_000
 
 
@@ -26,6 +28,8 @@ class Body:
         lower = wide[len(wide) // 2 :]
         sample = lower[:: len(lower) * self.width // _SAMPLE_CELLS + 1]
         self.filled = median_high(len(filled(row)) for row in sample)
+        self._distinct_rows = set(self.rows)
+        self._words: dict[int, Counter[str]] = {}
         self.numeric = [
             place
             for place, cells in enumerate(zip(*sample, strict=True))
@@ -37,6 +41,17 @@ class Body:
         cells = [row[place] for place in self.numeric if place < len(row)]
         return sum(bool(numeral(cell)) for cell in cells), sum(map(is_word, cells))
 
+    def fitting(self, row: Row) -> int:
+        """Return how many cells are like an example's: a number among numbers, or a recurring word."""
+        own = row in self._distinct_rows  # a header that is printed again does not recur
+        count = self.tally(row)[0]
+        for place, cell in enumerate(row[: self.width]):
+            if is_word(cell):
+                if place not in self._words:
+                    self._words[place] = Counter(_key(other[place]) for other in self._distinct_rows)
+                count += self._words[place][_key(cell)] > own
+        return count
+
     def is_remark(self, row: Row) -> bool:
         """Whether it is a title, a comment or a footnote, if it stands above or below the examples."""
         cells, (numbers, words) = filled(row), self.tally(row)
@@ -47,7 +62,7 @@ class Body:
         if len(cells) == 1:
             return self.filled > 1 and not self.is_usual(row)
         return (2 * len(cells) <= self.filled or len(row) != self.width) and not (
-            numbers > words or self.is_usual(row)
+            numbers > words or self.is_usual(row) or (len(row) == self.width and self.fitting(row) > words)
         )
 
     def is_usual(self, row: Row) -> bool:
@@ -112,6 +127,8 @@ def find_header(grid: Grid, body: Body, chosen: int | None) -> tuple[int | None,
         (place for place in range(top, len(rows))[:_MOST_ABOVE] if _is_example(rows[place], body)), top
     )
     header = _best_above(rows[:start], grid.lines, body)
+    if header is not None:
+        start = _first_example(rows, header, start, body)
     if header is not None and not is_comment(rows[header]) and len(rows[header]) >= body.width:
         return header, start, bool(body.tally(rows[header])[0])
     first = rows[start]
@@ -143,12 +160,20 @@ def _is_title(row: Row, body: Body) -> bool:
 def _is_example(row: Row, body: Body) -> bool:
     numbers, words = body.tally(row)
     if words:
-        return numbers > words and len(row) == body.width
+        return len(row) == body.width and body.fitting(row) > words
     if set(filled(row)) == {"-"}:  # the units of columns that have none
         return False
     gaps = any(is_missing_mark(cell) for cell in filled(row))
     usual = numbers or gaps or not any(map(is_word, row)) or body.is_usual(row) or body.novelty(row) < 0
     return bool(usual) and not _is_title(row, body)
+
+
+def _first_example(rows: list[Row], header: int, surely: int, body: Body) -> int:
+    """Return where the examples begin below a header. Only remarks and a few rows of units may come first."""
+    whole = [place for place in range(header + 1, surely) if not _is_title(rows[place], body)]
+    if len(whole) > _MOST_UNIT_ROWS and not is_comment(rows[header]):
+        return whole[0]
+    return next((place for place in whole if body.fitting(rows[place])), surely)
 
 
 def _best_above(rows: list[Row], lines: list[int], body: Body) -> int | None:
@@ -159,7 +184,8 @@ def _best_above(rows: list[Row], lines: list[int], body: Body) -> int | None:
         units = any(_UNIT.fullmatch(name) for name in names)
         blanks = lines[len(rows)] - lines[place] - (len(rows) - place)
         order = -place if body.width > 2 else place  # a title with one comma fills two columns
-        return len(row) == body.width, not is_comment(rows[place]), len(set(names)), not units, -blanks, order
+        plain, unlike_examples = not is_comment(rows[place]), not body.fitting(row) or len(names) > 2
+        return len(row) == body.width, plain, unlike_examples, len(set(names)), not units, -blanks, order
 
     def could_be(row: Row) -> bool:
         names = filled(names_in(row, body.width))

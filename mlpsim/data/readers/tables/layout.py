@@ -11,6 +11,7 @@ from mlpsim.data.columns import some
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
 from mlpsim.data.readers.tables.header import Body, find_header, is_comment, names_in
+from mlpsim.data.readers.tables.numerals import is_word
 from mlpsim.data.table import Skipped, Table, default_names
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -30,6 +31,7 @@ def laid_out(grid: Grid, chosen_header: int | None, report: Report) -> tuple[Tab
     grid = replace(grid, rows=[grid.rows[i] for i in kept], lines=[grid.lines[i] for i in kept])
     if not grid.rows:
         raise InputError(f"{grid.title} is empty.")
+    _refuse_wrapped(grid)
     body = Body(grid.rows)
     header, start, doubt = find_header(grid, body, chosen_header)
     notes = [*grid.notes, *_notes_on_top(grid, header, start, doubt)]
@@ -70,7 +72,7 @@ def laid_out(grid: Grid, chosen_header: int | None, report: Report) -> tuple[Tab
     heading, rows = _without_margins(heading + ("",) * (width - len(heading)), rows)
     form = {**grid.form, "header": "0" if header is None else str(grid.lines[header])}
     names, numbers = distinct_names(heading), np.array(lines, np.int64)
-    return Table(grid.title, names, [], numbers, header is not None, form, [], skipped, notes), rows
+    return Table(grid.title, names, [], numbers, header is not None, form, skipped=skipped, notes=notes), rows
 
 
 def tidy(text: str) -> str:
@@ -96,6 +98,19 @@ def distinct_names(heading: Sequence[str]) -> list[str]:
 def _is_rule(row: Row) -> bool:
     """A line under the header or a code fence, as tables copied from Markdown or a terminal have."""
     return all(_RULE.fullmatch(cell) for cell in row)
+
+
+def _refuse_wrapped(grid: Grid) -> None:
+    """Refuse rows of numbers whose uneven lengths repeat, since each example then takes several rows."""
+    rows = grid.rows[len(grid.rows) // 2 :][:120]  # below any description
+    widths = [len(row) for row in rows]
+    if len(set(widths)) == 1 or any(is_word(cell) for row in rows for cell in row[:20]):
+        return
+    for period in range(2, len(widths) // 3 + 1):
+        if widths[period:] == widths[:-period]:
+            raise InputError(
+                f"Each example in {grid.title} is wrapped over {period} lines. Join them into one row each."
+            )
 
 
 def _heading(grid: Grid, header: int, start: int, body: Body) -> Row:
@@ -143,7 +158,8 @@ def _notes_on_top(grid: Grid, header: int | None, start: int, doubt: bool) -> li
     if above := [place for place in range(start) if place != header]:
         where = some([str(grid.lines[place]) for place in above])
         notes.append(
-            f"Row {where} of {grid.title}, above the examples, is not read: {_shown(grid.rows[above[0]])}."
+            f"Row {where} of {grid.title}, above the examples, is not read: {_shown(grid.rows[above[0]])}. "
+            "If that is wrong, set header."
         )
     if doubt:
         place = start if header is None else header

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "\\n"}
-_NAMES = {"Na", "Nan"}  # sodium, and a name
-_NO_NUMBER = {"-", "--", "–", "—", ".", "..", "none", "na", "nan"}  # among words, these may be categories
+from mlpsim.data.missing import is_missing_mark
+
 _SIGN = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF"
 _UNIT = r"[kcm]?m|[km]?g|m?[lL]|ms|sec|min|h|lbs?|ft|°[CF]?|years?|days?"
 _DRESSED = re.compile(
@@ -51,11 +50,6 @@ def numeral(text: str) -> Numeral | None:
     power = int((found["power"] or "e0")[1:]) - 2 * (sign == "%")
     point, comma = (_value(notation, minus, found["digits"], power) for notation in (_POINT, _COMMA))
     return None if point is None and comma is None else Numeral(point, comma, sign)
-
-
-def is_missing_mark(text: str, among_numbers: bool = False) -> bool:
-    folded = text.lower()
-    return (folded in _MISSING and text not in _NAMES) or (among_numbers and folded in _NO_NUMBER)
 
 
 def is_word(cell: str) -> bool:

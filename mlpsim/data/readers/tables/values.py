@@ -9,10 +9,12 @@ from operator import itemgetter
 import numpy as np
 
 from mlpsim.data.dataset import MOST_VALUES, Report
+from mlpsim.data.missing import is_missing_mark
 from mlpsim.data.readers.tables.grid import Row
 from mlpsim.data.readers.tables.layout import tidy
-from mlpsim.data.readers.tables.numerals import Numeral, is_missing_mark, numeral
+from mlpsim.data.readers.tables.numerals import Numeral, numeral
 from mlpsim.data.table import Cells, Skipped, Table
+from mlpsim.data.units import LIMIT, conversion, percent_factor, typical_size
 from mlpsim.errors import InputError
 
 _BARE = re.compile(r"[-+]?(\d{1,99}\.?\d{0,99}|\.\d{1,99})([eE][-+]?\d\d?)?", re.ASCII)
@@ -32,8 +34,18 @@ class _Column:
         counts = np.bincount(self.codes)
         numbers = counts[[each is not None for each in self.numerals]].sum()
         pairs = list(zip(self.texts, self.numerals, strict=True))
-        words = counts[[each is None and not is_missing_mark(text, True) for text, each in pairs]].sum()
+        words = counts[
+            [
+                each is None and not is_missing_mark(text, True) and not LIMIT.fullmatch(text)
+                for text, each in pairs
+            ]
+        ].sum()
         self.numeric = bool(numbers and numbers >= words)
+        units = Counter[str]()
+        for each, count in zip(self.numerals, counts.tolist(), strict=True):
+            if self.numeric and each and each.sign:
+                units[each.sign] += count
+        self.unit = max(units, key=units.__getitem__, default="")
         self.votes = Counter(
             "point" if each.comma is None else "comma"
             for each in self.numerals
@@ -44,22 +56,44 @@ class _Column:
         line = table.lines[np.argmax(self.codes == code)]
         return f"'{self.texts[code]}' in row {line} of {table.title}"
 
-    def cells(self, mark: str) -> Cells:
+    def cells(self, mark: str, table: Table, notes: list[str]) -> Cells:
+        """Return numbers if there is no word. Marks such as NA are missing among numbers, and else words."""
         values = [_value(each, mark) for each in self.numerals]
+        if self.unit:
+            values = self._in_one_unit(values, table, notes)
         words = {
             code: tidy(text)
             for code, text in enumerate(self.texts)
-            if values[code] is None and not is_missing_mark(text, self.numeric)
+            if text and values[code] is None and not (self.numeric and is_missing_mark(text, True))
         }
         if not words:
             return np.array(values, np.float64)[self.codes]
-        texts = [
-            words.get(
-                code, "" if value is None else f"{value + 0.0:.15g}" if self.numeric else self.texts[code]
-            )
-            for code, value in enumerate(values)
-        ]
-        return np.array([text[: _MOST_LETTERS // len(self.codes)] for text in texts], str)[self.codes]
+        texts = [words.get(code, "") for code in range(len(values))]
+        for code, value in enumerate(values):
+            if value is not None:
+                texts[code] = f"{value + 0.0:.15g}" if self.numeric else self.texts[code]
+        most = _MOST_LETTERS // len(self.codes)
+        if max(map(len, texts)) > most:
+            notes.append(f"The long texts in {self.name} are cut to {most:,} letters.")
+        return np.array([text[:most] for text in texts], str)[self.codes]
+
+    def _in_one_unit(self, values: list[float | None], table: Table, notes: list[str]) -> list[float | None]:
+        """Return the values in the column's commonest unit, with None for those that cannot be converted."""
+        signs = [each.sign if each else self.unit for each in self.numerals]
+        factors = {sign: conversion(sign, self.unit) for sign in signs}
+        if self.unit == "%" and "" in factors:
+            numbers = np.array(values, np.float64)
+            bare, percents = (numbers[np.array(signs) == sign] for sign in ("", "%"))
+            factors[""] = percent_factor(typical_size(bare), typical_size(percents))
+        converted = []
+        for value, sign in zip(values, signs, strict=True):
+            factor = factors[sign]
+            converted.append(None if value is None or factor is None else value * factor)
+        for sign, factor in factors.items():
+            if factor not in (None, 1):
+                cell = self.cell(signs.index(sign), table)
+                notes.append(f"{self.name} mixes units. Those such as {cell} are converted to {self.unit}.")
+        return converted
 
 
 def with_values(table: Table, rows: Sequence[Row], decimal: str | None, report: Report) -> Table:
@@ -71,11 +105,13 @@ def with_values(table: Table, rows: Sequence[Row], decimal: str | None, report: 
     cells, notes = [], list(table.notes)
     for place, column in enumerate(columns):
         report(0.8 + 0.2 * place / len(columns))
-        cells.append(column.cells(decimal or _mark(column, votes, table, notes)))
-        notes += _cautions(column, table)
-    form = {**table.form, "decimal": decimal or _commoner(votes)}
+        cells.append(column.cells(_mark(column, decimal, votes, table, notes), table, notes))
+    form = dict(table.form)
+    if decimal or votes or form.get("separator") == "comma":  # or else nothing shows which mark it has
+        form["decimal"] = decimal or _commoner(votes)
+    units = {column.name: column.unit for column in columns if column.unit}
     report(1)
-    return _without_sums(replace(table, cells=cells, form=form, notes=notes))
+    return replace(table, cells=cells, form=form, units=units, notes=notes)
 
 
 def _numeral(text: str) -> Numeral | None:
@@ -94,8 +130,10 @@ def _commoner(votes: Counter[str]) -> str:
     return "comma" if votes["comma"] > votes["point"] else "point"
 
 
-def _mark(column: _Column, in_file: Counter[str], table: Table, notes: list[str]) -> str:
+def _mark(column: _Column, chosen: str | None, in_file: Counter[str], table: Table, notes: list[str]) -> str:
     """1,234 can be read in two ways. The column's other numbers decide, or else the file's."""
+    if chosen:  # beside 1.5, which no decimal comma explains, 2.125 cannot be 2125
+        return "point" if column.votes.keys() == {"point"} else chosen
     votes = column.votes or in_file
     mark = _commoner(votes)
     unclear = [code for code, each in enumerate(column.numerals) if each and each.ambiguous]
@@ -118,19 +156,7 @@ def _mark(column: _Column, in_file: Counter[str], table: Table, notes: list[str]
     return mark
 
 
-def _cautions(column: _Column, table: Table) -> list[str]:
-    notes = []
-    signs = {each.sign: code for code, each in enumerate(column.numerals) if each and each.point != 0}
-    if column.numeric and len(signs) > 1 and ("%" in signs or len(signs.keys() - {""}) > 1):
-        one, other = (column.cell(code, table) for code in list(signs.values())[:2])
-        how = "5% is read as 0.05" if "%" in signs else "They are not converted"
-        notes.append(f"{column.name} mixes units: {one} and {other}. {how}.")
-    if max(map(len, column.texts)) > (most := _MOST_LETTERS // len(table)):
-        notes.append(f"The long texts in {column.name} are cut to {most:,} letters.")
-    return notes
-
-
-def _without_sums(table: Table) -> Table:
+def without_sums(table: Table) -> Table:
     """A last row of sums needs no label to be known."""
     numbers = [cells for cells in table.cells if cells.dtype.kind == "f" and not np.isnan(cells[-1])]
     telling = [cells for cells in numbers if np.count_nonzero(np.nan_to_num(cells[:-1])) > 4]

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from mlpsim.data.dataset import Report
@@ -84,6 +85,8 @@ def _rows(sheet: "CalamineSheet", has_merges: bool, report: Report) -> dict[int,
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, timedelta):
+        return f"{_text(value.total_seconds())} sec"
     if not isinstance(value, float):
         return str(value)
     text = f"{value:.15g}"  # as many digits as the spreadsheet shows
