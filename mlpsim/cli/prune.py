@@ -9,7 +9,7 @@ from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
 from mlpsim.data.words import counted
-from mlpsim.learning.pruning.orders import ORDERS
+from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
 from mlpsim.storage.project_file import check_project_path
 
 
@@ -17,10 +17,11 @@ from mlpsim.storage.project_file import check_project_path
 @click.argument("project", type=Path)
 @click.option(
     "--by",
-    type=click.Choice([*ORDERS], case_sensitive=False),
-    default="obd",
+    type=click.Choice([*ORDER_CHOICES], case_sensitive=False),
+    default=AUTO,
     show_default=True,
-    help="Optimal Brain Damage, Optimal Brain Surgeon (for small networks), the smallest first, or any.",
+    help="Optimal Brain Damage, Optimal Brain Surgeon (for small networks), the smallest first, or any. "
+    "Auto takes obd or magnitude, whichever leaves the lower training error.",
 )
 @click.option(
     "--fraction",
@@ -57,8 +58,9 @@ def command(
         options.echo_json(summary)
         return
     gone, left = summary["removed"], summary["weights"]
+    order = "the less harmful of saliency and magnitude" if by == AUTO else ORDER_CHOICES[by]
     click.echo(
-        f"Pruned by {ORDERS[by]}, {'with' if retrain else 'without'} retraining: "
+        f"Pruned by {order}, {'with' if retrain else 'without'} retraining: "
         f"{counted(gone, 'weight')} {'is' if gone == 1 else 'are'} gone ({summary['fraction_removed']:.1%}), "
         f"and {left:,} {'is' if left == 1 else 'are'} left, biases included."
     )

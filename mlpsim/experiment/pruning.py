@@ -13,14 +13,15 @@ from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.history import History
 from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
-from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.learning.pruning.refitting import refitted
 from mlpsim.learning.pruning.study import Study
 from mlpsim.learning.state import Scores, State, measure
 from mlpsim.learning.threads import one_thread
 
+AUTO_ORDERS = ("obd", "magnitude")  # auto takes the less harmful, anew for each cut
 BITE = 0.2  # the share of the remaining weights that one round of the loop takes
 MOST_LOST_ACCURACY, MOST_ERROR_GROWTH = 0.01, 1.2  # before pruning is said to hurt
 REFITTING_EPOCHS = 100
@@ -139,9 +140,26 @@ def study_of(run: Run) -> Study:
 def removed_to(run: Run, order: str, count: int, report: Report = no_report) -> Run:
     """With `count` weights gone in all. Those removed since it last trained come back first."""
     uncut = _uncut(run)
-    if count == removed(run) and (uncut is run or past_of(run).order == order):
+    if count == removed(run) and uncut is run:
+        return run
+    if order == AUTO:
+        order = _less_harmful_order(_study(uncut), count, report)
+    if count == removed(run) and past_of(run).order == order:
         return run
     return _cut(uncut, order, count, report)
+
+
+def order_in_use(run: Run, chosen: str) -> str:
+    """Return the order that `chosen` stands for. Auto stands for that of the latest cut, or else saliency."""
+    if chosen != AUTO:
+        return chosen
+    latest = past_of(run).order
+    return latest if latest in AUTO_ORDERS else AUTO_ORDERS[0]
+
+
+def is_ranked(run: Run, order: str) -> bool:
+    """Return whether the weights are already ranked in this order, so that a cut is quick."""
+    return all(study_of(run).knows("order", name) for name in (AUTO_ORDERS if order == AUTO else [order]))
 
 
 def retraining_epochs(run: Run) -> int:
@@ -196,8 +214,8 @@ def pruned(
     report: Report = no_report,
 ) -> Run:
     """With `share` of the original weights gone, or with None as many as can be spared."""
-    if order not in ORDERS:
-        raise unknown_name("order", order, ORDERS)
+    if order not in ORDER_CHOICES:
+        raise unknown_name("order", order, ORDER_CHOICES)
     if not is_trained(run):
         raise InputError("This network has not been trained, so no weight matters more than another yet.")
     if share is not None and not retrain:
@@ -250,11 +268,27 @@ def _cut(run: Run, order: str, count: int, report: Report) -> Run:
     count = min(count, study.original)
     if count <= study.gone:
         return run
+    if order == AUTO:
+        order = _less_harmful_order(study, count, report)
     network = study.order(order, report).applied(study.network, count - study.gone)
     amount = f"{count} weight{'s' * (count > 1)}" if _is_sparse(run) else f"{count / study.original:.0%}"
     after = run.with_network(f"{_PRUNED} {amount}", network)
     _PASTS[after.state] = past_of(run)._replace(order=order, uncut=run)
     return after
+
+
+def _less_harmful_order(study: Study, count: int, report: Report) -> str:
+    """Try both orders up to `count` weights gone, and return the one that leaves the lower training error.
+
+    Saliency is only an estimate. It fails where units saturate, as a cascade's do, and where inputs are
+    correlated, as pixels are. Magnitude fails where the inputs or units differ in scale.
+    """
+    objective, errors = study.objective, {}
+    with one_thread():
+        for name in AUTO_ORDERS:
+            network = study.order(name, report).applied(study.network, max(count - study.gone, 0))
+            errors[name] = objective.error(network, network.outputs(objective.inputs))
+    return min(errors, key=errors.__getitem__)
 
 
 def _forgetting_best(run: Run) -> Run:

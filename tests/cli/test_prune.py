@@ -14,7 +14,7 @@ def test_prune_reports_what_train_does(run, run_json, rings):
     assert (more["weights"], more["fraction_removed"], more["epochs"]) == (rings["weights"] - 15, 0.5, 58)
     assert run_json("train more.mlpsim --epochs 80")["weights"] == more["weights"]
     assert (
-        "by saliency, with retraining: 18 weights are gone (60.0%)"
+        "saliency and magnitude, with retraining: 18 weights are gone (60.0%)"
         in run("prune more.mlpsim --fraction 0.6").stdout
     )
 

@@ -1,12 +1,15 @@
 import csv
+import json
 import runpy
 from functools import cache
 
 import numpy as np
 import onnxruntime
 import pytest
+from click.testing import CliRunner
 
 import mlpsim
+from mlpsim.cli import main
 from mlpsim.errors import InputError
 from mlpsim.experiment import pruning
 from mlpsim.experiment.project import Project
@@ -98,6 +101,27 @@ def test_retraining_outlasts_a_stopping_rule_and_rewinds_exactly():
     then = rewound(after, run.state.epoch + 7)
     assert (then.state.epoch, pruning.removed(then)) == (run.state.epoch + 7, 1)
     assert pruning.removed(after.restarted()) == pruning.removed(rewound(after, 5)) == 0
+
+
+@pytest.mark.parametrize("name", [*RUNS, "relu"])
+@pytest.mark.parametrize("share", [0.1, 0.4, 0.7])
+def test_auto_does_no_more_harm_than_saliency_or_magnitude(name, share):
+    run = trained(name) if name in RUNS else changed_run(trained("softmax"), {"activation": name}).finished()
+    objective, errors = pruning.study_of(run).objective, {}
+    for order in ("obd", "magnitude", "auto"):
+        cut = pruning.pruned(run, order, share, retrain=False)
+        errors[order] = objective.error(cut.final_network, cut.final_network.outputs(objective.inputs))
+    assert errors["auto"] == min(errors.values()) == errors[pruning.past_of(cut).order]
+
+
+def test_by_default_a_solved_cascade_stays_nearly_solved(tmp_path):
+    solved = mlpsim.train("two-spirals", method="cascade")
+    solved.save(tmp_path / "spirals.mlpsim")
+    result = CliRunner().invoke(
+        main, ["prune", str(tmp_path / "spirals.mlpsim"), "--fraction", "0.1", "--json"]
+    )
+    assert solved.score("train")["accuracy"] == 1
+    assert json.loads(result.stdout)["train"]["accuracy"] >= 0.95
 
 
 def test_a_cascade_retrains_only_its_outputs():

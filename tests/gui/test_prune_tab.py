@@ -164,6 +164,7 @@ def test_a_cascade_is_pruned_and_retrained(user):
     assert (pruning.removed(user.run), user.notice) == (6, "")
     assert user.run.score("train").error < cut.score("train").error
     assert {"h4", "x1"} <= {*user.words("holes")}
+    user.choose("remove-by", "obd")
     caveat = user.find("prune-caveat")
     user.choose("remove-by", "magnitude")
     assert "saturate" in caveat.text() and not caveat.isVisible()
@@ -171,6 +172,16 @@ def test_a_cascade_is_pruned_and_retrained(user):
     user.menu("Grow tab")
     epochs, errors = user.view("error").curves["training"].getData()
     assert epochs[-1] == epochs[-2] and errors[-1] == user.run.state.latest.scores.train_error > errors[-2]
+
+
+def test_by_default_the_less_harmful_order_is_taken_and_named(user):
+    open_tab(user, source="two-spirals", method="cascade", max_units=6)
+    before, count = user.run, pruning.original(user.run) // 5
+    user.slide("remove", count)
+    by_saliency = pruning.removed_to(before, "obd", count)
+    assert user.run.score("train").error < by_saliency.score("train").error
+    assert user.find("show-prune_order").currentText() == "auto: magnitude"
+    assert user.heading("damage")[1].endswith("magnitude order")
 
 
 def test_the_tab_says_which_weights_it_scores_and_undo_says_what_is_left(user):

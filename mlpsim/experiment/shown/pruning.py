@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.settings import ANY_CASE, Control, Effect, Settings
 
+AUTO = "auto"
+ORDER_CHOICES = {AUTO: AUTO, **ORDERS}
 VIEWS: dict[str, tuple[str | None, str]] = {
     "holes": ("prune", "the weights that are left, with holes where the others were"),
     "saliency": ("prune", "each weight's saliency, as a map for each unit"),
@@ -20,16 +22,17 @@ _GOALS = {
 
 class PruningOptions(Settings):
     prune_order: Annotated[
-        Literal["obd", "obs", "magnitude", "random"],
+        Literal["auto", "obd", "obs", "magnitude", "random"],
         ANY_CASE,
         Control(
             "Remove by",
-            "Which weights go first: the least salient (Optimal Brain Damage), the smallest, or any. Optimal "
-            "Brain Surgeon also moves the others to make up for each, and is for small networks.",
+            "Which weights go first: the least salient (Optimal Brain Damage), the smallest, or any. Auto "
+            "tries the first two, and takes the one that leaves the lower training error. Optimal Brain "
+            "Surgeon also moves the others to make up for each, and is for small networks.",
             Effect.LIVE,
-            choices=ORDERS,
+            choices=ORDER_CHOICES,
         ),
-    ] = "obd"
+    ] = "auto"
     prune_goal: Annotated[
         Literal["harm", "50", "60", "80", "90", "95", "99"],
         ANY_CASE,

@@ -11,6 +11,7 @@ from mlpsim.experiment import pruning
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.pages.pruner import Pruner
@@ -19,9 +20,7 @@ from mlpsim.gui.widgets import STRETCH, Chooser, Line, Slider, button, column, l
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
-_SATURATED = (
-    "A cascade's units saturate, so their large weights can look worthless by curvature. Try magnitude."
-)
+_SATURATED = "A cascade's units saturate, so their large weights can look worthless by curvature. Try auto."
 
 
 class PruneBar(Bar):
@@ -66,11 +65,17 @@ class PruneBar(Bar):
         session, pruner = self.session, self._pruner
         run, workspace = session.frame.run, session.workspace
         if workspace.display.prune_order == "obs" and why_too_large(pruning.study_of(run).network):
-            workspace.show({"prune_order": "obd"})  # it was chosen for another network
+            workspace.show({"prune_order": AUTO})  # it was chosen for another network
         pruner.keep_ranked()
-        for chooser, key in ((self._order, "prune_order"), (self._goal, "prune_goal")):
-            if not chooser.view().isVisible():
-                chooser.offer(Display.controls()[key].choices, getattr(workspace.display, key))
+        goals = Display.controls()["prune_goal"].choices
+        for chooser, choices, chosen in (
+            (self._order, _order_choices(run, workspace.display.prune_order), workspace.display.prune_order),
+            (self._goal, goals, workspace.display.prune_goal),
+        ):
+            if not (
+                chooser.view().isVisible() or self._slider.isSliderDown()
+            ):  # or it would resize the slider
+                chooser.offer(choices, chosen)
         total, gone = pruning.original(run), pruning.removed(run)
         if not self._slider.isSliderDown():
             with QSignalBlocker(self._slider):
@@ -123,6 +128,14 @@ class PruneBar(Bar):
             self.session.tasks.cancel()
         self.session.trainer.pause()
         self.session.workspace.undo()
+
+
+def _order_choices(run: Run, chosen: str) -> dict[str, str]:
+    """Return the orders to offer. Once auto has removed weights, its entry says which order it took."""
+    taken = pruning.past_of(run).order
+    if chosen != AUTO or taken not in pruning.AUTO_ORDERS:
+        return ORDER_CHOICES
+    return ORDER_CHOICES | {AUTO: f"auto: {ORDER_CHOICES[taken]}"}
 
 
 def _scores(run: Run) -> tuple[str, str]:

@@ -117,7 +117,7 @@ class Pruner:
             if self._take(run, after, gesture) and count > study.gone:
                 self._session.say(pruning.standing(after))
 
-        if study.knows("order", order) and work < _AT_ONCE and not self.busy:
+        if pruning.is_ranked(run, order) and work < _AT_ONCE and not self.busy:
             take(pruning.removed_to(run, order, count))
             return
         self._begin("Removing weights", partial(pruning.removed_to, run, order, count), take)

@@ -4,9 +4,9 @@ from typing import Any
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
+from mlpsim.experiment.shown.pruning import ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
-from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
 
 
@@ -18,8 +18,8 @@ def _percent(given: Any) -> int:
 
 
 def _order(given: Any) -> str:
-    if str(given) not in ORDERS:
-        raise unknown_name("order", str(given), ORDERS)
+    if str(given) not in ORDER_CHOICES:
+        raise unknown_name("order", str(given), ORDER_CHOICES)
     return str(given)
 
 
@@ -89,7 +89,7 @@ MEASURES = {
 BUTTONS = ("remove", "remove-by", "retrain", "prune-loop")
 ACTIONS = {
     "remove": ActionKind(_percent, _remove, lambda percent: f"drag the slider to {percent}%", slow=True),
-    "remove-by": ActionKind(_order, _remove_by, lambda order: f"remove by {ORDERS[order]}", slow=True),
+    "remove-by": ActionKind(_order, _remove_by, lambda order: f"remove by {ORDER_CHOICES[order]}", slow=True),
     "retrain": ActionKind(nothing, _retrain, lambda _: "press Retrain", slow=True),
     "prune-loop": ActionKind(nothing, _loop, lambda _: "press Prune and retrain", slow=True),
 }

@@ -44,6 +44,10 @@ class _Curves(Plot):
             self.graph.addItem(item)
 
     @property
+    def order(self) -> str:
+        return pruning.order_in_use(self.frame.run, self.frame.display.prune_order)
+
+    @property
     def is_accuracy(self) -> bool:
         return False
 
@@ -150,7 +154,7 @@ class OrdersView(_Curves):
         field = (
             f"{'validation' if self._validated else 'train'}_{'accuracy' if self.is_accuracy else 'error'}"
         )
-        column, chosen = Scores._fields.index(field), self.frame.display.prune_order
+        column, chosen = Scores._fields.index(field), self.order
         past, lines = pruning.past_of(self.frame.run), []
         for study in (past.first, self.study)[past.first.network is self.study.network :]:
             # The unpruned network's curves fade once the present one has its own.
@@ -173,10 +177,10 @@ class OrdersView(_Curves):
 class DamageView(_Curves):
     def heading(self) -> tuple[str, str]:
         error = "cross-entropy" if self.study.cross_entropy else "training error"
-        return "Damage", f"{error}; {ORDERS[self.frame.display.prune_order]} order"
+        return "Damage", f"{error}; {ORDERS[self.order]} order"
 
     def find_lines(self) -> list[Line]:
-        order = self.frame.display.prune_order
+        order = self.order
         if not self.study.knows("sweep", order):
             return []
         sweep = self.study.sweep(order)
