@@ -11,7 +11,7 @@ from mlpsim.data.crops import crop_notes
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.joining import joined
-from mlpsim.data.readers.labels import asked_labels, lacks_the_target, likely
+from mlpsim.data.readers.labels import asked_labels, likely, with_the_target
 from mlpsim.data.readers.lists import companions
 from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED
 from mlpsim.data.readers.source import Parts, SourceReader
@@ -152,7 +152,14 @@ def _set_aside_unlabeled(training: Dataset, parts: Parts, asked: Collection[str]
     notes = []
     for place, part in list(parts.items()):
         assert isinstance(part, Dataset)
-        if place == UNLABELED or (place != TRAIN and lacks_the_target(part.labels, training.labels, asked)):
+        if place == TRAIN:  # a label that only a held-out split has cannot be learned
+            labels = {name: values for name, values in part.labels.items() if (values != "").any()}
+            parts[place] = replace(part, labels=labels)
+        elif (
+            place != UNLABELED and (found := with_the_target(part.labels, training.labels, asked)) is not None
+        ):
+            parts[place] = replace(part, labels=found)
+        else:
             del parts[place]
             notes.append(
                 f"{part.title} is set aside with its {counted(len(part), 'image')}, since it has no labels. "

@@ -97,6 +97,8 @@ def test_the_class_train_may_be_in_every_split(tmp_path):
         (("valid/{c}/{n}.png", "test/{c}/{n}.png"), None),
         (("{c}/{n}.png", "pets/{c}/{n}.png"), None),
         (("2024-01-31/{c}/{n}.png", "2024-02-01/{c}/{n}.png"), None),
+        (("train/{c}/{n}.png", "extra/{i}.png"), None),
+        (("train/{c}/{n}.png", "test/{c}_test{n}.png"), [8, 0, 8]),
         (("Takeout/Google Photos/{c}/{n}.png",), None),
     ],
 )
@@ -237,6 +239,21 @@ def test_a_label_table_may_have_any_name_and_form(tmp_path, name, given):
     problem = problem_of(tmp_path if given == "folder" else tmp_path / name)
     assert truth_of(problem) == named("{c}")
     np.testing.assert_allclose(problem.dataset.inputs[5] * 255, speckles("train/5.png").ravel(), atol=0.01)
+
+
+def test_a_folder_takes_its_labels_from_a_table_beside_it(tmp_path):
+    write_files(
+        tmp_path, {"train_labels.csv": table("id,pet", "{i},{c}"), "test.csv": b"id,pet\n0,dog\n1,cat"}
+    )
+    write_files(tmp_path, [*named("train/{i}.png"), "test/0.png", "test/1.png"])
+    assert truth_of(problem_of(tmp_path / "train", test=tmp_path / "test")) == [*named("{c}"), "dog", "cat"]
+
+
+def test_a_table_may_label_the_validation_images_of_class_folders(tmp_path):
+    saved(tmp_path, "val/val_annotations.txt", table("", "val_{i}.png\t{c}\t0\t1\t2"))
+    problem = problem_of(write_files(tmp_path, named("train/{c}/images/{n}.png", "val/images/val_{i}.png")))
+    assert (truth_of(problem), given_sizes(problem)) == (named("{c}", "{c}"), [8, 8, 0])
+    assert list(problem.dataset.labels) == ["folder"]
 
 
 def test_each_split_may_have_one_hot_columns(tmp_path):

@@ -34,7 +34,7 @@ def one_hot_columns(columns: Labels) -> list[str]:
         return []
     numbers = {name: as_floats(values) for name, values in columns.items()}
     binary = [name for name in columns if np.isin(numbers[name][columns[name] != ""], (0, 1)).all()]
-    if len(binary) < 2:
+    if sum(varies(columns[name]) for name in binary) < 2:
         return []
     labeled = np.any([columns[name] != "" for name in binary], axis=0)
     ones = {name: numbers[name][labeled] == 1 for name in binary}

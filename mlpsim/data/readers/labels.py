@@ -61,20 +61,26 @@ def likely(labels: Mapping[str, NDArray[Any]], asked: Collection[str]) -> Labels
     return {name: labels[name] for name in kept}
 
 
-def lacks_the_target(held_out: Labels, training: Labels, asked: Collection[str]) -> bool:
-    """Return whether a split's images are unlabeled, judged by the label that training would learn."""
+def with_the_target(held_out: Labels, training: Labels, asked: Collection[str]) -> Labels | None:
+    """Return a split's labels with the one that training would learn, or None if its images are unlabeled.
+
+    Training may have class folders where the split has the same classes in its file names or in a table.
+    """
     offered = [name for name, values in likely(training, asked).items() if varies(values)]
     if not offered:
-        return False
+        return held_out
     target = next((name for name in offered if plain(name) in asked), offered[0])
-    values = held_out.get(target, np.array([], str))
-    known = _distinct(values)
-    if not known:
-        return True
-    if known & _distinct(training[target]):
-        return False
+    classes, known = _distinct(training[target]), _distinct(held_out.get(target, np.array([], str)))
+    if known & classes:
+        return held_out
+    for name, values in held_out.items():
+        could_be_a_count = is_from_file_names(name) and are_whole(values)
+        if varies(values) and _distinct(values) <= classes and not could_be_a_count:
+            return held_out | {target: values}
     # One folder such as test/unknown is no class. Several are, even if they are spelled unlike training's.
-    return is_from_file_names(target) or (target == FOLDER and len(known) == 1)
+    if not known or is_from_file_names(target) or (target == FOLDER and len(known) == 1):
+        return None
+    return held_out
 
 
 def numbered_classes(labels: Mapping[str, NDArray[Any]]) -> tuple[str, ...]:

@@ -116,6 +116,21 @@ def companions(training_list: Path) -> dict[int, Path]:
     return {place: paths[0] for place, paths in found.items() if len(paths) == 1}
 
 
+def tables_beside(folder: Path) -> list[Path]:
+    """Return the tables beside a folder that are called after it, as train_labels.csv is for train."""
+    folder = folder.resolve()
+    own = split_mentioned(folder.name)
+    try:
+        tables = [path for path in sorted(folder.parent.iterdir()) if may_name_images(path.name)]
+    except OSError:
+        return []
+    return [
+        path
+        for path in tables
+        if plain(path.stem) == plain(folder.name) or (own is not None and split_mentioned(path.stem) == own)
+    ]
+
+
 def listed_photos(
     title: str, lines: Sequence[tuple[int, str]], available: Sequence[Photo], report: Report
 ) -> tuple[list[Photo], list[Skipped]]:

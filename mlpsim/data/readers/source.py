@@ -55,9 +55,8 @@ class SourceReader:
     def read(self, path: Path, title: str, report: Report) -> Parts:
         try:
             if holds_files(path):
-                return self._contents(
-                    self._files_in(path, portion(report, 0, 0.3)), title, portion(report, 0.3, 1)
-                )
+                files = self._files_in(path, portion(report, 0, 0.3))
+                return self._contents(files + _labels_beside(path, files), title, portion(report, 0.3, 1))
             file = on_disk(path)
             with needed(file):
                 refuse_unread_format(file)
@@ -198,6 +197,15 @@ class SourceReader:
             yield from (self._files_in(p, report) for p in (*near, DOWNLOADS[CMU_FACES].path) if p.exists())
             with suppress(InputError):  # the list may lie in a folder that is past the limits
                 yield self._files_in(folder, report)
+
+
+def _labels_beside(source: Path, files: Sequence[File]) -> list[File]:
+    """Return the label tables beside a folder of images that has neither tables nor class folders."""
+    has_images = any(has_image_extension(file.path.name) for file in files)
+    is_flat = len({file.path.parent for file in files}) == 1
+    if source.is_dir() and has_images and is_flat and not label_files_among(files):
+        return label_files_among([on_disk(path) for path in lists.tables_beside(source)])
+    return []
 
 
 def _is_named_as_table(file: File) -> bool:

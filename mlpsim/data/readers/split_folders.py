@@ -1,7 +1,7 @@
 """Which folders of a source are its splits, and which are its classes."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.readers.name_labels import DATE
-from mlpsim.data.readers.names import TRAIN, UNLABELED, is_filler, plain, split_mentioned
+from mlpsim.data.readers.names import TRAIN, UNLABELED, is_filler, plain, split_called, split_mentioned
 
 OUTSIDE = -1  # the split of an image that lies beside the split folders
 
@@ -50,16 +50,30 @@ def _split_depths(folders: Sequence[Folders]) -> dict[Folders, int]:
     """Return the depth of the split folder on each path that has one.
 
     It is the outermost, so the class `train` may be in the split `test`. There are none unless they hold most
-    of the images, since `train` and `test` could be two classes among many.
+    of the images or all class folders, since `train` and `test` could be two classes among many.
     """
-    splits = _split_folders(set(folders))
+    paths = set(folders)
+    holders = _holders_of_all_classes(paths)
+    splits = _split_folders(paths) | holders
     depths = {}
-    for own in set(folders):
+    for own in paths:
         found = [depth for depth, name in enumerate(own) if (depth, name) in splits]
         if found:
             depths[own] = found[0]
     inside = sum(own in depths for own in folders)
-    return depths if 2 * inside > len(folders) else {}
+    return depths if holders or 2 * inside > len(folders) else {}
+
+
+def _holders_of_all_classes(paths: set[Folders]) -> set[tuple[int, str]]:
+    """Return the depth and name of `train`, if it has several subfolders and only other splits have any."""
+    for depth, names in enumerate(zip_longest(*paths, fillvalue="")):
+        if _differ(names):
+            parents = Counter(own[depth] for own in paths if len(own) > depth + 1)
+            training = {name for name, count in parents.items() if split_called(name) == TRAIN and count > 1}
+            if all(map(split_mentioned, parents)):
+                return {(depth, name) for name in training}
+            break
+    return set()
 
 
 def _split_folders(paths: set[Folders]) -> set[tuple[int, str]]:
