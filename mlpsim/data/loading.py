@@ -10,10 +10,10 @@ from mlpsim.data.builtins import BUILTINS, builtin
 from mlpsim.data.crops import crop_notes
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
-from mlpsim.data.readers.joining import joined
+from mlpsim.data.readers.joining import joined, subset
 from mlpsim.data.readers.labels import asked_labels, likely, with_the_target
 from mlpsim.data.readers.lists import companions
-from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED
+from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
 from mlpsim.data.readers.source import Parts, SourceReader
 from mlpsim.data.readers.tables import is_table
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
@@ -35,7 +35,8 @@ def load(
 
     With `exact_size`, as a trained network needs, even an array's pictures get the default size. With
     `for_answers`, unlabeled images are kept, and train.txt does not bring in the lists beside it.
-    The faces that were found for an `earlier` dataset are not sought again.
+    The faces that were found for an `earlier` dataset are not sought again, and the same images keep their
+    order, task and split.
     """
     own = builtin(settings.source)
     if own:
@@ -57,8 +58,34 @@ def load(
         return holding_all({**tables, 0: replace(tables[0], notes=tables[0].notes + notes)}, settings)
     images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}
     dataset = joined(images, portion(report, 0.95, 1))
+    if earlier is not None and _are_the_same_images(earlier, dataset):
+        dataset = _arranged_as(earlier, dataset)
+    if dataset.draws_validation:
+        notes.append(
+            f"{dataset.title} has train and test examples but none for validation, so the split says how "
+            "many of the training examples are used for that."
+        )
     labels = likely(dataset.labels, asked_labels(settings))
     return replace(dataset, labels=labels, notes=dataset.notes + notes + crop_notes(dataset))
+
+
+def _are_the_same_images(earlier: Dataset, dataset: Dataset) -> bool:
+    return earlier.title == dataset.title and sorted(map(composed, earlier.names)) == sorted(dataset.names)
+
+
+def _arranged_as(earlier: Dataset, dataset: Dataset) -> Dataset:
+    """Keep what a project had decided about its images, when they are read again at another size."""
+    categorical = [
+        name for name in dataset.categorical if name in earlier.categorical or name not in earlier.labels
+    ]
+    dataset = replace(dataset, categorical=tuple(categorical))
+    if dataset.given_split is not None:
+        same_split = earlier.given_split is not None and set(earlier.given_split) == set(dataset.given_split)
+        return replace(dataset, draws_validation=earlier.draws_validation) if same_split else dataset
+    rows = {name: row for row, name in enumerate(dataset.names)}
+    if earlier.names == dataset.names or len(rows) < len(dataset):
+        return dataset
+    return subset(dataset, [rows[composed(name)] for name in earlier.names])
 
 
 def locate(source: str) -> Path:
@@ -89,6 +116,7 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
     sources = {place: (source, locate(source)) for place, source in named if source is not None}
     parts: Parts = {}
     notes = []
+    lacks_validation = False
     for done, (place, (source, path)) in enumerate(sources.items()):
         download = DOWNLOADS.get(source.lower())
         title = download.title if download else path.resolve().name
@@ -103,6 +131,7 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
                 else:
                     notes += _add_companions(reader, path, parts, sources.keys(), step)
                     notes += _set_aside_unlabeled(training, parts, asked_labels(settings))
+            lacks_validation = parts.keys() == {TRAIN, TEST} and settings.validation is None
             continue
         if type(found[0]) is not type(parts[0]):
             raise InputError(f"{parts[0].title} and {title} must both be images, or both be tables.")
@@ -115,14 +144,14 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
         elif len(found) > 1:
             notes.append(f"Only the {SPLITS[place]} examples of {title} are used.")
         parts[place] = found.get(place, found[0])
-    if parts.keys() == {TRAIN, TEST} and settings.test is None:
-        training = parts[TRAIN]
-        lack = f"{training.title} has train and test examples but none for validation"
-        if isinstance(training, Dataset):
+    if lacks_validation:
+        if isinstance(training := parts[TRAIN], Dataset):
             parts[TRAIN] = replace(training, draws_validation=True)
-            notes.append(f"{lack}, so the split says how many of the training examples are used for that.")
         else:
-            notes.append(f"{lack}, so nothing shows when to stop training. Give a validation set.")
+            notes.append(
+                f"{training.title} has train and test examples but none for validation, so nothing shows "
+                "when to stop training. Give a validation set."
+            )
     return dict(sorted(parts.items())), notes
 
 

@@ -171,7 +171,7 @@ def test_a_test_set_that_is_named_replaces_the_test_folder(tmp_path):
     source = write_files(tmp_path / "pets", ["train/cat/a.pgm", "train/dog/b.pgm", "test/dog/c.pgm"])
     read = load(source, test=write_files(tmp_path / "mine", ["cat/d.pgm"]))
     assert (read.names, read.given_split.tolist()) == (["a.pgm", "b.pgm", "d.pgm"], [0, 0, 2])
-    assert read.notes == ["mine takes the place of the test examples in pets."]
+    assert read.notes[0] == "mine takes the place of the test examples in pets."
 
 
 def test_images_cannot_be_tested_on_a_table(tmp_path):

@@ -5,6 +5,7 @@ import stat
 import tarfile
 import unicodedata
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ import pytest
 from mlpsim.data import loading
 from mlpsim.data.problem import prepare
 from mlpsim.data.readers import files
+from mlpsim.data.readers.joining import subset
 from mlpsim.errors import InputError
 from mlpsim.experiment.opening import sources_among
+from mlpsim.experiment.setup import changed_run, run_on
 from tests.data.support import idx, load, npz, pgm, saved, settings, speckles, write_files, zipped
 
 PETS = ("cat", "dog")
@@ -192,6 +195,18 @@ def test_numbered_classes_may_be_many_and_sort_naturally(tmp_path, pattern):
 def test_numbered_folders_are_numbers_when_asked(tmp_path):
     write_files(tmp_path, named("{k}/{n}.png", classes=range(24), each=1))
     assert problem_of(tmp_path, task="regression").coding.task == "regression"
+
+
+@pytest.mark.parametrize("patterns", [("{k}/{n}.png",), ("train/{k}/{n}.png", "test/{k}/{n}.png")])
+def test_a_stored_project_keeps_its_order_task_and_split_at_another_size(tmp_path, patterns):
+    read = load(write_files(tmp_path, named(*patterns, classes=range(24), each=2)))
+    stored = replace(read, categorical=(), draws_validation=False)
+    if len(patterns) == 1:
+        stored = subset(stored, np.argsort(stored.names).tolist())
+    before = run_on(stored, {"source": str(tmp_path)})
+    after = changed_run(before, {"size": "8x8"}).problem
+    assert (after.coding.task, after.dataset.names) == ("regression", stored.names)
+    assert after.split.tolist() == before.problem.split.tolist()
 
 
 def test_the_integer_labels_of_arrays_are_classes(tmp_path):
