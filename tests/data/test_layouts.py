@@ -306,6 +306,12 @@ def test_a_table_of_measurements_stays_a_table_beside_its_images(tmp_path):
     assert load(saved(tmp_path, "legs.csv", table("file,legs,y", "{i}.png,{n},{c}")), ignore="file").table
 
 
+def test_a_question_mark_is_no_class(tmp_path):
+    saved(tmp_path, "pets.csv", table("file,pet", "{i}.png,{c}").replace(b"0.png,cat", b"0.png,?"))
+    problem = problem_of(write_files(tmp_path, named("{i}.png")))
+    assert (problem.coding.classes, [item.what for item in problem.skipped]) == (PETS, ["0.png"])
+
+
 def test_a_column_may_give_the_split(tmp_path):
     rows = table("file,usage,pet", "a{i}.png,Training,{c}", "b{i}.png,test,{c}")
     write_files(write_files(tmp_path, {"all.csv": rows}), named("images/a{i}.png", "images/b{i}.png"))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mlpsim.data.coding import MOST_NUMERIC_CLASSES
 from mlpsim.data.columns import some
 from mlpsim.data.dataset import Dataset, Report, Skipped, portion
+from mlpsim.data.guessing import without_missing_marks
 from mlpsim.data.readers import label_columns
 from mlpsim.data.readers.file import File
 from mlpsim.data.readers.label_columns import FILE_COLUMN, LABEL
@@ -126,6 +127,7 @@ class LabelTables:
         place = _split_of_table(file.path)
         rows, finders = self._scope(file.path, place, portion(report, 0, 0.4))
         table, key = _read(file, self._settings, finders, portion(report, 0.4, 0.8))
+        table = without_missing_marks(table, self._settings)
         if len(table.names) < 2 and place is None:
             raise InputError("it names the images, but has no second column to label them")
         if self._folder_split is not None and place is None:
