@@ -123,6 +123,19 @@ class Problem:
     def class_counts(self, part: str) -> NDArray[np.int64]:
         return np.bincount(self.parts[part].truth, minlength=len(self.coding.classes))
 
+    def with_rows(self, kept: NDArray[np.bool_]) -> "Problem":
+        """Return the problem with only the examples that `kept` marks, scaled and coded as before."""
+        dataset = self.dataset
+        dataset = replace(
+            dataset,
+            inputs=dataset.inputs[kept],
+            names=np.array(dataset.names)[kept].tolist(),
+            labels={name: values[kept] for name, values in dataset.labels.items()},
+            given_split=None if dataset.given_split is None else dataset.given_split[kept],
+            table=dataset.table and dataset.table.rows(kept),
+        )
+        return replace(self, dataset=dataset, split=self.split[kept], truth=self.truth[kept])
+
     def with_targets(self, low: float, high: float, output_per_class: bool) -> "Problem":
         coding = replace(self.coding, low=low, high=high, output_per_class=output_per_class)
         return self if coding == self.coding else replace(self, coding=coding)

@@ -62,17 +62,7 @@ def erased(run: Run, rows: Sequence[int]) -> Run:
         kept[row] = problem.split[row] not in (0, 1) or peers.sum() <= 1
     if kept.all():
         return run
-    dataset = problem.dataset
-    dataset = replace(
-        dataset,
-        inputs=dataset.inputs[kept],
-        names=np.array(dataset.names)[kept].tolist(),
-        labels={name: values[kept] for name, values in dataset.labels.items()},
-        given_split=None if dataset.given_split is None else dataset.given_split[kept],
-        table=dataset.table and dataset.table.rows(kept),
-    )
-    problem = replace(problem, dataset=dataset, split=problem.split[kept], truth=problem.truth[kept])
-    return _with_guesses_kept(run).with_examples(problem)
+    return _with_guesses_kept(run).with_examples(problem.with_rows(kept))
 
 
 def _with_guesses_kept(run: Run) -> Run:
