@@ -117,9 +117,10 @@ def _default_targets(table: Table, reasons: dict[int, str]) -> list[int]:
     for place, why in reasons.items():
         name, cells = table.names[place], table.cells[place]
         plain = why in ("", _CONSTANT) and not _sequence_letters(cells[~is_missing(cells)])
-        if plain or table.roles.get(name) == "target" or (why == _FREE_TEXT and targets.recurs(cells)):
+        meant = table.roles.get(name) == "target" or (why == _EMPTY and targets.is_named_as_target(name))
+        if plain or meant or (why == _FREE_TEXT and targets.recurs(cells)):
             candidates.append(place)
-        elif why == _ROW_NUMBERS or (why == _NAMED_ID and targets.could_name_classes(name, cells)):
+        elif why == _ROW_NUMBERS or (why == _NAMED_ID and targets.recurs(cells)):
             doubtful.append(place)
     return targets.default_targets(table, candidates, doubtful)
 
@@ -190,7 +191,7 @@ def _why_left_out(table: Table, place: int, settings: DataSettings) -> str:
 
 
 def _why_numbers_are_left_out(table: Table, place: int, numbers: NDArray[np.float64]) -> str:
-    """Size alone makes no id, since prices and counts can be as large. The name or the place must agree."""
+    """Size alone makes no id, since prices and counts can be as large. Its name or its order must agree."""
     name, numbers = table.names[place], numbers[~np.isnan(numbers)]
     if table.header and _DATE_NAME.search(name) and numbers.min() > 10_000:
         return _DATES  # as a spreadsheet's day numbers, or as 20240131
@@ -205,8 +206,8 @@ def _why_numbers_are_left_out(table: Table, place: int, numbers: NDArray[np.floa
     varied = len(distinct) > max(_FEW_VALUES, 0.9 * len(numbers))
     rounded = distinct[-1] > 1e15 or np.mean(numbers % 10 == 0) > 0.5
     named = distinct[0] >= 1e7 and _LONG_ID_NAME.search(name)
-    leading = distinct[0] >= 1000 and unnamed and len(table.names) > 2
-    return _LONG_IDS if varied and not rounded and (named or leading) else ""
+    issued_in_order = distinct[0] >= 1000 and unnamed and len(table.names) > 2 and np.mean(steps > 0) > 0.7
+    return _LONG_IDS if varied and not rounded and (named or issued_in_order) else ""
 
 
 def _as_pixels(table: Table, columns: list[Column], settings: DataSettings) -> list[Column]:

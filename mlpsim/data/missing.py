@@ -9,7 +9,7 @@ from mlpsim.data.table import Cells, Table, as_floats
 _USUAL = {"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "\\n"}
 _NAMES = {"Na", "Nan"}  # sodium, and a name
 _NO_NUMBER = {"-", "--", "–", "—", ".", "..", "none", "na", "nan"}  # among words, these may be categories
-_CODE = re.compile(r"[A-Z]{2,5}")
+_CODE = re.compile(r"[A-Z]{2,5}|[a-z]{2}")
 _ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "OK", "POS", "NEG", "LOW", "HIGH"}
 _NINES = re.compile(r"-?99+(\.9+)?")
 
@@ -41,9 +41,9 @@ def marks_that_are_values(cells: Cells) -> tuple[str, ...]:
     if not (marks := marks_in(cells)):
         return ()
     others = set(np.unique(cells).tolist()) - {"", *marks}
-    if others & _ANSWERS or not others or not all(map(_CODE.fullmatch, others)):
+    if {*map(str.upper, others)} & _ANSWERS or not others or not all(map(_CODE.fullmatch, others)):
         return ()
-    return tuple(mark for mark in marks if _CODE.fullmatch(mark))
+    return tuple(mark for mark in marks if _CODE.fullmatch(mark) and mark.isupper() == min(others).isupper())
 
 
 def likely_sentinel(cells: Cells) -> str | None:

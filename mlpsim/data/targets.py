@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.coding import MOST_NUMERIC_CLASSES, Coding, guess_task
+from mlpsim.data.coding import Coding, guess_task
 from mlpsim.data.columns import Column, is_numeric
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import places_among
@@ -17,8 +17,8 @@ from mlpsim.errors import InputError
 
 _TARGET_NAME = re.compile(r"(class[\W_]?)?labels?|target|answer", re.IGNORECASE)
 _LIKELY_NAME = re.compile(r"class|y", re.IGNORECASE)  # also a passenger's class, or a coordinate
-_CLASS_NAME = re.compile(r"(class|label|category|species|target)[\W_]?id|class|category", re.IGNORECASE)
-_LONG_SERIES = 8
+_CLASS_NAME = re.compile(r"(class|label|category|species|type|target)[\W_]?id|class|category", re.IGNORECASE)
+_LONG_SERIES, _MANY_COLUMNS = 8, 12
 _MOST_STRAYS = 3
 
 
@@ -33,7 +33,7 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
         return declared
     if named := [place for place in usable if _TARGET_NAME.fullmatch(names[place])]:
         return named[-1:]
-    varying = [place for place in usable if varies(table.cells[place])]
+    varying = [place for place in usable if varies(table.cells[place]) or is_named_as_target(names[place])]
     if len(varying) > 1:
         usable = varying
     if not usable:
@@ -43,10 +43,11 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
     if not others or _CLASS_NAME.fullmatch(names[last]) or _LIKELY_NAME.fullmatch(names[last]):
         return [last]
     if last in doubtful:
-        rival = others[-1]
-        if len(others) > 1 and (_looks_like_classes(table.cells[rival]) or not _is_few(table.cells[last])):
-            raise _undecided(table, rival, last)
+        if len(others) > 1:
+            raise _undecided(table, others[-1], last)
         return [last]
+    if not table.header and len(usable) >= _MANY_COLUMNS and _leads_with_classes(table, usable):
+        raise _undecided(table, usable[0], last)
 
     series = [place for place in usable if table.header and _stem(names[place]) == _stem(names[last])]
     outside = [place for place in others if place not in series]
@@ -62,9 +63,8 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
     return outside if len(series) >= _LONG_SERIES and len(outside) == 1 else [last]
 
 
-def could_name_classes(name: str, cells: Cells) -> bool:
-    """Return whether a column that is called an id has values that recur as classes do."""
-    return _is_few(cells) or (bool(_CLASS_NAME.fullmatch(name)) and recurs(cells))
+def is_named_as_target(name: str) -> bool:
+    return bool(_TARGET_NAME.fullmatch(name) or _CLASS_NAME.fullmatch(name))
 
 
 def label_of(table: Table, training: Table, places: Sequence[int], settings: DataSettings) -> NDArray[Any]:
@@ -172,8 +172,14 @@ def _last_one_hot_columns(table: Table, usable: Sequence[int]) -> list[int]:
     return []
 
 
-def _is_few(cells: Cells) -> bool:
-    return recurs(cells) and len(np.unique(cells[~is_missing(cells)])) <= MOST_NUMERIC_CLASSES
+def _leads_with_classes(table: Table, usable: Sequence[int]) -> bool:
+    """Return whether the first column looks more like a label than the last, as in MNIST saved as CSV."""
+    first, before_last, last = (table.cells[usable[at]] for at in (0, -2, -1))
+    if not (_looks_like_classes(first) and is_numeric(last)):
+        return False
+    mostly_zero = all(np.mean(as_floats(cells) == 0) > 0.9 for cells in (before_last, last))
+    only_words = not is_numeric(first) and all(is_numeric(table.cells[place]) for place in usable[1:])
+    return not _looks_like_classes(last) or only_words or mostly_zero
 
 
 def _looks_like_classes(cells: Cells, name: str = "") -> bool:

@@ -56,12 +56,28 @@ def test_the_target_and_its_task_are_found_and_stay_once_it_is_named(path, given
     [
         ({"class": KINDS, "x": X, "survived": ["no", "yes"] * 30}, "class or survived"),
         ({"x": X, "kind": KINDS, "site_id": [1, 2] * 30}, "kind or site_id"),
+        ({"x": X, "price": Z, "store_id": [1, 2] * 30}, "price or store_id"),
         ({"x": X, "z": Z, "place": range(1, 61)}, "z or place"),
     ],
 )
 def test_two_likely_targets_are_both_named(path, given, both):
     with pytest.raises(InputError, match=f"could be {both}. Set target"):
         problem_of(write(path, **given))
+
+
+def test_a_wide_table_without_names_may_have_its_label_first(path):
+    pixels = np.random.default_rng(0).integers(0, 256, (60, 16))
+    np.savetxt(path, np.column_stack([[0, 1, 2] * 20, pixels]), "%d", ",")
+    with pytest.raises(InputError, match="could be column 1 or column 17"):
+        problem_of(path)
+    np.savetxt(path, np.column_stack([PRICES, pixels, [0, 1, 2] * 20]), "%d", ",")
+    assert problem_of(path).dataset.inputs.shape == (60, 17)
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("", "has a value for class"), ("yes", "the same class")])
+def test_a_named_target_that_cannot_be_learned_is_not_replaced(path, cell, cause):
+    with pytest.raises(InputError, match=cause):
+        problem_of(write(path, x=X, z=Z, **{"class": [cell] * 60}))
 
 
 @pytest.mark.parametrize("stray", [0.5, "unsure"])
@@ -89,6 +105,7 @@ def test_a_test_file_takes_the_training_files_spelling(path, tmp_path):
         ("Yes yes No NO", 2),
         ("EU NA AS", 3),
         ("EMEA NA APAC", 3),
+        ("eu na as", 3),
         ("male NA female", 2),
         ("YES NA NO", 2),
         ("M NA F", 2),
@@ -237,6 +254,7 @@ def test_oranges_header_declares_types_and_roles(tmp_path, header):
     [
         ("4 2 1\n0 0\n0\n0 1\n1\n1 0\n1\n1 1\n0\n", "FANN"),
         ("2 1 1\n0\n1\n1\n0\n", "FANN"),
+        ("2,2,cat,dog\n0.5,1,0\n0.7,2,1\n", "scikit-learn"),
         ("bool_in=0\nreal_in=2\n0.1 0.2 0 1\n", "Proben1"),
         ("+1 1:0.5 2:0.1\n-1 1:0.3 2:0\n", "LIBSVM"),
         ("1 3:1 10:1\n2 5:1\n", "LIBSVM"),

@@ -26,6 +26,8 @@ def refuse_other_formats(text: str, title: str) -> None:
     name = next((name for name, start in _FORMATS.items() if re.match(start, head)), None)
     if name is None and _is_fann(text):
         name = "in FANN's training format"
+    if name is None and _is_scikit_learn(text):
+        name = "in the format of scikit-learn's own data files, with counts in its first line"
     if name:
         raise InputError(f"{title} is {name}, not rows and columns. Save it as CSV or xlsx.")
 
@@ -37,3 +39,11 @@ def _is_fann(text: str) -> bool:
         return False
     examples, inputs, outputs = map(int, counts.groups())
     return min(examples, inputs, outputs) > 0 and len(text.split()) == 3 + examples * (inputs + outputs)
+
+
+def _is_scikit_learn(text: str) -> bool:
+    """Its first line counts the examples and the inputs, and then names the classes."""
+    counts = re.match(r"(\d{1,9}),(\d{1,9})(?:,[A-Za-z]\w*){2,}\n(.*)", text)
+    return bool(
+        counts and (text.strip().count("\n"), counts[3].count(",")) == (int(counts[1]), int(counts[2]))
+    )
