@@ -34,7 +34,7 @@ def command(data: str, as_json: bool, **given: Any) -> None:
         click.echo(f"Skipped {len(found['skipped']):,}:")
     for item in found["skipped"]:
         click.echo(f"  {item['what']}: {item['reason']}")
-    for crop in found.get("crops", []):
+    for crop in found["crops"]:
         if crop["faces"] != 1 and not crop["fixed"]:
             click.echo(f"{counted(crop['faces'], 'face')} found in {crop['name']}")
     if found.get("read_as"):

@@ -43,7 +43,7 @@ _LONG_IDS, _FREE_TEXT = "its numbers look like ids", "it holds names or free tex
 
 def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
     """Return what each column of the training table becomes."""
-    columns = _unassigned_columns(table, settings)
+    columns = unassigned_columns(table, settings)
     table = with_known_cells(table, columns)
     ignored, numeric, used = (
         set(table.places(each)) for each in (settings.ignore, settings.numeric, settings.use)
@@ -81,10 +81,11 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
 
 def without_missing_marks(table: Table, settings: DataSettings) -> Table:
     """Return the table with every cell that means missing made empty."""
-    return with_known_cells(table, _unassigned_columns(table, settings))
+    return with_known_cells(table, unassigned_columns(table, settings))
 
 
-def _unassigned_columns(table: Table, settings: DataSettings) -> list[Column]:
+def unassigned_columns(table: Table, settings: DataSettings) -> list[Column]:
+    """Return how each column's cells are read, before any is made a category or the target."""
     marks = named_marks(settings.missing, table)
     return [_how_to_read(table, place, own, settings) for place, own in enumerate(marks)]
 

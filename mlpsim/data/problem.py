@@ -11,13 +11,12 @@ from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.columns import some
 from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
-from mlpsim.data.grouping import first_copies, first_equals, shared_out
-from mlpsim.data.grouping import groups_of as groups_of
+from mlpsim.data.grouping import first_copies, first_equals, groups_of, shared_out
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling, places_among
 from mlpsim.data.table import as_text
-from mlpsim.data.tabular import encoded_inputs, row_name, tabulated, why_unlabeled
+from mlpsim.data.tabular import encoded_inputs, label_name, row_name, tabulated, why_unlabeled
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
 
@@ -224,7 +223,7 @@ def _split(
         if len(unlabeled := np.setdiff1d(dataset.given_split, split)):
             first = int(np.argmax(dataset.given_split == unlabeled[0]))
             raise InputError(
-                f"No example given for the {SPLITS[unlabeled[0]]} split has a {target} label "
+                f"No example given for the {SPLITS[unlabeled[0]]} split has a {label_name(target)} "
                 f"({row_name(dataset, first)}: {why_unlabeled(dataset, target, first)}). "
                 f"Name or arrange them as those in {dataset.title} are."
             )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.columns import LARGEST_NUMBER, Column, encode, matched, with_known_cells
 from mlpsim.data.dataset import SPLITS, Dataset, check_size
-from mlpsim.data.guessing import guess_columns
+from mlpsim.data.guessing import guess_columns, unassigned_columns
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.table import Cells, Table, as_floats, as_text, is_missing
 from mlpsim.data.table_notes import notes_on_columns
@@ -33,7 +33,10 @@ def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
     first = tables[0]
     if len(tables) == 1:
         return holding(first)
-    columns = guess_columns(first, settings)
+    try:
+        columns = guess_columns(first, settings)
+    except InputError:  # `tabulated` says so again, when the user can see the table and choose a target
+        columns = unassigned_columns(first, settings)
     parts = [matched(table, columns, first.header) for table in tables.values()]
     for place, part in zip(tables, parts, strict=True):
         for column, cells in zip(columns, part.cells, strict=True):
@@ -102,10 +105,14 @@ def row_name(dataset: Dataset, row: int) -> str:
     return f"row {dataset.table.lines[row]}" + (f" of {dataset.table.form[SPLITS[split]]}" if split else "")
 
 
+def label_name(target: str) -> str:
+    return target if target.casefold().endswith("label") else f"{target} label"
+
+
 def why_unlabeled(dataset: Dataset, target: str, row: int) -> str:
     table = dataset.table
     if table is None:
-        return f"it has no {target} label"
+        return f"it has no {label_name(target)}"
     places = table.places(target)
     for place in places:
         name, cell = table.names[place], table.cells[place][row : row + 1]

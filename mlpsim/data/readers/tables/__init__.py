@@ -32,7 +32,9 @@ def table_from_bytes(content: bytes, name: str, settings: TableSettings, report:
     text, encoding = formats.text_of(content, name, settings.encoding)
     table = table_from_text(text, name, settings, report)
     notes = table.notes
-    if not settings.encoding and not encoding.startswith("utf") and not text.isascii():
+    if not settings.encoding and text.isascii() and not encoding.startswith("utf"):
+        encoding = "ascii"  # which chardet reports under the name of a code page that includes it
+    elif not settings.encoding and not encoding.startswith("utf"):
         notes = [*notes, f"{name} is read as {encoding}. If its letters look wrong, set the encoding."]
     return replace(table, form={**table.form, "encoding": encoding}, notes=notes)
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.folds import NO_FOLD, folds_of
-from mlpsim.data.problem import Problem, groups_of
+from mlpsim.data.grouping import groups_of
+from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.experiment import comparing
 from mlpsim.experiment.studies.study import Plan
