@@ -14,6 +14,7 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.defaults import OUTPUT_KEYS, preparing_defaults, reading_defaults, usual_settings
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
+from mlpsim.experiment.retesting import TEST_KEYS, retested
 from mlpsim.experiment.run import Run
 from mlpsim.learning.methods import not_carried_over
 from mlpsim.settings import Effect
@@ -61,13 +62,16 @@ def chosen_settings(run: Run) -> dict[str, Any]:
 
 
 def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report) -> Run:
-    """Return `run` under other settings: going on if they are all live, and started afresh if not."""
+    """Return `run` under other settings: going on if they are live or name a test set, and else afresh."""
     experiment = run.experiment.updated(_with_full_paths(changes))
+    if _asks_for_other_outputs(run, changes):
+        experiment = experiment.updated({"output_activation": "sigmoid"})
     if (experiment.target or "").strip().casefold() == run.problem.coding.target.casefold():
         experiment = experiment.updated({"target": run.experiment.target})
     elif "versus" not in changes:
         experiment = experiment.updated({"versus": None})
-    effect = experiment.effect_of(experiment.differences(run.experiment))
+    changed = experiment.differences(run.experiment).keys()
+    effect = experiment.effect_of(changed)
     if effect == Effect.LIVE:
         return run.with_live_settings(experiment)
     if effect == Effect.NEW_RUN:
@@ -75,7 +79,21 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     dataset = run.problem.dataset
     if effect == Effect.READ:
         dataset = load(experiment, report, earlier=dataset)
+    only_tests = "test" in changed and experiment.effect_of(changed - {*TEST_KEYS}) == Effect.LIVE
+    has_own_weights = run.begun or run.marks or run.inherited
+    if only_tests and has_own_weights and (kept := retested(run, experiment, dataset)):
+        return kept.with_live_settings(experiment)
     return _started(*_with_defaults_following(run, experiment, set(changes), dataset))
+
+
+def _asks_for_other_outputs(run: Run, changes: Mapping[str, Any]) -> bool:
+    """Return whether `changes` choose targets or an error, which a default of softmax would ignore."""
+    return (
+        run.experiment.output_activation == "softmax"
+        and changes.keys() & OUTPUT_KEYS <= {"error", "targets"}
+        and bool(changes.get("error") or changes.get("targets"))
+        and "output_activation" not in chosen_settings(run)
+    )
 
 
 def _with_defaults_following(
@@ -88,8 +106,8 @@ def _with_defaults_following(
     changed = experiment.differences(run.experiment).keys()
     kept = chosen_settings(run).keys() - not_carried_over(run.experiment.method, experiment.method)
     kept |= asked | changed
-    if changed <= _SPLITTING_KEYS and "rate" not in run.method.own_meanings:
-        kept.add("rate")  # another draw of the same examples could round its default the other way
+    if changed <= _SPLITTING_KEYS:  # another draw of the same examples could tip these defaults
+        kept |= {"rate", "shift"} - run.method.own_meanings
     early = preparing_defaults(dataset, experiment)
     preparing = {
         key
@@ -132,7 +150,3 @@ def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
         else:
             full[key] = str(locate(value).resolve())
     return full
-
-
-def defaults_for(problem: Problem) -> dict[str, Any]:
-    return usual_settings(problem, {"output_activation": "sigmoid" if problem.coding.classes else "linear"})
