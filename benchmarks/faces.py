@@ -8,11 +8,12 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import cmu
+from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.setup import changed_run, new_run
 
 SEEDS = range(1, 11)
 TASKS = [("pose", "all", 3), ("person", "straighteven", 20), ("eyes", "straightrnd", 4)]
-SETTINGS = {"rate": 0.3, "momentum": 0.3, "epochs": 100}
+SETTINGS = {**COURSE_NETWORK, "momentum": 0.3, "epochs": 100}
 
 
 def print_accuracies() -> None:

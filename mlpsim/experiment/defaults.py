@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlpsim.data.builtins import builtin
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.learning.methods import METHODS
+from mlpsim.learning.settings import MOST_SHIFT
+from mlpsim.network.settings import MOST_WEIGHTS
 
 # Choosing any of these leaves the others as backpropagation is taught: sigmoid units and the squared error.
 OUTPUT_KEYS = frozenset({"output_activation", "error", "targets", "output_per_class"})
@@ -18,6 +21,9 @@ COURSE_RATE = 0.3
 _COURSE_INPUTS = 960
 _FEWEST_HIDDEN, _MOST_HIDDEN = 20, 100
 _LONGEST_AT_FULL_RATE = 10.0  # the root mean square length of the examples
+_SAMPLED_EXAMPLES = 100
+_SMALLEST_SHIFTED_SIDE, _SIDE_FOR_EACH_PIXEL_OF_SHIFT = 16, 30
+_LEAST_NEIGHBOR_CORRELATION = 0.2  # below this, a picture moved by one pixel hardly resembles itself
 
 
 def reading_defaults(experiment: Experiment) -> dict[str, Any]:
@@ -49,7 +55,10 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
     if not (dataset.table or dataset.image_size):  # a puzzle, which brings its own network
         return given if problem.coding.classes else {"output_activation": "linear", "rate": 0.01, **given}
     decided = bool(OUTPUT_KEYS & {*given, *chosen}) or "output_activation" not in METHODS[asked.method].uses
-    usual = {**_hidden_layer(problem), **_output_layer(problem, decided), **given}
+    usual = {"hidden": _hidden_units(problem), **_output_layer(problem, decided)}
+    if dataset.image_size:
+        usual |= {"epochs": 100, "first_weights": "zero-first", "shift": _shift(problem)}
+    usual |= given
     return {"rate": suitable_rate(problem, Experiment().updated({**usual, **chosen})), **usual}
 
 
@@ -61,7 +70,7 @@ def suitable_rate(problem: Problem, settings: Experiment) -> float:
     if _is_course_network(problem, settings):
         return COURSE_RATE
     rate = _rate_for_units(settings) * _batch_factor(problem, settings)
-    inputs = problem.train.inputs
+    inputs = _sample(problem.train.inputs)
     length = math.sqrt(np.einsum("ij,ij->", inputs, inputs, dtype=np.float64) / len(inputs))
     if length > _LONGEST_AT_FULL_RATE:
         rate *= _LONGEST_AT_FULL_RATE / length
@@ -73,19 +82,40 @@ def are_course_faces(dataset: Dataset) -> bool:
     return dataset.image_size is not None and dataset.labels.keys() >= {"person", "pose", "eyes"}
 
 
-def _hidden_layer(problem: Problem) -> dict[str, Any]:
+def _sample(rows: NDArray[Any]) -> NDArray[Any]:
+    """Return enough of the rows to judge them by, evenly spaced."""
+    return rows[:: max(1, len(rows) // _SAMPLED_EXAMPLES)]
+
+
+def _hidden_units(problem: Problem) -> int:
     classes = len(problem.coding.classes)
     if not problem.dataset.image_size:
-        return {"hidden": min(max(3 * classes, _FEWEST_HIDDEN), _MOST_HIDDEN)}
-    if not are_course_faces(problem.dataset):
-        hidden = min(max(classes, _FEWEST_HIDDEN), _MOST_HIDDEN)
+        wanted = max(3 * classes, _FEWEST_HIDDEN)
+    elif not are_course_faces(problem.dataset):
+        wanted = max(classes, _FEWEST_HIDDEN)
     elif classes == 2:
-        hidden = 4
+        wanted = 4
     elif problem.coding.target == "pose":
-        hidden = 3
+        wanted = 3
     else:
-        hidden = min(max(classes, 10), _MOST_HIDDEN)
-    return {"hidden": hidden, "epochs": 100, "first_weights": "zero-first"}
+        wanted = max(classes, 10)
+    outputs = classes or len(problem.coding.output_names)
+    within_limit = (MOST_WEIGHTS - outputs) // (problem.train.inputs.shape[1] + 1 + outputs)
+    return max(min(wanted, _MOST_HIDDEN, within_limit), 1)
+
+
+def _shift(problem: Problem) -> int:
+    """Return how many pixels a training picture may move, or 0 if that might change its answer."""
+    dataset = problem.dataset
+    side = min(dataset.image_shape[:2])
+    if side < _SMALLEST_SHIFTED_SIDE or not problem.coding.classes or problem.coding.graded:
+        return 0
+    pictures = dataset.inputs[_sample(problem.train.rows)].reshape(-1, *dataset.image_shape)
+    pictures = pictures - pictures.mean(axis=0)
+    down, across = (pictures[:, 1:] * pictures[:, :-1]), (pictures[:, :, 1:] * pictures[:, :, :-1])
+    if min(down.mean(), across.mean()) <= _LEAST_NEIGHBOR_CORRELATION * np.square(pictures).mean():
+        return 0
+    return min(max(round(side / _SIDE_FOR_EACH_PIXEL_OF_SHIFT), 1), MOST_SHIFT)
 
 
 def _output_layer(problem: Problem, decided: bool) -> dict[str, Any]:

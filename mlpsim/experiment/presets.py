@@ -18,7 +18,7 @@ from mlpsim.learning.methods import METHODS, not_carried_over
 ANY_FACES = "faces"  # as a preset's source: the real ones if they are at hand
 FIRST_PRESET = "face-pose"
 # Mitchell's face network, as far as it differs from the defaults for other images.
-COURSE_NETWORK = {"scale": "none", "output_activation": "sigmoid", "rate": COURSE_RATE}
+COURSE_NETWORK = {"scale": "none", "output_activation": "sigmoid", "rate": COURSE_RATE, "shift": 0}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from mlpsim.network.settings import NetworkSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, Control, Effect
 
 MOST_EPOCHS = 100_000_000
+MOST_SHIFT = 16
 
 
 class BackpropSettings(NetworkSettings):
@@ -170,7 +171,7 @@ class BackpropSettings(NetworkSettings):
     ] = 0.0
     shift: Annotated[
         int,
-        Field(ge=0, le=16),
+        Field(ge=0, le=MOST_SHIFT),
         Control(
             "Image shifts",
             "Moves each training image at random by up to this many pixels. Try 1 or 2.",

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlpsim.experiment.run import Run
 from mlpsim.network.backprop import gradients
 from mlpsim.network.network import Network
 from tests.learning.support import (
@@ -141,6 +142,22 @@ def test_shifts_move_the_image_by_up_to_their_reach(engine):
         (offset,) = np.flatnonzero(np.abs(possible - seen).max(axis=1) < 1e-5)
         offsets.add(offset)
     assert len(offsets) == 9
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+@pytest.mark.parametrize("scale", ["center", "normalize", "standardize"])
+def test_shifts_move_the_picture_and_not_its_scaled_values(engine, scale, channels):
+    gray = tiny_images()
+    pixels = np.random.default_rng(1).uniform(size=(len(gray), 20 * channels)).astype(np.float32)
+    run = start(replace(gray, inputs=pixels), **{**LINE, "scale": scale}, target="number", shift=1)
+    padded = np.pad(pixels[0].reshape(4, 5, channels), ((1, 1), (1, 1), (0, 0)), mode="edge")
+    moved = np.array([padded[y : y + 4, x : x + 5].ravel() for y in range(3) for x in range(3)])
+    offsets = set()
+    for seed in range(12):
+        seen = seen_inputs(Run.start(run.experiment.updated({"seed": seed}), run.problem), engine)
+        (offset,) = np.flatnonzero(np.abs(run.problem.scaling.apply(moved) - seen).max(axis=1) < 1e-4)
+        offsets.add(offset)
+    assert len(offsets) > 3
 
 
 def test_shifts_leave_principal_components_alone(engine):
