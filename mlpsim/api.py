@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlpsim.data.columns import is_numeric
 from mlpsim.data.crops import crop_report
 from mlpsim.data.dataset import SPLITS, Dataset, no_report
-from mlpsim.data.guessing import is_numeric
 from mlpsim.data.problem import Problem
 from mlpsim.data.table import as_floats, is_missing
 from mlpsim.errors import InputError, unknown_name
@@ -163,14 +163,15 @@ class Result:
         self,
         fraction: float | None = None,
         *,
-        by: str = "obd",
+        by: str = "auto",
         retrain: bool = True,
         epochs: int | None = None,
         progress: Callable[[float], object] | None = None,
     ) -> "Result":
         """A new result without `fraction` of the original weights, or without as many as it can spare.
 
-        `by` is `obd`, `obs`, `magnitude` or `random`. `epochs` is the length of each retraining.
+        `by` is `auto` (the less harmful of `obd` and `magnitude`), `obd`, `obs`, `magnitude` or `random`.
+        `epochs` is the length of each retraining.
         `progress` is called with the share of the work that is done.
         """
         project = self._project
@@ -215,7 +216,7 @@ def train(
     unused = [why_unused(key, project.run) for key in settings]
     for warning in filter(None, [*_data_cautions(project.run.problem), caution(project.run), *unused]):
         warnings.warn(warning, stacklevel=2)
-    if project.run.begun and project.run.stop_reason == "epochs":
+    if project.run.begun and project.run.stop_reason == "epochs" and "test" not in settings:
         warnings.warn(
             f"This run is already at epoch {project.run.state.epoch:,}. "
             "To go on, give a higher total of epochs.",
@@ -259,6 +260,7 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
         "inputs": problem.dataset.inputs.shape[1],
         "task": problem.coding.task,
         "target": problem.coding.target,
+        "read_as": problem.reading,
         "labels": list(problem.dataset.labels),
         "classes": dict(zip(classes, counts, strict=True)),
         "splits": {split: len(part) for split, part in problem.parts.items()},
@@ -270,7 +272,8 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
 
 
 def _columns(dataset: Dataset) -> Iterator[dict[str, Any]]:
-    for column, cells in zip(dataset.schema, dataset.table.cells if dataset.table else [], strict=True):
+    for column, written in zip(dataset.schema, dataset.table.cells if dataset.table else [], strict=True):
+        cells = column.known(written)
         numeric = column.kind == "number" or (column.kind == "target" and is_numeric(cells))
         numbers = as_floats(cells) if numeric else np.empty(0)
         known = numbers[~np.isnan(numbers)]

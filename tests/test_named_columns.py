@@ -61,6 +61,13 @@ def test_the_networks_own_inputs_are_taken_in_order_or_by_name(result, source):
         np.testing.assert_allclose(result.predict(frame).outputs, expected.outputs)
 
 
+def test_no_row_is_dropped(result, source):
+    frame = pd.read_csv(source).head(20)
+    frame.loc[20] = {"weight": np.nan}
+    frame.loc[21] = {"weight": frame["weight"].sum(), "height": frame["height"].sum()}
+    assert len(result.predict(frame).answers) == 22
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -73,3 +80,37 @@ def test_the_networks_own_inputs_are_taken_in_order_or_by_name(result, source):
 def test_columns_that_do_not_fit_are_refused(result, source, change, cause):
     with pytest.raises(mlpsim.InputError, match=cause):
         result.predict(change(pd.read_csv(source)))
+
+
+def test_a_percentage_may_come_without_its_sign(result, source):
+    frame = pd.read_csv(source)
+    bare = frame.assign(fat=frame["fat"].str.rstrip("%").astype(float))
+    np.testing.assert_allclose(result.predict(bare).outputs, result.predict(source).outputs)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("x,note\n1.5,a\n2.125,b", 2.125),
+        ("x,note\n2.125,b", 2.125),
+        ("x;note\n2,125;b", 2.125),
+        ("x;note\n2.125;b", 2125),
+    ],
+)
+def test_the_training_files_decimal_mark_counts_only_where_a_new_file_leaves_it_open(text, value, tmp_path):
+    rows = [f"{i},125;{2 * i},250" for i in range(1, 30)]
+    (tmp_path / "a.csv").write_text("\n".join(["x;y", *rows]), encoding="utf-8")
+    (tmp_path / "b.csv").write_text(text, encoding="utf-8")
+    result = mlpsim.train(tmp_path / "a.csv", decimal="comma", epochs=1)
+    assert result.predict(tmp_path / "b.csv").inputs[-1, 0] == value
+
+
+@pytest.mark.parametrize("suffix", [".json", ".npz"])
+def test_small_differences_in_large_numbers_survive_an_export(suffix, tmp_path):
+    rows = [f"{1e9 + i / 10},{i / 7}" for i in range(50)]
+    (source := tmp_path / "a.csv").write_text("\n".join(["time,y", *rows]), encoding="utf-8")
+    result = mlpsim.train(source, target="y", epochs=5)
+    result.export(tmp_path / f"m{suffix}")
+    found = mlpsim.load(tmp_path / f"m{suffix}").predict(pd.read_csv(source))
+    np.testing.assert_allclose(found.outputs, result.predict(source).outputs)
+    assert (len(set(found.answers)), sum(found.trained_on)) == (50, 30)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from mlpsim.data import loading
 from mlpsim.data.coding import Coding
-from mlpsim.data.columns import Column, encode, some
+from mlpsim.data.columns import Column, encode, matched, some
 from mlpsim.data.dataset import Dataset, Report, no_report
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
+from mlpsim.data.targets import label_as_in
 from mlpsim.errors import InputError
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.defaults import suitable_rate
@@ -32,6 +33,8 @@ from mlpsim.learning.threads import one_thread
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Network
 from mlpsim.network.settings import MOST_LAYERS
+
+_LARGEST_SCALED = 1e18  # float32 must hold its square
 
 
 def method_for(model: Model) -> str:
@@ -124,7 +127,11 @@ def _describing(layered: Network, model: Model) -> dict[str, Any]:
 
 def _scale_called(scaling: Scaling) -> str:
     if scaling.axes is not None:
-        return "pca" if np.allclose(np.linalg.norm(scaling.axes, axis=0), 1, atol=1e-4) else "whiten"
+        return (
+            "pca"
+            if np.allclose(np.linalg.norm(scaling.axes.astype(np.float64), axis=0), 1, atol=1e-4)
+            else "whiten"
+        )
     if (scaling.spread == 1).all():
         return "none" if scaling.is_identity else "center"
     shared = len(scaling.spread) > 1 and (scaling.spread == scaling.spread[0]).all()
@@ -164,10 +171,13 @@ def _column_settings(dataset: Dataset, model: Model, run: Run) -> dict[str, Any]
     schema = _schema_for(dataset.table, model)
     kinds = {"target": "target", "ignore": "ignored", "categorical": "category", "use": "sequence"}
     settings = {key: [column.name for column in schema if column.kind == kind] for key, kind in kinds.items()}
+    targets = [column for column in schema if column.kind == "target"]
     plain = {column.name for column in dataset.schema if column.kind == "number"}
     return {
         **settings,
         "numeric": [column.name for column in schema if column.kind == "number" and column.name not in plain],
+        "spelling": "exact" if any(c.spelling == "exact" for c in targets) else run.experiment.spelling,
+        "missing": [f"{c.name}:{mark}" for c in schema for mark in c.missing] or run.experiment.missing,
         "group_by": [before.names[place] for place in before.places(run.experiment.group_by)],
         "shape": model.image_size,
     }
@@ -177,18 +187,31 @@ def _as_the_model_sees(problem: Problem, model: Model) -> Problem:
     dataset, scaling = problem.dataset, model.scaling
     if dataset.table and model.schema:  # its own categories, even those that this table lacks
         schema = _schema_for(dataset.table, model)
-        inputs, notes = encode(dataset.table, schema)
+        table = matched(dataset.table, schema, header=True)  # which puts its numbers in the model's units
+        inputs, notes = encode(table, schema)
+        if not problem.coding.classes:
+            problem = replace(problem, truth=np.nan_to_num(label_as_in(problem.coding, table, schema)))
         if scaling.fill is not None:
             inputs = np.where(np.isnan(inputs), scaling.fill, inputs)
         inputs = inputs.astype(scaling.mean.dtype)
         names = [name for column in schema for name in column.input_names]
-        notes = [*dataset.table.notes, *notes]
+        notes = [*table.notes, *notes]
         dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)
     elif scaling.fill is None:
         scaling = replace(scaling, fill=problem.scaling.fill)
     check_width(model, dataset, dataset.title)
     coding, truth = _recoded(problem, model)
-    return Problem(dataset, problem.split, truth, scaling, coding)
+    problem = Problem(dataset, problem.split, truth, scaling, coding)
+    _check_range(problem)
+    return problem
+
+
+def _check_range(problem: Problem) -> None:
+    """Refuse examples that the model's scaling makes so large that training would overflow."""
+    with np.errstate(all="ignore"):
+        arrays = [array for part in problem.parts.values() for array in (part.inputs, part.targets)]
+    if not all(np.abs(array).max(initial=0) < _LARGEST_SCALED for array in arrays):
+        raise InputError(f"Some numbers in {problem.dataset.title} are far outside the network's range.")
 
 
 def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
@@ -207,7 +230,7 @@ def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
         same = ours.numbers and sorted(folded) == sorted(name.casefold() for name in ours.numbers)
         order = [folded.index(name.casefold()) for name in ours.numbers] if same else None
         return coding, problem.truth[:, order] if order else problem.truth
-    places = class_places(ours.classes, np.array(theirs.classes))
+    places = class_places(model, np.array(theirs.classes))
     if strangers := np.array(theirs.classes)[places == UNKNOWN].tolist():
         raise InputError(
             f"{theirs.target} in {title} has classes that the network does not know: {some(strangers)}. "

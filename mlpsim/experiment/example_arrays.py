@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import image_shape, no_report
 from mlpsim.data.readers.tables.values import with_values
 from mlpsim.data.scaling import Floats
-from mlpsim.data.table import Table, as_text
+from mlpsim.data.table import Table
 from mlpsim.data.tabular import holding
 from mlpsim.errors import InputError
 from mlpsim.experiment.example_files import NewExamples, examples_in, needed_columns, with_model_inputs
@@ -98,10 +98,14 @@ def _are_encoded_inputs(model: Model, columns: Mapping[str, Any]) -> bool:
 
 
 def _from_table(model: Model, columns: Mapping[str, Any], has_header: bool) -> NewExamples:
-    texts = [each if isinstance(each, list) else as_text(each).tolist() for each in columns.values()]
-    empty = Table(_TITLE, list(columns), [], np.arange(1, len(texts[0]) + 1))
-    table = with_values(empty, list(zip(*texts, strict=True)), None, no_report)
-    dataset = with_model_inputs(model, holding(replace(table, header=has_header)), Experiment())
+    table = Table(_TITLE, [], [], np.arange(1, len(next(iter(columns.values()))) + 1), has_header)
+    cells = dict(columns)
+    if texts := {name: values for name, values in columns.items() if isinstance(values, list)}:
+        rows = list(zip(*texts.values(), strict=True))
+        table = with_values(replace(table, names=list(texts)), rows, None, no_report)
+        cells |= zip(table.names, table.cells, strict=True)
+    table = replace(table, names=list(cells), cells=list(cells.values()))
+    dataset = with_model_inputs(model, holding(table), Experiment())
     return examples_in(model, dataset, _TITLE, Experiment())
 
 

@@ -18,8 +18,9 @@ from mlpsim.data.dataset import Dataset, Report, check_size
 from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.data.readers.labels import FOLDER
 from mlpsim.data.scaling import Floats
-from mlpsim.data.table import Table, as_floats, as_text, is_missing
+from mlpsim.data.table import Table, as_floats, is_missing
 from mlpsim.data.tabular import row_name, tabulated
+from mlpsim.data.targets import label_as_in
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
@@ -88,7 +89,7 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
         by_name = table.header and (by_name or len(table.names) < len(columns))
         if not by_name and len(table.names) > len(columns):
             return tabulated(dataset, experiment)
-        if by_name:
+        if by_name and table.place_of(model.coding.target) is not None:
             columns = (*columns, Column(model.coding.target, "target"))
     check_size(len(table), len(model.input_names))
     absent = {name for name in spare if by_name and table.header and table.place_of(name) is None}
@@ -155,10 +156,29 @@ def _read(model: Model, source: str, chosen: Mapping[str, Any], report: Report) 
     for keys in attempts:
         experiment = as_trained.updated({key: None for key in inherited if key not in keys})
         try:
-            return _examples(model, experiment, report), experiment
+            dataset = _examples(model, experiment, report)
         except InputError as error:
             failures[keys] = error
+            continue
+        if "decimal" in inherited and dataset.table and "decimal" not in dataset.table.form:
+            experiment = experiment.updated({"decimal": as_trained.decimal})
+            dataset = _with_training_mark(model, dataset, experiment, report)
+        return dataset, experiment
     raise failures[()]
+
+
+def _with_training_mark(model: Model, guessed: Dataset, experiment: Experiment, report: Report) -> Dataset:
+    """Read again a table whose numbers do not show its decimal mark, with a note if that changes any."""
+    dataset = _examples(model, experiment, report)
+    changed = np.abs(dataset.inputs - guessed.inputs) > 0
+    if not changed.any():
+        return dataset
+    note = (
+        f"{dataset.title} does not show its decimal mark, so it is read with a {experiment.decimal} as in "
+        f"training. That gives {dataset.inputs[changed][0]:g} rather than {guessed.inputs[changed][0]:g}. "
+        "If that is wrong, set decimal."
+    )
+    return replace(dataset, notes=[note, *dataset.notes])
 
 
 def _examples(model: Model, experiment: Experiment, report: Report) -> Dataset:
@@ -216,16 +236,9 @@ def _is_example(row: list[str], model: Model) -> bool:
 
 def _target_label(model: Model, table: Table, columns: Sequence[Column]) -> dict[str, NDArray[Any]]:
     """Return the target in a table that has the model's columns, as training made it of them."""
-    places = [place for place, column in enumerate(columns) if column.kind == "target"]
-    with suppress(InputError):  # several targets go in the order in which the user listed them
-        places = table.places(model.coding.target)
-    targets = [table.cells[place] for place in places]
-    if not targets:
+    if not any(column.kind == "target" for column in columns):
         return {}
-    if not model.coding.classes:
-        return {model.coding.target: np.stack([as_floats(cells) for cells in targets], axis=1)}
-    rows = zip(*(as_text(cells).tolist() for cells in targets), strict=True)
-    return {model.coding.target: np.array([" / ".join(row) if all(row) else "" for row in rows], str)}
+    return {model.coding.target: label_as_in(model.coding, table, columns)}
 
 
 def _with_labels_from_paths(examples: NewExamples, path: Path) -> dict[str, NDArray[Any]]:

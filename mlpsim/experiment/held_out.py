@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.grouping import first_copies, kept_together
+from mlpsim.data.grouping import has_few_combinations, kept_together
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem
 from mlpsim.data.settings import DataSettings
 from mlpsim.experiment.seen_examples import (
@@ -62,8 +62,8 @@ def seen_levels(problem: Problem, seen: SeenExamples) -> NDArray[np.int8]:
     levels = seen.levels(fingerprints)
     rows = drawn_rows(problem)
     rows = rows[np.argsort(problem.split[rows] % len(PARTS), kind="stable")]  # training examples come first
-    has_equal_examples = len(np.unique(input_parts(fingerprints[rows]))) < len(rows)
-    if has_equal_examples and (first_copies(problem.dataset, rows) == np.arange(len(rows))).all():
+    has_equal_inputs = len(np.unique(input_parts(fingerprints[rows]))) < len(rows)
+    if has_equal_inputs and (problem.dataset.synthetic or has_few_combinations(problem.dataset, rows)):
         # These are no copies: the inputs take so few values that separate examples are equal.
         levels[rows] = seen.levels_counting_copies(fingerprints[rows])
     return levels

@@ -66,7 +66,13 @@ class Model:
             )
         if self.scaling.fill is None and np.isnan(rows).any():  # a weight of zero would still spread a NaN
             rows = np.where(self.used_inputs, rows, np.float32(0))
-        return self.coding.in_own_units(self.network.outputs(self.scaling.apply(rows)))
+        with np.errstate(over="ignore"):
+            scaled = self.scaling.apply(rows)
+        if (overflowed := np.isinf(scaled).any(axis=1)).any():
+            raise InputError(
+                f"Example {overflowed.argmax() + 1} has a number far outside the network's range."
+            )
+        return self.coding.in_own_units(self.network.outputs(scaled))
 
     def answers(self, outputs: Floats) -> Answers:
         """For each row of what `outputs` gave: a class name, a number, or a number for each target."""

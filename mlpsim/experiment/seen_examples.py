@@ -81,7 +81,7 @@ def input_fingerprints(inputs: NDArray[Any], scaling: Scaling, pictures: bool) -
     if pictures:  # a picture is the same one after it is saved with 8 bits a pixel
         rows = (np.rint(row * 255) for row in inputs)
     else:  # numbers count to seven digits, which would not tell one timestamp from the next
-        offset = np.where(np.abs(scaling.mean) > _LARGE_OFFSET * scaling.spread, scaling.mean, 0)
+        offset = np.where(np.abs(scaling.mean) / _LARGE_OFFSET > scaling.spread, scaling.mean, 0)
         rows = (row - offset for row in inputs)
     return _digests(rows, _INPUT_BYTES) << np.uint64(8 * _ANSWER_BYTES)
 

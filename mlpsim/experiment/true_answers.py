@@ -1,7 +1,6 @@
 """Finds the true answers among the labels of new examples, and puts them in a trained network's terms."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from mlpsim.data.columns import some
 from mlpsim.data.readers.labels import FOLDER, is_from_file_names
 from mlpsim.data.readers.name_labels import labels_in_names
 from mlpsim.data.readers.names import image_stem, plain
+from mlpsim.data.spelling import places_among
 from mlpsim.data.table import as_floats, as_text
 from mlpsim.data.words import counted
 from mlpsim.experiment.model import Model
@@ -49,16 +49,10 @@ def truth_for(model: Model, labels: Labels, outputs: NDArray[Any]) -> Truth:
     return _true_numbers(model, labels, len(outputs))
 
 
-def class_places(classes: Sequence[str], values: NDArray[Any]) -> NDArray[np.int64]:
-    """Return each value's place among the classes, or UNKNOWN. The exact spelling is tried first."""
-    exact = {unicodedata.normalize("NFC", name): place for place, name in enumerate(classes)}
-    loose = {_comparable(name): place for place, name in reversed(list(enumerate(classes)))}
-    distinct, places = np.unique(as_text(values), return_inverse=True)
-    found = [
-        exact.get(unicodedata.normalize("NFC", text.strip()), loose.get(_comparable(text), UNKNOWN))
-        for text in distinct.tolist()
-    ]
-    return np.array(found, np.int64)[places]
+def class_places(model: Model, values: NDArray[Any]) -> NDArray[np.int64]:
+    """Return each value's place among the model's classes, or UNKNOWN, matching them as training did."""
+    exact = any(column.kind == "target" and column.spelling == "exact" for column in model.schema)
+    return places_among(model.coding.classes, values, "exact" if exact else "loose")
 
 
 def label_in_file_names(model: Model, names: Iterable[str]) -> dict[str, NDArray[Any]]:
@@ -77,13 +71,6 @@ def label_in_file_names(model: Model, names: Iterable[str]) -> dict[str, NDArray
 def _words(name: str) -> str:
     """Return the name with a space before and after each word, so that only whole words are found in it."""
     return f" {' '.join(_WORD.findall(plain(name)))} "
-
-
-def _comparable(name: str) -> str | float:
-    """Return what all spellings of a class share. UCI's test files end each row with a period."""
-    text = plain(name.strip()).removesuffix(".")
-    number = as_numbers(np.array([text])) if "_" not in text else None
-    return text if number is None else float(number[0])
 
 
 def _true_numbers(model: Model, labels: Labels, count: int) -> Truth:
@@ -106,7 +93,7 @@ def _true_classes(model: Model, labels: Labels, said: NDArray[np.int64]) -> Trut
     if name is None:
         return Truth.lacking(len(said), _notes_on_unused_label(model, texts))
     values = texts[name]
-    labeled, places = values != "", class_places(coding.classes, values)
+    labeled, places = values != "", class_places(model, values)
     if is_versus(coding.classes):
         places = np.where(places == UNKNOWN, 0, places)
     right = coding.are_right(said, places) & (places != UNKNOWN)
@@ -149,10 +136,12 @@ def _may_stand_for_target(model: Model, name: str) -> bool:
 
 def _recognized(model: Model, values: NDArray[np.str_]) -> NDArray[np.bool_]:
     """Return which values are classes of the training data, including those that `versus` merged."""
+    if not is_versus(model.coding.classes):
+        return np.asarray(class_places(model, values) != UNKNOWN)
     distinct, places = np.unique(values, return_inverse=True)
     fingerprints = name_fingerprints(plain(text.strip()) for text in distinct.tolist())
     merged = np.isin(fingerprints, model.provenance.label_values)
-    return np.asarray((merged | (class_places(model.coding.classes, distinct) != UNKNOWN))[places])
+    return np.asarray((merged | (class_places(model, distinct) != UNKNOWN))[places])
 
 
 def _notes_on_unused_label(model: Model, labels: Labels) -> list[str]:

@@ -73,7 +73,9 @@ class AnswersDialog(QDialog):
         self._fill()
         rows = min(self.table.rowCount() * self.table.verticalHeader().defaultSectionSize(), theme.px(430))
         around = 170 + 30 * bool(prediction.score_text) + 55 * bool(negatives)
-        self.resize(QSize(theme.px(820), rows + theme.px(around)).boundedTo(parent.size()))
+        self.resize(
+            QSize(theme.px(960 if image_size else 760), rows + theme.px(around)).boundedTo(parent.size())
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

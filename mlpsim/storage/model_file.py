@@ -133,11 +133,12 @@ def _model_from(document: Document) -> Model:
     size = _checked(tuple[int, int] | None, document.get("image_size"))
     schema = _checked(tuple[Column, ...], reading["columns"])
     settings = {key: value for key, value in reading["settings"].items() if key in IMAGE_KEYS + TABLE_KEYS}
+    _floats([(*column.span, column.typical) for column in schema])
     valid = Experiment().updated(settings)
     fits = (
         (size is None or (min(size) > 0 and size[0] * size[1] * valid.channels == len(names)))
         and (not schema or sum(column.width for column in schema) == len(names))
-        and all(c.length > 0 and c.span[0] < c.span[1] for c in schema)
+        and all(c.length > 0 and c.span[0] < c.span[1] and c.typical >= 0 for c in schema)
         and not any(c.width for c in schema if c.kind in ("target", "ignored"))
     )
     if not fits:
@@ -150,9 +151,9 @@ def _model_from(document: Document) -> Model:
         names,
         size,
         schema,
-        header=bool(reading["header"]),
+        header=_checked(bool, reading["header"]),
         settings={key: getattr(valid, key) for key in settings},
-        numbered=bool(reading["numbered"]),
+        numbered=_checked(bool, reading["numbered"]),
         provenance=provenance_from(recorded, size) or Provenance(),
     )
 
@@ -163,7 +164,7 @@ def _scaling_from(document: Document, inputs: int) -> Scaling:
     axes = None if document.get("input_axes") is None else _floats(document["input_axes"])
     fill = None if document.get("input_fill") is None else _floats(document["input_fill"], precision)
     rows_fit = all(row is None or row.shape == (inputs,) for row in (mean, spread, fill))
-    if not (rows_fit and spread.all() and (axes is None or (axes.ndim, len(axes)) == (2, inputs))):
+    if not (rows_fit and (spread > 0).all() and (axes is None or (axes.ndim, len(axes)) == (2, inputs))):
         raise ValueError("the scaling does not fit the inputs")
     return Scaling(mean, spread, axes, fill)
 
@@ -205,11 +206,13 @@ def _coding_from(document: Document, outputs: int) -> Coding:
         numbers=names if outputs > 1 and not classes else (),
         graded=_checked(bool, document.get("graded", False)),
     )
+    _floats([low, high, *mean, *spread])
     fits = (
         len(coding.output_names) == outputs
-        and len(classes) != 1
+        and len(set(classes)) == len(classes) != 1
         and len(mean) == len(spread) == (1 if classes else outputs)
-        and np.isfinite([low, high, *mean, *spread]).all()
+        and (not classes or (mean, spread) == ((0,), (1,)))
+        and min(spread) > 0
     )
     if not fits:
         raise ValueError("the names do not fit the outputs")
@@ -222,7 +225,7 @@ def _checked(kind: Any, value: object) -> Any:
 
 def _floats(values: Any, precision: str = "float32") -> Floats:
     array = np.ascontiguousarray(values, precision)
-    if not np.isfinite(array).all():
+    if not (np.abs(array) <= np.finfo(np.float32).max).all():
         raise InputError("it is damaged: some of its numbers are missing or infinite")
     return array
 
@@ -238,6 +241,8 @@ def _check_network(network: Network) -> None:
 
 
 def _check_version(version: int) -> None:
+    if _checked(int, version) < 1:
+        raise ValueError("no version has that number")
     if version > VERSION:
         raise InputError("it was exported by a newer mlpsim. Update mlpsim to open it")
 

@@ -152,3 +152,14 @@ def test_nothing_is_held_out_at_random_from_a_model_of_version_2(first, tmp_path
     vouched = adopted(old, plain, data_is_new=True)
     assert examples(vouched, "test") == examples(plain, "test")
     assert adopted(exported(vouched.finished(), path), plain).score("test") is None
+
+
+def test_a_table_without_percent_signs_holds_the_same_examples(tmp_path):
+    def written(sign, **settings):
+        rows = [f"{10 + i}.5{sign},{i * 7 % 50}.5{sign}" for i in range(50)]
+        (tmp_path / "a.csv").write_text("\n".join(["fat,water", *rows]), encoding="utf-8")
+        return new_run({"source": tmp_path / "a.csv", "target": "water", "epochs": 2, **settings})
+
+    trained = written("%").finished()
+    run = adopted(trained.model(), written("", data_seed=3))
+    assert tuple(run.score("test")) == pytest.approx(tuple(trained.score("test")))

@@ -161,3 +161,18 @@ def test_scoring_a_projects_test_examples_counts_as_a_look(folder, tmp_path):
     assert result.summary()["test_looks"] == 0
     result.predict(folder)
     assert result.summary()["test_looks"] == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "labels", "true"),
+    [
+        ("x,y", ["a", "A", "b"], ["a", "A", "b"]),
+        ("x,y", ["EU", "NA", "AS"], ["EU", "NA", "AS"]),
+        ("x,cat,dog,emu", ["1,0,0", "0,1,0", "0,0,1"], ["cat", "dog", "emu"]),
+    ],
+)
+def test_a_tables_classes_are_read_as_in_training(header, labels, true, tmp_path):
+    rows = [f"{x * 7 % 60 / 8},{labels[x % 3]}" for x in range(60)]
+    model = trained(table(tmp_path / "a.csv", rows, header), tmp_path, epochs=1)
+    assert answer_files(model, tmp_path / "a.csv").true_answers[:3] == true
+    assert answer_files(model, table(tmp_path / "b.csv", rows[1:2], header)).true_answers == true[1:2]
