@@ -1,6 +1,6 @@
-"""Each diagnosis on runs built to have its fault, and on the healthy presets.
+"""Each diagnosis on runs built to have its fault, on real data, and on healthy runs.
 
-python -m benchmarks.diagnosis [--seeds N] [--only faults|healthy]
+python -m benchmarks.diagnosis [--seeds N] [--only faults|real|healthy]
 The face presets run on the drawn faces, and on the real ones too if they have been downloaded.
 """
 
@@ -8,13 +8,14 @@ import argparse
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
 
+from benchmarks import cmu
 from mlpsim.data.builtins import DRAWN_FACES
 from mlpsim.experiment.diagnosis.judging import applies, diagnose
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset, presets
@@ -29,6 +30,15 @@ MADE_TO_FAIL = {
     "too-complex": "overfitting",
 }
 TABLE = "a table in mixed units"
+_IDENTITY = {
+    "source": DRAWN_FACES,
+    "target": "person",
+    "size": "16x15",
+    "scale": "normalize",
+    "output_activation": "softmax",
+    "rate": 0.1,
+    "epochs": 30,
+}
 FAULTS: dict[str, tuple[str, dict[str, Any]]] = {
     "Moons, targets ±1": ("unreachable", {"source": "moons", "targets": (-1, 1)}),
     "Sine, sigmoid output": ("unreachable", {"source": "sine", "output_activation": "sigmoid"}),
@@ -53,6 +63,7 @@ FAULTS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "Circles, rate 10": ("saturated", {"source": "circles", "rate": 10}),
     "Sine, rate 0.3": ("oscillating", {"source": "sine", "rate": 0.3}),
+    "Drawn faces' identity, decay 0.003": ("behind", {**_IDENTITY, "decay": 0.003}),
     "Circles, rate 0.0001": ("slow", {"source": "circles", "rate": 0.0001}),
     "XOR, rate 0.01": ("slow", {"source": "xor", "rate": 0.01}),
     "Sine, one unit": ("too-few", {"source": "sine", "hidden": 1}),
@@ -63,9 +74,60 @@ FAULTS: dict[str, tuple[str, dict[str, Any]]] = {
         "guessing",
         {"source": "circles", "activation": "sigmoid", "hidden": (4, 4, 4, 4), "first_weights": "fan-in"},
     ),
-    "Overtrained, keeping the best": ("overfitting", {**preset("overtrained").settings, "keep": "best"}),
     **{f"Preset {name}": (fault, dict(preset(name).settings)) for name, fault in MADE_TO_FAIL.items()},
 }
+
+# The sources are paths within the folder of real data.
+REAL_DATA: dict[str, dict[str, Any]] = {
+    "ORL": {"source": "images/att_faces.tar.gz"},
+    **{
+        f"CMU {target}": {"source": "cmu-faces/faces_4.tar.gz", "target": target}
+        for target in ("pose", "eyes", "person", "expression")
+    },
+    "Iris": {"source": "tables/iris.data"},
+    "Wine": {"source": "tables/wine.data", "target": 1},
+    "Penguins": {"source": "tables/penguins.csv", "target": "species"},
+    "Breast cancer": {"source": "tables/breast-cancer-wisconsin.data", "ignore": 1},
+    "Labor": {"source": "tables/labor.arff"},
+    "Auto MPG": {"source": "tables/auto-mpg.data", "target": 1},
+    "Wine quality": {"source": "tables/winequality-red.csv"},
+}
+# These are the textbook's settings for the CMU faces at 32×30, which people carry over to other data.
+TEXTBOOK = {"scale": "none", "rate": 0.3, "output_activation": "sigmoid"}
+# Each is a choice that a user might make. No fault is expected of it; the diagnosis has to find one.
+REAL_RUNS: list[tuple[str, dict[str, Any]]] = [
+    ("ORL", {**TEXTBOOK, "size": "64x64"}),
+    ("CMU pose", {**TEXTBOOK, "size": "96x90"}),
+    ("CMU eyes", {**TEXTBOOK, "size": "64x60"}),
+    ("CMU person", {**TEXTBOOK, "hidden": 3}),
+    ("Wine", TEXTBOOK),
+    ("Penguins", TEXTBOOK),
+    ("Auto MPG", {"scale": "none"}),
+    ("Wine quality", {"scale": "none"}),
+    ("ORL", {"rate": 3}),
+    ("ORL", {"momentum": 0.95}),
+    ("ORL", {"hidden": 3}),
+    ("ORL", {"decay": 0.001}),
+    ("CMU pose", {"rate": 3}),
+    ("CMU pose", {"rate": 0.0003}),
+    ("CMU pose", {"hidden": 1}),
+    ("Iris", {"rate": 5}),
+    ("Penguins", {"noise": 5}),
+    ("Auto MPG", {"rate": 0.3}),
+    ("Auto MPG", {"batch": "all", "rate": 0.001}),
+    ("Wine quality", {"keep": "last"}),
+]
+
+
+def real_run(folder: Path, name: str, settings: dict[str, Any]) -> Run:
+    return new_run({**REAL_DATA[name], **settings, "source": folder / REAL_DATA[name]["source"]})
+
+
+def cured(run: Run) -> tuple[str, Run]:
+    """Return the fault that a finished run is said to have, and the run after its cure, if it has one."""
+    found = diagnose(run)
+    cure = found.cure() if found else None
+    return found.fault if found else "none", cure.applied(run).finished() if cure else run
 
 
 def built(settings: dict[str, Any]) -> Run:
@@ -133,6 +195,43 @@ def print_faults(seeds: range) -> None:
         print(f"| {name} | `{fault}` | {found.count(fault)}{others} | {helped} | {errors} |", flush=True)
 
 
+def _tally(faults: Iterable[str]) -> str:
+    return ", ".join(f"{count} {fault}" for fault, count in Counter(faults).most_common())
+
+
+def _median_test_score(runs: Iterable[Run]) -> str:
+    scores = [score for run in runs if (score := run.score("test"))]
+    if scores[0].accuracy is None:
+        return f"RMSE {median(score.rmse for score in scores):.3g}"
+    return f"{median(score.accuracy or 0 for score in scores):.0%}"
+
+
+def _test_error(run: Run) -> float:
+    score = run.score("test")
+    assert score
+    return score.rmse if score.accuracy is None else 1 - score.accuracy
+
+
+def print_real(seeds: range) -> None:
+    """Judge the cures by the kept weights on the test set, which the diagnosis never sees."""
+    print("| Data | Settings | Named | Cure helps | Test score | After the cure |\n" + "|---" * 6 + "|")
+    for name, settings in [*REAL_RUNS, *((name, {}) for name in REAL_DATA)]:
+        first = real_run(cmu.FOLDER.parent, name, settings)
+        runs = [changed_run(first, {"seed": seed}).finished() for seed in seeds]
+        faults, after = zip(*map(cured, runs), strict=True)
+        pairs = [(old, new) for old, new in zip(runs, after, strict=True) if new is not old]
+        helped = sum(_test_error(new) < _test_error(old) for old, new in pairs)
+        cells = [
+            name,
+            " ".join(f"`{key}={value}`" for key, value in settings.items()) or "defaults",
+            _tally(faults),
+            f"{helped} of {len(pairs)}" if pairs else "",
+            _median_test_score(runs),
+            _median_test_score(after) if pairs else "",
+        ]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
 def print_healthy(seeds: range) -> None:
     print("| Preset | Seeds with an alarm | Slowest look, ms |\n" + "|---" * 3 + "|")
     for name, settings in healthy():
@@ -146,10 +245,10 @@ def print_healthy(seeds: range) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--only", choices=("faults", "healthy"))
+    parser.add_argument("--only", choices=("faults", "real", "healthy"))
     asked = parser.parse_args()
     with one_thread():
-        for part, print_table in (("faults", print_faults), ("healthy", print_healthy)):
+        for part, print_table in (("faults", print_faults), ("real", print_real), ("healthy", print_healthy)):
             if asked.only in (None, part):
                 print_table(range(1, asked.seeds + 1))
                 print()

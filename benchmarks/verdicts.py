@@ -25,13 +25,15 @@ from mlpsim.learning.threads import one_thread
 
 EXAMPLES = 300
 USUAL_NOISE, HIGH_NOISE = 0.5, 3.0
+_CLASSIFIER = {"hidden": 3, "epochs": 20, "rate": 0.3, "output_activation": "sigmoid", "error": "squared"}
 TASKS = {
-    "classes": {"hidden": 3, "epochs": 20},
-    "regression": {"hidden": 3, "epochs": 20},
+    "classes": _CLASSIFIER,
+    "regression": {"hidden": 3, "epochs": 20, "rate": 0.01},
     # These runs stop early, so the first weights have a large say in their scores.
-    "undertrained": {"hidden": 3, "epochs": 10, "rate": 0.03, "first_weights": "uniform"},
+    "undertrained": _CLASSIFIER | {"epochs": 10, "rate": 0.03, "first_weights": "uniform"},
     # These learn their examples' noise, so the draw of the training examples has a large say.
-    "overtrained": {"hidden": 12, "epochs": 150, "train_share": 20, "activation": "tanh", "keep": "last"},
+    "overtrained": _CLASSIFIER
+    | {"hidden": 12, "epochs": 150, "train_share": 20, "activation": "tanh", "keep": "last"},
 }
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from mlpsim.experiment.diagnosis.finding import Cure
 from mlpsim.experiment.diagnosis.judging import applies, explained_elsewhere
-from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS, last_change
+from mlpsim.experiment.diagnosis.signs import last_change
 from mlpsim.experiment.diagnosis.watch import Watch
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
@@ -89,15 +89,18 @@ class DiagnosisLine(Bar):
     def _without_fault(self, run: Run) -> str:
         if explained_elsewhere(run):
             return "See the status line."
-        epoch, changed = run.state.epoch, last_change(run)
-        if changed and epoch - changed < FEWEST_EPOCHS:
-            return f"Too soon after the change at epoch {changed:,} to judge."
-        if epoch < FEWEST_EPOCHS:
+        if not run.begun:
             return "Any fault is named here as the network trains."
-        since = f" since the change at epoch {changed:,}" * bool(changed)
+        if unjudged := self._watch.why_unjudged:
+            return unjudged
+        changed = last_change(run)
+        since = f" since the change at epoch {changed:,}" if changed else ""
         if self._looking_back:
-            return f"No fault found{since}{',' * bool(since)} up to epoch {epoch:,}."
-        return f"No fault found{since or ' so far' * (not run.stop_reason)}."
+            comma = "," if since else ""
+            return f"No fault found{since}{comma} up to epoch {run.state.epoch:,}."
+        if since or run.stop_reason:
+            return f"No fault found{since}."
+        return "No fault found so far."
 
     def _take_cure(self) -> None:
         session, cure = self.session, self._offered

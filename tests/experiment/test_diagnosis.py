@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
 
-from benchmarks.diagnosis import FAULTS, alarms, built, healthy, treated
+from benchmarks.diagnosis import FAULTS, TEXTBOOK, alarms, built, cured, healthy, real_run, treated
 from mlpsim.experiment.diagnosis import watch
 from mlpsim.experiment.diagnosis.finding import TITLES
 from mlpsim.experiment.diagnosis.judging import diagnose
+from mlpsim.experiment.diagnosis.linear_baseline import linear_score
+from mlpsim.experiment.diagnosis.summary import diagnosis_text
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.setup import changed_run, new_run
 
@@ -20,7 +23,7 @@ SMALL = {
 
 
 def test_every_fault_has_a_run_built_for_it():
-    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys()
+    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}  # which real faces show
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -112,3 +115,76 @@ def test_a_change_drops_the_verdict_at_once():
     assert watching.diagnosis
     watching.follow(changed_run(run, {"rate": 0.01}), True, 0.1)
     assert watching.diagnosis is None
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "fault"),
+    [
+        ("ORL", {**TEXTBOOK, "size": "64x64", "epochs": 30}, "unscaled"),
+        ("ORL", {"rate": 3}, "too-fast"),
+        ("ORL", {"hidden": 3, "epochs": 40}, "too-few"),
+        ("Wine", TEXTBOOK, "unscaled"),
+        ("Auto MPG", {"scale": "none"}, "unscaled"),
+    ],
+)
+def test_on_real_data_the_cure_improves_the_test_score(real_data, name, settings, fault):
+    run = real_run(real_data, name, settings).finished()
+    found, after = cured(run)
+    assert found == fault
+    assert after.score("test").error < 0.7 * run.score("test").error
+    assert diagnosis_text(after) == "No fault found."
+
+
+@pytest.mark.parametrize("name", ["Iris", "Wine", "Penguins", "Breast cancer", "Auto MPG"])
+def test_real_tables_raise_no_alarm_with_the_defaults(real_data, name):
+    assert alarms(real_run(real_data, name, {}), seed=1)[0] == set()
+
+
+@pytest.mark.parametrize("rate", [1, 3, 10, 30])
+@pytest.mark.parametrize("epochs", [12, 40])
+def test_a_high_rate_is_never_called_slow_and_a_poor_run_never_sound(rate, epochs):
+    settings = {"source": "drawn-faces", "examples": 320, "target": "person", "size": "16x15", "hidden": 20}
+    run = new_run({**settings, "rate": rate, "epochs": epochs}).finished()
+    assert not diagnosis_text(run).startswith("Too slow")
+    if run.score("validation").accuracy < linear_score(run.problem).accuracy - 0.15:
+        assert diagnose(run).cure()
+
+
+def test_numbers_that_the_inputs_cannot_tell_are_called_guessing():
+    run = new_run({"source": "sine", "examples": 400, "epochs": 50})
+    truth = np.random.default_rng(0).permutation(run.problem.truth)
+    found = diagnose(run.start(run.experiment, replace(run.problem, truth=truth)).finished())
+    assert (found.fault, found.cure()) == ("guessing", None)
+
+
+def test_overfitting_needs_no_cure_where_the_best_weights_are_kept():
+    found = diagnose(new_run({**preset("overtrained").settings, "keep": "best"}).finished())
+    assert (found.fault, found.cure()) == ("overfitting", None)
+
+
+@pytest.mark.parametrize(
+    ("settings", "epochs", "said"),
+    [
+        ({"source": "moons", "epochs": 5}, 5, "Too early to judge"),
+        ({"source": "moons", "method": "perceptron"}, 20, "Only backpropagation"),
+        ({"source": "circles", "rate": 0.001, "epochs": 5000}, 12, "Too early to name a fault. "),
+    ],
+)
+def test_a_run_that_was_not_judged_is_not_called_sound(settings, epochs, said):
+    run = new_run(settings)
+    assert diagnosis_text(run.advanced(epochs * len(run.problem.train))).startswith(said)
+
+
+def test_a_fault_that_awaits_its_second_look_is_not_called_sound():
+    run, watching = new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(), watch.Watch()
+    watching.follow(run, moving=True, now=0)
+    assert (watching.diagnosis, watching.why_unjudged) == (None, "Checking the run…")
+
+
+@pytest.mark.parametrize("size", ["8x8", "16x15"])  # fewer inputs than examples, and more
+def test_the_linear_model_is_scikit_learns_ridge_regression(size):
+    problem = new_run({"source": "drawn-faces", "examples": 320, "size": size}).problem
+    train, validation = problem.train, problem.validation
+    ridge = Ridge(0.1 * train.inputs.var(axis=0).sum()).fit(train.inputs, train.targets)
+    wanted = problem.score(validation, ridge.predict(validation.inputs))
+    assert linear_score(problem) == pytest.approx(wanted, rel=1e-3)

@@ -17,10 +17,12 @@ TITLES = {
     "saturated": "Saturated units",
     "diverging": "Diverging",
     "oscillating": "Oscillating",
+    "too-fast": "Rate too high",
     "slow": "Too slow",
     "too-few": "Too few units",
     "overfitting": "Overfitting",
     "guessing": "No better than guessing",
+    "behind": "Behind a linear model",
 }
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from mlpsim.experiment.diagnosis import of_data, of_fit, of_steps, of_units
 from mlpsim.experiment.diagnosis.finding import Diagnosis
-from mlpsim.experiment.diagnosis.signs import Signs
+from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS, Signs, last_change
+from mlpsim.experiment.diagnosis.symptoms import any_symptom
 from mlpsim.experiment.outcome import caution
 from mlpsim.experiment.run import Run
 
@@ -17,9 +18,11 @@ _TESTS = (
     of_units.dead,
     of_steps.oscillating,
     of_units.saturated,
+    of_steps.too_fast,
     of_steps.slow,
     of_fit.too_few,
     of_fit.guessing,
+    of_fit.behind,
     of_fit.overfitting,
 )
 
@@ -41,3 +44,21 @@ def diagnose(run: Run) -> Diagnosis | None:
         return None
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
         return next((found for test in _TESTS if (found := test(signs))), None)
+
+
+def why_unjudged(run: Run) -> str:
+    """Return why a run with no named fault cannot be called sound, or an empty string if it can."""
+    if not applies(run):
+        return "Only backpropagation is judged."
+    if explained_elsewhere(run):
+        return caution(run) or "Training diverged."
+    changed = last_change(run)
+    if changed and run.state.epoch - changed < FEWEST_EPOCHS:
+        return f"Too soon after the change at epoch {changed:,} to judge."
+    if not run.begun or not (signs := Signs(run)).has_trend:
+        return f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
+    if not signs.data.guess_error:
+        return "Not judged, since all targets are the same."
+    with np.errstate(all="ignore"):
+        symptom = any_symptom(signs)
+    return f"Too early to name a fault. {symptom}" if symptom else ""

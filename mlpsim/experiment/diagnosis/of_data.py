@@ -2,11 +2,14 @@
 
 import math
 
-from mlpsim.experiment.diagnosis.cures import linear_outputs
+import numpy as np
+
+from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
 from mlpsim.experiment.diagnosis.signs import Signs
 from mlpsim.network.activations import ACTIVATIONS
 
+_LONGEST_IMAGE = 13  # as a vector; the CMU faces at 32×30 have a length of 11, and learn well
 _REACH = {"sigmoid": (0, 1), "gaussian": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
@@ -22,7 +25,7 @@ def unreachable(signs: Signs) -> Diagnosis | None:
         low, high = ACTIVATIONS[name].targets
         cure = Cure(f"Use targets {figure(low)}, {figure(high)}", {"targets": None})
     else:
-        cure = linear_outputs(signs)
+        cure = cures.linear_outputs(signs)
     return Diagnosis(
         "unreachable",
         f"They span {figure(lowest)} to {figure(highest)}, but {label} never goes {limit}.",
@@ -32,11 +35,14 @@ def unreachable(signs: Signs) -> Diagnosis | None:
 
 
 def unscaled(signs: Signs) -> Diagnosis | None:
+    """Name inputs that are far from the size at which units work, if the run suffers."""
+    if cures.is_scaled(signs) or signs.settings.scale == "whiten" or not signs.has_trend:
+        return None
+    if signs.run.problem.dataset.image_size:
+        return _unscaled_images(signs)
     sizes = signs.data.input_sizes
     largest = float(sizes.max())
-    if signs.settings.scale in ("standardize", "whiten") or not signs.poor:
-        return None
-    if not (largest > 10 or 0 < largest < 0.02):
+    if not (signs.poor or symptoms.behind_linear_model(signs)) or not (largest > 10 or 0 < largest < 0.02):
         return None
     names = signs.run.problem.dataset.input_names
     name = names[int(sizes.argmax())] if names and signs.settings.scale != "pca" else "One input"
@@ -44,5 +50,21 @@ def unscaled(signs: Signs) -> Diagnosis | None:
         "unscaled",
         f"{name} is typically {figure(largest)} in size; units work best near 1.",
         "Large inputs saturate units and drown the other inputs, and tiny ones hardly move a weight.",
-        (Cure("Standardize them", {"scale": "standardize"}),),
+        (cures.scale_inputs(signs),),
+    )
+
+
+def _unscaled_images(signs: Signs) -> Diagnosis | None:
+    """No single pixel is large, but together many bright ones are."""
+    length = float(np.linalg.norm(signs.data.input_sizes))
+    if length < _LONGEST_IMAGE or (signs.falling and not signs.ended):
+        return None
+    if not (evidence := symptoms.behind_linear_model(signs)):
+        return None
+    return Diagnosis(
+        "unscaled",
+        evidence,
+        f"An image is an input vector of length {length:.0f}, where about 6 works best. One step then "
+        "moves a unit's net input for all images at once, and drowns the differences between them.",
+        (cures.scale_inputs(signs),),
     )

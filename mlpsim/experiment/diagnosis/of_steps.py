@@ -1,8 +1,7 @@
 """Steps that are too long or too short."""
 
-import numpy as np
-
-from mlpsim.experiment.diagnosis import cures
+from mlpsim.experiment.defaults import reading_defaults
+from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
 from mlpsim.experiment.diagnosis.signs import Signs
 from mlpsim.learning.settings import MOST_EPOCHS
@@ -25,21 +24,41 @@ def diverging(signs: Signs) -> Diagnosis | None:
 
 
 def oscillating(signs: Signs) -> Diagnosis | None:
+    """Name a curve that thrashes. At a high rate or momentum, a milder one counts too."""
     if not signs.has_trend:
         return None
-    recent = signs.recent[-60:]
-    moves = np.diff(recent)
-    rises = moves[moves > 0]
-    # Updates after each example always jitter a little, so the rises must be large beside guessing.
-    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < 0.025 * signs.data.guess_error:
+    hasty = signs.settings.rate >= 2 * signs.usual_rate or signs.settings.momentum > 0.9
+    evidence = symptoms.thrashing(signs, least_rise=0.025) if hasty else symptoms.thrashing(signs)
+    if not evidence:
         return None
-    if signs.settings.rate < 2 * cures.usual_rate(signs) and signs.settings.momentum <= 0.9:
+    if signs.handicaps and not hasty:
+        reason = f"So much {' and '.join(signs.handicaps.values())} keeps the weights from settling."
+        return Diagnosis("oscillating", evidence, reason, (cures.without_handicaps(signs),))
+    reason = "The steps are longer than the valley is wide, so the weights cannot settle in it."
+    return Diagnosis("oscillating", evidence, reason, cures.shorter_steps(signs))
+
+
+def rate_is_high(signs: Signs) -> bool:
+    """Return whether the rate is well above what these units and inputs usually bear."""
+    recommended = reading_defaults(signs.settings).get("rate", 0)  # a built-in puzzle may bear more
+    return not signs.settings.adaptive and signs.settings.rate > 3 * max(signs.usual_rate, recommended)
+
+
+def too_fast(signs: Signs) -> Diagnosis | None:
+    """Name a high rate that holds a run back without making its curve jump."""
+    if not (signs.has_trend and rate_is_high(signs)) or signs.by_hand or (signs.falling and not signs.ended):
+        return None
+    evidence = symptoms.behind_linear_model(signs)
+    error, neighbors = signs.scores.train_error, signs.data.neighbor_error
+    if not evidence and signs.poor and signs.ended and neighbors < 0.6 * error:
+        evidence = f"The error is still {figure(error)}; copying nearby examples gives {figure(neighbors)}."
+    if not evidence:
         return None
     return Diagnosis(
-        "oscillating",
-        f"The error jumps between {figure(recent.min())} and {figure(recent.max())}, "
-        f"rising {len(rises)} times in {len(moves)}.",
-        "The steps are longer than the valley is wide, so the weights cannot settle in it.",
+        "too-fast",
+        evidence,
+        f"These units and inputs usually bear a rate of {cures.rounded(signs.usual_rate):g}. "
+        "Longer steps undo each other, or throw units onto the flat ends of their curves.",
         cures.shorter_steps(signs),
     )
 
@@ -49,7 +68,7 @@ def _pace(signs: Signs) -> float:
     settings, examples = signs.settings, len(signs.run.problem.train)
     if settings.adaptive:
         return 100
-    return examples / settings.batch_size(examples) * settings.rate / cures.usual_rate(signs)
+    return examples / settings.batch_size(examples) * settings.rate / signs.usual_rate
 
 
 def hardly_tried(signs: Signs) -> bool:
@@ -62,9 +81,13 @@ def slow(signs: Signs) -> Diagnosis | None:
     settings = signs.settings
     if not signs.poor or signs.by_hand or signs.memorizing or signs.run.stop_reason == "target":
         return None
-    usual, pace = cures.usual_rate(signs), _pace(signs)
+    if rate_is_high(signs):
+        return None
+    usual, pace = signs.usual_rate, _pace(signs)
     updates = (settings.epochs - signs.since) * pace  # what these settings are worth at the usual rate
     timid = not settings.adaptive and settings.rate < usual / 4
+    if signs.has_bottleneck and not timid and symptoms.behind_linear_model(signs):
+        return None
     too_soon = signs.falling or (bool(settings.hidden) and updates < _USUAL_UPDATES / 5)
     if not ((timid and updates < _HOPELESS_UPDATES) or (signs.run.stop_reason == "epochs" and too_soon)):
         return None

@@ -42,7 +42,7 @@ def dead(signs: Signs) -> Diagnosis | None:
         if 2 * count < layer.units:
             continue
         born_so = 2 * (signs.values_in(signs.first_network)[place] <= 0).all(axis=0).sum() >= layer.units
-        hasty = signs.settings.rate > 2 * cures.usual_rate(signs) and not born_so
+        hasty = signs.settings.rate > 2 * signs.usual_rate and not born_so
         hasty &= layer.units > 3  # fewer may well die at any rate
         name = _name(signs, place)
         other = cures.linear_outputs(signs) if name == "output" else cures.tanh_units(signs)
@@ -71,9 +71,9 @@ def saturated(signs: Signs) -> Diagnosis | None:
             continue
         if _flat_share(layer.activation, signs.values_in(signs.first_network)[place]) > 0.5:
             offered = cures.fresh_weights("Use small first weights")
-        elif signs.settings.rate > 3 * cures.usual_rate(signs):
+        elif signs.settings.rate > 3 * signs.usual_rate:
             offered = cures.shorter_steps(signs)
-        elif any(c.key == "rate" and c.old > 3 * cures.usual_rate(signs) for c in signs.run.changes):
+        elif any(c.key == "rate" and c.old > 3 * signs.usual_rate for c in signs.run.changes):
             offered = (cures.at_rate(signs.settings.rate),)  # the rate is mended, but not what it did
         else:
             continue  # sound training made them decisive, so the fault is elsewhere

@@ -5,13 +5,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.problem import Problem
+from mlpsim.experiment.defaults import suitable_rate
 from mlpsim.experiment.diagnosis.yardsticks import yardsticks
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 FEWEST_EPOCHS = 10  # that make a trend
+_USUAL_MOMENTUM = 0.3  # which suitable_rate assumes
 _MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
 
 
@@ -20,12 +24,22 @@ def last_change(run: Run) -> int:
     return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.marks)])
 
 
+def usual_rate(problem: Problem, settings: Experiment) -> float:
+    """Return the default rate for these settings, adjusted for how far momentum lengthens the steps."""
+    rate = suitable_rate(problem, settings) / (1 - _USUAL_MOMENTUM)
+    return rate if settings.momentum_form == "averaged" else rate * max(1 - settings.momentum, 0.1)
+
+
 class Signs:
     def __init__(self, run: Run) -> None:
         self.run, self.settings, self.network = run, run.experiment, run.state.latest.network
         self.scores, self.epoch = run.state.latest.scores, run.state.epoch
         self.data = yardsticks(run.problem)
         self.ended = run.stop_reason is not None
+
+    @cached_property
+    def usual_rate(self) -> float:
+        return usual_rate(self.run.problem, self.settings)
 
     @cached_property
     def since(self) -> int:
@@ -50,6 +64,11 @@ class Signs:
         errors = self.curve("validation_error")
         place = int(errors.argmin()) - len(errors)
         return int(history.epochs[place]), Scores(*history.scores[place].tolist())
+
+    @property
+    def kept_scores(self) -> Scores:
+        """The scores of the weights that the user would get."""
+        return self.best[1] if self.run.keeps_best else self.scores
 
     @property
     def has_trend(self) -> bool:
@@ -87,6 +106,23 @@ class Signs:
         epoch, best = self.best
         long_ago = len(self.run.problem.validation) > 0 and epoch < (self.since + self.epoch) / 2
         return long_ago and self.scores.train_error < 0.95 * best.train_error
+
+    @cached_property
+    def handicaps(self) -> dict[str, str]:
+        """The remedies for overfitting that are strong enough here to stop learning, by setting and name."""
+        settings = self.settings
+        remedies = (
+            ("decay", "weight decay", settings.decay > 0.005 * settings.rate),
+            ("l2", "L2 penalty", settings.l2 > 0.0025),
+            ("noise", "input noise", settings.noise > self.data.inputs.std(axis=0).max()),
+            ("weight_noise", "weight noise", settings.weight_noise > 0.5),
+        )
+        return {key: name for key, name, strong in remedies if strong}
+
+    @property
+    def has_bottleneck(self) -> bool:
+        """Whether a hidden layer has too few units to give each class its own pattern of on and off."""
+        return any(2**units < len(self.run.problem.coding.classes) for units in self.settings.hidden)
 
     @property
     def by_hand(self) -> bool:

@@ -1,9 +1,9 @@
-"""A diagnosis as plain data, for JSON."""
+"""A diagnosis as plain data for JSON, and in words."""
 
 from typing import Any
 
 from mlpsim.experiment.diagnosis.finding import Cure
-from mlpsim.experiment.diagnosis.judging import diagnose
+from mlpsim.experiment.diagnosis.judging import diagnose, why_unjudged
 from mlpsim.experiment.run import Run
 
 
@@ -20,6 +20,13 @@ def diagnosis_summary(run: Run) -> dict[str, Any] | None:
         "reason": found.reason,
         "cure": _cure_summary(cure, run) if cure else None,
     }
+
+
+def diagnosis_text(run: Run) -> str:
+    """Return the fault with its evidence and reason, or else that none was found or looked for."""
+    if found := diagnose(run):
+        return f"{found.title}. {found.evidence} {found.reason}"
+    return why_unjudged(run) or "No fault found."
 
 
 def _cure_summary(cure: Cure, run: Run) -> dict[str, Any]:

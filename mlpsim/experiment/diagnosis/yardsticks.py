@@ -7,16 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.problem import Problem
+from mlpsim.data.problem import Problem, Score
+from mlpsim.experiment.diagnosis.linear_baseline import linear_score, sample_rows
 
 MOST_EXAMPLES = 256
 _MOST_VALUES = 250_000  # in the sample, however wide the inputs
 _NEIGHBORS = 3
-
-
-def sample_rows(count: int, most: int) -> NDArray[np.int64]:
-    """Always the same ones, and not every nth, which could be one class of an ordered file."""
-    return np.random.default_rng(0).choice(count, min(count, most), replace=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +21,7 @@ class Yardsticks:
     targets: NDArray[np.float64]  # theirs, in the units of the error
     guess_error: float  # of answering with the mean target, whatever the input
     target_span: tuple[float, float]
+    linear_score: Score | None  # of ridge regression, on the validation examples
 
     @cached_property
     def neighbor_error(self) -> float:
@@ -55,5 +52,6 @@ def yardsticks(problem: Problem) -> Yardsticks:
             train.targets[rows] * spread,
             float((train.targets.var(axis=0) * spread**2).sum() / 2),
             (float(train.targets.min()), float(train.targets.max())),
+            linear_score(problem),
         )
     return _KNOWN[problem]

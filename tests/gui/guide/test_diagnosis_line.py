@@ -23,7 +23,7 @@ def test_one_click_cures_one_undo_takes_it_back_and_the_views_stay_put(user):
     user.train()
     sick = user.run
     title, evidence, cure = said(user)
-    assert (title, cure) == ("Oscillating", "Restart at rate 0.01")
+    assert (title, cure) == ("Oscillating", "Restart at rate 0.007")
     assert f"{sick.history.curve('train_error')[-60:].max():.3g}" in evidence
     assert places(user) == before
     user.click("cure")
@@ -94,6 +94,14 @@ def test_a_step_that_locks_settings_shows_it_only_if_it_asks(user, tmp_path):
     user.drop(tmp_path / "faults.md")
     assert not user.window.tabs.diagnosis.isVisible()
     user.click(user.panel.next)
-    assert said(user)[::2] == ("Oscillating", "Restart at rate 0.01")
+    assert said(user)[::2] == ("Oscillating", "Restart at rate 0.007")
     user.click(user.panel.next)
     assert said(user)[::2] == ("Oscillating", "")
+
+
+def test_a_run_that_still_guesses_is_not_called_sound(user):
+    user.start(source="circles", rate=0.001, epochs=5000)
+    user.workspace.start(user.run.advanced(12 * len(user.run.problem.train)))
+    user.settle()
+    assert said(user)[1].startswith("Too early to name a fault. ")
+    assert "always saying" in said(user)[1]

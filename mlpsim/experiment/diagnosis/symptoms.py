@@ -1,0 +1,74 @@
+"""Three signs that something is wrong, whatever the cause. A run that shows one is never called sound.
+
+Each function returns the evidence in a sentence, or an empty string if the run does not show the symptom.
+"""
+
+import math
+
+import numpy as np
+
+from mlpsim.experiment.diagnosis.finding import figure
+from mlpsim.experiment.diagnosis.signs import Signs
+
+
+def near_chance(signs: Signs) -> str:
+    """Describe a run that does little better than always giving the commonest class, or the mean."""
+    problem = signs.run.problem
+    split = "validation" if len(problem.validation) else "train"
+    part = problem.parts[split]
+    if not problem.coding.classes:
+        means = np.broadcast_to(problem.train.targets.mean(axis=0), part.targets.shape)
+        guess, lowest = problem.score(part, means).error, float(signs.curve(f"{split}_error").min())
+        if lowest < 0.9 * guess:
+            return ""
+        return f"The error is {figure(lowest)} at best; always saying the mean gives {figure(guess)}."
+
+    commonest = int(problem.class_counts("train").argmax())
+    share = float(problem.coding.are_right(np.full(len(part), commonest), part.truth).mean())
+    luck = math.sqrt(share * (1 - share) / len(part)) if split == "validation" else 0
+    margin = min(max(1.5 * luck, (1 - share) / 10), (1 - share) / 4)
+    kept = getattr(signs.kept_scores, f"{split}_accuracy")
+    lately = float(np.median(signs.curve(f"{split}_accuracy")[-5:]))
+    # The best epoch of a network that guesses is a lucky one, so it must clear chance by more.
+    if share == 1 or kept > share + (margin if lately > share + margin else 2 * margin) + 1e-6:
+        return ""
+    return f"{kept:.0%} right; always saying “{problem.coding.classes[commonest]}” gets {share:.0%}."
+
+
+def behind_linear_model(signs: Signs) -> str:
+    """Describe a run whose kept weights do far worse on the validation examples than ridge regression."""
+    linear, kept = signs.data.linear_score, signs.kept_scores
+    if linear is None:
+        return ""
+    if linear.accuracy is None:
+        error = kept.validation_error
+        if error < max(1.3 * linear.error, linear.error + 0.05 * signs.data.guess_error):
+            return ""
+        return f"Validation error is {figure(error)}; a linear model gets {figure(linear.error)}."
+    ours, theirs = kept.validation_accuracy, linear.accuracy
+    luck = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs)) / linear.examples)
+    # A gap of two examples or fewer is never far, and one of 15 points is far even in a small set.
+    if theirs - ours <= max(0.05, 2.5 / linear.examples, min(1.5 * luck, 0.15)):
+        return ""
+    return f"{ours:.0%} right on validation; a linear model gets {theirs:.0%}."
+
+
+def thrashing(signs: Signs, least_rise: float = 0.04) -> str:
+    """Describe a training error that rises often, by `least_rise` of guessing's error in the mean epoch.
+
+    Updates after each example always make the curve jitter a little.
+    """
+    recent = signs.recent[-60:]
+    moves = np.diff(recent)
+    rises = moves[moves > 0]
+    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < least_rise * signs.data.guess_error:
+        return ""
+    return (
+        f"The error jumps between {figure(recent.min())} and {figure(recent.max())}, "
+        f"rising {len(rises)} times in {len(moves)}."
+    )
+
+
+def any_symptom(signs: Signs) -> str:
+    """Describe the first symptom that the run shows."""
+    return near_chance(signs) or behind_linear_model(signs) or thrashing(signs)
