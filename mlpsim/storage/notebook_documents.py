@@ -12,6 +12,7 @@ from mlpsim.experiment.notebook import Notebook, Record
 from mlpsim.experiment.run import Change, Mark
 from mlpsim.experiment.studies.study import Plan, Study, Trial
 from mlpsim.learning.state import Scores, State
+from mlpsim.storage.provenance_document import provenance_document, provenance_from
 
 Document = dict[str, Any]
 
@@ -28,6 +29,8 @@ def notebook_document(notebook: Notebook, state_document: Callable[[State], Docu
             "changes": [change._asdict() for change in record.changes],
             "marks": [mark._asdict() for mark in record.marks],
             "state": record.state and state_document(record.state),
+            "inherited": provenance_document(record.inherited),
+            "split_checksum": record.split_checksum,
         }
         for record in notebook.records
     ]
@@ -48,6 +51,8 @@ def notebook_from(document: Document, state_from: Callable[[Document], State]) -
             str(run["name"]),
             bool(run["pinned"]),
             bool(run["deleted"]),
+            provenance_from(run.get("inherited")),
+            run.get("split_checksum"),
         )
         for run in document["runs"]
     )
