@@ -1,7 +1,24 @@
 """Makes snapshots for tests and benchmarks: portraits pasted at random on cluttered backgrounds."""
 
+import tarfile
+from pathlib import Path
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+
+
+def read_portraits(archive: Path) -> dict[str, list[Image.Image]]:
+    """Return the ten photos of each person in the archive of the ORL faces."""
+    portraits: dict[str, list[Image.Image]] = {}
+    with tarfile.open(archive) as tar:
+        photos = {
+            Path(each.name): Image.open(tar.extractfile(each)).copy()
+            for each in tar
+            if each.name.endswith(".pgm")
+        }
+    for path in sorted(photos, key=lambda path: (int(path.parent.name[1:]), int(path.stem))):
+        portraits.setdefault(path.parent.name, []).append(photos[path])
+    return portraits
 
 
 def clutter(size: tuple[int, int], random: np.random.Generator) -> Image.Image:

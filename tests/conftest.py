@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.snapshots import read_portraits
 from mlpsim.data import builtins
 from mlpsim.data.dataset import no_report
 
@@ -55,3 +56,9 @@ def faces_folder(real_data, tmp_path_factory):
     with tarfile.open(real_data / "cmu-faces" / "faces.tar.gz") as archive:
         archive.extractall(folder, filter="data")
     return folder / "faces"
+
+
+@pytest.fixture(scope="session")
+def portraits(real_data):
+    """The ORL faces, by person."""
+    return read_portraits(real_data / "images" / "att_faces.tar.gz")

@@ -16,8 +16,9 @@ class NoticeBar(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cure = button("", self._cure, "chip")
+        self.other = button("", self._other, "chip")
         dismiss = button("", self._dismiss, "sign", "Dismiss", "cross")
-        layout = row(self.text, self.cure, dismiss, on=self, spacing=10)
+        layout = row(self.text, self.cure, self.other, dismiss, on=self, spacing=10)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
 
@@ -29,6 +30,8 @@ class NoticeBar(QFrame):
             self.text.setText(notice.text)
             self.cure.setText(notice.cure)
             self.cure.setVisible(bool(notice.cure))
+            self.other.setText(notice.other[0] if notice.other else "")
+            self.other.setVisible(notice.other is not None)
 
     def _dismiss(self) -> None:
         notice = self._session.notice
@@ -41,6 +44,12 @@ class NoticeBar(QFrame):
         self._session.notify(None)
         if notice and notice.apply_cure:
             self._session.attempt(notice.apply_cure)
+
+    def _other(self) -> None:
+        notice = self._session.notice
+        self._session.notify(None)
+        if notice and notice.other:
+            self._session.attempt(notice.other[1])
 
 
 class StatusLine(QFrame):

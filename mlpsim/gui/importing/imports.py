@@ -6,6 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mlpsim.data.crops import SMALL_FACES, crop_notes
+from mlpsim.data.readers.color import COLOR_DISCARDED
 from mlpsim.data.settings import TYPED
 from mlpsim.data.typed import Sheet
 from mlpsim.errors import InputError
@@ -17,11 +19,23 @@ from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Notice, Session
 
+# For a note on the data: what the notice says, its button, and the settings that this changes. First wins.
+_OFFERS: dict[str, tuple[str, str, dict[str, object]]] = {
+    SMALL_FACES: ("Most of the photos hold one small face.", "Crop to the faces", {"fit": "face"}),
+    COLOR_DISCARDED: (
+        "The pictures are in color, but only their brightness is used.",
+        "Use color",
+        {"color": True},
+    ),
+}
+
 
 class Imports:
     def __init__(self, session: Session, window: QWidget, claimed: Callable[[], bool]) -> None:
         """`claimed` hears of new data, and says whether it has taken over."""
         self._session, self._window, self._claimed = session, window, claimed
+        self._last_run = session.frame.run
+        session.changed.connect(self._follow_fit)
 
     def load(self, paths: Sequence[Path]) -> None:
         current = self._session.workspace.run
@@ -77,12 +91,33 @@ class Imports:
         self._session.load("Preparing the data", lambda _: run, taken, asking=False)
 
     def _tell(self, run: Run) -> None:
-        """What was guessed. The faces' own labels leave nothing to guess."""
+        """Say what was guessed. The CMU faces' own labels leave nothing to guess."""
         if not (self._claimed() or on_real_faces(run)):
-            notes = run.problem.notes
-            more = (
-                f" {notes[0]}"
-                if len(notes) == 1
-                else f" There are {counted(len(notes), 'note')}." * bool(notes)
-            )
-            self._session.notify(Notice(summary(run) + more, False, "Review…", self.review))
+            self._session.notify(self._notice(run))
+
+    def _follow_fit(self) -> None:
+        """Say how the search for faces went, once the open photos have been cropped to them."""
+        before, run = self._last_run, self._session.frame.run
+        self._last_run = run
+        newly_cropped = run.problem.dataset.crops and not before.problem.dataset.crops
+        if newly_cropped and run.experiment.source == before.experiment.source and not self._session.notice:
+            self._session.notify(self._notice(run))
+
+    def _notice(self, run: Run) -> Notice:
+        """Return a summary of the data, with the most useful next step on a button."""
+        notes, crops = run.problem.notes, run.problem.dataset.crops
+        if any(crop.is_doubtful for crop in crops):
+            text = " ".join(crop_notes(run.problem.dataset, most_named=3))
+            return Notice(f"The photos are cropped to their faces. {text}", False, "Fix crops…", self.review)
+        text = f"The photos are cropped to their faces. {summary(run)}" if crops else summary(run)
+        for note, (finding, offer, changes) in _OFFERS.items():
+            if note in notes:
+                take_offer = partial(self._session.change, changes)
+                text = " ".join([text, finding, *_mention([each for each in notes if each not in _OFFERS])])
+                return Notice(text, False, offer, take_offer, other=("Review…", self.review))
+        return Notice(" ".join([text, *_mention(notes)]), False, "Review…", self.review)
+
+
+def _mention(notes: Sequence[str]) -> list[str]:
+    """Return the only note, or a sentence that counts them."""
+    return [f"There are {counted(len(notes), 'note')}."] if len(notes) > 1 else list(notes)
