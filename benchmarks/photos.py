@@ -18,7 +18,9 @@ from PIL import Image
 
 from benchmarks import cmu
 from benchmarks.snapshots import read_portraits, snapshot
+from mlpsim.data.dataset import Dataset
 from mlpsim.data.loading import load
+from mlpsim.data.readers.joining import subset
 from mlpsim.data.settings import DataSettings
 from mlpsim.experiment.setup import run_on
 
@@ -35,26 +37,27 @@ def accuracy(folder: Path) -> None:
         (folder / person).mkdir()
         for number, portrait in enumerate(portraits):
             snapshot(portrait, random)[0].save(folder / person / f"{number}.jpg", quality=90)
-    print("| People | Fit | Mean test accuracy | Range | No face | Several |\n" + "|---" * 6 + "|")
-    earlier = None
-    for people in (40, 6):
-        for path in folder.glob("*/*.jpg"):
-            if int(path.parent.name[1:]) > people:
-                path.unlink()
-        for fit in ("stretch", "face"):
-            chosen = {"source": str(folder), "fit": fit}
-            dataset = load(DataSettings().updated(chosen), earlier=earlier)
-            earlier = dataset if dataset.crops else earlier
-            scores = []
-            for seed in SEEDS:
-                run = run_on(dataset, {**chosen, "seed": seed, "data_seed": seed}).finished()
-                test = run.problem.parts["test"]
-                answers = run.problem.coding.answers(run.final_network.outputs(test.inputs))
-                scores.append(np.mean(answers == test.truth))
-            faces = np.array([len(crop.faces) for crop in dataset.crops])
-            doubtful = f"{np.sum(faces == 0)} | {np.sum(faces > 1)}" if dataset.crops else " | "
-            spread = f"{min(scores):.1%} to {max(scores):.1%}"
-            print(f"| {people} | `{fit}` | {np.mean(scores):.1%} | {spread} | {doubtful} |")
+    print("| Fit | All 40 people | The first 6 | Six groups of 6 | No face | Several |\n" + "|---" * 6 + "|")
+    for fit in ("stretch", "face"):
+        chosen = {"source": str(folder), "fit": fit}
+        dataset = load(DataSettings().updated(chosen))
+        people = np.array([int(name.partition("/")[0][1:]) - 1 for name in dataset.names])
+        groups = [subset(dataset, np.flatnonzero(people // 6 == group).tolist()) for group in range(6)]
+        of_six = [mean_test_accuracy(group, chosen) for group in groups]
+        figures = f"{mean_test_accuracy(dataset, chosen):.1%} | {of_six[0]:.1%} | {np.mean(of_six):.1%}"
+        faces = np.array([len(crop.faces) for crop in dataset.crops])
+        doubtful = f"{np.sum(faces == 0)} | {np.sum(faces > 1)}" if dataset.crops else " | "
+        print(f"| `{fit}` | {figures} | {doubtful} |")
+
+
+def mean_test_accuracy(dataset: Dataset, chosen: dict[str, str]) -> float:
+    scores = []
+    for seed in SEEDS:
+        run = run_on(dataset, {**chosen, "seed": seed, "data_seed": seed}).finished()
+        test = run.problem.parts["test"]
+        answers = run.problem.coding.answers(run.final_network.outputs(test.inputs))
+        scores.append(np.mean(answers == test.truth))
+    return float(np.mean(scores))
 
 
 def write_phone_photos(folder: Path, count: int, kind: str) -> None:

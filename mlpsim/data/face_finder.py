@@ -35,6 +35,8 @@ _SURE_VOTES = 70
 _LEAST_OTHER_VOTES = 0.3  # as a share of the surest face's
 _TURNS = range(-27, 28, 3)  # the angles at which symmetry is measured
 _RAISE = 0.08  # the crop lies this share of its side above the detector's square, to take in some hair
+_EXPOSURE = 0.5  # the mean value to which the middle of each crop is scaled
+_MOST_GAIN = 5
 
 
 class Box(NamedTuple):
@@ -76,15 +78,25 @@ def find_faces(pixels: NDArray[np.float32]) -> list[Box]:
 
 
 def cut_out(pixels: NDArray[np.float32], box: Box, size: tuple[int, int]) -> NDArray[np.float32]:
-    """Return the part of a gray or color picture that is in `box`, upright and at this width and height."""
-    if pixels.ndim == 3:
-        return np.stack([cut_out(channel, box, size) for channel in np.moveaxis(pixels, 2, 0)], axis=2)
-    height, width = pixels.shape
+    """Return the part of a gray or color picture that is in `box`, upright and at this width and height.
+
+    Its exposure is evened out, since that differs more between one person's photos than between people.
+    """
+    channels = np.moveaxis(np.atleast_3d(pixels), 2, 0)
+    cut = np.stack([_cut_channel(channel, box, size) for channel in channels], axis=2)
+    width, height = size
+    middle = cut[height // 4 : height - height // 8, width // 4 : width - width // 4]
+    gain = _EXPOSURE / max(float(middle.mean()), _EXPOSURE / _MOST_GAIN)
+    return np.asarray(np.clip(gain * cut, 0, 1), np.float32).reshape(height, width, *pixels.shape[2:])
+
+
+def _cut_channel(channel: NDArray[np.float32], box: Box, size: tuple[int, int]) -> NDArray[np.float32]:
+    height, width = channel.shape
     face = _Face(box.x * width, box.y * height, box.side * min(width, height), box.tilt)
     quarter = max(size)
-    upright = _surroundings(pixels, face, 4 * quarter).rotate(face.tilt, Image.Resampling.BICUBIC)
-    cut = upright.resize(size, Image.Resampling.BILINEAR, (quarter, quarter, 3 * quarter, 3 * quarter))
-    return np.asarray(np.clip(np.asarray(cut), 0, 1), np.float32)
+    upright = _surroundings(channel, face, 4 * quarter).rotate(face.tilt, Image.Resampling.BICUBIC)
+    area = (quarter, quarter, 3 * quarter, 3 * quarter)
+    return np.asarray(upright.resize(size, Image.Resampling.BILINEAR, area))
 
 
 def as_image(pixels: NDArray[np.float32]) -> Image.Image:

@@ -66,6 +66,11 @@ def test_a_face_gives_nearly_the_same_crop_wherever_it_is(portraits):
     assert np.corrcoef([crop[2:14, 3:13].ravel() for crop in crops]).min() > 0.85
 
 
+def test_a_dim_photo_gives_the_same_crop(portraits):
+    pixels = np.asarray(portraits["s5"][0], np.float32) / 255
+    assert cut_out(0.4 * pixels, MIDDLE, (8, 8)) == pytest.approx(cut_out(pixels, MIDDLE, (8, 8)), abs=1e-5)
+
+
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (2000, 20), (28, 28)])
 def test_a_picture_of_any_shape_may_have_no_face(size):
     pixels = np.full(size, 0.5, np.float32)

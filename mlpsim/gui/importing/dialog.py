@@ -215,6 +215,11 @@ class ImportDialog(QDialog):
         pictured = bool(dataset and dataset.image_size)
         beginning = bool(draft.sheet and not dataset)  # too few rows are no mistake yet
         self.form.present(shown)
+        cropped = bool(dataset and dataset.crops)
+        self.crops.setVisible(cropped)
+        self.crops.present(shown)
+        if cropped and self.focusWidget() is self.grid:
+            self.crops.list.setFocus()
         self.grid.present(shown.sheet, table, shown.columns)
         self.grid.setVisible(bool(shown.sheet or table) or not pictured)
         leaving = "Ctrl+Tab leaves the table. " * (not self.grid.isHidden())
@@ -224,9 +229,6 @@ class ImportDialog(QDialog):
         self._tools_note.setText(
             "Type or paste in any cell." + " Your file is never changed." * bool(from_file)
         )
-        cropped = bool(dataset and dataset.crops)
-        self.crops.setVisible(cropped)
-        self.crops.present(shown)
         self.pictures.setVisible(pictured and not cropped)
         self.pictures.present(shown)
         waiting = shown.trouble if beginning else "" if shown.trouble else "Reading…"

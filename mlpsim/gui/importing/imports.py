@@ -19,6 +19,7 @@ from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Notice, Session
 
+_CROPPED = "The photos are cropped to their faces."
 # For a note on the data: what the notice says, its button, and the settings that this changes. First wins.
 _OFFERS: dict[str, tuple[str, str, dict[str, object]]] = {
     SMALL_FACES: ("Most of the photos hold one small face.", "Crop to the faces", {"fit": "face"}),
@@ -96,20 +97,24 @@ class Imports:
             self._session.notify(self._notice(run))
 
     def _follow_fit(self) -> None:
-        """Say how the search for faces went, once the open photos have been cropped to them."""
-        before, run = self._last_run, self._session.frame.run
+        """Say how the search for faces went once the open photos are cropped, until that is undone."""
+        session, before, run = self._session, self._last_run, self._session.frame.run
         self._last_run = run
-        newly_cropped = run.problem.dataset.crops and not before.problem.dataset.crops
-        if newly_cropped and run.experiment.source == before.experiment.source and not self._session.notice:
-            self._session.notify(self._notice(run))
+        was_cropped, is_cropped = bool(before.problem.dataset.crops), bool(run.problem.dataset.crops)
+        if was_cropped == is_cropped or run.experiment.source != before.experiment.source:
+            return
+        if is_cropped and not session.notice:
+            session.notify(self._notice(run))
+        elif was_cropped and session.notice and session.notice.text.startswith(_CROPPED):
+            session.notify(None)
 
     def _notice(self, run: Run) -> Notice:
         """Return a summary of the data, with the most useful next step on a button."""
         notes, crops = run.problem.notes, run.problem.dataset.crops
         if any(crop.is_doubtful for crop in crops):
             text = " ".join(crop_notes(run.problem.dataset, most_named=3))
-            return Notice(f"The photos are cropped to their faces. {text}", False, "Fix crops…", self.review)
-        text = f"The photos are cropped to their faces. {summary(run)}" if crops else summary(run)
+            return Notice(f"{_CROPPED} {text}", False, "Fix crops…", self.review)
+        text = f"{_CROPPED} {summary(run)}" if crops else summary(run)
         for note, (finding, offer, changes) in _OFFERS.items():
             if note in notes:
                 take_offer = partial(self._session.change, changes)

@@ -16,6 +16,7 @@ def folder(tmp_path, portraits):
 @pytest.fixture
 def review(user, importer, folder):
     user.start(source=folder, fit="face")
+    user.unfold()
     user.click("crops")
     importer.settle()
     return importer.dialog.crops
@@ -48,8 +49,12 @@ def test_dropped_snapshots_are_cropped_in_one_click_and_answer_a_new_photo(user,
     user.click(notice_bar(user).cure)
     assert user.run.experiment.fit == "face"
     assert "No face was found in nobody.jpg" in user.notice and "two.jpg" in user.notice
+    user.menu("Undo")
+    assert user.run.experiment.fit == "stretch" and not user.notice
+    user.menu("Redo")
     user.click(notice_bar(user).cure)
     importer.settle()
+    assert importer.dialog.focusWidget() is importer.dialog.crops.list
     captions = importer.dialog.crops.list.model()
     assert [captions.index(place).data() for place in range(3)] == ["no face", "2 faces", "s3"]
     importer.click("cancel")
@@ -58,7 +63,7 @@ def test_dropped_snapshots_are_cropped_in_one_click_and_answer_a_new_photo(user,
     user.drop(folder.parent / "new.jpg", folder / "s3" / "nobody.jpg")
     dialog, rows = answers(user)
     assert rows[0][:2] == ["new.jpg", "s4"]
-    assert "No face was found in nobody.jpg" in dialog.notes.toPlainText()
+    assert "No face was found in nobody.jpg" in dialog.notes.text()
 
 
 def test_color_is_offered_where_cropping_is_not(user, tmp_path):
