@@ -20,6 +20,7 @@ from mlpsim.learning.pruning.refitting import refitted
 from mlpsim.learning.pruning.study import Study
 from mlpsim.learning.state import Scores, State, measure
 from mlpsim.learning.threads import one_thread
+from mlpsim.network.network import Layer
 
 AUTO_ORDERS = ("obd", "magnitude")  # auto takes the less harmful, anew for each cut
 BITE = 0.2  # the share of the remaining weights that one round of the loop takes
@@ -65,12 +66,19 @@ def removed(run: Run) -> int:
         return max(
             (int(found[1]) for mark in run.marks if (found := _COUNTED.fullmatch(mark.text))), default=0
         )
-    return int((~flat.existing(run.final_network) & ~flat.in_joints(run.final_network)).sum())
+    masks = [layer.exists for layer in _prunable_layers(run) if layer.exists is not None]
+    return sum(mask.size - int(np.count_nonzero(mask)) for mask in masks)
 
 
 def original(run: Run) -> int:
     """The weights before any pruning, biases aside."""
-    return removed(run) + int(flat.removable(run.final_network).sum())
+    count = removed(run)
+    for layer in _prunable_layers(run):
+        if layer.exists is None:
+            count += layer.units * layer.fan_in
+        else:
+            count += int(np.count_nonzero(layer.exists[:, :-1]))
+    return count
 
 
 def never_wired(run: Run) -> flat.Mask:
@@ -232,6 +240,12 @@ def apply(workspace: Workspace, change: Callable[[Run], Run], gesture: object = 
         workspace.intervene(change, gesture)
     finally:
         workspace.locked = locked
+
+
+def _prunable_layers(run: Run) -> tuple[Layer, ...]:
+    """Return all layers but those that add up a committee's members."""
+    network = run.final_network
+    return network.layers[: len(network.layers) - flat.joints(network)]
 
 
 def _is_sparse(run: Run) -> bool:

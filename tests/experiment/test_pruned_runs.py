@@ -122,6 +122,7 @@ def test_by_default_a_solved_cascade_stays_nearly_solved(tmp_path):
     )
     assert solved.score("train")["accuracy"] == 1
     assert json.loads(result.stdout)["train"]["accuracy"] >= 0.95
+    assert solved.prune(0.1, retrain=False).score("train")["accuracy"] >= 0.95
 
 
 def test_a_cascade_retrains_only_its_outputs():
