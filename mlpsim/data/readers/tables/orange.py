@@ -18,7 +18,7 @@ _TYPES = {
 }
 _TYPES |= {"s": "S", "string": "S", "text": "S", "t": "T", "time": "T", "": ""}
 _ROLES = {"class": "c", "meta": "m", "ignore": "i", "weight": "i", "c": "c", "m": "m", "i": "i", "w": "i"}
-_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(.+)")
+_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#([^\W\d].*)")  # C#4 is a musical note
 
 
 class Declared(NamedTuple):
