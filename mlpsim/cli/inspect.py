@@ -37,7 +37,7 @@ def command(data: str, as_json: bool, **given: Any) -> None:
     for crop in found["crops"]:
         if crop["faces"] != 1 and not crop["fixed"]:
             click.echo(f"{counted(crop['faces'], 'face')} found in {crop['name']}")
-    if found.get("read_as"):
+    if found["read_as"]:
         click.echo(reading_sentence(found["read_as"]))
     for note in found["notes"]:
         click.echo(f"Note: {note}")
