@@ -1,16 +1,21 @@
 """Which files are pictures, and what to tell the user about a known format that mlpsim does not read."""
 
 import re
+import sys
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-import pi_heif
 from PIL import Image
 
 from mlpsim.data.readers.file import File, Unreadable
 
-pi_heif.register_heif_opener()  # Pillow then reads HEIC, which is what iPhones save
+if sys.version_info < (3, 15):
+    from pi_heif import register_heif_opener
+else:
+    from pillow_heif import register_heif_opener
+
+register_heif_opener()  # Pillow then reads HEIC, which is what iPhones save
 
 
 class _Format(NamedTuple):
