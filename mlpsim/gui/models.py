@@ -8,11 +8,11 @@ from typing import NamedTuple
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.errors import InputError
-from mlpsim.experiment.adopting import adopted, method_for
 from mlpsim.experiment.answering import answer, inverted, read_all, scores_test_examples
 from mlpsim.experiment.example_files import NewExamples
 from mlpsim.experiment.held_out import drawn_rows, seen_levels
 from mlpsim.experiment.model import Model
+from mlpsim.experiment.model_import import imported_run, method_for
 from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.prediction import Prediction
 from mlpsim.experiment.run import Run
@@ -48,7 +48,7 @@ class Models:
 
     def open(self, path: Path) -> None:
         self._session.tasks.read(
-            f"Opening {path.name}", lambda _: open_model(path), lambda model: self._adopt(path, model)
+            f"Opening {path.name}", lambda _: open_model(path), lambda model: self._import(path, model)
         )
 
     def meet_new_data(self) -> bool:
@@ -59,7 +59,7 @@ class Models:
         before, dataset = self._session.frame.run, self._session.workspace.run.problem.dataset
         if waiting.in_place and (before is not waiting.run or not dataset.image_size):
             return False  # the user has gone on to something else
-        self._adopt(waiting.path, waiting.model, again=False)
+        self._import(waiting.path, waiting.model, again=False)
         return True
 
     def answer(self, paths: Sequence[Path]) -> None:
@@ -113,7 +113,7 @@ class Models:
 
         session.tasks.read(doing, work, show)
 
-    def _adopt(self, path: Path, model: Model, again: bool = True, run_before: Run | None = None) -> None:
+    def _import(self, path: Path, model: Model, again: bool = True, run_before: Run | None = None) -> None:
         """`run_before` has the split to return to, once the user says that the examples are new to it."""
         session, data_is_new = self._session, run_before is not None
         run = run_before or session.workspace.run
@@ -145,10 +145,10 @@ class Models:
         def trust(new: Run) -> None:
             if session.workspace.run.problem.dataset is not new.problem.dataset:
                 raise InputError(f"The data has changed since. Open {path.name} again.")
-            self._adopt(path, model, again, run_before=run)
+            self._import(path, model, again, run_before=run)
 
         # Nothing to ask: the examples stay, and Undo brings back the run.
-        work = partial(adopted, model, run, data_is_new=data_is_new)
+        work = partial(imported_run, model, run, data_is_new=data_is_new)
         session.load(f"Trying {path.name}", work, taken, failed, asking=False)
 
     def _save(self, prediction: Prediction) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mlpsim.errors import Cancelled, InputError
-from mlpsim.experiment.adopting import adopted
 from mlpsim.experiment.answering import answer_files
+from mlpsim.experiment.model_import import imported_run
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import changed_run, new_run
 from mlpsim.storage.exporters import export_model
@@ -138,9 +138,9 @@ def test_a_nets_outputs_take_the_datas_class_names(outputs, settings, names, not
     assert [note in each for each in found.notes] == [True]
 
 
-def check_adopted(model, run, tmp_path):
+def check_imported(model, run, tmp_path):
     """It gives the model's outputs, can be saved, and its settings alone build a run of the same shape."""
-    new = adopted(model, run)
+    new = imported_run(model, run)
     assert (new.begun, new.stop_reason) == (False, None)
     np.testing.assert_equal(new.final_network.weights, model.network.weights)
     save_project(Project(new), tmp_path / "a.mlpsim")
@@ -162,9 +162,9 @@ def check_adopted(model, run, tmp_path):
         {"output_activation": "softmax", "scale": "pca", "components": 6, "hidden": "3,2"},
     ],
 )
-def test_adopting_brings_the_models_settings(settings, faces, tmp_path):
+def test_importing_brings_the_models_settings(settings, faces, tmp_path):
     trained = new_run({"source": faces, "epochs": 3, **settings}).finished()
-    new = check_adopted(reopened(trained, tmp_path), new_run({"source": faces}), tmp_path)
+    new = check_imported(reopened(trained, tmp_path), new_run({"source": faces}), tmp_path)
     assert new.score("validation") == trained.score("validation")
     assert {key: new.experiment.text(key) for key in settings} == {
         k: trained.experiment.text(k) for k in settings
@@ -174,27 +174,27 @@ def test_adopting_brings_the_models_settings(settings, faces, tmp_path):
 @pytest.mark.parametrize(
     "settings", [{}, {"target": "weight", "ignore": "color"}, {"target": "height,weight", "scale": "center"}]
 )
-def test_adopting_on_a_table_with_its_columns_in_another_order(settings, pets, tmp_path):
+def test_importing_on_a_table_with_its_columns_in_another_order(settings, pets, tmp_path):
     trained = changed_run(pets, settings).finished()
     run = new_run({"source": written(tmp_path / "other.csv", [HEADER, *PETS], (4, 3, 0, 1, 2))})
-    new = check_adopted(reopened(trained, tmp_path), run, tmp_path)
+    new = check_imported(reopened(trained, tmp_path), run, tmp_path)
     assert new.score("validation") == pytest.approx(trained.score("validation"))
 
 
-def test_adopting_on_a_table_that_lacks_a_class_and_a_category(pets, tmp_path):
+def test_importing_on_a_table_that_lacks_a_class_and_a_category(pets, tmp_path):
     kept = [row for row, pet in enumerate(PETS) if pet[2] != "blue" and pet[4] != "cat"]
     run = new_run({"source": written(tmp_path / "few.csv", [HEADER, *(PETS[row] for row in kept)])})
-    problem = check_adopted(pets.model(), run, tmp_path).problem
+    problem = check_imported(pets.model(), run, tmp_path).problem
     np.testing.assert_array_equal(problem.dataset.inputs, pets.problem.dataset.inputs[kept])
     np.testing.assert_array_equal(problem.truth, pets.problem.truth[kept])
 
 
-def test_adopting_a_net_reads_the_faces_as_facetrain_does(faces, tmp_path):
+def test_importing_a_net_reads_the_faces_as_facetrain_does(faces, tmp_path):
     model = open_model(write_net(tmp_path / "a.net", 960, 2, 4))
-    new = check_adopted(model, new_run({"source": faces}), tmp_path)
+    new = check_imported(model, new_run({"source": faces}), tmp_path)
     assert (new.experiment.pixels, new.problem.coding.classes) == ("stored", POSES)
     with pytest.raises(InputError, match=r"one of 4 classes, but eyes in .* is one of 2 classes"):
-        adopted(model, new_run({"source": faces, "target": "eyes"}))
+        imported_run(model, new_run({"source": faces, "target": "eyes"}))
 
 
 def test_a_model_that_does_not_fit_says_why(pets, tmp_path):
@@ -209,7 +209,7 @@ def test_a_model_that_does_not_fit_says_why(pets, tmp_path):
         (MODELS["odd slices"], pets, "no method here can train"),
     ]:
         with pytest.raises(InputError, match=cause):
-            adopted(model, run)
+            imported_run(model, run)
 
 
 @pytest.mark.parametrize("built_in", [True, False])

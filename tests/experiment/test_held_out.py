@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from mlpsim.experiment.adopting import adopted
+from mlpsim.experiment.model_import import imported_run
 from mlpsim.experiment.notebook import Record
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run_list import restored
@@ -58,7 +58,9 @@ def first(tmp_path_factory):
 @pytest.mark.parametrize("suffix", [".json", ".npz"])
 @pytest.mark.parametrize("rows", [ROWS, ROWS[::-1]], ids=["same order", "reversed"])
 def test_another_draw_of_the_split_gives_the_original_scores(first, rows, suffix, tmp_path):
-    run = adopted(exported(first, tmp_path / f"m{suffix}"), run_on(tmp_path / "b.csv", rows, data_seed=5))
+    run = imported_run(
+        exported(first, tmp_path / f"m{suffix}"), run_on(tmp_path / "b.csv", rows, data_seed=5)
+    )
     for split in ("train", "validation", "test"):
         assert examples(run, split) == examples(first, split)
         assert run.score(split) == pytest.approx(first.score(split))
@@ -66,19 +68,19 @@ def test_another_draw_of_the_split_gives_the_original_scores(first, rows, suffix
 
 def test_added_examples_fill_the_held_out_splits(first, tmp_path):
     plain = run_on(tmp_path / "more.csv", noise_rows(120, 1) + ROWS)
-    run = adopted(exported(first, tmp_path / "m.json"), plain)
+    run = imported_run(exported(first, tmp_path / "m.json"), plain)
     assert_fair(run, first)
     assert [len(part) for part in run.problem.parts.values()] == [144, 48, 48]
 
 
 def test_a_corrected_label_does_not_make_an_example_new(first, tmp_path):
     relabeled = [row[:-1] + "uvw"[i // 40] for i, row in enumerate(ROWS)]
-    assert_fair(adopted(first.model(), run_on(tmp_path / "b.csv", relabeled, data_seed=1)), first)
+    assert_fair(imported_run(first.model(), run_on(tmp_path / "b.csv", relabeled, data_seed=1)), first)
 
 
 def test_a_group_with_a_seen_example_is_not_held_out(first, tmp_path):
     rows = ROWS + noise_rows(80, 1)
-    run = adopted(first.model(), run_on(tmp_path / "b.csv", rows, group_by="patient"))
+    run = imported_run(first.model(), run_on(tmp_path / "b.csv", rows, group_by="patient"))
     assert_fair(run, first)
     assert len(run.problem.parts["test"]) >= 40
     assert (np.ptp(run.problem.split.reshape(-1, 4), axis=1) == 0).all()
@@ -86,31 +88,33 @@ def test_a_group_with_a_seen_example_is_not_held_out(first, tmp_path):
 
 def test_seen_examples_in_a_given_test_file_are_set_aside(first, tmp_path):
     (tmp_path / "test.csv").write_text("\n".join([HEADER, *ROWS]), encoding="utf-8")
-    run = adopted(first.model(), run_on(tmp_path / "b.csv", noise_rows(30, 1), test=tmp_path / "test.csv"))
+    run = imported_run(
+        first.model(), run_on(tmp_path / "b.csv", noise_rows(30, 1), test=tmp_path / "test.csv")
+    )
     assert examples(run, "test") == examples(first, "test")
     assert not examples(run, "train") & examples(first, "train")
 
 
 def test_what_was_seen_lasts_through_training_restarting_saving_and_exporting(first, tmp_path):
     more = noise_rows(60, 1)
-    second = adopted(exported(first, tmp_path / "a.json"), run_on(tmp_path / "b.csv", more))
+    second = imported_run(exported(first, tmp_path / "a.json"), run_on(tmp_path / "b.csv", more))
     save_project(Project(second.finished().restarted().finished()), tmp_path / "b.mlpsim")
     second = open_project(tmp_path / "b.mlpsim").run
     everything = run_on(tmp_path / "c.csv", ROWS + more, data_seed=2)
-    third = adopted(exported(second, tmp_path / "b.npz"), everything)
+    third = imported_run(exported(second, tmp_path / "b.npz"), everything)
     assert_fair(third, first, second)
     assert examples(third, "test") == examples(first, "test") | examples(second, "test")
 
 
 def test_new_weights_have_seen_nothing(first, tmp_path):
-    run = adopted(first.model(), run_on(tmp_path / "b.csv", ROWS))
+    run = imported_run(first.model(), run_on(tmp_path / "b.csv", ROWS))
     assert len(run.model().provenance.seen.trained) == 72
     assert len(changed_run(run, {"seed": 9}).model().provenance.seen.trained) == 0
 
 
 def test_an_earlier_run_is_not_restored_onto_another_split(first, tmp_path):
     plain = run_on(tmp_path / "b.csv", ROWS, data_seed=5)
-    imported = adopted(first.model(), plain).finished()
+    imported = imported_run(first.model(), plain).finished()
     record = Record.of(imported, 1)
     assert restored(record, imported).inherited is imported.inherited
     assert not restored(record, plain).begun
@@ -119,14 +123,14 @@ def test_an_earlier_run_is_not_restored_onto_another_split(first, tmp_path):
 def test_equal_examples_with_few_discrete_inputs_are_counted(tmp_path):
     rows = [f"{i % 2},{i // 2 % 2},{i // 4 % 2},{i // 8 % 2},p,{'uv'[i % 7 < 3]}" for i in range(200)]
     trained = run_on(tmp_path / "a.csv", rows).finished()
-    run = adopted(trained.model(), run_on(tmp_path / "b.csv", rows[::-1], data_seed=3))
+    run = imported_run(trained.model(), run_on(tmp_path / "b.csv", rows[::-1], data_seed=3))
     assert run.score("test") == pytest.approx(trained.score("test"))
 
 
 def test_pictures_are_known_again(tmp_path):
     faces = write_faces(tmp_path / "faces")
     trained = new_run({"source": faces, "epochs": 2}).finished()
-    run = adopted(exported(trained, tmp_path / "m.npz"), new_run({"source": faces, "data_seed": 4}))
+    run = imported_run(exported(trained, tmp_path / "m.npz"), new_run({"source": faces, "data_seed": 4}))
     assert examples(run, "test") == examples(trained, "test")
 
 
@@ -143,15 +147,15 @@ def test_nothing_is_held_out_at_random_from_a_model_of_version_2(first, tmp_path
     del document["provenance"]
     path.write_text(json.dumps(document | {"mlpsim_version": 2}), encoding="utf-8")
     old, plain = open_model(path), run_on(tmp_path / "b.csv", ROWS)
-    run = adopted(old, plain)
+    run = imported_run(old, plain)
     assert (run.score("validation"), run.score("test"), run.experiment.text("split")) == (
         None,
         None,
         "100/0/0",
     )
-    vouched = adopted(old, plain, data_is_new=True)
+    vouched = imported_run(old, plain, data_is_new=True)
     assert examples(vouched, "test") == examples(plain, "test")
-    assert adopted(exported(vouched.finished(), path), plain).score("test") is None
+    assert imported_run(exported(vouched.finished(), path), plain).score("test") is None
 
 
 def test_a_table_without_percent_signs_holds_the_same_examples(tmp_path):
@@ -161,5 +165,5 @@ def test_a_table_without_percent_signs_holds_the_same_examples(tmp_path):
         return new_run({"source": tmp_path / "a.csv", "target": "water", "epochs": 2, **settings})
 
     trained = written("%").finished()
-    run = adopted(trained.model(), written("", data_seed=3))
+    run = imported_run(trained.model(), written("", data_seed=3))
     assert tuple(run.score("test")) == pytest.approx(tuple(trained.score("test")))

@@ -9,8 +9,8 @@ import pytest
 
 import mlpsim
 from mlpsim.errors import InputError
-from mlpsim.experiment.adopting import adopted
 from mlpsim.experiment.answering import answer_files
+from mlpsim.experiment.model_import import imported_run
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import new_run
 from mlpsim.storage.exporters import FORMATS, export_model
@@ -104,7 +104,7 @@ def use(model, run, folder):
         export_model(model, folder / f"again{suffix}")
     assert open_model(folder / "again.npz").coding == open_model(folder / "again.json").coding == model.coding
     try:
-        imported = adopted(model, run)
+        imported = imported_run(model, run)
     except InputError:
         return
     save_project(Project(imported.advanced(5)), folder / "again.mlpsim")

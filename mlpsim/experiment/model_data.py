@@ -1,4 +1,4 @@
-"""A model from a file becomes a run on the open data, by the method that can take its network further."""
+"""The open data, read and coded as a model from a file expects it."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlpsim.data import loading
 from mlpsim.data.coding import Coding
 from mlpsim.data.columns import Column, encode, matched, some
-from mlpsim.data.dataset import Dataset, Report, no_report
+from mlpsim.data.dataset import Dataset, Report
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.table import Table
@@ -19,77 +19,20 @@ from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.defaults import suitable_rate
 from mlpsim.experiment.example_files import check_width
 from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.held_out import with_seen_examples_kept_in
 from mlpsim.experiment.model import IMAGE_KEYS, Model
-from mlpsim.experiment.provenance import Provenance, is_versus
+from mlpsim.experiment.provenance import is_versus
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run
 from mlpsim.experiment.true_answers import UNKNOWN, class_places
-from mlpsim.experiment.unjoining import seated, seating_of
-from mlpsim.learning.backprop import at_rest
-from mlpsim.learning.cascade import growing, wiring
-from mlpsim.learning.methods import METHODS
-from mlpsim.learning.threads import one_thread
-from mlpsim.network.activations import ACTIVATIONS
-from mlpsim.network.network import Network
-from mlpsim.network.settings import MOST_LAYERS
 
 _LARGEST_SCALED = 1e18  # float32 must hold its square
 
 
-def method_for(model: Model) -> str:
-    """Raises InputError if none can go on from it, whatever the data."""
-    network = model.network
-    if seating := seating_of(network, model.coding):
-        return seating.method
-    if network.is_layered and len(network.layers) <= MOST_LAYERS + 1:
-        return "backprop"
-    # C2FS's too, since its record of the rounds is no part of a model.
-    if wiring.is_cascade(network) and network.layers[-1].activation == (
-        "sigmoid" if model.coding.classes else "linear"
-    ):
-        return "cascade"
-    raise InputError("It is wired in a way that no method here can train.")
-
-
-def adopted(model: Model, run: Run, report: Report = no_report, *, data_is_new: bool = False) -> Run:
-    """Return the model as a paused run at epoch 0 on `run`'s data, which is read again if it needs that.
-
-    No example that the model saw is held out. If it does not remember them all, the user may say with
-    `data_is_new` that it has seen no others here.
-    """
-    method, seating = method_for(model), seating_of(model.network, model.coding)
-    if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
-        run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
-    shape = (
-        {} if method == "cascade" else _describing(seating.members[0] if seating else model.network, model)
-    )
-    experiment, problem = _meeting(model, run, run.experiment.updated(shape), report)
-    inherited = Provenance(model.provenance.seen, model.provenance.pictures, model.provenance.label_values)
-    seen = inherited.seen
-    if data_is_new or (model.numbered and problem.dataset.synthetic):  # facetrain never saw our built-ins
-        seen = replace(seen, complete=True)
-    problem = with_seen_examples_kept_in(problem, experiment, seen)
-    if not seen.complete and problem.dataset.given_split is None:
-        experiment = experiment.updated({"split": "100/0/0"})
-    if method != experiment.method:
-        usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
-        experiment = experiment.updated({"method": method, **usual})
-    with one_thread():
-        if seating:
-            experiment = experiment.updated(seating.settings)
-            state = seated(seating, problem, experiment)
-        elif method == "cascade":
-            state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
-        else:
-            state = at_rest(model.network, problem)
-    return Run.start_from(experiment, problem, state, inherited)
-
-
-def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> tuple[Experiment, Problem]:
-    """`run`'s data with the model's inputs, scaling and targets, and the settings that say so."""
+def match_data_to_model(
+    model: Model, run: Run, experiment: Experiment, report: Report
+) -> tuple[Experiment, Problem]:
+    """Return the run's data with the model's inputs, scaling and targets, and the settings that say so."""
     components = None if model.scaling.axes is None else model.network.inputs
-    experiment = experiment.updated({"scale": _scale_called(model.scaling), "components": components})
+    experiment = experiment.updated({"scale": _scale_name(model.scaling), "components": components})
     dataset = run.problem.dataset
     if dataset.table and model.schema:
         dataset = replace(dataset, table=_in_models_order(dataset.table, model))
@@ -112,26 +55,10 @@ def _meeting(model: Model, run: Run, experiment: Experiment, report: Report) -> 
     return experiment, problem
 
 
-def _describing(layered: Network, model: Model) -> dict[str, Any]:
-    coding = model.coding
-    *hidden, last = [layer.activation for layer in layered.layers]
-    usual = not coding.classes or (coding.low, coding.high) == ACTIVATIONS[last].targets
-    return {
-        "hidden": layered.sizes[1:-1],
-        "activation": (hidden if len(set(hidden)) > 1 else hidden[:1]) or ["sigmoid"],
-        "output_activation": last,
-        "targets": None if usual else (coding.low, coding.high),
-        "output_per_class": coding.output_per_class and last != "softmax",
-    }
-
-
-def _scale_called(scaling: Scaling) -> str:
+def _scale_name(scaling: Scaling) -> str:
     if scaling.axes is not None:
-        return (
-            "pca"
-            if np.allclose(np.linalg.norm(scaling.axes.astype(np.float64), axis=0), 1, atol=1e-4)
-            else "whiten"
-        )
+        lengths = np.linalg.norm(scaling.axes.astype(np.float64), axis=0)
+        return "pca" if np.allclose(lengths, 1, atol=1e-4) else "whiten"
     if (scaling.spread == 1).all():
         return "none" if scaling.is_identity else "center"
     shared = len(scaling.spread) > 1 and (scaling.spread == scaling.spread[0]).all()
@@ -139,7 +66,7 @@ def _scale_called(scaling: Scaling) -> str:
 
 
 def _in_models_order(table: Table, model: Model) -> Table:
-    """The model's inputs and targets first, in its order, and then the table's other columns."""
+    """Return the table with the model's inputs and targets first, in its order, and then the others."""
     needed = [column.name for column in model.schema if column.kind != "ignored"]
     if not (model.header and table.header):
         if len(table.names) != len(model.schema):
@@ -158,7 +85,7 @@ def _in_models_order(table: Table, model: Model) -> Table:
 
 
 def _schema_for(table: Table, model: Model) -> list[Column]:
-    """What the model makes of each of the table's columns, under the table's names."""
+    """Return what the model makes of each of the table's columns, under the table's names."""
     if not (model.header and table.header):
         return [replace(c, name=name) for c, name in zip(model.schema, table.names, strict=True)]
     own = {column.name.casefold(): column for column in model.schema}
@@ -215,7 +142,7 @@ def _check_range(problem: Problem) -> None:
 
 
 def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
-    """The model's coding, and the data's true answers in its terms."""
+    """Return the model's coding, and the data's true answers in its terms."""
     ours, theirs, title = model.coding, problem.coding, problem.dataset.title
     coding = replace(ours, target=theirs.target)
     if model.numbered and len(ours.classes) == len(theirs.classes):
