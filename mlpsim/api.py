@@ -19,7 +19,7 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
 from mlpsim.experiment.answering import answer, inverted, scores_test_examples
 from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.diagnosis.summary import diagnosis_summary
+from mlpsim.experiment.diagnosis.summary import diagnosis_summary, diagnosis_text
 from mlpsim.experiment.example_arrays import examples_from
 from mlpsim.experiment.example_files import read_examples, unused_settings
 from mlpsim.experiment.model import Model
@@ -92,6 +92,16 @@ class Result:
     def message(self) -> str:
         """Why training stopped, in a sentence."""
         return outcome(self._project.run)
+
+    @property
+    def diagnosis(self) -> str:
+        """The likeliest fault in words, or else that none was found or that the run was not judged."""
+        return diagnosis_text(self._project.run)
+
+    @property
+    def read_as(self) -> dict[str, str]:
+        """The settings with which the user's data was read, guessed ones included."""
+        return self._project.run.problem.reading
 
     @property
     def shape(self) -> str:

@@ -97,7 +97,7 @@ def inverted(examples: NewExamples, chosen: Sequence[bool] | None = None) -> New
 
 def _padding(pictures: NDArray[Any]) -> NDArray[np.bool_]:
     """Return the black bars that fitting has added. They run along one side of a picture, never both."""
-    rows, columns = (~pictures.any(axis=(axis, 3), keepdims=True) for axis in (2, 1))
+    rows, columns = (np.asarray(~pictures.any(axis=(axis, 3), keepdims=True)) for axis in (2, 1))
     on_one_side = rows.any(axis=1, keepdims=True) != columns.any(axis=2, keepdims=True)
     return np.asarray((rows | columns) & on_one_side)
 

@@ -5,6 +5,9 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from mlpsim.gui.answers import AnswersDialog
 from mlpsim.storage.exporters import export_model
@@ -106,3 +109,16 @@ def test_an_imported_network_is_tested_only_on_what_it_never_saw(user, strokes, 
     assert "does not record" in user.notice and user.run.score("test") is None
     user.click(user.window.notice.cure)
     assert user.run.problem.parts["test"].rows.tolist() == drawn and not user.notice
+
+
+def test_files_and_folders_can_be_dropped_on_the_answers(user, strokes, tmp_path):
+    user.drop(stroke(tmp_path / "first.png", True, 100))
+    first = shown(user)
+    paths = [stroke(tmp_path / "flat" / "a.png", False, 101).parent, stroke(tmp_path / "b.png", True, 102)]
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(first, kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, *buttons))
+    first.close()
+    assert rows(shown(user)) == [["flat", "flat", "correct"], ["upright", "", ""]]

@@ -1,12 +1,13 @@
 import json
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mlpsim
 from mlpsim.errors import InputError
-from mlpsim.storage.exporters import export_model
+from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.model_file import is_model, open_model
 from tests.data.support import write_faces
 from tests.storage.models import MODELS, inputs_for, write_net
@@ -132,3 +133,24 @@ def test_pose_net_answers_as_facetrain_does(real_data, tmp_path):
         ]
         assert (sum(right), len(right)) == (185, 208)
         np.testing.assert_allclose(found.outputs[0], [0.015594, 0.844647, 0.133557, 0.076770], atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["faces.npz", "table.json"])
+def test_a_model_of_version_2_remembers_nothing_and_says_so_when_exported_again(name, tmp_path):
+    old = open_model(Path(__file__).parent / "formats" / "v1" / name)
+    export_model(old, tmp_path / name)
+    again = open_model(tmp_path / name)
+    assert not old.provenance.seen.complete and not again.provenance.seen.complete
+    np.testing.assert_array_equal(again.outputs(old.scaling.mean), old.outputs(old.scaling.mean))
+
+
+def test_no_export_holds_a_path_or_an_examples_name(tmp_path):
+    faces = write_faces(tmp_path / "private")
+    result = mlpsim.train(faces, test=faces / "bob", size="4x3", epochs=1)
+    for suffix in FORMATS:
+        result.export(path := tmp_path / f"net{suffix}")
+        content = path.read_bytes()
+        if suffix == ".npz":
+            with np.load(path) as arrays:
+                content = repr([array.tolist() for array in arrays.values()]).encode()
+        assert not any(secret in content for secret in (b"private", tmp_path.name.encode(), b"_happy_"))
