@@ -16,6 +16,7 @@ from mlpsim.experiment.reading import Reading
 
 MISSING = "(missing)"
 _RANGES = 5
+_MOST_COMPARED = 60  # labels and columns, in the search for the one that tells most
 _MOST_SINGLE_NUMBERS = 8  # a column with more different numbers than this is divided into ranges
 
 
@@ -70,13 +71,43 @@ def break_down(reading: Reading, grouping: Grouping) -> list[Group]:
     if reading.run.problem.coding.classes:
         errors = mistakes / np.maximum(examples, 1)
     else:
-        misses = reading.answers.reshape(len(values), -1) - reading.part.truth.reshape(len(values), -1)
-        errors = np.sqrt(np.bincount(values, (misses**2).mean(axis=1)) / np.maximum(examples, 1))
+        errors = np.sqrt(np.bincount(values, _squared_misses(reading)) / np.maximum(examples, 1))
     worst_first = np.lexsort((-examples, -errors))
     return [
         Group(value, int(examples[value]), int(mistakes[value]), float(errors[value]))
         for value in worst_first[examples[worst_first] > 0].tolist()
     ]
+
+
+def most_telling_grouping(reading: Reading) -> str:
+    """Return the name of the label or column whose groups differ most in their errors, beyond chance."""
+    problem = reading.run.problem
+    losses = reading.wrong.astype(float) if problem.coding.classes else _squared_misses(reading)
+    names = grouping_names(problem)[:_MOST_COMPARED]
+    if not 0 < losses.var() < np.inf:
+        return names[0]
+
+    def difference_beyond_chance(name: str) -> float:
+        """Return the chi-squared statistic as a normal deviate, by Wilson and Hilferty's cube root."""
+        _, values = np.unique(
+            grouping_by(problem, name).value_of_example[reading.part.rows], return_inverse=True
+        )
+        examples = np.bincount(values)
+        freedom = len(examples) - 1
+        if not freedom:
+            return -np.inf
+        chi_squared = (np.bincount(values, losses - losses.mean()) ** 2 / examples).sum() / losses.var()
+        variance = 2 / (9 * freedom)
+        return float((np.cbrt(chi_squared / freedom) - 1 + variance) / np.sqrt(variance))
+
+    return max(names, key=difference_beyond_chance)
+
+
+def _squared_misses(reading: Reading) -> NDArray[np.float64]:
+    """Return each example's squared miss in the units of the target, averaged if there are several."""
+    count = len(reading.part)
+    misses = reading.answers.reshape(count, -1) - reading.part.truth.reshape(count, -1)
+    return np.asarray((misses**2).mean(axis=1), np.float64)
 
 
 def _columns(problem: Problem) -> dict[str, Callable[[], NDArray[Any]]]:

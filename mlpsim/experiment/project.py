@@ -48,6 +48,8 @@ class Project:
 
     def followed_by(self, run: Run) -> "Project":
         """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
+        if run.state is self.run.state and run.problem is not self.run.problem:  # only the test set is new
+            return self.going_on_as(run)
         old = self.whole_run
         if old.experiment.source != run.experiment.source:
             return Project(run)

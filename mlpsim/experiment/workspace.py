@@ -12,6 +12,7 @@ from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
+from mlpsim.experiment.breakdown import most_telling_grouping
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.example_filter import ExampleFilter
 from mlpsim.experiment.notebook import Notebook
@@ -323,7 +324,10 @@ class Workspace:
                 if wanted:
                     self.check_unlocked("reveal")
                 self.wants_test_curve = wanted
+            opens_breakdown = display.break_down and not self.display.break_down
             self.display = display
+            if opens_breakdown and "break_down_by" not in changes:
+                self.display = display.updated({"break_down_by": most_telling_grouping(self.reading)})
 
     def select_example(self, row: int) -> None:
         if row < len(self.run.problem.dataset):  # or it was picked from a picture of other data

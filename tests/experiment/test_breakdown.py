@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from mlpsim.experiment.breakdown import break_down, grouping_by, grouping_names
+from mlpsim.experiment.breakdown import break_down, grouping_by, grouping_names, most_telling_grouping
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.setup import new_run
 
@@ -58,6 +58,20 @@ def test_many_numbers_are_divided_into_ranges_that_hold_their_examples(houses):
     for place, name in enumerate(ranges):
         inside = areas[grouping.value_of_example == place]
         assert name == f"{inside.min():.0f} to {inside.max():.0f}"
+
+
+def test_the_column_that_the_mistakes_share_is_found_among_others(tmp_path):
+    random = np.random.default_rng(0)
+    lines = ["x,name,shop,clerk,sign"]
+    for row, x in enumerate(random.normal(size=300)):
+        clerk = random.choice(list("ABCD"))
+        is_positive = random.random() < 0.5 if clerk == "C" else x > 0  # this clerk writes anything
+        lines.append(
+            f"{x:.3f},n{row},{random.choice(list('PQRSTU'))},{clerk},{'plus' if is_positive else 'minus'}"
+        )
+    (tmp_path / "signs.csv").write_text("\n".join(lines))
+    run = new_run({"source": str(tmp_path / "signs.csv"), "target": "sign", "epochs": 20}).finished()
+    assert most_telling_grouping(Reading(run, True, "validation")) == "clerk"
 
 
 def test_a_regression_is_broken_down_by_its_error_in_the_units_of_the_target(houses):

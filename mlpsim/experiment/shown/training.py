@@ -23,16 +23,19 @@ def train_layout(run: Run) -> tuple[str, Rows]:
 
 
 def with_study_of_mistakes(name: str, rows: Rows, break_down: bool, filtered: bool) -> tuple[str, Rows]:
-    """Return a layout with the views that studying the mistakes needs, in the row that has Confusion.
+    """Return a layout with the views that studying the mistakes needs.
 
-    A breakdown takes the place of Confusion. A row without Examples gets them while they are needed.
+    The last row becomes Examples beside the breakdown, or beside Confusion if a filter needs Examples and the
+    layout has none. The curves make room by moving up, in the place of the second view there.
     """
-    *upper_rows, (height, views) = rows
+    views = rows[-1][1]
     if "confusion" not in views or not (break_down or (filtered and "examples" not in views)):
         return name, rows
+    (upper_height, upper_views), (height, _) = rows
+    if "error" in views:
+        upper_views = {next(iter(upper_views)): 56, "error": 44}
     counts = "mistakes" if break_down else "confusion"
-    views = {"error": 30, "examples": 38, counts: 32} if "error" in views else {"examples": 62, counts: 38}
-    return f"{name} with {counts}", [*upper_rows, (height, views)]
+    return f"{name} with {counts}", [(upper_height, upper_views), (height, {"examples": 62, counts: 38})]
 
 
 def _usual_layout(run: Run) -> str:

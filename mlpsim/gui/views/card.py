@@ -1,7 +1,7 @@
 """A view under its title, with the display settings that belong to it."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,7 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.widgets import Chooser, Line, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
 
 
 class Card(QFrame):
@@ -34,7 +34,8 @@ class Card(QFrame):
         self.title, self.caption = label(role="heading"), Line()
         self._header = row(self.title, self.caption, spacing=8)
         self._header.setStretch(1, 1)
-        self._heading = column(self._header, spacing=0)
+        self._options_below = row(STRETCH, spacing=4)  # holds the options when the title leaves them no room
+        self._heading = column(self._header, self._options_below, spacing=0)
         self._column = column(self._heading, on=self, spacing=5)
         self._column.setContentsMargins(12, 7, 10, 7)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -60,19 +61,35 @@ class Card(QFrame):
         self.caption.say(caption, shorter=caption.partition("; ")[0])
         for key, widget in self._options.items():
             self._show_option(key, widget, frame)
+        self._place_options()
         # Only a resize moves it back, or the view would jump whenever the text changes.
         if not self._caption_fits_beside_title():
             self._place_caption(below=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_options()
         self._place_caption(below=not self._caption_fits_beside_title())
 
+    def _room_beside_title(self, options: Iterable[QWidget]) -> int:
+        """Return the width that the title and these options leave on the first line."""
+        shown = [option for option in options if not option.isHidden()]
+        taken = sum(option.sizeHint().width() + self._header.spacing() for option in shown)
+        width = self.contentsRect().marginsRemoved(self._column.contentsMargins()).width()
+        return width - self.title.sizeHint().width() - taken
+
     def _caption_fits_beside_title(self) -> bool:
-        others = [self.title, *(option for option in self._options.values() if not option.isHidden())]
-        taken = sum(widget.sizeHint().width() + self._header.spacing() for widget in others)
-        margins = self._column.contentsMargins()
-        room = self.contentsRect().marginsRemoved(margins).width() - taken
+        beside = [option for option in self._options.values() if self._header.indexOf(option) >= 0]
+        room = self._room_beside_title(beside) - self._header.spacing()
         return not self.caption.text() or self.caption.least_width <= room
+
+    def _place_options(self) -> None:
+        """Put the options beside the title, or on a line of their own if they would be cut off there."""
+        fit = self._room_beside_title(self._options.values()) >= 0
+        old, new = (self._options_below, self._header) if fit else (self._header, self._options_below)
+        for option in self._options.values():
+            if old.indexOf(option) >= 0:
+                old.removeWidget(option)
+                new.addWidget(option)
 
     def _place_caption(self, below: bool) -> None:
         """Put the caption beside the title, or on a line of its own below it."""

@@ -173,10 +173,12 @@ class ErrorView(Plot):
         inside, epoch, color = self.inside, self.run.state.best.epoch, theme.colors.validation
         x, top = self.to_canvas(epoch, 0).x(), inside.top() + inside.height() * 0.42
         if self._accuracy:  # the lines that state the highest accuracies are below
-            top = max(min(top, inside.bottom() - 14 * (len(self._series()) + 2)), inside.top())
+            top = max(min(top, inside.bottom() - 14 * (len(self._series()) + 3)), inside.top())
         sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), color, 1, dashed=True)
-        meaning = "best (lowest error)" if self._accuracy else "best"
-        self.flag(sketch, x, top, f"{meaning}: {epoch:,}", color)
+        text = f"best (lowest error): {epoch:,}" if self._accuracy else f"best: {epoch:,}"
+        if self._accuracy and text_width(text) + 5 > max(x - inside.left(), inside.right() - x):
+            text = f"lowest error: {epoch:,}"
+        self.flag(sketch, x, top, text, color)
 
     def _annotate_highest(self, sketch: Sketch) -> None:
         """Ring the highest point of each accuracy curve, and state them all in the lower right corner."""
@@ -185,14 +187,17 @@ class ErrorView(Plot):
             point = self.to_canvas(highest.epoch, 100 * highest.accuracy)
             sketch.box(square(point, 8), edge=colors[name], radius=4, width=1.5)
         texts = self._highest_texts()
+        if any(text_width(text) > inside.width() for text in texts.values()):
+            shorter = {
+                name: text.replace(": highest", "").replace(" epoch", "") for name, text in texts.items()
+            }
+            texts = {"heading": "highest, at epoch", **shorter}
         bottom = inside.bottom() - (17 if self.run.marks else 3)
         for place, (name, text) in enumerate(texts.items()):
-            fits = text_width(text) <= inside.right()  # if not, the color still says which curve it is
-            shown = text if fits else text.removeprefix(f"{name}: ")
-            width = min(text_width(shown), inside.right())
+            width = text_width(text)
             line = QRectF(inside.right() - width, bottom - 14 * (len(texts) - place), width, 14)
-            sketch.box(line, theme.faded(theme.colors.card, 0.9), radius=2)
-            sketch.text(line, shown, RIGHT, theme.colors.muted if name == "previous" else colors[name])
+            sketch.box(line, theme.faded(theme.colors.card, 0.8), radius=2)
+            sketch.text(line, text, RIGHT, None if name in ("heading", "previous") else colors[name])
 
     def _highest_accuracies(self) -> dict[str, HighestAccuracy]:
         """Return the highest point of each curve, if the curves are of accuracy and training has begun."""
@@ -203,7 +208,7 @@ class ErrorView(Plot):
     def _highest_texts(self) -> dict[str, str]:
         texts = {name: f"{name}: highest {highest}" for name, highest in self._highest_accuracies().items()}
         if "test" in texts and self.frame.test_curve and self.frame.test_curve.missing_epochs:
-            texts["test"] = texts["test"].replace("highest", "highest known")
+            texts["test"] += " (with gaps)"
         return texts
 
     def _annotate_events(self, sketch: Sketch) -> None:
