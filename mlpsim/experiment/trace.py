@@ -90,7 +90,7 @@ class Trace:
 
     def error_terms(self, nets: Floats, values: Floats) -> Floats:
         """Each output's part. Logarithms are taken from the net inputs, since an output can round to 1."""
-        outputs, t = self.network.places[-1], self.targets
+        outputs, t = slice(-self.network.layers[-1].units, None), self.targets
         net = nets[..., outputs]
         if not self.cross_entropy:
             return np.asarray((t - values[..., outputs]) ** 2 / 2)
@@ -100,11 +100,21 @@ class Trace:
 
     def errors_along(self, at: Weight, moves: Floats) -> Floats:
         """The error with this weight moved by each amount. It only runs forward, and knows no delta."""
-        nets, values = (np.repeat(each, len(moves), axis=0) for each in self._forward)
-        nets[:, self.place(at.layer, at.unit)] += moves * self.feeding(at.layer)[at.source]
-        for index, (layer, units) in list(enumerate(self.network.placed_layers()))[at.layer :]:
+        # Only the units get a row for each move. The inputs stay as they are, and may be very many.
+        inputs = self.network.inputs
+        nets, values = (np.repeat(each[:, inputs:], len(moves), axis=0) for each in self._forward)
+        nets[:, self.place(at.layer, at.unit) - inputs] += moves * self.feeding(at.layer)[at.source]
+        for index, (layer, places) in list(enumerate(self.network.placed_layers()))[at.layer :]:
+            units = slice(places.start - inputs, places.stop - inputs)
             if index > at.layer:
-                nets[:, units] = values[:, layer.sources] @ layer.weights[:, :-1].T + layer.weights[:, -1]
+                from_inputs = self.values[:inputs][layer.sources]
+                from_units = values[
+                    :, max(layer.sources.start - inputs, 0) : max(layer.sources.stop - inputs, 0)
+                ]
+                input_weights, unit_weights = np.hsplit(layer.weights[:, :-1], [len(from_inputs)])
+                nets[:, units] = (
+                    from_units @ unit_weights.T + input_weights @ from_inputs + layer.weights[:, -1]
+                )
             values[:, units] = ACTIVATIONS[layer.activation].function(nets[:, units])
         return np.asarray(self.error_terms(nets, values).sum(axis=1))
 

@@ -150,6 +150,7 @@ class Workspace:
         dataset = self.run.problem.dataset
         by_hand = self.run.experiment.source == TYPED or unpainted(dataset) < len(dataset)
         by_hand |= bool(self.run.marks) and not self.run.begun
+        by_hand |= bool(self.run.experiment.crops)
         return self.unsaved and (self.path is not None or by_hand)
 
     @property

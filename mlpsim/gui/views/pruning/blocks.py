@@ -1,6 +1,7 @@
 """Any network's weights, cut into blocks that can be drawn as maps, and where those go."""
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -40,15 +41,10 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[Block]:
 
     def block(places: NDArray[np.intp], rows: slice, sources: slice) -> Block:
         size = pictured if (sources.start, sources.stop) == (0, inputs) else None
-        used = (places != UNCONNECTED).any(axis=0)
-        shown = np.flatnonzero(used | bool(size) | (not used.any()))
-        return Block(
-            places[:, shown],
-            units[rows.start - inputs : rows.stop - inputs],
-            names[rows],
-            [names[sources.start + column] for column in shown],
-            size,
-        )
+        source_names, used = names[sources], (places != UNCONNECTED).any(axis=0)
+        if size is None and used.any():
+            places, source_names = places[:, used], list(compress(source_names, used))
+        return Block(places, units[rows.start - inputs : rows.stop - inputs], names[rows], source_names, size)
 
     if network.is_layered:
         return [

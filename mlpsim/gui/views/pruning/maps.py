@@ -1,7 +1,7 @@
 """Every weight as a cell of a map: by its value with holes, or by its saliency."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from mlpsim.experiment import pruning
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -24,14 +25,23 @@ from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 
 DECADES = 3  # of saliency that the colors span
+_SAMPLE = 100_000  # weights enough to choose a color scale by
 _LARGEST_CELL, _LINE, _GAP = 30, 10.5, 10
 
 
 def saliency_shades(saliencies: Floats) -> tuple[Floats, float]:
     """From 0 to 1 by the logarithm, and the saliency that counts as 1."""
+    top = _top_saliency(saliencies)
+    return _logarithmic_shades(saliencies, top), top
+
+
+def _top_saliency(saliencies: Floats) -> float:
     some = saliencies[saliencies > 0]
-    top = float(np.quantile(some, 0.99)) if len(some) else 1.0
-    return np.clip(1 + np.log10(np.maximum(saliencies / top, 1e-30)) / DECADES, 0, 1) ** 1.5, top
+    return float(np.quantile(some[:: len(some) // _SAMPLE + 1], 0.99)) if len(some) else 1.0
+
+
+def _logarithmic_shades(saliencies: Floats, top: float) -> Floats:
+    return np.asarray(np.clip(1 + np.log10(np.maximum(saliencies / top, 1e-30)) / DECADES, 0, 1) ** 1.5)
 
 
 def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
@@ -45,25 +55,35 @@ def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
     return bar.left() - 4 - text_width(low)
 
 
+@lru_cache(maxsize=1)  # both maps of a frame share it
+def _layout_of(run: Run) -> tuple[flat.Mask, list[Block]]:
+    """Return which weights can be pruned at all, and the blocks that they are drawn in."""
+    never_wired = pruning.never_wired(run)
+    return ~never_wired, blocks_of(run.model(), never_wired)
+
+
 class _Maps(Canvas):
-    """Subclasses fill in a shade from −1 to 1 for each weight, and which are holes."""
+    """Subclasses say which weights are holes, and work out the shades of just the weights that are drawn."""
 
     calm = True
-    shades: Floats | None = None
+    is_ready = True
     holes: flat.Mask
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
         self.study, self.network = study_for(self), frame.run.final_network
-        self.wired = ~pruning.never_wired(frame.run)
-        self.blocks = blocks_of(frame.run.model(), ~self.wired)
+        self.wired, self.blocks = _layout_of(frame.run)
         self.saliencies = self.study.saliencies() if self.study.knows("saliencies") else None
+
+    def shades(self, block: int, places: flat.Places) -> Floats:
+        """Return a shade from −1 to 1 for each of these weights, which are of one block."""
+        raise NotImplementedError
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
         raise NotImplementedError
 
     def draw(self, sketch: Sketch) -> None:
-        if self.shades is None:
+        if not self.is_ready:
             say_waiting(sketch, self.area)
             return
         room = self.area.adjusted(2, 2, -2, -22)
@@ -92,10 +112,16 @@ class _Maps(Canvas):
         rects = tile_rects(len(block.units), aspect, room, 14)
         named = rects[0].width() >= 44
         rects = rects if named else tile_rects(len(block.units), aspect, room, 0)
-        sheet, holes = self._shaded(block.places.reshape(-1, width))
+        # A picture with far more pixels than the screen has room for is drawn from a sample of them.
+        step = max(int(block.image_size[1] / (2 * rects[0].height() * theme.zoom)), 1)
+        if self.frame.problem.dataset.channels == 3 and step % 3 == 0:  # or it would sample one color only
+            step += 1
+        places = block.places.reshape(-1, height, width)[:, ::step, ::step]
+        _, rows, columns = places.shape
+        sheet, holes = self._shaded(index, places.reshape(-1, columns))
         for row, rect in enumerate(rects):
-            sketch.image(rect, sheet, QRectF(0, row * height, width, height))
-            cross_out(sketch, rect, holes[row * height : (row + 1) * height])
+            sketch.image(rect, sheet, QRectF(0, row * rows, columns, rows))
+            cross_out(sketch, rect, holes[row * rows : (row + 1) * rows])
             if rect.width() > 20:
                 sketch.box(rect, edge=theme.colors.border)
             if named:
@@ -116,7 +142,7 @@ class _Maps(Canvas):
             return
         rect = QRectF(0, 0, wide * columns, high * rows)
         rect.moveCenter(room.center() + QPointF(margin / 2, -foot / 2))
-        self._draw_cells(sketch, rect, block.places)
+        self._draw_cells(sketch, rect, index)
         for row in range(rows):
             line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
             if (rows - 1 - row) % math.ceil(_LINE / high) == 0:
@@ -135,15 +161,15 @@ class _Maps(Canvas):
                     QPointF(middle, rect.bottom() + 3), shortened(name, length, 10), length, 10
                 )
 
-    def _shaded(self, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
+    def _shaded(self, block: int, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
         """The picture of these weights, and its holes."""
-        assert self.shades is not None
         connected = places != UNCONNECTED
         holes = self.holes[places] & connected
-        return scale.heatmap(self.shades[places] * connected, 1, holes), holes
+        return scale.heatmap(self.shades(block, places) * connected, 1, holes), holes
 
-    def _draw_cells(self, sketch: Sketch, rect: QRectF, places: flat.Places) -> None:
-        (picture, holes), connected = self._shaded(places), places != UNCONNECTED
+    def _draw_cells(self, sketch: Sketch, rect: QRectF, block: int) -> None:
+        places = self.blocks[block].places
+        (picture, holes), connected = self._shaded(block, places), places != UNCONNECTED
         sketch.image(rect, picture)
         cross_out(sketch, rect, holes)
         wide, high = rect.width() / places.shape[1], rect.height() / places.shape[0]
@@ -182,14 +208,16 @@ class _Maps(Canvas):
 class HolesView(_Maps):
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        weights, before = flat.values(self.network), flat.values(self.study.network)
-        self.holes, self.shades = ~flat.existing(self.network), np.zeros(len(weights))
+        self._weights, before = flat.joined(self.network.weights), flat.joined(self.study.network.weights)
+        self.holes = ~flat.existing(self.network)
         # Each block has its own scale, from before the cut, so that dragging does not recolor the rest.
         self.limits = []
         for block in self.blocks:
-            places = block.places[block.places != UNCONNECTED]
-            self.limits.append(scale.limit_of(before[places]))
-            self.shades[places] = weights[places] / self.limits[-1]
+            sample = block.places[:, :: block.places.size // _SAMPLE + 1]
+            self.limits.append(scale.limit_of(before[sample[sample != UNCONNECTED]]))
+
+    def shades(self, block: int, places: flat.Places) -> Floats:
+        return np.asarray(self._weights[places].astype(np.float64) / self.limits[block])
 
     def heading(self) -> tuple[str, str]:
         total = pruning.original(self.frame.run)
@@ -202,9 +230,13 @@ class HolesView(_Maps):
 class SaliencyView(_Maps):
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        self.holes, self.shades = ~flat.existing(self.study.network), None
+        self.holes, self.is_ready = ~flat.existing(self.study.network), self.saliencies is not None
         if self.saliencies is not None:
-            self.shades, self.top = saliency_shades(self.saliencies * ~flat.biases(self.study.network))
+            self.top = _top_saliency(self.saliencies[~flat.biases(self.study.network)])
+
+    def shades(self, block: int, places: flat.Places) -> Floats:
+        assert self.saliencies is not None
+        return _logarithmic_shades(self.saliencies[places], self.top)
 
     def heading(self) -> tuple[str, str]:
         return "Saliency", "h·w²/2: the cost of losing each weight"

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.workspace import Unit
@@ -21,6 +22,7 @@ from mlpsim.gui.views.pruning.maps import saliency_legend, saliency_shades
 from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.tiles import cell_at
 from mlpsim.learning.pruning import flat
+from mlpsim.network.activations import Floats
 
 _PITCH = 16
 
@@ -44,10 +46,15 @@ class RankingView(Canvas):
         super().present(frame)
         study, network = study_for(self), frame.run.final_network
         self.entries: list[Entry] | None = None
+        # Each pixel's saliency and weights left. They stay arrays, since a picture may have very many.
+        self._pixels: tuple[Floats, NDArray[np.int64]] | None = None
         if not study.knows("saliencies"):
             return
         worth, left = flat.by_source(study.network, study.saliencies()), flat.fan_out(network).astype(int)
         if frame.display.ranked == "inputs":
+            if frame.problem.dataset.image_size and frame.problem.scaling.axes is None:
+                self._pixels = worth[: network.inputs], left[: network.inputs]
+                return
             self.entries = [
                 Entry(group.name, float(worth[group.inputs].sum()), int(left[group.inputs].sum()))
                 for group in input_groups(frame)
@@ -61,25 +68,27 @@ class RankingView(Canvas):
         self.entries = [Entry(name, float(worth[i]), int(left[i]), unit) for i, (name, unit) in named]
 
     def heading(self) -> tuple[str, str]:
-        gone = sum(not entry.left for entry in self.entries or ())
+        if self._pixels:
+            gone = int((self._pixels[1] == 0).sum())
+        else:
+            gone = sum(not entry.left for entry in self.entries or ())
         return "Ranks", f"{gone:,} gone" if gone else ""
 
     def draw(self, sketch: Sketch) -> None:
-        problem = self.frame.problem
-        size = problem.dataset.image_size if problem.scaling.axes is None else None
-        if self.entries is None:
+        if self._pixels:
+            self._draw_map(sketch, *self._pixels)
+        elif self.entries is None:
             say_waiting(sketch, self.area)
         elif not self.entries:
             sketch.paragraph(self.area, "This network has no hidden units.")
-        elif size and self.frame.display.ranked == "inputs":
-            self._draw_map(sketch, self.entries, size[0] / size[1])
         else:
             self._draw_bars(sketch, sorted(self.entries, key=lambda entry: (not entry.left, -entry.worth)))
 
-    def _draw_map(self, sketch: Sketch, entries: list[Entry], aspect: float) -> None:
-        shape = self.frame.problem.dataset.input_grid
-        worth = np.array([entry.worth for entry in entries])
-        holes = np.array([not entry.left for entry in entries]).reshape(shape)
+    def _draw_map(self, sketch: Sketch, worth: Floats, left: NDArray[np.int64]) -> None:
+        dataset = self.frame.problem.dataset
+        assert dataset.image_size
+        shape, aspect = dataset.input_grid, dataset.image_size[0] / dataset.image_size[1]
+        holes = (left == 0).reshape(shape)
         shades, top = saliency_shades(worth)
         rect = fitted(aspect, self.area.adjusted(1, 1, -1, -20))
         sketch.image(rect, scale.heatmap(shades.reshape(shape), 1, holes))
@@ -89,7 +98,8 @@ class RankingView(Canvas):
 
         def about(point: QPointF) -> str:
             place = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
-            return entries[place].about(int((worth > worth[place]).sum()), len(entries))
+            entry = Entry(dataset.input_names[place], float(worth[place]), int(left[place]))
+            return entry.about(int((worth > worth[place]).sum()), len(worth))
 
         self.spots.append(Spot("pixels", rect, about))
 

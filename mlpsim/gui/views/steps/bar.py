@@ -20,7 +20,17 @@ from mlpsim.gui.views.steps.base import stepping_of
 from mlpsim.gui.views.steps.handling import KEY_STEP
 from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
 
+_MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it
 _APPLY = "Takes this example's step for every weight, as training on it would."
+
+
+def _listed_sources(count: int, selected: int) -> list[int]:
+    """Return all places, or of very many those near the selected one, an even sample and the bias."""
+    if count <= _MOST_SOURCES:
+        return list(range(count))
+    reach = _MOST_SOURCES // 4
+    near = range(max(selected - reach, 0), min(selected + reach, count))
+    return sorted({*near, *range(0, count, count // reach), count - 1})
 
 
 class _Field(QLineEdit):
@@ -117,7 +127,8 @@ class StepsBar(Bar):
             for layer, names in enumerate(now.unit_names)
             for number, name in enumerate(names)
         }
-        sources = {str(place): name for place, name in enumerate(now.source_names(at.layer))}
+        names = now.source_names(at.layer)
+        sources = {str(place): names[place] for place in _listed_sources(len(names), at.source)}
         self._offered = offered
         for chooser, choices, name in zip(choosers, (stages, units, sources), current, strict=True):
             if chooser.view().isVisible():
