@@ -129,8 +129,12 @@ def _columns(problem: Problem) -> dict[str, Callable[[], NDArray[Any]]]:
             is_pixel = dataset.image_size is not None and column.kind == "number"
             if column.kind == "target" or is_pixel:
                 continue
-            reader = {"number": as_floats, "ignored": np.asarray}.get(column.kind, as_text)
-            columns.setdefault(column.name, partial(reader, cells))
+            if column.kind == "ignored":  # it may hold numbers or text
+                columns.setdefault(column.name, cells.copy)
+            elif column.kind == "number":
+                columns.setdefault(column.name, partial(as_floats, cells))
+            else:
+                columns.setdefault(column.name, partial(as_text, cells))
     elif not dataset.image_size:
         for name, inputs in zip(dataset.columns, dataset.inputs.T, strict=True):
             columns.setdefault(name, inputs.copy)

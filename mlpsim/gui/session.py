@@ -16,6 +16,7 @@ from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.opening import on_real_faces, preset_run
 from mlpsim.experiment.outcome import caution, check_learns, first_step, outcome, safer_rate
 from mlpsim.experiment.presets import preset
+from mlpsim.experiment.retesting import with_test_examples
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve, compute_test_curve, have_same_past
 from mlpsim.experiment.setup import changed_run
@@ -177,6 +178,9 @@ class Session(QObject):
             changes = {**self._pending[1], **changes}
 
         def take(run: Run) -> None:
+            if run.state is base.state and self.workspace.project.whole_run.problem is base.problem:
+                self._take_test_examples(run)
+                return
             meanwhile = self.workspace.run.experiment.differences(base.experiment)
             self._take(changed_run(run, meanwhile))
 
@@ -293,6 +297,13 @@ class Session(QObject):
         self.workspace.start(run)
         self._more_epochs = 0
         self.notify(None)
+
+    def _take_test_examples(self, retested: Run) -> None:
+        """Give the whole run the new test examples. It may have trained on while they were read."""
+        self.workspace.rewind(None)
+        self.workspace.intervene(lambda run: with_test_examples(run, retested.problem, retested.experiment))
+        examples = counted(len(retested.problem.parts["test"]), "example")
+        self.notify(Notice(f"The trained network is kept. The test set has {examples}.", trouble=False))
 
     def _make_room(self, by: int | None = None) -> None:
         """A run that has used its epochs gets more, and one that stopped for another reason starts again."""

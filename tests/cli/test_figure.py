@@ -101,6 +101,7 @@ def test_a_gif_has_a_frame_an_epoch_for_a_short_run(run):
         ("error no/a.png", "no folder"),
         ("error a.gif", "Train first"),
         ("error a.png --show log_scale", "KEY=VALUE"),
+        ("examples a.png --show split=test", "test set is sealed"),
         ("error a.png --show logscale=yes", "Did you mean 'log_scale'"),
         ("error a.png --show log-scale=maybe", "maybe"),
     ],

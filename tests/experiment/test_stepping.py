@@ -105,7 +105,7 @@ def test_held_out_examples_are_not_learned_and_sealed_ones_not_shown():
     with pytest.raises(InputError, match="validation"):
         stepping.apply_step(workspace)
     workspace.select_example(int(workspace.run.problem.parts["test"].rows[0]))
-    assert Stepping.of(workspace).split == "train"
+    assert Stepping.of(workspace).split != "test"
 
 
 def test_apply_spares_frozen_and_cut_weights():

@@ -1,5 +1,9 @@
 """The test set gives nothing away until the user asks, and each look is counted."""
 
+import pytest
+
+from mlpsim.gui.figures import report_figures
+
 
 def sealed(user):
     return not user.find("test-figure").value.isVisible() and user.find("reveal").isVisible()
@@ -79,6 +83,43 @@ def test_a_test_curve_that_is_cancelled_is_not_a_look(user):
     user.settle()
     assert not user.find("show-test_curve").isChecked()
     assert (user.workspace.test_curve, user.workspace.project.test_looks) == (None, 1)
+
+
+def test_another_test_set_keeps_the_whole_run_and_is_sealed(user, tmp_path):
+    for name, numbers in (("first.csv", range(60)), ("second.csv", range(100, 109))):
+        rows = [f"{number / 7},{number % 5},{'odd' if number % 2 else 'even'}" for number in numbers]
+        (tmp_path / name).write_text("\n".join(["a,b,parity", *rows]))
+    user.start(source=str(tmp_path / "first.csv"), target="parity", epochs=5)
+    user.train()
+    trained = user.run
+    user.click("reveal")
+    user.choose("show-split", "test")
+    user.workspace.rewind(2)
+    user.session.change({"test": str(tmp_path / "second.csv")})
+    user.settle()
+    assert user.notice == "The trained network is kept. The test set has 9 examples."
+    assert user.run.state is trained.state
+    assert sealed(user)
+    assert user.workspace.reading.split == "validation"
+    user.click("reveal")
+    user.click("show-test_curve")
+    assert user.workspace.test_curve.errors[trained.state.best.epoch] == pytest.approx(
+        user.run.score("test").error
+    )
+    assert user.workspace.project.test_looks == 4
+
+
+def test_a_report_shows_as_much_of_the_test_set_as_the_window_and_counts_no_look(user):
+    def captions():
+        return [figure.caption for figure in report_figures(user.workspace)]
+
+    user.train_for(2)
+    user.workspace.show({"split": "test"})
+    assert not any("test examples" in caption for caption in captions())
+    user.click("reveal")
+    user.choose("show-split", "test")
+    assert any("test examples" in caption for caption in captions())
+    assert user.workspace.project.test_looks == 2
 
 
 def test_without_a_test_set_there_is_nothing_to_reveal(user):
