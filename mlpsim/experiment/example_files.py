@@ -25,7 +25,7 @@ from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.model import TABLE_KEYS, Model
-from mlpsim.experiment.true_answers import Labels, label_in_file_names
+from mlpsim.experiment.true_answers import Labels, are_known_classes, label_in_file_names
 from mlpsim.settings import Effect
 
 # No file shows which of its sheets is meant, so the training file's is tried first.
@@ -244,9 +244,12 @@ def _target_label(model: Model, table: Table, columns: Sequence[Column]) -> dict
 def _with_labels_from_paths(examples: NewExamples, path: Path) -> dict[str, NDArray[Any]]:
     """Add the labels that the readers leave out because they are the same for all, or occur only once."""
     labels = dict(examples.labels)
-    if FOLDER not in labels and (path.is_dir() or is_photo(path)):
-        folder = path if path.is_dir() else path.parent
-        labels[FOLDER] = np.full(len(examples.names), folder.resolve().name)
+    if path.is_dir():
+        labels.setdefault(FOLDER, np.full(len(examples.names), path.resolve().name))
+    elif is_photo(path):
+        folder = np.full(len(examples.names), path.absolute().parent.name)
+        if are_known_classes(examples.model, folder).all():  # or else it may only be Downloads
+            labels[FOLDER] = folder
     return label_in_file_names(examples.model, examples.names) | labels
 
 

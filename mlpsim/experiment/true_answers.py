@@ -115,13 +115,13 @@ def _true_classes(model: Model, labels: Labels, said: NDArray[np.int64]) -> Trut
 def _label_with_classes(model: Model, labels: Labels) -> str | None:
     """Return the label that the network learned if it holds any of its classes, or else one that does."""
     own = _own_label(model, labels)
-    if own and _recognized(model, labels[own]).any():
+    if own and are_known_classes(model, labels[own]).any():
         return own
     if own and is_versus(model.coding.classes) and not _comes_from_paths(own):
         return own
     counts = {}
     for name, values in labels.items():
-        count = int(_recognized(model, values).sum())
+        count = int(are_known_classes(model, values).sum())
         if _may_stand_for_target(model, name) and 2 * count > np.count_nonzero(values != ""):
             counts[name] = count
     return max(counts, key=lambda name: counts[name], default=None)
@@ -134,7 +134,7 @@ def _may_stand_for_target(model: Model, name: str) -> bool:
     return any(_comes_from_paths(each) or each in _GENERAL_NAMES for each in (name, model.coding.target))
 
 
-def _recognized(model: Model, values: NDArray[np.str_]) -> NDArray[np.bool_]:
+def are_known_classes(model: Model, values: NDArray[np.str_]) -> NDArray[np.bool_]:
     """Return which values are classes of the training data, including those that `versus` merged."""
     if not is_versus(model.coding.classes):
         return np.asarray(class_places(model, values) != UNKNOWN)

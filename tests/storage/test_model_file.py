@@ -146,7 +146,7 @@ def test_a_model_of_version_2_remembers_nothing_and_says_so_when_exported_again(
 
 def test_no_export_holds_a_path_or_an_examples_name(tmp_path):
     faces = write_faces(tmp_path / "private")
-    result = mlpsim.train(faces, test=faces / "bob", size="4x3", epochs=1)
+    result = mlpsim.train(faces, size="4x3", epochs=1)
     for suffix in FORMATS:
         result.export(path := tmp_path / f"net{suffix}")
         content = path.read_bytes()
