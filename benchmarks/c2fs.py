@@ -10,6 +10,7 @@ from statistics import fmean, stdev
 from benchmarks import cmu
 from mlpsim.experiment.baselines import BASELINES, outcome_of, trained
 from mlpsim.experiment.choosing import rounds_done
+from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.setup import new_run
 
 SPLITS = range(10)  # data seeds; the settings were chosen on others, by the stopping set
@@ -42,7 +43,8 @@ def print_table(title: str, data: dict[str, object], names: list[str]) -> None:
 
 def print_faces() -> None:
     for target in ("eyes", "pose"):
-        run = new_run({"source": cmu.FOLDER / "faces_4.tar.gz", "target": target, "method": "c2fs"})
+        faces = {"source": cmu.FOLDER / "faces_4.tar.gz", "target": target}
+        run = new_run({**COURSE_NETWORK, **faces, "method": "c2fs"})
         began = time.process_time()
         run = run.finished()
         seconds = (time.process_time() - began) / rounds_done(run)

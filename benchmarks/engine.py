@@ -28,7 +28,7 @@ def digits() -> None:
     shared = {"hidden": 100, "activation": "relu", "output_activation": "softmax", "first_weights": "uniform"}
     shared["weight_range"] = [np.sqrt(6 / (784 + 100)), np.sqrt(6 / (100 + 10))]  # as scikit-learn draws them
     chosen = {"batch": 32, "rate": 0.05, "momentum": 0.9, "epochs": MNIST_EPOCHS, "split": "80/0/20"}
-    run = new_run({"source": cmu.FOLDER.parent / "mnist", **shared, **chosen})
+    run = new_run({"source": cmu.FOLDER.parent / "mnist", "scale": "none", "shift": 0, **shared, **chosen})
     train, test = run.problem.train, run.problem.parts["test"]
     ours, theirs = [], []
     for seed in range(1, ROUNDS + 1):

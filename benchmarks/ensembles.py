@@ -9,7 +9,7 @@ from benchmarks import cmu
 from mlpsim.experiment.setup import changed_run, new_run
 
 FOLDER = cmu.FOLDER.parent / "tables"
-MEMBER = {"source": FOLDER / "optdigits.tra", "hidden": 5, "epochs": 50}
+MEMBER = {"source": FOLDER / "optdigits.tra", "hidden": 5, "output_activation": "sigmoid", "epochs": 50}
 METHODS = {
     "One network": {"method": "backprop"},
     "Best of 10 restarts": {"method": "restarts"},

@@ -14,13 +14,20 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import cmu
 from benchmarks.fann import Fann
+from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
 from mlpsim.learning import backprop
 
 RATE = MOMENTUM = 0.3
 TRAINING_FACES = 277
-SETTINGS = {"rate": RATE, "momentum": MOMENTUM, "first_weights": "uniform", "weight_range": 0.1}
+SETTINGS = {
+    **COURSE_NETWORK,
+    "rate": RATE,
+    "momentum": MOMENTUM,
+    "first_weights": "uniform",
+    "weight_range": 0.1,
+}
 SLOWER = 20  # scikit-learn gets this many times fewer epochs, and at most MOST_SLOW_EPOCHS
 MOST_SLOW_EPOCHS = 100
 

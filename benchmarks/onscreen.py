@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import cmu
 from mlpsim.experiment import pace
+from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
 from mlpsim.gui.application import open_window, share_interpreter
@@ -21,7 +22,7 @@ from mlpsim.learning.threads import one_thread
 
 def faces(**settings: object) -> Run:
     data = cmu.course_lists("all") if cmu.FOLDER.is_dir() else {"source": "drawn-faces"}
-    return new_run({**data, "target": "pose", **settings})
+    return new_run({**COURSE_NETWORK, **data, "target": "pose", **settings})
 
 
 @contextmanager

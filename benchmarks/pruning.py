@@ -6,6 +6,7 @@ from statistics import mean, median
 
 from benchmarks import cmu
 from mlpsim.experiment import pruning
+from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run, new_run
 from mlpsim.learning.pruning import flat
@@ -26,7 +27,7 @@ MONKS = {
 
 
 def trained(**settings: object) -> Iterator[Run]:
-    run = new_run(settings)
+    run = new_run({"output_activation": "sigmoid", **settings})
     return (changed_run(run, {"seed": seed}).finished() for seed in SEEDS)
 
 
@@ -58,12 +59,13 @@ def print_orders(runs: list[Run]) -> None:
 def digits(shape: str | None = None) -> None:
     print(f"optdigits as {'8×8 pictures' if shape else 'a table'}, 64-30-10, {SHARE:.0%} removed\n")
     files = {"source": TABLES / "optdigits.tra", "test": TABLES / "optdigits.tes"}
-    print_orders(list(trained(**files, shape=shape, hidden=30)))
+    network = COURSE_NETWORK if shape else {}
+    print_orders(list(trained(**files, **network, shape=shape, hidden=30)))
 
 
 def faces() -> None:
     print(f"CMU faces, 960-3-4, {SHARE:.0%} removed\n")
-    print_orders(list(trained(**cmu.course_lists("all"), target="pose", hidden=3)))
+    print_orders(list(trained(**cmu.course_lists("all"), **COURSE_NETWORK, target="pose", hidden=3)))
 
 
 def operated(run: Run) -> Network:

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import mlpsim
+from mlpsim.experiment.presets import COURSE_NETWORK
 
 
 def main() -> None:
@@ -16,7 +17,13 @@ def main() -> None:
     for jobs in (1, 2):
         began = time.perf_counter()
         found[jobs] = mlpsim.study(
-            faces, vary={"hidden": [1, 2, 3, 5, 10, 30]}, folds=10, epochs=100, split="100/0/0", jobs=jobs
+            faces,
+            vary={"hidden": [1, 2, 3, 5, 10, 30]},
+            folds=10,
+            epochs=100,
+            split="100/0/0",
+            jobs=jobs,
+            **COURSE_NETWORK,
         )
         seconds[jobs] = time.perf_counter() - began
     print(found[2])

@@ -104,7 +104,7 @@ BUILTINS = {
     DRAWN_FACES: Builtin(
         "Synthetic faces",
         "Drawn heads of 20 invented people, with pose, eyes, person and expression labels.",
-        {"examples": 640, "data_noise": 0.03, "scale": "none", "output_activation": "sigmoid", "shift": 0},
+        {"examples": 640, "data_noise": 0.03, "scale": "none", "output_activation": "sigmoid"},
         _faces,
     ),
     "and": _gate("and", "Both inputs are on.", "0001"),

@@ -105,10 +105,13 @@ def _hidden_units(problem: Problem) -> int:
 
 
 def _shift(problem: Problem) -> int:
-    """Return how many pixels a training picture may move, or 0 if that might change its answer."""
+    """Return how many pixels a training picture may move, or 0 where that would not help."""
     dataset = problem.dataset
     side = min(dataset.image_shape[:2])
     if side < _SMALLEST_SHIFTED_SIDE or not problem.coding.classes or problem.coding.graded:
+        return 0
+    # Cropped faces are aligned already, and the course's few units have no room for shifted copies.
+    if dataset.crops or are_course_faces(dataset):
         return 0
     pictures = dataset.inputs[_sample(problem.train.rows)].reshape(-1, *dataset.image_shape)
     pictures = pictures - pictures.mean(axis=0)
