@@ -14,6 +14,7 @@ from mlpsim.data.dataset import Dataset, Skipped
 from mlpsim.data.face_finder import Box
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
+from mlpsim.data.stored_guesses import settings_that_keep
 from mlpsim.data.table import Table
 from mlpsim.experiment.anchors import Anchor, thinned
 from mlpsim.experiment.experiment import Experiment
@@ -56,20 +57,23 @@ def work_document(project: Project) -> Document:
 def project_from(document: Document) -> Project:
     """Raises ValueError, LookupError or TypeError if the parts do not fit together."""
     problem = _problem_from(document["problem"], _dataset_from(document["data"]))
+    experiment, kept = Experiment().updated(document["settings"]), {}
+    if "spelling" not in document["settings"]:  # saved by a release that guessed in other ways
+        kept = settings_that_keep(problem, experiment)
     run = Run(
-        Experiment().updated(document["settings"]),
+        experiment.updated(kept),
         problem,
         _state_from(document["state"]),
         history_from(document["history"]),
         tuple(Change(**change) for change in document["changes"]),
         tuple(Mark(**mark) for mark in document["marks"]),
-        tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
+        tuple(_anchor_from(anchor, problem, kept) for anchor in document["anchors"]),
         float(document["seconds"]),
         inherited=provenance_from(document.get("inherited"), problem.dataset.image_size),
     )
     _check_fit(run)
     ghost = document["ghost"]
-    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
+    ghost = ghost and Ghost(Experiment().updated(ghost["settings"] | kept), history_from(ghost["history"]))
     return Project(
         run, ghost, int(document["test_looks"]), notebook=notebook_from(document["notebook"], _state_from)
     )
@@ -205,8 +209,8 @@ def _anchor_document(anchor: Anchor, run: Run) -> Document:
     }
 
 
-def _anchor_from(document: Document, problem: Problem) -> Anchor:
-    state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"])
+def _anchor_from(document: Document, problem: Problem, kept: Document) -> Anchor:
+    state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"] | kept)
     state = replace(state, position=min(state.position, len(problem.train) - 1))
     return Anchor(state, experiment, problem, bool(document["forced"]), bool(document["leads_on"]))
 

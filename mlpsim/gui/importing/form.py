@@ -12,8 +12,8 @@ from mlpsim.experiment.importing import Preview
 from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
 
 _FILE = ("sheet", "separator", "decimal", "header", "encoding")
-_KEYS = ("target", "task", "versus", "split", *_FILE, "shape", "size", "fit", "color")
-_LISTED = ("target", "task", "versus", "sheet", "separator", "decimal", "fit", "color")
+_KEYS = ("target", "task", "versus", "split", *_FILE, "missing", "spelling", "shape", "size", "fit", "color")
+_LISTED = ("target", "task", "versus", "spelling", "sheet", "separator", "decimal", "fit", "color")
 
 
 class Form(QWidget):
@@ -43,6 +43,8 @@ class Form(QWidget):
                 current = "" if unset else settings.text(key)
                 if key == "target" and unset:
                     current = next((c.name for c in preview.columns if c.kind == "target"), "")
+                    if preview.dataset and preview.dataset.table and not (preview.run or preview.draft.sheet):
+                        choices, current = {"": "choose one", **choices}, ""  # the guess led to no run
                 if not field.view().isVisible():  # or the list would change under the pointer
                     field.offer(choices, current)
             elif not field.isModified():
@@ -97,7 +99,7 @@ def _applying(preview: Preview) -> set[str]:
             set() if not dataset.image_size else {"size"} if dataset.synthetic else {"size", "fit", "color"}
         )
     guessed = {key for key in _FILE if key in dataset.table.form or getattr(draft.settings, key) is not None}
-    return shown | {"shape"} | (guessed if from_text else set())
+    return shown | {"missing", "spelling", "shape"} | (guessed if from_text else set())
 
 
 def _may_be_a_table(source: Path) -> bool:

@@ -41,7 +41,7 @@ import numpy as np
 
 def predict(x):
     """The outputs: a row for each example, a column for each of OUTPUT_NAMES."""
-    values = np.atleast_2d(np.asarray(x, np.float32))
+    values = np.atleast_2d(np.asarray(x, np.{precision}))
     if values.ndim != 2 or values.shape[1] != len(INPUT_NAMES):
         raise ValueError(f"x needs rows of {{len(INPUT_NAMES)}} inputs, but has the shape {{values.shape}}")
 {scaling}    values = values.astype(np.float64)
@@ -83,9 +83,9 @@ def read_photo(path):
     return {crop}.ravel()
 '''
 _NUMBERS = '''
-def numbers(shape, text):
+def numbers(shape, text, precision=np.float32):
     """Python parses a long text much faster than a long list."""
-    return np.array(text.split(), np.float32).reshape(shape)
+    return np.array(text.split(), precision).reshape(shape)
 '''
 
 
@@ -109,6 +109,7 @@ def _functions(model: Model) -> Iterator[str]:
     yield _OPENING.format(
         shape=_shape(model.network),
         needs=_NEEDS_FOR_FACES if _crops_faces(model) else "It needs only NumPy.",
+        precision=scaling.mean.dtype.name,
         scaling="".join(f"    values = {step}\n" for step, needed in steps.items() if needed),
         outputs="outputs" if coding.classes else "OUTPUT_MEAN + OUTPUT_SPREAD * outputs",
     )
@@ -171,9 +172,10 @@ def _values(model: Model) -> Iterator[str]:
 
 
 def _array(name: str, values: ArrayLike) -> str:
-    array = np.asarray(values, np.float32)
+    array = np.asarray(values)
+    end = '""", np.float64)\n' if array.dtype == np.float64 else '""")\n'
     lines = [line for row in np.atleast_2d(array) for line in _lines(map(str, row))]
-    return "\n".join([f'{name} = numbers({array.shape}, """', *lines, '""")\n'])
+    return "\n".join([f'{name} = numbers({array.shape}, """', *lines, end])
 
 
 def _lines(words: Iterable[str]) -> Iterator[str]:
