@@ -32,7 +32,7 @@ DISTINCT = 6  # photos that are encoded for the speed test, which is slow; the o
 
 def accuracy(folder: Path) -> None:
     """Print the test accuracy with default settings on snapshots of six people and of all forty."""
-    random = np.random.default_rng(1)  # the detector's constants were chosen on the snapshots of seed 0
+    random = np.random.default_rng(2)  # the crop's constants were chosen on the snapshots of seeds 0 and 1
     for person, portraits in read_portraits(ORL).items():
         (folder / person).mkdir()
         for number, portrait in enumerate(portraits):

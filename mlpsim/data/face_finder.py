@@ -40,14 +40,15 @@ _MOST_GAIN = 5
 
 
 class Box(NamedTuple):
-    """A square part of a picture. It may reach past the edges."""
+    """A part of a picture with the proportions of a face. It may reach past the edges."""
 
     x: float  # of its middle, as a share of the picture's width
     y: float  # as a share of the height
-    side: float  # as a share of the picture's short side
+    side: float  # its height, as a share of the picture's short side
     tilt: float = 0.0  # in degrees, clockwise
 
 
+BOX_WIDTH = 0.8  # as a share of its height; a square would take in the background beside the cheeks
 MIDDLE = Box(0.5, 0.5, 1.0)  # what is used where no face is found
 
 
@@ -85,7 +86,7 @@ def cut_out(pixels: NDArray[np.float32], box: Box, size: tuple[int, int]) -> NDA
     channels = np.moveaxis(np.atleast_3d(pixels), 2, 0)
     cut = np.stack([_cut_channel(channel, box, size) for channel in channels], axis=2)
     width, height = size
-    middle = cut[height // 4 : height - height // 8, width // 4 : width - width // 4]
+    middle = cut[height // 4 : height - height // 8, width // 6 : width - width // 6]
     gain = _EXPOSURE / max(float(middle.mean()), _EXPOSURE / _MOST_GAIN)
     return np.asarray(np.clip(gain * cut, 0, 1), np.float32).reshape(height, width, *pixels.shape[2:])
 
@@ -95,7 +96,7 @@ def _cut_channel(channel: NDArray[np.float32], box: Box, size: tuple[int, int]) 
     face = _Face(box.x * width, box.y * height, box.side * min(width, height), box.tilt)
     quarter = max(size)
     upright = _surroundings(channel, face, 4 * quarter).rotate(face.tilt, Image.Resampling.BICUBIC)
-    area = (quarter, quarter, 3 * quarter, 3 * quarter)
+    area = ((2 - BOX_WIDTH) * quarter, quarter, (2 + BOX_WIDTH) * quarter, 3 * quarter)
     return np.asarray(upright.resize(size, Image.Resampling.BILINEAR, area))
 
 

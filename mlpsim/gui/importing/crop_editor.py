@@ -20,11 +20,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlpsim.data.crops import Crop
-from mlpsim.data.face_finder import MIDDLE, Box
+from mlpsim.data.face_finder import BOX_WIDTH, MIDDLE, Box
 from mlpsim.gui import theme
 
 HOW_TO_FIX = (
-    "Drag the square to move it, a corner to resize it, or the knob to turn it. Drag elsewhere to draw anew. "
+    "Drag the frame to move it, a corner to resize it, or the knob to turn it. Drag elsewhere to draw anew. "
     "Keys: arrows move, + and - resize, comma and period turn, and Space takes the next face."
 )
 _Part = Literal["inside", "corner", "knob", "outside"]
@@ -36,7 +36,7 @@ _CURSORS = {
 }
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _GRIP = 9  # pixels around a handle that take hold of it; a shorter drag elsewhere is a click
-_KNOB = 16  # pixels from the top of the square to its knob
+_KNOB = 16  # pixels from the top of the frame to its knob
 _SHADE = QColor(0, 0, 0, 110)
 _KEY_MOVES = {
     Qt.Key.Key_Left: (-1, 0),
@@ -44,7 +44,7 @@ _KEY_MOVES = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
-_KEY_STEP = 0.04  # as a share of the square's side; Shift makes it five times as large
+_KEY_STEP = 0.04  # as a share of the frame's height; Shift makes it five times as large
 _KEY_GROWTHS = {"+": 1.05, "=": 1.05, "-": 1 / 1.05}
 _KEY_TURNS = {",": -3, ".": 3}  # in degrees
 
@@ -91,7 +91,7 @@ class CropEditor(QWidget):
         """Return where a point of the box is drawn. Its middle is at (0, 0), and a corner at (1, 1)."""
         area, half = self.photo_area, box.side * self._short_side / 2
         middle = area.topLeft() + QPointF(box.x * area.width(), box.y * area.height())
-        return middle + QTransform().rotate(box.tilt).map(QPointF(right * half, down * half))
+        return middle + QTransform().rotate(box.tilt).map(QPointF(right * BOX_WIDTH * half, down * half))
 
     @property
     def knob(self) -> QPointF:
@@ -175,7 +175,7 @@ class CropEditor(QWidget):
             return "knob"
         if any(QLineF(position, corner).length() <= _GRIP for corner in self._corners(self.box)):
             return "corner"
-        # Where no face was found the square covers most of the photo, and a drag is meant to draw a new one.
+        # Where no face was found the frame covers most of the photo, and a drag is meant to draw a new one.
         return "inside" if self.box != MIDDLE and self._holds(self.box, position) else "outside"
 
     def _dragged(self, drag: _Drag, position: QPointF) -> Box:
@@ -194,10 +194,10 @@ class CropEditor(QWidget):
         return self._spanned(opposite, position, box.tilt)
 
     def _spanned(self, corner: QPointF, position: QPointF, tilt: float) -> Box:
-        """Return the square at this tilt that has one corner at `corner`, and reaches to `position`."""
+        """Return the box at this tilt that has one corner at `corner`, and reaches to `position`."""
         reach = QTransform().rotate(-tilt).map(position - corner)
-        side = max(abs(reach.x()), abs(reach.y()))
-        diagonal = QPointF(math.copysign(side, reach.x()), math.copysign(side, reach.y()))
+        side = max(abs(reach.x()) / BOX_WIDTH, abs(reach.y()))
+        diagonal = QPointF(math.copysign(BOX_WIDTH * side, reach.x()), math.copysign(side, reach.y()))
         middle = corner + QTransform().rotate(tilt).map(diagonal) / 2
         return self._moved(Box(0, 0, side / self._short_side, tilt), middle)
 

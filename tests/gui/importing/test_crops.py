@@ -78,13 +78,13 @@ def test_color_is_offered_where_cropping_is_not(user, tmp_path):
 
 def test_a_crop_is_drawn_moved_resized_and_turned_by_dragging(user, importer, review):
     before, editor = user.run.problem.dataset, review.editor
-    drag(importer, on_photo(review, 0.3, 0.2), on_photo(review, 0.6, 0.6))
+    drag(importer, on_photo(review, 0.33, 0.2), on_photo(review, 0.57, 0.6))
     assert editor.box == pytest.approx((0.45, 0.4, 0.4, 0), abs=0.01)
     drag(importer, on_photo(review, 0.45, 0.4), on_photo(review, 0.55, 0.5))
     assert editor.box == pytest.approx((0.55, 0.5, 0.4, 0), abs=0.01)
     drag(importer, editor.point(editor.box, 1, 1), editor.point(editor.box))
-    assert editor.box == pytest.approx((0.475, 0.4, 0.2, 0), abs=0.015)
-    drag(importer, editor.knob, editor.point(editor.box, 3, -3))
+    assert editor.box == pytest.approx((0.49, 0.4, 0.2, 0), abs=0.015)
+    drag(importer, editor.knob, editor.point(editor.box) + QPointF(60, -60))
     assert editor.box.tilt == pytest.approx(45, abs=2)
     importer.press("Ctrl+Z")
     assert editor.box.tilt == 0
