@@ -144,7 +144,7 @@ def test_an_unreadable_file_is_mended_from_the_notice(user, importer, tmp_path):
 def test_cancel_stops_a_long_read_and_leaves_the_work(user, importer, pets, monkeypatch):
     stopped, before = threading.Event(), user.run
 
-    def endless(settings, report):
+    def endless(settings, report, earlier):
         try:
             while not stopped.wait(0.002):
                 report(0.5)
