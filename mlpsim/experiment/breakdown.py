@@ -16,6 +16,9 @@ from mlpsim.experiment.reading import Reading
 
 MISSING = "(missing)"
 _RANGES = 5
+_BRIGHTNESS = ("darkest", "dark", "medium", "bright", "brightest")
+_CONTRAST = ("lowest", "low", "medium", "high", "highest")
+_LEAST_DEVIATE = 2  # groups that differ by less may well differ by chance
 _MOST_COMPARED = 60  # labels and columns, in the search for the one that tells most
 _MOST_SINGLE_NUMBERS = 8  # a column with more different numbers than this is divided into ranges
 
@@ -80,7 +83,7 @@ def break_down(reading: Reading, grouping: Grouping) -> list[Group]:
 
 
 def most_telling_grouping(reading: Reading) -> str:
-    """Return the name of the label or column whose groups differ most in their errors, beyond chance."""
+    """Return the name of the label or column whose groups differ most beyond chance, or else the first."""
     problem = reading.run.problem
     losses = reading.wrong.astype(float) if problem.coding.classes else _squared_misses(reading)
     names = grouping_names(problem)[:_MOST_COMPARED]
@@ -100,7 +103,8 @@ def most_telling_grouping(reading: Reading) -> str:
         variance = 2 / (9 * freedom)
         return float((np.cbrt(chi_squared / freedom) - 1 + variance) / np.sqrt(variance))
 
-    return max(names, key=difference_beyond_chance)
+    differences = [difference_beyond_chance(name) for name in names]
+    return names[np.argmax(differences) if max(differences) >= _LEAST_DEVIATE else 0]
 
 
 def _squared_misses(reading: Reading) -> NDArray[np.float64]:
@@ -139,9 +143,15 @@ def _columns(problem: Problem) -> dict[str, Callable[[], NDArray[Any]]]:
         for name, inputs in zip(dataset.columns, dataset.inputs.T, strict=True):
             columns.setdefault(name, inputs.copy)
     if dataset.image_size:
-        columns.setdefault("brightness", partial(dataset.inputs.mean, axis=1))
-        columns.setdefault("contrast", partial(_contrast, dataset))
+        columns.setdefault("brightness", lambda: _in_words(dataset.inputs.mean(axis=1), _BRIGHTNESS))
+        columns.setdefault("contrast", lambda: _in_words(_contrast(dataset), _CONTRAST))
     return columns
+
+
+def _in_words(numbers: NDArray[Any], words: tuple[str, ...]) -> NDArray[np.str_]:
+    """Divide the numbers into ranges of about equally many, and return the word for each number's range."""
+    limits = np.quantile(numbers, np.arange(1, len(words)) / len(words))
+    return np.array(words)[np.searchsorted(limits, numbers)]
 
 
 def _contrast(dataset: Dataset) -> NDArray[np.float32]:

@@ -205,10 +205,9 @@ class RunBar(QFrame):
             title = f"Test at epoch {epoch:,}"
         else:
             title = "Test accuracy" if frame.problem.coding.classes else "Test RMSE"
-        if looks:
-            title += f", {counted(looks, 'look')}"
+        count = f", {counted(looks, 'look')}" if looks else ""
         longest = max(title, f"Test at epoch {run.expected_epochs:,}", key=len)
-        self._test.show_figure(title, value, (longest, "0.000000"))
+        self._test.show_figure(title + count, value, (longest + count, "0.000000"))
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
         self._reveal.setToolTip(

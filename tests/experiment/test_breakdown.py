@@ -30,7 +30,8 @@ def test_pictures_can_be_grouped_by_every_other_label_and_by_their_light():
     names = grouping_names(problem)
     assert {"person", "eyes", "true class", "brightness", "contrast"} <= set(names)
     assert "pose" not in names
-    darkest = grouping_by(problem, "Brightness").value_of_example == 0
+    grouping = grouping_by(problem, "Brightness")
+    darkest = grouping.value_of_example == grouping.values.index("darkest")
     brightness = problem.dataset.inputs.mean(axis=1)
     assert brightness[darkest].max() < brightness[~darkest].min()
 

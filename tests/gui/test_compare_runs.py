@@ -103,7 +103,7 @@ def test_looking_back_names_the_weights_under_test_and_one_button_returns(user, 
     assert user.find("study-notes").text().startswith("Looking back at epoch 2 of 6.")
     user.click("evaluate")
     assert user.find("test-result").text().endswith(" at epoch 2, 1 look")
-    assert user.figure("test-figure")[0] == "Test at epoch 2"
+    assert user.figure("test-figure")[0] == "Test at epoch 2, 1 look"
     user.click("to-end")
     assert (user.run, user.find("evaluate").text()) == (whole, "Evaluate on the test set")
     assert user.find("speed")

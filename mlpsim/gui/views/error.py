@@ -195,7 +195,7 @@ class ErrorView(Plot):
         bottom = inside.bottom() - (17 if self.run.marks else 3)
         for place, (name, text) in enumerate(texts.items()):
             width = text_width(text)
-            line = QRectF(inside.right() - width, bottom - 14 * (len(texts) - place), width, 14)
+            line = QRectF(inside.right() - width - 4, bottom - 14 * (len(texts) - place), width, 14)
             sketch.box(line, theme.faded(theme.colors.card, 0.8), radius=2)
             sketch.text(line, text, RIGHT, None if name in ("heading", "previous") else colors[name])
 
