@@ -1,6 +1,7 @@
 """The rules in docs/tables.md, each on tables that a careless reader gets wrong without a word."""
 
 import datetime
+import runpy
 
 import numpy as np
 import pytest
@@ -198,6 +199,11 @@ def test_large_offsets_keep_their_digits_in_training_and_in_exports(path, tmp_pa
     result = mlpsim.train(write(path, time=times, y=times + 5), epochs=300)
     assert result.score("test")["rmse"] < 0.1
     rows, wanted = times[:5, None], pytest.approx(times[:5] + 5, abs=0.2, rel=0)
+    result.export(source := tmp_path / "net.py")
+    assert runpy.run_path(source)["predict"](rows)[:, 0] == wanted
+    for name in ("net.json", "net.npz"):
+        result.export(tmp_path / name)
+        assert mlpsim.load(tmp_path / name).predict(rows).answers == wanted
     runtime = pytest.importorskip("onnxruntime")
     result.export(graph := tmp_path / "net.onnx")
     assert runtime.InferenceSession(str(graph)).run(None, {"inputs": rows})[0][:, 0] == wanted
