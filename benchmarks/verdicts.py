@@ -52,7 +52,7 @@ class Design(NamedTuple):
 
 _TWO_ROWS = [Design(2, 5), Design(2, 1, 10)]
 DESIGNS = {
-    "classes": [*_TWO_ROWS, Design(2, 3, 5), Design(6, 5), Design(6, 1, 5)],
+    "classes": [*_TWO_ROWS, Design(2, 3, 5), Design(6, 5), Design(6, 1, 5), Design(6, 1, 10)],
     "regression": [*_TWO_ROWS, Design(6, 5)],
     "undertrained": _TWO_ROWS,
     "overtrained": _TWO_ROWS,

@@ -10,7 +10,8 @@ from tqdm import tqdm
 from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
-from mlpsim.data.words import counted
+from mlpsim.data.words import counted, reading_sentence
+from mlpsim.experiment.experiment import Experiment
 from mlpsim.storage.project_file import check_project_path
 
 
@@ -36,6 +37,8 @@ def command(data: str | None, output: Path | None, preset: str | None, as_json: 
             bar.update(epoch - bar.n)
 
         result = api.train(data, preset=preset, progress=show, **options.chosen_settings(given))
+    if result.read_as and not as_json:
+        click.echo(reading_sentence(result.read_as), err=True)
     summary = result.summary(test=True)
     if output:
         result.save(output)
@@ -60,6 +63,25 @@ def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
     weights = f"the weights of epoch {summary['best_epoch' if best else 'epochs']:,}"
     click.echo(f"With {'all members together' if summary['members'] else weights}:")
     echo_scores(summary)
+    if summary["highest_validation_accuracy"] is not None and summary["epochs"]:
+        accuracy, epoch = summary["highest_validation_accuracy"], summary["highest_validation_accuracy_epoch"]
+        click.echo(f"Validation accuracy was highest, {accuracy:.1%}, at epoch {epoch:,}.")
+    if summary["stop_reason"] != "diverged":
+        click.echo(f"Diagnosis: {result.diagnosis}")
+    if summary["diagnosis"] and (cure := summary["diagnosis"]["cure"]):
+        # A saved project would go on from its trained weights, since many settings apply live.
+        action = "Train afresh on the data" if cure["restarts"] else "Train again"
+        click.echo(f"Cure: {cure['label']}. {action} with {_as_options(cure['settings'])}")
+
+
+def _as_options(settings: dict[str, Any]) -> str:
+    """Return the options of this command that make these settings."""
+    flags = {parameter.name: parameter.opts[0] for parameter in command.params}
+    experiment, words = Experiment().updated(settings), []
+    for key in settings:
+        value = experiment.text(key).replace(", ", ",")
+        words += [flags[key], value] if key in flags else ["--set", f"{key}={value}"]
+    return " ".join(words)
 
 
 def echo_scores(summary: dict[str, Any]) -> None:

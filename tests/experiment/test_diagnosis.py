@@ -23,7 +23,7 @@ SMALL = {
 
 
 def test_every_fault_has_a_run_built_for_it():
-    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}  # which real faces show
+    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}  # which has a test of its own
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -121,7 +121,7 @@ def test_a_change_drops_the_verdict_at_once():
     ("name", "settings", "fault"),
     [
         ("ORL", {**TEXTBOOK, "size": "64x64", "epochs": 30}, "unscaled"),
-        ("ORL", {"rate": 3}, "too-fast"),
+        ("CMU pose", {"rate": 3, "epochs": 30}, "oscillating"),
         ("ORL", {"hidden": 3, "epochs": 40}, "too-few"),
         ("Wine", TEXTBOOK, "unscaled"),
         ("Auto MPG", {"scale": "none"}, "unscaled"),
@@ -148,6 +148,15 @@ def test_a_high_rate_is_never_called_slow_and_a_poor_run_never_sound(rate, epoch
     assert not diagnosis_text(run).startswith("Too slow")
     if run.score("validation").accuracy < linear_score(run.problem).accuracy - 0.15:
         assert diagnose(run).cure()
+
+
+def test_a_high_rate_is_named_even_where_the_curve_falls_smoothly():
+    run = new_run({**FAULTS["Drawn faces' identity, decay 0.003"][1], "decay": 0, "rate": 1}).finished()
+    scores = run.history.scores.copy()
+    scores[:, 0] = np.sort(scores[:, 0])[::-1]
+    found, after = cured(replace(run, history=replace(run.history, scores=scores)))
+    assert found == "too-fast"
+    assert after.score("test").error < run.score("test").error / 2
 
 
 def test_numbers_that_the_inputs_cannot_tell_are_called_guessing():
@@ -188,3 +197,11 @@ def test_the_linear_model_is_scikit_learns_ridge_regression(size):
     ridge = Ridge(0.1 * train.inputs.var(axis=0).sum()).fit(train.inputs, train.targets)
     wanted = problem.score(validation, ridge.predict(validation.inputs))
     assert linear_score(problem) == pytest.approx(wanted, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_early_jumps_of_the_first_preset_raise_no_alarm(seed):
+    run = new_run({"source": "drawn-faces", "seed": seed}, "face-pose")
+    for _ in range(6):
+        run = run.advanced(5 * len(run.problem.train))
+        assert diagnose(run) is None

@@ -24,7 +24,8 @@ def too_few(signs: Signs) -> Diagnosis | None:
     puzzle = problem.dataset.synthetic and not holds("sampled", signs.run)
     narrowest = min(settings.hidden, default=0)
     far_behind = signs.unexplained > 0.1 and not problem.coding.classes and neighbors < 0.3 * error
-    lags = signs.poor and (puzzle or neighbors < 0.6 * error or bool(symptoms.behind_linear_model(signs)))
+    trails = bool(symptoms.behind_linear_model(signs)) and (signs.has_bottleneck or not signs.memorizing)
+    lags = signs.poor and (puzzle or neighbors < 0.6 * error or trails)
     if not (lags or far_behind) or signs.run.stop_reason == "target":
         return None
     evidence = f"The error stalls at {figure(error)}" + (

@@ -28,6 +28,8 @@ def oscillating(signs: Signs) -> Diagnosis | None:
     if not signs.has_trend:
         return None
     hasty = signs.settings.rate >= 2 * signs.usual_rate or signs.settings.momentum > 0.9
+    if not (hasty or signs.ended):  # at a usual rate, early jumps die down by themselves
+        return None
     evidence = symptoms.thrashing(signs, least_rise=0.025) if hasty else symptoms.thrashing(signs)
     if not evidence:
         return None
