@@ -23,7 +23,8 @@ SMALL = {
 
 
 def test_every_fault_has_a_run_built_for_it():
-    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}  # which has a test of its own
+    """The exception is `too-fast`, which has a test of its own."""
+    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}
 
 
 @pytest.mark.parametrize("name", FAULTS)

@@ -32,7 +32,8 @@ def near_chance(signs: Signs) -> str:
     # The best epoch of a network that guesses is a lucky one, so it must clear chance by more.
     if share == 1 or kept > share + (margin if lately > share + margin else 2 * margin) + 1e-6:
         return ""
-    return f"{kept:.0%} right; always saying “{problem.coding.classes[commonest]}” gets {share:.0%}."
+    name = problem.coding.classes[commonest]
+    return f"The kept weights get {kept:.0%}; always saying “{name}” gets {share:.0%}."
 
 
 def behind_linear_model(signs: Signs) -> str:
@@ -44,13 +45,13 @@ def behind_linear_model(signs: Signs) -> str:
         error = kept.validation_error
         if error < max(1.3 * linear.error, linear.error + 0.05 * signs.data.guess_error):
             return ""
-        return f"Validation error is {figure(error)}; a linear model gets {figure(linear.error)}."
+        return f"The kept validation error is {figure(error)}; a linear model gets {figure(linear.error)}."
     ours, theirs = kept.validation_accuracy, linear.accuracy
     luck = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs)) / linear.examples)
     # A gap of two examples or fewer is never far, and one of 15 points is far even in a small set.
     if theirs - ours <= max(0.05, 2.5 / linear.examples, min(1.5 * luck, 0.15)):
         return ""
-    return f"{ours:.0%} right on validation; a linear model gets {theirs:.0%}."
+    return f"The kept weights get {ours:.0%} on validation; a linear model gets {theirs:.0%}."
 
 
 def thrashing(signs: Signs, least_rise: float = 0.04) -> str:
