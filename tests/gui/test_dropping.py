@@ -61,7 +61,10 @@ def test_a_bad_file_is_named_and_nothing_is_lost(user, tmp_path):
         user.drop(tmp_path / name)
         assert name in user.notice
         assert user.workspace.project is project
-    user.drop(tmp_path / "notes.txt", tmp_path / "hollow")
+    user.drop(tmp_path / "notes.txt", tmp_path / "hollow")  # as if it were the folder's label table
+    assert "notes.txt" in user.notice
+    (tmp_path / "other").mkdir()
+    user.drop(tmp_path / "other", tmp_path / "hollow")
     assert "not clear" in user.notice
 
 

@@ -105,7 +105,10 @@ class LabelTables:
             try:
                 self._add(file, some_images_only, portion(report, done / len(files), (done + 1) / len(files)))
             except InputError as error:
-                self._skipped.append(Skipped(str(file.path), str(error).rstrip(".")))
+                reason = str(error).rstrip(".")
+                if not is_label_file(file.path):  # it may never have been meant as one
+                    reason = f"it is not an image, and cannot be used as a label table: {reason}"
+                self._skipped.append(Skipped(str(file.path), reason))
         columns = {name: np.array(values) for name, values in self._columns.items()}
         split_columns = self._take_split_columns(columns)
         if one_hot := label_columns.one_hot_columns(columns):
