@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Problem, Score
 from mlpsim.experiment.anchors import Anchor, added
+from mlpsim.experiment.example_edits import with_edit_noted
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.model import Model
@@ -21,6 +22,7 @@ from mlpsim.network.network import Network
 MOST_EPOCHS_AT_ONCE = 100_000
 # These decide where a run ends, not where it goes.
 STOPPING_KEYS = ("epochs", "keep", "patience", "target_error", "target_accuracy")
+EXAMPLES_CHANGED = "examples changed"  # the one mark that leaves the weights alone
 
 
 class Change(NamedTuple):
@@ -94,6 +96,11 @@ class Run:
     @property
     def begun(self) -> bool:
         return self.presented > 0 or self.state.diverged
+
+    @property
+    def has_weights_set_by_hand(self) -> bool:
+        """Whether the user edited, wired, pruned or taught the weights, which no settings repeat."""
+        return any(mark.text != EXAMPLES_CHANGED for mark in self.marks)
 
     @property
     def first_experiment(self) -> Experiment:
@@ -188,8 +195,9 @@ class Run:
 
     def with_examples(self, problem: Problem) -> "Run":
         """Goes on with other examples, scaled and coded as before."""
+        problem = replace(problem, dataset=with_edit_noted(self.problem.dataset, problem.dataset))
         state = self.method.with_examples(self.state, problem, self.experiment)
-        return self.intervened("examples changed", state, problem)
+        return self.intervened(EXAMPLES_CHANGED, state, problem)
 
     def with_network(self, text: str, network: Network) -> "Run":
         """Goes on from pruned or edited weights."""
