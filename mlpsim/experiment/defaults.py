@@ -54,7 +54,8 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
     dataset = problem.dataset
     if not (dataset.table or dataset.image_size):  # a puzzle, which brings its own network
         return given if problem.coding.classes else {"output_activation": "linear", "rate": 0.01, **given}
-    decided = bool(OUTPUT_KEYS & {*given, *chosen}) or "output_activation" not in METHODS[asked.method].uses
+    # Only a method that uses all of them can descend cross-entropy. Annealing does worse with softmax.
+    decided = bool(OUTPUT_KEYS & {*given, *chosen}) or not METHODS[asked.method].uses >= OUTPUT_KEYS
     usual = {"hidden": _hidden_units(problem), **_output_layer(problem, decided)}
     if dataset.image_size:
         usual |= {"epochs": 100, "first_weights": "zero-first", "shift": _shift(problem)}
