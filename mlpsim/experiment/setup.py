@@ -12,6 +12,7 @@ from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.defaults import OUTPUT_KEYS, preparing_defaults, reading_defaults, usual_settings
+from mlpsim.experiment.example_edits import with_painted_examples
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.presets import ANY_FACES, best_faces, preset
 from mlpsim.experiment.retesting import TEST_KEYS, retested
@@ -78,7 +79,7 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
         return Run.start(experiment, run.problem)
     dataset = run.problem.dataset
     if effect == Effect.READ:
-        dataset = load(experiment, report, earlier=dataset)
+        dataset = with_painted_examples(load(experiment, report, earlier=dataset), dataset)
     only_tests = "test" in changed and experiment.effect_of(changed - {*TEST_KEYS}) == Effect.LIVE
     has_own_weights = run.begun or run.marks or run.inherited
     if only_tests and has_own_weights and (kept := retested(run, experiment, dataset)):
