@@ -118,7 +118,7 @@ def _with_defaults_following(
     experiment = experiment.updated(_values(Experiment().updated(early), preparing))
     problem = prepare(dataset, experiment, run.problem.coding.classes)
     if problem.coding.task != run.problem.coding.task:
-        kept -= {*OUTPUT_KEYS, "rate"} - asked
+        kept -= OUTPUT_KEYS - asked
     kept |= {key for key, control in Experiment.controls().items() if control.effect >= Effect.PREPARE}
     return _completed(problem, _values(experiment, kept)), problem
 
