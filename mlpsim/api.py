@@ -36,6 +36,7 @@ from mlpsim.storage import model_file
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.exporters.results import write_history, write_predictions
 from mlpsim.storage.project_file import is_project, open_project, save_project
+from mlpsim.storage.replacing_projects import check_script_output
 
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
@@ -50,8 +51,8 @@ class Result:
     One loaded from a model file has only `weights`, `predict` and `export`.
     """
 
-    def __init__(self, content: Project | Model) -> None:
-        self._content = content
+    def __init__(self, content: Project | Model, opened_from: Path | None = None) -> None:
+        self._content, self._opened_from = content, opened_from
 
     def __repr__(self) -> str:
         if isinstance(self._content, Model):
@@ -194,9 +195,12 @@ class Result:
             (progress or no_report)(done)
 
         run = pruning.pruned(project.run, by.lower(), fraction, retrain, epochs, report)
-        return Result(project.going_on_as(run))
+        return Result(project.going_on_as(run), self._opened_from)
 
-    def save(self, path: Source) -> None:
+    def save(self, path: Source, *, force: bool = False) -> None:
+        """Write the project. Replacing another that holds studies or hand-made work needs `force`."""
+        if not force:
+            check_script_output(Path(path), self._project, self._opened_from)
         save_project(self._project, Path(path))
 
     def export(self, path: Source, what: str = "weights") -> None:
@@ -221,23 +225,29 @@ def train(
     A preset brings its own data unless `data` is given.
     `settings` are those of `mlpsim list settings`. `progress` is called with the epoch and the total.
     """
-    project = project_for(data, preset, settings)
+    return Result(trained(project_for(data, preset, settings), settings, progress), project_path(data))
+
+
+def trained(
+    project: Project, settings: Mapping[str, Any], progress: Callable[[int, int], None] | None
+) -> Project:
+    """Return the project once training has stopped. Warn about its data and about the chosen `settings`."""
     check_learns(project.run)
     unused = [why_unused(key, project.run) for key in settings]
     for warning in filter(None, [*_data_cautions(project.run.problem), caution(project.run), *unused]):
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(warning, stacklevel=3)
     if project.run.begun and project.run.stop_reason == "epochs" and "test" not in settings:
         warnings.warn(
             f"This run is already at epoch {project.run.state.epoch:,}. "
             "To go on, give a higher total of epochs.",
-            stacklevel=2,
+            stacklevel=3,
         )
 
     def watch(run: Run) -> None:
         if progress:
             progress(run.state.epoch, run.expected_epochs)
 
-    return Result(replace(project, run=project.run.finished(watch)))
+    return replace(project, run=project.run.finished(watch))
 
 
 def load(path: Source) -> Result:
@@ -250,7 +260,7 @@ def load(path: Source) -> Result:
             f"{path} cannot be opened as a network. Give a .mlpsim project, "
             f"or a model that ends in one of {', '.join(model_file.SUFFIXES)}."
         )
-    return Result(open_project(path))
+    return Result(open_project(path), path.absolute())
 
 
 def inspect(data: Source, **settings: Any) -> dict[str, Any]:
@@ -294,6 +304,11 @@ def _columns(dataset: Dataset) -> Iterator[dict[str, Any]]:
             "missing": len(cells) - len(known) if numeric else int(is_missing(cells).sum()),
             "mean": float(known.mean()) if len(known) else None,
         }
+
+
+def project_path(data: Source | None) -> Path | None:
+    """Return the path of the project that `data` names, or None if it names other data."""
+    return Path(data).absolute() if data is not None and is_project(os.fspath(data)) else None
 
 
 def _names_project(data: object) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlpsim.api import Source, project_for
+from mlpsim.api import Source, project_for, project_path
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.project import Project
@@ -18,24 +18,28 @@ from mlpsim.experiment.studies.summary import summary, table
 from mlpsim.learning.threads import one_thread
 from mlpsim.storage.exporters.study_csv import write_study
 from mlpsim.storage.project_file import is_project, save_project
+from mlpsim.storage.replacing_projects import check_script_output
 
 
 class StudyResult:
     """Made by `study`. Printing it gives a table."""
 
-    def __init__(self, found: Study, project: Project, measure: str | None) -> None:
+    def __init__(self, found: Study, project: Project, measure: str | None, opened_from: Path | None) -> None:
         self._study, self._project, self._measure = found, project, measure
+        self._opened_from = opened_from
 
     def summary(self) -> dict[str, Any]:
         """What `mlpsim study --json` prints."""
         return summary(self._study, self._measure)
 
-    def save(self, path: Source) -> None:
+    def save(self, path: Source, *, force: bool = False) -> None:
         """Every run as .csv, or a .mlpsim project whose Compare tab has the study."""
         check_name(path := Path(path))
         if is_project(path):
-            notebook = replace(self._project.notebook, studies=(*self._project.notebook.studies, self._study))
-            save_project(replace(self._project, notebook=notebook), path)
+            project = with_study(self._project, self._study)
+            if not force:
+                check_script_output(path, project, self._opened_from)
+            save_project(project, path)
         else:
             write_study(self._study, path)
 
@@ -59,15 +63,32 @@ def study(
 ) -> StudyResult:
     """Trains each combination in `vary` for every fold and seed. `progress` is told the share done."""
     project = project_for(data, preset, settings)
-    run, vary = project.run, vary or {}
+    plan = Plan.of(project.run.experiment, vary or {}, folds, seeds)
+    return StudyResult(
+        carried_out(plan, project, settings, jobs, by, progress), project, by, project_path(data)
+    )
+
+
+def carried_out(
+    plan: Plan,
+    project: Project,
+    settings: Mapping[str, Any],
+    jobs: int | None,
+    by: str | None,
+    progress: Callable[[float], object] | None,
+) -> Study:
+    """Return the finished study. Warn about its data and about the chosen `settings`."""
+    run = project.run
     if by not in (None, "error", "accuracy"):
         raise unknown_name("measure", str(by), ("error", "accuracy"))
     if by == "accuracy" and not run.problem.coding.classes:
         raise InputError("A regression has no accuracy. Compare it by error.")
-    job = Job(Study(Plan.of(run.experiment, vary, folds, seeds)), run)
-    unused = [why_unused(key, run) for key in settings if not vary]  # a varied setting may bring it into use
+    job = Job(Study(plan), run)
+    unused = [
+        why_unused(key, run) for key in settings if not plan.vary
+    ]  # a varied setting may bring it into use
     for note in filter(None, [*run.problem.notes, *unused, *job.study.notes]):
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, stacklevel=3)
 
     def report(done: float) -> None:
         if progress:
@@ -75,7 +96,11 @@ def study(
 
     with one_thread(), ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
         job.start(threads)
-        return StudyResult(job.finish(report), project, by)
+        return job.finish(report)
+
+
+def with_study(project: Project, added: Study) -> Project:
+    return replace(project, notebook=replace(project.notebook, studies=(*project.notebook.studies, added)))
 
 
 def check_name(path: Path) -> None:

@@ -23,6 +23,8 @@ def user_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("MLPSIM_CACHE", str(home / "cache"))
     monkeypatch.setenv("MLPSIM_CONFIG", str(home / "config"))
+    for name in ("_protected_paths", "_protected_fingerprints", "_names_of_missing_files"):
+        monkeypatch.setattr(f"mlpsim.data.data_files.{name}", set())
 
 
 @pytest.fixture(scope="session", autouse=True)

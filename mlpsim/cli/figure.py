@@ -8,6 +8,7 @@ from mlpsim.cli.drawing import start_drawing
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.storage.atomic import check_writable
 from mlpsim.storage.project_file import open_project
 
 
@@ -29,6 +30,7 @@ def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
             "The test set is sealed, and this command cannot count a look at it. "
             "Open the project in the window, press Reveal, and export the view from there."
         )
+    check_writable(out)
     start_drawing()
     from mlpsim.gui import animation, figures
 

@@ -10,7 +10,7 @@ from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
 from mlpsim.data.words import counted
 from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
-from mlpsim.storage.project_file import check_project_path
+from mlpsim.storage.replacing_projects import check_command_output
 
 
 @click.command("prune")
@@ -33,6 +33,7 @@ from mlpsim.storage.project_file import check_project_path
 @click.option("--retrain/--no-retrain", default=True, help="Retrain after each few weights, or never.")
 @click.option("--epochs", type=click.IntRange(1), metavar="N", help="Epochs of each retraining.")
 @click.option("-o", "--output", type=Path, metavar="OUT.mlpsim", help="Save the pruned project here.")
+@options.force
 @options.as_json
 def command(
     project: Path,
@@ -41,19 +42,20 @@ def command(
     retrain: bool,
     epochs: int | None,
     output: Path | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Remove the weights that PROJECT's network can best spare."""
-    if output:
-        check_project_path(output)
     whole = api.load(project)
+    if output:
+        check_command_output(output, whole._project, project, force)
     with tqdm(total=1.0, bar_format="{l_bar}{bar}|", leave=False, delay=1, disable=None) as bar:
         result = whole.prune(
             fraction, by=by, retrain=retrain, epochs=epochs, progress=lambda done: bar.update(done - bar.n)
         )
     summary = result.summary(test=True)
     if output:
-        result.save(output)
+        result.save(output, force=True)
     if as_json:
         options.echo_json(summary)
         return

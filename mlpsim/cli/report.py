@@ -18,8 +18,8 @@ def command(project: Path, out: Path) -> None:
 
     The test score is left out, so this does not count as a look at the test set.
     """
-    check_report_path(out)
     workspace = Workspace(open_project(project))
+    check_report_path(out)
     start_drawing()
     from mlpsim.gui import figures
 

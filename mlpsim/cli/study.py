@@ -7,10 +7,13 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mlpsim import api_study
+from mlpsim import api, api_study
 from mlpsim.cli import options
 from mlpsim.errors import InputError
+from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.storage.atomic import check_writable
+from mlpsim.storage.project_file import is_project
+from mlpsim.storage.replacing_projects import check_command_output
 
 
 @click.command("study")
@@ -30,6 +33,7 @@ from mlpsim.storage.atomic import check_writable
     "-o", "--output", type=Path, metavar="OUT", help="Write every run to a .csv, or the study to a .mlpsim."
 )
 @click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.force
 @options.training_options
 @options.data_options
 @options.as_json
@@ -42,29 +46,29 @@ def command(
     by: str | None,
     output: Path | None,
     preset: str | None,
+    force: bool,
     as_json: bool,
     **given: Any,
 ) -> None:
     """Compare settings on DATA over seeds or folds. The test set is never used."""
     if output:
         api_study.check_name(output)
+    varied, settings = _varied(vary), options.chosen_settings(given)
+    project = api.project_for(data, preset, settings)
+    plan = Plan.of(project.run.experiment, varied, folds or 0, seeds)
+    if output and is_project(output):
+        check_command_output(output, api_study.with_study(project, Study(plan)), data, force)
+    elif output:
         check_writable(output)
     with tqdm(
         total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {remaining} left"
     ) as bar:
-        result = api_study.study(
-            data,
-            vary=_varied(vary),
-            folds=folds or 0,
-            seeds=seeds,
-            jobs=jobs,
-            by=by,
-            preset=preset,
-            progress=lambda done: bar.update(int(100 * done) - bar.n),
-            **options.chosen_settings(given),
+        found = api_study.carried_out(
+            plan, project, settings, jobs, by, lambda done: bar.update(int(100 * done) - bar.n)
         )
+    result = api_study.StudyResult(found, project, by, api.project_path(data))
     if output:
-        result.save(output)
+        result.save(output, force=True)
     options.echo_json(result.summary()) if as_json else click.echo(str(result))
 
 

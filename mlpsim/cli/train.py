@@ -13,35 +13,43 @@ from mlpsim.data.dataset import SPLITS
 from mlpsim.data.words import counted, reading_sentence
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.storage.project_file import check_project_path
+from mlpsim.storage.replacing_projects import check_command_output
 
 
 @click.command("train")
 @click.argument("data", required=False)
 @click.option("-o", "--output", type=Path, metavar="RUN.mlpsim", help="Save the project here.")
 @click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.force
 @options.training_options
 @options.data_options
 @options.as_json
-def command(data: str | None, output: Path | None, preset: str | None, as_json: bool, **given: Any) -> None:
+def command(
+    data: str | None, output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any
+) -> None:
     """Train a network on DATA, or go on with a saved project.
 
     DATA is a folder, archive or list of images, or one of `mlpsim list data`.
     With --preset it can be left out. For a project, --epochs is the total.
     """
     if output:
-        check_project_path(output)
+        check_project_path(output)  # before the data is read, which may take long
+    settings = options.chosen_settings(given)
+    project = api.project_for(data, preset, settings)
+    if output:
+        check_command_output(output, project, data, force)
     with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
 
         def show(epoch: int, total: int) -> None:
             bar.total = total if epoch <= total else None  # a network that grows may take longer than usual
             bar.update(epoch - bar.n)
 
-        result = api.train(data, preset=preset, progress=show, **options.chosen_settings(given))
+        result = api.Result(api.trained(project, settings, show))
     if result.read_as and not as_json:
         click.echo(reading_sentence(result.read_as), err=True)
     summary = result.summary(test=True)
     if output:
-        result.save(output)
+        result.save(output, force=True)
     if as_json:
         options.echo_json(summary)
     else:

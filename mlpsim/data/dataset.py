@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.columns import Column
 from mlpsim.data.crops import Crop
+from mlpsim.data.data_files import DataFiles
 from mlpsim.data.settings import COLORS
 from mlpsim.data.table import Skipped as Skipped
 from mlpsim.data.table import Table
@@ -52,6 +53,7 @@ class Dataset:
     categorical: tuple[str, ...] = ()  # the labels that are classes even where their values are numbers
     draws_validation: bool = False  # the files give training and test only, so training gives up some
     crops: tuple[Crop, ...] = ()  # one for each example, if the pictures were cropped to their faces
+    files: DataFiles = field(default_factory=DataFiles)  # what it was read from
 
     def __len__(self) -> int:
         return len(self.inputs)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mlpsim.data.builtins import BUILTINS, builtin
 from mlpsim.data.crops import crop_notes
+from mlpsim.data.data_files import DataFiles, exists, protect, recording_reads
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.joining import joined, subset
@@ -47,8 +48,31 @@ def load(
         return own.generate(own.title, settings, report)
     if settings.source == TYPED:
         raise InputError("This table lives in the project alone, so there is no file to read again.")
+    named = [each for each in (settings.source, settings.validation, settings.test, settings.images) if each]
+    if earlier is not None:
+        _check_still_there(named)
+    with recording_reads() as opened:
+        dataset = _from_files(settings, _never_back(report), exact_size, for_answers, earlier)
+    # A table among the images that labels none of them may be an export, which can be written again.
+    unused = {Path(skipped.what).name for skipped in dataset.skipped}
+    sources = [Path(each).expanduser() for each in named if each not in DOWNLOADS]
+    files = DataFiles.at([*sources, *(path for path in opened if path.name not in unused)])
+    protect(files)
+    return replace(dataset, files=files)
 
-    report = _never_back(report)
+
+def _check_still_there(sources: Collection[str]) -> None:
+    for source in sources:
+        if source not in DOWNLOADS and not exists(source):
+            raise InputError(
+                f"This change needs to read {Path(source).name} again, and it was not found. Put it, or a "
+                f"link to it, at {source} and try again, or open it as new data."
+            )
+
+
+def _from_files(
+    settings: DataSettings, report: Report, exact_size: bool, for_answers: bool, earlier: Dataset | None
+) -> Dataset:
     size = settings.size if exact_size or settings.size != USUAL_SIZE else None
     with ExitStack() as closing:
         parts, notes = _parts(

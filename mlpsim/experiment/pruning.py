@@ -12,7 +12,7 @@ import numpy as np
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.history import History
-from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.run import STOPPING_KEYS, Mark, Run
 from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
@@ -98,6 +98,11 @@ def is_freshly_cut(run: Run) -> bool:
     """Whether it has not trained since weights were removed."""
     here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
     return past_of(run).uncut is not None or (bool(here) and all(text.startswith(_PRUNED) for text in here))
+
+
+def is_from_pruning(mark: Mark) -> bool:
+    """Return whether the mark records a cut, or the retraining after one."""
+    return mark.text.startswith((_PRUNED, _RETRAINED))
 
 
 def was_pruned(run: Run) -> bool:

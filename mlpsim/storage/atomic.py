@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from mlpsim.data.data_files import refuse_data_file
 from mlpsim.errors import InputError
 
 _DRAFT = ".mlpsim-{}.part"
@@ -17,6 +18,8 @@ _ABANDONED_SECONDS = 86400
 
 @contextmanager
 def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """Yield a stream whose content replaces the file. Whatever mlpsim writes for the user goes this way."""
+    refuse_data_file(path)
     target = path.resolve()
     draft = target.with_name(_DRAFT.format(uuid.uuid4().hex))
     try:
@@ -39,6 +42,7 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path) -> None:
     """Finds the usual faults before long work rather than after it."""
+    refuse_data_file(path)
     folder = path.resolve().parent
     try:
         if path.is_dir():

@@ -10,11 +10,11 @@ import numpy as np
 from mlpsim.data.coding import Coding
 from mlpsim.data.columns import Column
 from mlpsim.data.crops import Crop
+from mlpsim.data.data_files import DataFile, DataFiles
 from mlpsim.data.dataset import Dataset, Skipped
 from mlpsim.data.face_finder import Box
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
-from mlpsim.data.stored_guesses import settings_that_keep
 from mlpsim.data.table import Table
 from mlpsim.experiment.anchors import Anchor, thinned
 from mlpsim.experiment.experiment import Experiment
@@ -55,27 +55,27 @@ def work_document(project: Project) -> Document:
 
 
 def project_from(document: Document) -> Project:
-    """Raises ValueError, LookupError or TypeError if the parts do not fit together."""
-    problem = _problem_from(document["problem"], _dataset_from(document["data"]))
-    experiment, kept = Experiment().updated(document["settings"]), {}
-    if "spelling" not in document["settings"]:  # saved by a release that guessed in other ways
-        kept = settings_that_keep(problem, experiment)
+    """Return the project in a validated document.
+
+    Raise ValueError, LookupError or TypeError if its parts do not fit together.
+    """
+    problem = problem_from(document)
     run = Run(
-        experiment.updated(kept),
+        Experiment().updated(document["settings"]),
         problem,
         _state_from(document["state"]),
         history_from(document["history"]),
         tuple(Change(**change) for change in document["changes"]),
         tuple(Mark(**mark) for mark in document["marks"]),
-        tuple(_anchor_from(anchor, problem, kept) for anchor in document["anchors"]),
-        float(document["seconds"]),
-        inherited=provenance_from(document.get("inherited"), problem.dataset.image_size),
+        tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
+        document["seconds"],
+        inherited=provenance_from(document["inherited"], problem.dataset.image_size),
     )
     _check_fit(run)
     ghost = document["ghost"]
-    ghost = ghost and Ghost(Experiment().updated(ghost["settings"] | kept), history_from(ghost["history"]))
+    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
     return Project(
-        run, ghost, int(document["test_looks"]), notebook=notebook_from(document["notebook"], _state_from)
+        run, ghost, document["test_looks"], notebook=notebook_from(document["notebook"], _state_from)
     )
 
 
@@ -142,28 +142,39 @@ def dataset_document(dataset: Dataset) -> Document:
         "draws_validation": dataset.draws_validation,
         "crops": [{**crop._asdict(), "thumbnail": len(crop.thumbnail)} for crop in dataset.crops],
         "thumbnails": np.frombuffer(b"".join(crop.thumbnail for crop in dataset.crops), np.uint8),
+        "files": files_document(dataset.files),
+    }
+
+
+def files_document(files: DataFiles) -> Document:
+    return {
+        "named": [file._asdict() for file in files.named],
+        "pictures": np.array(sorted(files.pictures), np.int64),
     }
 
 
 def _dataset_from(document: Document) -> Dataset:
-    size, table = document["image_size"], document["table"]
+    table, files = document["table"], document["files"]
     return Dataset(
         title=document["title"],
         inputs=document["inputs"],
         names=document["names"].tolist(),
         labels=dict(document["labels"]),
         columns=document["columns"],
-        image_size=size and (size[0], size[1]),
+        image_size=document["image_size"],
         given_split=document["given_split"],
         skipped=[Skipped(*item) for item in document["skipped"]],
         synthetic=document["synthetic"],
-        graded=document["graded"] and tuple(document["graded"]),
+        graded=document["graded"],
         table=table and Table(**{**table, "skipped": [Skipped(*item) for item in table["skipped"]]}),
-        schema=tuple(Column(**_with_tuples(column)) for column in document["schema"]),
+        schema=tuple(Column(**column) for column in document["schema"]),
         notes=document["notes"],
-        categorical=tuple(document.get("categorical", ())),
-        draws_validation=document.get("draws_validation", False),
-        crops=_crops_from(document) if document.get("crops") else (),
+        categorical=document["categorical"],
+        draws_validation=document["draws_validation"],
+        crops=_crops_from(document),
+        files=DataFiles(
+            tuple(DataFile(**file) for file in files["named"]), frozenset(files["pictures"].tolist())
+        ),
     )
 
 
@@ -173,17 +184,13 @@ def _crops_from(document: Document) -> tuple[Crop, ...]:
     return tuple(
         Crop(
             photo=crop["photo"],
-            faces=tuple(Box(*map(float, face)) for face in crop["faces"]),
-            fixed=Box(*map(float, crop["fixed"])) if crop["fixed"] else None,
+            faces=tuple(Box(*face) for face in crop["faces"]),
+            fixed=Box(*crop["fixed"]) if crop["fixed"] else None,
             read_as=crop["read_as"],
             thumbnail=thumbnails.read(crop["thumbnail"]),
         )
         for crop in document["crops"]
     )
-
-
-def _with_tuples(document: Document) -> Document:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in document.items()}
 
 
 def _problem_document(problem: Problem) -> Document:
@@ -195,9 +202,10 @@ def _problem_document(problem: Problem) -> Document:
     }
 
 
-def _problem_from(document: Document, dataset: Dataset) -> Problem:
-    coding = Coding(**_with_tuples(document["coding"]))
-    return Problem(dataset, document["split"], document["truth"], Scaling(**document["scaling"]), coding)
+def problem_from(document: Document) -> Problem:
+    """Return the data and its preparation, given the whole document."""
+    dataset, own = _dataset_from(document["data"]), document["problem"]
+    return Problem(dataset, own["split"], own["truth"], Scaling(**own["scaling"]), Coding(**own["coding"]))
 
 
 def _anchor_document(anchor: Anchor, run: Run) -> Document:
@@ -209,10 +217,10 @@ def _anchor_document(anchor: Anchor, run: Run) -> Document:
     }
 
 
-def _anchor_from(document: Document, problem: Problem, kept: Document) -> Anchor:
-    state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"] | kept)
+def _anchor_from(document: Document, problem: Problem) -> Anchor:
+    state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"])
     state = replace(state, position=min(state.position, len(problem.train) - 1))
-    return Anchor(state, experiment, problem, bool(document["forced"]), bool(document["leads_on"]))
+    return Anchor(state, experiment, problem, document["forced"], document["leads_on"])
 
 
 def _state_document(state: State) -> Document:
@@ -231,7 +239,7 @@ def _state_from(document: Document) -> State:
     return State(
         network=_network_from(document["network"]),
         last_steps=document["last_steps"],
-        position=int(document["position"]),
+        position=document["position"],
         latest=_checkpoint_from(document["latest"]),
         best=_checkpoint_from(document["best"]),
         diverged=document["diverged"],
@@ -250,7 +258,7 @@ def _checkpoint_document(checkpoint: Checkpoint) -> Document:
 
 def _checkpoint_from(document: Document) -> Checkpoint:
     return Checkpoint(
-        int(document["epoch"]), _network_from(document["network"]), Scores(*document["scores"].tolist())
+        document["epoch"], _network_from(document["network"]), Scores(*document["scores"].tolist())
     )
 
 

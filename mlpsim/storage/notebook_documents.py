@@ -40,19 +40,19 @@ def notebook_document(notebook: Notebook, state_document: Callable[[State], Docu
 def notebook_from(document: Document, state_from: Callable[[Document], State]) -> Notebook:
     records = tuple(
         Record(
-            int(run["number"]),
+            run["number"],
             Experiment().updated(run["settings"]),
             history_from(run["history"]),
             tuple(Change(**change) for change in run["changes"]),
             tuple(Mark(**mark) for mark in run["marks"]),
-            int(run["examples"]),
-            float(run["seconds"]),
+            run["examples"],
+            run["seconds"],
             run["state"] and state_from(run["state"]),
-            str(run["name"]),
-            bool(run["pinned"]),
-            bool(run["deleted"]),
-            provenance_from(run.get("inherited")),
-            run.get("split_checksum"),
+            run["name"],
+            run["pinned"],
+            run["deleted"],
+            provenance_from(run["inherited"]),
+            run["split_checksum"],
         )
         for run in document["runs"]
     )
@@ -93,7 +93,7 @@ def _study_document(study: Study) -> Document:
 
 def _study_from(document: Document) -> Study:
     base = Experiment().updated(document["settings"])
-    plan = Plan.of(base, dict(document["vary"]), int(document["folds"]), int(document["seeds"]))
+    plan = Plan.of(base, dict(document["vary"]), document["folds"], document["seeds"])
     cells, trials, end = set(plan.cells()), [], 0
     columns = (
         document["cells"].tolist(),
@@ -108,14 +108,14 @@ def _study_from(document: Document) -> Study:
         history = history_from(
             {"epochs": document["epochs"][own], "scores": document["curves"][own].astype(float)}
         )
-        trials.append(Trial(row, fold, seed, scores.reshape(4), history, str(reason), seconds, deviations))
-    return Study(plan, tuple(trials), tuple(map(str, document["notes"])))
+        trials.append(Trial(row, fold, seed, scores.reshape(4), history, reason, seconds, deviations))
+    return Study(plan, tuple(trials), tuple(document["notes"]))
 
 
 def _deviations_from(document: Document) -> Iterator[NDArray[np.float64] | None]:
     """Yield each trial's jackknife deviations. A study that was saved by mlpsim 0.1 has none."""
     end = 0
-    for count in document.get("blocks", [None] * len(document["cells"])):
+    for count in document["blocks"]:
         if count is None:
             yield None
         else:

@@ -14,15 +14,19 @@ from typing import IO, Any
 
 import numpy as np
 
+from mlpsim.data.data_files import protect
 from mlpsim.data.dataset import MOST_VALUES
 from mlpsim.data.readers.files import MOST_BYTES
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.documents import Document, project_document, project_from
+from mlpsim.storage.migration import from_version_1
+from mlpsim.storage.project_schema import validated
+from mlpsim.storage.stored_paths import with_full_paths, with_private_paths
 
 SUFFIX = ".mlpsim"
-VERSION = 1
+VERSION = 2
 MOST_DOCUMENT_BYTES = 2**28  # parsed JSON takes many times its size
 _DOCUMENT = "project.json"
 _DAMAGE = (
@@ -53,12 +57,19 @@ def check_project_path(path: Path) -> None:
 
 def save_project(project: Project, path: Path) -> None:
     check_project_path(path)
-    write_document(project_document(project), path)
+    write_document(with_private_paths(project_document(project), path.resolve().parent), path)
 
 
 def open_project(path: Path) -> Project:
     with explaining(path):
-        return project_from(read_document(path))
+        return project_in(with_full_paths(read_document(path), path.resolve().parent))
+
+
+def project_in(document: Document) -> Project:
+    """Return the project in a document of any version, and protect the files that its data came from."""
+    project = project_from(from_version_1(document) if document["version"] == 1 else validated(document))
+    protect(project.run.problem.dataset.files)
+    return project
 
 
 def write_document(document: Document, path: Path, make_folder: bool = False) -> None:

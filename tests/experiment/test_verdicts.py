@@ -105,7 +105,7 @@ def test_a_saved_study_keeps_its_verdict_and_one_from_the_first_release_gets_non
     assert compare(study, 0, 1, "error").p_value is not None
     document = read_document(path)
     del document["notebook"]["studies"][0]["blocks"], document["notebook"]["studies"][0]["deviations"]
-    write_document(document, path)
+    write_document({**document, "version": 1}, path)
     older = open_project(path).notebook.studies[0]
     found = compare(older, 0, 1, "error")
     assert np.array_equal(gaps(older), gaps(study))

@@ -106,16 +106,16 @@ def test_it_opens_and_trains_with_the_source_files_gone(tmp_path, path):
     again = open_project(path).run
     np.testing.assert_equal(project_document(Project(again)), project_document(Project(run)))
     assert changed_run(again, {"target": "eyes", "split": "50/50/0"}).finished().state.epoch == 2
-    with pytest.raises(InputError, match="no file or folder"):
+    with pytest.raises(InputError, match="needs to read faces again"):
         changed_run(again, {"size": "8x8"})
 
 
 def test_it_holds_only_versioned_json_and_plain_arrays(saved):
     files = members(saved)
     document = json.loads(files.pop("project.json"), parse_constant=pytest.fail)
-    assert (document["format"], document["version"]) == ("mlpsim", 1)
+    assert (document["format"], document["version"]) == ("mlpsim", 2)
     kinds = {np.load(io.BytesIO(content), allow_pickle=False).dtype.kind for content in files.values()}
-    assert kinds == {"f", "i", "U"}
+    assert kinds == {"f", "i", "u", "U"}
 
 
 def test_a_project_on_the_cmu_faces_is_under_5_mb(real_data, path):
@@ -182,7 +182,7 @@ def test_a_project_that_is_cut_short_is_refused(saved, kept):
 
 
 def test_a_newer_version_asks_for_an_update(saved):
-    rewrite(saved, lambda document, files: document.update(version=2))
+    rewrite(saved, lambda document, files: document.update(version=project_file.VERSION + 1))
     with pytest.raises(InputError, match="Update mlpsim"):
         open_project(saved)
 

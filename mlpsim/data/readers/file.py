@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from mlpsim.data.data_files import files_being_read
 from mlpsim.errors import InputError
 
 DAMAGE = (
@@ -63,7 +64,7 @@ class File:
 
 
 def on_disk(path: Path, inside: PurePosixPath | None = None) -> File:
-    return File(inside or PurePosixPath(path.name), partial(_open, path))
+    return File(inside or PurePosixPath(path.name), partial(_open, path, files_being_read.get()))
 
 
 def unreadable(path: PurePosixPath, reason: str) -> File:
@@ -84,7 +85,9 @@ def needed(file: File) -> Iterator[None]:
         raise InputError(f"{file.path} cannot be read: {error}.") from error
 
 
-def _open(path: Path) -> IO[bytes]:
+def _open(path: Path, record: list[Path] | None) -> IO[bytes]:
     if not stat.S_ISREG(path.stat().st_mode):  # reading a pipe or a device may never end
         raise OSError(errno.EINVAL, "Not an ordinary file")
+    if record is not None:
+        record.append(path)
     return path.open("rb")

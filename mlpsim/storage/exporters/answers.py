@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlpsim.experiment.prediction import Prediction
-from mlpsim.storage.atomic import replacing
+from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
 
 
@@ -20,6 +20,7 @@ def answer_table(prediction: Prediction) -> Rows:
 
 
 def write_answers(prediction: Prediction, path: Path) -> None:
+    check_writable(path)
     with replacing(path) as stream:
         write_csv_bytes(stream, answer_table(prediction))
 
