@@ -92,7 +92,7 @@ def test_warnings_stay_out_of_the_json(run):
     Path("faces/notes.txt").write_bytes(b"?")
     result = run("train faces --epochs 1 --set examples=50 --json")
     assert result.stdout.startswith("{")
-    assert "Warning: Skipped notes.txt (it is not an image)." in result.stderr
+    assert "Warning: Skipped notes.txt (it is not an image, and cannot be used as" in result.stderr
     assert "Warning: 'examples' has no effect" in result.stderr
 
 
