@@ -28,7 +28,7 @@ def test_preparing_it_again_gives_what_it_had(tmp_path, given, earlier_guesses):
     for settings in (document["settings"], *(anchor["settings"] for anchor in document["anchors"])):
         settings.update(dict.fromkeys(earlier_guesses))
         del settings["spelling"], settings["missing"]
-    write_document(document, path)
+    write_document({**document, "version": 1}, path)
 
     run = open_project(path).run
     assert {key: getattr(run.experiment, key) for key in earlier_guesses} == earlier_guesses
