@@ -138,6 +138,7 @@ def _joined(problem: Problem, more: Dataset, fresh_only: bool) -> Addition:
         labels=labels,
         given_split=None if ours.given_split is None else np.append(ours.given_split, training),
         table=table,
+        files=ours.files.joined_with(more.files),
     )
     split, truth = np.append(problem.split, training), np.concatenate([problem.truth, truth[kept]])
     news = f"Added {count:,} training example{'s' * (count != 1)}."
