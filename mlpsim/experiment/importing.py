@@ -16,6 +16,7 @@ from mlpsim.data.table import Table
 from mlpsim.data.tabular import holding
 from mlpsim.data.typed import MOST_CELLS, Sheet
 from mlpsim.errors import InputError
+from mlpsim.experiment.example_edits import with_painted_examples
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import chosen_settings, problem_on, run_on
@@ -174,7 +175,8 @@ def _read(draft: Draft, report: Report) -> Dataset:
         return holding(draft.sheet.table())
     if draft.text is not None:
         return holding(table_from_text(draft.text, _PASTED, draft.settings))
-    return load(draft.settings, report, earlier=draft.cropped)
+    dataset = load(draft.settings, report, earlier=draft.cropped)
+    return with_painted_examples(dataset, draft.base.problem.dataset) if draft.base else dataset
 
 
 def _run(draft: Draft, dataset: Dataset) -> Run:

@@ -10,7 +10,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.provenance import Provenance
-from mlpsim.experiment.run import Change, Mark, Run
+from mlpsim.experiment.run import EXAMPLES_CHANGED, Change, Mark, Run
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.learning.state import State
 
@@ -56,6 +56,11 @@ class Record:
         record = cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
         return replace(record, inherited=run.inherited, split_checksum=_split_checksum(run.problem))
 
+    @property
+    def has_weights_set_by_hand(self) -> bool:
+        """Whether its settings alone would train to other weights."""
+        return not self.deleted and any(mark.text != EXAMPLES_CHANGED for mark in self.marks)
+
     def learned_from(self, problem: Problem) -> bool:
         """Return whether it had these training and validation examples. The settings do not tell.
 
@@ -81,7 +86,8 @@ class Notebook:
         return max((record.number for record in self.records), default=0) + 1
 
     def with_run(self, run: Run) -> "Notebook":
-        if not run.state.epoch or any(record.is_of(run) for record in self.records):
+        is_worth_keeping = run.state.epoch or run.has_weights_set_by_hand
+        if not is_worth_keeping or any(record.is_of(run) for record in self.records):
             return self
         records, room, weights = [], MOST_RECORDS, 0
         for record in reversed((*self.records, Record.of(run, self.next_number))):
@@ -89,9 +95,8 @@ class Notebook:
                 room -= 1
                 weights += sum(w.size for w in record.state.network.weights) if record.state else 0
             if record.pinned or room >= 0:
-                records.append(
-                    record if record.pinned or weights <= _MOST_WEIGHTS else replace(record, state=None)
-                )
+                keeps_weights = record.pinned or record.has_weights_set_by_hand or weights <= _MOST_WEIGHTS
+                records.append(record if keeps_weights else replace(record, state=None))
         return replace(self, records=tuple(reversed(records)))
 
     def with_record(self, number: int, **changes: Any) -> "Notebook":

@@ -16,12 +16,13 @@ from mlpsim.experiment.breakdown import most_telling_grouping
 from mlpsim.experiment.display import Display
 from mlpsim.experiment.example_filter import ExampleFilter
 from mlpsim.experiment.notebook import Notebook
-from mlpsim.experiment.painting import erased, painted, unpainted
+from mlpsim.experiment.painting import erased, painted
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import RevealedScore, TestCurve
 from mlpsim.experiment.setup import PATH_KEYS, changed_run
+from mlpsim.experiment.user_work import Saved, UserWork, followed_by
 from mlpsim.settings import Effect
 
 MOST_UNDOS = 50
@@ -47,6 +48,14 @@ class _Edit(NamedTuple):
     gesture: object = None
 
 
+def _with_findings_of(left: Project, project: Project) -> Project:
+    """Return `project` with what Undo does not take back: looks at the test set, studies and other runs."""
+    notebook = left.notebook
+    if left.whole_run.state.epoch and left.whole_run.anchors[0].state is not project.run.anchors[0].state:
+        notebook = notebook.with_run(left.whole_run)
+    return replace(project, test_looks=max(project.test_looks, left.test_looks), notebook=notebook)
+
+
 class Workspace:
     """Commands are called from one thread. Another may train meanwhile, and hand in runs with `commit`."""
 
@@ -55,6 +64,9 @@ class Workspace:
         self._reading: Reading | None = None
         self.display = Display()
         self.locked: frozenset[str] = frozenset()  # the settings and buttons that a walkthrough holds still
+        # Both go by a project's identity. They are replaced and never changed, so that copies can share them.
+        self._saved: Mapping[object, Saved] = {}
+        self._set_aside: Mapping[object, Project] = {}
         self.open(project)
 
     @property
@@ -131,27 +143,27 @@ class Workspace:
     @property
     def path(self) -> Path | None:
         """The project's file. Other data makes another project, which must not be saved over it unasked."""
-        return self._path if self.project.identity is self._saved.identity else None
+        return self.work.saved.path
 
     @property
     def unsaved(self) -> bool:
-        return self.project is not self._saved
+        return self.project is not self.work.saved.project
 
     @property
-    def has_work_to_lose(self) -> bool:
-        return self.has_edits_to_lose or (
-            self.unsaved
-            and bool(self.project.whole_run.begun or self.project.ghost or self.project.notebook.studies)
-        )
+    def work(self) -> UserWork:
+        """The open project, and what its file holds of it."""
+        return self._work_on(self.project)
 
     @property
-    def has_edits_to_lose(self) -> bool:
-        """What training again would not bring back: changes to a file, or examples made by hand."""
-        dataset = self.run.problem.dataset
-        by_hand = self.run.experiment.source == TYPED or unpainted(dataset) < len(dataset)
-        by_hand |= bool(self.run.marks) and not self.run.begun
-        by_hand |= bool(self.run.experiment.crops)
-        return self.unsaved and (self.path is not None or by_hand)
+    def set_aside(self) -> list[UserWork]:
+        """The unsaved work that other data has replaced, the latest first."""
+        works = map(self._work_on, reversed(list(self._set_aside.values())))
+        return [work for work in works if work.unsaved]
+
+    @property
+    def unsaved_work(self) -> list[UserWork]:
+        """All that closing the window would lose, beginning with the open project."""
+        return [work for work in (self.work, *self.set_aside) if work.unsaved]
 
     @property
     def can_undo(self) -> bool:
@@ -176,10 +188,15 @@ class Workspace:
             self.locked,
         )
 
-    def open(self, project: Project, path: Path | None = None, saved: bool = True) -> None:
+    def open(
+        self, project: Project, path: Path | None = None, saved: bool = True, checksum: str | None = None
+    ) -> None:
+        """Replace the open project and its Undo. Work that was set aside stays so."""
         with self._lock:
-            self.project, self._saved = project, project if saved else replace(project)
-            self._path = path
+            self.project = project
+            self._saved = {key: each for key, each in self._saved.items() if key in self._set_aside}
+            self._saved = {**self._saved, project.identity: Saved(project if saved else None, path, checksum)}
+            self._discarded: Project | None = None
             self.forget_edits()
             self._revealed: RevealedScore | None = None
             self._test_curve: TestCurve | None = None
@@ -222,8 +239,19 @@ class Workspace:
         }
         return {**held, **changes}
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self._path = project, path
+    def mark_saved(self, project: Project, path: Path, checksum: str | None = None) -> None:
+        """Record that the file holds this project, and therefore no other."""
+        others = {key: each for key, each in self._saved.items() if each.path != path}
+        self._saved = {**others, project.identity: Saved(project, path, checksum)}
+
+    def allow_discarding(self) -> None:
+        """Record the user's choice that the project, as it is, need not be kept when it is replaced."""
+        self._discarded = self.project
+
+    def return_to(self, work: UserWork) -> None:
+        """Open work that was set aside, and set aside the open project in turn."""
+        with self._lock:
+            self._edit(work.project)
 
     def effect_of(self, changes: Mapping[str, Any]) -> Effect:
         experiment = self.run.experiment
@@ -236,16 +264,20 @@ class Workspace:
             run = changed_run(self.run, self.holding_locked(changes))
             if run.experiment != self.run.experiment:
                 self._edit(
-                    self.project.going_on_as(run) if live else self.project.followed_by(run),
+                    self.project.going_on_as(run) if live else followed_by(self.project, run),
                     live and not self.project.future,
                     gesture,
                 )
 
-    def start(self, run: Run, gesture: object = None) -> None:
-        """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it."""
+    def start(self, run: Run, gesture: object = None, is_new_table: bool = False) -> None:
+        """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
+
+        Typed tables share one source, so only `is_new_table` tells that one begins another project.
+        """
         with self._lock:
             again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
-            self._edit((self._undos[-1].project if again else self.project).followed_by(run), gesture=gesture)
+            before = self._undos[-1].project if again else self._project_to_follow(run)
+            self._edit(Project(run) if is_new_table else followed_by(before, run), gesture=gesture)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
@@ -284,7 +316,9 @@ class Workspace:
             if moment.whole_run is self.project.whole_run and moment.run is not self.run:
                 saved = not self.unsaved
                 self._become(replace(self.project, run=moment.run, future=moment.future))
-                self._saved = self.project if saved else self._saved
+                if saved:
+                    moved = replace(self.work.saved, project=self.project)
+                    self._saved = {**self._saved, self.project.identity: moved}
 
     def restart(self) -> None:
         self.check_unlocked("restart")
@@ -376,6 +410,19 @@ class Workspace:
     def redo(self) -> None:
         self._travel(self._redos, self._undos.append)
 
+    def _work_on(self, project: Project) -> UserWork:
+        return UserWork(project, self._saved.get(project.identity, Saved()))
+
+    def _project_to_follow(self, run: Run) -> Project:
+        """Return the project that was set aside on the run's data, if it loses nothing, or the open one."""
+        source = run.experiment.source
+        if source not in (self.run.experiment.source, TYPED):
+            for work in self.set_aside:
+                is_same_data = work.project.run.experiment.source == source
+                if is_same_data and not (work.saved.path or work.effort_lost_to(run)):
+                    return work.project
+        return self.project
+
     def _revealed_for(self, run: Run) -> RevealedScore | None:
         revealed = self._revealed
         return revealed if revealed and revealed.belongs_to(run) else None
@@ -409,15 +456,19 @@ class Workspace:
             remember(_Edit(self.project, live))
             if live:
                 project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
-            elif project.identity is self.project.identity:  # a look cannot be taken back
-                project = replace(
-                    project,
-                    test_looks=max(project.test_looks, self.project.test_looks),
-                    notebook=self.project.notebook,
-                )
+            elif project.identity is self.project.identity:
+                project = _with_findings_of(self.project, project)
+            elif self._set_aside.get(project.identity, project) is not project:
+                project = _with_findings_of(self._set_aside[project.identity], project)
             self._become(project)
 
     def _become(self, project: Project) -> None:
+        """Every change of project passes here, where unsaved work that it would lose is set aside."""
+        if project.identity is not self.project.identity:
+            set_aside = {key: each for key, each in self._set_aside.items() if key is not project.identity}
+            if self.work.unsaved and self.project is not self._discarded:
+                set_aside[self.project.identity] = self.project
+            self._set_aside, self._discarded = set_aside, None
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
             self._example, self._probe = None, None

@@ -13,10 +13,19 @@ Answer = QMessageBox.StandardButton
 ANY_FILE = "All files (*)"
 
 
-def ask(parent: QWidget, question: str, buttons: Answer, default: Answer) -> Answer:
+def ask(
+    parent: QWidget,
+    question: str,
+    buttons: Answer,
+    default: Answer,
+    texts: Mapping[Answer, str] | None = None,
+) -> Answer:
+    """Return the button that the user pressed. `texts` replaces the usual words on some of them."""
     box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(default)
+    for button, text in (texts or {}).items():
+        box.button(button).setText(text)
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
@@ -48,8 +57,6 @@ class Dialogs:
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
         dialog = QFileDialog(self.window, title, str(self._written_to or self._start), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(formats)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
         dialog.selectFile(stem)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         suffix = filters[dialog.selectedNameFilter()]
@@ -68,10 +75,14 @@ class Dialogs:
             return None
         return path
 
-    def save_first(self, name: str) -> Answer:
-        return ask(
-            self.window, f"Save {name} first?", Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
-        )
+    def save_first(self, question: str) -> Answer:
+        return ask(self.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
+
+    def save_elsewhere_or_overwrite(self, trouble: str) -> Answer:
+        """Return Save for another file, Yes to overwrite this one, or Cancel."""
+        question = f"{trouble} Overwriting it would lose those changes."
+        texts = {Answer.Save: "Save elsewhere…", Answer.Yes: "Overwrite"}
+        return ask(self.window, question, Answer.Save | Answer.Yes | Answer.Cancel, Answer.Save, texts)
 
     @property
     def _start(self) -> str:

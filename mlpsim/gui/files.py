@@ -11,9 +11,12 @@ from mlpsim.data.dataset import Report
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.errors import InputError
+from mlpsim.experiment.importing import Draft
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.user_work import UserWork
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.autosave import Autosave
 from mlpsim.gui.dialogs import Answer, Dialogs
 from mlpsim.gui.guide.guide import Guide
@@ -21,6 +24,7 @@ from mlpsim.gui.importing.imports import Imports
 from mlpsim.gui.models import Models
 from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Notice, Session
+from mlpsim.storage.file_changes import FileChangedError, check_unchanged, checksum_of
 from mlpsim.storage.model_file import is_model
 from mlpsim.storage.project_file import SUFFIX, is_project, open_project, save_project
 from mlpsim.storage.recovery import Recovery
@@ -30,6 +34,10 @@ from mlpsim.walkthroughs.reading import is_walkthrough
 Command = Callable[[], object]
 
 
+def _name_of(work: UserWork) -> str:
+    return work.title if work.saved.path else f"your work on {work.title}"
+
+
 class Files:
     def __init__(self, session: Session, guide: Guide, preferences: Preferences, window: QWidget) -> None:
         self._session, self._guide, self._preferences = session, guide, preferences
@@ -37,10 +45,12 @@ class Files:
         self.dialogs = Dialogs(preferences, window)
         self.models = Models(session, self.dialogs)
         self.imports = Imports(session, window, self.models.meet_new_data)
-        self.autosave = Autosave(session, lambda: guide.workspace_for(None))
-        session.unless_replacing_loses = self._unless_edits_are_lost
+        self.autosave = Autosave(session, self._work_to_autosave)
+        session.ask_before_losing = self._ask_before_losing
         session.polled.connect(self._offer_recovery)
         self._complaint: Notice | None = None  # about the last save
+        # Checksums by project and file, for a save that begins before the workspace hears of the last one.
+        self._last_written: dict[tuple[object, Path], str | None] = {}
 
     def open(self, paths: Sequence[Path]) -> None:
         """A project, a walkthrough, a trained network, photos to answer, or data in any form."""
@@ -100,56 +110,117 @@ class Files:
 
     def save(self, ask: bool = False) -> None:
         path = self._workspace.path
-        self._save(self._guide.player, as_name=path.stem if ask and path else "")
+        self._save(self._guide.player, self._workspace.work, as_name=path.stem if ask and path else "")
 
     def recover(self, recovery: Recovery) -> None:
-        def take(project: Project, path: Path | None) -> None:
-            self._take(project, path, saved=False)
+        def take(work: UserWork) -> None:
+            self._take(work.project, work.saved.path, work.saved.checksum, saved=False)
             self._session.say("Recovered. Save it to keep it.")
             self.autosave.take_over(recovery)
 
-        self.autosave.read(recovery, lambda opened: self.unless_work_is_lost(partial(take, *opened)))
+        def reopen(draft: Draft) -> None:
+            self._guide.leave()
+            self.imports.reopen(draft, partial(self.autosave.take_over, recovery))
 
-    def unless_work_is_lost(self, proceed: Command, after_saving: Command | None = None) -> None:
-        """For what Undo cannot take back. A walkthrough keeps its own work, and ends only with `proceed`."""
+        def opened(found: UserWork | Draft) -> None:
+            if isinstance(found, Draft):
+                reopen(found)
+            else:
+                self._unless_project_is_lost(partial(take, found))
+
+        self.autosave.read(recovery, opened)
+
+    def return_to(self, work: UserWork) -> None:
+        """Open work that was set aside when other data replaced it."""
+        self._session.trainer.pause()
+        self._workspace.return_to(work)
+
+    def unless_work_is_lost(self, proceed: Command) -> None:
+        """Go on once all unsaved work, open or set aside or being typed, is saved or discarded."""
+        if self.imports.close_dialog():
+            # The user may have worked on while it was saved, and other projects may be left to save.
+            again = partial(self.unless_work_is_lost, proceed)
+            self._ask_about(self._guide.workspace_for(None).unsaved_work, proceed, again)
+
+    def _unless_project_is_lost(self, proceed: Command, after_saving: Command | None = None) -> None:
+        """Go on to open another project, which Undo cannot take back. Work that is set aside stays so."""
+        work = self._guide.workspace_for(None).work
+        again = after_saving or partial(self._unless_project_is_lost, proceed)
+        self._ask_about([work] if work.unsaved else [], proceed, again)
+
+    def _ask_about(self, works: list[UserWork], proceed: Command, after_saving: Command) -> None:
+        """A walkthrough keeps its own work, and ends only with `proceed`."""
 
         def go_on() -> None:
             self._guide.leave()
             proceed()
 
-        if self._guide.workspace_for(None).has_work_to_lose:
-            # The user may have worked on while it was saved.
-            self._ask_first(go_on, after_saving or partial(self.unless_work_is_lost, proceed))
-        else:
+        if not works:
             go_on()
+            return
+        first, *others = works
+        when = ", from before the walkthrough," if self._guide.player else ""
+        question = f"Save {_name_of(first)}{when} first?\n\nNot saved: {', '.join(first.unsaved)}."
+        if others:
+            titles = ", ".join(work.title for work in others)
+            question += f"\n\nDiscard also loses your unsaved work on: {titles}."
+        self._ask_first(question, first, go_on, after_saving)
 
-    def _unless_edits_are_lost(self, proceed: Command) -> None:
-        """Trying one preset after another should not ask each time, and Undo brings a plain run back."""
-        at_stake = self._workspace.has_edits_to_lose and not self._guide.player
-        self._ask_first(proceed, proceed) if at_stake else proceed()
+    def _ask_before_losing(self, lost: list[str], proceed: Command) -> None:
+        if self._guide.player:  # the user's own work is not in the workspace
+            proceed()
+            return
 
-    def _ask_first(self, discarded: Command, saved: Command) -> None:
+        def discard() -> None:
+            self._workspace.allow_discarding()
+            proceed()
+
+        work = self._workspace.work
+        question = f"Save {_name_of(work)} first?\n\nThis would leave behind {', '.join(lost)}."
+        self._ask_first(question, work, discard, proceed)
+
+    def _ask_first(self, question: str, work: UserWork, discarded: Command, saved: Command) -> None:
         self._session.trainer.pause()
-        path = self._guide.workspace_for(None).path
-        name = path.name if path else "your project"
-        answer = self.dialogs.save_first(name + ", from before the walkthrough," * bool(self._guide.player))
+        answer = self.dialogs.save_first(question)
         if answer == Answer.Save:
-            self._save(None, then=saved)
+            self._save(None, work, then=saved)
         elif answer == Answer.Discard:
             discarded()
 
-    def _save(self, player: Player | None, then: Command | None = None, as_name: str = "") -> None:
-        """The work in `player`'s walkthrough, or with None the user's own. It asks if given `as_name`."""
-        session, path = self._session, self._guide.workspace_for(player).path
+    def _save(
+        self, player: Player | None, work: UserWork, then: Command | None = None, as_name: str = ""
+    ) -> None:
+        """Save work of `player`'s walkthrough, or with None the user's own. Ask where if given `as_name`."""
+        path = work.saved.path
         if as_name or not path:
-            stem = as_name or "untitled"
-            path = self.dialogs.where("Save the project", {SUFFIX: "mlpsim projects"}, stem)
-        if path is None:
-            return
-        project = self._guide.workspace_for(player).project
+            path = self.dialogs.where("Save the project", {SUFFIX: "mlpsim projects"}, as_name or "untitled")
+        if path is not None:
+            self._write(player, work, path, then)
 
-        def saved(_: None) -> None:
-            self._guide.workspace_for(player).mark_saved(project, path)
+    def _write(
+        self,
+        player: Player | None,
+        work: UserWork,
+        path: Path,
+        then: Command | None,
+        overwriting: str | None = None,
+    ) -> None:
+        """`overwriting` is the checksum of changes to the file that the user has agreed to lose."""
+        session, open_work = self._session, self._guide.workspace_for(player).work
+        if open_work.project.identity is work.project.identity:  # it may have trained on behind a dialog
+            work = open_work
+        project, own_file = work.project, work.saved.path
+        key = project.identity, path
+
+        def write() -> str | None:
+            if own_file and path.resolve() == own_file.resolve():
+                check_unchanged(path, work.saved.checksum, self._last_written.get(key), overwriting)
+            save_project(project, path)
+            self._last_written[key] = checksum_of(path)
+            return self._last_written[key]
+
+        def saved(checksum: str | None) -> None:
+            self._guide.workspace_for(player).mark_saved(project, path, checksum)
             self.autosave.save()  # or a crash would offer work that is older than the file
             self._preferences.remember(path)
             if session.notice is self._complaint:
@@ -159,32 +230,42 @@ class Files:
                 then()
 
         def failed(error: InputError) -> None:
-            self._complaint = Notice(
-                str(error), True, "Save elsewhere…", partial(self._save, player, then, f"{path.stem} copy")
-            )
-            session.notify(self._complaint)
+            save_elsewhere = partial(self._save, player, work, then, f"{path.stem} copy")
+            if not isinstance(error, FileChangedError):
+                self._complaint = Notice(str(error), True, "Save elsewhere…", save_elsewhere)
+                session.notify(self._complaint)
+                return
+            answer = self.dialogs.save_elsewhere_or_overwrite(str(error))
+            if answer == Answer.Save:
+                save_elsewhere()
+            elif answer == Answer.Yes:
+                self._write(player, work, path, then, overwriting=error.checksum)
 
-        session.tasks.write(
-            f"Saving {path.name}", partial(save_project, project, path), saved
-        ).failed = failed
+        session.tasks.write(f"Saving {path.name}", write, saved).failed = failed
 
     def _open_project(self, path: Path) -> None:
         """Reads before it asks, so that a damaged file costs nothing. A Save may change this very file."""
 
-        def take(project: Project) -> None:
-            self._take(project, path.absolute())
+        def read(_: Report) -> tuple[str | None, Project]:
+            return checksum_of(path), open_project(path)  # in this order, a change in between is noticed
+
+        def take(checksum: str | None, project: Project) -> None:
+            self._take(project, path.absolute(), checksum)
             self._preferences.remember(path.absolute())
             self.autosave.save()
 
-        def ask(project: Project) -> None:
-            self.unless_work_is_lost(partial(take, project), partial(self._open_project, path))
+        def ask(opened: tuple[str | None, Project]) -> None:
+            self._unless_project_is_lost(partial(take, *opened), partial(self._open_project, path))
 
-        self._session.tasks.read(f"Opening {path.name}", lambda _: open_project(path), ask)
+        self._session.tasks.read(f"Opening {path.name}", read, ask)
 
-    def _take(self, project: Project, path: Path | None, saved: bool = True) -> None:
+    def _take(self, project: Project, path: Path | None, checksum: str | None, saved: bool = True) -> None:
         self._session.trainer.pause()
-        self._workspace.open(project, path, saved)
+        self._workspace.open(project, path, saved, checksum)
         self._session.notify(None)
+
+    def _work_to_autosave(self) -> tuple[Workspace, Draft | None]:
+        return self._guide.workspace_for(None), self.imports.unsaved_draft
 
     def _offer_recovery(self) -> None:
         """A window that was started on a file has that to show first."""

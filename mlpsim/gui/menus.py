@@ -138,6 +138,9 @@ class Menus:
         menu.clear()
         for path in self._window.preferences.recent:
             self._add(menu, str(path).replace("&", "&&"), partial(self._window.files.open, [path]))
+        for work in self._session.workspace.set_aside:
+            text = f"Set aside: {work.title}".replace("&", "&&")
+            self._add(menu, text, partial(self._window.files.return_to, work))
         for each in self._window.files.autosave.left_behind:
             self._add(menu, f"Unsaved work of {when(each)}", partial(self._window.files.recover, each))
         if menu.isEmpty():

@@ -42,6 +42,10 @@ class Notice(NamedTuple):
     other: tuple[str, Callable[[], object]] | None = None  # the text and the command of a second button
 
 
+def _go_on_unasked(work: list[str], proceed: Callable[[], object]) -> None:
+    proceed()
+
+
 class Session(QObject):
     """Other threads never call in. A timer looks for what they have done, and `changed` announces it."""
 
@@ -59,8 +63,9 @@ class Session(QObject):
         self._news: tuple[str, Run | None] = ("", None)
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
-        # The window puts its question here.
-        self.unless_replacing_loses: Callable[[Callable[[], object]], object] = lambda proceed: proceed()
+        # The window puts its question here. It gets the names of the work at stake, and how to go on.
+        self.ask_before_losing: Callable[[list[str], Callable[[], object]], object] = _go_on_unasked
+        self.questions_asked = 0  # after one, a control may show a choice that the user took back
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._tried: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
         self._replay: tuple[Task, Run] | None = None  # the work on a test curve, and the run that it is of
@@ -109,6 +114,7 @@ class Session(QObject):
             self.under_hand.busy,
             self.notice,
             self._news,
+            self.questions_asked,
         )
         if (*state, task, task and task.fraction) != self._announced:
             self._announced = (*state, task, task and task.fraction)
@@ -182,7 +188,7 @@ class Session(QObject):
                 self._take_test_examples(run)
                 return
             meanwhile = self.workspace.run.experiment.differences(base.experiment)
-            self._take(changed_run(run, meanwhile))
+            self.replace_run(changed_run(run, meanwhile))
 
         task = self.tasks.read("Preparing the data", lambda report: changed_run(base, changes, report), take)
         self._pending = task, dict(changes)
@@ -195,10 +201,19 @@ class Session(QObject):
         failed: Callable[[InputError], object] | None = None,
         asking: bool = True,
     ) -> None:
-        """Replaces the experiment with one on other data."""
+        """Prepare a run in the background, and replace the open one with it, as `replace_run` does."""
+        self.tasks.read(label, work, lambda run: self.take_data(run, then, asking)).failed = failed
 
-        def take(run: Run) -> None:
-            self._take(run)
+    def take_data(
+        self,
+        run: Run,
+        then: Callable[[Run], object] | None = None,
+        asking: bool = True,
+        is_new_table: bool = False,
+    ) -> None:
+        """Replace the open run, and say what data the new one has."""
+
+        def tell(run: Run) -> None:
             dataset, skipped = run.problem.dataset, len(run.problem.skipped)
             left_out = (
                 f" {skipped:,} {'was' if skipped == 1 else 'were'} skipped: the Data tab says why."
@@ -209,10 +224,41 @@ class Session(QObject):
             if then:
                 then(run)
 
-        def begin() -> None:
-            self.tasks.read(label, work, take).failed = failed
+        self.replace_run(run, tell, asking, is_new_table)
 
-        self.unless_replacing_loses(begin) if asking else begin()
+    def replace_run(
+        self,
+        run: Run,
+        then: Callable[[Run], object] | None = None,
+        asking: bool = True,
+        is_new_table: bool = False,
+    ) -> None:
+        """Ask first if the user's effort would be left behind. Other unsaved work is set aside."""
+        workspace = self.workspace
+        workspace.check_unlocked(*run.experiment.differences(workspace.run.experiment))
+
+        def take() -> None:
+            self.trainer.pause()
+            before = workspace.project
+            workspace.start(run, is_new_table=is_new_table)
+            self._more_epochs = 0
+            self.notify(None)
+            if then:
+                then(run)
+            for work in workspace.set_aside:
+                if work.project is before and (before.notebook.records or work.unsaved_effort):
+                    news = self._news[0] if self._news[1] is run else ""
+                    self.say(f"{news} Your work on {work.title} is under File › Open recent.".strip())
+
+        self.unless_losing(workspace.work.effort_lost_to(run) if asking else [], take)
+
+    def unless_losing(self, work: list[str], proceed: Callable[[], object]) -> None:
+        """Go on if no work is named, and otherwise once the user has saved or discarded it."""
+        if work:
+            self.ask_before_losing(work, proceed)
+            self.questions_asked += 1
+        else:
+            proceed()
 
     def load_preset(self, name: str) -> None:
         work = partial(preset_run, name, self.real_faces)
@@ -291,12 +337,6 @@ class Session(QObject):
                 self.notify(None)
 
         self.under_hand.want(partial(retrained, base, changes), take)
-
-    def _take(self, run: Run) -> None:
-        self.trainer.pause()
-        self.workspace.start(run)
-        self._more_epochs = 0
-        self.notify(None)
 
     def _take_test_examples(self, retested: Run) -> None:
         """Give the whole run the new test examples. It may have trained on while they were read."""

@@ -48,11 +48,13 @@ def _parts(step: Step, record: Record, folder: Path) -> str:
 def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
     lines = [_titled(kind, question, folder)]
     for place, given in enumerate(reply.given, start=1):
-        right = reply.right if place == len(reply.given) else False
+        right = reply.right if place == len(reply.given) or reply.right is None else False
         mark = {True: _line("Right", "right"), False: _line("Wrong", "wrong"), None: ""}[right]
         said = to_html(given, folder) if reply.choices else "".join(map(_line, given.splitlines()))
         lines.append(f"<blockquote>{said}{mark}</blockquote>")
-    if reply.shown or not reply.given:
+    if draft := reply.draft.strip():
+        lines.append(f"<blockquote>{''.join(map(_line, draft.splitlines()))}</blockquote>")
+    if reply.shown or not (reply.given or draft):
         lines.append(_line("The answer was shown." if reply.shown else "Not answered.", "wrong"))
     if reply.truth and not reply.right:
         lines.append(_titled("Right answer", reply.truth, folder))

@@ -121,7 +121,7 @@ class Player:
         """To the prediction or question that is waiting. Raises InputError for what is no answer at all."""
         question, reply = self._asked
         questions.check_form(question, _as_written(question, reply, given))
-        reply.given = [*reply.given, given.strip()]
+        reply.given, reply.draft = [*reply.given, given.strip()], ""
         if reply is self.record.ask:
             self._settle(question, reply)
             if (hint := self._hint_for(question, reply)) is not None:

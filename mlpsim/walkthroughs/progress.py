@@ -3,6 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -28,6 +29,7 @@ class Reply(_Stored):
     shown: bool = False
     truth: str = ""  # the right answer, once it is known
     feedback: str = ""
+    draft: str = ""  # free text that is typed, and not yet given as the answer
 
 
 class Work(_Stored):
@@ -90,6 +92,37 @@ def standing(walkthrough: Path) -> str:
     except InputError:
         return ""
     return "done" if progress.finished else "begun" if progress.records else ""
+
+
+class ProgressFile:
+    """One window's use of the stored progress, which other windows may write to as well."""
+
+    def __init__(self, walkthrough: Path, loaded: Progress) -> None:
+        self._walkthrough, self._last_saved = walkthrough, loaded.model_copy(deep=True)
+
+    def save(self, progress: Progress) -> None:
+        """Store what this window has changed since its last save, and leave the rest as the file has it."""
+        stored = load_progress(self._walkthrough)
+        before = self._last_saved.model_dump()
+        for title in progress.records.keys() - self._last_saved.records.keys():
+            before["records"][title] = Record().model_dump()
+        merged = _merged(before, progress.model_dump(), stored.model_dump())
+        place = {"step": progress.step, "saved_for": progress.saved_for}
+        save_progress(Progress.model_validate(merged | place), self._walkthrough)
+        self._last_saved = progress
+
+
+def _merged(before: Any, ours: Any, theirs: Any) -> Any:
+    """Return `theirs` with the changes from `before` to `ours`. Answers that both have added are all kept."""
+    if isinstance(ours, dict) and isinstance(theirs, dict) and isinstance(before, dict):
+        merged = {key: value for key, value in theirs.items() if key in ours or key not in before}
+        for key, value in ours.items():
+            if value != before.get(key):
+                merged[key] = _merged(before.get(key), value, theirs.get(key))
+                if key in ("given", "hints") and value[: len(before[key])] == before[key]:
+                    merged[key] = theirs[key] + value[len(before[key]) :]
+        return merged
+    return ours
 
 
 def save_progress(progress: Progress, walkthrough: Path) -> None:

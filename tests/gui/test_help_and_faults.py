@@ -47,7 +47,7 @@ def test_an_unforeseen_error_is_told_logged_and_leaves_the_work_recoverable(user
     user.wait_until(lambda: user.session.tasks.idle)
     assert "fault of its own (ZeroDivisionError)" in user.notice
     assert "1 / 0" in log_path().read_text(encoding="utf-8")
-    assert Recovery.all()[0].open()[0].run.state.epoch == 2
+    assert Recovery.all()[0].open().project.run.state.epoch == 2
 
 
 def test_a_second_launch_opens_the_same_run_without_drawing_it(monkeypatch):

@@ -87,7 +87,7 @@ def test_the_users_own_work_outlives_a_crash_in_a_walkthrough(start, tmp_path):
     user.click(user.window.notice.cure)
     assert (user.notice, user.run.experiment.source, user.run.state.epoch) == ("", "xor", 7)
     user.wait_until(lambda: not recent(user))
-    assert [each.open()[0].run.state.epoch for each in Recovery.all()] == [7]
+    assert [each.open().project.run.state.epoch for each in Recovery.all()] == [7]
     with user.answering("Save", "back"):
         user.menu("Quit")
     assert open_project(Path("back.mlpsim")).run.state.epoch == 7

@@ -57,7 +57,7 @@ def reopened(project):
         recovery = Recovery(Path(folder, "recovery"))
         recovery.save(project, None)
         again = open_project(Path(folder, "a.mlpsim"))
-        np.testing.assert_equal(plain(recovery.open()[0]), plain(again))
+        np.testing.assert_equal(plain(recovery.open().project), plain(again))
         return again
 
 

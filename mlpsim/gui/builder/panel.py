@@ -89,7 +89,8 @@ class Builder(QScrollArea):
     def refresh(self) -> None:
         session, run = self._session, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
-        state = (run.experiment, run.problem, session.preset, session.tasks.current, session.under_hand.busy)
+        busy = session.tasks.current, session.under_hand.busy
+        state = (run.experiment, run.problem, session.preset, session.questions_asked, *busy)
         # A task can fail between two refreshes, and its notice is then the only sign of it.
         failed = session.notice is not None and session.notice is not self._notice
         if (state != self._shown or failed) and not (session.tasks.current or session.under_hand.busy):
@@ -100,7 +101,7 @@ class Builder(QScrollArea):
                 fold.show_run(run)
             for heading, rows in self._headings.items():
                 heading.setVisible(any(each.applies(run) for each in rows))
-            self._sizes.setText(_split_sizes(run))
+        self._sizes.setText(_split_sizes(run, is_sealed=session.workspace.test_score is None))
         if state != self._shown or failed or session.workspace.locked != self._locked:
             self._show_locks(session.workspace.locked)
         self._shown, self._notice, self._locked = state, session.notice, session.workspace.locked
@@ -161,8 +162,9 @@ def _keys(listed: str, place: str) -> list[str]:
     return [*own, *listed.split()] if place == "Stopping" else [*listed.split(), *own]
 
 
-def _split_sizes(run: Run) -> str:
+def _split_sizes(run: Run, is_sealed: bool) -> str:
     parts = run.problem.parts
     stopping = "stopping" if "selection" in parts else "validation"
-    names = {"train": "training", "validation": stopping, "selection": "selection", "test": "test (sealed)"}
+    test = "test (sealed)" if is_sealed else "test"
+    names = {"train": "training", "validation": stopping, "selection": "selection", "test": test}
     return " · ".join(f"{len(parts[part]):,} {name}" for part, name in names.items() if parts.get(part))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
@@ -18,11 +18,12 @@ from mlpsim.gui.tasks import Task
 from mlpsim.storage.project_file import SUFFIX, open_project, save_project
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.player import Player, Preparation
-from mlpsim.walkthroughs.progress import Progress, load_progress, progress_path, save_progress
+from mlpsim.walkthroughs.progress import Progress, ProgressFile, load_progress, progress_path
 from mlpsim.walkthroughs.reading import read_walkthrough
 from mlpsim.walkthroughs.staging import Stage, Stagehand
 
 _BLINK_SECONDS = 0.15
+_TYPING_MILLISECONDS = 1000
 
 
 class Guide(QObject):
@@ -37,6 +38,9 @@ class Guide(QObject):
         self._watcher = Watcher(self._reload, self)
         self._observed: tuple[object, ...] = ()
         self._stored = ""
+        self._file: ProgressFile | None = None
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._typing.timeout.connect(self._store)
         self._journey: tuple[Task | None, float] = None, 0.0
         self.setting_up = False  # for longer than a blink
         session.polled.connect(self._follow)
@@ -73,8 +77,11 @@ class Guide(QObject):
         self._welcomed()
         self._watcher.watch(path, *([self.player.walkthrough.path] if self.player else []))
 
-        def prepare(report: Report) -> tuple[Player, Stage]:
+        def read(report: Report) -> tuple[ProgressFile, Player, Stage]:
             progress = load_progress(path)
+            return ProgressFile(path, progress), *prepare(progress, report)
+
+        def prepare(progress: Progress, report: Report) -> tuple[Player, Stage]:
             progress = Progress(student=progress.student) if afresh else progress
             player = Player(Stagehand(read_walkthrough(path), own_run), self._workspace, progress)
             if progress.saved_for == player.walkthrough.staging_mark(player.index):
@@ -83,15 +90,17 @@ class Guide(QObject):
                     return player, player.stagehand.resumed(player.index, saved)
             return player, player.replayed_way_to(player.index)(report)
 
-        def take(prepared: tuple[Player, Stage]) -> None:
+        def take(prepared: tuple[ProgressFile, Player, Stage]) -> None:
             self._put_away()
+            self._file, player, stage = prepared
+            self._stored = ""
             self._halt()
             self._own = self._workspace.copy()
             self._watcher.watch(path)
             self._remember(path)
-            self._arrive(*prepared)
+            self._arrive(player, stage)
 
-        self._session.tasks.read("Opening the walkthrough", prepare, take)
+        self._session.tasks.read("Opening the walkthrough", read, take)
 
     def leave(self) -> None:
         """Keeps the student's place and work, and brings back what was open before."""
@@ -133,6 +142,11 @@ class Guide(QObject):
             self._session.notify(None)
         self._store()
         self._session.announce()
+
+    def store_soon(self) -> None:
+        """Store the student's record in a moment, so that typing does not write the file for each key."""
+        if not self._typing.isActive():
+            self._typing.start()
 
     def _put_away(self) -> None:
         player, own, session = self.player, self._own, self._session
@@ -206,17 +220,18 @@ class Guide(QObject):
             self.act(player.observe)
 
     def _store(self, also: Callable[[], None] | None = None) -> None:
-        assert self.player
-        progress, path = self.player.progress.model_copy(deep=True), self.player.walkthrough.path
+        if not (self.player and self._file):
+            return
+        progress, file = self.player.progress.model_copy(deep=True), self._file
         if self._stored == (text := progress.model_dump_json()) and not also:
             return
         self._stored = text
 
         def write() -> None:
             if also:
-                save_progress(progress.model_copy(update={"saved_for": ""}), path)  # in case it fails
+                file.save(progress.model_copy(update={"saved_for": ""}))  # in case it fails
                 also()
-            save_progress(progress, path)
+            file.save(progress)
 
         self._session.tasks.write("", write, lambda _: None)
 

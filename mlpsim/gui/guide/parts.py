@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
@@ -65,6 +65,7 @@ class QuestionPart(_Part):
         self._group, self._list = QButtonGroup(self), column(spacing=4)
         self.number, self.words = QLineEdit(placeholderText="A number"), QPlainTextEdit(tabChangesFocus=True)
         self.words.setPlaceholderText("In your own words")
+        self.words.textChanged.connect(self._keep_draft)
         self.number.returnPressed.connect(self._answer)
         for field in (self.number, self.words):
             field.setAccessibleName("Your answer")
@@ -89,6 +90,9 @@ class QuestionPart(_Part):
         if self._asked != (asked := (*where, waiting, question.free, reply.question, *reply.choices)):
             self._asked = asked
             self._ask(question, reply, folder)
+        if self.words.toPlainText() != reply.draft:
+            with QSignalBlocker(self.words):
+                self.words.setPlainText(reply.draft)
         self.prompt.say(reply.question, folder)
         self._form.setVisible(waiting)
         self.words.setFixedHeight(theme.px(64))
@@ -128,11 +132,15 @@ class QuestionPart(_Part):
             self.setTabOrder(before, self.submit)
             self.setTabOrder(self.submit, self.show_me)
         self.number.clear()
-        self.words.clear()
         self.number.setVisible(question.number is not None)
         self.words.setVisible(question.free)
         self.show_me.setVisible(self._name == "ask")
         self.complaint.hide()
+
+    def _keep_draft(self) -> None:
+        if player := self._guide.player:
+            getattr(player.record, self._name).draft = self.words.toPlainText()
+            self._guide.store_soon()
 
     def _answer(self) -> None:
         player = self._guide.player

@@ -42,13 +42,17 @@ def summary(run: Run) -> str:
 
 
 class ImportDialog(QDialog):
-    def __init__(self, draft: Draft, take: Callable[[Run], object], parent: QWidget) -> None:
+    def __init__(
+        self, draft: Draft, take: Callable[[Run], object], parent: QWidget, is_recovered: bool = False
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("import")
         self.setWindowTitle(f"Import – {draft.title}")
         self._draft, self._take = draft, take
         self._first_sheet, self._first_crops = draft.sheet, draft.settings.crops
+        if is_recovered:  # all that it holds is unsaved
+            self._first_sheet, self._first_crops = None, None
         self._undos: list[Draft] = []
         self._redos: list[Draft] = []
         self.shown = Preview(draft, sheet=draft.sheet)
@@ -90,6 +94,11 @@ class ImportDialog(QDialog):
         self._show(self.shown)
         self._follow(draft)
         self.grid.setFocus()
+
+    @property
+    def unsaved_draft(self) -> Draft | None:
+        """The draft, if it holds cells or crops that closing the dialog would lose."""
+        return self._draft if self._question_before_closing() else None
 
     def poll(self) -> None:
         self.tasks.deliver()

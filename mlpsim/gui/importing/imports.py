@@ -13,7 +13,6 @@ from mlpsim.data.typed import Sheet
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing import Draft
 from mlpsim.experiment.opening import on_real_faces, run_on_files, sources_among
-from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
@@ -38,6 +37,30 @@ class Imports:
         self._last_run = session.frame.run
         session.changed.connect(self._follow_fit)
 
+    @property
+    def unsaved_draft(self) -> Draft | None:
+        """What the user has typed or fixed in the open dialog."""
+        return self._dialog.unsaved_draft if self._dialog else None
+
+    @property
+    def _dialog(self) -> ImportDialog | None:
+        return next((each for each in self._window.findChildren(ImportDialog) if each.isVisible()), None)
+
+    def close_dialog(self) -> bool:
+        """Close the dialog, which asks about what was typed in it. Return False if it stays open."""
+        if dialog := self._dialog:
+            dialog.reject()
+        return self._dialog is None
+
+    def reopen(self, draft: Draft, opened: Callable[[], object]) -> None:
+        """Show a draft that was recovered from an autosave."""
+
+        def show() -> None:
+            self._open(draft, is_recovered=True)
+            opened()
+
+        self._open_other_data(show)
+
     def load(self, paths: Sequence[Path]) -> None:
         current = self._session.workspace.run
 
@@ -54,7 +77,7 @@ class Imports:
 
     def preview(self, paths: Sequence[Path]) -> None:
         draft = Draft({key: str(path.resolve()) for key, path in sources_among(paths).items()})
-        self._session.unless_replacing_loses(lambda: self._open(draft))
+        self._open_other_data(partial(self._open, draft))
 
     def review(self) -> None:
         self._session.workspace.check_unlocked("source")
@@ -63,33 +86,28 @@ class Imports:
         self._session.tasks.read("Opening the data", lambda _: Draft.of(run), self._open)
 
     def type_table(self) -> None:
-        self._session.unless_replacing_loses(lambda: self._open(Draft.typed(Sheet.new())))
+        self._open_other_data(partial(self._open, Draft.typed(Sheet.new())))
 
     def paste_table(self) -> None:
         text = QApplication.clipboard().text()
         if not text.strip():
             raise InputError("There is no text to paste. Copy the cells in your spreadsheet first.")
-        self._session.unless_replacing_loses(lambda: self._open(Draft.typed(text=text)))
+        self._open_other_data(partial(self._open, Draft.typed(text=text)))
 
-    def _open(self, draft: Draft) -> None:
+    def _open_other_data(self, open_dialog: Callable[[], object]) -> None:
+        """Ask before the dialog opens, since cancelling afterwards would lose what was typed in it."""
+        self._session.unless_losing(self._session.workspace.work.unsaved_effort, open_dialog)
+
+    def _open(self, draft: Draft, is_recovered: bool = False) -> None:
         self._session.workspace.check_unlocked("source")
         self._session.trainer.pause()
-        ImportDialog(draft, partial(self._take, draft.base), self._window).open()
+        ImportDialog(draft, partial(self._take, draft.base), self._window, is_recovered).open()
 
     def _take(self, reviewed: Run | None, run: Run) -> None:
         """Raises InputError while the dialog, and what was typed in it, is still there."""
-        workspace = self._session.workspace
-        if run is reviewed:
-            return
-        workspace.check_unlocked(*run.experiment.differences(workspace.run.experiment))
-
-        def taken(_: Run) -> None:
-            # Typed tables share one source, so the new one would be saved over the last one's project.
-            if not reviewed and run.experiment.source == TYPED and workspace.path:
-                workspace.open(Project(run), saved=False)
-            self._claimed()
-
-        self._session.load("Preparing the data", lambda _: run, taken, asking=False)
+        if run is not reviewed:
+            is_new_table = reviewed is None and run.experiment.source == TYPED
+            self._session.take_data(run, lambda _: self._claimed(), asking=False, is_new_table=is_new_table)
 
     def _tell(self, run: Run) -> None:
         """Say what was guessed. The CMU faces' own labels leave nothing to guess."""

@@ -28,7 +28,7 @@ def test_xor_is_typed_trained_saved_and_reopened(user, importer, tmp_path):
     importer.keys("1\t2\tx\n3\t4\ty\n")
     importer.use()
     assert user.workspace.path is None, "Save would overwrite the other table's project."
-    assert user.workspace.has_edits_to_lose
+    assert user.workspace.work.unsaved_effort
 
 
 @pytest.mark.parametrize("previews_arrive", [False, True])
