@@ -31,7 +31,7 @@ ROLES = {
     "ignored": "ignore",
 }
 _NAMING_COLUMNS = (*ROLES.values(), "versus", "group_by")
-_SUITING_THE_TASK = ("output_activation", "error", "targets", "rate")
+_SUITING_THE_TASK = ("output_activation", "error", "targets")
 _PASTED = "Pasted table"
 _FEW_ROWS = 30
 _FOR_FEW_ROWS = {"split": "100/0/0", "hidden": 4, "first_weights": "uniform", "momentum": 0.8, "epochs": 2000}
