@@ -11,9 +11,9 @@ from mlpsim.data.typed import Sheet
 from mlpsim.experiment.importing import Draft
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.user_work import Saved, UserWork
-from mlpsim.storage.documents import dataset_document, project_from, work_document
+from mlpsim.storage.documents import dataset_document, work_document
 from mlpsim.storage.folders import config_folder
-from mlpsim.storage.project_file import explaining, read_document, write_document
+from mlpsim.storage.project_file import explaining, project_in, read_document, write_document
 
 _WORK = "work.zip"
 _HEARTBEAT = "heartbeat"
@@ -104,7 +104,7 @@ class Recovery:
                 return Draft(work["draft"], sheet)
             data = read_document(self.folder / Path(work["data_file"]).name)["data"]
             saved = Saved(None, work["path"] and Path(work["path"]), work.get("checksum"))
-            return UserWork(project_from({**work, "data": data}), saved)
+            return UserWork(project_in({**work, "data": data}), saved)
 
     def clear(self) -> None:
         """The data stays, for the next save."""
