@@ -30,6 +30,7 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup import changed_run, new_problem, new_run
 from mlpsim.experiment.shapes import layer_sizes, member_count, shape_text
+from mlpsim.experiment.user_work import data_edits_lost
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.storage import model_file
@@ -336,6 +337,8 @@ def project_for(data: Source | None, preset: str | None, settings: Mapping[str, 
     project = open_project(Path(data))
     from_preset = preset_called(preset).settings_under(settings) if preset else {}
     run = changed_run(project.run, {**{k: v for k, v in from_preset.items() if k != "source"}, **settings})
+    if lost := data_edits_lost(project.run, run):
+        warnings.warn(f"These settings read the data again, without {' and '.join(lost)}.", stacklevel=3)
     if run.state is project.run.state:
         return replace(project, run=run)
     if project.run.begun:

@@ -27,6 +27,10 @@ def _rule(experiment: Experiment) -> str:
     return experiment.rule if "rule" in METHODS[experiment.method].uses else "momentum"
 
 
+def _has_hidden_units(experiment: Experiment) -> bool:
+    return bool(experiment.hidden) and "hidden" in METHODS[experiment.method].uses
+
+
 # The name, how to finish "It applies only …", and the test.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
@@ -67,8 +71,10 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "sigmoid outputs": ("to sigmoid outputs", lambda e, p: e.output_activation == "sigmoid"),
     "no softmax": ("without softmax", lambda e, p: e.output_activation != "softmax"),
     "ranged weights": (
-        "when first_weights is uniform or zero-first",
-        lambda e, p: e.first_weights != "fan-in",
+        "when first_weights is uniform, or zero-first with hidden units",
+        lambda e, p: (
+            e.first_weights == "uniform" or (e.first_weights == "zero-first" and _has_hidden_units(e))
+        ),
     ),
     "backprop": ("to backpropagation", lambda e, p: e.method == "backprop"),
     "plain descent": ("to plain descent (rule momentum)", lambda e, p: _rule(e) == "momentum"),
@@ -79,6 +85,10 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         "to plain descent and delta-bar-delta",
         lambda e, p: _rule(e) in ("momentum", "delta-bar-delta"),
     ),
+    "some momentum": ("with a momentum above 0", lambda e, p: e.momentum > 0),
+    "hidden units": ("with hidden units", lambda e, p: _has_hidden_units(e)),
+    "a wrapper": ("when selection is wrapper", lambda e, p: e.selection == "wrapper"),
+    "no wrapper": ("when selection is not wrapper", lambda e, p: e.selection != "wrapper"),
     "descent": (
         "once annealing hands over to backpropagation",
         lambda e, p: e.method != "anneal" or e.backprop_after is not None,

@@ -144,7 +144,7 @@ class BackpropSettings(NetworkSettings):
             "whose steps at α = 0.9 are ten times smaller.",
             Effect.LIVE,
             choices={"classic": "classic", "averaged": "averaged"},
-            needs=("momentum",),
+            needs=("momentum", "some momentum"),
         ),
     ] = "classic"
     l2: Annotated[

@@ -51,6 +51,7 @@ class NetworkSettings(Settings):
             "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
             Effect.NEW_RUN,
             choices={name: label for name, label in _LABELS.items() if name != "softmax"},
+            needs=("hidden units",),
         ),
     ] = ("sigmoid",)
     output_activation: Annotated[

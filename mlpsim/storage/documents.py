@@ -88,6 +88,8 @@ def _check_fit(run: Run) -> None:
     fits = (
         all(len(column) == len(dataset) for column in columns)
         and dataset.inputs.shape[1] == len(dataset.input_names)
+        and (not dataset.table or len(dataset.table.names) == len(dataset.table.cells) == len(dataset.schema))
+        and (not dataset.table or sum(column.width for column in dataset.schema) == dataset.inputs.shape[1])
         and problem.coding.target in dataset.labels
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]

@@ -39,6 +39,10 @@ def from_version_1(old: Document) -> Document:
     for part in (new, *new["anchors"], *ghosts, *new["notebook"]["runs"], *new["notebook"]["studies"]):
         reads_alike = all(part["settings"].get(key) == old["settings"].get(key) for key in ("target", *kept))
         part["settings"] = {**part["settings"], **_ADDED_SETTINGS, **(kept if reads_alike else {})}
+        if part["settings"].get("scale", "none") != "none":  # version 1 shifted only unscaled pictures
+            part["settings"]["shift"] = 0
+            if "changes" in part:
+                part["changes"] = [change for change in part["changes"] if change["key"] != "shift"]
     return new
 
 

@@ -7,39 +7,42 @@ from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.pruning import is_from_pruning
+from mlpsim.experiment.user_work import data_edits_lost
 from mlpsim.storage.project_file import check_project_path, open_project
 
 
 def check_command_output(path: Path, project: Project, opened_from: str | Path | None, force: bool) -> None:
     """Raise InputError unless the command goes on with the project at `path`, or only trains it anew."""
     check_project_path(path)
-    if force or _holds_nothing_else(path, opened_from):
+    if force or _is_free(path):
         return
     advice = "Choose another name, or add --force to replace it."
     try:
         old = open_project(path)
     except InputError as error:
         raise InputError(f"{error} {advice}") from error
-    if not _have_the_same_data(old, project):
+    going_on = _is_same_file(path, opened_from)
+    if not (going_on or _have_the_same_data(old, project)):
         raise InputError(f"{path} is a project on other data, {old.run.problem.dataset.title}. {advice}")
-    _refuse_losing_work(path, old, project, advice)
+    _refuse_losing_work(path, old, project, going_on, advice)
 
 
 def check_script_output(path: Path, project: Project, opened_from: Path | None) -> None:
     """Raise InputError if work would be lost that training cannot make again. Scripts often reuse a name."""
     check_project_path(path)
-    if _holds_nothing_else(path, opened_from):
-        return
     try:
         old = open_project(path)
-    except InputError:  # such as the empty file that `tempfile` makes
+    except InputError:  # there is no file, or none that holds any work
         return
-    _refuse_losing_work(path, old, project, "Choose another name, or give force=True to replace it.")
+    advice = "Choose another name, or give force=True to replace it."
+    _refuse_losing_work(path, old, project, _is_same_file(path, opened_from), advice)
 
 
-def _holds_nothing_else(path: Path, opened_from: str | Path | None) -> bool:
-    if not path.exists() or not path.stat().st_size:
-        return True
+def _is_free(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
+def _is_same_file(path: Path, opened_from: str | Path | None) -> bool:
     return opened_from is not None and Path(opened_from).is_file() and path.samefile(opened_from)
 
 
@@ -51,8 +54,11 @@ def _have_the_same_data(old: Project, new: Project) -> bool:
     return bool(contents[0]) and contents[0] == contents[1]
 
 
-def _refuse_losing_work(path: Path, old: Project, new: Project, advice: str) -> None:
-    if lost := sorted({kind for kind, _ in _own_work(old) - _own_work(new)}):
+def _refuse_losing_work(path: Path, old: Project, new: Project, going_on: bool, advice: str) -> None:
+    lost = data_edits_lost(old.whole_run, new.whole_run)
+    if not (lost or going_on):
+        lost = sorted({kind for kind, _ in _own_work(old) - _own_work(new)})
+    if lost:
         raise InputError(f"{path} holds {' and '.join(lost)}, which would be lost. {advice}")
 
 

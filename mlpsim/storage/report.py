@@ -26,6 +26,7 @@ from mlpsim.experiment.shapes import shape_text
 from mlpsim.experiment.studies.statistics import METHOD
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
+from mlpsim.storage.stored_paths import without_folders
 
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
 _HALF_PAGE = 420
@@ -120,7 +121,9 @@ def _data(run: Run) -> str:
         + (f"in {len(classes):,} classes: {names}" if classes else "a number"),
     }
     if skipped := problem.skipped:
-        facts["Skipped"] = f"{counted(len(skipped), 'item')}, such as {skipped[0].what}: {skipped[0].reason}"
+        facts["Skipped"] = (
+            f"{counted(len(skipped), 'item')}, such as {without_folders(': '.join(skipped[0]))}"
+        )
     return _facts(facts.items(), "facts")
 
 
@@ -209,10 +212,12 @@ def _studies(project: Project) -> str:
     for study in project.notebook.studies:
         heads, *rows = study_table(study)
         others = study.plan.base.differences(project.run.experiment).keys() - dict(study.plan.vary).keys()
-        notes = [
-            f"Unlike the run above: {study.plan.base.describe(sorted(others))}." * bool(others),
-            *study.notes,
-        ]
+        notes = [*study.notes]
+        if others:
+            paths = {key: _value(study.plan.base, key) for key in others & {*_PATH_KEYS}}
+            notes.insert(
+                0, f"Unlike the run above: {study.plan.base.updated(paths).describe(sorted(others))}."
+            )
         notes.append(
             f"{len(study.trials):,} of its {study.plan.run_count:,} runs were done." * (not study.complete)
         )

@@ -30,6 +30,7 @@ class C2fsSettings(Settings):
             "A wrapper's units always see the whole subset.",
             Effect.NEW_RUN,
             place="Network more",
+            needs=("no wrapper",),
         ),
     ] = False
     wrapper_units: Annotated[
@@ -40,6 +41,7 @@ class C2fsSettings(Settings):
             "Hidden units in each network that a wrapper trains. Try 2 to 10.",
             Effect.NEW_RUN,
             place="Network more",
+            needs=("a wrapper",),
         ),
     ] = 4
     round_epochs: Annotated[

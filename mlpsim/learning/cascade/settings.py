@@ -56,6 +56,7 @@ class CascadeSettings(Settings):
             Effect.LIVE,
             slider=(0.001, 10),
             place="Learning",
+            needs=("a rate",),
         ),
     ] = 0.35
     candidate_rate: Annotated[
@@ -69,6 +70,7 @@ class CascadeSettings(Settings):
             Effect.LIVE,
             slider=(0.1, 10_000),
             place="Learning",
+            needs=("a rate",),
         ),
     ] = 1.0
     output_patience: Annotated[

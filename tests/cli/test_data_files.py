@@ -1,0 +1,124 @@
+"""No command writes over a file that examples came from, or over another project without --force."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import mlpsim
+from mlpsim.data import data_files
+from mlpsim.errors import InputError
+from mlpsim.experiment import adding
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.setup import new_run
+from mlpsim.storage.project_file import save_project
+from tests.data.support import pgm, speckles
+
+REFUSAL = "never writes over"
+
+
+def table(name, first=0):
+    rows = (f"{n}.5,{n % 7}.25,{'ab'[n % 2]}\n" for n in range(first, first + 30))
+    Path(name).write_text("x,y,kind\n" + "".join(rows), encoding="utf-8")
+    return Path(name)
+
+
+def start_anew():
+    """Forget what was read, as the next start of the program does."""
+    data_files._protected_paths.clear()
+    data_files._protected_fingerprints.clear()
+    data_files._names_of_missing_files.clear()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "export mine.mlpsim mine.csv",
+        "export mine.mlpsim faces/../mine.csv --what history",
+        "export mine.mlpsim soft.csv --what predictions",
+        "export mine.mlpsim hard.csv",
+        "export mine.mlpsim test.csv",
+        "study mine.csv --force -o mine.csv",
+        "figure mine.mlpsim error soft.png",
+        "report mine.mlpsim soft.html",
+    ],
+)
+def test_a_table_is_never_replaced(run, line):
+    mine, test = table("mine.csv"), table("test.csv", 50)
+    run("train mine.csv --test test.csv --epochs 1 -o mine.mlpsim")
+    for suffix in ("csv", "png", "html"):
+        Path(f"soft.{suffix}").symlink_to(mine)
+    Path("hard.csv").hardlink_to(mine)
+    with mine.open("a", encoding="utf-8") as stream:  # so that its fingerprint is of no help
+        stream.write("99.5,1.25,a\n")
+    before = mine.read_bytes(), test.read_bytes()
+    start_anew()
+    assert REFUSAL in run(line, 2).stderr
+    assert (mine.read_bytes(), test.read_bytes()) == before
+
+
+def test_a_label_table_and_the_pictures_are_kept_but_an_export_among_them_is_not(run):
+    Path("flat").mkdir()
+    for n in range(12):
+        Path(f"flat/p{n}.pgm").write_bytes(pgm(speckles(str(n)), 255))
+    labels = "file,kind\n" + "".join(f"p{n}.pgm,{'ab'[n % 2]}\n" for n in range(12))
+    Path("flat/labels.csv").write_text(labels, encoding="utf-8")
+    Path("picture.png").symlink_to("flat/p3.pgm")
+    for _ in range(2):
+        run("train flat --epochs 1 -o flat.mlpsim")
+        start_anew()
+        run("export flat.mlpsim flat/history.csv --what history")
+    assert REFUSAL in run("export flat.mlpsim flat/labels.csv", 2).stderr
+    assert REFUSAL in run("figure flat.mlpsim error picture.png", 2).stderr
+
+
+@pytest.mark.usefixtures("run")
+def test_added_answered_and_moved_files_are_kept():
+    first = new_run({"source": table("mine.csv")})
+    added = adding.from_file(first, table("more.csv", 40)).problem
+    save_project(Project(first.with_examples(added)), Path("mine.mlpsim"))
+    shutil.move("mine.csv", "faces/renamed.csv")
+    table("faces/MINE.csv", 200)
+    start_anew()
+    result = mlpsim.load("mine.mlpsim")
+    result.predict(table("new.csv", 80))
+    for name in ("more.csv", "new.csv", "faces/renamed.csv", "faces/MINE.csv"):
+        with pytest.raises(InputError, match=REFUSAL):
+            result.export(name)
+
+
+def test_going_on_without_the_added_examples_needs_force(run):
+    first = new_run({"source": table("mine.csv")})
+    added = adding.from_file(first, table("more.csv", 40)).problem
+    save_project(Project(first.with_examples(added)), Path("mine.mlpsim"))
+    assert "the added examples" in run("train mine.mlpsim --set separator=comma -o mine.mlpsim", 2).stderr
+
+
+def test_a_project_on_other_data_needs_force(run):
+    run("train and --epochs 1 -o mine.mlpsim")
+    run("train xor --epochs 1 -o xor.mlpsim")
+    for line in (
+        "train xor --epochs 1",
+        "study xor --epochs 1",
+        "prune xor.mlpsim --fraction 0.1 --no-retrain",
+    ):
+        assert "--force" in run(f"{line} -o mine.mlpsim", 2).stderr
+    assert mlpsim.load("mine.mlpsim").settings["source"] == "and"
+    run("train xor --epochs 1 -o mine.mlpsim --force")
+    assert mlpsim.load("mine.mlpsim").settings["source"] == "xor"
+
+
+def test_commands_can_be_repeated_but_do_not_drop_a_study(run):
+    for _ in range(2):
+        run("train xor --epochs 1 -o a.mlpsim")
+        run("train a.mlpsim --hidden 3 -o a.mlpsim")
+        run("prune a.mlpsim --fraction 0.2 --no-retrain -o pruned.mlpsim")
+        run("study xor --epochs 1 --vary hidden=1,2 -o study.mlpsim")
+    assert "a study" in run("train xor --epochs 1 -o study.mlpsim", 2).stderr
+    run("train study.mlpsim --epochs 2 -o study.mlpsim")
+    other = mlpsim.train("and", epochs=1)
+    other.save("a.mlpsim")
+    with pytest.raises(InputError, match="force=True"):
+        other.save("study.mlpsim")
+    other.save("study.mlpsim", force=True)
+    assert mlpsim.load("study.mlpsim").settings["source"] == "and"
