@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QComboBox
 
 from mlpsim import api
 from mlpsim.experiment import adding
@@ -14,12 +15,13 @@ from mlpsim.experiment.run_list import restored
 from mlpsim.experiment.setup import new_run
 from mlpsim.gui import autosave
 from mlpsim.storage.file_changes import checksum_of
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.project_file import open_project, read_document, save_project, write_document
 from mlpsim.storage.recovery import Recovery, recovery_root
 from tests.gui.importing.importer import Importer
 from tests.gui.user import User
 
 OFFER = "did not close properly"
+OTHER_COMPUTERS_LOCK = "4242\nmlpsim\nlab-pc-7\nanother-machine\nanother-boot\n"
 MINE = Path("mine.mlpsim")
 
 
@@ -229,7 +231,7 @@ def test_a_table_being_typed_is_asked_about_and_recovered(start):
 def test_another_computers_work_is_offered_only_once_its_window_is_silent(start, monkeypatch, their_clock):
     theirs = Recovery.new()
     theirs.save(Project(new_run({"source": "xor"}).advanced(28)), None)
-    theirs.lock_path.write_text("4242\nmlpsim\nlab-pc-7\nanother-machine\nanother-boot\n", encoding="utf-8")
+    theirs.lock_path.write_text(OTHER_COMPUTERS_LOCK, encoding="utf-8")
     theirs.beat()
     for path in (theirs.lock_path, *theirs.folder.iterdir()):
         os.utime(path, (their_clock, their_clock))
@@ -266,3 +268,35 @@ def test_the_builder_calls_the_test_set_sealed_only_until_it_is_revealed(start):
     assert sizes.text().endswith("test (sealed)")
     user.click("reveal")
     assert sizes.text().endswith("60 test")
+
+
+def test_a_study_stays_through_settings_and_is_asked_about_before_other_data(start):
+    user = start("circles")
+    user.type("epochs", 2)
+    user.menu("Compare tab")
+    user.click("run-study")
+    user.wait_until(lambda: not user.window.studier.job)
+    with user.answering():
+        user.type("data_seed", 4)
+    with user.answering("Cancel"):
+        user.choose("source", "xor")
+    assert user.find("source", QComboBox).currentData() == "circles"
+    assert [len(work.project.notebook.studies) for work in autosaved(user)] == [1]
+    with user.answering("Discard"):
+        user.choose("source", "xor")
+        assert not autosaved(user)
+        user.menu("Quit")
+    assert user.window.isHidden()
+
+
+def test_an_autosave_of_the_first_release_is_recovered_from_another_computer(start):
+    stored = min((Path(__file__).parents[1] / "storage/formats/v1").glob("*.mlpsim"))
+    work, theirs = read_document(stored), Recovery.new()
+    write_document({"data": work.pop("data")}, theirs.folder / "data-1.zip", make_folder=True)
+    write_document({**work, "data_file": "data-1.zip", "path": None}, theirs.folder / "work.zip")
+    theirs.lock_path.write_text(OTHER_COMPUTERS_LOCK, encoding="utf-8")
+    assert OFFER not in start().notice
+    os.utime(theirs.folder / "work.zip", (1e9, 1e9))
+    user = start()
+    user.click(user.window.notice.cure)
+    assert (user.notice, user.run.state.epoch) == ("", saved_epoch(stored))
