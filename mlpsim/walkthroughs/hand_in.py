@@ -4,6 +4,7 @@ from html import escape
 from pathlib import Path
 
 from mlpsim.storage.report import Section
+from mlpsim.storage.stored_paths import without_folders
 from mlpsim.walkthroughs.format import Step, Walkthrough
 from mlpsim.walkthroughs.progress import Progress, Record, Reply, Work
 from mlpsim.walkthroughs.prose import to_html
@@ -70,7 +71,11 @@ def _work(work: Work, check: str, folder: Path) -> str:
         lines.append(f'<p class="muted">Check: <code>{escape(check)}</code></p>')
     for title, values in (("Measured", work.values), ("Changed", work.settings)):
         if values:
-            lines.append(_line(f"{title}: " + "; ".join(f"{k} {v}" for k, v in values.items()), "muted"))
+            lines.append(
+                _line(
+                    f"{title}: " + "; ".join(f"{k} {without_folders(v)}" for k, v in values.items()), "muted"
+                )
+            )
     for hint in dict.fromkeys(work.hints):
         times = f", {work.hints.count(hint)} times" * (work.hints.count(hint) > 1)
         lines.append(f'<div class="muted">{_titled(f"Hint{times}", hint, folder)}</div>')

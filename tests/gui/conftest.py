@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from mlpsim.experiment import pace
 from mlpsim.experiment.setup import new_run
-from mlpsim.gui import theme
+from mlpsim.gui import autosave, theme
 from mlpsim.gui.application import open_window
 from mlpsim.learning.threads import one_thread
 from tests.gui.user import User
@@ -55,6 +55,19 @@ def launch(qtbot, compiled, font, user_folders, tmp_path, monkeypatch):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
     assert not set(threading.enumerate()) - threads, "A thread outlived the window."
+
+
+@pytest.fixture
+def start(launch, monkeypatch):
+    """Opens windows that autosave many times a second, and returns the user of each."""
+    monkeypatch.setattr(autosave, "SECONDS_BETWEEN", 0.02)
+
+    def start(*paths):
+        user = User(launch(*paths))
+        user.settle()
+        return user
+
+    return start
 
 
 @pytest.fixture

@@ -18,23 +18,10 @@ from mlpsim.storage.file_changes import checksum_of
 from mlpsim.storage.project_file import open_project, read_document, save_project, write_document
 from mlpsim.storage.recovery import Recovery, recovery_root
 from tests.gui.importing.importer import Importer
-from tests.gui.user import User
 
 OFFER = "did not close properly"
 OTHER_COMPUTERS_LOCK = "4242\nmlpsim\nlab-pc-7\nanother-machine\nanother-boot\n"
 MINE = Path("mine.mlpsim")
-
-
-@pytest.fixture
-def start(launch, monkeypatch):
-    monkeypatch.setattr(autosave, "SECONDS_BETWEEN", 0.05)
-
-    def start(*paths):
-        user = User(launch(*paths))
-        user.settle()
-        return user
-
-    return start
 
 
 def train(user, epochs):

@@ -10,10 +10,8 @@ from PySide6.QtWidgets import QAbstractButton
 
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup import new_run
-from mlpsim.gui import autosave
 from mlpsim.storage.project_file import open_project
 from mlpsim.storage.recovery import Recovery, recovery_root
-from tests.gui.user import User
 from tests.walkthroughs.support import write
 
 OFFER = "did not close properly"
@@ -33,18 +31,6 @@ user.workspace.train(99)
 user.window.files.autosave.save(lambda: print("kept", flush=True))
 application.exec()
 """
-
-
-@pytest.fixture
-def start(launch, monkeypatch):
-    monkeypatch.setattr(autosave, "SECONDS_BETWEEN", 0.02)
-
-    def start(*paths):
-        user = User(launch(*paths))
-        user.settle()
-        return user
-
-    return start
 
 
 @pytest.fixture
