@@ -90,6 +90,7 @@ def _check_fit(run: Run) -> None:
         and dataset.inputs.shape[1] == len(dataset.input_names)
         and (not dataset.table or len(dataset.table.names) == len(dataset.table.cells) == len(dataset.schema))
         and (not dataset.table or sum(column.width for column in dataset.schema) == dataset.inputs.shape[1])
+        and len(problem.coding.output_names) == run.state.network.layers[-1].units
         and problem.coding.target in dataset.labels
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]
@@ -112,16 +113,10 @@ def _fits(state: State, run: Run) -> bool:
 
 
 def _is_sound(network: Network, problem: Problem) -> bool:
-    train, layers = problem.train, network.layers
-    masks = [(mask, layer) for layer in layers for mask in (layer.learns, layer.exists) if mask is not None]
+    train = problem.train
     return (
-        network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
-        and network.inputs == train.inputs.shape[1]
-        and all(
-            layer.first_source >= 0 and layer.sources.stop <= units.start
-            for layer, units in network.placed_layers()
-        )
-        and all(mask.shape == layer.weights.shape for mask, layer in masks)
+        network.inputs == train.inputs.shape[1]
+        and network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
     )
 
 

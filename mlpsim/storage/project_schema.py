@@ -177,6 +177,17 @@ class Network(Part):
     inputs: Count
     layers: Annotated[list[Layer], Field(min_length=1)]
 
+    @model_validator(mode="after")
+    def _reads_only_earlier_units(self) -> "Network":
+        earlier = self.inputs
+        for layer in self.layers:
+            units, columns = layer.weights.shape
+            masks = [mask for mask in (layer.learns, layer.exists) if mask is not None]
+            if layer.first_source + columns - 1 > earlier or any(m.shape != (units, columns) for m in masks):
+                raise ValueError("a layer does not fit the network")
+            earlier += units
+        return self
+
 
 class Checkpoint(Part):
     epoch: Count
@@ -237,6 +248,12 @@ class State(Part):
     best: Checkpoint
     diverged: StrictBool
     memory: Annotated[Document, AfterValidator(_checked_memory)]
+
+    @model_validator(mode="after")
+    def _has_one_number_of_inputs(self) -> "State":
+        if not self.network.inputs == self.latest.network.inputs == self.best.network.inputs:
+            raise ValueError("the networks have different inputs")
+        return self
 
 
 class History(Part):
@@ -318,6 +335,12 @@ class Study(Part):
     curves: Matrix
     blocks: list[Count | None]
     deviations: Matrix
+
+    @model_validator(mode="after")
+    def _has_a_row_for_each_block(self) -> "Study":
+        if sum(count or 0 for count in self.blocks) != len(self.deviations):
+            raise ValueError("the blocks do not add up to the deviations")
+        return self
 
 
 class Notebook(Part):
