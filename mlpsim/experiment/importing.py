@@ -172,7 +172,10 @@ def _read(draft: Draft, report: Report) -> Dataset:
     if draft.read:
         return draft.read
     if draft.sheet:
-        return holding(draft.sheet.table())
+        edited = holding(draft.sheet.table())
+        if draft.base:  # the file that the table was first read from stays protected
+            return replace(edited, files=draft.base.problem.dataset.files)
+        return edited
     if draft.text is not None:
         return holding(table_from_text(draft.text, _PASTED, draft.settings))
     dataset = load(draft.settings, report, earlier=draft.cropped)
