@@ -10,10 +10,10 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
 from mlpsim.data.table import Cells, Table, as_floats, as_text
 from mlpsim.errors import InputError
+from mlpsim.experiment.example_edits import PAINTED
 from mlpsim.experiment.run import Run
 
 OFF, ERASER = "off", "erase"
-_PAINTED = "painted"
 
 
 def brushes(problem: Problem) -> dict[str, str]:
@@ -33,7 +33,7 @@ def brushes(problem: Problem) -> dict[str, str]:
 def unpainted(dataset: Dataset) -> int:
     """How many examples come before the painted ones."""
     count = len(dataset)
-    while count and not dataset.image_size and dataset.names[count - 1].startswith(_PAINTED):
+    while count and not dataset.image_size and dataset.names[count - 1].startswith(PAINTED):
         count -= 1
     return count
 
@@ -85,7 +85,7 @@ def _with_example(problem: Problem, inputs: list[float], truth: Any) -> Problem:
     dataset = replace(
         dataset,
         inputs=np.concatenate([dataset.inputs, np.array([inputs], dataset.inputs.dtype)]),
-        names=[*dataset.names, f"{_PAINTED} {_painted_so_far(dataset) + 1}"],
+        names=[*dataset.names, f"{PAINTED} {_painted_so_far(dataset) + 1}"],
         labels=labels,
         given_split=None if dataset.given_split is None else np.append(dataset.given_split, np.int8(0)),
         table=dataset.table
@@ -98,7 +98,7 @@ def _with_example(problem: Problem, inputs: list[float], truth: Any) -> Problem:
 def _painted_so_far(dataset: Dataset) -> int:
     """By the last one's name, which erasing others leaves as it was."""
     kind, _, number = dataset.names[-1].partition(" ")
-    return int(number) if kind == _PAINTED and number.isdecimal() else 0
+    return int(number) if kind == PAINTED and number.isdecimal() else 0
 
 
 def _with_row(table: Table, values: dict[str, Any]) -> Table:

@@ -123,7 +123,7 @@ def test_tab_goes_through_the_layers_in_their_place(user):
         user.press("Tab")
         assert user.window.focusWidget() is widget
     user.press("Tab")
-    assert user.window.focusWidget().text().startswith("▸ More: outputs")
+    assert user.window.focusWidget().text().startswith("More: outputs")
 
 
 def test_a_committee_counts_the_weights_of_one_member(user):
