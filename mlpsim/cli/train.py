@@ -85,10 +85,16 @@ def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
 def _as_options(settings: dict[str, Any]) -> str:
     """Return the options of this command that make these settings."""
     flags = {parameter.name: parameter.opts[0] for parameter in command.params}
+    switches = {parameter.name for parameter in command.params if parameter.secondary_opts}
     experiment, words = Experiment().updated(settings), []
     for key in settings:
         value = experiment.text(key).replace(", ", ",")
-        words += [flags[key], value] if key in flags else ["--set", f"{key}={value}"]
+        if key in switches and settings[key]:
+            words.append(flags[key])
+        elif key in flags and key not in switches:
+            words += [flags[key], value]
+        else:
+            words += ["--set", f"{key}={value}"]
     return " ".join(words)
 
 

@@ -1,6 +1,9 @@
 """What `mlpsim train` says of a run's faults."""
 
 import pytest
+from PIL import Image
+
+from tests.gui.test_color import EQUALLY_BRIGHT, noisy_pictures
 
 
 @pytest.mark.parametrize(
@@ -38,3 +41,13 @@ def test_it_says_how_a_table_was_read_and_when_accuracy_was_highest(run, tmp_pat
     result = run("train table.csv --epochs 20")
     assert "target=kind" in result.stderr
     assert "Validation accuracy was highest, " in result.stdout
+
+
+def test_pictures_that_differ_only_in_color_are_cured_by_color(run, run_json, tmp_path):
+    for name, color in EQUALLY_BRIGHT.items():
+        (tmp_path / "fruit" / name).mkdir(parents=True)
+        for number, pixels in enumerate(noisy_pictures(color)):
+            Image.fromarray(pixels).save(tmp_path / "fruit" / name / f"{number}.png")
+    *_, diagnosis, cure = run("train fruit").stdout.splitlines()
+    assert diagnosis.startswith("Diagnosis: Color discarded. ") and cure.endswith(" with --color")
+    assert run_json("train fruit --color")["test"]["accuracy"] == 1

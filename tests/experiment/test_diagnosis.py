@@ -11,9 +11,12 @@ from mlpsim.experiment.diagnosis import watch
 from mlpsim.experiment.diagnosis.finding import TITLES
 from mlpsim.experiment.diagnosis.judging import diagnose
 from mlpsim.experiment.diagnosis.linear_baseline import linear_score
+from mlpsim.experiment.diagnosis.signs import Signs
 from mlpsim.experiment.diagnosis.summary import diagnosis_text
+from mlpsim.experiment.diagnosis.symptoms import near_chance
 from mlpsim.experiment.presets import preset
 from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.learning.state import Scores
 
 SMALL = {
     name: settings
@@ -23,8 +26,8 @@ SMALL = {
 
 
 def test_every_fault_has_a_run_built_for_it():
-    """The exception is `too-fast`, which has a test of its own."""
-    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast"}
+    """The exceptions have tests of their own."""
+    assert {fault for fault, _ in FAULTS.values()} == TITLES.keys() - {"too-fast", "uncropped", "colorless"}
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -206,3 +209,30 @@ def test_the_early_jumps_of_the_first_preset_raise_no_alarm(seed):
     for _ in range(6):
         run = run.advanced(5 * len(run.problem.train))
         assert diagnose(run) is None
+
+
+def test_a_lucky_epoch_on_a_tiny_validation_set_is_not_called_sound():
+    run = new_run({"source": "moons", "examples": 40, "epochs": 20, "keep": "best"}).finished()
+    scores = run.history.scores.copy()
+    scores[:, Scores._fields.index("validation_accuracy")] = 0.5
+    lucky = run.state.best.scores._replace(train_accuracy=0.625, validation_accuracy=0.875)
+    state = replace(run.state, best=replace(run.state.best, scores=lucky))
+    run = replace(run, state=state, history=replace(run.history, scores=scores))
+    assert near_chance(Signs(run)).startswith("Its 88% on 8 examples may be luck: the last epochs get 50%")
+
+
+def test_without_a_validation_set_only_data_that_lists_every_case_is_called_sound(tmp_path):
+    assert "cannot judge" in diagnosis_text(new_run({"source": "moons", "split": "80/0/20"}).finished())
+    assert diagnosis_text(new_run({"source": "xor"}).finished()) == "No fault found."
+    (tmp_path / "or.csv").write_text("a,b,y\n0,0,no\n0,1,yes\n1,0,yes\n1,1,yes\n", encoding="utf-8")
+    table = new_run({"source": tmp_path / "or.csv", "split": "100/0/0", "epochs": 1000})
+    assert diagnosis_text(table.finished()) == "No fault found."
+
+
+def test_a_short_run_that_ends_at_chance_is_told_so():
+    settings = {"source": "drawn-faces", "examples": 320, "size": "16x15", "epochs": 8}
+    run = new_run({**settings, "rate": 30}).finished()
+    found, after = cured(run)
+    assert found == "too-fast"
+    assert after.score("test").accuracy > run.score("test").accuracy + 0.2
+    assert "always saying" in diagnosis_text(new_run({**settings, "rate": 1e-7}).finished())

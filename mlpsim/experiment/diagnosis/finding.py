@@ -12,6 +12,8 @@ from mlpsim.experiment.setup import changed_run
 TITLES = {
     "unreachable": "Targets out of reach",
     "unscaled": "Unscaled inputs",
+    "uncropped": "Faces too small",
+    "colorless": "Color discarded",
     "identical": "Identical units",
     "dead": "Dead units",
     "saturated": "Saturated units",

@@ -5,7 +5,7 @@ import numpy as np
 from mlpsim.experiment.diagnosis import of_data, of_fit, of_steps, of_units
 from mlpsim.experiment.diagnosis.finding import Diagnosis
 from mlpsim.experiment.diagnosis.signs import FEWEST_EPOCHS, Signs, last_change
-from mlpsim.experiment.diagnosis.symptoms import any_symptom
+from mlpsim.experiment.diagnosis.symptoms import any_symptom, near_chance
 from mlpsim.experiment.outcome import caution
 from mlpsim.experiment.run import Run
 
@@ -15,6 +15,7 @@ _TESTS = (
     of_data.unscaled,
     of_units.identical,
     of_steps.diverging,
+    of_data.poorly_read,
     of_units.dead,
     of_steps.oscillating,
     of_units.saturated,
@@ -55,10 +56,18 @@ def why_unjudged(run: Run) -> str:
     changed = last_change(run)
     if changed and run.state.epoch - changed < FEWEST_EPOCHS:
         return f"Too soon after the change at epoch {changed:,} to judge."
-    if not run.begun or not (signs := Signs(run)).has_trend:
-        return f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
+    too_early = f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
+    if not run.begun:
+        return too_early
+    signs = Signs(run)
+    if not signs.has_trend:
+        return f"{too_early} {near_chance(signs)}".strip() if signs.ended else too_early
     if not signs.data.guess_error:
         return "Not judged, since all targets are the same."
     with np.errstate(all="ignore"):
         symptom = any_symptom(signs)
-    return f"Too early to name a fault. {symptom}" if symptom else ""
+    if symptom:
+        return f"Too early to name a fault. {symptom}"
+    if not (len(run.problem.validation) or signs.lists_every_case):
+        return "With no validation set, it cannot judge how the network does on new examples."
+    return ""

@@ -4,12 +4,16 @@ import math
 
 import numpy as np
 
+from mlpsim.data.crops import SMALL_FACES
+from mlpsim.data.readers.color import COLOR_DISCARDED
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
+from mlpsim.experiment.diagnosis.of_steps import rate_is_high
 from mlpsim.experiment.diagnosis.signs import Signs
 from mlpsim.network.activations import ACTIVATIONS
 
 _LONGEST_IMAGE = 13  # as a vector; the CMU faces at 32×30 have a length of 11, and learn well
+_GOOD_ACCURACY = 0.9
 _REACH = {"sigmoid": (0, 1), "gaussian": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
@@ -68,3 +72,45 @@ def _unscaled_images(signs: Signs) -> Diagnosis | None:
         "moves a unit's net input for all images at once, and drowns the differences between them.",
         (cures.scale_inputs(signs),),
     )
+
+
+def poorly_read(signs: Signs) -> Diagnosis | None:
+    """Name what was lost in reading the pictures, if the run ends with a poor result."""
+    notes, linear = signs.run.problem.dataset.notes, signs.data.linear_score
+    if not (signs.ended and signs.has_trend) or not (SMALL_FACES in notes or COLOR_DISCARDED in notes):
+        return None
+    inputs_suffice = linear is not None and (linear.accuracy or 0) >= _GOOD_ACCURACY
+    if rate_is_high(signs) or (inputs_suffice and symptoms.behind_linear_model(signs)):
+        return None  # the settings are at fault
+    if not (result := _poor_result(signs)):
+        return None
+    use_color = (Cure("Use color", {"color": True}),) if COLOR_DISCARDED in notes else ()
+    if SMALL_FACES in notes:
+        return Diagnosis(
+            "uncropped",
+            f"The photos are not cropped to their faces. {result}",
+            "Most of the inputs are background, and the face falls on other inputs in each photo.",
+            (Cure("Crop to the faces", {"fit": "face"}), *use_color),
+        )
+    return Diagnosis(
+        "colorless",
+        f"Only the pictures' brightness is used. {result}",
+        "The pictures are in color, which may tell what their brightness does not.",
+        use_color,
+    )
+
+
+def _poor_result(signs: Signs) -> str:
+    """Describe kept weights that leave much to be desired, or return an empty string."""
+    kept, problem = signs.kept_scores, signs.run.problem
+    if evidence := symptoms.near_chance(signs):
+        return evidence
+    results = [("training", kept.train_accuracy, kept.train_error)]
+    if len(problem.validation):
+        results.insert(0, ("validation", kept.validation_accuracy, kept.validation_error))
+    for split, accuracy, error in results:
+        if problem.coding.classes and accuracy < _GOOD_ACCURACY:
+            return f"The kept weights get {accuracy:.0%} on {split}."
+        if not problem.coding.classes and error > 0.25 * signs.data.guess_error:
+            return f"The kept {split} error is {figure(error)}."
+    return ""

@@ -2,7 +2,6 @@
 
 import math
 
-from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
 from mlpsim.experiment.diagnosis.of_steps import hardly_tried
@@ -21,7 +20,7 @@ def too_few(signs: Signs) -> Diagnosis | None:
         return None
     error, neighbors = signs.scores.train_error, signs.data.neighbor_error
     # A puzzle that lists every case has no noise, and its neighbors mislead.
-    puzzle = problem.dataset.synthetic and not holds("sampled", signs.run)
+    puzzle = signs.is_puzzle
     narrowest = min(settings.hidden, default=0)
     far_behind = signs.unexplained > 0.1 and not problem.coding.classes and neighbors < 0.3 * error
     trails = bool(symptoms.behind_linear_model(signs)) and (signs.has_bottleneck or not signs.memorizing)

@@ -48,9 +48,14 @@ def rate_is_high(signs: Signs) -> bool:
 
 def too_fast(signs: Signs) -> Diagnosis | None:
     """Name a high rate that holds a run back without making its curve jump."""
-    if not (signs.has_trend and rate_is_high(signs)) or signs.by_hand or (signs.falling and not signs.ended):
+    can_be_judged = (signs.ended and not signs.since) or (
+        signs.has_trend and (signs.ended or not signs.falling)
+    )
+    if not (can_be_judged and rate_is_high(signs)) or signs.by_hand:
         return None
     evidence = symptoms.behind_linear_model(signs)
+    if not (evidence or signs.has_trend):  # a short run has no curve to judge, but its result is plain
+        evidence = symptoms.near_chance(signs)
     error, neighbors = signs.scores.train_error, signs.data.neighbor_error
     if not evidence and signs.poor and signs.ended and neighbors < 0.6 * error:
         evidence = f"The error is still {figure(error)}; copying nearby examples gives {figure(neighbors)}."
@@ -78,6 +83,14 @@ def hardly_tried(signs: Signs) -> bool:
     return bool(signs.since) and (signs.epoch - signs.since) * _pace(signs) < _USUAL_UPDATES / 5
 
 
+def _pictures_tell_nothing(signs: Signs) -> bool:
+    """Return whether the neighbors and the linear model guess too, so that more epochs would not help."""
+    if not signs.run.problem.dataset.image_size or signs.data.neighbor_error < signs.data.guess_error:
+        return False
+    linear = signs.data.linear_score
+    return bool(linear and linear.error >= signs.data.guess_error and symptoms.near_chance(signs))
+
+
 def slow(signs: Signs) -> Diagnosis | None:
     """Sound runs cross plateaus too, so before the end only a hopeless pace counts."""
     settings = signs.settings
@@ -89,6 +102,8 @@ def slow(signs: Signs) -> Diagnosis | None:
     updates = (settings.epochs - signs.since) * pace  # what these settings are worth at the usual rate
     timid = not settings.adaptive and settings.rate < usual / 4
     if signs.has_bottleneck and not timid and symptoms.behind_linear_model(signs):
+        return None
+    if not timid and _pictures_tell_nothing(signs):
         return None
     too_soon = signs.falling or (bool(settings.hidden) and updates < _USUAL_UPDATES / 5)
     if not ((timid and updates < _HOPELESS_UPDATES) or (signs.run.stop_reason == "epochs" and too_soon)):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Problem
+from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.defaults import suitable_rate
 from mlpsim.experiment.diagnosis.yardsticks import yardsticks
 from mlpsim.experiment.experiment import Experiment
@@ -123,6 +124,20 @@ class Signs:
     def has_bottleneck(self) -> bool:
         """Whether a hidden layer has too few units to give each class its own pattern of on and off."""
         return any(2**units < len(self.run.problem.coding.classes) for units in self.settings.hidden)
+
+    @property
+    def is_puzzle(self) -> bool:
+        """Whether the data is a built-in one that is not drawn at random, and so has no noise."""
+        return self.run.problem.dataset.synthetic and not holds("sampled", self.run)
+
+    @property
+    def lists_every_case(self) -> bool:
+        """Whether no new example can exist, as in a built-in puzzle or the user's own truth table."""
+        if self.run.problem.dataset.image_size:
+            return False
+        inputs = self.data.inputs
+        is_binary = ((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0))).all()
+        return self.is_puzzle or bool(is_binary and len(np.unique(inputs, axis=0)) == 2 ** inputs.shape[1])
 
     @property
     def by_hand(self) -> bool:

@@ -7,6 +7,8 @@ import math
 
 import numpy as np
 
+from mlpsim.data.problem import Problem
+from mlpsim.data.words import counted
 from mlpsim.experiment.diagnosis.finding import figure
 from mlpsim.experiment.diagnosis.signs import Signs
 
@@ -24,16 +26,33 @@ def near_chance(signs: Signs) -> str:
         return f"The error is {figure(lowest)} at best; always saying the mean gives {figure(guess)}."
 
     commonest = int(problem.class_counts("train").argmax())
-    share = float(problem.coding.are_right(np.full(len(part), commonest), part.truth).mean())
+    share = _share_of(problem, split, commonest)
     luck = math.sqrt(share * (1 - share) / len(part)) if split == "validation" else 0
     margin = min(max(1.5 * luck, (1 - share) / 10), (1 - share) / 4)
     kept = getattr(signs.kept_scores, f"{split}_accuracy")
     lately = float(np.median(signs.curve(f"{split}_accuracy")[-5:]))
-    # The best epoch of a network that guesses is a lucky one, so it must clear chance by more.
-    if share == 1 or kept > share + (margin if lately > share + margin else 2 * margin) + 1e-6:
+    guessing = f"always saying “{problem.coding.classes[commonest]}”"
+    if share == 1:
         return ""
-    name = problem.coding.classes[commonest]
-    return f"The kept weights get {kept:.0%}; always saying “{name}” gets {share:.0%}."
+    if kept <= share + 1e-6:
+        return f"The kept weights get {kept:.0%}; {guessing} gets {share:.0%}."
+    if kept <= share + margin + 1e-6:
+        return f"The kept weights get {kept:.0%}, too close to the {share:.0%} of {guessing}."
+
+    # The best epoch of a network that guesses is a lucky one, so it must clear chance by more.
+    lucky = f"Its {kept:.0%} on {counted(len(part), 'example')} may be luck"
+    if lately <= share + margin and kept <= share + max(2 * margin, 2.5 * luck) + 1e-6:
+        return f"{lucky}: the last epochs get {lately:.0%}, and {guessing} gets {share:.0%}."
+    trained, train_share = signs.kept_scores.train_accuracy, _share_of(problem, "train", commonest)
+    if split == "validation" and trained <= train_share + (1 - train_share) / 10:
+        return f"{lucky}: on training it gets {trained:.0%}, and {guessing} gets {train_share:.0%}."
+    return ""
+
+
+def _share_of(problem: Problem, split: str, answer: int) -> float:
+    """Return the accuracy of always giving this answer."""
+    part = problem.parts[split]
+    return float(problem.coding.are_right(np.full(len(part), answer), part.truth).mean())
 
 
 def behind_linear_model(signs: Signs) -> str:
