@@ -3,12 +3,15 @@
 import ast
 import unicodedata
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtGui import QFont, QRawFont
 
 import mlpsim
+from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.views import sketch
 from mlpsim.walkthroughs.course import course
 
 in_both_fonts = pytest.mark.parametrize("font", ["DejaVu Sans", "Inter"], indirect=True)
@@ -45,3 +48,20 @@ def test_the_window_fits_beside_a_walkthrough(font, user, lesson):
     assert user.window.size().toTuple() == (1366, 768)
     for card in user.window.tabs.cards.values():
         assert not card.isVisible() or not card.caption.shown.endswith("…")
+
+
+@in_both_fonts
+def test_the_network_writes_said_and_true_in_full(font, user):
+    classes, written = user.run.problem.coding.classes, set()
+    for example in range(0, len(user.run.problem.dataset), 13):
+        user.workspace.select_example(example)
+        user.settle()
+        with patch.object(sketch, "_elided", side_effect=sketch._elided) as elided:
+            user.view("network").grab()
+        calls = [call.args for call in elided.call_args_list]
+        written |= {sketch._elided(*call) for call in calls if call[0].startswith(("said ", "true "))}
+    assert {text.partition(" ")[0] for text in written} == {"said", "true"}
+    assert {text.partition(" ")[2] for text in written} <= set(classes)
+    assert sketch.text_width("said straight", 13, True) + sketch.ICON_ROOM <= (
+        user.view("network").area.right() - user.spot("network", Unit(1, 0)).rect.right() - 8
+    )

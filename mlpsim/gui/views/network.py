@@ -18,7 +18,7 @@ from mlpsim.gui.views.fields import target_styles, target_text
 from mlpsim.gui.views.holes import hole_key, holes_in
 from mlpsim.gui.views.inputs import draw_input_names, input_groups
 from mlpsim.gui.views.links import Links
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, text_width
+from mlpsim.gui.views.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, text_width
 from mlpsim.gui.views.tiles import Grid, Tiles, cell_at, unit_tiles
 
 _CIRCLE = 35
@@ -84,12 +84,13 @@ class NetworkView(Canvas):
         input_names = 0.0
         if stacked or frame.kind == "plane":
             input_names = min(max(map(text_width, model.source_names(0))) + 8, 0.33 * self.area.width(), 170)
-        output_names = min(max(text_width(name, 13, True) for name in model.coding.output_names) + 32, 130)
+        names = model.coding.classes or model.coding.output_names
+        output_names = min(max(text_width(f"said {name}", 13, True) for name in names) + 10 + ICON_ROOM, 170)
         if frame.problem.coding.numbers:  # their names are in small type
             output_names = min(max(map(text_width, model.coding.numbers)) + 10, 130)
-        output_names = max(output_names, 88 if self.area.width() > 400 or sizes[-1] == 1 else 60) + 38 * (
-            tiles[-1] is not None and bool(image_size)
-        )
+        output_names = max(output_names, 88 if self.area.width() > 400 or sizes[-1] == 1 else 60)
+        if tiles[-1] is not None and image_size:  # each output's value stands before its name
+            output_names += text_width("−0.00  ", 13, True)
         room = self.area.adjusted(input_names + 3, 4, -output_names, -24)
         for_cells = room.width() * (0.76 if max(sizes[1:]) > 12 else 0.64)
         counts = [1, *sizes[1:]] if image_size else sizes
@@ -204,7 +205,7 @@ class NetworkView(Canvas):
             )
 
     def _draw_answer(self, sketch: Sketch, cells: list[QRectF], shows_values: bool) -> None:
-        """The outputs' names, with a mark on the one that wins."""
+        """Write the outputs' names, with “said” before the one that wins and “true” before a missed one."""
         frame, coding = self.frame, self.frame.problem.coding
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
@@ -233,11 +234,13 @@ class NetworkView(Canvas):
         if len(cells) > 1 and _in_one_column(cells):
             size = 13 if cells[0].height() > 20 else 11
             for index, (name, rect) in enumerate(zip(coding.output_names, cells, strict=True)):
-                text = (
-                    f"{number(outputs[index], 2)}  {name}" if shows_values and frame.kind == "image" else name
-                )
-                if index == truth and index != answer:
-                    text += "  (true)"
+                text = name
+                if index == answer:
+                    text = f"said {name}"
+                elif index == truth:
+                    text = f"true {name}"
+                if shows_values and frame.kind == "image":
+                    text = f"{number(outputs[index], 2)}  {text}"
                 write(
                     rect.center().y(),
                     text,
@@ -248,7 +251,8 @@ class NetworkView(Canvas):
             return
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
         write(middle - 17, coding.target, theme.colors.muted, 11)
-        write(middle, target_text(frame.problem, answer), color, 13, True)
+        said = target_text(frame.problem, answer)
+        write(middle, f"said {said}" if coding.classes else said, color, 13, True)
         if answer != truth:
             write(middle + 17, f"true {target_text(frame.problem, truth)}", theme.colors.muted, 11)
 
