@@ -60,6 +60,22 @@ def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report
         return new_run({**chosen, "images": open_images}, report=report)
 
 
+def could_test(new: Run, trained: Run) -> bool:
+    """Return whether the data of `new` has the inputs and the answers to test the network of `trained`."""
+    dataset, old, coding = new.problem.dataset, trained.problem.dataset, trained.problem.coding
+    has_own_weights = trained.begun or trained.inherited
+    if not has_own_weights or old.synthetic or new.experiment.source == trained.experiment.source:
+        return False
+    if dataset.table and old.table:
+        return list(dataset.table.names) == list(old.table.names)
+    if not (dataset.image_size and old.image_size) or coding.target not in dataset.labels:
+        return False
+    if not coding.classes or trained.experiment.versus:
+        return True
+    labels = {str(label).lower() for label in dataset.labels[coding.target]}
+    return not labels.isdisjoint(name.lower() for name in coding.classes)
+
+
 def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
     """The settings that several paths stand for."""
     with_images = any(map(holds_files, paths))  # a table beside a folder is there to label its images

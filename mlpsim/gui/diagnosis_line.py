@@ -13,7 +13,7 @@ from mlpsim.experiment.diagnosis.signs import last_change
 from mlpsim.experiment.diagnosis.watch import Watch
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
-from mlpsim.gui.session import Session
+from mlpsim.gui.session import Session, preparation_label
 from mlpsim.gui.widgets import IconLabel, Line, button, row, tip
 from mlpsim.settings import Effect
 
@@ -114,7 +114,9 @@ class DiagnosisLine(Bar):
         elif workspace.effect_of(cure.changes) < Effect.PREPARE:
             self._start(cure.applied(workspace.run))
         else:
-            session.tasks.read("Preparing the data", partial(cure.applied, workspace.run), self._start)
+            session.tasks.read(
+                preparation_label(cure.changes), partial(cure.applied, workspace.run), self._start
+            )
 
     def _start(self, run: Run) -> None:
         self.session.workspace.start(run)

@@ -44,7 +44,7 @@ class Files:
         self._workspace = session.workspace
         self.dialogs = Dialogs(preferences, window)
         self.models = Models(session, self.dialogs)
-        self.imports = Imports(session, window, self.models.meet_new_data)
+        self.imports = Imports(session, window, self.models.meet_new_data, self.models.answer)
         self.autosave = Autosave(session, self._work_to_autosave)
         session.ask_before_losing = self._ask_before_losing
         session.polled.connect(self._offer_recovery)

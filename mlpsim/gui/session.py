@@ -42,6 +42,11 @@ class Notice(NamedTuple):
     other: tuple[str, Callable[[], object]] | None = None  # the text and the command of a second button
 
 
+def preparation_label(changes: Mapping[str, Any]) -> str:
+    """Return what the status line says while the data is prepared for these changes."""
+    return "Finding the faces" if changes.get("fit") == "face" else "Preparing the data"
+
+
 def _go_on_unasked(work: list[str], proceed: Callable[[], object]) -> None:
     proceed()
 
@@ -190,7 +195,9 @@ class Session(QObject):
             meanwhile = self.workspace.run.experiment.differences(base.experiment)
             self.replace_run(changed_run(run, meanwhile))
 
-        task = self.tasks.read("Preparing the data", lambda report: changed_run(base, changes, report), take)
+        task = self.tasks.read(
+            preparation_label(changes), lambda report: changed_run(base, changes, report), take
+        )
         self._pending = task, dict(changes)
 
     def load(

@@ -12,14 +12,14 @@ from mlpsim.data.settings import TYPED
 from mlpsim.data.typed import Sheet
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing import Draft
-from mlpsim.experiment.opening import on_real_faces, run_on_files, sources_among
+from mlpsim.experiment.opening import could_test, on_real_faces, run_on_files, sources_among
 from mlpsim.experiment.run import Run
 from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Notice, Session
 
 _CROPPED = "The photos are cropped to their faces."
-# For a note on the data: what the notice says, its button, and the settings that this changes. First wins.
+# For a note on the data: what the notice says, its button, and the settings it changes. The best is first.
 _OFFERS: dict[str, tuple[str, str, dict[str, object]]] = {
     SMALL_FACES: ("Most of the photos hold one small face.", "Crop to the faces", {"fit": "face"}),
     COLOR_DISCARDED: (
@@ -31,8 +31,15 @@ _OFFERS: dict[str, tuple[str, str, dict[str, object]]] = {
 
 
 class Imports:
-    def __init__(self, session: Session, window: QWidget, claimed: Callable[[], bool]) -> None:
-        """`claimed` hears of new data, and says whether it has taken over."""
+    def __init__(
+        self,
+        session: Session,
+        window: QWidget,
+        claimed: Callable[[], bool],
+        answer: Callable[[Sequence[Path]], object],
+    ) -> None:
+        """`claimed` hears of new data, and says whether it has taken over. `answer` answers files."""
+        self._answer = answer
         self._session, self._window, self._claimed = session, window, claimed
         self._last_run = session.frame.run
         session.changed.connect(self._follow_fit)
@@ -71,7 +78,7 @@ class Imports:
         self._session.load(
             f"Reading {paths[0].name}",
             lambda report: run_on_files(paths, current, report),
-            self._tell,
+            partial(self._tell, paths, current),
             failed,
         )
 
@@ -109,17 +116,49 @@ class Imports:
             is_new_table = reviewed is None and run.experiment.source == TYPED
             self._session.take_data(run, lambda _: self._claimed(), asking=False, is_new_table=is_new_table)
 
-    def _tell(self, run: Run) -> None:
+    def _tell(self, paths: Sequence[Path], before: Run, run: Run) -> None:
         """Say what was guessed. The CMU faces' own labels leave nothing to guess."""
-        if not (self._claimed() or on_real_faces(run)):
+        if self._claimed():
+            return
+        if len(paths) == 1 and could_test(run, before):
+            self._session.notify(self._offer_to_test(paths[0], run))
+        elif not on_real_faces(run):
             self._session.notify(self._notice(run))
+
+    def _offer_to_test(self, path: Path, run: Run) -> Notice:
+        """Return a notice that offers the data of `run` to the trained network that it has replaced."""
+        session = self._session
+
+        def bring_back_network() -> None:
+            if session.workspace.run is not run:
+                raise InputError(f"The run has changed since {path.name} was opened. Use Edit › Undo.")
+            session.workspace.undo()
+
+        def use_as_test_set() -> None:
+            bring_back_network()
+            session.change({"test": str(path.resolve())})
+
+        def answer() -> None:
+            bring_back_network()
+            self._answer([path])
+
+        text = (
+            f"{path.name} is open as new data to learn from. Undo brings back your trained network, "
+            "and so do these buttons, which try it on this data."
+        )
+        return Notice(text, False, "Use as the test set", use_as_test_set, other=("Answer it", answer))
 
     def _follow_fit(self) -> None:
         """Say how the search for faces went once the open photos are cropped, until that is undone."""
         session, before, run = self._session, self._last_run, self._session.frame.run
         self._last_run = run
         was_cropped, is_cropped = bool(before.problem.dataset.crops), bool(run.problem.dataset.crops)
-        if was_cropped == is_cropped or run.experiment.source != before.experiment.source:
+        if run.experiment.source != before.experiment.source:
+            return
+        took_color = run.experiment.color and not before.experiment.color
+        if took_color and not session.notice and SMALL_FACES in run.problem.dataset.notes:
+            session.notify(self._notice(run))  # the offer to crop still stands
+        if was_cropped == is_cropped:
             return
         if is_cropped and not session.notice:
             session.notify(self._notice(run))
@@ -127,18 +166,25 @@ class Imports:
             session.notify(None)
 
     def _notice(self, run: Run) -> Notice:
-        """Return a summary of the data, with the most useful next step on a button."""
+        """Return a summary of the data, with the two most useful next steps on buttons."""
         notes, crops = run.problem.notes, run.problem.dataset.crops
-        if any(crop.is_doubtful for crop in crops):
-            text = " ".join(crop_notes(run.problem.dataset, most_named=3))
-            return Notice(f"{_CROPPED} {text}", False, "Fix crops…", self.review)
-        text = f"{_CROPPED} {summary(run)}" if crops else summary(run)
+        sentences = [_CROPPED] if crops else []
+        buttons: list[tuple[str, Callable[[], object]]] = []
+        has_doubtful_crops = any(crop.is_doubtful for crop in crops)
+        if has_doubtful_crops:
+            sentences += crop_notes(run.problem.dataset, most_named=3)
+            buttons.append(("Fix crops…", self.review))
+        else:
+            sentences.append(summary(run))
         for note, (finding, offer, changes) in _OFFERS.items():
             if note in notes:
-                take_offer = partial(self._session.change, changes)
-                text = " ".join([text, finding, *_mention([each for each in notes if each not in _OFFERS])])
-                return Notice(text, False, offer, take_offer, other=("Review…", self.review))
-        return Notice(" ".join([text, *_mention(notes)]), False, "Review…", self.review)
+                sentences.append(finding)
+                buttons.append((offer, partial(self._session.change, changes)))
+        if not has_doubtful_crops:
+            sentences += _mention([note for note in notes if note not in _OFFERS])
+            buttons.append(("Review…", self.review))
+        label, command = buttons[0]
+        return Notice(" ".join(sentences), False, label, command, other=buttons[1] if buttons[1:] else None)
 
 
 def _mention(notes: Sequence[str]) -> list[str]:
