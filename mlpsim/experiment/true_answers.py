@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.coding import as_numbers
 from mlpsim.data.columns import some
-from mlpsim.data.readers.labels import FOLDER, is_from_file_names
+from mlpsim.data.readers.labels import is_from_file_names, is_from_folders
 from mlpsim.data.readers.name_labels import labels_in_names
 from mlpsim.data.readers.names import image_stem, plain
 from mlpsim.data.spelling import places_among
@@ -162,10 +162,10 @@ def _own_label(model: Model, labels: Labels) -> str | None:
 
 
 def _comes_from_paths(name: str) -> bool:
-    return name in (FOLDER, _CLASS_IN_NAME) or is_from_file_names(name)
+    return name == _CLASS_IN_NAME or is_from_folders(name) or is_from_file_names(name)
 
 
 def _described(name: str) -> str:
-    if name == FOLDER:
+    if is_from_folders(name):
         return "the folders' names"
     return "the files' names" if _comes_from_paths(name) else f"the label '{name}'"

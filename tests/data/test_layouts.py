@@ -76,7 +76,7 @@ def test_split_folders_go_by_many_names(tmp_path, folders):
     [
         ("test tube", "train"),
         ("contest", "train", "valley"),
-        ("bus", "car", "ship", "test", "train"),
+        ("bus", "car", "ship", "train"),
         ("freight train", "train"),
     ],
 )
@@ -417,3 +417,42 @@ def test_hard_links_are_followed_and_count_toward_the_limit(tmp_path, monkeypatc
     monkeypatch.setattr(files, "MOST_BYTES", 4000)
     with pytest.raises(InputError, match="limit"):
         load(source)
+
+
+def pictures_at(folder, *patterns, **options):
+    return write_files(folder, named(*patterns, **options))
+
+
+@pytest.mark.parametrize("extra", ["test", "unlabeled", "Validation", "test_images"])
+@pytest.mark.parametrize("classes", [("Ann", "Dev", "Bob", "Valérie"), ("bus", "car", "ship", "train")])
+def test_a_flat_split_folder_beside_the_classes_is_set_aside(tmp_path, extra, classes):
+    pictures_at(tmp_path, "{c}/{i}.pgm", "{c}/1{i}0.pgm", extra + "/{i}.pgm", classes=classes)
+    problem = problem_of(tmp_path)
+    assert set(problem.coding.classes) == set(classes)
+    assert any("set aside" in note for note in problem.dataset.notes)
+
+
+def test_a_test_folder_beside_the_classes_is_the_test_split(tmp_path):
+    pictures_at(tmp_path, "{c}/{i}.pgm", "test/{c}/{i}.pgm")
+    problem = problem_of(tmp_path)
+    assert (problem.coding.classes, given_sizes(problem)) == (PETS, [8, 0, 8])
+
+
+@pytest.mark.parametrize("outer", [("2024-01", "2024-02"), ("Feb 2024", "Jan 2024"), ("fold0", "fold1")])
+def test_months_and_folds_are_learned_only_when_asked_for(tmp_path, outer):
+    pictures_at(tmp_path, *(name + "/{c}/{i}.pgm" for name in outer))
+    assert problem_of(tmp_path).coding.classes == PETS
+    assert problem_of(tmp_path, target="folder 1").coding.classes == outer
+
+
+def test_a_guess_between_levels_of_folders_gets_a_note(tmp_path):
+    pictures_at(tmp_path, "home/{c}/{i}.pgm", "park/{c}/{i}.pgm")
+    assert "set the target to 'folder 2' (cat" in load(tmp_path).notes[0]
+    chosen = problem_of(tmp_path, target="folder 2")
+    assert (chosen.coding.classes, chosen.dataset.notes) == (PETS, [])
+
+
+def test_names_beside_a_split_keep_their_spelling(tmp_path):
+    classes = ("Ann-Marie", "Björn", "josé", "McCoy", "O'Neil", "s1", "s2")
+    pictures_at(tmp_path, "{c}_train/{i}.pgm", "{c}_test/{i}.pgm", classes=classes)
+    assert set(problem_of(tmp_path).coding.classes) == set(classes)

@@ -1,5 +1,6 @@
 """The labels that the images' paths give, and which of them are worth offering as a target."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.columns import some
 from mlpsim.data.dataset import varies
 from mlpsim.data.readers import cmu
 from mlpsim.data.readers.name_labels import FIELD, WHOLE_NAME, is_generic, labels_in_names
@@ -17,6 +19,7 @@ from mlpsim.data.table import as_floats
 Labels = dict[str, NDArray[Any]]  # text, with "" where unknown
 
 FOLDER = "folder"
+_FOLDER_LEVEL = re.compile(rf"{FOLDER} \d+")
 
 
 def asked_labels(settings: DataSettings) -> set[str]:
@@ -38,6 +41,32 @@ def path_labels(
     if not named_as_cmu:
         labels |= labels_in_names([path.name for path in paths], asked)
     return {name: np.array(values) for name, values in labels.items()}
+
+
+def level_labels(levels: Mapping[int, Sequence[str]]) -> Labels:
+    """Return a label such as `folder 2` for each further level of folders that could be classes."""
+    labels = {f"{FOLDER} {depth}": np.array(names) for depth, names in levels.items()}
+    return {name: values for name, values in labels.items() if repeats(values)}
+
+
+def level_notes(labels: Labels) -> list[str]:
+    """Return a note if the default target is one of several levels of folders."""
+    levels = [name for name in labels if _FOLDER_LEVEL.fullmatch(name)]
+    if not levels or next(iter(labels)) != FOLDER:
+        return []
+
+    def described(label: str) -> str:
+        return f"'{label}' ({some(sorted(set(labels[label].tolist()) - {''}), 3)})"
+
+    return [
+        f"The folders have several levels, and {described(FOLDER)} is taken for the classes. "
+        f"To learn another, set the target to {' or '.join(map(described, levels))}."
+    ]
+
+
+def is_from_folders(label: str) -> bool:
+    """Return whether the label is the class folder or another level of folders."""
+    return label == FOLDER or bool(_FOLDER_LEVEL.fullmatch(label))
 
 
 def is_from_file_names(label: str) -> bool:
@@ -87,7 +116,9 @@ def numbered_classes(labels: Mapping[str, NDArray[Any]]) -> tuple[str, ...]:
     """Return the labels from paths whose numbers stand for classes, however many there are."""
     found = []
     for name, values in labels.items():
-        if (name == FOLDER and are_whole(values)) or (is_from_file_names(name) and are_class_numbers(values)):
+        if (is_from_folders(name) and are_whole(values)) or (
+            is_from_file_names(name) and are_class_numbers(values)
+        ):
             found.append(name)
     return tuple(found)
 

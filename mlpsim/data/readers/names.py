@@ -13,7 +13,9 @@ TRAIN, VALIDATION, TEST = range(3)  # their places in SPLITS
 UNLABELED = 3  # the place of a folder of images that are only there to be answered
 
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")  # TrainImages has two words, and test1 has one
+_SMALL_LETTER = r"[^\W\d_A-Z]"  # any letter but A to Z, so that an accent does not end a word
+# TrainImages has two words, and test1 has one.
+_WORD = re.compile(rf"[A-Z]?{_SMALL_LETTER}+|[A-Z]+(?!{_SMALL_LETTER})")
 _FILLER = r"(?:set|data|dataset|image|img|photo|picture|pic|file|folder|split|label|list|single)s?"
 _SPLIT = re.compile(
     r"(?:(train|training)|(val|valid|validate|validation|dev)|(test|testing|eval|evaluation|holdout)"
@@ -26,6 +28,7 @@ class SplitName(NamedTuple):
 
     place: int
     rest: str  # its other words, without numbers and words such as "set" or "images"
+    subject: str  # what it says apart from the split, as it is spelled: `Ann-Marie 2` in `Ann-Marie 2_train`
 
 
 def composed(name: str) -> str:
@@ -64,16 +67,21 @@ def is_filler(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def split_mentioned(name: str) -> SplitName | None:
     """Return the split that a whole word of the name stands for, unless there is none or several."""
-    places, rest = set(), []
+    name = composed(name)
+    places, rest, about_the_split = set(), [], []
     for word in _WORD.findall(name):
         match = _SPLIT.fullmatch(word.lower())
         if match and match.lastindex:
             places.add(match.lastindex - 1)
-        elif not is_filler(word):
+        if match or is_filler(word):
+            about_the_split.append(word)
+        else:
             rest.append(word)
     if len(places) != 1:
         return None
-    return SplitName(places.pop(), " ".join(rest))
+    marked = _WORD.sub(lambda word: "/" if word[0] in about_the_split else word[0], name)
+    pieces = re.split(r"[-_. (\[]*/[-_. \d)\]]*", marked)  # with the separators and the split's number
+    return SplitName(places.pop(), " ".join(rest), " ".join(filter(_WORD.search, pieces)))
 
 
 def split_called(name: str) -> int | None:

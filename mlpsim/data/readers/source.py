@@ -17,7 +17,14 @@ from mlpsim.data.readers.files import files_directly_in, files_in, holds_files
 from mlpsim.data.readers.images import NoImages, Photo, photos_in, read_images
 from mlpsim.data.readers.joining import subset
 from mlpsim.data.readers.label_file import LabelTables, label_files_among, rows_naming_images
-from mlpsim.data.readers.labels import FOLDER, asked_labels, numbered_classes, path_labels
+from mlpsim.data.readers.labels import (
+    FOLDER,
+    asked_labels,
+    level_labels,
+    level_notes,
+    numbered_classes,
+    path_labels,
+)
 from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
 from mlpsim.data.readers.nearby import folders_named
 from mlpsim.data.readers.npz import is_npz, read_npz, refuse_bare_array
@@ -129,11 +136,13 @@ class SourceReader:
         dataset, paths = read_images(title, photos, settings, portion(report, 0, 0.85), self.earlier)
         asked = asked_labels(settings)
         layout = folder_layout(paths, dates_asked=FOLDER in asked)
-        labels = path_labels(paths, layout.classes, asked)
+        labels = path_labels(paths, layout.classes, asked) | level_labels(layout.other_levels)
         skipped = [*listing.missing, *dataset.skipped] if listing else dataset.skipped
         dataset = replace(dataset, labels=labels, categorical=numbered_classes(labels), skipped=skipped)
         tables = LabelTables(dataset, paths, layout.split, settings)
         dataset, split = tables.read(label_files, listing is not None, portion(report, 0.9, 1))
+        if not settings.target:
+            dataset = replace(dataset, notes=dataset.notes + level_notes(dataset.labels))
         if split is None or (listing and listing.is_one_split):
             return {TRAIN: dataset}
         reason = "it is in none of the train, validation and test folders or tables"

@@ -11,15 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.readers.name_labels import DATE
-from mlpsim.data.readers.names import TRAIN, UNLABELED, is_filler, plain, split_called, split_mentioned
+from mlpsim.data.readers.names import (
+    TRAIN,
+    UNLABELED,
+    VALIDATION,
+    is_filler,
+    plain,
+    split_called,
+    split_mentioned,
+)
 
 OUTSIDE = -1  # the split of an image that lies beside the split folders
 
 Folders = tuple[str, ...]  # the folders on the path to an image, from the outermost
 
-# Cameras, phones and Google Takeout sort photos into these by their age.
+_MONTH = (
+    r"(?:0?[1-9]|1[0-2]|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
+# Cameras, phones and Google Takeout sort photos into these by their age, and experiments by their fold.
 _AUTOMATIC_FOLDER = re.compile(
-    rf"{DATE}|photos from \d{{4}}|\d{{3}}_?(apple|andro|canon|fuji|gopro|media|msdcf|nikon|olymp|pana)",
+    rf"{DATE}|photos from \d{{4}}|\d{{3}}_?(apple|andro|canon|fuji|gopro|media|msdcf|nikon|olymp|pana)"
+    rf"|(?:19|20)\d\d[-_. ]{_MONTH}|{_MONTH}[-_. ](?:19|20)\d\d|(?:fold|split|batch|session)[-_ ]?\d+",
     re.IGNORECASE,
 )
 
@@ -28,12 +41,16 @@ _AUTOMATIC_FOLDER = re.compile(
 class FolderLayout:
     split: NDArray[np.int8] | None  # each image's place in SPLITS, UNLABELED or OUTSIDE
     classes: list[str]  # each image's class folder, or ""
+    other_levels: dict[int, list[str]]  # each image's folder at the other depths, from 1, where they differ
 
 
 def folder_layout(paths: Sequence[PurePosixPath], dates_asked: bool = False) -> FolderLayout:
     """Return what the folders say of each image. Folders of dates are classes only if `dates_asked`."""
     folders = [path.parts[:-1] for path in paths]
     depths = _split_depths(folders)
+    if not any(_is_training_folder(own[depth]) for own, depth in depths.items()):
+        folders = _with_implied_training_folder(folders)
+        depths = _split_depths(folders)
     place_of = {}
     for own, depth in depths.items():
         mention = split_mentioned(own[depth])
@@ -43,7 +60,51 @@ def folder_layout(paths: Sequence[PurePosixPath], dates_asked: bool = False) -> 
     classes = _classes(folders, depths, split, keep_dates=False)
     if dates_asked and not _differ(classes):
         classes = _classes(folders, depths, split, keep_dates=True)
-    return FolderLayout(split if TRAIN in split and split.max() > TRAIN else None, classes)
+    other_levels = _other_levels(folders, depths, classes) if _differ(classes) else {}
+    return FolderLayout(split if TRAIN in split and split.max() > TRAIN else None, classes, other_levels)
+
+
+def _is_training_folder(name: str) -> bool:
+    mention = split_mentioned(name)
+    return mention is not None and mention.place == TRAIN
+
+
+def _with_implied_training_folder(folders: list[Folders]) -> list[Folders]:
+    """Put class folders into a folder `train`, if one such as `test` or `unlabeled` lies beside them."""
+    paths = set(folders)
+    levels = enumerate(zip_longest(*paths, fillvalue=""))
+    depth, names = next(((depth, set(names) - {""}) for depth, names in levels if _differ(names)), (0, set()))
+    held_out = set()
+    for own in paths:
+        mention = split_mentioned(own[depth]) if len(own) > depth else None
+        if mention is None or mention.rest or mention.place == TRAIN:
+            continue
+        could_be_a_person = mention.place == VALIDATION and plain(own[depth]) in ("val", "dev")
+        if not could_be_a_person or names.intersection(own[depth + 1 :]):
+            held_out.add(own[depth])
+    classes = names - held_out
+    if not held_out or len(classes) < 2:
+        return folders
+    return [
+        (*own[:depth], "train", *own[depth:]) if len(own) > depth and own[depth] in classes else own
+        for own in folders
+    ]
+
+
+def _other_levels(
+    folders: Sequence[Folders], depths: dict[Folders, int], classes: list[str]
+) -> dict[int, list[str]]:
+    """Return the levels of folders that group the images in another way than the classes and splits do."""
+    without_splits = [
+        [name for depth, name in enumerate(own) if depth != depths.get(own) and not split_mentioned(name)]
+        for own in folders
+    ]
+    levels = {}
+    for depth, names in enumerate(zip_longest(*without_splits, fillvalue=""), start=1):
+        same_as_class = sum(name == own_class for name, own_class in zip(names, classes, strict=True))
+        if _differ(names) and same_as_class < 0.75 * (len(names) - names.count("")):
+            levels[depth] = list(names)
+    return levels
 
 
 def _split_depths(folders: Sequence[Folders]) -> dict[Folders, int]:
@@ -121,7 +182,7 @@ def _classes(
     if _differ([inside[row] for row in np.flatnonzero(split == first_split)]):
         return inside
     around = _class_folders(outside)
-    if _differ(around):
+    if _differ([around[row] for row in np.flatnonzero(split == first_split)]):
         return around
     return [name if not split_mentioned(name) else "" for name in inside]
 
@@ -130,7 +191,7 @@ def _around_split(folders: Folders, depth: int) -> Folders:
     """Return the folders above the split folder, and the rest of its name: `cats_train` gives `cats`."""
     mention = split_mentioned(folders[depth])
     if mention and mention.rest:
-        return (*folders[:depth], mention.rest)
+        return (*folders[:depth], mention.subject)
     return folders[:depth]
 
 
