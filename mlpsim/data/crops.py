@@ -1,7 +1,7 @@
 """Where each photo was cropped to its face, which crops the user fixed, and what to say about them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlpsim.data.columns import some
@@ -15,6 +15,7 @@ SMALL_FACES = (
     "Most of these photos hold one small face. Cropped to the faces, they are usually learned far better: "
     "set Fit to face, or give --fit face."
 )
+_LEFT_OUT = "out"  # stands in the `crops` setting in place of a box
 _SMALLEST_SIDE, _LARGEST_SIDE = 0.02, 2.0  # of a crop, as shares of the photo's short side
 
 
@@ -37,6 +38,13 @@ class Crop(NamedTuple):
         """Whether the photo has no face or several, and the user has not settled its crop."""
         return self.fixed is None and len(self.faces) != 1
 
+    @property
+    def doubt(self) -> str:
+        """Why the crop is doubtful, in a few words, or "" if it is not."""
+        if not self.is_doubtful:
+            return ""
+        return f"{len(self.faces)} faces found" if self.faces else "no face found"
+
 
 def within_limits(box: Box) -> Box:
     """Return the nearest box that the `crops` setting can hold."""
@@ -49,6 +57,8 @@ def fixed_crops(text: str | None) -> dict[str, Box]:
     """Return the boxes in a value of the `crops` setting, by photo. Raises ValueError for a bad one."""
     boxes = {}
     for entry in filter(str.strip, (text or "").split(";")):
+        if left_out_photos(entry):
+            continue
         try:
             photo, x, y, side, tilt = entry.split()
             box = Box(float(x), float(y), float(side), float(tilt))
@@ -63,9 +73,16 @@ def fixed_crops(text: str | None) -> dict[str, Box]:
     return boxes
 
 
-def crops_setting(boxes: Mapping[str, Box]) -> str | None:
-    """Return the value of the `crops` setting that holds these boxes."""
+def left_out_photos(text: str | None) -> set[str]:
+    """Return the digests of the photos that a value of the `crops` setting leaves out."""
+    entries = [entry.split() for entry in (text or "").split(";")]
+    return {words[0] for words in entries if words[1:] == [_LEFT_OUT]}
+
+
+def crops_setting(boxes: Mapping[str, Box], left_out: Collection[str] = ()) -> str | None:
+    """Return the value of the `crops` setting that holds these boxes and leaves out these photos."""
     entries = [" ".join([photo, *(f"{value:.4g}" for value in boxes[photo])]) for photo in sorted(boxes)]
+    entries += [f"{photo} {_LEFT_OUT}" for photo in sorted(left_out)]
     return "; ".join(entries) or None
 
 

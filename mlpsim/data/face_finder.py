@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 _WINDOW = 24  # the side, in pixels, of the square that the detector judges
 _SEARCHED_SIDES = (480, 1440)  # a picture is reduced to at most this short side and this long side
@@ -24,6 +24,7 @@ _SMALLEST_FACE = 0.07  # as a share of the short side
 _SMALLEST_TILTED_FACE = 0.15
 _SMALLEST_OTHER_FACE = 0.55  # as a share of the main face; smaller ones are people in the background
 _SEARCH_TILTS = (25, -25)  # in degrees; these are tried if no upright face is found
+_GLARE_SIDE = 240  # the short side at which glints are removed, for the last search
 
 _CLOSE_TILT = 10  # the close look turns this far to either side
 _CLOSE_SIZES = [1.09**step for step in range(-3, 4)]  # relative to the candidate
@@ -70,6 +71,9 @@ def find_faces(pixels: NDArray[np.float32]) -> list[Box]:
     faces = _search(gray, 0, _SMALLEST_FACE)
     for tilt in _SEARCH_TILTS:
         faces = faces or _search(gray, tilt, _SMALLEST_TILTED_FACE)
+    if not faces:
+        gray = _without_glare(gray)
+        faces = _search(gray, 0, _SMALLEST_TILTED_FACE)
     boxes = []
     for face in faces:
         x, y, side, angle, _ = _with_own_tilt(np.asarray(gray), face)
@@ -103,6 +107,13 @@ def _cut_channel(channel: NDArray[np.float32], box: Box, size: tuple[int, int]) 
 def as_image(pixels: NDArray[np.float32]) -> Image.Image:
     """Return gray or color values from 0 to 1 as an 8-bit image."""
     return Image.fromarray((pixels * 255 + 0.5).astype(np.uint8))
+
+
+def _without_glare(gray: Image.Image) -> Image.Image:
+    """Return the picture without small bright spots. Glints on glasses hide the eyes from the detector."""
+    scale = min(_GLARE_SIDE / min(gray.size), 1)
+    reduced = gray.resize((round(gray.width * scale), round(gray.height * scale)))
+    return reduced.filter(ImageFilter.MinFilter(3))
 
 
 def _search(gray: Image.Image, tilt: float, smallest_share: float) -> list[_Face]:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mlpsim.data.crops import crops_setting, fixed_crops
+from mlpsim.data.crops import crops_setting, fixed_crops, left_out_photos
 from mlpsim.data.table_settings import Listed, TableSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
 
@@ -32,7 +32,7 @@ def _whole(shares: tuple[float, ...]) -> tuple[float, ...]:
 
 
 def _checked_crops(text: str) -> str | None:
-    return crops_setting(fixed_crops(text))
+    return crops_setting(fixed_crops(text), left_out_photos(text))
 
 
 class DataSettings(TableSettings):

@@ -41,6 +41,7 @@ def answer(examples: NewExamples) -> Prediction:
         trained_on=(levels == TRAINED_ON).tolist(),
         validated_on=(levels == VALIDATED_ON).tolist(),
         looks_inverted=inverted.tolist(),
+        crop_doubts=[examples.crop_doubts.get(place, "") for place in range(len(inputs))],
         label_source=truth.source,
         notes=notes,
     )
@@ -72,17 +73,22 @@ def read_all(model: Model, paths: Sequence[Path], report: Report = no_report) ->
     if not parts:
         raise failures[0]
     label_names = dict.fromkeys(name for part in parts for name in part.labels)
+    doubts = [part.crop_doubts.get(place, "") for part in parts for place in range(len(part.names))]
     return NewExamples(
         parts[0].model,
         [name for part in parts for name in part.names],
         np.concatenate([part.inputs for part in parts]),
         {name: _joined_label(name, parts) for name in label_names},
         list(dict.fromkeys([*map(str, failures), *(note for part in parts for note in part.notes)])),
+        {place: doubt for place, doubt in enumerate(doubts) if doubt},
     )
 
 
 def inverted(examples: NewExamples, chosen: Sequence[bool] | None = None) -> NewExamples:
-    """Return the examples with light and dark swapped in the chosen pictures, or in all of them."""
+    """Return the examples with light and dark swapped in the chosen pictures, or in all of them.
+
+    Their levels are then brought to those of the training pictures, since paper is seldom pure white.
+    """
     if not examples.model.image_size:
         raise InputError("This network does not take pictures, so there is nothing to invert.")
     width, height = examples.model.image_size
@@ -92,7 +98,12 @@ def inverted(examples: NewExamples, chosen: Sequence[bool] | None = None) -> New
         swapped &= np.array(chosen)[:, None, None, None]
     if examples.model.settings.get("fit") == "pad":
         swapped &= ~_padding(pictures)
-    return replace(examples, inputs=np.where(swapped, 1 - pictures, pictures).reshape(examples.inputs.shape))
+    pictures = np.where(swapped, 1 - pictures, pictures)
+    if summary := examples.model.provenance.pictures:
+        for picture, own in zip(pictures, swapped, strict=True):
+            if own.any():
+                picture[own] = summary.with_training_levels(picture[own])
+    return replace(examples, inputs=pictures.reshape(examples.inputs.shape))
 
 
 def _padding(pictures: NDArray[Any]) -> NDArray[np.bool_]:

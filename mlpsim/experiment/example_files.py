@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ class NewExamples:
     inputs: Floats  # before scaling; NaN where missing
     labels: Labels  # whatever may hold the true answers
     notes: list[str]
+    crop_doubts: Mapping[int, str] = field(default_factory=dict)  # by place, for photos without one face
 
 
 def read_examples(
@@ -75,7 +76,8 @@ def examples_in(model: Model, dataset: Dataset, title: str, experiment: Experime
     if model.numbered:
         model, naming = _with_class_names(model, dataset, experiment)
         notes += naming
-    return NewExamples(model, dataset.names, dataset.inputs, dataset.labels, notes)
+    doubts = {place: crop.doubt for place, crop in enumerate(dataset.crops) if crop.is_doubtful}
+    return NewExamples(model, dataset.names, dataset.inputs, dataset.labels, notes, doubts)
 
 
 def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) -> Dataset:

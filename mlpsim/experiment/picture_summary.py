@@ -20,6 +20,9 @@ _FAINT = 1.5  # how many times less contrast than any training picture counts as
 # Skew and likeness change sign in a negative, and ignore exposure. Their spreads count as at least these.
 _LEAST_SPREADS = np.array([0.2, 0.1])
 _UNUSUAL = 4.5  # in spreads from the training pictures' mean
+_PLAIN_GROUND_SKEW = 0.8  # pictures that are more skewed than this are drawings on a plain ground
+_SAME_GROUND = 0.03  # grounds that differ by less in brightness count as the same
+_MOST_GAIN = 5
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -54,6 +57,23 @@ class PictureSummary:
         darker = faint & (brightness < min(self.lowest[BRIGHTNESS], usual / _FAR))
         lighter = faint & (brightness > max(self.highest[BRIGHTNESS], 1 - (1 - usual) / _FAR))
         return Oddities(inverted, blank, darker, lighter)
+
+    def with_training_levels(self, pixels: Floats) -> Floats:
+        """Return one picture's pixels with the usual level and contrast, unless its level is usual already.
+
+        The level of a drawing is that of its ground, and the level of any other picture is its mean.
+        """
+        if abs(self.mean[SKEW]) > _PLAIN_GROUND_SKEW:
+            level = np.median(pixels)
+            usual = self.layout.min() if self.mean[SKEW] > 0 else self.layout.max()
+            is_usual = abs(level - usual) < _SAME_GROUND
+        else:
+            level, usual = pixels.mean(), self.mean[BRIGHTNESS]
+            is_usual = self.lowest[BRIGHTNESS] <= level <= self.highest[BRIGHTNESS]
+        if is_usual or pixels.std() < _BLANK_CONTRAST:
+            return pixels
+        gain = min(self.mean[CONTRAST] / pixels.std(), _MOST_GAIN)
+        return np.asarray(np.clip(usual + gain * (pixels - level), 0, 1))
 
     def _look_inverted(self, measures: Floats) -> Flags:
         signed = [SKEW, LIKENESS]

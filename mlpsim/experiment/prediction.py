@@ -27,6 +27,7 @@ class Prediction:
     trained_on: list[bool]
     validated_on: list[bool]
     looks_inverted: list[bool]  # whether it seems to be the negative of a picture like those in training
+    crop_doubts: list[str]  # such as "no face found", or "" for an example that raises no doubt
     label_source: str = ""  # where the true answers were found, such as "the folders' names"
     notes: list[str] = field(default_factory=list)  # what was skipped, filled in or assumed
 

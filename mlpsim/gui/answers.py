@@ -146,10 +146,16 @@ class AnswersDialog(QDialog):
             _answer_text(prediction.answers[example]),
             _answer_text(prediction.true_answers[example]),
             self._verdict(example),
-            " · ".join(f"{prediction.output_names[unit]} {number(outputs[unit], 2)}" for unit in strongest),
+            " · ".join(
+                f"{prediction.output_names[unit]}: {_output_text(outputs[unit])}" for unit in strongest
+            ),
         )
         items = [QTableWidgetItem(text) for text in texts]
-        items[_SAID].setFont(theme.font(theme.px(15 if self._image_size else theme.TEXT_SIZE), bold=True))
+        if doubt := prediction.crop_doubts[example]:
+            items[_SAID].setText(f"{texts[_SAID]}\n({doubt})")
+            items[_SAID].setForeground(QColor(theme.colors.wrong))
+        else:
+            items[_SAID].setFont(theme.font(theme.px(15 if self._image_size else theme.TEXT_SIZE), bold=True))
         if self._image_size:
             photo = scale.photo(prediction.inputs[example], self._image_size)
             photo = photo.scaled(self.table.iconSize(), Qt.AspectRatioMode.KeepAspectRatio)
@@ -170,6 +176,13 @@ class AnswersDialog(QDialog):
         if not self._gives_classes:
             return _answer_text(self._errors(example))
         return "correct" if self._prediction.correct[example] else "mistake"
+
+
+def _output_text(output: float) -> str:
+    """Return an output with two decimals, or with more where two would round it up to 1."""
+    if 0.995 <= output < 1:
+        return f"{min(output, 0.999):.3f}"
+    return f"{output:z.2f}"
 
 
 def _answer_text(answer: TrueAnswer) -> str:

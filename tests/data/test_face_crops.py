@@ -1,8 +1,11 @@
 import runpy
 import shutil
+import subprocess
+import sys
 from unittest.mock import patch
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -190,3 +193,18 @@ def test_every_export_crops_a_new_photo(folder, tmp_path, portraits, color):
     assert module["classify"](module["read_photo"](new)) == ["s4"]
     with pytest.warns(UserWarning, match="0 faces were found"):
         module["read_photo"](nobody)
+
+
+@pytest.mark.filterwarnings("ignore:The pictures are in color", "ignore:.*examples")
+def test_the_exported_source_reads_heic_on_its_own(folder, tmp_path, portraits):
+    mlpsim.train(folder, fit="face", epochs=20).export(tmp_path / "model.py")
+    pillow_heif.from_pillow(scene((portraits["s4"][8], (160, 120), 130))).save(tmp_path / "new.HEIC")
+    program = "from model import *; print(*classify(read_photo('new.HEIC')))"
+    result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, check=True)
+    assert result.stdout.strip() == b"s4"
+
+
+def test_faces_with_glints_on_their_glasses_are_found(portraits):
+    for portrait in portraits["s31"]:
+        [face] = faces_in(scene((portrait, (200, 120), 110)))
+        assert (face.x, face.y) == pytest.approx((0.625, 0.5), abs=0.08)

@@ -94,3 +94,8 @@ def test_real_held_out_pictures_get_no_note_and_their_negatives_do(real_data, so
         summary.oddities(1 - picture[None], dataset.image_size).inverted[0] for picture in held_out[:100]
     ]
     assert np.mean(alone) >= 0.95
+
+
+def test_inverting_brings_gray_paper_to_the_training_levels(folder):
+    found = mlpsim.load(folder / "model.npz").predict(0.75 - 0.55 * bar(101), invert=True)
+    np.testing.assert_allclose(found.inputs[0], bar(101).ravel(), atol=0.03)

@@ -1,6 +1,7 @@
 """Labeled and unusual examples in the answers dialog, and imported networks that have seen the open data."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -57,6 +58,7 @@ def test_a_labeled_folder_shows_its_accuracy_and_lists_its_mistakes(user, stroke
     dialog = answer_folder(user, tmp_path / "new")
     assert dialog.score.text() == "The accuracy is 66.7%: 2 of 3 right."
     assert [dialog.table.horizontalHeaderItem(at).text() for at in (1, 2)] == ["Said", "True"]
+    assert re.fullmatch(r"upright: 0\.\d\d", dialog.table.item(0, 4).text())
     assert [row[2] for row in rows(dialog)] == ["correct", "mistake", "correct"]
     dialog.mistakes.click()
     assert rows(dialog) == [["upright", "flat", "mistake"]]

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mlpsim.data.crops import Crop, fixed_crops
+from mlpsim.data.crops import Crop, fixed_crops, left_out_photos
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.face_finder import as_image, cut_out, find_faces
+from mlpsim.data.readers.file import Unreadable
 from mlpsim.data.readers.fitting import Pixels, with_channels
 from mlpsim.data.settings import DataSettings
 
@@ -37,12 +38,15 @@ class FaceCropper:
         self._size, self._channels = size, settings.channels
         self._read_as = f"{size[0]}x{size[1]}x{settings.channels} {settings.pixels}"
         self._fixed = fixed_crops(settings.crops)
+        self._left_out = left_out_photos(settings.crops)
         pairs = zip(earlier.crops, earlier.inputs, strict=False) if earlier else ()
         self._known = {crop.photo: (crop, inputs) for crop, inputs in pairs}
 
     def crop(self, content: bytes, decode: Callable[[], Pixels]) -> tuple[Pixels, Crop]:
         """Return the inputs and the crop of the picture that `content` identifies and `decode` gives."""
         photo = hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
+        if photo in self._left_out:
+            raise Unreadable("it was left out by hand when the crops were fixed")
         fixed = self._fixed.get(photo)
         if photo in self._known:
             known, inputs = self._known[photo]

@@ -64,10 +64,16 @@ _READ_PHOTO = '''
 def read_photo(path):
     """A row of `x` for a photo, cropped to its face as the training photos were.
 
-    This needs Pillow and scikit-image. For HEIC, call pi_heif.register_heif_opener() first.
+    This needs Pillow and scikit-image. HEIC also needs pi-heif or pillow-heif.
     """
+    import importlib.util
     import warnings
 
+    decoders = [name for name in ("pi_heif", "pillow_heif") if importlib.util.find_spec(name)]
+    if decoders:
+        importlib.import_module(decoders[0]).register_heif_opener()
+    elif str(path).lower().endswith((".heic", ".heif")):
+        raise ImportError(f"To read {{path}}, install a decoder for HEIC: pip install pillow-heif")
     with Image.open(path) as photo:
         photo.draft("RGB", ({detail}, {detail}))
         upright = ImageOps.exif_transpose(photo)

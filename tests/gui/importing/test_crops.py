@@ -56,13 +56,14 @@ def test_dropped_snapshots_are_cropped_in_one_click_and_answer_a_new_photo(user,
     importer.settle()
     assert importer.dialog.focusWidget() is importer.dialog.crops.list
     captions = importer.dialog.crops.list.model()
-    assert [captions.index(place).data() for place in range(3)] == ["no face", "2 faces", "s3"]
+    assert [captions.index(place).data() for place in range(3)] == ["s3\nno face", "s4\n2 faces", "s3"]
     importer.click("cancel")
     user.train()
     scene((portraits["s4"][8], (220, 100), 90)).save(folder.parent / "new.jpg")
     user.drop(folder.parent / "new.jpg", folder / "s3" / "nobody.jpg")
     dialog, rows = answers(user)
     assert rows[0][:2] == ["new.jpg", "s4"]
+    assert rows[1][1].endswith("(no face found)")
     assert "No face was found in nobody.jpg" in dialog.notes.text()
 
 
@@ -115,3 +116,18 @@ def test_a_crop_is_fixed_by_keyboard_and_closing_asks_first(user, importer, revi
     with importer.answering("Cancel"):
         importer.click("cancel")
     assert importer.dialog
+
+
+def test_a_photo_is_left_out_and_put_back(user, importer, review):
+    assert review.title.text() == "s3, nobody.jpg: no face" and not review.put_back.isVisible()
+    user.click(review.leave_out)
+    importer.settle()
+    assert "nobody.jpg" not in importer.dialog.shown.dataset.names
+    user.click(review.put_back)
+    importer.settle()
+    assert "nobody.jpg" in importer.dialog.shown.dataset.names
+    user.click(review.leave_out)
+    importer.settle()
+    importer.use()
+    assert "nobody.jpg" not in user.run.problem.dataset.names
+    assert user.run.experiment.crops.endswith(" out")
