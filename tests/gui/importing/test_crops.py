@@ -45,7 +45,7 @@ def crop_of(dataset, name):
 
 def test_dropped_snapshots_are_cropped_in_one_click_and_answer_a_new_photo(user, importer, folder, portraits):
     user.drop(folder)
-    assert "one small face" in user.notice and notice_bar(user).other.text() == "Review…"
+    assert "one small face" in user.notice and notice_bar(user).other.text() == "Use color"
     user.click(notice_bar(user).cure)
     assert user.run.experiment.fit == "face"
     assert "No face was found in nobody.jpg" in user.notice and "two.jpg" in user.notice
