@@ -59,9 +59,9 @@ def test_the_network_writes_said_and_true_in_full(font, user):
         with patch.object(sketch, "_elided", side_effect=sketch._elided) as elided:
             user.view("network").grab()
         calls = [call.args for call in elided.call_args_list]
-        written |= {sketch._elided(*call) for call in calls if call[0].startswith(("said ", "true "))}
-    assert {text.partition(" ")[0] for text in written} == {"said", "true"}
+        written |= {sketch._elided(*call) for call in calls if call[0].startswith(("said: ", "true: "))}
+    assert {text.partition(" ")[0] for text in written} == {"said:", "true:"}
     assert {text.partition(" ")[2] for text in written} <= set(classes)
-    assert sketch.text_width("said straight", 13, True) + sketch.ICON_ROOM <= (
+    assert sketch.text_width("said: straight", 13, True) + sketch.ICON_ROOM <= (
         user.view("network").area.right() - user.spot("network", Unit(1, 0)).rect.right() - 8
     )

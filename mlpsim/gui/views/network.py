@@ -85,7 +85,7 @@ class NetworkView(Canvas):
         if stacked or frame.kind == "plane":
             input_names = min(max(map(text_width, model.source_names(0))) + 8, 0.33 * self.area.width(), 170)
         names = model.coding.classes or model.coding.output_names
-        output_names = min(max(text_width(f"said {name}", 13, True) for name in names) + 10 + ICON_ROOM, 170)
+        output_names = min(max(text_width(f"said: {name}", 13, True) for name in names) + 10 + ICON_ROOM, 170)
         if frame.problem.coding.numbers:  # their names are in small type
             output_names = min(max(map(text_width, model.coding.numbers)) + 10, 130)
         output_names = max(output_names, 88 if self.area.width() > 400 or sizes[-1] == 1 else 60)
@@ -236,9 +236,9 @@ class NetworkView(Canvas):
             for index, (name, rect) in enumerate(zip(coding.output_names, cells, strict=True)):
                 text = name
                 if index == answer:
-                    text = f"said {name}"
+                    text = f"said: {name}"
                 elif index == truth:
-                    text = f"true {name}"
+                    text = f"true: {name}"
                 if shows_values and frame.kind == "image":
                     text = f"{number(outputs[index], 2)}  {text}"
                 write(
@@ -252,9 +252,9 @@ class NetworkView(Canvas):
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
         write(middle - 17, coding.target, theme.colors.muted, 11)
         said = target_text(frame.problem, answer)
-        write(middle, f"said {said}" if coding.classes else said, color, 13, True)
+        write(middle, f"said: {said}" if coding.classes else said, color, 13, True)
         if answer != truth:
-            write(middle + 17, f"true {target_text(frame.problem, truth)}", theme.colors.muted, 11)
+            write(middle + 17, f"true: {target_text(frame.problem, truth)}", theme.colors.muted, 11)
 
     def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
         end = QPointF(self.area.right() - 2, self.area.bottom() - 8)
