@@ -58,7 +58,7 @@ class PictureSummary:
         lighter = faint & (brightness > max(self.highest[BRIGHTNESS], 1 - (1 - usual) / _FAR))
         return Oddities(inverted, blank, darker, lighter)
 
-    def with_training_levels(self, pixels: Floats) -> Floats:
+    def with_training_levels(self, pixels: NDArray[Any]) -> Floats:
         """Return one picture's pixels with the usual level and contrast, unless its level is usual already.
 
         The level of a drawing is that of its ground, and the level of any other picture is its mean.
