@@ -4,7 +4,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks import cmu
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 SEEDS = range(1, 6)
 TABLES = cmu.FOLDER.parent / "tables"

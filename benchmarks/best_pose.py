@@ -5,7 +5,7 @@ from statistics import median
 
 import mlpsim
 from benchmarks import cmu
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 PRESET = "face-pose-best"
 SEEDS = range(1, 11)

@@ -8,10 +8,10 @@ import time
 from statistics import fmean, stdev
 
 from benchmarks import cmu
-from mlpsim.experiment.baselines import BASELINES, outcome_of, trained
-from mlpsim.experiment.choosing import rounds_done
-from mlpsim.experiment.presets import COURSE_NETWORK
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.c2fs.baselines import BASELINES, outcome_of, trained
+from mlpsim.experiment.c2fs.rounds import rounds_done
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 
 SPLITS = range(10)  # data seeds; the settings were chosen on others, by the stopping set
 SPLICE = {"source": cmu.FOLDER.parent / "tables" / "splice.data", "target": 1, "ignore": 2}

@@ -5,7 +5,7 @@ import time
 from statistics import mean, median
 
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 SPIRALS = {
     "the published settings": {},

@@ -14,8 +14,8 @@ from benchmarks import cmu
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.readers.joining import subset
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.presets import COURSE_NETWORK
-from mlpsim.experiment.setup import new_run, run_on
+from mlpsim.experiment.setup.new_run import new_run, run_on
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 
 ORL = cmu.FOLDER.parent / "images" / "att_faces.tar.gz"
 MNIST = cmu.FOLDER.parent / "mnist" / "t10k-images-idx3-ubyte.gz"

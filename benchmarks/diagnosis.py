@@ -17,10 +17,10 @@ import numpy as np
 
 from benchmarks import cmu
 from mlpsim.data.builtins import DRAWN_FACES
-from mlpsim.experiment.diagnosis.judging import applies, diagnose
-from mlpsim.experiment.presets import ANY_FACES, best_faces, preset, presets
+from mlpsim.experiment.diagnosis.diagnose import applies, diagnose
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset, presets
 from mlpsim.learning.threads import one_thread
 
 MADE_TO_FAIL = {

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlpsim.data.generators.roads.car import autopilot
 from mlpsim.experiment.driving.trip import Trip, network_driver
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning.threads import one_thread
 
 SEEDS, KM = range(1, 11), 5

@@ -14,9 +14,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.pages.drive_bar import DriveBar
+from mlpsim.gui.views.driving.bar import DriveBar
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 

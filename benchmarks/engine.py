@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 from benchmarks import cmu
 from benchmarks.epoch import SETTINGS, seconds
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning.threads import one_thread
 
 ROUNDS = 5

@@ -6,7 +6,7 @@ import time
 from statistics import mean
 
 from benchmarks import cmu
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 FOLDER = cmu.FOLDER.parent / "tables"
 MEMBER = {"source": FOLDER / "optdigits.tra", "hidden": 5, "output_activation": "sigmoid", "epochs": 50}

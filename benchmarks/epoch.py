@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import cmu
 from benchmarks.fann import Fann
-from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 from mlpsim.learning import backprop
 
 RATE = MOMENTUM = 0.3

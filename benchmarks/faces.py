@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import cmu
-from mlpsim.experiment.presets import COURSE_NETWORK
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 
 SEEDS = range(1, 11)
 TASKS = [("pose", "all", 3), ("person", "straighteven", 20), ("eyes", "straightrnd", 4)]

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import cmu
 from mlpsim.experiment import pace
-from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run
-from mlpsim.gui.application import open_window, share_interpreter
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
+from mlpsim.gui.app.launch import open_window, share_interpreter
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 

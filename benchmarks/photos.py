@@ -22,7 +22,7 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.loading import load
 from mlpsim.data.readers.joining import subset
 from mlpsim.data.settings import DataSettings
-from mlpsim.experiment.setup import run_on
+from mlpsim.experiment.setup.new_run import run_on
 
 ORL = cmu.FOLDER.parent / "images" / "att_faces.tar.gz"
 SEEDS = range(5)

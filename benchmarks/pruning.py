@@ -6,9 +6,9 @@ from statistics import mean, median
 
 from benchmarks import cmu
 from mlpsim.experiment import pruning
-from mlpsim.experiment.presets import COURSE_NETWORK
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 from mlpsim.learning.pruning import flat
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.learning.pruning.surgeon import surgeon_order

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import cmu
 from mlpsim.data.dataset import Dataset
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_run, run_on
+from mlpsim.experiment.setup.new_run import changed_run, new_run, run_on
 from mlpsim.network.adaptive import RULES
 
 SEEDS = range(1, 26)

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import mlpsim
-from mlpsim.experiment.presets import COURSE_NETWORK
+from mlpsim.experiment.setup.presets import COURSE_NETWORK
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from benchmarks import cmu
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run, run_on
+from mlpsim.experiment.setup.new_run import new_run, run_on
 
 FOLDER = cmu.FOLDER.parent / "tables"
 SEEDS = range(1, 6)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.statistics import CONFIDENCE, compare
 from mlpsim.experiment.studies.study import Plan, Study

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QSlider
 
 from benchmarks.onscreen import FrameCounter, faces, spin, window_on
-from mlpsim.experiment.display import Display
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.window import Window
 
 SETTLING_SECONDS, SECONDS = 1, 3

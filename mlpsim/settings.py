@@ -31,7 +31,7 @@ class Control:
     effect: Effect
     choices: Mapping[str, str] = field(default_factory=dict)  # stored name → label
     slider: tuple[float, float] | None = None  # logarithmic unless it starts at zero
-    needs: tuple[str, ...] = ()  # names in experiment/conditions.py
+    needs: tuple[str, ...] = ()  # names in experiment/setup/conditions.py
     choice_needs: Mapping[str, str] = field(default_factory=dict)
     place: str = ""  # a builder section, such as "Learning" or "Learning more", unless the builder lists it
     unset: str = ""  # the word that stands for None

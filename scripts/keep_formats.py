@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.dataset import no_report
-from mlpsim.data.typed import Sheet
-from mlpsim.experiment.importing import Draft, preview
-from mlpsim.experiment.model import Model
-from mlpsim.experiment.painting import erased
+from mlpsim.data.tables.typed import Sheet
+from mlpsim.experiment.examples.painting import erased
+from mlpsim.experiment.importing.draft import Draft, preview
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
-from mlpsim.storage.project_file import VERSION, is_project, open_project, save_project
+from mlpsim.storage.projects.project_file import VERSION, is_project, open_project, save_project
 
 FORMATS = Path(__file__).parents[1] / "tests" / "storage" / "formats"
 EXPECTED = "expected.json"

@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from mlpsim.gui.application import open_window
+from mlpsim.gui.app.launch import open_window
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 

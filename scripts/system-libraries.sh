@@ -3,7 +3,7 @@
 # Installs those that are missing on Debian or Ubuntu, and does nothing on other systems.
 set -eu
 
-# A test holds this list to the one in mlpsim/gui/display.py.
+# A test holds this list to the one in mlpsim/gui/app/display_check.py.
 QT="fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libx11-6 libxkbcommon0
     libwayland-client0 libwayland-cursor0 libx11-xcb1 libxcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0
     libxcb-keysyms1 libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 libxcb-shm0

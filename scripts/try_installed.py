@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 import mlpsim
 from mlpsim.experiment import pace
-from mlpsim.gui.application import icon, open_window
+from mlpsim.gui.app.launch import icon, open_window
 from mlpsim.gui.window import Window
 from mlpsim.walkthroughs.course import course
 from mlpsim.walkthroughs.progress import standing

@@ -16,8 +16,8 @@ from markdown_it import MarkdownIt
 from mlpsim.cli import COMMANDS, main
 from mlpsim.cli.options import chosen_settings
 from mlpsim.data.builtins import BUILTINS
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.presets import presets
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.presets import presets
 from mlpsim.learning.methods import METHODS
 from mlpsim.walkthroughs.course import course
 from tests.data.support import write_faces

@@ -1,7 +1,7 @@
 import pytest
 
 from mlpsim.errors import InputError
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.settings import Experiment
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ from benchmarks.random_user.user import RandomUser
 from mlpsim.data import builtins
 from mlpsim.data.dataset import no_report
 from mlpsim.data.download import Download
-from mlpsim.gui.application import share_interpreter
+from mlpsim.gui.app.launch import share_interpreter
 from mlpsim.learning.threads import one_thread
 
 

@@ -39,8 +39,8 @@ from shiboken6 import isValid
 
 from benchmarks.random_user.faults import Faults
 from benchmarks.random_user.hand import LEFT, NO_KEYS, TABLES, Events, Hand
-from mlpsim.gui.application import open_window
-from mlpsim.gui.views.card import Card
+from mlpsim.gui.app.launch import open_window
+from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.window import Window
 
 STALL_SECONDS = 15  # of the window's own processor time, which a busy machine does not lengthen

@@ -4,7 +4,7 @@ import os
 import sys
 
 from mlpsim.errors import InputError
-from mlpsim.gui.display import display_problem
+from mlpsim.gui.app.display_check import display_problem
 
 
 def start_drawing() -> None:
@@ -12,6 +12,6 @@ def start_drawing() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if problem := display_problem():
         raise InputError(f"The figures are drawn as in the window. {problem}")
-    from mlpsim.gui import figures
+    from mlpsim.gui.files import figures
 
     figures.start_without_window()

@@ -11,7 +11,7 @@ from mlpsim.data.generators.roads.camera import SURFACES, Conditions
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving.trip import Trip, network_driver
 from mlpsim.storage.model_file import is_model, open_model
-from mlpsim.storage.project_file import open_project
+from mlpsim.storage.projects.project_file import open_project
 
 
 @click.command("drive")

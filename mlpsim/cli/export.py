@@ -2,7 +2,7 @@
 
 import click
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.storage.exporters import FORMATS
 
 
@@ -23,4 +23,4 @@ def command(project: str, out: str, what: str) -> None:
 
     PROJECT may also be a model: an exported .npz or .json, or a .net file from CMU's facetrain.
     """
-    api.load(project).export(out, what)
+    training.load(project).export(out, what)

@@ -6,10 +6,10 @@ import click
 
 from mlpsim.cli.drawing import start_drawing
 from mlpsim.errors import InputError, unknown_name
-from mlpsim.experiment.display import Display
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.storage.atomic import check_writable
-from mlpsim.storage.project_file import open_project
+from mlpsim.storage.projects.project_file import open_project
 
 
 @click.command("figure")
@@ -32,7 +32,7 @@ def command(project: Path, view: str, out: Path, show: tuple[str, ...]) -> None:
         )
     check_writable(out)
     start_drawing()
-    from mlpsim.gui import animation, figures
+    from mlpsim.gui.files import animation, figures
 
     if out.suffix.lower() == ".gif":
         animation.write_animation(workspace, [view.lower()], out)

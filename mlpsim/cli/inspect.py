@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.cli import options
 from mlpsim.data.words import counted, reading_sentence
 
@@ -15,7 +15,7 @@ from mlpsim.data.words import counted, reading_sentence
 @options.as_json
 def command(data: str, as_json: bool, **given: Any) -> None:
     """Show what is read from DATA, and what is skipped."""
-    found = api.inspect(data, **options.chosen_settings(given))
+    found = training.inspect(data, **options.chosen_settings(given))
     if as_json:
         options.echo_json(found)
         return

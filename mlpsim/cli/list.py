@@ -6,9 +6,9 @@ import click
 
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.data.download import DOWNLOADS
-from mlpsim.experiment.display import VIEWS
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.presets import presets
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.presets import presets
+from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.walkthroughs.vocabulary import measures
 
 

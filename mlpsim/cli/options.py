@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from mlpsim.errors import InputError, unknown_name
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.settings import Experiment
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.cli import options
 from mlpsim.storage.exporters.answers import answer_table
 from mlpsim.storage.spreadsheet import write_csv
@@ -23,7 +23,7 @@ def command(model: str, data: str, invert: bool, **given: Any) -> None:
     DATA needs no labels, and is read as the model's training data was. A table's columns go by name.
     If DATA has labels, the CSV gains the true answers, and the accuracy goes to standard error.
     """
-    prediction = api.load(model).predict(data, invert=invert, **options.chosen_settings(given))
+    prediction = training.load(model).predict(data, invert=invert, **options.chosen_settings(given))
     write_csv(sys.stdout, answer_table(prediction))
     if prediction.message:
         sys.stdout.flush()

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
 from mlpsim.data.words import counted
-from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
-from mlpsim.storage.replacing_projects import check_command_output
+from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
+from mlpsim.storage.projects.replacing import check_command_output
 
 
 @click.command("prune")
@@ -46,7 +46,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Remove the weights that PROJECT's network can best spare."""
-    whole = api.load(project)
+    whole = training.load(project)
     if output:
         check_command_output(output, whole._project, project, force)
     with tqdm(total=1.0, bar_format="{l_bar}{bar}|", leave=False, delay=1, disable=None) as bar:

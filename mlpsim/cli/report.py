@@ -6,7 +6,7 @@ import click
 
 from mlpsim.cli.drawing import start_drawing
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.storage.project_file import open_project
+from mlpsim.storage.projects.project_file import open_project
 from mlpsim.storage.report import check_report_path, write_report
 
 
@@ -21,6 +21,6 @@ def command(project: Path, out: Path) -> None:
     workspace = Workspace(open_project(project))
     check_report_path(out)
     start_drawing()
-    from mlpsim.gui import figures
+    from mlpsim.gui.files import figures
 
     write_report(workspace.project, out, figures.report_figures(workspace))

@@ -7,13 +7,13 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mlpsim import api, api_study
+from mlpsim.api import studies, training
 from mlpsim.cli import options
 from mlpsim.errors import InputError
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.storage.atomic import check_writable
-from mlpsim.storage.project_file import is_project
-from mlpsim.storage.replacing_projects import check_command_output
+from mlpsim.storage.projects.project_file import is_project
+from mlpsim.storage.projects.replacing import check_command_output
 
 
 @click.command("study")
@@ -52,21 +52,21 @@ def command(
 ) -> None:
     """Compare settings on DATA over seeds or folds. The test set is never used."""
     if output:
-        api_study.check_name(output)
+        studies.check_name(output)
     varied, settings = _varied(vary), options.chosen_settings(given)
-    project = api.project_for(data, preset, settings)
+    project = training.project_for(data, preset, settings)
     plan = Plan.of(project.run.experiment, varied, folds or 0, seeds)
     if output and is_project(output):
-        check_command_output(output, api_study.with_study(project, Study(plan)), data, force)
+        check_command_output(output, studies.with_study(project, Study(plan)), data, force)
     elif output:
         check_writable(output)
     with tqdm(
         total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {remaining} left"
     ) as bar:
-        found = api_study.carried_out(
+        found = studies.carried_out(
             plan, project, settings, jobs, by, lambda done: bar.update(int(100 * done) - bar.n)
         )
-    result = api_study.StudyResult(found, project, by, api.project_path(data))
+    result = studies.StudyResult(found, project, by, training.project_path(data))
     if output:
         result.save(output, force=True)
     options.echo_json(result.summary()) if as_json else click.echo(str(result))

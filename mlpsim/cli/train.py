@@ -7,13 +7,13 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.words import counted, reading_sentence
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.storage.project_file import check_project_path
-from mlpsim.storage.replacing_projects import check_command_output
+from mlpsim.experiment.settings import Experiment
+from mlpsim.storage.projects.project_file import check_project_path
+from mlpsim.storage.projects.replacing import check_command_output
 
 
 @click.command("train")
@@ -35,7 +35,7 @@ def command(
     if output:
         check_project_path(output)  # before the data is read, which may take long
     settings = options.chosen_settings(given)
-    project = api.project_for(data, preset, settings)
+    project = training.project_for(data, preset, settings)
     if output:
         check_command_output(output, project, data, force)
     with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
@@ -44,7 +44,7 @@ def command(
             bar.total = total if epoch <= total else None  # a network that grows may take longer than usual
             bar.update(epoch - bar.n)
 
-        result = api.Result(api.trained(project, settings, show))
+        result = training.Result(training.trained(project, settings, show))
     if result.read_as and not as_json:
         click.echo(reading_sentence(result.read_as), err=True)
     summary = result.summary(test=True)
@@ -59,7 +59,7 @@ def command(
         sys.exit(1)
 
 
-def _echo_summary(summary: dict[str, Any], result: api.Result) -> None:
+def _echo_summary(summary: dict[str, Any], result: training.Result) -> None:
     click.echo(f"A {result.shape} with {summary['weights']:,} weights, for {result.settings['target']}.")
     if features := summary["features"]:
         click.echo(

@@ -9,7 +9,7 @@ import click
 
 from mlpsim.cli import COMMANDS, BadInput
 from mlpsim.errors import InputError
-from mlpsim.gui.display import display_problem
+from mlpsim.gui.app.display_check import display_problem
 
 
 @click.command()
@@ -27,7 +27,7 @@ def command(paths: tuple[str, ...] = ()) -> None:
     from mlpsim.storage.first_run import first_run
 
     run = first_run()  # before Qt, which once loaded reads the source of every module that is imported
-    from mlpsim.gui.application import launch
+    from mlpsim.gui.app.launch import launch
 
     sys.exit(launch(list(paths), run))
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
 from mlpsim.data.spelling import Spelling, guess_spelling, spelling_key
-from mlpsim.data.table import as_floats, as_text
+from mlpsim.data.tables.table import as_floats, as_text
 
 MOST_NUMERIC_CLASSES = 20
 _HILL_WIDTH, _GRADED_SLACK = 10, 2

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.columns import Column
-from mlpsim.data.crops import Crop
 from mlpsim.data.data_files import DataFiles
+from mlpsim.data.faces.crops import Crop
 from mlpsim.data.settings import COLORS
-from mlpsim.data.table import Skipped as Skipped
-from mlpsim.data.table import Table
+from mlpsim.data.tables.columns import Column
+from mlpsim.data.tables.table import Skipped as Skipped
+from mlpsim.data.tables.table import Table
 from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")

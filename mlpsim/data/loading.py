@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlpsim.data.builtins import BUILTINS, builtin
-from mlpsim.data.crops import crop_notes
 from mlpsim.data.data_files import DataFiles, exists, protect, recording_reads
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.faces.crops import crop_notes
 from mlpsim.data.readers.joining import joined, subset
-from mlpsim.data.readers.labels import asked_labels, likely, with_the_target
+from mlpsim.data.readers.labels.from_paths import asked_labels, likely, with_the_target
 from mlpsim.data.readers.lists import companions
 from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
 from mlpsim.data.readers.source import Parts, SourceReader
 from mlpsim.data.readers.tables import is_table
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
-from mlpsim.data.table import Table
-from mlpsim.data.tabular import holding_all
+from mlpsim.data.tables.examples import holding_all
+from mlpsim.data.tables.table import Table
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
-from mlpsim.data.columns import some
 from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
 from mlpsim.data.grouping import first_copies, first_equals, groups_of, shared_out
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling, places_among
-from mlpsim.data.table import as_text
-from mlpsim.data.tabular import encoded_inputs, label_name, row_name, tabulated, why_unlabeled
+from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.examples import encoded_inputs, label_name, row_name, tabulated, why_unlabeled
+from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
 

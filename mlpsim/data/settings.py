@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from mlpsim.data.crops import crops_setting, fixed_crops, left_out_photos
-from mlpsim.data.table_settings import Listed, TableSettings
+from mlpsim.data.faces.crops import crops_setting, fixed_crops, left_out_photos
+from mlpsim.data.tables.settings import Listed, TableSettings
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
 
 USUAL_SIZE = (32, 30)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.table import as_floats, as_text
+from mlpsim.data.tables.table import as_floats, as_text
 
 # "loose" also passes over a final period and full-width letters.
 Spelling = Literal["exact", "any-case", "loose"]

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
-from mlpsim.experiment.provenance import Provenance
+from mlpsim.experiment.prediction.provenance import Provenance
 from mlpsim.experiment.run import EXAMPLES_CHANGED, Change, Mark, Run
+from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.learning.state import State
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from mlpsim.errors import InputError
 from mlpsim.experiment import pruning
-from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.conditions import why_unused
 
 
 def safer_rate(run: Run) -> float:

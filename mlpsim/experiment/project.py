@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from mlpsim.data.problem import Score
 from mlpsim.errors import InputError
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
 from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
 
 
 @dataclass(frozen=True, eq=False)

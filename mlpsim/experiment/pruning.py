@@ -13,7 +13,7 @@ from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.history import History
 from mlpsim.experiment.run import STOPPING_KEYS, Mark, Run
-from mlpsim.experiment.shown.pruning import AUTO, ORDER_CHOICES
+from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
 from mlpsim.learning.pruning.refitting import refitted

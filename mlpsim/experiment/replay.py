@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mlpsim.experiment.anchors import Anchor
+from mlpsim.experiment.restore_points import Anchor
 from mlpsim.experiment.rewinding import settings_to_reach
 from mlpsim.experiment.run import Run
 from mlpsim.learning.state import Checkpoint

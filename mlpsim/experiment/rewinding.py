@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from mlpsim.experiment.anchors import Anchor
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.restore_points import Anchor
 from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
 
 _NEVER_STOPPING = {"patience": None, "target_error": None, "target_accuracy": None}

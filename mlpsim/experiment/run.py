@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Problem, Score
-from mlpsim.experiment.anchors import Anchor, added
-from mlpsim.experiment.example_edits import with_edit_noted
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.examples.edits import with_edit_noted
 from mlpsim.experiment.history import History
-from mlpsim.experiment.model import Model
-from mlpsim.experiment.provenance import Provenance, RunProvenance
+from mlpsim.experiment.prediction.model import Model
+from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
+from mlpsim.experiment.restore_points import Anchor, added
+from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import stopwatch
 from mlpsim.learning.method import Method
 from mlpsim.learning.methods import METHODS

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlpsim.data.settings import TYPED
-from mlpsim.experiment.example_edits import ADDED_NOTE, ERASED_NOTE, painted_rows
+from mlpsim.experiment.examples.edits import ADDED_NOTE, ERASED_NOTE, painted_rows
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 

@@ -12,17 +12,17 @@ from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
-from mlpsim.experiment.breakdown import most_telling_grouping
-from mlpsim.experiment.display import Display
-from mlpsim.experiment.example_filter import ExampleFilter
+from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.examples.filter import ExampleFilter
+from mlpsim.experiment.examples.mistakes import most_telling_grouping
+from mlpsim.experiment.examples.painting import erased, painted
 from mlpsim.experiment.notebook import Notebook
-from mlpsim.experiment.painting import erased, painted
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import RevealedScore, TestCurve
-from mlpsim.experiment.setup import PATH_KEYS, changed_run
+from mlpsim.experiment.setup.new_run import PATH_KEYS, changed_run
 from mlpsim.experiment.user_work import Saved, UserWork, followed_by
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.settings import Effect
 
 MOST_UNDOS = 50

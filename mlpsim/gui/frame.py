@@ -5,13 +5,13 @@ from functools import cached_property
 
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment import pictures
-from mlpsim.experiment.display import Display
-from mlpsim.experiment.example_filter import ExampleFilter
+from mlpsim.experiment import unit_pictures
+from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.reading import Reading
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Probe, Unit, Workspace
 
 
@@ -57,8 +57,8 @@ class Frame:
         return self.run.problem
 
     @property
-    def kind(self) -> pictures.InputKind:
-        return pictures.input_kind(self.problem.dataset)
+    def kind(self) -> unit_pictures.InputKind:
+        return unit_pictures.input_kind(self.problem.dataset)
 
     @property
     def inputs(self) -> Floats:

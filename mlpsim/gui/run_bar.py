@@ -13,7 +13,7 @@ from mlpsim.experiment.rewinding import kept_epoch
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, error_text, percent
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.sketch import text_width
+from mlpsim.gui.views.drawing.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
 
 _GAP, _SPACING = 22, 8

@@ -11,15 +11,15 @@ from mlpsim.data.dataset import Report
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.opening import on_real_faces, preset_run
 from mlpsim.experiment.outcome import caution, check_learns, first_step, outcome, safer_rate
-from mlpsim.experiment.presets import preset
-from mlpsim.experiment.retesting import with_test_examples
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve, compute_test_curve, have_same_past
-from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.setup.dropped_files import on_real_faces, preset_run
+from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.experiment.setup.new_test_set import with_test_examples
+from mlpsim.experiment.setup.presets import preset
 from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame

@@ -6,16 +6,16 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabBar, QWidget
 
-from mlpsim.experiment.display import Display
-from mlpsim.gui.diagnosis_line import DiagnosisLine
-from mlpsim.gui.focus import put_in_order
+from mlpsim.experiment.view_options.display import Display
+from mlpsim.gui.app.focus import put_in_order
+from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages import catalog
 from mlpsim.gui.pages.absent import AbsentView
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar
-from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.card import Card
+from mlpsim.gui.views.diagnosis.line import DiagnosisLine
+from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import column, row
 
 CALM_SECONDS = 0.2

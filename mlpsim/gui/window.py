@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.app.menus import Menus
+from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.builder.panel import Builder
-from mlpsim.gui.exports import Exports
-from mlpsim.gui.files import Files
+from mlpsim.gui.files.exports import Exports
+from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.panel import GuidePanel
 from mlpsim.gui.guide.spotlight import Spotlight
-from mlpsim.gui.menus import Menus
 from mlpsim.gui.messages import NoticeBar, StatusLine
-from mlpsim.gui.preferences import Preferences
 from mlpsim.gui.run_bar import RunBar
 from mlpsim.gui.session import Session
-from mlpsim.gui.studier import Studier
 from mlpsim.gui.tabs import Tabs
+from mlpsim.gui.views.studies.controller import Studier
 from mlpsim.gui.widgets import column, row
 
 _USUAL_SIZE = QSize(1366, 768)

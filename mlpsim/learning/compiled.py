@@ -15,8 +15,8 @@ from mlpsim.learning.state import (
     shift_reach,
     stop_reason,
 )
-from mlpsim.network import kernel_small, kernel_wide, kernels
-from mlpsim.network.kernel_randomness import Picture
+from mlpsim.network.kernels import small_network, training_loop, wide_layer
+from mlpsim.network.kernels.randomness import Picture
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import noise_pool
 
@@ -29,7 +29,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     recipe = _recipe(settings, problem, network)
     small = _is_plain(settings) and recipe.batch == 1 and not recipe.shift and SmallLayout.suits(network)
     layout = SmallLayout(network) if small else Layout(network)
-    progress = kernels.Progress(
+    progress = training_loop.Progress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
         best_scores=np.array(state.best.scores),
         best_weights=np.empty(layout.size, np.float32),
@@ -38,21 +38,23 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         order=np.empty(count, np.int64),
     )
     scale = np.full(len(coding.output_names), coding.spread, np.float32)
-    judge = kernels.Judge(scale, np.float32(coding.cut), coding.slack, *limit)
+    judge = training_loop.Judge(scale, np.float32(coding.cut), coding.slack, *limit)
     training, validation = (_examples(part, problem) for part in (problem.train, problem.validation))
     pool = noise_pool(network.places[-1].stop)
     adapter = layout.adapter(state, settings) if settings.adaptive else None
-    net: kernels.Net | kernel_small.SmallNet
+    net: training_loop.Net | small_network.SmallNet
     if isinstance(layout, SmallLayout):
         net = layout.small_net(state, scale)
         training, validation = (
             each._replace(targets=in_lanes(each.targets)) for each in (training, validation)
         )
-        sound = kernel_small.train_small(net, training, validation, recipe, judge, progress, pool, steps)
+        sound = small_network.train_small(net, training, validation, recipe, judge, progress, pool, steps)
     else:
         net = layout.net(state)
         room = layout.room() if recipe.wide and recipe.batch > 1 else None
-        sound = kernels.train(net, training, validation, recipe, adapter, room, judge, progress, pool, steps)
+        sound = training_loop.train(
+            net, training, validation, recipe, adapter, room, judge, progress, pool, steps
+        )
 
     epoch, position, best_epoch = progress.place.tolist()
     curves = progress.scores[: epoch - state.epoch]
@@ -71,9 +73,9 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves
 
 
-def _examples(part: Part, problem: Problem) -> kernels.Examples:
+def _examples(part: Part, problem: Problem) -> training_loop.Examples:
     classes = part.truth if problem.coding.classes else np.full(len(part), -1)
-    return kernels.Examples(part.inputs, part.targets, classes.astype(np.int32))
+    return training_loop.Examples(part.inputs, part.targets, classes.astype(np.int32))
 
 
 def _picture(problem: Problem) -> Picture:
@@ -87,9 +89,9 @@ def _is_plain(settings: BackpropSettings) -> bool:
     return not (settings.adaptive or settings.weight_noise)
 
 
-def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> kernels.Recipe:
+def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> training_loop.Recipe:
     rate, momentum, decay, l2 = np.array(settings.descent, np.float32)
-    return kernels.Recipe(
+    return training_loop.Recipe(
         rate=rate,
         momentum=momentum,
         decay=decay,
@@ -103,5 +105,5 @@ def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> k
         shift=shift_reach(settings, problem),
         picture=_picture(problem),
         seed=settings.seed,
-        wide=_is_plain(settings) and network.is_layered and network.inputs >= kernel_wide.STRIDE,
+        wide=_is_plain(settings) and network.is_layered and network.inputs >= wide_layer.STRIDE,
     )

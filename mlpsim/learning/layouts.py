@@ -11,10 +11,10 @@ from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
     State,
 )
-from mlpsim.network import kernel_batches, kernel_small, kernels
 from mlpsim.network.activations import ACTIVATIONS, Floats
-from mlpsim.network.kernels import Vector
-from mlpsim.network.lanes import WIDTH
+from mlpsim.network.kernels import batches, small_network, training_loop
+from mlpsim.network.kernels.lanes import WIDTH
+from mlpsim.network.kernels.training_loop import Vector
 from mlpsim.network.network import Layer, Network
 
 LINE = 16  # floats in a cache line; rows that start on one load at full speed
@@ -31,36 +31,36 @@ class Layout:
             self.size += layer.units * stride
         self.rows = rows
 
-    def net(self, state: State) -> kernels.Net:
+    def net(self, state: State) -> training_loop.Net:
         layers, width = self.template.layers, _whole_lines(self.template.places[-1].stop)
         learns = _aligned(0)
         if any(layer.learns is not None for layer in layers):
             learns = self.pack(_masks(self.template))
-        return kernels.Net(
-            layers=np.array(self.rows, kernels.LAYER),
+        return training_loop.Net(
+            layers=np.array(self.rows, training_loop.LAYER),
             weights=self.pack(state.network.weights),
             last_step=self.pack(state.last_steps),
             learns=learns,
             gradient=_aligned(self.size),
             noisy=_aligned(self.size),
-            nets=_aligned(kernels.BLOCK * width),
-            values=_aligned(kernels.BLOCK * width),
-            deltas=_aligned(kernels.BLOCK * width),
+            nets=_aligned(training_loop.BLOCK * width),
+            values=_aligned(training_loop.BLOCK * width),
+            deltas=_aligned(training_loop.BLOCK * width),
             width=np.uint64(width),
         )
 
-    def room(self) -> kernel_batches.Room:
-        layer, group, count = self.template.layers[0], kernel_batches.GROUP, kernel_batches.MOST_EXAMPLES
+    def room(self) -> batches.Room:
+        layer, group, count = self.template.layers[0], batches.GROUP, batches.MOST_EXAMPLES
         inputs = _aligned(count * _whole_lines(layer.fan_in + 1)).reshape(count, -1)
         inputs[:, layer.fan_in] = 1
         units = -(-layer.units // group) * group
-        return kernel_batches.Room(inputs, _aligned(count * units), np.uint64(units))
+        return batches.Room(inputs, _aligned(count * units), np.uint64(units))
 
-    def adapter(self, state: State, settings: BackpropSettings) -> kernels.Adapter:
+    def adapter(self, state: State, settings: BackpropSettings) -> training_loop.Adapter:
         slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)
-        return kernels.Adapter(*settings.adaptation, self.pack(slopes), self.pack(rates))
+        return training_loop.Adapter(*settings.adaptation, self.pack(slopes), self.pack(rates))
 
-    def memory(self, adapter: kernels.Adapter, settings: BackpropSettings) -> dict[str, Any]:
+    def memory(self, adapter: training_loop.Adapter, settings: BackpropSettings) -> dict[str, Any]:
         slopes, rates = self.unpack(adapter.slopes), self.unpack(adapter.rates)
         return rule_memory.remembered(settings, slopes=slopes, rates=rates)
 
@@ -91,13 +91,13 @@ class SmallLayout(Layout):
         return (
             len(network.layers) == 2
             and network.is_layered
-            and network.inputs <= kernel_small.MOST_INPUTS
-            and all(layer.units <= WIDTH and _kind(layer) in kernel_small.KINDS for layer in network.layers)
+            and network.inputs <= small_network.MOST_INPUTS
+            and all(layer.units <= WIDTH and _kind(layer) in small_network.KINDS for layer in network.layers)
         )
 
-    def small_net(self, state: State, scale: Vector) -> kernel_small.SmallNet:
+    def small_net(self, state: State, scale: Vector) -> small_network.SmallNet:
         hidden, outputs = self.template.layers
-        return kernel_small.SmallNet(
+        return small_network.SmallNet(
             weights=self.pack(state.network.weights),
             last_step=self.pack(state.last_steps),
             learns=self.pack(_masks(self.template)),

@@ -11,10 +11,10 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.download import cache_folder
 from mlpsim.data.generators import drawn_faces
 from mlpsim.errors import InputError
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.presets import FIRST_PRESET, best_faces, preset
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run, run_on
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.new_run import new_run, run_on
+from mlpsim.experiment.setup.presets import FIRST_PRESET, best_faces, preset
 from mlpsim.storage.atomic import replacing
 
 _OWN = ("inputs", "names", "drawn_by")  # the other arrays are labels

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from mlpsim.data.coding import Coding
-from mlpsim.data.columns import Column
 from mlpsim.data.readers import cmu
 from mlpsim.data.scaling import Floats, Scaling
+from mlpsim.data.tables.columns import Column
 from mlpsim.errors import InputError
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.model import IMAGE_KEYS, TABLE_KEYS, Model
-from mlpsim.experiment.provenance import Provenance
+from mlpsim.experiment.prediction.model import IMAGE_KEYS, TABLE_KEYS, Model
+from mlpsim.experiment.prediction.provenance import Provenance
+from mlpsim.experiment.settings import Experiment
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
 from mlpsim.network.settings import MOST_WEIGHTS

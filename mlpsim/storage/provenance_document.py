@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from pydantic import StrictBool, TypeAdapter
 
-from mlpsim.experiment.picture_summary import MEASURES, PictureSummary, grid_shape
-from mlpsim.experiment.provenance import Provenance, RunProvenance
-from mlpsim.experiment.seen_examples import Fingerprints, SeenExamples
+from mlpsim.experiment.prediction.picture_summary import MEASURES, PictureSummary, grid_shape
+from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
+from mlpsim.experiment.prediction.seen_examples import Fingerprints, SeenExamples
 
 Document = dict[str, Any]
 _DECIMALS = 5

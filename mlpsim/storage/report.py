@@ -16,17 +16,17 @@ from PIL import Image
 from mlpsim.data.problem import Score
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.network_shape import shape_text
 from mlpsim.experiment.outcome import caution, kept_weights, outcome
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.shapes import shape_text
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.studies.statistics import METHOD
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.stored_paths import without_folders
+from mlpsim.storage.projects.stored_paths import without_folders
 
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
 _HALF_PAGE = 420

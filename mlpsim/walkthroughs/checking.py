@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from mlpsim.data.dataset import no_report
 from mlpsim.errors import InputError
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.display import VIEWS
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.shown.training import train_layout
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.view_options.display import VIEWS
+from mlpsim.experiment.view_options.training import train_layout
 from mlpsim.walkthroughs import questions
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.expressions import Expression

@@ -1,7 +1,7 @@
 """The stable names of the window's controls, which a step can spotlight or lock."""
 
-from mlpsim.experiment.display import VIEWS, Display
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.view_options.display import VIEWS, Display
 from mlpsim.walkthroughs.vocabulary import buttons
 
 _POINTERS = (

@@ -22,10 +22,10 @@ from pydantic import (
 from mlpsim.data.builtins import builtin
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.errors import InputError, unknown_name
-from mlpsim.experiment.display import Display
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.presets import ANY_FACES, presets
-from mlpsim.experiment.setup import PATH_KEYS
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.new_run import PATH_KEYS
+from mlpsim.experiment.setup.presets import ANY_FACES, presets
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.walkthroughs import controls, measures
 from mlpsim.walkthroughs.actions import Action
 from mlpsim.walkthroughs.expressions import FUNCTIONS, Expression

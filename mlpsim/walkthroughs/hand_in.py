@@ -3,8 +3,8 @@
 from html import escape
 from pathlib import Path
 
+from mlpsim.storage.projects.stored_paths import without_folders
 from mlpsim.storage.report import Section
-from mlpsim.storage.stored_paths import without_folders
 from mlpsim.walkthroughs.format import Step, Walkthrough
 from mlpsim.walkthroughs.progress import Progress, Record, Reply, Work
 from mlpsim.walkthroughs.prose import to_html

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mlpsim.experiment.display import Display
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.state import Scores
 from mlpsim.settings import Settings

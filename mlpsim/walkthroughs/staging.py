@@ -7,11 +7,11 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError
-from mlpsim.experiment.display import Display
-from mlpsim.experiment.opening import run_beside
-from mlpsim.experiment.presets import with_course_network
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.dropped_files import run_beside
+from mlpsim.experiment.setup.presets import with_course_network
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.blocks import fault

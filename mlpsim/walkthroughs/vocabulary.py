@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs import words
+from mlpsim.walkthroughs import commands
 
 Value = float | bool | str
 
@@ -31,8 +31,8 @@ class ActionKind(NamedTuple):
 @cache
 def _modules() -> list[Any]:
     return [
-        importlib.import_module(f"{words.__name__}.{found.name}")
-        for found in pkgutil.iter_modules(words.__path__)
+        importlib.import_module(f"{commands.__name__}.{found.name}")
+        for found in pkgutil.iter_modules(commands.__path__)
     ]
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import mlpsim
 from mlpsim.cli import COMMANDS
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment.settings import Experiment
 from tests.data.support import POSES, write_files
 
 

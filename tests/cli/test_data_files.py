@@ -8,10 +8,10 @@ import pytest
 import mlpsim
 from mlpsim.data import data_files
 from mlpsim.errors import InputError
-from mlpsim.experiment import adding
+from mlpsim.experiment.examples import additions
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import new_run
-from mlpsim.storage.project_file import save_project
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.storage.projects.project_file import save_project
 from tests.data.support import pgm, speckles
 
 REFUSAL = "never writes over"
@@ -75,7 +75,7 @@ def test_a_label_table_and_the_pictures_are_kept_but_an_export_among_them_is_not
 @pytest.mark.usefixtures("run")
 def test_added_answered_and_moved_files_are_kept():
     first = new_run({"source": table("mine.csv")})
-    added = adding.from_file(first, table("more.csv", 40)).problem
+    added = additions.from_file(first, table("more.csv", 40)).problem
     save_project(Project(first.with_examples(added)), Path("mine.mlpsim"))
     shutil.move("mine.csv", "faces/renamed.csv")
     table("faces/MINE.csv", 200)
@@ -89,7 +89,7 @@ def test_added_answered_and_moved_files_are_kept():
 
 def test_going_on_without_the_added_examples_needs_force(run):
     first = new_run({"source": table("mine.csv")})
-    added = adding.from_file(first, table("more.csv", 40)).problem
+    added = additions.from_file(first, table("more.csv", 40)).problem
     save_project(Project(first.with_examples(added)), Path("mine.mlpsim"))
     assert "the added examples" in run("train mine.mlpsim --set separator=comma -o mine.mlpsim", 2).stderr
 

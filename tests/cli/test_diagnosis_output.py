@@ -3,7 +3,7 @@
 import pytest
 from PIL import Image
 
-from tests.gui.test_color import EQUALLY_BRIGHT, noisy_pictures
+from tests.gui.views.test_color import EQUALLY_BRIGHT, noisy_pictures
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from mlpsim.cli import main
-from mlpsim.experiment.display import VIEWS
-from mlpsim.storage.project_file import open_project
+from mlpsim.experiment.view_options.display import VIEWS
+from mlpsim.storage.projects.project_file import open_project
 
 GENERAL = list(VIEWS)[: list(VIEWS).index("skipped") + 1]  # the rest each belong to a subject
 TABLE = "a,b,c,d,color,kind\n" + "".join(

@@ -24,6 +24,6 @@ def test_bad_input_is_explained(run, monkeypatch):
     assert "cannot be opened" in run("report missing.mlpsim run.html", 2).stderr
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
     monkeypatch.setattr(sys, "platform", "linux")
-    monkeypatch.setattr("mlpsim.gui.display._loads", lambda name: name != "libEGL.so.1")
+    monkeypatch.setattr("mlpsim.gui.app.display_check._loads", lambda name: name != "libEGL.so.1")
     assert "apt install libegl1" in run("report run.mlpsim run.html", 2).stderr
     assert not Path("run.html").exists()

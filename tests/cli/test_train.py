@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mlpsim
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 
 
 def test_the_json_keys(run_json):
@@ -97,7 +97,7 @@ def test_warnings_stay_out_of_the_json(run):
 
 
 def test_a_bad_output_name_is_found_before_training(run, monkeypatch):
-    monkeypatch.setattr("mlpsim.api.train", pytest.fail)
+    monkeypatch.setattr("mlpsim.api.training.train", pytest.fail)
     assert "no folder" in run("train xor -o nowhere/a.mlpsim", 2).stderr
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.errors import InputError
-from mlpsim.experiment.setup import new_problem
+from mlpsim.experiment.setup.new_run import new_problem
 from tests.data.support import load
 
 SAMPLED = [name for name, own in BUILTINS.items() if own.sampled]

@@ -20,7 +20,7 @@ from mlpsim.cli import main
 from mlpsim.data import transfer
 from mlpsim.data.download import CMU_FACES, DOWNLOADS, SPLICE
 from mlpsim.errors import Cancelled, InputError
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from tests.data.support import load, write_faces
 
 

@@ -10,14 +10,15 @@ import pytest
 from PIL import Image
 
 import mlpsim
-from mlpsim.data import face_finder, loading
-from mlpsim.data.crops import SMALL_FACES, crops_setting
-from mlpsim.data.face_finder import MIDDLE, Box, cut_out, find_faces
-from mlpsim.data.readers import cropping
+from mlpsim.data import loading
+from mlpsim.data.faces import detector
+from mlpsim.data.faces.crops import SMALL_FACES, crops_setting
+from mlpsim.data.faces.detector import MIDDLE, Box, cut_out, find_faces
+from mlpsim.data.readers.images import cropping
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.snapshots import add_hard_photos, scene, write_snapshots
 from tests.data.support import load, settings
 
@@ -33,7 +34,7 @@ def folder(tmp_path, portraits):
 
 @pytest.fixture
 def searches():
-    with patch.object(cropping, "find_faces", wraps=face_finder.find_faces) as spy:
+    with patch.object(cropping, "find_faces", wraps=detector.find_faces) as spy:
         yield spy
 
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from mlpsim.data.readers.pixels import read_pixels
+from mlpsim.data.readers.images.pixels import read_pixels
 from mlpsim.errors import InputError
 from tests.data.support import encoded, idx, load, npz, pgm, saved, tarred, zipped
 

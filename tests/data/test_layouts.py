@@ -15,8 +15,8 @@ from mlpsim.data.problem import prepare
 from mlpsim.data.readers import files
 from mlpsim.data.readers.joining import subset
 from mlpsim.errors import InputError
-from mlpsim.experiment.opening import sources_among
-from mlpsim.experiment.setup import changed_run, run_on
+from mlpsim.experiment.setup.dropped_files import sources_among
+from mlpsim.experiment.setup.new_run import changed_run, run_on
 from tests.data.support import idx, load, npz, pgm, saved, settings, speckles, write_files, zipped
 
 PETS = ("cat", "dog")

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mlpsim.data.readers import pixels
-from mlpsim.data.readers.fitting import fitted
-from mlpsim.data.readers.pixels import read_pixels
+from mlpsim.data.readers.images import pixels
+from mlpsim.data.readers.images.fitting import fitted
+from mlpsim.data.readers.images.pixels import read_pixels
 from mlpsim.errors import InputError
 from tests.data.support import encoded, pgm
 

@@ -9,7 +9,7 @@ import pytest
 
 from mlpsim.data.problem import prepare
 from mlpsim.data.settings import DataSettings
-from mlpsim.experiment.setup import changed_run, new_run, run_on
+from mlpsim.experiment.setup.new_run import changed_run, new_run, run_on
 from tests.data.support import encoded, load
 
 

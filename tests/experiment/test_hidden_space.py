@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from mlpsim.errors import InputError
-from mlpsim.experiment import altering
-from mlpsim.experiment.explaining import terms
-from mlpsim.experiment.hidden_space import projection, sample_of, shares
+from mlpsim.experiment.hidden_space import image_edits
+from mlpsim.experiment.hidden_space.net_input_terms import terms
+from mlpsim.experiment.hidden_space.projection import projection, sample_of, shares
+from mlpsim.experiment.hidden_space.unit_layers import tiers
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.experiment.tiers import tiers
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.threads import one_thread
 from mlpsim.network import backprop
@@ -93,7 +93,7 @@ def test_the_plane_is_the_principal_one_and_holds_still_where_components_swap(un
 
 def test_paint_moves_with_the_picture_and_nothing_is_lost():
     picture = np.random.default_rng(0).uniform(0.1, 0.9, (6, 8)).astype(np.float32)
-    altered = altering.Alteration.of(picture).painted([(2, 1)], "dark", "fine").shifted(2, 1).flipped()
+    altered = image_edits.Alteration.of(picture).painted([(2, 1)], "dark", "fine").shifted(2, 1).flipped()
     assert np.argwhere(altered.pixels == 0).tolist() == [[3, 4]]
     assert altered.description == "painted, mirrored, 2 left, 1 down"
     back = altered.painted([(3, 4)], "erase", "fine").flipped().shifted(-2, -1)
@@ -104,10 +104,10 @@ def test_paint_moves_with_the_picture_and_nothing_is_lost():
 def test_a_walkthrough_can_alter_the_picture():
     workspace, shift = Workspace(Project(faces())), action_kinds()["shift-picture"]
     shift.perform(workspace, shift.read(["2", "-1"]))
-    assert altering.described(workspace.probe) == "2 right, 1 up"
+    assert image_edits.described(workspace.probe) == "2 right, 1 up"
     assert measures()["picture_altered"].read(workspace)
     assert not measures()["answer_changed"].read(workspace)  # untrained, it gives all faces one answer
     with pytest.raises(InputError, match="whole pixels"):
         shift.read("far")
     with pytest.raises(InputError, match="Only a picture"):
-        altering.mirror(Workspace(Project(new_run({"source": "xor"}))))
+        image_edits.mirror(Workspace(Project(new_run({"source": "xor"}))))

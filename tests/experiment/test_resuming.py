@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning import readable
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.learning.support import EPOCH, assert_same, compiled, on_both_engines, start, train
 
 NOISY = {"momentum": 0.9, "noise": 0.1, "weight_noise": 0.05, "decay": 0.001}

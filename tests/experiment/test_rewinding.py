@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from mlpsim.experiment import anchors
-from mlpsim.experiment.painting import painted
+from mlpsim.experiment import restore_points
+from mlpsim.experiment.examples.painting import painted
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.methods import METHODS
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 
 
 def assert_same(found, wanted):
@@ -60,7 +60,7 @@ def test_also_across_an_edit(edit, into_the_epoch):
 
 def test_memory_is_bounded_and_the_past_survives_saving(tmp_path):
     stops = by_epoch(new_run({"source": "xor", "epochs": 500}), 500)
-    assert len(stops[-1].anchors) == anchors.MOST_ANCHORS
+    assert len(stops[-1].anchors) == restore_points.MOST_ANCHORS
     save_project(Project(stops[-1]).at_epoch(5), tmp_path / "xor.mlpsim")
     opened = open_project(tmp_path / "xor.mlpsim").run
     assert opened.state.epoch == 500

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from mlpsim.errors import InputError
-from mlpsim.experiment.anchors import thinned
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.restore_points import thinned
 from mlpsim.experiment.sealed_test import compute_test_curve
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.methods import METHODS
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 
 SPIRALS = {"source": "two-spirals", "split": "60/20/20", "epochs": 12}
 

@@ -4,8 +4,8 @@ import pickle
 
 import pytest
 
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.methods import METHODS
 

@@ -4,7 +4,7 @@ import pytest
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Change
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import MOST_UNDOS, Unit, Workspace
 from tests.learning.support import assert_same, weights
 

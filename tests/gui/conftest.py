@@ -8,9 +8,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QSlider
 
 from mlpsim.experiment import pace
-from mlpsim.experiment.setup import new_run
-from mlpsim.gui import autosave, theme
-from mlpsim.gui.application import open_window
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.gui import theme
+from mlpsim.gui.app.launch import open_window
+from mlpsim.gui.files import autosave
 from mlpsim.learning.threads import one_thread
 from tests.gui.user import User
 

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from mlpsim import api
-from mlpsim.experiment import adding
-from mlpsim.experiment.example_edits import painted_rows
+from mlpsim.api import training
+from mlpsim.experiment.examples import additions
+from mlpsim.experiment.examples.edits import painted_rows
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.run_list import restored
-from mlpsim.experiment.setup import new_run
-from mlpsim.gui import autosave
-from mlpsim.storage.file_changes import checksum_of
-from mlpsim.storage.project_file import open_project, read_document, save_project, write_document
-from mlpsim.storage.recovery import Recovery, recovery_root
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.studies.run_list import restored
+from mlpsim.gui.files import autosave
+from mlpsim.storage.projects.file_changes import checksum_of
+from mlpsim.storage.projects.project_file import open_project, read_document, save_project, write_document
+from mlpsim.storage.projects.recovery import Recovery, recovery_root
 from tests.gui.importing.importer import Importer
 
 OFFER = "did not close properly"
@@ -114,7 +114,7 @@ def test_painted_points_stay_when_the_data_is_generated_again(start):
         user.choose("preset", "xor")
     with user.answering("Save", MINE):
         user.menu("Quit")
-    assert painted_points(api.project_for(MINE, None, {"data_seed": 9}).run) == [[0.25, 0.5]]
+    assert painted_points(training.project_for(MINE, None, {"data_seed": 9}).run) == [[0.25, 0.5]]
 
 
 def test_painted_points_and_the_network_stay_with_a_new_test_file(start):
@@ -137,7 +137,7 @@ def test_examples_that_cannot_be_kept_are_asked_about(start, edit):
     if edit == "erase":
         user.workspace.erase(user.run.problem.train.rows[:5])
     else:
-        user.workspace.intervene(lambda run: run.with_examples(adding.generated(run).problem))
+        user.workspace.intervene(lambda run: run.with_examples(additions.generated(run).problem))
     count = len(user.run.problem.dataset)
     user.type("seed", 3)
     with user.answering("Cancel"):

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Unit
 from mlpsim.storage.exporters import export_model
 from tests.gui.user import LEFT

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from mlpsim.cli import main
 from mlpsim.experiment import pace
-from mlpsim.storage.project_file import open_project
+from mlpsim.storage.projects.project_file import open_project
 
 
 def weights(run):

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from mlpsim.experiment import what_if
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 
 
 def same_weights(one, other):

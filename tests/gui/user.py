@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.gui import theme
 from mlpsim.gui.builder.rows import Fold
-from mlpsim.gui.views.sketch import Sketch
+from mlpsim.gui.views.drawing.sketch import Sketch
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier

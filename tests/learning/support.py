@@ -7,8 +7,8 @@ import pytest
 
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import prepare
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import backprop, readable
 from mlpsim.learning.state import Checkpoint, State, measure
 from mlpsim.network.network import Layer, Network

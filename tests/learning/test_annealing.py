@@ -5,7 +5,7 @@ import pytest
 
 import mlpsim
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.annealing import memory
 from mlpsim.learning.annealing.walk import _Position, walk
 

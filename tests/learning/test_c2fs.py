@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from mlpsim import api
+from mlpsim.api import training
 from mlpsim.cli import main
 from mlpsim.errors import Cancelled, InputError
-from mlpsim.experiment.baselines import compare, known_comparison
+from mlpsim.experiment.c2fs.baselines import compare, known_comparison
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.c2fs import batch, wiring
 from mlpsim.learning.c2fs.gain_ratio import gain_ratios
 from mlpsim.learning.c2fs.record import Record
 from mlpsim.network.network import Network
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 
 NEEDLES = {"x4", "x9", "x17", "x21"}
 each_selection = pytest.mark.parametrize("selection", ["c2fs", "gain-ratio", "wrapper"])
@@ -184,7 +184,7 @@ def test_the_split_follows_the_method():
 
 def test_an_export_agrees_in_onnxruntime(tmp_path):
     runtime = pytest.importorskip("onnxruntime")
-    api.train("needles", method="c2fs").export(tmp_path / "model.onnx")
+    training.train("needles", method="c2fs").export(tmp_path / "model.onnx")
     run = c2fs().finished()
     session, inputs = runtime.InferenceSession(tmp_path / "model.onnx"), run.problem.dataset.inputs
     (outputs,) = session.run(None, {session.get_inputs()[0].name: inputs})

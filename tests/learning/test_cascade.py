@@ -9,17 +9,17 @@ from click.testing import CliRunner
 
 from mlpsim.cli import main
 from mlpsim.errors import InputError
-from mlpsim.experiment.growing import epoch_with, phase_is_over, stepped, unit_is_settled
+from mlpsim.experiment.cascade.phases import epoch_with, phase_is_over, stepped, unit_is_settled
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.cascade import growing, readable, wiring
 from mlpsim.learning.cascade.growth import Growth
 from mlpsim.learning.cascade.phases import PLAIN, Learners, Recipe
 from mlpsim.learning.state import measure
 from mlpsim.network.network import Network
 from mlpsim.storage.exporters import export_model
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 
 KINDS = {
     "spirals": {"source": "two-spirals", "max_units": 4},

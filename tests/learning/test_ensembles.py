@@ -7,12 +7,12 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.learning.ensembles.roster import Roster
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.learning.ensembles.state import Roster
 from mlpsim.learning.state import measure
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 
 SMALL = {"source": "blobs", "examples": 90, "data_noise": 1, "hidden": 2, "members": 4, "epochs": 3}
 KINDS = [

@@ -7,9 +7,9 @@ import pytest
 
 import mlpsim
 from mlpsim.errors import InputError
-from mlpsim.experiment import lines, wiring
-from mlpsim.experiment.arithmetic import last_working
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.neurons import decision_line, wiring
+from mlpsim.experiment.neurons.last_update import last_working
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 RULES = ("hebb", "perceptron", "adaline")
 
@@ -113,10 +113,10 @@ def test_unsuitable_data_is_refused(source, method, words):
 @pytest.mark.parametrize("scale", ["none", "standardize", "whiten"])
 def test_a_line_is_placed_in_the_datas_own_units(scale):
     run = new_run({"source": "separable", "method": "adaline", "scale": scale})
-    run = lines.with_line(run, 0, lines.Line(np.array([-0.6, 0.8]), -0.14))
-    normal, offset = lines.Line.of(run.state.network.weights[0][0], run.problem.scaling)
+    run = decision_line.with_line(run, 0, decision_line.Line(np.array([-0.6, 0.8]), -0.14))
+    normal, offset = decision_line.Line.of(run.state.network.weights[0][0], run.problem.scaling)
     assert np.append(normal, offset) / np.linalg.norm(normal) == pytest.approx([-0.6, 0.8, -0.14], abs=1e-5)
-    assert (run.score("train").accuracy, lines.flipped(run, 0).score("train").accuracy) == (1, 0)
+    assert (run.score("train").accuracy, decision_line.flipped(run, 0).score("train").accuracy) == (1, 0)
 
 
 def test_a_wired_unit_fires_at_its_threshold_unless_inhibited():

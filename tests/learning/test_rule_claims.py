@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import cmu
 from benchmarks.rules import at_best_rate, encoder, epochs_to_encode, epochs_to_the_bottom, ravine
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from tests.learning.support import ADAPTIVE
 
 pytest.importorskip("numba", reason="These runs take minutes on the readable engine.")

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mlpsim.experiment.conditions import why_unused
 from mlpsim.experiment.outcome import outcome
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.setup.new_run import changed_run
 from mlpsim.learning import readable, rule_memory
 from mlpsim.network.network import Network
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.learning.support import (
     ADAPTIVE,
     EPOCH,

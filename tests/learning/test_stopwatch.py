@@ -2,7 +2,7 @@ import time
 
 from numba.core.compiler_lock import global_compiler_lock
 
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 
 
 def test_a_runs_seconds_leave_out_compiling(monkeypatch):

@@ -54,7 +54,7 @@ def test_delta_bar_delta(average, after):
 )
 def test_the_compiled_rules_agree(name, rest):
     numba = pytest.importorskip("numba")
-    from mlpsim.network import kernel_rules
+    from mlpsim.network.kernels import rules as kernel_rules
 
     rule = getattr(kernel_rules, name)
     call = numba.njit(lambda given: rule(*given))  # only compiled code can call it

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mlpsim.data.coding import Coding
-from mlpsim.data.columns import Column
 from mlpsim.data.scaling import fit_scaling
-from mlpsim.experiment.model import Model
+from mlpsim.data.tables.columns import Column
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
 

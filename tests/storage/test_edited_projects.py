@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import mlpsim
-from mlpsim.api import Result
+from mlpsim.api.training import Result
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.storage.projects.project_file import open_project, save_project
 from mlpsim.storage.report import write_report
 from tests.storage.test_edited_models import edited, picture_run, table_run
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mlpsim.storage.project_file import VERSION
+from mlpsim.storage.projects.project_file import VERSION
 from scripts.keep_formats import EXPECTED, FORMATS, facts_in, keep
 
 

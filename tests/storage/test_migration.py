@@ -4,7 +4,7 @@ import pytest
 
 import mlpsim
 from mlpsim.errors import InputError
-from mlpsim.storage.project_file import open_project, read_document, write_document
+from mlpsim.storage.projects.project_file import open_project, read_document, write_document
 from scripts.keep_formats import FORMATS
 from tests.cli.test_data_files import REFUSAL, table
 

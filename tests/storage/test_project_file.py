@@ -14,10 +14,10 @@ import pytest
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.storage import project_file
-from mlpsim.storage.documents import project_document
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.storage.projects import project_file
+from mlpsim.storage.projects.documents import project_document
+from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.support import write_faces, write_files
 
 

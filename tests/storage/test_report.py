@@ -7,7 +7,7 @@ from PIL import Image
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.storage.report import Figure, Section, write_report
 from tests.data.support import write_files
 

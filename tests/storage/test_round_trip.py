@@ -9,14 +9,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mlpsim.data.dataset import no_report
-from mlpsim.data.typed import Sheet
-from mlpsim.experiment.importing import Draft, preview
-from mlpsim.experiment.painting import erased, painted
+from mlpsim.data.tables.typed import Sheet
+from mlpsim.experiment.examples.painting import erased, painted
+from mlpsim.experiment.importing.draft import Draft, preview
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.rewinding import rewound
-from mlpsim.experiment.setup import changed_run, new_run
-from mlpsim.storage.project_file import open_project, save_project
-from mlpsim.storage.recovery import Recovery
+from mlpsim.experiment.setup.new_run import changed_run, new_run
+from mlpsim.storage.projects.project_file import open_project, save_project
+from mlpsim.storage.projects.recovery import Recovery
 from tests.data.support import pgm, speckles, write_files
 
 seeded = settings(max_examples=12, derandomize=True, database=None, deadline=None)

@@ -7,8 +7,8 @@ import pytest
 
 import mlpsim
 from mlpsim.errors import InputError
-from mlpsim.experiment.setup import changed_run
-from mlpsim.storage.project_file import open_project, save_project
+from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.storage.projects.project_file import open_project, save_project
 from mlpsim.storage.report import write_report
 from tests.cli.test_data_files import table
 from tests.data.support import write_faces

@@ -3,7 +3,7 @@
 import pytest
 
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
-from mlpsim.experiment.presets import ANY_FACES, best_faces
+from mlpsim.experiment.setup.presets import ANY_FACES, best_faces
 from mlpsim.walkthroughs.checking import check
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.reading import read_walkthrough

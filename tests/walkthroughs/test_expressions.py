@@ -4,7 +4,7 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs import measures
 from mlpsim.walkthroughs.expressions import Expression, shown

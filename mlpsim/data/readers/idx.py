@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset, Report, no_report, portion
 from mlpsim.data.readers.file import File, Unreadable, needed, on_disk
-from mlpsim.data.readers.labels import are_whole
+from mlpsim.data.readers.images.stacks import Size, checked_size, read_array, stack_dataset
+from mlpsim.data.readers.labels.from_paths import are_whole
 from mlpsim.data.readers.names import split_called
-from mlpsim.data.readers.stacks import Size, checked_size, read_array, stack_dataset
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.table import as_text
+from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 

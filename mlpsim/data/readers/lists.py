@@ -7,13 +7,13 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from mlpsim.data.dataset import Report, Skipped
-from mlpsim.data.readers.images import Photo
-from mlpsim.data.readers.label_columns import FILE_COLUMN, LABEL
-from mlpsim.data.readers.matching import by_file
+from mlpsim.data.readers.images.photos import Photo
+from mlpsim.data.readers.labels.label_columns import FILE_COLUMN, LABEL
+from mlpsim.data.readers.labels.matching import by_file
 from mlpsim.data.readers.names import TEST, TRAIN, VALIDATION, has_image_extension, plain, split_mentioned
 from mlpsim.data.readers.tables.formats import content_of
 from mlpsim.data.readers.text import decoded
-from mlpsim.data.table import Table, as_floats, as_text
+from mlpsim.data.tables.table import Table, as_floats, as_text
 
 _TEXT_EXTENSIONS = (".list", ".lst", ".txt")
 _TABLE_EXTENSIONS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")

@@ -13,15 +13,15 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from mlpsim.data.columns import some
 from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
 from mlpsim.data.readers import files
 from mlpsim.data.readers.file import File, Unreadable, needed
-from mlpsim.data.readers.labels import are_class_numbers
+from mlpsim.data.readers.images.stacks import Size, checked_size, picture_size, read_array, stack_dataset
+from mlpsim.data.readers.labels.from_paths import are_class_numbers
 from mlpsim.data.readers.names import split_called
-from mlpsim.data.readers.stacks import Size, checked_size, picture_size, read_array, stack_dataset
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.table import Cells, Table, as_text
+from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.table import Cells, Table, as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 

@@ -7,17 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from mlpsim.data.columns import some
 from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, portion
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.readers import cmu, idx, lists
 from mlpsim.data.readers.file import File, needed, on_disk
 from mlpsim.data.readers.file_formats import refuse_unread_format
 from mlpsim.data.readers.files import files_directly_in, files_in, holds_files
-from mlpsim.data.readers.images import NoImages, Photo, photos_in, read_images
+from mlpsim.data.readers.images.photos import NoImages, Photo, photos_in, read_images
+from mlpsim.data.readers.images.stacks import Size
 from mlpsim.data.readers.joining import subset
-from mlpsim.data.readers.label_file import LabelTables, label_files_among, rows_naming_images
-from mlpsim.data.readers.labels import (
+from mlpsim.data.readers.labels.from_paths import (
     FOLDER,
     asked_labels,
     level_labels,
@@ -25,14 +24,15 @@ from mlpsim.data.readers.labels import (
     numbered_classes,
     path_labels,
 )
+from mlpsim.data.readers.labels.label_tables import LabelTables, label_files_among, rows_naming_images
+from mlpsim.data.readers.labels.split_folders import OUTSIDE, folder_layout
 from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
 from mlpsim.data.readers.nearby import folders_named
 from mlpsim.data.readers.npz import is_npz, read_npz, refuse_bare_array
-from mlpsim.data.readers.split_folders import OUTSIDE, folder_layout
-from mlpsim.data.readers.stacks import Size
 from mlpsim.data.readers.tables import is_table, read_table, table_from_bytes
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.table import Table, as_text
+from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.table import Table, as_text
 from mlpsim.errors import InputError
 
 Parts = dict[int, Dataset | Table]  # by place in SPLITS, or UNLABELED; most sources have only the first

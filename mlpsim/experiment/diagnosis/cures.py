@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlpsim.experiment.diagnosis.finding import Cure
-from mlpsim.experiment.diagnosis.signs import Signs, usual_rate
+from mlpsim.experiment.diagnosis.measurements import Signs, usual_rate
 
 
 def rounded(value: float) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run
+from mlpsim.experiment.setup.new_run import changed_run
 
 # The names are part of the walkthrough format.
 TITLES = {

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from mlpsim.experiment.diagnosis.diagnose import diagnose, why_unjudged
 from mlpsim.experiment.diagnosis.finding import Cure
-from mlpsim.experiment.diagnosis.judging import diagnose, why_unjudged
 from mlpsim.experiment.run import Run
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.data.words import counted
 from mlpsim.experiment.diagnosis.finding import figure
-from mlpsim.experiment.diagnosis.signs import Signs
+from mlpsim.experiment.diagnosis.measurements import Signs
 
 
 def near_chance(signs: Signs) -> str:

@@ -10,7 +10,7 @@ from mlpsim.data.generators.roads.camera import SIZE, Conditions, Pixels, networ
 from mlpsim.data.generators.roads.car import UNITS, Car, curvature_of, read_steering
 from mlpsim.data.generators.roads.road import Road
 from mlpsim.errors import InputError
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 
 FRAME_SECONDS = 1 / 15
 _START = 10.0

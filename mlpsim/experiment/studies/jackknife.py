@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from mlpsim.data.grouping import kept_together
 from mlpsim.data.problem import Part
-from mlpsim.experiment.conditions import holds
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.conditions import holds
 
 MOST_BLOCKS = 40
 

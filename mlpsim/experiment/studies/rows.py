@@ -10,13 +10,13 @@ from mlpsim.data.dataset import Report, check_size, no_report
 from mlpsim.data.folds import folds_of
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.experiment import anchors
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.experiment import Experiment
+from mlpsim.experiment import restore_points
 from mlpsim.experiment.outcome import check_learns
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import changed_run
-from mlpsim.experiment.studies.sealing import check_sealed, scored_alike, with_selection_set
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.experiment.studies.shared_test_set import check_sealed, scored_alike, with_selection_set
 from mlpsim.experiment.studies.study import Plan
 
 MOST_KEPT_BYTES = 2**28  # for the rows that stay prepared between their runs
@@ -112,7 +112,7 @@ class Rows:
         if keeping:
             self._kept[row] = prepared
             self._kept_bytes += own_bytes
-        run_bytes = anchors.MOST_BYTES
+        run_bytes = restore_points.MOST_BYTES
         if self._plan.folds or not keeping:
             run_bytes += own_bytes + _COPIES_WHILE_PREPARING * _part_bytes(problem)
         self._largest_run_bytes = max(self._largest_run_bytes, run_bytes)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.errors import InputError, unknown_name
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.history import History
-from mlpsim.experiment.setup import PATH_KEYS
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.new_run import PATH_KEYS
 
 MOST_RUNS = 20_000
 _NOT_VARIED = (*PATH_KEYS, "seed")

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
 from mlpsim.data.problem import UNUSED
-from mlpsim.experiment.conditions import holds
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
-from mlpsim.gui.files import Files
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import holds
+from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.widgets import CheckBox, Chooser, Slider, row
 
 _NOTCHES = 100

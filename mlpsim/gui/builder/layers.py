@@ -9,8 +9,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, Q
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
 from mlpsim.gui import theme
 from mlpsim.gui.builder.editors import Editor, Field
 from mlpsim.gui.numbers import counted

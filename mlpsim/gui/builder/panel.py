@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
 from mlpsim.gui import theme
 from mlpsim.gui.builder.editors import ChoiceEditor, Editor, editor_for
 from mlpsim.gui.builder.layers import ActivationChooser, LayersEditor
 from mlpsim.gui.builder.rows import Fold, Row
 from mlpsim.gui.builder.source import CropsEditor, PresetRow, SourceEditor
-from mlpsim.gui.files import Files
+from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import column, frame, label
 

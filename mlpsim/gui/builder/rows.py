@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
-from mlpsim.experiment.conditions import why_unused
-from mlpsim.experiment.experiment import Experiment
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.gui.app.focus import put_in_order
 from mlpsim.gui.builder.editors import Editor
-from mlpsim.gui.focus import put_in_order
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import button, column, label, row, tip
 

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.settings import TYPED
-from mlpsim.experiment.presets import presets
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.setup.presets import presets
 from mlpsim.gui.builder.editors import Editor, Field
-from mlpsim.gui.files import Files
+from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
 

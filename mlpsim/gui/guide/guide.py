@@ -10,12 +10,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
 from mlpsim.gui.guide.performer import Performer
 from mlpsim.gui.guide.watcher import Watcher
-from mlpsim.gui.preferences import MOST_RECENT, Preferences
 from mlpsim.gui.session import Notice, Session
 from mlpsim.gui.tasks import Task
-from mlpsim.storage.project_file import SUFFIX, open_project, save_project
+from mlpsim.storage.projects.project_file import SUFFIX, open_project, save_project
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.player import Player, Preparation
 from mlpsim.walkthroughs.progress import Progress, ProgressFile, load_progress, progress_path

@@ -5,8 +5,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.gui import theme
-from mlpsim.gui.dialogs import may_discard
-from mlpsim.gui.exports import Exports
+from mlpsim.gui.files.dialogs import may_discard
+from mlpsim.gui.files.exports import Exports
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.parts import QuestionPart, TaskPart
 from mlpsim.gui.guide.prose import Prose

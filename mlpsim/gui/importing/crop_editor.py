@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mlpsim.data.crops import Crop
-from mlpsim.data.face_finder import BOX_WIDTH, MIDDLE, Box
+from mlpsim.data.faces.crops import Crop
+from mlpsim.data.faces.detector import BOX_WIDTH, MIDDLE, Box
 from mlpsim.gui import theme
 
 HOW_TO_FIX = (

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListView, QWidget
 
-from mlpsim.data.crops import Crop, crops_setting, fixed_crops, left_out_photos, within_limits
-from mlpsim.data.face_finder import Box
-from mlpsim.experiment.importing import Preview
+from mlpsim.data.faces.crops import Crop, crops_setting, fixed_crops, left_out_photos, within_limits
+from mlpsim.data.faces.detector import Box
+from mlpsim.experiment.importing.draft import Preview
 from mlpsim.gui import theme
 from mlpsim.gui.importing.crop_editor import HOW_TO_FIX, CropEditor
 from mlpsim.gui.importing.sample import example_icon, example_label, show_as_icons

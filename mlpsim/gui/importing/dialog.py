@@ -8,13 +8,13 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
-from mlpsim.data.columns import some
-from mlpsim.data.typed import Sheet
+from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.typed import Sheet
 from mlpsim.errors import InputError
-from mlpsim.experiment.importing import Draft, Preview, preview
+from mlpsim.experiment.importing.draft import Draft, Preview, preview
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
-from mlpsim.gui.dialogs import may_discard
+from mlpsim.gui.files.dialogs import may_discard
 from mlpsim.gui.importing.crop_review import CropReview
 from mlpsim.gui.importing.form import Form
 from mlpsim.gui.importing.grid import ENTER, Grid

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
-from mlpsim.experiment.experiment import Experiment
-from mlpsim.experiment.importing import Preview
+from mlpsim.experiment.importing.draft import Preview
+from mlpsim.experiment.settings import Experiment
 from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
 
 _FILE = ("sheet", "separator", "decimal", "header", "encoding")

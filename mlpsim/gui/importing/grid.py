@@ -16,9 +16,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QStyledItemDelegate, QTableView
 
-from mlpsim.data.columns import Column
-from mlpsim.data.table import Table, as_text
-from mlpsim.data.typed import Sheet
+from mlpsim.data.tables.columns import Column
+from mlpsim.data.tables.table import Table, as_text
+from mlpsim.data.tables.typed import Sheet
 from mlpsim.gui import theme
 from mlpsim.gui.icons import icon
 from mlpsim.gui.widgets import tip

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from mlpsim.data.crops import SMALL_FACES, crop_notes
-from mlpsim.data.readers.color import COLOR_DISCARDED
+from mlpsim.data.faces.crops import SMALL_FACES, crop_notes
+from mlpsim.data.readers.images.color import COLOR_DISCARDED
 from mlpsim.data.settings import TYPED
-from mlpsim.data.typed import Sheet
+from mlpsim.data.tables.typed import Sheet
 from mlpsim.errors import InputError
-from mlpsim.experiment.importing import Draft
-from mlpsim.experiment.opening import could_test, on_real_faces, run_on_files, sources_among
+from mlpsim.experiment.importing.draft import Draft
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.dropped_files import could_test, on_real_faces, run_on_files, sources_among
 from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Notice, Session

@@ -6,9 +6,9 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from mlpsim.data.dataset import Dataset
-from mlpsim.experiment.importing import Preview
+from mlpsim.experiment.importing.draft import Preview
 from mlpsim.gui import theme
-from mlpsim.gui.views import scale
+from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.widgets import tip
 
 _MOST_PICTURES = 60

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from mlpsim.experiment.presets import presets
+from mlpsim.experiment.setup.presets import presets
 from mlpsim.gui.pages.page import Absence
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, button, column, label, row

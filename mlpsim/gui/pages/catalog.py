@@ -3,10 +3,10 @@
 import importlib
 from functools import cache
 
-from mlpsim.experiment.display import TABS, VIEWS
+from mlpsim.experiment.view_options.display import TABS, VIEWS
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Page, ViewChoice
-from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.drawing.canvas import Canvas
 
 
 @cache

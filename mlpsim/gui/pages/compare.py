@@ -1,15 +1,15 @@
 """The Compare tab."""
 
-from mlpsim.experiment.comparing import study_on_show
+from mlpsim.experiment.studies.current_study import study_on_show
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.compare_bar import CompareBar
 from mlpsim.gui.pages.page import Arrangement, Page
-from mlpsim.gui.views.comparing.curves import OverlayView
-from mlpsim.gui.views.comparing.difference import DifferenceView
-from mlpsim.gui.views.comparing.folds import FoldsView
-from mlpsim.gui.views.comparing.rows import RowsView
-from mlpsim.gui.views.comparing.runs import RunsView
-from mlpsim.gui.views.comparing.sweep import SweepView
+from mlpsim.gui.views.studies.bar import CompareBar
+from mlpsim.gui.views.studies.curves import OverlayView
+from mlpsim.gui.views.studies.difference import DifferenceView
+from mlpsim.gui.views.studies.folds import FoldsView
+from mlpsim.gui.views.studies.rows import RowsView
+from mlpsim.gui.views.studies.runs import RunsView
+from mlpsim.gui.views.studies.sweep import SweepView
 
 
 def _arrange(frame: Frame) -> Arrangement:

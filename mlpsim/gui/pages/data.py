@@ -1,8 +1,8 @@
 """The Data tab."""
 
 from mlpsim.gui.pages.page import Arrangement, Page
-from mlpsim.gui.views.examples import BrowserView
-from mlpsim.gui.views.summary import CountsView, SkippedView
+from mlpsim.gui.views.examples.gallery import BrowserView
+from mlpsim.gui.views.examples.summary import CountsView, SkippedView
 
 PAGE = Page(
     lambda _: Arrangement("data", [(66, {"browser": 100}), (34, {"counts": 55, "skipped": 45})]),

@@ -2,8 +2,8 @@
 
 from mlpsim.experiment.driving.trip import can_drive
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.drive_bar import DriveBar
 from mlpsim.gui.pages.page import Absence, Arrangement, Page
+from mlpsim.gui.views.driving.bar import DriveBar
 from mlpsim.gui.views.driving.layers import CameraView, RoadUnitsView, SteeringView
 from mlpsim.gui.views.driving.route import RouteView
 from mlpsim.gui.views.driving.windshield import WindshieldView

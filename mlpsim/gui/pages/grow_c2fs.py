@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from mlpsim.experiment.baselines import compare, known_comparison
-from mlpsim.experiment.choosing import rounds_done, show_previous_round, show_round
-from mlpsim.experiment.display import Display
+from mlpsim.experiment.c2fs.baselines import compare, known_comparison
+from mlpsim.experiment.c2fs.rounds import rounds_done, show_previous_round, show_round
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Arrangement, Bar, Page
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
-from mlpsim.gui.views.choosing.baselines import BaselinesView
-from mlpsim.gui.views.choosing.chosen import ChosenView
-from mlpsim.gui.views.choosing.rounds import RoundsView
-from mlpsim.gui.views.choosing.scores import ScoresView
-from mlpsim.gui.views.choosing.shares import SharesView
+from mlpsim.gui.views.c2fs.baselines import BaselinesView
+from mlpsim.gui.views.c2fs.chosen import ChosenView
+from mlpsim.gui.views.c2fs.rounds import RoundsView
+from mlpsim.gui.views.c2fs.scores import ScoresView
+from mlpsim.gui.views.c2fs.shares import SharesView
 from mlpsim.gui.widgets import STRETCH, button, row
 
 

@@ -8,21 +8,22 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
-from mlpsim.experiment import adding, growing
+from mlpsim.experiment.cascade import phases
+from mlpsim.experiment.examples import additions
 from mlpsim.experiment.run import Run
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Arrangement, Bar, Page
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.growth.cascade import CascadeView
-from mlpsim.gui.views.growth.pool import PoolView
-from mlpsim.gui.views.growth.remaining import RemainingView, RingedOutputView
+from mlpsim.gui.views.cascade.cascade import CascadeView
+from mlpsim.gui.views.cascade.pool import PoolView
+from mlpsim.gui.views.cascade.remaining import RemainingView, RingedOutputView
 from mlpsim.gui.widgets import STRETCH, button, label, row
 from mlpsim.learning.cascade.growth import OUTPUTS, Growth
 
 _STEPS: dict[str, tuple[str, Callable[[Run], bool]]] = {
     "epoch": ("Trains for one epoch.", lambda _: True),
-    "phase": ("Trains until the outputs stall, or the candidates' race is over.", growing.phase_is_over),
-    "unit": ("Trains until one more hidden unit is installed and put to use.", growing.unit_is_settled),
+    "phase": ("Trains until the outputs stall, or the candidates' race is over.", phases.phase_is_over),
+    "unit": ("Trains until one more hidden unit is installed and put to use.", phases.unit_is_settled),
 }
 
 
@@ -42,7 +43,7 @@ class GrowBar(Bar):
             each.setObjectName(name)
             each.setAccessibleName(name.replace("-", " "))
         self.menu = QMenu(self)
-        self._generate = self.menu.addAction("Generate more", partial(self._add_from, adding.generated))
+        self._generate = self.menu.addAction("Generate more", partial(self._add_from, additions.generated))
         self.menu.addAction("From a file…", partial(self._choose, folder=False))
         self._folder = self.menu.addAction("From a folder…", partial(self._choose, folder=True))
         figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
@@ -51,7 +52,7 @@ class GrowBar(Bar):
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.workspace.locked
-        growth, past = growing.growth_of(frame.run), frame.project.future is not None
+        growth, past = phases.growth_of(frame.run), frame.project.future is not None
         if growth is None:
             return
         self.units.setText(str(growth.units))
@@ -65,7 +66,7 @@ class GrowBar(Bar):
 
     def _offer_examples(self) -> None:
         run = self.session.workspace.run
-        self._generate.setVisible(adding.can_generate(run))
+        self._generate.setVisible(additions.can_generate(run))
         self._folder.setVisible(bool(run.problem.dataset.image_size) and not run.problem.dataset.table)
         self.menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
 
@@ -77,17 +78,17 @@ class GrowBar(Bar):
             else QFileDialog.getOpenFileName(self, title)[0]
         )
         if name:
-            self._add_from(lambda run, report: adding.from_file(run, Path(name), report))
+            self._add_from(lambda run, report: additions.from_file(run, Path(name), report))
 
-    def _add_from(self, read: Callable[[Run, Report], adding.Addition]) -> None:
+    def _add_from(self, read: Callable[[Run, Report], additions.Addition]) -> None:
         session, base = self.session, self.session.workspace.run
 
-        def joined(addition: adding.Addition, run: Run) -> Run:
+        def joined(addition: additions.Addition, run: Run) -> Run:
             if run.problem is not base.problem:
                 raise InputError("The examples changed while these were being read. Add them again.")
             return run.with_examples(addition.problem)
 
-        def take(addition: adding.Addition) -> None:
+        def take(addition: additions.Addition) -> None:
             session.workspace.intervene(partial(joined, addition))
             session.notify(None)
             solved = session.workspace.run.stop_reason == "solved"

@@ -1,12 +1,12 @@
 """The Inside tab, which has a page for each of its sections."""
 
-from mlpsim.gui.pages import inside_explain, inside_hidden, inside_steps, inside_surface
+from mlpsim.gui.pages import inside_backprop_steps, inside_error_surface, inside_explain, inside_hidden_space
 from mlpsim.gui.pages.page import Page
 
 _PAGES = {
-    "steps": inside_steps.PAGE,
-    "surface": inside_surface.PAGE,
-    "hidden": inside_hidden.PAGE,
+    "steps": inside_backprop_steps.PAGE,
+    "surface": inside_error_surface.PAGE,
+    "hidden": inside_hidden_space.PAGE,
     "explain": inside_explain.PAGE,
 }
 

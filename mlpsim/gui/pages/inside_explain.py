@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from mlpsim.experiment import altering
-from mlpsim.experiment.display import Display
+from mlpsim.experiment.hidden_space import image_edits
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
-from mlpsim.gui.pages.inside_hidden import without_hidden_units
+from mlpsim.gui.pages.inside_hidden_space import without_hidden_units
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.hidden.outputs import OutputsView
-from mlpsim.gui.views.hidden.picture import PictureView
-from mlpsim.gui.views.hidden.products import ProductsView
-from mlpsim.gui.views.hidden.unsuited import NoPicture
-from mlpsim.gui.views.hidden.votes import VotesView
+from mlpsim.gui.views.hidden_space.outputs import OutputsView
+from mlpsim.gui.views.hidden_space.picture import PictureView
+from mlpsim.gui.views.hidden_space.products import ProductsView
+from mlpsim.gui.views.hidden_space.unsuited import NoPicture
+from mlpsim.gui.views.hidden_space.votes import VotesView
 from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, label, row, tip
 
 _SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
@@ -31,7 +31,7 @@ class PictureBar(Bar):
         for way, (right, down) in _SHIFTS.items():
             about = f"Moves the picture one pixel {way}. Key in the picture: Shift+{way.title()}."
             arrows.append(
-                self._button(f"shift-{way}", "", partial(altering.shift, workspace, right, down), about)
+                self._button(f"shift-{way}", "", partial(image_edits.shift, workspace, right, down), about)
             )
             arrows[-1].setAccessibleName(f"Shift {way}")
             arrows[-1].show_icon(way)
@@ -42,13 +42,13 @@ class PictureBar(Bar):
         self._mirror = self._button(
             "mirror-picture",
             "Mirror",
-            partial(altering.mirror, workspace),
+            partial(image_edits.mirror, workspace),
             "Swaps left and right. Key in the picture: M.",
         )
         self._reset = self._button(
             "reset-picture",
             "Reset",
-            partial(altering.reset, workspace),
+            partial(image_edits.reset, workspace),
             "Puts the picture back as it was. Key in the picture: R.",
         )
         groups = row(label("Brush"), *self._choosers.values()), self._shift, row(self._mirror, self._reset)

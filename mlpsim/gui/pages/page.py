@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from mlpsim.experiment.shown.rows import Rows as Rows
+from mlpsim.experiment.view_options.rows import Rows as Rows
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.drawing.canvas import Canvas
 
 ViewChoice = type[Canvas] | Callable[[Frame], type[Canvas]]
 

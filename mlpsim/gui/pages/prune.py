@@ -3,7 +3,7 @@
 from mlpsim.experiment import pruning
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Absence, Arrangement, Page
-from mlpsim.gui.pages.prune_bar import PruneBar
+from mlpsim.gui.views.pruning.bar import PruneBar
 from mlpsim.gui.views.pruning.curves import DamageView, OrdersView
 from mlpsim.gui.views.pruning.maps import HolesView, SaliencyView
 from mlpsim.gui.views.pruning.ranking import RankingView

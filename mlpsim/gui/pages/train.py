@@ -1,22 +1,22 @@
 """The Train tab."""
 
-from mlpsim.experiment.shown.training import train_layout, with_study_of_mistakes
+from mlpsim.experiment.view_options.training import train_layout, with_study_of_mistakes
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages import train_ensembles, train_neurons, train_searching
+from mlpsim.gui.pages import train_annealing, train_ensembles, train_neurons
 from mlpsim.gui.pages.page import Arrangement, Page
-from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.views.codes import CodesView
-from mlpsim.gui.views.confusion import ConfusionView
-from mlpsim.gui.views.contact_sheet import ContactSheet
-from mlpsim.gui.views.examples import ExamplesView
-from mlpsim.gui.views.growth.cascade import CascadeView
-from mlpsim.gui.views.hinton import HintonView
-from mlpsim.gui.views.mistakes import MistakesView
-from mlpsim.gui.views.network import NetworkView
-from mlpsim.gui.views.output import FitView
-from mlpsim.gui.views.painting import PaintableOutputView
-from mlpsim.gui.views.timeline import TimelineView
-from mlpsim.gui.views.unit import UnitView
+from mlpsim.gui.views.cascade.cascade import CascadeView
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.examples.confusion import ConfusionView
+from mlpsim.gui.views.examples.gallery import ExamplesView
+from mlpsim.gui.views.examples.mistakes import MistakesView
+from mlpsim.gui.views.examples.painting import PaintableOutputView
+from mlpsim.gui.views.hidden_space.codes import CodesView
+from mlpsim.gui.views.network.contact_sheet import ContactSheet
+from mlpsim.gui.views.network.diagram import NetworkView
+from mlpsim.gui.views.network.hinton import HintonView
+from mlpsim.gui.views.network.unit import UnitView
+from mlpsim.gui.views.training.output import FitView
+from mlpsim.gui.views.training.timeline import TimelineView
 
 
 def _arrange(frame: Frame) -> Arrangement:
@@ -42,8 +42,8 @@ PAGE = Page(
         "weights": HintonView,
         "codes": CodesView,
         **train_neurons.VIEWS,
-        **train_searching.VIEWS,
+        **train_annealing.VIEWS,
         **train_ensembles.VIEWS,
     },
-    lambda frame: train_neurons.bar(frame) or train_searching.bar(frame) or train_ensembles.bar(frame),
+    lambda frame: train_neurons.bar(frame) or train_annealing.bar(frame) or train_ensembles.bar(frame),
 )

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from mlpsim.experiment.lines import has_lines
+from mlpsim.experiment.neurons.decision_line import has_lines
+from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.wiring import is_wired
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Bar, ViewChoice
-from mlpsim.gui.views.canvas import Canvas
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.neurons.bars import RuleBar, WiringBar
 from mlpsim.gui.views.neurons.line import LineView
 from mlpsim.gui.views.neurons.rule import RuleView
 from mlpsim.gui.views.neurons.truth import TruthView
 from mlpsim.gui.views.neurons.wiring import WiringView
-from mlpsim.gui.views.sketch import Sketch
 from mlpsim.learning.neurons.learners import SingleNeurons
 
 _RULES = "Hebb's rule, the perceptron rule or Adaline"

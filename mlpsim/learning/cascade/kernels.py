@@ -30,8 +30,8 @@ from mlpsim.learning.cascade.phases import (
     Recipe,
     Table,
 )
-from mlpsim.network.jit import compiled, inlined
-from mlpsim.network.kernel_rules import quickprop, rprop
+from mlpsim.network.kernels.jit import compiled, inlined
+from mlpsim.network.kernels.rules import quickprop, rprop
 
 _GAUSSIAN_REACH = 9.0  # further out its products would be denormal, which is slow, and count for nothing
 

@@ -11,8 +11,8 @@ from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles import joining, samme
 from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, Sitting
-from mlpsim.learning.ensembles.roster import Member, Roster
-from mlpsim.learning.ensembles.tally import Tally
+from mlpsim.learning.ensembles.state import Member, Roster
+from mlpsim.learning.ensembles.vote_totals import Tally
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
 from mlpsim.network.network import Network
 

@@ -9,7 +9,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.backprop import Backprop, at_rest
-from mlpsim.learning.ensembles.roster import Member, Roster
+from mlpsim.learning.ensembles.state import Member, Roster
 from mlpsim.learning.method import Method
 from mlpsim.learning.settings import MOST_EPOCHS
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure

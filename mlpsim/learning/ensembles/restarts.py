@@ -6,7 +6,7 @@ from dataclasses import replace
 from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, Sitting
-from mlpsim.learning.ensembles.roster import Member, Roster
+from mlpsim.learning.ensembles.state import Member, Roster
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State
 from mlpsim.network.network import Network
 

@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from mlpsim.errors import InputError
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.exporters.csv_weights import write_csv_weights
 from mlpsim.storage.exporters.json_text import write_json

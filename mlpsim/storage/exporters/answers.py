@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlpsim.experiment.prediction import Prediction
+from mlpsim.experiment.prediction.prediction import Prediction
 from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
 

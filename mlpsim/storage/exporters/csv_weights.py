@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.spreadsheet import write_csv_bytes
 
 

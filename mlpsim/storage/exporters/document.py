@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.provenance_document import provenance_document
 
 FORMAT = "mlpsim model"

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.exporters.document import FORMAT, model_document
 
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.exporters.document import MASKS, Document, model_document
 
 MARK = "mlpsim_version.npy"  # the first member, and what tells a model from a data set

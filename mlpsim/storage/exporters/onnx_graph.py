@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from mlpsim.data.scaling import Scaling
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.storage.exporters.document import description
 
 # Old enough for the runtimes that people have installed.

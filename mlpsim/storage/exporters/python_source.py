@@ -11,9 +11,9 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlpsim.data import face_finder
-from mlpsim.data.readers.cropping import detail_for
-from mlpsim.experiment.model import Model
+from mlpsim.data.faces import detector
+from mlpsim.data.readers.images.cropping import detail_for
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.network.network import Network
 
 _WIDTH = 100
@@ -139,7 +139,7 @@ def _face_cropping(size: tuple[int, int], inputs: int) -> Iterator[str]:
     if inputs == math.prod(size):
         crop = f"({crop} @ [0.299, 0.587, 0.114])"
     yield _READ_PHOTO.format(detail=detail_for(size), crop=crop)[1:]
-    yield "\n" + inspect.getsource(face_finder)
+    yield "\n" + inspect.getsource(detector)
 
 
 def _names(model: Model) -> Iterator[str]:

@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 
 from mlpsim.data.readers.tables import table_from_bytes
-from mlpsim.data.table_settings import TableSettings
-from mlpsim.experiment.setup import new_problem
+from mlpsim.data.tables.settings import TableSettings
+from mlpsim.experiment.setup.new_run import new_problem
 
 
 def read(content, name="t.csv", **settings):

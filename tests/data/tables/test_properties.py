@@ -6,10 +6,10 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mlpsim.data.columns import Column, with_known_cells
 from mlpsim.data.problem import prepare
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tabular import holding
+from mlpsim.data.tables.columns import Column, with_known_cells
+from mlpsim.data.tables.examples import holding
 from mlpsim.errors import InputError
 from tests.data.tables.support import columns, read, workbook
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from mlpsim.data.readers.tables import formats, grid, is_table, read_table, table_from_bytes, table_from_text
-from mlpsim.data.table_settings import TableSettings
+from mlpsim.data.tables.settings import TableSettings
 from mlpsim.errors import Cancelled, InputError
 from tests.data.tables.support import columns, read, said, workbook
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mlpsim
-from mlpsim.experiment.setup import changed_run, new_run
+from mlpsim.experiment.setup.new_run import changed_run, new_run
 from tests.data.tables.support import problem_of, said
 
 MONKS = {"target": 1, "categorical": "all"}

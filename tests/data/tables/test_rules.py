@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import mlpsim
 from mlpsim.cli import inspect
-from mlpsim.data.typed import Sheet
+from mlpsim.data.tables.typed import Sheet
 from mlpsim.errors import InputError
 from tests.data.tables.support import columns, noise, problem_of, read, said, workbook, write
 

@@ -3,8 +3,8 @@
 import pytest
 
 import mlpsim
-from mlpsim.experiment.setup import changed_run
-from mlpsim.storage.project_file import open_project, read_document, write_document
+from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.storage.projects.project_file import open_project, read_document, write_document
 from tests.data.tables.support import noise, write
 
 X, KINDS = noise(60), ["a", "b", "c"] * 20

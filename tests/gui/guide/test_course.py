@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
-from mlpsim.experiment.display import TABS, VIEWS
+from mlpsim.experiment.view_options.display import TABS, VIEWS
 from mlpsim.gui.pages.catalog import page, view_type
 from mlpsim.gui.pages.page import Bar
 from mlpsim.walkthroughs import controls, questions

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlpsim.storage.project_file import open_project
+from mlpsim.storage.projects.project_file import open_project
 from mlpsim.walkthroughs.progress import load_progress
 from tests.walkthroughs.support import edited, write
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mlpsim.experiment.setup import new_run
-from mlpsim.gui.answers import AnswersDialog
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.gui.prediction.answers_dialog import AnswersDialog
 from mlpsim.storage.exporters import export_model
 from tests.gui.importing.importer import XOR
 

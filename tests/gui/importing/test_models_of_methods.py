@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlpsim.experiment import pruning
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning.pruning import flat
 from mlpsim.storage.exporters import export_model
 from tests.storage.models import MODELS

@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QLabel
 
-from mlpsim.experiment import importing
+from mlpsim.experiment.importing import draft
 
 
 def test_the_target_and_the_columns_kinds_are_changed_by_mouse_and_keyboard(user, importer, pets):
@@ -151,7 +151,7 @@ def test_cancel_stops_a_long_read_and_leaves_the_work(user, importer, pets, monk
         finally:
             stopped.set()
 
-    monkeypatch.setattr(importing, "load", endless)
+    monkeypatch.setattr(draft, "load", endless)
     with importer.answering(pets):
         user.menu("Import with a preview")
     user.wait_until(lambda: importer.dialog._progress.isVisible())

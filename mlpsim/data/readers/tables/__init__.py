@@ -14,8 +14,8 @@ from mlpsim.data.readers.tables.orange import orange_header, with_declarations
 from mlpsim.data.readers.tables.values import with_values, without_sums
 from mlpsim.data.readers.tables.weka import is_arff, read_arff
 from mlpsim.data.readers.tables.workbook import read_sheet
-from mlpsim.data.table import Table
-from mlpsim.data.table_settings import TableSettings
+from mlpsim.data.tables.settings import TableSettings
+from mlpsim.data.tables.table import Table
 
 __all__ = ["is_table", "read_table", "table_from_bytes", "table_from_text"]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, reported, usual_width
 from mlpsim.data.readers.tables.numerals import is_word, numeral
-from mlpsim.data.table_settings import SEPARATORS, TableSettings
+from mlpsim.data.tables.settings import SEPARATORS, TableSettings
 from mlpsim.errors import InputError
 
 _NAMES = {mark: name for name, mark in SEPARATORS.items()}

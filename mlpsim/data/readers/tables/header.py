@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median_high
 
-from mlpsim.data.missing import is_missing_mark
 from mlpsim.data.readers.tables.grid import Grid, Row, filled, usual_width
 from mlpsim.data.readers.tables.numerals import is_word, numeral
+from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.errors import InputError
 
 _COMMENT = re.compile(r"\s*(#(?!N/?A)|%|//)")

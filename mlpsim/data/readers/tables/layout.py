@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlpsim.data.columns import some
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
 from mlpsim.data.readers.tables.header import Body, find_header, is_comment, names_in
 from mlpsim.data.readers.tables.numerals import is_word
-from mlpsim.data.table import Skipped, Table, default_names
+from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.table import Skipped, Table, default_names
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from mlpsim.data.missing import is_missing_mark
+from mlpsim.data.tables.missing import is_missing_mark
 
 _SIGN = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF"
 _UNIT = r"[kcm]?m|[km]?g|m?[lL]|ms|sec|min|h|lbs?|ft|°[CF]?|years?|days?"

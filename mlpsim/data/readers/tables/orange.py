@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlpsim.data.readers.tables.grid import Grid, Row
-from mlpsim.data.table import Table
+from mlpsim.data.tables.table import Table
 
 _TYPES = {
     "c": "C",

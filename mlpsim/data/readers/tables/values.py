@@ -9,12 +9,12 @@ from operator import itemgetter
 import numpy as np
 
 from mlpsim.data.dataset import MOST_VALUES, Report
-from mlpsim.data.missing import is_missing_mark
 from mlpsim.data.readers.tables.grid import Row
 from mlpsim.data.readers.tables.layout import tidy
 from mlpsim.data.readers.tables.numerals import Numeral, numeral
-from mlpsim.data.table import Cells, Skipped, Table
-from mlpsim.data.units import LIMIT, conversion, percent_factor, typical_size
+from mlpsim.data.tables.missing import is_missing_mark
+from mlpsim.data.tables.table import Cells, Skipped, Table
+from mlpsim.data.tables.units import LIMIT, conversion, percent_factor, typical_size
 from mlpsim.errors import InputError
 
 _BARE = re.compile(r"[-+]?(\d{1,99}\.?\d{0,99}|\.\d{1,99})([eE][-+]?\d\d?)?", re.ASCII)

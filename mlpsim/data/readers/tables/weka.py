@@ -9,7 +9,7 @@ import numpy as np
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import check_cells, reported
 from mlpsim.data.readers.tables.layout import distinct_names, tidy
-from mlpsim.data.table import Cells, Table, as_floats
+from mlpsim.data.tables.table import Cells, Table, as_floats
 from mlpsim.errors import InputError
 
 _START = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.formats import check_bytes
 from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
-from mlpsim.data.table_settings import TableSettings
+from mlpsim.data.tables.settings import TableSettings
 from mlpsim.errors import InputError, unknown_name
 
 if TYPE_CHECKING:

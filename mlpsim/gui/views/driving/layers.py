@@ -8,17 +8,17 @@ from PySide6.QtGui import QColor
 
 from mlpsim.data.generators.roads.camera import SIZE
 from mlpsim.data.generators.roads.car import UNITS, unit_of
-from mlpsim.experiment import pictures
+from mlpsim.experiment import unit_pictures
 from mlpsim.experiment.driving.buffer import CAPACITY
-from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.driving.drive_session import Outing
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
-from mlpsim.gui.views.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square
-from mlpsim.gui.views.tiles import Tiles, cell_at
+from mlpsim.gui.views.network.tiles import Tiles, cell_at
 
 _ASPECT = SIZE[0] / SIZE[1]
 _MOST_UNITS = 24
@@ -95,7 +95,7 @@ class RoadUnitsView(RoadView):
         if not len(values):
             sketch.paragraph(self.area, "This network has no hidden units.")
             return
-        weights = np.concatenate(pictures.weight_pictures(reading)[:-1])[:_MOST_UNITS]
+        weights = np.concatenate(unit_pictures.weight_pictures(reading)[:-1])[:_MOST_UNITS]
         tiles = Tiles(weights, scale.limit_of(weights), True)
         names = [
             (Unit(layer, place), name)

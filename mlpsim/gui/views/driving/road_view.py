@@ -4,11 +4,11 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPolygonF
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.driving.drive_session import Outing
 from mlpsim.experiment.driving.trip import can_drive
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.views.sketch import Sketch
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import Sketch
 
 
 class RoadView(Canvas):

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.data.generators.roads.car import Car
 from mlpsim.data.generators.roads.road import LANE_WIDTH
 from mlpsim.experiment.driving.drive import Drive
-from mlpsim.experiment.driving.outing import Outing
+from mlpsim.experiment.driving.drive_session import Outing
 from mlpsim.gui import theme
-from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, square
 
 _BEHIND, _AHEAD = 300, 130  # metres
 _LANE_HEIGHT = 52

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient
 from mlpsim.data.generators.roads.camera import HEIGHT, Camera, driver_view
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.driving.trip import Trip
+from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.driving.road_view import polygon
-from mlpsim.gui.views.sketch import Sketch
 
 _GROUND_PIXELS = 400, 110  # whatever the view's size, since they are most of a frame's cost
 _HORIZON = 0.3  # of the view's height

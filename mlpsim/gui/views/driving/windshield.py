@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QPen
 
 from mlpsim.data.generators.roads.camera import SENSOR
 from mlpsim.data.generators.roads.car import LOOK_AHEAD, SHARPEST, SPEED, curvature_of
+from mlpsim.experiment.driving.drive_session import BUTTONS, Outing
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
-from mlpsim.experiment.driving.outing import BUTTONS, Outing
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.gui import theme
-from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, text_width
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
 from mlpsim.gui.views.driving.scenery import Lens, draw_scenery
-from mlpsim.gui.views.sketch import CENTER, LEFT, Sketch, text_width
 
 # These lie on the scenery, which is the same in either theme.
 _WHITE, _SHADE = "#ffffff", QColor(15, 18, 24, 175)

@@ -9,11 +9,11 @@ from mlpsim.data.scaling import Floats
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.examples import ExampleGallery
-from mlpsim.gui.views.fields import Field, target_text
-from mlpsim.gui.views.painting import PaintableOutputView
-from mlpsim.gui.views.points import Points
-from mlpsim.learning.ensembles.seats import emphasis
+from mlpsim.gui.views.drawing.points import Points
+from mlpsim.gui.views.examples.fields import Field, target_text
+from mlpsim.gui.views.examples.gallery import ExampleGallery
+from mlpsim.gui.views.examples.painting import PaintableOutputView
+from mlpsim.learning.ensembles.member_summaries import emphasis
 
 _SCALES = 0.3, 5  # of a point's width
 

@@ -9,12 +9,12 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, percent
-from mlpsim.gui.views.canvas import Spot
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.gallery import Gallery
+from mlpsim.gui.views.drawing.sketch import CENTER, Sketch
 from mlpsim.gui.views.ensembles import portraits
 from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
-from mlpsim.gui.views.gallery import Gallery
-from mlpsim.gui.views.sketch import CENTER, Sketch
-from mlpsim.learning.ensembles.seats import Seat, seats
+from mlpsim.learning.ensembles.member_summaries import Seat, seats
 from mlpsim.network.network import Network
 
 _LINE = 13

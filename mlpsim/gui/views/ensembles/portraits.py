@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QImage
 
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.pictures import Plane
+from mlpsim.experiment.unit_pictures import Plane
 from mlpsim.gui import theme
-from mlpsim.gui.views import scale
-from mlpsim.gui.views.sketch import Sketch
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.network.network import Network
 
 _STEPS = 48

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
-from mlpsim.gui.views.plot import Legend, Plot, curve_item, pen
-from mlpsim.gui.views.sketch import Sketch, square
-from mlpsim.learning.ensembles.roster import Member, Roster
+from mlpsim.learning.ensembles.state import Member, Roster
 from mlpsim.learning.state import Scores
 
 

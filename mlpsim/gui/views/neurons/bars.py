@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from mlpsim.experiment import lines, wiring
+from mlpsim.experiment.neurons import decision_line, wiring
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import Line, button, row
@@ -68,9 +68,11 @@ class RuleBar(_Buttons):
     def refresh(self) -> None:
         locked = self.session.workspace.locked
         self._step.setEnabled(not {"step", "one-example"} & locked)
-        self._flip.setVisible(lines.has_lines(self.session.frame.run))
+        self._flip.setVisible(decision_line.has_lines(self.session.frame.run))
         self._flip.setEnabled("flip-line" not in locked)
 
     def _flip_line(self) -> None:
         workspace = self.session.workspace
-        workspace.intervene(lambda run: lines.flipped(run, workspace.unit.number if workspace.unit else 0))
+        workspace.intervene(
+            lambda run: decision_line.flipped(run, workspace.unit.number if workspace.unit else 0)
+        )

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTransform
 
-from mlpsim.experiment import lines
-from mlpsim.experiment.arithmetic import last_working
-from mlpsim.experiment.painting import OFF
+from mlpsim.experiment.examples.painting import OFF
+from mlpsim.experiment.neurons import decision_line
+from mlpsim.experiment.neurons.last_update import last_working
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
-from mlpsim.gui.views.painting import PaintableOutputView
-from mlpsim.gui.views.sketch import Sketch, square
+from mlpsim.gui.views.drawing.sketch import Sketch, square
+from mlpsim.gui.views.examples.painting import PaintableOutputView
 from mlpsim.network.activations import Floats
 
 _REACH = 8
@@ -134,11 +134,11 @@ class LineView(PaintableOutputView):
 
     def _move(self, unit: int, handles: QLineF) -> None:
         run = self.workspace.run
-        if handles.length() < 1 or not lines.has_lines(run) or unit >= run.state.network.sizes[-1]:
+        if handles.length() < 1 or not decision_line.has_lines(run) or unit >= run.state.network.sizes[-1]:
             return
         start, end = (np.array([p.x(), p.y()]) for p in map(self.to_data, (handles.p1(), handles.p2())))
-        line = lines.Line.through(start, end)
-        self.workspace.intervene(lambda run: lines.with_line(run, unit, line), self._gesture)
+        line = decision_line.Line.through(start, end)
+        self.workspace.intervene(lambda run: decision_line.with_line(run, unit, line), self._gesture)
         self._moved = self.workspace.run
 
     def _units(self) -> list[int]:
@@ -164,7 +164,7 @@ class LineView(PaintableOutputView):
 
     def _on_canvas(self, weights: Floats) -> QLineF | None:
         """Handles on the part that is in view; None if there is no such part."""
-        normal, offset = lines.Line.of(weights, self.frame.problem.scaling)
+        normal, offset = decision_line.Line.of(weights, self.frame.problem.scaling)
         box = self.inside
         corners = [box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()]
         nets = [float(normal @ (p.x(), p.y())) + offset for p in map(self.to_data, corners)]

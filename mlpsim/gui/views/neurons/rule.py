@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.arithmetic import Working, last_working
+from mlpsim.experiment.neurons.last_update import Working, last_working
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
 from mlpsim.learning.neurons.learners import SingleNeurons
 from mlpsim.learning.neurons.rules import Rule
 

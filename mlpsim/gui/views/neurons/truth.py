@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment import wiring
+from mlpsim.experiment.neurons import wiring
 from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.sketch import Sketch
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import Sketch
 
 
 class TruthView(Canvas):

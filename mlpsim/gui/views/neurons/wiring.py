@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from mlpsim.experiment import wiring
+from mlpsim.experiment.neurons import wiring
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
-from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.sketch import LEFT, Sketch, square, text_width
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
 from mlpsim.learning.neurons.mcculloch_pitts import EXCITATORY, INHIBITORY, MOST_THRESHOLD, NO_LINK
 
 _NAMES = {EXCITATORY: "excitatory", INHIBITORY: "inhibitory", NO_LINK: "no link"}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from mlpsim.experiment.model import Model
+from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.workspace import Unit
 from mlpsim.learning.pruning import flat
 

@@ -11,9 +11,9 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
-from mlpsim.gui.views.plot import Plot, curve_item, pen
+from mlpsim.gui.views.drawing.plot import Plot, curve_item, pen
+from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
 from mlpsim.gui.views.pruning.findings import say_waiting, study_for
-from mlpsim.gui.views.sketch import LEFT, Sketch, square, text_width
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.learning.state import Scores
 

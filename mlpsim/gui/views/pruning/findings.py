@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRectF
 
 from mlpsim.experiment import pruning
-from mlpsim.gui.views.canvas import Canvas
-from mlpsim.gui.views.sketch import Sketch
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.learning.pruning.study import Study
 
 

@@ -14,13 +14,13 @@ from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.holes import cross_out, hole_key
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.network.holes import cross_out, hole_key
+from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.blocks import UNCONNECTED, Block, blocks_of, tile_rects
 from mlpsim.gui.views.pruning.findings import say_waiting, study_for
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, shortened, text_width
-from mlpsim.gui.views.tiles import cell_at
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 

@@ -12,15 +12,15 @@ from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
-from mlpsim.gui.views import scale
-from mlpsim.gui.views.canvas import Canvas, Spot
-from mlpsim.gui.views.holes import cross_out
-from mlpsim.gui.views.inputs import input_groups
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
+from mlpsim.gui.views.network.holes import cross_out
+from mlpsim.gui.views.network.inputs import input_groups
+from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.blocks import unit_names
 from mlpsim.gui.views.pruning.findings import say_waiting, study_for
 from mlpsim.gui.views.pruning.maps import saliency_legend, saliency_shades
-from mlpsim.gui.views.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
-from mlpsim.gui.views.tiles import cell_at
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 

@@ -1,0 +1,1 @@
+"""The public Python functions. The command line is a thin layer over them."""

@@ -1,0 +1,108 @@
+"""Studies in the Python API."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mlpsim.api.training import Source, project_for, project_path
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.studies.job import Job
+from mlpsim.experiment.studies.study import Plan, Study
+from mlpsim.experiment.studies.summary import summary, table
+from mlpsim.learning.threads import one_thread
+from mlpsim.storage.exporters.study_csv import write_study
+from mlpsim.storage.projects.project_file import is_project, save_project
+from mlpsim.storage.projects.replacing import check_script_output
+
+
+class StudyResult:
+    """Made by `study`. Printing it gives a table."""
+
+    def __init__(self, found: Study, project: Project, measure: str | None, opened_from: Path | None) -> None:
+        self._study, self._project, self._measure = found, project, measure
+        self._opened_from = opened_from
+
+    def summary(self) -> dict[str, Any]:
+        """What `mlpsim study --json` prints."""
+        return summary(self._study, self._measure)
+
+    def save(self, path: Source, *, force: bool = False) -> None:
+        """Every run as .csv, or a .mlpsim project whose Compare tab has the study."""
+        check_name(path := Path(path))
+        if is_project(path):
+            project = with_study(self._project, self._study)
+            if not force:
+                check_script_output(path, project, self._opened_from)
+            save_project(project, path)
+        else:
+            write_study(self._study, path)
+
+    def __str__(self) -> str:
+        lines = table(self._study, self._measure)
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def study(
+    data: Source | None = None,
+    *,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    folds: int = 0,
+    seeds: int = 1,
+    jobs: int | None = None,
+    by: str | None = None,
+    preset: str | None = None,
+    progress: Callable[[float], object] | None = None,
+    **settings: Any,
+) -> StudyResult:
+    """Trains each combination in `vary` for every fold and seed. `progress` is told the share done."""
+    project = project_for(data, preset, settings)
+    plan = Plan.of(project.run.experiment, vary or {}, folds, seeds)
+    return StudyResult(
+        carried_out(plan, project, settings, jobs, by, progress), project, by, project_path(data)
+    )
+
+
+def carried_out(
+    plan: Plan,
+    project: Project,
+    settings: Mapping[str, Any],
+    jobs: int | None,
+    by: str | None,
+    progress: Callable[[float], object] | None,
+) -> Study:
+    """Return the finished study. Warn about its data and about the chosen `settings`."""
+    run = project.run
+    if by not in (None, "error", "accuracy"):
+        raise unknown_name("measure", str(by), ("error", "accuracy"))
+    if by == "accuracy" and not run.problem.coding.classes:
+        raise InputError("A regression has no accuracy. Compare it by error.")
+    job = Job(Study(plan), run)
+    unused = [
+        why_unused(key, run) for key in settings if not plan.vary
+    ]  # a varied setting may bring it into use
+    for note in filter(None, [*run.problem.notes, *unused, *job.study.notes]):
+        warnings.warn(note, stacklevel=3)
+
+    def report(done: float) -> None:
+        if progress:
+            progress(done)
+
+    with one_thread(), ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
+        job.start(threads)
+        return job.finish(report)
+
+
+def with_study(project: Project, added: Study) -> Project:
+    return replace(project, notebook=replace(project.notebook, studies=(*project.notebook.studies, added)))
+
+
+def check_name(path: Path) -> None:
+    if not (is_project(path) or path.suffix.lower() == ".csv"):
+        raise InputError(f"A study is written as .csv or .mlpsim, and {path.name} is neither.")

@@ -1,0 +1,1 @@
+"""Finds the face in a photo, and keeps track of how each photo was cropped."""

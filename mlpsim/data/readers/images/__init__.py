@@ -1,0 +1,1 @@
+"""Turns image files and arrays of pictures into inputs."""

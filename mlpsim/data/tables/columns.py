@@ -1,0 +1,236 @@
+"""What each column of a table is to the network, and the inputs that it becomes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from mlpsim.data.spelling import Spelling, places_among
+from mlpsim.data.tables.missing import is_missing_mark
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.tables.units import LIMIT, conversion, percent_factor, typical_size
+from mlpsim.data.words import counted
+from mlpsim.errors import InputError
+
+Kind = Literal["number", "category", "sequence", "target", "ignored"]
+_MOST_NAMED = 3
+LARGEST_NUMBER = 1e30  # float32 must hold it
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    values: tuple[str, ...] = ()  # a category's values, or a sequence's letters
+    length: int = 1  # of a sequence
+    span: tuple[float, float] = (0.0, 1.0)  # the numbers that become 0 and 1: black and white, for a pixel
+    why: str = ""  # it is left out, if that was a guess
+    spelling: Spelling = "any-case"  # which spellings are one value
+    missing: tuple[str, ...] = ()  # the marks that the user named, such as 9999
+    real_marks: tuple[str, ...] = ()  # usual marks for missing, such as NA, that are values here
+    limits: bool = False  # whether <0.01 is read as 0.01
+    unit: str = ""  # that the training cells carried, such as kg or %
+    typical: float = field(default=0.0, compare=False)  # the median size of the training numbers
+
+    @property
+    def width(self) -> int:
+        return 1 if self.kind == "number" else self.length * len(self.values)
+
+    @property
+    def input_names(self) -> list[str]:
+        if self.kind == "sequence":
+            return [
+                f"{self.name}: position {i + 1} = {letter}"
+                for i in range(self.length)
+                for letter in self.values
+            ]
+        return [self.name] if self.kind == "number" else [f"{self.name} = {value}" for value in self.values]
+
+    def known(self, cells: Cells) -> Cells:
+        """Return the cells as this column reads them, with the marks for missing made empty."""
+        if self.missing:
+            named = np.isin(as_floats(cells), as_floats(np.array(self.missing)))
+            cells = np.where(named, "" if cells.dtype.kind == "U" else np.nan, cells)
+        if cells.dtype.kind != "U":
+            return cells
+        distinct, places = np.unique(cells, return_inverse=True)
+        return np.array([self._known(text) for text in distinct.tolist()], str)[places]
+
+    def _known(self, text: str) -> str:
+        if text in self.missing or (is_missing_mark(text) and text not in (*self.real_marks, *self.values)):
+            return ""
+        limit = LIMIT.fullmatch(text) if self.limits else None
+        return limit[1].replace(",", ".") if limit else text
+
+
+def with_known_cells(table: Table, columns: Sequence[Column]) -> Table:
+    return replace(
+        table, cells=[column.known(cells) for column, cells in zip(columns, table.cells, strict=True)]
+    )
+
+
+def is_numeric(cells: Cells) -> bool:
+    """A stray word does not make it text. A common word among few values does, as in 2, 4, more."""
+    if cells.dtype.kind != "U":
+        return True
+    given = cells[cells != ""]
+    words = given[np.isnan(as_floats(given))]
+    if 2 * len(words) > len(given):
+        return False
+    commonest = np.unique(words, return_counts=True)[1].max(initial=0)
+    return not (commonest >= max(3, 0.1 * len(given)) and len(np.unique(given)) <= 10)
+
+
+def encode(
+    table: Table, columns: Sequence[Column], dtype: DTypeLike = np.float64
+) -> tuple[NDArray[Any], list[str]]:
+    """The inputs, with NaN for what is missing or unknown, and notes on both. `columns` are the table's."""
+    inputs = np.empty((len(table), sum(column.width for column in columns)), dtype)
+    notes, gaps, start = [], {}, 0
+    for column, cells in zip(columns, table.cells, strict=True):
+        if column.width:
+            cells = column.known(cells)
+            block, strange = _ENCODERS[column.kind](column, cells)
+            inputs[:, start : start + column.width] = block
+            start += column.width
+            missing = is_missing(cells)
+            gaps[column.name] = int(missing.sum())
+            if (strange & ~missing).any():
+                notes.append(_strangers(table, column, cells, strange & ~missing))
+            if column.kind == "sequence" and (rare := np.isnan(block[~strange]).sum() // len(column.values)):
+                notes.append(
+                    f"Letters other than {', '.join(column.values)} count as unknown in {column.name} of "
+                    f"{table.title}: {rare:,} in all."
+                )
+    if gaps := {name: count for name, count in gaps.items() if count}:
+        shares = any(column.kind != "number" and column.name in gaps for column in columns)
+        how = "the training examples' mean" + ", or for a category with each value's share" * shares
+        notes.append(f"Missing values are filled with {how}: {_gaps_text(gaps)}.")
+    return inputs, notes
+
+
+def matched(table: Table, columns: Sequence[Column], header: bool) -> Table:
+    """Return another file's columns in the order and units of `columns`.
+
+    They are matched by name if both files have a header, and else by place.
+    """
+    if header and table.header:
+        places = [table.place_of(column.name) for column in columns]
+        lacking = [c.name for c, place in zip(columns, places, strict=True) if c.width and place is None]
+        if lacking:
+            raise InputError(
+                f"{table.title} has no column called {some(lacking)}, which the network needs. "
+                f"Its columns are {some(table.names, 12)}."
+            )
+    else:
+        places = _by_place(table, columns)
+    cells, notes = [], list(table.notes)
+    for column, place in zip(columns, places, strict=True):
+        cells.append(np.full(len(table), np.nan) if place is None else _in_unit(column, table, place, notes))
+    names = [column.name for column in columns]
+    return Table(table.title, names, cells, table.lines, header, skipped=table.skipped, notes=notes)
+
+
+def _in_unit(column: Column, table: Table, place: int, notes: list[str]) -> Cells:
+    """Return a column of another file in the training file's unit, so that 15 can stand for 15%."""
+    cells, unit = table.cells[place], table.units.get(table.names[place], "")
+    if unit == column.unit or not column.typical:
+        return cells
+    size, factor = typical_size(as_floats(column.known(cells))), conversion(unit, column.unit)
+    if (column.unit, unit) == ("%", ""):
+        factor = percent_factor(size, column.typical)
+        if factor is None:
+            raise InputError(
+                f"{column.name} was written with % in training, so {size:g} in {table.title} could mean "
+                f"{size:g}% or {100 * size:g}%. Write it with a % sign."
+            )
+    elif (column.unit, unit) == ("", "%"):
+        factor = 100 if column.typical > 1 or percent_factor(column.typical, size) == 0.01 else 1
+    elif factor is None:
+        raise InputError(
+            f"{column.name} is in {unit} in {table.title}, and was in {column.unit} in training."
+        )
+    if factor == 1:
+        return cells
+    how = f"read in {column.unit}" if column.unit else "read without its % sign"
+    notes.append(f"{column.name} of {table.title} is {how}, as it was in training.")
+    numbers = as_floats(column.known(cells)) * factor
+    return (
+        np.where(np.isnan(numbers), column.known(cells), as_text(numbers))
+        if cells.dtype.kind == "U"
+        else numbers
+    )
+
+
+def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def _gaps_text(gaps: dict[str, int]) -> str:
+    """The columns with the most come first."""
+    worst = sorted(gaps, key=lambda name: -gaps[name])
+    text, rest = ", ".join(f"{gaps[name]:,} in {name}" for name in worst[:_MOST_NAMED]), worst[_MOST_NAMED:]
+    if not rest:
+        return text
+    return f"{text}, and {sum(gaps[name] for name in rest):,} in {counted(len(rest), 'other column')}"
+
+
+def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
+    """The file may lack the targets, or all that is not an input."""
+    counts = []
+    for absent in ((), ("target",), ("target", "ignored")):
+        present = [column.kind not in absent for column in columns]
+        counts.append(sum(present))
+        if counts[-1] == len(table.names):
+            places = iter(range(len(table.names)))
+            return [next(places) if there else None for there in present]
+    wanted = " or ".join(map(str, dict.fromkeys(counts)))
+    raise InputError(
+        f"{table.title} has {counted(len(table.names), 'column')}, "
+        f"and {wanted} {'is' if wanted == '1' else 'are'} needed. "
+        "Without a header in both files, the columns must be in the order of the training file's."
+    )
+
+
+def _strangers(table: Table, column: Column, cells: Cells, strange: NDArray[np.bool_]) -> str:
+    found = zip(as_text(cells[strange]).tolist(), table.lines[strange], strict=True)
+    where = some([f"'{text[:24]}' in row {line}" for text, line in found])
+    what = {
+        "number": "is not a number",
+        "category": "is not among the training data's categories",
+        "sequence": f"is not {column.length} letters long",
+    }[column.kind]
+    return f"What {what} counts as missing in {column.name} of {table.title}: {where}."
+
+
+_Encoded = tuple[NDArray[np.floating[Any]], NDArray[np.bool_]]  # the inputs, and the rows that gave none
+
+
+def _numbers(column: Column, cells: Cells) -> _Encoded:
+    numbers, (low, high) = as_floats(cells), column.span
+    numbers = np.where(np.abs(numbers) < LARGEST_NUMBER, numbers, np.nan)
+    return ((numbers - low) / (high - low))[:, None], np.isnan(numbers)
+
+
+def _categories(column: Column, cells: Cells) -> _Encoded:
+    codes = places_among(column.values, cells, column.spelling)
+    return _one_hot(codes, len(column.values)), codes < 0
+
+
+def _sequences(column: Column, cells: Cells) -> _Encoded:
+    texts = np.char.upper(as_text(cells))
+    whole = np.char.str_len(texts) == column.length
+    letters = np.where(whole, texts, "").astype(f"U{column.length}").view("U1").reshape(len(texts), -1)
+    codes = np.full(letters.shape, -1)
+    for place, letter in enumerate(column.values):
+        codes[letters == letter] = place
+    return _one_hot(codes, len(column.values)).reshape(len(texts), -1), ~whole
+
+
+def _one_hot(codes: NDArray[np.int64], count: int) -> NDArray[np.float32]:
+    return np.where(codes[..., None] < 0, np.float32("nan"), codes[..., None] == np.arange(count))
+
+
+_ENCODERS = {"number": _numbers, "category": _categories, "sequence": _sequences}

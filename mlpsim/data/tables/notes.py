@@ -1,0 +1,78 @@
+"""The notes that state each guess about a table's columns, with the setting that overrules it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mlpsim.data.settings import DataSettings
+from mlpsim.data.spelling import spelling_note
+from mlpsim.data.tables.columns import Column, is_numeric, some
+from mlpsim.data.tables.missing import likely_sentinel, marks_in
+from mlpsim.data.tables.table import Cells, Table, as_floats, is_missing
+from mlpsim.data.tables.units import LIMIT
+
+_MOST_OF_A_KIND = 8
+
+
+def notes_on_columns(table: Table, columns: Sequence[Column], settings: DataSettings) -> list[str]:
+    """Return the notes for a table whose cells are still as they were read."""
+    left_out = [column for column in columns if column.why]
+    notes = [f"{column.name} is left out: {column.why}. To keep it, set use." for column in left_out]
+    if len(notes) > _MOST_OF_A_KIND:
+        names = some([column.name for column in left_out], _MOST_OF_A_KIND)
+        notes = [f"These look like no inputs, and are left out: {names}. To keep one, set use."]
+
+    targets = [place for place, column in enumerate(columns) if column.kind == "target"]
+    last = len(columns) - 1
+    if not settings.target and "target" not in table.roles.values() and targets != [last]:
+        names = some([columns[place].name for place in targets])
+        notes.append(f"The target is taken to be {names}. For another, set target.")
+
+    said = range(len(columns)) if settings.all_categorical else table.places(settings.categorical)
+    on_cells = [
+        note
+        for place, column in enumerate(columns)
+        if column.kind != "ignored" and not settings.shape
+        for note in _notes_on_cells(table, column, table.cells[place], place in said, settings)
+    ]
+    if len(on_cells) > _MOST_OF_A_KIND + 1:
+        more = len(on_cells) - _MOST_OF_A_KIND
+        on_cells[_MOST_OF_A_KIND:] = [f"There are {more:,} more such notes on the cells of other columns."]
+    return notes + on_cells
+
+
+def _notes_on_cells(
+    table: Table, column: Column, cells: Cells, said_categorical: bool, settings: DataSettings
+) -> Iterator[str]:
+    name, known = column.name, column.known(cells)
+    if name in table.categorical:
+        return
+    if column.kind == "number" or (column.kind == "target" and is_numeric(known)):
+        if sentinel := likely_sentinel(known):
+            yield (
+                f"{sentinel} in {name} is far from all other values. "
+                f"If it means missing, set missing={name}:{sentinel}."
+            )
+        if column.limits and (limit := next(filter(LIMIT.fullmatch, cells[known != ""].tolist()), None)):
+            yield f"In {name}, '{limit}' is read as its number. For missing, set missing={name}:{limit}."
+        return
+
+    for mark in marks_in(cells):
+        if mark in column.real_marks and mark not in column.missing:
+            yield f"In {name}, '{mark}' counts as a value. If it means missing, set missing={name}:{mark}."
+        elif mark.isalpha() and not column.missing:
+            yield f"In {name}, '{mark}' counts as missing. If it is a value, set missing={name}:?"
+    if (
+        column.kind != "sequence"
+        and not settings.spelling
+        and (note := spelling_note(name, known, column.spelling))
+    ):
+        yield note
+    numbers = np.isfinite(as_floats(known))
+    words = np.flatnonzero(~numbers & ~is_missing(known))
+    if numbers.any() and words.size and not said_categorical:
+        cure = "" if column.kind == "target" else " For numbers, set numeric."
+        yield (
+            f"{name} mixes numbers with words, such as '{known[words[0]]}' in row {table.lines[words[0]]}, "
+            f"so it is read as categories.{cure}"
+        )

@@ -1,0 +1,44 @@
+"""Keeps a project's columns, task and classes when it was saved under other rules for guessing them."""
+
+from typing import Any
+
+from mlpsim.data.problem import Problem, classes_and_truth
+from mlpsim.data.settings import DataSettings
+from mlpsim.data.tables.examples import tabulated
+from mlpsim.errors import InputError
+
+
+def settings_that_keep(problem: Problem, settings: DataSettings) -> dict[str, Any]:
+    """Return the fewest settings under which the data is prepared as it was. Usually that is none."""
+    if problem.dataset.synthetic or _is_kept(problem, settings):
+        return {}
+    names = {
+        kind: [column.name for column in problem.dataset.schema if column.kind == kind]
+        for kind in ("ignored", "number", "category", "sequence")
+    }
+    needed: dict[str, Any] = {
+        "numeric": names["number"],
+        "categorical": names["category"],
+        "use": names["number"] + names["category"] + names["sequence"],
+        "ignore": names["ignored"],
+        "task": problem.coding.task,
+        "spelling": "any-case",
+        "missing": "?",
+    }
+    if not _is_kept(problem, settings.updated(needed)):
+        return {}
+    for key in list(needed):
+        fewer = {other: value for other, value in needed.items() if other != key}
+        if _is_kept(problem, settings.updated(fewer)):
+            needed = fewer
+    return needed
+
+
+def _is_kept(problem: Problem, settings: DataSettings) -> bool:
+    before = problem.dataset
+    try:
+        dataset = tabulated(before, settings) if before.table else before
+        classes = classes_and_truth(dataset, problem.coding.target, settings)[0]
+    except (InputError, KeyError):
+        return False
+    return dataset.columns == before.columns and sorted(classes) == sorted(problem.coding.classes)

@@ -1,0 +1,211 @@
+"""Which columns of a table are the target, whether it is classes or numbers, and its value in each row."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.coding import Coding, guess_task
+from mlpsim.data.settings import DataSettings
+from mlpsim.data.spelling import places_among
+from mlpsim.data.tables.columns import Column, is_numeric
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.errors import InputError
+
+_TARGET_NAME = re.compile(r"(class[\W_]?)?labels?|target|answer", re.IGNORECASE)
+_LIKELY_NAME = re.compile(r"class|y", re.IGNORECASE)  # also a passenger's class, or a coordinate
+_CLASS_NAME = re.compile(r"(class|label|category|species|type|target)[\W_]?id|class|category", re.IGNORECASE)
+_LONG_SERIES, _MANY_COLUMNS = 8, 12
+_MOST_STRAYS = 3
+
+
+def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[int]) -> list[int]:
+    """Return the columns that the file declares or names as its target, or else the last candidate.
+
+    `doubtful` columns look like ids or row numbers, but could be targets. Raises InputError, naming both,
+    if two columns are about equally likely.
+    """
+    names, usable = table.names, sorted({*candidates, *doubtful})
+    if declared := [place for place in usable if table.roles.get(names[place]) == "target"]:
+        return declared
+    if named := [place for place in usable if _TARGET_NAME.fullmatch(names[place])]:
+        return named[-1:]
+    varying = [place for place in usable if varies(table.cells[place]) or is_named_as_target(names[place])]
+    if len(varying) > 1:
+        usable = varying
+    if not usable:
+        raise InputError(f"No column of {table.title} looks like a target. Name the one to learn.")
+    *others, last = usable
+    others = [place for place in others if place in candidates]
+    if not others or _CLASS_NAME.fullmatch(names[last]) or _LIKELY_NAME.fullmatch(names[last]):
+        return [last]
+    if last in doubtful:
+        if len(others) > 1:
+            raise _undecided(table, others[-1], last)
+        return [last]
+    if not table.header and len(usable) >= _MANY_COLUMNS and _leads_with_classes(table, usable):
+        raise _undecided(table, usable[0], last)
+
+    series = [place for place in usable if table.header and _stem(names[place]) == _stem(names[last])]
+    outside = [place for place in others if place not in series]
+    likely = [place for place in outside if _LIKELY_NAME.fullmatch(names[place])]
+    if table.place_of("x") is not None:
+        likely = [place for place in likely if place != table.place_of("y")]
+    if likely and len(series) > 1:
+        return likely[-1:]
+    if likely:
+        raise _undecided(table, likely[-1], last)
+    if one_hot := _last_one_hot_columns(table, usable):
+        return one_hot
+    return outside if len(series) >= _LONG_SERIES and len(outside) == 1 else [last]
+
+
+def is_named_as_target(name: str) -> bool:
+    return bool(_TARGET_NAME.fullmatch(name) or _CLASS_NAME.fullmatch(name))
+
+
+def label_of(table: Table, training: Table, places: Sequence[int], settings: DataSettings) -> NDArray[Any]:
+    """Return each row's target: text for classes, and else numbers. Only `training` decides which."""
+    targets = [table.cells[place] for place in places]
+    names, known = [table.names[place] for place in places], [training.cells[place] for place in places]
+    if len(places) > 1 and settings.task != "regression" and _is_one_hot(known):
+        return _one_hot_label(names, targets)
+    numeric = [
+        is_numeric(cells) and not _is_said_to_be_classes(table, at, settings)
+        for at, cells in zip(places, known, strict=True)
+    ]
+    if settings.task == "regression":
+        numeric = [is_numeric(cells) for cells in known]
+    elif settings.task or (settings.versus and len(places) > 1):
+        numeric = [False] * len(places)
+
+    if not all(numeric):
+        for name, cells, is_number in zip(names, known, numeric, strict=True):
+            if is_number and not _looks_like_classes(cells, name):
+                raise InputError(
+                    f"{name} is a number and {names[numeric.index(False)]} is a class. "
+                    "Several targets must be all numbers or all classes."
+                )
+        return _combined_label(targets)
+    numbers = np.stack([as_floats(cells) for cells in targets], axis=1)
+    if len(places) > 1:
+        return numbers
+    if settings.versus and not settings.task:
+        return as_text(numbers[:, 0])
+    if settings.task or names[0] in table.numeric or not _looks_like_classes(known[0], names[0]):
+        return numbers[:, 0]
+    return as_text(np.where(numbers[:, 0] % 1 == 0, numbers[:, 0], np.nan))
+
+
+def label_as_in(coding: Coding, table: Table, columns: Sequence[Column]) -> NDArray[Any]:
+    """Return the targets of another table, matched to `columns`, in the terms of a trained network."""
+    places = table.places(coding.target)
+    names, targets = [table.names[at] for at in places], [columns[at].known(table.cells[at]) for at in places]
+    if not coding.classes:
+        numbers = np.stack([as_floats(cells) for cells in targets], axis=1)
+        return numbers if coding.numbers else numbers[:, 0]
+    by_column = len(names) > 1 and coding.classes[-1] in names
+    label = _one_hot_label(names, targets) if by_column else _combined_label(targets)
+    known = places_among(coding.classes, label, columns[places[0]].spelling)
+    return np.where(known < 0, label, np.array(coding.classes)[known])
+
+
+def _combined_label(targets: Sequence[Cells]) -> NDArray[np.str_]:
+    """Return a class for each combination of the columns' values."""
+    texts = [as_text(cells) for cells in targets]
+    joined = reduce(lambda left, right: np.char.add(np.char.add(left, " / "), right), texts)
+    return np.where(np.any([text == "" for text in texts], axis=0), "", joined)
+
+
+def _one_hot_label(names: Sequence[str], targets: Sequence[Cells]) -> NDArray[np.str_]:
+    """Return the name of the column that holds each row's 1, or "" unless the row has one 1 among zeros."""
+    flags = np.stack([_flags(cells) for cells in targets], axis=1)
+    valid = np.isin(flags, (0, 1)).all(axis=1) & (flags.sum(axis=1) == 1)
+    return np.where(valid, np.array(names)[np.nan_to_num(flags).argmax(axis=1)], "")
+
+
+def _is_one_hot(targets: Sequence[Cells]) -> bool:
+    complete = ~np.any([is_missing(cells) for cells in targets], axis=0)
+    return bool(complete.any() and (_one_hot_label(["1"] * len(targets), targets)[complete] != "").all())
+
+
+def varies(cells: Cells) -> bool:
+    given = cells[~is_missing(cells)]
+    return bool((given != given[:1]).any())
+
+
+def recurs(cells: Cells) -> bool:
+    """Return whether a column's values occur at least twice on average."""
+    given = cells[~is_missing(cells)]
+    return 2 * len(np.unique(given)) <= len(given)
+
+
+def is_in_series(table: Table, place: int) -> bool:
+    """Return whether a column's name differs from the one before only in its number, as pixel2 does."""
+    return place > 0 and _stem(table.names[place]) == _stem(table.names[place - 1])
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\d+", "0", name.casefold())
+
+
+def _flags(cells: Cells) -> NDArray[np.float64]:
+    if cells.dtype.kind != "U":
+        return cells
+    words = np.char.lower(cells)
+    return np.where(np.isin(words, ("true", "false")), words == "true", as_floats(cells))
+
+
+def _last_one_hot_columns(table: Table, usable: Sequence[int]) -> list[int]:
+    """Return the last columns if they have one 1 in each row, and leave an input."""
+    ones = np.zeros(len(table))
+    for count, place in enumerate(reversed(usable[1:]), start=1):
+        flags = np.nan_to_num(_flags(table.cells[place]))
+        ones += flags
+        if not np.isin(flags, (0, 1)).all() or ones.max() > 1:
+            break
+        if count > 1 and _is_one_hot([table.cells[each] for each in usable[-count:]]):
+            return list(usable[-count:])
+    return []
+
+
+def _leads_with_classes(table: Table, usable: Sequence[int]) -> bool:
+    """Return whether the first column looks more like a label than the last, as in MNIST saved as CSV."""
+    first, before_last, last = (table.cells[usable[at]] for at in (0, -2, -1))
+    if not (_looks_like_classes(first) and is_numeric(last)):
+        return False
+    mostly_zero = all(np.mean(as_floats(cells) == 0) > 0.9 for cells in (before_last, last))
+    only_words = not is_numeric(first) and all(is_numeric(table.cells[place]) for place in usable[1:])
+    return not _looks_like_classes(last) or only_words or mostly_zero
+
+
+def _looks_like_classes(cells: Cells, name: str = "") -> bool:
+    """Return whether a column holds words, or whole numbers that recur. A stray fraction has no say."""
+    if not is_numeric(cells):
+        return True
+    numbers = as_floats(cells)
+    numbers = numbers[np.isfinite(numbers)]
+    whole = numbers[numbers % 1 == 0]
+    distinct, strays = np.unique(whole), len(numbers) - len(whole)
+    if strays > min(_MOST_STRAYS, len(numbers) / 50) or (strays and len(distinct) < 2):
+        return False
+    if guess_task(whole) == "classification":
+        return True
+    numbered = 0 <= distinct[0] <= 1 and distinct[-1] < 1.25 * len(distinct)
+    return recurs(whole) and bool(_CLASS_NAME.fullmatch(name) or (numbered and "label" in name.casefold()))
+
+
+def _is_said_to_be_classes(table: Table, place: int, settings: DataSettings) -> bool:
+    """Return whether the file or the user names this very column as one of categories."""
+    listed = None if settings.all_categorical else settings.categorical
+    return table.names[place] in table.categorical or place in table.places(listed)
+
+
+def _undecided(table: Table, one: int, other: int) -> InputError:
+    return InputError(
+        f"The target of {table.title} could be {table.names[one]} or {table.names[other]}. "
+        "Set target to the one to learn."
+    )

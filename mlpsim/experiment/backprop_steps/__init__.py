@@ -1,0 +1,1 @@
+"""Follows one example through backpropagation, stage by stage."""

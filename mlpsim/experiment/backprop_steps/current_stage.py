@@ -1,0 +1,197 @@
+"""What the step-by-step page is looking at, and the commands that move it on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlpsim.data.dataset import PARTS
+from mlpsim.errors import InputError
+from mlpsim.experiment.backprop_steps.stages import Stage, goes_back, stage_called, stages
+from mlpsim.experiment.backprop_steps.trace import Trace, Weight
+from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.view_options.display import Display
+from mlpsim.experiment.workspace import Probe, Unit, Workspace
+from mlpsim.learning.state import shift_reach
+from mlpsim.network.backprop import Descent
+from mlpsim.network.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Stepping:
+    reading: Reading
+    display: Display
+    example: int
+    selected: Unit | None
+    probe: Probe | None
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Stepping":
+        return cls(workspace.reading, workspace.display, workspace.example, workspace.unit, workspace.probe)
+
+    @property
+    def run(self) -> Run:
+        return self.reading.run
+
+    @property
+    def network(self) -> Network:
+        return self.reading.network
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return stages(len(self.network.layers), goes_back(self.run))
+
+    @cached_property
+    def stage(self) -> Stage:
+        return stage_called(self.display.stage, self.stages)
+
+    @property
+    def split(self) -> str:
+        return PARTS[self.run.problem.split[self.row]]
+
+    @cached_property
+    def row(self) -> int:
+        """The selected example, unless it is sealed or has no target."""
+        place = self.run.problem.split[self.example]
+        return self.example if place >= 0 and PARTS[place] != "test" else int(self.run.problem.train.rows[0])
+
+    @property
+    def has_momentum(self) -> bool:
+        """Whether the run's last step is one that plain descent would carry on from these weights."""
+        run = self.run
+        return goes_back(run) and not run.experiment.adaptive and self.network is run.state.network
+
+    @cached_property
+    def trace(self) -> Trace:
+        problem, settings = self.run.problem, self.run.experiment
+        inputs = self.probe.inputs if self.probe else problem.dataset.inputs[self.row]
+        return Trace(
+            self.network,
+            problem.scaling.apply(inputs[None])[0],
+            problem.coding.targets(problem.truth[[self.row]])[0].astype(np.float64),
+            goes_back(self.run) and settings.cross_entropy,
+            Descent(settings.rate, 0, settings.decay, settings.l2) if settings.adaptive else settings.descent,
+            self.run.state.last_steps
+            if self.has_momentum
+            else list(map(np.zeros_like, self.network.weights)),
+        )
+
+    @cached_property
+    def weight(self) -> Weight:
+        """The selected one, which stays selected from stage to stage."""
+        sizes, unit = self.network.sizes[1:], self.selected
+        if not (unit and 0 <= unit.layer < len(sizes) and unit.number < sizes[unit.layer]):
+            unit = Unit(0, 0)
+        layer, link = self.network.layers[unit.layer], self.display.link
+        if link is not None and link <= layer.fan_in:
+            return Weight(*unit, link - 1 if link else layer.fan_in)
+        dataset = self.run.problem.dataset
+        if dataset.image_size and layer.first_source == 0 and self.network.inputs == dataset.inputs.shape[1]:
+            rows, columns = dataset.input_grid
+            return Weight(*unit, rows // 2 * columns + columns // 2)  # a corner would say little
+        return Weight(*unit, 0)
+
+    @cached_property
+    def unit(self) -> Unit:
+        """The one whose formulas are shown: in the stage's layer, and at the selected weight if it can be."""
+        at, layer = self.weight, self.stage.layer
+        if self.stage.kind == "update" or at.layer == layer:
+            return Unit(at.layer, at.unit)
+        own, units = self.network.layers[at.layer], self.network.places[layer]
+        source = own.first_source + at.source
+        feeds = at.source < own.fan_in and units.start <= source < units.stop
+        return Unit(layer, source - units.start if feeds else 0)
+
+    @cached_property
+    def unit_names(self) -> list[list[str]]:
+        """For each layer. An output that stands for a class such as 1 would read as a number."""
+        *hidden, outputs = map(self.reading.model.unit_names, range(len(self.network.layers)))
+        named = [name if name[:1].isalpha() else f"output {name}" for name in outputs]
+        return [*hidden, named if len(named) > 1 else ["output"]]
+
+    def unit_name(self, layer: int, unit: int) -> str:
+        return self.unit_names[layer][unit]
+
+    def source_names(self, layer: int) -> list[str]:
+        return [*self.reading.model.source_names(layer), "bias"]
+
+    def weight_name(self, at: Weight) -> str:
+        return f"{self.source_names(at.layer)[at.source]} → {self.unit_name(at.layer, at.unit)}"
+
+    @property
+    def why_not_applied(self) -> str:
+        """Empty if Apply can take the step."""
+        if not goes_back(self.run):
+            return "Only backpropagation learns by this step."
+        if self.probe:
+            return "An altered example is only looked at. Choose another to learn from."
+        if self.split != "train":
+            return (
+                f"Training never learns from a {self.split} example. Press Next example for one that it does."
+            )
+        if self.network is not self.run.state.network:
+            return "Training goes on from the current weights. Show those in place of the best ones."
+        return ""
+
+    @property
+    def caveat(self) -> str:
+        """How real training would differ from this step; empty if it would not."""
+        settings, problem = self.run.experiment, self.run.problem
+        size, ways = settings.batch_size(len(problem.train)), []
+        if settings.adaptive:
+            rule = settings.controls()["rule"].choices[settings.rule]
+            ways.append(f"uses {rule} on the gradient of all examples, in place of this plain step")
+        elif size > 1:
+            ways.append(f"{'averages' if settings.batch_mean else 'sums'} {size:,} gradients for each step")
+        if settings.noise:
+            ways.append("adds noise to the inputs")
+        if settings.weight_noise:
+            ways.append("adds noise to the weights")
+        if shift_reach(settings, problem):
+            ways.append("shifts the image")
+        return f"Real training differs: it {', and '.join(ways)}." if ways else ""
+
+
+def move_stage(workspace: Workspace, by: int) -> None:
+    now = Stepping.of(workspace)
+    place = min(max(now.stages.index(now.stage) + by, 0), len(now.stages) - 1)
+    workspace.show({"stage": now.stages[place].name})
+
+
+def next_example(workspace: Workspace) -> None:
+    """Among the training examples, since only those can be applied."""
+    rows = workspace.run.problem.train.rows
+    workspace.select_example(int(rows[np.searchsorted(rows, workspace.example, "right") % len(rows)]))
+
+
+def select(workspace: Workspace, unit: Unit, source: int | None = None) -> None:
+    """The stage moves to the unit's layer, so that its formulas show."""
+    now = Stepping.of(workspace)
+    kind, last = now.stage.kind, len(now.network.layers) - 1
+    if kind == "error" and unit.layer != last:
+        kind = "forward"
+    changes: dict[str, object] = {"stage": Stage(kind, unit.layer).name}
+    if source is not None:
+        changes["link"] = (source + 1) % (now.network.layers[unit.layer].fan_in + 1)
+    elif unit.layer != now.weight.layer:
+        changes["link"] = None
+    workspace.select_unit(unit)
+    workspace.show(changes)
+
+
+def apply_step(workspace: Workspace) -> None:
+    """Takes the step on show, as training on that example would."""
+    workspace.check_unlocked("apply-step")
+
+    def stepped(run: Run) -> Run:
+        now = Stepping.of(workspace)  # in here, training cannot move on meanwhile
+        if now.why_not_applied:
+            raise InputError(now.why_not_applied)
+        network, steps = now.trace.updated
+        if not all(np.abs(weights).max() < 1e12 for weights in network.weights):
+            raise InputError("That step would make the weights overflow. Lower the learning rate.")
+        state = run.method.with_network(run.state, network, run.problem, run.experiment)
+        return run.intervened("step by hand", replace(state, last_steps=steps) if now.has_momentum else state)
+
+    workspace.intervene(stepped)

@@ -1,0 +1,213 @@
+"""Each stage's formulas: in symbols as LaTeX, and with the present numbers as plain text.
+
+Keeping the two apart means that nothing is typeset again when the numbers change.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpsim.experiment.backprop_steps import weight_edits
+from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.stages import goes_back
+from mlpsim.network.activations import ACTIVATIONS, Floats
+
+MOST_TERMS = 4
+_NET = r"\mathrm{net}"
+# For each activation: its function in symbols and in numbers, and then its slope likewise.
+_FUNCTIONS = {
+    "sigmoid": (r"1/(1+e^{-NET_j})", "1 / (1 + exp({minus}))", r"y_j(1-y_j)", "{y} × (1 − {y})"),
+    "tanh": (r"\tanh(NET_j)", "tanh({net})", r"1-y_j^2", "1 − {y}²"),
+    "linear": (r"NET_j", "", "1", ""),
+    "relu": (r"\max(0,NET_j)", "max(0, {net})", r"[NET_j>0]", "(1 if {net} > 0, else 0)"),
+    "gaussian": (r"e^{-NET_j^2/2}", "exp(−{factor}² / 2)", r"-NET_j\,y_j", "−{factor} × {y}"),
+    "threshold": (r"[NET_j\geq 0]", "(1 if {net} ≥ 0, else 0)", "0", ""),
+    "softmax": (r"e^{NET_j}/{\sum}_k e^{NET_k}", "exp({net}) / exp({total})", "", ""),
+}
+
+
+class Line(NamedTuple):
+    caption: str
+    symbols: str
+    terms: list[str]  # the right side in numbers, cut where a row may break
+    value: float
+    lit: int | None = None  # the term that has the selected weight in it
+
+
+class Working(NamedTuple):
+    lines: list[Line]
+    note: str = ""
+
+
+def figure(value: float, digits: int = 4) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+
+
+def working(now: Stepping) -> Working:
+    return {"forward": _forward, "error": _error, "delta": _delta, "update": _update}[now.stage.kind](now)
+
+
+def _factor(value: float) -> str:
+    return f"({figure(value)})" if value < 0 else figure(value)
+
+
+def _product(*values: float) -> str:
+    return " × ".join(map(_factor, values))
+
+
+def _sum(parts: Floats, text: Callable[[int], str], keep: int | None = None) -> tuple[list[str], int | None]:
+    """The largest terms and `keep`, then the others as one, so that what is shown still adds up."""
+    shown = list(range(len(parts)))
+    if len(parts) > MOST_TERMS + 1:
+        sizes = np.abs(parts)
+        if keep is not None:
+            sizes[keep] = np.inf
+        shown = sorted(np.argsort(-sizes, kind="stable")[:MOST_TERMS].tolist())
+    terms = [text(place) for place in shown]
+    if len(shown) < len(parts):
+        terms.append(f"… ({len(parts) - len(shown):,} more: {figure(np.delete(parts, shown).sum())})")
+    return _added(terms), None if keep is None else shown.index(keep)
+
+
+def _added(terms: list[str]) -> list[str]:
+    return [*terms[:1], *(f"+ {term}" for term in terms[1:])]
+
+
+def _activation(now: Stepping) -> list[str]:
+    """The unit's row of _FUNCTIONS, filled in."""
+    trace, (layer, unit) = now.trace, now.unit
+    net, y = trace.nets[trace.place(layer, unit)], trace.values[trace.place(layer, unit)]
+    total = np.logaddexp.reduce(trace.nets[now.network.places[layer]])
+    numbers = {"net": figure(net), "minus": figure(-net), "factor": _factor(net), "y": _factor(y)}
+    row = _FUNCTIONS.get(now.network.layers[layer].activation, ("f(NET_j)", "f({net})", "", ""))
+    return [
+        text.format(**numbers, total=figure(total)) if place % 2 else text.replace("NET", _NET)
+        for place, text in enumerate(row)
+    ]
+
+
+def _forward(now: Stepping) -> Working:
+    trace, (layer, unit), at = now.trace, now.unit, now.weight
+    own, name, place = now.network.layers[layer], now.unit_name(layer, unit), trace.place(layer, unit)
+    w, x = own.weights[unit], trace.feeding(layer)
+    keep = at.source if (at.layer, at.unit) == now.unit else None
+    terms, lit = _sum((w * x)[:-1], lambda i: _product(w[i], x[i]), None if keep == own.fan_in else keep)
+    symbols, numbers, *_ = _activation(now)
+    label = ACTIVATIONS[own.activation].label
+    return Working(
+        [
+            Line(
+                f"Net input of {name}: each weight times its input, and the bias",
+                rf"{_NET}_j={{\sum}}_i w_{{ji}}\,x_i+b_j",
+                [*terms, f"+ {_factor(w[-1])}"],
+                trace.nets[place],
+                len(terms) if keep == own.fan_in else lit,
+            ),
+            Line(f"Its output ({label})", f"y_j={symbols}", [numbers] * bool(numbers), trace.values[place]),
+        ],
+        f"{name} is switched off: no unit reads it." if weight_edits.is_off(now.network, now.unit) else "",
+    )
+
+
+def _error(now: Stepping) -> Working:
+    trace = now.trace
+    t, y = trace.targets, trace.values[now.network.places[-1]]
+    caption, symbols, term = "Squared error", r"E=\frac{1}{2}{\sum}_j(t_j-y_j)^2", "½ × ({t} − {y})²"
+    if trace.cross_entropy and now.network.layers[-1].activation == "softmax":
+        caption, symbols, term = "Cross-entropy", r"E=-{\sum}_j t_j\ln y_j", "(−{t} × ln({y}))"
+    elif trace.cross_entropy:
+        caption, symbols = "Cross-entropy", r"E=-{\sum}_j[t_j\ln y_j+(1-t_j)\ln(1-y_j)]"
+        term = "(−{t} × ln({y}) − (1 − {t}) × ln(1 − {y}))"
+    parts = trace.error_terms(trace.nets, trace.values)
+    terms, _ = _sum(parts, lambda j: term.format(t=_factor(t[j]), y=_factor(y[j])))
+    notes = []
+    if not now.run.problem.coding.classes and now.run.problem.coding.spread != (1.0,):
+        notes.append(
+            "Here t and y are scaled, as the network has them. The curves use the target's own units."
+        )
+    if trace.cross_entropy:
+        notes.append("Training descends this error. The curves show the squared one.")
+    if not goes_back(now.run):
+        notes.append("The way back is shown for backpropagation only.")
+    return Working([Line(f"{caption} of this example", symbols, terms, trace.error)], " ".join(notes))
+
+
+def _delta(now: Stepping) -> Working:
+    trace, (layer, unit), chain = now.trace, now.unit, now.display.notation == "chain"
+    name, place, sign = now.unit_name(layer, unit), trace.place(layer, unit), -1 if chain else 1
+    delta, slope = sign * trace.deltas[place], trace.slope(layer, unit)
+    by_net, by_y = rf"\frac{{\partial E}}{{\partial {_NET}_j}}", r"\frac{\partial E}{\partial y_j}"
+    if layer == len(now.network.layers) - 1:
+        first, second = (trace.targets[unit], trace.values[place])[::sign]
+        blame, terms, lit = first - second, [f"{figure(first)} − {_factor(second)}"], None
+        output = name if name.startswith("output") else f"output “{name}”"
+        caption, miss = f"How far {output} misses its target", "y_j-t_j" if chain else "t_j-y_j"
+        if trace.cross_entropy:
+            symbols = (by_net if chain else r"\delta_j") + f"={miss}"
+            note = (
+                "With cross-entropy, the error's slope cancels the unit's, so the miss is all that is left."
+            )
+            return Working([Line(caption, symbols, terms, delta)], note)
+    else:
+        links = weight_edits.links_from(now.network, now.unit)
+        w = np.array([trace.weight(link) for link in links])
+        fed = sign * trace.deltas[[trace.place(link.layer, link.unit) for link in links]]
+        keep = links.index(now.weight) if now.weight in links else None
+        blame, (terms, lit) = float(w @ fed), _sum(w * fed, lambda k: _product(w[k], fed[k]), keep)
+        caption = f"Blame on {name}, from the units that it feeds"
+        miss = r"{\sum}_k w_{kj}\," + (by_net.replace("_j", "_k") if chain else r"\delta_k")
+    *_, symbols, numbers = _activation(now)
+    slope_symbol = rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}" if chain else f"f'({_NET}_j)"
+    rule = f"{slope_symbol}={symbols}" if numbers else slope_symbol  # a constant would be written twice
+    product = rf"{by_net}={by_y}\,{slope_symbol}" if chain else rf"\delta_j=e_j\,{slope_symbol}"
+    return Working(
+        [
+            Line(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
+            Line("The slope of its activation", rule, [numbers] * bool(numbers), slope),
+            Line("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
+        ],
+        "" if slope else "The slope is 0, so no blame gets through, and this unit's weights do not learn.",
+    )
+
+
+def _update(now: Stepping) -> Working:
+    trace, at, settings = now.trace, now.weight, now.run.experiment
+    chain, descent, bias = (
+        now.display.notation == "chain",
+        trace.descent,
+        weight_edits.is_bias(now.network, at),
+    )
+    w, x, name = trace.weight(at), trace.feeding(at.layer)[at.source], now.weight_name(at)
+    if weight_edits.is_cut(now.network, at) or weight_edits.is_frozen(now.network, at):
+        why = "cut" if weight_edits.is_cut(now.network, at) else "frozen"
+        return Working([Line(f"{name} is {why}", r"\Delta w", [], 0)], now.why_not_applied)
+    delta, lines = trace.deltas[trace.place(at.layer, at.unit)], []
+    after, step = (
+        float(each[0, at.source]) for each in trace.descended(at.layer, slice(at.unit, at.unit + 1))
+    )
+    rate_symbol, rate = r"\eta", figure(settings.rate)
+    if descent.momentum and settings.momentum_form == "averaged":
+        rate_symbol, rate = r"(1-\alpha)\,\eta", f"(1 − {figure(descent.momentum)}) × {rate}"
+    if chain:
+        by_w = r"\frac{\partial E}{\partial w}"
+        symbols = rf"{by_w}=\frac{{\partial E}}{{\partial {_NET}_j}}\,x_i"
+        lines.append(Line(f"The gradient of {name}", symbols, [_product(-delta, x)], trace.gradient(at)))
+        symbols, terms = rf"\Delta w=-{rate_symbol}\,{by_w}", [f"−{rate} × {_factor(trace.gradient(at))}"]
+    else:
+        symbols, terms = rf"\Delta w={rate_symbol}\,\delta_j\,x_i", [f"{rate} × {_product(delta, x)}"]
+    if descent.l2 and not bias:
+        symbols += rf"-{rate_symbol}\,2\gamma w"
+        terms.append(f"− {rate} × 2 × {_product(descent.l2, w)}")
+    if descent.momentum:
+        symbols += r"+\alpha\,\Delta w_{\mathrm{prev}}"
+        terms.append(f"+ {_product(descent.momentum, trace.last_steps[at.layer][at.unit, at.source])}")
+    lines.append(Line(f"The step of {name}" + ", whose x is always 1" * bias, symbols, terms, step))
+    symbols, kept = r"w_{\mathrm{new}}=w+\Delta w", figure(w)
+    if descent.decay and not bias:
+        symbols = r"w_{\mathrm{new}}=(1-\varepsilon)\,w+\Delta w"
+        kept = f"(1 − {figure(descent.decay)}) × {_factor(w)}"
+    lines.append(Line("The new weight", symbols, _added([kept, _factor(step)]), after))
+    notes = ["Decay and the L2 penalty spare a bias."] * bool(bias and (descent.decay or descent.l2))
+    notes.append(now.why_not_applied or now.caveat or "Apply gives every weight its step, as training would.")
+    return Working(lines, " ".join(notes))

@@ -1,0 +1,1 @@
+"""Moves through the phases of a run of cascade correlation."""

@@ -1,0 +1,73 @@
+"""The likeliest fault of a run."""
+
+import numpy as np
+
+from mlpsim.experiment.diagnosis import data_faults, fit_faults, step_faults, unit_faults
+from mlpsim.experiment.diagnosis.finding import Diagnosis
+from mlpsim.experiment.diagnosis.measurements import FEWEST_EPOCHS, Signs, last_change
+from mlpsim.experiment.diagnosis.symptoms import any_symptom, near_chance
+from mlpsim.experiment.outcome import caution
+from mlpsim.experiment.run import Run
+
+# Causes come before their symptoms: unscaled inputs saturate units, which then learn slowly, and so guess.
+_TESTS = (
+    data_faults.unreachable,
+    data_faults.unscaled,
+    unit_faults.identical,
+    step_faults.diverging,
+    data_faults.poorly_read,
+    unit_faults.dead,
+    step_faults.oscillating,
+    unit_faults.saturated,
+    step_faults.too_fast,
+    step_faults.slow,
+    fit_faults.too_few,
+    fit_faults.guessing,
+    fit_faults.behind,
+    fit_faults.overfitting,
+)
+
+
+def applies(run: Run) -> bool:
+    """Other methods' curves rise, stall and jump by design."""
+    return run.experiment.method == "backprop"
+
+
+def explained_elsewhere(run: Run) -> bool:
+    return run.state.diverged or bool(caution(run))
+
+
+def diagnose(run: Run) -> Diagnosis | None:
+    if not (applies(run) and run.begun) or explained_elsewhere(run):
+        return None
+    signs = Signs(run)
+    if not signs.data.guess_error:  # all targets are the same, so there is nothing to learn
+        return None
+    with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
+        return next((found for test in _TESTS if (found := test(signs))), None)
+
+
+def why_unjudged(run: Run) -> str:
+    """Return why a run with no named fault cannot be called sound, or an empty string if it can."""
+    if not applies(run):
+        return "Only backpropagation is judged."
+    if explained_elsewhere(run):
+        return caution(run) or "Training diverged."
+    changed = last_change(run)
+    if changed and run.state.epoch - changed < FEWEST_EPOCHS:
+        return f"Too soon after the change at epoch {changed:,} to judge."
+    too_early = f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
+    if not run.begun:
+        return too_early
+    signs = Signs(run)
+    if not signs.has_trend:
+        return f"{too_early} {near_chance(signs)}".strip() if signs.ended else too_early
+    if not signs.data.guess_error:
+        return "Not judged, since all targets are the same."
+    with np.errstate(all="ignore"):
+        symptom = any_symptom(signs)
+    if symptom:
+        return f"Too early to name a fault. {symptom}"
+    if not (len(run.problem.validation) or signs.lists_every_case):
+        return "With no validation set, it cannot judge how the network does on new examples."
+    return ""

@@ -1,0 +1,159 @@
+"""The measurements that several diagnoses share. Each is taken when first needed, and never on test data."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.problem import Problem
+from mlpsim.experiment.diagnosis.data_measurements import yardsticks
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.conditions import holds
+from mlpsim.experiment.setup.defaults import suitable_rate
+from mlpsim.learning.state import Scores
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+
+FEWEST_EPOCHS = 10  # that make a trend
+_USUAL_MOMENTUM = 0.3  # which suitable_rate assumes
+_MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
+
+
+def last_change(run: Run) -> int:
+    """The epoch at which a setting, the examples or the weights were last changed; 0 if never."""
+    return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.marks)])
+
+
+def usual_rate(problem: Problem, settings: Experiment) -> float:
+    """Return the default rate for these settings, adjusted for how far momentum lengthens the steps."""
+    rate = suitable_rate(problem, settings) / (1 - _USUAL_MOMENTUM)
+    return rate if settings.momentum_form == "averaged" else rate * max(1 - settings.momentum, 0.1)
+
+
+class Signs:
+    def __init__(self, run: Run) -> None:
+        self.run, self.settings, self.network = run, run.experiment, run.state.latest.network
+        self.scores, self.epoch = run.state.latest.scores, run.state.epoch
+        self.data = yardsticks(run.problem)
+        self.ended = run.stop_reason is not None
+
+    @cached_property
+    def usual_rate(self) -> float:
+        return usual_rate(self.run.problem, self.settings)
+
+    @cached_property
+    def since(self) -> int:
+        """The first epoch whose scores the last change starts from. The curve before it is not judged."""
+        run = self.run
+        starts = [each.epoch + bool(each.position) for each in run.changes]
+        # An edit leaves the curve's point as it was, unless the run had not begun.
+        starts += [each.epoch + bool(each.epoch or each.position) for each in run.marks]
+        return min(max(starts, default=0), self.epoch)
+
+    def curve(self, name: str) -> NDArray[np.float64]:
+        """One field of Scores since then."""
+        history = self.run.history
+        return history.curve(name)[np.searchsorted(history.epochs, self.since) :]
+
+    @cached_property
+    def best(self) -> tuple[int, Scores]:
+        """The epoch of the lowest validation error since then, and its scores."""
+        best, history = self.run.state.best, self.run.history
+        if best.epoch >= self.since:
+            return best.epoch, best.scores
+        errors = self.curve("validation_error")
+        place = int(errors.argmin()) - len(errors)
+        return int(history.epochs[place]), Scores(*history.scores[place].tolist())
+
+    @property
+    def kept_scores(self) -> Scores:
+        """The scores of the weights that the user would get."""
+        return self.best[1] if self.run.keeps_best else self.scores
+
+    @property
+    def has_trend(self) -> bool:
+        return self.epoch - self.since >= FEWEST_EPOCHS and len(self.recent) >= 4  # a long history is thinned
+
+    @cached_property
+    def recent(self) -> NDArray[np.float64]:
+        """The training error over the last third of the time since then."""
+        history = self.run.history
+        start = max(self.epoch - max((self.epoch - self.since) // 3, FEWEST_EPOCHS - 2), self.since)
+        return history.curve("train_error")[history.epochs >= start]
+
+    @property
+    def unexplained(self) -> float:
+        """The recent training error, where 1 is that of guessing."""
+        return float(np.median(self.recent[-5:])) / self.data.guess_error
+
+    @cached_property
+    def falling(self) -> bool:
+        early, late = (float(half.mean()) for half in np.array_split(self.recent, 2))
+        return late < 0.96 * early
+
+    @property
+    def poor(self) -> bool:
+        """Whether there is much left to learn. Units that look odd are no fault in a network that works."""
+        return self.has_trend and self.unexplained > 0.25 and not self.scores.train_accuracy > 0.97
+
+    @property
+    def stuck(self) -> bool:
+        return self.poor and (self.ended or not self.falling)
+
+    @property
+    def memorizing(self) -> bool:
+        """Whether what it gains on the training examples has long stopped showing on the others."""
+        epoch, best = self.best
+        long_ago = len(self.run.problem.validation) > 0 and epoch < (self.since + self.epoch) / 2
+        return long_ago and self.scores.train_error < 0.95 * best.train_error
+
+    @cached_property
+    def handicaps(self) -> dict[str, str]:
+        """The remedies for overfitting that are strong enough here to stop learning, by setting and name."""
+        settings = self.settings
+        remedies = (
+            ("decay", "weight decay", settings.decay > 0.005 * settings.rate),
+            ("l2", "L2 penalty", settings.l2 > 0.0025),
+            ("noise", "input noise", settings.noise > self.data.inputs.std(axis=0).max()),
+            ("weight_noise", "weight noise", settings.weight_noise > 0.5),
+        )
+        return {key: name for key, name, strong in remedies if strong}
+
+    @property
+    def has_bottleneck(self) -> bool:
+        """Whether a hidden layer has too few units to give each class its own pattern of on and off."""
+        return any(2**units < len(self.run.problem.coding.classes) for units in self.settings.hidden)
+
+    @property
+    def is_puzzle(self) -> bool:
+        """Whether the data is a built-in one that is not drawn at random, and so has no noise."""
+        return self.run.problem.dataset.synthetic and not holds("sampled", self.run)
+
+    @property
+    def lists_every_case(self) -> bool:
+        """Whether no new example can exist, as in a built-in puzzle or the user's own truth table."""
+        if self.run.problem.dataset.image_size:
+            return False
+        inputs = self.data.inputs
+        is_binary = ((inputs == inputs.min(axis=0)) | (inputs == inputs.max(axis=0))).all()
+        return self.is_puzzle or bool(is_binary and len(np.unique(inputs, axis=0)) == 2 ** inputs.shape[1])
+
+    @property
+    def by_hand(self) -> bool:
+        """Pruned or frozen weights hold a network back on purpose."""
+        return any(layer.learns is not None or layer.exists is not None for layer in self.network.layers)
+
+    @property
+    def first_network(self) -> Network:
+        return self.run.anchors[0].state.network
+
+    @cached_property
+    def values(self) -> list[Floats]:
+        """Each layer's, with a row for each example of the sample."""
+        return self.values_in(self.network)
+
+    def values_in(self, network: Network) -> list[Floats]:
+        rows = max(16, _MOST_PRODUCTS // sum(weights.size for weights in network.weights))
+        values = network.forward(self.data.inputs[:rows])[1]
+        return [values[:, units] for units in network.places]

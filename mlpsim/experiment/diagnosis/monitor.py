@@ -1,0 +1,44 @@
+"""Follows a run as it trains, cheaply and without changing its mind at every look."""
+
+import math
+
+from mlpsim.experiment.diagnosis.diagnose import diagnose, explained_elsewhere, why_unjudged
+from mlpsim.experiment.diagnosis.finding import Diagnosis
+from mlpsim.experiment.run import Run
+
+SECONDS_BETWEEN_LOOKS = 1.0
+_CHECKING = "Checking the run…"
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.diagnosis: Diagnosis | None = None
+        self._latest: Diagnosis | None = None
+        self._why_unjudged = _CHECKING
+        self._judged: Run | None = None
+        self._when = -math.inf
+
+    @property
+    def why_unjudged(self) -> str:
+        """Why the run cannot be called sound although `diagnosis` is None. It is empty if it can."""
+        return _CHECKING if self._latest else self._why_unjudged
+
+    def follow(self, run: Run, moving: bool, now: float) -> None:
+        """A run at rest is judged at once. One that is `moving` must give the same fault twice running."""
+        if not run.begun or explained_elsewhere(run):
+            self.forget()
+            return
+        if self._judged and (run.changes, run.marks) != (self._judged.changes, self._judged.marks):
+            self.forget()  # the verdict was on other settings
+        if moving and now - self._when < SECONDS_BETWEEN_LOOKS:
+            return
+        before = self._latest
+        if run is not self._judged:
+            self._latest, self._judged = diagnose(run), run
+            self._why_unjudged = why_unjudged(run)
+        self._when = now
+        if not moving or (before and before.fault) == (self._latest and self._latest.fault):
+            self.diagnosis = self._latest

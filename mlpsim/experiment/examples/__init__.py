@@ -1,0 +1,1 @@
+"""Adds, paints and filters the examples of a run, and counts its mistakes."""

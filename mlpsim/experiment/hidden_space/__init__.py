@@ -1,0 +1,1 @@
+"""Works out what the hidden units make of the examples, and explains one answer."""

@@ -1,0 +1,52 @@
+"""What the narrowest hidden layer makes of each example, and the same rounded to bits."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.run import Run
+
+# The other activations run from 0 to 1, and count as on above a half.
+_ON_ABOVE_ZERO = ("tanh", "linear", "relu")
+
+
+def is_encoder(run: Run) -> bool:
+    return re.fullmatch(r"encoder(-\d+)?", run.experiment.source.lower()) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """Examples go by their place in the reading's part."""
+
+    layer: int
+    values: Floats  # [example, unit]
+    cut: float
+    words: list[str]  # such as "010"
+    users: dict[str, list[int]]  # the examples that have each word
+
+    @property
+    def distinct(self) -> int:
+        return len(self.users)
+
+    def clashes(self, place: int) -> list[int]:
+        """The other examples that round to the same word."""
+        return [other for other in self.users[self.words[place]] if other != place]
+
+
+def hidden_codes(reading: Reading) -> Codes | None:
+    """None without a hidden layer. Of equally narrow layers it takes the last."""
+    network = reading.network
+    hidden = network.layers[:-1]
+    if not hidden:
+        return None
+    layer = min(reversed(range(len(hidden))), key=lambda index: hidden[index].units)
+    values = np.nan_to_num(network.forward(reading.part.inputs)[1][:, network.places[layer]])
+    cut = 0.0 if hidden[layer].activation in _ON_ABOVE_ZERO else 0.5
+    words = ["".join(bits) for bits in np.where(values > cut, "1", "0").tolist()]
+    users: dict[str, list[int]] = {}
+    for place, word in enumerate(words):
+        users.setdefault(word, []).append(place)
+    return Codes(layer, values, cut, words, users)

@@ -1,0 +1,1 @@
+"""Brings data, or a network from a file, into the open project."""

@@ -1,0 +1,89 @@
+"""A split for weights that have already learned: no example that they saw may count as held out."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.dataset import PARTS
+from mlpsim.data.grouping import has_few_combinations, kept_together
+from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem
+from mlpsim.data.settings import DataSettings
+from mlpsim.experiment.prediction.seen_examples import (
+    TRAINED_ON,
+    UNSEEN,
+    VALIDATED_ON,
+    SeenExamples,
+    example_fingerprints,
+    input_parts,
+)
+
+_TRAIN, _VALIDATION, _TEST, _SELECTION = map(PARTS.index, ("train", "validation", "test", "selection"))
+# How far an example may have been seen and still serve in each split, in the order in which they are filled.
+_MOST_SEEN = {_TEST: UNSEEN, _VALIDATION: VALIDATED_ON, _SELECTION: VALIDATED_ON}
+
+
+def with_seen_examples_kept_in(problem: Problem, settings: DataSettings, seen: SeenExamples) -> Problem:
+    """Return the problem with no seen example in the test set, and no trained-on one in validation.
+
+    Where the split was drawn, unseen examples take their places. Where files gave it, they are set aside.
+    If the weights may have seen examples that they do not remember, no drawn example is held out.
+    """
+    levels, drawn = seen_levels(problem, seen), drawn_rows(problem)
+    if not seen.complete:
+        levels[drawn] = TRAINED_ON
+    lots = kept_together(problem.dataset, settings, drawn)
+    lots = np.unique(lots, return_inverse=True)[1]
+    highest = np.zeros(len(drawn), np.int8)
+    np.maximum.at(highest, lots, levels[drawn])
+    levels[drawn] = highest[lots]  # a network that saw one of a group has seen the group
+
+    misplaced = np.zeros(len(levels), np.bool_)
+    for place, most in _MOST_SEEN.items():
+        misplaced |= (problem.split == place) & (levels > most)
+    if not misplaced.any():
+        return problem
+    split = np.where(misplaced, SET_ASIDE, problem.split).astype(np.int8)
+    split[drawn] = _dealt_again(problem.split[drawn], levels[drawn], lots, settings.data_seed)
+    return replace(problem, split=split)
+
+
+def drawn_rows(problem: Problem) -> NDArray[np.int64]:
+    """Return the examples whose split was drawn at random, rather than given by the user's files."""
+    dataset, drawn = problem.dataset, problem.split != UNUSED
+    if dataset.given_split is not None:
+        drawn &= (dataset.given_split == _TRAIN) & dataset.draws_validation
+    return np.flatnonzero(drawn)
+
+
+def seen_levels(problem: Problem, seen: SeenExamples) -> NDArray[np.int8]:
+    """Return how far the network has seen each of the problem's examples."""
+    fingerprints = example_fingerprints(problem)
+    levels = seen.levels(fingerprints)
+    rows = drawn_rows(problem)
+    rows = rows[np.argsort(problem.split[rows] % len(PARTS), kind="stable")]  # training examples come first
+    has_equal_inputs = len(np.unique(input_parts(fingerprints[rows]))) < len(rows)
+    if has_equal_inputs and (problem.dataset.synthetic or has_few_combinations(problem.dataset, rows)):
+        # These are no copies: the inputs take so few values that separate examples are equal.
+        levels[rows] = seen.levels_counting_copies(fingerprints[rows])
+    return levels
+
+
+def _dealt_again(
+    split: NDArray[np.int8], levels: NDArray[np.int8], lots: NDArray[np.int64], seed: int
+) -> NDArray[np.int8]:
+    """Fill each held-out split to its former size, as far as the lots that may serve in it allow."""
+    _, firsts, sizes = np.unique(lots, return_index=True, return_counts=True)
+    former, levels = split[firsts], levels[firsts]
+    places = np.where(former == SET_ASIDE, SET_ASIDE, _TRAIN).astype(np.int8)
+    chance = np.random.default_rng(seed).permutation(len(sizes))
+    for place, most in _MOST_SEEN.items():
+        # Examples that were validated on can serve nowhere better. Among the others, few should move.
+        order = np.lexsort((chance, former != place, -levels))
+        order = order[(places[order] == _TRAIN) & (levels[order] <= most)]
+        size_before = np.cumsum(sizes[order]) - sizes[order]
+        chosen = order[size_before < np.count_nonzero(split == place)]
+        if len(chosen) == np.count_nonzero(places == _TRAIN):  # training must not be left empty
+            chosen = chosen[:-1]
+        places[chosen] = place
+    return places[lots]

@@ -1,0 +1,83 @@
+"""A model from a file becomes a run on the open data, by the method that can take its network further."""
+
+from dataclasses import replace
+from typing import Any
+
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.errors import InputError
+from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
+from mlpsim.experiment.importing.model_data import match_data_to_model
+from mlpsim.experiment.importing.split_ensemble import seated, seating_of
+from mlpsim.experiment.prediction.model import Model
+from mlpsim.experiment.prediction.provenance import Provenance
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.cascade import growing, wiring
+from mlpsim.learning.methods import METHODS
+from mlpsim.learning.threads import one_thread
+from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.network.network import Network
+from mlpsim.network.settings import MOST_LAYERS
+
+
+def method_for(model: Model) -> str:
+    """Return the method that can train the model further, or raise InputError if none can."""
+    network = model.network
+    if seating := seating_of(network, model.coding):
+        return seating.method
+    if network.is_layered and len(network.layers) <= MOST_LAYERS + 1:
+        return "backprop"
+    # C2FS's too, since its record of the rounds is no part of a model.
+    if wiring.is_cascade(network) and network.layers[-1].activation == (
+        "sigmoid" if model.coding.classes else "linear"
+    ):
+        return "cascade"
+    raise InputError("It is wired in a way that no method here can train.")
+
+
+def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_new: bool = False) -> Run:
+    """Return the model as a paused run at epoch 0 on `run`'s data, which is read again if it needs that.
+
+    No example that the model saw is held out. If it does not remember them all, the user may say with
+    `data_is_new` that it has seen no others here.
+    """
+    method, seating = method_for(model), seating_of(model.network, model.coding)
+    if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
+        run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
+    shape = {}
+    if method != "cascade":
+        shape = _settings_of(seating.members[0] if seating else model.network, model)
+    experiment, problem = match_data_to_model(model, run, run.experiment.updated(shape), report)
+    inherited = Provenance(model.provenance.seen, model.provenance.pictures, model.provenance.label_values)
+    seen = inherited.seen
+    if data_is_new or (model.numbered and problem.dataset.synthetic):  # facetrain never saw our built-ins
+        seen = replace(seen, complete=True)
+    problem = with_seen_examples_kept_in(problem, experiment, seen)
+    if not seen.complete and problem.dataset.given_split is None:
+        experiment = experiment.updated({"split": "100/0/0"})
+    if method != experiment.method:
+        usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
+        experiment = experiment.updated({"method": method, **usual})
+    with one_thread():
+        if seating:
+            experiment = experiment.updated(seating.settings)
+            state = seated(seating, problem, experiment)
+        elif method == "cascade":
+            state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
+        else:
+            state = at_rest(model.network, problem)
+    return Run.start_from(experiment, problem, state, inherited)
+
+
+def _settings_of(layered: Network, model: Model) -> dict[str, Any]:
+    coding = model.coding
+    *hidden, last = [layer.activation for layer in layered.layers]
+    usual = not coding.classes or (coding.low, coding.high) == ACTIVATIONS[last].targets
+    return {
+        "hidden": layered.sizes[1:-1],
+        "activation": (hidden if len(set(hidden)) > 1 else hidden[:1]) or ["sigmoid"],
+        "output_activation": last,
+        "targets": None if usual else (coding.low, coding.high),
+        "output_per_class": coding.output_per_class and last != "softmax",
+    }

@@ -1,0 +1,31 @@
+"""A network's shape as its user thinks of it. A committee's or cascade's layers are no such chain."""
+
+from mlpsim.experiment.run import Run
+from mlpsim.learning.ensembles.committees import Committee
+from mlpsim.learning.ensembles.state import Roster
+
+
+def member_count(run: Run) -> int | None:
+    """Those that answer together, with the one in training. None for a single network."""
+    if not isinstance(run.method, Committee):
+        return None
+    roster = Roster.of(run.state, run.experiment)
+    return len(roster.members) + bool(roster.learner)
+
+
+def layer_sizes(run: Run) -> list[int]:
+    """For a committee, those of each member."""
+    sizes = run.final_network.sizes
+    return [sizes[0], *run.experiment.hidden, sizes[-1]] if isinstance(run.method, Committee) else sizes
+
+
+def shape_text(run: Run) -> str:
+    """Such as "2-5-1 network", to follow "a"."""
+    sizes = layer_sizes(run)
+    if run.method.grows:
+        return f"{sizes[0]}-{sum(sizes[1:-1])}-{sizes[-1]} cascade"
+    network = f"{'-'.join(map(str, sizes))} network"
+    if (count := member_count(run)) is None:
+        return network
+    kind = "boosted committee" if run.experiment.method == "boosting" else "committee"
+    return f"{kind} of {count} × {network}{'s' * (count > 1)}"

@@ -1,0 +1,59 @@
+"""What a network remembers of the data that it learned from. None of it is an example or a name."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.data.readers.names import plain
+from mlpsim.data.tables.table import as_text
+from mlpsim.experiment.prediction.picture_summary import PictureSummary
+from mlpsim.experiment.prediction.seen_examples import Fingerprints, SeenExamples, name_fingerprints
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    """The default is that of a file which records nothing, such as facetrain's."""
+
+    seen: SeenExamples = field(default_factory=lambda: SeenExamples.nothing(complete=False))
+    pictures: PictureSummary | None = None
+    # The fingerprints of the classes' names in the data. With `versus`, the network has fewer classes.
+    label_values: Fingerprints = field(default_factory=lambda: np.empty(0, np.uint64))
+
+
+@dataclass(frozen=True, eq=False)
+class RunProvenance:
+    """The same for a run, worked out only when it is needed, since views ask for the run's model often."""
+
+    problem: Problem
+    inherited: Provenance | None  # that of the model file which the first weights came from
+    has_learned: bool
+
+    @cached_property
+    def seen(self) -> SeenExamples:
+        earlier = self.inherited.seen if self.inherited else SeenExamples.nothing()
+        return earlier.together_with(SeenExamples.in_problem(self.problem)) if self.has_learned else earlier
+
+    @cached_property
+    def pictures(self) -> PictureSummary | None:
+        if self.inherited and not self.has_learned:
+            return self.inherited.pictures
+        dataset = self.problem.dataset
+        if dataset.image_size is None:
+            return None
+        return PictureSummary.of(dataset.inputs[self.problem.split == 0], dataset.image_size)
+
+    @cached_property
+    def label_values(self) -> Fingerprints:
+        coding = self.problem.coding
+        if not is_versus(coding.classes):
+            return np.empty(0, np.uint64)
+        names = np.unique(as_text(self.problem.dataset.labels[coding.target])).tolist()
+        own = name_fingerprints(plain(name.strip()) for name in names if name)
+        return np.union1d(own, self.inherited.label_values if self.inherited else own)
+
+
+def is_versus(classes: tuple[str, ...]) -> bool:
+    """Return whether these are the classes of a network that tells one class from all the rest."""
+    return len(classes) == 2 and classes[0] == f"not {classes[1]}"

@@ -1,0 +1,56 @@
+"""States along a run, from which any moment between them can be worked out again."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mlpsim.data.problem import Problem
+from mlpsim.experiment.settings import Experiment
+from mlpsim.learning.state import State
+
+MOST_ANCHORS = 200
+MOST_BYTES = 64 * 2**20
+_BYTES_A_WEIGHT = 16  # the weights now, at the epoch's start and at their best, and momentum's memory
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    state: State
+    experiment: Experiment
+    problem: Problem
+    forced: bool = False  # it follows an intervention, so no training leads here
+    leads_on: bool = (
+        True  # training from here reaches the next one; False once an intervention between is lost
+    )
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes, roughly."""
+        remembered = sum(getattr(value, "nbytes", 0) for value in self.state.memory.values())
+        return _BYTES_A_WEIGHT * sum(weights.size for weights in self.state.network.weights) + remembered
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.state.epoch, self.state.position
+
+
+def added(anchors: tuple[Anchor, ...], anchor: Anchor) -> tuple[Anchor, ...]:
+    """Interventions at one place count as one."""
+    last = anchors[-1]
+    if anchor.forced and last.forced and last.place == anchor.place:
+        anchors = anchors[:-1]
+    return thinned((*anchors, anchor), MOST_ANCHORS, MOST_BYTES)
+
+
+def thinned(anchors: tuple[Anchor, ...], most: int, most_bytes: int) -> tuple[Anchor, ...]:
+    """The first and last stay. Of the others, those go that leave the smallest gap, interventions last."""
+    most = min(most, max(most_bytes // max(anchor.size for anchor in anchors[-4:]), 2))
+    kept = list(anchors)
+    while len(kept) > most:
+        gone = min(
+            range(1, len(kept) - 1),
+            key=lambda i: (kept[i].forced, kept[i + 1].state.epoch - kept[i - 1].state.epoch),
+        )
+        if kept[gone].forced or not kept[gone].leads_on:
+            kept[gone - 1] = replace(kept[gone - 1], leads_on=False)
+        del kept[gone]
+    return tuple(kept)

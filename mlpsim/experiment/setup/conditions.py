@@ -1,0 +1,112 @@
+"""When a setting applies. A Control names its conditions from this table."""
+
+from collections.abc import Callable
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.coding import as_numbers
+from mlpsim.data.problem import Problem
+from mlpsim.data.readers.lists import may_name_images
+from mlpsim.data.settings import TYPED
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
+from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.methods import METHODS
+
+
+def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
+    own = builtin(experiment.source)
+    return own is not None and own.sampled
+
+
+def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
+    return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
+
+
+def _rule(experiment: Experiment) -> str:
+    """A rule left over from another method hides nothing in one that has no choice of rule."""
+    return experiment.rule if "rule" in METHODS[experiment.method].uses else "momentum"
+
+
+def _has_hidden_units(experiment: Experiment) -> bool:
+    return bool(experiment.hidden) and "hidden" in METHODS[experiment.method].uses
+
+
+# The name, how to finish "It applies only …", and the test.
+CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
+    "images": ("to images", lambda e, p: p.dataset.image_size is not None),
+    "sized images": (
+        "to images",
+        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.graded),
+    ),
+    "image files": (
+        "to images read from files",
+        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.synthetic),
+    ),
+    "face crops": ("to photos that are cropped to their faces", lambda e, p: bool(p.dataset.crops)),
+    "roads": ("to the simulated roads", lambda e, p: e.source == "roads"),
+    "a table": ("to a table", lambda e, p: p.dataset.table is not None),
+    "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),
+    "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),
+    "a list": (
+        "to a list of images",
+        lambda e, p: (
+            not p.dataset.table and any(may_name_images(s or "") for s in (e.source, e.validation, e.test))
+        ),
+    ),
+    "sampled": ("to built-in data that is drawn at random", _is_sampled),
+    "no given split": (
+        "without validation or test files",
+        lambda e, p: p.dataset.given_split is None or p.dataset.draws_validation,
+    ),
+    "several labels": (
+        "to data with several labels",
+        lambda e, p: len(p.dataset.labels) > 1 or bool(p.dataset.table),
+    ),
+    "numeric target": ("to a target made of numbers", _has_numeric_target),
+    "validation": ("with validation examples", lambda e, p: len(p.validation) > 0),
+    "classes": ("to classification", lambda e, p: bool(p.coding.classes)),
+    "two classes": ("to two classes", lambda e, p: len(p.coding.classes) == 2),
+    "no principal axes": ("without PCA or whitening", lambda e, p: e.scale not in ("pca", "whiten")),
+    "principal axes": ("with PCA or whitening", lambda e, p: e.scale in ("pca", "whiten")),
+    "sigmoid outputs": ("to sigmoid outputs", lambda e, p: e.output_activation == "sigmoid"),
+    "no softmax": ("without softmax", lambda e, p: e.output_activation != "softmax"),
+    "ranged weights": (
+        "when first_weights is uniform, or zero-first with hidden units",
+        lambda e, p: (
+            e.first_weights == "uniform" or (e.first_weights == "zero-first" and _has_hidden_units(e))
+        ),
+    ),
+    "backprop": ("to backpropagation", lambda e, p: e.method == "backprop"),
+    "plain descent": ("to plain descent (rule momentum)", lambda e, p: _rule(e) == "momentum"),
+    "delta-bar-delta": ("to delta-bar-delta", lambda e, p: _rule(e) == "delta-bar-delta"),
+    "growing steps": ("to Rprop and quickprop", lambda e, p: _rule(e) in ("rprop", "quickprop")),
+    "a rate": ("to rules other than Rprop", lambda e, p: _rule(e) != "rprop"),
+    "momentum": (
+        "to plain descent and delta-bar-delta",
+        lambda e, p: _rule(e) in ("momentum", "delta-bar-delta"),
+    ),
+    "some momentum": ("with a momentum above 0", lambda e, p: e.momentum > 0),
+    "hidden units": ("with hidden units", lambda e, p: _has_hidden_units(e)),
+    "a wrapper": ("when selection is wrapper", lambda e, p: e.selection == "wrapper"),
+    "no wrapper": ("when selection is not wrapper", lambda e, p: e.selection != "wrapper"),
+    "descent": (
+        "once annealing hands over to backpropagation",
+        lambda e, p: e.method != "anneal" or e.backprop_after is not None,
+    ),
+    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e) != "momentum"),
+    "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
+}
+
+
+def holds(condition: str, run: Run) -> bool:
+    return CONDITIONS[condition][1](run.experiment, run.problem)
+
+
+def why_unused(key: str, run: Run) -> str | None:
+    """Why the setting has no effect on this run, or None if it has one."""
+    if key in LearningSettings.controls() and key not in (*run.method.uses, "method"):
+        return f"'{key}' has no effect here: {run.experiment.method} does not use it."
+    for condition in Experiment.controls()[key].needs:
+        if not holds(condition, run):
+            return f"'{key}' has no effect here: it applies only {CONDITIONS[condition][0]}."
+    return None

@@ -1,0 +1,121 @@
+"""Gives a trained run another test set. Test examples decide nothing, so the network is kept."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.dataset import PARTS, Dataset
+from mlpsim.data.grouping import first_copies
+from mlpsim.data.problem import SET_ASIDE, Problem, prepare, with_split
+from mlpsim.data.tables.columns import some
+from mlpsim.data.words import counted
+from mlpsim.errors import InputError
+from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.settings import Experiment
+
+TEST_KEYS = ("test", "images")  # a list of test images may bring its own folder
+_TEST = PARTS.index("test")
+
+
+def retested(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
+    """Return `run` with the test examples of `dataset`, or None if it learned from other examples."""
+    old = run.problem
+    new = prepare(dataset, experiment, old.coding.classes)
+    if not _learns_from_the_same(new, old):
+        shared_out = _shared_out_as_before(new, old, experiment) if experiment.test else None
+        if shared_out is None or not _learns_from_the_same(shared_out, old):
+            return None
+        new = _without_learned_examples(shared_out, experiment)
+    new = _coded_as_before(new, old)
+    if run.inherited:
+        allowed = with_seen_examples_kept_in(new, experiment, run.inherited.seen).split == _TEST
+        seen = np.flatnonzero((new.split == _TEST) & ~allowed)
+        new = _without_test_rows(new, seen, "that the imported network may have learned from")
+    return with_test_examples(run, new, experiment)
+
+
+def with_test_examples(run: Run, problem: Problem, experiment: Experiment) -> Run:
+    """Return `run` on a problem that differs in its test examples alone, which `experiment` names."""
+    named = {key: getattr(experiment, key) for key in TEST_KEYS}
+    anchors = tuple(
+        replace(
+            anchor,
+            experiment=anchor.experiment.updated(named),
+            problem=problem if anchor.problem is run.problem else anchor.problem,
+        )
+        for anchor in run.anchors
+    )
+    return replace(run, experiment=run.experiment.updated(named), problem=problem, anchors=anchors)
+
+
+def _learns_from_the_same(new: Problem, old: Problem) -> bool:
+    """Return whether all but the test split hold the same examples, in the same order."""
+    if new.dataset.input_names != old.dataset.input_names or new.coding.task != old.coding.task:
+        return False
+    new_rows, old_rows = _learned_rows(new), _learned_rows(old)
+    return (
+        np.array_equal(new.split[new_rows], old.split[old_rows])
+        and np.array_equal(new.dataset.inputs[new_rows], old.dataset.inputs[old_rows])
+        and np.array_equal(_answers(new)[new_rows], _answers(old)[old_rows])
+    )
+
+
+def _learned_rows(problem: Problem) -> NDArray[np.int64]:
+    return np.flatnonzero((problem.split >= 0) & (problem.split != _TEST))
+
+
+def _answers(problem: Problem) -> NDArray[np.generic]:
+    """Return each example's number, or its class by name, since a test set may bring further classes."""
+    classes = problem.coding.classes
+    return np.char.lower(classes)[problem.truth] if classes else problem.truth
+
+
+def _shared_out_as_before(new: Problem, old: Problem, experiment: Experiment) -> Problem | None:
+    """Return `new` with the source's examples in their old splits. Its old test share is set aside."""
+    new_rows, old_rows = _rows_outside_test_files(new.dataset), _rows_outside_test_files(old.dataset)
+    if len(new_rows) != len(old_rows):
+        return None
+    split = new.split.copy()
+    split[new_rows] = np.where(old.split[old_rows] == _TEST, SET_ASIDE, old.split[old_rows])
+    return with_split(new, split, experiment)
+
+
+def _rows_outside_test_files(dataset: Dataset) -> NDArray[np.int64]:
+    if dataset.given_split is None:
+        return np.arange(len(dataset))
+    return np.flatnonzero(dataset.given_split != _TEST)
+
+
+def _without_learned_examples(problem: Problem, experiment: Experiment) -> Problem:
+    learned, tested = _learned_rows(problem), np.flatnonzero(problem.split == _TEST)
+    originals = first_copies(problem.dataset, np.concatenate([learned, tested]))[len(learned) :]
+    copies = tested if experiment.test == experiment.source else tested[originals < len(learned)]
+    return _without_test_rows(problem, copies, "that the network was trained or validated on")
+
+
+def _coded_as_before(new: Problem, old: Problem) -> Problem:
+    """Return `new` with the scaling and the outputs that the network was trained with."""
+    truth = new.truth
+    if old.coding.classes:
+        places = {name.lower(): place for place, name in enumerate(old.coding.classes)}
+        unknown = [name for name in new.coding.classes if name.lower() not in places]
+        old_places = np.array([places.get(name.lower(), -1) for name in new.coding.classes])
+        rows = np.flatnonzero((old_places[truth] < 0) & (new.split == _TEST))
+        new = _without_test_rows(new, rows, f"of {some(unknown)}, for which the network has no output")
+        truth = np.maximum(old_places[new.truth], 0)
+    return replace(new, truth=truth, scaling=old.scaling, coding=old.coding)
+
+
+def _without_test_rows(problem: Problem, rows: NDArray[np.int64], which: str) -> Problem:
+    """Return the problem without these test examples, and with a note that says `which` they were."""
+    if not len(rows):
+        return problem
+    if len(rows) == np.count_nonzero(problem.split == _TEST):
+        raise InputError(f"The test set holds only examples {which}. Choose another test set.")
+    kept = np.ones(len(problem.dataset), np.bool_)
+    kept[rows] = False
+    problem = problem.with_rows(kept)
+    note = f"The test set leaves out {counted(len(rows), 'example')} {which}."
+    return replace(problem, dataset=replace(problem.dataset, notes=[*problem.dataset.notes, note]))

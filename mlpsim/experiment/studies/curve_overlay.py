@@ -1,0 +1,68 @@
+"""Curves on a common axis of epochs, weight updates or seconds."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.experiment.history import History
+from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.studies.study import Study
+from mlpsim.learning.methods import METHODS
+
+Numbers = NDArray[np.float64]
+_POINTS = 120
+
+
+class Curve(NamedTuple):
+    x: Numbers
+    y: Numbers
+    band: tuple[Numbers, Numbers] | None = None  # the quartiles
+
+
+def record_curve(record: Record, field: str, by: str) -> Curve:
+    history = record.history
+    if by != "update":
+        return Curve(_along(history, by, record.seconds, 1), history.curve(field))
+    # The batch size may have been changed midway.
+    epochs, updates = history.epochs.astype(float), np.zeros(len(history.epochs))
+    experiment, end = record.experiment, math.inf
+    for change in reversed(record.changes):
+        if change.key in ("batch", "rule"):
+            updates += (np.clip(epochs, change.epoch, end) - change.epoch) * _pace(
+                experiment, record.examples
+            )
+            experiment, end = experiment.updated({change.key: change.old}), change.epoch
+    return Curve(updates + np.minimum(epochs, end) * _pace(experiment, record.examples), history.curve(field))
+
+
+def median_curve(study: Study, row: int, field: str, by: str, examples: int) -> Curve:
+    """Over the row's runs, each holding its last value. `examples` are the whole training set."""
+    plan = study.plan
+    experiment = plan.base.updated(plan.rows[row])
+    share = experiment.train_share / 100 * (1 - 1 / plan.folds if plan.folds else 1)
+    pace = _pace(experiment, max(round(examples * share), 1))
+    curves = [(_along(t.history, by, t.seconds, pace), t.history.curve(field)) for t in study.of_row(row)]
+    x = np.linspace(0, 1, _POINTS) ** 1.5 * max(own[-1] for own, _ in curves)
+    low, middle, high = np.percentile([np.interp(x, *curve) for curve in curves], (25, 50, 75), axis=0)
+    return Curve(x, middle, (low, high) if len(curves) > 1 else None)
+
+
+def common_split(histories: Sequence[History]) -> str:
+    """Validation curves if any have one, since the two kinds must not share a plot unmarked."""
+    return "validation" if any(np.isfinite(h.curve("validation_error")[0]) for h in histories) else "train"
+
+
+def _pace(experiment: Experiment, examples: int) -> int:
+    """Updates in an epoch."""
+    if "batch" in METHODS[experiment.method].uses:
+        return math.ceil(examples / experiment.batch_size(examples))
+    return examples if "shuffle" in METHODS[experiment.method].uses else 1
+
+
+def _along(history: History, by: str, seconds: float, pace: int) -> Numbers:
+    step = {"epoch": 1, "update": pace, "second": seconds / max(history.epochs[-1], 1)}[by]
+    return np.asarray(history.epochs * step, np.float64)

@@ -1,0 +1,89 @@
+"""Units as pictures: their weights on an image, or their response over one or two inputs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.data.dataset import Dataset
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.examples.painting import unpainted
+
+InputKind = Literal["image", "plane", "named"]
+
+
+def input_kind(dataset: Dataset) -> InputKind:
+    """A plane has one or two inputs, so that the whole input space can be drawn."""
+    return "image" if dataset.image_size else "plane" if dataset.inputs.shape[1] <= 2 else "named"
+
+
+def weight_pictures(reading: Reading) -> list[Floats]:
+    """Return each layer's pictures as [unit, row, column], with a last axis for the channels in color.
+
+    A deeper unit is the weighted sum of the pictures that feed it.
+    """
+    network, problem = reading.network, reading.run.problem
+    on_inputs = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
+    pictures = []
+    for layer, units in network.placed_layers():
+        first, direct = layer.first_source, max(network.inputs - layer.first_source, 0)
+        own = on_inputs[units.start - network.inputs : units.stop - network.inputs]
+        own[:, first : first + direct] = layer.weights[:, :direct]
+        fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
+        if direct < layer.fan_in:
+            through = layer.weights[:, direct:-1]
+            own += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
+        pictures.append(problem.scaling.on_inputs(own).reshape(-1, *problem.dataset.image_shape))
+    return pictures
+
+
+def weight_holes(reading: Reading) -> list[NDArray[np.bool_] | None]:
+    """Where `weight_pictures` are empty because no path from that pixel to the unit is left."""
+    network, problem = reading.network, reading.run.problem
+    assert problem.dataset.image_size
+    if problem.scaling.axes is not None or all(layer.exists is None for layer in network.layers):
+        return [None] * len(network.layers)
+    width, height = problem.dataset.image_size
+    reached = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
+    holes: list[NDArray[np.bool_] | None] = []
+    for layer, units in network.placed_layers():
+        exists = np.ones(layer.weights.shape, bool) if layer.exists is None else layer.exists
+        first, direct = layer.first_source, min(max(network.inputs - layer.first_source, 0), layer.fan_in)
+        own = reached[units.start - network.inputs : units.stop - network.inputs]
+        own[:, first : first + direct] = exists[:, :direct]
+        if direct < layer.fan_in:
+            fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
+            own[:] = own + exists[:, direct:-1] @ reached[fed_by] > 0
+        holes.append((own == 0).reshape(len(own), height, width, -1).all(axis=-1))
+    return holes
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The input space of a problem with one or two inputs, with a margin around the examples."""
+
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def around(cls, dataset: Dataset) -> "Plane":
+        inputs = dataset.inputs[: unpainted(dataset) or None]  # or the view would move under the brush
+        low, high = inputs.min(axis=0).astype(float), inputs.max(axis=0).astype(float)
+        margin = np.where(high > low, high - low, 1) * (0.3 if len(inputs) < 10 else 0.08)
+        return cls(low - margin, high + margin)
+
+    def grid(self, steps: int) -> Floats:
+        """[row, column, input] at the cells' centers, with the top row first. One input makes one row."""
+        ticks = self.low + (self.high - self.low) * ((np.arange(steps) + 0.5) / steps)[:, None]
+        if len(self.low) == 1:
+            return ticks[None]
+        return np.stack(np.meshgrid(ticks[:, 0], ticks[::-1, 1]), axis=-1)
+
+
+def responses(reading: Reading, steps: int) -> list[Floats]:
+    """For the inputs and then each layer, [unit, row, column] over the plane."""
+    grid = Plane.around(reading.run.problem.dataset).grid(steps)
+    values = reading.values(grid.reshape(-1, grid.shape[-1])).T.reshape(-1, *grid.shape[:2])
+    return [values[: reading.network.inputs], *(values[units] for units in reading.network.places)]

@@ -1,0 +1,33 @@
+"""The views of ensembles, and their options."""
+
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.unit_pictures import input_kind
+from mlpsim.experiment.view_options.rows import Rows
+from mlpsim.learning.ensembles.ensemble import Ensemble
+from mlpsim.settings import Settings
+
+VIEWS: dict[str, tuple[str | None, str]] = {
+    "members": ("train", "each member of an ensemble beside the whole, with its score and vote"),
+    "together": ("train", "the score of an ensemble as members join, against each member's own"),
+    "emphasis": ("train", "the weight that boosting gives each training example"),
+}
+
+
+class EnsembleOptions(Settings):
+    pass
+
+
+def train_rows(run: Run) -> Rows | None:
+    """The Train tab for a run of this subject; None for any other."""
+    if not isinstance(run.method, Ensemble):
+        return None
+    boosted = run.experiment.method == "boosting"
+    if input_kind(run.problem.dataset) == "plane":
+        return [
+            (58, {"members": 56, "emphasis" if boosted else "output": 44}),
+            (42, {"error": 56, "together": 44}),
+        ]
+    return [
+        (56, {"members": 60, "together": 40}),
+        (44, {"error": 38, "emphasis" if boosted else "examples": 38, "confusion": 24}),
+    ]

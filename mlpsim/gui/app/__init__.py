@@ -1,0 +1,1 @@
+"""Starts the application, and holds its menus, help and preferences."""

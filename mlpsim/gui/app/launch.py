@@ -1,0 +1,87 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from mlpsim.data.builtins import builtin
+from mlpsim.data.download import DOWNLOADS
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.setup.presets import FIRST_PRESET
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.app.faults import FaultReporter
+from mlpsim.gui.app.overrides import protect_overrides
+from mlpsim.gui.window import Window
+from mlpsim.learning.threads import one_thread
+
+_LIBRARY = 20  # modules; so many new ones mean that a library was imported after the launch
+
+
+def icon() -> QIcon:
+    return QIcon(str(files("mlpsim_resources").joinpath("icon.svg")))
+
+
+def open_window(paths: list[str], run: Run | None = None) -> Window:
+    """Shown on the first preset, with `paths` on their way if there are any."""
+    window = Window(Workspace(Project(run or new_run({}, FIRST_PRESET))))
+    window.session.announce_preset(FIRST_PRESET)
+    window.show()
+    if paths and (builtin(paths[0]) or paths[0] in DOWNLOADS):
+        window.files.open_named(paths[0])
+    elif paths:
+        window.files.open([Path(path) for path in paths])
+    elif not window.files.autosave.offer(window.files.recover):
+        window.guide.welcome()
+    window.session.start()
+    return window
+
+
+def launch(paths: list[str], run: Run | None = None) -> int:
+    application = QApplication(["mlpsim"])
+    application.setWindowIcon(icon())
+    with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
+        window = open_window(paths, run)
+        share_interpreter(application)
+        sys.excepthook = FaultReporter(window.session, window.files.autosave)
+        signal.signal(signal.SIGINT, lambda *_: window.interrupt())
+        try:
+            return application.exec()
+        finally:
+            window.session.close()
+
+
+def share_interpreter(application: QApplication) -> None:
+    """Sets Python up for a window with working threads beside it."""
+    sys.setswitchinterval(0.0005)  # at the usual 5 ms, training would mostly wait for drawing to let go
+    timer = QTimer(application, interval=500)
+    _collect_garbage_here(timer)
+    timer.timeout.connect(lambda: protect_overrides())  # again and again, as tabs are imported on first use
+    timer.start()
+
+
+def _collect_garbage_here(timer: QTimer) -> None:
+    """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
+
+    modules = len(sys.modules)
+
+    def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + _LIBRARY:  # numba's objects alone would make a 60 ms collection
+            modules = len(sys.modules)
+            gc.freeze()
+        for generation in (2, 1, 0):
+            if gc.get_count()[generation] > gc.get_threshold()[generation]:
+                gc.collect(generation)
+                return
+
+    gc.disable()
+    gc.freeze()  # what the launch made stays, and looking through it again would cost frames
+    timer.timeout.connect(collect)

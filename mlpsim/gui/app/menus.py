@@ -1,0 +1,246 @@
+"""The menu bar, which holds every command."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mlpsim.data.download import CMU_FACES
+from mlpsim.experiment.setup.presets import presets
+from mlpsim.experiment.view_options.display import Display
+from mlpsim.gui.app.focus import go_to_pane
+from mlpsim.gui.app.help import GLOSSARY, KEYS, PAGE_KEYS, HelpDialog
+from mlpsim.gui.files.autosave import when
+from mlpsim.gui.files.figures import Size
+from mlpsim.gui.views.drawing.card import Card
+from mlpsim.gui.widgets import tip
+from mlpsim.walkthroughs.course import TOUR, course, title_of
+from mlpsim.walkthroughs.progress import standing
+
+if TYPE_CHECKING:
+    from mlpsim.gui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+        self._states: list[Callable[[], None]] = []
+        self._view_menu = QMenu(window)
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_run(bar.addMenu("&Run"))
+        self._fill_view(bar.addMenu("&View"))
+        self.walkthroughs = bar.addMenu("&Walkthroughs")
+        self.walkthroughs.setToolTipsVisible(True)
+        self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
+        self.walkthroughs.addAction("…")  # macOS hides an empty menu, and filling it would slow the launch
+        self._fill_help(bar.addMenu("&Help"))
+
+    def refresh(self) -> None:
+        for update in self._states:
+            update()
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        command: Callable[[], object],
+        *keys: str | Key,
+        enabled: Callable[[], bool] | None = None,
+        checked: Callable[[], bool] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
+        action.triggered.connect(lambda: self._session.attempt(command))
+        if enabled:
+            self._states.append(lambda: action.setEnabled(enabled()))
+        if checked:
+            action.setCheckable(True)
+            self._states.append(lambda: action.setChecked(checked()))
+        return action
+
+    def _add_switch(self, menu: QMenu, key: str) -> None:
+        workspace, control = self._session.workspace, Display.controls()[key]
+
+        def is_on() -> bool:
+            return bool(getattr(workspace.display, key))
+
+        self._add(menu, control.label, lambda: workspace.show({key: not is_on()}), checked=is_on).setToolTip(
+            control.help
+        )
+        menu.setToolTipsVisible(True)
+
+    def _fill_file(self, menu: QMenu) -> None:
+        files = self._window.files
+        self._add(menu, "&Open project…", files.choose_project, Key.Open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(lambda: self._fill_recent(recent))
+        self._add(menu, "Open a &folder of images…", files.choose_folder, "Ctrl+Shift+O")
+        self._add(menu, "Open &data files…", files.choose_files, "Ctrl+D")
+        self._add(menu, "&Import with a preview…", files.choose_import, "Ctrl+I")
+        self._add(menu, "Type a &new table…", files.imports.type_table, Key.New)
+        self._add(menu, "Download the &CMU faces", lambda: files.open_named(CMU_FACES))
+        self._fill_presets(menu.addMenu("&Presets"))
+        menu.addSeparator()
+        self._add(menu, "&Save project", files.save, Key.Save)
+        self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "&Export weights…", self._window.exports.weights, "Ctrl+E")
+        self._fill_export(menu.addMenu("E&xport more"))
+        self._add(menu, "Save a repor&t…", self._window.exports.report)
+        self._add(menu, "Ans&wer new examples…", files.models.choose_examples)
+        self._add(menu, "Answer a folder…", files.models.choose_folder_of_examples)
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _fill_presets(self, menu: QMenu) -> None:
+        subjects: dict[str, QMenu] = {}
+        for name, preset in presets().items():
+            if preset.subject not in subjects:
+                subjects[preset.subject] = menu.addMenu(preset.subject)
+                subjects[preset.subject].setToolTipsVisible(True)
+            action = self._add(
+                subjects[preset.subject], preset.title, partial(self._session.load_preset, name)
+            )
+            action.setToolTip(tip(preset.about))
+
+    def _fill_export(self, menu: QMenu) -> None:
+        exports, session = self._window.exports, self._session
+        views = menu.addMenu("A &view as a picture")
+        views.aboutToShow.connect(lambda: self._fill_views(views, exports.picture))
+        self._add(menu, "&Contact sheet of the units…", exports.contact_sheet)
+        self._add(
+            menu,
+            "The learning as a &GIF…",
+            exports.animation,
+            enabled=lambda: session.frame.run.state.epoch > 0,
+        )
+        self._add(menu, "&History as CSV…", exports.history)
+        self._add(menu, "&Predictions as CSV…", exports.predictions)
+
+    def _fill_views(self, menu: QMenu, command: Callable[[str, Size], object]) -> None:
+        menu.clear()
+        for card in self._window.tabs.cards.values():
+            self._add(menu, card.title.text(), partial(command, card.name, _size_of(card)))
+
+    def for_view(self, card: Card) -> QMenu:
+        menu, exports = self._view_menu, self._window.exports
+        menu.clear()
+        self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
+        self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
+        return menu
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.preferences.recent:
+            self._add(menu, str(path).replace("&", "&&"), partial(self._window.files.open, [path]))
+        for work in self._session.workspace.set_aside:
+            text = f"Set aside: {work.title}".replace("&", "&&")
+            self._add(menu, text, partial(self._window.files.return_to, work))
+        for each in self._window.files.autosave.left_behind:
+            self._add(menu, f"Unsaved work of {when(each)}", partial(self._window.files.recover, each))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        workspace = self._session.workspace
+        self._add(menu, "&Undo", workspace.undo, Key.Undo, enabled=lambda: workspace.can_undo)
+        self._add(menu, "&Redo", workspace.redo, Key.Redo, enabled=lambda: workspace.can_redo)
+        menu.addSeparator()
+        views = menu.addMenu("&Copy a view")
+        views.aboutToShow.connect(lambda: self._fill_views(views, self._window.exports.copy))
+        self._add(menu, "&Paste a table…", self._window.files.imports.paste_table, Key.Paste)
+        self._add(menu, "Review or edit the &data…", self._window.files.imports.review, "Ctrl+Shift+I")
+
+    def _fill_run(self, menu: QMenu) -> None:
+        session, workspace = self._session, self._session.workspace
+        self._add(menu, "&Train or pause", session.train_or_pause, "F5", "Ctrl+Return")
+        self._add(menu, "&Step", session.step, "F6", "Ctrl+.")
+        self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
+        self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
+        self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
+        self._add(
+            menu,
+            "Return to the &end of the run",
+            lambda: workspace.rewind(None),
+            "Ctrl+End",
+            enabled=lambda: workspace.project.future is not None,
+        )
+        menu.addSeparator()
+        for key in ("what_if", "diagnose"):
+            self._add_switch(menu, key)
+        menu.addSeparator()
+        self._add(
+            menu,
+            "Re&veal the test score",
+            workspace.look_at_test,
+            enabled=lambda: len(session.frame.problem.parts["test"]) > 0 and not workspace.test_score,
+        )
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, workspace = self._window, self._session.workspace
+        for number, (name, title) in enumerate(Display.controls()["tab"].choices.items(), start=1):
+            self._add(menu, f"{title} tab", partial(workspace.show, {"tab": name}), f"Ctrl+{number}")
+        menu.addSeparator()
+        self._add_navigation(menu)
+        menu.addSeparator()
+        self._add(menu, "Zoom &in", lambda: window.zoom_by(1), Key.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom &out", lambda: window.zoom_by(-1), Key.ZoomOut)
+        self._add(menu, "&Actual size", lambda: window.set_look(zoom=1.0), "Ctrl+0")
+        menu.addSeparator()
+        looks = QActionGroup(menu)
+        for title, dark in (("Colors of the &system", None), ("&Light", False), ("&Dark", True)):
+            action = self._add(menu, title, partial(window.set_look, dark=dark))
+            action.setCheckable(True)
+            action.setChecked(window.preferences.dark == dark)
+            looks.addAction(action)
+
+    def _add_navigation(self, menu: QMenu) -> None:
+        window, panel = self._window, self._window.panel
+        panes = window.run_bar, window.builder, window.tabs, panel
+
+        def guided() -> bool:
+            return window.guide.player is not None
+
+        self._add(menu, "&Next pane", partial(go_to_pane, panes, 1), "F7")
+        self._add(menu, "&Previous pane", partial(go_to_pane, panes, -1), "Shift+F7")
+        self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=guided)
+        self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=guided)
+
+    def _fill_help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, PAGE_KEYS[KEYS])
+        self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), PAGE_KEYS[GLOSSARY])
+        self._add(menu, "Take the &tour", lambda: window.guide.start(course()[TOUR].path))
+
+    def _fill_walkthroughs(self) -> None:
+        menu, window, guide = self.walkthroughs, self._window, self._window.guide
+        menu.clear()
+        ours = {entry.path: f"{number}  {entry.title}" for number, entry in enumerate(course().values(), 1)}
+        own = {
+            path: f"{title_of(path)} ({path.name})"
+            for path in window.preferences.walkthroughs
+            if path.is_file()
+        }
+        for group in (ours, own):
+            for path, title in group.items():
+                self._add(menu, f"{title.replace('&', '&&')}\t{standing(path)}", partial(guide.start, path))
+            menu.addSeparator()
+        self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
+        if guide.player:
+            self._add(menu, "Save the &hand-in…", window.panel.hand_in)
+            self._add(menu, "&Begin this one afresh…", window.panel.begin_afresh)
+            self._add(menu, "&Leave the walkthrough", guide.leave)
+
+
+def _size_of(card: Card) -> Size:
+    """As on the screen, unless that is too small to read."""
+    return max(round(card.view.area.width()), 420), max(round(card.view.area.height()), 300)
+
+
+def _sequences(key: str | Key) -> list[QKeySequence]:
+    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)

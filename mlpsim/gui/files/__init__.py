@@ -1,0 +1,1 @@
+"""Opens, saves and exports files from the window."""

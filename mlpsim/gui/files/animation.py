@@ -1,0 +1,59 @@
+"""The learning as an animated GIF."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from mlpsim.data.dataset import Report, no_report
+from mlpsim.errors import InputError
+from mlpsim.experiment.rewinding import rewound
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.files.figures import view_png
+from mlpsim.storage.atomic import check_writable, replacing
+from mlpsim.storage.report import PIXEL_RATIO
+
+_MOST_FRAMES = 48
+_SIZE = (480, 340)
+_MILLISECONDS, _LAST_MILLISECONDS = 120, 2000
+
+
+def write_animation(
+    workspace: Workspace,
+    views: Sequence[str],
+    path: Path,
+    report: Report = no_report,
+    on_window_thread: Callable[[Callable[[], bytes], Report, float], bytes] = lambda draw, *_: draw(),
+) -> None:
+    """`views` side by side, from the first weights to now. The eventful early epochs go slowest."""
+    run, moment = workspace.run, None
+    frames: list[Image.Image] = []
+    if not run.state.epoch:
+        raise InputError("There is no learning to show yet. Train first.")
+    check_writable(path)
+    epochs = np.unique(np.round(np.linspace(0, 1, _MOST_FRAMES) ** 2 * run.state.epoch)).astype(int).tolist()
+    for epoch in epochs:
+        report(done := len(frames) / len(epochs))
+        moment = rewound(run, epoch, moment)
+        then = Workspace(replace(workspace.project, run=moment))
+        then.display = workspace.display.updated({"weights": "current"})
+        if moment.problem is run.problem:
+            then.select_example(workspace.example)
+        drawings = [partial(view_png, then, name, _SIZE) for name in views]
+        frames.append(_beside([on_window_thread(draw, report, done) for draw in drawings]))
+    durations = [*[_MILLISECONDS] * (len(frames) - 1), _LAST_MILLISECONDS]
+    with replacing(path) as stream:
+        frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+        report(1)  # the last chance to cancel, before the old file goes
+
+
+def _beside(pngs: Sequence[bytes]) -> Image.Image:
+    parts = [Image.open(io.BytesIO(png)).convert("RGB").reduce(PIXEL_RATIO) for png in pngs]
+    whole = Image.new("RGB", (sum(part.width for part in parts), max(part.height for part in parts)), "white")
+    for place, part in enumerate(parts):
+        whole.paste(part, (sum(earlier.width for earlier in parts[:place]), 0))
+    return whole.quantize(dither=Image.Dither.NONE)

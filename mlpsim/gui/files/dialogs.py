@@ -1,0 +1,90 @@
+"""The dialogs that ask where a file is, where one should go, and whether to save first."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from mlpsim.gui.app.preferences import Preferences
+
+Answer = QMessageBox.StandardButton
+ANY_FILE = "All files (*)"
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    buttons: Answer,
+    default: Answer,
+    texts: Mapping[Answer, str] | None = None,
+) -> Answer:
+    """Return the button that the user pressed. `texts` replaces the usual words on some of them."""
+    box = QMessageBox(QMessageBox.Icon.Question, "mlpsim", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    for button, text in (texts or {}).items():
+        box.button(button).setText(text)
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def may_discard(parent: QWidget, question: str) -> bool:
+    return ask(parent, question, Answer.Discard | Answer.Cancel, Answer.Cancel) == Answer.Discard
+
+
+class Dialogs:
+    def __init__(self, preferences: Preferences, window: QWidget) -> None:
+        self._preferences, self.window = preferences, window
+        self._written_to: Path | None = None  # a folder
+
+    def folder(self) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self.window, "Choose a folder of images", self._start)
+        return Path(name) if name else None
+
+    def file(self, title: str = "Choose a file", kinds: str = ANY_FILE) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self.window, title, self._start, kinds)
+        return Path(name) if name else None
+
+    def files(self, title: str) -> list[Path]:
+        names, _ = QFileDialog.getOpenFileNames(self.window, title, self._start, ANY_FILE)
+        return [Path(name) for name in names]
+
+    def where(self, title: str, formats: Mapping[str, str], stem: str) -> Path | None:
+        """A file to write, in one of `formats`, which maps suffixes to their names."""
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+        dialog = QFileDialog(self.window, title, str(self._written_to or self._start), ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(stem)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        suffix = filters[dialog.selectedNameFilter()]
+        dialog.deleteLater()
+        if path is None:
+            return None
+        self._written_to = path.parent
+        if path.suffix.lower() in formats:
+            return path
+        path = Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
+        question = f"{path.name} already exists. Replace it?"
+        if (
+            os.path.lexists(path)
+            and ask(self.window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
+        ):
+            return None
+        return path
+
+    def save_first(self, question: str) -> Answer:
+        return ask(self.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
+
+    def save_elsewhere_or_overwrite(self, trouble: str) -> Answer:
+        """Return Save for another file, Yes to overwrite this one, or Cancel."""
+        question = f"{trouble} Overwriting it would lose those changes."
+        texts = {Answer.Save: "Save elsewhere…", Answer.Yes: "Overwrite"}
+        return ask(self.window, question, Answer.Save | Answer.Yes | Answer.Cancel, Answer.Save, texts)
+
+    @property
+    def _start(self) -> str:
+        recent = self._preferences.recent
+        return str(recent[0].parent if recent and recent[0].parent.is_dir() else Path.cwd())

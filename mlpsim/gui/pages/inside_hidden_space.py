@@ -1,0 +1,70 @@
+"""Inside: hidden space."""
+
+from mlpsim.experiment.hidden_space.unit_layers import tiers
+from mlpsim.experiment.view_options.display import Display
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import counted
+from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.hidden_space.histograms import ActivationsView, GradientsView
+from mlpsim.gui.views.hidden_space.shares import SharesView
+from mlpsim.gui.views.hidden_space.space import SpaceView, chosen_tier
+from mlpsim.gui.views.hidden_space.unsuited import NoCurve
+from mlpsim.gui.widgets import STRETCH, Chooser, label, row, tip
+
+_MOST_MAPPED = 120  # units; with more, the Output view would take half of each frame
+
+
+class LayerBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        control, self._layer = Display.controls()["space_layer"], Chooser("chip")
+        self._layer.setObjectName("show-space_layer")
+        self._layer.setAccessibleName(control.label)
+        self._layer.setToolTip(tip("The hidden layer whose activations place the examples."))
+        self._layer.chosen.connect(lambda number: session.workspace.show({"space_layer": number}))
+        row(label("Place the examples by"), self._layer, STRETCH, on=self).setContentsMargins(2, 0, 2, 0)
+
+    def refresh(self) -> None:
+        frame = self.session.frame
+        hidden = tiers(frame.reading)[:-1]
+        choices = {
+            str(i): f"{t.name}, {counted(len(t.columns), 'unit')}" for i, t in enumerate(hidden, start=1)
+        }
+        if not self._layer.view().isVisible():
+            self._layer.offer(choices, str([tier.name for tier in hidden].index(chosen_tier(frame).name) + 1))
+
+
+def without_hidden_units(frame: Frame, what: str, presets: tuple[str, ...]) -> Absence | None:
+    if len(frame.reading.network.layers) > 1:
+        return None
+    cure = "none yet. Press Train to grow some" if frame.run.method.grows else "none. Add a hidden layer"
+    return Absence(f"{what}, and this network has {cure}, or begin with one of these:", presets)
+
+
+def _is_curve(frame: Frame) -> bool:
+    return frame.kind == "plane" and frame.problem.dataset.inputs.shape[1] == 1
+
+
+def _arrange(frame: Frame) -> Arrangement | Absence:
+    what = "Hidden space shows where the hidden units put the examples"
+    if absence := without_hidden_units(frame, what, ("xor", "face-pose")):
+        return absence
+    mapped = frame.kind == "plane" and sum(frame.reading.network.sizes) <= _MOST_MAPPED
+    beside = "unit-shares" if _is_curve(frame) else "output" if mapped else "examples"
+    above = {beside: 56, "space": 44} if _is_curve(frame) else {"space": 56, beside: 44}
+    return Arrangement(
+        f"hidden {beside}", [(60, above), (40, {"activations": 29, "gradients": 31, "error": 40})]
+    )
+
+
+PAGE = Page(
+    _arrange,
+    {
+        "space": SpaceView,
+        "unit-shares": lambda frame: SharesView if _is_curve(frame) else NoCurve,
+        "activations": ActivationsView,
+        "gradients": GradientsView,
+    },
+    lambda frame: LayerBar if len(tiers(frame.reading)) > 2 else None,
+)

@@ -1,0 +1,146 @@
+"""Each weight's own learning rate, or Rprop's step size: over the picture for images, else as matrices."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.view_options.annealing import has_own_rates
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views.annealing.log_scale import LogScale
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.network.holes import holes_in
+from mlpsim.gui.views.network.tiles import cell_at
+from mlpsim.learning import rule_memory
+from mlpsim.network.activations import Floats
+
+_FOOT = 40  # for the units' names
+_NAME_PITCH = 11
+
+
+class RatesView(Canvas):
+    calm = True
+
+    def heading(self) -> tuple[str, str]:
+        title = "Step sizes" if self.frame.run.experiment.rule == "rprop" else "Learning rates"
+        return title, "one for each weight"
+
+    @property
+    def _noun(self) -> str:
+        return "step size" if self.frame.run.experiment.rule == "rprop" else "rate"
+
+    def draw(self, sketch: Sketch) -> None:
+        run, area = self.frame.run, self.area
+        if not has_own_rates(run):
+            sketch.paragraph(area, "Only delta-bar-delta and Rprop give each weight a rate of its own.")
+            return
+        rates, layers = rule_memory.rates(run.state, run.experiment), run.state.network.layers
+        colors = LogScale.around([each[~holes_in(x)] for each, x in zip(rates, layers, strict=True)])
+        colors.legend(sketch, QPointF(area.right() - 2, area.bottom() - 8), f"{self._noun}, log scale")
+        room, matrices = area.adjusted(3, 3, -3, -20), list(range(len(rates)))
+        if (size := run.problem.dataset.image_size) and run.problem.scaling.axes is None:
+            matrices.pop(0)
+            width = room.width() * (0.62 if matrices else 1)
+            pictures = QRectF(room.left(), room.top(), width, room.height())
+            self._draw_pictures(sketch, pictures, rates[0], size, colors)
+            room.setLeft(pictures.right())
+        names = [[*self.frame.reading.model.source_names(layer), "bias"] for layer in matrices]
+        widest = 0.5 * room.width() / max(len(matrices), 1)
+        margins = [min(max(text_width(name, 10) for name in each[-50:]) + 12, widest) for each in names]
+        shares = [len(rates[layer]) ** 0.75 for layer in matrices]
+        left, spare = room.left(), room.width() - sum(margins)
+        for layer, sources, margin, share in zip(matrices, names, margins, shares, strict=True):
+            rect = QRectF(left + margin, room.top(), spare * share / sum(shares), room.height() - _FOOT)
+            self._draw_matrix(sketch, rect, layer, rates[layer], sources, margin, colors)
+            left = rect.right()
+
+    def _draw_pictures(
+        self, sketch: Sketch, room: QRectF, rates: Floats, size: tuple[int, int], colors: LogScale
+    ) -> None:
+        dataset = self.frame.problem.dataset
+        count, shape, aspect = len(rates), dataset.input_grid, size[0] / size[1]
+        names, holes = (
+            self.frame.reading.model.unit_names(0),
+            holes_in(self.frame.run.state.network.layers[0]),
+        )
+        caption, gap = (14, 6) if count <= 20 else (0, 2)
+
+        def side(across: int) -> float:
+            tall = room.height() / math.ceil(count / across) - caption - gap
+            return min(room.width() / across - gap, tall * aspect)
+
+        def about(unit: int, rect: QRectF, point: QPointF) -> str:
+            row, column = cell_at(rect, point, shape)
+            source = row * shape[1] + column
+            bias = f"\nits bias: {self._noun} {number(rates[unit, -1])}"
+            return self._about(0, unit, source, dataset.input_names[source], rates) + bias
+
+        across = max(range(1, count + 1), key=side)
+        width = max(side(across), 1)
+        photo = scale.photo(self.frame.inputs, size)
+        for unit in range(count):
+            top = room.top() + unit // across * (width / aspect + caption + gap)
+            rect = QRectF(room.left() + unit % across * (width + gap), top, width, width / aspect)
+            sketch.image(rect, photo, smooth=True)
+            sketch.painter.setOpacity(0.8)  # the example shows through, to say which pixels these are
+            sketch.image(rect, colors.image(rates[unit, :-1].reshape(shape), holes[unit, :-1].reshape(shape)))
+            sketch.painter.setOpacity(1)
+            if caption:
+                sketch.text(QRectF(rect.left(), rect.bottom() + 2, width, 13), names[unit], size=10)
+            self._add_spot(sketch, Unit(0, unit), rect, partial(about, unit, rect))
+
+    def _draw_matrix(
+        self,
+        sketch: Sketch,
+        room: QRectF,
+        layer: int,
+        rates: Floats,
+        sources: list[str],
+        margin: float,
+        colors: LogScale,
+    ) -> None:
+        """Sources in rows and units in columns, as the Weights view has them."""
+        units = self.frame.reading.model.unit_names(layer)
+        holes = holes_in(self.frame.run.state.network.layers[layer])
+        wide, high = min(room.width() / len(units), 48), min(room.height() / len(sources), 40)
+        if min(wide, high) <= 0:
+            return
+        rect = QRectF(room.left(), room.top(), wide * len(units), high * len(sources))
+        sketch.image(rect, colors.image(rates.T, holes.T))
+        for row in range(len(sources) - 1, -1, -math.ceil(_NAME_PITCH / high)):
+            line = QRectF(rect.left() - margin, rect.top() + row * high, margin - 4, high)
+            sketch.text(line, shortened(sources[row], line.width(), 10), RIGHT, size=10)
+        if wide >= 26 and high >= 14:
+            for (unit, row), rate in np.ndenumerate(rates):
+                cell = QRectF(rect.left() + unit * wide, rect.top() + row * high, wide, high)
+                if not holes[unit, row] and text_width(text := number(float(rate), 2), 10) < wide:
+                    sketch.text(cell, text, color=scale.legible_on(colors.color(float(rate))), size=10)
+
+        def about(unit: int, point: QPointF) -> str:
+            row = cell_at(rect, point, rates.T.shape)[0]
+            return self._about(layer, unit, row, sources[row], rates)
+
+        for unit, name in enumerate(units):
+            strip = QRectF(rect.left() + unit * wide, rect.top(), wide, rect.height())
+            if unit and wide >= 6:
+                sketch.line(strip.topLeft(), strip.bottomLeft(), theme.colors.card)
+            if unit % math.ceil(12 / wide) == 0:
+                sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _FOOT + 4, 10)
+            self._add_spot(sketch, Unit(layer, unit), strip, partial(about, unit))
+
+    def _add_spot(self, sketch: Sketch, unit: Unit, rect: QRectF, about: Callable[[QPointF], str]) -> None:
+        if unit == self.frame.unit:
+            sketch.ring(rect)
+        self.spots.append(Spot(unit, rect, about, partial(self.workspace.select_unit, unit)))
+
+    def _about(self, layer: int, unit: int, source: int, name: str, rates: Floats) -> str:
+        own = self.frame.run.state.network.layers[layer]
+        value = f"{self._noun} {number(rates[unit, source])}, weight {number(own.weights[unit, source])}"
+        target = self.frame.reading.model.unit_names(layer)[unit]
+        return f"{name} → {target}: {'removed' if holes_in(own)[unit, source] else value}"

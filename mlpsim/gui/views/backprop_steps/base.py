@@ -1,0 +1,20 @@
+"""What the views of one example's steps share."""
+
+from functools import lru_cache
+
+from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing.canvas import Canvas
+
+
+@lru_cache(maxsize=1)  # so the example is traced once for all of them
+def stepping_of(frame: Frame) -> Stepping:
+    return Stepping(frame.reading, frame.display, frame.example, frame.unit, frame.probe)
+
+
+class StepsCanvas(Canvas):
+    now: Stepping
+
+    def present(self, frame: Frame) -> None:
+        self.now = stepping_of(frame)
+        super().present(frame)

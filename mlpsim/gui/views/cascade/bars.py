@@ -1,0 +1,36 @@
+"""Many signed values in little room."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor
+
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.network.activations import Floats
+
+
+def strongest(values: Floats, most: float) -> NDArray[np.int64]:
+    """The place of the largest in each run of neighbors, in at most `most` runs."""
+    run = math.ceil(len(values) / max(int(most), 1))
+    sizes = np.zeros((math.ceil(len(values) / run), run))
+    sizes.reshape(-1)[: len(values)] = np.abs(values)
+    return np.asarray(sizes.argmax(axis=1) + run * np.arange(len(sizes)))
+
+
+def draw_bars(sketch: Sketch, rect: QRectF, values: Floats) -> None:
+    """Of values from −1 to 1, about the middle of `rect`."""
+    left, step, middle = rect.left(), rect.width() / len(values), rect.center().y()
+    width, heights = max(0.8 * step, 1), (0.46 * rect.height() * values).tolist()
+    sketch.painter.setPen(Qt.PenStyle.NoPen)
+    for sign in (-1, 1):
+        sketch.painter.setBrush(QColor(scale.sign_color(sign)))
+        sketch.painter.drawRects(
+            [
+                QRectF(left + place * step, middle - max(tall, 0), width, abs(tall))
+                for place, tall in enumerate(heights)
+                if sign * tall > 0.3
+            ]
+        )

@@ -1,0 +1,89 @@
+"""What a staircase diagram holds: a row for each source, and a column for each unit that reads them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpsim.experiment.cascade.phases import growth_of
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.cascade.portraits import candidate_portraits, unit_portraits
+from mlpsim.gui.views.network.tiles import Tiles
+from mlpsim.learning.cascade import wiring
+from mlpsim.learning.cascade.growth import CANDIDATES
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Layer, Network
+
+MOST_OUTPUTS = 26
+_MOST_LIVE_UNITS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A later unit is one that the run has grown since the epoch on show."""
+
+    role: Literal["hidden", "later", "candidate", "output"]
+    name: str
+    layer: Layer
+    row: int  # in the layer
+    tiles: Tiles | None
+    tile: int
+    value: float  # for the selected example
+
+    @property
+    def weights(self) -> Floats:
+        return np.asarray(self.layer.weights[self.row])
+
+    @property
+    def exists(self) -> NDArray[np.bool_]:
+        exists = self.layer.exists
+        return np.ones(len(self.weights), np.bool_) if exists is None else np.asarray(exists[self.row])
+
+    @property
+    def learns(self) -> NDArray[np.bool_]:
+        return np.asarray(wiring.learning(self.layer)[self.row])
+
+
+def is_large(frame: Frame) -> bool:
+    """Too large for its views to be redrawn in every frame."""
+    return len(frame.reading.network.layers) - 1 > _MOST_LIVE_UNITS
+
+
+def columns_of(frame: Frame) -> list[Column]:
+    network, problem, whole = frame.reading.network, frame.problem, frame.project.whole_run
+    tiles, hidden = unit_portraits(network, problem), len(network.layers) - 1
+    columns = [
+        Column("hidden", f"h{i + 1}", layer, 0, tiles, i, float(frame.values[i + 1][0]))
+        for i, layer in enumerate(network.layers[:-1])
+    ]
+    growth = growth_of(frame.run)
+    if frame.project.future:
+        grown = whole.state.network
+        later = unit_portraits(grown, whole.problem)
+        columns += [
+            Column("later", f"h{i + 1}", grown.layers[i], 0, later, i, 0.0)
+            for i in range(hidden, len(grown.layers) - 1)
+        ]
+    elif growth and growth.phase == CANDIDATES and network is frame.run.state.network:
+        weights = wiring.ordinary(growth.pool[growth.leader][None], network)
+        layer = Layer(weights, growth.activation(growth.leader), 0)
+        sources = np.concatenate(frame.values[:-1])[None]
+        value = float(Network(layer.fan_in, (layer,)).outputs(sources)[0, 0])
+        pool = candidate_portraits(growth, network, problem)
+        columns.append(Column("candidate", "candidate", layer, 0, pool, growth.leader, value))
+    return columns + [
+        Column("output", name, network.layers[-1], i, tiles, hidden + i, float(frame.values[-1][i]))
+        for i, name in enumerate(problem.coding.output_names[:MOST_OUTPUTS])
+    ]
+
+
+def inputs_in_use(network: Network) -> list[int]:
+    """In the order in which the units first read them, which makes a staircase of chosen inputs too."""
+    used: dict[int, None] = {}
+    for layer in network.layers:
+        exists = np.ones(layer.weights.shape, np.bool_) if layer.exists is None else layer.exists
+        used |= dict.fromkeys(np.flatnonzero(exists[:, : network.inputs].any(axis=0)).tolist())
+        if len(used) == network.inputs:
+            break
+    return list(used)

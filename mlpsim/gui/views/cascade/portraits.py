@@ -1,0 +1,69 @@
+"""A cascade's units as pictures: their response over the plane, or their own weights on the pixels."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.experiment.unit_pictures import Plane, input_kind
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.network.tiles import Tiles
+from mlpsim.learning.cascade import readable, wiring
+from mlpsim.learning.cascade.growth import Growth
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+
+
+def unit_portraits(network: Network, problem: Problem) -> Tiles | None:
+    """The hidden units and then the outputs; None for named inputs. A sigmoid is shown about its middle."""
+    pictures = _unit_pictures(network, problem)
+    return None if pictures is None else Tiles(pictures, 1.0, input_kind(problem.dataset) == "image")
+
+
+def candidate_portraits(growth: Growth, network: Network, problem: Problem) -> Tiles | None:
+    kind = input_kind(problem.dataset)
+    if kind == "image":
+        return Tiles(_on_pixels(growth.pool[:, : network.inputs], problem), 1.0, True)
+    if kind == "named":
+        return None
+    values, sources = _over_plane(network, problem), growth.pool.shape[1] - 1
+    table = np.ones((sources + 1, values[0].size))
+    table[:-1] = values[:sources].reshape(sources, -1) - wiring.centers(network)[:sources, None]
+    responses = readable.responses(growth.pool, table, growth.gaussian)[0]
+    responses[~growth.gaussian] *= 2
+    return Tiles(responses.reshape(-1, *values.shape[1:]), 1.0, False)
+
+
+def true_value(shown: float, activation: str) -> float:
+    """What a hidden unit gives where its picture has this value."""
+    return (shown + 1) / 2 if activation == "sigmoid" else shown
+
+
+@lru_cache(maxsize=2)  # the network stands still during a race
+def _unit_pictures(network: Network, problem: Problem) -> Floats | None:
+    kind = input_kind(problem.dataset)
+    if kind == "image":
+        return _on_pixels(np.concatenate([w[:, : network.inputs] for w in network.weights]), problem)
+    if kind == "named":
+        return None
+    values = _over_plane(network, problem).copy()
+    for layer, units in network.placed_layers():
+        if layer.activation == "sigmoid":
+            values[units] = 2 * values[units] - 1
+        values[units] /= max(float(np.abs(values[units]).max()), 1)
+    return values[network.inputs :]
+
+
+@lru_cache(maxsize=2)
+def _over_plane(network: Network, problem: Problem) -> Floats:
+    """[input or unit, row, column]"""
+    grid = Plane.around(problem.dataset).grid(56 if len(network.layers) <= 26 else 28)
+    values = network.forward(problem.scaling.apply(grid.reshape(-1, grid.shape[-1])))[1]
+    return values.T.reshape(-1, *grid.shape[:2])
+
+
+def _on_pixels(weights: Floats, problem: Problem) -> Floats:
+    """Each on a scale of its own, since a frozen unit's weights can be many times an output's."""
+    rows = problem.scaling.on_inputs(weights)
+    limits = np.array([scale.limit_of(row) for row in rows])
+    return np.asarray(rows / limits[:, None]).reshape(-1, *problem.dataset.image_shape)

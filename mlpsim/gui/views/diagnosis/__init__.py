@@ -1,0 +1,1 @@
+"""Shows what is wrong with a run."""

@@ -1,0 +1,130 @@
+"""The quiet line under the views that names what is wrong with a run."""
+
+import time
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from mlpsim.experiment.diagnosis.diagnose import applies, explained_elsewhere
+from mlpsim.experiment.diagnosis.finding import Cure
+from mlpsim.experiment.diagnosis.measurements import last_change
+from mlpsim.experiment.diagnosis.monitor import Watch
+from mlpsim.experiment.run import Run
+from mlpsim.gui.pages.page import Bar
+from mlpsim.gui.session import Session, preparation_label
+from mlpsim.gui.widgets import IconLabel, Line, button, row, tip
+from mlpsim.settings import Effect
+
+if TYPE_CHECKING:
+    from mlpsim.gui.guide.guide import Guide
+
+
+class DiagnosisLine(Bar):
+    """It keeps its height while it has nothing to say, so that the views never jump."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("diagnosis")
+        self.setAccessibleName("Diagnosis")
+        self._watch = Watch()
+        self._offered: Cure | None = None
+        self.title = IconLabel("verdict")
+        self.evidence = Line()
+        self.cure = button("", lambda: session.attempt(self._take_cure), "chip")
+        self.cure.setObjectName("cure")
+        policy = self.cure.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.cure.setSizePolicy(policy)
+        layout = row(self.title, self.evidence, self.cure, on=self, spacing=8)
+        layout.setContentsMargins(4, 0, 0, 0)
+        layout.setStretch(1, 1)
+        self._after_drag = QTimer(self, singleShot=True, interval=200)  # letting go changes nothing else
+        self._after_drag.timeout.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session = self.session
+        run = session.frame.run
+        wanted = self._is_wanted(run)
+        self.setVisible(wanted)
+        if not wanted:
+            self._watch.forget()
+            return
+        # A drag along the curve is judged at every stop, or the line would speak of another epoch.
+        dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton and not self._looking_back
+        if dragging:
+            self._after_drag.start()
+        self._watch.follow(run, session.trainer.running or dragging, time.monotonic())
+        self._show(run)
+
+    @property
+    def _looking_back(self) -> bool:
+        return self.session.frame.project.future is not None
+
+    def _is_wanted(self, run: Run) -> bool:
+        """A step that locks settings may have built a fault for the student to find."""
+        display = self.session.frame.display
+        if not (display.diagnose and display.tab == "train" and applies(run)):
+            return False
+        guide: Guide | None = getattr(self.window(), "guide", None)
+        pointed_at = guide.player.step.block.spotlight if guide and guide.player else ()
+        return not self.session.workspace.locked or bool({"diagnosis", "cure"} & {*pointed_at})
+
+    def _show(self, run: Run) -> None:
+        found = self._watch.diagnosis
+        cure = self._offered = found.cure(self.session.workspace.locked) if found else None
+        self.title.say(found.title if found else "Diagnosis", "warning" if found else None)
+        self.evidence.say(found.evidence if found else self._without_fault(run))
+        for part in (self.title, self.evidence):
+            part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")
+        self.cure.setText(cure.label if cure else "")
+        self.cure.setVisible(cure is not None)
+        if cure:
+            settings = run.experiment.updated(cure.changes).describe(cure.changes)
+            branching = f" and branches off at epoch {run.state.epoch:,}" * self._looking_back
+            then = " and trains from the start" if cure.restarts else branching
+            self.cure.setToolTip(tip(f"Sets {settings}{then}. Undo takes it back."))
+
+    def _without_fault(self, run: Run) -> str:
+        if explained_elsewhere(run):
+            return "See the status line."
+        if not run.begun:
+            return "Any fault is named here as the network trains."
+        if unjudged := self._watch.why_unjudged:
+            return unjudged
+        changed = last_change(run)
+        since = f" since the change at epoch {changed:,}" if changed else ""
+        if self._looking_back:
+            comma = "," if since else ""
+            return f"No fault found{since}{comma} up to epoch {run.state.epoch:,}."
+        if since or run.stop_reason:
+            return f"No fault found{since}."
+        return "No fault found so far."
+
+    def _take_cure(self) -> None:
+        session, cure = self.session, self._offered
+        if cure is None:
+            return
+        session.trainer.pause()
+        workspace = session.workspace
+        if not cure.restarts:
+            session.change(cure.changes)
+            self._train()
+        elif workspace.effect_of(cure.changes) < Effect.PREPARE:
+            self._start(cure.applied(workspace.run))
+        else:
+            session.tasks.read(
+                preparation_label(cure.changes), partial(cure.applied, workspace.run), self._start
+            )
+
+    def _start(self, run: Run) -> None:
+        self.session.workspace.start(run)
+        self.session.notify(None)
+        self._train()
+
+    def _train(self) -> None:
+        self._watch.forget()
+        if not self.session.workspace.run.stop_reason:
+            self.session.trainer.train()
+        self.session.announce()

@@ -1,0 +1,1 @@
+"""The base classes and drawing tools that all views share."""

@@ -1,0 +1,154 @@
+"""A drawn view whose parts answer to the pointer and the keyboard."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing.sketch import Sketch
+
+TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+
+
+class Spot(NamedTuple):
+    name: object  # tells spots apart, and stays the same from frame to frame
+    rect: QRectF
+    about: Callable[[QPointF], str]
+    click: Callable[[], object] | None = None
+
+
+class Canvas(QWidget):
+    """Subclasses draw `self.frame`, and append a Spot for each part as they go."""
+
+    frame: Frame
+    options: tuple[str, ...] = ()  # the Display settings that belong in its header
+    calm = False  # True for a view that is read rather than watched, and so follows training less often
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.spots: list[Spot] = []
+        self.pointer: QPointF | None = None
+        self.by_keys = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
+
+    @property
+    def _outdated(self) -> bool:
+        """Whether another network has come since this frame, so that a click would mean something else."""
+        shown, now = self.frame.run.experiment, self.workspace.run.experiment
+        return (shown.method, shown.source, shown.hidden) != (now.method, now.source, now.hidden)
+
+    def present(self, frame: Frame) -> None:
+        self.frame = frame
+        self.update()
+
+    def heading(self) -> tuple[str, str]:
+        """A title, and a caption on how to read the view."""
+        raise NotImplementedError
+
+    def draw(self, sketch: Sketch) -> None:
+        raise NotImplementedError
+
+    def offers(self, option: str) -> bool:
+        """Return whether one of its `options` is of use in the frame on show."""
+        return True
+
+    def draw_focus(self, sketch: Sketch) -> None:
+        """For when the keyboard is here, but on no part."""
+        sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
+
+    def spot_at(self, point: QPointF | None) -> Spot | None:
+        return next((s for s in reversed(self.spots) if point is not None and s.rect.contains(point)), None)
+
+    def about(self, point: QPointF) -> str:
+        spot = self.spot_at(point)
+        return spot.about(point) if spot else ""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, 90)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            sketch = Sketch(painter)
+            self.spots = []
+            self.draw(sketch)
+            if self.by_keys and (spot := self.spot_at(self.pointer)):
+                sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
+            elif self.by_keys:
+                self.draw_focus(sketch)
+            if self.pointer is not None and (about := self.about(self.pointer)):
+                sketch.bubble(self.pointer, self.area, about)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.point_at(event.position() / theme.zoom, by_keys=False)
+        spot = self.spot_at(self.pointer)
+        self.setCursor(
+            Qt.CursorShape.PointingHandCursor if spot and spot.click else Qt.CursorShape.ArrowCursor
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._outdated:
+            self.click(event.position() / theme.zoom)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None, by_keys=False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in TABBING:
+            self.point_at(self.spots[0].rect.center() if self.spots else None, by_keys=True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.point_at(None, by_keys=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self.move_pointer(_ARROWS[event.key()])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            if self.pointer is not None and not self._outdated:
+                self.click(self.pointer)
+        else:
+            super().keyPressEvent(event)
+
+    def move_pointer(self, way: QPointF) -> bool:
+        """To the nearest spot that lies this way, if there is one."""
+        current = self.spot_at(self.pointer)
+        here = current.rect.center() if current else way * -1e4
+
+        def distances(spot: Spot) -> tuple[float, float]:
+            step = spot.rect.center() - here
+            return QPointF.dotProduct(step, way), abs(step.x() * way.y() + step.y() * way.x())
+
+        ahead = [
+            (along + 3 * aside, i) for i, (along, aside) in enumerate(map(distances, self.spots)) if along > 1
+        ]
+        if ahead:
+            self.point_at(self.spots[min(ahead)[1]].rect.center(), by_keys=True)
+        return bool(ahead)
+
+    def click(self, point: QPointF) -> None:
+        """What a click, or Enter, does at this place."""
+        spot = self.spot_at(point)
+        if spot and spot.click:
+            spot.click()
+
+    def point_at(self, point: QPointF | None, by_keys: bool) -> None:
+        self.pointer, self.by_keys = point, by_keys
+        if by_keys and point is not None:
+            self.setAccessibleDescription(self.about(point))
+        self.update()

@@ -1,0 +1,158 @@
+"""A view under its title, with the display settings that belong to it."""
+
+import time
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+
+from mlpsim.experiment.examples.mistakes import grouping_by, grouping_names
+from mlpsim.experiment.examples.painting import OFF, brushes
+from mlpsim.experiment.setup.conditions import holds
+from mlpsim.experiment.view_options.display import VIEWS, Display
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.pages.catalog import view_type
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
+
+
+class Card(QFrame):
+    view: Canvas
+
+    def __init__(self, name: str, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName(f"{name}-view")
+        self.setProperty("role", "card")
+        self.name, self._workspace = name, workspace
+        self.frame: Frame | None = None
+        self.presented_at = 0.0
+        self._views: dict[type[Canvas], Canvas] = {}
+        self._options: dict[str, QWidget] = {}
+        self.title, self.caption = label(role="heading"), Line()
+        self._header = row(self.title, self.caption, spacing=8)
+        self._header.setStretch(1, 1)
+        self._options_below = row(STRETCH, spacing=4)  # holds the options when the title leaves them no room
+        self._heading = column(self._header, self._options_below, spacing=0)
+        self._column = column(self._heading, on=self, spacing=5)
+        self._column.setContentsMargins(12, 7, 10, 7)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(170, 130)
+
+    def can_wait_for(self, frame: Frame) -> bool:
+        return self.frame is not None and self.view.calm and frame.only_trained_since(self.frame)
+
+    def present(self, frame: Frame) -> None:
+        self.frame, self.presented_at = frame, time.monotonic()
+        kind = view_type(self.name, frame)
+        if kind not in self._views:
+            self._add(kind)
+        self.view = self._views[kind]
+        self.view.present(frame)
+        focused = any(view.hasFocus() for view in self._views.values())
+        for view in self._views.values():
+            view.setVisible(view is self.view)
+        if focused:
+            self.view.setFocus()
+        title, caption = self.view.heading()
+        self.title.setText(title)
+        self.caption.say(caption, shorter=caption.partition("; ")[0])
+        for key, widget in self._options.items():
+            self._show_option(key, widget, frame)
+        self._place_options()
+        # Only a resize moves it back, or the view would jump whenever the text changes.
+        if not self._caption_fits_beside_title():
+            self._place_caption(below=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_options()
+        self._place_caption(below=not self._caption_fits_beside_title())
+
+    def _room_beside_title(self, options: Iterable[QWidget]) -> int:
+        """Return the width that the title and these options leave on the first line."""
+        shown = [option for option in options if not option.isHidden()]
+        taken = sum(option.sizeHint().width() + self._header.spacing() for option in shown)
+        width = self.contentsRect().marginsRemoved(self._column.contentsMargins()).width()
+        return width - self.title.sizeHint().width() - taken
+
+    def _caption_fits_beside_title(self) -> bool:
+        beside = [option for option in self._options.values() if self._header.indexOf(option) >= 0]
+        room = self._room_beside_title(beside) - self._header.spacing()
+        return not self.caption.text() or self.caption.least_width <= room
+
+    def _place_options(self) -> None:
+        """Put the options beside the title, or on a line of their own if they would be cut off there."""
+        fit = self._room_beside_title(self._options.values()) >= 0
+        old, new = (self._options_below, self._header) if fit else (self._header, self._options_below)
+        for option in self._options.values():
+            if old.indexOf(option) >= 0:
+                old.removeWidget(option)
+                new.addWidget(option)
+
+    def _place_caption(self, below: bool) -> None:
+        """Put the caption beside the title, or on a line of its own below it."""
+        old, new = (self._header, self._heading) if below else (self._heading, self._header)
+        if old.indexOf(self.caption) >= 0:
+            old.removeWidget(self.caption)
+            new.insertWidget(1, self.caption, 1)
+            self._header.setStretch(0, 1 if below else 0)
+
+    def _add(self, kind: type[Canvas]) -> None:
+        view = self._views[kind] = kind(self._workspace)
+        view.setAccessibleName(VIEWS[self.name][1])
+        self._column.addWidget(view, 1)
+        for key in view.options:
+            if key not in self._options:
+                self._options[key] = self._option(key)
+                self._header.addWidget(self._options[key])
+
+    def _option(self, key: str) -> QWidget:
+        control, show = (
+            Display.controls()[key],
+            partial(lambda key, value: self._workspace.show({key: value}), key),
+        )
+        widget: QWidget
+        if control.choices or isinstance(getattr(self._workspace.display, key), str):
+            widget = chooser = Chooser("chip")
+            chooser.chosen.connect(show)
+        else:
+            widget = toggle = button(control.label, lambda: show(toggle.isChecked()), "chip")
+            toggle.setCheckable(True)
+        widget.setObjectName(f"show-{key}")
+        widget.setAccessibleName(control.label)
+        widget.setToolTip(tip(control.help))
+        return widget
+
+    def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
+        applies = all(holds(need, frame.run) for need in Display.controls()[key].needs)
+        if key == "log_scale" and frame.display.accuracy and frame.problem.coding.classes:
+            applies = False
+        choices, value = self._choices_and_value(key, frame)
+        if isinstance(widget, Chooser):
+            applies = applies and len(choices) > 1
+            if not widget.view().isVisible():
+                widget.offer(choices, value)
+        elif isinstance(widget, QPushButton):
+            widget.setChecked(value)
+        widget.setVisible(applies and self.view.offers(key))
+
+    def _choices_and_value(self, key: str, frame: Frame) -> tuple[Mapping[str, str], Any]:
+        """Return what an option offers in this frame, and the value that is in effect."""
+        workspace = self._workspace
+        choices, value = Display.controls()[key].choices, getattr(frame.display, key)
+        match key:
+            case "brush":
+                choices = {} if "source" in workspace.locked else brushes(frame.problem)
+                return choices, value if value in choices else OFF
+            case "split":
+                return {split: choices[split] for split in workspace.splits_on_offer}, frame.reading.split
+            case "weights":
+                return choices, "best" if frame.reading.best else "current"
+            case "test_curve":
+                return choices, frame.test_curve is not None or workspace.wants_test_curve
+            case "break_down_by":
+                names = grouping_names(frame.problem)
+                return {name: f"by {name}" for name in names}, grouping_by(frame.problem, value).name
+        return choices, value

@@ -1,0 +1,82 @@
+"""A scrolling grid that draws only the cells in view, so that it takes any number."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QScrollBar
+
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import Sketch
+
+
+class Gallery(Canvas):
+    calm = True
+    header_height = 0  # above each column, and not scrolled
+    footer_height = 0
+    banner_height = 0  # across the top, above the headers
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.bar = QScrollBar(Qt.Orientation.Vertical, self)
+        self.bar.valueChanged.connect(lambda: self.update())
+        self._listed: object = None
+
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def cell_size(self) -> tuple[float, float]:
+        """The least width and height. Cells widen to fill the view."""
+        raise NotImplementedError
+
+    def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
+        raise NotImplementedError
+
+    def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
+        pass
+
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        if frame.problem.dataset is not self._listed:
+            self._listed = frame.problem.dataset
+            self.bar.setValue(0)
+        self.fit_bars()
+
+    def draw(self, sketch: Sketch) -> None:
+        columns, rows = self._shape()
+        width, height = (self.area.width() - 10) / columns, self.cell_size()[1]
+        first = self.bar.value() * columns
+        for column in range(min(columns, self.count())):
+            self.draw_header(sketch, QRectF(column * width, self.banner_height, width, self.header_height))
+        for place in range(min(columns * rows, self.count() - first)):
+            top = self.banner_height + self.header_height + place // columns * height
+            rect = QRectF(place % columns * width, top, width, height)
+            self.draw_cell(sketch, first + place, rect)
+
+    def move_pointer(self, way: QPointF) -> bool:
+        if not super().move_pointer(way):
+            self.bar.setValue(self.bar.value() + round(way.y()))
+        return True
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.bar.event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_bars()
+
+    def _shape(self) -> tuple[int, int]:
+        width, height = self.cell_size()
+        room = self.area.height() - self.banner_height - self.header_height - self.footer_height
+        return max(int((self.area.width() - 10) // width), 1), max(int((room + 0.5) // height), 1)
+
+    def fit_bars(self) -> None:
+        if self._listed is None:
+            return
+        columns, rows = self._shape()
+        self.bar.setGeometry(self.width() - theme.px(8), 0, theme.px(8), self.height())
+        self.bar.setRange(0, max(math.ceil(self.count() / columns) - rows, 0))
+        self.bar.setPageStep(rows)
+        self.bar.setVisible(self.bar.maximum() > 0)

@@ -1,0 +1,133 @@
+"""A plot whose points are examples, which can be hovered and selected."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from mlpsim.data.scaling import Floats
+from mlpsim.gui import theme
+from mlpsim.gui.icons import SHAPES, IconName, placed
+from mlpsim.gui.views.drawing.plot import Plot
+from mlpsim.gui.views.drawing.sketch import Sketch, square
+from mlpsim.gui.views.examples.fields import target_names
+from mlpsim.gui.views.network.descriptions import about_example
+
+MARKS: tuple[IconName, ...] = ("circle", "square", "triangle", "diamond")  # classes differ in shape too
+_MOST_DRAWN = 3000
+
+
+class Points(NamedTuple):
+    rows: NDArray[np.int64]  # in the dataset
+    x: Floats
+    y: Floats
+
+
+class Mark(NamedTuple):
+    shape: IconName
+    radius: float
+    rgb: int
+    hollow: bool
+    ground: str
+
+    def draw(self, painter: QPainter, x: float, y: float) -> None:
+        color, ground, radius = QColor(self.rgb), QColor(self.ground), self.radius
+        painter.setBrush(ground if self.hollow else color)
+        painter.setPen(QPen(color, 1.3) if self.hollow else QPen(ground, 0.7))
+        painter.drawPolygon(placed(SHAPES[self.shape].filled, QPointF(x, y), 2.2 * radius))
+
+
+class PointsPlot(Plot):
+    _drawn: tuple[object, QPixmap] | None = None
+
+    def points(self) -> Points:
+        raise NotImplementedError
+
+    @property
+    def target(self) -> int:
+        """Of several numbers one is plotted: that of the selected output, or else the first."""
+        unit, layers = self.frame.unit, self.frame.reading.network.layers
+        return (
+            unit.number if self.frame.problem.coding.numbers and unit and unit.layer == len(layers) - 1 else 0
+        )
+
+    @property
+    def target_name(self) -> str:
+        return target_names(self.frame.problem.coding)[self.target]
+
+    def of_target(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values[:, self.target] if values.ndim > 1 else values
+
+    def caption(self, usual: str) -> str:
+        several = self.frame.problem.coding.numbers
+        return f"{self.target_name}; click an output for another target" if several else usual
+
+    def about_place(self, place: QPointF) -> str:
+        return ""
+
+    def color_of(self, row: int) -> QColor:
+        problem = self.frame.problem
+        if problem.coding.classes:
+            return QColor(theme.class_color(problem.truth[row]))
+        return QColor(theme.colors.validation if problem.split[row] else theme.colors.training)
+
+    def annotate(self, sketch: Sketch) -> None:
+        rows, places = self._places()
+        if sketch.painter.paintEngine().type() == sketch.painter.paintEngine().Type.Raster:
+            self.draw_as_pixels(sketch.painter, rows, places)
+        else:
+            self._draw_points(sketch.painter, rows, places)
+        for x, y in places[rows == self.frame.example]:
+            sketch.ring(square(QPointF(x, y), 11), 8)
+
+    def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        painter.drawPixmap(QPointF(), self._layer(rows, places))
+
+    def about(self, point: QPointF) -> str:
+        row = self._nearest(point)
+        return self.about_place(self.to_data(point)) if row is None else about_example(self.frame, row)
+
+    def click(self, point: QPointF) -> None:
+        if (row := self._nearest(point)) is not None:
+            self.workspace.select_example(row)
+
+    def move_pointer(self, way: QPointF) -> bool:
+        self.point_at(self.inside.center() if self.pointer is None else self.pointer + way * 8, by_keys=True)
+        return True
+
+    def _places(self) -> tuple[NDArray[np.int64], Floats]:
+        rows, x, y = (each[:: len(each) // _MOST_DRAWN + 1] for each in self.points())
+        inside, ((left, right), (bottom, top)) = self.inside, self.graph.viewRange()
+        across = inside.left() + inside.width() * np.clip((x - left) / (right - left), 0, 1)
+        down = inside.top() + inside.height() * np.clip((top - y) / (top - bottom), 0, 1)
+        return np.asarray(rows, np.int64), np.stack([across, down], axis=1)
+
+    def _nearest(self, point: QPointF) -> int | None:
+        rows, places = self._places()
+        distances = np.hypot(*(places - (point.x(), point.y())).T)
+        return int(rows[distances.argmin()]) if distances.min() < 7 else None
+
+    def _layer(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
+        """Kept while the points stand still, since drawing thousands takes longer than a frame."""
+        look = theme.colors, self.size(), self.devicePixelRatioF()
+        key = (self.frame.problem, self.target, places.tobytes(), look)
+        if self._drawn is None or self._drawn[0] != key:
+            pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF() * theme.zoom)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_points(painter, rows, places)
+            self._drawn = key, pixmap
+        return self._drawn[1]
+
+    def _draw_points(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
+        for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
+            self.mark_of(row, len(rows)).draw(painter, x, y)
+
+    def mark_of(self, row: int, among: int) -> Mark:
+        problem, radius = self.frame.problem, 6 if among < 20 else 3.4 if among < 600 else 2.2
+        shape = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
+        return Mark(shape, radius, self.color_of(row).rgb(), bool(problem.split[row]), theme.colors.card)

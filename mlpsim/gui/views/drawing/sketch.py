@@ -1,0 +1,192 @@
+"""The few strokes that the drawn views are made of."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from mlpsim.gui import theme
+from mlpsim.gui.icons import SIZE, IconName, draw_icon
+from mlpsim.gui.numbers import number, unit_value
+from mlpsim.gui.views.drawing import scale
+
+Color = QColor | str
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
+ICON_ROOM = SIZE + 4  # what an icon adds to the width of a text
+_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
+
+
+@cache
+def _on_one_line(align: Qt.AlignmentFlag) -> int:
+    """Kept, since joining Qt's flags costs more than drawing the text."""
+    return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+
+
+@lru_cache(4096)
+def _elided(text: str, width: float, size: float, bold: bool) -> str:
+    return theme.type_of(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(4096)
+def text_width(text: str, size: float = 11, bold: bool = False) -> float:
+    return theme.type_of(size, bold)[1].horizontalAdvance(text) + 1
+
+
+def shortened(text: str, width: float, size: float = 11) -> str:
+    """Cut in the middle, since names such as "island = Dream" differ at their ends."""
+    return theme.type_of(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+
+
+def wrapped(text: str, width: float) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if lines[-1] and text_width(longer) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
+
+
+def square(center: QPointF, side: float) -> QRectF:
+    return QRectF(center.x() - side / 2, center.y() - side / 2, side, side)
+
+
+def fitted(aspect: float, room: QRectF) -> QRectF:
+    """The largest rectangle of this width over height, in the middle of `room`."""
+    width = min(room.width(), room.height() * aspect)
+    result = QRectF(0, 0, width, width / aspect)
+    result.moveCenter(room.center())
+    return result
+
+
+class Sketch:
+    """Lengths are pixels at actual size; the zoom is applied here."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self.painter = painter
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(theme.zoom, theme.zoom)
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = CENTER,
+        color: Color | None = None,
+        size: float = 11,
+        bold: bool = False,
+        icon: IconName | None = None,
+    ) -> None:
+        """Write one line, shortened to fit. An icon stands just before the text."""
+        if icon:
+            rect, align = self._put_icon_before(rect, text_width(text, size, bold), align, icon, color), LEFT
+        self.painter.setFont(theme.type_of(size, bold)[0])
+        self.painter.setPen(QColor(color or theme.colors.muted))
+        self.painter.drawText(rect, _on_one_line(align), _elided(text, rect.width(), size, bold))
+
+    def icon(self, center: QPointF, name: IconName, color: Color | None = None, size: float = SIZE) -> None:
+        draw_icon(self.painter, name, center, color or theme.colors.muted, size)
+
+    def _put_icon_before(
+        self, rect: QRectF, width: float, align: Qt.AlignmentFlag, icon: IconName, color: Color | None
+    ) -> QRectF:
+        """Draw the icon so that it and a text of this width are aligned together. Return the text's room."""
+        spare = max(rect.width() - ICON_ROOM - width, 0)
+        indent = {LEFT: 0, RIGHT: spare}.get(align, spare / 2)
+        self.icon(QPointF(rect.left() + indent + SIZE / 2, rect.center().y()), icon, color)
+        return rect.adjusted(indent + ICON_ROOM, 0, 0, 0)
+
+    def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
+        """Runs down and to the left from `start`, for labels under narrow columns."""
+        self.painter.save()
+        self.painter.translate(start)
+        self.painter.rotate(-60)
+        self.text(QRectF(-length, -7, length, 14), text, RIGHT, size=size)
+        self.painter.restore()
+
+    def paragraph(self, rect: QRectF, text: str) -> None:
+        self.painter.setFont(theme.font(12))
+        self.painter.setPen(QColor(theme.colors.muted))
+        self.painter.drawText(rect, CENTER | Qt.TextFlag.TextWordWrap, text)
+
+    def box(
+        self,
+        rect: QRectF,
+        fill: Color | None = None,
+        edge: Color | None = None,
+        radius: float = 0,
+        width: float = 1,
+    ) -> None:
+        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.setPen(QPen(QColor(edge), width) if edge else QPen(Qt.PenStyle.NoPen))
+        self.painter.drawRoundedRect(rect, radius, radius)
+
+    def line(
+        self, start: QPointF, end: QPointF, color: Color, width: float = 1, dashed: bool = False
+    ) -> None:
+        pen = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([9 / max(width, 1), 2.5 / max(width, 1)])
+        self.painter.setPen(pen)
+        self.painter.drawLine(start, end)
+
+    def polyline(self, points: list[QPointF], color: Color, width: float = 1.3) -> None:
+        self.painter.setPen(QPen(QColor(color), width))
+        self.painter.drawPolyline(points)
+
+    def image(self, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False) -> None:
+        part = part or QRectF(image.rect())
+        self.painter.setRenderHint(_SMOOTH, smooth or rect.width() < part.width())
+        self.painter.drawImage(rect, image, part)
+
+    def images(self, rects: Sequence[QRectF], sheet: QImage) -> None:
+        """The pictures that are stacked in `sheet`, each in its rectangle. All are of one size."""
+        part, draw = QRectF(0, 0, sheet.width(), sheet.height() / len(rects)), self.painter.drawImage
+        self.painter.setRenderHint(_SMOOTH, rects[0].width() < part.width())
+        height = part.height()
+        for rect in rects:
+            draw(rect, sheet, part)
+            part.translate(0, height)
+
+    def ring(self, rect: QRectF, radius: float = 3) -> None:
+        """Marks what is selected."""
+        self.box(rect.adjusted(-2, -2, 2, 2), edge=theme.colors.accent, radius=radius, width=2)
+
+    def unit(self, rect: QRectF, value: float, limit: float = 1.0) -> None:
+        fill = scale.color(value, limit)
+        edge = theme.colors.muted if rect.width() > 9 else None
+        self.box(rect, fill, edge, rect.width() / 2, 0.8)
+        if rect.width() >= 26:
+            size = 11 if rect.width() >= 33 else 9
+            self.text(rect.adjusted(-4, 0, 4, 0), unit_value(value), CENTER, scale.legible_on(fill), size)
+
+    def legend(
+        self, right: QPointF, title: str, limit: float, length: float = 70, in_color: bool = False
+    ) -> float:
+        """The color scale, ending at `right`, which is the middle of its right edge. Returns its left."""
+        end = number(limit, 2)
+        bar = QRectF(right.x() - text_width(end) - 5 - length, right.y() - 4, length, 8)
+        self.image(bar, scale.key(in_color), smooth=True)
+        self.box(bar, edge=theme.colors.border)
+        self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), f"{title}  −{end}", RIGHT)
+        self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), end, LEFT)
+        return bar.left() - 4 - text_width(f"{title}  −{end}")
+
+    def bubble(self, pointer: QPointF, room: QRectF, text: str) -> None:
+        """A tooltip that is drawn with the view, so that its value stays live."""
+        self.painter.setFont(theme.font(12))
+        flags = LEFT | Qt.TextFlag.TextWordWrap
+        inner = self.painter.boundingRect(QRectF(0, 0, min(room.width() - 18, 340), 1000), flags, text)
+        outer = inner.adjusted(-7, -4, 7, 4)
+        outer.moveTopLeft(pointer + QPointF(14, 16))
+        if outer.right() > room.right():
+            outer.moveLeft(max(pointer.x() - 10 - outer.width(), room.left() + 1))
+        if outer.bottom() > room.bottom():
+            outer.moveTop(max(pointer.y() - 10 - outer.height(), room.top() + 1))
+        self.box(outer, theme.colors.card, theme.colors.muted, 5, 0.7)
+        self.painter.setPen(QColor(theme.colors.text))
+        self.painter.drawText(outer.adjusted(7, 4, -5, -4), flags, text)

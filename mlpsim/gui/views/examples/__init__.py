@@ -1,0 +1,1 @@
+"""The views of the examples and of the mistakes on them."""

@@ -1,0 +1,228 @@
+"""Examples in a gallery: with the network's answers on the Train tab, and as they are on the Data tab."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from mlpsim.data.dataset import SPLITS
+from mlpsim.data.problem import UNUSED, Problem
+from mlpsim.experiment.examples.filter import ExampleFilter
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import counted
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.listing import Listing
+from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, fitted, text_width
+from mlpsim.gui.views.examples.fields import Field, input_fields, target_names, target_styles, target_text
+from mlpsim.gui.views.network.descriptions import SPLIT_NAMES, about_example, split_of
+from mlpsim.gui.widgets import button
+
+_CAPTIONS_HEIGHT = 33
+_BANNER_HEIGHT = 26
+
+
+class ExampleGallery(Listing):
+    """A picture over its captions, or for other inputs a line of a table."""
+
+    rows: NDArray[np.int64]  # in the dataset, in the order shown
+    _caption_width = 0.0
+
+    def captions(self, index: int) -> tuple[str, str]:
+        raise NotImplementedError
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        """Those that come before the inputs."""
+        raise NotImplementedError
+
+    def is_mistake(self, index: int) -> bool:
+        return False
+
+    def present(self, frame: Frame) -> None:
+        if frame.problem.dataset.image_size:
+            self.list_fields([], [])
+            longest = max(frame.problem.coding.classes, key=len, default="")
+            self._caption_width = min(text_width(f"said: {longest}") + 10, 140)
+        else:
+            self.list_fields(self.own_fields(frame), input_fields(frame.problem))
+        super().present(frame)
+
+    def count(self) -> int:
+        return len(self.rows)
+
+    def cell_size(self) -> tuple[float, float]:
+        size = self.frame.problem.dataset.image_size
+        if not size:
+            return super().cell_size()
+        room = self.area.height() - self.banner_height
+        height = room / max(round(room / 100), 1)
+        return max(
+            min((height - _CAPTIONS_HEIGHT) * size[0] / size[1], 150) + 6, 62, self._caption_width
+        ), height
+
+    def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
+        frame, row = self.frame, int(self.rows[index])
+        if frame.problem.dataset.image_size:
+            drawn = self._draw_photo(sketch, index, rect)
+        else:
+            drawn = self.draw_line(sketch, row, rect, self.is_mistake(index)).adjusted(2, 2, -2, -2)
+        if row == frame.example:
+            sketch.ring(drawn)
+        split = split_of(frame, row)
+        can_be_answered = split in ("training", "validation", frame.reading.split)
+        select = partial(self.workspace.select_example, row) if can_be_answered else None
+        self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
+
+    def _draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
+        dataset, (first, second) = self.frame.problem.dataset, self.captions(index)
+        assert dataset.image_size
+        room = rect.adjusted(4, 3, -4, 3 - _CAPTIONS_HEIGHT)
+        picture = fitted(dataset.image_size[0] / dataset.image_size[1], room)
+        sketch.image(picture, scale.photo(dataset.inputs[self.rows[index]], dataset.image_size))
+        line = QRectF(rect.left() + 4, picture.bottom() + 3, rect.width() - 8, 13)
+        sketch.text(line, first, CENTER, theme.colors.wrong if self.is_mistake(index) else theme.colors.text)
+        sketch.text(line.translated(0, 13), second)
+        return picture
+
+
+class ExamplesView(ExampleGallery):
+    options = ("split", "break_down")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._places = np.zeros(0, np.int64)  # in the reading's part, in the order shown
+        self._filter: ExampleFilter | None = None
+        self.show_all = button(
+            "Show all", partial(workspace.filter_examples, None), "chip", "Lists all examples again (Esc)."
+        )
+        self.show_all.setObjectName("show-all")
+        self.show_all.setParent(self)
+
+    def present(self, frame: Frame) -> None:
+        chosen = frame.example_filter
+        if chosen is not self._filter:
+            self._filter = chosen
+            self.bar.setValue(0)
+        self._places = chosen.places(frame.reading) if chosen else frame.reading.worst_first
+        self.rows = frame.reading.part.rows[self._places]
+        self.banner_height = _BANNER_HEIGHT if chosen else 0
+        self.show_all.setVisible(chosen is not None)
+        super().present(frame)
+
+    def heading(self) -> tuple[str, str]:
+        mistakes = int(self.frame.reading.wrong[self._places].sum())
+        order = f"{counted(mistakes, 'mistake')} first" if mistakes else "no mistakes"
+        order = order if self.frame.problem.coding.classes else "largest misses first"
+        return "Examples", f"{order}; click one to run it through the network"
+
+    def draw(self, sketch: Sketch) -> None:
+        if self._filter:
+            banner = QRectF(0, 0, self.area.width() - 10, _BANNER_HEIGHT - 3)
+            sketch.box(banner, theme.colors.tint, radius=4)
+            banner.adjust(7, 0, -self.show_all.width() / theme.zoom - 4, 0)
+            share = f"{len(self.rows):,} of {len(self.frame.reading.part):,}"
+            sketch.text(banner, f"{self._filter.description} ({share})", LEFT, theme.colors.text)
+        super().draw(sketch)
+
+    def fit_bars(self) -> None:
+        super().fit_bars()
+        width = self.show_all.sizeHint().width()
+        self.show_all.setGeometry(
+            self.width() - theme.px(11) - width, theme.px(1), width, theme.px(_BANNER_HEIGHT - 5)
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.workspace.filter_examples(None)
+        else:
+            super().keyPressEvent(event)
+
+    def is_mistake(self, index: int) -> bool:
+        return bool(self.frame.reading.wrong[self._places[index]])
+
+    def captions(self, index: int) -> tuple[str, str]:
+        reading, problem, place = self.frame.reading, self.frame.problem, self._places[index]
+        said = target_text(problem, reading.answers[place])
+        if problem.coding.classes and not self.is_mistake(index):
+            return said, ""
+        return f"said: {said}", f"true: {target_text(problem, reading.part.truth[place])}"
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        reading, coding = frame.reading, frame.problem.coding
+        answers = reading.answers.reshape(len(reading.part), -1)
+
+        def said(style: Callable[[Any], str], target: int, row: int) -> str:
+            return style(answers[np.searchsorted(reading.part.rows, row), target])
+
+        fields = []
+        styles, truths = target_styles(frame.problem, exact=False), _truth_fields(frame.problem, exact=False)
+        for target, (style, truth) in enumerate(zip(styles, truths, strict=True)):
+            # A class leaves room for the icon of a mistake, and a number for its sign.
+            widest = f"xx{truth.widest}" if coding.classes else f"−{truth.widest}"
+            fields.append(Field("said", partial(said, style, target), widest, truth.numeric))
+            fields.append(replace(truth, name=f"true {truth.name}" if len(truths) > 1 else "true"))
+        return fields
+
+
+class BrowserView(ExampleGallery):
+    options = ("browse",)
+
+    def present(self, frame: Frame) -> None:
+        split, chosen = frame.problem.split, frame.display.browse
+        self.rows = (
+            np.arange(len(split)) if chosen == "all" else np.flatnonzero(split == SPLITS.index(chosen))
+        )
+        super().present(frame)
+
+    def draw(self, sketch: Sketch) -> None:
+        super().draw(sketch)
+        if not len(self.rows):
+            split = SPLIT_NAMES[self.frame.display.browse]
+            sketch.text(self.area, f"There are no {split} examples. Set them under Data, More.", size=12)
+
+    def heading(self) -> tuple[str, str]:
+        dataset = self.frame.problem.dataset
+        size = " × ".join(map(str, dataset.image_size or ()))
+        inputs = f"{size} pixels" if size else counted(dataset.inputs.shape[1], "input")
+        columns = sum(bool(column.width) for column in dataset.schema)
+        if 0 < columns < dataset.inputs.shape[1]:
+            inputs = f"{counted(columns, 'column')}, which make {inputs}"
+        return "Examples", f"{dataset.title}, {counted(len(self.rows), 'example')} of {inputs}"
+
+    def captions(self, index: int) -> tuple[str, str]:
+        problem, row = self.frame.problem, int(self.rows[index])
+        split = split_of(self.frame, row)
+        return "no label" if split == "unused" else target_text(
+            problem, problem.truth[row], exact=True
+        ), split
+
+    def own_fields(self, frame: Frame) -> list[Field]:
+        fields = [
+            Field("split", partial(split_of, frame), "validation"),
+            *_truth_fields(frame.problem, exact=True),
+        ]
+        if table := frame.problem.dataset.table:
+            fields.insert(0, Field("row", lambda row: str(table.lines[row]), str(table.lines.max()), True))
+        return fields
+
+
+def _truth_fields(problem: Problem, exact: bool) -> list[Field]:
+    coding, truth = problem.coding, problem.truth.reshape(len(problem.truth), -1)
+
+    def text(style: Callable[[Any], str], target: int, row: int) -> str:
+        return "–" if problem.split[row] == UNUSED else style(truth[row, target])
+
+    fields = []
+    for target, (name, style) in enumerate(
+        zip(target_names(coding), target_styles(problem, exact), strict=True)
+    ):
+        texts = coding.classes or (style(truth[:, target].min()), style(truth[:, target].max()))
+        fields.append(Field(name, partial(text, style, target), max(texts, key=len), not coding.classes))
+    return fields

@@ -1,0 +1,108 @@
+"""The mistakes counted for each value of a label or column."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from mlpsim.experiment.examples.filter import ExampleFilter
+from mlpsim.experiment.examples.mistakes import Group, Grouping, break_down, grouping_by
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import counted, error_text, percent
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.gallery import Gallery
+from mlpsim.gui.views.drawing.listing import LINE_HEIGHT
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+
+_PADDING = 5
+
+
+class MistakesView(Gallery):
+    """Each line has a value, its count of examples and its error, over a bar as long as that error."""
+
+    options = ("break_down_by",)
+    header_height = LINE_HEIGHT
+    grouping: Grouping
+    groups: list[Group]
+
+    def present(self, frame: Frame) -> None:
+        grouping = grouping_by(frame.problem, frame.display.break_down_by)
+        if grouping is not getattr(self, "grouping", None):
+            self.bar.setValue(0)
+        self.grouping, self.groups = grouping, break_down(frame.reading, grouping)
+        super().present(frame)
+
+    def heading(self) -> tuple[str, str]:
+        return "Mistakes" if self._has_classes else "Misses", "worst first; click a line to list its examples"
+
+    def count(self) -> int:
+        return len(self.groups)
+
+    def cell_size(self) -> tuple[float, float]:
+        return max(self.area.width() - 10, 1), LINE_HEIGHT
+
+    def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
+        count, error = ("wrong", "rate") if self._has_classes else ("examples", "RMSE")
+        self._write_line(sketch, rect, self.grouping.name, count, error, theme.colors.muted)
+        sketch.line(
+            rect.bottomLeft() - QPointF(0, 1), rect.bottomRight() - QPointF(0, 1), theme.colors.border
+        )
+
+    def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
+        group, worst = self.groups[index], self.groups[0]
+        if 0 < group.error < float("inf"):
+            bar = rect.adjusted(1, 2, -1, -2)
+            bar.setWidth(bar.width() * group.error / worst.error)
+            sketch.box(bar, theme.faded(theme.colors.wrong, 0.16), radius=2)
+        if self._has_classes:
+            count, error = f"{group.mistakes:,} of {group.examples:,}", percent(group.error)
+        else:
+            count, error = f"{group.examples:,}", error_text(group.error)
+        self._write_line(sketch, rect, self.grouping.values[group.value], count, error, theme.colors.text)
+        if self._is_filtered_to(group):
+            sketch.ring(rect.adjusted(3, 3, -3, -3))
+        name = self.grouping.values[group.value]
+        self.spots.append(Spot(name, rect, partial(self._about, name, group), partial(self._select, group)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.workspace.filter_examples(None)
+        else:
+            super().keyPressEvent(event)
+
+    @property
+    def _has_classes(self) -> bool:
+        return bool(self.frame.problem.coding.classes)
+
+    def _write_line(
+        self, sketch: Sketch, rect: QRectF, value: str, count: str, error: str, color: str
+    ) -> None:
+        error_width = text_width("100.0%" if self._has_classes else "0.00000") + 2 * _PADDING
+        rect = rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        sketch.text(rect, error, RIGHT, color)
+        rect.adjust(0, 0, -error_width, 0)
+        sketch.text(rect, count, RIGHT, color)
+        rect.adjust(0, 0, -text_width(count) - _PADDING, 0)
+        sketch.text(rect, shortened(value, rect.width()), LEFT, color)
+
+    def _about(self, value: str, group: Group, _: QPointF) -> str:
+        examples = counted(group.examples, "example")
+        if not self._has_classes:
+            return f"{self.grouping.name}: {value}\nRMSE {error_text(group.error)} over {examples}"
+        return (
+            f"{self.grouping.name}: {value}\n{group.mistakes:,} of {examples} wrong: {percent(group.error)}, "
+            f"against {percent(float(self.frame.reading.wrong.mean()))} of all"
+        )
+
+    def _is_filtered_to(self, group: Group) -> bool:
+        chosen = self.frame.example_filter
+        return chosen is not None and chosen.group == (self.grouping.name, group.value)
+
+    def _select(self, group: Group) -> None:
+        """List the examples of this group, or all examples if those are listed already."""
+        if self._is_filtered_to(group):
+            self.workspace.filter_examples(None)
+        else:
+            chosen = ExampleFilter.of_group(self.frame.problem, self.grouping, group.value)
+            self.workspace.filter_examples(chosen)

@@ -1,0 +1,107 @@
+"""The Output view under a brush, which adds or erases examples while the network trains."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from mlpsim.experiment.examples.painting import ERASER, OFF, brushes
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing.sketch import Sketch, square
+from mlpsim.gui.views.training.output import OutputView
+
+_SPACING = 14  # between the points of a stroke, and the eraser's reach
+
+
+class PaintableOutputView(OutputView):
+    options = (*OutputView.options, "brush")
+    _stroke: object = None
+    _last = QPointF()
+    _held = False
+    _painted: object = None  # the problem and settings that the last dab left
+
+    @property
+    def _brush(self) -> str:
+        brush = self.frame.display.brush
+        usable = brush in brushes(self.frame.problem) and "source" not in self.workspace.locked
+        return brush if usable else OFF
+
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        self.setCursor(Qt.CursorShape.ArrowCursor if self._brush == OFF else Qt.CursorShape.CrossCursor)
+
+    def plot(self) -> None:
+        """The axes follow the examples, but must not move under a stroke."""
+        across, up = self.graph.viewRange()
+        super().plot()
+        if self._held:
+            self.graph.setRange(xRange=across, yRange=up, padding=0)
+
+    def annotate(self, sketch: Sketch) -> None:
+        super().annotate(sketch)
+        point = self.pointer
+        if point is None or not self.inside.contains(point):
+            return
+        if self._brush == ERASER:
+            sketch.box(square(point, 2 * _SPACING), edge=theme.colors.text, radius=_SPACING)
+        elif self._brush != OFF and self.by_keys:  # the mouse has a cursor of its own
+            for arm in (QPointF(8, 0), QPointF(0, 8)):
+                sketch.line(point - arm, point + arm, theme.colors.text, 1.5)
+
+    def about(self, point: QPointF) -> str:
+        return super().about(point) if self._brush == OFF else ""
+
+    def click(self, point: QPointF) -> None:
+        if self._brush == OFF:
+            super().click(point)
+        else:
+            self._stroke = object()
+            self._dab([point])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._brush != OFF:
+            self.workspace.show({"brush": OFF})
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._held = self._brush != OFF
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held and event.button() == Qt.MouseButton.LeftButton:
+            self._held = False
+            self.present(self.frame)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._brush == OFF:
+            super().mouseMoveEvent(event)
+            return
+        point = event.position() / theme.zoom
+        self.point_at(point, by_keys=False)
+        if self._held and event.buttons() & Qt.MouseButton.LeftButton:
+            # A fast hand sends few events, so the way between them counts too.
+            way, step = QLineF(self._last, point), _SPACING / (4 if self._brush == ERASER else 1)
+            self._dab([way.pointAt(i * step / way.length()) for i in range(1, int(way.length() / step) + 1)])
+
+    def _dab(self, points: list[QPointF]) -> None:
+        self._last = points[-1] if points else self._last
+        points = [point for point in points if self.inside.contains(point)]
+        run = self.workspace.run
+        if points and self.frame.problem is not run.problem:
+            if self._painted != (run.problem, run.experiment):
+                return  # another run has come since the last frame, and may not suit this view
+            self.present(Frame.of(self.workspace))  # the rows on show have moved up since
+        if points and self._brush != OFF:
+            self._apply(points)
+            self._painted = self.workspace.run.problem, self.workspace.run.experiment
+
+    def _apply(self, points: list[QPointF]) -> None:
+        if self._brush == ERASER:
+            rows, places = self._places()
+            near = [np.hypot(*(places - (point.x(), point.y())).T) <= _SPACING for point in points]
+            self.workspace.erase(rows[np.any(near, axis=0)].tolist(), self._stroke)
+            return
+        for place in map(self.to_data, points):
+            self.workspace.paint(self._brush, place.x(), place.y(), self._stroke)

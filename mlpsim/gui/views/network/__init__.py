@@ -1,0 +1,1 @@
+"""The views of the network and its weights."""

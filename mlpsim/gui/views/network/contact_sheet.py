@@ -1,0 +1,63 @@
+"""Every unit's picture on one page."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment import unit_pictures
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import Sketch, fitted
+from mlpsim.gui.views.network.holes import cross_out, hole_key
+
+_GAP, _LABEL, _LEGEND = 8, 16, 22
+
+
+class ContactSheet(Canvas):
+    """Each layer has a scale of its own, since their weights differ in size."""
+
+    def present(self, frame: Frame) -> None:
+        super().present(frame)
+        reading = frame.reading
+        self._layers: list[Floats] = (
+            unit_pictures.weight_pictures(reading)
+            if frame.kind == "image"
+            else unit_pictures.responses(reading, 64)[1:]
+        )
+        pictured = frame.kind == "image"
+        self._holes = unit_pictures.weight_holes(reading) if pictured else [None] * len(self._layers)
+        counts = [len(layer) for layer in self._layers]
+        self._columns = min(max(counts), max(6, math.ceil(math.sqrt(1.5 * sum(counts)))))
+        self._side = max(min(128, 1100 // self._columns), 44)  # room for a name such as h2.1000
+        rows = sum(math.ceil(len(layer) / self._columns) for layer in self._layers)
+        width = max(self._columns * (self._side + _GAP) - _GAP, 340)
+        self.resize(width, rows * (self._side + _LABEL + _GAP) + _LEGEND * len(self._layers))
+
+    def heading(self) -> tuple[str, str]:
+        what = "weights on the pixels" if self.frame.kind == "image" else "response to the inputs"
+        return "Units", f"each one's {what}, at epoch {self.frame.reading.checkpoint.epoch:,}"
+
+    def draw(self, sketch: Sketch) -> None:
+        top, step = 0.0, self._side + _GAP
+        for index, layer in enumerate(self._layers):
+            limit = scale.limit_of(layer)
+            title = "outputs" if index == len(self._layers) - 1 else f"layer {index + 1}"
+            left = sketch.legend(QPointF(self.area.right(), top + 9), title, limit, in_color=layer.ndim == 4)
+            holes = self._holes[index]
+            if holes is not None and holes.any():
+                hole_key(sketch, QPointF(left - 12, top + 9))
+            top += _LEGEND
+            for place, (name, picture) in enumerate(
+                zip(self.frame.reading.model.unit_names(index), layer, strict=True)
+            ):
+                row, column = divmod(place, self._columns)
+                cell = QRectF(column * step, top + row * (step + _LABEL), self._side, self._side)
+                aspect = picture.shape[1] / picture.shape[0] if len(picture) > 1 else 1
+                rect, own = fitted(aspect, cell), None if holes is None else holes[place]
+                sketch.image(rect, scale.heatmap(picture, limit, own))
+                if own is not None:
+                    cross_out(sketch, rect, own)
+                sketch.text(QRectF(cell.left(), cell.bottom(), self._side, _LABEL), name)
+            top += math.ceil(len(layer) / self._columns) * (step + _LABEL)

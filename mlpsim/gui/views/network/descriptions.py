@@ -1,0 +1,50 @@
+"""What the views say about an example or a unit under the pointer."""
+
+from numpy.typing import ArrayLike
+
+from mlpsim.data.dataset import PARTS
+from mlpsim.data.tables.examples import row_name
+from mlpsim.experiment.workspace import Unit
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import number
+from mlpsim.gui.views.examples.fields import input_fields, target_text
+from mlpsim.network.activations import ACTIVATIONS
+
+SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test", "selection": "selection"}
+_MOST_FIELDS = 12
+
+
+def split_of(frame: Frame, row: int) -> str:
+    place = frame.problem.split[row]
+    return "unused" if place < 0 else SPLIT_NAMES[PARTS[place]]
+
+
+def answer_to(frame: Frame, inputs: ArrayLike) -> str:
+    outputs, coding = frame.reading.model.outputs(inputs), frame.problem.coding
+    return target_text(frame.problem, coding.answers(outputs)[0] if coding.classes else outputs[0])
+
+
+def about_example(frame: Frame, row: int) -> str:
+    problem, dataset, split = frame.problem, frame.problem.dataset, split_of(frame, row)
+    name = dataset.names[row]
+    name = row_name(dataset, row) if dataset.table else name if dataset.image_size else f"example {name}"
+    lines = [f"{name} ({split})"]
+    if not dataset.image_size:
+        fields = input_fields(problem)
+        values = [f"{field.name} = {field.text(row)[:24]}" for field in fields[:_MOST_FIELDS]]
+        lines.append(", ".join(values) + ", …" * (len(fields) > _MOST_FIELDS))
+    if split == "test" and frame.reading.split != "test":
+        lines.append("sealed: not shown to the network")
+    else:
+        lines.append(f"said: {answer_to(frame, dataset.inputs[row])}")
+    if split != "unused":
+        lines.append(f"true: {target_text(problem, problem.truth[row], exact=True)}")
+    return "\n".join(lines)
+
+
+def about_unit(frame: Frame, unit: Unit) -> str:
+    layer = frame.reading.network.layers[unit.layer]
+    name = frame.reading.model.unit_names(unit.layer)[unit.number]
+    value, bias = frame.values[unit.layer + 1][unit.number], layer.weights[unit.number, -1]
+    output = number(value) + " for the altered picture" * bool(frame.probe)
+    return f"{name} ({ACTIVATIONS[layer.activation].label}): output {output}, bias {number(bias)}"

@@ -1,0 +1,42 @@
+"""How a removed weight is marked, wherever weights are drawn."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPen
+
+from mlpsim.gui import theme
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, text_width
+from mlpsim.network.network import Layer
+
+_MOST_CROSSES = 1500
+
+
+def holes_in(layer: Layer) -> NDArray[np.bool_]:
+    return np.zeros(layer.weights.shape, bool) if layer.exists is None else ~layer.exists
+
+
+def cross_out(
+    sketch: Sketch, rect: QRectF, holes: NDArray[np.bool_], color: str = "", smallest: float = 8
+) -> None:
+    """A cross on each hole of the grid that fills `rect`, where its cells are large enough."""
+    wide, high = rect.width() / holes.shape[1], rect.height() / holes.shape[0]
+    if min(wide, high) < smallest or not 0 < holes.sum() <= _MOST_CROSSES:
+        return
+    arm, lines = min(0.22 * min(wide, high), 4), []
+    for row, column in np.argwhere(holes).tolist():
+        x, y = rect.left() + (column + 0.5) * wide, rect.top() + (row + 0.5) * high
+        lines += [QLineF(x - arm, y - arm, x + arm, y + arm), QLineF(x - arm, y + arm, x + arm, y - arm)]
+    sketch.painter.setPen(QPen(QColor(color or theme.colors.card), 1))
+    sketch.painter.drawLines(lines)
+
+
+def hole_key(sketch: Sketch, right: QPointF) -> float:
+    """The legend's entry, ending at `right`. Returns its left."""
+    width = text_width("removed")
+    swatch = QRectF(right.x() - width - 14, right.y() - 5, 10, 10)
+    sketch.box(swatch, scale.hole_color())
+    cross_out(sketch, swatch, np.ones((1, 1), bool))
+    sketch.text(QRectF(right.x() - width, right.y() - 7, width, 14), "removed", RIGHT)
+    return swatch.left()

@@ -1,0 +1,143 @@
+"""A layer's units as pictures, and how a number of them are fitted into a space."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from mlpsim.data.scaling import Floats
+from mlpsim.experiment import unit_pictures
+from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import pixel_text
+from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.gui.views.network.holes import cross_out
+
+_NARROWEST_DETAILED = 28  # below it, a tile is color alone
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    values: Floats  # [unit, row, column], with a last axis for the channels of color weights
+    limit: float
+    are_weights: bool
+    holes: NDArray[np.bool_] | None = None  # [unit, row, column]
+
+    @property
+    def aspect(self) -> float:
+        return self.values.shape[2] / self.values.shape[1] if self.are_weights else 1.0
+
+    @property
+    def in_color(self) -> bool:
+        return self.values.ndim == 4
+
+    @cached_property
+    def _sheet(self) -> QImage:
+        holes = None if self.holes is None else self.holes.reshape(-1, self.values.shape[2])
+        return scale.heatmap(self.values.reshape(-1, *self.values.shape[2:]), self.limit, holes)
+
+    def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
+        height, width = self.values.shape[1:3]
+        if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_DETAILED:
+            self._draw_curve(sketch, unit, rect)
+        else:
+            sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
+        if self.holes is not None:
+            cross_out(sketch, rect, self.holes[unit])
+        elif self.are_weights and rect.width() > 70 and not self.values[unit].any():
+            sketch.paragraph(rect.adjusted(6, 0, -6, 0), "all zero until it learns")
+        if rect.width() >= _NARROWEST_DETAILED:
+            sketch.box(rect, edge=theme.colors.border)
+
+    def draw_all(self, sketch: Sketch, rects: list[QRectF]) -> None:
+        if rects[0].width() < _NARROWEST_DETAILED:
+            sketch.images(rects, self._sheet)
+        else:
+            for unit, rect in enumerate(rects):
+                self.draw(sketch, unit, rect)
+
+    def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
+        row, column = cell_at(rect, point, self.values.shape[1:])
+        gone = self.holes is not None and self.holes[unit, row, column]
+        value = "removed" if gone else pixel_text(self.values[unit, row, column])
+        return (
+            f"weight at row {row + 1} column {column + 1}: {value}" if self.are_weights else f"here: {value}"
+        )
+
+    def _draw_curve(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
+        values = self.values[unit, 0]
+        sketch.image(rect, scale.heatmap(values[None], 2.2 * self.limit), smooth=True)
+        heights = rect.center().y() - 0.42 * rect.height() * (values / self.limit).clip(-1.15, 1.15)
+        step = rect.width() / (len(values) - 1)
+        sketch.polyline(
+            [QPointF(rect.left() + i * step, y) for i, y in enumerate(heights.tolist())], theme.colors.text
+        )
+
+
+def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, int]:
+    row = int((point.y() - rect.top()) / rect.height() * shape[0])
+    column = int((point.x() - rect.left()) / rect.width() * shape[1])
+    return min(max(row, 0), shape[0] - 1), min(max(column, 0), shape[1] - 1)
+
+
+def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
+    """For the inputs and then each layer; None where a picture would mean nothing."""
+    if frame.kind == "image":
+        layers = zip(
+            unit_pictures.weight_pictures(frame.reading),
+            unit_pictures.weight_holes(frame.reading),
+            strict=True,
+        )
+        return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
+    if frame.kind == "plane":
+        steps = steps if sum(frame.reading.network.sizes) < 120 else steps // 2
+        responses = unit_pictures.responses(frame.reading, steps)
+        return [Tiles(each, max(float(abs(each).max()), 1.0), False) for each in responses]
+    return [None] * len(frame.reading.network.sizes)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells of one size in columns, filled from the top."""
+
+    count: int
+    rows: int
+    width: float  # of a cell
+    height: float
+    pitch: float  # from one row to the next
+
+    @classmethod
+    @lru_cache(64)
+    def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "Grid":
+        """One column while that stays readable, since links can then reach each; else the largest cells."""
+
+        def side(rows: int) -> float:
+            return min(largest, height / rows * 0.91, width / math.ceil(count / rows) / 1.09 / aspect)
+
+        rows = count if side(count) >= min(0.3 * largest, 30) else max(range(count, 0, -1), key=side)
+        rows = math.ceil(count / math.ceil(count / rows))
+        size = max(side(rows), 0.5)
+        return cls(
+            count, rows, size * aspect, size, min(height / rows, 2 * size) if rows == count else size * 1.09
+        )
+
+    @property
+    def span(self) -> float:
+        return self.width * (1.09 * (math.ceil(self.count / self.rows) - 1) + 1)
+
+    def cells(self, left: float, middle: float) -> list[QRectF]:
+        top = middle - (self.pitch * (self.rows - 1) + self.height) / 2
+        return [
+            QRectF(
+                left + i // self.rows * self.width * 1.09,
+                top + i % self.rows * self.pitch,
+                self.width,
+                self.height,
+            )
+            for i in range(self.count)
+        ]

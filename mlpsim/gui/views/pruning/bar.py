@@ -1,0 +1,159 @@
+"""The Prune tab's controls."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from mlpsim.experiment import pruning
+from mlpsim.experiment.outcome import kept_weights
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.view_options.display import Display
+from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.pages.page import Bar
+from mlpsim.gui.session import Session
+from mlpsim.gui.views.pruning.controller import Pruner
+from mlpsim.gui.widgets import STRETCH, Chooser, Line, Slider, button, column, label, row, tip
+from mlpsim.learning.pruning.surgeon import why_too_large
+from mlpsim.learning.state import Scores
+
+_SATURATED = "A cascade's units saturate, so their large weights can look worthless by curvature. Try auto."
+
+
+class PruneBar(Bar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._pruner, self._drag = Pruner(session), object()
+        self._order = self._chooser("prune_order", self._pruner.choose)
+        self._goal = self._chooser("prune_goal", lambda name: session.workspace.show({"prune_goal": name}))
+        self._slider = Slider(1)
+        self._slider.setObjectName("remove")
+        self._slider.setAccessibleName("Weights removed")
+        self._slider.setToolTip(tip("Drag to remove weights in this order, and back to restore them."))
+        self._slider.sliderPressed.connect(self._begin_drag)
+        self._slider.sliderReleased.connect(session.announce)
+        self._slider.valueChanged.connect(self._slide)
+        self._share = label(role="heading")
+        self._share.setObjectName("share-removed")
+        self._scores = Line()
+        self._scores.setObjectName("pruned-scores")
+        self._caveat = label(_SATURATED, "muted", wrap=True)
+        self._caveat.setObjectName("prune-caveat")
+        self._retrain = self._button("retrain", "Retrain", self._pruner.retrain, "")
+        self._loop = self._button(
+            "prune-loop",
+            "Prune and retrain",
+            self._pruner.loop,
+            "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats.",
+        )
+        self._undo = self._button("prune-undo", "Undo", self._take_back, "Takes back the last change.")
+        self._rank = self._button(
+            "rank", "Rank", partial(self._pruner.keep_ranked, again=True), "Works out the saliencies."
+        )
+        by = QWidget()
+        by.setObjectName("remove-by")
+        row(label("Remove by"), self._order, on=by)
+        first = row(by, self._slider, self._share, spacing=8)
+        first.setStretch(1, 1)
+        second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, STRETCH)
+        column(first, second, self._scores, self._caveat, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+
+    def refresh(self) -> None:
+        session, pruner = self.session, self._pruner
+        run, workspace = session.frame.run, session.workspace
+        if workspace.display.prune_order == "obs" and why_too_large(pruning.study_of(run).network):
+            workspace.show({"prune_order": AUTO})  # it was chosen for another network
+        pruner.keep_ranked()
+        goals = Display.controls()["prune_goal"].choices
+        for chooser, choices, chosen in (
+            (self._order, _order_choices(run, workspace.display.prune_order), workspace.display.prune_order),
+            (self._goal, goals, workspace.display.prune_goal),
+        ):
+            if not (
+                chooser.view().isVisible() or self._slider.isSliderDown()
+            ):  # or it would resize the slider
+                chooser.offer(choices, chosen)
+        total, gone = pruning.original(run), pruning.removed(run)
+        if not self._slider.isSliderDown():
+            with QSignalBlocker(self._slider):
+                self._slider.setMaximum(total)
+                self._slider.setSingleStep(max(round(total / 100), 1))
+                self._slider.setPageStep(max(round(total / 10), 1))
+                self._slider.setValue(pruner.wanted if pruner.busy and pruner.wanted is not None else gone)
+        self._share.setText(f"{gone / max(total, 1):.0%} removed")
+        self._share.setMinimumWidth(self._share.fontMetrics().horizontalAdvance("100% removed") + 4)
+        self._scores.say(*_scores(run))
+        has_frozen_units = run.experiment.method == "cascade" and len(run.final_network.layers) > 1
+        self._caveat.setVisible(has_frozen_units and workspace.display.prune_order in ("obd", "obs"))
+        self._retrain.setToolTip(
+            tip(f"Trains the weights that are left for {pruning.retraining_epochs(run):,} more epochs.")
+        )
+        free = {
+            name: name not in workspace.locked for name in ("remove", "remove-by", "retrain", "prune-loop")
+        }
+        self._slider.setEnabled(free["remove"])
+        self._order.setEnabled(free["remove-by"])
+        self._retrain.setEnabled(free["retrain"] and gone > 0 and not pruner.busy)
+        self._loop.setEnabled(free["prune-loop"] and not pruner.busy)
+        self._goal.setEnabled(free["prune-loop"])
+        self._undo.setEnabled(workspace.can_undo and gone > 0)
+        self._rank.setVisible(pruner.unranked)
+
+    def _chooser(self, key: str, chosen: Callable[[str], object]) -> Chooser:
+        chooser, control = Chooser("chip"), Display.controls()[key]
+        chooser.setObjectName(f"show-{key}")
+        chooser.setAccessibleName(control.label)
+        chooser.setToolTip(tip(control.help))
+        chooser.chosen.connect(lambda name: self.session.attempt(partial(chosen, name)))
+        return chooser
+
+    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
+        made = button(text, partial(self.session.attempt, command), "chip", about)
+        made.setObjectName(name)
+        return made
+
+    def _begin_drag(self) -> None:
+        self._drag = object()
+
+    def _slide(self, count: int) -> None:
+        gesture = self._drag if self._slider.isSliderDown() else None
+        self.session.attempt(partial(self._pruner.remove, count, gesture))
+        self.session.announce()
+
+    def _take_back(self) -> None:
+        if self._pruner.busy:
+            self.session.tasks.cancel()
+        self.session.trainer.pause()
+        self.session.workspace.undo()
+
+
+def _order_choices(run: Run, chosen: str) -> dict[str, str]:
+    """Return the orders to offer. Once auto has removed weights, its entry says which order it took."""
+    taken = pruning.past_of(run).order
+    if chosen != AUTO or taken not in pruning.AUTO_ORDERS:
+        return ORDER_CHOICES
+    return ORDER_CHOICES | {AUTO: f"auto: {ORDER_CHOICES[taken]}"}
+
+
+def _scores(run: Run) -> tuple[str, str]:
+    """How the kept weights did before any pruning and do now, in full and in brief.
+
+    It measures what the run bar does, which however shows the last weights until they are pruned.
+    """
+    past, validated = pruning.past_of(run), len(run.problem.validation) > 0
+    split, classes = "validation" if validated else "train", bool(run.problem.coding.classes)
+
+    def figure(scores: Scores) -> str:
+        if classes:
+            return percent(getattr(scores, f"{split}_accuracy"))
+        return error_text(math.sqrt(2 * getattr(scores, f"{split}_error") / run.final_network.sizes[-1]))
+
+    name = f"{'Validation' if validated else 'Training'} {'accuracy' if classes else 'RMSE'}"
+    now = figure(pruning.kept_scores(run))
+    if past.first.network is run.final_network:
+        return f"{name} {now} with the {kept_weights(run)}. Pruning starts from these.", f"{name} {now}"
+    before = figure(past.first.scores)
+    return f"{name} {before} before pruning, and {now} now.", f"{name} {before} → {now}"

@@ -1,0 +1,275 @@
+"""The learning curves."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from mlpsim.experiment.history import HighestAccuracy, highest_of
+from mlpsim.experiment.pruning import history_with_cuts
+from mlpsim.experiment.run import Run
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import error_text, percent
+from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
+
+_MOST_POINTS = 800
+_LEAST_GAP = 14  # between the lines that mark events
+_OPENING = 0.02  # the share of a run that may go off the top
+
+
+class Curve(NamedTuple):
+    epochs: NDArray[np.int64]
+    values: NDArray[np.float64]
+
+
+def thinned(
+    x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POINTS
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The lowest and highest of each stretch, so that spikes survive."""
+    stretch = 2 * len(y) // most
+    if stretch <= 2:
+        return x, y
+    rows = np.nan_to_num(y[: len(y) // stretch * stretch]).reshape(-1, stretch)
+    starts = np.arange(len(rows)) * stretch
+    kept = np.unique(np.r_[0, starts + rows.argmin(axis=1), starts + rows.argmax(axis=1), len(y) - 1])
+    return x[kept], y[kept]
+
+
+def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: int) -> float:
+    """The highest error to show. The first few epochs are left out if they would flatten all the rest."""
+    highest = max(float(np.nanmax(y)) for _, y in curves)
+    later = max(float(np.nanmax(y[x >= max(_OPENING * epoch, 1)], initial=0)) for x, y in curves)
+    return 1.4 * later if epoch >= 10 and 0 < 2.5 * later < highest else highest
+
+
+class ErrorView(Plot):
+    options = ("accuracy", "log_scale", "test_curve")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.curves = {name: curve_item() for name in ("previous", "training", "validation", "test")}
+        for item in self.curves.values():
+            self.graph.addItem(item)
+        self._off_the_top: float | None = None  # the highest error, if it is out of view
+        self._range: tuple[float, ...] = ()
+
+    @property
+    def run(self) -> Run:
+        """All of it, also while an earlier epoch is on show."""
+        return self.frame.project.whole_run
+
+    @property
+    def _accuracy(self) -> bool:
+        return self.frame.display.accuracy and bool(self.frame.problem.coding.classes)
+
+    @property
+    def _log(self) -> bool:
+        return self.frame.display.log_scale and not self._accuracy
+
+    @property
+    def _validated(self) -> bool:
+        return len(self.frame.problem.validation) > 0
+
+    def offers(self, option: str) -> bool:
+        if option == "test_curve":
+            workspace = self.workspace
+            can_look = workspace.test_score is not None and "reveal" not in workspace.locked
+            return can_look or workspace.test_curve is not None
+        return True
+
+    def heading(self) -> tuple[str, str]:
+        return ("Accuracy", "percent right") if self._accuracy else ("Error", "mean of ½Σ(t − y)²")
+
+    def axis_names(self) -> tuple[str, str]:
+        return "epoch", ""
+
+    def legend(self) -> Legend:
+        colors, ghost = self._colors(), self.frame.project.ghost
+        names = {name: name for name in self._series()}
+        if ghost:
+            keys = ghost.experiment.differences(self.run.first_experiment)
+            names["previous"] = (
+                f"previous run ({ghost.experiment.describe(keys)})" if keys else "previous run"
+            )
+        return [("line", colors[name], text) for name, text in names.items()]
+
+    def plot(self) -> None:
+        series, colors, last = self._series(), self._colors(), self._last_epoch()
+        heights = []
+        for name, item in self.curves.items():
+            item.setVisible(name in series)
+            if name in series:
+                epochs, values = series[name]
+                pixels = self.area.width() * min(epochs[-1] / last, 1)
+                x, y = thinned(epochs, self._height(values), int(pixels) + 40)
+                item.setSegmentedLineMode("on" if len(x) > 100 else "off")
+                item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
+                heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
+        low, high = min(np.nanmin(y) for _, y in heights), max(np.nanmax(y) for _, y in heights)
+        self._off_the_top = None
+        if self._log:
+            low, high = np.floor(low), max(high + 0.05, np.floor(low) + 1)
+        else:
+            top = 101 if self._accuracy else ceiling(heights, self.run.state.epoch) * 1.04 or 1
+            self._off_the_top = high if high > top else None
+            low, high = -0.008 * top, top  # a curve along zero keeps its whole width
+        if self.left.logMode != self._log:
+            self.left.logMode = self._log
+        self.setAccessibleDescription("; ".join(self._highest_texts().values()))
+        if self._range != (last, low, high):  # setting it has both axes laid out again
+            self._range = last, low, high
+            self.graph.setRange(xRange=(0, last), yRange=(low, high), padding=0)
+            self.bottom.setTickSpacing(*((1, 1) if last < 8 else ()))
+
+    def annotate(self, sketch: Sketch) -> None:
+        run, inside = self.run, self.inside
+        first_line = inside.top() + 14 * bool(run.method.milestones(run.state))
+        if self._off_the_top:
+            text = f"↑ from {error_text(self._off_the_top)}"
+            self.flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
+            first_line += 14
+        for place, (epoch, changes) in enumerate(groupby(run.changes, lambda change: change.epoch)):
+            x = self.to_canvas(epoch, 0).x()
+            sketch.line(
+                QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(theme.colors.muted, 0.5)
+            )
+            if len(run.changes) <= 8:
+                values = {change.key: change.new for change in changes}
+                text = run.experiment.model_copy(update=values).describe(values)
+                self.flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
+        self._annotate_events(sketch)
+        if self._validated and run.state.epoch and not run.method.epochs_each:
+            self._annotate_best_epoch(sketch)
+        self._annotate_highest(sketch)
+        if not run.state.epoch:
+            for name, curve in self._series().items():
+                start = self.to_canvas(0, self._height(curve.values)[0])
+                sketch.box(square(start, 6), self._colors()[name], radius=3)
+        if self.pointer is not None and inside.contains(self.pointer):
+            x = self.pointer.x()
+            sketch.line(QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.colors.border)
+
+    def about(self, point: QPointF) -> str:
+        epoch, lines = round(self.to_data(point).x()), []
+        for name, curve in self._series().items():
+            if epoch <= curve.epochs[-1]:
+                value = curve.values[np.abs(curve.epochs - epoch).argmin()]
+                lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
+        near = self._last_epoch() / 100
+        lines += [f"{c.key} {c.old} → {c.new}" for c in self.run.changes if abs(c.epoch - epoch) <= near][:4]
+        return "\n".join([f"epoch {epoch:,}", *lines]) if lines else ""
+
+    def move_pointer(self, way: QPointF) -> bool:
+        epoch = self.to_data(self.pointer).x() if self.pointer is not None else 0
+        epoch = min(max(round(epoch + way.x() * max(self._last_epoch() / 100, 1)), 0), self._last_epoch())
+        self.point_at(QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y()), by_keys=True)
+        return True
+
+    def _annotate_best_epoch(self, sketch: Sketch) -> None:
+        inside, epoch, color = self.inside, self.run.state.best.epoch, theme.colors.validation
+        x, top = self.to_canvas(epoch, 0).x(), inside.top() + inside.height() * 0.42
+        if self._accuracy:  # the lines that state the highest accuracies are below
+            top = max(min(top, inside.bottom() - 14 * (len(self._series()) + 3)), inside.top())
+        sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), color, 1, dashed=True)
+        text = f"best (lowest error): {epoch:,}" if self._accuracy else f"best: {epoch:,}"
+        if self._accuracy and text_width(text) + 5 > max(x - inside.left(), inside.right() - x):
+            text = f"lowest error: {epoch:,}"
+        self.flag(sketch, x, top, text, color)
+
+    def _annotate_highest(self, sketch: Sketch) -> None:
+        """Ring the highest point of each accuracy curve, and state them all in the lower right corner."""
+        colors, inside = self._colors(), self.inside
+        for name, highest in self._highest_accuracies().items():
+            point = self.to_canvas(highest.epoch, 100 * highest.accuracy)
+            sketch.box(square(point, 8), edge=colors[name], radius=4, width=1.5)
+        texts = self._highest_texts()
+        if any(text_width(text) > inside.width() for text in texts.values()):
+            shorter = {
+                name: text.replace(": highest", "").replace(" epoch", "") for name, text in texts.items()
+            }
+            texts = {"heading": "highest, at epoch", **shorter}
+        bottom = inside.bottom() - (17 if self.run.marks else 3)
+        for place, (name, text) in enumerate(texts.items()):
+            width = text_width(text)
+            line = QRectF(inside.right() - width - 4, bottom - 14 * (len(texts) - place), width, 14)
+            sketch.box(line, theme.faded(theme.colors.card, 0.8), radius=2)
+            sketch.text(line, text, RIGHT, None if name in ("heading", "previous") else colors[name])
+
+    def _highest_accuracies(self) -> dict[str, HighestAccuracy]:
+        """Return the highest point of each curve, if the curves are of accuracy and training has begun."""
+        if not (self._accuracy and self.run.state.epoch):
+            return {}
+        return {name: highest for name, curve in self._series().items() if (highest := highest_of(*curve))}
+
+    def _highest_texts(self) -> dict[str, str]:
+        texts = {name: f"{name}: highest {highest}" for name, highest in self._highest_accuracies().items()}
+        if "test" in texts and self.frame.test_curve and self.frame.test_curve.missing_epochs:
+            texts["test"] += " (with gaps)"
+        return texts
+
+    def _annotate_events(self, sketch: Sketch) -> None:
+        """The method's milestones along the top, and the user's interventions along the bottom."""
+        run, inside, muted = self.run, self.inside, theme.colors.muted
+        marks = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
+        for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
+            free = inside.left()
+            for epoch, text in events[:: int(_LEAST_GAP * len(events) / max(inside.width(), 1)) + 1]:
+                x = self.to_canvas(epoch, 0).x()
+                sketch.line(
+                    QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True
+                )
+                if x >= free and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
+                    self.flag(sketch, x - 2, y, text, muted)
+                    free = x + text_width(text) + 9
+
+    def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
+        width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)
+        fits = x + 4 + width < self.inside.right()
+        rect = QRectF(x + 4 if fits else x - 4 - width, y, width, 13)
+        sketch.box(rect, theme.faded(theme.colors.card, 0.75), radius=2)  # curves may pass beneath
+        sketch.text(rect, text, LEFT if fits else RIGHT, color)
+
+    def _last_epoch(self) -> int:
+        """The whole run, unless it is so long that the curve would be a speck."""
+        run = self.run
+        reach = run.experiment.epochs if run.method.grows else run.expected_epochs
+        if run.method.grows:
+            reach = 0 if run.stop_reason else min(100 << (run.state.epoch // 100).bit_length(), reach)
+        while reach > 10_000 and reach // 2 > run.state.epoch:
+            reach //= 2
+        return max(reach, run.state.epoch, 1)
+
+    def _series(self) -> dict[str, Curve]:
+        history, ghost = history_with_cuts(self.run), self.frame.project.ghost
+        measure = "accuracy" if self._accuracy else "error"
+        series = {"training": Curve(history.epochs, history.curve(f"train_{measure}"))}
+        if self._validated:
+            series["validation"] = Curve(history.epochs, history.curve(f"validation_{measure}"))
+        if test := self.frame.test_curve:
+            series["test"] = Curve(test.epochs, test.accuracies if self._accuracy else test.errors)
+        if ghost:
+            for split in ("validation", "train") if self._validated else ("train",):
+                values = ghost.history.curve(f"{split}_{measure}")
+                if np.isfinite(values[0]):
+                    series["previous"] = Curve(ghost.history.epochs, values)
+                    break
+        return series
+
+    def _colors(self) -> dict[str, str]:
+        colors = theme.colors
+        faint = theme.faded(colors.validation if self._validated else colors.training, colors.ghost_opacity)
+        return {
+            "training": colors.training,
+            "validation": colors.validation,
+            "test": colors.test,
+            "previous": theme.flattened(faint),
+        }
+
+    def _height(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return (
+            100 * values if self._accuracy else np.log10(np.maximum(values, 1e-12)) if self._log else values
+        )

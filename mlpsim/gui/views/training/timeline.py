@@ -1,0 +1,52 @@
+"""The error curve as a timeline: dragging along it takes every view back."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from mlpsim.gui import theme
+from mlpsim.gui.views.drawing.sketch import Sketch, square
+from mlpsim.gui.views.training.curves import ErrorView
+
+
+class TimelineView(ErrorView):
+    def heading(self) -> tuple[str, str]:
+        title, caption = super().heading()
+        return title, caption + "; drag to rewind" * bool(self.run.state.epoch)
+
+    def annotate(self, sketch: Sketch) -> None:
+        super().annotate(sketch)
+        if self.frame.project.future:
+            inside, epoch = self.inside, self.frame.run.state.epoch
+            top = QPointF(self.to_canvas(epoch, 0).x(), inside.top())
+            sketch.box(QRectF(top, inside.bottomRight()), theme.faded(theme.colors.card, 0.65))
+            sketch.line(top, QPointF(top.x(), inside.bottom()), theme.colors.accent, 2)
+            sketch.box(square(top, 9), theme.colors.accent, radius=4.5)
+            self.flag(sketch, top.x() + 3, top.y(), f"epoch {epoch:,}", theme.colors.accent)
+
+    def click(self, point: QPointF) -> None:
+        if self.run.state.epoch and (
+            self.inside.adjusted(-8, -8, 14, 8).contains(point) or self.frame.project.future
+        ):
+            self.workspace.seek(max(round(self.to_data(point).x()), 0))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self.run.state.epoch:
+            self.setCursor(Qt.CursorShape.SizeHorCursor)
+            if event.buttons() & Qt.MouseButton.LeftButton:
+                self.click(event.position() / theme.zoom)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter goes back to the epoch pointed at, and from then on the arrows carry the views along."""
+        if event.key() == Qt.Key.Key_Home:
+            self.workspace.seek(0)
+        elif event.key() in (Qt.Key.Key_End, Qt.Key.Key_Escape):
+            self.workspace.rewind(None)
+        else:
+            super().keyPressEvent(event)
+            if (
+                event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+                and self.frame.project.future
+                and self.pointer
+            ):
+                self.click(self.pointer)

@@ -1,0 +1,57 @@
+"""The finished members' ballots, added up, so that scoring an epoch runs only the member in training."""
+
+import numpy as np
+
+from mlpsim.data.problem import Problem
+from mlpsim.learning.ensembles import joining, samme
+from mlpsim.learning.ensembles.state import Roster
+from mlpsim.learning.state import Scores
+from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
+
+
+class Tally:
+    def __init__(self, roster: Roster, problem: Problem, voting: bool, boosted: bool) -> None:
+        self.problem, self.voting, self.boosted = problem, voting, boosted
+        self._parts = [part for part in (problem.train, problem.validation) if len(part)]
+        self._weighted = [np.zeros(part.targets.shape) for part in self._parts]
+        self._plain = [np.zeros(part.targets.shape) for part in self._parts]  # counts while all votes are 0
+        self._votes: list[float] = []
+        self._blame = np.zeros(len(problem.train))
+        for network, vote in zip(roster.networks, roster.votes, strict=True):
+            self.add(network, vote)
+
+    @property
+    def example_weights(self) -> Floats:
+        return samme.normalized(self._blame)
+
+    def add(self, network: Network, vote: float) -> None:
+        outputs = self._outputs(network)
+        for weighted, plain, own in zip(self._weighted, self._plain, outputs, strict=True):
+            ballots = joining.ballots(own, self.problem.coding, self.voting)
+            weighted += vote * ballots
+            plain += ballots
+        self._votes.append(vote)
+        if self.boosted:
+            self._blame += vote * samme.mistakes(outputs[0], self.problem)
+
+    def tried(self, network: Network) -> tuple[float, Scores]:
+        """The vote that it would get, and the scores of the whole with it."""
+        problem, coding, outputs, vote = self.problem, self.problem.coding, self._outputs(network), 1.0
+        if self.boosted:
+            error = float(self.example_weights[samme.mistakes(outputs[0], problem)].sum())
+            vote = samme.vote(error, len(coding.classes))
+        total, values = sum(self._votes) + vote, [np.nan] * 4
+        for place, part in enumerate(self._parts):
+            ballots = joining.ballots(outputs[place], coding, self.voting)
+            if total:
+                mean = (self._weighted[place] + vote * ballots) / total
+            else:
+                mean = (self._plain[place] + ballots) / (len(self._votes) + 1)
+            score = problem.score(part, joining.verdict(mean, coding, self.voting))
+            values[2 * place] = score.error
+            values[2 * place + 1] = np.nan if score.accuracy is None else score.accuracy
+        return vote, Scores(*values)
+
+    def _outputs(self, network: Network) -> list[Floats]:
+        return [network.outputs(part.inputs) for part in self._parts]

@@ -1,0 +1,34 @@
+"""rules.py for one weight at a time, for the compiled kernels."""
+
+from mlpsim.network.kernels.jit import inlined
+from mlpsim.network.rules import AVERAGING, LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
+
+
+@inlined
+def _sign(number: float) -> float:
+    return 1.0 if number > 0 else -1.0 if number < 0 else 0.0
+
+
+@inlined
+def quickprop(slope: float, last_slope: float, last_step: float, rate: float) -> float:
+    step = -rate * slope if last_step == 0 or slope * last_step < 0 else 0.0
+    near = last_slope * MOST_GROWTH / (1 + MOST_GROWTH)
+    if (slope >= near if last_step < 0 else slope <= near) or last_slope == slope:
+        return step + MOST_GROWTH * last_step
+    return step + last_step * slope / (last_slope - slope)
+
+
+@inlined
+def rprop(slope: float, last_slope: float, size: float) -> tuple[float, float, float]:
+    agreement = _sign(slope) * _sign(last_slope)
+    if agreement < 0:
+        return 0.0, 0.0, max(size * 0.5, SMALLEST_SIZE)
+    grown = min(size * (1.2 if agreement > 0 else 1.0), LARGEST_SIZE)
+    return -_sign(slope) * grown, slope * 1.0, grown
+
+
+@inlined
+def delta_bar_delta(slope: float, average: float, rate: float, gain: float) -> tuple[float, float]:
+    agreement = _sign(slope) * _sign(average)
+    changed = rate + gain if agreement > 0 else rate * (0.5 if agreement < 0 else 1.0)
+    return changed, AVERAGING * average + (1 - AVERAGING) * slope

@@ -1,0 +1,1 @@
+"""Saves, checks, migrates and recovers project files."""

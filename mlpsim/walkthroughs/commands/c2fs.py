@@ -1,0 +1,110 @@
+"""What can be measured and done in a run that chooses its inputs."""
+
+import math
+from collections.abc import Callable
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.c2fs.baselines import BASELINES, Outcome, compare, known_comparison
+from mlpsim.experiment.c2fs.rounds import (
+    record_of,
+    relevant_inputs,
+    rounds_done,
+    show_previous_round,
+    show_round,
+)
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning.c2fs.record import Record
+from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing
+
+
+def _of_record(read: Callable[[Record], float]) -> Callable[[Workspace], float]:
+    return lambda workspace: read(record) if (record := record_of(workspace.run)) else math.nan
+
+
+def _kept_round(workspace: Workspace) -> float:
+    return record.kept if (record := record_of(workspace.project.whole_run)) else math.nan
+
+
+def _used(workspace: Workspace) -> set[int]:
+    run = workspace.run
+    chosen = run.method.chosen_inputs(run.state, run.final_network)
+    return set(range(run.state.network.inputs) if chosen is None else chosen)
+
+
+def _winner(workspace: Workspace) -> str:
+    record = record_of(workspace.run)
+    return workspace.run.model().scaled_names[record.rounds[-1].winner] if record and record.done else ""
+
+
+def _high_decoys(workspace: Workspace) -> float:
+    record, relevant = record_of(workspace.run), relevant_inputs(workspace.run)
+    if not (record and record.done):
+        return math.nan
+    gains = record.rounds[-2].rmse - record.rounds[-1].scores
+    return sum(
+        bool(gain > gains[record.rounds[-1].winner] / 4) for p, gain in enumerate(gains) if p not in relevant
+    )
+
+
+def _of_baseline(name: str, read: Callable[[Outcome], float]) -> Callable[[Workspace], float]:
+    return lambda workspace: read(found[name]) if (found := known_comparison(workspace.run)) else math.nan
+
+
+def _next_round(workspace: Workspace, _: None) -> None:
+    workspace.check_unlocked("next-round")
+    if not record_of(workspace.run):
+        raise InputError("Only C2FS has rounds. Choose it under Method.")
+    done = rounds_done(workspace.run)
+    if workspace.project.future:
+        show_round(workspace, done + 1)
+        return
+    workspace.check_unlocked("step")
+    while rounds_done(workspace.run) == done and not workspace.run.stop_reason:
+        workspace.train(len(workspace.run.problem.train))
+
+
+def _previous_round(workspace: Workspace, _: None) -> None:
+    workspace.check_unlocked("previous-round")
+    show_previous_round(workspace)
+
+
+def _compare(workspace: Workspace, _: None) -> None:
+    workspace.check_unlocked("compare-baselines")
+    compare(workspace.run)
+    workspace.show({"baselines": True})
+
+
+_FIGURES: dict[str, tuple[str, Callable[[Outcome], float]]] = {
+    "inputs": ("inputs used", lambda outcome: len(outcome.inputs)),
+    "rmse": ("RMSE on the stopping set", lambda outcome: outcome.stopping.rmse),
+    "work": ("weights × examples × epochs", lambda outcome: outcome.work),
+}
+BUTTONS = ("previous-round", "next-round", "compare-baselines")
+ACTIONS = {
+    "next-round": ActionKind(nothing, _next_round, lambda _: "press Next round", slow=True),
+    "previous-round": ActionKind(nothing, _previous_round, lambda _: "press Previous round"),
+    "select-round": ActionKind(count, show_round, lambda number: f"click round {number}"),
+    "compare-baselines": ActionKind(nothing, _compare, lambda _: "press Run baselines", slow=True),
+}
+MEASURES = {
+    "rounds": Measure("Rounds of C2FS that are over", lambda w: rounds_done(w.run)),
+    "kept_round": Measure("The round that the one-standard-error rule keeps, of the whole run", _kept_round),
+    "winner": Measure("The input that won the last round", _winner),
+    "selection_rmse": Measure("Selection RMSE after the last round", _of_record(lambda r: r.rounds[-1].rmse)),
+    "inputs_used": Measure("Inputs that the kept network uses", lambda w: len(_used(w))),
+    "relevant_used": Measure(
+        "Those among them that are truly relevant, in needles",
+        lambda w: len(_used(w) & {*relevant_inputs(w.run)}),
+    ),
+    "high_decoys": Measure(
+        "Decoys with over a quarter of the winner's score in the last round", _high_decoys
+    ),
+    "compared": Measure("The baselines have been trained", lambda w: known_comparison(w.run) is not None),
+    **{
+        f"{name.replace('-', '_')}_{key}": Measure(
+            f"Baseline {each.title}: {about}", _of_baseline(name, read)
+        )
+        for name, each in BASELINES.items()
+        for key, (about, read) in _FIGURES.items()
+    },
+}

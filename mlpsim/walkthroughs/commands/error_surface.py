@@ -1,0 +1,91 @@
+"""What can be done and measured on the error surface."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.error_surface.computation import Wish, terrain_of, whole_trail, why_no_surface
+from mlpsim.experiment.error_surface.descents import KINDS, Track, descents
+from mlpsim.experiment.error_surface.error_function import Terrain
+from mlpsim.experiment.view_options.error_surface import SurfaceOptions
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning.pruning import flat
+from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
+
+Point = tuple[float, float]
+
+
+def _wish(workspace: Workspace) -> Wish:
+    return Wish.of(workspace.project.whole_run, workspace.run, workspace.reading.network, workspace.display)
+
+
+@lru_cache(maxsize=1)  # a condition reads several measures of one moment
+def _found(wish: Wish) -> tuple[Terrain, dict[str, Track]]:
+    terrain = terrain_of(wish, whole_trail(wish.run) if wish.along_path else None)
+    return terrain, descents(terrain, wish.start, wish.stride, wish.steps) if wish.start else {}
+
+
+def _point(given: Any) -> Point | None:
+    return SurfaceOptions().updated({"descent_start": given}).descent_start if given else None
+
+
+def _descend(workspace: Workspace, start: Point | None) -> None:
+    workspace.check_unlocked("descend")
+    if why := why_no_surface(workspace.run):
+        raise InputError(why)
+    if start is None:
+        first = flat.values(workspace.run.anchors[0].state.network)
+        start = _found(_wish(workspace))[0].plane.project(first).tolist()
+    workspace.show({"descent_start": start})
+
+
+def _describe(start: Point | None) -> str:
+    return f"click the surface at ({start[0]:g}, {start[1]:g})" if start else "press Descend"
+
+
+def _of_track(kind: str, read: Callable[[Track], float], workspace: Workspace) -> float:
+    tracks = {} if why_no_surface(workspace.run) else _found(_wish(workspace))[1]
+    return read(tracks[kind]) if tracks else math.nan
+
+
+def _last_error(track: Track) -> float:
+    return math.inf if track.diverged else float(track.errors[-1])
+
+
+def _rises(track: Track) -> float:
+    return int((np.diff(track.errors) > 1e-9 * track.errors[0]).sum())  # rounding at the bottom is no rise
+
+
+def _path_share(workspace: Workspace) -> float:
+    if why_no_surface(workspace.run):
+        return math.nan
+    return sum(_found(_wish(workspace)._replace(along_path=True, start=None))[0].plane.shares)
+
+
+MEASURES = {
+    "descending": Measure("Descents have been started", lambda w: w.display.descent_start is not None),
+    "start_error": Measure(
+        "Training error where the descents start",
+        partial(_of_track, KINDS[0], lambda track: float(track.errors[0])),
+    ),
+    "path_share": Measure("The share of the run's path that its plane holds, 0 to 1", _path_share),
+    **{
+        f"{kind}_error": Measure(
+            f"Training error after the {kind} descent's last step; infinite if it diverged",
+            partial(_of_track, kind, _last_error),
+        )
+        for kind in KINDS
+    },
+    **{
+        f"{kind}_rises": Measure(
+            f"Steps of the {kind} descent in which the error went up", partial(_of_track, kind, _rises)
+        )
+        for kind in KINDS
+    },
+}
+BUTTONS = ("descend",)
+ACTIONS = {"descend": ActionKind(_point, _descend, _describe, slow=True)}

@@ -1,0 +1,161 @@
+"""What can be measured of any run."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from mlpsim.experiment.hidden_space.codes import hidden_codes
+from mlpsim.experiment.unit_pictures import weight_pictures
+from mlpsim.experiment.workspace import Workspace
+from mlpsim.network.activations import Floats
+from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
+
+ACTIONS: dict[str, ActionKind] = {}
+BUTTONS = ()
+
+
+def _updates(workspace: Workspace) -> int:
+    """At the present batch size."""
+    run, examples = workspace.run, len(workspace.run.problem.train)
+    size = run.experiment.batch_size(examples)
+    return run.state.epoch * math.ceil(examples / size) + math.ceil(run.state.position / size)
+
+
+def _weights(workspace: Workspace) -> Floats:
+    return np.concatenate([matrix[:, :-1].ravel() for matrix in workspace.run.state.network.weights])
+
+
+def _hidden_values(workspace: Workspace) -> Floats:
+    """The first layer's, with a row for each training example."""
+    network = workspace.run.state.network
+    return network.forward(workspace.run.problem.train.inputs)[1][:, network.places[0]]
+
+
+def _saturated(workspace: Workspace) -> float:
+    activation = workspace.run.state.network.layers[0].activation
+    if activation not in ("sigmoid", "tanh"):
+        return 0.0
+    values = _hidden_values(workspace)
+    return float((np.abs(2 * values - 1 if activation == "sigmoid" else values) > 0.95).mean())
+
+
+def _distinct_units(workspace: Workspace) -> int:
+    return len(np.unique(workspace.run.state.network.weights[0].round(4) + 0.0, axis=0))
+
+
+def _distinct_codes(workspace: Workspace) -> int:
+    codes = hidden_codes(workspace.reading)
+    return codes.distinct if codes else 0
+
+
+def _of_pictures(read: Callable[[Floats], float]) -> Callable[[Workspace], float]:
+    """`read` gets the first layer's weights as [unit, row, column]."""
+
+    def measured(workspace: Workspace) -> float:
+        if not workspace.run.problem.dataset.image_size:
+            return math.nan
+        pictures = weight_pictures(workspace.reading)[0]
+        if pictures.ndim == 4:
+            pictures = pictures.mean(axis=-1)  # over the colors
+        return read(pictures) if np.ptp(pictures) else math.nan
+
+    return measured
+
+
+def _smoothness(pictures: Floats) -> float:
+    centered = pictures - pictures.mean(axis=(1, 2), keepdims=True)
+    return float(np.mean(centered[:, :, 1:] * centered[:, :, :-1]) / np.mean(centered**2))
+
+
+def _strongest_row(pictures: Floats) -> float:
+    return int(np.abs(pictures.sum(axis=2)).sum(axis=0).argmax()) + 1
+
+
+def _example_wrong(workspace: Workspace) -> bool:
+    reading = workspace.reading
+    return bool(reading.wrong[reading.part.rows == workspace.example].any())
+
+
+def _example_label(workspace: Workspace) -> str:
+    problem = workspace.run.problem
+    return problem.coding.describe(problem.truth[workspace.example])
+
+
+def _kept(split: str, field: str) -> Callable[[Workspace], float]:
+    def read(workspace: Workspace) -> float:
+        score = workspace.test_score if split == "test" else workspace.run.score(split)
+        value = getattr(score, field, None)
+        return math.nan if value is None else float(value)
+
+    return read
+
+
+def _latest(field: str) -> Callable[[Workspace], float]:
+    return lambda workspace: float(getattr(workspace.run.state.latest.scores, field))
+
+
+MEASURES: dict[str, Measure] = {
+    "epoch": Measure("Whole epochs done", lambda w: w.run.state.epoch),
+    "presented": Measure("Examples presented, over all epochs", lambda w: w.run.presented),
+    "updates": Measure("Weight updates, at the present batch size", _updates),
+    "finished": Measure(
+        "The run has trained and stopped by itself, without diverging",
+        lambda w: w.run.begun and w.run.stop_reason not in (None, "diverged"),
+    ),
+    "diverged": Measure("The run diverged", lambda w: w.run.state.diverged),
+    "changed_midway": Measure("A setting was changed in mid-run", lambda w: bool(w.run.changes)),
+    "train_error": Measure("Training error after the last epoch", _latest("train_error")),
+    "train_accuracy": Measure("Training accuracy after the last epoch, 0 to 1", _latest("train_accuracy")),
+    "validation_error": Measure("Validation error after the last epoch", _latest("validation_error")),
+    "validation_accuracy": Measure(
+        "Validation accuracy after the last epoch", _latest("validation_accuracy")
+    ),
+    "best_epoch": Measure("The epoch of the lowest validation error", lambda w: w.run.state.best.epoch),
+    "kept_error": Measure("Validation error of the weights that are kept", _kept("validation", "error")),
+    "kept_accuracy": Measure("Their validation accuracy", _kept("validation", "accuracy")),
+    "revealed": Measure("The test score is on show", lambda w: w.test_score is not None),
+    "test_error": Measure("Test error, while it is on show", _kept("test", "error")),
+    "test_accuracy": Measure("Test accuracy, while it is on show", _kept("test", "accuracy")),
+    "test_looks": Measure("Looks at the test set", lambda w: w.project.test_looks),
+    "inputs": Measure("Input units", lambda w: w.run.state.network.inputs),
+    "hidden_units": Measure("Hidden units in all", lambda w: sum(w.run.state.network.sizes[1:-1])),
+    "hidden_layers": Measure("Hidden layers", lambda w: len(w.run.state.network.layers) - 1),
+    "outputs": Measure("Output units", lambda w: w.run.state.network.sizes[-1]),
+    "weights": Measure("Weights, biases included", lambda w: w.run.state.network.weight_count),
+    "weight_size": Measure(
+        "Root mean square of the weights, biases aside", lambda w: float(np.sqrt(np.mean(_weights(w) ** 2)))
+    ),
+    "largest_weight": Measure(
+        "The largest weight's size, biases aside", lambda w: float(np.abs(_weights(w)).max())
+    ),
+    "saturated": Measure("Share of first-layer values on a flat end of sigmoid or tanh", _saturated),
+    "distinct_units": Measure("First-layer units whose weights differ", _distinct_units),
+    "distinct_codes": Measure("Different rounded codes in the narrowest hidden layer", _distinct_codes),
+    "smoothness": Measure(
+        "How alike neighboring pixels' weights are, from 0 for snow to 1", _of_pictures(_smoothness)
+    ),
+    "strongest_row": Measure(
+        "The row of pixels whose weights add up to most, from 1 at the top", _of_pictures(_strongest_row)
+    ),
+    "classes": Measure("Classes; 0 for regression", lambda w: len(w.run.problem.coding.classes)),
+    "train_examples": Measure("Training examples", lambda w: len(w.run.problem.train)),
+    "validation_examples": Measure("Validation examples", lambda w: len(w.run.problem.validation)),
+    "batch_size": Measure(
+        "Examples in an update", lambda w: w.run.experiment.batch_size(len(w.run.problem.train))
+    ),
+    "low_target": Measure("The target for no", lambda w: w.run.problem.coding.low),
+    "high_target": Measure("The target for yes", lambda w: w.run.problem.coding.high),
+    "synthetic": Measure("The data is generated", lambda w: w.run.problem.dataset.synthetic),
+    "mistakes": Measure("Wrong answers among the examples on show", lambda w: int(w.reading.wrong.sum())),
+    "unit": Measure(
+        "The selected unit's number in its layer, from 1; 0 for none",
+        lambda w: w.unit.number + 1 if w.unit else 0,
+    ),
+    "unit_layer": Measure(
+        "Its layer, from 1 for the first hidden one; 0 for none", lambda w: w.unit.layer + 1 if w.unit else 0
+    ),
+    "example_chosen": Measure("An example has been selected", lambda w: w.example_chosen),
+    "example_wrong": Measure("The network gets the selected example wrong", _example_wrong),
+    "example_label": Measure("The selected example's true label", _example_label),
+}

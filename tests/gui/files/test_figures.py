@@ -1,0 +1,131 @@
+import base64
+import io
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from mlpsim.errors import InputError
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.view_options.display import VIEWS
+from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.gui import theme
+from mlpsim.gui.files.figures import report_figures, view_png, view_svg
+
+# The data and method for each view that refuses backprop on the moons.
+NEEDS = {
+    **dict.fromkeys(("members", "together", "emphasis"), ("moons", "boosting")),
+    **dict.fromkeys(("wiring", "truth"), ("and", "mcculloch-pitts")),
+    **dict.fromkeys(("line", "rule"), ("and", "perceptron")),
+}
+
+
+@pytest.fixture(autouse=True)
+def light(qapp):
+    theme.apply(False, 1.0)
+    yield
+    theme.apply(False, 1.0)
+
+
+def trained(source, **settings):
+    return Workspace(Project(new_run({"source": source, "epochs": 10, **settings}).finished()))
+
+
+def opened(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "titles"),
+    [
+        ("drawn-faces", {"examples": 80}, "Network Error Examples Confusion Counts"),
+        ("moons", {}, "Network Output Error Examples Confusion Counts"),
+        ("sine", {}, "Network Output Error Examples Fit Counts"),
+        ("sine", {"rate": 5}, "Network Output Error Examples Fit Counts"),
+        ("encoder", {}, "Network Codes Error Weights Counts"),
+        ("parity-4", {}, "Network Weights Error Examples Confusion Counts"),
+    ],
+)
+def test_a_report_has_the_views_that_apply(source, settings, titles):
+    workspace = trained(source, **settings)
+    for _ in ("trained", "untrained"):
+        figures = report_figures(workspace)
+        assert set(titles.split()) <= {figure.title for figure in figures}
+        assert ("Output" in titles) == any(figure.title == "Output" for figure in figures)
+        for figure in figures:
+            assert "click" not in figure.caption
+            assert opened(figure.png).getcolors(8) is None, f"{figure.title} is blank"
+        workspace.restart()
+
+
+def test_a_report_shows_the_scored_weights_whatever_the_window_shows():
+    workspace = trained("moons", epochs=200)
+    usual = report_figures(workspace)
+    assert f"epoch {workspace.run.state.best.epoch}" in usual[0].caption
+    workspace.show({"tab": "data"})
+    workspace.select_unit(Unit(0, 1))
+    before = workspace.fingerprint()
+    assert report_figures(workspace) == usual
+    assert workspace.fingerprint() == before
+
+
+def test_figures_ignore_the_theme_and_leave_nothing_behind(qapp):
+    workspace = trained("moons")
+    usual = report_figures(workspace)
+    theme.apply(True, 1.5)
+    sheet, widgets = qapp.styleSheet(), set(qapp.allWidgets())
+    assert report_figures(workspace) == usual
+    assert (theme.colors, theme.zoom, qapp.styleSheet()) == (theme.DARK, 1.5, sheet)
+    assert set(qapp.allWidgets()) <= widgets
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_every_view_has_a_png_and_an_svg(name):
+    source, method = NEEDS.get(name, ("moons", "backprop"))
+    workspace = trained(source, method=method)
+    svg = ElementTree.fromstring(view_svg(workspace, name, (500, 300)))
+    _, _, width, height = map(int, svg.get("viewBox").split())
+    assert opened(view_png(workspace, name, (500, 300))).size == (2 * width, 2 * height)
+    assert svg.findtext("{*}title") in [text.text for text in svg.findall(".//{*}text")]
+
+
+def test_each_unit_has_its_own_picture_in_an_svg():
+    svg = view_svg(trained("drawn-faces", examples=80, hidden=3), "network")
+    sizes = [opened(base64.b64decode(data)).size for data in re.findall(rb'base64,([^"]+)', svg)]
+    assert sizes.count((32, 30)) == 1 + 3
+
+
+@pytest.mark.parametrize("units", [3, 200])
+def test_the_contact_sheet_has_every_unit_in_a_place_of_its_own(units):
+    workspace = trained("drawn-faces", examples=24, size="8x6", hidden=units)
+    svg = ElementTree.fromstring(view_svg(workspace, "heatmaps"))
+    names = {f"h{unit + 1}" for unit in range(units)} | {"left", "right", "straight", "up"}
+    assert names <= {text.text for text in svg.findall(".//{*}text")}
+    boxes = [[float(i.get(key)) for key in ("x", "y", "width", "height")] for i in svg.findall(".//{*}image")]
+    tiles = {(x, y) for x, y, width, height in boxes if width / height == pytest.approx(8 / 6, 0.01)}
+    assert len(tiles) == units + 4
+    _, _, width, height = map(int, svg.get("viewBox").split())
+    assert all(x + w < width and y + h < height for x, y, w, h in boxes)
+
+
+def test_the_counts_grow_to_hold_every_class():
+    counts = report_figures(trained("encoder-32"))[-1]
+    assert "shown" not in counts.caption
+
+
+@pytest.mark.parametrize(("name", "reason"), [("eror", "Did you mean 'error'"), ("output", "two inputs")])
+def test_a_view_that_cannot_be_drawn_is_refused(name, reason):
+    with pytest.raises(InputError, match=reason):
+        view_png(trained("encoder"), name)
+
+
+def test_the_open_window_looks_the_same_afterwards(qapp, user, window):
+    theme.apply(True, 1.15)
+    qapp.processEvents()
+    user.wait()
+    before = window.grab().toImage()
+    report_figures(window.session.workspace)
+    qapp.processEvents()
+    assert window.grab().toImage() == before

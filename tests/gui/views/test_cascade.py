@@ -1,0 +1,206 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from mlpsim.experiment import pace
+from mlpsim.gui.views.cascade.bars import strongest
+from mlpsim.learning.cascade.growth import Growth
+from mlpsim.network.network import Network
+
+
+def grow(user, **settings):
+    user.start(method="cascade", **settings)
+    user.menu("Grow tab")
+
+
+def step(user, by, times=1):
+    for _ in range(times):
+        user.click(f"step-{by}")
+        user.wait()
+    return user.find("grown-units").text(), user.find("phase").text()
+
+
+def about_weight(user, row, column):
+    stairs = user.view("cascade").stairs
+    return user.hover("cascade", QPointF(stairs.xs[column], stairs.ys[row]))
+
+
+def add(user, entry):
+    user.click("add-examples")
+    menu = user.window.tabs.bar.menu
+    menu.hide()
+    next(each for each in menu.actions() if each.text() == entry and each.isVisible()).trigger()
+    user.settle()
+
+
+def test_the_tab_offers_the_spirals_and_they_are_solved(user):
+    user.menu("Grow tab")
+    user.click(user.window.tabs.absent.buttons[0])
+    user.train()
+    units = len(user.run.state.network.layers) - 1
+    assert user.status.startswith(f"Solved with {units} hidden units")
+    assert user.find("phase").text() == "Solved"
+    assert not user.find("step-unit").isEnabled()
+    assert {"bias", "x1", "h1", f"h{units}", "output"} <= {*user.words("cascade")}
+    assert "h1" in user.words("error")
+
+
+def test_stepping_by_epoch_phase_and_unit(user):
+    grow(user, source="two-spirals")
+    assert (step(user, "epoch"), user.run.state.epoch) == (("0", "Outputs"), 1)
+    assert step(user, "phase") == ("0", "Outputs stalled")
+    assert step(user, "epoch") == ("0", "Candidates")
+    assert step(user, "phase") == ("0", "Race won")
+    assert step(user, "unit") == ("1", "Outputs stalled")
+    assert step(user, "unit") == ("2", "Outputs stalled")
+
+
+def test_a_race_is_shown_with_what_is_frozen_and_what_learns(user):
+    grow(user, source="two-spirals", unit_type="mixed")
+    step(user, "unit")
+    step(user, "epoch", 3)
+    assert user.heading("pool") == ("Candidate pool", "score S in the race for h2")
+    assert user.hover("pool", Growth.of(user.run.state).leader).endswith("in the lead")
+    assert {"sigmoid", "Gaussian"} == {user.hover("pool", i).split("(")[1].split(")")[0] for i in range(8)}
+    assert user.hover("pool", "race").startswith("candidate epoch 3")
+    assert user.hover("cascade", "candidate").startswith("The leading candidate")
+    frozen, racing = about_weight(user, 1, 0), about_weight(user, 3, 1)
+    assert frozen.startswith("x1 → h1: weight") and frozen.endswith("frozen")
+    assert racing.startswith("h1 → candidate") and racing.endswith("learning")
+
+
+def test_a_very_large_cascade_shows_each_weight_as_a_shade(user):
+    grow(user, source="two-spirals", tolerance=0, max_units=51, phase_epochs=2)
+    user.train()
+    assert user.heading("cascade")[1].startswith("a cell for each weight")
+    view, weights = user.view("cascade"), user.run.state.network.weights[40][0]
+    picture = view.grab().toImage()
+    for source in (weights[:-1].argmin(), weights[:-1].argmax()):
+        shade = picture.pixelColor(int(view.stairs.xs[40]), int(view.stairs.ys[source + 1]))
+        assert (shade.blue() > shade.red()) == (weights[source] > 0)
+    assert about_weight(user, 3, 40).startswith("h1 → h41: weight")
+
+
+def test_thinned_bars_keep_the_largest_of_their_neighbors():
+    values = np.array([1.0, -3, 2, 0, 0, 5, -4])
+    assert strongest(values, 3).tolist() == [1, 5, 6]
+    assert strongest(values, 100).tolist() == [*range(7)]
+
+
+def test_clicking_a_unit_looks_back_and_loses_nothing(user):
+    grow(user, source="two-spirals")
+    user.train()
+    present, regions = user.run, user.picture("remaining")
+    user.click_spot("cascade", "h3")
+    assert user.find("grown-units").text() == "3"
+    assert user.picture("remaining") != regions
+    user.click_spot("cascade", "h7")
+    assert user.heading("pool")[1].endswith("that h7 won")
+    user.click("to-end")
+    assert user.run is present
+    user.menu("Train tab")
+    user.click_spot("network", "h2")
+    assert user.status.startswith("Looking back")
+    user.click_spot("network", "end")
+    assert user.run is present
+
+
+def test_looking_back_pauses_training(user):
+    grow(user, source="two-spirals")
+    step(user, "unit", 2)
+    user.slide("speed", pace.SLOWEST)
+    user.click("train")
+    user.click_spot("cascade", "h1")
+    assert not user.session.trainer.running
+    assert user.workspace.project.future
+
+
+@pytest.mark.parametrize("how", ["generating", "a file", "painting"])
+def test_a_solved_network_grows_on_with_new_examples(user, how, tmp_path):
+    grow(user, source="two-spirals", max_units=50)
+    user.train()
+    old = user.run.state.network.layers[:-1]
+    if how == "generating":
+        add(user, "Generate more")
+        assert user.status == "Added 192 training examples. Press Train to grow on."
+    elif how == "a file":
+        (tmp_path / "more.csv").write_text("x1,x2,arm\n0.3,6.4,B\n-0.3,-6.4,A\n", encoding="utf-8")
+        with user.answering(tmp_path / "more.csv"):
+            add(user, "From a file…")
+    else:
+        user.choose("show-brush", "1")
+        for x in (-0.3, 0.3):
+            user.click_spot("remaining", user.view("remaining").to_canvas(x, 6.4))
+    assert len(user.run.problem.train) > 194
+    user.train()
+    assert user.run.stop_reason == "solved"
+    assert user.run.state.network.layers[: len(old)] == old
+
+
+def test_a_file_that_does_not_fit_is_explained(user, tmp_path):
+    grow(user, source="xor")
+    (tmp_path / "more.csv").write_text("x1,x2,xor\n0.5,0.5,maybe\n0.2,0.5,1\n", encoding="utf-8")
+    with user.answering(tmp_path / "more.csv"):
+        add(user, "From a file…")
+    assert "no output for: maybe" in user.notice
+
+
+@pytest.mark.parametrize(
+    ("settings", "row"),
+    [
+        ({"source": "drawn-faces", "target": "person", "tolerance": 0}, "960 pixels"),
+        ({"source": "drawn-faces", "scale": "pca", "components": 60, "tolerance": 0}, "60 inputs"),
+        ({"source": "encoder-64", "tolerance": 0, "candidates": 40}, "64 inputs"),
+        ({"source": "parity-8", "candidates": 1}, "x8"),
+        ({"source": "sine"}, "x"),
+    ],
+)
+def test_every_kind_of_data_is_drawn_and_answers_to_hover(user, settings, row):
+    grow(user, **settings)
+    step(user, "unit")
+    for _ in range(2):
+        assert row in user.words("cascade")
+        assert "→ h1: weight" in about_weight(user, 1, 0)
+        for view in ("cascade", "pool", "remaining"):
+            assert all(user.hover(view, spot.name) for spot in user.view(view).spots[:3])
+        step(user, "epoch")
+
+
+def test_a_bar_of_remaining_error_selects_its_example(user):
+    grow(user, source="parity-6")
+    about = user.hover("remaining", ("lane", 0))
+    user.click_spot("remaining", ("lane", 0))
+    assert f"example {user.workspace.example + 1} " in about
+
+
+def test_removed_weights_leave_holes(user):
+    grow(user, source="two-spirals")
+    step(user, "unit")
+    unit, outputs = user.run.state.network.layers
+    exists = np.array([[True, False, True]])
+    network = Network(2, (replace(unit, weights=unit.weights * exists, exists=exists), outputs))
+    user.workspace.intervene(lambda run: run.with_network("pruned", network))
+    user.settle()
+    assert about_weight(user, 2, 0) == "x2 → h1: no weight"
+
+
+def test_a_number_is_shown_in_its_own_units(user, tmp_path):
+    rows = [f"{i % 7},{i % 5},{i % 3},{500.5 + 10 * (i % 7) + i % 5}" for i in range(60)]
+    (tmp_path / "sums.csv").write_text("\n".join(["a,b,c,answer", *rows]), encoding="utf-8")
+    grow(user, source=tmp_path / "sums.csv")
+    user.train()
+    assert "within 0.05 standard deviations (1" in user.status
+    inputs, output = user.session.frame.inputs, user.view("cascade").spots[-1].name
+    assert f"{user.session.frame.reading.model.predict(inputs)[0]:.0f}" in user.words("cascade")
+    assert "standard deviations" in user.words("remaining")[-1]
+    before = user.picture("cascade")
+    user.workspace.select_unit(output)
+    user.settle()
+    assert user.picture("cascade") != before
+    user.workspace.alter_example(inputs + 1)
+    user.settle()
+    assert "altered" in user.heading("cascade")[1] and "altered" in user.hover("cascade", output)
+    user.menu("Train tab")
+    assert user.words("examples")[:2] == ["predicted", "answer"]

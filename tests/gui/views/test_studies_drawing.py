@@ -1,0 +1,71 @@
+"""What the Compare tab's views draw, and how often."""
+
+import itertools
+from unittest.mock import patch
+
+import pytest
+from PySide6.QtCore import QRectF
+
+from mlpsim.experiment.studies import current_study, run_list
+from mlpsim.gui import theme
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.sketch import CENTER, Sketch
+
+HEATMAP = {"vary": "weight_range", "vary_values": "0.01, 1", "also_vary": "rate", "score_on": "folds"}
+FORMS = [
+    {"vary": "rate", "vary_values": "0.00001, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 1, 3, 5", "seeds": 2},
+    {**HEATMAP, "also_values": "0.00001, 0.0001, 0.001, 3", "folds": 12, "seeds": 1, "curves_by": "update"},
+]
+
+
+def overprinted(view, size):
+    with patch.object(Sketch, "text", autospec=True, side_effect=Sketch.text) as text:
+        view.resize(*size)
+        view.grab()
+    inks = []
+    for call in text.call_args_list:
+        given = dict(zip(("rect", "text", "align", "color", "size", "bold"), call.args[1:], strict=False))
+        given = {"align": CENTER, "size": 11, "bold": False, **given, **call.kwargs}
+        metrics = theme.type_of(given["size"], given["bold"])[1]
+        ink = metrics.boundingRect(given["rect"], given["align"], given["text"]).adjusted(0, 2, 0, -2)
+        across = QRectF(given["rect"].left(), ink.top(), given["rect"].width(), ink.height())
+        inks.append((given["text"], ink & across))
+    return [(a, b) for (a, one), (b, other) in itertools.combinations(inks, 2) if one.intersects(other)]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_no_label_is_printed_over_another(user, form):
+    user.start(source="sine", epochs=8, keep="last")
+    user.workspace.show({"tab": "compare", **form})
+    current_study.run_study(user.workspace)
+    user.settle()
+    for name, size in itertools.product(user.window.tabs.cards, [(200, 110), (290, 170), (490, 240)]):
+        assert not overprinted(user.window.tabs.cards[name].view, size), (name, size)
+
+
+def test_a_narrow_list_shows_what_tells_each_run_from_the_others(user):
+    user.start(source="moons", epochs=1)
+    user.workspace.train()
+    for decay in (0.001, 0.002):
+        user.workspace.change({"hidden": 7, "activation": "tanh", "weight_range": 0.2, "seed": 5})
+        user.workspace.restart()
+        user.workspace.change({"decay": decay})
+        user.workspace.train()
+    user.menu("Compare tab")
+    user.view("runs").resize(400, 150)
+    words = user.words("runs")
+    assert [text.split(",")[0] for text in words if "hidden 7" in text] == ["decay 0.002", "decay 0.001"]
+    assert "seconds" not in words
+
+
+def test_training_redraws_no_view_of_a_study_and_describes_no_run_again(user):
+    user.start(source="moons", epochs=5)
+    user.workspace.show({"tab": "compare", "score_on": "folds", "folds": 2, "seeds": 1, "vary_values": "2"})
+    current_study.run_study(user.workspace)
+    for compared, watched in (("study", (Canvas, "present")), ("runs", (run_list, "_differing"))):
+        user.workspace.show({"compared": compared})
+        user.settle()
+        with patch.object(*watched) as again:
+            user.workspace.train(len(user.run.problem.train))
+            user.settle()
+        assert not again.called
