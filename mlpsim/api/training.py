@@ -196,7 +196,7 @@ class Result:
             (progress or no_report)(done)
 
         run = pruning.pruned(project.run, by.lower(), fraction, retrain, epochs, report)
-        return Result(project.going_on_as(run), self._opened_from)
+        return Result(project.continued_with(run), self._opened_from)
 
     def save(self, path: Source, *, force: bool = False) -> None:
         """Write the project. Replacing another that holds studies or hand-made work needs `force`."""

@@ -16,7 +16,7 @@ from mlpsim.network.network import Network
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Evaluation:
     run: Run
     best: bool
     split: str

@@ -2,14 +2,14 @@
 
 from mlpsim.experiment.run import Run
 from mlpsim.learning.ensembles.committees import Committee
-from mlpsim.learning.ensembles.state import Roster
+from mlpsim.learning.ensembles.state import EnsembleState
 
 
 def member_count(run: Run) -> int | None:
     """Those that answer together, with the one in training. None for a single network."""
     if not isinstance(run.method, Committee):
         return None
-    roster = Roster.of(run.state, run.experiment)
+    roster = EnsembleState.of(run.state, run.experiment)
     return len(roster.members) + bool(roster.learner)
 
 

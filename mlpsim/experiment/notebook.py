@@ -9,7 +9,7 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.history import History
 from mlpsim.experiment.prediction.provenance import Provenance
-from mlpsim.experiment.run import EXAMPLES_CHANGED, Change, Mark, Run
+from mlpsim.experiment.run import EXAMPLES_CHANGED, Change, Intervention, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.learning.state import State
@@ -32,14 +32,14 @@ def _split_checksum(problem: Problem) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class RunRecord:
     """A run that another has followed."""
 
     number: int
     experiment: Experiment
     history: History
     changes: tuple[Change, ...]
-    marks: tuple[Mark, ...]
+    marks: tuple[Intervention, ...]
     examples: int  # in an epoch
     seconds: float
     state: State | None  # dropped from old ones; their settings train to the same run
@@ -50,7 +50,7 @@ class Record:
     split_checksum: int | None = None
 
     @classmethod
-    def of(cls, run: Run, number: int) -> "Record":
+    def of(cls, run: Run, number: int) -> "RunRecord":
         history, examples = run.history.thinned(_CURVE_POINTS), len(run.problem.train)
         experiment, changes = _as_trained(run)
         record = cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
@@ -78,7 +78,7 @@ class Record:
 
 @dataclass(frozen=True, eq=False)
 class Notebook:
-    records: tuple[Record, ...] = ()
+    records: tuple[RunRecord, ...] = ()
     studies: tuple[Study, ...] = ()
 
     @property
@@ -90,7 +90,7 @@ class Notebook:
         if not is_worth_keeping or any(record.is_of(run) for record in self.records):
             return self
         records, room, weights = [], MOST_RECORDS, 0
-        for record in reversed((*self.records, Record.of(run, self.next_number))):
+        for record in reversed((*self.records, RunRecord.of(run, self.next_number))):
             if not record.pinned:
                 room -= 1
                 weights += sum(w.size for w in record.state.network.weights) if record.state else 0

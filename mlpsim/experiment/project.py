@@ -39,7 +39,7 @@ class Project:
         then = whole if epoch is None else rewound(whole, epoch, self.run)
         return self if then is self.run else replace(self, run=then, future=None if then is whole else whole)
 
-    def going_on_as(self, run: Run) -> "Project":
+    def continued_with(self, run: Run) -> "Project":
         """With the run taken further or changed. From an earlier moment it forks, and leaves a ghost."""
         if not self.future:
             return replace(self, run=run)
@@ -49,7 +49,7 @@ class Project:
     def followed_by(self, run: Run) -> "Project":
         """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
         if run.state is self.run.state and run.problem is not self.run.problem:  # only the test set is new
-            return self.going_on_as(run)
+            return self.continued_with(run)
         old = self.whole_run
         if old.experiment.source != run.experiment.source:
             return Project(run)

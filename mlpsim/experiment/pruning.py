@@ -12,12 +12,12 @@ import numpy as np
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.history import History
-from mlpsim.experiment.run import STOPPING_KEYS, Mark, Run
+from mlpsim.experiment.run import STOPPING_KEYS, Intervention, Run
 from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
 from mlpsim.learning.pruning.refitting import refitted
-from mlpsim.learning.pruning.study import Study
+from mlpsim.learning.pruning.study import PruningAnalysis
 from mlpsim.learning.state import Scores, State, measure
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Layer
@@ -40,7 +40,7 @@ class Stop(NamedTuple):
 class Past(NamedTuple):
     """How a pruned network came about."""
 
-    first: Study  # of the network before any of it
+    first: PruningAnalysis  # of the network before any of it
     stops: tuple[Stop, ...] = ()
     order: str = ""
     uncut: Run | None = None  # the run before the latest removal, until it trains again
@@ -100,7 +100,7 @@ def is_freshly_cut(run: Run) -> bool:
     return past_of(run).uncut is not None or (bool(here) and all(text.startswith(_PRUNED) for text in here))
 
 
-def is_from_pruning(mark: Mark) -> bool:
+def is_from_pruning(mark: Intervention) -> bool:
     """Return whether the mark records a cut, or the retraining after one."""
     return mark.text.startswith((_PRUNED, _RETRAINED))
 
@@ -145,7 +145,7 @@ def past_of(run: Run) -> Past:
     return Past(_study(run))
 
 
-def study_of(run: Run) -> Study:
+def study_of(run: Run) -> PruningAnalysis:
     """Of the network that the slider takes weights from, and gives them back to."""
     return _study(_uncut(run))
 
@@ -258,9 +258,9 @@ def _is_sparse(run: Run) -> bool:
     return run.method.chosen_inputs(run.state, run.final_network) is not None
 
 
-def _study(run: Run) -> Study:
+def _study(run: Run) -> PruningAnalysis:
     cross_entropy = run.experiment.method == "backprop" and run.experiment.cross_entropy
-    return Study(run.final_network, run.problem, cross_entropy, run.experiment.seed, removed(run))
+    return PruningAnalysis(run.final_network, run.problem, cross_entropy, run.experiment.seed, removed(run))
 
 
 def _uncut(run: Run) -> Run:
@@ -296,7 +296,7 @@ def _cut(run: Run, order: str, count: int, report: Report) -> Run:
     return after
 
 
-def _less_harmful_order(study: Study, count: int, report: Report) -> str:
+def _less_harmful_order(study: PruningAnalysis, count: int, report: Report) -> str:
     """Try both orders up to `count` weights gone, and return the one that leaves the lower training error.
 
     Saliency is only an estimate. It fails where units saturate, as a cascade's do, and where inputs are

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mlpsim.experiment.restore_points import Anchor
+from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.rewinding import settings_to_reach
 from mlpsim.experiment.run import Run
 from mlpsim.learning.state import Checkpoint
@@ -43,7 +43,7 @@ def replayed_checkpoints(run: Run) -> Iterator[Checkpoint]:
         yield run.state.latest
 
 
-def _trained_on(run: Run, anchor: Anchor, last_epoch: int) -> Iterator[Checkpoint]:
+def _trained_on(run: Run, anchor: RestorePoint, last_epoch: int) -> Iterator[Checkpoint]:
     """Yield the end of each epoch after the anchor, up to `last_epoch` or until the method stops."""
     state, problem = anchor.state, anchor.problem
     settings = settings_to_reach(last_epoch, anchor.experiment)

@@ -13,7 +13,7 @@ _BYTES_A_WEIGHT = 16  # the weights now, at the epoch's start and at their best,
 
 
 @dataclass(frozen=True, eq=False)
-class Anchor:
+class RestorePoint:
     state: State
     experiment: Experiment
     problem: Problem
@@ -33,7 +33,7 @@ class Anchor:
         return self.state.epoch, self.state.position
 
 
-def added(anchors: tuple[Anchor, ...], anchor: Anchor) -> tuple[Anchor, ...]:
+def added(anchors: tuple[RestorePoint, ...], anchor: RestorePoint) -> tuple[RestorePoint, ...]:
     """Interventions at one place count as one."""
     last = anchors[-1]
     if anchor.forced and last.forced and last.place == anchor.place:
@@ -41,7 +41,7 @@ def added(anchors: tuple[Anchor, ...], anchor: Anchor) -> tuple[Anchor, ...]:
     return thinned((*anchors, anchor), MOST_ANCHORS, MOST_BYTES)
 
 
-def thinned(anchors: tuple[Anchor, ...], most: int, most_bytes: int) -> tuple[Anchor, ...]:
+def thinned(anchors: tuple[RestorePoint, ...], most: int, most_bytes: int) -> tuple[RestorePoint, ...]:
     """The first and last stay. Of the others, those go that leave the smallest gap, interventions last."""
     most = min(most, max(most_bytes // max(anchor.size for anchor in anchors[-4:]), 2))
     kept = list(anchors)

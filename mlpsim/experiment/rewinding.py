@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mlpsim.experiment.restore_points import Anchor
+from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.run import STOPPING_KEYS, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
@@ -46,7 +46,7 @@ def settings_to_reach(epoch: int, experiment: Experiment) -> Experiment:
     return experiment.updated({**_NEVER_STOPPING, "epochs": max(epoch, experiment.epochs)})
 
 
-def _at(run: Run, anchor: Anchor) -> Run:
+def _at(run: Run, anchor: RestorePoint) -> Run:
     def earlier(epoch: int, position: int) -> bool:
         return (epoch, position) < anchor.place or ((epoch, position) == anchor.place and anchor.forced)
 

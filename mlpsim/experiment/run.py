@@ -10,7 +10,7 @@ from mlpsim.experiment.examples.edits import with_edit_noted
 from mlpsim.experiment.history import History
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
-from mlpsim.experiment.restore_points import Anchor, added
+from mlpsim.experiment.restore_points import RestorePoint, added
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import stopwatch
 from mlpsim.learning.method import Method
@@ -35,7 +35,7 @@ class Change(NamedTuple):
     new: Any
 
 
-class Mark(NamedTuple):
+class Intervention(NamedTuple):
     """Something else that the user did in the middle of a run."""
 
     epoch: int
@@ -50,22 +50,22 @@ class Run:
     state: State
     history: History
     changes: tuple[Change, ...]
-    marks: tuple[Mark, ...]
-    anchors: tuple[Anchor, ...]
+    marks: tuple[Intervention, ...]
+    anchors: tuple[RestorePoint, ...]
     seconds: float = 0.0  # spent on training, pauses and compiling aside
     inherited: Provenance | None = None  # what the model file with the first weights remembers of its data
 
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
         method = METHODS[experiment.method]
-        problem = method.coded(problem, experiment)
+        problem = method.encode_targets(problem, experiment)
         return cls.start_from(experiment, problem, method.first_state(problem, experiment))
 
     @classmethod
     def start_from(
         cls, experiment: Experiment, problem: Problem, state: State, inherited: Provenance | None = None
     ) -> "Run":
-        first = Anchor(state, experiment, problem, forced=True)
+        first = RestorePoint(state, experiment, problem, forced=True)
         history = History.starting_at(state.latest.scores)
         return cls(experiment, problem, state, history, (), (), (first,), inherited=inherited)
 
@@ -152,7 +152,7 @@ class Run:
         state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
         anchors = self.anchors
         if state.epoch > anchors[-1].state.epoch and not state.diverged:
-            anchors = added(anchors, Anchor(state, self.experiment, self.problem))
+            anchors = added(anchors, RestorePoint(state, self.experiment, self.problem))
         return replace(
             self,
             state=state,
@@ -208,7 +208,7 @@ class Run:
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
         """Goes on from a state that the user made, and records where."""
         problem = problem or self.problem
-        mark = Mark(state.epoch, state.position, text)
+        mark = Intervention(state.epoch, state.position, text)
         marks = self.marks if mark in self.marks else (*self.marks, mark)
         if not self.begun:
             return replace(Run.start_from(self.experiment, problem, state, self.inherited), marks=marks)
@@ -217,5 +217,7 @@ class Run:
     def _anchored(self, before: "Run") -> "Run":
         anchors = self.anchors
         if anchors[-1].place != (before.state.epoch, before.state.position) and not before.state.position:
-            anchors = added(anchors, Anchor(before.state, before.experiment, before.problem))
-        return replace(self, anchors=added(anchors, Anchor(self.state, self.experiment, self.problem, True)))
+            anchors = added(anchors, RestorePoint(before.state, before.experiment, before.problem))
+        return replace(
+            self, anchors=added(anchors, RestorePoint(self.state, self.experiment, self.problem, True))
+        )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.painting import unpainted
 
 InputKind = Literal["image", "plane", "named"]
@@ -19,12 +19,12 @@ def input_kind(dataset: Dataset) -> InputKind:
     return "image" if dataset.image_size else "plane" if dataset.inputs.shape[1] <= 2 else "named"
 
 
-def weight_pictures(reading: Reading) -> list[Floats]:
+def weight_pictures(evaluation: Evaluation) -> list[Floats]:
     """Return each layer's pictures as [unit, row, column], with a last axis for the channels in color.
 
     A deeper unit is the weighted sum of the pictures that feed it.
     """
-    network, problem = reading.network, reading.run.problem
+    network, problem = evaluation.network, evaluation.run.problem
     on_inputs = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
     pictures = []
     for layer, units in network.placed_layers():
@@ -39,9 +39,9 @@ def weight_pictures(reading: Reading) -> list[Floats]:
     return pictures
 
 
-def weight_holes(reading: Reading) -> list[NDArray[np.bool_] | None]:
+def weight_holes(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
     """Where `weight_pictures` are empty because no path from that pixel to the unit is left."""
-    network, problem = reading.network, reading.run.problem
+    network, problem = evaluation.network, evaluation.run.problem
     assert problem.dataset.image_size
     if problem.scaling.axes is not None or all(layer.exists is None for layer in network.layers):
         return [None] * len(network.layers)
@@ -61,14 +61,14 @@ def weight_holes(reading: Reading) -> list[NDArray[np.bool_] | None]:
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class InputPlane:
     """The input space of a problem with one or two inputs, with a margin around the examples."""
 
     low: Floats
     high: Floats
 
     @classmethod
-    def around(cls, dataset: Dataset) -> "Plane":
+    def around(cls, dataset: Dataset) -> "InputPlane":
         inputs = dataset.inputs[: unpainted(dataset) or None]  # or the view would move under the brush
         low, high = inputs.min(axis=0).astype(float), inputs.max(axis=0).astype(float)
         margin = np.where(high > low, high - low, 1) * (0.3 if len(inputs) < 10 else 0.08)
@@ -82,8 +82,8 @@ class Plane:
         return np.stack(np.meshgrid(ticks[:, 0], ticks[::-1, 1]), axis=-1)
 
 
-def responses(reading: Reading, steps: int) -> list[Floats]:
+def responses(evaluation: Evaluation, steps: int) -> list[Floats]:
     """For the inputs and then each layer, [unit, row, column] over the plane."""
-    grid = Plane.around(reading.run.problem.dataset).grid(steps)
-    values = reading.values(grid.reshape(-1, grid.shape[-1])).T.reshape(-1, *grid.shape[:2])
-    return [values[: reading.network.inputs], *(values[units] for units in reading.network.places)]
+    grid = InputPlane.around(evaluation.run.problem.dataset).grid(steps)
+    values = evaluation.values(grid.reshape(-1, grid.shape[-1])).T.reshape(-1, *grid.shape[:2])
+    return [values[: evaluation.network.inputs], *(values[units] for units in evaluation.network.places)]

@@ -12,7 +12,7 @@ from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
 from mlpsim.errors import InputError
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.examples.mistakes import most_telling_grouping
 from mlpsim.experiment.examples.painting import erased, painted
@@ -61,7 +61,7 @@ class Workspace:
 
     def __init__(self, project: Project) -> None:
         self._lock = threading.RLock()
-        self._reading: Reading | None = None
+        self._evaluation: Evaluation | None = None
         self.display = Display()
         self.locked: frozenset[str] = frozenset()  # the settings and buttons that a walkthrough holds still
         # Both go by a project's identity. They are replaced and never changed, so that copies can share them.
@@ -74,9 +74,9 @@ class Workspace:
         return self.project.run
 
     @property
-    def reading(self) -> Reading:
+    def evaluation(self) -> Evaluation:
         """What the weights on display make of the examples on display."""
-        run, reading = self.run, self._reading
+        run, evaluation = self.run, self._evaluation
         revealed = self._revealed_for(run)
         if self.display.split == "test" and revealed and revealed.examples_seen:
             best, split = run.keeps_best, "test"  # no other weights were revealed
@@ -85,15 +85,15 @@ class Workspace:
             split = "train" if self.display.split == "train" else "validation"
         else:
             best, split = False, "train"
-        if reading is None or (reading.run, reading.best, reading.split) != (run, best, split):
-            reading = self._reading = Reading(run, best, split)
-        return reading
+        if evaluation is None or (evaluation.run, evaluation.best, evaluation.split) != (run, best, split):
+            evaluation = self._evaluation = Evaluation(run, best, split)
+        return evaluation
 
     @property
     def example(self) -> int:
         """The dataset's row that is run through the network."""
         if self._example is None or self._is_sealed(self._example):
-            return int(self.reading.part.rows[0])
+            return int(self.evaluation.part.rows[0])
         return self._example
 
     @property
@@ -112,7 +112,7 @@ class Workspace:
         """The selected one, if the network on display has it. A click may land on an outdated picture."""
         if (unit := self._unit) is None:
             return None
-        layers = self.reading.network.layers
+        layers = self.evaluation.network.layers
         return unit if unit.layer < len(layers) and unit.number < layers[unit.layer].units else None
 
     @property
@@ -264,7 +264,7 @@ class Workspace:
             run = changed_run(self.run, self.holding_locked(changes))
             if run.experiment != self.run.experiment:
                 self._edit(
-                    self.project.going_on_as(run) if live else followed_by(self.project, run),
+                    self.project.continued_with(run) if live else followed_by(self.project, run),
                     live and not self.project.future,
                     gesture,
                 )
@@ -292,7 +292,7 @@ class Workspace:
         """Changes the run by hand, as one thing to undo."""
         with self._lock:
             if (run := change(self.run)) is not self.run:
-                self._edit(self.project.going_on_as(run), gesture=gesture)
+                self._edit(self.project.continued_with(run), gesture=gesture)
                 self._revealed = None
 
     def note(self, change: Callable[[Notebook], Notebook]) -> None:
@@ -340,7 +340,7 @@ class Workspace:
             if self.run is not base:
                 return False
             if advanced is not base and self.project.future:
-                self._edit(self.project.going_on_as(advanced))
+                self._edit(self.project.continued_with(advanced))
             elif advanced is not base:
                 self.project = replace(self.project, run=advanced)
             return True
@@ -351,8 +351,8 @@ class Workspace:
             display = self.display.updated(changes)
             if "split" in changes and display.split == "test":
                 self._look_at_test_examples()
-            wants_other_weights = "weights" in changes and (display.weights == "best") != self.reading.best
-            if wants_other_weights and "split" not in changes and self.reading.split == "test":
+            wants_other_weights = "weights" in changes and (display.weights == "best") != self.evaluation.best
+            if wants_other_weights and "split" not in changes and self.evaluation.split == "test":
                 display = display.updated({"split": "validation"})  # those weights were not revealed
             if "test_curve" in changes:
                 wanted = display.test_curve and self.test_curve is None and self.test_score is not None
@@ -362,7 +362,7 @@ class Workspace:
             opens_breakdown = display.break_down and not self.display.break_down
             self.display = display
             if opens_breakdown and "break_down_by" not in changes:
-                self.display = display.updated({"break_down_by": most_telling_grouping(self.reading)})
+                self.display = display.updated({"break_down_by": most_telling_grouping(self.evaluation)})
 
     def select_example(self, row: int) -> None:
         if row < len(self.run.problem.dataset):  # or it was picked from a picture of other data
@@ -370,9 +370,9 @@ class Workspace:
 
     def filter_examples(self, chosen: ExampleFilter | None) -> None:
         """List only the chosen examples, and select the worst of them. None lists them all again."""
-        self._example_filter, reading = chosen, self.reading
-        if chosen and chosen.problem is reading.run.problem and len(places := chosen.places(reading)):
-            self.select_example(int(reading.part.rows[places[0]]))
+        self._example_filter, evaluation = chosen, self.evaluation
+        if chosen and chosen.problem is evaluation.run.problem and len(places := chosen.places(evaluation)):
+            self.select_example(int(evaluation.part.rows[places[0]]))
 
     def alter_example(self, inputs: Floats | None) -> None:
         """None puts the example back as it is."""
@@ -436,8 +436,8 @@ class Workspace:
 
     def _is_sealed(self, row: int) -> bool:
         """Return whether this is a test example that the network on display must not answer."""
-        reading = self.reading
-        return reading.split != "test" and bool(reading.run.problem.split[row] == SPLITS.index("test"))
+        evaluation = self.evaluation
+        return evaluation.split != "test" and bool(evaluation.run.problem.split[row] == SPLITS.index("test"))
 
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))

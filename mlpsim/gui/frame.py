@@ -6,7 +6,7 @@ from functools import cached_property
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment import unit_pictures
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
@@ -18,7 +18,7 @@ from mlpsim.experiment.workspace import Probe, Unit, Workspace
 @dataclass(frozen=True, eq=False)
 class Frame:
     project: Project
-    reading: Reading
+    evaluation: Evaluation
     display: Display
     example: int
     unit: Unit | None
@@ -30,7 +30,7 @@ class Frame:
     def of(cls, workspace: Workspace) -> "Frame":
         return cls(
             workspace.project,
-            workspace.reading,
+            workspace.evaluation,
             workspace.display,
             workspace.example,
             workspace.unit,
@@ -42,7 +42,7 @@ class Frame:
     def only_trained_since(self, earlier: "Frame") -> bool:
         """Whether the user has changed nothing between the two."""
         mine, theirs = (
-            (f.display, f.example, f.unit, f.example_filter, f.reading.split, f.run.experiment)
+            (f.display, f.example, f.unit, f.example_filter, f.evaluation.split, f.run.experiment)
             for f in (self, earlier)
         )
         same = self.problem is earlier.problem and self.probe is earlier.probe and mine == theirs
@@ -50,7 +50,7 @@ class Frame:
 
     @property
     def run(self) -> Run:
-        return self.reading.run
+        return self.evaluation.run
 
     @property
     def problem(self) -> Problem:
@@ -68,6 +68,6 @@ class Frame:
     @cached_property
     def values(self) -> list[Floats]:
         """The inputs' and then each layer's values for the selected example."""
-        network = self.reading.network
-        values = self.reading.values(self.inputs[None])[0]
+        network = self.evaluation.network
+        values = self.evaluation.values(self.inputs[None])[0]
         return [values[: network.inputs], *(values[units] for units in network.places)]

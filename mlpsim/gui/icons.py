@@ -15,7 +15,7 @@ Points = tuple[tuple[float, float], ...]
 SIZE = 9  # the usual width and height, beside text of 11 or 12 pixels
 
 
-class Shape(NamedTuple):
+class IconShape(NamedTuple):
     """An icon's outline. Coordinates run from −1 to 1, with y downward."""
 
     lines: tuple[Points, ...] = ()
@@ -28,35 +28,35 @@ def _around_the_center(radii: list[float]) -> Points:
     return tuple((r * math.sin(i * step), -r * math.cos(i * step)) for i, r in enumerate(radii))
 
 
-def _arrow(x: float, y: float) -> Shape:
+def _arrow(x: float, y: float) -> IconShape:
     """Return an arrow that points from the center toward (x, y)."""
     head = ((0.7 * y + 0.2 * x, 0.7 * x + 0.2 * y), (x, y), (-0.7 * y + 0.2 * x, -0.7 * x + 0.2 * y))
-    return Shape(lines=(((-x, -y), (x, y)), head))
+    return IconShape(lines=(((-x, -y), (x, y)), head))
 
 
 _CIRCLE = _around_the_center([0.9] * 24)
-SHAPES: dict[IconName, Shape] = {
-    "tick": Shape(lines=(((-0.85, 0.05), (-0.3, 0.65), (0.85, -0.65)),)),
-    "cross": Shape(lines=(((-0.7, -0.7), (0.7, 0.7)), ((-0.7, 0.7), (0.7, -0.7)))),
-    "warning": Shape(
+SHAPES: dict[IconName, IconShape] = {
+    "tick": IconShape(lines=(((-0.85, 0.05), (-0.3, 0.65), (0.85, -0.65)),)),
+    "cross": IconShape(lines=(((-0.7, -0.7), (0.7, 0.7)), ((-0.7, 0.7), (0.7, -0.7)))),
+    "warning": IconShape(
         lines=(
             ((0, -0.9), (0.9, 0.85), (-0.9, 0.85), (0, -0.9)),
             ((0, -0.2), (0, 0.15)),
             ((0, 0.5), (0, 0.52)),
         )
     ),
-    "star": Shape(filled=_around_the_center([1.1, 0.45] * 5)),
-    "circle": Shape(filled=_CIRCLE),
-    "hollow-circle": Shape(lines=(_around_the_center([0.75] * 24) * 2,)),
-    "square": Shape(filled=((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))),
-    "triangle": Shape(filled=((0, -1), (1, 0.8), (-1, 0.8))),
-    "diamond": Shape(filled=_around_the_center([1.05] * 4)),
+    "star": IconShape(filled=_around_the_center([1.1, 0.45] * 5)),
+    "circle": IconShape(filled=_CIRCLE),
+    "hollow-circle": IconShape(lines=(_around_the_center([0.75] * 24) * 2,)),
+    "square": IconShape(filled=((-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))),
+    "triangle": IconShape(filled=((0, -1), (1, 0.8), (-1, 0.8))),
+    "diamond": IconShape(filled=_around_the_center([1.05] * 4)),
     "left": _arrow(-0.9, 0),
     "up": _arrow(0, -0.9),
     "down": _arrow(0, 0.9),
     "right": _arrow(0.9, 0),
-    "folded": Shape(filled=((-0.4, -0.65), (0.6, 0), (-0.4, 0.65))),
-    "unfolded": Shape(filled=((-0.65, -0.4), (0.65, -0.4), (0, 0.6))),
+    "folded": IconShape(filled=((-0.4, -0.65), (0.6, 0), (-0.4, 0.65))),
+    "unfolded": IconShape(filled=((-0.65, -0.4), (0.65, -0.4), (0, 0.6))),
 }
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Line, button, label, restyle, row
+from mlpsim.gui.widgets import ElidedLabel, button, label, restyle, row
 
 
 class NoticeBar(QFrame):
@@ -57,7 +57,7 @@ class StatusLine(QFrame):
         super().__init__()
         self.setObjectName("status")
         self._session = session
-        self.text = Line()
+        self.text = ElidedLabel()
         self.progress = QProgressBar(textVisible=False)
         self.cancel = button("Cancel", session.tasks.cancel, "link")
         layout = row(self.text, self.progress, self.cancel, on=self, spacing=10)

@@ -14,19 +14,19 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.sketch import text_width
-from mlpsim.gui.widgets import STRETCH, Line, Slider, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, ElidedLabel, Slider, button, column, label, row, tip
 
 _GAP, _SPACING = 22, 8
 
 
-class Figure(QWidget):
+class Readout(QWidget):
     """A number under its name. Its width ignores the number's, so that the bar keeps still."""
 
     def __init__(self, name: str, about: str) -> None:
         super().__init__()
         self.setObjectName(name)
         self.setToolTip(tip(about))
-        self.title, self.value = Line("small"), Line("figure")
+        self.title, self.value = ElidedLabel("small"), ElidedLabel("figure")
         column(self.title, self.value, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._widest = ("", "")
@@ -85,13 +85,13 @@ class RunBar(QFrame):
         self._speed.valueChanged.connect(self._set_speed)
 
         error = "The mean of ½Σ(target − output)² over the examples"
-        self._epoch = Figure("epoch", "Passes through the training examples so far, and in all.")
-        self._training = Figure("training-error", f"{error} that the network learns from.")
-        self._validation = Figure("validation-error", f"{error} that are held back from learning.")
-        self._accuracy = Figure(
+        self._epoch = Readout("epoch", "Passes through the training examples so far, and in all.")
+        self._training = Readout("training-error", f"{error} that the network learns from.")
+        self._validation = Readout("validation-error", f"{error} that are held back from learning.")
+        self._accuracy = Readout(
             "accuracy-figure", "The share of right answers; for numbers, the typical miss."
         )
-        self._test = Figure(
+        self._test = Readout(
             "test-figure", "The score of the weights that are kept, on examples that decide nothing."
         )
         self._reveal = button("Reveal", lambda: session.attempt(workspace.look_at_test), "chip")
@@ -131,18 +131,23 @@ class RunBar(QFrame):
 
     def refresh(self) -> None:
         frame = self._session.frame
-        run, (epoch, scores) = frame.run, (frame.reading.checkpoint.epoch, frame.reading.checkpoint.scores)
+        run, (epoch, scores) = (
+            frame.run,
+            (frame.evaluation.checkpoint.epoch, frame.evaluation.checkpoint.scores),
+        )
         again = "Train more" if self._session.can_train_more else "Train again"
         stopped = again if run.stop_reason and run.begun else "Train"
         locked = self._session.workspace.locked
         for name, each in {**self._buttons, "reveal": self._reveal}.items():
             each.setEnabled(name not in locked and not (name == "new-weights" and "seed" in locked))
         self._train.setText("Pause" if self._session.trainer.running else stopped)
-        title = "Best epoch" if frame.reading.best else "Epoch"
+        title = "Best epoch" if frame.evaluation.best else "Epoch"
         by_example = not self._session.trainer.running or pace.goes_by_example(
             self._session.trainer.speed, run
         )
-        if run.state.position and by_example and not frame.reading.best:  # any faster, it would only flicker
+        if (
+            run.state.position and by_example and not frame.evaluation.best
+        ):  # any faster, it would only flicker
             title += f", example {run.state.position:,}"
         epochs = f"{run.expected_epochs:,}"
         zeros = re.sub(r"\d", "0", epochs)
@@ -201,7 +206,7 @@ class RunBar(QFrame):
         epoch = kept_epoch(run)
         if score and run.state.position and not run.keeps_best:
             title = f"Test at example {run.state.position:,}"
-        elif frame.project.future or (score and epoch != frame.reading.checkpoint.epoch):
+        elif frame.project.future or (score and epoch != frame.evaluation.checkpoint.epoch):
             title = f"Test at epoch {epoch:,}"
         else:
             title = "Test accuracy" if frame.problem.coding.classes else "Test RMSE"

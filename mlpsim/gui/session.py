@@ -131,7 +131,7 @@ class Session(QObject):
         if self.trainer.running:
             if self.trainer.compiling:
                 return "Compiling the fast engine. This takes a few seconds, the first time only."
-            doing = run.method.doing(run.state, run.problem, run.experiment)
+            doing = run.method.status_text(run.state, run.problem, run.experiment)
             return caution(run) or doing or f"Training. {pace.describe(self.trainer.speed, run)}."
         if about is run:
             return news

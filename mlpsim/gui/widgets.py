@@ -139,7 +139,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().polish(widget)
 
 
-class Line(QLabel):
+class ElidedLabel(QLabel):
     """One line that ends in an ellipsis rather than widening the window."""
 
     def __init__(self, role: str = "muted") -> None:

@@ -20,7 +20,7 @@ from mlpsim.gui.messages import NoticeBar, StatusLine
 from mlpsim.gui.run_bar import RunBar
 from mlpsim.gui.session import Session
 from mlpsim.gui.tabs import Tabs
-from mlpsim.gui.views.studies.controller import Studier
+from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.widgets import column, row
 
 _USUAL_SIZE = QSize(1366, 768)
@@ -36,7 +36,7 @@ class Window(QMainWindow):
         self.guide = Guide(self.session, self.preferences)
         self.files = Files(self.session, self.guide, self.preferences, self)
         self.exports = Exports(self.session, self.guide, self.files.dialogs)
-        self.studier = Studier(self.session, self.files.dialogs)
+        self.studier = StudyController(self.session, self.files.dialogs)
         self.run_bar = RunBar(self.session)
         self.builder = Builder(self.session, self.files)
         self.notice = NoticeBar(self.session)

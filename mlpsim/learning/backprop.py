@@ -24,7 +24,7 @@ Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
 class Backprop(Method):
     uses = frozenset(BackpropSettings.controls())
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if settings.cross_entropy and not problem.coding.classes:
             raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
         per_class = settings.output_per_class or settings.output_activation == "softmax"
@@ -50,7 +50,7 @@ class Backprop(Method):
     ) -> State:
         return replace(super().with_network(state, network, problem, settings), memory={})
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         shapes = [weights.shape for weights in state.network.weights]
         others = (state.latest.network.weights, state.best.network.weights, state.last_steps)
         same = all(shapes == [array.shape for array in arrays] for arrays in others)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlpsim.data.problem import Part, Problem
-from mlpsim.learning.layouts import Layout, SmallLayout, in_lanes
+from mlpsim.learning.layouts import FlatLayout, SmallLayout, in_lanes
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
     Checkpoint,
@@ -28,8 +28,8 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     network, count, coding = state.network, len(problem.train), problem.coding
     recipe = _recipe(settings, problem, network)
     small = _is_plain(settings) and recipe.batch == 1 and not recipe.shift and SmallLayout.suits(network)
-    layout = SmallLayout(network) if small else Layout(network)
-    progress = training_loop.Progress(
+    layout = SmallLayout(network) if small else FlatLayout(network)
+    progress = training_loop.LoopProgress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
         best_scores=np.array(state.best.scores),
         best_weights=np.empty(layout.size, np.float32),
@@ -38,7 +38,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         order=np.empty(count, np.int64),
     )
     scale = np.full(len(coding.output_names), coding.spread, np.float32)
-    judge = training_loop.Judge(scale, np.float32(coding.cut), coding.slack, *limit)
+    judge = training_loop.StoppingRules(scale, np.float32(coding.cut), coding.slack, *limit)
     training, validation = (_examples(part, problem) for part in (problem.train, problem.validation))
     pool = noise_pool(network.places[-1].stop)
     adapter = layout.adapter(state, settings) if settings.adaptive else None
@@ -73,9 +73,9 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves
 
 
-def _examples(part: Part, problem: Problem) -> training_loop.Examples:
+def _examples(part: Part, problem: Problem) -> training_loop.ExampleArrays:
     classes = part.truth if problem.coding.classes else np.full(len(part), -1)
-    return training_loop.Examples(part.inputs, part.targets, classes.astype(np.int32))
+    return training_loop.ExampleArrays(part.inputs, part.targets, classes.astype(np.int32))
 
 
 def _picture(problem: Problem) -> Picture:
@@ -89,9 +89,9 @@ def _is_plain(settings: BackpropSettings) -> bool:
     return not (settings.adaptive or settings.weight_noise)
 
 
-def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> training_loop.Recipe:
+def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> training_loop.KernelSettings:
     rate, momentum, decay, l2 = np.array(settings.descent, np.float32)
-    return training_loop.Recipe(
+    return training_loop.KernelSettings(
         rate=rate,
         momentum=momentum,
         decay=decay,

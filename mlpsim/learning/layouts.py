@@ -20,7 +20,7 @@ from mlpsim.network.network import Layer, Network
 LINE = 16  # floats in a cache line; rows that start on one load at full speed
 
 
-class Layout:
+class FlatLayout:
     """Where a network's matrices lie in one flat array."""
 
     def __init__(self, network: Network) -> None:
@@ -49,12 +49,12 @@ class Layout:
             width=np.uint64(width),
         )
 
-    def room(self) -> batches.Room:
+    def room(self) -> batches.BatchBuffers:
         layer, group, count = self.template.layers[0], batches.GROUP, batches.MOST_EXAMPLES
         inputs = _aligned(count * _whole_lines(layer.fan_in + 1)).reshape(count, -1)
         inputs[:, layer.fan_in] = 1
         units = -(-layer.units // group) * group
-        return batches.Room(inputs, _aligned(count * units), np.uint64(units))
+        return batches.BatchBuffers(inputs, _aligned(count * units), np.uint64(units))
 
     def adapter(self, state: State, settings: BackpropSettings) -> training_loop.Adapter:
         slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)
@@ -80,7 +80,7 @@ class Layout:
         return self.template.with_weights(self.unpack(flat))
 
 
-class SmallLayout(Layout):
+class SmallLayout(FlatLayout):
     """For kernel_small.py: source by source, with a lane for each unit."""
 
     def __init__(self, network: Network) -> None:

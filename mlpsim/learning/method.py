@@ -27,7 +27,7 @@ class Method:
         """Those that depend on the data. They cannot change how it is prepared."""
         return {}
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         """With the targets that it trains toward. Raises InputError if it cannot learn this problem."""
         raise NotImplementedError
 
@@ -64,7 +64,7 @@ class Method:
             )
         return replace(state, position=min(state.position, len(problem.train) - 1), latest=latest, best=best)
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         """Whether a state from a file is safe to advance. The kernels check no bounds."""
         raise NotImplementedError
 
@@ -76,7 +76,7 @@ class Method:
         """The epochs in which it mostly solves this problem, if it should be paced by those."""
         return None
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         """What it is at, in a sentence for the status line; empty if that is always the same."""
         return ""
 

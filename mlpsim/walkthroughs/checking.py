@@ -15,7 +15,7 @@ from mlpsim.walkthroughs.expressions import Expression
 from mlpsim.walkthroughs.format import Mistake, Question, Walkthrough
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.progress import Progress
-from mlpsim.walkthroughs.staging import Stage, Stagehand
+from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer
 
 SHARE_OF_SEEDS = 0.9
 Fault = tuple[str, str]  # what is wrong, and the values that show it
@@ -23,12 +23,12 @@ Fault = tuple[str, str]  # what is wrong, and the values that show it
 
 def check(walkthrough: Walkthrough, seeds: int = 1) -> list[str]:
     """The faults. With the file's own seed there may be none, and each may occur for one seed in ten."""
-    own = dict(_play(Stagehand(walkthrough)))
+    own = dict(_play(StepPreparer(walkthrough)))
     faults = [f"{what}{values}" for what, values in own.items()]
     counts = Counter(own.keys())
     examples: dict[str, str] = {}
     for seed in range(2, seeds + 1):
-        found = dict(_play(Stagehand(walkthrough, overrides={"seed": seed})))
+        found = dict(_play(StepPreparer(walkthrough, overrides={"seed": seed})))
         counts.update(found.keys())
         examples |= {what: f"{values} with seed {seed}" for what, values in found.items()}
     return faults + [
@@ -38,7 +38,7 @@ def check(walkthrough: Walkthrough, seeds: int = 1) -> list[str]:
     ]
 
 
-def _play(stagehand: Stagehand) -> Iterator[Fault]:
+def _play(stagehand: StepPreparer) -> Iterator[Fault]:
     walkthrough = stagehand.walkthrough
     try:
         stage = stagehand.entered(0, None)
@@ -96,7 +96,7 @@ def _try_mistake(player: Player, mistake: Mistake) -> Iterator[Fault]:
     assert player.step.task
     workspace = player.workspace.copy()
     other = Player(player.stagehand, workspace, player.progress.model_copy(deep=True))
-    other.arrive(Stage(player.index, player.workspace.copy()))
+    other.arrive(PreparedStep(player.index, player.workspace.copy()))
     perform(mistake.example, workspace)
     other.observe(asked=True)
     if other.record.task.passed:

@@ -11,7 +11,7 @@ from mlpsim.errors import unknown_name
 TOUR = "tour"
 
 
-class Entry(NamedTuple):
+class CourseEntry(NamedTuple):
     path: Path
 
     @property
@@ -19,10 +19,10 @@ class Entry(NamedTuple):
         return title_of(self.path)
 
 
-def course() -> dict[str, Entry]:
+def course() -> dict[str, CourseEntry]:
     """By name. No file is read until its title is asked for."""
     paths = sorted(Path(str(files("mlpsim_resources")), "walkthroughs").glob("*.md"))
-    return {re.sub(r"^\d+-", "", path.stem): Entry(path) for path in paths}
+    return {re.sub(r"^\d+-", "", path.stem): CourseEntry(path) for path in paths}
 
 
 def title_of(path: Path) -> str:

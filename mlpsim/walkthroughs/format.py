@@ -151,7 +151,7 @@ Locks = Annotated[list[Annotated[str, _among("setting or button", controls.locka
 _NEVER, _FINISHED = Expression.parse("False"), Expression.parse("finished")
 
 
-class _Part(BaseModel):
+class _AuthoredModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True, defer_build=True)
 
     @model_validator(mode="before")
@@ -170,19 +170,19 @@ class UnknownKey(InputError):
         self.key = key
 
 
-class Choice(_Part):
+class Choice(_AuthoredModel):
     text: Prose
     right: Condition = _NEVER
     hint: Prose = ""
 
 
-class Mistake(_Part):
+class Mistake(_AuthoredModel):
     when: Condition
     hint: Prose
     example: Actions = []  # a wrong attempt, with which the checker tests the hint
 
 
-class Question(_Part):
+class Question(_AuthoredModel):
     """A choice if it has `choices`, a number if it has `number`, and otherwise free text."""
 
     question: Prose
@@ -212,7 +212,7 @@ class Question(_Part):
         return (size / 100 * abs(right) if self.within.endswith("%") else size) + 1e-9
 
 
-class Task(_Part):
+class StudentTask(_AuthoredModel):
     goal: Prose
     check: Condition
     solution: Annotated[Actions, Field(min_length=1)]
@@ -230,12 +230,12 @@ class Task(_Part):
         return any(action == Action("train") or action.name == "retry-until" for action in self.solution)
 
 
-_PRESS_TRAIN = Task.model_construct(
+_PRESS_TRAIN = StudentTask.model_construct(
     goal="Press **Train**, and let the run finish.", check=_FINISHED, solution=[Action("train")]
 )
 
 
-class Block(_Part):
+class StepBlock(_AuthoredModel):
     """A step's fenced block."""
 
     setup: Setup | None = None
@@ -245,13 +245,13 @@ class Block(_Part):
     lock: Locks = []
     only: Locks | None = None
     predict: Question | None = None
-    task: Task | None = None
+    task: StudentTask | None = None
     ask: Question | None = None
     given: Annotated[list[Condition], _ONE_OR_MORE] = []
     claims: Annotated[list[Condition], _ONE_OR_MORE] = []
 
 
-class Header(_Part):
+class Header(_AuthoredModel):
     """The block above the first step."""
 
     version: Annotated[int, Field(ge=1)] = 1
@@ -263,12 +263,12 @@ class Step:
     title: str
     line: int
     text: str
-    block: Block
+    block: StepBlock
     written: Mapping[str, Any]  # the block before it was checked
     reads: frozenset[str]  # the names in its conditions and blanks
 
     @property
-    def task(self) -> Task | None:
+    def task(self) -> StudentTask | None:
         """A prediction needs a run to settle it."""
         return self.block.task or (_PRESS_TRAIN if self.block.predict else None)
 

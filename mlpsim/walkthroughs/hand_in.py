@@ -6,12 +6,12 @@ from pathlib import Path
 from mlpsim.storage.projects.stored_paths import without_folders
 from mlpsim.storage.report import Section
 from mlpsim.walkthroughs.format import Step, Walkthrough
-from mlpsim.walkthroughs.progress import Progress, Record, Reply, Work
+from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord, Work
 from mlpsim.walkthroughs.prose import to_html
 
 
 def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
-    records = {step: progress.records.get(step.title, Record()) for step in walkthrough.steps}
+    records = {step: progress.records.get(step.title, StepRecord()) for step in walkthrough.steps}
     tasks = [record.task for step, record in records.items() if step.task]
     marked = [record.ask for step, record in records.items() if step.block.ask and not step.block.ask.free]
     summary = [
@@ -32,7 +32,7 @@ def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
     return [Section("Answers and checks", "\n".join([opening, *steps, closing]))]
 
 
-def _parts(step: Step, record: Record, folder: Path) -> str:
+def _parts(step: Step, record: StepRecord, folder: Path) -> str:
     block, parts = step.block, []
     if block.predict:
         parts.append(

@@ -10,17 +10,17 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs import questions
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.expressions import Expression, shown
-from mlpsim.walkthroughs.format import Question, Step, Task
-from mlpsim.walkthroughs.progress import Progress, Record, Reply
+from mlpsim.walkthroughs.format import Question, Step, StudentTask
+from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord
 from mlpsim.walkthroughs.prose import blanks_in, filled
-from mlpsim.walkthroughs.staging import Stage, Stagehand, remembered_by
+from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer, remembered_by
 from mlpsim.walkthroughs.vocabulary import buttons
 
 Part = Literal["predict", "task", "ask"]
-Preparation = Callable[[Report], Stage]  # slow, and safe on any thread
+Preparation = Callable[[Report], PreparedStep]  # slow, and safe on any thread
 
 
-def waiting_part(step: Step, record: Record) -> Part | None:
+def waiting_part(step: Step, record: StepRecord) -> Part | None:
     """What the student has yet to do in a step. The parts come in this order."""
     if step.block.predict and not record.predict.given:
         return "predict"
@@ -33,7 +33,7 @@ def waiting_part(step: Step, record: Record) -> Part | None:
 class Player:
     """Moving takes two calls: `way_to` gives the slow work, and `arrive` takes its result."""
 
-    def __init__(self, stagehand: Stagehand, workspace: Workspace, progress: Progress) -> None:
+    def __init__(self, stagehand: StepPreparer, workspace: Workspace, progress: Progress) -> None:
         self.stagehand, self.walkthrough = stagehand, stagehand.walkthrough
         self.workspace, self.progress = workspace, progress
         titles = [step.title for step in self.walkthrough.steps]
@@ -49,8 +49,8 @@ class Player:
         return self.walkthrough.steps[self.index]
 
     @property
-    def record(self) -> Record:
-        return self.progress.records.setdefault(self.step.title, Record())
+    def record(self) -> StepRecord:
+        return self.progress.records.setdefault(self.step.title, StepRecord())
 
     @property
     def waiting(self) -> Part | None:
@@ -68,7 +68,7 @@ class Player:
         """Back to a step as it was left, on from the student's own work, or else by the solutions."""
         if index in self._left and index != self.index:
             left = self._left[index]
-            return lambda _: Stage(index, left)
+            return lambda _: PreparedStep(index, left)
         follows = self._found and index == self.index + 1 and self.waiting in (None, "ask")
         to_do = not self._is_solved(index)
         if follows and to_do and not self.stagehand.missing(index, self.progress.remembered):
@@ -90,17 +90,17 @@ class Player:
         task, here, index = self._task, self.workspace.copy(), self.index
         known, afresh = dict(self.progress.remembered), self.fresh_way_to(index)
 
-        def prepare(report: Report) -> Stage:
+        def prepare(report: Report) -> PreparedStep:
             trial = here.copy()
             with suppress(InputError):
                 perform(task.solution, trial, report)
                 if task.check.holds(trial, known) and not trial.run.changes:
-                    return Stage(index, here)
+                    return PreparedStep(index, here)
             return afresh(report)
 
         return prepare
 
-    def arrive(self, stage: Stage) -> None:
+    def arrive(self, stage: PreparedStep) -> None:
         if self._found and stage.index != self.index:
             self._left[self.index] = self.workspace.copy()
         self.index, self._found, self.showing = stage.index, stage.workspace, False
@@ -158,7 +158,7 @@ class Player:
         self._judged = self._attempt()
 
     @property
-    def _task(self) -> Task:
+    def _task(self) -> StudentTask:
         assert self.step.task
         return self.step.task
 
@@ -185,7 +185,7 @@ class Player:
             workspace.example_chosen and workspace.example,
         )
 
-    def _task_hint(self, task: Task, needed: bool) -> str:
+    def _task_hint(self, task: StudentTask, needed: bool) -> str:
         for mistake in task.mistakes:
             if mistake.when.holds(self.workspace, self.progress.remembered):
                 return mistake.hint
@@ -205,7 +205,7 @@ class Player:
         self.workspace.locked = self.step.locked | extra
         self.progress.finished |= all(map(self.is_done, self.walkthrough.steps))
 
-    def _pass(self, task: Task) -> None:
+    def _pass(self, task: StudentTask) -> None:
         assert self._found
         work, own, experiment = self.record.task, self.progress.remembered, self.workspace.run.experiment
         work.done, work.passed = True, work.passed or not self.showing

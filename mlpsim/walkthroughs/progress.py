@@ -45,7 +45,7 @@ class Work(_Stored):
     values: dict[str, str] = {}  # those the check read
 
 
-class Record(_Stored):
+class StepRecord(_Stored):
     text: str = ""  # the step's, with the student's numbers in it
     predict: Reply = Reply()
     task: Work = Work()
@@ -61,7 +61,7 @@ class Progress(_Versioned):
     step: str = ""  # by title, which survives an author's adding steps
     saved_for: str = ""  # marks the step that the project beside this file belongs to
     finished: bool = False
-    records: dict[str, Record] = {}
+    records: dict[str, StepRecord] = {}
     remembered: dict[str, bool | float | str] = {}
 
 
@@ -105,7 +105,7 @@ class ProgressFile:
         stored = load_progress(self._walkthrough)
         before = self._last_saved.model_dump()
         for title in progress.records.keys() - self._last_saved.records.keys():
-            before["records"][title] = Record().model_dump()
+            before["records"][title] = StepRecord().model_dump()
         merged = _merged(before, progress.model_dump(), stored.model_dump())
         place = {"step": progress.step, "saved_for": progress.saved_for}
         save_progress(Progress.model_validate(merged | place), self._walkthrough)

@@ -7,7 +7,7 @@ from pathlib import Path
 from mlpsim.data.readers.text import decoded
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.blocks import YamlBlock, fault
-from mlpsim.walkthroughs.format import Block, Header, Scope, Setup, Step, Walkthrough
+from mlpsim.walkthroughs.format import Header, Scope, Setup, Step, StepBlock, Walkthrough
 from mlpsim.walkthroughs.prose import Quoting, markdown
 
 VERSION = 1
@@ -76,7 +76,9 @@ def _sections(text: str, path: Path) -> list[_Section]:
                 raise fault(path, first + 1, f"This block is not closed. End it with {token.markup}")
             sections[-1].block = YamlBlock(token.content, path, first + 2)
         elif (
-            token.type == "fence" and not token.info and token.content.partition(":")[0] in Block.model_fields
+            token.type == "fence"
+            and not token.info
+            and token.content.partition(":")[0] in StepBlock.model_fields
         ):
             raise fault(path, first + 1, f"This block needs its label. Begin it with {token.markup}yaml")
         else:
@@ -101,12 +103,12 @@ def _header(block: YamlBlock | None, scope: Scope) -> Header:
 
 def _step(section: _Section, scope: Scope, path: Path) -> Step:
     scope.used = set()
-    text, block = _text(section, scope, path), Block()
+    text, block = _text(section, scope, path), StepBlock()
     if source := section.block:
         scope.remembered += source.read(
             dict, source.part("task", "remember") or {}, scope, "task", "remember"
         )
-        block = source.read(Block, source.content, scope)
+        block = source.read(StepBlock, source.content, scope)
     step = Step(
         section.title, section.line, text, block, source.content if source else {}, frozenset(scope.used)
     )

@@ -15,14 +15,14 @@ from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.blocks import fault
-from mlpsim.walkthroughs.format import Step, Task, Walkthrough
+from mlpsim.walkthroughs.format import Step, StudentTask, Walkthrough
 from mlpsim.walkthroughs.measures import Value
 
 _SCENE_START = {"prune_order": "obd"}  # a lesson's figures must not depend on which order wins a trial
 
 
 @dataclass(frozen=True)
-class Stage:
+class PreparedStep:
     """A step as the student finds it."""
 
     index: int
@@ -30,17 +30,17 @@ class Stage:
     remembered: Mapping[str, Value] = field(default_factory=dict)  # of steps that the student left out
 
 
-def remembered_by(task: Task, workspace: Workspace, earlier: Mapping[str, Value]) -> dict[str, Value]:
+def remembered_by(task: StudentTask, workspace: Workspace, earlier: Mapping[str, Value]) -> dict[str, Value]:
     return {name: expression.value(workspace, earlier) for name, expression in task.remember.items()}
 
 
 @dataclass(frozen=True)
-class Stagehand:
+class StepPreparer:
     walkthrough: Walkthrough
     own_run: Run | None = None  # the user's, whose real faces a setup may borrow
     overrides: Mapping[str, Any] = field(default_factory=dict)  # for the checker's other seeds
 
-    def entered(self, index: int, before: Workspace | None, report: Report = no_report) -> Stage:
+    def entered(self, index: int, before: Workspace | None, report: Report = no_report) -> PreparedStep:
         """The step, going on from the workspace as the one before it was left."""
         step = self.walkthrough.steps[index]
         with self.blaming(step):
@@ -56,11 +56,11 @@ class Stagehand:
             perform(step.block.do, workspace, report)
             workspace.show({"tab": Display().tab, **step.block.show})
         workspace.forget_edits()
-        return Stage(index, workspace)
+        return PreparedStep(index, workspace)
 
     def replayed(
         self, index: int, known: Mapping[str, Value], report: Report = no_report, solved: bool = False
-    ) -> Stage:
+    ) -> PreparedStep:
         """The step, as it is for someone who has followed the solutions up to it, or through it."""
         steps, first = self.walkthrough.steps, self.walkthrough.scene_of(index)
         missing = self.missing(index, known)
@@ -81,14 +81,14 @@ class Stagehand:
             with self.blaming(steps[index]):
                 perform(task.solution, workspace, report)
             workspace.forget_edits()
-        return Stage(index, workspace, remembered)
+        return PreparedStep(index, workspace, remembered)
 
-    def resumed(self, index: int, workspace: Workspace) -> Stage:
+    def resumed(self, index: int, workspace: Workspace) -> PreparedStep:
         """The step, on work that was done in it before."""
         workspace.show(_SCENE_START)
         for step in self.walkthrough.steps[self.walkthrough.scene_of(index) : index + 1]:
             workspace.show({"tab": Display().tab, **step.block.show})
-        return Stage(index, workspace)
+        return PreparedStep(index, workspace)
 
     def missing(self, index: int, known: Mapping[str, Value]) -> set[str]:
         """What the step and those before it in its scene read of earlier tasks that were left out."""

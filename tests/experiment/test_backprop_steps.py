@@ -9,7 +9,7 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.formulas import working
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.project import Project
@@ -70,9 +70,9 @@ def test_every_line_adds_up_and_ends_in_the_engines_weight(settings, notation):
     for layer, weights in enumerate(trained.weights):
         for source in (0, weights.shape[1] - 1):
             current_stage.select(workspace, Unit(layer, len(weights) - 1), source)
-            for stage in Stepping.of(workspace).stages:
+            for stage in CurrentStage.of(workspace).stages:
                 workspace.show({"stage": stage.name, "notation": notation})
-                now = Stepping.of(workspace)
+                now = CurrentStage.of(workspace)
                 lines = working(now).lines
                 for line in (line for line in lines if line.terms):
                     assert calculated(line.terms) == pytest.approx(line.value, rel=5e-3, abs=1e-3), line
@@ -93,7 +93,7 @@ def test_every_line_adds_up_and_ends_in_the_engines_weight(settings, notation):
 def test_it_says_where_real_training_differs(settings, words):
     workspace = under_way(**settings)
     workspace.show({"stage": "update"})
-    assert words in working(Stepping.of(workspace)).note
+    assert words in working(CurrentStage.of(workspace)).note
     current_stage.apply_step(workspace)
     workspace.train(500)
     assert not workspace.run.state.diverged
@@ -105,7 +105,7 @@ def test_held_out_examples_are_not_learned_and_sealed_ones_not_shown():
     with pytest.raises(InputError, match="validation"):
         current_stage.apply_step(workspace)
     workspace.select_example(int(workspace.run.problem.parts["test"].rows[0]))
-    assert Stepping.of(workspace).split != "test"
+    assert CurrentStage.of(workspace).split != "test"
 
 
 def test_apply_spares_frozen_and_cut_weights():
@@ -121,7 +121,7 @@ def test_apply_spares_frozen_and_cut_weights():
 def test_other_methods_go_forward_and_take_edits(method):
     workspace = Workspace(Project(new_run({"source": "moons", "method": method})))
     workspace.train(40 * len(workspace.run.problem.train))
-    now = Stepping.of(workspace)
+    now = CurrentStage.of(workspace)
     assert now.stages[-1].kind == "error"
     for stage in now.stages:
         for line in working(replace(now, display=now.display.updated({"stage": stage.name}))).lines:
@@ -129,5 +129,5 @@ def test_other_methods_go_forward_and_take_edits(method):
     weight_edits.set_weight(
         workspace, Weight(len(now.network.layers) - 1, 0, now.network.layers[-1].fan_in), 0.25
     )
-    assert workspace.reading.network.weights[-1][0, -1] == 0.25
+    assert workspace.evaluation.network.weights[-1][0, -1] == 0.25
     workspace.train(200)

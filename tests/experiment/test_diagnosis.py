@@ -11,7 +11,7 @@ from mlpsim.experiment.diagnosis import monitor
 from mlpsim.experiment.diagnosis.diagnose import diagnose
 from mlpsim.experiment.diagnosis.finding import TITLES
 from mlpsim.experiment.diagnosis.linear_baseline import linear_score
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.diagnosis.summary import diagnosis_text
 from mlpsim.experiment.diagnosis.symptoms import near_chance
 from mlpsim.experiment.setup.new_run import changed_run, new_run
@@ -85,7 +85,7 @@ def test_a_locked_cure_gives_way_to_the_next():
 def test_a_moving_run_is_judged_once_a_second_and_believed_the_second_time(monkeypatch):
     judged = []
     monkeypatch.setattr(monitor, "diagnose", lambda run: judged.append(run) or diagnose(run))
-    run, watcher, said = new_run({"source": "moons", "targets": (-1, 1)}), monitor.Watch(), []
+    run, watcher, said = new_run({"source": "moons", "targets": (-1, 1)}), monitor.DiagnosisMonitor(), []
     for quarter in range(6):
         run = run.advanced(100)
         watcher.follow(run, moving=True, now=quarter / 4)
@@ -114,7 +114,10 @@ def test_a_curve_that_a_low_rate_has_frozen_shows_no_fault_of_the_network(settin
 
 
 def test_a_change_drops_the_verdict_at_once():
-    run, watching = new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(), monitor.Watch()
+    run, watching = (
+        new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(),
+        monitor.DiagnosisMonitor(),
+    )
     watching.follow(run, False, 0)
     assert watching.diagnosis
     watching.follow(changed_run(run, {"rate": 0.01}), True, 0.1)
@@ -189,7 +192,10 @@ def test_a_run_that_was_not_judged_is_not_called_sound(settings, epochs, said):
 
 
 def test_a_fault_that_awaits_its_second_look_is_not_called_sound():
-    run, watching = new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(), monitor.Watch()
+    run, watching = (
+        new_run({"source": "sine", "rate": 0.3, "epochs": 100}).finished(),
+        monitor.DiagnosisMonitor(),
+    )
     watching.follow(run, moving=True, now=0)
     assert (watching.diagnosis, watching.why_unjudged) == (None, "Checking the run…")
 
@@ -218,7 +224,9 @@ def test_a_lucky_epoch_on_a_tiny_validation_set_is_not_called_sound():
     lucky = run.state.best.scores._replace(train_accuracy=0.625, validation_accuracy=0.875)
     state = replace(run.state, best=replace(run.state.best, scores=lucky))
     run = replace(run, state=state, history=replace(run.history, scores=scores))
-    assert near_chance(Signs(run)).startswith("Its 88% on 8 examples may be luck: the last epochs get 50%")
+    assert near_chance(RunMeasurements(run)).startswith(
+        "Its 88% on 8 examples may be luck: the last epochs get 50%"
+    )
 
 
 def test_without_a_validation_set_only_data_that_lists_every_case_is_called_sound(tmp_path):

@@ -5,9 +5,9 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.error_surface import error_function
-from mlpsim.experiment.error_surface.computation import Wish, surveyed
+from mlpsim.experiment.error_surface.computation import SurfaceRequest, surveyed
 from mlpsim.experiment.error_surface.contour_grid import interpolation
-from mlpsim.experiment.error_surface.weight_pairs import Weight, chosen_pair
+from mlpsim.experiment.error_surface.weight_pairs import WeightAddress, chosen_pair
 from mlpsim.experiment.error_surface.weight_path import trail_of
 from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.setup.new_run import changed_run, new_run
@@ -29,7 +29,7 @@ CASES = {
 
 
 def survey_of(run, fine=False, **options):
-    return surveyed(Wish.of(run, run, run.state.network, Display().updated(options)), fine)
+    return surveyed(SurfaceRequest.of(run, run, run.state.network, Display().updated(options)), fine)
 
 
 @pytest.mark.parametrize("plane", ["weights", "path"])
@@ -121,7 +121,7 @@ def test_standardizing_makes_the_ravine_a_round_bowl():
 
 def test_the_pair_is_always_two_weights_that_the_network_has():
     network = new_run({"source": "xor"}).state.network
-    assert chosen_pair(network, "2.1.bias", "1.3.2") == (Weight(1, 0, 4), Weight(0, 2, 1))
+    assert chosen_pair(network, "2.1.bias", "1.3.2") == (WeightAddress(1, 0, 4), WeightAddress(0, 2, 1))
     assert chosen_pair(network, "3.1.1", "1.1.3") == chosen_pair(network, None, None)
     for across, up in (("1.1.2", None), (None, "1.1.1"), ("1.1.2", "1.1.2")):
         assert len(set(chosen_pair(network, across, up))) == 2

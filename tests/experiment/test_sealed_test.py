@@ -79,10 +79,10 @@ def test_before_reveal_nothing_shows_the_test_set(workspace):
     workspace.show({"split": "test", "test_curve": True})
     workspace.select_example(row := int(workspace.run.problem.parts["test"].rows[3]))
     workspace.look_at_test_curve(compute_test_curve(workspace.run))
-    assert (workspace.reading.split, workspace.test_curve) == ("validation", None)
+    assert (workspace.evaluation.split, workspace.test_curve) == ("validation", None)
     assert workspace.example != row
     workspace.look_at_test()
-    assert (workspace.reading.split, workspace.test_curve) == ("validation", None)
+    assert (workspace.evaluation.split, workspace.test_curve) == ("validation", None)
     assert workspace.project.test_looks == 1
 
 
@@ -91,11 +91,11 @@ def test_the_examples_count_once_and_are_answered_by_the_revealed_weights_only(w
     for split in ("test", "train", "test"):
         workspace.show({"split": split})
     assert workspace.project.test_looks == 2
-    assert workspace.reading.network is workspace.run.final_network
-    assert 1 - workspace.reading.wrong.mean() == pytest.approx(score.accuracy)
+    assert workspace.evaluation.network is workspace.run.final_network
+    assert 1 - workspace.evaluation.wrong.mean() == pytest.approx(score.accuracy)
     workspace.show({"weights": "current"})
-    assert workspace.reading.split == "validation"
-    assert workspace.reading.network is workspace.run.state.network
+    assert workspace.evaluation.split == "validation"
+    assert workspace.evaluation.network is workspace.run.state.network
 
 
 @pytest.mark.parametrize(
@@ -110,10 +110,10 @@ def test_the_examples_count_once_and_are_answered_by_the_revealed_weights_only(w
 def test_other_weights_or_examples_seal_the_test_examples_again(workspace, change):
     workspace.look_at_test()
     workspace.show({"split": "test"})
-    workspace.select_example(int(workspace.reading.part.rows[3]))
+    workspace.select_example(int(workspace.evaluation.part.rows[3]))
     workspace.alter_example(np.zeros(2))
     change(workspace)
-    assert (workspace.reading.split, workspace.probe) == ("validation", None)
+    assert (workspace.evaluation.split, workspace.probe) == ("validation", None)
     assert workspace.example in workspace.run.problem.validation.rows
     assert workspace.project.test_looks == 2
 
@@ -139,5 +139,5 @@ def test_a_walkthrough_that_locks_reveal_locks_further_looks(workspace, changes)
     with pytest.raises(InputError, match="Reveal is locked"):
         workspace.show(changes)
     assert "test" not in workspace.splits_on_offer
-    assert (workspace.reading.split, workspace.wants_test_curve) == ("validation", False)
+    assert (workspace.evaluation.split, workspace.wants_test_curve) == ("validation", False)
     assert workspace.project.test_looks == 1

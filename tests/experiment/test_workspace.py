@@ -183,12 +183,12 @@ def test_looks_at_the_test_set_outlast_new_runs_and_undo(workspace):
 
 
 def test_the_reading_follows_the_display(workspace):
-    assert workspace.reading is workspace.reading
-    assert workspace.reading.network is workspace.run.state.network
-    assert workspace.reading.part is workspace.run.problem.validation
+    assert workspace.evaluation is workspace.evaluation
+    assert workspace.evaluation.network is workspace.run.state.network
+    assert workspace.evaluation.part is workspace.run.problem.validation
     workspace.show({"weights": "best", "split": "train"})
-    assert workspace.reading.network is workspace.run.state.best.network
-    assert workspace.reading.confusion.sum() == EPOCH
+    assert workspace.evaluation.network is workspace.run.state.best.network
+    assert workspace.evaluation.confusion.sum() == EPOCH
 
 
 def test_a_selected_unit_lasts_as_long_as_the_shape(workspace):

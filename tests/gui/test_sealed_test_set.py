@@ -70,7 +70,7 @@ def test_training_puts_the_test_examples_and_the_test_curve_away(user):
     assert user.choices("show-split") == ["validation", "train"]
     user.click("reveal")
     assert not user.find("show-test_curve").isChecked()
-    assert (user.workspace.reading.split, user.workspace.project.test_looks) == ("validation", 4)
+    assert (user.workspace.evaluation.split, user.workspace.project.test_looks) == ("validation", 4)
 
 
 def test_a_test_curve_that_is_cancelled_is_not_a_look(user):
@@ -100,7 +100,7 @@ def test_another_test_set_keeps_the_whole_run_and_is_sealed(user, tmp_path):
     assert user.notice == "The trained network is kept. The test set has 9 examples."
     assert user.run.state is trained.state
     assert sealed(user)
-    assert user.workspace.reading.split == "validation"
+    assert user.workspace.evaluation.split == "validation"
     user.click("reveal")
     user.click("show-test_curve")
     assert user.workspace.test_curve.errors[trained.state.best.epoch] == pytest.approx(

@@ -115,5 +115,5 @@ def test_a_long_trace_is_thinned(monkeypatch):
 def test_a_damaged_memory_does_not_fit(damage):
     run = short(epochs=2).finished()
     damaged = replace(run.state, memory={**run.state.memory, **damage})
-    assert run.method.fits(run.state, run.problem, run.experiment)
-    assert not run.method.fits(damaged, run.problem, run.experiment)
+    assert run.method.is_valid_state(run.state, run.problem, run.experiment)
+    assert not run.method.is_valid_state(damaged, run.problem, run.experiment)

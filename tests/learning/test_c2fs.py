@@ -17,7 +17,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.c2fs import batch, wiring
 from mlpsim.learning.c2fs.gain_ratio import gain_ratios
-from mlpsim.learning.c2fs.record import Record
+from mlpsim.learning.c2fs.record import SelectionRecord
 from mlpsim.network.network import Network
 from mlpsim.storage.projects.project_file import open_project, save_project
 
@@ -45,7 +45,9 @@ def assert_same(one, other):
 def test_slopes_agree_with_finite_differences(units, classes, cross_entropy):
     random = np.random.default_rng(0)
     own, shared, frozen = (random.normal(size=(rows, 20)).astype(np.float32) for rows in (3, 4, 2))
-    examples = batch.Examples(own, shared, frozen, random.integers(0, 2, (2, 20)).astype(np.float32), classes)
+    examples = batch.CandidateExamples(
+        own, shared, frozen, random.integers(0, 2, (2, 20)).astype(np.float32), classes
+    )
     shape = examples.shape(units)
     weights = random.normal(0, 0.5, (3, shape.size)).astype(np.float32)
 
@@ -76,7 +78,7 @@ def test_splice_needs_few_inputs(real_data):
 @pytest.mark.parametrize("source", ["needles", "blobs", "bump"])
 def test_the_installed_network_is_the_candidate_that_won(source, selection):
     run = c2fs(source, selection=selection, max_units=3, round_epochs=15).finished()
-    record = Record.of(run.state)
+    record = SelectionRecord.of(run.state)
     for each in record.rounds[1:]:
         assert each.winner == np.nanargmin(each.scores)
         assert each.rmse == pytest.approx(each.scores[each.winner], rel=1e-4)
@@ -89,7 +91,7 @@ def test_units_are_frozen_and_see_only_chosen_inputs(alone):
     early = epochs(c2fs(own_input_only=alone), 50)
     late = epochs(early, 50)
     np.testing.assert_array_equal(early.state.network.weights[1], late.state.network.weights[1])
-    winners = [each.winner for each in Record.of(late.state).rounds[1:]]
+    winners = [each.winner for each in SelectionRecord.of(late.state).rounds[1:]]
     for unit, layer in enumerate(late.state.network.layers[:-1]):
         seen = {winners[unit]} if alone else {*winners[: unit + 1]}
         assert {*np.flatnonzero(layer.exists[0, :24])} == seen
@@ -132,8 +134,10 @@ def test_a_state_that_does_not_fit_is_refused():
     memory, race = run.state.memory, run.state.memory["race"]
     damaged = [{}, {**memory, "first": 7}, {**memory, "race": {**race, "best": race["best"][:3]}}]
     damaged.append({**memory, "rounds": [{**each, "inputs": np.array([99])} for each in memory["rounds"]]})
-    fits = [run.method.fits(replace(run.state, memory=m), run.problem, run.experiment) for m in damaged]
-    assert run.method.fits(run.state, run.problem, run.experiment)
+    fits = [
+        run.method.is_valid_state(replace(run.state, memory=m), run.problem, run.experiment) for m in damaged
+    ]
+    assert run.method.is_valid_state(run.state, run.problem, run.experiment)
     assert fits == [False] * 4
 
 
@@ -157,7 +161,7 @@ def test_new_examples_rescore_the_rounds_and_start_the_race_again():
     split = run.problem.split.copy()
     split[np.flatnonzero(split == 3)[:100]] = 0
     changed = run.with_examples(replace(run.problem, split=split))
-    assert Record.of(changed.state).rounds[1].error != Record.of(run.state).rounds[1].error
+    assert SelectionRecord.of(changed.state).rounds[1].error != SelectionRecord.of(run.state).rounds[1].error
     assert [epoch for epoch, _ in run.method.milestones(epochs(changed, 25).state)] == [25, 55]
 
 

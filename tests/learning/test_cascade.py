@@ -15,7 +15,7 @@ from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.learning.cascade import growing, readable, wiring
 from mlpsim.learning.cascade.growth import Growth
-from mlpsim.learning.cascade.phases import PLAIN, Learners, Recipe
+from mlpsim.learning.cascade.phases import PLAIN, Learners, PhaseSettings
 from mlpsim.learning.state import measure
 from mlpsim.network.network import Network
 from mlpsim.storage.exporters import export_model
@@ -101,7 +101,7 @@ def test_candidates_climb_the_true_slope_of_their_score():
         return np.abs(covariances).sum(axis=1) / np.sum(e**2)
 
     pool = Learners(weights.copy(), np.zeros((2, 4)), np.zeros((2, 4)), np.ones((2, 4), bool))
-    race, recipe = np.empty((2, 2)), Recipe(PLAIN, 1.0, 0.0, 100.0, 0.03, 8, 100)
+    race, recipe = np.empty((2, 2)), PhaseSettings(PLAIN, 1.0, 0.0, 100.0, 0.03, 8, 100)
     readable.train_candidates(pool, recipe, np.zeros(4), table, readable.chased(e), gaussian, race)
     slopes = [(scores(weights + nudge) - scores(weights - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(4)]
     np.testing.assert_allclose(race[0], scores(weights), rtol=1e-5)
@@ -187,7 +187,7 @@ def test_it_goes_on_from_an_earlier_and_smaller_network():
     run = cascade(source="moons", data_noise=0.6).finished()
     run = run.with_network("kept", run.final_network)
     assert Growth.of(run.state).units == units(run.state.network)
-    assert run.method.fits(run.state, run.problem, run.experiment)
+    assert run.method.is_valid_state(run.state, run.problem, run.experiment)
     assert run.finished().stop_reason == "patience"
 
 
@@ -195,9 +195,9 @@ def test_it_goes_on_from_an_earlier_and_smaller_network():
 def test_a_state_with_a_damaged_part_does_not_fit(name):
     run = after(stepped(cascade(source="two-spirals"), unit_is_settled), 3)
     memory = dict(run.state.memory)
-    assert run.method.fits(run.state, run.problem, run.experiment)
+    assert run.method.is_valid_state(run.state, run.problem, run.experiment)
     for damaged in ({**memory, name: np.zeros((3, 3, 3))}, {**memory, name: "x"}, {**memory, name: None}):
-        assert not run.method.fits(replace(run.state, memory=damaged), run.problem, run.experiment)
+        assert not run.method.is_valid_state(replace(run.state, memory=damaged), run.problem, run.experiment)
 
 
 @pytest.mark.parametrize("settings", [{"source": "two-spirals"}, *list(KINDS.values())[1:3]])

@@ -8,7 +8,7 @@ import pytest
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
-from mlpsim.learning.ensembles.state import Roster
+from mlpsim.learning.ensembles.state import EnsembleState
 from mlpsim.learning.state import measure
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
@@ -25,7 +25,7 @@ KINDS = [
 
 
 def members(run):
-    return Roster.of(run.state, run.experiment).members
+    return EnsembleState.of(run.state, run.experiment).members
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=str)

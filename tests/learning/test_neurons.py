@@ -113,8 +113,8 @@ def test_unsuitable_data_is_refused(source, method, words):
 @pytest.mark.parametrize("scale", ["none", "standardize", "whiten"])
 def test_a_line_is_placed_in_the_datas_own_units(scale):
     run = new_run({"source": "separable", "method": "adaline", "scale": scale})
-    run = decision_line.with_line(run, 0, decision_line.Line(np.array([-0.6, 0.8]), -0.14))
-    normal, offset = decision_line.Line.of(run.state.network.weights[0][0], run.problem.scaling)
+    run = decision_line.with_line(run, 0, decision_line.DecisionLine(np.array([-0.6, 0.8]), -0.14))
+    normal, offset = decision_line.DecisionLine.of(run.state.network.weights[0][0], run.problem.scaling)
     assert np.append(normal, offset) / np.linalg.norm(normal) == pytest.approx([-0.6, 0.8, -0.14], abs=1e-5)
     assert (run.score("train").accuracy, decision_line.flipped(run, 0).score("train").accuracy) == (1, 0)
 

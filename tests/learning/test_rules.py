@@ -160,7 +160,7 @@ def test_memory_that_does_not_fit_is_refused(rule):
     sound = run.state.memory
 
     def fits(memory):
-        return run.method.fits(replace(run.state, memory=memory), run.problem, run.experiment)
+        return run.method.is_valid_state(replace(run.state, memory=memory), run.problem, run.experiment)
 
     assert fits(sound)
     assert fits({})

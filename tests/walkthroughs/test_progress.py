@@ -10,7 +10,7 @@ from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.hand_in import hand_in
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.progress import Progress, load_progress, progress_path, save_progress, standing
-from mlpsim.walkthroughs.staging import Stagehand
+from mlpsim.walkthroughs.staging import StepPreparer
 from tests.walkthroughs.support import LESSON, edited, read, write
 
 # Students have files like this one. It must stay readable, so never change it.
@@ -32,7 +32,7 @@ VERSION_1 = """{
 
 
 def player_of(walkthrough, progress):
-    stagehand = Stagehand(walkthrough)
+    stagehand = StepPreparer(walkthrough)
     player = Player(stagehand, stagehand.entered(0, None).workspace, progress)
     player.arrive(player.fresh_way_to(player.index)(no_report))
     return player

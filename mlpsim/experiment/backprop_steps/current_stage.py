@@ -9,7 +9,7 @@ from mlpsim.data.dataset import PARTS
 from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps.stages import Stage, goes_back, stage_called, stages
 from mlpsim.experiment.backprop_steps.trace import Trace, Weight
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Probe, Unit, Workspace
@@ -19,24 +19,26 @@ from mlpsim.network.network import Network
 
 
 @dataclass(frozen=True, eq=False)
-class Stepping:
-    reading: Reading
+class CurrentStage:
+    evaluation: Evaluation
     display: Display
     example: int
     selected: Unit | None
     probe: Probe | None
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "Stepping":
-        return cls(workspace.reading, workspace.display, workspace.example, workspace.unit, workspace.probe)
+    def of(cls, workspace: Workspace) -> "CurrentStage":
+        return cls(
+            workspace.evaluation, workspace.display, workspace.example, workspace.unit, workspace.probe
+        )
 
     @property
     def run(self) -> Run:
-        return self.reading.run
+        return self.evaluation.run
 
     @property
     def network(self) -> Network:
-        return self.reading.network
+        return self.evaluation.network
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -106,7 +108,7 @@ class Stepping:
     @cached_property
     def unit_names(self) -> list[list[str]]:
         """For each layer. An output that stands for a class such as 1 would read as a number."""
-        *hidden, outputs = map(self.reading.model.unit_names, range(len(self.network.layers)))
+        *hidden, outputs = map(self.evaluation.model.unit_names, range(len(self.network.layers)))
         named = [name if name[:1].isalpha() else f"output {name}" for name in outputs]
         return [*hidden, named if len(named) > 1 else ["output"]]
 
@@ -114,7 +116,7 @@ class Stepping:
         return self.unit_names[layer][unit]
 
     def source_names(self, layer: int) -> list[str]:
-        return [*self.reading.model.source_names(layer), "bias"]
+        return [*self.evaluation.model.source_names(layer), "bias"]
 
     def weight_name(self, at: Weight) -> str:
         return f"{self.source_names(at.layer)[at.source]} → {self.unit_name(at.layer, at.unit)}"
@@ -154,7 +156,7 @@ class Stepping:
 
 
 def move_stage(workspace: Workspace, by: int) -> None:
-    now = Stepping.of(workspace)
+    now = CurrentStage.of(workspace)
     place = min(max(now.stages.index(now.stage) + by, 0), len(now.stages) - 1)
     workspace.show({"stage": now.stages[place].name})
 
@@ -167,7 +169,7 @@ def next_example(workspace: Workspace) -> None:
 
 def select(workspace: Workspace, unit: Unit, source: int | None = None) -> None:
     """The stage moves to the unit's layer, so that its formulas show."""
-    now = Stepping.of(workspace)
+    now = CurrentStage.of(workspace)
     kind, last = now.stage.kind, len(now.network.layers) - 1
     if kind == "error" and unit.layer != last:
         kind = "forward"
@@ -185,7 +187,7 @@ def apply_step(workspace: Workspace) -> None:
     workspace.check_unlocked("apply-step")
 
     def stepped(run: Run) -> Run:
-        now = Stepping.of(workspace)  # in here, training cannot move on meanwhile
+        now = CurrentStage.of(workspace)  # in here, training cannot move on meanwhile
         if now.why_not_applied:
             raise InputError(now.why_not_applied)
         network, steps = now.trace.updated

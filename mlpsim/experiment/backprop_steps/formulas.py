@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.experiment.backprop_steps import weight_edits
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.network.activations import ACTIVATIONS, Floats
 
@@ -27,7 +27,7 @@ _FUNCTIONS = {
 }
 
 
-class Line(NamedTuple):
+class FormulaLine(NamedTuple):
     caption: str
     symbols: str
     terms: list[str]  # the right side in numbers, cut where a row may break
@@ -35,8 +35,8 @@ class Line(NamedTuple):
     lit: int | None = None  # the term that has the selected weight in it
 
 
-class Working(NamedTuple):
-    lines: list[Line]
+class StageCalculation(NamedTuple):
+    lines: list[FormulaLine]
     note: str = ""
 
 
@@ -44,7 +44,7 @@ def figure(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
 
 
-def working(now: Stepping) -> Working:
+def working(now: CurrentStage) -> StageCalculation:
     return {"forward": _forward, "error": _error, "delta": _delta, "update": _update}[now.stage.kind](now)
 
 
@@ -74,7 +74,7 @@ def _added(terms: list[str]) -> list[str]:
     return [*terms[:1], *(f"+ {term}" for term in terms[1:])]
 
 
-def _activation(now: Stepping) -> list[str]:
+def _activation(now: CurrentStage) -> list[str]:
     """The unit's row of _FUNCTIONS, filled in."""
     trace, (layer, unit) = now.trace, now.unit
     net, y = trace.nets[trace.place(layer, unit)], trace.values[trace.place(layer, unit)]
@@ -87,7 +87,7 @@ def _activation(now: Stepping) -> list[str]:
     ]
 
 
-def _forward(now: Stepping) -> Working:
+def _forward(now: CurrentStage) -> StageCalculation:
     trace, (layer, unit), at = now.trace, now.unit, now.weight
     own, name, place = now.network.layers[layer], now.unit_name(layer, unit), trace.place(layer, unit)
     w, x = own.weights[unit], trace.feeding(layer)
@@ -95,22 +95,24 @@ def _forward(now: Stepping) -> Working:
     terms, lit = _sum((w * x)[:-1], lambda i: _product(w[i], x[i]), None if keep == own.fan_in else keep)
     symbols, numbers, *_ = _activation(now)
     label = ACTIVATIONS[own.activation].label
-    return Working(
+    return StageCalculation(
         [
-            Line(
+            FormulaLine(
                 f"Net input of {name}: each weight times its input, and the bias",
                 rf"{_NET}_j={{\sum}}_i w_{{ji}}\,x_i+b_j",
                 [*terms, f"+ {_factor(w[-1])}"],
                 trace.nets[place],
                 len(terms) if keep == own.fan_in else lit,
             ),
-            Line(f"Its output ({label})", f"y_j={symbols}", [numbers] * bool(numbers), trace.values[place]),
+            FormulaLine(
+                f"Its output ({label})", f"y_j={symbols}", [numbers] * bool(numbers), trace.values[place]
+            ),
         ],
         f"{name} is switched off: no unit reads it." if weight_edits.is_off(now.network, now.unit) else "",
     )
 
 
-def _error(now: Stepping) -> Working:
+def _error(now: CurrentStage) -> StageCalculation:
     trace = now.trace
     t, y = trace.targets, trace.values[now.network.places[-1]]
     caption, symbols, term = "Squared error", r"E=\frac{1}{2}{\sum}_j(t_j-y_j)^2", "½ × ({t} − {y})²"
@@ -130,10 +132,12 @@ def _error(now: Stepping) -> Working:
         notes.append("Training descends this error. The curves show the squared one.")
     if not goes_back(now.run):
         notes.append("The way back is shown for backpropagation only.")
-    return Working([Line(f"{caption} of this example", symbols, terms, trace.error)], " ".join(notes))
+    return StageCalculation(
+        [FormulaLine(f"{caption} of this example", symbols, terms, trace.error)], " ".join(notes)
+    )
 
 
-def _delta(now: Stepping) -> Working:
+def _delta(now: CurrentStage) -> StageCalculation:
     trace, (layer, unit), chain = now.trace, now.unit, now.display.notation == "chain"
     name, place, sign = now.unit_name(layer, unit), trace.place(layer, unit), -1 if chain else 1
     delta, slope = sign * trace.deltas[place], trace.slope(layer, unit)
@@ -148,7 +152,7 @@ def _delta(now: Stepping) -> Working:
             note = (
                 "With cross-entropy, the error's slope cancels the unit's, so the miss is all that is left."
             )
-            return Working([Line(caption, symbols, terms, delta)], note)
+            return StageCalculation([FormulaLine(caption, symbols, terms, delta)], note)
     else:
         links = weight_edits.links_from(now.network, now.unit)
         w = np.array([trace.weight(link) for link in links])
@@ -161,17 +165,17 @@ def _delta(now: Stepping) -> Working:
     slope_symbol = rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}" if chain else f"f'({_NET}_j)"
     rule = f"{slope_symbol}={symbols}" if numbers else slope_symbol  # a constant would be written twice
     product = rf"{by_net}={by_y}\,{slope_symbol}" if chain else rf"\delta_j=e_j\,{slope_symbol}"
-    return Working(
+    return StageCalculation(
         [
-            Line(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
-            Line("The slope of its activation", rule, [numbers] * bool(numbers), slope),
-            Line("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
+            FormulaLine(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
+            FormulaLine("The slope of its activation", rule, [numbers] * bool(numbers), slope),
+            FormulaLine("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
         ],
         "" if slope else "The slope is 0, so no blame gets through, and this unit's weights do not learn.",
     )
 
 
-def _update(now: Stepping) -> Working:
+def _update(now: CurrentStage) -> StageCalculation:
     trace, at, settings = now.trace, now.weight, now.run.experiment
     chain, descent, bias = (
         now.display.notation == "chain",
@@ -181,7 +185,7 @@ def _update(now: Stepping) -> Working:
     w, x, name = trace.weight(at), trace.feeding(at.layer)[at.source], now.weight_name(at)
     if weight_edits.is_cut(now.network, at) or weight_edits.is_frozen(now.network, at):
         why = "cut" if weight_edits.is_cut(now.network, at) else "frozen"
-        return Working([Line(f"{name} is {why}", r"\Delta w", [], 0)], now.why_not_applied)
+        return StageCalculation([FormulaLine(f"{name} is {why}", r"\Delta w", [], 0)], now.why_not_applied)
     delta, lines = trace.deltas[trace.place(at.layer, at.unit)], []
     after, step = (
         float(each[0, at.source]) for each in trace.descended(at.layer, slice(at.unit, at.unit + 1))
@@ -192,7 +196,9 @@ def _update(now: Stepping) -> Working:
     if chain:
         by_w = r"\frac{\partial E}{\partial w}"
         symbols = rf"{by_w}=\frac{{\partial E}}{{\partial {_NET}_j}}\,x_i"
-        lines.append(Line(f"The gradient of {name}", symbols, [_product(-delta, x)], trace.gradient(at)))
+        lines.append(
+            FormulaLine(f"The gradient of {name}", symbols, [_product(-delta, x)], trace.gradient(at))
+        )
         symbols, terms = rf"\Delta w=-{rate_symbol}\,{by_w}", [f"−{rate} × {_factor(trace.gradient(at))}"]
     else:
         symbols, terms = rf"\Delta w={rate_symbol}\,\delta_j\,x_i", [f"{rate} × {_product(delta, x)}"]
@@ -202,12 +208,12 @@ def _update(now: Stepping) -> Working:
     if descent.momentum:
         symbols += r"+\alpha\,\Delta w_{\mathrm{prev}}"
         terms.append(f"+ {_product(descent.momentum, trace.last_steps[at.layer][at.unit, at.source])}")
-    lines.append(Line(f"The step of {name}" + ", whose x is always 1" * bias, symbols, terms, step))
+    lines.append(FormulaLine(f"The step of {name}" + ", whose x is always 1" * bias, symbols, terms, step))
     symbols, kept = r"w_{\mathrm{new}}=w+\Delta w", figure(w)
     if descent.decay and not bias:
         symbols = r"w_{\mathrm{new}}=(1-\varepsilon)\,w+\Delta w"
         kept = f"(1 − {figure(descent.decay)}) × {_factor(w)}"
-    lines.append(Line("The new weight", symbols, _added([kept, _factor(step)]), after))
+    lines.append(FormulaLine("The new weight", symbols, _added([kept, _factor(step)]), after))
     notes = ["Decay and the L2 penalty spare a bias."] * bool(bias and (descent.decay or descent.l2))
     notes.append(now.why_not_applied or now.caveat or "Apply gives every weight its step, as training would.")
-    return Working(lines, " ".join(notes))
+    return StageCalculation(lines, " ".join(notes))

@@ -123,7 +123,7 @@ def _edit(
     gesture: object = None,
 ) -> None:
     def edited(run: Run) -> Run:
-        shown = workspace.reading.network
+        shown = workspace.evaluation.network
         network = change(shown)
         return run if network is shown else run.with_network(mark, network)
 

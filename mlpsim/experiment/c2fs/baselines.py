@@ -12,7 +12,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.c2fs.rounds import record_of, relevant_inputs
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.learning.c2fs.record import Record
+from mlpsim.learning.c2fs.record import SelectionRecord
 from mlpsim.learning.cascade.growth import CANDIDATES, Growth
 from mlpsim.learning.methods import METHODS
 
@@ -84,7 +84,7 @@ def trained(name: str, run: Run, report: Report = no_report) -> tuple[Run, float
         report(float(np.tanh(state.epoch / max(expected, 1))))  # no run knows its length beforehand
     history = other.history.extended(np.concatenate(curves)) if curves else other.history
     finished = Run(other.experiment, other.problem, state, history, (), (), other.anchors)
-    return finished, work if name == "cascade" else Record.of(state).work
+    return finished, work if name == "cascade" else SelectionRecord.of(state).work
 
 
 def outcome_of(run: Run, work: float) -> Outcome:

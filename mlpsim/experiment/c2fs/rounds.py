@@ -3,11 +3,11 @@
 from mlpsim.data.builtins import builtin
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.learning.c2fs.record import Record
+from mlpsim.learning.c2fs.record import SelectionRecord
 
 
-def record_of(run: Run) -> Record | None:
-    return Record.of(run.state) if run.experiment.method == "c2fs" else None
+def record_of(run: Run) -> SelectionRecord | None:
+    return SelectionRecord.of(run.state) if run.experiment.method == "c2fs" else None
 
 
 def rounds_done(run: Run) -> int:

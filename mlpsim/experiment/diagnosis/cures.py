@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlpsim.experiment.diagnosis.finding import Cure
-from mlpsim.experiment.diagnosis.measurements import Signs, usual_rate
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements, usual_rate
 
 
 def rounded(value: float) -> float:
@@ -14,7 +14,7 @@ def at_rate(rate: float) -> Cure:
     return Cure(f"Restart at rate {rounded(rate):g}", {"rate": rounded(rate)})
 
 
-def shorter_steps(signs: Signs) -> tuple[Cure, ...]:
+def shorter_steps(signs: RunMeasurements) -> tuple[Cure, ...]:
     settings = signs.settings
     if settings.rule == "rprop":
         return ()
@@ -28,7 +28,7 @@ def shorter_steps(signs: Signs) -> tuple[Cure, ...]:
     return (at_rate(rate),)
 
 
-def with_safe_rate(signs: Signs, changes: dict[str, Any]) -> dict[str, Any]:
+def with_safe_rate(signs: RunMeasurements, changes: dict[str, Any]) -> dict[str, Any]:
     """Also lowers the rate, if the changed network would not bear it."""
     usual = usual_rate(signs.run.problem, signs.settings.updated(changes))
     too_high = signs.settings.rate > 3 * usual and not signs.settings.adaptive
@@ -39,28 +39,28 @@ def fresh_weights(label: str) -> tuple[Cure, ...]:
     return Cure(label, {"first_weights": "fan-in"}), Cure(label, {"weight_range": 0.5})
 
 
-def tanh_units(signs: Signs) -> Cure:
+def tanh_units(signs: RunMeasurements) -> Cure:
     return Cure("Use tanh units", with_safe_rate(signs, {"activation": "tanh"}))
 
 
-def linear_outputs(signs: Signs) -> Cure:
+def linear_outputs(signs: RunMeasurements) -> Cure:
     return Cure("Use linear outputs", with_safe_rate(signs, {"output_activation": "linear"}))
 
 
-def is_scaled(signs: Signs) -> bool:
+def is_scaled(signs: RunMeasurements) -> bool:
     """Return whether the inputs are scaled in a way that suits their kind."""
     if signs.run.problem.dataset.image_size:
         return signs.settings.scale == "normalize"
     return signs.settings.scale in ("standardize", "whiten")
 
 
-def scale_inputs(signs: Signs) -> Cure:
+def scale_inputs(signs: RunMeasurements) -> Cure:
     if signs.run.problem.dataset.image_size:
         return Cure("Normalize the images", {"scale": "normalize"})
     return Cure("Standardize them", {"scale": "standardize"})
 
 
-def without_handicaps(signs: Signs) -> Cure:
+def without_handicaps(signs: RunMeasurements) -> Cure:
     names = list(signs.handicaps.values())
     return Cure(
         f"Restart without {names[0] if len(names) == 1 else 'them'}", dict.fromkeys(signs.handicaps, 0)

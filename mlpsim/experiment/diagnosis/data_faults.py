@@ -8,7 +8,7 @@ from mlpsim.data.faces.crops import SMALL_FACES
 from mlpsim.data.readers.images.color import COLOR_DISCARDED
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.diagnosis.step_faults import rate_is_high
 from mlpsim.network.activations import ACTIVATIONS
 
@@ -17,7 +17,7 @@ _GOOD_ACCURACY = 0.9
 _REACH = {"sigmoid": (0, 1), "gaussian": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
-def unreachable(signs: Signs) -> Diagnosis | None:
+def unreachable(signs: RunMeasurements) -> Diagnosis | None:
     """Targets at the very ends, such as 0 and 1, are approached closely enough."""
     name, (lowest, highest) = signs.settings.output_activation, signs.data.target_span
     floor, ceiling = _REACH.get(name, (-math.inf, math.inf))
@@ -38,7 +38,7 @@ def unreachable(signs: Signs) -> Diagnosis | None:
     )
 
 
-def unscaled(signs: Signs) -> Diagnosis | None:
+def unscaled(signs: RunMeasurements) -> Diagnosis | None:
     """Name inputs that are far from the size at which units work, if the run suffers."""
     if cures.is_scaled(signs) or signs.settings.scale == "whiten" or not signs.has_trend:
         return None
@@ -58,7 +58,7 @@ def unscaled(signs: Signs) -> Diagnosis | None:
     )
 
 
-def _unscaled_images(signs: Signs) -> Diagnosis | None:
+def _unscaled_images(signs: RunMeasurements) -> Diagnosis | None:
     """No single pixel is large, but together many bright ones are."""
     length = float(np.linalg.norm(signs.data.input_sizes))
     if length < _LONGEST_IMAGE or (signs.falling and not signs.ended):
@@ -74,7 +74,7 @@ def _unscaled_images(signs: Signs) -> Diagnosis | None:
     )
 
 
-def poorly_read(signs: Signs) -> Diagnosis | None:
+def poorly_read(signs: RunMeasurements) -> Diagnosis | None:
     """Name what was lost in reading the pictures, if the run ends with a poor result."""
     notes, linear = signs.run.problem.dataset.notes, signs.data.linear_score
     if not (signs.ended and signs.has_trend) or not (SMALL_FACES in notes or COLOR_DISCARDED in notes):
@@ -100,7 +100,7 @@ def poorly_read(signs: Signs) -> Diagnosis | None:
     )
 
 
-def _poor_result(signs: Signs) -> str:
+def _poor_result(signs: RunMeasurements) -> str:
     """Describe kept weights that leave much to be desired, or return an empty string."""
     kept, problem = signs.kept_scores, signs.run.problem
     if evidence := symptoms.near_chance(signs):

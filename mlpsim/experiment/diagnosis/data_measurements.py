@@ -16,7 +16,7 @@ _NEIGHBORS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Yardsticks:
+class DataMeasurements:
     inputs: NDArray[np.float64]  # a sample of the training examples
     targets: NDArray[np.float64]  # theirs, in the units of the error
     guess_error: float  # of answering with the mean target, whatever the input
@@ -40,14 +40,14 @@ class Yardsticks:
         return np.asarray(np.sqrt((self.inputs**2).mean(axis=0)))
 
 
-_KNOWN: WeakKeyDictionary[Problem, Yardsticks] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Problem, DataMeasurements] = WeakKeyDictionary()
 
 
-def yardsticks(problem: Problem) -> Yardsticks:
+def yardsticks(problem: Problem) -> DataMeasurements:
     if problem not in _KNOWN:
         train, spread = problem.train, np.array(problem.coding.spread)
         rows = sample_rows(len(train), min(MOST_EXAMPLES, max(32, _MOST_VALUES // train.inputs.shape[1])))
-        _KNOWN[problem] = Yardsticks(
+        _KNOWN[problem] = DataMeasurements(
             train.inputs[rows].astype(np.float64),
             train.targets[rows] * spread,
             float((train.targets.var(axis=0) * spread**2).sum() / 2),

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlpsim.experiment.diagnosis import data_faults, fit_faults, step_faults, unit_faults
 from mlpsim.experiment.diagnosis.finding import Diagnosis
-from mlpsim.experiment.diagnosis.measurements import FEWEST_EPOCHS, Signs, last_change
+from mlpsim.experiment.diagnosis.measurements import FEWEST_EPOCHS, RunMeasurements, last_change
 from mlpsim.experiment.diagnosis.symptoms import any_symptom, near_chance
 from mlpsim.experiment.outcome import caution
 from mlpsim.experiment.run import Run
@@ -40,7 +40,7 @@ def explained_elsewhere(run: Run) -> bool:
 def diagnose(run: Run) -> Diagnosis | None:
     if not (applies(run) and run.begun) or explained_elsewhere(run):
         return None
-    signs = Signs(run)
+    signs = RunMeasurements(run)
     if not signs.data.guess_error:  # all targets are the same, so there is nothing to learn
         return None
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
@@ -59,7 +59,7 @@ def why_unjudged(run: Run) -> str:
     too_early = f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
     if not run.begun:
         return too_early
-    signs = Signs(run)
+    signs = RunMeasurements(run)
     if not signs.has_trend:
         return f"{too_early} {near_chance(signs)}".strip() if signs.ended else too_early
     if not signs.data.guess_error:

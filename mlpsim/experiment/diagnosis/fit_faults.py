@@ -4,13 +4,13 @@ import math
 
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.diagnosis.step_faults import hardly_tried
 
 _PLENTY_OF_UNITS = 40
 
 
-def too_few(signs: Signs) -> Diagnosis | None:
+def too_few(signs: RunMeasurements) -> Diagnosis | None:
     settings, problem = signs.settings, signs.run.problem
     if not (signs.ended and signs.has_trend) or signs.by_hand or signs.handicaps:
         return None
@@ -47,7 +47,7 @@ def too_few(signs: Signs) -> Diagnosis | None:
     )
 
 
-def overfitting(signs: Signs) -> Diagnosis | None:
+def overfitting(signs: RunMeasurements) -> Diagnosis | None:
     """Name a validation error that has risen while the training error fell."""
     run, (epoch, best) = signs.run, signs.best
     if not len(run.problem.validation) or not signs.has_trend or signs.epoch - epoch < 10:
@@ -79,7 +79,7 @@ def overfitting(signs: Signs) -> Diagnosis | None:
     return Diagnosis("overfitting", evidence, reason, (keep, *shrink))
 
 
-def _mild_decay(signs: Signs) -> float:
+def _mild_decay(signs: RunMeasurements) -> float:
     """Decay pulls against the rate, and matters less the more examples there are."""
     settings = signs.settings
     if settings.adaptive:
@@ -89,14 +89,14 @@ def _mild_decay(signs: Signs) -> float:
     return strength * pull / len(signs.run.problem.train)
 
 
-def guessing(signs: Signs) -> Diagnosis | None:
+def guessing(signs: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends near chance."""
     if not (signs.ended and signs.has_trend and (evidence := symptoms.near_chance(signs))):
         return None
     return Diagnosis("guessing", evidence, *_why_it_lags(signs))
 
 
-def behind(signs: Signs) -> Diagnosis | None:
+def behind(signs: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends far behind a linear model, where no other test has found the cause."""
     if not signs.run.keeps_best and overfitting(signs):  # keeping the best weights is the first thing to try
         return None
@@ -105,7 +105,7 @@ def behind(signs: Signs) -> Diagnosis | None:
     return Diagnosis("behind", evidence, *_why_it_lags(signs))
 
 
-def _why_it_lags(signs: Signs) -> tuple[str, tuple[Cure, ...]]:
+def _why_it_lags(signs: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
     """Return the likeliest reason for a poor score, and the cures for it."""
     settings, learnable = signs.settings, bool(symptoms.behind_linear_model(signs))
     fits_poorly = signs.unexplained > 0.75 or (learnable and signs.poor)

@@ -31,7 +31,7 @@ def usual_rate(problem: Problem, settings: Experiment) -> float:
     return rate if settings.momentum_form == "averaged" else rate * max(1 - settings.momentum, 0.1)
 
 
-class Signs:
+class RunMeasurements:
     def __init__(self, run: Run) -> None:
         self.run, self.settings, self.network = run, run.experiment, run.state.latest.network
         self.scores, self.epoch = run.state.latest.scores, run.state.epoch

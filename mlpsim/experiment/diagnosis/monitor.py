@@ -10,7 +10,7 @@ SECONDS_BETWEEN_LOOKS = 1.0
 _CHECKING = "Checking the run…"
 
 
-class Watch:
+class DiagnosisMonitor:
     def __init__(self) -> None:
         self.forget()
 

@@ -2,7 +2,7 @@
 
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.setup.defaults import reading_defaults
 from mlpsim.learning.settings import MOST_EPOCHS
 
@@ -10,7 +10,7 @@ _USUAL_UPDATES = 10_000  # at the usual rate, enough for the small problems
 _HOPELESS_UPDATES = 300
 
 
-def diverging(signs: Signs) -> Diagnosis | None:
+def diverging(signs: RunMeasurements) -> Diagnosis | None:
     """An error that grows, but is not yet so large that the run is stopped."""
     lowest, now = float(signs.curve("train_error").min()), signs.scores.train_error
     if now < 10 * max(lowest, signs.data.guess_error):
@@ -23,7 +23,7 @@ def diverging(signs: Signs) -> Diagnosis | None:
     )
 
 
-def oscillating(signs: Signs) -> Diagnosis | None:
+def oscillating(signs: RunMeasurements) -> Diagnosis | None:
     """Name a curve that thrashes. At a high rate or momentum, a milder one counts too."""
     if not signs.has_trend:
         return None
@@ -40,13 +40,13 @@ def oscillating(signs: Signs) -> Diagnosis | None:
     return Diagnosis("oscillating", evidence, reason, cures.shorter_steps(signs))
 
 
-def rate_is_high(signs: Signs) -> bool:
+def rate_is_high(signs: RunMeasurements) -> bool:
     """Return whether the rate is well above what these units and inputs usually bear."""
     recommended = reading_defaults(signs.settings).get("rate", 0)  # a built-in puzzle may bear more
     return not signs.settings.adaptive and signs.settings.rate > 3 * max(signs.usual_rate, recommended)
 
 
-def too_fast(signs: Signs) -> Diagnosis | None:
+def too_fast(signs: RunMeasurements) -> Diagnosis | None:
     """Name a high rate that holds a run back without making its curve jump."""
     can_be_judged = (signs.ended and not signs.since) or (
         signs.has_trend and (signs.ended or not signs.falling)
@@ -70,7 +70,7 @@ def too_fast(signs: Signs) -> Diagnosis | None:
     )
 
 
-def _pace(signs: Signs) -> float:
+def _pace(signs: RunMeasurements) -> float:
     """What an epoch is worth, in updates at the usual rate."""
     settings, examples = signs.settings, len(signs.run.problem.train)
     if settings.adaptive:
@@ -78,12 +78,12 @@ def _pace(signs: Signs) -> float:
     return examples / settings.batch_size(examples) * settings.rate / signs.usual_rate
 
 
-def hardly_tried(signs: Signs) -> bool:
+def hardly_tried(signs: RunMeasurements) -> bool:
     """Whether there were too few updates since a change for a flat curve to say anything of the network."""
     return bool(signs.since) and (signs.epoch - signs.since) * _pace(signs) < _USUAL_UPDATES / 5
 
 
-def _pictures_tell_nothing(signs: Signs) -> bool:
+def _pictures_tell_nothing(signs: RunMeasurements) -> bool:
     """Return whether the neighbors and the linear model guess too, so that more epochs would not help."""
     if not signs.run.problem.dataset.image_size or signs.data.neighbor_error < signs.data.guess_error:
         return False
@@ -91,7 +91,7 @@ def _pictures_tell_nothing(signs: Signs) -> bool:
     return bool(linear and linear.error >= signs.data.guess_error and symptoms.near_chance(signs))
 
 
-def slow(signs: Signs) -> Diagnosis | None:
+def slow(signs: RunMeasurements) -> Diagnosis | None:
     """Sound runs cross plateaus too, so before the end only a hopeless pace counts."""
     settings = signs.settings
     if not signs.poor or signs.by_hand or signs.memorizing or signs.run.stop_reason == "target":

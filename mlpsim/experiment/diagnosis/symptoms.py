@@ -10,10 +10,10 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.data.words import counted
 from mlpsim.experiment.diagnosis.finding import figure
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 
 
-def near_chance(signs: Signs) -> str:
+def near_chance(signs: RunMeasurements) -> str:
     """Describe a run that does little better than always giving the commonest class, or the mean."""
     problem = signs.run.problem
     split = "validation" if len(problem.validation) else "train"
@@ -55,7 +55,7 @@ def _share_of(problem: Problem, split: str, answer: int) -> float:
     return float(problem.coding.are_right(np.full(len(part), answer), part.truth).mean())
 
 
-def behind_linear_model(signs: Signs) -> str:
+def behind_linear_model(signs: RunMeasurements) -> str:
     """Describe a run whose kept weights do far worse on the validation examples than ridge regression."""
     linear, kept = signs.data.linear_score, signs.kept_scores
     if linear is None:
@@ -73,7 +73,7 @@ def behind_linear_model(signs: Signs) -> str:
     return f"The kept weights get {ours:.0%} on validation; a linear model gets {theirs:.0%}."
 
 
-def thrashing(signs: Signs, least_rise: float = 0.04) -> str:
+def thrashing(signs: RunMeasurements, least_rise: float = 0.04) -> str:
     """Describe a training error that rises often, by `least_rise` of guessing's error in the mean epoch.
 
     Updates after each example always make the curve jitter a little.
@@ -89,6 +89,6 @@ def thrashing(signs: Signs, least_rise: float = 0.04) -> str:
     )
 
 
-def any_symptom(signs: Signs) -> str:
+def any_symptom(signs: RunMeasurements) -> str:
     """Describe the first symptom that the run shows."""
     return near_chance(signs) or behind_linear_model(signs) or thrashing(signs)

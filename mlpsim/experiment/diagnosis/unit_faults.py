@@ -4,18 +4,18 @@ import numpy as np
 
 from mlpsim.experiment.diagnosis import cures
 from mlpsim.experiment.diagnosis.finding import Diagnosis
-from mlpsim.experiment.diagnosis.measurements import Signs
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.network.activations import ACTIVATIONS, Floats
 
 _STEEPEST = {"sigmoid": 0.25, "tanh": 1.0}
 
 
-def _name(signs: Signs, layer: int) -> str:
+def _name(signs: RunMeasurements, layer: int) -> str:
     hidden = len(signs.settings.hidden)
     return "output" if layer == hidden else "hidden" if hidden == 1 else f"layer {layer + 1}"
 
 
-def identical(signs: Signs) -> Diagnosis | None:
+def identical(signs: RunMeasurements) -> Diagnosis | None:
     """Only twins from birth count. Others merely agree for now, as all do after a start at zero."""
     if not signs.poor or signs.by_hand:
         return None
@@ -34,7 +34,7 @@ def identical(signs: Signs) -> Diagnosis | None:
     return None
 
 
-def dead(signs: Signs) -> Diagnosis | None:
+def dead(signs: RunMeasurements) -> Diagnosis | None:
     if not signs.stuck or signs.by_hand:
         return None
     for place, layer in enumerate(signs.network.layers):
@@ -61,7 +61,7 @@ def _flat_share(activation: str, values: Floats) -> float:
     return float((ACTIVATIONS[activation].slope(values, values) < 0.04 * _STEEPEST[activation]).mean())
 
 
-def saturated(signs: Signs) -> Diagnosis | None:
+def saturated(signs: RunMeasurements) -> Diagnosis | None:
     if not signs.stuck:
         return None
     layers = signs.network.layers

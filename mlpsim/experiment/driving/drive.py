@@ -17,7 +17,7 @@ SHOVE_METRES, SHOVE_TURN = 1.0, math.radians(6)
 _TRACK_STEP, _TRACK_POINTS = 2.5, 130
 
 
-class Trace(NamedTuple):
+class TrackPoint(NamedTuple):
     car: Car
     driver: Driver
 
@@ -35,7 +35,7 @@ class Drive:
 
     def take_road(self, number: int) -> None:
         self.trip = Trip(number)
-        self.track: deque[Trace] = deque(maxlen=_TRACK_POINTS)
+        self.track: deque[TrackPoint] = deque(maxlen=_TRACK_POINTS)
         self.departures: deque[Car] = deque(maxlen=_TRACK_POINTS)  # whoever drove
         self.curvature = 0.0
         self.restart_tally()
@@ -52,7 +52,7 @@ class Drive:
         departed = trip.departures[before:]
         self.departures.extend(departed)
         if departed or not self.track or trip.car.along - self.track[-1].car.along >= _TRACK_STEP:
-            self.track.extend(Trace(car, self.driver) for car in (*departed, trip.car))
+            self.track.extend(TrackPoint(car, self.driver) for car in (*departed, trip.car))
 
     def shove(self) -> None:
         """To the far side of the lane's center, so that every shove is the same test and none a departure."""

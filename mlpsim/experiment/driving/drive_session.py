@@ -11,7 +11,7 @@ from mlpsim.experiment.driving import keyboard_steering
 from mlpsim.experiment.driving.drive import Drive, Driver
 from mlpsim.experiment.driving.lesson import Lesson, learns_on_the_fly
 from mlpsim.experiment.driving.trip import can_drive
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.workspace import Workspace
 
 BUTTONS: dict[Driver, str] = {"autopilot": "teach", "you": "take-wheel", "network": "hand-over"}
@@ -27,11 +27,11 @@ class Sight(NamedTuple):
     unit: float  # the steering that is read from them
 
 
-class Outing:
+class DriveSession:
     """It goes on from the drive on display. `keep` hands that back, with whatever has been learned."""
 
     def __init__(self, workspace: Workspace) -> None:
-        if not can_drive(workspace.reading.model):
+        if not can_drive(workspace.evaluation.model):
             raise InputError("Driving needs the simulated roads. Choose the preset ALVINN.")
         self._workspace, self._kept = workspace, workspace.display.drive
         dataset = workspace.run.problem.dataset
@@ -58,17 +58,19 @@ class Outing:
         return self._lesson is not None
 
     @property
-    def reading(self) -> Reading:
+    def evaluation(self) -> Evaluation:
         """With the weights as they are this instant."""
         if not self._lesson:
-            return self._workspace.reading
+            return self._workspace.evaluation
         run = self._workspace.run
-        return Reading(replace(run, state=replace(run.state, network=self._lesson.network)), False, "train")
+        return Evaluation(
+            replace(run, state=replace(run.state, network=self._lesson.network)), False, "train"
+        )
 
     @property
     def lesson_seconds(self) -> float:
         network, seconds = self.drive.taught
-        return seconds if self._lesson or network is self._workspace.reading.network else 0.0
+        return seconds if self._lesson or network is self._workspace.evaluation.network else 0.0
 
     @property
     def teacher(self) -> float:
@@ -78,11 +80,11 @@ class Outing:
 
     @property
     def sight(self) -> Sight:
-        trip, reading, steering = self.drive.trip, self.reading, self._workspace.display.steering
-        network, key = reading.network, (trip.car, trip.conditions, reading.network, steering)
+        trip, evaluation, steering = self.drive.trip, self.evaluation, self._workspace.display.steering
+        network, key = evaluation.network, (trip.car, trip.conditions, evaluation.network, steering)
         if not self._seen or self._seen[0] != key:
             pixels = trip.look()
-            values = reading.values(pixels[None])[0]
+            values = evaluation.values(pixels[None])[0]
             outputs = values[network.places[-1]]
             hidden = values[network.inputs : network.places[-1].start]
             self._seen = key, Sight(pixels, hidden, outputs, read_steering(outputs, steering == "center"))
@@ -96,7 +98,7 @@ class Outing:
         if drive.trip.road.seed != display.road_number:
             drive.take_road(display.road_number)
         drive.trip.conditions = display.conditions
-        by_network = (workspace.reading.network, display.steering) if drive.driver == "network" else ()
+        by_network = (workspace.evaluation.network, display.steering) if drive.driver == "network" else ()
         if (terms := (drive.driver, display.conditions, *by_network)) != drive.terms:
             drive.terms = terms
             drive.restart_tally()
@@ -106,8 +108,8 @@ class Outing:
         workspace.check_unlocked(BUTTONS[driver])
         self.stop()
         if driver != "network" and learns_on_the_fly(workspace.run):
-            self.drive.taught = workspace.reading.network, self.lesson_seconds
-            self._lesson = Lesson(workspace.reading.network, self.drive.buffer)
+            self.drive.taught = workspace.evaluation.network, self.lesson_seconds
+            self._lesson = Lesson(workspace.evaluation.network, self.drive.buffer)
             self._began_from, self._gesture = workspace.run.state, object()
         self.drive.driver, self.moving, self._hands = driver, True, 0.0
         self.keep()

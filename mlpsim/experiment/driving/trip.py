@@ -17,7 +17,7 @@ _START = 10.0
 _UNSEEN = 1  # the stream of roads that no training data comes from
 
 
-class Tally(NamedTuple):
+class TripTotals(NamedTuple):
     km: float
     departures: int
     mean_offset_m: float
@@ -31,8 +31,8 @@ class Trip:
         self.restart_tally()
 
     @property
-    def tally(self) -> Tally:
-        return Tally(
+    def tally(self) -> TripTotals:
+        return TripTotals(
             (self.car.along - self._since) / 1000, len(self.departures), self._offsets / max(self._frames, 1)
         )
 
@@ -54,7 +54,7 @@ class Trip:
     def shove(self, metres: float, turn: float = 0) -> None:
         self.car = self.car.moved(metres, turn)
 
-    def go(self, km: float, driver: Callable[["Trip"], float], report: Report = no_report) -> Tally:
+    def go(self, km: float, driver: Callable[["Trip"], float], report: Report = no_report) -> TripTotals:
         while self.tally.km < km:
             report(self.tally.km / km)
             self.steer(driver(self))

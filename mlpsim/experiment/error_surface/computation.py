@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.experiment.error_surface.contour_grid import FINE, ROUGH, Extent, Relief, relief_of
+from mlpsim.experiment.error_surface.contour_grid import FINE, ROUGH, ContourGrid, Extent, relief_of
 from mlpsim.experiment.error_surface.descents import Stride, Track, descents
-from mlpsim.experiment.error_surface.error_function import Terrain
-from mlpsim.experiment.error_surface.plane import Plane
+from mlpsim.experiment.error_surface.error_function import ErrorFunction
+from mlpsim.experiment.error_surface.plane import WeightPlane
 from mlpsim.experiment.error_surface.weight_pairs import Pair, chosen_pair
-from mlpsim.experiment.error_surface.weight_path import Trail, trail_of
+from mlpsim.experiment.error_surface.weight_path import WeightPath, trail_of
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.learning.pruning import flat
@@ -32,7 +32,7 @@ def why_no_surface(run: Run) -> str | None:
     return "Each member has its own weights and its own path, so together they have no one error surface."
 
 
-class Wish(NamedTuple):
+class SurfaceRequest(NamedTuple):
     run: Run  # the whole of it, even while an earlier epoch is on show
     network: Network  # the weights on show
     pair: Pair
@@ -43,7 +43,7 @@ class Wish(NamedTuple):
     steps: int
 
     @classmethod
-    def of(cls, whole: Run, shown: Run, network: Network, options: SurfaceOptions) -> "Wish":
+    def of(cls, whole: Run, shown: Run, network: Network, options: SurfaceOptions) -> "SurfaceRequest":
         return cls(
             whole,
             network,
@@ -70,21 +70,23 @@ class Wish(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    wish: Wish
+class SurfaceResult:
+    wish: SurfaceRequest
     fine: bool
-    trail: Trail
-    terrain: Terrain
+    trail: WeightPath
+    terrain: ErrorFunction
     path: Floats  # the trail, as points of the plane
-    relief: Relief
+    relief: ContourGrid
     tracks: dict[str, Track]
 
     @property
-    def plane(self) -> Plane:
+    def plane(self) -> WeightPlane:
         return self.terrain.plane
 
 
-def surveyed(wish: Wish, fine: bool, last: Survey | None = None, report: Report = no_report) -> Survey:
+def surveyed(
+    wish: SurfaceRequest, fine: bool, last: SurfaceResult | None = None, report: Report = no_report
+) -> SurfaceResult:
     """Whatever still holds of `last` is used again, and a fine relief is not given up for a rough one."""
     run = wish.run
     if last and (last.wish.run.state is not run.state or last.wish.run.problem is not run.problem):
@@ -105,7 +107,7 @@ def surveyed(wish: Wish, fine: bool, last: Survey | None = None, report: Report 
             survey = replace(last, wish=wish, tracks={})
         else:
             relief = relief_of(terrain, extent, FINE if fine else ROUGH, report)
-            survey = Survey(wish, fine, trail, terrain, path, relief, {})
+            survey = SurfaceResult(wish, fine, trail, terrain, path, relief, {})
     if wish.start is None:
         return survey
     if last and last.wish.descents == wish.descents:
@@ -113,17 +115,17 @@ def surveyed(wish: Wish, fine: bool, last: Survey | None = None, report: Report 
     return replace(survey, tracks=descents(terrain, wish.start, wish.stride, wish.steps, report))
 
 
-def terrain_of(wish: Wish, trail: Trail | None) -> Terrain:
+def terrain_of(wish: SurfaceRequest, trail: WeightPath | None) -> ErrorFunction:
     """Two weights stand in for the plane of a path that has not begun."""
-    plane = Plane.of_trail(wish.network, trail) if trail and wish.along_path else None
-    return Terrain(plane or Plane.of_pair(wish.network, wish.pair), wish.run.problem)
+    plane = WeightPlane.of_trail(wish.network, trail) if trail and wish.along_path else None
+    return ErrorFunction(plane or WeightPlane.of_pair(wish.network, wish.pair), wish.run.problem)
 
 
-def whole_trail(run: Run) -> Trail:
+def whole_trail(run: Run) -> WeightPath:
     return trail_of(run, _LONGEST_REPLAY)
 
 
-def _extent(wish: Wish, plane: Plane, path: Floats) -> Extent:
+def _extent(wish: SurfaceRequest, plane: WeightPlane, path: Floats) -> Extent:
     least = 2.0 if plane.pair else 1e-3
     extent = Extent.around(path, least)
     if wish.reach == "close":

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Report
-from mlpsim.experiment.error_surface.error_function import Terrain
+from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.network.activations import Floats
 
 BANDS = 14
@@ -50,7 +50,7 @@ class Extent(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class ContourGrid:
     extent: Extent
     errors: Floats  # at the extent's grid
     levels: Floats  # the bands' edges
@@ -75,7 +75,7 @@ def interpolation(points: int, pixels: int, cubic: bool) -> Floats:
     return np.asarray(lines + (behind**3 - behind) * bends[left] + (ahead**3 - ahead) * bends[left + 1])
 
 
-def relief_of(terrain: Terrain, extent: Extent, detail: Detail, report: Report) -> Relief:
+def relief_of(terrain: ErrorFunction, extent: Extent, detail: Detail, report: Report) -> ContourGrid:
     side = min(max(math.isqrt(int(detail.work / terrain.work)), detail.fewest), detail.most)
     errors = terrain.errors(extent.grid(side).reshape(-1, 2), report).reshape(side, side)
     # A cubic follows a narrow valley between the points, but would ring beside a threshold's cliff.
@@ -85,7 +85,7 @@ def relief_of(terrain: Terrain, extent: Extent, detail: Detail, report: Report) 
     smooth = spread @ finite @ spread.T
     low, high = float(finite.min()), float(finite.max())
     if high - low <= 1e-9 * high:
-        return Relief(extent, errors, np.full(BANDS + 1, low), np.zeros(smooth.shape, np.uint8))
+        return ContourGrid(extent, errors, np.full(BANDS + 1, low), np.zeros(smooth.shape, np.uint8))
     # The bands narrow toward the bottom, as far as it takes for each to cover some ground.
     middle = min(max((float(np.median(finite)) - low) / (high - low), 1e-6), 0.5)
     levels = low + (high - low) * np.linspace(0, 1, BANDS + 1) ** min(max(math.log(middle, 0.65), 1.5), 5)
@@ -93,4 +93,4 @@ def relief_of(terrain: Terrain, extent: Extent, detail: Detail, report: Report) 
     lines = np.zeros(bands.shape, bool)
     lines[1:] = bands[1:] != bands[:-1]
     lines[:, 1:] |= bands[:, 1:] != bands[:, :-1]
-    return Relief(extent, errors, levels, np.where(lines, bands + np.uint8(BANDS), bands))
+    return ContourGrid(extent, errors, levels, np.where(lines, bands + np.uint8(BANDS), bands))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.experiment.error_surface.error_function import Terrain
+from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.run import Run
 from mlpsim.network import rules
 from mlpsim.network.activations import Floats
@@ -46,7 +46,7 @@ class Track(NamedTuple):
 
 
 def descents(
-    terrain: Terrain, start: tuple[float, float], stride: Stride, steps: int, report: Report = no_report
+    terrain: ErrorFunction, start: tuple[float, float], stride: Stride, steps: int, report: Report = no_report
 ) -> dict[str, Track]:
     """A row for each of KINDS, so that all three step together."""
     points, errors = np.empty((steps + 1, 3, 2)), np.empty((steps + 1, 3))

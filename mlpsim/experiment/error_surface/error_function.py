@@ -4,7 +4,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.problem import Problem
-from mlpsim.experiment.error_surface.plane import Plane
+from mlpsim.experiment.error_surface.plane import WeightPlane
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import ACTIVATIONS, Floats
 
@@ -14,10 +14,10 @@ _PRODUCTS_AN_ACTIVATION = 50
 _WORK_AT_ONCE = 60_000  # so that the arrays stay in the processor's cache
 
 
-class Terrain:
+class ErrorFunction:
     """The first layer's net inputs are linear in the plane, so the inputs are multiplied only once."""
 
-    def __init__(self, plane: Plane, problem: Problem) -> None:
+    def __init__(self, plane: WeightPlane, problem: Problem) -> None:
         network, train = plane.network, problem.train
         inner = sum(weights.size for weights in network.weights[1:])
         each = sum(network.sizes[1:]) + inner // _PRODUCTS_AN_ACTIVATION

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlpsim.experiment.error_surface.weight_pairs import Pair
-from mlpsim.experiment.error_surface.weight_path import Trail
+from mlpsim.experiment.error_surface.weight_path import WeightPath
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class WeightPlane:
     """The point (u, v) has the weights origin + u·axes[0] + v·axes[1]. The axes are orthonormal."""
 
     network: Network  # for its shape
@@ -22,7 +22,7 @@ class Plane:
     shares: tuple[float, float] = (0, 0)  # of the path's squared distance from the origin, along each axis
 
     @classmethod
-    def of_pair(cls, network: Network, pair: Pair) -> "Plane":
+    def of_pair(cls, network: Network, pair: Pair) -> "WeightPlane":
         """Its coordinates are the two weights themselves."""
         origin, places = flat.values(network), [weight.place(network) for weight in pair]
         axes = np.zeros((2, len(origin)))
@@ -30,7 +30,7 @@ class Plane:
         return cls(network, origin, axes, pair)
 
     @classmethod
-    def of_trail(cls, network: Network, trail: Trail) -> "Plane | None":
+    def of_trail(cls, network: Network, trail: WeightPath) -> "WeightPlane | None":
         """Through the path's end, along its principal directions. None if it has gone nowhere."""
         weights = trail.weights[trail.sound].astype(np.float64)
         away = weights - weights[-1]

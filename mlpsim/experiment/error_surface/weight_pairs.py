@@ -10,13 +10,13 @@ from mlpsim.learning.pruning import flat
 from mlpsim.network.network import Network
 
 
-class Weight(NamedTuple):
+class WeightAddress(NamedTuple):
     layer: int
     unit: int
     source: int  # the bias is last
 
     @classmethod
-    def read(cls, address: str | None, network: Network) -> "Weight | None":
+    def read(cls, address: str | None, network: Network) -> "WeightAddress | None":
         """None if the network has no such weight, as when it was chosen for another."""
         if address is None:
             return None
@@ -30,7 +30,7 @@ class Weight(NamedTuple):
         return cls(layer, unit, int(source) - 1) if int(source) <= fan_in else None
 
     @classmethod
-    def at(cls, place: int, network: Network) -> "Weight":
+    def at(cls, place: int, network: Network) -> "WeightAddress":
         layer = 0
         while place >= network.weights[layer].size:
             place, layer = place - network.weights[layer].size, layer + 1
@@ -50,13 +50,13 @@ class Weight(NamedTuple):
         return f"{source} → {model.unit_names(self.layer)[self.unit]}"
 
 
-Pair = tuple[Weight, Weight]
+Pair = tuple[WeightAddress, WeightAddress]
 
 
 def chosen_pair(network: Network, across: str | None, up: str | None) -> Pair:
     """Always two different weights: the usual ones stand in for any that cannot be had."""
     usual = _usual_pair(network)
-    first, second = Weight.read(across, network), Weight.read(up, network)
+    first, second = WeightAddress.read(across, network), WeightAddress.read(up, network)
     first = first or next(each for each in usual if each != second)
     if second is None or second == first:
         second = next(each for each in reversed(usual) if each != first)
@@ -67,7 +67,7 @@ def most_moved(run: Run) -> Pair:
     network = run.state.network
     moves = np.abs(flat.values(network) - flat.values(run.anchors[0].state.network))
     first, second = np.argsort(-moves * flat.existing(network), kind="stable")[:2].tolist()
-    return Weight.at(first, network), Weight.at(second, network)
+    return WeightAddress.at(first, network), WeightAddress.at(second, network)
 
 
 def _usual_pair(network: Network) -> Pair:
@@ -84,4 +84,4 @@ def _usual_pair(network: Network) -> Pair:
         sources = np.argsort(~layer.exists[unit], kind="stable").tolist()
     if index == 0 and layer.fan_in > 30 and layer.exists is None:  # no hidden layer: the bias matters most
         sources = [layer.fan_in // 2, layer.fan_in]
-    return Weight(index, unit, sources[0]), Weight(index, unit, sources[1])
+    return WeightAddress(index, unit, sources[0]), WeightAddress(index, unit, sources[1])

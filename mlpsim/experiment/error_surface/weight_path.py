@@ -17,7 +17,7 @@ _ASTRAY = 30  # times the first error
 
 
 @dataclass(frozen=True, eq=False)
-class Trail:
+class WeightPath:
     epochs: NDArray[np.int64]
     weights: Floats  # a row for each epoch; the last is the run's end
     errors: Floats
@@ -29,7 +29,7 @@ class Trail:
         return np.asarray(~(self.errors > _ASTRAY * self.errors[0]))
 
 
-def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> Trail:
+def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> WeightPath:
     """Rewinding trains again, so a run that took over `most_seconds` gives only its anchors."""
     count = min(max(_MOST_NUMBERS // sum(each.size for each in run.state.network.weights), 6), MOST_POINTS)
     known = {anchor.state.epoch: anchor.state.latest for anchor in reversed(run.anchors)}
@@ -47,7 +47,7 @@ def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> Trail
         points += [point] if point.epoch > points[-1].epoch else []
     if points[-1].network is not run.state.network:
         points.append(replace(run.state.latest, network=run.state.network))
-    return Trail(
+    return WeightPath(
         np.array([point.epoch for point in points]),
         np.array([flat.joined(point.network.weights) for point in points]),
         np.array([point.scores.train_error for point in points]),

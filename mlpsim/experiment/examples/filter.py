@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Problem
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.mistakes import Grouping
 
 
@@ -29,9 +29,9 @@ class ExampleFilter:
         description = f"{grouping.name}: {grouping.values[value]}"
         return cls(problem, description, grouping.value_of_example == value, group=(grouping.name, value))
 
-    def places(self, reading: Reading) -> NDArray[np.int64]:
+    def places(self, evaluation: Evaluation) -> NDArray[np.int64]:
         """Return the places in the reading's part of the examples that pass, with the worst first."""
-        passes = self.members[reading.part.rows]
+        passes = self.members[evaluation.part.rows]
         if self.cell:
-            passes &= reading.answers == self.cell[1]
-        return reading.worst_first[passes[reading.worst_first]]
+            passes &= evaluation.answers == self.cell[1]
+        return evaluation.worst_first[passes[evaluation.worst_first]]

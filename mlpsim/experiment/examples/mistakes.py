@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import Dataset, varies
 from mlpsim.data.problem import UNUSED, Problem
 from mlpsim.data.tables.table import as_floats, as_text
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 
 MISSING = "(missing)"
 _RANGES = 5
@@ -32,7 +32,7 @@ class Grouping:
     value_of_example: NDArray[np.intp]  # for each example of the dataset, a place in `values`
 
 
-class Group(NamedTuple):
+class MistakeGroup(NamedTuple):
     """How the network did on the examples that have one value."""
 
     value: int  # a place in the grouping's values
@@ -66,26 +66,26 @@ def grouping_by(problem: Problem, name: str) -> Grouping:
     return grouping
 
 
-def break_down(reading: Reading, grouping: Grouping) -> list[Group]:
+def break_down(evaluation: Evaluation, grouping: Grouping) -> list[MistakeGroup]:
     """Return a group for each value that occurs among the reading's examples, with the worst first."""
-    values = grouping.value_of_example[reading.part.rows]
+    values = grouping.value_of_example[evaluation.part.rows]
     examples = np.bincount(values)
-    mistakes = np.bincount(values, reading.wrong)
-    if reading.run.problem.coding.classes:
+    mistakes = np.bincount(values, evaluation.wrong)
+    if evaluation.run.problem.coding.classes:
         errors = mistakes / np.maximum(examples, 1)
     else:
-        errors = np.sqrt(np.bincount(values, _squared_misses(reading)) / np.maximum(examples, 1))
+        errors = np.sqrt(np.bincount(values, _squared_misses(evaluation)) / np.maximum(examples, 1))
     worst_first = np.lexsort((-examples, -errors))
     return [
-        Group(value, int(examples[value]), int(mistakes[value]), float(errors[value]))
+        MistakeGroup(value, int(examples[value]), int(mistakes[value]), float(errors[value]))
         for value in worst_first[examples[worst_first] > 0].tolist()
     ]
 
 
-def most_telling_grouping(reading: Reading) -> str:
+def most_telling_grouping(evaluation: Evaluation) -> str:
     """Return the name of the label or column whose groups differ most beyond chance, or else the first."""
-    problem = reading.run.problem
-    losses = reading.wrong.astype(float) if problem.coding.classes else _squared_misses(reading)
+    problem = evaluation.run.problem
+    losses = evaluation.wrong.astype(float) if problem.coding.classes else _squared_misses(evaluation)
     names = grouping_names(problem)[:_MOST_COMPARED]
     if not 0 < losses.var() < np.inf:
         return names[0]
@@ -93,7 +93,7 @@ def most_telling_grouping(reading: Reading) -> str:
     def difference_beyond_chance(name: str) -> float:
         """Return the chi-squared statistic as a normal deviate, by Wilson and Hilferty's cube root."""
         _, values = np.unique(
-            grouping_by(problem, name).value_of_example[reading.part.rows], return_inverse=True
+            grouping_by(problem, name).value_of_example[evaluation.part.rows], return_inverse=True
         )
         examples = np.bincount(values)
         freedom = len(examples) - 1
@@ -107,10 +107,10 @@ def most_telling_grouping(reading: Reading) -> str:
     return names[np.argmax(differences) if max(differences) >= _LEAST_DEVIATE else 0]
 
 
-def _squared_misses(reading: Reading) -> NDArray[np.float64]:
+def _squared_misses(evaluation: Evaluation) -> NDArray[np.float64]:
     """Return each example's squared miss in the units of the target, averaged if there are several."""
-    count = len(reading.part)
-    misses = reading.answers.reshape(count, -1) - reading.part.truth.reshape(count, -1)
+    count = len(evaluation.part)
+    misses = evaluation.answers.reshape(count, -1) - evaluation.part.truth.reshape(count, -1)
     return np.asarray((misses**2).mean(axis=1), np.float64)
 
 

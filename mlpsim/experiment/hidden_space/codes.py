@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
 
 # The other activations run from 0 to 1, and count as on above a half.
@@ -36,14 +36,14 @@ class Codes:
         return [other for other in self.users[self.words[place]] if other != place]
 
 
-def hidden_codes(reading: Reading) -> Codes | None:
+def hidden_codes(evaluation: Evaluation) -> Codes | None:
     """None without a hidden layer. Of equally narrow layers it takes the last."""
-    network = reading.network
+    network = evaluation.network
     hidden = network.layers[:-1]
     if not hidden:
         return None
     layer = min(reversed(range(len(hidden))), key=lambda index: hidden[index].units)
-    values = np.nan_to_num(network.forward(reading.part.inputs)[1][:, network.places[layer]])
+    values = np.nan_to_num(network.forward(evaluation.part.inputs)[1][:, network.places[layer]])
     cut = 0.0 if hidden[layer].activation in _ON_ABOVE_ZERO else 0.5
     words = ["".join(bits) for bits in np.where(values > cut, "1", "0").tolist()]
     users: dict[str, list[int]] = {}

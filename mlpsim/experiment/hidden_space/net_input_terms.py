@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.hidden_space.projection import finite
-from mlpsim.experiment.hidden_space.unit_layers import Tier
+from mlpsim.experiment.hidden_space.unit_layers import UnitLayer
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,9 @@ class Terms:
     values: Floats
 
 
-def terms(reading: Reading, inputs: Floats, tier: Tier) -> Terms:
+def terms(evaluation: Evaluation, inputs: Floats, tier: UnitLayer) -> Terms:
     """For unscaled inputs. Weights on principal components are carried back to the inputs they mix."""
-    network, scaling = reading.network, reading.run.problem.scaling
+    network, scaling = evaluation.network, evaluation.run.problem.scaling
     layers = [network.layers[index] for index in tier.layers]
     weights = np.zeros((len(tier.columns), network.places[-1].stop), np.float32)
     read, row = np.zeros(weights.shape[1], bool), 0

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.evaluation import Reading
-from mlpsim.experiment.hidden_space.unit_layers import Tier
-from mlpsim.experiment.unit_pictures import Plane
+from mlpsim.experiment.evaluation import Evaluation
+from mlpsim.experiment.hidden_space.unit_layers import UnitLayer
+from mlpsim.experiment.unit_pictures import InputPlane
 from mlpsim.network.backprop import deltas
 from mlpsim.network.network import Network
 
@@ -25,8 +25,8 @@ _BOUNDS = {"tanh": (-1.0, 1.0)} | dict.fromkeys(
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    reading: Reading
+class ExampleSample:
+    evaluation: Evaluation
     rows: NDArray[np.int64]  # in the dataset, the training examples first
     targets: Floats  # of those training examples
     nets: Floats
@@ -34,21 +34,21 @@ class Sample:
 
     @property
     def whole(self) -> bool:
-        problem = self.reading.run.problem
+        problem = self.evaluation.run.problem
         return len(self.rows) == len(problem.train) + len(problem.validation)
 
     @cached_property
     def _deltas(self) -> Floats:
-        experiment, count = self.reading.run.experiment, len(self.targets)
+        experiment, count = self.evaluation.run.experiment, len(self.targets)
         cross_entropy = experiment.method == "backprop" and experiment.cross_entropy
         with np.errstate(all="ignore"):
             return deltas(
-                self.reading.network, self.nets[:count], self.values[:count], self.targets, cross_entropy
+                self.evaluation.network, self.nets[:count], self.values[:count], self.targets, cross_entropy
             )
 
-    def gradients(self, tier: Tier) -> Floats:
+    def gradients(self, tier: UnitLayer) -> Floats:
         """∂E/∂w = −δ·x for single training examples, at pairs of an example and a weight that exists."""
-        network, count, found = self.reading.network, len(self.targets), []
+        network, count, found = self.evaluation.network, len(self.targets), []
         for index in tier.layers:
             layer = network.layers[index]
             there = None if layer.exists is None else np.flatnonzero(layer.exists)
@@ -62,17 +62,19 @@ class Sample:
 
 
 @lru_cache(maxsize=1)  # the views of one frame share it
-def sample_of(reading: Reading) -> Sample:
-    train, validation = reading.run.problem.train, reading.run.problem.validation
+def sample_of(evaluation: Evaluation) -> ExampleSample:
+    train, validation = evaluation.run.problem.train, evaluation.run.problem.validation
     # Halving keeps the sample from changing with each unit that a cascade adds.
-    work = sum(matrix.size for matrix in reading.network.weights)
+    work = sum(matrix.size for matrix in evaluation.network.weights)
     count = next((n for n in (MOST, MOST // 2) if n * work <= _WORK), FEWEST)
     held = _drawn(len(validation), count * len(validation) // (len(train) + len(validation)))
     own = _drawn(len(train), count - len(held))
     with np.errstate(all="ignore"):  # a diverged network overflows
-        nets, values = reading.network.forward(np.vstack([train.inputs[own], validation.inputs[held]]))
-    values[:, reading.network.inputs :] = finite(values[:, reading.network.inputs :])
-    return Sample(reading, np.r_[train.rows[own], validation.rows[held]], train.targets[own], nets, values)
+        nets, values = evaluation.network.forward(np.vstack([train.inputs[own], validation.inputs[held]]))
+    values[:, evaluation.network.inputs :] = finite(values[:, evaluation.network.inputs :])
+    return ExampleSample(
+        evaluation, np.r_[train.rows[own], validation.rows[held]], train.targets[own], nets, values
+    )
 
 
 @lru_cache(maxsize=64)
@@ -90,7 +92,7 @@ def finite(values: Floats) -> Floats:
     return np.asarray(np.clip(np.nan_to_num(values), -1e30, 1e30))
 
 
-def bounds(network: Network, tier: Tier) -> tuple[float, float] | None:
+def bounds(network: Network, tier: UnitLayer) -> tuple[float, float] | None:
     """What the tier's activations cannot leave, if there is such a range."""
     ends = [_BOUNDS.get(network.layers[index].activation) for index in tier.layers]
     known = [each for each in ends if each]
@@ -152,14 +154,14 @@ class Shares(NamedTuple):
         return np.asarray(self.level + self.curves.sum(axis=0))
 
 
-def shares(reading: Reading, output: int = 0) -> Shares:
+def shares(evaluation: Evaluation, output: int = 0) -> Shares:
     """For a problem with one input."""
-    problem, layer = reading.run.problem, reading.network.layers[-1]
-    grid = Plane.around(problem.dataset).grid(_CURVE_STEPS)[0]
+    problem, layer = evaluation.run.problem, evaluation.network.layers[-1]
+    grid = InputPlane.around(problem.dataset).grid(_CURVE_STEPS)[0]
     coding, weights = problem.coding, layer.weights[output]
     mean, spread = (0.0, 1.0) if coding.classes else (coding.mean[output], coding.spread[output])
     with np.errstate(all="ignore"):
-        curves = finite(spread * (reading.values(grid)[:, layer.sources] * weights[:-1]).T)
+        curves = finite(spread * (evaluation.values(grid)[:, layer.sources] * weights[:-1]).T)
     means = curves.mean(axis=1)
     level = mean + spread * float(finite(weights[-1:])[0]) + float(means.sum())
     there = np.ones(layer.fan_in, bool) if layer.exists is None else layer.exists[output, :-1]

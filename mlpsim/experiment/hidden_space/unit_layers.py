@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.workspace import Unit
 from mlpsim.network.network import Network
 
 
-class Tier(NamedTuple):
+class UnitLayer(NamedTuple):
     name: str
     layers: tuple[int, ...]
     columns: NDArray[np.int64]  # its units' places in a row of `Network.forward`'s results
 
 
-def tiers(reading: Reading) -> list[Tier]:
+def tiers(evaluation: Evaluation) -> list[UnitLayer]:
     """The outputs come last. A cascade's units make one tier, as do a committee's layers of one depth."""
-    network, grown = reading.network, reading.run.method.grows
+    network, grown = evaluation.network, evaluation.run.method.grows
     depths = np.zeros(network.places[-1].stop, int)
     gathered: dict[int, list[int]] = {}
     for index, (layer, units) in enumerate(list(network.placed_layers())[:-1]):
@@ -27,14 +27,14 @@ def tiers(reading: Reading) -> list[Tier]:
     named = {f"hidden {depth}" if len(gathered) > 1 else "hidden": own for depth, own in gathered.items()}
     named["output"] = [len(network.layers) - 1]
     return [
-        Tier(name, tuple(own), np.r_[tuple(network.places[index] for index in own)])
+        UnitLayer(name, tuple(own), np.r_[tuple(network.places[index] for index in own)])
         for name, own in named.items()
     ]
 
 
-def column_names(reading: Reading) -> list[str]:
+def column_names(evaluation: Evaluation) -> list[str]:
     """Of the inputs and then every unit."""
-    model = reading.model
+    model = evaluation.model
     units = [name for layer in range(len(model.network.layers)) for name in model.unit_names(layer)]
     return [*model.scaled_names, *units]
 

@@ -7,7 +7,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
 from mlpsim.experiment.importing.model_data import match_data_to_model
-from mlpsim.experiment.importing.split_ensemble import seated, seating_of
+from mlpsim.experiment.importing.split_ensemble import ensemble_state_from, split_ensemble
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.provenance import Provenance
 from mlpsim.experiment.run import Run
@@ -24,7 +24,7 @@ from mlpsim.network.settings import MOST_LAYERS
 def method_for(model: Model) -> str:
     """Return the method that can train the model further, or raise InputError if none can."""
     network = model.network
-    if seating := seating_of(network, model.coding):
+    if seating := split_ensemble(network, model.coding):
         return seating.method
     if network.is_layered and len(network.layers) <= MOST_LAYERS + 1:
         return "backprop"
@@ -42,7 +42,7 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     No example that the model saw is held out. If it does not remember them all, the user may say with
     `data_is_new` that it has seen no others here.
     """
-    method, seating = method_for(model), seating_of(model.network, model.coding)
+    method, seating = method_for(model), split_ensemble(model.network, model.coding)
     if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
         run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
     shape = {}
@@ -62,7 +62,7 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     with one_thread():
         if seating:
             experiment = experiment.updated(seating.settings)
-            state = seated(seating, problem, experiment)
+            state = ensemble_state_from(seating, problem, experiment)
         elif method == "cascade":
             state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
         else:

@@ -10,13 +10,13 @@ from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.ensembles import joining
 from mlpsim.learning.ensembles.committees import Boosting, Committee
 from mlpsim.learning.ensembles.settings import MOST_MEMBERS
-from mlpsim.learning.ensembles.state import Member, Roster
-from mlpsim.learning.ensembles.vote_totals import Tally
+from mlpsim.learning.ensembles.state import EnsembleState, Member
+from mlpsim.learning.ensembles.vote_totals import VoteTotals
 from mlpsim.learning.state import Checkpoint, State, measure
 from mlpsim.network.network import Network
 
 
-class Seating(NamedTuple):
+class EnsembleParts(NamedTuple):
     members: list[Network]
     shares: list[float]
     voting: bool
@@ -30,7 +30,7 @@ class Seating(NamedTuple):
         return {"members": len(self.members), "combine": "vote" if self.voting else "average"}
 
 
-def seating_of(network: Network, coding: Coding) -> Seating | None:
+def split_ensemble(network: Network, coding: Coding) -> EnsembleParts | None:
     """None unless joining the members again gives this very network."""
     mean = network.layers[-1]
     count, rest = divmod(mean.fan_in, mean.units)
@@ -45,18 +45,18 @@ def seating_of(network: Network, coding: Coding) -> Seating | None:
             continue
         members = joining.parted(network, count, depth)
         alike = len({tuple((x.weights.shape, x.activation) for x in each.layers) for each in members}) == 1
-        seating = Seating(members, (shares / shares.sum()).tolist(), voting)
+        seating = EnsembleParts(members, (shares / shares.sum()).tolist(), voting)
         votes = seating.shares if seating.method == "boosting" else [1.0] * count
         if alike and members[0].is_layered and _same(joining.joined(members, votes, coding, voting), network):
             return seating
     return None
 
 
-def seated(seating: Seating, problem: Problem, experiment: Experiment) -> State:
+def ensemble_state_from(seating: EnsembleParts, problem: Problem, experiment: Experiment) -> State:
     """As if all the members had been trained by epoch 0."""
     boosted, votes = seating.method == "boosting", [1.0] * len(seating.members)
     if boosted:  # the file holds shares, and later members must be weighed against whole votes
-        tally, earned = Tally(Roster((), None), problem, True, True), 0.0
+        tally, earned = VoteTotals(EnsembleState((), None), problem, True, True), 0.0
         for network in seating.members:
             vote = tally.tried(network)[0]
             tally.add(network, vote)
@@ -69,7 +69,7 @@ def seated(seating: Seating, problem: Problem, experiment: Experiment) -> State:
         members.append(
             Member(Checkpoint(0, network, measure(network, problem)), 0, vote, measure(whole, problem))
         )
-    roster = Roster(tuple(members), None, closed=True)
+    roster = EnsembleState(tuple(members), None, closed=True)
     return (Boosting() if boosted else Committee()).sitting(roster, problem, experiment).state(roster)
 
 

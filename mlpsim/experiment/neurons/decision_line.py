@@ -10,26 +10,26 @@ from mlpsim.experiment.run import Run
 from mlpsim.learning.neurons.learners import SingleNeurons
 
 
-class Line(NamedTuple):
+class DecisionLine(NamedTuple):
     """Where normal·x + offset is zero. The unit says yes on the side that the normal points to."""
 
     normal: Floats
     offset: float
 
     @classmethod
-    def through(cls, start: Floats, end: Floats) -> "Line":
+    def through(cls, start: Floats, end: Floats) -> "DecisionLine":
         """With yes on the left of the way from `start` to `end`."""
         normal = np.array([start[1] - end[1], end[0] - start[0]])
         return cls(normal, -float(normal @ start))
 
     @classmethod
-    def of(cls, weights: Floats, scaling: Scaling) -> "Line":
+    def of(cls, weights: Floats, scaling: Scaling) -> "DecisionLine":
         normal = _stretch(scaling) @ weights[:-1]
         return cls(normal, float(weights[-1] - np.sum(normal * scaling.mean)))
 
     @property
-    def flipped(self) -> "Line":
-        return Line(-self.normal, -self.offset)
+    def flipped(self) -> "DecisionLine":
+        return DecisionLine(-self.normal, -self.offset)
 
 
 def has_lines(run: Run) -> bool:
@@ -38,7 +38,7 @@ def has_lines(run: Run) -> bool:
     return isinstance(run.method, SingleNeurons) and plane and bool(run.problem.coding.classes)
 
 
-def with_line(run: Run, unit: int, line: Line) -> Run:
+def with_line(run: Run, unit: int, line: DecisionLine) -> Run:
     """The weights keep their length, so that the next step of the rule moves the line as far as before."""
     if not has_lines(run):
         raise InputError("Only a single neuron that learns classes from two inputs has a line to move.")
@@ -56,7 +56,9 @@ def flipped(run: Run, unit: int) -> Run:
     """The same line, with yes and no exchanged."""
     if not has_lines(run):
         raise InputError("Only a single neuron that learns classes from two inputs has a line to flip.")
-    return with_line(run, unit, Line.of(run.state.network.weights[0][unit], run.problem.scaling).flipped)
+    return with_line(
+        run, unit, DecisionLine.of(run.state.network.weights[0][unit], run.problem.scaling).flipped
+    )
 
 
 def _stretch(scaling: Scaling) -> Floats:

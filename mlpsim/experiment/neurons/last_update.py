@@ -10,7 +10,7 @@ from mlpsim.learning.neurons.rules import LastStep
 from mlpsim.network.activations import Floats
 
 
-class Working(NamedTuple):
+class UpdateCalculation(NamedTuple):
     """`x` ends in the bias's 1. The other arrays have an entry or a row for each unit."""
 
     row: int  # of the example, in the dataset
@@ -25,7 +25,7 @@ class Working(NamedTuple):
     decay: float
 
 
-def last_working(run: Run) -> Working | None:
+def last_working(run: Run) -> UpdateCalculation | None:
     """None before the first example, and after the weights or examples were changed by hand."""
     method, train = run.method, run.problem.train
     if (
@@ -36,7 +36,7 @@ def last_working(run: Run) -> Working | None:
         return None
     x, target = np.append(train.inputs[last.place], np.float32(1)), train.targets[last.place]
     net = last.before @ x
-    return Working(
+    return UpdateCalculation(
         int(train.rows[last.place]),
         x,
         net,

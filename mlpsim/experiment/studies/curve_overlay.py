@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.experiment.history import History
-from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Study
 from mlpsim.learning.methods import METHODS
@@ -17,16 +17,16 @@ Numbers = NDArray[np.float64]
 _POINTS = 120
 
 
-class Curve(NamedTuple):
+class OverlayCurve(NamedTuple):
     x: Numbers
     y: Numbers
     band: tuple[Numbers, Numbers] | None = None  # the quartiles
 
 
-def record_curve(record: Record, field: str, by: str) -> Curve:
+def record_curve(record: RunRecord, field: str, by: str) -> OverlayCurve:
     history = record.history
     if by != "update":
-        return Curve(_along(history, by, record.seconds, 1), history.curve(field))
+        return OverlayCurve(_along(history, by, record.seconds, 1), history.curve(field))
     # The batch size may have been changed midway.
     epochs, updates = history.epochs.astype(float), np.zeros(len(history.epochs))
     experiment, end = record.experiment, math.inf
@@ -36,10 +36,12 @@ def record_curve(record: Record, field: str, by: str) -> Curve:
                 experiment, record.examples
             )
             experiment, end = experiment.updated({change.key: change.old}), change.epoch
-    return Curve(updates + np.minimum(epochs, end) * _pace(experiment, record.examples), history.curve(field))
+    return OverlayCurve(
+        updates + np.minimum(epochs, end) * _pace(experiment, record.examples), history.curve(field)
+    )
 
 
-def median_curve(study: Study, row: int, field: str, by: str, examples: int) -> Curve:
+def median_curve(study: Study, row: int, field: str, by: str, examples: int) -> OverlayCurve:
     """Over the row's runs, each holding its last value. `examples` are the whole training set."""
     plan = study.plan
     experiment = plan.base.updated(plan.rows[row])
@@ -48,7 +50,7 @@ def median_curve(study: Study, row: int, field: str, by: str, examples: int) -> 
     curves = [(_along(t.history, by, t.seconds, pace), t.history.curve(field)) for t in study.of_row(row)]
     x = np.linspace(0, 1, _POINTS) ** 1.5 * max(own[-1] for own, _ in curves)
     low, middle, high = np.percentile([np.interp(x, *curve) for curve in curves], (25, 50, 75), axis=0)
-    return Curve(x, middle, (low, high) if len(curves) > 1 else None)
+    return OverlayCurve(x, middle, (low, high) if len(curves) > 1 else None)
 
 
 def common_split(histories: Sequence[History]) -> str:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.restore_points import Anchor
+from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import CONDITIONS
@@ -30,13 +30,13 @@ class _Setup(NamedTuple):
     events: tuple[str, ...]
 
     @classmethod
-    def of(cls, record: Record) -> "_Setup":
+    def of(cls, record: RunRecord) -> "_Setup":
         changed = dict.fromkeys(f"{each.key.replace('_', ' ')} changed midway" for each in record.changes)
         return cls(record.experiment, (*changed, *[*dict.fromkeys(mark.text for mark in record.marks)][-1:]))
 
 
-class Entry(NamedTuple):
-    record: Record
+class ListedRun(NamedTuple):
+    record: RunRecord
     current: bool
     differences: str
     telling: str  # the same, led by what sets it apart from most runs, for where the end is cut off
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
         return self.record.name or f"Run {self.record.number}"
 
 
-def entries(project: Project, display: Display) -> list[Entry]:
+def entries(project: Project, display: Display) -> list[ListedRun]:
     """The current run, the pinned ones, then the newest first."""
     run, notebook = project.whole_run, project.notebook
     current = next((each for each in notebook.records if each.is_of(run)), None)
@@ -57,16 +57,19 @@ def entries(project: Project, display: Display) -> list[Entry]:
         and (not each.deleted or display.deleted_runs or each.number == display.selected_run)
     ]
     others.sort(key=lambda each: (not each.pinned, -each.number))
-    records = [replace(current, deleted=False) if current else Record.of(run, notebook.next_number), *others]
+    records = [
+        replace(current, deleted=False) if current else RunRecord.of(run, notebook.next_number),
+        *others,
+    ]
     texts = _descriptions(_Setup.of(records[0]), tuple(others), run.problem)
-    return [Entry(each, each is records[0], *own) for each, own in zip(records, texts, strict=True)]
+    return [ListedRun(each, each is records[0], *own) for each, own in zip(records, texts, strict=True)]
 
 
-def selected(listed: list[Entry], display: Display) -> Entry:
+def selected(listed: list[ListedRun], display: Display) -> ListedRun:
     return next((each for each in listed if each.record.number == display.selected_run), listed[0])
 
 
-def overlaid(listed: list[Entry], display: Display) -> list[Entry]:
+def overlaid(listed: list[ListedRun], display: Display) -> list[ListedRun]:
     """Those whose curves are drawn. The selected one always finds room."""
     wanted = [e for e in listed if e.record.number not in display.hidden_runs and not e.record.deleted]
     late = [each for each in wanted[MOST_CURVES:] if each.record.number == display.selected_run]
@@ -94,7 +97,7 @@ def edit_selected(workspace: Workspace, **changes: Any) -> None:
     workspace.show({"selected_run": entry.record.number})
 
 
-def restored(record: Record, open_run: Run, report: Report = no_report) -> Run:
+def restored(record: RunRecord, open_run: Run, report: Report = no_report) -> Run:
     """With its weights if they were kept and suit the data as it is now, and otherwise untrained."""
     began = record.experiment.updated({change.key: change.old for change in reversed(record.changes)})
     prepared = open_run
@@ -102,10 +105,12 @@ def restored(record: Record, open_run: Run, report: Report = no_report) -> Run:
         prepared = changed_run(prepared, began.differences(prepared.experiment), report)
     first, state, experiment = Run.start(began, prepared.problem), record.state, record.experiment
     if not (
-        state and record.learned_from(first.problem) and first.method.fits(state, first.problem, experiment)
+        state
+        and record.learned_from(first.problem)
+        and first.method.is_valid_state(state, first.problem, experiment)
     ):
         return Run.start(experiment, prepared.problem)
-    anchors = (*first.anchors, Anchor(state, experiment, first.problem, forced=True))
+    anchors = (*first.anchors, RestorePoint(state, experiment, first.problem, forced=True))
     return Run(
         experiment,
         first.problem,
@@ -133,7 +138,7 @@ def _differing(experiments: list[Experiment]) -> list[str]:
 
 
 @lru_cache(1)
-def _descriptions(current: _Setup, others: tuple[Record, ...], problem: Problem) -> list[tuple[str, str]]:
+def _descriptions(current: _Setup, others: tuple[RunRecord, ...], problem: Problem) -> list[tuple[str, str]]:
     setups = [current, *map(_Setup.of, others)]
     keys = _differing([each.experiment for each in setups])
     parts = [[*_settings_in_use(each.experiment, keys, problem), *each.events] for each in setups]

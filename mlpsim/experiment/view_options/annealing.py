@@ -12,7 +12,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class SearchingOptions(Settings):
+class AnnealingOptions(Settings):
     pass
 
 

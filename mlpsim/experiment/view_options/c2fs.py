@@ -13,7 +13,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class ChoosingOptions(Settings):
+class C2fsOptions(Settings):
     baselines: Annotated[
         bool,
         Control("Baselines", "Shows the comparison with the baselines in place of the cascade.", Effect.LIVE),

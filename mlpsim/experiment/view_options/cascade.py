@@ -9,5 +9,5 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class GrowthOptions(Settings):
+class CascadeOptions(Settings):
     pass

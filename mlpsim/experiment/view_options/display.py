@@ -47,16 +47,16 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 
 
 class Display(
-    cascade.GrowthOptions,
-    c2fs.ChoosingOptions,
+    cascade.CascadeOptions,
+    c2fs.C2fsOptions,
     pruning.PruningOptions,
     neurons.NeuronOptions,
-    annealing.SearchingOptions,
+    annealing.AnnealingOptions,
     ensembles.EnsembleOptions,
-    studies.ComparingOptions,
+    studies.StudyOptions,
     backprop_steps.StepsOptions,
     error_surface.SurfaceOptions,
-    hidden_space.HiddenOptions,
+    hidden_space.HiddenSpaceOptions,
     driving.DrivingOptions,
 ):
     tab: Annotated[

@@ -18,7 +18,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class HiddenOptions(Settings):
+class HiddenSpaceOptions(Settings):
     space_layer: Annotated[
         int,
         Field(ge=0),

@@ -22,7 +22,7 @@ def _live(label: str, about: str) -> Control:
     return Control(label, about, Effect.LIVE)
 
 
-class ComparingOptions(Settings):
+class StudyOptions(Settings):
     compared: Annotated[
         Literal["study", "runs"],
         ANY_CASE,

@@ -35,7 +35,7 @@ class Editor(QWidget):
         self.edited.emit({self.key: value}, gesture)
 
 
-class Field(QLineEdit):
+class TextField(QLineEdit):
     """Hands on its text once the user is done, and keeps it from being overwritten until then."""
 
     entered = Signal(str)
@@ -72,7 +72,7 @@ class Field(QLineEdit):
 class _CommandWatcher(QObject):
     """Buttons, menus and shortcuts leave the focus in a field, yet must act on what was typed there."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: TextField) -> None:
         super().__init__(field)
         self._field = field
 
@@ -90,7 +90,7 @@ class _CommandWatcher(QObject):
 class TextEditor(Editor):
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        self.field = Field()
+        self.field = TextField()
         self.field.setPlaceholderText(self.control.unset)
         self.field.entered.connect(self.set_value)
         self.items = row(self.field, on=self)
@@ -185,7 +185,7 @@ class ClassEditor(ChoiceEditor):
 class BatchEditor(Editor):
     def __init__(self, key: str) -> None:
         super().__init__(key)
-        self.chooser, self.size_field = Chooser(), Field("number")
+        self.chooser, self.size_field = Chooser(), TextField("number")
         self._usual_size = 32
         self.chooser.chosen.connect(lambda name: self.set_value(self._usual_size if name == "some" else name))
         self.size_field.entered.connect(self.set_value)

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.gui import theme
-from mlpsim.gui.builder.editors import Editor, Field
+from mlpsim.gui.builder.editors import Editor, TextField
 from mlpsim.gui.numbers import counted
-from mlpsim.gui.widgets import Chooser, Line, button, column, frame, label, row, tip
+from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, frame, label, row, tip
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.settings import MOST_LAYERS
 
@@ -85,7 +85,7 @@ class LayerLine(QWidget):
     def __init__(self, editor: "LayersEditor", index: int) -> None:
         super().__init__()
         name = f"hidden layer {index + 1}"
-        self.units, self.activation = Field(), ActivationChooser()
+        self.units, self.activation = TextField(), ActivationChooser()
         self.units.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.units.setAccessibleName(f"Units in {name}")
         self.activation.setObjectName("activation")
@@ -113,7 +113,7 @@ class LayersEditor(Editor):
         self._column = column(spacing=4)
         self.add = button("+ Add a layer", self._add_layer, "link", "Adds a hidden layer before the outputs.")
         self.add.setAccessibleName("Add a layer")
-        self.summary = Line()
+        self.summary = ElidedLabel()
         holder = frame("field")
         row(self.add, None, on=holder)
         last = row(holder, self.summary, spacing=0)

@@ -10,7 +10,7 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
-from mlpsim.gui.builder.editors import Editor, Field
+from mlpsim.gui.builder.editors import Editor, TextField
 from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
@@ -44,7 +44,7 @@ class SourceEditor(Editor):
         super().__init__("source")
         self._session, self._files = session, files
         self._family = ""
-        self.chooser, self.count = Chooser(), Field("number")
+        self.chooser, self.count = Chooser(), TextField("number")
         self.count.setToolTip(tip("The size of the puzzle: parity's bits, or the encoder's patterns."))
         self.count.setAccessibleName("Size of the puzzle")
         self.chooser.chosen.connect(self._choose)

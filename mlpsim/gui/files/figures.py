@@ -169,11 +169,11 @@ def _images_cropped() -> Iterator[None]:
 def _caption(view: Canvas) -> str:
     """The view's own, less its invitations to click, and with what its buttons and scroll bar would tell."""
     parts = [part for part in view.heading()[1].split("; ") if part and not part.startswith("click")]
-    reading = view.frame.reading
+    evaluation = view.frame.evaluation
     if "split" in view.options or isinstance(view, (FitView, MistakesView)):
-        parts.append(f"{'training' if reading.split == 'train' else reading.split} examples")
+        parts.append(f"{'training' if evaluation.split == 'train' else evaluation.split} examples")
     if "weights" in view.options:
-        parts.append(f"epoch {reading.checkpoint.epoch:,}")
+        parts.append(f"epoch {evaluation.checkpoint.epoch:,}")
     if isinstance(view, Gallery) and len(view.spots) < view.count():
         parts.append(f"{len(view.spots):,} of {view.count():,} shown")
     return "; ".join(parts)

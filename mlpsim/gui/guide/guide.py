@@ -11,8 +11,8 @@ from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
-from mlpsim.gui.guide.performer import Performer
-from mlpsim.gui.guide.watcher import Watcher
+from mlpsim.gui.guide.performer import SolutionPlayer
+from mlpsim.gui.guide.watcher import FileWatcher
 from mlpsim.gui.session import Notice, Session
 from mlpsim.gui.tasks import Task
 from mlpsim.storage.projects.project_file import SUFFIX, open_project, save_project
@@ -20,7 +20,7 @@ from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.player import Player, Preparation
 from mlpsim.walkthroughs.progress import Progress, ProgressFile, load_progress, progress_path
 from mlpsim.walkthroughs.reading import read_walkthrough
-from mlpsim.walkthroughs.staging import Stage, Stagehand
+from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer
 
 _BLINK_SECONDS = 0.15
 _TYPING_MILLISECONDS = 1000
@@ -34,8 +34,8 @@ class Guide(QObject):
         self._session, self._preferences, self._workspace = session, preferences, session.workspace
         self.player: Player | None = None
         self._own: Workspace | None = None  # the user's work, while a walkthrough has the workspace
-        self._performer: Performer | None = None
-        self._watcher = Watcher(self._reload, self)
+        self._performer: SolutionPlayer | None = None
+        self._watcher = FileWatcher(self._reload, self)
         self._observed: tuple[object, ...] = ()
         self._stored = ""
         self._file: ProgressFile | None = None
@@ -77,20 +77,20 @@ class Guide(QObject):
         self._welcomed()
         self._watcher.watch(path, *([self.player.walkthrough.path] if self.player else []))
 
-        def read(report: Report) -> tuple[ProgressFile, Player, Stage]:
+        def read(report: Report) -> tuple[ProgressFile, Player, PreparedStep]:
             progress = load_progress(path)
             return ProgressFile(path, progress), *prepare(progress, report)
 
-        def prepare(progress: Progress, report: Report) -> tuple[Player, Stage]:
+        def prepare(progress: Progress, report: Report) -> tuple[Player, PreparedStep]:
             progress = Progress(student=progress.student) if afresh else progress
-            player = Player(Stagehand(read_walkthrough(path), own_run), self._workspace, progress)
+            player = Player(StepPreparer(read_walkthrough(path), own_run), self._workspace, progress)
             if progress.saved_for == player.walkthrough.staging_mark(player.index):
                 with suppress(InputError):  # the solutions lead to the step as well
                     saved = Workspace(open_project(progress_path(path, SUFFIX)))
                     return player, player.stagehand.resumed(player.index, saved)
             return player, player.replayed_way_to(player.index)(report)
 
-        def take(prepared: tuple[ProgressFile, Player, Stage]) -> None:
+        def take(prepared: tuple[ProgressFile, Player, PreparedStep]) -> None:
             self._put_away()
             self._file, player, stage = prepared
             self._stored = ""
@@ -125,7 +125,7 @@ class Guide(QObject):
 
             def perform() -> None:
                 player.begin_showing()
-                self._performer = Performer(self._session, task.solution)
+                self._performer = SolutionPlayer(self._session, task.solution)
 
             self._halt()
             self._travel(player, player.way_to_solution(), perform)
@@ -178,14 +178,14 @@ class Guide(QObject):
     def _travel(self, player: Player, way: Preparation, then: Callable[[], object] | None = None) -> None:
         self._stop_performing()
 
-        def take(stage: Stage) -> None:
+        def take(stage: PreparedStep) -> None:
             self._arrive(player, stage)
             if then:
                 self.act(then)
 
         self._journey = self._session.tasks.read("Setting up the step", way, take), time.monotonic()
 
-    def _arrive(self, player: Player, stage: Stage) -> None:
+    def _arrive(self, player: Player, stage: PreparedStep) -> None:
         self._halt()
         self._session.notify(None)
         self.player, self._performer, self._observed = player, None, ()
@@ -244,11 +244,11 @@ class Guide(QObject):
         progress, here = old.progress.model_copy(deep=True), self._workspace.copy()
         was, mark = old.walkthrough, old.walkthrough.staging_mark(old.index)
 
-        def prepare(report: Report) -> tuple[Player, Stage]:
+        def prepare(report: Report) -> tuple[Player, PreparedStep]:
             walkthrough = read_walkthrough(path)
             if progress.step not in (step.title for step in walkthrough.steps):  # it was renamed
                 progress.step = walkthrough.steps[min(old.index, len(walkthrough.steps) - 1)].title
-            player = Player(Stagehand(walkthrough, old.stagehand.own_run), self._workspace, progress)
+            player = Player(StepPreparer(walkthrough, old.stagehand.own_run), self._workspace, progress)
             texts = {step.title: step.text for step in was.steps}
             for step in walkthrough.steps:
                 if step.title in progress.records and step.text != texts.get(step.title):
@@ -257,7 +257,7 @@ class Guide(QObject):
             if edited:
                 progress.records.pop(player.step.title, None)
             if not edited and walkthrough.staging_mark(player.index) == mark:
-                return player, Stage(player.index, here)
+                return player, PreparedStep(player.index, here)
             return player, player.replayed_way_to(player.index)(report)
 
         self._session.tasks.read(f"Reloading {path.name}", prepare, lambda both: self._arrive(*both))

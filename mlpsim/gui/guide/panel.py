@@ -12,7 +12,7 @@ from mlpsim.gui.guide.parts import QuestionPart, TaskPart
 from mlpsim.gui.guide.prose import Prose
 from mlpsim.gui.icons import icon
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, frame, label, restyle, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, frame, label, restyle, row, tip
 from mlpsim.walkthroughs.player import Player
 
 
@@ -25,7 +25,7 @@ class GuidePanel(QFrame):
         self._shown: tuple[object, ...] = ()
         self._place: tuple[object, ...] = (None, None)
 
-        self.title, self.steps, self._bar = Line("heading"), Chooser(), QProgressBar(textVisible=False)
+        self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
         self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
         self.steps.chosen.connect(lambda index: guide.go_to(int(index)))

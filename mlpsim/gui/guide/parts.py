@@ -20,7 +20,7 @@ from mlpsim.walkthroughs.prose import as_typed
 _VERDICT_ICONS: dict[bool | None, IconName | None] = {True: "tick", False: "cross", None: None}
 
 
-class _Part(QFrame):
+class _PanelBox(QFrame):
     def __init__(self, name: str, title: str) -> None:
         super().__init__()
         self.setObjectName(f"{name}-part")
@@ -56,7 +56,7 @@ class _ChoiceRow(QWidget):
         self.radio.click()
 
 
-class QuestionPart(_Part):
+class QuestionPart(_PanelBox):
     def __init__(self, guide: Guide, name: str) -> None:
         super().__init__(name, "Predict" if name == "predict" else "Question")
         self._guide, self._name = guide, name
@@ -157,7 +157,7 @@ class QuestionPart(_Part):
             self.complaint.hide()
 
 
-class TaskPart(_Part):
+class TaskPart(_PanelBox):
     def __init__(self, guide: Guide) -> None:
         super().__init__("task", "Task")
         self.check = button(

@@ -8,7 +8,7 @@ from mlpsim.gui.session import Notice, Session
 from mlpsim.walkthroughs.actions import Action
 
 
-class Performer:
+class SolutionPlayer:
     def __init__(self, session: Session, actions: Sequence[Action]) -> None:
         self._session, self._actions = session, list(actions)
         self._goal: float | None = None  # the examples presented once the training in hand is over

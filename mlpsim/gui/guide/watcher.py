@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 Stamp = tuple[int, int] | None
 
 
-class Watcher(QObject):
+class FileWatcher(QObject):
     def __init__(self, saved: Callable[[Path], None], parent: QObject) -> None:
         super().__init__(parent)
         self._saved = saved

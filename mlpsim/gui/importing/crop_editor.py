@@ -49,7 +49,7 @@ _KEY_GROWTHS = {"+": 1.05, "=": 1.05, "-": 1 / 1.05}
 _KEY_TURNS = {",": -3, ".": 3}  # in degrees
 
 
-class _Drag(NamedTuple):
+class _CropDrag(NamedTuple):
     part: _Part
     start: QPointF
     box: Box  # as it was at the start
@@ -70,7 +70,7 @@ class CropEditor(QWidget):
         self._fix = fix
         self._photo = QImage()
         self._faces: tuple[Box, ...] = ()
-        self._drag: _Drag | None = None
+        self._drag: _CropDrag | None = None
 
     def present(self, crop: Crop) -> None:
         self._photo, self._faces = QImage.fromData(crop.thumbnail), crop.faces
@@ -123,7 +123,7 @@ class CropEditor(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and not self._photo.isNull():
-            self._drag = _Drag(self._part_at(event.position()), event.position(), self.box)
+            self._drag = _CropDrag(self._part_at(event.position()), event.position(), self.box)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
@@ -178,7 +178,7 @@ class CropEditor(QWidget):
         # Where no face was found the frame covers most of the photo, and a drag is meant to draw a new one.
         return "inside" if self.box != MIDDLE and self._holds(self.box, position) else "outside"
 
-    def _dragged(self, drag: _Drag, position: QPointF) -> Box:
+    def _dragged(self, drag: _CropDrag, position: QPointF) -> Box:
         box, moved = drag.box, position - drag.start
         if drag.part == "outside":
             if moved.manhattanLength() < _GRIP:  # a click, which picks another of the faces

@@ -14,7 +14,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.importing.crop_editor import HOW_TO_FIX, CropEditor
 from mlpsim.gui.importing.sample import example_icon, example_label, show_as_icons
 from mlpsim.gui.numbers import counted
-from mlpsim.gui.widgets import Line, button, column, label, row, tip
+from mlpsim.gui.widgets import ElidedLabel, button, column, label, row, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -75,7 +75,7 @@ class CropReview(QWidget):
         self.list.setGridSize(_CELL * theme.zoom)
         self.list.setModel(self._crops)
         self.list.selectionModel().currentChanged.connect(self._show_selected)
-        self.tally, self.title = Line(), Line("heading")
+        self.tally, self.title = ElidedLabel(), ElidedLabel("heading")
         self.editor = CropEditor(self._fix)
         self.confirm = button(
             "It is right", self._confirm, "chip", "Keeps this crop, and goes on to the next."

@@ -17,11 +17,11 @@ from mlpsim.gui import theme
 from mlpsim.gui.files.dialogs import may_discard
 from mlpsim.gui.importing.crop_review import CropReview
 from mlpsim.gui.importing.form import Form
-from mlpsim.gui.importing.grid import ENTER, Grid
-from mlpsim.gui.importing.sample import Sample
+from mlpsim.gui.importing.grid import ENTER, TableGrid
+from mlpsim.gui.importing.sample import PicturePreview
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.tasks import Tasks
-from mlpsim.gui.widgets import STRETCH, Line, button, column, label, row
+from mlpsim.gui.widgets import STRETCH, ElidedLabel, button, column, label, row
 
 _MOST_SKIPPED = 50
 _MOST_UNDOS = 200
@@ -59,9 +59,9 @@ class ImportDialog(QDialog):
         self.tasks = Tasks()
         self._accepting = self._refused = False
 
-        self.form, self.grid = Form(self._change), Grid(self._edit, self._set_role)
+        self.form, self.grid = Form(self._change), TableGrid(self._edit, self._set_role)
         self.form.setFixedWidth(theme.px(270))
-        self.pictures, self.crops = Sample(), CropReview(partial(self._change, "crops"))
+        self.pictures, self.crops = PicturePreview(), CropReview(partial(self._change, "crops"))
         self._tools = QWidget()
         self.add_column = button("Add a column", self._add_column, "chip")
         self.remove_rows = button("Remove rows", self.grid.remove_rows, "chip", "Removes the selected rows.")
@@ -81,7 +81,7 @@ class ImportDialog(QDialog):
 
         body = row(self.form, column(self.grid, self._tools, self.pictures, self.crops), spacing=14)
         body.setStretch(1, 1)
-        self.keys = Line()
+        self.keys = ElidedLabel()
         footer = row(self.keys, self._progress, self.effect, self.cancel, self.use)
         footer.setStretch(0, 1)
         layout = column(body, self.summary, self.trouble, self.notes, footer, on=self, spacing=8)

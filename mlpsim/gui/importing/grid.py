@@ -134,7 +134,7 @@ class _Cells(QAbstractTableModel):
 class _Typing(QStyledItemDelegate):
     """Leaves a cell at once. Qt's own way is queued, so that the next keys would land in the old cell."""
 
-    def __init__(self, grid: "Grid") -> None:
+    def __init__(self, grid: "TableGrid") -> None:
         super().__init__(grid)
         self._grid = grid
 
@@ -152,7 +152,7 @@ class _Typing(QStyledItemDelegate):
         return super().eventFilter(watched, event)
 
 
-class Grid(QTableView):
+class TableGrid(QTableView):
     """`edit` gets a function of the sheet."""
 
     def __init__(

@@ -15,7 +15,7 @@ _MOST_PICTURES = 60
 _ICON_SIZE = QSize(64, 64)
 
 
-class Sample(QListWidget):
+class PicturePreview(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("A sample of the pictures, with their labels")

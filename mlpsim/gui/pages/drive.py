@@ -10,7 +10,7 @@ from mlpsim.gui.views.driving.windshield import WindshieldView
 
 
 def _arrange(frame: Frame) -> Arrangement | Absence:
-    if not can_drive(frame.reading.model):
+    if not can_drive(frame.evaluation.model):
         return Absence(
             "Here a network learns to steer a car along a simulated road. It needs the road camera's "
             "pictures as its inputs and 30 steering directions as its outputs. This preset has them:",

@@ -13,7 +13,7 @@ from mlpsim.gui.views.c2fs.baselines import BaselinesView
 from mlpsim.gui.views.c2fs.chosen import ChosenView
 from mlpsim.gui.views.c2fs.rounds import RoundsView
 from mlpsim.gui.views.c2fs.scores import ScoresView
-from mlpsim.gui.views.c2fs.shares import SharesView
+from mlpsim.gui.views.c2fs.shares import SplitSharesView
 from mlpsim.gui.widgets import STRETCH, button, row
 
 
@@ -102,7 +102,7 @@ PAGE = Page(
         "scores": ScoresView,
         "rounds": RoundsView,
         "chosen": ChosenView,
-        "shares": SharesView,
+        "shares": SplitSharesView,
         "baselines": BaselinesView,
     },
     lambda _: RoundsBar,

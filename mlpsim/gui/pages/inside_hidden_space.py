@@ -7,7 +7,7 @@ from mlpsim.gui.numbers import counted
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.hidden_space.histograms import ActivationsView, GradientsView
-from mlpsim.gui.views.hidden_space.shares import SharesView
+from mlpsim.gui.views.hidden_space.shares import ContributionsView
 from mlpsim.gui.views.hidden_space.space import SpaceView, chosen_tier
 from mlpsim.gui.views.hidden_space.unsuited import NoCurve
 from mlpsim.gui.widgets import STRETCH, Chooser, label, row, tip
@@ -27,7 +27,7 @@ class LayerBar(Bar):
 
     def refresh(self) -> None:
         frame = self.session.frame
-        hidden = tiers(frame.reading)[:-1]
+        hidden = tiers(frame.evaluation)[:-1]
         choices = {
             str(i): f"{t.name}, {counted(len(t.columns), 'unit')}" for i, t in enumerate(hidden, start=1)
         }
@@ -36,7 +36,7 @@ class LayerBar(Bar):
 
 
 def without_hidden_units(frame: Frame, what: str, presets: tuple[str, ...]) -> Absence | None:
-    if len(frame.reading.network.layers) > 1:
+    if len(frame.evaluation.network.layers) > 1:
         return None
     cure = "none yet. Press Train to grow some" if frame.run.method.grows else "none. Add a hidden layer"
     return Absence(f"{what}, and this network has {cure}, or begin with one of these:", presets)
@@ -50,7 +50,7 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     what = "Hidden space shows where the hidden units put the examples"
     if absence := without_hidden_units(frame, what, ("xor", "face-pose")):
         return absence
-    mapped = frame.kind == "plane" and sum(frame.reading.network.sizes) <= _MOST_MAPPED
+    mapped = frame.kind == "plane" and sum(frame.evaluation.network.sizes) <= _MOST_MAPPED
     beside = "unit-shares" if _is_curve(frame) else "output" if mapped else "examples"
     above = {beside: 56, "space": 44} if _is_curve(frame) else {"space": 56, beside: 44}
     return Arrangement(
@@ -62,9 +62,9 @@ PAGE = Page(
     _arrange,
     {
         "space": SpaceView,
-        "unit-shares": lambda frame: SharesView if _is_curve(frame) else NoCurve,
+        "unit-shares": lambda frame: ContributionsView if _is_curve(frame) else NoCurve,
         "activations": ActivationsView,
         "gradients": GradientsView,
     },
-    lambda frame: LayerBar if len(tiers(frame.reading)) > 2 else None,
+    lambda frame: LayerBar if len(tiers(frame.evaluation)) > 2 else None,
 )

@@ -16,7 +16,7 @@ MOST_READINGS = 1000
 _LEAST_SHARE = 1e-12  # so that the temperature always has a logarithm
 
 
-class Reading(NamedTuple):
+class AnnealingStatus(NamedTuple):
     epoch: float
     temperature: float
     accepted: float  # as a share of the trials
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
 def trace(state: State) -> NDArray[np.float64]:
     """A row for each Reading."""
-    return np.asarray(state.memory.get("trace", np.zeros((0, len(Reading._fields)))))
+    return np.asarray(state.memory.get("trace", np.zeros((0, len(AnnealingStatus._fields)))))
 
 
 def cooled(state: State) -> float:
@@ -45,7 +45,7 @@ def without_walker(state: State) -> dict[str, Any]:
     return {key: value for key, value in state.memory.items() if not key.startswith("walker_")}
 
 
-def after_epoch(state: State, walker: Network, cooling: float, reading: Reading) -> dict[str, Any]:
+def after_epoch(state: State, walker: Network, cooling: float, reading: AnnealingStatus) -> dict[str, Any]:
     """Past the budget the trace keeps every second epoch, then every fourth, and the last."""
     earlier, stride = trace(state), 1 << int((reading.epoch - 1) // MOST_READINGS).bit_length()
     return {
@@ -66,7 +66,7 @@ def fits(state: State) -> bool:
         and isinstance(share, int | float)
         and 0 < share <= 1
         and readings.dtype.kind == "f"
-        and readings.shape[1:] == (len(Reading._fields),)
+        and readings.shape[1:] == (len(AnnealingStatus._fields),)
         and bool(np.isfinite(readings).all() and (readings[:, 1] > 0).all())
     )
 

@@ -57,10 +57,10 @@ class Annealing(Backprop):
         edited = super().with_network(state, network, problem, settings)
         return replace(edited, memory=memory.without_walker(state))
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
-        return super().fits(replace(state, memory={}), problem, settings) and memory.fits(state)
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+        return super().is_valid_state(replace(state, memory={}), problem, settings) and memory.fits(state)
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         if not anneals(state, settings):
             return "Backpropagation is finishing from the best weights that annealing found."
         return warning(state) or "Annealing. The network on show is the best that the walk has met."
@@ -106,6 +106,6 @@ def _annealed(state: State, problem: Problem, settings: LearningSettings) -> Sta
         latest,
         latest if latest.scores.validation_error < state.best.scores.validation_error else state.best,
         memory=memory.after_epoch(
-            state, done.walker, settings.cooling, memory.Reading(latest.epoch, heat, *shares, *errors)
+            state, done.walker, settings.cooling, memory.AnnealingStatus(latest.epoch, heat, *shares, *errors)
         ),
     )

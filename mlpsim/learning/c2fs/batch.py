@@ -15,7 +15,7 @@ Singles = NDArray[np.float32]
 _BLOCK = 48_000  # values in one array of a block of candidates, so that the work stays in the cache
 
 
-class Shape(NamedTuple):
+class CandidateShape(NamedTuple):
     units: int
     shared: int
     outputs: int
@@ -35,7 +35,7 @@ class Shape(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class CandidateExamples:
     """Each array has a column for each example."""
 
     own: Singles  # a row for each candidate: its input
@@ -44,11 +44,13 @@ class Examples:
     targets: Singles
     classes: bool  # sigmoid outputs if so, and linear ones if not
 
-    def shape(self, units: int) -> Shape:
-        return Shape(units, len(self.shared), len(self.targets), len(self.frozen))
+    def shape(self, units: int) -> CandidateShape:
+        return CandidateShape(units, len(self.shared), len(self.targets), len(self.frozen))
 
 
-def errors(weights: Singles, shape: Shape, examples: Examples, spread: Singles) -> NDArray[np.float64]:
+def errors(
+    weights: Singles, shape: CandidateShape, examples: CandidateExamples, spread: Singles
+) -> NDArray[np.float64]:
     """Each candidate's RMSE. `spread` is each output's size in the target's own units."""
     squares = np.empty((len(weights), shape.outputs))
     for block in _blocks(len(weights), shape, examples):
@@ -58,7 +60,9 @@ def errors(weights: Singles, shape: Shape, examples: Examples, spread: Singles) 
     return np.asarray(np.sqrt((squares * spread**2).mean(axis=1) / examples.targets.shape[1]))
 
 
-def slopes(weights: Singles, shape: Shape, examples: Examples, cross_entropy: bool) -> Singles:
+def slopes(
+    weights: Singles, shape: CandidateShape, examples: CandidateExamples, cross_entropy: bool
+) -> Singles:
     """The gradient of each candidate's mean error, shaped like `weights`."""
     found = np.empty(weights.shape, np.float32)
     for block in _blocks(len(weights), shape, examples):
@@ -78,7 +82,9 @@ def slopes(weights: Singles, shape: Shape, examples: Examples, cross_entropy: bo
     return found
 
 
-def _forward(weights: Singles, shape: Shape, examples: Examples, block: slice) -> tuple[Singles, Singles]:
+def _forward(
+    weights: Singles, shape: CandidateShape, examples: CandidateExamples, block: slice
+) -> tuple[Singles, Singles]:
     """The new units' values and the outputs."""
     into_units, into_outputs = shape.split(weights)
     values = _product(into_units[..., :-1], examples.shared)
@@ -104,6 +110,6 @@ def _sigmoid_of_minus(nets: Singles) -> Singles:
     return np.divide(1, nets, out=nets)
 
 
-def _blocks(count: int, shape: Shape, examples: Examples) -> list[slice]:
+def _blocks(count: int, shape: CandidateShape, examples: CandidateExamples) -> list[slice]:
     step = max(_BLOCK // (max(shape.outputs, shape.units) * examples.targets.shape[1]), 1)
     return [slice(start, start + step) for start in range(0, count, step)]

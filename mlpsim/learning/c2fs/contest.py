@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.problem import Part, Problem
 from mlpsim.learning.c2fs import wiring
-from mlpsim.learning.c2fs.batch import Examples, Shape, Singles
+from mlpsim.learning.c2fs.batch import CandidateExamples, CandidateShape, Singles
 from mlpsim.network.network import Network
 
 _FIRST_REACH, _FIRST_OWN = 0.3, 0.5  # a new unit begins as a gentle function of its own input
@@ -22,10 +22,10 @@ class Contest:
     base: Network  # what the new units are added to
     shared: tuple[int, ...]  # the inputs that every candidate sees
     tried: tuple[int, ...]
-    shape: Shape
+    shape: CandidateShape
     mean: Singles
     spread: Singles
-    examples: dict[str, Examples]
+    examples: dict[str, CandidateExamples]
 
     @property
     def miss_sizes(self) -> Singles:
@@ -87,7 +87,7 @@ def contest(
     spread = problem.train.inputs.std(axis=0, dtype=np.float64).astype(np.float32)
     spread[spread <= 1e-6 * np.abs(mean)] = 1
 
-    def given(part: Part) -> Examples:
+    def given(part: Part) -> CandidateExamples:
         inputs = ((part.inputs - mean) / spread).T
         hidden = network.forward(part.inputs)[1][:, network.inputs : network.places[-1].start]
         frozen = np.vstack([hidden.T, np.ones(len(part))])
@@ -95,7 +95,7 @@ def contest(
         own, both, frozen, targets = (
             np.ascontiguousarray(each, np.float32) for each in (own, both, frozen, part.targets.T)
         )
-        return Examples(own, both, frozen, targets, bool(problem.coding.classes))
+        return CandidateExamples(own, both, frozen, targets, bool(problem.coding.classes))
 
     examples = {name: given(problem.parts[name]) for name in ("train", "validation", "selection")}
     return Contest(problem, network, shared, tried, examples["train"].shape(units), mean, spread, examples)

@@ -8,13 +8,15 @@ from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.c2fs import batch
 from mlpsim.learning.c2fs.contest import Contest, contest
-from mlpsim.learning.c2fs.record import Race, Record, Round
+from mlpsim.learning.c2fs.record import Race, Round, SelectionRecord
 from mlpsim.learning.state import Checkpoint, State, measure
 from mlpsim.network.network import Network
 from mlpsim.network.rules import FIRST_SIZE, rprop
 
 
-def contest_for(state: State, record: Record, problem: Problem, settings: LearningSettings) -> Contest:
+def contest_for(
+    state: State, record: SelectionRecord, problem: Problem, settings: LearningSettings
+) -> Contest:
     """The three ways of choosing differ only here: in which inputs are tried, and on what."""
     chosen, inputs = tuple(record.in_order(record.rounds[-1].inputs)), range(state.network.inputs)
     if settings.selection == "wrapper":
@@ -27,7 +29,7 @@ def contest_for(state: State, record: Record, problem: Problem, settings: Learni
 
 
 def after_epoch(state: State, problem: Problem, settings: LearningSettings) -> State:
-    record, epoch = Record.of(state), state.epoch + 1
+    record, epoch = SelectionRecord.of(state), state.epoch + 1
     given = contest_for(state, record, problem, settings)
     race = _trained(record.race or _started(given, settings.seed, record.done), given, settings)
     record = replace(record, race=race, work=record.work + race.weights.size * len(problem.train))
@@ -42,7 +44,7 @@ def after_epoch(state: State, problem: Problem, settings: LearningSettings) -> S
     return settled(record.with_round(finished), network, epoch, problem)
 
 
-def settled(record: Record, network: Network, epoch: int, problem: Problem) -> State:
+def settled(record: SelectionRecord, network: Network, epoch: int, problem: Problem) -> State:
     """The state whose last round has this network."""
     latest = best = Checkpoint(epoch, network, measure(network, problem))
     if record.kept < record.done:

@@ -11,7 +11,7 @@ from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.c2fs import growing, wiring
 from mlpsim.learning.c2fs.gain_ratio import gain_ratios
-from mlpsim.learning.c2fs.record import Record, Round
+from mlpsim.learning.c2fs.record import Round, SelectionRecord
 from mlpsim.learning.c2fs.settings import C2fsSettings
 from mlpsim.learning.method import Method
 from mlpsim.learning.state import Curves, Scores, State
@@ -27,7 +27,7 @@ class C2fs(Method):
     own_meanings = frozenset({"epochs", "l2"})
     grows = True
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         _check_split(problem)
         return problem.with_targets(0, 1, False)
 
@@ -36,7 +36,7 @@ class C2fs(Method):
         with one_thread():
             merits = gain_ratios(problem) if settings.selection == "gain-ratio" else np.empty(0)
             start = Round.of(network, problem, 0, -1, np.full(network.inputs, np.nan, np.float32))
-            return growing.settled(Record((start,), None, merits), network, 0, problem)
+            return growing.settled(SelectionRecord((start,), None, merits), network, 0, problem)
 
     def advance(
         self, state: State, problem: Problem, settings: LearningSettings, steps: int
@@ -49,7 +49,7 @@ class C2fs(Method):
         return state, np.array(curves).reshape(-1, len(Scores._fields))
 
     def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
-        record = Record.of(state)
+        record = SelectionRecord.of(state)
         if not record.race:
             if settings.idle_rounds and record.done - record.kept >= settings.idle_rounds:
                 return "patience"
@@ -61,7 +61,7 @@ class C2fs(Method):
         self, state: State, network: Network, problem: Problem, settings: LearningSettings
     ) -> State:
         """It takes the place of the round that it was made from, and later rounds are dropped."""
-        record, number = Record.of(state), len(network.layers) - 1
+        record, number = SelectionRecord.of(state), len(network.layers) - 1
         if settings.selection == "wrapper" and number:  # whose networks differ in their inputs, not in size
             used = set(wiring.used_inputs(network).tolist())
             number = max([1, *(n for n, each in enumerate(record.rounds) if each.winner in used)])
@@ -75,13 +75,13 @@ class C2fs(Method):
     def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
         """The round in hand starts again, and the earlier ones are scored afresh."""
         _check_split(problem)
-        record = Record.of(state)
+        record = SelectionRecord.of(state)
         with one_thread():
             rounds = tuple(each.rescored(each.network(problem), problem) for each in record.rounds)
             record = replace(record, rounds=rounds, race=None)
             return growing.settled(record, state.network, state.epoch, problem)
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         try:
             _check_split(problem)
             return (
@@ -94,8 +94,8 @@ class C2fs(Method):
         most = _most_rounds(problem, settings)
         return settings.round_epochs * max(min(most, _USUAL_ROUNDS) if settings.idle_rounds else most, 1)
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        record, inputs = Record.of(state), state.network.inputs
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+        record, inputs = SelectionRecord.of(state), state.network.inputs
         others = counted(inputs - len(record.rounds[-1].inputs), "input")
         what = {
             "c2fs": f"trying {counted(inputs, 'input')}, each on a new hidden unit of its own",
@@ -105,7 +105,7 @@ class C2fs(Method):
         return f"Round {record.done + 1}: {what[settings.selection]}."
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        record, reason = Record.of(state), self.stop_reason(state, problem, settings)
+        record, reason = SelectionRecord.of(state), self.stop_reason(state, problem, settings)
         if reason not in ("patience", "max_units"):
             return ""
         why = (
@@ -120,10 +120,14 @@ class C2fs(Method):
         return f"Stopped after {counted(record.done, 'round')}, {why}. Round {number} is kept, with {used}."
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
-        return [(each.epoch, str(number)) for number, each in enumerate(Record.of(state).rounds) if number]
+        return [
+            (each.epoch, str(number))
+            for number, each in enumerate(SelectionRecord.of(state).rounds)
+            if number
+        ]
 
     def chosen_inputs(self, state: State, network: Network) -> list[int] | None:
-        return Record.of(state).in_order(wiring.used_inputs(network))
+        return SelectionRecord.of(state).in_order(wiring.used_inputs(network))
 
 
 def _check_split(problem: Problem) -> None:
@@ -144,7 +148,7 @@ def _most_rounds(problem: Problem, settings: LearningSettings) -> int:
 
 
 def _fits(state: State, problem: Problem, settings: LearningSettings) -> bool:
-    record, inputs = Record.of(state), state.network.inputs
+    record, inputs = SelectionRecord.of(state), state.network.inputs
     outputs = problem.train.targets.shape[1]
     sound = (
         0 <= record.first <= record.kept

@@ -59,7 +59,7 @@ class Race(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class SelectionRecord:
     rounds: tuple[Round, ...]
     race: Race | None  # None between rounds
     merits: NDArray[np.float64]  # each input's gain ratio, if that decides; else empty
@@ -67,7 +67,7 @@ class Record:
     work: float = 0.0  # learning weights × training examples, summed over the epochs
 
     @classmethod
-    def of(cls, state: State) -> "Record":
+    def of(cls, state: State) -> "SelectionRecord":
         memory = state.memory
         rounds = tuple(Round(**each) for each in memory["rounds"])
         return cls(**{**memory, "rounds": rounds, "race": memory["race"] and Race(**memory["race"])})
@@ -110,5 +110,5 @@ class Record:
         wanted = inputs.tolist()
         return list(dict.fromkeys([*(r.winner for r in self.rounds if r.winner in wanted), *wanted]))
 
-    def with_round(self, finished: Round) -> "Record":
+    def with_round(self, finished: Round) -> "SelectionRecord":
         return replace(self, rounds=(*self.rounds, finished), race=None)

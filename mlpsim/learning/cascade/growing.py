@@ -9,7 +9,16 @@ from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.cascade import phases, readable, wiring
 from mlpsim.learning.cascade.growth import CANDIDATES, OUTPUTS, Growth
-from mlpsim.learning.cascade.phases import WORST, Best, Doubles, Engine, Judge, Learners, Recipe, Table
+from mlpsim.learning.cascade.phases import (
+    WORST,
+    Best,
+    Doubles,
+    Engine,
+    Learners,
+    PhaseSettings,
+    PhaseStoppingRules,
+    Table,
+)
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, limits
 from mlpsim.learning.stopwatch import importing_kernels
 from mlpsim.network.network import Network
@@ -75,7 +84,7 @@ def _fitted(
     state: State, growth: Growth, network: Network, problem: Problem, settings: LearningSettings, epochs: int
 ) -> tuple[State, Curves]:
     units = Learners(*_copies(growth.outputs, growth), wiring.learning(network.layers[-1]))
-    recipe = Recipe(
+    recipe = PhaseSettings(
         phases.RULES.index(settings.rule),
         settings.output_rate / len(problem.train),
         settings.output_decay,
@@ -118,7 +127,7 @@ def _raced(
     """The network itself stands still meanwhile, and so do its curves."""
     table, error = _race_course(growth, state.network, problem)
     units = Learners(*_copies(growth.pool, growth), np.ones(growth.pool.shape, np.bool_))
-    recipe = Recipe(
+    recipe = PhaseSettings(
         phases.RULES.index(settings.rule),
         settings.candidate_rate / table.size,
         0.0,
@@ -200,10 +209,10 @@ def _copies(weights: Doubles, growth: Growth) -> tuple[Doubles, Doubles, Doubles
     return weights.copy(), growth.slopes.copy(), growth.steps.copy()
 
 
-def _judge(problem: Problem, settings: LearningSettings) -> Judge:
+def _judge(problem: Problem, settings: LearningSettings) -> PhaseStoppingRules:
     coding = problem.coding
     spread = np.full(len(coding.output_names), coding.spread, np.float64)
-    return Judge(
+    return PhaseStoppingRules(
         not coding.classes, coding.slack, spread, settings.tolerance, limits(settings, problem).diverged_error
     )
 

@@ -24,10 +24,10 @@ from mlpsim.learning.cascade.phases import (
     Best,
     Doubles,
     Engine,
-    Examples,
-    Judge,
     Learners,
-    Recipe,
+    PhaseExamples,
+    PhaseSettings,
+    PhaseStoppingRules,
     Table,
 )
 from mlpsim.network.kernels.jit import compiled, inlined
@@ -63,7 +63,7 @@ def _logistic(net: f32) -> f32:
 
 
 @inlined
-def _descend(units: Learners, deltas: Table, table: Table, recipe: Recipe) -> None:
+def _descend(units: Learners, deltas: Table, table: Table, recipe: PhaseSettings) -> None:
     for source in range(len(table)):
         for unit in range(len(units.weights)):
             at = unit, source
@@ -82,7 +82,7 @@ def _descend(units: Learners, deltas: Table, table: Table, recipe: Recipe) -> No
 
 
 @inlined
-def _tick(clock: Doubles, measure: float, recipe: Recipe) -> None:
+def _tick(clock: Doubles, measure: float, recipe: PhaseSettings) -> None:
     clock[AGE] += 1
     if clock[AGE] == 1 or abs(measure - clock[MARK]) > recipe.change * clock[MARK]:
         clock[MARK], clock[MOVED] = measure, clock[AGE]
@@ -90,7 +90,9 @@ def _tick(clock: Doubles, measure: float, recipe: Recipe) -> None:
 
 
 @inlined
-def _score(weights: Doubles, part: Examples, judge: Judge, y: Table) -> tuple[float, float, float]:
+def _score(
+    weights: Doubles, part: PhaseExamples, judge: PhaseStoppingRules, y: Table
+) -> tuple[float, float, float]:
     """The error, the accuracy and the largest miss. It leaves the outputs in `y`."""
     outputs, count = part.targets.shape
     _nets(weights, part.table, y)
@@ -110,11 +112,11 @@ def _score(weights: Doubles, part: Examples, judge: Judge, y: Table) -> tuple[fl
 @compiled
 def _train_outputs(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
-    training: Examples,
-    validation: Examples,
-    judge: Judge,
+    training: PhaseExamples,
+    validation: PhaseExamples,
+    judge: PhaseStoppingRules,
     best: Best,
     records: Doubles,
     y: Table,
@@ -160,7 +162,7 @@ def _respond(values: Table, slopes: Table, unit: int, gaussian: bool) -> None:
 @compiled
 def _train_candidates(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
     table: Table,
     error: Table,
@@ -196,11 +198,11 @@ def _train_candidates(
 
 def train_outputs(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
-    training: Examples,
-    validation: Examples,
-    judge: Judge,
+    training: PhaseExamples,
+    validation: PhaseExamples,
+    judge: PhaseStoppingRules,
     best: Best,
     records: Doubles,
 ) -> int:
@@ -210,7 +212,7 @@ def train_outputs(
 
 def train_candidates(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
     table: Table,
     error: Table,

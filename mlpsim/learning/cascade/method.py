@@ -45,7 +45,7 @@ class Cascade(Method):
                 defaults["output_rate"] = float(f"{1 / power:.1g}")
         return defaults
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if settings.rule not in RULES:
             raise InputError(
                 f"Cascade correlation cannot use {settings.rule}. "
@@ -102,7 +102,7 @@ class Cascade(Method):
         """Earlier networks no longer count as best, since they never met these examples."""
         return self.with_network(state, state.network, problem, settings)
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         try:
             fitting = Growth.of(state).fits(state.network)
         except (TypeError, AttributeError, ValueError):  # something is missing, or of the wrong kind
@@ -112,7 +112,7 @@ class Cascade(Method):
     def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
         return _EPOCHS_A_UNIT * (min(settings.max_units, 4 if len(problem.validation) else 14) + 1)
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         growth = Growth.of(state)
         if growth.phase == CANDIDATES:
             who = f"{len(growth.pool)} candidates" if len(growth.pool) > 1 else "a candidate"

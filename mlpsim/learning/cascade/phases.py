@@ -34,7 +34,7 @@ class Learners(NamedTuple):
     learns: NDArray[np.bool_]
 
 
-class Recipe(NamedTuple):
+class PhaseSettings(NamedTuple):
     rule: int
     rate: float
     decay: float
@@ -44,13 +44,13 @@ class Recipe(NamedTuple):
     most_epochs: int
 
 
-class Examples(NamedTuple):
+class PhaseExamples(NamedTuple):
     table: Table
     targets: Table  # a row for each output
     classes: NDArray[np.int64]  # −1 for a number
 
 
-class Judge(NamedTuple):
+class PhaseStoppingRules(NamedTuple):
     linear: bool
     slack: int  # classes by which an answer may miss
     spread: Doubles  # turns a miss at each output into the target's own units
@@ -71,5 +71,10 @@ class Engine(NamedTuple):
     Row 0 of the race is the scores before the first of them, so it has one more.
     """
 
-    train_outputs: Callable[[Learners, Recipe, Doubles, Examples, Examples, Judge, Best, Doubles], int]
-    train_candidates: Callable[[Learners, Recipe, Doubles, Table, Table, NDArray[np.bool_], Doubles], int]
+    train_outputs: Callable[
+        [Learners, PhaseSettings, Doubles, PhaseExamples, PhaseExamples, PhaseStoppingRules, Best, Doubles],
+        int,
+    ]
+    train_candidates: Callable[
+        [Learners, PhaseSettings, Doubles, Table, Table, NDArray[np.bool_], Doubles], int
+    ]

@@ -16,10 +16,10 @@ from mlpsim.learning.cascade.phases import (
     Best,
     Doubles,
     Engine,
-    Examples,
-    Judge,
     Learners,
-    Recipe,
+    PhaseExamples,
+    PhaseSettings,
+    PhaseStoppingRules,
     Table,
 )
 from mlpsim.network import rules
@@ -51,7 +51,9 @@ def responses(weights: Doubles, table: Floats, gaussian: NDArray[np.bool_]) -> t
     return np.where(is_ridge, ridge, step), np.where(is_ridge, -net * ridge, 0.25 - step * step)
 
 
-def record(weights: Doubles, training: Examples, validation: Examples, judge: Judge) -> Doubles:
+def record(
+    weights: Doubles, training: PhaseExamples, validation: PhaseExamples, judge: PhaseStoppingRules
+) -> Doubles:
     """Scores, and the largest miss in training."""
     row = np.full(WORST + 1, np.nan)
     for place, part in enumerate((training, validation)):
@@ -65,7 +67,7 @@ def record(weights: Doubles, training: Examples, validation: Examples, judge: Ju
     return row
 
 
-def descend(units: Learners, slope: Doubles, recipe: Recipe) -> None:
+def descend(units: Learners, slope: Doubles, recipe: PhaseSettings) -> None:
     slope_now: Floats = slope + recipe.decay * units.weights
     step = -recipe.rate * slope_now
     if recipe.rule == QUICKPROP:
@@ -79,7 +81,7 @@ def descend(units: Learners, slope: Doubles, recipe: Recipe) -> None:
     units.weights[:], units.slopes[:] = moved, slope_now
 
 
-def tick(clock: Doubles, measure: float, recipe: Recipe) -> None:
+def tick(clock: Doubles, measure: float, recipe: PhaseSettings) -> None:
     """Counts an epoch, and ends the phase if its measure has stood still too long."""
     clock[AGE] += 1
     if clock[AGE] == 1 or abs(measure - clock[MARK]) > recipe.change * clock[MARK]:
@@ -89,11 +91,11 @@ def tick(clock: Doubles, measure: float, recipe: Recipe) -> None:
 
 def train_outputs(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
-    training: Examples,
-    validation: Examples,
-    judge: Judge,
+    training: PhaseExamples,
+    validation: PhaseExamples,
+    judge: PhaseStoppingRules,
     best: Best,
     records: Doubles,
 ) -> int:
@@ -114,7 +116,7 @@ def train_outputs(
 
 def train_candidates(
     units: Learners,
-    recipe: Recipe,
+    recipe: PhaseSettings,
     clock: Doubles,
     table: Table,
     error: Table,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Part, Problem
-from mlpsim.learning.cascade.phases import Doubles, Examples, Table
+from mlpsim.learning.cascade.phases import Doubles, PhaseExamples, Table
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.network import Layer, Network
 
@@ -78,13 +78,13 @@ def with_unit(network: Network, weights: Doubles, activation: str) -> Network:
 class _Known(NamedTuple):
     hidden: tuple[Layer, ...]
     centers: Doubles
-    parts: tuple[Examples, Examples]
+    parts: tuple[PhaseExamples, PhaseExamples]
 
 
 _known: WeakKeyDictionary[Problem, _Known] = WeakKeyDictionary()
 
 
-def examples(network: Network, problem: Problem) -> tuple[Examples, Examples]:
+def examples(network: Network, problem: Problem) -> tuple[PhaseExamples, PhaseExamples]:
     """For training and validation. The last tables are kept, since they change only by a row a unit."""
     hidden, shifts, known = network.layers[:-1], centers(network), _known.get(problem)
     if not (
@@ -107,11 +107,11 @@ def examples(network: Network, problem: Problem) -> tuple[Examples, Examples]:
     return training, validation
 
 
-def _bare(part: Part, problem: Problem) -> Examples:
+def _bare(part: Part, problem: Problem) -> PhaseExamples:
     table = np.ones((part.inputs.shape[1] + 1, len(part)), np.float32)
     table[:-1] = part.inputs.T
     classes = part.truth if problem.coding.classes else np.full(len(part), -1)
-    return Examples(table, np.array(part.targets.T, np.float32, order="C"), classes.astype(np.int64))
+    return PhaseExamples(table, np.array(part.targets.T, np.float32, order="C"), classes.astype(np.int64))
 
 
 def _with_row(table: Table, layer: Layer, shifts: Doubles) -> Table:

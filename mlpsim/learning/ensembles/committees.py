@@ -10,24 +10,26 @@ from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles import joining, samme
-from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, Sitting
-from mlpsim.learning.ensembles.state import Member, Roster
-from mlpsim.learning.ensembles.vote_totals import Tally
+from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
+from mlpsim.learning.ensembles.state import EnsembleState, Member
+from mlpsim.learning.ensembles.vote_totals import VoteTotals
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
 from mlpsim.network.network import Network
 
 
-class _Sitting(Sitting):
+class _CommitteeTrainer(MemberTrainer):
     """The member in training already sits on the committee, with the vote of its last whole epoch."""
 
-    def __init__(self, roster: Roster, problem: Problem, settings: LearningSettings, boosted: bool) -> None:
+    def __init__(
+        self, roster: EnsembleState, problem: Problem, settings: LearningSettings, boosted: bool
+    ) -> None:
         super().__init__(roster, problem, settings)
         self.boosted = boosted
         self.voting = boosted or (settings.combine == "vote" and bool(problem.coding.classes))
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(self.roster, self.problem, self.voting, self.boosted)
+    def tally(self) -> VoteTotals:
+        return VoteTotals(self.roster, self.problem, self.voting, self.boosted)
 
     def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
         problem = self.problem
@@ -44,7 +46,7 @@ class _Sitting(Sitting):
         self.tally.add(kept.network, vote)
         return Member(kept, end, vote, together), together
 
-    def state(self, roster: Roster, scores: Scores | None = None) -> State:
+    def state(self, roster: EnsembleState, scores: Scores | None = None) -> State:
         learner, votes, coding = roster.learner, roster.votes, self.problem.coding
         if learner:
             votes.append(self.tally.tried(learner.latest.network)[0] if self.boosted else 1.0)
@@ -54,20 +56,20 @@ class _Sitting(Sitting):
         latest = Checkpoint(roster.epoch, whole, scores or measure(whole, self.problem))
         return self.made(roster, whole, latest, latest)
 
-    def with_network(self, network: Network) -> Roster:
+    def with_network(self, network: Network) -> EnsembleState:
         roster, learner = self.roster, self.roster.learner
         parts = joining.parted(network, len(roster.members) + bool(learner), len(self.settings.activations))
         members = tuple(map(self.edited, roster.members, parts))
         learner = learner and BACKPROP.with_network(learner, parts[-1], self.problem, self.settings)
-        return Roster(members, learner, roster.closed)
+        return EnsembleState(members, learner, roster.closed)
 
 
 class Committee(Ensemble):
     uses = Ensemble.uses | {"combine"}
     boosted = False
 
-    def sitting(self, roster: Roster, problem: Problem, settings: LearningSettings) -> Sitting:
-        return _Sitting(roster, problem, settings, self.boosted)
+    def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
+        return _CommitteeTrainer(roster, problem, settings, self.boosted)
 
     def advance(
         self, state: State, problem: Problem, settings: LearningSettings, steps: int
@@ -78,7 +80,7 @@ class Committee(Ensemble):
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         if self.stop_reason(state, problem, settings) != "members":
             return ""
-        alone = [member.kept.scores for member in Roster.of(state, settings).members]
+        alone = [member.kept.scores for member in EnsembleState.of(state, settings).members]
         if len(alone) == 1:
             return "Trained 1 member. Raise Members to add more."
         split = "validation" if len(problem.validation) else "train"
@@ -96,13 +98,13 @@ class Boosting(Committee):
     defaults = MappingProxyType({"keep": "last"})
     boosted = True
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if not problem.coding.classes:
             raise InputError(
                 "Boosting counts wrong answers, so it needs classes. For a number, use a committee."
             )
-        return super().coded(problem, settings)
+        return super().encode_targets(problem, settings)
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         heavier = " Examples that earlier members got wrong are drawn more often."
-        return super().doing(state, problem, settings) + heavier * bool(len(state.memory["votes"]))
+        return super().status_text(state, problem, settings) + heavier * bool(len(state.memory["votes"]))

@@ -9,7 +9,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.backprop import Backprop, at_rest
-from mlpsim.learning.ensembles.state import Member, Roster
+from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.method import Method
 from mlpsim.learning.settings import MOST_EPOCHS
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
@@ -22,10 +22,10 @@ BACKPROP = Backprop()
 _NEVER_STOPPING = {"epochs": MOST_EPOCHS, "patience": None, "target_error": None, "target_accuracy": None}
 
 
-class Sitting:
+class MemberTrainer:
     """One call of `advance`. It may keep what it works out, since none of that outlives the call."""
 
-    def __init__(self, roster: Roster, problem: Problem, settings: LearningSettings) -> None:
+    def __init__(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> None:
         self.roster, self.problem, self.settings = roster, problem, settings
 
     def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
@@ -36,21 +36,21 @@ class Sitting:
         """A finished member, and the run's scores now that it has joined."""
         raise NotImplementedError
 
-    def state(self, roster: Roster, scores: Scores | None = None) -> State:
+    def state(self, roster: EnsembleState, scores: Scores | None = None) -> State:
         """Without `scores`, they are measured."""
         raise NotImplementedError
 
-    def with_network(self, network: Network) -> Roster:
+    def with_network(self, network: Network) -> EnsembleState:
         """With the members as they are in an edited copy of the state's network."""
         raise NotImplementedError
 
-    def made(self, roster: Roster, now: Network, latest: Checkpoint, best: Checkpoint) -> State:
+    def made(self, roster: EnsembleState, now: Network, latest: Checkpoint, best: Checkpoint) -> State:
         position, diverged = (
             (roster.learner.position, roster.learner.diverged) if roster.learner else (0, False)
         )
         return State(now, [], position, latest, best, diverged, roster.memory())
 
-    def kept(self, roster: Roster, learner: State) -> Checkpoint:
+    def kept(self, roster: EnsembleState, learner: State) -> Checkpoint:
         """The weights that the learner would join with."""
         early = self.settings.keep == "best" and len(self.problem.validation)
         own = learner.best if early else learner.latest
@@ -65,11 +65,11 @@ class Ensemble(Method):
     epochs_each = True  # `epochs` and the other stopping rules end a member, and not the run
     noun = "member"
 
-    def sitting(self, roster: Roster, problem: Problem, settings: LearningSettings) -> Sitting:
+    def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
         raise NotImplementedError
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
-        return BACKPROP.coded(problem, settings)
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+        return BACKPROP.encode_targets(problem, settings)
 
     def first_state(self, problem: Problem, settings: LearningSettings) -> State:
         learner = BACKPROP.first_state(problem, settings)
@@ -78,21 +78,25 @@ class Ensemble(Method):
                 f"{settings.members} such networks would have over {MOST_WEIGHTS:,} weights together. "
                 f"Use at most {most}, or fewer units."
             )
-        return self._state(Roster((), learner), problem, settings)
+        return self._state(EnsembleState((), learner), problem, settings)
 
     def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
-        roster = Roster.of(first, settings)
+        roster = EnsembleState.of(first, settings)
         if roster.closed and not first.epoch:  # imported whole
             return self._state(roster, problem, settings)
         network = roster.networks[0] if roster.members or not roster.learner else roster.learner.network
-        return self._state(Roster((), at_rest(network, problem)), problem, settings)
+        return self._state(EnsembleState((), at_rest(network, problem)), problem, settings)
 
     def advance(
         self, state: State, problem: Problem, settings: LearningSettings, steps: int
     ) -> tuple[State, Curves]:
         if steps <= 0 or self.stop_reason(state, problem, settings):
             return state, np.empty((0, 4))
-        roster, count, wanted = Roster.of(state, settings), len(problem.train), _wanted(problem, settings)
+        roster, count, wanted = (
+            EnsembleState.of(state, settings),
+            len(problem.train),
+            _wanted(problem, settings),
+        )
         stretches = []
         with one_thread():
             sitting = self.sitting(roster, problem, settings)
@@ -106,13 +110,13 @@ class Ensemble(Method):
                     learner, curves = sitting.trained(before, own, steps)
                 steps -= (learner.epoch - before.epoch) * count + learner.position - before.position
                 stretches.append(curves)
-                roster = Roster(roster.members, learner)
+                roster = EnsembleState(roster.members, learner)
                 if learner.diverged:
                     break
                 if len(curves) and not learner.position and BACKPROP.stop_reason(learner, problem, own):
                     last = len(roster.members) + 1 >= wanted
                     member, curves[-1] = sitting.seated(sitting.kept(roster, learner), roster.epoch, last)
-                    sitting.roster = roster = Roster((*roster.members, member), None, last)
+                    sitting.roster = roster = EnsembleState((*roster.members, member), None, last)
                     if last:
                         break
             curves = np.concatenate(stretches)
@@ -133,24 +137,24 @@ class Ensemble(Method):
         if [w.shape for w in network.weights] != [w.shape for w in state.network.weights]:
             raise InputError("An ensemble can only go on from a network of its own shape.")
         with one_thread():
-            roster = self.sitting(Roster.of(state, settings), problem, settings).with_network(network)
+            roster = self.sitting(EnsembleState.of(state, settings), problem, settings).with_network(network)
             now = Checkpoint(state.epoch, network, measure(network, problem))
         return State(network, [], state.position, now, now, False, roster.memory())
 
     def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
         """The members keep the votes that they earned."""
-        roster = Roster.of(state, settings)
+        roster = EnsembleState.of(state, settings)
         with one_thread():
             sitting = self.sitting(roster, problem, settings)
             members = tuple(sitting.edited(member, member.kept.network) for member in roster.members)
         learner = roster.learner and BACKPROP.with_examples(roster.learner, problem, settings)
-        return self._state(Roster(members, learner, roster.closed), problem, settings)
+        return self._state(EnsembleState(members, learner, roster.closed), problem, settings)
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         sizes = _sizes(problem, settings)
         shapes = [(units, fan_in + 1) for fan_in, units in itertools.pairwise(sizes)]
         try:
-            roster = Roster.of(state, settings)
+            roster = EnsembleState.of(state, settings)
             learner, networks = roster.learner, roster.networks
             networks += [learner.network] if learner else []
             return (
@@ -158,7 +162,7 @@ class Ensemble(Method):
                 and all(_has_shapes(network, shapes) for network in networks)
                 and roster.epoch == state.epoch
                 and all(0 <= vote < np.inf for vote in roster.votes)
-                and (BACKPROP.fits(learner, problem, settings) if learner else not state.position)
+                and (BACKPROP.is_valid_state(learner, problem, settings) if learner else not state.position)
             )
         except (LookupError, TypeError, AttributeError, ValueError):  # missing, or of the wrong kind
             return False
@@ -166,7 +170,7 @@ class Ensemble(Method):
     def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
         return settings.members * settings.epochs
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         number = len(state.memory["votes"]) + 1
         return f"Training {self.noun} {number} of {max(settings.members, number)}."
 
@@ -175,7 +179,7 @@ class Ensemble(Method):
         ends = state.memory["ends"].tolist()
         return [(end, str(place + 2)) for place, end in enumerate(ends) if end < state.epoch]
 
-    def _state(self, roster: Roster, problem: Problem, settings: LearningSettings) -> State:
+    def _state(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> State:
         with one_thread():
             return self.sitting(roster, problem, settings).state(roster)
 

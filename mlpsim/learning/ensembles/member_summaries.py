@@ -8,13 +8,13 @@ from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles import joining, samme
 from mlpsim.learning.ensembles.restarts import winner
-from mlpsim.learning.ensembles.state import Roster
+from mlpsim.learning.ensembles.state import EnsembleState
 from mlpsim.learning.state import Scores, State, measure
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 
-class Seat(NamedTuple):
+class MemberSummary(NamedTuple):
     network: Network
     scores: Scores
     share: float  # of the whole's answer; among restarts, 1 for the best so far
@@ -22,8 +22,8 @@ class Seat(NamedTuple):
     together: Scores | None  # of the ensemble when it had joined
 
 
-def seats(state: State, problem: Problem, settings: LearningSettings) -> list[Seat]:
-    roster = Roster.of(state, settings)
+def member_summaries(state: State, problem: Problem, settings: LearningSettings) -> list[MemberSummary]:
+    roster = EnsembleState.of(state, settings)
     learner, count = roster.learner, len(roster.members) + bool(roster.learner)
     if settings.method == "restarts":
         shares: Floats = np.zeros(count)
@@ -33,17 +33,17 @@ def seats(state: State, problem: Problem, settings: LearningSettings) -> list[Se
         last = state.network.layers[-1]
         shares = joining.shares(last.weights[0, : -1 : last.units].tolist())
     found = [
-        Seat(member.kept.network, member.kept.scores, float(share), member.vote, member.together)
+        MemberSummary(member.kept.network, member.kept.scores, float(share), member.vote, member.together)
         for member, share in zip(roster.members, shares, strict=False)
     ]
     if learner:
         resampled = settings.method == "boosting"
         scores = measure(learner.latest.network, problem) if resampled else learner.latest.scores
-        found.append(Seat(learner.network, scores, float(shares[-1]), None, None))
+        found.append(MemberSummary(learner.network, scores, float(shares[-1]), None, None))
     return found
 
 
 def emphasis(state: State, problem: Problem, settings: LearningSettings) -> Floats:
     """Each training example's weight under boosting, as a multiple of the even weight it began with."""
-    roster = Roster.of(state, settings)
+    roster = EnsembleState.of(state, settings)
     return samme.example_weights(roster.networks, roster.votes, problem) * len(problem.train)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
-from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, Sitting
-from mlpsim.learning.ensembles.state import Member, Roster
+from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
+from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State
 from mlpsim.network.network import Network
 
@@ -18,7 +18,7 @@ def winner(tries: Sequence[Checkpoint], problem: Problem) -> int:
     return errors.index(min(errors))
 
 
-class _Sitting(Sitting):
+class _RestartTrainer(MemberTrainer):
     """The run shows each try as it learns, and the winner once the last has ended."""
 
     def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
@@ -29,7 +29,7 @@ class _Sitting(Sitting):
         best = tries[winner(tries, self.problem)]
         return Member(kept, end, 1.0, best.scores), best.scores if last else kept.scores
 
-    def state(self, roster: Roster, scores: Scores | None = None) -> State:
+    def state(self, roster: EnsembleState, scores: Scores | None = None) -> State:
         tries, learner = [member.kept for member in roster.members], roster.learner
         tries += [self.kept(roster, learner)] if learner else []
         best = tries[winner(tries, self.problem)]
@@ -37,7 +37,7 @@ class _Sitting(Sitting):
         now = learner.network if learner else shown.network
         return self.made(roster, now, replace(shown, epoch=roster.epoch), best)
 
-    def with_network(self, network: Network) -> Roster:
+    def with_network(self, network: Network) -> EnsembleState:
         roster = self.roster
         if roster.learner:
             learner = BACKPROP.with_network(roster.learner, network, self.problem, self.settings)
@@ -46,20 +46,20 @@ class _Sitting(Sitting):
         members[place] = self.edited(members[place], network)
         return replace(roster, members=tuple(members))
 
-    def _shown(self, roster: Roster) -> int:
+    def _shown(self, roster: EnsembleState) -> int:
         return winner([member.kept for member in roster.members], self.problem) if roster.closed else -1
 
 
 class Restarts(Ensemble):
     noun = "try"
 
-    def sitting(self, roster: Roster, problem: Problem, settings: LearningSettings) -> Sitting:
-        return _Sitting(roster, problem, settings)
+    def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
+        return _RestartTrainer(roster, problem, settings)
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         if self.stop_reason(state, problem, settings) != "members":
             return ""
-        tries = [member.kept for member in Roster.of(state, settings).members]
+        tries = [member.kept for member in EnsembleState.of(state, settings).members]
         return (
             f"Kept try {winner(tries, problem) + 1} of {len(tries)}, which had the lowest "
             f"{'validation' if len(problem.validation) else 'training'} error."

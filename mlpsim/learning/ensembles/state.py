@@ -23,7 +23,7 @@ class Member:
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
+class EnsembleState:
     members: tuple[Member, ...]
     learner: State | None  # the one in training, which counts its own epochs; None between two
     closed: bool = False  # the latest member was the last one wanted
@@ -46,7 +46,7 @@ class Roster:
         return [member.vote for member in self.members]
 
     @classmethod
-    def of(cls, state: State, settings: BackpropSettings) -> "Roster":
+    def of(cls, state: State, settings: BackpropSettings) -> "EnsembleState":
         memory, kinds = state.memory, settings.activations
         members = tuple(
             Member(

@@ -4,14 +4,14 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.learning.ensembles import joining, samme
-from mlpsim.learning.ensembles.state import Roster
+from mlpsim.learning.ensembles.state import EnsembleState
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 
-class Tally:
-    def __init__(self, roster: Roster, problem: Problem, voting: bool, boosted: bool) -> None:
+class VoteTotals:
+    def __init__(self, roster: EnsembleState, problem: Problem, voting: bool, boosted: bool) -> None:
         self.problem, self.voting, self.boosted = problem, voting, boosted
         self._parts = [part for part in (problem.train, problem.validation) if len(part)]
         self._weighted = [np.zeros(part.targets.shape) for part in self._parts]

@@ -35,7 +35,7 @@ class SingleNeurons(Method):
     def activation(self, outputs: int) -> str:
         return "linear"
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if not problem.coding.classes and self.rule != rules.ADALINE:
             raise InputError(
                 f"{self.title} learns classes, and {problem.coding.target} is a number. Adaline can fit one."
@@ -78,7 +78,7 @@ class SingleNeurons(Method):
     def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
         return replace(super().with_examples(state, problem, settings), memory={})
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         networks = (state.network, state.latest.network, state.best.network)
         shape = (problem.train.targets.shape[1], problem.train.inputs.shape[1] + 1)
         try:

@@ -23,7 +23,7 @@ class McCullochPitts(Method):
     defaults = MappingProxyType({"hidden": 0, "scale": "none", "epochs": 0, "keep": "last"})
     own_meanings = frozenset({"epochs"})
 
-    def coded(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         inputs = problem.dataset.inputs
         if (
             inputs.shape[1] > MOST_INPUTS
@@ -61,10 +61,10 @@ class McCullochPitts(Method):
             raise InputError(DOES_NOT_LEARN)
         return at_rest(network, problem)
 
-    def fits(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
         return _is_wiring(state.network)
 
-    def doing(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
         return DOES_NOT_LEARN
 
     def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:

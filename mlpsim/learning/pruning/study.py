@@ -34,7 +34,7 @@ class Sweep(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class PruningAnalysis:
     network: Network
     problem: Problem
     cross_entropy: bool

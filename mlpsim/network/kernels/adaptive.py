@@ -7,7 +7,7 @@ from numpy import float64 as f64
 from numpy import uint64 as u64
 
 from mlpsim.network.adaptive import DELTA_BAR_DELTA, RPROP
-from mlpsim.network.kernels.backprop import TINY, Net, Recipe
+from mlpsim.network.kernels.backprop import TINY, KernelSettings, Net
 from mlpsim.network.kernels.jit import Vector, inlined
 from mlpsim.network.kernels.rules import delta_bar_delta, quickprop, rprop
 
@@ -29,7 +29,7 @@ def _flushed(number: float) -> f32:
 
 
 @inlined
-def _step(net: Net, recipe: Recipe, adapter: Adapter, at: u64, slope: float) -> float:
+def _step(net: Net, recipe: KernelSettings, adapter: Adapter, at: u64, slope: float) -> float:
     # In float64, since products of two small slopes would underflow.
     last_step, last_slope, rate = f64(net.last_step[at]), f64(adapter.slopes[at]), float(adapter.rates[at])
     leashed = slope + adapter.slope_decay * float(net.weights[at])
@@ -46,7 +46,7 @@ def _step(net: Net, recipe: Recipe, adapter: Adapter, at: u64, slope: float) -> 
 
 
 @inlined
-def adapt(net: Net, recipe: Recipe, adapter: Adapter, examples: int) -> None:
+def adapt(net: Net, recipe: KernelSettings, adapter: Adapter, examples: int) -> None:
     """One update, from the gathered gradient."""
     share = 1 / examples if recipe.batch_mean else 1.0
     for index in range(len(net.layers)):

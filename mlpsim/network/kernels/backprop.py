@@ -34,7 +34,7 @@ class Net(NamedTuple):
     width: u64
 
 
-class Recipe(NamedTuple):
+class KernelSettings(NamedTuple):
     rate: f32
     momentum: f32
     decay: f32
@@ -193,7 +193,14 @@ def step_weight(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay
 
 @inlined
 def descend_unit(
-    net: Net, recipe: Recipe, index: int, unit: u64, pushes: Vector, first: u64, size: f32, on_bias: f32
+    net: Net,
+    recipe: KernelSettings,
+    index: int,
+    unit: u64,
+    pushes: Vector,
+    first: u64,
+    size: f32,
+    on_bias: f32,
 ) -> None:
     """Pushes each of a unit's weights by `size` times its entry in `pushes`."""
     momentum, decay, penalty = recipe.momentum, recipe.decay, f32(2) * recipe.rate * recipe.l2
@@ -209,7 +216,7 @@ def descend_unit(
 
 
 @inlined
-def descend(net: Net, recipe: Recipe, examples: int, first_layer: int) -> None:
+def descend(net: Net, recipe: KernelSettings, examples: int, first_layer: int) -> None:
     """One update. A single example needs no gathered gradient: its δ·x is used as it is computed."""
     rate, single = recipe.rate / f32(examples) if recipe.batch_mean else recipe.rate, examples == 1
     pushes = net.values if single else net.gradient

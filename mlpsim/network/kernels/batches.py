@@ -7,7 +7,7 @@ from numpy import float32 as f32
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from mlpsim.network.kernels.backprop import Net, Recipe, descend_unit
+from mlpsim.network.kernels.backprop import KernelSettings, Net, descend_unit
 from mlpsim.network.kernels.jit import Vector, inlined
 from mlpsim.network.kernels.lanes import WIDTH, Lanes, load, spread, store, times_plus
 
@@ -15,7 +15,7 @@ MOST_EXAMPLES = 32  # at a time, so that their inputs stay in the processor's ca
 GROUP = 6  # units at a time: twelve sums, two inputs and a delta fill the registers
 
 
-class Room(NamedTuple):
+class BatchBuffers(NamedTuple):
     inputs: NDArray[np.float32]  # a row for each example, laid out like a unit's weights, with 1 for the bias
     deltas: Vector  # a row for each example, with zeros up to a whole group
     units: u64  # the length of those rows
@@ -27,7 +27,7 @@ def _plus(sums: tuple[Lanes, Lanes], delta: f32, left: Lanes, right: Lanes) -> t
 
 
 @inlined
-def _gather_group(net: Net, room: Room, examples: int, unit: u64, start: u64, adding: bool) -> None:
+def _gather_group(net: Net, room: BatchBuffers, examples: int, unit: u64, start: u64, adding: bool) -> None:
     stride, total = net.layers[0].stride, net.gradient
     count = min(net.layers[0].units - unit, u64(GROUP))
     for block in range(stride // u64(2 * WIDTH)):
@@ -47,7 +47,9 @@ def _gather_group(net: Net, room: Room, examples: int, unit: u64, start: u64, ad
 
 
 @inlined
-def gather_and_descend(net: Net, room: Room, recipe: Recipe, examples: int, before: int, batch: int) -> None:
+def gather_and_descend(
+    net: Net, room: BatchBuffers, recipe: KernelSettings, examples: int, before: int, batch: int
+) -> None:
     """For the `examples` in the room, which follow `before` others. The batch's last ones bring the step."""
     layer, rate = net.layers[0], recipe.rate / f32(batch) if recipe.batch_mean else recipe.rate
     for group in range(room.units // u64(GROUP)):

@@ -12,13 +12,13 @@ from mlpsim.network.kernels.backprop import TINY
 from mlpsim.network.kernels.jit import Vector, inlined
 
 
-class Examples(NamedTuple):
+class ExampleArrays(NamedTuple):
     inputs: NDArray[np.float32]
     targets: NDArray[np.float32]
     classes: NDArray[np.int32]
 
 
-class Judge(NamedTuple):
+class StoppingRules(NamedTuple):
     """How each epoch is scored, and when to stop."""
 
     target_scale: Vector  # turns a difference at an output into the target's own units
@@ -31,7 +31,7 @@ class Judge(NamedTuple):
     diverged_error: float
 
 
-class Progress(NamedTuple):
+class LoopProgress(NamedTuple):
     """What `train` reads and updates. Scores are training error and accuracy, then validation's."""
 
     place: NDArray[np.int64]  # epoch, position in it, best epoch
@@ -63,7 +63,9 @@ def flush_tiny(weights: Vector) -> None:
 
 
 @inlined
-def close_epoch(weights: Vector, scores: NDArray[np.float64], judge: Judge, progress: Progress) -> bool:
+def close_epoch(
+    weights: Vector, scores: NDArray[np.float64], judge: StoppingRules, progress: LoopProgress
+) -> bool:
     """Counts the epoch and keeps its weights. True if a stopping rule ends the run."""
     place = progress.place
     place[0], place[1] = place[0] + 1, 0

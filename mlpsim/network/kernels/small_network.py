@@ -9,8 +9,15 @@ from typing import NamedTuple
 from numpy import float32 as f32
 from numpy import uint64 as u64
 
-from mlpsim.network.kernels.backprop import LINEAR, SIGMOID, TANH, TINY, Recipe
-from mlpsim.network.kernels.epochs import Examples, Judge, Progress, all_finite, close_epoch, flush_tiny
+from mlpsim.network.kernels.backprop import LINEAR, SIGMOID, TANH, TINY, KernelSettings
+from mlpsim.network.kernels.epochs import (
+    ExampleArrays,
+    LoopProgress,
+    StoppingRules,
+    all_finite,
+    close_epoch,
+    flush_tiny,
+)
 from mlpsim.network.kernels.jit import Vector, compiled, inlined
 from mlpsim.network.kernels.lanes import (
     WIDTH,
@@ -99,7 +106,9 @@ def _step(net: SmallNet, at: u64, push: Lanes, momentum: f32, penalty: f32, deca
 
 
 @inlined
-def _descend(net: SmallNet, recipe: Recipe, start: u64, sources: Vector, count: u64, delta: Lanes) -> None:
+def _descend(
+    net: SmallNet, recipe: KernelSettings, start: u64, sources: Vector, count: u64, delta: Lanes
+) -> None:
     push, penalty = spread(recipe.rate) * zero_below(delta, spread(TINY)), f32(2) * recipe.rate * recipe.l2
     for i in range(count):
         _step(net, start + u64(i) * _W, push * spread(sources[i]), recipe.momentum, penalty, recipe.decay)
@@ -107,7 +116,7 @@ def _descend(net: SmallNet, recipe: Recipe, start: u64, sources: Vector, count: 
 
 
 @inlined
-def _learn(net: SmallNet, recipe: Recipe, x: Vector, targets: Vector) -> None:
+def _learn(net: SmallNet, recipe: KernelSettings, x: Vector, targets: Vector) -> None:
     hidden, outputs = _forward(net, x)
     delta, second = load(targets, u64(0)) - outputs, u64(len(x) + 1) * _W
     if not recipe.cross_entropy:
@@ -121,7 +130,7 @@ def _learn(net: SmallNet, recipe: Recipe, x: Vector, targets: Vector) -> None:
 
 
 @inlined
-def _score(net: SmallNet, data: Examples, judge: Judge) -> tuple[float, float]:
+def _score(net: SmallNet, data: ExampleArrays, judge: StoppingRules) -> tuple[float, float]:
     count, outputs, error, right = len(data.inputs), len(judge.target_scale), 0.0, 0.0
     for example in range(count):
         y = store(net.values, _W, _forward(net, data.inputs[example])[1])
@@ -140,11 +149,11 @@ def _score(net: SmallNet, data: Examples, judge: Judge) -> tuple[float, float]:
 @compiled
 def train_small(
     net: SmallNet,
-    training: Examples,
-    validation: Examples,
-    recipe: Recipe,
-    judge: Judge,
-    progress: Progress,
+    training: ExampleArrays,
+    validation: ExampleArrays,
+    recipe: KernelSettings,
+    judge: StoppingRules,
+    progress: LoopProgress,
     pool: Vector,
     steps: int,
 ) -> bool:

@@ -7,14 +7,42 @@ from numpy.typing import NDArray
 
 from mlpsim.network.kernels import wide_layer
 from mlpsim.network.kernels.adaptive import Adapter, adapt
-from mlpsim.network.kernels.backprop import BLOCK, LAYER, Net, Recipe, backward, descend, forward, gather
-from mlpsim.network.kernels.batches import MOST_EXAMPLES, Room, gather_and_descend
-from mlpsim.network.kernels.epochs import Examples, Judge, Progress, all_finite, close_epoch, copy, flush_tiny
+from mlpsim.network.kernels.backprop import (
+    BLOCK,
+    LAYER,
+    KernelSettings,
+    Net,
+    backward,
+    descend,
+    forward,
+    gather,
+)
+from mlpsim.network.kernels.batches import MOST_EXAMPLES, BatchBuffers, gather_and_descend
+from mlpsim.network.kernels.epochs import (
+    ExampleArrays,
+    LoopProgress,
+    StoppingRules,
+    all_finite,
+    close_epoch,
+    copy,
+    flush_tiny,
+)
 from mlpsim.network.kernels.jit import Vector, compiled, inlined
 from mlpsim.network.kernels.randomness import add_noise, arrange, copy_shifted, draw, mix
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE
 
-__all__ = ["BLOCK", "LAYER", "Adapter", "Examples", "Judge", "Net", "Progress", "Recipe", "Vector", "train"]
+__all__ = [
+    "BLOCK",
+    "LAYER",
+    "Adapter",
+    "ExampleArrays",
+    "KernelSettings",
+    "LoopProgress",
+    "Net",
+    "StoppingRules",
+    "Vector",
+    "train",
+]
 
 
 @inlined
@@ -28,7 +56,7 @@ def _shake(net: Net, size: f32, pool: Vector, bits: u64) -> None:
 
 @inlined
 def _present(
-    out: Vector, base: u64, x: Vector, recipe: Recipe, pool: Vector, epoch: int, position: int
+    out: Vector, base: u64, x: Vector, recipe: KernelSettings, pool: Vector, epoch: int, position: int
 ) -> None:
     if recipe.shift:
         bits = draw(recipe.seed, SHIFT, epoch, position)
@@ -43,11 +71,11 @@ def _present(
 @inlined
 def _learn_batch(
     net: Net,
-    data: Examples,
-    recipe: Recipe,
+    data: ExampleArrays,
+    recipe: KernelSettings,
     adapter: Adapter | None,
     pool: Vector,
-    progress: Progress,
+    progress: LoopProgress,
     start: int,
     stop: int,
 ) -> None:
@@ -78,7 +106,13 @@ def _learn_batch(
 
 @inlined
 def _learn_wide(
-    net: Net, data: Examples, recipe: Recipe, pool: Vector, progress: Progress, start: int, stop: int
+    net: Net,
+    data: ExampleArrays,
+    recipe: KernelSettings,
+    pool: Vector,
+    progress: LoopProgress,
+    start: int,
+    stop: int,
 ) -> None:
     """One example at a time. Shifted or noisy inputs take turns in the second and third rows of values."""
     inputs = data.inputs[0]
@@ -113,11 +147,11 @@ def _forward_wide(net: Net, x: NDArray[np.float32], first: int, rows: int) -> No
 @inlined
 def _learn_wide_batch(
     net: Net,
-    data: Examples,
-    recipe: Recipe,
-    room: Room,
+    data: ExampleArrays,
+    recipe: KernelSettings,
+    room: BatchBuffers,
     pool: Vector,
-    progress: Progress,
+    progress: LoopProgress,
     start: int,
     stop: int,
 ) -> None:
@@ -144,7 +178,7 @@ def _learn_wide_batch(
 
 
 @inlined
-def _score(net: Net, data: Examples, judge: Judge, wide: bool) -> tuple[float, float]:
+def _score(net: Net, data: ExampleArrays, judge: StoppingRules, wide: bool) -> tuple[float, float]:
     """Error and accuracy; NaN without examples."""
     count, outputs = data.targets.shape
     error, right = 0.0, 0.0
@@ -170,13 +204,13 @@ def _score(net: Net, data: Examples, judge: Judge, wide: bool) -> tuple[float, f
 @compiled
 def train(
     net: Net,
-    training: Examples,
-    validation: Examples,
-    recipe: Recipe,
+    training: ExampleArrays,
+    validation: ExampleArrays,
+    recipe: KernelSettings,
     adapter: Adapter | None,
-    room: Room | None,
-    judge: Judge,
-    progress: Progress,
+    room: BatchBuffers | None,
+    judge: StoppingRules,
+    progress: LoopProgress,
     pool: Vector,
     steps: int,
 ) -> bool:

@@ -6,7 +6,7 @@ A face network's time goes on moving that layer through memory, so one pass in p
 from numpy import float32 as f32
 from numpy import uint64 as u64
 
-from mlpsim.network.kernels.backprop import TINY, Net, Recipe, activate_layer, step_weight
+from mlpsim.network.kernels.backprop import TINY, KernelSettings, Net, activate_layer, step_weight
 from mlpsim.network.kernels.jit import Vector, inlined
 from mlpsim.network.kernels.lanes import (
     WIDTH,
@@ -94,7 +94,7 @@ def finish(net: Net, inputs: Vector, base: u64) -> None:
 
 
 @inlined
-def _stepped(net: Net, at: u64, push: Lanes, recipe: Recipe, kind: int) -> Lanes:
+def _stepped(net: Net, at: u64, push: Lanes, recipe: KernelSettings, kind: int) -> Lanes:
     weights = load(net.weights, at)
     step = times_plus(spread(recipe.momentum), load(net.last_step, at), push)
     if kind == PLAIN:
@@ -107,7 +107,7 @@ def _stepped(net: Net, at: u64, push: Lanes, recipe: Recipe, kind: int) -> Lanes
 
 
 @inlined
-def _row(net: Net, recipe: Recipe, row: u64, size: f32, examples: Upcoming, kind: int) -> f32:
+def _row(net: Net, recipe: KernelSettings, row: u64, size: f32, examples: Upcoming, kind: int) -> f32:
     inputs, following, later = examples
     even, odd = spread(f32(0)), spread(f32(0))
     for block in range(_bulk(net) // u64(STRIDE)):
@@ -122,7 +122,7 @@ def _row(net: Net, recipe: Recipe, row: u64, size: f32, examples: Upcoming, kind
 
 
 @inlined
-def descend_and_begin(net: Net, recipe: Recipe, examples: Upcoming) -> None:
+def descend_and_begin(net: Net, recipe: KernelSettings, examples: Upcoming) -> None:
     inputs = examples[0]
     layer, masked, penalty = net.layers[0], len(net.learns) > 0, f32(2) * recipe.rate * recipe.l2
     for unit in range(layer.units):

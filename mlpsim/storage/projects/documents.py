@@ -17,8 +17,8 @@ from mlpsim.data.scaling import Scaling
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Table
 from mlpsim.experiment.project import Ghost, Project
-from mlpsim.experiment.restore_points import Anchor, thinned
-from mlpsim.experiment.run import Change, Mark, Run
+from mlpsim.experiment.restore_points import RestorePoint, thinned
+from mlpsim.experiment.run import Change, Intervention, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Layer, Network
@@ -66,7 +66,7 @@ def project_from(document: Document) -> Project:
         _state_from(document["state"]),
         history_from(document["history"]),
         tuple(Change(**change) for change in document["changes"]),
-        tuple(Mark(**mark) for mark in document["marks"]),
+        tuple(Intervention(**mark) for mark in document["marks"]),
         tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
         document["seconds"],
         inherited=provenance_from(document["inherited"], problem.dataset.image_size),
@@ -108,7 +108,7 @@ def _fits(state: State, run: Run) -> bool:
         )
         and 0 <= state.position < len(run.problem.train)
         and 0 <= state.best.epoch <= state.epoch
-        and run.method.fits(state, run.problem, run.experiment)
+        and run.method.is_valid_state(state, run.problem, run.experiment)
     )
 
 
@@ -205,7 +205,7 @@ def problem_from(document: Document) -> Problem:
     return Problem(dataset, own["split"], own["truth"], Scaling(**own["scaling"]), Coding(**own["coding"]))
 
 
-def _anchor_document(anchor: Anchor, run: Run) -> Document:
+def _anchor_document(anchor: RestorePoint, run: Run) -> Document:
     return {
         "state": _state_document(anchor.state),
         "settings": dict(anchor.experiment),
@@ -214,10 +214,10 @@ def _anchor_document(anchor: Anchor, run: Run) -> Document:
     }
 
 
-def _anchor_from(document: Document, problem: Problem) -> Anchor:
+def _anchor_from(document: Document, problem: Problem) -> RestorePoint:
     state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"])
     state = replace(state, position=min(state.position, len(problem.train) - 1))
-    return Anchor(state, experiment, problem, document["forced"], document["leads_on"])
+    return RestorePoint(state, experiment, problem, document["forced"], document["leads_on"])
 
 
 def _state_document(state: State) -> Document:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.experiment.history import History
-from mlpsim.experiment.notebook import Notebook, Record
-from mlpsim.experiment.run import Change, Mark
+from mlpsim.experiment.notebook import Notebook, RunRecord
+from mlpsim.experiment.run import Change, Intervention
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Plan, Study, Trial
 from mlpsim.learning.state import Scores, State
@@ -39,12 +39,12 @@ def notebook_document(notebook: Notebook, state_document: Callable[[State], Docu
 
 def notebook_from(document: Document, state_from: Callable[[Document], State]) -> Notebook:
     records = tuple(
-        Record(
+        RunRecord(
             run["number"],
             Experiment().updated(run["settings"]),
             history_from(run["history"]),
             tuple(Change(**change) for change in run["changes"]),
-            tuple(Mark(**mark) for mark in run["marks"]),
+            tuple(Intervention(**mark) for mark in run["marks"]),
             run["examples"],
             run["seconds"],
             run["state"] and state_from(run["state"]),

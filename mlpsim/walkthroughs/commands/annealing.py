@@ -18,7 +18,7 @@ def _of_trace(field: str, read: Callable[[Floats], float]) -> Callable[[Workspac
         run = workspace.run
         if run.experiment.method != "anneal" or not len(trace := memory.trace(run.state)):
             return math.nan
-        return float(read(trace[:, memory.Reading._fields.index(field)]))
+        return float(read(trace[:, memory.AnnealingStatus._fields.index(field)]))
 
     return measured
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
@@ -31,7 +31,7 @@ def _read_weights(given: Any) -> dict[Link, float]:
 
 
 def _unit(workspace: Workspace, name: str) -> Unit:
-    now = Stepping.of(workspace)
+    now = CurrentStage.of(workspace)
     units = {
         now.unit_name(index, number): Unit(index, number)
         for index, layer in enumerate(now.network.layers)
@@ -44,7 +44,7 @@ def _unit(workspace: Workspace, name: str) -> Unit:
 
 def _weight(workspace: Workspace, link: Link) -> Weight:
     unit = _unit(workspace, link[1])
-    sources = Stepping.of(workspace).source_names(unit.layer)
+    sources = CurrentStage.of(workspace).source_names(unit.layer)
     if link[0] not in sources:
         raise unknown_name(f"source of {link[1]}", link[0], sources)
     return Weight(*unit, sources.index(link[0]))
@@ -80,25 +80,25 @@ def _button(text: str, command: Callable[[Workspace], object]) -> ActionKind:
     return ActionKind(nothing, lambda workspace, _: command(workspace), lambda _: f"press {text}")
 
 
-def _measure(about: str, read: Callable[[Stepping], Value]) -> Measure:
-    return Measure(about, lambda workspace: read(Stepping.of(workspace)))
+def _measure(about: str, read: Callable[[CurrentStage], Value]) -> Measure:
+    return Measure(about, lambda workspace: read(CurrentStage.of(workspace)))
 
 
-def _place(now: Stepping) -> int:
+def _place(now: CurrentStage) -> int:
     return now.trace.place(now.weight.layer, now.weight.unit)
 
 
-def _pattern(unit: int, now: Stepping) -> str:
+def _pattern(unit: int, now: CurrentStage) -> str:
     """As "0111" for OR. It is for truth tables, so a long one is cut short."""
     values = now.network.forward(now.run.problem.train.inputs[:64])[1][:, now.network.places[0]]
     return "".join(str(int(value > 0.5)) for value in values[:, unit : unit + 1].ravel())
 
 
-def _delta(unit: int, now: Stepping) -> float:
+def _delta(unit: int, now: CurrentStage) -> float:
     return float(now.trace.deltas[now.trace.place(0, unit)]) if unit < now.network.sizes[1] else math.nan
 
 
-def _example_number(now: Stepping) -> int:
+def _example_number(now: CurrentStage) -> int:
     return int(np.searchsorted(now.run.problem.train.rows, now.row)) + 1 if now.split == "train" else 0
 
 

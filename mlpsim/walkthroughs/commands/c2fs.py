@@ -13,11 +13,11 @@ from mlpsim.experiment.c2fs.rounds import (
     show_round,
 )
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.learning.c2fs.record import Record
+from mlpsim.learning.c2fs.record import SelectionRecord
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing
 
 
-def _of_record(read: Callable[[Record], float]) -> Callable[[Workspace], float]:
+def _of_record(read: Callable[[SelectionRecord], float]) -> Callable[[Workspace], float]:
     return lambda workspace: read(record) if (record := record_of(workspace.run)) else math.nan
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from mlpsim.data.generators.roads.car import SPEED
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving.drive import Driver
-from mlpsim.experiment.driving.drive_session import Outing
+from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
 from mlpsim.experiment.driving.trip import FRAME_SECONDS, can_drive
 from mlpsim.experiment.workspace import Workspace
@@ -26,8 +26,10 @@ def _up_to(most: float, usual: int) -> Callable[[Any], int | None]:
     return read
 
 
-def _go(workspace: Workspace, driver: Driver, far_enough: Callable[[Outing], float], more: float) -> None:
-    outing = Outing(workspace)
+def _go(
+    workspace: Workspace, driver: Driver, far_enough: Callable[[DriveSession], float], more: float
+) -> None:
+    outing = DriveSession(workspace)
     outing.start(driver)
     if driver != "network" and not outing.learning:
         raise InputError("Only backpropagation learns on the fly.")
@@ -45,11 +47,11 @@ def _hand_over(workspace: Workspace, metres: int | None) -> None:
     _go(workspace, "network", lambda outing: 1000 * outing.drive.trip.tally.km, metres or _USUAL_METRES)
 
 
-def _of_outing(about: str, read: Callable[[Outing], Value]) -> Measure:
-    return Measure(about, lambda w: read(Outing(w)) if can_drive(w.reading.model) else math.nan)
+def _of_outing(about: str, read: Callable[[DriveSession], Value]) -> Measure:
+    return Measure(about, lambda w: read(DriveSession(w)) if can_drive(w.evaluation.model) else math.nan)
 
 
-def _of_network(about: str, read: Callable[[Outing], float]) -> Measure:
+def _of_network(about: str, read: Callable[[DriveSession], float]) -> Measure:
     return _of_outing(about, lambda outing: read(outing) if outing.drive.driver == "network" else 0)
 
 
@@ -82,5 +84,7 @@ ACTIONS = {
         lambda metres: f"let the network drive {metres or _USUAL_METRES} m",
         slow=True,
     ),
-    "shove": ActionKind(nothing, lambda workspace, _: Outing(workspace).shove(), lambda _: "press Shove"),
+    "shove": ActionKind(
+        nothing, lambda workspace, _: DriveSession(workspace).shove(), lambda _: "press Shove"
+    ),
 }

@@ -7,7 +7,7 @@ from statistics import fmean
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.ensembles.ensemble import Ensemble
 from mlpsim.learning.ensembles.member_summaries import emphasis
-from mlpsim.learning.ensembles.state import Member, Roster
+from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
 
 ACTIONS: dict[str, ActionKind] = {}
@@ -16,7 +16,7 @@ BUTTONS = ()
 
 def _members(workspace: Workspace) -> tuple[Member, ...]:
     run = workspace.run
-    return Roster.of(run.state, run.experiment).members if isinstance(run.method, Ensemble) else ()
+    return EnsembleState.of(run.state, run.experiment).members if isinstance(run.method, Ensemble) else ()
 
 
 def _of_members(read: Callable[[list[float]], float], score: str) -> Callable[[Workspace], float]:

@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 
 from mlpsim.errors import InputError
-from mlpsim.experiment.error_surface.computation import Wish, terrain_of, whole_trail, why_no_surface
+from mlpsim.experiment.error_surface.computation import (
+    SurfaceRequest,
+    terrain_of,
+    whole_trail,
+    why_no_surface,
+)
 from mlpsim.experiment.error_surface.descents import KINDS, Track, descents
-from mlpsim.experiment.error_surface.error_function import Terrain
+from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
@@ -19,12 +24,14 @@ from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
 Point = tuple[float, float]
 
 
-def _wish(workspace: Workspace) -> Wish:
-    return Wish.of(workspace.project.whole_run, workspace.run, workspace.reading.network, workspace.display)
+def _wish(workspace: Workspace) -> SurfaceRequest:
+    return SurfaceRequest.of(
+        workspace.project.whole_run, workspace.run, workspace.evaluation.network, workspace.display
+    )
 
 
 @lru_cache(maxsize=1)  # a condition reads several measures of one moment
-def _found(wish: Wish) -> tuple[Terrain, dict[str, Track]]:
+def _found(wish: SurfaceRequest) -> tuple[ErrorFunction, dict[str, Track]]:
     terrain = terrain_of(wish, whole_trail(wish.run) if wish.along_path else None)
     return terrain, descents(terrain, wish.start, wish.stride, wish.steps) if wish.start else {}
 

@@ -19,7 +19,7 @@ def _shares_going(way: int) -> Callable[[Workspace], float]:
     def count(workspace: Workspace) -> float:
         if workspace.run.problem.dataset.inputs.shape[1] != 1:
             return math.nan
-        found = shares(workspace.reading)
+        found = shares(workspace.evaluation)
         rises = found.curves[:, -1] - found.curves[:, 0]
         return int(np.sum(way * rises > _NOTICEABLE * np.ptp(found.total)))
 
@@ -30,7 +30,7 @@ def _answer_changed(workspace: Workspace) -> bool:
     if workspace.probe is None:
         return False
     own = workspace.run.problem.dataset.inputs[workspace.example]
-    before, after = workspace.reading.model.predict([own, workspace.probe.inputs])
+    before, after = workspace.evaluation.model.predict([own, workspace.probe.inputs])
     return before != after
 
 

@@ -58,14 +58,14 @@ def _describe_wire(wire: _Wire) -> str:
     )
 
 
-def _read_line(given: Any) -> decision_line.Line:
+def _read_line(given: Any) -> decision_line.DecisionLine:
     try:
         first, second, bias = map(float, _parts(given))
     except ValueError:
         raise InputError("It needs two weights and a bias, written like [1, 1, -1.5].") from None
     if not (math.isfinite(first + second + bias) and (first or second)):
         raise InputError("Its numbers must be finite, and the two weights not both zero.")
-    return decision_line.Line(np.array([first, second]), bias)
+    return decision_line.DecisionLine(np.array([first, second]), bias)
 
 
 def _button(name: str, text: str, change: Callable[[Run], Run]) -> ActionKind:

@@ -45,7 +45,7 @@ def _distinct_units(workspace: Workspace) -> int:
 
 
 def _distinct_codes(workspace: Workspace) -> int:
-    codes = hidden_codes(workspace.reading)
+    codes = hidden_codes(workspace.evaluation)
     return codes.distinct if codes else 0
 
 
@@ -55,7 +55,7 @@ def _of_pictures(read: Callable[[Floats], float]) -> Callable[[Workspace], float
     def measured(workspace: Workspace) -> float:
         if not workspace.run.problem.dataset.image_size:
             return math.nan
-        pictures = weight_pictures(workspace.reading)[0]
+        pictures = weight_pictures(workspace.evaluation)[0]
         if pictures.ndim == 4:
             pictures = pictures.mean(axis=-1)  # over the colors
         return read(pictures) if np.ptp(pictures) else math.nan
@@ -73,8 +73,8 @@ def _strongest_row(pictures: Floats) -> float:
 
 
 def _example_wrong(workspace: Workspace) -> bool:
-    reading = workspace.reading
-    return bool(reading.wrong[reading.part.rows == workspace.example].any())
+    evaluation = workspace.evaluation
+    return bool(evaluation.wrong[evaluation.part.rows == workspace.example].any())
 
 
 def _example_label(workspace: Workspace) -> str:
@@ -147,7 +147,7 @@ MEASURES: dict[str, Measure] = {
     "low_target": Measure("The target for no", lambda w: w.run.problem.coding.low),
     "high_target": Measure("The target for yes", lambda w: w.run.problem.coding.high),
     "synthetic": Measure("The data is generated", lambda w: w.run.problem.dataset.synthetic),
-    "mistakes": Measure("Wrong answers among the examples on show", lambda w: int(w.reading.wrong.sum())),
+    "mistakes": Measure("Wrong answers among the examples on show", lambda w: int(w.evaluation.wrong.sum())),
     "unit": Measure(
         "The selected unit's number in its layer, from 1; 0 for none",
         lambda w: w.unit.number + 1 if w.unit else 0,

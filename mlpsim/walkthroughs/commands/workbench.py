@@ -43,8 +43,10 @@ def _select_unit(workspace: Workspace, unit: Unit | None) -> None:
 
 def _select_example(workspace: Workspace, place: int) -> None:
     """`place` counts along the Examples view, which has the mistakes first."""
-    reading = workspace.reading
-    workspace.select_example(int(reading.part.rows[reading.worst_first[min(place, len(reading.part) - 1)]]))
+    evaluation = workspace.evaluation
+    workspace.select_example(
+        int(evaluation.part.rows[evaluation.worst_first[min(place, len(evaluation.part) - 1)]])
+    )
 
 
 def _place(given: Any) -> int:

@@ -4,7 +4,7 @@ import pytest
 from mlpsim.data.generators.roads.car import autopilot
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving.buffer import Buffer
-from mlpsim.experiment.driving.drive_session import Outing
+from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.trip import FRAME_SECONDS
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
@@ -33,7 +33,7 @@ def test_a_long_bend_does_not_fill_the_buffer():
 
 
 def test_a_slow_hand_at_the_keys_keeps_the_lane_and_teaches_it(workspace):
-    outing, keys = Outing(workspace), [0] * 4  # it reacts a quarter of a second late
+    outing, keys = DriveSession(workspace), [0] * 4  # it reacts a quarter of a second late
     trip = outing.drive.trip
     outing.start("you")
     for _ in range(450):
@@ -47,7 +47,7 @@ def test_a_slow_hand_at_the_keys_keeps_the_lane_and_teaches_it(workspace):
 
 
 def test_the_help_alone_does_not_keep_the_lane(workspace):
-    outing = Outing(workspace)
+    outing = DriveSession(workspace)
     outing.start("you")
     while not outing.drive.departures:
         outing.advance(FRAME_SECONDS)

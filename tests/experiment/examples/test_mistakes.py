@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from mlpsim.experiment.evaluation import Reading
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.mistakes import break_down, grouping_by, grouping_names, most_telling_grouping
 from mlpsim.experiment.setup.new_run import new_run
 
@@ -20,7 +20,7 @@ def houses(tmp_path):
         town, sold = random.choice(["Ayr", "Bath", "Cork"]), random.choice(["yes", "no"])
         lines.append(f"{area},{row % 3 + 1},{town},{random.normal(50, 9):.2f},{sold}")
     (tmp_path / "houses.csv").write_text("\n".join(lines))
-    return lambda target: Reading(
+    return lambda target: Evaluation(
         new_run({"source": str(tmp_path / "houses.csv"), "target": target}), False, "train"
     )
 
@@ -37,14 +37,16 @@ def test_pictures_can_be_grouped_by_every_other_label_and_by_their_light():
 
 
 def test_mistakes_are_counted_for_each_category_with_the_worst_first(houses):
-    reading = houses("sold")
-    problem = reading.run.problem
+    evaluation = houses("sold")
+    problem = evaluation.run.problem
     assert grouping_names(problem) == ["true class", "area", "rooms", "town", "price"]
-    towns = problem.dataset.table.cells[2][reading.part.rows]
+    towns = problem.dataset.table.cells[2][evaluation.part.rows]
     grouping = grouping_by(problem, "town")
-    groups = break_down(reading, grouping)
+    groups = break_down(evaluation, grouping)
     assert {grouping.values[group.value]: group.examples for group in groups} == Counter(towns)
-    assert {grouping.values[group.value]: group.mistakes for group in groups} == Counter(towns[reading.wrong])
+    assert {grouping.values[group.value]: group.mistakes for group in groups} == Counter(
+        towns[evaluation.wrong]
+    )
     rates = [group.mistakes / group.examples for group in groups]
     assert [group.error for group in groups] == rates == sorted(rates, reverse=True)
 
@@ -72,13 +74,13 @@ def test_the_column_that_the_mistakes_share_is_found_among_others(tmp_path):
         )
     (tmp_path / "signs.csv").write_text("\n".join(lines))
     run = new_run({"source": str(tmp_path / "signs.csv"), "target": "sign", "epochs": 20}).finished()
-    assert most_telling_grouping(Reading(run, True, "validation")) == "clerk"
+    assert most_telling_grouping(Evaluation(run, True, "validation")) == "clerk"
 
 
 def test_a_regression_is_broken_down_by_its_error_in_the_units_of_the_target(houses):
-    reading = houses("price")
-    run = reading.run
-    groups = break_down(reading, grouping_by(run.problem, "town"))
-    overall = np.sqrt(sum(group.error**2 * group.examples for group in groups) / len(reading.part))
+    evaluation = houses("price")
+    run = evaluation.run
+    groups = break_down(evaluation, grouping_by(run.problem, "town"))
+    overall = np.sqrt(sum(group.error**2 * group.examples for group in groups) / len(evaluation.part))
     assert overall == pytest.approx(run.score("train").rmse, rel=1e-4)
     assert groups[0].error > groups[-1].error

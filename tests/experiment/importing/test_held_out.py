@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mlpsim.experiment.importing.model_import import imported_run
-from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.studies.run_list import restored
@@ -115,7 +115,7 @@ def test_new_weights_have_seen_nothing(first, tmp_path):
 def test_an_earlier_run_is_not_restored_onto_another_split(first, tmp_path):
     plain = run_on(tmp_path / "b.csv", ROWS, data_seed=5)
     imported = imported_run(first.model(), plain).finished()
-    record = Record.of(imported, 1)
+    record = RunRecord.of(imported, 1)
     assert restored(record, imported).inherited is imported.inherited
     assert not restored(record, plain).begun
 

@@ -193,7 +193,7 @@ def test_a_number_is_shown_in_its_own_units(user, tmp_path):
     user.train()
     assert "within 0.05 standard deviations (1" in user.status
     inputs, output = user.session.frame.inputs, user.view("cascade").spots[-1].name
-    assert f"{user.session.frame.reading.model.predict(inputs)[0]:.0f}" in user.words("cascade")
+    assert f"{user.session.frame.evaluation.model.predict(inputs)[0]:.0f}" in user.words("cascade")
     assert "standard deviations" in user.words("remaining")[-1]
     before = user.picture("cascade")
     user.workspace.select_unit(output)

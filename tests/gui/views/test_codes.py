@@ -37,7 +37,7 @@ def test_the_table_follows_training(user):
 def test_clashes_are_marked_and_named(user):
     change(user, hidden=2)
     user.train()
-    codes = hidden_codes(user.workspace.reading)
+    codes = hidden_codes(user.workspace.evaluation)
     clashing = [place for place, word in enumerate(codes.words) if codes.words.count(word) > 1]
     assert sum(word.startswith("like") for word in user.words("codes")) == len(clashing) >= 5
     first = clashing[0]

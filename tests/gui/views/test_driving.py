@@ -106,7 +106,7 @@ def test_the_car_moves_by_itself_until_the_tab_is_left(user):
     go(user, "teach", 2)
     moving, along = chauffeur(user), drive(user).trip.car.along
     user.wait_until(lambda: drive(user).trip.car.along > along + 3)
-    learned = moving.outing.reading.network
+    learned = moving.outing.evaluation.network
     show_tab(user, "train")
     assert (moving.ticking, moving.driver) == (False, None)
     assert user.run.final_network is learned

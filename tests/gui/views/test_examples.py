@@ -75,7 +75,7 @@ def test_a_click_on_a_cell_lists_its_examples_until_the_filter_is_cleared(user):
 def test_twenty_classes_answer_to_hover_and_click_too(user):
     user.choose("preset", "face-identity")
     user.train_for(20)
-    true, said = np.unravel_index(user.workspace.reading.confusion[1:].argmax() + 20, (20, 20))
+    true, said = np.unravel_index(user.workspace.evaluation.confusion[1:].argmax() + 20, (20, 20))
     rect, classes = user.spot("confusion", "matrix").rect, user.run.problem.coding.classes
     cell = rect.topLeft() + QPointF(rect.width() * (said + 0.5) / 20, rect.height() * (true + 0.5) / 20)
     assert user.hover("confusion", cell).startswith(f"said: {classes[said]}, true: {classes[true]}")

@@ -40,9 +40,9 @@ def shown(user):
 def test_examples_are_placed_by_the_chosen_layer_and_follow_a_rewind(user):
     look(user, "Hidden space", source="moons", hidden="4,2", epochs=20)
     rows, x, y = user.view("space").points()
-    problem, reading = user.run.problem, user.workspace.reading
+    problem, evaluation = user.run.problem, user.workspace.evaluation
     assert {*rows} == {*problem.train.rows, *problem.validation.rows}
-    assert np.c_[x, y] == pytest.approx(reading.values(problem.dataset.inputs[rows])[:, 6:8])
+    assert np.c_[x, y] == pytest.approx(evaluation.values(problem.dataset.inputs[rows])[:, 6:8])
     assert {"h2.1", "h2.2", "validation"} <= {*user.words("space")}
     place = user.view("space").to_canvas(x[5], y[5])
     assert "answer:" in user.hover("space", place)

@@ -30,7 +30,7 @@ class Placement:
     offset: Floats  # [shot, 3]
 
 
-class Camera:
+class PortraitCamera:
     def __init__(self, size: tuple[int, int]) -> None:
         width, height = size
         finest = max(height, width * VIEW_HEIGHT / VIEW_WIDTH)

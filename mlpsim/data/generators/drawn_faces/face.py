@@ -12,7 +12,7 @@ MOUTH_Y = -0.55
 
 
 @dataclass(frozen=True)
-class Expression:
+class FacialExpression:
     smile: float  # how far the corners of the mouth rise
     mouth_width: float
     teeth: float  # the gap between the lips
@@ -22,10 +22,10 @@ class Expression:
 
 
 EXPRESSIONS = {
-    "angry": Expression(-0.005, 0.21, 0.0, 0.175, 0.22, 0.052),
-    "happy": Expression(0.085, 0.28, 0.065, 0.21, 0.0, 0.052),
-    "neutral": Expression(0.035, 0.24, 0.0, 0.21, 0.0, 0.062),
-    "sad": Expression(-0.035, 0.23, 0.0, 0.21, -0.22, 0.058),
+    "angry": FacialExpression(-0.005, 0.21, 0.0, 0.175, 0.22, 0.052),
+    "happy": FacialExpression(0.085, 0.28, 0.065, 0.21, 0.0, 0.052),
+    "neutral": FacialExpression(0.035, 0.24, 0.0, 0.21, 0.0, 0.062),
+    "sad": FacialExpression(-0.035, 0.23, 0.0, 0.21, -0.22, 0.058),
 }
 
 
@@ -66,7 +66,7 @@ def complexions(person: Person, bare: Floats, x: Floats, y: Floats) -> Floats:
     )
 
 
-def _paint_eyes(tones: Floats, person: Person, expression: Expression, x: Floats, y: Floats) -> Floats:
+def _paint_eyes(tones: Floats, person: Person, expression: FacialExpression, x: Floats, y: Floats) -> Floats:
     outward = x - EYE_X
     arched = y + 2 * outward * outward
     opening = oval(outward, arched - 0.02, 0.135, expression.eye_height)
@@ -78,7 +78,7 @@ def _paint_eyes(tones: Floats, person: Person, expression: Expression, x: Floats
     return paint(tones, 0.6 * person.hair_tone, 0.8 * brows)
 
 
-def _paint_mouth(tones: Floats, person: Person, expression: Expression, x: Floats, y: Floats) -> Floats:
+def _paint_mouth(tones: Floats, person: Person, expression: FacialExpression, x: Floats, y: Floats) -> Floats:
     width, gap = expression.mouth_width, expression.teeth
     above_lip_line = y - MOUTH_Y - expression.smile * (np.square(x / width) - 0.3)
     tones = paint(tones, 0.66 * person.skin_tone, oval(x, above_lip_line + 0.012, width, 0.058 + 0.7 * gap))

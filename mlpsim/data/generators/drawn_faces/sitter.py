@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlpsim.data.generators.drawn_faces.body import sculpt_body
-from mlpsim.data.generators.drawn_faces.camera import Camera, Film, Placement
+from mlpsim.data.generators.drawn_faces.camera import Film, Placement, PortraitCamera
 from mlpsim.data.generators.drawn_faces.hair import hanging_hair
 from mlpsim.data.generators.drawn_faces.head import sculpt_ears_and_bun, sculpt_head, sculpt_sunglasses
 from mlpsim.data.generators.drawn_faces.people import Person
@@ -14,8 +14,8 @@ TOP_OF_NECK = np.array([0, -0.4, -0.17], dtype=np.float32)
 HAIR_ROOTS = np.array([0, 0.3, -0.07], dtype=np.float32)
 
 
-class Sitter:
-    def __init__(self, person: Person, camera: Camera) -> None:
+class Subject:
+    def __init__(self, person: Person, camera: PortraitCamera) -> None:
         self._camera = camera
         self._head = sculpt_head(person, camera.spacing)
         self._ears_and_bun = sculpt_ears_and_bun(person, camera.spacing)

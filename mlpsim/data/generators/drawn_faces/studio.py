@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.generators.drawn_faces.camera import Camera
+from mlpsim.data.generators.drawn_faces.camera import PortraitCamera
 from mlpsim.data.generators.drawn_faces.face import EXPRESSIONS
 from mlpsim.data.generators.drawn_faces.people import PEOPLE
 from mlpsim.data.generators.drawn_faces.rooms import paint_rooms
 from mlpsim.data.generators.drawn_faces.shots import EYES, POSES, Shots, plan_shots
-from mlpsim.data.generators.drawn_faces.sitter import Sitter
+from mlpsim.data.generators.drawn_faces.sitter import Subject
 from mlpsim.data.generators.drawn_faces.surfaces import Floats
 
 # Small chunks bound the memory and stay in the processor's cache.
@@ -41,7 +41,7 @@ def draw_faces(
     people. `progress` is called with the fraction done and may raise to cancel.
     """
     shot_rng, room_rng, noise_rng = np.random.default_rng(seed).spawn(3)
-    camera = Camera(size)
+    camera = PortraitCamera(size)
     shots = plan_shots(count, shot_rng)
     rooms = paint_rooms(round(ROOM_SCALE * camera.columns), round(ROOM_SCALE * camera.rows), room_rng)
     chunk_size = max(1, FILM_CELLS_PER_CHUNK // (camera.rows * camera.columns))
@@ -49,7 +49,7 @@ def draw_faces(
     pixels = np.empty((count, size[1], size[0]), dtype=np.float32)
     done = 0
     for index, person in enumerate(PEOPLE[:count]):
-        sitter = Sitter(person, camera)
+        sitter = Subject(person, camera)
         sitting = np.flatnonzero(shots.person == index)
         for start in range(0, len(sitting), chunk_size):
             rows = sitting[start : start + chunk_size]
@@ -65,7 +65,7 @@ def draw_faces(
     return DrawnFaces(pixels, labels, _names(labels))
 
 
-def _backdrops(rooms: Floats, shots: Shots, camera: Camera) -> Floats:
+def _backdrops(rooms: Floats, shots: Shots, camera: PortraitCamera) -> Floats:
     views = np.lib.stride_tricks.sliding_window_view(rooms, (camera.rows, camera.columns), axis=(1, 2))
     top, left = (shots.pan * views.shape[1:3]).astype(np.intp).T
     # People keep to one room, shared with a few others, so the background is a clue but never the answer.

@@ -33,7 +33,7 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Camera:
+class RoadCamera:
     """A pinhole that looks straight ahead, with its picture shifted down onto the road."""
 
     width: int
@@ -56,7 +56,7 @@ class Camera:
         return ahead, ahead[:, None] * sides
 
 
-SENSOR = Camera(2 * SIZE[0], 2 * SIZE[1], 0.55, 0.08, 0.46)  # four samples a pixel
+SENSOR = RoadCamera(2 * SIZE[0], 2 * SIZE[1], 0.55, 0.08, 0.46)  # four samples a pixel
 
 
 def network_view(road: Road, car: Car, conditions: Conditions, random: np.random.Generator) -> Pixels:
@@ -68,7 +68,7 @@ def network_view(road: Road, car: Car, conditions: Conditions, random: np.random
     return np.asarray(np.round(exposed * 255) / 255, np.float32).ravel()
 
 
-def driver_view(road: Road, car: Car, conditions: Conditions, camera: Camera) -> NDArray[np.uint8]:
+def driver_view(road: Road, car: Car, conditions: Conditions, camera: RoadCamera) -> NDArray[np.uint8]:
     """[row, column, RGB], with the sky."""
     colors, dips = _ground(road, car, conditions, camera, slice(0, 3)), camera.dips[:, None, None]
     light = min(conditions.light * road.daylight(car.along), 1.1)
@@ -77,7 +77,7 @@ def driver_view(road: Road, car: Car, conditions: Conditions, camera: Camera) ->
     return np.asarray(np.clip(colors + (sky - colors) * haze, 0, 1) * 255, np.uint8)
 
 
-def _ground(road: Road, car: Car, conditions: Conditions, camera: Camera, bands: slice) -> Pixels:
+def _ground(road: Road, car: Car, conditions: Conditions, camera: RoadCamera, bands: slice) -> Pixels:
     """Each row of the picture crosses the center line once, which places its pixels on the road."""
     near, (ahead, aside) = road.stretch(car.along - 6, car.along + _FARTHEST + 20), camera.ground
     line_ahead, line_aside = car.seen(near.x, near.y)

@@ -8,7 +8,7 @@ from mlpsim.data.readers.tables import formats
 from mlpsim.data.readers.tables.delimited import split_text
 from mlpsim.data.readers.tables.foreign import refuse_other_formats
 from mlpsim.data.readers.tables.formats import is_table
-from mlpsim.data.readers.tables.grid import Grid
+from mlpsim.data.readers.tables.grid import CellGrid
 from mlpsim.data.readers.tables.layout import laid_out
 from mlpsim.data.readers.tables.orange import orange_header, with_declarations
 from mlpsim.data.readers.tables.values import with_values, without_sums
@@ -49,7 +49,7 @@ def table_from_text(text: str, title: str, settings: TableSettings, report: Repo
     return _table(split_text(text, title, settings, portion(report, 0, 0.5)), settings, report)
 
 
-def _table(grid: Grid, settings: TableSettings, report: Report) -> Table:
+def _table(grid: CellGrid, settings: TableSettings, report: Report) -> Table:
     orange = orange_header(grid) if settings.header in (None, 1) else None
     grid, header = (orange.grid, orange.grid.lines[0]) if orange else (grid, settings.header)
     table, rows = laid_out(grid, header, portion(report, 0.5, 0.6))

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlpsim.data.dataset import Report
-from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, reported, usual_width
+from mlpsim.data.readers.tables.grid import CellGrid, Row, check_cells, reported, usual_width
 from mlpsim.data.readers.tables.numerals import is_word, numeral
 from mlpsim.data.tables.settings import SEPARATORS, TableSettings
 from mlpsim.errors import InputError
@@ -26,7 +26,7 @@ class _Dialect(NamedTuple):
     escape: str | None = None
 
 
-def split_text(text: str, title: str, settings: TableSettings, report: Report) -> Grid:
+def split_text(text: str, title: str, settings: TableSettings, report: Report) -> CellGrid:
     lines = text.split("\n")
     mark = SEPARATORS[settings.separator] if settings.separator else None
     if declared := _DECLARED.fullmatch(lines[0].strip(" ")):
@@ -39,7 +39,7 @@ def split_text(text: str, title: str, settings: TableSettings, report: Report) -
         if any(map(str.strip, row)):
             rows.append(row)
             numbers.append(number)
-    return Grid(title, rows, numbers, {"separator": _NAMES[dialect.mark]})
+    return CellGrid(title, rows, numbers, {"separator": _NAMES[dialect.mark]})
 
 
 def _sample(lines: Sequence[str]) -> list[str]:

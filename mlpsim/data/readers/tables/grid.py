@@ -14,7 +14,7 @@ _BETWEEN_REPORTS = 500
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     title: str
     rows: list[Row]  # none is blank
     lines: list[int]

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median_high
 
-from mlpsim.data.readers.tables.grid import Grid, Row, filled, usual_width
+from mlpsim.data.readers.tables.grid import CellGrid, Row, filled, usual_width
 from mlpsim.data.readers.tables.numerals import is_word, numeral
 from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.errors import InputError
@@ -109,7 +109,7 @@ def is_comment(row: Row) -> bool:
     return bool(_COMMENT.match(row[0]))
 
 
-def find_header(grid: Grid, body: Body, chosen: int | None) -> tuple[int | None, int, bool]:
+def find_header(grid: CellGrid, body: Body, chosen: int | None) -> tuple[int | None, int, bool]:
     """The header's place among the rows, that of the first example, and whether that is in doubt."""
     rows = grid.rows
     if chosen:

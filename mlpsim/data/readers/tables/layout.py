@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlpsim.data.dataset import Report
-from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
+from mlpsim.data.readers.tables.grid import CellGrid, Row, check_cells, filled, reported
 from mlpsim.data.readers.tables.header import Body, find_header, is_comment, names_in
 from mlpsim.data.readers.tables.numerals import is_word
 from mlpsim.data.tables.columns import some
@@ -25,7 +25,7 @@ _RULE = re.compile(r"\s*(```\w*|:?[-=]{3,}[-=+:]*)?\s*")
 _MOST_BELOW = 50
 
 
-def laid_out(grid: Grid, chosen_header: int | None, report: Report) -> tuple[Table, list[Row]]:
+def laid_out(grid: CellGrid, chosen_header: int | None, report: Report) -> tuple[Table, list[Row]]:
     """The table without its cells, and its rows of examples, all of one length."""
     kept = [place for place, row in enumerate(grid.rows) if not _is_rule(row)]
     grid = replace(grid, rows=[grid.rows[i] for i in kept], lines=[grid.lines[i] for i in kept])
@@ -100,7 +100,7 @@ def _is_rule(row: Row) -> bool:
     return all(_RULE.fullmatch(cell) for cell in row)
 
 
-def _refuse_wrapped(grid: Grid) -> None:
+def _refuse_wrapped(grid: CellGrid) -> None:
     """Refuse rows of numbers whose uneven lengths repeat, since each example then takes several rows."""
     rows = grid.rows[len(grid.rows) // 2 :][:120]  # below any description
     widths = [len(row) for row in rows]
@@ -113,7 +113,7 @@ def _refuse_wrapped(grid: Grid) -> None:
             )
 
 
-def _heading(grid: Grid, header: int, start: int, body: Body) -> Row:
+def _heading(grid: CellGrid, header: int, start: int, body: Body) -> Row:
     names = names_in(grid.rows[header], body.width)
     rows = [row for row in grid.rows[start:] if len(row) == body.width]
     if len(names) > body.width and grid.form.get("separator") == "spaces":
@@ -125,7 +125,7 @@ def _heading(grid: Grid, header: int, start: int, body: Body) -> Row:
     raise _misfit(grid, header, len(names), body.width)
 
 
-def _misfit(grid: Grid, header: int, names: int, width: int) -> InputError:
+def _misfit(grid: CellGrid, header: int, names: int, width: int) -> InputError:
     return InputError(
         f"Row {grid.lines[header]} of {grid.title} has {names} names ({_shown(grid.rows[header])}), and the "
         f"rows below it have {width} cells. Put quotes around cells that hold the separator, choose another "
@@ -133,7 +133,7 @@ def _misfit(grid: Grid, header: int, names: int, width: int) -> InputError:
     )
 
 
-def _uneven(grid: Grid, place: int, width: int) -> InputError:
+def _uneven(grid: CellGrid, place: int, width: int) -> InputError:
     return InputError(
         f"The rows of {grid.title} differ in length: most have {width} cells, and row "
         f"{grid.lines[place]} has {len(grid.rows[place])} ({_shown(grid.rows[place])}). Put quotes around "
@@ -153,7 +153,7 @@ def _end(rows: list[Row], start: int, body: Body) -> int:
     return end
 
 
-def _notes_on_top(grid: Grid, header: int | None, start: int, doubt: bool) -> list[str]:
+def _notes_on_top(grid: CellGrid, header: int | None, start: int, doubt: bool) -> list[str]:
     notes = []
     if above := [place for place in range(start) if place != header]:
         where = some([str(grid.lines[place]) for place in above])

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from mlpsim.data.readers.tables.grid import Grid, Row
+from mlpsim.data.readers.tables.grid import CellGrid, Row
 from mlpsim.data.tables.table import Table
 
 _TYPES = {
@@ -22,11 +22,11 @@ _PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#([^\W\d].*)")  # C#4 is a mus
 
 
 class Declared(NamedTuple):
-    grid: Grid  # with one plain row of names
+    grid: CellGrid  # with one plain row of names
     letters: list[str]  # for each column, as Orange writes them before a #: CDST for types, cmi for roles
 
 
-def orange_header(grid: Grid) -> Declared | None:
+def orange_header(grid: CellGrid) -> Declared | None:
     """Return what the header declares, or None if it is not Orange's."""
     if len(grid.rows) < 2:
         return None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.formats import check_bytes
-from mlpsim.data.readers.tables.grid import Grid, Row, check_cells, filled, reported
+from mlpsim.data.readers.tables.grid import CellGrid, Row, check_cells, filled, reported
 from mlpsim.data.tables.settings import TableSettings
 from mlpsim.errors import InputError, unknown_name
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 
 
-def read_sheet(content: bytes, title: str, settings: TableSettings, report: Report) -> Grid:
+def read_sheet(content: bytes, title: str, settings: TableSettings, report: Report) -> CellGrid:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     has_merges = True  # calamine cannot read the merged cells of an OpenDocument workbook
@@ -45,7 +45,7 @@ def read_sheet(content: bytes, title: str, settings: TableSettings, report: Repo
     notes = []
     if len(shown) > 1 and not settings.sheet:
         notes.append(f"{title} has {len(shown)} sheets, and '{sheet.name}' is read. Set sheet for another.")
-    return Grid(
+    return CellGrid(
         title, list(rows.values()), list(rows), {"sheet": sheet.name, "sheets": "\n".join(names)}, notes
     )
 

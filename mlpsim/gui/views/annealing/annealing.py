@@ -20,7 +20,7 @@ from mlpsim.network.activations import Floats
 _MARGIN, _TITLE, _FOOT = 48, 21, 20
 
 
-class _Line(NamedTuple):
+class _AnnealingCurve(NamedTuple):
     name: str
     values: Floats
     color: str
@@ -29,14 +29,14 @@ class _Line(NamedTuple):
 
 class _Strip(NamedTuple):
     title: str
-    lines: list[_Line]
+    lines: list[_AnnealingCurve]
     low: float
     high: float
     ticks: Callable[[float], dict[float, str]]  # their labels, for a strip this high
 
 
 class AnnealingView(Canvas):
-    calm = True
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         return "Annealing", "the colder, the fewer steps uphill"
@@ -72,7 +72,9 @@ class AnnealingView(Canvas):
             sketch.line(QPointF(x, _TITLE), QPointF(x, whole.bottom()), theme.colors.muted, 0.8)
         for tenth in range(10):  # stops for the arrow keys
             part = QRectF(whole.left() + tenth * whole.width() / 10, 0, whole.width() / 10, whole.height())
-            self.spots.append(Spot(tenth, part, lambda at: _about(memory.Reading(*trace[nearest(at)]))))
+            self.spots.append(
+                Spot(tenth, part, lambda at: _about(memory.AnnealingStatus(*trace[nearest(at)])))
+            )
 
     def _strips(self, trace: Floats, last: int) -> list[_Strip]:
         colors, (epochs, heat, accepted, uphill, walker, best) = theme.colors, trace.T
@@ -85,7 +87,7 @@ class AnnealingView(Canvas):
         return [
             _Strip(
                 f"temperature {number(heat[-1], 2)}",
-                [_Line("", logs, colors.accent, 2)],
+                [_AnnealingCurve("", logs, colors.accent, 2)],
                 low,
                 high,
                 lambda height: {
@@ -94,14 +96,17 @@ class AnnealingView(Canvas):
             ),
             _Strip(
                 "steps accepted",
-                [_Line("all", accepted, faint), _Line("uphill", uphill, colors.accent, 1.6)],
+                [
+                    _AnnealingCurve("all", accepted, faint),
+                    _AnnealingCurve("uphill", uphill, colors.accent, 1.6),
+                ],
                 0,
                 1,
                 lambda _: {0: "0", 1: "100%"},
             ),
             _Strip(
                 "training error",
-                [_Line("walk", walker, faint), _Line("best", best, colors.training, 2)],
+                [_AnnealingCurve("walk", walker, faint), _AnnealingCurve("best", best, colors.training, 2)],
                 0,
                 top,
                 lambda _: {0: "0", top: number(top, 2)},
@@ -133,7 +138,7 @@ def _draw_strip(sketch: Sketch, rect: QRectF, strip: _Strip, xs: Floats) -> None
             x += text_width(line.name) + 25
 
 
-def _about(reading: memory.Reading) -> str:
+def _about(reading: memory.AnnealingStatus) -> str:
     return (
         f"epoch {reading.epoch:,.0f}: temperature {number(reading.temperature)}\n"
         f"{reading.accepted:.0%} of the steps accepted, {reading.uphill:.0%} uphill\n"

@@ -25,7 +25,7 @@ _NAME_PITCH = 11
 
 
 class RatesView(Canvas):
-    calm = True
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         title = "Step sizes" if self.frame.run.experiment.rule == "rprop" else "Learning rates"
@@ -50,7 +50,7 @@ class RatesView(Canvas):
             pictures = QRectF(room.left(), room.top(), width, room.height())
             self._draw_pictures(sketch, pictures, rates[0], size, colors)
             room.setLeft(pictures.right())
-        names = [[*self.frame.reading.model.source_names(layer), "bias"] for layer in matrices]
+        names = [[*self.frame.evaluation.model.source_names(layer), "bias"] for layer in matrices]
         widest = 0.5 * room.width() / max(len(matrices), 1)
         margins = [min(max(text_width(name, 10) for name in each[-50:]) + 12, widest) for each in names]
         shares = [len(rates[layer]) ** 0.75 for layer in matrices]
@@ -66,7 +66,7 @@ class RatesView(Canvas):
         dataset = self.frame.problem.dataset
         count, shape, aspect = len(rates), dataset.input_grid, size[0] / size[1]
         names, holes = (
-            self.frame.reading.model.unit_names(0),
+            self.frame.evaluation.model.unit_names(0),
             holes_in(self.frame.run.state.network.layers[0]),
         )
         caption, gap = (14, 6) if count <= 20 else (0, 2)
@@ -106,7 +106,7 @@ class RatesView(Canvas):
         colors: LogScale,
     ) -> None:
         """Sources in rows and units in columns, as the Weights view has them."""
-        units = self.frame.reading.model.unit_names(layer)
+        units = self.frame.evaluation.model.unit_names(layer)
         holes = holes_in(self.frame.run.state.network.layers[layer])
         wide, high = min(room.width() / len(units), 48), min(room.height() / len(sources), 40)
         if min(wide, high) <= 0:
@@ -142,5 +142,5 @@ class RatesView(Canvas):
     def _about(self, layer: int, unit: int, source: int, name: str, rates: Floats) -> str:
         own = self.frame.run.state.network.layers[layer]
         value = f"{self._noun} {number(rates[unit, source])}, weight {number(own.weights[unit, source])}"
-        target = self.frame.reading.model.unit_names(layer)[unit]
+        target = self.frame.evaluation.model.unit_names(layer)[unit]
         return f"{name} → {target}: {'removed' if holes_in(own)[unit, source] else value}"

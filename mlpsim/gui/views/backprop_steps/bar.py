@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.view_options.display import Display
@@ -18,7 +18,7 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.backprop_steps.base import stepping_of
 from mlpsim.gui.views.backprop_steps.handling import KEY_STEP
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, label, row, tip
 
 _MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it
 _APPLY = "Takes this example's step for every weight, as training on it would."
@@ -65,7 +65,7 @@ class StepsBar(Bar):
             partial(current_stage.next_example, workspace),
             "Runs the next training example through the network.",
         )
-        self._note = Line()
+        self._note = ElidedLabel()
         self._note.setObjectName("step-note")
         self._source = self._chooser("show-link", "Weight from", controls["link"].help, self._choose_source)
         self._unit = self._chooser("edit-unit", "Weight into", "The selected unit.", self._choose_unit)
@@ -117,7 +117,7 @@ class StepsBar(Bar):
             toggle.setChecked(checked)
             toggle.setEnabled(applies and toggle.objectName() not in locked)
 
-    def _offer(self, now: Stepping) -> None:
+    def _offer(self, now: CurrentStage) -> None:
         """Only after a change, since a picture has too many sources to list for every frame."""
         at, layers = now.weight, len(now.network.layers)
         choosers = self._stage, self._unit, self._source
@@ -141,7 +141,7 @@ class StepsBar(Bar):
             else:
                 chooser.offer(choices, name)
 
-    def _show_value(self, now: Stepping) -> None:
+    def _show_value(self, now: CurrentStage) -> None:
         """Not over what is being typed, or selected to be typed over."""
         field, shown = self._value, (now.weight, now.network.sizes)
         field.setFixedWidth(theme.px(88))
@@ -159,22 +159,22 @@ class StepsBar(Bar):
             self._value.setModified(False)
             self.session.announce()
             at, sizes = self._typed_for  # the click that ended the typing may have selected another
-            if sizes == workspace.reading.network.sizes:
+            if sizes == workspace.evaluation.network.sizes:
                 weight_edits.set_weight(workspace, at, weight_edits.weight_from(self._value.text()))
                 self.session.notify(None)
 
     def _nudge(self, by: float) -> None:
-        now = Stepping.of(self.session.workspace)
+        now = CurrentStage.of(self.session.workspace)
         weight_edits.set_weight(
             self.session.workspace, now.weight, round(now.trace.weight(now.weight) + by, 6)
         )
 
     def _choose_source(self, name: str) -> None:
-        at = Stepping.of(self.session.workspace).weight
+        at = CurrentStage.of(self.session.workspace).weight
         current_stage.select(self.session.workspace, Unit(at.layer, at.unit), int(name))
 
     def _choose_unit(self, name: str) -> None:
-        unit, sizes = Unit(*map(int, name.split())), self.session.workspace.reading.network.sizes[1:]
+        unit, sizes = Unit(*map(int, name.split())), self.session.workspace.evaluation.network.sizes[1:]
         if unit.layer < len(sizes):  # a growing network may have changed while the list was open
             current_stage.select(self.session.workspace, unit)
 
@@ -196,7 +196,7 @@ class StepsBar(Bar):
     ) -> QPushButton:
         workspace = self.session.workspace
         made: QPushButton = self._button(
-            name, text, lambda: edit(workspace, Stepping.of(workspace).weight, made.isChecked()), about
+            name, text, lambda: edit(workspace, CurrentStage.of(workspace).weight, made.isChecked()), about
         )
         made.setCheckable(True)
         return made

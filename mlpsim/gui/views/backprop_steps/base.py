@@ -2,18 +2,18 @@
 
 from functools import lru_cache
 
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Canvas
 
 
 @lru_cache(maxsize=1)  # so the example is traced once for all of them
-def stepping_of(frame: Frame) -> Stepping:
-    return Stepping(frame.reading, frame.display, frame.example, frame.unit, frame.probe)
+def stepping_of(frame: Frame) -> CurrentStage:
+    return CurrentStage(frame.evaluation, frame.display, frame.example, frame.unit, frame.probe)
 
 
 class StepsCanvas(Canvas):
-    now: Stepping
+    now: CurrentStage
 
     def present(self, frame: Frame) -> None:
         self.now = stepping_of(frame)

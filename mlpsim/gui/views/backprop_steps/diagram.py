@@ -13,7 +13,7 @@ from mlpsim.experiment.workspace import Unit, Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import unit_value
 from mlpsim.gui.views.backprop_steps.handling import WeightCanvas
-from mlpsim.gui.views.backprop_steps.layout import Layout, lay_out
+from mlpsim.gui.views.backprop_steps.layout import DiagramLayout, lay_out
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, shortened, text_width
@@ -31,7 +31,7 @@ class StepsView(WeightCanvas):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._layout = Layout({}, None, [], 0)
+        self._layout = DiagramLayout({}, None, [], 0)
 
     def heading(self) -> tuple[str, str]:
         now = self.now
@@ -124,7 +124,7 @@ class StepsView(WeightCanvas):
         )
 
     def _draw_inputs(self, sketch: Sketch) -> None:
-        inputs, names = self.now.trace.inputs, self.now.reading.model.scaled_names
+        inputs, names = self.now.trace.inputs, self.now.evaluation.model.scaled_names
         for place, rect in self._layout.cells.items():
             if place >= len(inputs):
                 continue

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.backprop_steps.formulas import Line, figure, working
+from mlpsim.experiment.backprop_steps.formulas import FormulaLine, figure, working
 from mlpsim.gui import theme
 from mlpsim.gui.views.backprop_steps.base import StepsCanvas
 from mlpsim.gui.views.backprop_steps.symbols import draw_symbols, measured
@@ -19,7 +19,7 @@ Stroke = Callable[[Sketch], object]
 
 class FormulaView(StepsCanvas):
     options = ("notation",)
-    calm = True
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         return "Formula", "in symbols, then in numbers"
@@ -49,7 +49,7 @@ class FormulaView(StepsCanvas):
         self.spots += [Spot(n, rect, partial(_about, lines[n])) for n, rect in enumerate(blocks)]
 
 
-def _about(line: Line, _: QPointF) -> str:
+def _about(line: FormulaLine, _: QPointF) -> str:
     return f"{line.caption} = {figure(line.value, 7)}"
 
 
@@ -57,7 +57,7 @@ def _write(rect: QRectF, text: str, color: str, size: float, bold: bool, sketch:
     sketch.text(rect, text, LEFT, color, size, bold)
 
 
-def _lay_out(line: Line, top: float, width: float, strokes: list[Stroke]) -> float:
+def _lay_out(line: FormulaLine, top: float, width: float, strokes: list[Stroke]) -> float:
     """Adds what draws the line, and returns its bottom."""
     colors, formula = theme.colors, measured(line.symbols)
     for row in wrapped(line.caption, width - 2):

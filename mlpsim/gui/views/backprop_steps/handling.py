@@ -20,7 +20,7 @@ _NUDGES: dict[int, float] = {Qt.Key.Key_Up: KEY_STEP, Qt.Key.Key_Down: -KEY_STEP
 _FIRST_KEYS, _LONGEST = frozenset("0123456789+-−.,"), 12
 
 
-class _Drag(NamedTuple):
+class _WeightDrag(NamedTuple):
     at: Weight
     value: float
     y: float
@@ -42,11 +42,11 @@ class WeightCanvas(StepsCanvas):
         self.clicked = QPointF()
         self.refusal = ""  # why the last drag or key changed nothing
         self.typing: Typing | None = None  # over the selected weight's tag
-        self._drag: _Drag | None = None
+        self._drag: _WeightDrag | None = None
 
     def present(self, frame: Frame) -> None:
         other_data = self.typing and frame.problem is not self.frame.problem
-        if self._drag and frame.reading.network.sizes != self.now.network.sizes:
+        if self._drag and frame.evaluation.network.sizes != self.now.network.sizes:
             self._drag = None  # as by Undo with the button down
         super().present(frame)
         if self.typing and (other_data or self.typing.at != self.now.weight):
@@ -90,7 +90,7 @@ class WeightCanvas(StepsCanvas):
         super().mousePressEvent(event)
         point = event.position() / theme.zoom
         if event.button() == Qt.MouseButton.LeftButton and (at := self.weight_at(point)):
-            self._drag = _Drag(at, self.now.trace.weight(at), point.y(), object())
+            self._drag = _WeightDrag(at, self.now.trace.weight(at), point.y(), object())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -127,11 +127,11 @@ class WeightCanvas(StepsCanvas):
             super().keyPressEvent(event)
         self.update()
 
-    def _aimed_at(self) -> current_stage.Stepping:
+    def _aimed_at(self) -> current_stage.CurrentStage:
         """Selects the weight that the arrow keys have led to."""
         if self.by_keys and self.pointer is not None and (under := self.weight_at(self.pointer)):
             self.choose(under)
-        return current_stage.Stepping.of(self.workspace)  # keys can come faster than frames
+        return current_stage.CurrentStage.of(self.workspace)  # keys can come faster than frames
 
     def _type_on(self, typing: Typing, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -149,7 +149,7 @@ class WeightCanvas(StepsCanvas):
             self._set(*typing, None)
 
     def _set(self, at: Weight, value: float | str, gesture: object) -> None:
-        if self.workspace.reading.network.sizes != self.now.network.sizes:  # it grew under the hand
+        if self.workspace.evaluation.network.sizes != self.now.network.sizes:  # it grew under the hand
             self._drag = None
             return
         try:

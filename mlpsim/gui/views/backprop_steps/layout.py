@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.backprop_steps.current_stage import Stepping
+from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.gui.views.drawing.sketch import square, text_width
 
 _UNIT_PITCH, _INPUT_PITCH, _CIRCLE = 52, 30, 34
 
 
-class Layout(NamedTuple):
+class DiagramLayout(NamedTuple):
     cells: dict[int, QRectF]  # by place among the inputs and units
     photo: QRectF | None  # it stands for the inputs, of which only the selected pixel has a cell
     left_out: list[tuple[QRectF, int]]  # where to say how many units of a layer are not shown
     gap: float  # from one column to the next
 
 
-def lay_out(now: Stepping, area: QRectF) -> Layout:
+def lay_out(now: CurrentStage, area: QRectF) -> DiagramLayout:
     network, problem, at = now.network, now.run.problem, now.weight
     size = problem.dataset.image_size if problem.scaling.axes is None else None
     source = network.layers[at.layer].first_source + at.source
@@ -38,7 +38,7 @@ def lay_out(now: Stepping, area: QRectF) -> Layout:
         cells[pixel], left = square(middle, max(width / size[0], 5)), photo.right() - _CIRCLE / 2
     else:
         columns.insert(0, range(network.inputs))
-        names = now.reading.model.scaled_names[:40]
+        names = now.evaluation.model.scaled_names[:40]
         left = min(max(map(text_width, names)), 0.2 * area.width()) + 7 + _CIRCLE / 2
     gap = (area.width() - 84 - left) / len(network.layers)
     for index, places in enumerate(columns, start=bool(size)):
@@ -54,4 +54,4 @@ def lay_out(now: Stepping, area: QRectF) -> Layout:
             cells[place] = square(QPointF(x, top + row * pitch + 7 * (not index and len(shown) > 3)), side)
         if len(shown) < len(places):
             left_out.append((QRectF(x - 45, room.bottom() - 12, 90, 14), len(places) - len(shown)))
-    return Layout(cells, photo, left_out, gap)
+    return DiagramLayout(cells, photo, left_out, gap)

@@ -19,7 +19,7 @@ _ROW = 17
 
 
 class SlopeView(StepsCanvas):
-    calm = True
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         return "Check", f"∂E/∂w of {self.now.weight_name(self.now.weight)}"

@@ -19,7 +19,7 @@ Column = tuple[str, Callable[[Outcome], float], Callable[[float], str]]
 
 class BaselinesView(Canvas):
     found: Comparison | None
-    calm = True
+    throttle_redraw = True
 
     def present(self, frame: Frame) -> None:
         self.found = known_comparison(frame.run)
@@ -66,7 +66,7 @@ class BaselinesView(Canvas):
         ]
 
     def _about(self, name: str, outcome: Outcome, _: QPointF) -> str:
-        names, lines = self.frame.reading.model.scaled_names, [BASELINES[name].about]
+        names, lines = self.frame.evaluation.model.scaled_names, [BASELINES[name].about]
         if 0 < len(outcome.inputs) <= _MOST_LISTED:
             lines.append(f"Uses {', '.join(names[place] for place in outcome.inputs)}.")
         for split, score in (("Stopping", outcome.stopping), ("Selection", outcome.selection)):

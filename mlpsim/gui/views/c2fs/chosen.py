@@ -8,14 +8,14 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.c2fs.rounds import show_round
 from mlpsim.gui import theme
 from mlpsim.gui.views.c2fs.rounds import about_round
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE, StandingView
+from mlpsim.gui.views.c2fs.standing import ELSEWHERE, SelectionView
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened
 
 _LINE, _NARROWEST = 18, 62
 
 
-class ChosenView(StandingView):
+class ChosenView(SelectionView):
     def heading(self) -> tuple[str, str]:
         if not (standing := self.standing):
             return "Chosen", ""

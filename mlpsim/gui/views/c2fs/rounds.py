@@ -8,16 +8,16 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.c2fs.rounds import show_round
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, error_text, number
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE, Standing, StandingView
+from mlpsim.gui.views.c2fs.standing import ELSEWHERE, SelectionStatus, SelectionView
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, square
 
 
-def about_round(standing: Standing, round_number: int, _: QPointF) -> str:
+def about_round(standing: SelectionStatus, round_number: int, _: QPointF) -> str:
     each = standing.whole.rounds[round_number]
     what = "no connections"
     if round_number:
-        what = standing.frame.reading.model.scaled_names[each.winner]
+        what = standing.frame.evaluation.model.scaled_names[each.winner]
         what = ", ".join(filter(None, (what, standing.truth(each.winner))))
         what += "" if standing.whole.gained(round_number) else "\nIt was installed, but gained nothing."
     kept = "\nKept: the smallest network within one standard error of the lowest."
@@ -27,7 +27,7 @@ def about_round(standing: Standing, round_number: int, _: QPointF) -> str:
     )
 
 
-class RoundsView(StandingView):
+class RoundsView(SelectionView):
     def heading(self) -> tuple[str, str]:
         return "Selection RMSE", "a point a round"
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, number
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE, Standing, StandingView
+from mlpsim.gui.views.c2fs.standing import ELSEWHERE, SelectionStatus, SelectionView
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square, text_width
@@ -18,8 +18,8 @@ from mlpsim.network.activations import Floats
 _NAME_PITCH = 12  # the least room for a slanted name
 
 
-class ScoresView(StandingView):
-    calm = False  # the race moves with every epoch
+class ScoresView(SelectionView):
+    throttle_redraw = False  # the race moves with every epoch
 
     def heading(self) -> tuple[str, str]:
         if not (standing := self.standing) or not (
@@ -44,7 +44,7 @@ class ScoresView(StandingView):
         else:
             self._draw_bars(sketch, standing)
 
-    def _draw_bars(self, sketch: Sketch, standing: Standing) -> None:
+    def _draw_bars(self, sketch: Sketch, standing: SelectionStatus) -> None:
         colors, scores, count = theme.colors, np.nan_to_num(standing.scores), len(standing.names)
         named = (self.area.width() - 48) / count >= _NAME_PITCH
         longest = min(max(map(text_width, standing.names)), self.area.height() / 3) if named else 10
@@ -96,7 +96,7 @@ class ScoresView(StandingView):
         left = min(max(top.x() - width / 2, 0), self.area.width() - width)
         sketch.text(QRectF(left, top.y() - 17, width, 14), name, CENTER, theme.colors.text, bold=True)
 
-    def _draw_map(self, sketch: Sketch, standing: Standing, size: tuple[int, int]) -> None:
+    def _draw_map(self, sketch: Sketch, standing: SelectionStatus, size: tuple[int, int]) -> None:
         problem, (width, height), colors = self.frame.problem, size, theme.colors
         room = fitted(width / height, self.area.adjusted(2, 2, -2, -20))
         mean = problem.dataset.inputs[problem.train.rows[:300]].mean(axis=0)
@@ -131,8 +131,8 @@ class ScoresView(StandingView):
             Spot(("input", p), cell(p), partial(self._about, standing, p)) for p in standing.chosen
         ]
 
-    def _about(self, standing: Standing, place: int, _: QPointF) -> str:
-        score, name = float(standing.scores[place]), self.frame.reading.model.scaled_names[place]
+    def _about(self, standing: SelectionStatus, place: int, _: QPointF) -> str:
+        score, name = float(standing.scores[place]), self.frame.evaluation.model.scaled_names[place]
         state = "the winner" if place == standing.winner else "chosen" * (place in standing.chosen)
         lines = [", ".join(filter(None, (name, state, standing.truth(place))))]
         if np.isnan(score):

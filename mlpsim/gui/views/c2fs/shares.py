@@ -26,8 +26,8 @@ _PARTS = {
 }
 
 
-class SharesView(Canvas):
-    calm = True
+class SplitSharesView(Canvas):
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         return "Split", "four sets, four jobs"

@@ -8,26 +8,26 @@ import numpy as np
 from mlpsim.experiment.c2fs.rounds import record_of, relevant_inputs
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.learning.c2fs.record import Record
+from mlpsim.learning.c2fs.record import SelectionRecord
 from mlpsim.network.activations import Floats
 
 ELSEWHERE = "This view is for runs of C2FS."
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class SelectionStatus:
     frame: Frame
-    record: Record  # as far as the moment on show
-    whole: Record  # with the later rounds too, while looking back
+    record: SelectionRecord  # as far as the moment on show
+    whole: SelectionRecord  # with the later rounds too, while looking back
 
     @classmethod
-    def of(cls, frame: Frame) -> "Standing | None":
+    def of(cls, frame: Frame) -> "SelectionStatus | None":
         record, whole = record_of(frame.run), record_of(frame.project.whole_run)
         return cls(frame, record, whole) if record and whole else None
 
     @cached_property
     def names(self) -> list[str]:
-        names = self.frame.reading.model.short_names
+        names = self.frame.evaluation.model.short_names
         return (
             [name.replace("row ", "r").replace(" column ", " c") for name in names] if self.picture else names
         )
@@ -81,10 +81,10 @@ class Standing:
         return "" if not self.relevant else "truly relevant" if place in self.relevant else "a decoy"
 
 
-class StandingView(Canvas):
-    standing: Standing | None
-    calm = True
+class SelectionView(Canvas):
+    standing: SelectionStatus | None
+    throttle_redraw = True
 
     def present(self, frame: Frame) -> None:
-        self.standing = Standing.of(frame)
+        self.standing = SelectionStatus.of(frame)
         super().present(frame)

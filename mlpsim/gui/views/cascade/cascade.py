@@ -13,7 +13,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views.cascade.bars import strongest
-from mlpsim.gui.views.cascade.diagram import MOST_OUTPUTS, Column, columns_of, inputs_in_use, is_large
+from mlpsim.gui.views.cascade.diagram import MOST_OUTPUTS, UnitColumn, columns_of, inputs_in_use, is_large
 from mlpsim.gui.views.cascade.portraits import true_value
 from mlpsim.gui.views.cascade.stairs import Stairs
 from mlpsim.gui.views.drawing import scale
@@ -36,13 +36,15 @@ class CascadeView(Canvas):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.columns: list[Column] = []
+        self.columns: list[UnitColumn] = []
         self.rows: list[int] = []
         self.stairs: Stairs | None = None
         self._used = np.empty(0, np.int64)
 
     def present(self, frame: Frame) -> None:
-        self.calm = is_large(frame) or frame.run.experiment.method == "c2fs"  # which changes once a round
+        self.throttle_redraw = (
+            is_large(frame) or frame.run.experiment.method == "c2fs"
+        )  # which changes once a round
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -52,7 +54,7 @@ class CascadeView(Canvas):
         return "Cascade", f"{altered}squares: frozen weights · circles: weights still learning"
 
     def draw(self, sketch: Sketch) -> None:
-        network, self.stairs = self.frame.reading.network, None
+        network, self.stairs = self.frame.evaluation.network, None
         if not is_cascade(network):
             sketch.paragraph(self.area, "This network has layers, and is no cascade.")
             return
@@ -96,7 +98,7 @@ class CascadeView(Canvas):
         return len(self.frame.project.whole_run.state.network.layers) - 1 > _MOST_MARKED
 
     def _lay_out(self) -> Stairs:
-        frame, network = self.frame, self.frame.reading.network
+        frame, network = self.frame, self.frame.evaluation.network
         outputs = sum(column.role == "output" for column in self.columns)
         steps = len(self.columns) - outputs
         self._used = np.array(inputs_in_use(network), np.int64)
@@ -119,16 +121,20 @@ class CascadeView(Canvas):
         return fitting(min(self._longest_name(), 60) + 4) if self._slanted(stairs) else stairs
 
     def _source_name(self, source: int) -> str:
-        inputs = self.frame.reading.network.inputs
+        inputs = self.frame.evaluation.network.inputs
         if source == _ALL_INPUTS:
             pixels = self.frame.kind == "image" and self.frame.problem.scaling.axes is None
             return counted(len(self._used), "pixel" if pixels else "input")
         if source == _BIAS or source >= inputs:
             return "bias" if source == _BIAS else f"h{source - inputs + 1}"
-        return self.frame.reading.model.short_names[source]
+        return self.frame.evaluation.model.short_names[source]
 
     def _draw_rows(self, sketch: Sketch, stairs: Stairs) -> None:
-        left, inputs, free = stairs.xs[0] - stairs.pitches[0] / 2, self.frame.reading.network.inputs, math.inf
+        left, inputs, free = (
+            stairs.xs[0] - stairs.pitches[0] / 2,
+            self.frame.evaluation.network.inputs,
+            math.inf,
+        )
         size = 11 if stairs.row_pitch >= _LINE else 9
         for source, y in zip(self.rows, stairs.ys, strict=True):
             own = self.columns[source - inputs] if source >= inputs else None
@@ -180,7 +186,7 @@ class CascadeView(Canvas):
         strip.moveCenter(QPointF(stairs.xs[place], stairs.ys[row]))
         return strip
 
-    def _draw_strip(self, sketch: Sketch, rect: QRectF, column: Column) -> None:
+    def _draw_strip(self, sketch: Sketch, rect: QRectF, column: UnitColumn) -> None:
         """Its input weights side by side. Where they are too many, each stripe is the largest of some."""
         if not column.exists[self._used].any():
             return
@@ -205,7 +211,7 @@ class CascadeView(Canvas):
         else:
             sketch.unit(rect, column.value, max(abs(column.value), 1))
         sketch.painter.setOpacity(1)
-        hidden = len(self.frame.reading.network.layers) - 1
+        hidden = len(self.frame.evaluation.network.layers) - 1
         unit = Unit(hidden, column.row) if column.role == "output" else Unit(place, 0)
         selected = column.role in ("hidden", "output") and unit == self.frame.unit
         if selected or column.role == "candidate" or (self.frame.project.future and place == hidden - 1):
@@ -219,7 +225,7 @@ class CascadeView(Canvas):
         else:
             self.spots.append(Spot(column.name, rect, about, partial(self.look_back, place + 1)))
 
-    def _about_head(self, column: Column, rect: QRectF, point: QPointF) -> str:
+    def _about_head(self, column: UnitColumn, rect: QRectF, point: QPointF) -> str:
         name, growth = column.name, growth_of(self.frame.run)
         if column.role == "candidate" and growth:
             name = f"The leading candidate, with S = {number(growth.race[-1].max())}"
@@ -233,7 +239,7 @@ class CascadeView(Canvas):
             row, across = cell_at(rect, point, tiles.values.shape[1:])
             if tiles.are_weights:
                 on_pixels = self.frame.problem.scaling.on_inputs(
-                    column.weights[: self.frame.reading.network.inputs]
+                    column.weights[: self.frame.evaluation.network.inputs]
                 )
                 weight = on_pixels.reshape(tiles.values.shape[1:])[row, across]
                 lines.append(f"weight at row {row + 1} column {across + 1}: {pixel_text(weight)}")
@@ -244,7 +250,7 @@ class CascadeView(Canvas):
             lines.append("Click to see the network as it was then.")
         return "\n".join(lines)
 
-    def _in_own_units(self, column: Column) -> float | None:
+    def _in_own_units(self, column: UnitColumn) -> float | None:
         """An output's value, if the network itself gives it standardized."""
         coding = self.frame.problem.coding
         if column.role != "output" or not coding.is_standardized:

@@ -20,7 +20,7 @@ _MOST_LIVE_UNITS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class UnitColumn:
     """A later unit is one that the run has grown since the epoch on show."""
 
     role: Literal["hidden", "later", "candidate", "output"]
@@ -47,14 +47,14 @@ class Column:
 
 def is_large(frame: Frame) -> bool:
     """Too large for its views to be redrawn in every frame."""
-    return len(frame.reading.network.layers) - 1 > _MOST_LIVE_UNITS
+    return len(frame.evaluation.network.layers) - 1 > _MOST_LIVE_UNITS
 
 
-def columns_of(frame: Frame) -> list[Column]:
-    network, problem, whole = frame.reading.network, frame.problem, frame.project.whole_run
+def columns_of(frame: Frame) -> list[UnitColumn]:
+    network, problem, whole = frame.evaluation.network, frame.problem, frame.project.whole_run
     tiles, hidden = unit_portraits(network, problem), len(network.layers) - 1
     columns = [
-        Column("hidden", f"h{i + 1}", layer, 0, tiles, i, float(frame.values[i + 1][0]))
+        UnitColumn("hidden", f"h{i + 1}", layer, 0, tiles, i, float(frame.values[i + 1][0]))
         for i, layer in enumerate(network.layers[:-1])
     ]
     growth = growth_of(frame.run)
@@ -62,7 +62,7 @@ def columns_of(frame: Frame) -> list[Column]:
         grown = whole.state.network
         later = unit_portraits(grown, whole.problem)
         columns += [
-            Column("later", f"h{i + 1}", grown.layers[i], 0, later, i, 0.0)
+            UnitColumn("later", f"h{i + 1}", grown.layers[i], 0, later, i, 0.0)
             for i in range(hidden, len(grown.layers) - 1)
         ]
     elif growth and growth.phase == CANDIDATES and network is frame.run.state.network:
@@ -71,9 +71,9 @@ def columns_of(frame: Frame) -> list[Column]:
         sources = np.concatenate(frame.values[:-1])[None]
         value = float(Network(layer.fan_in, (layer,)).outputs(sources)[0, 0])
         pool = candidate_portraits(growth, network, problem)
-        columns.append(Column("candidate", "candidate", layer, 0, pool, growth.leader, value))
+        columns.append(UnitColumn("candidate", "candidate", layer, 0, pool, growth.leader, value))
     return columns + [
-        Column("output", name, network.layers[-1], i, tiles, hidden + i, float(frame.values[-1][i]))
+        UnitColumn("output", name, network.layers[-1], i, tiles, hidden + i, float(frame.values[-1][i]))
         for i, name in enumerate(problem.coding.output_names[:MOST_OUTPUTS])
     ]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.experiment.unit_pictures import Plane, input_kind
+from mlpsim.experiment.unit_pictures import InputPlane, input_kind
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.network.tiles import Tiles
 from mlpsim.learning.cascade import readable, wiring
@@ -57,7 +57,7 @@ def _unit_pictures(network: Network, problem: Problem) -> Floats | None:
 @lru_cache(maxsize=2)
 def _over_plane(network: Network, problem: Problem) -> Floats:
     """[input or unit, row, column]"""
-    grid = Plane.around(problem.dataset).grid(56 if len(network.layers) <= 26 else 28)
+    grid = InputPlane.around(problem.dataset).grid(56 if len(network.layers) <= 26 else 28)
     values = network.forward(problem.scaling.apply(grid.reshape(-1, grid.shape[-1])))[1]
     return values.T.reshape(-1, *grid.shape[:2])
 

@@ -25,8 +25,8 @@ _LEAST_LANE = 16
 
 def misses(frame: Frame) -> Floats:
     """y − t, with a row for each output and a column for each training example."""
-    train, reading = frame.problem.train, frame.reading
-    outputs = reading.outputs if reading.part is train else reading.network.outputs(train.inputs)
+    train, evaluation = frame.problem.train, frame.evaluation
+    outputs = evaluation.outputs if evaluation.part is train else evaluation.network.outputs(train.inputs)
     return np.asarray(outputs - train.targets).T
 
 
@@ -57,7 +57,7 @@ class RemainingView(Canvas):
     """A lane of bars for each output, and one for the best candidate, which should look like them."""
 
     def present(self, frame: Frame) -> None:
-        self.calm = is_large(frame)
+        self.throttle_redraw = is_large(frame)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:

@@ -10,11 +10,11 @@ from PySide6.QtGui import QGuiApplication
 from mlpsim.experiment.diagnosis.diagnose import applies, explained_elsewhere
 from mlpsim.experiment.diagnosis.finding import Cure
 from mlpsim.experiment.diagnosis.measurements import last_change
-from mlpsim.experiment.diagnosis.monitor import Watch
+from mlpsim.experiment.diagnosis.monitor import DiagnosisMonitor
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session, preparation_label
-from mlpsim.gui.widgets import IconLabel, Line, button, row, tip
+from mlpsim.gui.widgets import ElidedLabel, IconLabel, button, row, tip
 from mlpsim.settings import Effect
 
 if TYPE_CHECKING:
@@ -28,10 +28,10 @@ class DiagnosisLine(Bar):
         super().__init__(session)
         self.setObjectName("diagnosis")
         self.setAccessibleName("Diagnosis")
-        self._watch = Watch()
+        self._watch = DiagnosisMonitor()
         self._offered: Cure | None = None
         self.title = IconLabel("verdict")
-        self.evidence = Line()
+        self.evidence = ElidedLabel()
         self.cure = button("", lambda: session.attempt(self._take_cure), "chip")
         self.cure.setObjectName("cure")
         policy = self.cure.sizePolicy()

@@ -33,7 +33,9 @@ class Canvas(QWidget):
 
     frame: Frame
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
-    calm = False  # True for a view that is read rather than watched, and so follows training less often
+    throttle_redraw = (
+        False  # True for a view that is read rather than watched, and so follows training less often
+    )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

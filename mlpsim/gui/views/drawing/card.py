@@ -16,7 +16,7 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, label, row, tip
 
 
 class Card(QFrame):
@@ -31,7 +31,7 @@ class Card(QFrame):
         self.presented_at = 0.0
         self._views: dict[type[Canvas], Canvas] = {}
         self._options: dict[str, QWidget] = {}
-        self.title, self.caption = label(role="heading"), Line()
+        self.title, self.caption = label(role="heading"), ElidedLabel()
         self._header = row(self.title, self.caption, spacing=8)
         self._header.setStretch(1, 1)
         self._options_below = row(STRETCH, spacing=4)  # holds the options when the title leaves them no room
@@ -42,7 +42,7 @@ class Card(QFrame):
         self.setMinimumSize(170, 130)
 
     def can_wait_for(self, frame: Frame) -> bool:
-        return self.frame is not None and self.view.calm and frame.only_trained_since(self.frame)
+        return self.frame is not None and self.view.throttle_redraw and frame.only_trained_since(self.frame)
 
     def present(self, frame: Frame) -> None:
         self.frame, self.presented_at = frame, time.monotonic()
@@ -147,9 +147,9 @@ class Card(QFrame):
                 choices = {} if "source" in workspace.locked else brushes(frame.problem)
                 return choices, value if value in choices else OFF
             case "split":
-                return {split: choices[split] for split in workspace.splits_on_offer}, frame.reading.split
+                return {split: choices[split] for split in workspace.splits_on_offer}, frame.evaluation.split
             case "weights":
-                return choices, "best" if frame.reading.best else "current"
+                return choices, "best" if frame.evaluation.best else "current"
             case "test_curve":
                 return choices, frame.test_curve is not None or workspace.wants_test_curve
             case "break_down_by":

@@ -14,7 +14,7 @@ from mlpsim.gui.views.drawing.sketch import Sketch
 
 
 class Gallery(Canvas):
-    calm = True
+    throttle_redraw = True
     header_height = 0  # above each column, and not scrolled
     footer_height = 0
     banner_height = 0  # across the top, above the headers

@@ -14,7 +14,7 @@ from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
-from mlpsim.gui.views.examples.fields import Field
+from mlpsim.gui.views.examples.fields import ListColumn
 
 LINE_HEIGHT = 20
 _PADDING = 5
@@ -31,11 +31,11 @@ class Listing(Gallery):
         self.side_bar = QScrollBar(Qt.Orientation.Horizontal, self)
         self.side_bar.valueChanged.connect(lambda: self.update())
         self.side_bar.hide()
-        self.fields: list[Field] = []
+        self.fields: list[ListColumn] = []
         self._pinned = 0
-        self._widths: dict[Field, float] = {}
+        self._widths: dict[ListColumn, float] = {}
 
-    def list_fields(self, pinned: list[Field], scrolled: list[Field]) -> None:
+    def list_fields(self, pinned: list[ListColumn], scrolled: list[ListColumn]) -> None:
         self.fields, self._pinned = [*pinned, *scrolled], len(pinned)
         self.header_height = LINE_HEIGHT if self.fields else 0
         self._widths = {field: self._widths.get(field) or _width(field) for field in self.fields}
@@ -95,7 +95,7 @@ class Listing(Gallery):
         pinned = sum(self._widths[field] for field in self.fields[: self._pinned])
         return self._pinned if pinned < self.area.width() - 70 else 0
 
-    def _cells(self, rect: QRectF) -> Iterator[tuple[Field, QRectF]]:
+    def _cells(self, rect: QRectF) -> Iterator[tuple[ListColumn, QRectF]]:
         left, first = rect.left() + 1, self._first_scrolled
         for place, field in enumerate([*self.fields[:first], *self.fields[first + self.side_bar.value() :]]):
             width, room = self._widths[field], rect.right() + 1 - left
@@ -105,13 +105,13 @@ class Listing(Gallery):
             left += width
 
 
-def _width(field: Field) -> float:
+def _width(field: ListColumn) -> float:
     widest = re.sub(r"\d", "4", field.widest)  # digits differ in width
     return min(max(text_width(field.name), text_width(widest) + 3), _WIDEST) + 2 * _PADDING
 
 
 def _write(
-    sketch: Sketch, field: Field, cell: QRectF, text: str, color: str, icon: IconName | None = None
+    sketch: Sketch, field: ListColumn, cell: QRectF, text: str, color: str, icon: IconName | None = None
 ) -> None:
     sketch.text(
         cell.adjusted(_PADDING, 0, -_PADDING, 0), text, RIGHT if field.numeric else LEFT, color, icon=icon

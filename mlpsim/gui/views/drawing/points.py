@@ -25,7 +25,7 @@ class Points(NamedTuple):
     y: Floats
 
 
-class Mark(NamedTuple):
+class PointMarker(NamedTuple):
     shape: IconName
     radius: float
     rgb: int
@@ -48,7 +48,7 @@ class PointsPlot(Plot):
     @property
     def target(self) -> int:
         """Of several numbers one is plotted: that of the selected output, or else the first."""
-        unit, layers = self.frame.unit, self.frame.reading.network.layers
+        unit, layers = self.frame.unit, self.frame.evaluation.network.layers
         return (
             unit.number if self.frame.problem.coding.numbers and unit and unit.layer == len(layers) - 1 else 0
         )
@@ -127,7 +127,9 @@ class PointsPlot(Plot):
         for row, (x, y) in zip(rows.tolist(), places.tolist(), strict=True):
             self.mark_of(row, len(rows)).draw(painter, x, y)
 
-    def mark_of(self, row: int, among: int) -> Mark:
+    def mark_of(self, row: int, among: int) -> PointMarker:
         problem, radius = self.frame.problem, 6 if among < 20 else 3.4 if among < 600 else 2.2
         shape = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
-        return Mark(shape, radius, self.color_of(row).rgb(), bool(problem.split[row]), theme.colors.card)
+        return PointMarker(
+            shape, radius, self.color_of(row).rgb(), bool(problem.split[row]), theme.colors.card
+        )

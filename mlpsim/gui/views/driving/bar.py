@@ -13,9 +13,9 @@ from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.driving.controller import Chauffeur
+from mlpsim.gui.views.driving.controller import DriveController
 from mlpsim.gui.views.driving.road_view import RoadView
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, button, column, restyle, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, restyle, row, tip
 
 _DRIVERS: dict[Driver, tuple[str, str]] = {
     "autopilot": ("Autopilot teaches", "The autopilot drives, and the network learns from it. Give it 30 s."),
@@ -27,7 +27,7 @@ _DRIVERS: dict[Driver, tuple[str, str]] = {
 class DriveBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.chauffeur = chauffeur = Chauffeur(session, self)
+        self.chauffeur = chauffeur = DriveController(session, self)
         chauffeur.moved.connect(self._show_outing)
         controls, show = Display.controls(), session.workspace.show
         self._drivers = {
@@ -42,7 +42,7 @@ class DriveBar(Bar):
             "Knocks the car a metre off center and 6° askew.",
             role="",
         )
-        self._tally = Line("heading")
+        self._tally = ElidedLabel("heading")
         self._tally.setObjectName("tally")
         self._choosers = {key: self._chooser(key) for key in ("road_surface", "road_light", "camera_noise")}
         new_road = self._button(
@@ -72,7 +72,7 @@ class DriveBar(Bar):
 
     def refresh(self) -> None:
         workspace = self.session.workspace
-        if not can_drive(workspace.reading.model):  # the window is a moment behind
+        if not can_drive(workspace.evaluation.model):  # the window is a moment behind
             return
         self._show_outing()
         at_wheel = self.chauffeur.driver

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving.drive import Driver
-from mlpsim.experiment.driving.drive_session import BUTTONS, Outing
+from mlpsim.experiment.driving.drive_session import BUTTONS, DriveSession
 from mlpsim.experiment.driving.trip import FRAME_SECONDS
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.session import Notice, Session
@@ -18,13 +18,13 @@ _KEEP_SECONDS = 5  # keeping scores the network on all the data, which is too sl
 _FAST = 4
 
 
-class Chauffeur(QObject):
+class DriveController(QObject):
     moved = Signal()
 
     def __init__(self, session: Session, owner: QWidget) -> None:
         super().__init__(owner)
         self._session = session
-        self._outing: Outing | None = None
+        self._outing: DriveSession | None = None
         self._arrows = Arrows(owner)
         self._arrows.pressed.connect(self._grab_wheel)
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -34,10 +34,10 @@ class Chauffeur(QObject):
             guide.halting.connect(self.stop)
 
     @property
-    def outing(self) -> Outing:
+    def outing(self) -> DriveSession:
         """Raises InputError for data other than roads."""
         if self._outing is None or self._outing.stale:
-            self._outing = Outing(self._session.workspace)
+            self._outing = DriveSession(self._session.workspace)
         self._outing.follow()
         return self._outing
 

@@ -10,7 +10,7 @@ from mlpsim.data.generators.roads.camera import SIZE
 from mlpsim.data.generators.roads.car import UNITS, unit_of
 from mlpsim.experiment import unit_pictures
 from mlpsim.experiment.driving.buffer import CAPACITY
-from mlpsim.experiment.driving.drive_session import Outing
+from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
@@ -29,7 +29,7 @@ class CameraView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Network sees", "30 × 32"
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
         pixels, rect = outing.sight.pixels, fitted(_ASPECT, self.area)
         sketch.image(rect, scale.photo(pixels, SIZE))
 
@@ -46,8 +46,8 @@ class SteeringView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Outputs", "as bars"
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
-        sight, coding, colors = outing.sight, outing.reading.run.problem.coding, theme.colors
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
+        sight, coding, colors = outing.sight, outing.evaluation.run.problem.coding, theme.colors
         plot = self.area.adjusted(0, _LINE, 0, -2 * _LINE - 8)
         pitch, taught = plot.width() / UNITS, round(unit_of(outing.teacher))
         targets = coding.targets(np.array([taught]))[0]
@@ -90,17 +90,17 @@ class RoadUnitsView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Hidden units", "weights, and value now"
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
-        reading, values = outing.reading, outing.sight.hidden
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
+        evaluation, values = outing.evaluation, outing.sight.hidden
         if not len(values):
             sketch.paragraph(self.area, "This network has no hidden units.")
             return
-        weights = np.concatenate(unit_pictures.weight_pictures(reading)[:-1])[:_MOST_UNITS]
+        weights = np.concatenate(unit_pictures.weight_pictures(evaluation)[:-1])[:_MOST_UNITS]
         tiles = Tiles(weights, scale.limit_of(weights), True)
         names = [
             (Unit(layer, place), name)
-            for layer in range(len(reading.network.layers) - 1)
-            for place, name in enumerate(self.workspace.reading.model.unit_names(layer))
+            for layer in range(len(evaluation.network.layers) - 1)
+            for place, name in enumerate(self.workspace.evaluation.model.unit_names(layer))
         ]
 
         def about(place: int, rect: QRectF, point: QPointF) -> str:

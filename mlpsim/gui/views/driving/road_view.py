@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPolygonF
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.driving.drive_session import Outing
+from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.trip import can_drive
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.views.drawing.canvas import Canvas
@@ -16,22 +16,22 @@ class RoadView(Canvas):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._outing: Outing | None = None
+        self._outing: DriveSession | None = None
 
-    def show_outing(self, outing: Outing) -> None:
+    def show_outing(self, outing: DriveSession) -> None:
         self._outing = outing
         self.update()
 
     def draw(self, sketch: Sketch) -> None:
         if self._outing is None or self._outing.stale:
-            if not can_drive(self.workspace.reading.model):
+            if not can_drive(self.workspace.evaluation.model):
                 sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
                 return
-            self._outing = Outing(self.workspace)
+            self._outing = DriveSession(self.workspace)
         self._outing.follow()
         self.draw_outing(sketch, self._outing)
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
         raise NotImplementedError
 
 

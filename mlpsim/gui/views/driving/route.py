@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.data.generators.roads.car import Car
 from mlpsim.data.generators.roads.road import LANE_WIDTH
 from mlpsim.experiment.driving.drive import Drive
-from mlpsim.experiment.driving.drive_session import Outing
+from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square
@@ -23,7 +23,7 @@ class RouteView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Map", "blue: the network"
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
         lane = QRectF(0, self.area.bottom() - _LANE_HEIGHT - 5, self.area.width() - 6, _LANE_HEIGHT)
         self._draw_map(sketch, outing.drive, QRectF(0, 0, self.area.width(), lane.top() - 24))
         self._draw_lane(sketch, outing.drive, lane)

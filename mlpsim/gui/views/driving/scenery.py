@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient
 
-from mlpsim.data.generators.roads.camera import HEIGHT, Camera, driver_view
+from mlpsim.data.generators.roads.camera import HEIGHT, RoadCamera, driver_view
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.driving.trip import Trip
 from mlpsim.gui.views.drawing.sketch import Sketch
@@ -43,7 +43,7 @@ def draw_scenery(sketch: Sketch, lens: Lens, trip: Trip) -> None:
     sketch.painter.setPen(Qt.PenStyle.NoPen)
     _draw_sky(sketch, lens, trip.car.heading, light)
     ground = lens.area.adjusted(0, lens.horizon, 0, 0)
-    camera = Camera(*_GROUND_PIXELS, ground.width() / 2 / lens.scale, 0, ground.height() / lens.scale)
+    camera = RoadCamera(*_GROUND_PIXELS, ground.width() / 2 / lens.scale, 0, ground.height() / lens.scale)
     colors = np.ascontiguousarray(driver_view(trip.road, trip.car, trip.conditions, camera))
     image = QImage(colors.data, camera.width, camera.height, 3 * camera.width, QImage.Format.Format_RGB888)
     sketch.image(ground, image.convertToFormat(QImage.Format.Format_RGB32), smooth=True)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPen
 
 from mlpsim.data.generators.roads.camera import SENSOR
 from mlpsim.data.generators.roads.car import LOOK_AHEAD, SHARPEST, SPEED, curvature_of
-from mlpsim.experiment.driving.drive_session import BUTTONS, Outing
+from mlpsim.experiment.driving.drive_session import BUTTONS, DriveSession
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.gui import theme
@@ -25,7 +25,7 @@ class WindshieldView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Simulated road", "blue: the network; dashed: the teacher"
 
-    def draw_outing(self, sketch: Sketch, outing: Outing) -> None:
+    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
         area, lens, drive = self.area, Lens(self.area), outing.drive
         car = drive.trip.car
         sketch.painter.setClipRect(area)
@@ -43,12 +43,12 @@ class WindshieldView(RoadView):
             _draw_sign(sketch, QPointF(area.center().x(), 50), "Left the lane, and was put back", _ALARM)
 
 
-def _news(outing: Outing, locked: frozenset[str]) -> str:
+def _news(outing: DriveSession, locked: frozenset[str]) -> str:
     driver, seconds = outing.drive.driver, outing.lesson_seconds
     if not outing.moving:
         if {BUTTONS["autopilot"], BUTTONS["you"]} <= locked:  # the walkthrough says what to press
             return "Parked."
-        run = outing.reading.run
+        run = outing.evaluation.run
         if seconds >= ENOUGH_SECONDS or (not seconds and is_trained(run)) or run.begun:
             return "Parked. Press Network drives."
         return "Parked. Choose a teacher, and give it half a minute."

@@ -10,7 +10,7 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.points import Points
-from mlpsim.gui.views.examples.fields import Field, target_text
+from mlpsim.gui.views.examples.fields import ListColumn, target_text
 from mlpsim.gui.views.examples.gallery import ExampleGallery
 from mlpsim.gui.views.examples.painting import PaintableOutputView
 from mlpsim.learning.ensembles.member_summaries import emphasis
@@ -96,11 +96,11 @@ class HeaviestView(ExampleGallery):
         row = int(self.rows[index])
         return self.weights.text(row), f"is {self._truth(row)}"
 
-    def own_fields(self, frame: Frame) -> list[Field]:
+    def own_fields(self, frame: Frame) -> list[ListColumn]:
         coding = frame.problem.coding
         return [
-            Field("weight", self.weights.text, "×0.0004", True),
-            Field(coding.target, self._truth, max(coding.classes, key=len)),
+            ListColumn("weight", self.weights.text, "×0.0004", True),
+            ListColumn(coding.target, self._truth, max(coding.classes, key=len)),
         ]
 
     def _truth(self, row: int) -> str:

@@ -14,7 +14,7 @@ from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import CENTER, Sketch
 from mlpsim.gui.views.ensembles import portraits
 from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
-from mlpsim.learning.ensembles.member_summaries import Seat, seats
+from mlpsim.learning.ensembles.member_summaries import MemberSummary, member_summaries
 from mlpsim.network.network import Network
 
 _LINE = 13
@@ -27,15 +27,15 @@ class MembersView(Gallery):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._seats: list[Seat] = []
+        self._seats: list[MemberSummary] = []
         self._planes: dict[int, tuple[object, object, Floats]] = {}
 
     def present(self, frame: Frame) -> None:
-        run, shown = frame.run, frame.reading.network
-        self._seats = seats(run.state, run.problem, run.experiment)
-        self._whole = Seat(shown, frame.reading.checkpoint.scores, 1, None, None)
+        run, shown = frame.run, frame.evaluation.network
+        self._seats = member_summaries(run.state, run.problem, run.experiment)
+        self._whole = MemberSummary(shown, frame.evaluation.checkpoint.scores, 1, None, None)
         if is_restarts(frame):
-            self._whole = Seat(run.state.best.network, run.state.best.scores, 1, None, None)
+            self._whole = MemberSummary(run.state.best.network, run.state.best.scores, 1, None, None)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -92,7 +92,7 @@ class MembersView(Gallery):
         whole = "Best" if is_restarts(self.frame) else "Together"
         return member_name(self.frame, index - 1) if index else whole
 
-    def _role(self, index: int, seat: Seat) -> str:
+    def _role(self, index: int, seat: MemberSummary) -> str:
         if not index:
             return ""
         if seat.vote is None:
@@ -122,7 +122,7 @@ class MembersView(Gallery):
             known = self._planes[index] = weights, problem, portraits.answers_over_plane(network, problem)
         portraits.draw_plane(sketch, rect, known[2], problem)
 
-    def _about(self, index: int, seat: Seat) -> str:
+    def _about(self, index: int, seat: MemberSummary) -> str:
         lines, classes = [self._name(index)], bool(self.frame.problem.coding.classes)
         for validation in (False, True)[: 1 + bool(len(self.frame.problem.validation))]:
             sticks = [Yardstick(validation, accuracy) for accuracy in (False, True)[: 1 + classes]]

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage
 
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.unit_pictures import Plane
+from mlpsim.experiment.unit_pictures import InputPlane
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.sketch import Sketch
@@ -18,7 +18,7 @@ _STRENGTH = 0.55
 
 def answers_over_plane(network: Network, problem: Problem) -> Floats:
     """[row, column], top row first: class numbers, or the first target's value."""
-    grid = Plane.around(problem.dataset).grid(_STEPS)
+    grid = InputPlane.around(problem.dataset).grid(_STEPS)
     answers = problem.coding.answers(network.outputs(problem.scaling.apply(grid.reshape(-1, grid.shape[-1]))))
     return np.asarray(answers.reshape(*grid.shape[:2], -1)[..., 0], float)
 

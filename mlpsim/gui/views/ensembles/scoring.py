@@ -15,7 +15,7 @@ class Yardstick(NamedTuple):
     def of(cls, frame: Frame) -> "Yardstick":
         """Restarts are chosen by error, so that is what they show."""
         by_error = is_restarts(frame) or not frame.problem.coding.classes
-        return cls(frame.reading.split != "train" and len(frame.problem.validation) > 0, not by_error)
+        return cls(frame.evaluation.split != "train" and len(frame.problem.validation) > 0, not by_error)
 
     @property
     def name(self) -> str:

@@ -8,12 +8,12 @@ from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
-from mlpsim.learning.ensembles.state import Member, Roster
+from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.state import Scores
 
 
 class TogetherView(Plot):
-    calm = True
+    throttle_redraw = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -37,7 +37,7 @@ class TogetherView(Plot):
 
     def plot(self) -> None:
         run = self.frame.run
-        self._members = Roster.of(run.state, run.experiment).members
+        self._members = EnsembleState.of(run.state, run.experiment).members
         together = np.array([self._height(member.together) for member in self._members])
         self._curve.setData(np.arange(len(together)) + 1, together, pen=pen(theme.colors.accent, 2))
         heights = [*together, *(self._height(member.kept.scores) for member in self._members)]

@@ -6,15 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from mlpsim.experiment.error_surface.computation import Wish
+from mlpsim.experiment.error_surface.computation import SurfaceRequest
 from mlpsim.experiment.error_surface.descents import KINDS
-from mlpsim.experiment.error_surface.weight_pairs import Pair, Weight, most_moved
+from mlpsim.experiment.error_surface.weight_pairs import Pair, WeightAddress, most_moved
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.error_surface.controller import Surveyor
+from mlpsim.gui.views.error_surface.controller import SurfaceController
 from mlpsim.gui.views.error_surface.findings import wish_of
 from mlpsim.gui.views.error_surface.strokes import STROKES
 from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, column, label, row, tip
@@ -23,11 +23,11 @@ from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, column, label, 
 class WeightChooser(QWidget):
     """A weight by its two ends."""
 
-    def __init__(self, key: str, chosen: Callable[[Weight], object]) -> None:
+    def __init__(self, key: str, chosen: Callable[[WeightAddress], object]) -> None:
         super().__init__()
         self.setObjectName(f"show-{key}")
         self._chosen, control = chosen, Display.controls()[key]
-        self._weight, self._offered = Weight(0, 0, 0), object()
+        self._weight, self._offered = WeightAddress(0, 0, 0), object()
         self._model: Model | None = None
         self._source, self._unit = Chooser("chip"), Chooser("chip")
         for chooser, end in ((self._source, "from"), (self._unit, "to")):
@@ -38,7 +38,7 @@ class WeightChooser(QWidget):
         self._unit.chosen.connect(self._choose_unit)
         row(label(control.label), self._source, label("→"), self._unit, on=self, spacing=4)
 
-    def offer(self, model: Model, weight: Weight) -> None:
+    def offer(self, model: Model, weight: WeightAddress) -> None:
         offered = weight, model.network.sizes, model.scaling, model.coding, theme.zoom
         self._model, self._weight = model, weight
         if offered != self._offered:  # a picture has too many sources to list for every frame
@@ -59,14 +59,14 @@ class WeightChooser(QWidget):
         (layer, unit), old, layers = map(int, name.split(".")), self._weight, self._model.network.layers
         bias = old.source == layers[old.layer].fan_in
         source = layers[layer].fan_in if bias else old.source if layer == old.layer else 0
-        self._chosen(Weight(layer, unit, source))
+        self._chosen(WeightAddress(layer, unit, source))
 
 
 class SurfaceBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._surveyor = Surveyor(session)
-        self._seen: Wish | None = None
+        self._surveyor = SurfaceController(session)
+        self._seen: SurfaceRequest | None = None
         self._choosers = {
             "plane": self._chooser("plane", lambda name: self._show(plane=name, descent_start=None)),
             "descent_steps": self._chooser("descent_steps", lambda name: self._show(descent_steps=name)),
@@ -112,7 +112,7 @@ class SurfaceBar(Bar):
                 chooser.offer(Display.controls()[key].choices, getattr(display, key))
         for weights, weight in zip(self._weights, wish.pair, strict=True):
             weights.setVisible(not wish.along_path)
-            weights.offer(frame.reading.model, weight)
+            weights.offer(frame.evaluation.model, weight)
         for key, switch in self._switches.items():
             switch.setChecked(getattr(display, key))
         self._moved.setVisible(not wish.along_path and wish.network.weight_count > 2)
@@ -127,14 +127,14 @@ class SurfaceBar(Bar):
     def _show(self, **changes: Any) -> None:
         self.session.attempt(partial(self.session.workspace.show, changes))
 
-    def _choose_weight(self, axis: int, weight: Weight) -> None:
+    def _choose_weight(self, axis: int, weight: WeightAddress) -> None:
         """Choosing the other axis's weight swaps the two."""
         old = wish_of(self.session.frame).pair
         other = old[axis] if weight == old[1 - axis] else old[1 - axis]
         self._choose_pair((other, weight) if axis else (weight, other))
 
     def _choose_pair(self, pair: Pair) -> None:
-        across, up = (weight.address(self.session.frame.reading.network) for weight in pair)
+        across, up = (weight.address(self.session.frame.evaluation.network) for weight in pair)
         self._show(weight_across=across, weight_up=up, descent_start=None)
 
     def _descend_from_first(self) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
-from mlpsim.experiment.error_surface.computation import Survey
+from mlpsim.experiment.error_surface.computation import SurfaceResult
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number
@@ -24,7 +24,7 @@ _FARTHEST = 30  # half-widths; Qt takes forever to dash a line that goes much fu
 
 class SurfaceView(Canvas):
     options = ("reach",)
-    survey: Survey | None = None
+    survey: SurfaceResult | None = None
     _rect = QRectF()
     _shaded: tuple[object, QImage] | None = None
 
@@ -86,19 +86,19 @@ class SurfaceView(Canvas):
             self.point_at(there, by_keys=True)
         return inside
 
-    def _picture(self, survey: Survey) -> QImage:
+    def _picture(self, survey: SurfaceResult) -> QImage:
         pixels = round(self._rect.width() * theme.zoom * self.devicePixelRatioF())
         look = survey.relief, theme.colors, pixels
         if self._shaded is None or self._shaded[0] != look:
             self._shaded = look, shading.shaded(survey.relief, pixels)
         return self._shaded[1]
 
-    def _names(self, survey: Survey) -> tuple[str, str]:
+    def _names(self, survey: SurfaceResult) -> tuple[str, str]:
         if pair := survey.plane.pair:
-            return pair[0].name(self.frame.reading.model), pair[1].name(self.frame.reading.model)
+            return pair[0].name(self.frame.evaluation.model), pair[1].name(self.frame.evaluation.model)
         return "first direction", "second direction"
 
-    def _note(self, survey: Survey) -> str:
+    def _note(self, survey: SurfaceResult) -> str:
         plane, terrain, others = survey.plane, survey.terrain, len(survey.plane.origin) - 2
         if not plane.pair:
             note = f"The plane holds {sum(plane.shares):.1%} of the path."
@@ -118,7 +118,7 @@ class SurfaceView(Canvas):
             note += f" Measured on {terrain.examples:,} of the {terrain.available:,} training examples."
         return note
 
-    def _draw_axes(self, sketch: Sketch, survey: Survey) -> None:
+    def _draw_axes(self, sketch: Sketch, survey: SurfaceResult) -> None:
         (u, v, half), most, names = survey.relief.extent, self._rect.width() / 50, self._names(survey)
         across, up = (round_ticks(middle - half, middle + half, most) for middle in (u, v))
         if not survey.plane.pair:
@@ -132,7 +132,7 @@ class SurfaceView(Canvas):
             names,
         )
 
-    def _draw_key(self, sketch: Sketch, survey: Survey) -> None:
+    def _draw_key(self, sketch: Sketch, survey: SurfaceResult) -> None:
         x = shading.draw_key(sketch, QPointF(max(self._rect.left() - LEFT_MARGIN, 0), 8), survey.relief) + 16
         draw_line(sketch, [QPointF(x, 8), QPointF(x + 14, 8)], theme.colors.training, 1.8)
         sketch.text(QRectF(x + 19, 1, 60, 14), "the run", LEFT)
@@ -141,18 +141,18 @@ class SurfaceView(Canvas):
         sketch.text(QRectF(x + 10, 1, max(self.area.width() - x - 10, 0), 14), self._epoch_name(), LEFT)
 
     def _epoch_name(self) -> str:
-        return f"epoch {self.frame.reading.checkpoint.epoch:,}"
+        return f"epoch {self.frame.evaluation.checkpoint.epoch:,}"
 
-    def _present_point(self, survey: Survey) -> Floats:
+    def _present_point(self, survey: SurfaceResult) -> Floats:
         """From the frame, so that it keeps up with training while the contours lag."""
-        return survey.plane.project(flat.joined(self.frame.reading.network.weights))
+        return survey.plane.project(flat.joined(self.frame.evaluation.network.weights))
 
     def _points(self, points: Floats) -> list[QPointF]:
         return [QPointF(x, y) for x, y in self.to_canvas(points).tolist()]
 
-    def _draw_paths(self, sketch: Sketch, survey: Survey) -> None:
+    def _draw_paths(self, sketch: Sketch, survey: SurfaceResult) -> None:
         path, (now,) = self._points(survey.path), self._points(self._present_point(survey)[None])
-        past = max(int((survey.trail.epochs <= self.frame.reading.checkpoint.epoch).sum()), 1)
+        past = max(int((survey.trail.epochs <= self.frame.evaluation.checkpoint.epoch).sum()), 1)
         tracks, ink = shown_tracks(survey, self.frame.display), theme.colors.training
         draw_line(sketch, [now, *path[past:]], theme.colors.muted, 0.8)
         draw_line(sketch, [*path[:past], now], ink, 1 if tracks else 1.7)
@@ -178,7 +178,7 @@ class SurfaceView(Canvas):
             lines = [f"training error {error_text(survey.terrain.errors(point[None])[0])}"]
         lines += [f"{name}: {number(value)}" for name, value in zip(names, point.tolist(), strict=True)]
         if self._nearest(self._present_point(survey)[None], pointer) is not None:
-            error = self.frame.reading.checkpoint.scores.train_error
+            error = self.frame.evaluation.checkpoint.scores.train_error
             lines.append(f"the run at {self._epoch_name()}: error {error_text(error)}")
         elif (place := self._nearest(survey.path, pointer)) is not None:
             trail = survey.trail

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import Cancelled
-from mlpsim.experiment.error_surface.computation import Survey, Wish, surveyed
+from mlpsim.experiment.error_surface.computation import SurfaceRequest, SurfaceResult, surveyed
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
 from mlpsim.gui.views.error_surface.findings import POSTED, wish_of
@@ -17,12 +17,12 @@ _LEAST_REST = 0.15  # seconds between surveys during training, which needs the p
 
 class _Job(NamedTuple):
     task: Task
-    wish: Wish
+    wish: SurfaceRequest
     fine: bool
     stale: threading.Event
 
 
-class Surveyor:
+class SurfaceController:
     """One survey runs, and none waits: the next is of whatever is wanted by then."""
 
     def __init__(self, session: Session) -> None:
@@ -31,7 +31,7 @@ class Surveyor:
         self._rested = 0.0
 
     @property
-    def survey(self) -> Survey | None:
+    def survey(self) -> SurfaceResult | None:
         return POSTED.get(self._session.workspace)
 
     def keep_up(self) -> None:
@@ -52,10 +52,10 @@ class Surveyor:
         if self._job:
             self._job.stale.set()
 
-    def _begin(self, wish: Wish, fine: bool) -> None:
+    def _begin(self, wish: SurfaceRequest, fine: bool) -> None:
         session, last, stale, began = self._session, self.survey, threading.Event(), time.monotonic()
 
-        def work(report: Report) -> Survey | None:
+        def work(report: Report) -> SurfaceResult | None:
             def check(fraction: float) -> None:
                 if stale.is_set():
                     raise Cancelled
@@ -66,7 +66,7 @@ class Surveyor:
             except Cancelled:
                 return None
 
-        def take(survey: Survey | None) -> None:
+        def take(survey: SurfaceResult | None) -> None:
             self._job, now = None, time.monotonic()
             self._rested = now + max(now - began, _LEAST_REST)
             if survey and not stale.is_set():

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.error_surface.computation import Survey
+from mlpsim.experiment.error_surface.computation import SurfaceResult
 from mlpsim.experiment.error_surface.descents import Stride, Track
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -24,7 +24,7 @@ _HEADROOM, _DEPTH = 30, 1e-8  # the axis ends at these multiples of the first er
 
 
 class DescentsView(Canvas):
-    survey: Survey | None = None
+    survey: SurfaceResult | None = None
 
     def present(self, frame: Frame) -> None:
         super().present(frame)

@@ -3,19 +3,24 @@
 from weakref import WeakKeyDictionary
 
 from mlpsim.errors import InputError
-from mlpsim.experiment.error_surface.computation import Survey, Wish, surveyed, why_no_surface
+from mlpsim.experiment.error_surface.computation import (
+    SurfaceRequest,
+    SurfaceResult,
+    surveyed,
+    why_no_surface,
+)
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Canvas
 
-POSTED: WeakKeyDictionary[Workspace, Survey] = WeakKeyDictionary()  # each window's latest
+POSTED: WeakKeyDictionary[Workspace, SurfaceResult] = WeakKeyDictionary()  # each window's latest
 
 
-def wish_of(frame: Frame) -> Wish:
-    return Wish.of(frame.project.whole_run, frame.run, frame.reading.network, frame.display)
+def wish_of(frame: Frame) -> SurfaceRequest:
+    return SurfaceRequest.of(frame.project.whole_run, frame.run, frame.evaluation.network, frame.display)
 
 
-def survey_for(view: Canvas, descending: bool = False) -> Survey | None:
+def survey_for(view: Canvas, descending: bool = False) -> SurfaceResult | None:
     """In the window the tab's bar has the work done meanwhile. A view drawn as a figure must do it itself.
 
     A figure that is `descending` starts at the run's first weights, if no start was chosen.

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage
 
-from mlpsim.experiment.error_surface.contour_grid import BANDS, Relief
+from mlpsim.experiment.error_surface.contour_grid import BANDS, ContourGrid
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width
@@ -21,7 +21,7 @@ def _colors(colors: theme.Colors) -> list[QColor]:
     return [QColor(*map(round, rgb)) for rgb in zip(*channels, strict=True)]
 
 
-def shaded(relief: Relief, pixels: int) -> QImage:
+def shaded(relief: ContourGrid, pixels: int) -> QImage:
     fills = _colors(theme.colors)
     lines = [fill.lighter(165) if theme.colors is theme.DARK else fill.darker(128) for fill in fills]
     side = len(relief.picture)
@@ -32,7 +32,7 @@ def shaded(relief: Relief, pixels: int) -> QImage:
     )
 
 
-def draw_key(sketch: Sketch, left: QPointF, relief: Relief) -> float:
+def draw_key(sketch: Sketch, left: QPointF, relief: ContourGrid) -> float:
     """Returns where it ends."""
     low, high = f"error  {number(relief.levels[0])}", number(relief.levels[-1])
     sketch.text(QRectF(left.x(), left.y() - 7, 200, 14), low, LEFT)

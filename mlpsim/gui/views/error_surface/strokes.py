@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPen
 
-from mlpsim.experiment.error_surface.computation import Survey
+from mlpsim.experiment.error_surface.computation import SurfaceResult
 from mlpsim.experiment.error_surface.descents import KINDS, Track
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
@@ -32,7 +32,7 @@ STROKES = {
 }
 
 
-def shown_tracks(survey: Survey | None, display: Display) -> dict[str, Track]:
+def shown_tracks(survey: SurfaceResult | None, display: Display) -> dict[str, Track]:
     tracks = survey.tracks if survey else {}
     return {kind: tracks[kind] for kind in KINDS if kind in tracks and getattr(display, f"{kind}_descent")}
 

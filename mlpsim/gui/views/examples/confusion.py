@@ -21,7 +21,7 @@ _LEVEL_FOOT = 16
 
 
 class ConfusionView(Canvas):
-    calm = True
+    throttle_redraw = True
     options = ("split",)
 
     def offers(self, option: str) -> bool:
@@ -36,7 +36,7 @@ class ConfusionView(Canvas):
         return "Confusion", "true class in rows; click a cell to list its examples"
 
     def draw(self, sketch: Sketch) -> None:
-        classes, counts = self.frame.problem.coding.classes, self.frame.reading.confusion
+        classes, counts = self.frame.problem.coding.classes, self.frame.evaluation.confusion
         longest = max(map(text_width, classes))
         margin = min(max(longest, text_width("said:", 9)) + 8, self.area.width() / 3)
         rect = self.area.adjusted(margin, 2, -2, 0)
@@ -57,7 +57,7 @@ class ConfusionView(Canvas):
             sketch.ring(_cell(rect, len(classes), *self._filtered_cell).adjusted(1, 1, -1, -1))
 
     def _draw_heatmap(self, sketch: Sketch, rect: QRectF, shades: Floats) -> None:
-        counts = self.frame.reading.confusion
+        counts = self.frame.evaluation.confusion
         sketch.image(rect, scale.heatmap(shades, 0.8))
         self.spots.append(Spot("matrix", rect, lambda at: self._about(*cell_at(rect, at, counts.shape), at)))
         if rect.height() / len(counts) >= _LEAST_TEXT:
@@ -66,7 +66,7 @@ class ConfusionView(Canvas):
                 _draw_count(sketch, _cell(rect, len(counts), true, said), counts[true, said], color)
 
     def _draw_cells(self, sketch: Sketch, rect: QRectF, shades: Floats) -> None:
-        for (true, said), count in np.ndenumerate(self.frame.reading.confusion):
+        for (true, said), count in np.ndenumerate(self.frame.evaluation.confusion):
             cell, fill = _cell(rect, len(shades), true, said), scale.color(float(shades[true, said]))
             gap = 1 if cell.height() >= 16 else 0.3
             sketch.box(cell.adjusted(gap, gap, -gap, -gap), fill, radius=3 * gap)
@@ -93,7 +93,7 @@ class ConfusionView(Canvas):
         spot = self.spot_at(self.pointer)
         if self.pointer is None or spot is None or spot.name != "matrix":
             return super().move_pointer(way)
-        counts = self.frame.reading.confusion
+        counts = self.frame.evaluation.confusion
         cells = np.argwhere(counts)
         steps = cells - cell_at(spot.rect, self.pointer, counts.shape)
         along, aside = steps @ [way.y(), way.x()], np.abs(steps @ [way.x(), way.y()])
@@ -112,12 +112,12 @@ class ConfusionView(Canvas):
     def click(self, point: QPointF) -> None:
         spot = self.spot_at(point)
         if spot and spot.name == "matrix":
-            self._select(*cell_at(spot.rect, point, self.frame.reading.confusion.shape))
+            self._select(*cell_at(spot.rect, point, self.frame.evaluation.confusion.shape))
         else:
             super().click(point)
 
     def _about(self, true: int, said: int, _: QPointF) -> str:
-        classes, counts = self.frame.problem.coding.classes, self.frame.reading.confusion
+        classes, counts = self.frame.problem.coding.classes, self.frame.evaluation.confusion
         share = f"{counts[true, said]:,} of the {counts[true].sum():,} in this row"
         return f"said: {classes[said]}, true: {classes[true]}\n{share}"
 

@@ -18,7 +18,7 @@ _MISSING = "–"
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class ListColumn:
     name: str
     text: Callable[[int], str]  # for a row of the dataset
     widest: str
@@ -26,10 +26,10 @@ class Field:
     shade: Callable[[int], float] | None = None  # standard deviations from the mean
 
 
-_known: WeakKeyDictionary[Problem, list[Field]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Problem, list[ListColumn]] = WeakKeyDictionary()
 
 
-def input_fields(problem: Problem) -> list[Field]:
+def input_fields(problem: Problem) -> list[ListColumn]:
     """A category is one field, however many inputs it becomes."""
     if problem not in _known:
         dataset = problem.dataset
@@ -68,22 +68,22 @@ def _sample(values: NDArray[Any]) -> NDArray[Any]:
     return values[:: len(values) // _SAMPLE + 1]
 
 
-def _numbers(name: str, values: NDArray[Any]) -> Field:
+def _numbers(name: str, values: NDArray[Any]) -> ListColumn:
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     ends = [float(known.min()), float(known.max())]
     style = column_style(np.r_[_sample(known), ends])
     mean, spread = float(known.mean(dtype=float)), float(known.std(dtype=float)) or 1.0
     widest = max(map(style, ends), key=len)
-    return Field(
+    return ListColumn(
         name, lambda row: style(values[row]), widest, True, lambda row: (values[row] - mean) / spread
     )
 
 
-def _words(name: str, cells: Cells) -> Field:
+def _words(name: str, cells: Cells) -> ListColumn:
     def text(row: int) -> str:
         cell = cells[row]
         if isinstance(cell, str):
             return str(cell) or _MISSING
         return _MISSING if np.isnan(cell) else f"{cell + 0.0:.15g}".replace("-", "−")
 
-    return Field(name, text, max(map(text, range(0, len(cells), len(cells) // _SAMPLE + 1)), key=len))
+    return ListColumn(name, text, max(map(text, range(0, len(cells), len(cells) // _SAMPLE + 1)), key=len))

@@ -21,7 +21,13 @@ from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.listing import Listing
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, fitted, text_width
-from mlpsim.gui.views.examples.fields import Field, input_fields, target_names, target_styles, target_text
+from mlpsim.gui.views.examples.fields import (
+    ListColumn,
+    input_fields,
+    target_names,
+    target_styles,
+    target_text,
+)
 from mlpsim.gui.views.network.descriptions import SPLIT_NAMES, about_example, split_of
 from mlpsim.gui.widgets import button
 
@@ -38,7 +44,7 @@ class ExampleGallery(Listing):
     def captions(self, index: int) -> tuple[str, str]:
         raise NotImplementedError
 
-    def own_fields(self, frame: Frame) -> list[Field]:
+    def own_fields(self, frame: Frame) -> list[ListColumn]:
         """Those that come before the inputs."""
         raise NotImplementedError
 
@@ -76,7 +82,7 @@ class ExampleGallery(Listing):
         if row == frame.example:
             sketch.ring(drawn)
         split = split_of(frame, row)
-        can_be_answered = split in ("training", "validation", frame.reading.split)
+        can_be_answered = split in ("training", "validation", frame.evaluation.split)
         select = partial(self.workspace.select_example, row) if can_be_answered else None
         self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
 
@@ -97,7 +103,7 @@ class ExamplesView(ExampleGallery):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._places = np.zeros(0, np.int64)  # in the reading's part, in the order shown
+        self._places = np.zeros(0, np.int64)  # in the evaluation's part, in the order shown
         self._filter: ExampleFilter | None = None
         self.show_all = button(
             "Show all", partial(workspace.filter_examples, None), "chip", "Lists all examples again (Esc)."
@@ -110,14 +116,14 @@ class ExamplesView(ExampleGallery):
         if chosen is not self._filter:
             self._filter = chosen
             self.bar.setValue(0)
-        self._places = chosen.places(frame.reading) if chosen else frame.reading.worst_first
-        self.rows = frame.reading.part.rows[self._places]
+        self._places = chosen.places(frame.evaluation) if chosen else frame.evaluation.worst_first
+        self.rows = frame.evaluation.part.rows[self._places]
         self.banner_height = _BANNER_HEIGHT if chosen else 0
         self.show_all.setVisible(chosen is not None)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        mistakes = int(self.frame.reading.wrong[self._places].sum())
+        mistakes = int(self.frame.evaluation.wrong[self._places].sum())
         order = f"{counted(mistakes, 'mistake')} first" if mistakes else "no mistakes"
         order = order if self.frame.problem.coding.classes else "largest misses first"
         return "Examples", f"{order}; click one to run it through the network"
@@ -127,7 +133,7 @@ class ExamplesView(ExampleGallery):
             banner = QRectF(0, 0, self.area.width() - 10, _BANNER_HEIGHT - 3)
             sketch.box(banner, theme.colors.tint, radius=4)
             banner.adjust(7, 0, -self.show_all.width() / theme.zoom - 4, 0)
-            share = f"{len(self.rows):,} of {len(self.frame.reading.part):,}"
+            share = f"{len(self.rows):,} of {len(self.frame.evaluation.part):,}"
             sketch.text(banner, f"{self._filter.description} ({share})", LEFT, theme.colors.text)
         super().draw(sketch)
 
@@ -145,28 +151,28 @@ class ExamplesView(ExampleGallery):
             super().keyPressEvent(event)
 
     def is_mistake(self, index: int) -> bool:
-        return bool(self.frame.reading.wrong[self._places[index]])
+        return bool(self.frame.evaluation.wrong[self._places[index]])
 
     def captions(self, index: int) -> tuple[str, str]:
-        reading, problem, place = self.frame.reading, self.frame.problem, self._places[index]
-        said = target_text(problem, reading.answers[place])
+        evaluation, problem, place = self.frame.evaluation, self.frame.problem, self._places[index]
+        said = target_text(problem, evaluation.answers[place])
         if problem.coding.classes and not self.is_mistake(index):
             return said, ""
-        return f"said: {said}", f"true: {target_text(problem, reading.part.truth[place])}"
+        return f"said: {said}", f"true: {target_text(problem, evaluation.part.truth[place])}"
 
-    def own_fields(self, frame: Frame) -> list[Field]:
-        reading, coding = frame.reading, frame.problem.coding
-        answers = reading.answers.reshape(len(reading.part), -1)
+    def own_fields(self, frame: Frame) -> list[ListColumn]:
+        evaluation, coding = frame.evaluation, frame.problem.coding
+        answers = evaluation.answers.reshape(len(evaluation.part), -1)
 
         def said(style: Callable[[Any], str], target: int, row: int) -> str:
-            return style(answers[np.searchsorted(reading.part.rows, row), target])
+            return style(answers[np.searchsorted(evaluation.part.rows, row), target])
 
         fields = []
         styles, truths = target_styles(frame.problem, exact=False), _truth_fields(frame.problem, exact=False)
         for target, (style, truth) in enumerate(zip(styles, truths, strict=True)):
             # A class leaves room for the icon of a mistake, and a number for its sign.
             widest = f"xx{truth.widest}" if coding.classes else f"−{truth.widest}"
-            fields.append(Field("said", partial(said, style, target), widest, truth.numeric))
+            fields.append(ListColumn("said", partial(said, style, target), widest, truth.numeric))
             fields.append(replace(truth, name=f"true {truth.name}" if len(truths) > 1 else "true"))
         return fields
 
@@ -203,17 +209,19 @@ class BrowserView(ExampleGallery):
             problem, problem.truth[row], exact=True
         ), split
 
-    def own_fields(self, frame: Frame) -> list[Field]:
+    def own_fields(self, frame: Frame) -> list[ListColumn]:
         fields = [
-            Field("split", partial(split_of, frame), "validation"),
+            ListColumn("split", partial(split_of, frame), "validation"),
             *_truth_fields(frame.problem, exact=True),
         ]
         if table := frame.problem.dataset.table:
-            fields.insert(0, Field("row", lambda row: str(table.lines[row]), str(table.lines.max()), True))
+            fields.insert(
+                0, ListColumn("row", lambda row: str(table.lines[row]), str(table.lines.max()), True)
+            )
         return fields
 
 
-def _truth_fields(problem: Problem, exact: bool) -> list[Field]:
+def _truth_fields(problem: Problem, exact: bool) -> list[ListColumn]:
     coding, truth = problem.coding, problem.truth.reshape(len(problem.truth), -1)
 
     def text(style: Callable[[Any], str], target: int, row: int) -> str:
@@ -224,5 +232,5 @@ def _truth_fields(problem: Problem, exact: bool) -> list[Field]:
         zip(target_names(coding), target_styles(problem, exact), strict=True)
     ):
         texts = coding.classes or (style(truth[:, target].min()), style(truth[:, target].max()))
-        fields.append(Field(name, partial(text, style, target), max(texts, key=len), not coding.classes))
+        fields.append(ListColumn(name, partial(text, style, target), max(texts, key=len), not coding.classes))
     return fields

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from mlpsim.experiment.examples.filter import ExampleFilter
-from mlpsim.experiment.examples.mistakes import Group, Grouping, break_down, grouping_by
+from mlpsim.experiment.examples.mistakes import Grouping, MistakeGroup, break_down, grouping_by
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, error_text, percent
@@ -24,13 +24,13 @@ class MistakesView(Gallery):
     options = ("break_down_by",)
     header_height = LINE_HEIGHT
     grouping: Grouping
-    groups: list[Group]
+    groups: list[MistakeGroup]
 
     def present(self, frame: Frame) -> None:
         grouping = grouping_by(frame.problem, frame.display.break_down_by)
         if grouping is not getattr(self, "grouping", None):
             self.bar.setValue(0)
-        self.grouping, self.groups = grouping, break_down(frame.reading, grouping)
+        self.grouping, self.groups = grouping, break_down(frame.evaluation, grouping)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -86,20 +86,20 @@ class MistakesView(Gallery):
         rect.adjust(0, 0, -text_width(count) - _PADDING, 0)
         sketch.text(rect, shortened(value, rect.width()), LEFT, color)
 
-    def _about(self, value: str, group: Group, _: QPointF) -> str:
+    def _about(self, value: str, group: MistakeGroup, _: QPointF) -> str:
         examples = counted(group.examples, "example")
         if not self._has_classes:
             return f"{self.grouping.name}: {value}\nRMSE {error_text(group.error)} over {examples}"
         return (
             f"{self.grouping.name}: {value}\n{group.mistakes:,} of {examples} wrong: {percent(group.error)}, "
-            f"against {percent(float(self.frame.reading.wrong.mean()))} of all"
+            f"against {percent(float(self.frame.evaluation.wrong.mean()))} of all"
         )
 
-    def _is_filtered_to(self, group: Group) -> bool:
+    def _is_filtered_to(self, group: MistakeGroup) -> bool:
         chosen = self.frame.example_filter
         return chosen is not None and chosen.group == (self.grouping.name, group.value)
 
-    def _select(self, group: Group) -> None:
+    def _select(self, group: MistakeGroup) -> None:
         """List the examples of this group, or all examples if those are listed already."""
         if self._is_filtered_to(group):
             self.workspace.filter_examples(None)

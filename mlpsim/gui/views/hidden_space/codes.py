@@ -27,14 +27,14 @@ class CodesView(Gallery):
     codes: Codes | None
 
     def present(self, frame: Frame) -> None:
-        self.codes = hidden_codes(frame.reading)
+        self.codes = hidden_codes(frame.evaluation)
         self._limit = max(float(np.abs(self.codes.values).max()), 1.0) if self.codes else 1.0
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         if not self.codes:
             return "Codes", ""
-        layer = f" in layer {self.codes.layer + 1}" if len(self.frame.reading.network.layers) > 2 else ""
+        layer = f" in layer {self.codes.layer + 1}" if len(self.frame.evaluation.network.layers) > 2 else ""
         return (
             "Codes",
             f"{counted(self.count(), 'pattern')} round to {counted(self.codes.distinct, 'code')}{layer}",
@@ -58,7 +58,7 @@ class CodesView(Gallery):
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         assert self.codes
         name, values, word, clash, output = self._columns(rect)
-        units = self.frame.reading.model.unit_names(self.codes.layer)
+        units = self.frame.evaluation.model.unit_names(self.codes.layer)
         sketch.text(name, "pattern")
         if text_width(units[-1]) <= values.width() / len(units):
             for unit, cell in zip(units, _divided(values, len(units)), strict=True):
@@ -70,7 +70,11 @@ class CodesView(Gallery):
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         assert self.codes
-        reading, colors, row = self.frame.reading, theme.colors, int(self.frame.reading.part.rows[index])
+        evaluation, colors, row = (
+            self.frame.evaluation,
+            theme.colors,
+            int(self.frame.evaluation.part.rows[index]),
+        )
         name, values, word, clash, output = self._columns(rect)
         sketch.text(name, self._name(index), CENTER, colors.text, 12)
         self._draw_values(sketch, values.adjusted(0, 1, 0, -1), index)
@@ -79,7 +83,7 @@ class CodesView(Gallery):
             sketch.box(word.united(clash).adjusted(4, 1, 0, -1), colors.wrong_tint, radius=3)
             sketch.text(clash, self._clash_mark(others), LEFT, colors.wrong)
         sketch.text(word.adjusted(8, 0, 0, 0), self.codes.words[index], LEFT, colors.text, 12, bold=True)
-        wrong = bool(reading.wrong[index])
+        wrong = bool(evaluation.wrong[index])
         color = colors.wrong if wrong else colors.text
         sketch.text(output, self._answer(index), CENTER, color, 12, icon="cross" if wrong else None)
         if row == self.frame.example:
@@ -111,10 +115,10 @@ class CodesView(Gallery):
         return [QRectF(x, rect.top(), width, rect.height()) for x, width in zip(lefts, widths, strict=True)]
 
     def _name(self, index: int) -> str:
-        return self.frame.problem.dataset.names[int(self.frame.reading.part.rows[index])]
+        return self.frame.problem.dataset.names[int(self.frame.evaluation.part.rows[index])]
 
     def _answer(self, index: int) -> str:
-        return self.frame.problem.coding.describe(self.frame.reading.answers[index])
+        return self.frame.problem.coding.describe(self.frame.evaluation.answers[index])
 
     def _clash_mark(self, others: list[int]) -> str:
         whole = "like " + ",".join(map(self._name, others[:_MOST_LISTED]))
@@ -129,7 +133,7 @@ class CodesView(Gallery):
                 f"pattern {self._name(index)}: {_listed([unit_value(value) for value in values])}",
                 f"cut at {number(self.codes.cut)}: {self.codes.words[index]}, "
                 + (f"the same as {names}" if others else "its own code"),
-                f"output: {self._answer(index)}" + " (wrong)" * bool(self.frame.reading.wrong[index]),
+                f"output: {self._answer(index)}" + " (wrong)" * bool(self.frame.evaluation.wrong[index]),
             ]
         )
 

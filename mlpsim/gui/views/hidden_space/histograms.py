@@ -31,7 +31,7 @@ class Histogram(NamedTuple):
 class _Histograms(Canvas):
     """The rows share one axis, so that layers can be compared."""
 
-    calm = True
+    throttle_redraw = True
 
     def histograms(self) -> tuple[list[Histogram], float, float]:
         """And the ends of the axis."""
@@ -87,13 +87,13 @@ class ActivationsView(_Histograms):
         return "Activations", "over units and examples"
 
     def histograms(self) -> tuple[list[Histogram], float, float]:
-        reading, rows = self.frame.reading, []
+        evaluation, rows = self.frame.evaluation, []
         ends: list[float] = []
-        for tier in tiers(reading):
-            values = sample_of(reading).values[: max(_MOST_VALUES // len(tier.columns), 20), tier.columns]
+        for tier in tiers(evaluation):
+            values = sample_of(evaluation).values[: max(_MOST_VALUES // len(tier.columns), 20), tier.columns]
             limits, kinds = (
-                bounds(reading.network, tier),
-                {reading.network.layers[i].activation for i in tier.layers},
+                bounds(evaluation.network, tier),
+                {evaluation.network.layers[i].activation for i in tier.layers},
             )
             note = f"mean {number(values.mean(), 2)}"
             if limits and kinds <= {"sigmoid", "tanh"}:
@@ -111,8 +111,8 @@ class GradientsView(_Histograms):
         return "Gradients", "|∂E/∂w| for single examples"
 
     def histograms(self) -> tuple[list[Histogram], float, float]:
-        rows, sample = [], sample_of(self.frame.reading)
-        for tier in tiers(self.frame.reading):
+        rows, sample = [], sample_of(self.frame.evaluation)
+        for tier in tiers(self.frame.evaluation):
             sizes = np.abs(sample.gradients(tier))
             some = sizes[sizes > 0]
             note = f"median {number(float(np.median(some)), 2)}" if len(some) else "all zero"

@@ -30,16 +30,16 @@ class LedgerCanvas(Canvas):
     @property
     def selected(self) -> int | None:
         """The selected unit's column."""
-        return column_of(self.frame.reading.network, self.frame.unit)
+        return column_of(self.frame.evaluation.network, self.frame.unit)
 
     def select(self, column: int) -> None:
         """A second click lets go of it."""
-        network = self.frame.reading.network
+        network = self.frame.evaluation.network
         self.workspace.select_unit(None if column == self.selected else unit_at(network, column))
 
     def draw_ledger(self, sketch: Sketch, room: QRectF, terms: Terms, units: NDArray[np.int64]) -> None:
         """`units` are places in `terms`."""
-        names = column_names(self.frame.reading)
+        names = column_names(self.frame.evaluation)
         lines = self._lines(terms, units, names, max(int(room.height() // _LEAST_PITCH) - 4, 2))
         limit = max(float(np.abs(values).max()) for _, _, values in lines) or 1.0
         sums = [("net input", None, terms.nets[units]), ("output", None, terms.values[units])]

@@ -28,7 +28,7 @@ class OutputsView(Canvas):
         frame = self.frame
         with np.errstate(all="ignore"):  # a diverged network overflows
             both = [frame.problem.dataset.inputs[frame.example], frame.inputs]
-            before, now = finite(frame.reading.model.outputs(both))
+            before, now = finite(frame.evaluation.model.outputs(both))
         room = self.area.adjusted(1, self._draw_answer(sketch, before, now) + 6, -2, 0)
         crowded = len(now) * _LEAST_PITCH > room.height()
         most = max(int((room.height() - 14 * crowded) // _LEAST_PITCH), 1)
@@ -76,7 +76,7 @@ class OutputsView(Canvas):
         frame, write = self.frame, unit_value if self.frame.problem.coding.classes else number
         name, unit = (
             frame.problem.coding.output_names[output],
-            Unit(len(frame.reading.network.layers) - 1, output),
+            Unit(len(frame.evaluation.network.layers) - 1, output),
         )
         value = f"{write(before)} → {write(now)}" if frame.probe else write(now)
         line = QRectF(rect.left(), rect.top(), rect.width(), 14)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from mlpsim.experiment.hidden_space.net_input_terms import Terms, terms
-from mlpsim.experiment.hidden_space.unit_layers import Tier, column_names, tiers
+from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, tiers
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number, unit_value
 from mlpsim.gui.views.drawing import scale
@@ -36,11 +36,11 @@ class ProductsView(LedgerCanvas):
 
     def draw(self, sketch: Sketch) -> None:
         frame, room = self.frame, self.area.adjusted(3, 3, -3, 0)
-        found = tiers(frame.reading)
+        found = tiers(frame.evaluation)
         hidden = found[:-1] or found
         tier = next((each for each in hidden if self.selected in each.columns), hidden[0])
-        own = terms(frame.reading, frame.inputs, tier)
-        self._names = column_names(frame.reading)
+        own = terms(frame.evaluation, frame.inputs, tier)
+        self._names = column_names(frame.evaluation)
         place = int(np.argmax(own.columns == self.selected))
         fitting = max(int(0.75 * room.width() // _COLUMN_WIDTH), 1)
         pictured = frame.kind == "image" and own.of_inputs.size > 0
@@ -58,7 +58,7 @@ class ProductsView(LedgerCanvas):
         else:
             super().keyPressEvent(event)
 
-    def _draw_units(self, sketch: Sketch, room: QRectF, hidden: list[Tier]) -> float:
+    def _draw_units(self, sketch: Sketch, room: QRectF, hidden: list[UnitLayer]) -> float:
         """Every hidden unit as a mark to click. Returns where they end."""
         values, top = np.nan_to_num(np.concatenate(self.frame.values)), room.top()
         margin = text_width(hidden[-1].name) + 8

@@ -18,7 +18,7 @@ from mlpsim.gui.views.hidden_space.steady import SteadyRange
 _MOST_CURVES, _MOST_NAMED = 12, 8
 
 
-class SharesView(PointsPlot):
+class ContributionsView(PointsPlot):
     shares: Shares
 
     def __init__(self, workspace: Workspace) -> None:
@@ -29,20 +29,20 @@ class SharesView(PointsPlot):
         self._range = SteadyRange()
 
     def present(self, frame: Frame) -> None:
-        self.frame, network = frame, frame.reading.network
+        self.frame, network = frame, frame.evaluation.network
         on_output = frame.unit and frame.unit.layer == len(network.layers) - 1
         self._output = frame.unit.number if frame.unit and on_output else 0
-        self.shares = shares(frame.reading, self._output)
+        self.shares = shares(frame.evaluation, self._output)
         selected = np.flatnonzero(self.shares.columns == column_of(network, frame.unit))
         self._selected = int(selected[0]) if len(selected) else None
         self._shown = strongest(np.ptp(self.shares.curves, axis=1), _MOST_CURVES, self._selected)
-        self._names = column_names(frame.reading)
+        self._names = column_names(frame.evaluation)
         super().present(frame)
 
     @property
     def _is_fit(self) -> bool:
         """Whether the sum is the answer itself, so that the examples belong on the same axis."""
-        linear = self.frame.reading.network.layers[-1].activation == "linear"
+        linear = self.frame.evaluation.network.layers[-1].activation == "linear"
         return linear and not self.frame.problem.coding.classes
 
     def heading(self) -> tuple[str, str]:
@@ -71,7 +71,7 @@ class SharesView(PointsPlot):
         self.graph.setRange(xRange=found.x[[0, -1]], yRange=self._range.around(heights), padding=0)
 
     def points(self) -> Points:
-        problem, rows = self.frame.problem, sample_of(self.frame.reading).rows
+        problem, rows = self.frame.problem, sample_of(self.frame.evaluation).rows
         rows = rows if self._is_fit else rows[:0]
         return Points(rows, problem.dataset.inputs[rows, 0], self.of_target(problem.truth)[rows])
 
@@ -98,7 +98,7 @@ class SharesView(PointsPlot):
         if self._is_fit and self._nearest(point) is not None:
             super().click(point)
             return
-        place, network = self._share_at(point)[1], self.frame.reading.network
+        place, network = self._share_at(point)[1], self.frame.evaluation.network
         self.workspace.select_unit(None if place is None else unit_at(network, self.shares.columns[place]))
 
     def _share_at(self, point: QPointF) -> tuple[int, int | None]:

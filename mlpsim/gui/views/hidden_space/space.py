@@ -8,14 +8,14 @@ from PySide6.QtGui import QColor, QPainter
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space.projection import Projection, bounds, finite, projection, sample_of
-from mlpsim.experiment.hidden_space.unit_layers import Tier, column_names, tiers
+from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, tiers
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.plot import Legend
-from mlpsim.gui.views.drawing.points import MARKS, Mark, Points, PointsPlot
+from mlpsim.gui.views.drawing.points import MARKS, PointMarker, Points, PointsPlot
 from mlpsim.gui.views.drawing.sketch import Sketch, text_width
 from mlpsim.gui.views.hidden_space.stamps import stamp
 from mlpsim.gui.views.hidden_space.steady import SteadyRange
@@ -25,9 +25,9 @@ _REGION_STEPS = 90
 _SHADES = 24  # on each side of a number's middle; few, so that marks can share their pictures
 
 
-def chosen_tier(frame: Frame) -> Tier:
+def chosen_tier(frame: Frame) -> UnitLayer:
     """Without a hidden layer, the outputs."""
-    found = tiers(frame.reading)
+    found = tiers(frame.evaluation)
     hidden, wanted = found[:-1] or found, frame.display.space_layer
     return hidden[wanted - 1 if wanted <= len(hidden) else -1]
 
@@ -42,11 +42,11 @@ class SpaceView(PointsPlot):
         self.regions.setZValue(-10)
         self.graph.addItem(self.regions)
         self._subject: object = None
-        self._marks: tuple[object, list[Mark]] = None, []
+        self._marks: tuple[object, list[PointMarker]] = None, []
         self._ranges = SteadyRange(), SteadyRange()
 
     def present(self, frame: Frame) -> None:
-        self.frame, self._tier, sample = frame, chosen_tier(frame), sample_of(frame.reading)
+        self.frame, self._tier, sample = frame, chosen_tier(frame), sample_of(frame.evaluation)
         subject = frame.problem.scaling, self._tier.name
         before = self.projection if subject == self._subject else None
         self._subject, columns = subject, self._tier.columns
@@ -56,7 +56,9 @@ class SpaceView(PointsPlot):
         others = sample.rows != frame.example
         self._rows = np.r_[sample.rows[others], frame.example]
         with np.errstate(all="ignore"):
-            own = frame.reading.values(np.stack([frame.problem.dataset.inputs[frame.example], frame.inputs]))
+            own = frame.evaluation.values(
+                np.stack([frame.problem.dataset.inputs[frame.example], frame.inputs])
+            )
         self._at = self.projection.place(np.vstack([values[others], finite(own[:, columns])]))
         truth = np.asarray(self.of_target(frame.problem.truth), float)
         known = truth[sample.rows]
@@ -68,7 +70,7 @@ class SpaceView(PointsPlot):
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        sample, units = sample_of(self.frame.reading), len(self._tier.columns)
+        sample, units = sample_of(self.frame.evaluation), len(self._tier.columns)
         if np.ptp(self._at[:-1, : min(units, 2)], axis=0).max() < 1e-9:
             return "Hidden space", "every example is at one point so far"
         parts = [
@@ -84,7 +86,7 @@ class SpaceView(PointsPlot):
     def axis_names(self) -> tuple[str, str]:
         if len(self._tier.columns) > 2:
             return "principal plane", ""
-        names = column_names(self.frame.reading)
+        names = column_names(self.frame.evaluation)
         own = [names[column] for column in self._tier.columns]
         return own[0], own[1] if len(own) > 1 else self.target_name
 
@@ -106,7 +108,7 @@ class SpaceView(PointsPlot):
         return [*kinds, *hollow] if len(kinds) < 5 else [*hollow, *kinds]  # a long legend is cut short
 
     def plot(self) -> None:
-        ends, units = bounds(self.frame.reading.network, self._tier), len(self._tier.columns)
+        ends, units = bounds(self.frame.evaluation.network, self._tier), len(self._tier.columns)
         across, up = (
             steady.around(np.array(ends) if ends and axis < units <= 2 else self._at[:, axis])
             for axis, steady in enumerate(self._ranges)
@@ -151,12 +153,12 @@ class SpaceView(PointsPlot):
     @property
     def _has_regions(self) -> bool:
         """Whether a place in the plane is all that the outputs see."""
-        feeds = np.r_[self.frame.reading.network.layers[-1].sources]
+        feeds = np.r_[self.frame.evaluation.network.layers[-1].sources]
         classes = bool(self.frame.problem.coding.classes)
         return classes and len(feeds) == 2 and np.array_equal(feeds, self._tier.columns)
 
     def _shade_regions(self, across: tuple[float, float], up: tuple[float, float]) -> None:
-        layer, coding = self.frame.reading.network.layers[-1], self.frame.problem.coding
+        layer, coding = self.frame.evaluation.network.layers[-1], self.frame.problem.coding
         centers = (np.linspace(*ends, 2 * _REGION_STEPS + 1)[1::2] for ends in (across, up))
         grid = np.stack(np.meshgrid(*centers), axis=-1).reshape(-1, 2)
         weights: Floats = finite(layer.weights)

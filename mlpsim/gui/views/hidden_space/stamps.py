@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlpsim.data.scaling import Floats
-from mlpsim.gui.views.drawing.points import Mark
+from mlpsim.gui.views.drawing.points import PointMarker
 
 _REACH = 10  # from a mark's middle, which holds the largest
 
 
-def stamp(painter: QPainter, marks: Sequence[Mark], places: Floats) -> None:
+def stamp(painter: QPainter, marks: Sequence[PointMarker], places: Floats) -> None:
     """To the nearest half pixel, or a slow point would jump."""
     scale = painter.deviceTransform().m11()
     margin = math.ceil(_REACH * scale)
@@ -27,7 +27,7 @@ def stamp(painter: QPainter, marks: Sequence[Mark], places: Floats) -> None:
 
 
 @lru_cache(2048)
-def _picture(mark: Mark, scale: float, right: int, down: int) -> QImage:
+def _picture(mark: PointMarker, scale: float, right: int, down: int) -> QImage:
     margin = math.ceil(_REACH * scale)
     image = QImage(2 * margin, 2 * margin, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)

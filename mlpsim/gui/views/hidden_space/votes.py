@@ -9,14 +9,14 @@ from mlpsim.gui.views.hidden_space.ledger import LedgerCanvas, columns_that_fit
 
 
 class VotesView(LedgerCanvas):
-    calm = True
+    throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
         return "Votes", "output × weight; blue for, orange against"
 
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame
-        found = terms(frame.reading, frame.inputs, tiers(frame.reading)[-1])
+        found = terms(frame.evaluation, frame.inputs, tiers(frame.evaluation)[-1])
         first = next(iter(np.flatnonzero(found.columns == self.selected).tolist()), None)
         shown, room = strongest(found.values, columns_that_fit(self.area.width()), first), self.area
         if len(shown) < len(found.columns):

@@ -20,14 +20,14 @@ class ContactSheet(Canvas):
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        reading = frame.reading
+        evaluation = frame.evaluation
         self._layers: list[Floats] = (
-            unit_pictures.weight_pictures(reading)
+            unit_pictures.weight_pictures(evaluation)
             if frame.kind == "image"
-            else unit_pictures.responses(reading, 64)[1:]
+            else unit_pictures.responses(evaluation, 64)[1:]
         )
         pictured = frame.kind == "image"
-        self._holes = unit_pictures.weight_holes(reading) if pictured else [None] * len(self._layers)
+        self._holes = unit_pictures.weight_holes(evaluation) if pictured else [None] * len(self._layers)
         counts = [len(layer) for layer in self._layers]
         self._columns = min(max(counts), max(6, math.ceil(math.sqrt(1.5 * sum(counts)))))
         self._side = max(min(128, 1100 // self._columns), 44)  # room for a name such as h2.1000
@@ -37,7 +37,7 @@ class ContactSheet(Canvas):
 
     def heading(self) -> tuple[str, str]:
         what = "weights on the pixels" if self.frame.kind == "image" else "response to the inputs"
-        return "Units", f"each one's {what}, at epoch {self.frame.reading.checkpoint.epoch:,}"
+        return "Units", f"each one's {what}, at epoch {self.frame.evaluation.checkpoint.epoch:,}"
 
     def draw(self, sketch: Sketch) -> None:
         top, step = 0.0, self._side + _GAP
@@ -50,7 +50,7 @@ class ContactSheet(Canvas):
                 hole_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND
             for place, (name, picture) in enumerate(
-                zip(self.frame.reading.model.unit_names(index), layer, strict=True)
+                zip(self.frame.evaluation.model.unit_names(index), layer, strict=True)
             ):
                 row, column = divmod(place, self._columns)
                 cell = QRectF(column * step, top + row * (step + _LABEL), self._side, self._side)

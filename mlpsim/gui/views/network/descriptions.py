@@ -20,7 +20,7 @@ def split_of(frame: Frame, row: int) -> str:
 
 
 def answer_to(frame: Frame, inputs: ArrayLike) -> str:
-    outputs, coding = frame.reading.model.outputs(inputs), frame.problem.coding
+    outputs, coding = frame.evaluation.model.outputs(inputs), frame.problem.coding
     return target_text(frame.problem, coding.answers(outputs)[0] if coding.classes else outputs[0])
 
 
@@ -33,7 +33,7 @@ def about_example(frame: Frame, row: int) -> str:
         fields = input_fields(problem)
         values = [f"{field.name} = {field.text(row)[:24]}" for field in fields[:_MOST_FIELDS]]
         lines.append(", ".join(values) + ", …" * (len(fields) > _MOST_FIELDS))
-    if split == "test" and frame.reading.split != "test":
+    if split == "test" and frame.evaluation.split != "test":
         lines.append("sealed: not shown to the network")
     else:
         lines.append(f"said: {answer_to(frame, dataset.inputs[row])}")
@@ -43,8 +43,8 @@ def about_example(frame: Frame, row: int) -> str:
 
 
 def about_unit(frame: Frame, unit: Unit) -> str:
-    layer = frame.reading.network.layers[unit.layer]
-    name = frame.reading.model.unit_names(unit.layer)[unit.number]
+    layer = frame.evaluation.network.layers[unit.layer]
+    name = frame.evaluation.model.unit_names(unit.layer)[unit.number]
     value, bias = frame.values[unit.layer + 1][unit.number], layer.weights[unit.number, -1]
     output = number(value) + " for the altered picture" * bool(frame.probe)
     return f"{name} ({ACTIVATIONS[layer.activation].label}): output {output}, bias {number(bias)}"

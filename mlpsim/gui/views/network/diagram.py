@@ -19,7 +19,7 @@ from mlpsim.gui.views.network.descriptions import about_unit, split_of
 from mlpsim.gui.views.network.holes import hole_key, holes_in
 from mlpsim.gui.views.network.inputs import draw_input_names, input_groups
 from mlpsim.gui.views.network.links import Links
-from mlpsim.gui.views.network.tiles import Grid, Tiles, cell_at, unit_tiles
+from mlpsim.gui.views.network.tiles import TileGrid, Tiles, cell_at, unit_tiles
 
 _CIRCLE = 35
 _LEAST_INPUT = 4  # named inputs stay in one column down to this pitch
@@ -33,7 +33,7 @@ class NetworkView(Canvas):
         self.links: list[Links] = []
 
     def heading(self) -> tuple[str, str]:
-        network = self.frame.reading.network
+        network = self.frame.evaluation.network
         hidden = "hidden unit" if len(network.layers) > 1 else "output"
         weights = counted(len(self.frame.problem.scaling.mean), "weight")
         captions = {
@@ -45,7 +45,7 @@ class NetworkView(Canvas):
         return "Network", f"{counted(gone, 'weight')} removed; " * bool(gone) + captions[self.frame.kind]
 
     def draw(self, sketch: Sketch) -> None:
-        frame, network = self.frame, self.frame.reading.network
+        frame, network = self.frame, self.frame.evaluation.network
         tiles = unit_tiles(frame)
         if frame.kind == "image" and len(network.layers) > 1:
             tiles[-1] = None
@@ -68,7 +68,7 @@ class NetworkView(Canvas):
     def about(self, point: QPointF) -> str:
         if self.spot_at(point):
             return super().about(point)
-        model = self.frame.reading.model
+        model = self.frame.evaluation.model
         for links in self.links:
             if (link := links.nearest(point)) is not None:
                 source = model.source_names(links.layer)[links.sources[link]]
@@ -78,7 +78,7 @@ class NetworkView(Canvas):
 
     def _lay_out(self, tiles: list[Tiles | None]) -> list[list[QRectF]]:
         """Where the inputs and each layer's units go."""
-        frame, model, sizes = self.frame, self.frame.reading.model, self.frame.reading.network.sizes
+        frame, model, sizes = self.frame, self.frame.evaluation.model, self.frame.evaluation.network.sizes
         image_size = frame.problem.dataset.image_size
         stacked = frame.kind == "named" and (self.area.height() - 28) / sizes[0] >= _LEAST_INPUT
         input_names = 0.0
@@ -104,13 +104,13 @@ class NetworkView(Canvas):
             largest = 120 if image_size and (picture or not place) else 64 if picture else _CIRCLE
             width = max(for_cells * needs[place] / sum(needs), min(_CIRCLE * 1.09, for_cells / len(sizes)))
             grids.append(
-                Grid.fitting(
+                TileGrid.fitting(
                     count, aspect, width, room.height(), largest if place or image_size else min(largest, 42)
                 )
             )
         if stacked and grids[0].rows < sizes[0]:
             pitch = room.height() / sizes[0]
-            grids[0] = Grid(sizes[0], sizes[0], 0.91 * pitch, 0.91 * pitch, pitch)
+            grids[0] = TileGrid(sizes[0], sizes[0], 0.91 * pitch, 0.91 * pitch, pitch)
         gap = (room.width() - sum(grid.span for grid in grids)) / (len(grids) - 1)
         # The photo's lines say little, so its gap is the narrower one.
         gaps = [gap] * len(grids)
@@ -162,7 +162,7 @@ class NetworkView(Canvas):
         self.spots.append(Spot("photo", rect, about))
 
     def _draw_inputs(self, sketch: Sketch, cells: list[QRectF], tiles: Tiles | None) -> None:
-        names, values = self.frame.reading.model.source_names(0), self.frame.values[0]
+        names, values = self.frame.evaluation.model.source_names(0), self.frame.values[0]
         limit, groups = max(float(np.abs(values).max()), 1), input_groups(self.frame)
 
         def about(index: int, _: QPointF) -> str:
@@ -185,7 +185,7 @@ class NetworkView(Canvas):
 
     def _draw_layer(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
         frame, values = self.frame, self.frame.values[layer + 1]
-        names, limit = frame.reading.model.unit_names(layer), max(float(np.abs(values).max()), 1)
+        names, limit = frame.evaluation.model.unit_names(layer), max(float(np.abs(values).max()), 1)
         named = tiles and layer < len(frame.values) - 2 and _in_one_column(cells) and cells[0].height() >= 30
 
         def about(index: int, point: QPointF) -> str:

@@ -24,14 +24,14 @@ _MOST_SQUARES = 1200  # more are too small to have a size, and are drawn as colo
 
 class HintonView(Canvas):
     def present(self, frame: Frame) -> None:
-        self.calm = sum(each.size for each in frame.reading.network.weights) > _MOST_LIVE
+        self.throttle_redraw = sum(each.size for each in frame.evaluation.network.weights) > _MOST_LIVE
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Weights", "area is size; solid is positive, hollow negative"
 
     def draw(self, sketch: Sketch) -> None:
-        model, area = self.frame.reading.model, self.area
+        model, area = self.frame.evaluation.model, self.area
         layers = model.network.layers
         names = [[*model.source_names(index), "bias"] for index in range(len(layers))]
         margins = [max(map(text_width, each[-300:])) + 12 for each in names]
@@ -55,7 +55,7 @@ class HintonView(Canvas):
         self, sketch: Sketch, layer: int, room: QRectF, sources: list[str], margin: float, limit: float
     ) -> None:
         """Sources in rows, where their names can be read, and units in columns."""
-        model = self.frame.reading.model
+        model = self.frame.evaluation.model
         weights, units = model.network.weights[layer].T, model.unit_names(layer)
         holes = holes_in(model.network.layers[layer]).T
         wide, high = min(room.width() / len(units), 30), min(room.height() / len(sources), 30)

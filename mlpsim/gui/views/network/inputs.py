@@ -12,22 +12,23 @@ from mlpsim.gui.views.examples.fields import input_fields
 LEAST_PITCH = 8.5  # of lines of text
 
 
-class Group(NamedTuple):
+class InputGroup(NamedTuple):
     name: str
     inputs: range
     value: str  # in the selected example, as the table has it
 
 
-def input_groups(frame: Frame) -> list[Group]:
+def input_groups(frame: Frame) -> list[InputGroup]:
     problem = frame.problem
     if problem.scaling.axes is not None or problem.dataset.image_size:
         return [
-            Group(name, range(i, i + 1), "") for i, name in enumerate(frame.reading.model.source_names(0))
+            InputGroup(name, range(i, i + 1), "")
+            for i, name in enumerate(frame.evaluation.model.source_names(0))
         ]
     fields, groups, start = input_fields(problem), [], 0
     widths = [column.width for column in problem.dataset.schema if column.width] or [1] * len(fields)
     for field, width in zip(fields, widths, strict=True):
-        groups.append(Group(field.name, range(start, start + width), field.text(frame.example)))
+        groups.append(InputGroup(field.name, range(start, start + width), field.text(frame.example)))
         start += width
     return groups
 
@@ -37,7 +38,7 @@ def draw_input_names(sketch: Sketch, frame: Frame, room: QRectF, marked: bool = 
 
     With `marked`, the category that the selected example has stands out.
     """
-    names, groups = frame.reading.model.source_names(0), input_groups(frame)
+    names, groups = frame.evaluation.model.source_names(0), input_groups(frame)
     pitch = room.height() / len(names)
     size = 11 if pitch >= 14 else 10 if pitch >= 11 else 9
     if pitch >= LEAST_PITCH:

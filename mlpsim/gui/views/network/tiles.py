@@ -89,20 +89,20 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
     """For the inputs and then each layer; None where a picture would mean nothing."""
     if frame.kind == "image":
         layers = zip(
-            unit_pictures.weight_pictures(frame.reading),
-            unit_pictures.weight_holes(frame.reading),
+            unit_pictures.weight_pictures(frame.evaluation),
+            unit_pictures.weight_holes(frame.evaluation),
             strict=True,
         )
         return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
     if frame.kind == "plane":
-        steps = steps if sum(frame.reading.network.sizes) < 120 else steps // 2
-        responses = unit_pictures.responses(frame.reading, steps)
+        steps = steps if sum(frame.evaluation.network.sizes) < 120 else steps // 2
+        responses = unit_pictures.responses(frame.evaluation, steps)
         return [Tiles(each, max(float(abs(each).max()), 1.0), False) for each in responses]
-    return [None] * len(frame.reading.network.sizes)
+    return [None] * len(frame.evaluation.network.sizes)
 
 
 @dataclass(frozen=True)
-class Grid:
+class TileGrid:
     """Cells of one size in columns, filled from the top."""
 
     count: int
@@ -113,7 +113,7 @@ class Grid:
 
     @classmethod
     @lru_cache(64)
-    def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "Grid":
+    def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "TileGrid":
         """One column while that stays readable, since links can then reach each; else the largest cells."""
 
         def side(rows: int) -> float:

@@ -17,7 +17,7 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.network.descriptions import about_unit
 from mlpsim.gui.views.network.holes import holes_in
-from mlpsim.gui.views.network.tiles import Grid, Tiles, unit_tiles
+from mlpsim.gui.views.network.tiles import TileGrid, Tiles, unit_tiles
 
 _BAR_PITCH = 19
 
@@ -34,7 +34,7 @@ class UnitView(Canvas):
         return "Network", about_unit(self.frame, self._unit)
 
     def draw(self, sketch: Sketch) -> None:
-        unit, model, area = self._unit, self.frame.reading.model, self.area.adjusted(3, 24, -2, -4)
+        unit, model, area = self._unit, self.frame.evaluation.model, self.area.adjusted(3, 24, -2, -4)
         layers, tiles = model.network.layers, unit_tiles(self.frame, 64)[unit.layer + 1]
         back = QRectF(0, 0, 150, 20)
         sketch.text(back, "‹ Whole network (Esc)", LEFT, theme.colors.accent, 12)
@@ -64,7 +64,7 @@ class UnitView(Canvas):
     def _draw_layer(self, sketch: Sketch, tiles: Tiles | None, area: QRectF) -> float:
         """The unit's neighbors, to click through. Returns where they end."""
         layer, values = self._unit.layer, self.frame.values[self._unit.layer + 1]
-        grid = Grid.fitting(
+        grid = TileGrid.fitting(
             len(values), tiles.aspect if tiles else 1, area.width() / 4, area.height(), 52 if tiles else 35
         )
         cells = grid.cells(area.left(), area.center().y())

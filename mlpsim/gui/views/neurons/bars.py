@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from mlpsim.experiment.neurons import decision_line, wiring
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import Line, button, row
+from mlpsim.gui.widgets import ElidedLabel, button, row
 from mlpsim.learning.neurons.mcculloch_pitts import MOST_UNITS
 
 
@@ -19,7 +19,7 @@ class _Buttons(Bar):
         return made
 
     def _lay_out(self, advice: str, *buttons: QPushButton) -> None:
-        words = Line()
+        words = ElidedLabel()
         words.say(advice)
         row(*buttons, words, on=self, spacing=8).setStretch(len(buttons), 1)
 

@@ -47,19 +47,19 @@ class LineView(PaintableOutputView):
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        train, reading = self.frame.problem.train, self.frame.reading
-        answers = self.frame.problem.coding.answers(reading.network.outputs(train.inputs))
+        train, evaluation = self.frame.problem.train, self.frame.evaluation
+        answers = self.frame.problem.coding.answers(evaluation.network.outputs(train.inputs))
         return "Line", f"{counted(int((answers != train.truth).sum()), 'training mistake')}; drag it"
 
     def handles(self, unit: int) -> QLineF:
         """Two points of the unit's line, with yes on the left of the way from the first to the second."""
         if self._grip and self._grip.unit == unit:
             return self._dragged(self._grip, self.pointer or self._grip.at)
-        return self._on_canvas(self.frame.reading.network.weights[0][unit]) or self._stand_in()
+        return self._on_canvas(self.frame.evaluation.network.weights[0][unit]) or self._stand_in()
 
     def annotate(self, sketch: Sketch) -> None:
-        working, weights = last_working(self.frame.run), self.frame.reading.network.weights[0]
-        working = None if self.frame.reading.best else working
+        working, weights = last_working(self.frame.run), self.frame.evaluation.network.weights[0]
+        working = None if self.frame.evaluation.best else working
         sketch.painter.setClipRect(self.inside)
         for unit in self._units():
             color = theme.class_color(unit) if len(weights) > 1 else theme.colors.text
@@ -83,8 +83,8 @@ class LineView(PaintableOutputView):
         if (grip := self._grip_at(point)) is None:
             return super().about(point) + "\nShift+arrows turn and move the line." * self.by_keys
         weights, names = (
-            self.frame.reading.network.weights[0][grip.unit],
-            self.frame.reading.model.scaled_names,
+            self.frame.evaluation.network.weights[0][grip.unit],
+            self.frame.evaluation.model.scaled_names,
         )
         terms = " + ".join(f"{number(w)}·{name}" for w, name in zip(weights, names, strict=False))
         equation = f"{terms} + {number(weights[-1])} = 0".replace("+ −", "− ")
@@ -137,12 +137,12 @@ class LineView(PaintableOutputView):
         if handles.length() < 1 or not decision_line.has_lines(run) or unit >= run.state.network.sizes[-1]:
             return
         start, end = (np.array([p.x(), p.y()]) for p in map(self.to_data, (handles.p1(), handles.p2())))
-        line = decision_line.Line.through(start, end)
+        line = decision_line.DecisionLine.through(start, end)
         self.workspace.intervene(lambda run: decision_line.with_line(run, unit, line), self._gesture)
         self._moved = self.workspace.run
 
     def _units(self) -> list[int]:
-        count, selected = self.frame.reading.network.sizes[-1], self.frame.unit
+        count, selected = self.frame.evaluation.network.sizes[-1], self.frame.unit
         return list(range(count)) if count <= _MOST_LINES else [selected.number if selected else 0]
 
     def _grip_at(self, point: QPointF) -> _Grip | None:
@@ -164,7 +164,7 @@ class LineView(PaintableOutputView):
 
     def _on_canvas(self, weights: Floats) -> QLineF | None:
         """Handles on the part that is in view; None if there is no such part."""
-        normal, offset = decision_line.Line.of(weights, self.frame.problem.scaling)
+        normal, offset = decision_line.DecisionLine.of(weights, self.frame.problem.scaling)
         box = self.inside
         corners = [box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()]
         nets = [float(normal @ (p.x(), p.y())) + offset for p in map(self.to_data, corners)]

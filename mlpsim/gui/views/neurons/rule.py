@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.neurons.last_update import Working, last_working
+from mlpsim.experiment.neurons.last_update import UpdateCalculation, last_working
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
@@ -38,11 +38,11 @@ class RuleView(Canvas):
             y += _ROW + 2
         self._draw_table(sketch, working, unit, y + 6)
 
-    def _unit(self, working: Working) -> int:
+    def _unit(self, working: UpdateCalculation) -> int:
         """The selected one, or else the one that changed most."""
         return self.frame.unit.number if self.frame.unit else int(np.abs(working.delta).argmax())
 
-    def _lines(self, working: Working, unit: int) -> list[tuple[str, bool]]:
+    def _lines(self, working: UpdateCalculation, unit: int) -> list[tuple[str, bool]]:
         problem, rule = self.frame.problem, self._rule
         net, y, t = (float(each[unit]) for each in (working.net, working.output, working.target))
         whose = f"; unit {problem.coding.output_names[unit]}" * (len(working.net) > 1)
@@ -59,8 +59,8 @@ class RuleView(Canvas):
         ]
         return lines + [(f"Decay also takes {number(working.decay)} · w", False)] * bool(working.decay)
 
-    def _draw_table(self, sketch: Sketch, working: Working, unit: int, top: float) -> None:
-        names = [*self.frame.reading.model.scaled_names, "bias"]
+    def _draw_table(self, sketch: Sketch, working: UpdateCalculation, unit: int, top: float) -> None:
+        names = [*self.frame.evaluation.model.scaled_names, "bias"]
         changes = working.rate * working.delta[unit] * working.x
         columns = {"x": working.x, "w": working.before[unit], "Δw": changes, "new w": working.after[unit]}
         first = min(max(text_width(name, 12) for name in names[-40:]) + 4, self.area.width() * 0.3)

@@ -20,7 +20,7 @@ class TruthView(Canvas):
         run, colors = self.frame.run, theme.colors
         cases, inputs = wiring.truth_table(run), run.state.network.inputs
         hidden = [f"h{unit + 1}" for unit in range(wiring.hidden_units(run))]
-        names = [*self.frame.reading.model.input_names, *hidden, "out", "want", ""]
+        names = [*self.frame.evaluation.model.input_names, *hidden, "out", "want", ""]
         shares = [1.6 if name == "want" else 1.2 if name == "out" else 1 for name in names]
         room = self.area.adjusted(3, 0, -3, -3)
         edges = [room.left() + room.width() * sum(shares[:i]) / sum(shares) for i in range(len(names) + 1)]

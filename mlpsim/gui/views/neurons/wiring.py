@@ -26,7 +26,7 @@ class WiringView(Canvas):
         for layer, units in enumerate(centers[1:]):
             for unit, center in enumerate(units):
                 self._draw_links(sketch, layer, unit, centers[layer], center)
-        model = self.frame.reading.model
+        model = self.frame.evaluation.model
         for name, center, value in zip(model.input_names, centers[0], self.frame.values[0], strict=True):
             rect = square(center, _INPUT)
             self._draw_body(sketch, rect, name, f"{value:.0f}", bool(value))
@@ -65,7 +65,7 @@ class WiringView(Canvas):
                 sketch.line(start, to, scale.sign_color(link), 4 if on else 1.5, dashed=link == INHIBITORY)
 
     def _draw_knobs(self, sketch: Sketch, layer: int, unit: int, sources: list[QPointF], to: QPointF) -> None:
-        names = self.frame.reading.model.source_names(layer)
+        names = self.frame.evaluation.model.source_names(layer)
         units = self.frame.run.state.network.sizes[layer + 1]
         along = 0.5 if units == 1 else 1 - 1 / (max(units, len(sources)) + 1)  # past the links' last crossing
         for source, link in enumerate(wiring.wires(self.frame.run, layer, unit).links):

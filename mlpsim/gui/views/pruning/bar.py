@@ -15,8 +15,8 @@ from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.pruning.controller import Pruner
-from mlpsim.gui.widgets import STRETCH, Chooser, Line, Slider, button, column, label, row, tip
+from mlpsim.gui.views.pruning.controller import PruningController
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, Slider, button, column, label, row, tip
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
@@ -26,7 +26,7 @@ _SATURATED = "A cascade's units saturate, so their large weights can look worthl
 class PruneBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._pruner, self._drag = Pruner(session), object()
+        self._pruner, self._drag = PruningController(session), object()
         self._order = self._chooser("prune_order", self._pruner.choose)
         self._goal = self._chooser("prune_goal", lambda name: session.workspace.show({"prune_goal": name}))
         self._slider = Slider(1)
@@ -38,7 +38,7 @@ class PruneBar(Bar):
         self._slider.valueChanged.connect(self._slide)
         self._share = label(role="heading")
         self._share.setObjectName("share-removed")
-        self._scores = Line()
+        self._scores = ElidedLabel()
         self._scores.setObjectName("pruned-scores")
         self._caveat = label(_SATURATED, "muted", wrap=True)
         self._caveat.setObjectName("prune-caveat")

@@ -15,7 +15,7 @@ from mlpsim.learning.pruning import flat
 UNCONNECTED = -1
 
 
-class Block(NamedTuple):
+class WeightBlock(NamedTuple):
     places: NDArray[np.intp]  # among the flat weights, a row for each unit and a column for each source
     units: list[Unit]
     unit_names: list[str]
@@ -31,7 +31,7 @@ def unit_names(model: Model) -> list[str]:
     return [name for layer in range(len(network.layers)) for name in model.unit_names(layer)]
 
 
-def blocks_of(model: Model, never_wired: flat.Mask) -> list[Block]:
+def blocks_of(model: Model, never_wired: flat.Mask) -> list[WeightBlock]:
     """A block for each layer; or where layers are skipped, one for them all. Pixels get their own."""
     network, pictured = model.network, model.image_size if model.scaling.axes is None else None
     inputs, outputs = network.inputs, network.places[-1]
@@ -39,12 +39,14 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[Block]:
     units = [Unit(index, n) for index, layer in enumerate(network.layers) for n in range(layer.units)]
     own = flat.matrices(network, np.where(never_wired, UNCONNECTED, np.arange(len(never_wired))))
 
-    def block(places: NDArray[np.intp], rows: slice, sources: slice) -> Block:
+    def block(places: NDArray[np.intp], rows: slice, sources: slice) -> WeightBlock:
         size = pictured if (sources.start, sources.stop) == (0, inputs) else None
         source_names, used = names[sources], (places != UNCONNECTED).any(axis=0)
         if size is None and used.any():
             places, source_names = places[:, used], list(compress(source_names, used))
-        return Block(places, units[rows.start - inputs : rows.stop - inputs], names[rows], source_names, size)
+        return WeightBlock(
+            places, units[rows.start - inputs : rows.stop - inputs], names[rows], source_names, size
+        )
 
     if network.is_layered:
         return [

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 _AT_ONCE = 1e8  # examples times weights that can be scored between two frames
 
 
-class Pruner:
+class PruningController:
     def __init__(self, session: Session) -> None:
         self._session, self._workspace = session, session.workspace
         self._task: Task | None = None

@@ -22,7 +22,7 @@ _MOST_LINES = 9
 _DECADES = 4  # a runaway prediction must not flatten the rest
 
 
-class Line(NamedTuple):
+class PruningCurve(NamedTuple):
     name: str  # empty for one that is only a faint reminder
     shares: Numbers
     values: Numbers
@@ -33,11 +33,11 @@ class Line(NamedTuple):
 
 
 class _Curves(Plot):
-    calm = True
+    throttle_redraw = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.lines: list[Line] = []
+        self.lines: list[PruningCurve] = []
         self._items = [curve_item() for _ in range(_MOST_LINES)]
         for item in self._items:
             item.setSegmentedLineMode("off")  # or the dashes would begin anew at every point
@@ -51,7 +51,7 @@ class _Curves(Plot):
     def is_accuracy(self) -> bool:
         return False
 
-    def find_lines(self) -> list[Line]:
+    def find_lines(self) -> list[PruningCurve]:
         raise NotImplementedError
 
     def present(self, frame: Frame) -> None:
@@ -150,7 +150,7 @@ class OrdersView(_Curves):
         split = "validation" if self._validated else "training"
         return "Orders", f"{split} {'accuracy' if self.is_accuracy else 'error'}"
 
-    def find_lines(self) -> list[Line]:
+    def find_lines(self) -> list[PruningCurve]:
         field = (
             f"{'validation' if self._validated else 'train'}_{'accuracy' if self.is_accuracy else 'error'}"
         )
@@ -161,7 +161,7 @@ class OrdersView(_Curves):
             faint = study is not self.study and self.study.is_complete(chosen)
             for name in (name for name in ORDERS if study.knows("sweep", name)):
                 sweep, color = study.sweep(name), order_color(name)
-                line = Line(ORDERS[name], sweep.shares, sweep.scores[:, column], color)
+                line = PruningCurve(ORDERS[name], sweep.shares, sweep.scores[:, column], color)
                 line = line._replace(width=2.4 if name == chosen else 1.4, dashed=name == "random")
                 if faint:
                     line = line._replace(name="", width=1, color=theme.flattened(theme.faded(color, 0.4)))
@@ -170,7 +170,7 @@ class OrdersView(_Curves):
                 break
         if past.stops:
             shares, values = np.array([(stop.share, stop.scores[column]) for stop in past.stops]).T
-            lines.append(Line("retrained", shares, values, theme.colors.validation, 1.4, dotted=True))
+            lines.append(PruningCurve("retrained", shares, values, theme.colors.validation, 1.4, dotted=True))
         return lines
 
 
@@ -179,12 +179,12 @@ class DamageView(_Curves):
         error = "cross-entropy" if self.study.cross_entropy else "training error"
         return "Damage", f"{error}; {ORDERS[self.order]} order"
 
-    def find_lines(self) -> list[Line]:
+    def find_lines(self) -> list[PruningCurve]:
         order = self.order
         if not self.study.knows("sweep", order):
             return []
         sweep = self.study.sweep(order)
         return [
-            Line("predicted", sweep.shares, sweep.predicted, theme.colors.training, 1.4, dashed=True),
-            Line("measured", sweep.shares, sweep.measured, order_color(order)),
+            PruningCurve("predicted", sweep.shares, sweep.predicted, theme.colors.training, 1.4, dashed=True),
+            PruningCurve("measured", sweep.shares, sweep.measured, order_color(order)),
         ]

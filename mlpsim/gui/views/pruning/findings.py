@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from mlpsim.experiment import pruning
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch
-from mlpsim.learning.pruning.study import Study
+from mlpsim.learning.pruning.study import PruningAnalysis
 
 
-def study_for(view: Canvas) -> Study:
+def study_for(view: Canvas) -> PruningAnalysis:
     """In the window the tab's bar has the work done meanwhile. A view drawn as a figure must do it itself."""
     study = pruning.study_of(view.frame.run)
     if view.parentWidget() is None:

@@ -19,7 +19,7 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
 from mlpsim.gui.views.network.holes import cross_out, hole_key
 from mlpsim.gui.views.network.tiles import cell_at
-from mlpsim.gui.views.pruning.blocks import UNCONNECTED, Block, blocks_of, tile_rects
+from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of, tile_rects
 from mlpsim.gui.views.pruning.findings import say_waiting, study_for
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
@@ -56,7 +56,7 @@ def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
 
 
 @lru_cache(maxsize=1)  # both maps of a frame share it
-def _layout_of(run: Run) -> tuple[flat.Mask, list[Block]]:
+def _layout_of(run: Run) -> tuple[flat.Mask, list[WeightBlock]]:
     """Return which weights can be pruned at all, and the blocks that they are drawn in."""
     never_wired = pruning.never_wired(run)
     return ~never_wired, blocks_of(run.model(), never_wired)
@@ -65,7 +65,7 @@ def _layout_of(run: Run) -> tuple[flat.Mask, list[Block]]:
 class _Maps(Canvas):
     """Subclasses say which weights are holes, and work out the shades of just the weights that are drawn."""
 
-    calm = True
+    throttle_redraw = True
     is_ready = True
     holes: flat.Mask
 
@@ -105,7 +105,7 @@ class _Maps(Canvas):
         if (self.holes & self.wired).any() and left > 75:
             hole_key(sketch, QPointF(left - 12, self.area.bottom() - 8))
 
-    def _draw_pictures(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
+    def _draw_pictures(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         assert block.image_size
         aspect = block.image_size[0] / block.image_size[1]
         height, width = self.frame.problem.dataset.input_grid
@@ -128,7 +128,7 @@ class _Maps(Canvas):
                 sketch.text(QRectF(rect.left(), rect.bottom() + 1, rect.width(), 13), block.unit_names[row])
             self._add_spot(sketch, index, row, rect, (height, width))
 
-    def _draw_matrix(self, sketch: Sketch, index: int, block: Block, room: QRectF) -> None:
+    def _draw_matrix(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         rows, columns = block.places.shape
         margin = min(
             max(text_width(name, 10) for name in block.unit_names[:300]) + 5, max(0.3 * room.width(), 28)

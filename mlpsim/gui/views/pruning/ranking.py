@@ -27,7 +27,7 @@ from mlpsim.network.activations import Floats
 _PITCH = 16
 
 
-class Entry(NamedTuple):
+class RankedItem(NamedTuple):
     name: str
     worth: float
     left: int  # of its weights
@@ -40,12 +40,12 @@ class Entry(NamedTuple):
 
 class RankingView(Canvas):
     options = ("ranked",)
-    calm = True
+    throttle_redraw = True
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
         study, network = study_for(self), frame.run.final_network
-        self.entries: list[Entry] | None = None
+        self.entries: list[RankedItem] | None = None
         # Each pixel's saliency and weights left. They stay arrays, since a picture may have very many.
         self._pixels: tuple[Floats, NDArray[np.int64]] | None = None
         if not study.knows("saliencies"):
@@ -56,16 +56,18 @@ class RankingView(Canvas):
                 self._pixels = worth[: network.inputs], left[: network.inputs]
                 return
             self.entries = [
-                Entry(group.name, float(worth[group.inputs].sum()), int(left[group.inputs].sum()))
+                RankedItem(group.name, float(worth[group.inputs].sum()), int(left[group.inputs].sum()))
                 for group in input_groups(frame)
             ]
             if len(self.entries) == 1:  # a sequence, whose places are what there is to rank
                 names = frame.run.model().scaled_names
-                self.entries = [Entry(name, float(worth[i]), int(left[i])) for i, name in enumerate(names)]
+                self.entries = [
+                    RankedItem(name, float(worth[i]), int(left[i])) for i, name in enumerate(names)
+                ]
             return
         units = [Unit(i, n) for i, layer in enumerate(network.layers[:-1]) for n in range(layer.units)]
         named = enumerate(zip(unit_names(frame.run.model()), units, strict=False), start=network.inputs)
-        self.entries = [Entry(name, float(worth[i]), int(left[i]), unit) for i, (name, unit) in named]
+        self.entries = [RankedItem(name, float(worth[i]), int(left[i]), unit) for i, (name, unit) in named]
 
     def heading(self) -> tuple[str, str]:
         if self._pixels:
@@ -98,12 +100,12 @@ class RankingView(Canvas):
 
         def about(point: QPointF) -> str:
             place = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
-            entry = Entry(dataset.input_names[place], float(worth[place]), int(left[place]))
+            entry = RankedItem(dataset.input_names[place], float(worth[place]), int(left[place]))
             return entry.about(int((worth > worth[place]).sum()), len(worth))
 
         self.spots.append(Spot("pixels", rect, about))
 
-    def _draw_bars(self, sketch: Sketch, entries: list[Entry]) -> None:
+    def _draw_bars(self, sketch: Sketch, entries: list[RankedItem]) -> None:
         """Where not all fit, both ends of the ranking."""
         area, count = self.area.adjusted(2, 2, -2, 0), len(entries)
         fitting = max(int(area.height() // _PITCH), 3)

@@ -13,9 +13,9 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted, error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.studies.controller import Studier
+from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.views.studies.form import StudyForm, for_option, named, offer
-from mlpsim.gui.widgets import Chooser, Line, button, column, label, row
+from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, label, row
 
 _EVALUATE = "Evaluate on the test set"
 
@@ -23,14 +23,14 @@ _EVALUATE = "Evaluate on the test set"
 class CompareBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._workspace, self._studier = session.workspace, Studier.of(session)
+        self._workspace, self._studier = session.workspace, StudyController.of(session)
         self._form = StudyForm(session)
         self._showing = for_option(Chooser("chip"), "compared")
         self._showing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._showing.chosen.connect(self._show)
         self._for_runs, self._for_study = self._run_commands(), self._study_commands()
         self._meter = named(QProgressBar(textVisible=False), "study-progress", "Study progress", "Runs done.")
-        self._progress = Line()
+        self._progress = ElidedLabel()
         self._progress.setObjectName("study-status")
         self._evaluate = self._button(
             "evaluate",
@@ -109,7 +109,7 @@ class CompareBar(Bar):
         return commands
 
     @property
-    def _selected(self) -> run_list.Entry:
+    def _selected(self) -> run_list.ListedRun:
         display = self._workspace.display
         return run_list.selected(run_list.entries(self._workspace.project, display), display)
 

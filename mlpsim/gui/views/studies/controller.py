@@ -23,7 +23,7 @@ from mlpsim.storage.exporters.study_csv import write_study
 _REDRAW_SECONDS = 0.25
 
 
-class Studier(QObject):
+class StudyController(QObject):
     def __init__(self, session: Session, dialogs: Dialogs) -> None:
         super().__init__(session)
         self._session, self._workspace, self._dialogs = session, session.workspace, dialogs
@@ -37,8 +37,8 @@ class Studier(QObject):
         session.polled.connect(self._forget_other_runs)
 
     @staticmethod
-    def of(widget: QWidget | Session) -> "Studier":
-        found = (widget.window() if isinstance(widget, QWidget) else widget).findChild(Studier)
+    def of(widget: QWidget | Session) -> "StudyController":
+        found = (widget.window() if isinstance(widget, QWidget) else widget).findChild(StudyController)
         assert found
         return found
 
@@ -88,7 +88,7 @@ class Studier(QObject):
     def load_row(self, study: Study, row: int) -> None:
         self._load(row_name(study, row), partial(row_run, study.plan, row, self._workspace.run))
 
-    def restore(self, entry: run_list.Entry) -> None:
+    def restore(self, entry: run_list.ListedRun) -> None:
         self._load(entry.name, partial(run_list.restored, entry.record, self._workspace.run))
 
     def _load(self, name: str, work: Callable[[Report], Run]) -> None:

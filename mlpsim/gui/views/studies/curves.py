@@ -24,16 +24,16 @@ _MOST_LIVE_LINES = 3  # that can be drawn again in every frame of training
 _AXIS_NAMES = {"epoch": "epoch", "update": "weight update", "second": "second"}
 
 
-class _Line(NamedTuple):
+class _RunCurve(NamedTuple):
     name: str
     color: int
-    curve: curve_overlay.Curve
+    curve: curve_overlay.OverlayCurve
     strong: bool
 
 
 class OverlayView(Steady):
     options = ("curves_by", "accuracy", "log_scale")
-    lines: list[_Line]
+    lines: list[_RunCurve]
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -47,7 +47,7 @@ class OverlayView(Steady):
         self._study = study = current_study.study_on_show(frame.project, frame.display)
         lines = self._of_study(study) if study else self._of_runs()
         self.lines = [each for each in lines if each.curve.x[-1] > 0 and np.isfinite(each.curve.y[0])]
-        self.calm = not study and len(self.lines) > _MOST_LIVE_LINES
+        self.throttle_redraw = not study and len(self.lines) > _MOST_LIVE_LINES
 
     @property
     def _what(self) -> str:
@@ -106,7 +106,7 @@ class OverlayView(Steady):
         ]
         return "\n".join([f"{by} {number(at)}", *values])
 
-    def _of_runs(self) -> list[_Line]:
+    def _of_runs(self) -> list[_RunCurve]:
         display = self.frame.display
         listed = run_list.entries(self.frame.project, display)
         drawn, chosen = run_list.overlaid(listed, display), run_list.selected(listed, display)
@@ -114,7 +114,7 @@ class OverlayView(Steady):
         self._split = curve_overlay.common_split([each.record.history for each in drawn])
         field, colors = f"{self._split}_{self._measure}", run_colors(drawn)
         return [
-            _Line(
+            _RunCurve(
                 e.name,
                 colors[e.record.number],
                 curve_overlay.record_curve(e.record, field, display.curves_by),
@@ -123,7 +123,7 @@ class OverlayView(Steady):
             for e in drawn
         ]
 
-    def _of_study(self, study: Study) -> list[_Line]:
+    def _of_study(self, study: Study) -> list[_RunCurve]:
         display = self.frame.display
         self._measure = current_study.measure_of(study, display)
         self._split = curve_overlay.common_split([trial.history for trial in study.trials])
@@ -133,7 +133,7 @@ class OverlayView(Steady):
         rows = [row for row in range(len(study.plan.rows)) if study.of_row(row)]
         rows.sort(key=lambda row: (row not in picked, sign * study.spread(row, self._measure).mean))
         return [
-            _Line(
+            _RunCurve(
                 row_name(study, row),
                 place,
                 curve_overlay.median_curve(study, row, field, display.curves_by, len(problem.train)),
@@ -143,7 +143,7 @@ class OverlayView(Steady):
         ]
 
 
-def run_colors(drawn: list[run_list.Entry]) -> dict[int, int]:
+def run_colors(drawn: list[run_list.ListedRun]) -> dict[int, int]:
     """By number, so that a run keeps its color as others come and go, unless two would clash."""
     colors: dict[int, int] = {}
     for number_ in sorted(each.record.number for each in drawn):

@@ -13,8 +13,8 @@ from mlpsim.experiment.view_options.studies import NOTHING
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.studies.controller import Studier
-from mlpsim.gui.widgets import Chooser, Line, button, column, label, row, tip
+from mlpsim.gui.views.studies.controller import StudyController
+from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, label, row, tip
 
 Widget = TypeVar("Widget", bound=QWidget)
 _VALUES_OF = {"vary": "vary_values", "also_vary": "also_values"}
@@ -41,7 +41,11 @@ class StudyForm(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session, self._workspace, self._studier = session, session.workspace, Studier.of(session)
+        self._session, self._workspace, self._studier = (
+            session,
+            session.workspace,
+            StudyController.of(session),
+        )
         self._refused: dict[str, str] = {}  # fields whose text could not be taken, and why
         self._shown: object = None
         self._problem = ""  # with the plan as a whole
@@ -66,7 +70,7 @@ class StudyForm(QFrame):
             "This sets Keep together for the whole project, so that the test set holds whole groups too.",
         )
         self._groups.chosen.connect(lambda name: session.attempt(partial(session.change, {"group_by": name})))
-        self._folds, self._count = label("folds"), Line()
+        self._folds, self._count = label("folds"), ElidedLabel()
         self._count.setObjectName("study-size")
         self._run = button("Run study", self._start, "primary", "Trains every combination, on all cores.")
         self._run.setObjectName("run-study")

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.notebook import Record
+from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.studies import curve_overlay, run_list
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
@@ -18,7 +18,7 @@ _NAME, _FIGURE = 170, 64
 _ROOM_FOR_DIFFERENCES = 240  # with less, the epochs and seconds give way
 
 
-def _kept_scores(record: Record) -> list[float]:
+def _kept_scores(record: RunRecord) -> list[float]:
     """Error and accuracy of the weights that the run keeps: on validation examples if it has any."""
     validated = curve_overlay.common_split([record.history]) == "validation"
     best = validated and record.experiment.keep == "best"
@@ -30,7 +30,7 @@ def _kept_scores(record: Record) -> list[float]:
     return scores[2:] if validated else scores[:2]
 
 
-def _state(entry: run_list.Entry) -> str:
+def _state(entry: run_list.ListedRun) -> str:
     states = {"current": entry.current, "pinned": entry.record.pinned, "deleted": entry.record.deleted}
     return ", ".join(name for name, holds in states.items() if holds)
 

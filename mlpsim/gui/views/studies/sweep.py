@@ -12,7 +12,7 @@ from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
 from mlpsim.gui.views.studies.chart import Chart, draw_legend, draw_value_labels
-from mlpsim.gui.views.studies.controller import Studier
+from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.views.studies.scores import NO_STUDY, about_row, score_name, score_text, study_in
 from mlpsim.gui.views.studies.steady import Steady
 
@@ -54,7 +54,7 @@ class SweepView(Steady):
                 row,
                 rect,
                 lambda _: about_row(study, row, measure),
-                lambda: Studier.of(self).load_row(study, row),
+                lambda: StudyController.of(self).load_row(study, row),
             )
         )
 

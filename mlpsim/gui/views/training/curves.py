@@ -21,7 +21,7 @@ _LEAST_GAP = 14  # between the lines that mark events
 _OPENING = 0.02  # the share of a run that may go off the top
 
 
-class Curve(NamedTuple):
+class PlottedCurve(NamedTuple):
     epochs: NDArray[np.int64]
     values: NDArray[np.float64]
 
@@ -243,19 +243,19 @@ class ErrorView(Plot):
             reach //= 2
         return max(reach, run.state.epoch, 1)
 
-    def _series(self) -> dict[str, Curve]:
+    def _series(self) -> dict[str, PlottedCurve]:
         history, ghost = history_with_cuts(self.run), self.frame.project.ghost
         measure = "accuracy" if self._accuracy else "error"
-        series = {"training": Curve(history.epochs, history.curve(f"train_{measure}"))}
+        series = {"training": PlottedCurve(history.epochs, history.curve(f"train_{measure}"))}
         if self._validated:
-            series["validation"] = Curve(history.epochs, history.curve(f"validation_{measure}"))
+            series["validation"] = PlottedCurve(history.epochs, history.curve(f"validation_{measure}"))
         if test := self.frame.test_curve:
-            series["test"] = Curve(test.epochs, test.accuracies if self._accuracy else test.errors)
+            series["test"] = PlottedCurve(test.epochs, test.accuracies if self._accuracy else test.errors)
         if ghost:
             for split in ("validation", "train") if self._validated else ("train",):
                 values = ghost.history.curve(f"{split}_{measure}")
                 if np.isfinite(values[0]):
-                    series["previous"] = Curve(ghost.history.epochs, values)
+                    series["previous"] = PlottedCurve(ghost.history.epochs, values)
                     break
         return series
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from mlpsim.data.problem import UNUSED
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.unit_pictures import Plane
+from mlpsim.experiment.unit_pictures import InputPlane
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
@@ -58,11 +58,11 @@ class OutputView(PointsPlot):
             sketch.legend(QPointF(self.area.right() - 14, 8), self.target_name, self._limit())
 
     def plot(self) -> None:
-        problem, reading = self.frame.problem, self.frame.reading
-        plane = Plane.around(problem.dataset)
-        steps = int(np.clip(np.sqrt(2e5 / sum(reading.network.sizes[1:])), 40, 120))
+        problem, evaluation = self.frame.problem, self.frame.evaluation
+        plane = InputPlane.around(problem.dataset)
+        steps = int(np.clip(np.sqrt(2e5 / sum(evaluation.network.sizes[1:])), 40, 120))
         grid = plane.grid(300 if self._is_curve else steps)
-        outputs = reading.model.outputs(grid.reshape(-1, grid.shape[-1]))
+        outputs = evaluation.model.outputs(grid.reshape(-1, grid.shape[-1]))
         if problem.coding.numbers:
             outputs = self.of_target(outputs)[:, None]
         heights = self._heights()[problem.split != UNUSED]
@@ -103,7 +103,7 @@ class OutputView(PointsPlot):
         return scale.color(self.of_target(problem.truth)[row], self._limit())
 
     def about_place(self, place: QPointF) -> str:
-        inputs, model = [place.x(), place.y()][: 2 - self._is_curve], self.frame.reading.model
+        inputs, model = [place.x(), place.y()][: 2 - self._is_curve], self.frame.evaluation.model
         at = ", ".join(
             f"{name} = {number(value)}" for name, value in zip(model.input_names, inputs, strict=True)
         )
@@ -148,12 +148,14 @@ class FitView(PointsPlot):
         return f"true {self.target_name}", "said"
 
     def plot(self) -> None:
-        truth = self.of_target(self.frame.reading.part.truth)
+        truth = self.of_target(self.frame.evaluation.part.truth)
         margin = 0.12 * np.ptp(truth) or 1
         ends = np.array([truth.min() - margin, truth.max() + margin])
         self._diagonal.setData(ends, ends, pen=pen(theme.colors.border, 1.5))
         self.graph.setRange(xRange=ends, yRange=ends, padding=0)
 
     def points(self) -> Points:
-        reading = self.frame.reading
-        return Points(reading.part.rows, self.of_target(reading.part.truth), self.of_target(reading.answers))
+        evaluation = self.frame.evaluation
+        return Points(
+            evaluation.part.rows, self.of_target(evaluation.part.truth), self.of_target(evaluation.answers)
+        )
