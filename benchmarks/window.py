@@ -104,7 +104,7 @@ def under_the_hand(window: Window, frames: FrameCounter) -> None:
         spin(0.3)
         before, took = frames.count, spin(SECONDS, move)
         print(f"{name}: {(frames.count - before) / took:.0f} redraws a second")
-        spin(2, lambda: not session.under_hand.busy)
+        spin(2, lambda: not session.tasks.keeps_user_waiting)
 
 
 def main() -> None:

@@ -232,7 +232,7 @@ class RandomUser(Hand):
         self._note("wait")
         session = self.window.session
         for turn in range(40):
-            if session.tasks.current or session.under_hand.busy or turn < 1 + 4 * session.trainer.running:
+            if session.tasks.keeps_user_waiting or turn < 1 + 4 * session.trainer.running:
                 yield partial(time.sleep, 0.01)
 
     def _dismiss(self, window: QWidget) -> Events:

@@ -1,13 +1,12 @@
 """A network's shape as its user thinks of it. A committee's or cascade's layers are no such chain."""
 
 from mlpsim.experiment.run import Run
-from mlpsim.learning.ensembles.committees import Committee
 from mlpsim.learning.ensembles.state import EnsembleState
 
 
 def member_count(run: Run) -> int | None:
     """Those that answer together, with the one in training. None for a single network."""
-    if not isinstance(run.method, Committee):
+    if not run.method.joins_members:
         return None
     roster = EnsembleState.of(run.state, run.experiment)
     return len(roster.members) + bool(roster.learner)
@@ -16,7 +15,7 @@ def member_count(run: Run) -> int | None:
 def layer_sizes(run: Run) -> list[int]:
     """For a committee, those of each member."""
     sizes = run.final_network.sizes
-    return [sizes[0], *run.experiment.hidden, sizes[-1]] if isinstance(run.method, Committee) else sizes
+    return [sizes[0], *run.experiment.hidden, sizes[-1]] if run.method.joins_members else sizes
 
 
 def shape_text(run: Run) -> str:
@@ -27,5 +26,5 @@ def shape_text(run: Run) -> str:
     network = f"{'-'.join(map(str, sizes))} network"
     if (count := member_count(run)) is None:
         return network
-    kind = "boosted committee" if run.experiment.method == "boosting" else "committee"
+    kind = "boosted committee" if run.method.weighs_examples else "committee"
     return f"{kind} of {count} × {network}{'s' * (count > 1)}"

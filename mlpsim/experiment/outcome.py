@@ -51,7 +51,7 @@ def kept_weights(run: Run) -> str:
             else "untrained weights"
         )
     if run.method.epochs_each:  # each member has a best epoch of its own
-        return "best try's weights" if run.experiment.method == "restarts" else "members' weights"
+        return "best try's weights" if run.method.keeps_best_member else "members' weights"
     if run.keeps_best:
         return f"best weights (epoch {run.state.best.epoch:,})"
     return f"last weights (epoch {run.state.epoch:,})"
@@ -71,7 +71,7 @@ def check_learns(run: Run) -> None:
 
 def caution(run: Run) -> str:
     """Why these settings cannot learn, where that is plain before training; else empty."""
-    if run.experiment.method == "backprop" and "threshold" in run.experiment.activations:
+    if run.method.follows_gradient and "threshold" in run.experiment.activations:
         return "Threshold units have no slope, so backpropagation cannot change the weights into them."
     return ""
 

@@ -177,7 +177,7 @@ def is_ranked(run: Run, order: str) -> bool:
 
 def retraining_epochs(run: Run) -> int:
     """A fifth of what the network had before it was first pruned."""
-    if run.experiment.method != "backprop":
+    if not run.method.retrains_itself:
         return REFITTING_EPOCHS
     first = next((mark.epoch for mark in run.marks if mark.text.startswith(_PRUNED)), run.state.epoch)
     return max(first // 5, 10)
@@ -185,7 +185,7 @@ def retraining_epochs(run: Run) -> int:
 
 def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -> Run:
     past, epochs = past_of(run), epochs or retraining_epochs(run)
-    if run.experiment.method == "backprop":
+    if run.method.retrains_itself:
         start = _forgetting_best(run)
         _PASTS[start.state] = past._replace(uncut=None)
         after = _trained_on(start, epochs, report)
@@ -259,7 +259,7 @@ def _is_sparse(run: Run) -> bool:
 
 
 def _study(run: Run) -> PruningAnalysis:
-    cross_entropy = run.experiment.method == "backprop" and run.experiment.cross_entropy
+    cross_entropy = run.method.follows_gradient and run.experiment.cross_entropy
     return PruningAnalysis(run.final_network, run.problem, cross_entropy, run.experiment.seed, removed(run))
 
 

@@ -1,9 +1,9 @@
 """The open project, and every action a user can take on it. Views read from here, not from each other."""
 
 import copy
-import threading
+import itertools
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,24 +20,14 @@ from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import RevealedScore, TestCurve
+from mlpsim.experiment.selection import Probe, Unit
 from mlpsim.experiment.setup.new_run import PATH_KEYS, changed_run
 from mlpsim.experiment.user_work import Saved, UserWork, followed_by
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.settings import Effect
 
 MOST_UNDOS = 50
-
-
-class Unit(NamedTuple):
-    layer: int
-    number: int
-
-
-@dataclass(frozen=True, eq=False)
-class Probe:
-    """The selected example as the user has altered it. It is only looked at, and never learned from."""
-
-    inputs: Floats  # unscaled
+_REVISIONS = itertools.count()  # shared, so that no two workspaces ever have the same revision
 
 
 class _Edit(NamedTuple):
@@ -56,11 +46,21 @@ def _with_findings_of(left: Project, project: Project) -> Project:
     return replace(project, test_looks=max(project.test_looks, left.test_looks), notebook=notebook)
 
 
+def _shapes(run: Run) -> list[list[int]]:
+    """Return the layer sizes of each network of the run that can be on display."""
+    state = run.state
+    return [state.network.sizes, state.latest.network.sizes, state.best.network.sizes]
+
+
 class Workspace:
-    """Commands are called from one thread. Another may train meanwhile, and hand in runs with `commit`."""
+    """The open project with its Undo, selection and display options. Only one thread may change it.
+
+    `revision` rises whenever what was drawn or computed earlier may refer to things that are gone: on
+    opening, a new run, Undo, Redo and rewinding, and when the network's shape or the examples change.
+    Plain training leaves it as it is.
+    """
 
     def __init__(self, project: Project) -> None:
-        self._lock = threading.RLock()
         self._evaluation: Evaluation | None = None
         self.display = Display()
         self.locked: frozenset[str] = frozenset()  # the settings and buttons that a walkthrough holds still
@@ -109,7 +109,7 @@ class Workspace:
 
     @property
     def unit(self) -> Unit | None:
-        """The selected one, if the network on display has it. A click may land on an outdated picture."""
+        """The selected unit, if the network on display has it. The best weights may have fewer units."""
         if (unit := self._unit) is None:
             return None
         layers = self.evaluation.network.layers
@@ -176,6 +176,7 @@ class Workspace:
     def fingerprint(self) -> tuple[object, ...]:
         """Changes whenever there is something new to show."""
         return (
+            self.revision,
             self.project,
             self.display,
             self._example,
@@ -192,21 +193,20 @@ class Workspace:
         self, project: Project, path: Path | None = None, saved: bool = True, checksum: str | None = None
     ) -> None:
         """Replace the open project and its Undo. Work that was set aside stays so."""
-        with self._lock:
-            self.project = project
-            self._saved = {key: each for key, each in self._saved.items() if key in self._set_aside}
-            self._saved = {**self._saved, project.identity: Saved(project if saved else None, path, checksum)}
-            self._discarded: Project | None = None
-            self.forget_edits()
-            self._revealed: RevealedScore | None = None
-            self._test_curve: TestCurve | None = None
-            self.wants_test_curve = False  # the window computes it in the background
-            self._example_filter: ExampleFilter | None = None
-            self._example: int | None = None
-            self._unit: Unit | None = None
-            self._probe: Probe | None = None
-            self._probed_example = 0
-            self.sought: int | None = None
+        self.project, self.revision = project, next(_REVISIONS)
+        self._saved = {key: each for key, each in self._saved.items() if key in self._set_aside}
+        self._saved = {**self._saved, project.identity: Saved(project if saved else None, path, checksum)}
+        self._discarded: Project | None = None
+        self.forget_edits()
+        self._revealed: RevealedScore | None = None
+        self._test_curve: TestCurve | None = None
+        self.wants_test_curve = False  # the window computes it in the background
+        self._example_filter: ExampleFilter | None = None
+        self._example: int | None = None
+        self._unit: Unit | None = None
+        self._probe: Probe | None = None
+        self._probed_example = 0
+        self.sought: int | None = None
 
     def forget_edits(self) -> None:
         self._undos: list[_Edit] = []
@@ -215,14 +215,12 @@ class Workspace:
     def copy(self) -> "Workspace":
         """The same work, Undo and selection included, to set aside or to try something on."""
         other = copy.copy(self)
-        other._lock = threading.RLock()
         other.become(self)
         return other
 
     def become(self, other: "Workspace") -> None:
-        with self._lock:
-            own = {"_lock": self._lock, "_undos": [*other._undos], "_redos": [*other._redos]}
-            vars(self).update(vars(other) | own)
+        own = {"revision": next(_REVISIONS), "_undos": [*other._undos], "_redos": [*other._redos]}
+        vars(self).update(vars(other) | own)
 
     def check_unlocked(self, *names: str) -> None:
         """Raises InputError if any of these settings or buttons is locked."""
@@ -250,8 +248,7 @@ class Workspace:
 
     def return_to(self, work: UserWork) -> None:
         """Open work that was set aside, and set aside the open project in turn."""
-        with self._lock:
-            self._edit(work.project)
+        self._edit(work.project)
 
     def effect_of(self, changes: Mapping[str, Any]) -> Effect:
         experiment = self.run.experiment
@@ -259,25 +256,23 @@ class Workspace:
 
     def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
         """Changes settings. Successive changes with the same `gesture`, such as one drag, undo together."""
-        with self._lock:
-            live = self.effect_of(changes) == Effect.LIVE
-            run = changed_run(self.run, self.holding_locked(changes))
-            if run.experiment != self.run.experiment:
-                self._edit(
-                    self.project.continued_with(run) if live else followed_by(self.project, run),
-                    live and not self.project.future,
-                    gesture,
-                )
+        live = self.effect_of(changes) == Effect.LIVE
+        run = changed_run(self.run, self.holding_locked(changes))
+        if run.experiment != self.run.experiment:
+            self._edit(
+                self.project.continued_with(run) if live else followed_by(self.project, run),
+                live and not self.project.future,
+                gesture,
+            )
 
     def start(self, run: Run, gesture: object = None, is_new_table: bool = False) -> None:
         """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
 
         Typed tables share one source, so only `is_new_table` tells that one begins another project.
         """
-        with self._lock:
-            again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
-            before = self._undos[-1].project if again else self._project_to_follow(run)
-            self._edit(Project(run) if is_new_table else followed_by(before, run), gesture=gesture)
+        again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
+        before = self._undos[-1].project if again else self._project_to_follow(run)
+        self._edit(Project(run) if is_new_table else followed_by(before, run), gesture=gesture)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
@@ -290,21 +285,18 @@ class Workspace:
 
     def intervene(self, change: Callable[[Run], Run], gesture: object = None) -> None:
         """Changes the run by hand, as one thing to undo."""
-        with self._lock:
-            if (run := change(self.run)) is not self.run:
-                self._edit(self.project.continued_with(run), gesture=gesture)
-                self._revealed = None
+        if (run := change(self.run)) is not self.run:
+            self._edit(self.project.continued_with(run), gesture=gesture)
+            self._revealed = None
 
     def note(self, change: Callable[[Notebook], Notebook]) -> None:
         """Changes the list of runs or the studies."""
-        with self._lock:
-            self.project = replace(self.project, notebook=change(self.project.notebook))
+        self.project = replace(self.project, notebook=change(self.project.notebook))
 
     def rewind(self, epoch: int | None) -> None:
         """Shows the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
-        with self._lock:
-            self.sought = None
-            self.show_moment(self.project.at_epoch(epoch))
+        self.sought = None
+        self.show_moment(self.project.at_epoch(epoch))
 
     def seek(self, epoch: int) -> None:
         """Asks the window to rewind, which it does in the background."""
@@ -312,13 +304,12 @@ class Workspace:
 
     def show_moment(self, moment: Project) -> None:
         """Takes `at_epoch`'s result, unless the run has become another meanwhile."""
-        with self._lock:
-            if moment.whole_run is self.project.whole_run and moment.run is not self.run:
-                saved = not self.unsaved
-                self._become(replace(self.project, run=moment.run, future=moment.future))
-                if saved:
-                    moved = replace(self.work.saved, project=self.project)
-                    self._saved = {**self._saved, self.project.identity: moved}
+        if moment.whole_run is self.project.whole_run and moment.run is not self.run:
+            saved, self.revision = not self.unsaved, next(_REVISIONS)
+            self._become(replace(self.project, run=moment.run, future=moment.future))
+            if saved:
+                moved = replace(self.work.saved, project=self.project)
+                self._saved = {**self._saved, self.project.identity: moved}
 
     def restart(self) -> None:
         self.check_unlocked("restart")
@@ -336,37 +327,34 @@ class Workspace:
 
     def commit(self, base: Run, advanced: Run) -> bool:
         """Takes training that went on from `base`, unless an edit has made it stale."""
-        with self._lock:
-            if self.run is not base:
-                return False
-            if advanced is not base and self.project.future:
-                self._edit(self.project.continued_with(advanced))
-            elif advanced is not base:
-                self.project = replace(self.project, run=advanced)
-            return True
+        if self.run is not base:
+            return False
+        if advanced is not base and self.project.future:
+            self._edit(self.project.continued_with(advanced))
+        elif advanced is not base:
+            self._become(replace(self.project, run=advanced), is_training=True)
+        return True
 
     def show(self, changes: Mapping[str, Any]) -> None:
         """Change what is on display. Asking for more of the test set has no effect before Reveal."""
-        with self._lock:
-            display = self.display.updated(changes)
-            if "split" in changes and display.split == "test":
-                self._look_at_test_examples()
-            wants_other_weights = "weights" in changes and (display.weights == "best") != self.evaluation.best
-            if wants_other_weights and "split" not in changes and self.evaluation.split == "test":
-                display = display.updated({"split": "validation"})  # those weights were not revealed
-            if "test_curve" in changes:
-                wanted = display.test_curve and self.test_curve is None and self.test_score is not None
-                if wanted:
-                    self.check_unlocked("reveal")
-                self.wants_test_curve = wanted
-            opens_breakdown = display.break_down and not self.display.break_down
-            self.display = display
-            if opens_breakdown and "break_down_by" not in changes:
-                self.display = display.updated({"break_down_by": most_telling_grouping(self.evaluation)})
+        display = self.display.updated(changes)
+        if "split" in changes and display.split == "test":
+            self._look_at_test_examples()
+        wants_other_weights = "weights" in changes and (display.weights == "best") != self.evaluation.best
+        if wants_other_weights and "split" not in changes and self.evaluation.split == "test":
+            display = display.updated({"split": "validation"})  # those weights were not revealed
+        if "test_curve" in changes:
+            wanted = display.test_curve and self.test_curve is None and self.test_score is not None
+            if wanted:
+                self.check_unlocked("reveal")
+            self.wants_test_curve = wanted
+        opens_breakdown = display.break_down and not self.display.break_down
+        self.display = display
+        if opens_breakdown and "break_down_by" not in changes:
+            self.display = display.updated({"break_down_by": most_telling_grouping(self.evaluation)})
 
     def select_example(self, row: int) -> None:
-        if row < len(self.run.problem.dataset):  # or it was picked from a picture of other data
-            self._example, self._probe = row, None
+        self._example, self._probe = row, None
 
     def filter_examples(self, chosen: ExampleFilter | None) -> None:
         """List only the chosen examples, and select the worst of them. None lists them all again."""
@@ -376,33 +364,29 @@ class Workspace:
 
     def alter_example(self, inputs: Floats | None) -> None:
         """None puts the example back as it is."""
-        if inputs is None or len(inputs) == self.run.problem.dataset.inputs.shape[1]:
-            self._probe, self._probed_example = None if inputs is None else Probe(inputs), self.example
+        self._probe, self._probed_example = None if inputs is None else Probe(inputs), self.example
 
     def select_unit(self, unit: Unit | None) -> None:
         self._unit = unit
 
     def look_at_test(self) -> Score:
         self.check_unlocked("reveal")
-        with self._lock:
-            self.project, score = self.project.tested()
-            if self._revealed_for(self.run) is None:
-                self._revealed = RevealedScore(self.run.final_network, self.run.problem, score)
-            return score
+        self.project, score = self.project.tested()
+        if self._revealed_for(self.run) is None:
+            self._revealed = RevealedScore(self.run.final_network, self.run.problem, score)
+        return score
 
     def count_look(self) -> None:
         """Count a look at the test set other than Reveal, unless a walkthrough has locked Reveal."""
         self.check_unlocked("reveal")
-        with self._lock:
-            self.project = self.project.with_another_look()
+        self.project = self.project.with_another_look()
 
     def look_at_test_curve(self, curve: TestCurve) -> None:
         """Show the curve and count the look, unless it is not wanted any more or the run has changed."""
-        with self._lock:
-            wanted, self.wants_test_curve = self.wants_test_curve, False
-            if wanted and curve.belongs_to(self.project.whole_run):
-                self.count_look()
-                self._test_curve = curve
+        wanted, self.wants_test_curve = self.wants_test_curve, False
+        if wanted and curve.belongs_to(self.project.whole_run):
+            self.count_look()
+            self._test_curve = curve
 
     def undo(self) -> None:
         self._travel(self._undos, self._redos.append)
@@ -447,22 +431,22 @@ class Workspace:
         self._become(project)
 
     def _travel(self, edits: list[_Edit], remember: Callable[[_Edit], None]) -> None:
-        with self._lock:
-            if not edits:
-                return
-            project, live, _ = edits.pop()
-            if live:
-                self.project = self.project.at_epoch(None)
-            remember(_Edit(self.project, live))
-            if live:
-                project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
-            elif project.identity is self.project.identity:
-                project = _with_findings_of(self.project, project)
-            elif self._set_aside.get(project.identity, project) is not project:
-                project = _with_findings_of(self._set_aside[project.identity], project)
-            self._become(project)
+        if not edits:
+            return
+        project, live, _ = edits.pop()
+        if live:
+            self.project = self.project.at_epoch(None)
+        remember(_Edit(self.project, live))
+        if live:
+            project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
+        elif project.identity is self.project.identity:
+            project = _with_findings_of(self.project, project)
+        elif self._set_aside.get(project.identity, project) is not project:
+            project = _with_findings_of(self._set_aside[project.identity], project)
+        self._become(project)
+        self.revision = next(_REVISIONS)
 
-    def _become(self, project: Project) -> None:
+    def _become(self, project: Project, is_training: bool = False) -> None:
         """Every change of project passes here, where unsaved work that it would lose is set aside."""
         if project.identity is not self.project.identity:
             set_aside = {key: each for key, each in self._set_aside.items() if key is not project.identity}
@@ -472,6 +456,12 @@ class Workspace:
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
             self._example, self._probe = None, None
-        if new.state.network.sizes != old.state.network.sizes:
+        if (
+            new.anchors[0] is not old.anchors[0]
+            or new.problem is not old.problem
+            or _shapes(new) != _shapes(old)
+        ):
+            self.revision = next(_REVISIONS)
+        if new.state.network.sizes != old.state.network.sizes and not is_training:
             self._unit = None
         self.project = project

@@ -1,9 +1,9 @@
-"""One moment of the workspace. Training goes on during a repaint, so all views draw from one of these."""
+"""One moment of the workspace. All views draw the same frame, so they agree with each other."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlpsim.data.problem import Problem
+from mlpsim.data.problem import Problem, Score
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment import unit_pictures
 from mlpsim.experiment.evaluation import Evaluation
@@ -11,24 +11,31 @@ from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve
+from mlpsim.experiment.selection import Probe, Unit
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.experiment.workspace import Probe, Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    revision: int
     project: Project
     evaluation: Evaluation
     display: Display
     example: int
     unit: Unit | None
-    probe: Probe | None = None
-    example_filter: ExampleFilter | None = None
-    test_curve: TestCurve | None = None  # if it is on show
+    probe: Probe | None
+    example_filter: ExampleFilter | None
+    locked: frozenset[str]  # the settings and buttons that a walkthrough has locked
+    splits_on_offer: list[str]
+    test_score: Score | None  # once it is revealed
+    test_curve: TestCurve | None  # if it is on show
+    wants_test_curve: bool
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Frame":
         return cls(
+            workspace.revision,
             workspace.project,
             workspace.evaluation,
             workspace.display,
@@ -36,7 +43,11 @@ class Frame:
             workspace.unit,
             workspace.probe,
             workspace.example_filter,
+            workspace.locked,
+            workspace.splits_on_offer,
+            workspace.test_score,
             workspace.test_curve if workspace.display.test_curve else None,
+            workspace.wants_test_curve,
         )
 
     def only_trained_since(self, earlier: "Frame") -> bool:

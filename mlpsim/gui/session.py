@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -12,6 +12,7 @@ from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment import pace
 from mlpsim.experiment.outcome import caution, check_learns, first_step, outcome, safer_rate
+from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve, compute_test_curve, have_same_past
 from mlpsim.experiment.settings import Experiment
@@ -22,24 +23,14 @@ from mlpsim.experiment.setup.new_test_set import with_test_examples
 from mlpsim.experiment.setup.presets import preset
 from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.frame import Frame
-from mlpsim.gui.latest import Latest
-from mlpsim.gui.tasks import Task, Tasks
+from mlpsim.gui.editor import Editor, Notice
+from mlpsim.gui.tasks import DRAG, Task, Tasks
 from mlpsim.gui.trainer import Trainer
 from mlpsim.learning.settings import MOST_EPOCHS
 from mlpsim.settings import Effect
 
 POLL_MILLISECONDS = 15
 TRAINING_MILLISECONDS = 30  # more frames than this would only take time from the training
-
-
-class Notice(NamedTuple):
-    text: str
-    trouble: bool = True
-    cure: str = ""
-    apply_cure: Callable[[], object] | None = None
-    dismissed: Callable[[], object] | None = None
-    other: tuple[str, Callable[[], object]] | None = None  # the text and the command of a second button
 
 
 def preparation_label(changes: Mapping[str, Any]) -> str:
@@ -51,20 +42,21 @@ def _go_on_unasked(work: list[str], proceed: Callable[[], object]) -> None:
     proceed()
 
 
-class Session(QObject):
-    """Other threads never call in. A timer looks for what they have done, and `changed` announces it."""
+class Session(Editor, QObject):
+    """The window's editor, with the threads that train, read and write.
+
+    Those threads never change the workspace. On a timer, `poll` collects what they have done. It then emits
+    `polled`, for controllers that work on the workspace in turn, and `changed` if there is news to show.
+    """
 
     changed = Signal()
-    polled = Signal()  # just before, for what works on the workspace in turn
+    polled = Signal()
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
-        super().__init__(parent)
-        self.workspace = workspace
+        QObject.__init__(self, parent)
+        Editor.__init__(self, workspace)
         self.trainer = Trainer(workspace)
         self.tasks = Tasks()
-        self.under_hand = Latest("under-hand")  # rewinding and what-if
-        self.frame = Frame.of(workspace)
-        self.notice: Notice | None = None
         self._news: tuple[str, Run | None] = ("", None)
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
@@ -76,7 +68,7 @@ class Session(QObject):
         self._replay: tuple[Task, Run] | None = None  # the work on a test curve, and the run that it is of
         self._more_epochs = 0
         self._closed = False
-        self._drawn = workspace.fingerprint()
+        self._followed = workspace.run
         self._announced: tuple[object, ...] = ()
         self._timer = QTimer(self, interval=POLL_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.poll)
@@ -89,34 +81,30 @@ class Session(QObject):
         self._closed = True
         self._timer.stop()
         self.trainer.close()
-        self.under_hand.close()
         self.tasks.close()
 
     def poll(self) -> None:
         if failure := self.trainer.failure:
             self.trainer.failure = None
             raise failure
+        self.trainer.commit()
         self.attempt(partial(self.tasks.deliver, asking=QApplication.activeModalWidget() is not None))
         if self._closed:  # by what was delivered, such as the save before quitting
             return
         self._seek()
         self._work_on_test_curve()
-        self.attempt(self.under_hand.deliver)
         self.polled.emit()
-        running = self.trainer.running  # read first, so that the last chunk is never missed
+        self.refresh_frame()
+        running = self.trainer.running
         if (interval := TRAINING_MILLISECONDS if running else POLL_MILLISECONDS) != self._timer.interval():
             self._timer.setInterval(interval)
-        if self.workspace.fingerprint() != self._drawn:
-            self._follow(self.frame.run, self.workspace.run)
-            self._drawn = self.workspace.fingerprint()
-            self.frame = Frame.of(self.workspace)
         task = self.tasks.current
         state = (
             self.frame,
             running,
             self.trainer.compiling,
             self.trainer.speed,
-            self.under_hand.busy,
+            self.tasks.is_busy(DRAG),
             self.notice,
             self._news,
             self.questions_asked,
@@ -162,14 +150,17 @@ class Session(QObject):
         self._news = news, self.workspace.run
 
     def notify(self, notice: Notice | None) -> None:
-        self.notice = notice
-
-    def attempt(self, command: Callable[[], object]) -> None:
-        try:
-            command()
-        except InputError as error:
-            self.notify(Notice(str(error)))
+        super().notify(notice)
+        if notice:  # even the same one again, since a control may show the value that was refused
             self.announce()
+
+    def refresh_frame(self) -> None:
+        """Take a new frame, and have the trainer go on from whatever was edited."""
+        self.trainer.commit()
+        if self.workspace.run is not self._followed:
+            before, self._followed = self._followed, self.workspace.run
+            self._follow(before, self._followed)
+        super().refresh_frame()
 
     def announce(self) -> None:
         """Has the window refreshed for a change that the session cannot see."""
@@ -181,7 +172,9 @@ class Session(QObject):
             if gesture is not None and self._tries_at_once(gesture):
                 self._try_at_once(changes, gesture)
                 return
+            self.trainer.commit()
             self.workspace.change(changes, gesture)
+            self.refresh_frame()
             self.notify(None)
             return
         base, changes = self.workspace.run, self.workspace.holding_locked(changes)
@@ -298,10 +291,18 @@ class Session(QObject):
 
     def _seek(self) -> None:
         workspace = self.workspace
-        if (epoch := workspace.sought) is not None:
-            self.trainer.pause()
-            workspace.sought, project = None, workspace.project
-            self.under_hand.want(lambda _: project.at_epoch(epoch), workspace.show_moment)
+        if (epoch := workspace.sought) is None:
+            return
+        self.trainer.pause()
+        workspace.sought, project, gesture = None, workspace.project, self._last_drag[0]
+
+        def show(moment: Project) -> None:
+            is_still_dragging = self._last_drag == (gesture, workspace.revision)
+            workspace.show_moment(moment)
+            if is_still_dragging:  # the rewinding is that drag's own edit, which only took a while
+                self._last_drag = gesture, workspace.revision
+
+        self.tasks.follow(DRAG, lambda _: project.at_epoch(epoch), show)
 
     def _work_on_test_curve(self) -> None:
         """Begin the work on a test curve that the user has asked for, or end work that is of no more use."""
@@ -343,7 +344,7 @@ class Session(QObject):
                 self._tried = gesture, run
                 self.notify(None)
 
-        self.under_hand.want(partial(retrained, base, changes), take)
+        self.tasks.follow(DRAG, partial(retrained, base, changes), take)
 
     def _take_test_examples(self, retested: Run) -> None:
         """Give the whole run the new test examples. It may have trained on while they were read."""

@@ -40,7 +40,7 @@ class Tabs(QWidget):
         self._tabs.setAccessibleName("Tabs")
         for title in Display.controls()["tab"].choices.values():
             self._tabs.addTab(title)
-        self._tabs.currentChanged.connect(lambda index: session.workspace.show({"tab": self._names[index]}))
+        self._tabs.currentChanged.connect(lambda index: session.show({"tab": self._names[index]}))
         self._sections, self._section_key = QTabBar(expanding=False), ""
         self._sections.setObjectName("section")
         self._sections.setAccessibleName("Sections")
@@ -71,8 +71,8 @@ class Tabs(QWidget):
             self._present(frame)
         self._present_cards(frame)
         if self.bar:
-            self.bar.refresh()
-        self.diagnosis.refresh()
+            self.bar.present()
+        self.diagnosis.present()
         self._order_for_tab_key()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -137,7 +137,7 @@ class Tabs(QWidget):
 
     def _choose_section(self, index: int) -> None:
         key = self._section_key
-        self._session.workspace.show({key: list(Display.controls()[key].choices)[index]})
+        self._session.show({key: list(Display.controls()[key].choices)[index]})
 
     def _show_bar(self, kind: type[Bar] | None) -> None:
         if kind and kind not in self._bars:
@@ -161,7 +161,7 @@ class Tabs(QWidget):
         for splitter, (_, views) in zip(self._rows, rows, strict=False):
             for place, view in enumerate(views):
                 if view not in self._cards:
-                    self._cards[view] = Card(view, self._session.workspace)
+                    self._cards[view] = Card(view, self._session)
                 splitter.insertWidget(place, self._cards[view])
                 self._cards[view].show()
         usual = [[height for height, _ in rows], *(list(views.values()) for _, views in rows)]

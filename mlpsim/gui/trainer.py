@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlpsim.experiment import pace
 from mlpsim.experiment.run import Run
@@ -17,17 +17,27 @@ _FIRST_PAINT_SECONDS = 0.3  # loading numba any sooner would hold up the window
 
 @dataclass
 class _Order:
-    """To train until the run stops, or for `steps` more examples."""
+    """A request to train from `base` until the run stops, or for `steps` more examples."""
 
-    steps: int | None
+    base: Run  # the workspace's run, as far as the trainer knows
+    latest: Run  # how far the thread has taken it
+    steps: int | None  # counted from `base`
     until: Callable[[Run], bool] | None = None  # asked after every epoch
-    first: Run | None = None  # only from here may it fork; rewinding meanwhile stops it
+    finished: bool = False
     credit: float = 1  # examples that the pace allows and that are not yet presented
     credited: float | None = None  # when
 
+    @property
+    def steps_left(self) -> int | None:
+        return None if self.steps is None else self.steps - (self.latest.presented - self.base.presented)
+
 
 class Trainer:
-    """Touches no Qt object: the window polls the workspace for what it hands in."""
+    """Trains on a thread of its own, which touches neither Qt nor the workspace.
+
+    The thread goes on from its own last result. The window's thread calls every public method, and with
+    `commit` puts that result into the workspace.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self.speed = pace.USUAL
@@ -39,7 +49,7 @@ class Trainer:
         self._order: _Order | None = None
         self._closed = False
         self._cost: tuple[object, float] = (None, 1.0)  # for a kind of run, the examples that fit in a chunk
-        self._thread = threading.Thread(target=self._serve, name="trainer")
+        self._thread = threading.Thread(target=self._serve, args=[workspace.run], name="trainer")
 
     @property
     def running(self) -> bool:
@@ -59,14 +69,34 @@ class Trainer:
         self._thread.start()
 
     def train(self, steps: int | None = None, until: Callable[[Run], bool] | None = None) -> None:
+        """Train until the run stops or `until` holds, or for `steps` examples after those still due."""
         with self._wake:
-            waiting = self._order.steps or 0 if self._order else 0
-            self._order = _Order(steps and steps + waiting, until, self._workspace.run)
+            self.commit()
+            if steps and self._order:
+                steps += self._order.steps or 0
+            self._order = _Order(self._workspace.run, self._workspace.run, steps, until)
             self._wake.notify()
 
-    def pause(self) -> None:
-        """Once this returns, the run does not move."""
+    def commit(self) -> None:
+        """Put the training done so far into the workspace. If the run was edited, go on from the edit."""
         with self._wake:
+            order, workspace = self._order, self._workspace
+            if order is None:
+                return
+            if workspace.commit(order.base, order.latest):
+                order.steps, order.base = order.steps_left, order.latest
+                if order.finished:
+                    self._order = None
+            elif workspace.project.future:  # the user has rewound, and going on would branch off unasked
+                self._order = None
+            else:
+                self._order = replace(order, base=workspace.run, latest=workspace.run, finished=False)
+                self._wake.notify()
+
+    def pause(self) -> None:
+        """Keep what has been trained so far, and stop. Once this returns, the run does not move."""
+        with self._wake:
+            self.commit()
             self._order = None
 
     def close(self) -> None:
@@ -76,34 +106,34 @@ class Trainer:
         if self._thread.is_alive():
             self._thread.join()
 
-    def _serve(self) -> None:
+    def _serve(self, first_run: Run) -> None:
+        def is_wanted() -> bool:
+            return self._closed or (self._order is not None and not self._order.finished)
+
         with self._wake:
-            self._wake.wait_for(lambda: self._order or self._closed, _FIRST_PAINT_SECONDS)
+            self._wake.wait_for(is_wanted, _FIRST_PAINT_SECONDS)
         while not self._closed:
             try:
-                self._warm_up()
+                self._warm_up(first_run)
                 with self._wake:
-                    self._wake.wait_for(lambda: self._order or self._closed)
+                    self._wake.wait_for(is_wanted)
                     order = self._order
                 if order:
                     self._train_chunk(order)
             except Exception as error:
                 self.failure, self._order, self._warm, self._trying_since = error, None, True, None
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, run: Run) -> None:
+        """Load or compile the kernel before the user first needs it."""
         if not self._warm:
             self._trying_since = time.monotonic()
-            self._workspace.run.advanced(1)
+            run.advanced(1)
             self._warm, self._trying_since = True, None
 
     def _train_chunk(self, order: _Order) -> None:
-        project = self._workspace.project
-        run = project.run
-        if project.future and run is not order.first:
-            with self._wake:
-                self._order = None if self._order is order else self._order
-            return
-        steps = self._steps_due(order, run)
+        with self._wake:
+            run, steps_left = order.latest, order.steps_left
+        steps = self._steps_due(order, run, steps_left)
         if not steps and not run.stop_reason:
             time.sleep(_NAP_SECONDS)
             return
@@ -113,24 +143,20 @@ class Trainer:
         self._trying_since = None
         done = advanced.presented - run.presented
         self._learn_cost(run, done, time.perf_counter() - began)
+        is_last_step = steps_left is not None and done >= steps_left
+        finished = bool(advanced.stop_reason or is_last_step or (order.until and order.until(advanced)))
         with self._wake:
-            if self._order is not order or not self._workspace.commit(run, advanced):
-                return
+            order.latest, order.finished = advanced, finished
             order.credit -= done
-            if order.steps is not None:
-                order.steps -= done
-            if advanced.stop_reason or (order.steps is not None and order.steps <= 0):
-                self._order = None
-            if order.until and order.until(advanced):
-                self._order = None
 
-    def _steps_due(self, order: _Order, run: Run) -> int:
+    def _steps_due(self, order: _Order, run: Run, steps_left: int | None) -> int:
+        """Return how many examples to present now, which the pace and the length of a chunk decide."""
         kind, fitting = self._cost
         most = int(fitting) if kind == _kind_of(run) else 1
         if order.until:
             return len(run.problem.train) - run.state.position
-        if order.steps is not None:
-            return min(order.steps, most)
+        if steps_left is not None:
+            return min(steps_left, most)
         examples, rate = len(run.problem.train), pace.examples_per_second(self.speed, run)
         # Whole epochs where they pass quickly, so that the pictures agree with the scores.
         unit = examples if rate >= 2 * examples and not pace.goes_by_example(self.speed, run) else 1

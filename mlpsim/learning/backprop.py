@@ -23,6 +23,8 @@ Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
 
 class Backprop(Method):
     uses = frozenset(BackpropSettings.controls())
+    has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = True
+    why_no_error_surface = ""
 
     def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if settings.cross_entropy and not problem.coding.classes:

@@ -23,6 +23,18 @@ class Method:
     epochs_each = False  # whether `epochs` is for each of several members, rather than where the run ends
     grows = False  # whether it decides the network's size, and so how long it runs
 
+    # Its capabilities. Code outside this package asks for these, and never for a method's name or class.
+    views = ""  # the subject whose views it adds, such as "cascade"; empty for the usual views alone
+    has_backward_steps = False  # Step by step can follow an example's deltas and weight changes
+    has_diagnosis = False  # its curves can be judged as those of gradient descent
+    why_no_error_surface = "This method does not move one set of weights, so it has no error surface."
+    follows_gradient = False  # it descends the chosen error by the chosen rule, and so needs slopes
+    retrains_itself = False  # after pruning it trains on; other networks are refitted by a stand-in
+    learns_while_driving = False  # it can go on from its weights while the examples keep changing
+    keeps_best_member = False  # an ensemble that answers with its best member alone
+    joins_members = False  # an ensemble whose members answer together
+    weighs_examples = False  # an ensemble that gives each training example a weight
+
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         """Those that depend on the data. They cannot change how it is prepared."""
         return {}

@@ -13,8 +13,9 @@ from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.formulas import working
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 
 KINDS = ("sigmoid", "tanh", "linear", "relu", "gaussian", "threshold")
 CASES = [

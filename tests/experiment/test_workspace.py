@@ -4,8 +4,9 @@ import pytest
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Change
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.workspace import MOST_UNDOS, Unit, Workspace
+from mlpsim.experiment.workspace import MOST_UNDOS, Workspace
 from tests.learning.support import assert_same, weights
 
 EPOCH = 30

@@ -14,6 +14,7 @@ from mlpsim.gui.app.launch import open_window
 from mlpsim.gui.files import autosave
 from mlpsim.learning.threads import one_thread
 from tests.gui.user import User
+from tests.gui.viewer import BareViewer
 
 
 @pytest.fixture(scope="session")
@@ -84,3 +85,13 @@ def user(window):
     user = User(window)
     user.wait()
     return user
+
+
+@pytest.fixture
+def viewer(qtbot, font):
+    """For tests of what a view draws, and of what a click on it does. Call `start` first."""
+    theme.apply(dark=False, new_zoom=1.0)
+    viewer = BareViewer()
+    with one_thread():
+        yield viewer
+    viewer.close()

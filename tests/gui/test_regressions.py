@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.workspace import Unit
 from mlpsim.storage.exporters import export_model
 from tests.gui.user import LEFT
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from tests.gui.user import User
 
 

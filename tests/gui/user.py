@@ -2,10 +2,9 @@
 
 import time
 from contextlib import contextmanager
-from unittest.mock import patch
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,16 +18,14 @@ from PySide6.QtWidgets import (
 )
 
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.gui import theme
 from mlpsim.gui.builder.rows import Fold
-from mlpsim.gui.views.drawing.sketch import Sketch
+from tests.gui.viewer import LEFT, NO_KEYS, Viewer
+from tests.gui.viewer import NO_BUTTON as NO_BUTTON
 
-LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
-NO_KEYS = Qt.KeyboardModifier.NoModifier
 PATIENCE_SECONDS = 60
 
 
-class User:
+class User(Viewer):
     """A control is a widget or its object name; a builder row is named by its setting.
 
     Each action returns once the window shows its result. Training goes on meanwhile.
@@ -36,10 +33,6 @@ class User:
 
     def __init__(self, window):
         self.window, self.session, self.workspace = window, window.session, window.session.workspace
-
-    @property
-    def run(self):
-        return self.workspace.run
 
     @property
     def status(self):
@@ -145,49 +138,8 @@ class User:
         self.settle()
         assert not self.notice
 
-    def view(self, name):
-        """The canvas of a view on show, freshly painted."""
-        view = self.window.tabs.cards[name].view
-        view.repaint()
-        return view
-
-    def heading(self, view):
-        card = self.window.tabs.cards[view]
-        return card.title.text(), card.caption.text()
-
-    def words(self, view):
-        """Every text that a view draws, in order."""
-        with patch.object(Sketch, "text", autospec=True, side_effect=Sketch.text) as text:
-            self.window.tabs.cards[view].view.grab()  # a repaint would draw its neighbors too
-        return [call.args[2] for call in text.call_args_list]
-
-    def icons(self, view):
-        """The name of every icon that a view draws, in order."""
-        with patch.object(Sketch, "icon", autospec=True, side_effect=Sketch.icon) as icon:
-            self.window.tabs.cards[view].view.grab()
-        return [call.args[2] for call in icon.call_args_list]
-
-    def picture(self, view):
-        return self.view(view).grab().toImage()
-
-    def spot(self, view, name):
-        spots = {spot.name: spot for spot in self.view(view).spots}
-        assert name in spots, f"{view} shows no {name}."
-        return spots[name]
-
-    def hover(self, view, where):
-        """Points at a spot's name or a QPointF of the canvas, and returns what the view says there."""
-        canvas, place = self.view(view), self._place(view, where)
-        event = QMouseEvent(
-            QEvent.Type.MouseMove, place, canvas.mapToGlobal(place), NO_BUTTON, NO_BUTTON, NO_KEYS
-        )
-        QApplication.sendEvent(canvas, event)
-        canvas.repaint()
-        return canvas.about(canvas.pointer)
-
-    def click_spot(self, view, where):
-        QTest.mouseClick(self.view(view), LEFT, pos=self._place(view, where).toPoint())
-        self.settle()
+    def card(self, name):
+        return self.window.tabs.cards[name]
 
     @contextmanager
     def answering(self, *answers):
@@ -234,7 +186,7 @@ class User:
     def settle(self):
         """Until nothing is being read or written, and the window shows it."""
         self.session.poll()
-        self.wait_until(lambda: not (self.session.tasks.current or self.session.under_hand.busy))
+        self.wait_until(lambda: not (self.session.tasks.keeps_user_waiting))
         self.session.poll()
         QApplication.processEvents()
 
@@ -251,6 +203,3 @@ class User:
     def train_for(self, epochs):
         self.type("epochs", epochs)
         self.train()
-
-    def _place(self, view, where):
-        return (where if isinstance(where, QPointF) else self.spot(view, where).rect.center()) * theme.zoom

@@ -11,8 +11,9 @@ from mlpsim.experiment.backprop_steps.stages import Stage, goes_back, stage_call
 from mlpsim.experiment.backprop_steps.trace import Trace, Weight
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.selection import Probe, Unit
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.experiment.workspace import Probe, Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.state import shift_reach
 from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Network

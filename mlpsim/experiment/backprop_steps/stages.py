@@ -23,7 +23,7 @@ class Stage(NamedTuple):
 
 def goes_back(run: Run) -> bool:
     """Other methods share the way forward, but change their weights by other means."""
-    return run.experiment.method == "backprop"
+    return run.method.has_backward_steps
 
 
 def stages(layers: int, back: bool) -> list[Stage]:

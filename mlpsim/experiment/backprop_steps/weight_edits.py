@@ -13,7 +13,8 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.network.network import Layer, Network
 
 LARGEST = 1e6

@@ -7,7 +7,7 @@ from mlpsim.learning.c2fs.record import SelectionRecord
 
 
 def record_of(run: Run) -> SelectionRecord | None:
-    return SelectionRecord.of(run.state) if run.experiment.method == "c2fs" else None
+    return SelectionRecord.of(run.state) if run.method.views == "c2fs" else None
 
 
 def rounds_done(run: Run) -> int:

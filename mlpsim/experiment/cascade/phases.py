@@ -7,7 +7,7 @@ from mlpsim.learning.cascade.growth import Growth
 
 
 def growth_of(run: Run) -> Growth | None:
-    return Growth.of(run.state) if run.experiment.method == "cascade" else None
+    return Growth.of(run.state) if run.method.views == "cascade" else None
 
 
 def phase_is_over(run: Run) -> bool:

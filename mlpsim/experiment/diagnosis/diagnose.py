@@ -30,7 +30,7 @@ _TESTS = (
 
 def applies(run: Run) -> bool:
     """Other methods' curves rise, stall and jump by design."""
-    return run.experiment.method == "backprop"
+    return run.method.has_diagnosis
 
 
 def explained_elsewhere(run: Run) -> bool:

@@ -23,7 +23,7 @@ _ENDLESS = {"epochs": 2**31, "patience": None, "target_error": None, "target_acc
 
 
 def learns_on_the_fly(run: Run) -> bool:
-    return run.experiment.method == "backprop"
+    return run.method.learns_while_driving
 
 
 class Lesson:

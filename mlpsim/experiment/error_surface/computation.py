@@ -18,18 +18,11 @@ from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
-_METHODS = ("backprop", "anneal", "perceptron", "adaline", "hebb")
 _QUICK_REPLAY, _LONGEST_REPLAY = 0.05, 10.0  # in seconds of training
 
 
 def why_no_surface(run: Run) -> str | None:
-    if run.experiment.method in _METHODS:
-        return None
-    if run.method.grows:
-        return "This network gains weights as it grows, so its path lies on no one error surface."
-    if run.experiment.method == "mcculloch-pitts":
-        return "McCulloch-Pitts units are wired by hand, and have no weights that could slide downhill."
-    return "Each member has its own weights and its own path, so together they have no one error surface."
+    return run.method.why_no_error_surface or None
 
 
 class SurfaceRequest(NamedTuple):

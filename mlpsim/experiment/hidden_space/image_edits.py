@@ -8,7 +8,8 @@ import numpy as np
 
 from mlpsim.data.scaling import Floats
 from mlpsim.errors import InputError
-from mlpsim.experiment.workspace import Probe, Workspace
+from mlpsim.experiment.selection import Probe
+from mlpsim.experiment.workspace import Workspace
 
 _INKS = {"dark": 0.0, "light": 1.0, "erase": np.nan}
 _WIDTHS = {"fine": 0.0, "medium": 0.1, "broad": 0.2}  # of the picture's width

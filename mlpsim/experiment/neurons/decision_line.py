@@ -7,7 +7,6 @@ import numpy as np
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
-from mlpsim.learning.neurons.learners import SingleNeurons
 
 
 class DecisionLine(NamedTuple):
@@ -35,7 +34,7 @@ class DecisionLine(NamedTuple):
 def has_lines(run: Run) -> bool:
     dataset = run.problem.dataset
     plane = dataset.inputs.shape[1] == run.state.network.inputs == 2 and not dataset.image_size
-    return isinstance(run.method, SingleNeurons) and plane and bool(run.problem.coding.classes)
+    return run.method.views == "neurons" and plane and bool(run.problem.coding.classes)
 
 
 def with_line(run: Run, unit: int, line: DecisionLine) -> Run:

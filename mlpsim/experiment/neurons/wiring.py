@@ -13,7 +13,6 @@ from mlpsim.learning.neurons.mcculloch_pitts import (
     MOST_THRESHOLD,
     MOST_UNITS,
     NO_LINK,
-    McCullochPitts,
 )
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
@@ -44,7 +43,7 @@ class Case(NamedTuple):
 
 
 def is_wired(run: Run) -> bool:
-    return isinstance(run.method, McCullochPitts)
+    return run.method.views == "wiring"
 
 
 def hidden_units(run: Run) -> int:

@@ -17,12 +17,12 @@ class AnnealingOptions(Settings):
 
 
 def has_own_rates(run: Run) -> bool:
-    return run.experiment.method == "backprop" and run.experiment.rule in ("delta-bar-delta", "rprop")
+    return run.method.follows_gradient and run.experiment.rule in ("delta-bar-delta", "rprop")
 
 
 def train_rows(run: Run) -> Rows | None:
     """The Train tab for a run of this subject; None for any other."""
-    own = "annealing" if run.experiment.method == "anneal" else "rates" if has_own_rates(run) else None
+    own = "annealing" if run.method.views == "annealing" else "rates" if has_own_rates(run) else None
     if own is None:
         return None
     kind = input_kind(run.problem.dataset)

@@ -3,7 +3,6 @@
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
 from mlpsim.experiment.view_options.rows import Rows
-from mlpsim.learning.ensembles.ensemble import Ensemble
 from mlpsim.settings import Settings
 
 VIEWS: dict[str, tuple[str | None, str]] = {
@@ -19,9 +18,9 @@ class EnsembleOptions(Settings):
 
 def train_rows(run: Run) -> Rows | None:
     """The Train tab for a run of this subject; None for any other."""
-    if not isinstance(run.method, Ensemble):
+    if run.method.views != "ensembles":
         return None
-    boosted = run.experiment.method == "boosting"
+    boosted = run.method.weighs_examples
     if input_kind(run.problem.dataset) == "plane":
         return [
             (58, {"members": 56, "emphasis" if boosted else "output": 44}),

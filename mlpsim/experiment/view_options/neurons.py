@@ -5,7 +5,6 @@ from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
 from mlpsim.experiment.view_options.rows import Rows
-from mlpsim.learning.neurons.learners import SingleNeurons
 from mlpsim.settings import Settings
 
 VIEWS: dict[str, tuple[str | None, str]] = {
@@ -24,7 +23,7 @@ def train_rows(run: Run) -> Rows | None:
     """The Train tab for a run of this subject; None for any other."""
     if is_wired(run):
         return [(100, {"wiring": 62, "truth": 38})]
-    if not isinstance(run.method, SingleNeurons):
+    if run.method.views != "neurons":
         return None
     if has_lines(run):
         return [(62, {"line": 55, "rule": 45}), (38, {"error": 55, "network": 45})]

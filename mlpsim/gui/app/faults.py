@@ -12,8 +12,9 @@ from types import TracebackType
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.autosave import Autosave
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.storage.folders import config_folder
 
 _MOST_BYTES = 2**20

@@ -89,11 +89,11 @@ class Builder(QScrollArea):
     def refresh(self) -> None:
         session, run = self._session, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
-        busy = session.tasks.current, session.under_hand.busy
+        busy = session.tasks.current, session.tasks.keeps_user_waiting
         state = (run.experiment, run.problem, session.preset, session.questions_asked, *busy)
         # A task can fail between two refreshes, and its notice is then the only sign of it.
         failed = session.notice is not None and session.notice is not self._notice
-        if (state != self._shown or failed) and not (session.tasks.current or session.under_hand.busy):
+        if (state != self._shown or failed) and not (session.tasks.keeps_user_waiting):
             self._preset.show_run(run)
             for each in self.rows.values():
                 each.show_run(run)

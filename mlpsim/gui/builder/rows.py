@@ -64,7 +64,7 @@ class Row(QWidget):
         except InputError as error:
             self._complain(str(error))
         else:
-            if not (self._session.tasks.current or self._session.under_hand.busy):
+            if not (self._session.tasks.keeps_user_waiting):
                 self.show_run(self._session.workspace.run)
 
     def _complain(self, text: str) -> None:
@@ -93,7 +93,7 @@ class Fold(QWidget):
     def show_run(self, run: Run) -> None:
         """The usual summary is of backpropagation's settings."""
         labels = [each.control.label.lower() for each in self._rows if each.applies(run)]
-        usual = run.experiment.method == "backprop" or self._rows[0].key in DataSettings.controls()
+        usual = run.method.follows_gradient or self._rows[0].key in DataSettings.controls()
         self._summary = self._usual if usual else ", ".join(labels[:2]) + ", …" * (len(labels) > 2)
         self.setVisible(bool(labels))
         self.set_open(self.is_open)

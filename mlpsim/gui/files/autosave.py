@@ -13,7 +13,8 @@ from mlpsim.experiment.importing.draft import Draft
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.user_work import UserWork
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.editor import Notice
+from mlpsim.gui.session import Session
 from mlpsim.storage.projects.recovery import Recovery
 
 SECONDS_BETWEEN = 10

@@ -15,6 +15,7 @@ from mlpsim.experiment.view_options import ensembles
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import page as page_of
 from mlpsim.gui.pages.catalog import view_type
@@ -112,12 +113,12 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
         raise InputError("The output view needs data with one or two inputs.")
     if name in ensembles.VIEWS and not frame.run.method.epochs_each:
         raise InputError(f"The view '{name}' needs restarts, a committee or boosting.")
-    if name == "emphasis" and frame.run.experiment.method != "boosting":
+    if name == "emphasis" and not frame.run.method.weighs_examples:
         raise InputError("The view 'emphasis' needs boosting.")
     if name == "heatmaps" and frame.kind == "named":
         raise InputError("Units have pictures only for images, or one or two inputs. Try the view 'weights'.")
     with _light_theme():
-        view = view_type(name, frame)(workspace)
+        view = view_type(name, frame)(Editor(workspace))
         try:
             # Views size their cached layers by this, which would otherwise be the screen's.
             view.devicePixelRatioF = lambda: PIXEL_RATIO  # type: ignore[method-assign]

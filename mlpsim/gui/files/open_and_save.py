@@ -18,12 +18,13 @@ from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.user_work import UserWork
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import Preferences
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.autosave import Autosave
 from mlpsim.gui.files.dialogs import Answer, Dialogs
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.importing.imports import Imports
 from mlpsim.gui.prediction.models import Models
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.storage.model_file import is_model
 from mlpsim.storage.projects.file_changes import FileChangedError, check_unchanged, checksum_of
 from mlpsim.storage.projects.project_file import SUFFIX, is_project, open_project, save_project

@@ -11,9 +11,10 @@ from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.guide.performer import SolutionPlayer
 from mlpsim.gui.guide.watcher import FileWatcher
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
 from mlpsim.storage.projects.project_file import SUFFIX, open_project, save_project
 from mlpsim.walkthroughs.course import TOUR, course

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from mlpsim.errors import InputError
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.editor import Notice
+from mlpsim.gui.session import Session
 from mlpsim.walkthroughs.actions import Action
 
 

@@ -14,9 +14,10 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.importing.draft import Draft
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.dropped_files import could_test, on_real_faces, run_on_files, sources_among
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.importing.dialog import ImportDialog, summary
 from mlpsim.gui.numbers import counted
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 
 _CROPPED = "The photos are cropped to their faces."
 # For a note on the data: what the notice says, its button, and the settings it changes. The best is first.

@@ -83,7 +83,7 @@ class RoundsBar(Bar):
     def _show_comparison(self) -> None:
         workspace = self.session.workspace
         if workspace.display.baselines:  # the view is open and empty, and only a new frame would fill it
-            self.session.frame = Frame.of(workspace)
+            self.session.refresh_frame()
         workspace.show({"baselines": True})
 
 

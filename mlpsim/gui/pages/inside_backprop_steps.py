@@ -8,7 +8,6 @@ from mlpsim.gui.views.backprop_steps.bar import StepsBar
 from mlpsim.gui.views.backprop_steps.diagram import StepsView
 from mlpsim.gui.views.backprop_steps.formula import FormulaView
 from mlpsim.gui.views.backprop_steps.slope import SlopeView
-from mlpsim.learning.ensembles.ensemble import Ensemble
 
 _PRESETS = ("backprop-by-hand", "xor-by-hand")
 _WIRED = Absence(
@@ -26,7 +25,7 @@ _SEVERAL = Absence(
 def _arrange(frame: Frame) -> Arrangement | Absence:
     if is_wired(frame.run):
         return _WIRED
-    if isinstance(frame.run.method, Ensemble):
+    if frame.run.method.views == "ensembles":
         return _SEVERAL
     below = {"examples": 64, "slope": 36}
     if frame.kind == "plane":

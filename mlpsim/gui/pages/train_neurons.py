@@ -14,13 +14,12 @@ from mlpsim.gui.views.neurons.line import LineView
 from mlpsim.gui.views.neurons.rule import RuleView
 from mlpsim.gui.views.neurons.truth import TruthView
 from mlpsim.gui.views.neurons.wiring import WiringView
-from mlpsim.learning.neurons.learners import SingleNeurons
 
 _RULES = "Hebb's rule, the perceptron rule or Adaline"
 
 
 def _has_rule(run: Run) -> bool:
-    return isinstance(run.method, SingleNeurons)
+    return run.method.views == "neurons"
 
 
 def _only(view: type[Canvas], applies: Callable[[Run], bool], needs: str) -> ViewChoice:

@@ -17,10 +17,11 @@ from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.prediction import Prediction
 from mlpsim.experiment.prediction.seen_examples import UNSEEN
 from mlpsim.experiment.run import Run
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.dialogs import Dialogs
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.prediction.answers_dialog import AnswerActions, AnswersDialog
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.answers import write_answers
 from mlpsim.storage.model_file import open_model
 

@@ -28,6 +28,8 @@ _SHARED = frozenset(
 class Annealing(Backprop):
     """The same networks and stopping rules as backpropagation, and another way to move."""
 
+    views = "annealing"
+    has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = False
     uses = _SHARED | frozenset(AnnealingSettings.controls())
     own_meanings = frozenset({"epochs"})
 

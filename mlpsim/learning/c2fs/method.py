@@ -22,6 +22,8 @@ _USUAL_ROUNDS = 12
 
 
 class C2fs(Method):
+    views = "c2fs"
+    why_no_error_surface = "This network gains weights as it grows, so its path lies on no one error surface."
     uses = frozenset({*C2fsSettings.controls(), "max_units", "error", "l2", "epochs", "keep", "seed"})
     defaults = MappingProxyType({"split": (40, 20, 20, 20), "epochs": 100_000, "l2": 0.0001})
     own_meanings = frozenset({"epochs", "l2"})

@@ -25,6 +25,8 @@ _LARGE_INPUTS = 12  # their mean squared length
 
 
 class Cascade(Method):
+    views = "cascade"
+    why_no_error_surface = "This network gains weights as it grows, so its path lies on no one error surface."
     uses = frozenset({*CascadeSettings.controls(), "rule", "epochs", "keep", "seed"})
     defaults = MappingProxyType({"rule": "quickprop", "epochs": 100_000})
     own_meanings = frozenset({"rule", "epochs"})

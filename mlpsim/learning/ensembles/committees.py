@@ -65,11 +65,11 @@ class _CommitteeTrainer(MemberTrainer):
 
 
 class Committee(Ensemble):
+    joins_members = True
     uses = Ensemble.uses | {"combine"}
-    boosted = False
 
     def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
-        return _CommitteeTrainer(roster, problem, settings, self.boosted)
+        return _CommitteeTrainer(roster, problem, settings, self.weighs_examples)
 
     def advance(
         self, state: State, problem: Problem, settings: LearningSettings, steps: int
@@ -96,7 +96,7 @@ class Boosting(Committee):
     uses = Ensemble.uses
     # The validation examples have no weights, so they would favor a member that ignores its own.
     defaults = MappingProxyType({"keep": "last"})
-    boosted = True
+    weighs_examples = True
 
     def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
         if not problem.coding.classes:

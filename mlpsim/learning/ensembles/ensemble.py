@@ -61,6 +61,10 @@ class MemberTrainer:
 
 
 class Ensemble(Method):
+    views = "ensembles"
+    why_no_error_surface = (
+        "Each member has its own weights and its own path, so together they have no one error surface."
+    )
     uses = BACKPROP.uses | {"members"}
     epochs_each = True  # `epochs` and the other stopping rules end a member, and not the run
     noun = "member"

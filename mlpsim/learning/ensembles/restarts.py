@@ -51,6 +51,7 @@ class _RestartTrainer(MemberTrainer):
 
 
 class Restarts(Ensemble):
+    keeps_best_member = True
     noun = "try"
 
     def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:

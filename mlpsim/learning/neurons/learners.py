@@ -24,6 +24,8 @@ _FEW_EXAMPLES = 100
 
 
 class SingleNeurons(Method):
+    views = "neurons"
+    why_no_error_surface = ""
     rule: Rule
     title: str  # as it begins a sentence
     uses = frozenset(

@@ -16,7 +16,7 @@ _SPAN = 10
 def _of_trace(field: str, read: Callable[[Floats], float]) -> Callable[[Workspace], float]:
     def measured(workspace: Workspace) -> float:
         run = workspace.run
-        if run.experiment.method != "anneal" or not len(trace := memory.trace(run.state)):
+        if run.method.views != "annealing" or not len(trace := memory.trace(run.state)):
             return math.nan
         return float(read(trace[:, memory.AnnealingStatus._fields.index(field)]))
 

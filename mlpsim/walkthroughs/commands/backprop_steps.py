@@ -11,7 +11,8 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
 from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.trace import Weight
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
 
 Link = tuple[str, str]  # the names of its source and its unit

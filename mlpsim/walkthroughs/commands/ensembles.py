@@ -5,7 +5,6 @@ from collections.abc import Callable
 from statistics import fmean
 
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.learning.ensembles.ensemble import Ensemble
 from mlpsim.learning.ensembles.member_summaries import emphasis
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
@@ -16,7 +15,7 @@ BUTTONS = ()
 
 def _members(workspace: Workspace) -> tuple[Member, ...]:
     run = workspace.run
-    return EnsembleState.of(run.state, run.experiment).members if isinstance(run.method, Ensemble) else ()
+    return EnsembleState.of(run.state, run.experiment).members if run.method.views == "ensembles" else ()
 
 
 def _of_members(read: Callable[[list[float]], float], score: str) -> Callable[[Workspace], float]:
@@ -32,7 +31,7 @@ def _of_members(read: Callable[[list[float]], float], score: str) -> Callable[[W
 
 def _heaviest(workspace: Workspace) -> float:
     run = workspace.run
-    if run.experiment.method != "boosting":
+    if not run.method.weighs_examples:
         return math.nan
     return float(emphasis(run.state, run.problem, run.experiment).max())
 

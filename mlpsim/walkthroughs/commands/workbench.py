@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from mlpsim.errors import InputError
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.settings import Settings
 from mlpsim.walkthroughs.expressions import Expression
 from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtGui import QFont, QRawFont
 
 import mlpsim
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing import sketch
 from mlpsim.walkthroughs.course import course

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem
 
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.network.settings import MOST_LAYERS
 
 

@@ -8,9 +8,10 @@ from PIL import Image
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.view_options.display import VIEWS
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.files.figures import report_figures, view_png, view_svg
 

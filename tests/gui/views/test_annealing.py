@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF
 
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui.numbers import number
 from mlpsim.learning import rule_memory
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from mlpsim.experiment.backprop_steps.formulas import figure
 from mlpsim.experiment.backprop_steps.trace import Weight
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.walkthroughs.prose import typeset
 from tests.gui.user import LEFT
 

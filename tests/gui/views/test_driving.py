@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.view_options.driving import VIEWS
-from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.files.figures import view_png, view_svg
 from mlpsim.storage.projects.project_file import open_project, save_project
 from mlpsim.walkthroughs.course import course

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabBar
 
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.numbers import number, unit_value
 
 LEFT = Qt.MouseButton.LeftButton

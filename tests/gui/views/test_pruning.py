@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QSlider
 
 from mlpsim.experiment import pruning
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.view_options.pruning import VIEWS
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.files.figures import view_svg
 from mlpsim.gui.views.drawing import scale
 from mlpsim.learning.pruning import curvature, flat

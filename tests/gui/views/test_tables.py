@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtWidgets import QComboBox
 
 from mlpsim.data.settings import TYPED
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import run_on
-from mlpsim.experiment.workspace import Unit
 from mlpsim.gui.numbers import column_style
 
 COLUMNS = ["island", "bill", "depth", "mass", "species"]

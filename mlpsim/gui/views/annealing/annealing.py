@@ -43,7 +43,7 @@ class AnnealingView(Canvas):
 
     def draw(self, sketch: Sketch) -> None:
         run, area = self.frame.run, self.area
-        if run.experiment.method != "anneal":
+        if run.method.views != "annealing":
             sketch.paragraph(area, "Only annealing has a temperature. Choose it as the method.")
             return
         trace = memory.trace(run.state)

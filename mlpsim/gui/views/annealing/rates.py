@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.view_options.annealing import has_own_rates
-from mlpsim.experiment.workspace import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.annealing.log_scale import LogScale
@@ -137,7 +137,7 @@ class RatesView(Canvas):
     def _add_spot(self, sketch: Sketch, unit: Unit, rect: QRectF, about: Callable[[QPointF], str]) -> None:
         if unit == self.frame.unit:
             sketch.ring(rect)
-        self.spots.append(Spot(unit, rect, about, partial(self.workspace.select_unit, unit)))
+        self.spots.append(Spot(unit, rect, about, partial(self.select_unit, unit)))
 
     def _about(self, layer: int, unit: int, source: int, name: str, rates: Floats) -> str:
         own = self.frame.run.state.network.layers[layer]

@@ -11,8 +11,9 @@ from mlpsim.experiment.backprop_steps import current_stage, weight_edits
 from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.experiment.backprop_steps.trace import Weight
+from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session

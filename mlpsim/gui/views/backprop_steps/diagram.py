@@ -9,8 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
 from mlpsim.experiment.backprop_steps.formulas import figure
 from mlpsim.experiment.backprop_steps.trace import Weight
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import unit_value
 from mlpsim.gui.views.backprop_steps.handling import WeightCanvas
 from mlpsim.gui.views.backprop_steps.layout import DiagramLayout, lay_out
@@ -29,8 +30,8 @@ _ROOMY = 75  # between columns, for text beside the units
 class StepsView(WeightCanvas):
     options = ("weights",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._layout = DiagramLayout({}, None, [], 0)
 
     def heading(self) -> tuple[str, str]:

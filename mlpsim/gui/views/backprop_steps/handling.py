@@ -9,8 +9,9 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
 from mlpsim.experiment.backprop_steps.formulas import figure
 from mlpsim.experiment.backprop_steps.trace import Weight
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.backprop_steps.base import StepsCanvas
 
@@ -36,8 +37,8 @@ class Typing(NamedTuple):
 class WeightCanvas(StepsCanvas):
     """Subclasses fill `links` as they draw, and name the spot of a weight's tag by its Weight."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.links: dict[Weight, QLineF] = {}
         self.clicked = QPointF()
         self.refusal = ""  # why the last drag or key changed nothing

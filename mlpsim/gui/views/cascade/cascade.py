@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from mlpsim.experiment.cascade.phases import epoch_with, growth_of
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views.cascade.bars import strongest
@@ -34,8 +35,8 @@ _LINE = 11  # of text
 class CascadeView(Canvas):
     options = ("weights",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.columns: list[UnitColumn] = []
         self.rows: list[int] = []
         self.stairs: Stairs | None = None
@@ -43,7 +44,7 @@ class CascadeView(Canvas):
 
     def present(self, frame: Frame) -> None:
         self.throttle_redraw = (
-            is_large(frame) or frame.run.experiment.method == "c2fs"
+            is_large(frame) or frame.run.method.views == "c2fs"
         )  # which changes once a round
         super().present(frame)
 

@@ -113,7 +113,7 @@ class RemainingView(Canvas):
         return f"{name}: {number(values[place])}\n{about_example(self.frame, int(rows[place]))}"
 
     def _select(self, rect: QRectF, rows: NDArray[np.int64]) -> None:
-        self.workspace.select_example(int(rows[_bar_at(rect, self.pointer or rect.center(), len(rows))]))
+        self.select_example(int(rows[_bar_at(rect, self.pointer or rect.center(), len(rows))]))
 
 
 def _bar_at(rect: QRectF, point: QPointF, count: int) -> int:

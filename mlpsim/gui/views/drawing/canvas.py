@@ -7,12 +7,15 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mlpsim.experiment.workspace import Workspace
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Command, Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.sketch import Sketch
 
 TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+_INPUT = frozenset({*_PRESSES, QEvent.Type.MouseMove, QEvent.Type.KeyPress})
 _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
@@ -29,7 +32,10 @@ class Spot(NamedTuple):
 
 
 class Canvas(QWidget):
-    """Subclasses draw `self.frame`, and append a Spot for each part as they go."""
+    """Subclasses draw `self.frame`, append a Spot for each part as they go, and change things with `edit`.
+
+    Input never reaches a subclass while its picture is outdated, so no view need check for that itself.
+    """
 
     frame: Frame
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
@@ -37,9 +43,12 @@ class Canvas(QWidget):
         False  # True for a view that is read rather than watched, and so follows training less often
     )
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.editor = editor
+        self.workspace = editor.workspace
+        self.gesture: object = None  # stands for the drag in progress, whose edits undo together
+        self._painted_frame: Frame | None = None  # the frame that the user sees, or saw when the drag began
         self.spots: list[Spot] = []
         self.pointer: QPointF | None = None
         self.by_keys = False
@@ -50,15 +59,50 @@ class Canvas(QWidget):
     def area(self) -> QRectF:
         return QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
 
-    @property
-    def _outdated(self) -> bool:
-        """Whether another network has come since this frame, so that a click would mean something else."""
-        shown, now = self.frame.run.experiment, self.workspace.run.experiment
-        return (shown.method, shown.source, shown.hidden) != (now.method, now.source, now.hidden)
-
     def present(self, frame: Frame) -> None:
         self.frame = frame
         self.update()
+
+    def edit(self, command: Command) -> bool:
+        """Carry out a command on the workspace, as `Editor.edit` does, and return whether that worked."""
+        succeeded = self.editor.edit(self._painted_frame or self.frame, command, self.gesture)
+        if succeeded and self.editor.frame.revision != self.frame.revision:
+            self.present(self.editor.frame)  # the next move of a drag must see this edit
+            if self.gesture is None:
+                self.repaint()  # or a key that repeats would count as aimed at the old picture
+        return succeeded
+
+    def select_unit(self, unit: Unit | None) -> None:
+        self.edit(lambda workspace: workspace.select_unit(unit))
+
+    def select_example(self, row: int) -> None:
+        self.edit(lambda workspace: workspace.select_example(row))
+
+    def event(self, event: QEvent) -> bool:
+        """Drop input that was aimed at an outdated picture, and keep track of drags."""
+        kind = event.type()
+        if kind == QEvent.Type.Paint:
+            if self.gesture is None:
+                self._painted_frame = self.frame
+        elif kind in _PRESSES:
+            self.gesture = object()
+        if kind in _INPUT and self._is_outdated_for(event):
+            return True
+        handled = super().event(event)
+        if kind == QEvent.Type.MouseButtonRelease:
+            self.gesture = None
+            self.update()
+        return handled
+
+    def _is_outdated_for(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            return False
+        drawn = self._painted_frame or self.frame
+        if event.type() == QEvent.Type.MouseMove and self.gesture is None:
+            return (
+                drawn.revision != self.frame.revision
+            )  # pointing needs only the spots and the frame to agree
+        return not self.editor.is_current(drawn, self.gesture)
 
     def heading(self) -> tuple[str, str]:
         """A title, and a caption on how to read the view."""
@@ -105,7 +149,7 @@ class Canvas(QWidget):
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and not self._outdated:
+        if event.button() == Qt.MouseButton.LeftButton:
             self.click(event.position() / theme.zoom)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -122,7 +166,7 @@ class Canvas(QWidget):
         if event.key() in _ARROWS:
             self.move_pointer(_ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            if self.pointer is not None and not self._outdated:
+            if self.pointer is not None:
                 self.click(self.pointer)
         else:
             super().keyPressEvent(event)

@@ -12,7 +12,7 @@ from mlpsim.experiment.examples.mistakes import grouping_by, grouping_names
 from mlpsim.experiment.examples.painting import OFF, brushes
 from mlpsim.experiment.setup.conditions import holds
 from mlpsim.experiment.view_options.display import VIEWS, Display
-from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.drawing.canvas import Canvas
@@ -22,11 +22,11 @@ from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, la
 class Card(QFrame):
     view: Canvas
 
-    def __init__(self, name: str, workspace: Workspace) -> None:
+    def __init__(self, name: str, editor: Editor) -> None:
         super().__init__()
         self.setObjectName(f"{name}-view")
         self.setProperty("role", "card")
-        self.name, self._workspace = name, workspace
+        self.name, self._editor = name, editor
         self.frame: Frame | None = None
         self.presented_at = 0.0
         self._views: dict[type[Canvas], Canvas] = {}
@@ -100,7 +100,7 @@ class Card(QFrame):
             self._header.setStretch(0, 1 if below else 0)
 
     def _add(self, kind: type[Canvas]) -> None:
-        view = self._views[kind] = kind(self._workspace)
+        view = self._views[kind] = kind(self._editor)
         view.setAccessibleName(VIEWS[self.name][1])
         self._column.addWidget(view, 1)
         for key in view.options:
@@ -111,10 +111,10 @@ class Card(QFrame):
     def _option(self, key: str) -> QWidget:
         control, show = (
             Display.controls()[key],
-            partial(lambda key, value: self._workspace.show({key: value}), key),
+            partial(lambda key, value: self._editor.show({key: value}), key),
         )
         widget: QWidget
-        if control.choices or isinstance(getattr(self._workspace.display, key), str):
+        if control.choices or isinstance(getattr(self._editor.frame.display, key), str):
             widget = chooser = Chooser("chip")
             chooser.chosen.connect(show)
         else:
@@ -140,18 +140,17 @@ class Card(QFrame):
 
     def _choices_and_value(self, key: str, frame: Frame) -> tuple[Mapping[str, str], Any]:
         """Return what an option offers in this frame, and the value that is in effect."""
-        workspace = self._workspace
         choices, value = Display.controls()[key].choices, getattr(frame.display, key)
         match key:
             case "brush":
-                choices = {} if "source" in workspace.locked else brushes(frame.problem)
+                choices = {} if "source" in frame.locked else brushes(frame.problem)
                 return choices, value if value in choices else OFF
             case "split":
-                return {split: choices[split] for split in workspace.splits_on_offer}, frame.evaluation.split
+                return {split: choices[split] for split in frame.splits_on_offer}, frame.evaluation.split
             case "weights":
                 return choices, "best" if frame.evaluation.best else "current"
             case "test_curve":
-                return choices, frame.test_curve is not None or workspace.wants_test_curve
+                return choices, frame.test_curve is not None or frame.wants_test_curve
             case "break_down_by":
                 names = grouping_names(frame.problem)
                 return {name: f"by {name}" for name in names}, grouping_by(frame.problem, value).name

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.gallery import Gallery
@@ -26,8 +26,8 @@ _BAR = 8
 class Listing(Gallery):
     """The first fields stay in place while the others scroll."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.side_bar = QScrollBar(Qt.Orientation.Horizontal, self)
         self.side_bar.valueChanged.connect(lambda: self.update())
         self.side_bar.hide()

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing.axis import Axis
@@ -38,8 +38,8 @@ def curve_item() -> Any:
 class Plot(Canvas):
     """The canvas draws the legend above the graph, and the overlay its marks and tooltip upon it."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.left, self.bottom = Axis("left"), Axis("bottom")
         self.graph = pg.PlotWidget(
             self, enableMenu=False, axisItems={"left": self.left, "bottom": self.bottom}

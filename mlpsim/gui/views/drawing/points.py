@@ -91,7 +91,7 @@ class PointsPlot(Plot):
 
     def click(self, point: QPointF) -> None:
         if (row := self._nearest(point)) is not None:
-            self.workspace.select_example(row)
+            self.select_example(row)
 
     def move_pointer(self, way: QPointF) -> bool:
         self.point_at(self.inside.center() if self.pointer is None else self.pointer + way * 8, by_keys=True)

@@ -9,8 +9,9 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.driving.drive import Driver
 from mlpsim.experiment.driving.drive_session import BUTTONS, DriveSession
 from mlpsim.experiment.driving.trip import FRAME_SECONDS
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.guide.guide import Guide
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.gui.views.driving.keys import Arrows
 
 _TICK_MILLISECONDS = 28

@@ -11,7 +11,7 @@ from mlpsim.data.generators.roads.car import UNITS, unit_of
 from mlpsim.experiment import unit_pictures
 from mlpsim.experiment.driving.buffer import CAPACITY
 from mlpsim.experiment.driving.drive_session import DriveSession
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPolygonF
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.trip import can_drive
-from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch
 
@@ -14,8 +14,8 @@ from mlpsim.gui.views.drawing.sketch import Sketch
 class RoadView(Canvas):
     """It draws the outing that it was last shown, and otherwise the drive that the workspace has kept."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._outing: DriveSession | None = None
 
     def show_outing(self, outing: DriveSession) -> None:

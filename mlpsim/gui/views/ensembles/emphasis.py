@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.workspace import Workspace
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.points import Points
@@ -40,8 +40,8 @@ class _Weights:
 
 
 class EmphasisView(PaintableOutputView):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.weights = _Weights()
 
     def present(self, frame: Frame) -> None:
@@ -79,8 +79,8 @@ class EmphasisView(PaintableOutputView):
 
 
 class HeaviestView(ExampleGallery):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.weights = _Weights()
 
     def present(self, frame: Frame) -> None:

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QRectF
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, percent
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -25,8 +25,8 @@ _LEAST_WIDTH, _MOST_WIDTH = 70, 170
 class MembersView(Gallery):
     options = ("split",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._seats: list[MemberSummary] = []
         self._planes: dict[int, tuple[object, object, Floats]] = {}
 
@@ -83,7 +83,7 @@ class MembersView(Gallery):
             sketch.text(line.translated(0, _LINE), answer, CENTER, color, icon="cross" if wrong else None)
         else:
             sketch.text(line.translated(0, _LINE), role)
-        if index and self.frame.run.experiment.method == "boosting":
+        if index and self.frame.run.method.weighs_examples:
             size = seat.share / max(each.share for each in self._seats)
             sketch.box(QRectF(picture.left(), picture.bottom(), size * picture.width(), 3), colors.text)
         self.spots.append(Spot(index or "whole", cell, lambda _: self._about(index, seat)))
@@ -99,7 +99,7 @@ class MembersView(Gallery):
             return "learning" if self.frame.run.begun else "untrained"
         if is_restarts(self.frame):
             return "best" if seat.share else ""
-        return f"vote {seat.vote:.2f}" if self.frame.run.experiment.method == "boosting" else ""
+        return f"vote {seat.vote:.2f}" if self.frame.run.method.weighs_examples else ""
 
     def _outputs(self, network: Network) -> Floats:
         return network.outputs(self.frame.problem.scaling.apply(self.frame.inputs[None]))
@@ -128,6 +128,6 @@ class MembersView(Gallery):
             sticks = [Yardstick(validation, accuracy) for accuracy in (False, True)[: 1 + classes]]
             lines += [f"{stick.name} {stick.text(seat.scores)}" for stick in sticks]
         if index and not is_restarts(self.frame):
-            earned = seat.vote is not None and self.frame.run.experiment.method == "boosting"
+            earned = seat.vote is not None and self.frame.run.method.weighs_examples
             lines.append(f"vote {number(seat.vote or 0)}, " * earned + f"{percent(seat.share)} of the whole")
         return "\n".join([*lines, f"selected example: {self._answer(seat.network)[0]}"])

@@ -29,7 +29,7 @@ class Yardstick(NamedTuple):
 
 
 def is_restarts(frame: Frame) -> bool:
-    return frame.run.experiment.method == "restarts"
+    return frame.run.method.keeps_best_member
 
 
 def member_name(frame: Frame, place: int) -> str:

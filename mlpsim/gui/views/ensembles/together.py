@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
@@ -15,8 +15,8 @@ from mlpsim.learning.state import Scores
 class TogetherView(Plot):
     throttle_redraw = True
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._curve = curve_item()
         self._members: tuple[Member, ...] = ()
         self.graph.addItem(self._curve)

@@ -75,7 +75,7 @@ class SurfaceView(Canvas):
 
     def click(self, point: QPointF) -> None:
         if self.survey and self._rect.contains(point):
-            self.workspace.show({"descent_start": self.to_plane(point).clip(-1e9, 1e9).tolist()})
+            self.editor.show({"descent_start": self.to_plane(point).clip(-1e9, 1e9).tolist()})
 
     def move_pointer(self, way: QPointF) -> bool:
         """Freely, and with Shift in finer steps."""

@@ -13,8 +13,8 @@ from PySide6.QtGui import QKeyEvent
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import UNUSED, Problem
 from mlpsim.experiment.examples.filter import ExampleFilter
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted
 from mlpsim.gui.views.drawing import scale
@@ -83,7 +83,7 @@ class ExampleGallery(Listing):
             sketch.ring(drawn)
         split = split_of(frame, row)
         can_be_answered = split in ("training", "validation", frame.evaluation.split)
-        select = partial(self.workspace.select_example, row) if can_be_answered else None
+        select = partial(self.select_example, row) if can_be_answered else None
         self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
 
     def _draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
@@ -101,12 +101,15 @@ class ExampleGallery(Listing):
 class ExamplesView(ExampleGallery):
     options = ("split", "break_down")
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._places = np.zeros(0, np.int64)  # in the evaluation's part, in the order shown
         self._filter: ExampleFilter | None = None
         self.show_all = button(
-            "Show all", partial(workspace.filter_examples, None), "chip", "Lists all examples again (Esc)."
+            "Show all",
+            lambda: self.edit(lambda workspace: workspace.filter_examples(None)),
+            "chip",
+            "Lists all examples again (Esc).",
         )
         self.show_all.setObjectName("show-all")
         self.show_all.setParent(self)

@@ -23,7 +23,7 @@ class PaintableOutputView(OutputView):
     @property
     def _brush(self) -> str:
         brush = self.frame.display.brush
-        usable = brush in brushes(self.frame.problem) and "source" not in self.workspace.locked
+        usable = brush in brushes(self.frame.problem) and "source" not in self.frame.locked
         return brush if usable else OFF
 
     def present(self, frame: Frame) -> None:
@@ -60,7 +60,7 @@ class PaintableOutputView(OutputView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._brush != OFF:
-            self.workspace.show({"brush": OFF})
+            self.editor.show({"brush": OFF})
         else:
             super().keyPressEvent(event)
 

@@ -88,7 +88,7 @@ class CodesView(Gallery):
         sketch.text(output, self._answer(index), CENTER, color, 12, icon="cross" if wrong else None)
         if row == self.frame.example:
             sketch.ring(name.united(output).adjusted(3, 3, -1, -3))
-        select = partial(self.workspace.select_example, row)
+        select = partial(self.select_example, row)
         self.spots.append(Spot(row, rect, partial(self._about, index), select))
 
     def _draw_values(self, sketch: Sketch, rect: QRectF, index: int) -> None:

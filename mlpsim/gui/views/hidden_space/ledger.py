@@ -35,7 +35,7 @@ class LedgerCanvas(Canvas):
     def select(self, column: int) -> None:
         """A second click lets go of it."""
         network = self.frame.evaluation.network
-        self.workspace.select_unit(None if column == self.selected else unit_at(network, column))
+        self.select_unit(None if column == self.selected else unit_at(network, column))
 
     def draw_ledger(self, sketch: Sketch, room: QRectF, terms: Terms, units: NDArray[np.int64]) -> None:
         """`units` are places in `terms`."""

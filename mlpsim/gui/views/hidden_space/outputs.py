@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space.net_input_terms import strongest
 from mlpsim.experiment.hidden_space.projection import finite
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import number, unit_value
@@ -96,5 +96,5 @@ class OutputsView(Canvas):
         if frame.probe:
             bar(before, top + height + 1, 0.45 * height, theme.colors.muted)
         about = f"{name}: {number(now, 4)}" + f"\nunaltered: {number(before, 4)}" * bool(frame.probe)
-        select = partial(self.workspace.select_unit, None if unit == frame.unit else unit)
+        select = partial(self.select_unit, None if unit == frame.unit else unit)
         self.spots.append(Spot(name, rect, lambda _: about, select))

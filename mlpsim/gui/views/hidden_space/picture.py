@@ -103,7 +103,7 @@ class PictureView(Canvas):
             if key in _SHIFTS and held == Qt.KeyboardModifier.ShiftModifier:
                 image_edits.shift(self.workspace, *_SHIFTS[key])
             elif plain and key in _INKS:
-                self.workspace.show({"ink": _INKS[key]})
+                self.editor.show({"ink": _INKS[key]})
             elif plain and key == Qt.Key.Key_M:
                 image_edits.mirror(self.workspace)
             elif plain and key == Qt.Key.Key_R:

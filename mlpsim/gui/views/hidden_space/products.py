@@ -54,7 +54,7 @@ class ProductsView(LedgerCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.workspace.select_unit(None)
+            self.select_unit(None)
         else:
             super().keyPressEvent(event)
 

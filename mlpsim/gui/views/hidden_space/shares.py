@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.hidden_space.net_input_terms import strongest
 from mlpsim.experiment.hidden_space.projection import Shares, sample_of, shares
 from mlpsim.experiment.hidden_space.unit_layers import column_names, column_of, unit_at
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.plot import Legend, curve_item, pen
@@ -21,8 +21,8 @@ _MOST_CURVES, _MOST_NAMED = 12, 8
 class ContributionsView(PointsPlot):
     shares: Shares
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._curves, self._total = [curve_item() for _ in range(_MOST_CURVES)], curve_item()
         for item in (*self._curves, self._total):
             self.graph.addItem(item)
@@ -99,7 +99,7 @@ class ContributionsView(PointsPlot):
             super().click(point)
             return
         place, network = self._share_at(point)[1], self.frame.evaluation.network
-        self.workspace.select_unit(None if place is None else unit_at(network, self.shares.columns[place]))
+        self.select_unit(None if place is None else unit_at(network, self.shares.columns[place]))
 
     def _share_at(self, point: QPointF) -> tuple[int, int | None]:
         """The step along x, and the share that passes near."""

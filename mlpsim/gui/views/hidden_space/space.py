@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space.projection import Projection, bounds, finite, projection, sample_of
 from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, tiers
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
@@ -36,8 +36,8 @@ class SpaceView(PointsPlot):
     options = ("weights",)
     projection: Projection
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.regions = pg.ImageItem(axisOrder="row-major")
         self.regions.setZValue(-10)
         self.graph.addItem(self.regions)

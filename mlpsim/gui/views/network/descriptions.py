@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.tables.examples import row_name
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.examples.fields import input_fields, target_text

@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.hidden_space.image_edits import described
-from mlpsim.experiment.workspace import Unit, Workspace
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import counted, number, pixel_text
 from mlpsim.gui.views.drawing import scale
@@ -28,8 +29,8 @@ _LEAST_INPUT = 4  # named inputs stay in one column down to this pitch
 class NetworkView(Canvas):
     options = ("weights",)
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.links: list[Links] = []
 
     def heading(self) -> tuple[str, str]:
@@ -200,9 +201,7 @@ class NetworkView(Canvas):
             if named:
                 sketch.text(QRectF(rect.left() - 44, rect.top() - 1, 40, 13), names[index], RIGHT)
             unit = Unit(layer, index)
-            self.spots.append(
-                Spot(unit, rect, partial(about, index), partial(self.workspace.select_unit, unit))
-            )
+            self.spots.append(Spot(unit, rect, partial(about, index), partial(self.select_unit, unit)))
 
     def _draw_answer(self, sketch: Sketch, cells: list[QRectF], shows_values: bool) -> None:
         """Write the outputs' names, with “said” before the one that wins and “true” before a missed one."""

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -101,9 +101,7 @@ class HintonView(Canvas):
                 sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _LABELS_HEIGHT, 10)
             if unit == self.frame.unit:
                 sketch.ring(strip)
-            self.spots.append(
-                Spot(unit, strip, partial(about, column), partial(self.workspace.select_unit, unit))
-            )
+            self.spots.append(Spot(unit, strip, partial(about, column), partial(self.select_unit, unit)))
 
     def _draw_dividers(self, sketch: Sketch, rect: QRectF, high: float) -> None:
         """Around the inputs that one category became."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from mlpsim.data.scaling import Floats
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
@@ -38,7 +38,7 @@ class UnitView(Canvas):
         layers, tiles = model.network.layers, unit_tiles(self.frame, 64)[unit.layer + 1]
         back = QRectF(0, 0, 150, 20)
         sketch.text(back, "‹ Whole network (Esc)", LEFT, theme.colors.accent, 12)
-        self.spots.append(Spot("back", back, lambda _: "", partial(self.workspace.select_unit, None)))
+        self.spots.append(Spot("back", back, lambda _: "", partial(self.select_unit, None)))
         left = self._draw_layer(sketch, tiles, area) + 18
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
         middle = QRectF(left, area.top(), side.left() - 16 - left, area.height())
@@ -57,7 +57,7 @@ class UnitView(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.workspace.select_unit(None)
+            self.select_unit(None)
         else:
             super().keyPressEvent(event)
 
@@ -75,7 +75,7 @@ class UnitView(Canvas):
                 sketch.unit(rect, values[index], max(float(np.abs(values).max()), 1))
             unit = Unit(layer, index)
             about = partial(lambda unit, _: about_unit(self.frame, unit), unit)
-            self.spots.append(Spot(unit, rect, about, partial(self.workspace.select_unit, unit)))
+            self.spots.append(Spot(unit, rect, about, partial(self.select_unit, unit)))
         sketch.ring(cells[self._unit.number], 3 if tiles else 20)
         return area.left() + grid.span
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QTransform
 from mlpsim.experiment.examples.painting import OFF
 from mlpsim.experiment.neurons import decision_line
 from mlpsim.experiment.neurons.last_update import last_working
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
@@ -99,7 +99,7 @@ class LineView(PaintableOutputView):
         self._grip, self._gesture = grip, object()
         self.point_at(point, by_keys=False)
         if len(self._units()) > 1:
-            self.workspace.select_unit(Unit(0, grip.unit))
+            self.select_unit(Unit(0, grip.unit))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -43,7 +43,7 @@ class TruthView(Canvas):
             sketch.icon(cell(row, len(names) - 1).center(), verdict_icon(case.right), color, 12)
             if case.row == self.frame.example:
                 sketch.ring(rect.adjusted(2, 3, -2, -3))
-            select = partial(self.workspace.select_example, case.row)
+            select = partial(self.select_example, case.row)
             self.spots.append(Spot(("case", row - 1), rect, partial(self._about, case), select))
         for edge in (edges[inputs], edges[-3]):
             sketch.line(QPointF(edge, 4), QPointF(edge, height * (len(cases) + 1)), colors.border)

@@ -86,7 +86,7 @@ class PruneBar(Bar):
         self._share.setText(f"{gone / max(total, 1):.0%} removed")
         self._share.setMinimumWidth(self._share.fontMetrics().horizontalAdvance("100% removed") + 4)
         self._scores.say(*_scores(run))
-        has_frozen_units = run.experiment.method == "cascade" and len(run.final_network.layers) > 1
+        has_frozen_units = run.method.views == "cascade" and len(run.final_network.layers) > 1
         self._caveat.setVisible(has_frozen_units and workspace.display.prune_order in ("obd", "obs"))
         self._retrain.setToolTip(
             tip(f"Trains the weights that are left for {pruning.retraining_epochs(run):,} more epochs.")

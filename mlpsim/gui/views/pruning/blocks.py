@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from mlpsim.experiment.prediction.model import Model
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.learning.pruning import flat
 
 UNCONNECTED = -1

@@ -9,7 +9,6 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment import pruning
 from mlpsim.experiment.run import Run
-from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
 from mlpsim.learning.pruning.surgeon import why_too_large
@@ -149,4 +148,4 @@ class PruningController:
         return True
 
     def _redraw(self, _: None) -> None:
-        self._session.frame = Frame.of(self._workspace)
+        self._session.refresh_frame()

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import pruning
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.plot import Plot, curve_item, pen
@@ -35,8 +35,8 @@ class PruningCurve(NamedTuple):
 class _Curves(Plot):
     throttle_redraw = True
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.lines: list[PruningCurve] = []
         self._items = [curve_item() for _ in range(_MOST_LINES)]
         for item in self._items:

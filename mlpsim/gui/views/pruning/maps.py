@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from mlpsim.experiment import pruning
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -193,7 +193,7 @@ class _Maps(Canvas):
 
         if unit == self.frame.unit:
             sketch.ring(rect.adjusted(1, 1, -1, -1), 1)
-        choose = partial(self.workspace.select_unit, None if unit == self.frame.unit else unit)
+        choose = partial(self.select_unit, None if unit == self.frame.unit else unit)
         self.spots.append(Spot((index, unit), rect, about, choose))
 
     def _about_weight(self, place: int) -> str:

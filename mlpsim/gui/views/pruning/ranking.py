@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.workspace import Unit
+from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import counted, number
@@ -131,7 +131,7 @@ class RankingView(Canvas):
             sketch.text(line, number(entry.worth, 2) if entry.left else "gone", RIGHT, size=10)
             choose: Callable[[], object] | None = None
             if entry.unit:
-                choose = partial(self.workspace.select_unit, entry.unit)
+                choose = partial(self.select_unit, entry.unit)
                 if entry.unit == self.frame.unit:
                     sketch.ring(line.adjusted(1, 1, -1, -1))
             self.spots.append(

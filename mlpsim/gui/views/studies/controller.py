@@ -16,8 +16,9 @@ from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.studies.summary import row_name
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.dialogs import Dialogs
-from mlpsim.gui.session import Notice, Session
+from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.study_csv import write_study
 
 _REDRAW_SECONDS = 0.25

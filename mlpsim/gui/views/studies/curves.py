@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from mlpsim.experiment.studies import current_study, curve_overlay, run_list
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.studies.summary import row_name
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -35,8 +35,8 @@ class OverlayView(Steady):
     options = ("curves_by", "accuracy", "log_scale")
     lines: list[_RunCurve]
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.setObjectName("show-hidden_runs")
 
     def sources(self, frame: Frame) -> object:

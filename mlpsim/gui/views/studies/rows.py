@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.summary import row_name
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
@@ -17,8 +17,8 @@ _BEST = 32
 
 
 class RowsView(Steady, Gallery):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.setObjectName("show-picked_rows")
 
     def work_out(self, frame: Frame) -> None:

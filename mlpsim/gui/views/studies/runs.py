@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.studies import curve_overlay, run_list
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number, percent
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -39,8 +39,8 @@ class RunsView(Gallery):
     options = ("deleted_runs",)
     header_height = 18
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.setObjectName("show-selected_run")
 
     def present(self, frame: Frame) -> None:
@@ -107,7 +107,7 @@ class RunsView(Gallery):
                 own,
                 rect.adjusted(24, 0, 0, 0),
                 lambda _: about,
-                lambda: self.workspace.show({"selected_run": own}),
+                lambda: self.editor.show({"selected_run": own}),
             ),
             Spot(
                 ("curve", own),

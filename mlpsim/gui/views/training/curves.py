@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.history import HighestAccuracy, highest_of
 from mlpsim.experiment.pruning import history_with_cuts
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
@@ -49,8 +49,8 @@ def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: 
 class ErrorView(Plot):
     options = ("accuracy", "log_scale", "test_curve")
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.curves = {name: curve_item() for name in ("previous", "training", "validation", "test")}
         for item in self.curves.values():
             self.graph.addItem(item)

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 from mlpsim.data.problem import UNUSED
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.unit_pictures import InputPlane
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.plot import Legend, curve_item, pen
@@ -22,8 +22,8 @@ _POINTS_THAT_HIDE_A_CURVE = 200
 
 
 class OutputView(PointsPlot):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self.regions, self.fit = pg.ImageItem(axisOrder="row-major"), curve_item()
         self.regions.setZValue(-10)
         self.graph.addItem(self.regions)
@@ -136,8 +136,8 @@ class OutputView(PointsPlot):
 class FitView(PointsPlot):
     """For numbers, what the confusion matrix is for classes."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
         self._diagonal = curve_item()
         self.graph.addItem(self._diagonal)
 
