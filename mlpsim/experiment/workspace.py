@@ -207,6 +207,8 @@ class Workspace:
         self._probe: Probe | None = None
         self._probed_example = 0
         self.sought: int | None = None
+        # A cut link's weight is zero in the network. What it was is kept here, in case it is joined again.
+        self.weights_before_cut: dict[object, float] = {}
 
     def forget_edits(self) -> None:
         self._undos: list[_Edit] = []
@@ -249,6 +251,7 @@ class Workspace:
     def return_to(self, work: UserWork) -> None:
         """Open work that was set aside, and set aside the open project in turn."""
         self._edit(work.project)
+        self.revision = next(_REVISIONS)
 
     def effect_of(self, changes: Mapping[str, Any]) -> Effect:
         experiment = self.run.experiment
@@ -258,12 +261,13 @@ class Workspace:
         """Changes settings. Successive changes with the same `gesture`, such as one drag, undo together."""
         live = self.effect_of(changes) == Effect.LIVE
         run = changed_run(self.run, self.holding_locked(changes))
-        if run.experiment != self.run.experiment:
-            self._edit(
-                self.project.continued_with(run) if live else followed_by(self.project, run),
-                live and not self.project.future,
-                gesture,
-            )
+        if run.experiment == self.run.experiment:
+            return
+        if live:
+            self._edit(self.project.continued_with(run), not self.project.future, gesture)
+        else:
+            self._edit(followed_by(self.project, run), gesture=gesture)
+            self.revision = next(_REVISIONS)
 
     def start(self, run: Run, gesture: object = None, is_new_table: bool = False) -> None:
         """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
@@ -273,6 +277,7 @@ class Workspace:
         again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
         before = self._undos[-1].project if again else self._project_to_follow(run)
         self._edit(Project(run) if is_new_table else followed_by(before, run), gesture=gesture)
+        self.revision = next(_REVISIONS)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
@@ -456,11 +461,7 @@ class Workspace:
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
             self._example, self._probe = None, None
-        if (
-            new.anchors[0] is not old.anchors[0]
-            or new.problem is not old.problem
-            or _shapes(new) != _shapes(old)
-        ):
+        if new.problem is not old.problem or _shapes(new) != _shapes(old):
             self.revision = next(_REVISIONS)
         if new.state.network.sizes != old.state.network.sizes and not is_training:
             self._unit = None

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.view_options.rows import Rows as Rows
 from mlpsim.gui.editor import Command
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.widgets import Button, Chooser, button, tip
 
 ViewChoice = type[Canvas] | Callable[[Frame], type[Canvas]]
 
@@ -34,6 +37,7 @@ class Bar(QWidget):
         super().__init__()
         self.session = session
         self._presented = session.frame
+        self._option_lists: dict[str, Chooser] = {}
 
     def edit(self, command: Command, gesture: object = None) -> bool:
         """Carry out a command on the workspace, as `Editor.edit` does, and return whether that worked."""
@@ -42,9 +46,33 @@ class Bar(QWidget):
             self.present()  # so that a second click at once is not taken for an outdated one
         return succeeded
 
+    def add_button(
+        self, name: str, text: str, clicked: Callable[[], object], about: str, role: str = "chip"
+    ) -> Button:
+        """Make a button. `name` is how walkthroughs refer to it, and an InputError becomes a notice."""
+        made = button(text, partial(self.session.attempt, clicked), role, about)
+        made.setObjectName(name)
+        return made
+
+    def add_option_list(self, key: str) -> Chooser:
+        """Make a drop-down list for a display option, which `present` keeps up to date."""
+        control = Display.controls()[key]
+        chooser = self._option_lists[key] = Chooser("chip")
+        chooser.setObjectName(f"show-{key}")
+        chooser.setAccessibleName(control.label)
+        chooser.setToolTip(tip(control.help))
+        chooser.chosen.connect(lambda choice: self.session.show({key: choice}))
+        return chooser
+
     def present(self) -> None:
         """Refresh the controls, and remember which frame they then stand for."""
+        if self._presented.revision != self.session.frame.revision:
+            for chooser in self.findChildren(QComboBox):
+                chooser.hidePopup()  # an open list would still offer the old choices
         self._presented = self.session.frame
+        for key, chooser in self._option_lists.items():
+            if not chooser.view().isVisible():
+                chooser.offer(Display.controls()[key].choices, getattr(self._presented.display, key))
         self.refresh()
 
     def refresh(self) -> None:

@@ -66,9 +66,10 @@ class Canvas(QWidget):
     def edit(self, command: Command) -> bool:
         """Carry out a command on the workspace, as `Editor.edit` does, and return whether that worked."""
         succeeded = self.editor.edit(self._painted_frame or self.frame, command, self.gesture)
-        if succeeded and self.editor.frame.revision != self.frame.revision:
-            self.present(self.editor.frame)  # the next move of a drag must see this edit
-            if self.gesture is None:
+        before, after = self.frame, self.editor.frame
+        if succeeded and after.run is not before.run:
+            self.present(after)  # the next move of a drag must see this edit
+            if self.gesture is None and after.revision != before.revision:
                 self.repaint()  # or a key that repeats would count as aimed at the old picture
         return succeeded
 
