@@ -11,7 +11,7 @@ from benchmarks import cmu
 from mlpsim.data.dataset import Dataset
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import changed_run, new_run, run_on
-from mlpsim.network.adaptive import RULES
+from mlpsim.network.update_rules import RULES
 
 SEEDS = range(1, 26)
 MOST_EPOCHS = 5000

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlpsim.data.problem import Part, Problem
+from mlpsim.learning import readable
 from mlpsim.learning.layouts import FlatLayout, SmallLayout, in_lanes
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
@@ -22,6 +23,8 @@ from mlpsim.network.randomness import noise_pool
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
+    if settings.update_rule.kernel is None:
+        return readable.advance(state, problem, settings, steps)
     limit = limits(settings, problem)
     if stop_reason(state, limit) or steps <= 0:
         return state, np.empty((0, 4))

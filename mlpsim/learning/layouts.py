@@ -58,7 +58,9 @@ class FlatLayout:
 
     def adapter(self, state: State, settings: BackpropSettings) -> training_loop.Adapter:
         slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)
-        return training_loop.Adapter(*settings.adaptation, self.pack(slopes), self.pack(rates))
+        kernel = settings.update_rule.kernel
+        assert kernel is not None
+        return training_loop.Adapter(kernel, *settings.adaptation, self.pack(slopes), self.pack(rates))
 
     def memory(self, adapter: training_loop.Adapter, settings: BackpropSettings) -> dict[str, Any]:
         slopes, rates = self.unpack(adapter.slopes), self.unpack(adapter.rates)

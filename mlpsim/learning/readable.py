@@ -20,9 +20,9 @@ from mlpsim.learning.state import (
 from mlpsim.learning.threads import one_thread
 from mlpsim.network import backprop, randomness
 from mlpsim.network.activations import Floats
-from mlpsim.network.adaptive import Remembered, adapt
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE, draw, gaussian, mix, noise_pool
+from mlpsim.network.update_rules import Remembered
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
@@ -51,27 +51,14 @@ def _learn_batch(state: State, problem: Problem, settings: BackpropSettings, bat
     network = _shaken(state, settings) if settings.weight_noise else state.network
     gradients = backprop.gradients(network, inputs, problem.train.targets[batch], settings.cross_entropy)
     share = 1 / len(batch) if settings.batch_mean else 1
-    update = _adapted if settings.adaptive else _descended
-    state = update(state, [share * gradient for gradient in gradients], settings)
+    state = _updated(state, [share * gradient for gradient in gradients], settings)
     return replace(state, position=state.position + len(batch))
 
 
-def _descended(state: State, gradients: list[Floats], settings: BackpropSettings) -> State:
-    updates = [
-        backprop.descend(layer, gradient, last_step, settings.descent)
-        for layer, gradient, last_step in zip(state.network.layers, gradients, state.last_steps, strict=True)
-    ]
-    return replace(
-        state,
-        network=state.network.with_weights([weights for weights, _ in updates]),
-        last_steps=[step for _, step in updates],
-    )
-
-
-def _adapted(state: State, gradients: list[Floats], settings: BackpropSettings) -> State:
+def _updated(state: State, gradients: list[Floats], settings: BackpropSettings) -> State:
     before = map(Remembered, state.last_steps, rule_memory.slopes(state), rule_memory.rates(state, settings))
     updates = [
-        adapt(layer, gradient, last, settings.descent, settings.adaptation)
+        settings.update_rule.update(layer, gradient, last, settings.descent, settings.adaptation)
         for layer, gradient, last in zip(state.network.layers, gradients, before, strict=True)
     ]
     steps, slopes, rates = zip(*(after for _, after in updates), strict=True)

@@ -13,36 +13,30 @@ import numpy as np
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import State
 from mlpsim.network.activations import Floats
-from mlpsim.network.rules import FIRST_SIZE
-
-_ARRAYS = {
-    "momentum": (),
-    "delta-bar-delta": ("slopes", "rates"),
-    "rprop": ("slopes", "rates"),
-    "quickprop": ("slopes",),
-}
-# Rprop moves all of a unit's weights at once, and 0.1 on each of 960 pixels would saturate it.
-_LARGEST_FIRST_MOVE = 10.0
 
 
 def slopes(state: State) -> list[Floats]:
-    """Each weight's last slope, or delta-bar-delta's running average of it."""
+    """Return each weight's last slope, or delta-bar-delta's running average of it."""
     return _stored(state, "slopes") or [np.zeros_like(weights) for weights in state.network.weights]
 
 
 def rates(state: State, settings: BackpropSettings) -> list[Floats]:
-    """Each weight's learning rate, or Rprop's step size, as the next update will find it."""
+    """Return each weight's learning rate, or Rprop's step size, as the next update will find it."""
     stored = _stored(state, "rates")
     if not stored:
-        return [np.full(x.weights.shape, _first_rate(x.fan_in, settings)) for x in state.network.layers]
+        first_rate, layers = settings.update_rule.first_rate, state.network.layers
+        return [np.full(layer.weights.shape, first_rate(settings.rate, layer.fan_in)) for layer in layers]
     change = settings.rate / state.memory.get("rate", settings.rate)  # so that the setting stays live
     return [change * each for each in stored]
 
 
 def remembered(settings: BackpropSettings, **arrays: Sequence[Floats]) -> dict[str, Any]:
-    """The memory that holds those of `slopes` and `rates` that the rule needs."""
-    memory = {f"{name}_{n}": each for name in _ARRAYS[settings.rule] for n, each in enumerate(arrays[name])}
-    return {**memory, "rate": settings.rate} if settings.rule == "delta-bar-delta" else memory
+    """Return the memory that holds those of `slopes` and `rates` that the rule needs."""
+    rule = settings.update_rule
+    memory = {f"{name}_{n}": each for name in rule.remembers for n, each in enumerate(arrays[name])}
+    if rule.has_rate and rule.has_own_rates:
+        return {**memory, "rate": settings.rate}
+    return memory
 
 
 def fits(state: State, settings: BackpropSettings) -> bool:
@@ -60,7 +54,3 @@ def _alike(found: object, model: Floats | float) -> bool:
 def _stored(state: State, name: str) -> list[Floats]:
     keys = [f"{name}_{n}" for n in range(len(state.network.layers))]
     return [state.memory[key] for key in keys] if keys[0] in state.memory else []
-
-
-def _first_rate(fan_in: int, settings: BackpropSettings) -> float:
-    return min(FIRST_SIZE, _LARGEST_FIRST_MOVE / fan_in) if settings.rule == "rprop" else settings.rate

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlpsim.network.adaptive import RULES, Adaptation
 from mlpsim.network.backprop import Descent
 from mlpsim.network.settings import NetworkSettings
+from mlpsim.network.update_rules import RULES, Adaptation, UpdateRule, update_rule
 from mlpsim.settings import ANY_CASE, AS_DECIMAL, Control, Effect
 
 MOST_EPOCHS = 100_000_000
@@ -15,20 +15,15 @@ MOST_SHIFT = 16
 
 class BackpropSettings(NetworkSettings):
     rule: Annotated[
-        Literal["momentum", "delta-bar-delta", "rprop", "quickprop"],
+        Literal[*RULES],  # type: ignore[valid-type]
         ANY_CASE,
         Control(
             "Rule",
             "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
             "weight a step of its own, and update once an epoch.",
             Effect.NEW_RUN,
-            choices={
-                "momentum": "plain descent",
-                "delta-bar-delta": "delta-bar-delta",
-                "rprop": "Rprop",
-                "quickprop": "quickprop",
-            },
-            choice_needs={"delta-bar-delta": "backprop"},
+            choices={name: rule.title for name, rule in RULES.items()},
+            choice_needs={name: "backprop" for name, rule in RULES.items() if not rule.trains_cascades},
         ),
     ] = "momentum"
     rate: Annotated[
@@ -236,27 +231,39 @@ class BackpropSettings(NetworkSettings):
     ] = 1
 
     @property
+    def update_rule(self) -> UpdateRule:
+        """Return the object that the `rule` setting names."""
+        return update_rule(self.rule)
+
+    @property
     def adaptive(self) -> bool:
-        """Whether the rule gives each weight a step of its own, once an epoch."""
-        return self.rule != "momentum"
+        """Return whether the rule gives each weight a step of its own, once an epoch."""
+        return self.update_rule.adaptive
 
     @property
     def descent(self) -> Descent:
-        damping = 1 if self.rule == "quickprop" else self._damping  # it has no momentum to average with
-        return Descent(self.rate * damping, self.momentum, self.decay, self.l2)
+        return Descent(self.rate * self._damping, self.momentum, self.decay, self.l2)
 
     @property
     def adaptation(self) -> Adaptation:
-        return Adaptation(RULES[self.rule], self.rate_gain, self._damping, self.slope_decay)
+        return Adaptation(self.rate_gain, self._damping, self.slope_decay)
 
     @property
     def batch_mean(self) -> bool:
-        """Rprop sees only signs, so the choice is hidden, and must not act through the penalties."""
-        return self.batch_gradient == "mean" or self.rule == "rprop"
+        """Return whether a batch's gradients are averaged.
+
+        A rule without a rate sees only signs. The choice is then hidden, and must not act through penalties.
+        """
+        return self.batch_gradient == "mean" or not self.update_rule.has_rate
 
     @property
     def _damping(self) -> float:
-        return 1 - self.momentum if self.momentum_form == "averaged" else 1.0
+        if self.momentum_form == "averaged" and self.update_rule.has_momentum:
+            return 1 - self.momentum
+        return 1.0
 
     def batch_size(self, examples: int) -> int:
-        return examples if self.batch == "all" or self.adaptive else min(self.batch, examples)
+        """Return how many of the examples go into one update."""
+        if self.batch == "all" or self.adaptive:
+            return examples
+        return min(self.batch, examples)
