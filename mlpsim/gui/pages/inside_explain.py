@@ -1,12 +1,10 @@
 """Inside: one answer explained."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.hidden_space import image_edits
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.pages.inside_hidden_space import without_hidden_units
@@ -17,7 +15,7 @@ from mlpsim.gui.views.hidden_space.picture import PictureView
 from mlpsim.gui.views.hidden_space.products import ProductsView
 from mlpsim.gui.views.hidden_space.unsuited import NoPicture
 from mlpsim.gui.views.hidden_space.votes import VotesView
-from mlpsim.gui.widgets import STRETCH, Button, Chooser, button, label, row, tip
+from mlpsim.gui.widgets import STRETCH, label, row
 
 _SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 
@@ -25,56 +23,39 @@ _SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "dow
 class PictureBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        workspace = session.workspace
-        self._choosers = {key: self._chooser(key) for key in ("ink", "ink_width")}
+        brush_lists = [self.add_option_list(key) for key in ("ink", "ink_width")]
         arrows = []
         for way, (right, down) in _SHIFTS.items():
             about = f"Moves the picture one pixel {way}. Key in the picture: Shift+{way.title()}."
-            arrows.append(
-                self._button(f"shift-{way}", "", partial(image_edits.shift, workspace, right, down), about)
-            )
-            arrows[-1].setAccessibleName(f"Shift {way}")
-            arrows[-1].show_icon(way)
-            arrows[-1].setAutoRepeat(True)
+            shift = partial(image_edits.shift, right=right, down=down)
+            arrow = self.add_button(f"shift-{way}", "", partial(self.edit, shift), about)
+            arrow.setAccessibleName(f"Shift {way}")
+            arrow.show_icon(way)
+            arrow.setAutoRepeat(True)
+            arrows.append(arrow)
         self._shift = QWidget()
         self._shift.setObjectName("shift-picture")
         row(label("Shift"), *arrows, on=self._shift, spacing=4)
-        self._mirror = self._button(
+        self._mirror = self.add_button(
             "mirror-picture",
             "Mirror",
-            partial(image_edits.mirror, workspace),
+            partial(self.edit, image_edits.mirror),
             "Swaps left and right. Key in the picture: M.",
         )
-        self._reset = self._button(
+        self._reset = self.add_button(
             "reset-picture",
             "Reset",
-            partial(image_edits.reset, workspace),
+            partial(self.edit, image_edits.reset),
             "Puts the picture back as it was. Key in the picture: R.",
         )
-        groups = row(label("Brush"), *self._choosers.values()), self._shift, row(self._mirror, self._reset)
+        groups = row(label("Brush"), *brush_lists), self._shift, row(self._mirror, self._reset)
         row(*groups, STRETCH, on=self, spacing=18).setContentsMargins(2, 0, 2, 0)
 
     def refresh(self) -> None:
-        frame, locked = self.session.frame, self.session.workspace.locked
-        for key, chooser in self._choosers.items():
-            if not chooser.view().isVisible():
-                chooser.offer(Display.controls()[key].choices, getattr(frame.display, key))
+        frame, locked = self.session.frame, self.session.frame.locked
         self._shift.setEnabled("shift-picture" not in locked)
         self._mirror.setEnabled("mirror-picture" not in locked)
         self._reset.setEnabled("reset-picture" not in locked and frame.probe is not None)
-
-    def _chooser(self, key: str) -> Chooser:
-        chooser, control = Chooser("chip"), Display.controls()[key]
-        chooser.setObjectName(f"show-{key}")
-        chooser.setAccessibleName(control.label)
-        chooser.setToolTip(tip(control.help))
-        chooser.chosen.connect(lambda name: self.session.workspace.show({key: name}))
-        return chooser
-
-    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> Button:
-        made = button(text, partial(self.session.attempt, command), "chip", about)
-        made.setObjectName(name)
-        return made
 
 
 def _arrange(frame: Frame) -> Arrangement | Absence:

@@ -22,7 +22,7 @@ class LayerBar(Bar):
         self._layer.setObjectName("show-space_layer")
         self._layer.setAccessibleName(control.label)
         self._layer.setToolTip(tip("The hidden layer whose activations place the examples."))
-        self._layer.chosen.connect(lambda number: session.workspace.show({"space_layer": number}))
+        self._layer.chosen.connect(lambda number: session.show({"space_layer": number}))
         row(label("Place the examples by"), self._layer, STRETCH, on=self).setContentsMargins(2, 0, 2, 0)
 
     def refresh(self) -> None:

@@ -135,12 +135,20 @@ class Canvas(QWidget):
             sketch = Sketch(painter)
             self.spots = []
             self.draw(sketch)
-            if self.by_keys and (spot := self.spot_at(self.pointer)):
-                sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
-            elif self.by_keys:
-                self.draw_focus(sketch)
-            if self.pointer is not None and (about := self.about(self.pointer)):
-                sketch.bubble(self.pointer, self.area, about)
+            self.draw_pointer(sketch)
+
+    def draw_pointer(self, sketch: Sketch) -> None:
+        """Draw the keyboard's focus and the tooltip."""
+        if self.by_keys and (spot := self.spot_at(self.pointer)):
+            sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
+        elif self.by_keys:
+            self.draw_focus(sketch)
+        point = self.pointer
+        if point is not None and self.shows_tooltip_at(point) and (about := self.about(point)):
+            sketch.bubble(point, self.area, about)
+
+    def shows_tooltip_at(self, point: QPointF) -> bool:
+        return True
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.point_at(event.position() / theme.zoom, by_keys=False)

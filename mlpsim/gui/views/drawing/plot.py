@@ -1,6 +1,6 @@
 """A pyqtgraph plot in the window's look, with a live tooltip."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import pyqtgraph as pg
@@ -14,14 +14,17 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.canvas import TABBING, Canvas
-from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
 
 LEGEND_HEIGHT = 18
-LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a mark, its color and its name
+LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a symbol, its color, its name
 Legend = Sequence[LegendEntry]
+Range = tuple[float, float]
+_LEGEND_LINE = 15
 
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
+    """Return a pen for a graph's items, whose width follows the zoom."""
     made = QPen(QColor(color), width * theme.zoom, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     made.setCosmetic(True)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
@@ -36,43 +39,100 @@ def curve_item() -> Any:
 
 
 class Plot(Canvas):
-    """The canvas draws the legend above the graph, and the overlay its marks and tooltip upon it."""
+    """A chart with axes. A subclass gives its data to pyqtgraph's items in `plot`.
+
+    This widget draws the legend above the graph. An overlay draws the annotations and the tooltip upon it.
+    """
+
+    most_legend_lines = 1
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.left, self.bottom = Axis("left"), Axis("bottom")
+        self.right: Axis | None = None
         self.graph = pg.PlotWidget(
             self, enableMenu=False, axisItems={"left": self.left, "bottom": self.bottom}
         )
-        # A partial repaint would redraw only a part of the overlay's marks.
+        # A partial repaint would redraw only a part of the overlay.
         self.graph.setViewportUpdateMode(self.graph.ViewportUpdateMode.FullViewportUpdate)
         self.graph.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph.setAcceptDrops(False)
         self.graph.hideButtons()
         self.graph.disableAutoRange()
-        for axis in (self.left, self.bottom):
-            axis.enableAutoSIPrefix(False)
         self._overlay = _Overlay(self)
-        self._look: object = None
+        self._style: object = None
+        self._ranges: object = None
 
     def plot(self) -> None:
-        """Hands the frame's data to the graph's items."""
+        """Give the frame's data to the graph's items, and call `set_ranges`."""
         raise NotImplementedError
 
     def legend(self) -> Legend:
         return []
 
     def axis_names(self) -> tuple[str, str]:
+        """Return the names of the bottom and the left axis."""
         return "", ""
 
+    def left_axis_width(self) -> float:
+        return 54 if self.axis_names()[1] else 44
+
+    def graph_area(self) -> QRectF:
+        """Return the part of the canvas that the graph takes with its axes."""
+        top: float = LEGEND_HEIGHT
+        if self.most_legend_lines > 1:
+            top += max((rect.top() for *_, rect in self._legend_layout()), default=0)
+        return self.area.adjusted(0, top, 0, 0)
+
+    def empty_text(self) -> str:
+        """Return what to say in place of the chart while there is nothing to plot, or else nothing."""
+        return ""
+
     def annotate(self, sketch: Sketch) -> None:
-        """Draws over the graph."""
+        """Draw over the graph, and append any spots."""
+
+    def add_curve(self) -> Any:
+        """Add a curve, which is filled with `setData(x, y, pen=pen(...))`. NaN leaves a gap."""
+        item = curve_item()
+        self.graph.addItem(item)
+        return item
+
+    def add_bars(self) -> Any:
+        """Add bars, which are filled with `setOpts(x=..., width=..., y0=..., height=..., brushes=...)`."""
+        item = pg.BarGraphItem(x=[0], width=0, y0=0, height=[0], pen=pg.mkPen(None))
+        self.graph.addItem(item)
+        return item
+
+    def add_right_axis(self) -> Axis:
+        """Add a second vertical axis. Its values are plotted at the heights that `from_right_axis` gives."""
+        self.right = Axis("right")
+        self.graph.setAxisItems({"right": self.right})
+        self.right.unlinkFromView()
+        return self.right
+
+    def from_right_axis(self, values: Any) -> Any:
+        """Return the heights on the left axis of values on the right one. Call `set_ranges` first."""
+        assert self.right
+        (low, high), (bottom, top) = self.right.range, self.graph.viewRange()[1]
+        return bottom + (values - low) * (top - bottom) / (high - low)
+
+    def set_ranges(self, x: Range, y: Range, right: Range | None = None) -> None:
+        """Set the ends of the axes, unless they are unchanged: setting them lays the axes out again."""
+        if self._ranges != (x, y, right):
+            self._ranges = x, y, right
+            self.graph.setRange(xRange=x, yRange=y, padding=0)
+            if self.right and right:
+                self.right.setRange(*right)
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
         self._restyle()
-        self.plot()
+        is_empty = bool(self.empty_text())
+        self.graph.setHidden(is_empty)
+        self._lay_out()
+        if not is_empty:
+            self.plot()
         self._overlay.update()  # updating the canvas leaves out what the opaque graph covers
 
     def point_at(self, point: QPointF | None, by_keys: bool) -> None:
@@ -80,7 +140,9 @@ class Plot(Canvas):
         self._overlay.update()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in TABBING:
+        if self.spots:
+            super().focusInEvent(event)
+        elif event.reason() in TABBING:
             self.move_pointer(QPointF())
 
     def to_canvas(self, x: float, y: float) -> QPointF:
@@ -90,25 +152,47 @@ class Plot(Canvas):
     def to_data(self, point: QPointF) -> QPointF:
         return QPointF(self.graph.plotItem.vb.mapSceneToView(point * theme.zoom - QPointF(self.graph.pos())))
 
+    def rect_to_canvas(self, x: Range, y: Range) -> QRectF:
+        """Return the part of the canvas between these values, such as a bar's, for a spot."""
+        return QRectF(self.to_canvas(x[0], y[1]), self.to_canvas(x[1], y[0])).normalized()
+
     @property
     def inside(self) -> QRectF:
         """The part of the canvas between the axes."""
-        (left, right), (bottom, top) = self.graph.viewRange()
-        return QRectF(self.to_canvas(left, top), self.to_canvas(right, bottom))
+        return self.rect_to_canvas(*self.graph.viewRange())
+
+    def draw_vertical_line(
+        self, sketch: Sketch, x: float, color: str, width: float = 1, dashed: bool = False
+    ) -> None:
+        """Draw a line from the top of the graph to its bottom, at `x` on the canvas."""
+        inside = self.inside
+        sketch.line(QPointF(x, inside.top()), QPointF(x, inside.bottom()), color, width, dashed)
+
+    def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
+        """Write a note beside the place `x` of the canvas, on whichever side has room."""
+        inside = self.inside
+        width = min(text_width(text), max(x - inside.left(), inside.right() - x) - 5)
+        if x + 4 + width < inside.right():
+            rect, align = QRectF(x + 4, y, width, 13), LEFT
+        else:
+            rect, align = QRectF(x - 4 - width, y, width, 13), RIGHT
+        sketch.box(rect, theme.faded(theme.colors.card, 0.75), radius=2)  # curves may pass beneath
+        sketch.text(rect, text, align, color)
 
     def draw(self, sketch: Sketch) -> None:
-        x = 8.0
-        for mark, color, name in self.legend():
-            if x + 21 + min(text_width(name), 30) > self.area.width():
-                break  # a mark without its name would say nothing
-            if mark == "line" or mark == "dashed":
-                sketch.line(QPointF(x, 8), QPointF(x + 16, 8), color, 2, mark == "dashed")
-                x += 21
+        if self.graph.isHidden():
+            sketch.paragraph(self.area.adjusted(12, 0, -12, 0), self.empty_text())
+            return
+        for (symbol, color, _), name, rect in self._legend_layout():
+            if symbol == "line" or symbol == "dashed":
+                end = QPointF(rect.left() - 5, rect.center().y())
+                sketch.line(end - QPointF(16, 0), end, color, 2, symbol == "dashed")
             else:
-                sketch.icon(QPointF(x + 8, 8), mark, color)
-                x += 16
-            sketch.text(QRectF(x, 0, max(self.area.width() - x, 0), 16), name, LEFT)
-            x += text_width(name) + 14
+                sketch.icon(QPointF(rect.left() - 8, rect.center().y()), symbol, color)
+            sketch.text(rect, name, LEFT)
+
+    def shows_tooltip_at(self, point: QPointF) -> bool:
+        return self.inside.adjusted(-1, -1, 1, 1).contains(point) or self.spot_at(point) is not None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(150, 110)
@@ -118,34 +202,54 @@ class Plot(Canvas):
             self.draw(Sketch(painter))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.graph.setGeometry(self.rect().adjusted(0, theme.px(LEGEND_HEIGHT), 0, 0))
-        self._overlay.setGeometry(self.rect())
+        self._lay_out()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._look:
+        if event.type() == QEvent.Type.StyleChange and self._style:
             self.present(self.frame)
 
+    def _legend_layout(self) -> Iterator[tuple[LegendEntry, str, QRectF]]:
+        """Yield each entry that has room, with its name as it is written and the place for that."""
+        x, line, width = 8.0, 0, self.area.width()
+        for entry in self.legend():
+            symbol, _, name = entry
+            if self.most_legend_lines > 1:
+                name = shortened(name, min(width - 30, 220))
+            if x > 8 and x + 21 + text_width(name) > width and line + 1 < self.most_legend_lines:
+                x, line = 8, line + 1
+            if x + 21 + min(text_width(name), 30) > width:
+                return  # a symbol without its name would say nothing
+            x += 21 if symbol in ("line", "dashed") else 16
+            yield entry, name, QRectF(x, line * _LEGEND_LINE, width - x, 16)
+            x += text_width(name) + 14
+
+    def _lay_out(self) -> None:
+        if self._style and not self.graph.isHidden():  # until it has a style, it has no frame either
+            area = self.graph_area()
+            self.graph.setGeometry(QRectF(area.topLeft() * theme.zoom, area.size() * theme.zoom).toRect())
+        self._overlay.setGeometry(self.rect())
+
     def _restyle(self) -> None:
-        look = theme.colors, theme.zoom, self.axis_names()
-        if look == self._look:
+        has_bottom_name = bool(self.axis_names()[0])
+        style = theme.colors, theme.zoom, has_bottom_name, self.left_axis_width()
+        if style == self._style:
             return
-        self._look = look
+        self._style = style
         self.graph.setBackground(theme.colors.card)
-        for axis in (self.bottom, self.left):
+        for axis in filter(None, (self.bottom, self.left, self.right)):
             axis.setPen(pen(theme.colors.card))
             axis.setTickPen(pen(theme.colors.grid))
             axis.setTextPen(theme.colors.muted)
             axis.setStyle(tickFont=theme.font(theme.px(11)), maxTickLevel=0, tickAlpha=255, tickLength=0)
             axis.setStyle(hideOverlappingLabels=False)
             axis.setZValue(-1000)
-        across, up = self.axis_names()
-        self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(16), 0)
-        self.left.setWidth(theme.px(54 if up else 44))
-        self.bottom.setHeight(theme.px(34 if across else 20))
-        self.left.setTickDensity(1.6 / theme.zoom)
+        self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(0 if self.right else 16), 0)
+        for axis in filter(None, (self.left, self.right)):
+            axis.setWidth(theme.px(self.left_axis_width()))
+            axis.setTickDensity(1.6 / theme.zoom)
+        self.bottom.setHeight(theme.px(34 if has_bottom_name else 20))
         self.bottom.setTickDensity(1.4 / theme.zoom)
         self.left.setGrid(255)
-        self.resizeEvent(QResizeEvent(self.size(), self.size()))
 
 
 class _Overlay(QWidget):
@@ -156,18 +260,15 @@ class _Overlay(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         plot = self._plot
+        plot.spots = []
+        if plot.graph.isHidden():
+            return
         with QPainter(self) as painter:
             sketch, inside, (across, up) = Sketch(painter), plot.inside, plot.axis_names()
-            sketch.text(QRectF(inside.left(), plot.area.bottom() - 15, inside.width(), 14), across)
+            graph = plot.graph_area()
+            sketch.text(QRectF(inside.left(), graph.bottom() - 15, inside.width(), 14), across)
             painter.rotate(-90)
-            sketch.text(QRectF(-inside.bottom(), 0, inside.height(), 14), up)
+            sketch.text(QRectF(-inside.bottom(), graph.left(), inside.height(), 14), up)
             painter.rotate(90)
             plot.annotate(sketch)
-            if plot.by_keys:
-                plot.draw_focus(sketch)
-            if (
-                plot.pointer is not None
-                and inside.adjusted(-1, -1, 1, 1).contains(plot.pointer)
-                and (text := plot.about(plot.pointer))
-            ):
-                sketch.bubble(plot.pointer, plot.area, text)
+            plot.draw_pointer(sketch)

@@ -26,7 +26,7 @@ class ConfusionView(Canvas):
 
     def offers(self, option: str) -> bool:
         """The header is narrow, so the choice of examples appears only once it includes the test set."""
-        return "test" in self.workspace.splits_on_offer
+        return "test" in self.frame.splits_on_offer
 
     @property
     def _filtered_cell(self) -> tuple[int, int] | None:
@@ -105,7 +105,7 @@ class ConfusionView(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.workspace.filter_examples(None)
+            self.edit(lambda workspace: workspace.filter_examples(None))
         else:
             super().keyPressEvent(event)
 
@@ -124,9 +124,13 @@ class ConfusionView(Canvas):
     def _select(self, true: int, said: int) -> None:
         """List the examples of this cell, or all examples if those are listed already."""
         if self._filtered_cell == (true, said):
-            self.workspace.filter_examples(None)
+            self.edit(lambda workspace: workspace.filter_examples(None))
         else:
-            self.workspace.filter_examples(ExampleFilter.of_cell(self.frame.problem, true, said))
+            self.edit(
+                lambda workspace: workspace.filter_examples(
+                    ExampleFilter.of_cell(self.frame.problem, true, said)
+                )
+            )
 
 
 def _foot_height(room: QRectF, classes: int, longest: float) -> float:

@@ -149,7 +149,7 @@ class ExamplesView(ExampleGallery):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.workspace.filter_examples(None)
+            self.edit(lambda workspace: workspace.filter_examples(None))
         else:
             super().keyPressEvent(event)
 

@@ -67,7 +67,7 @@ class MistakesView(Gallery):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.workspace.filter_examples(None)
+            self.edit(lambda workspace: workspace.filter_examples(None))
         else:
             super().keyPressEvent(event)
 
@@ -102,7 +102,7 @@ class MistakesView(Gallery):
     def _select(self, group: MistakeGroup) -> None:
         """List the examples of this group, or all examples if those are listed already."""
         if self._is_filtered_to(group):
-            self.workspace.filter_examples(None)
+            self.edit(lambda workspace: workspace.filter_examples(None))
         else:
             chosen = ExampleFilter.of_group(self.frame.problem, self.grouping, group.value)
-            self.workspace.filter_examples(chosen)
+            self.edit(lambda workspace: workspace.filter_examples(chosen))

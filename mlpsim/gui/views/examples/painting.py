@@ -1,5 +1,7 @@
 """The Output view under a brush, which adds or erases examples while the network trains."""
 
+from typing import Any
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -15,10 +17,8 @@ _SPACING = 14  # between the points of a stroke, and the eraser's reach
 
 class PaintableOutputView(OutputView):
     options = (*OutputView.options, "brush")
-    _stroke: object = None
     _last = QPointF()
     _held = False
-    _painted: object = None  # the problem and settings that the last dab left
 
     @property
     def _brush(self) -> str:
@@ -55,7 +55,6 @@ class PaintableOutputView(OutputView):
         if self._brush == OFF:
             super().click(point)
         else:
-            self._stroke = object()
             self._dab([point])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -88,20 +87,17 @@ class PaintableOutputView(OutputView):
     def _dab(self, points: list[QPointF]) -> None:
         self._last = points[-1] if points else self._last
         points = [point for point in points if self.inside.contains(point)]
-        run = self.workspace.run
-        if points and self.frame.problem is not run.problem:
-            if self._painted != (run.problem, run.experiment):
-                return  # another run has come since the last frame, and may not suit this view
-            self.present(Frame.of(self.workspace))  # the rows on show have moved up since
-        if points and self._brush != OFF:
-            self._apply(points)
-            self._painted = self.workspace.run.problem, self.workspace.run.experiment
-
-    def _apply(self, points: list[QPointF]) -> None:
-        if self._brush == ERASER:
+        if not points:
+            return
+        brush = self._brush
+        if brush == ERASER:
             rows, places = self._places()
             near = [np.hypot(*(places - (point.x(), point.y())).T) <= _SPACING for point in points]
-            self.workspace.erase(rows[np.any(near, axis=0)].tolist(), self._stroke)
+            self.edit(lambda workspace: workspace.erase(rows[np.any(near, axis=0)].tolist(), self.gesture))
             return
-        for place in map(self.to_data, points):
-            self.workspace.paint(self._brush, place.x(), place.y(), self._stroke)
+
+        def paint(workspace: Any) -> None:
+            for place in map(self.to_data, points):
+                workspace.paint(brush, place.x(), place.y(), self.gesture)
+
+        self.edit(paint)

@@ -1,14 +1,12 @@
 """The selected picture under a brush."""
 
-from contextlib import suppress
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from mlpsim.errors import InputError
 from mlpsim.experiment.hidden_space import image_edits
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Command
 from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
@@ -99,17 +97,21 @@ class PictureView(Canvas):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         plain = held == Qt.KeyboardModifier.NoModifier
-        with suppress(InputError):  # a walkthrough has locked it, and its button shows that
-            if key in _SHIFTS and held == Qt.KeyboardModifier.ShiftModifier:
-                image_edits.shift(self.workspace, *_SHIFTS[key])
-            elif plain and key in _INKS:
-                self.editor.show({"ink": _INKS[key]})
-            elif plain and key == Qt.Key.Key_M:
-                image_edits.mirror(self.workspace)
-            elif plain and key == Qt.Key.Key_R:
-                image_edits.reset(self.workspace)
-            else:
-                super().keyPressEvent(event)
+        if key in _SHIFTS and held == Qt.KeyboardModifier.ShiftModifier:
+            self._edit_unless_locked("shift-picture", lambda space: image_edits.shift(space, *_SHIFTS[key]))
+        elif plain and key in _INKS:
+            self.editor.show({"ink": _INKS[key]})
+        elif plain and key == Qt.Key.Key_M:
+            self._edit_unless_locked("mirror-picture", image_edits.mirror)
+        elif plain and key == Qt.Key.Key_R:
+            self._edit_unless_locked("reset-picture", image_edits.reset)
+        else:
+            super().keyPressEvent(event)
+
+    def _edit_unless_locked(self, button: str, command: Command) -> None:
+        """Ignore the key of a button that a walkthrough has locked, since the button shows that."""
+        if button not in self.frame.locked:
+            self.edit(command)
 
     def _center(self, row: int, column: int) -> QPointF:
         return self._rect.topLeft() + QPointF(column + 0.5, row + 0.5) * (self._rect.width() / self._shape[1])
@@ -117,7 +119,5 @@ class PictureView(Canvas):
     def _paint(self, points: list[QPointF]) -> None:
         rect = self._rect
         cells = {cell_at(rect, point, self._shape) for point in points if rect.contains(point)}
-        if (
-            cells and self.workspace.run.problem.dataset.image_size
-        ):  # other data may have come since this frame
-            image_edits.paint(self.workspace, cells)
+        if cells:
+            self.edit(lambda workspace: image_edits.paint(workspace, cells))

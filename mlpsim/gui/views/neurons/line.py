@@ -1,5 +1,6 @@
 """Each unit's line over the data. It follows the rule, or the user's hand."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +39,11 @@ class _Grip(NamedTuple):
 class LineView(PaintableOutputView):
     options = ("brush",)
     _grip: _Grip | None = None
-    _gesture: object = None
-    _moved: object = None  # the run that the last move made
+    _key_gesture: object = None  # stands for the presses in a row, which undo together
+    _run_after_key: object = None
 
     def present(self, frame: Frame) -> None:
-        if self._grip and frame.problem is not self.frame.problem:  # as by Undo with the button down
+        if self._grip and frame.revision != self.frame.revision:  # as by Undo with the button down
             self._grip = None
         super().present(frame)
 
@@ -96,7 +97,7 @@ class LineView(PaintableOutputView):
         if grip is None:
             super().mousePressEvent(event)
             return
-        self._grip, self._gesture = grip, object()
+        self._grip = grip
         self.point_at(point, by_keys=False)
         if len(self._units()) > 1:
             self.select_unit(Unit(0, grip.unit))
@@ -107,39 +108,40 @@ class LineView(PaintableOutputView):
         if not event.buttons() & Qt.MouseButton.LeftButton:
             self._grip = None
         if self._grip:
-            self._move(self._grip.unit, self._dragged(self._grip, point))
+            self._move(self._grip.unit, self._dragged(self._grip, point), self.gesture)
         if self._grip or self._grip_at(point):
             self.setCursor(Qt.CursorShape.SizeAllCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self._grip, self._moved = None, None
+        self._grip = None
         self.point_at(self.pointer, by_keys=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in _KEYS or not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             super().keyPressEvent(event)
             return
-        run, (turn, shift) = self.workspace.run, _KEYS[event.key()]
-        if run is not self._moved:  # presses in a row undo together
-            self._gesture = object()
+        run, (turn, shift) = self.editor.frame.run, _KEYS[event.key()]
+        if run is not self._run_after_key:
+            self._key_gesture = object()
         unit = self.frame.unit.number if self.frame.unit else 0
-        # A held key repeats faster than frames arrive, so this starts from the run itself.
+        # A held key repeats faster than frames are presented, so this starts from the latest run.
         handles = self._on_canvas(run.state.network.weights[0][unit]) or self._stand_in()
         middle = handles.center()
         turning = (
             QTransform().translate(middle.x(), middle.y()).rotate(turn).translate(-middle.x(), -middle.y())
         )
-        self._move(unit, turning.map(handles).translated(_toward_yes(handles) * shift))
+        self._move(unit, turning.map(handles).translated(_toward_yes(handles) * shift), self._key_gesture)
+        self._run_after_key = self.editor.frame.run
 
-    def _move(self, unit: int, handles: QLineF) -> None:
-        run = self.workspace.run
-        if handles.length() < 1 or not decision_line.has_lines(run) or unit >= run.state.network.sizes[-1]:
+    def _move(self, unit: int, handles: QLineF, gesture: object) -> None:
+        if handles.length() < 1:
             return
         start, end = (np.array([p.x(), p.y()]) for p in map(self.to_data, (handles.p1(), handles.p2())))
-        line = decision_line.DecisionLine.through(start, end)
-        self.workspace.intervene(lambda run: decision_line.with_line(run, unit, line), self._gesture)
-        self._moved = self.workspace.run
+        change = partial(
+            decision_line.with_line, unit=unit, line=decision_line.DecisionLine.through(start, end)
+        )
+        self.edit(lambda workspace: workspace.intervene(change, gesture))
 
     def _units(self) -> list[int]:
         count, selected = self.frame.evaluation.network.sizes[-1], self.frame.unit

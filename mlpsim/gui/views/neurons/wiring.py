@@ -118,7 +118,7 @@ class WiringView(Canvas):
             x += text_width(text) + 40
 
     def _spot(self, name: object, rect: QRectF, about: str, edit: "partial[Run] | None" = None) -> None:
-        click = partial(self.workspace.intervene, edit) if edit else None
+        click = partial(self.edit, lambda workspace: workspace.intervene(edit)) if edit else None
         self.spots.append(Spot(name, rect, lambda _: about, click))
 
 

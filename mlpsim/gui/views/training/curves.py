@@ -14,7 +14,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
 _LEAST_GAP = 14  # between the lines that mark events
@@ -55,7 +55,7 @@ class ErrorView(Plot):
         for item in self.curves.values():
             self.graph.addItem(item)
         self._off_the_top: float | None = None  # the highest error, if it is out of view
-        self._range: tuple[float, ...] = ()
+        self.bottom.configure(whole_numbers=True)
 
     @property
     def run(self) -> Run:
@@ -76,9 +76,8 @@ class ErrorView(Plot):
 
     def offers(self, option: str) -> bool:
         if option == "test_curve":
-            workspace = self.workspace
-            can_look = workspace.test_score is not None and "reveal" not in workspace.locked
-            return can_look or workspace.test_curve is not None
+            can_look = self.frame.test_score is not None and "reveal" not in self.frame.locked
+            return can_look or self.frame.test_curve is not None
         return True
 
     def heading(self) -> tuple[str, str]:
@@ -117,13 +116,9 @@ class ErrorView(Plot):
             top = 101 if self._accuracy else ceiling(heights, self.run.state.epoch) * 1.04 or 1
             self._off_the_top = high if high > top else None
             low, high = -0.008 * top, top  # a curve along zero keeps its whole width
-        if self.left.logMode != self._log:
-            self.left.logMode = self._log
         self.setAccessibleDescription("; ".join(self._highest_texts().values()))
-        if self._range != (last, low, high):  # setting it has both axes laid out again
-            self._range = last, low, high
-            self.graph.setRange(xRange=(0, last), yRange=(low, high), padding=0)
-            self.bottom.setTickSpacing(*((1, 1) if last < 8 else ()))
+        self.left.configure(log=self._log)
+        self.set_ranges((0, last), (low, high))
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside
@@ -225,13 +220,6 @@ class ErrorView(Plot):
                 if x >= free and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
                     self.flag(sketch, x - 2, y, text, muted)
                     free = x + text_width(text) + 9
-
-    def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
-        width = min(text_width(text), max(x - self.inside.left(), self.inside.right() - x) - 5)
-        fits = x + 4 + width < self.inside.right()
-        rect = QRectF(x + 4 if fits else x - 4 - width, y, width, 13)
-        sketch.box(rect, theme.faded(theme.colors.card, 0.75), radius=2)  # curves may pass beneath
-        sketch.text(rect, text, LEFT if fits else RIGHT, color)
 
     def _last_epoch(self) -> int:
         """The whole run, unless it is so long that the curve would be a speck."""

@@ -27,7 +27,7 @@ class TimelineView(ErrorView):
         if self.run.state.epoch and (
             self.inside.adjusted(-8, -8, 14, 8).contains(point) or self.frame.project.future
         ):
-            self.workspace.seek(max(round(self.to_data(point).x()), 0))
+            self.edit(lambda workspace: workspace.seek(max(round(self.to_data(point).x()), 0)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -39,9 +39,9 @@ class TimelineView(ErrorView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter goes back to the epoch pointed at, and from then on the arrows carry the views along."""
         if event.key() == Qt.Key.Key_Home:
-            self.workspace.seek(0)
+            self.edit(lambda workspace: workspace.seek(0))
         elif event.key() in (Qt.Key.Key_End, Qt.Key.Key_Escape):
-            self.workspace.rewind(None)
+            self.edit(lambda workspace: workspace.rewind(None))
         else:
             super().keyPressEvent(event)
             if (
