@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import PARTS, Dataset
-from mlpsim.data.grouping import first_copies
+from mlpsim.data.grouping import first_copies, first_equals
 from mlpsim.data.problem import SET_ASIDE, Problem, prepare, with_split
 from mlpsim.data.tables.columns import some
 from mlpsim.data.words import counted
@@ -27,7 +27,9 @@ def retested(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
         shared_out = _shared_out_as_before(new, old, experiment) if experiment.test else None
         if shared_out is None or not _learns_from_the_same(shared_out, old):
             return None
-        new = _without_learned_examples(shared_out, experiment)
+        new = shared_out
+    if experiment.test:
+        new = _without_learned_examples(new, experiment)
     new = _coded_as_before(new, old)
     if run.inherited:
         allowed = with_seen_examples_kept_in(new, experiment, run.inherited.seen).split == _TEST
@@ -89,9 +91,17 @@ def _rows_outside_test_files(dataset: Dataset) -> NDArray[np.int64]:
 
 
 def _without_learned_examples(problem: Problem, experiment: Experiment) -> Problem:
+    """Return the problem without the test examples that are copies of those the network learned from."""
     learned, tested = _learned_rows(problem), np.flatnonzero(problem.split == _TEST)
-    originals = first_copies(problem.dataset, np.concatenate([learned, tested]))[len(learned) :]
-    copies = tested if experiment.test == experiment.source else tested[originals < len(learned)]
+    rows = np.concatenate([learned, tested])
+    if experiment.test in (experiment.source, experiment.validation):
+        # Equal rows of one file are no coincidence, however few values the inputs can take.
+        rows = np.concatenate([_rows_outside_test_files(problem.dataset), tested])
+        originals = first_equals(problem.dataset, rows)
+    else:
+        originals = first_copies(problem.dataset, rows)
+    others = len(rows) - len(tested)
+    copies = tested[originals[others:] < others]
     return _without_test_rows(problem, copies, "that the network was trained or validated on")
 
 

@@ -67,6 +67,28 @@ def test_no_example_that_it_learned_from_counts_as_test(trained, write):
         changed_run(trained, {"test": trained.experiment.source})
 
 
+def test_no_learned_example_counts_as_test_where_one_test_file_replaces_another(write):
+    files = {"source": write("source.csv", rows(30, 1)), "test": write("old.csv", rows(6, 2))}
+    trained = new_run({**files, "epochs": 5}).finished()
+    run = changed_run(trained, {"test": write("mixed.csv", [*rows(12, 1), *rows(9, 3)])})
+    assert_kept(run, trained)
+    assert run.score("test").examples == 9
+    assert any("12 examples that the network was trained" in note for note in run.problem.notes)
+    for learned in (files["source"], write("copy.csv", rows(30, 1))):
+        with pytest.raises(InputError, match="only examples that the network was trained"):
+            changed_run(trained, {"test": learned})
+
+
+def test_a_test_file_of_every_case_keeps_the_training_cases_as_the_monk_problems_do(write):
+    cases = [f"{x},{y},{'ab'[x == y]}" for x in range(4) for y in range(4)]
+    source, every_case = write("source.csv", cases[:11]), write("all.csv", cases)
+    first = new_run({"source": source, "test": every_case, "epochs": 5}).finished()
+    assert first.score("test").examples == 16
+    assert changed_run(first, {"test": write("again.csv", cases)}).score("test").examples == 16
+    with pytest.raises(InputError, match="only examples that the network was trained"):
+        changed_run(first, {"test": source})
+
+
 def test_a_class_that_the_network_lacks_is_left_out_and_named(trained, write):
     run = changed_run(trained, {"test": write("more.csv", [*rows(9, 2), "1,1,aa"])})
     assert_kept(run, trained)
