@@ -25,6 +25,17 @@ def cache_folder() -> Path:
     return Path(folder).expanduser()
 
 
+def create_cache_folder() -> None:
+    """Create the cache if it is missing, so that everybody may read it whatever the umask is."""
+    folder = cache_folder()
+    # The folders above the default cache are the user's own, and stay as private as the umask makes them.
+    parents = folder.parents if os.environ.get("MLPSIM_CACHE") else ()
+    missing = [each for each in (folder, *parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for each in missing:
+        _share(each, 0o755)
+
+
 @dataclass(frozen=True)
 class Download:
     name: str
@@ -92,7 +103,7 @@ class Download:
 
     def _check_cache(self) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            create_cache_folder()
         except OSError as error:
             raise self._cache_error(error.strerror) from error
         if not (self.cached or os.access(self.path.parent, os.W_OK)):
@@ -110,10 +121,10 @@ class Download:
         )
 
 
-def _share(file: Path) -> None:
-    """Let everybody read the file, which is public, since a lab's users may share one cache."""
+def _share(path: Path, permissions: int = 0o644) -> None:
+    """Let everybody read a file or folder of public data, since a lab's users may share one cache."""
     with suppress(OSError):  # it is another user's, or the file system has no permissions
-        file.chmod(0o644)
+        path.chmod(path.stat().st_mode | permissions)
 
 
 DOWNLOADS = {

@@ -176,6 +176,19 @@ def test_others_can_read_the_cached_file(download, archive):
         os.umask(usual)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions.")
+def test_others_can_enter_the_folders_that_a_download_creates(download, tmp_path, monkeypatch):
+    private = tmp_path / "private"
+    private.mkdir(mode=0o700)
+    monkeypatch.setenv("MLPSIM_CACHE", str(private / "lab" / "cache"))
+    usual = os.umask(0o077)
+    try:
+        folders = download.fetch().parents[:3]
+    finally:
+        os.umask(usual)
+    assert [folder.stat().st_mode & 0o777 for folder in folders] == [0o755, 0o755, 0o700]
+
+
 def test_offline_it_gives_the_address(download):
     with socket.socket() as deaf:  # holds a port without listening on it
         deaf.bind(("127.0.0.1", 0))
