@@ -8,6 +8,7 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.neurons.rules import Rule
 from mlpsim.learning.state import Checkpoint, Curves, State, measure
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
@@ -34,6 +35,7 @@ class Method:
     keeps_best_member = False  # an ensemble that answers with its best member alone
     joins_members = False  # an ensemble whose members answer together
     weighs_examples = False  # an ensemble that gives each training example a weight
+    neuron_rule: Rule | None = None  # the rule by which its single neurons learn, if it trains such
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         """Those that depend on the data. They cannot change how it is prepared."""

@@ -27,6 +27,7 @@ class SingleNeurons(Method):
     views = "neurons"
     why_no_error_surface = ""
     rule: Rule
+    neuron_rule: Rule
     title: str  # as it begins a sentence
     uses = frozenset(
         {"rate", "decay", "shuffle", "first_weights", "weight_range", "seed"}
@@ -97,7 +98,8 @@ class SingleNeurons(Method):
 
 
 class Hebb(SingleNeurons):
-    rule, title = rules.HEBB, "Hebb's rule"
+    rule = neuron_rule = rules.HEBB
+    title = "Hebb's rule"
     # Uncentered inputs would teach it mostly their mean. Its error mostly measures its weights' size.
     defaults = MappingProxyType(
         {"hidden": 0, "scale": "standardize", "first_weights": "uniform", "weight_range": 0}
@@ -118,7 +120,8 @@ class Hebb(SingleNeurons):
 
 
 class Perceptron(SingleNeurons):
-    rule, title = rules.PERCEPTRON, "The perceptron rule"
+    rule = neuron_rule = rules.PERCEPTRON
+    title = "The perceptron rule"
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "rate": 0.2, "epochs": 50})
 
     def activation(self, outputs: int) -> str:
@@ -148,7 +151,8 @@ class Perceptron(SingleNeurons):
 
 
 class Adaline(SingleNeurons):
-    rule, title = rules.ADALINE, "Adaline"
+    rule = neuron_rule = rules.ADALINE
+    title = "Adaline"
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "epochs": 50})
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
