@@ -23,7 +23,7 @@ class Builtin:
     title: str
     about: str
     settings: Mapping[str, Any]
-    generate: Callable[[str, DataSettings, Report], Dataset]
+    generate: Callable[[str, DataSettings, Report], Dataset] | None  # None for a download
     relevant: tuple[str, ...] = ()  # the inputs that decide the target, where it has decoys too
 
     @property
@@ -245,13 +245,6 @@ BUILTINS = {
 }
 
 
-def _downloaded(title: str, settings: DataSettings, report: Report) -> Dataset:
-    from mlpsim.data.loading import load, locate  # which needs this module
-
-    dataset = load(settings.updated({"source": str(locate(settings.source))}), report)
-    return replace(dataset, title=title, table=dataset.table and replace(dataset.table, title=title))
-
-
 def builtin(source: str) -> Builtin | None:
     """The built-in that `source` names, in any letter case, or None if it names none.
 
@@ -259,7 +252,7 @@ def builtin(source: str) -> Builtin | None:
     """
     name = source.lower()
     if (download := DOWNLOADS.get(name)) and download.settings:
-        return Builtin(download.title, download.about, download.settings, _downloaded)
+        return Builtin(download.title, download.about, download.settings, None)
     numbered = re.fullmatch(r"(parity|encoder)-(\d+)", name)
     if not numbered:
         return BUILTINS.get(name)

@@ -11,12 +11,13 @@ from mlpsim.data.data_files import DataFiles, exists, protect, recording_reads
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.faces.crops import crop_notes
+from mlpsim.data.readers.data_formats import is_table
 from mlpsim.data.readers.joining import joined, subset
 from mlpsim.data.readers.labels.from_paths import asked_labels, likely, with_the_target
 from mlpsim.data.readers.lists import companions
 from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
+from mlpsim.data.readers.progress import forward_only, in_steps
 from mlpsim.data.readers.source import Parts, SourceReader
-from mlpsim.data.readers.tables import is_table
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
 from mlpsim.data.tables.examples import holding_all
 from mlpsim.data.tables.table import Table
@@ -45,14 +46,19 @@ def load(
             raise InputError(
                 f"{own.title} is built in, and takes no validation or test files. Use the split."
             )
-        return own.generate(own.title, settings, report)
+        if own.generate:
+            return own.generate(own.title, settings, report)
+        dataset = load(settings.updated({"source": str(locate(settings.source))}), report)
+        return replace(
+            dataset, title=own.title, table=dataset.table and replace(dataset.table, title=own.title)
+        )
     if settings.source == TYPED:
         raise InputError("This table lives in the project alone, so there is no file to read again.")
     named = [each for each in (settings.source, settings.validation, settings.test, settings.images) if each]
     if earlier is not None:
         _check_still_there(named)
     with recording_reads() as opened:
-        dataset = _from_files(settings, _never_back(report), exact_size, for_answers, earlier)
+        dataset = _from_files(settings, forward_only(report), exact_size, for_answers, earlier)
     # A table among the images that labels none of them may be an export, which can be written again.
     unused = {Path(skipped.what).name for skipped in dataset.skipped}
     sources = [Path(each).expanduser() for each in named if each not in DOWNLOADS]
@@ -141,10 +147,9 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
     parts: Parts = {}
     notes = []
     lacks_validation = False
-    for done, (place, (source, path)) in enumerate(sources.items()):
+    for (place, (source, path)), step in in_steps(sources.items(), report):
         download = DOWNLOADS.get(source.lower())
         title = download.title if download else path.resolve().name
-        step = portion(report, done / len(sources), (done + 1) / len(sources))
         found = reader.read(path, title, step)
         if not place:
             parts = found
@@ -227,15 +232,3 @@ def _join_unlabeled_to_test(parts: Parts, report: Report) -> None:
         held_out = [parts.pop(place) for place in (TEST, UNLABELED) if place in parts]
         images = dict(enumerate(part for part in held_out if isinstance(part, Dataset)))
         parts[TEST] = replace(joined(images, report), given_split=None)
-
-
-def _never_back(report: Report) -> Report:
-    """Some phases pass over a file twice. A report for each small step is also a chance to cancel."""
-    furthest = 0.0
-
-    def forward(fraction: float) -> None:
-        nonlocal furthest
-        furthest = min(max(furthest, fraction), 1.0)
-        report(furthest)
-
-    return forward

@@ -1,4 +1,4 @@
-"""MNIST's IDX files: the images in one, their labels in its sibling, and either may be gzipped."""
+"""Reads MNIST's IDX files. One holds the images and its sibling their labels, and either may be gzipped."""
 
 import gzip
 import math
@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset, Report, no_report, portion
 from mlpsim.data.readers.file import File, Unreadable, needed, on_disk
-from mlpsim.data.readers.images.stacks import Size, checked_size, read_array, stack_dataset
+from mlpsim.data.readers.images.stacks import StackReader, read_array
 from mlpsim.data.readers.labels.from_paths import are_whole
-from mlpsim.data.readers.names import split_called
-from mlpsim.data.settings import DataSettings
+from mlpsim.data.readers.names import TRAIN, split_called
+from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -29,12 +28,12 @@ _ROLE = re.compile(r"images?|labels?|idx\d?|ubyte|\.gz$|\(\d+\)")
 _IMAGES, _LABELS = 3, 1  # their numbers of dimensions
 
 
-def named_idx(file: File) -> bool:
+def is_named_as_idx(file: File) -> bool:
     return bool(_NAME.search(file.path.name)) and file.path.suffix.lower() not in (".png", ".jpg", ".csv")
 
 
 def is_idx(file: File) -> bool:
-    """By its first bytes, whatever its name."""
+    """Return whether the file starts as an IDX file does, whatever its name."""
     try:
         with _opened(file) as (_, _, shape):
             return len(shape) in (_IMAGES, _LABELS)
@@ -48,70 +47,55 @@ def with_siblings(path: Path) -> list[File]:
     return [own, *(file for file in beside if _set_name(file) == _set_name(own) and is_idx(file))]
 
 
-def read_idx(
-    title: str,
-    files: Sequence[File],
-    size: Size | None,
-    settings: DataSettings,
-    report: Report,
-    earlier: Dataset | None,
-) -> dict[int, Dataset]:
-    """By place in SPLITS. Without a `size`, the pictures keep their own."""
-    sets: dict[str, dict[int, tuple[File, tuple[int, ...]]]] = {}
+def read_idx(title: str, files: Sequence[File], pictures: StackReader, report: Report) -> dict[int, Dataset]:
+    """Return the examples of each split, by its place in SPLITS."""
+    images: dict[str, tuple[File, tuple[int, ...]]] = {}
+    labels: dict[str, File] = {}
     for file in files:
         with needed(file), _opened(file) as (_, _, shape):
-            sets.setdefault(_set_name(file), {}).setdefault(len(shape), (file, shape))
-    sets = {name: found for name, found in sets.items() if _IMAGES in found}
-    if not sets:
+            if len(shape) == _IMAGES:
+                images.setdefault(_set_name(file), (file, shape))
+            elif len(shape) == _LABELS:
+                labels.setdefault(_set_name(file), file)
+    if not images:
         raise InputError(
             f"{files[0].path} holds no images. Put its sibling, such as t10k-images-idx3-ubyte.gz, beside it."
         )
-    places = dict(sorted((_place(name) if len(sets) > 1 else 0, name) for name in sets))
-    if len(places) < len(sets) or 0 not in places:
+    names = {_split_of_set(name) if len(images) > 1 else TRAIN: name for name in images}
+    if len(names) < len(images) or TRAIN not in names:
         raise InputError(
-            f"{title} holds several sets of IDX files: {', '.join(sets)}. Give one of the files."
+            f"{title} holds several sets of IDX files: {', '.join(images)}. Give one of the files."
         )
-    shapes = [sets[name][_IMAGES][1] for name in places.values()]
+    shapes = [images[names[place]][1] for place in sorted(names)]
     for _, height, width in shapes:
-        size = checked_size(title, sum(shape[0] for shape in shapes), (width, height), size)
-    assert size
-    parts = {}
-    for done, (place, name) in enumerate(places.items()):
-        own = {dimensions: file for dimensions, (file, _) in sets[name].items()}
-        step = portion(report, done / len(places), (done + 1) / len(places))
-        parts[place] = _read_set(title, own[_IMAGES], own.get(_LABELS), size, settings, step, earlier)
-    return parts
+        pictures = pictures.sized_for(title, sum(shape[0] for shape in shapes), (width, height))
+    return {
+        place: _read_set(title, images[name][0], labels.get(name), pictures, step)
+        for (place, name), step in in_steps(sorted(names.items()), report)
+    }
 
 
 def _read_set(
-    title: str,
-    images: File,
-    labels: File | None,
-    size: Size,
-    settings: DataSettings,
-    report: Report,
-    earlier: Dataset | None,
+    title: str, images: File, labels: File | None, pictures: StackReader, report: Report
 ) -> Dataset:
     with needed(images):
         with _opened(images) as (stream, kind, shape):
             stack = read_array(stream, math.prod(shape), kind, portion(report, 0, 0.5)).reshape(shape)
-        dataset = stack_dataset(title, stack, size, settings, portion(report, 0.5, 1), earlier)
+        dataset = pictures.read(title, stack, portion(report, 0.5, 1))
     if labels is None:
         return replace(dataset, notes=[*dataset.notes, f"There is no labels file beside {images.path}."])
-    values = _labels(labels, len(dataset))
+    with needed(labels), _opened(labels) as (stream, kind, (count,)):
+        if count != len(stack):
+            raise InputError(
+                f"{labels.path} has {counted(count, 'label')} for {counted(len(stack), 'image')}."
+            )
+        values = as_text(read_array(stream, count, kind, no_report).astype(np.float64))
     return replace(dataset, labels={"label": values}, categorical=("label",) if are_whole(values) else ())
-
-
-def _labels(file: File, count: int) -> NDArray[Any]:
-    with needed(file), _opened(file) as (stream, kind, shape):
-        if shape[0] != count:
-            raise InputError(f"{file.path} has {counted(shape[0], 'label')} for {counted(count, 'image')}.")
-        return as_text(read_array(stream, count, kind, no_report).astype(np.float64))
 
 
 @contextmanager
 def _opened(file: File) -> Iterator[tuple[IO[bytes], np.dtype[Any], tuple[int, ...]]]:
-    """The stream after the header, and the type and shape that it declares."""
+    """Yield the stream after the header, and the type and shape that the header declares."""
     with file.open() as raw:
         zipped = raw.read(2) == b"\x1f\x8b"
         raw.seek(0)
@@ -126,10 +110,10 @@ def _opened(file: File) -> Iterator[tuple[IO[bytes], np.dtype[Any], tuple[int, .
 
 
 def _set_name(file: File) -> str:
-    """What siblings share, such as t10k."""
+    """Return the part of the name that siblings share, such as t10k."""
     return "-".join(re.findall(r"[^\W_]+", _ROLE.sub(" ", file.path.name.lower())))
 
 
-def _place(set_name: str) -> int:
+def _split_of_set(set_name: str) -> int:
     places = (split_called(word) for word in set_name.replace("t10k", "test").split("-"))
-    return next((place for place in places if place is not None), 0)
+    return next((place for place in places if place is not None), TRAIN)

@@ -7,16 +7,15 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from mlpsim.data.dataset import Report, Skipped
+from mlpsim.data.readers.data_formats import is_named_as_table
 from mlpsim.data.readers.images.photos import Photo
 from mlpsim.data.readers.labels.label_columns import FILE_COLUMN, LABEL
 from mlpsim.data.readers.labels.matching import by_file
 from mlpsim.data.readers.names import TEST, TRAIN, VALIDATION, has_image_extension, plain, split_mentioned
-from mlpsim.data.readers.tables.formats import content_of
 from mlpsim.data.readers.text import decoded
 from mlpsim.data.tables.table import Table, as_floats, as_text
 
 _TEXT_EXTENSIONS = (".list", ".lst", ".txt")
-_TABLE_EXTENSIONS = (".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 _EXTENSION = re.compile(r"(\.\w+)[\"']?(?=\s|$)")
 _SEVERAL_COLUMNS = re.compile(r"\t|^[-+\d.]+\s+[-+\d.]+(\s|$)")
 _LABEL_BEFORE_PATH = re.compile(r"[\t,;]|^[^\s/]+ +\S+$")
@@ -29,14 +28,7 @@ def is_list(path: str | Path) -> bool:
 
 def may_name_images(name: str) -> bool:
     """Return whether a file of this name could be a list or a label table."""
-    return name.lower().removesuffix(".gz").endswith((*_TEXT_EXTENSIONS, *_TABLE_EXTENSIONS))
-
-
-def read_list(path: Path) -> Table | None:
-    """Return the paths and labels in the file, or None if it is a table of another form."""
-    if not path.name.lower().endswith(_TEXT_EXTENSIONS):
-        return None
-    return path_label_table(content_of(path), path.name)
+    return is_named_as_table(name) or name.lower().removesuffix(".gz").endswith(_TEXT_EXTENSIONS)
 
 
 def path_label_table(content: bytes, name: str) -> Table | None:

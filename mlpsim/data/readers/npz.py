@@ -1,4 +1,4 @@
-"""NumPy's .npz with X and y. It is read without np.load, to see sizes first and never to unpickle."""
+"""Reads NumPy's .npz with X and y. It avoids np.load, so as to see the sizes first and never to unpickle."""
 
 import math
 import re
@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
 from mlpsim.data.readers import files
 from mlpsim.data.readers.file import File, Unreadable, needed
-from mlpsim.data.readers.images.stacks import Size, checked_size, picture_size, read_array, stack_dataset
+from mlpsim.data.readers.images.stacks import StackReader, picture_size, read_array
 from mlpsim.data.readers.labels.from_paths import are_class_numbers
-from mlpsim.data.readers.names import split_called
-from mlpsim.data.settings import DataSettings
+from mlpsim.data.readers.names import TRAIN, split_called
+from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.table import Cells, Table, as_text
 from mlpsim.data.words import counted
@@ -30,7 +30,7 @@ _NAME = re.compile(r"([xy])(?:_?(\w+))?\.npy", re.IGNORECASE)  # also x_train an
 
 @dataclass(frozen=True)
 class _Array:
-    """One that is not read yet."""
+    """This is an array of which only the header has been read."""
 
     name: str
     stream: IO[bytes]
@@ -43,10 +43,6 @@ class _Array:
         return values.reshape(self.shape, order="F" if self.by_columns else "C")
 
 
-def is_npz(file: File) -> bool:
-    return file.path.suffix.lower() == ".npz"
-
-
 def refuse_bare_array(among: Sequence[File]) -> None:
     """Raise InputError if one of the files is a .npy, which holds the inputs or the labels but not both."""
     arrays = [file.path for file in among if file.path.suffix.lower() == ".npy"]
@@ -57,26 +53,22 @@ def refuse_bare_array(among: Sequence[File]) -> None:
         )
 
 
-def read_npz(
-    file: File, size: Size | None, settings: DataSettings, report: Report, earlier: Dataset | None
-) -> dict[int, Dataset | Table]:
-    """By place in SPLITS: pictures if X has their shape, and else tables."""
+def read_npz(file: File, pictures: StackReader, report: Report) -> dict[int, Dataset | Table]:
+    """Return each split by its place in SPLITS: as pictures if X has their shape, and else as a table."""
     parts: dict[int, Dataset | Table] = {}
     with needed(file), _arrays(file) as sets:
-        size = _checked(file.path.name, sets, size)
-        for done, (place, arrays) in enumerate(sorted(sets.items())):
-            step = portion(report, done / len(sets), (done + 1) / len(sets))
-            title = file.path.name + (f" ({SPLITS[place]})" if place else "")
+        pictures = _check_shapes(file.path.name, sets, pictures)
+        for (place, arrays), step in in_steps(sorted(sets.items()), report):
+            title = file.path.name if place == TRAIN else f"{file.path.name} ({SPLITS[place]})"
             x = arrays["x"].read(portion(step, 0, 0.5))
             y = _targets(arrays["y"].read(portion(step, 0.5, 0.5))) if "y" in arrays else {}
             if x.ndim <= 2:
                 parts[place] = _table(title, x.reshape(len(x), -1), y)
             else:
-                assert size
-                pictures = stack_dataset(title, x, size, settings, portion(step, 0.5, 1), earlier)
+                dataset = pictures.read(title, x, portion(step, 0.5, 1))
                 labels = {name: as_text(cells) for name, cells in y.items()}
                 is_class = "y" in labels and (_holds_classes(arrays["y"]) or are_class_numbers(labels["y"]))
-                parts[place] = replace(pictures, labels=labels, categorical=("y",) if is_class else ())
+                parts[place] = replace(dataset, labels=labels, categorical=("y",) if is_class else ())
     return parts
 
 
@@ -90,7 +82,7 @@ def _arrays(file: File) -> Iterator[dict[int, dict[str, _Array]]]:
             if (match := _NAME.fullmatch(name)) and (place := split_called(match[2] or "train")) is not None:
                 sets.setdefault(place, {})[match[1].lower()] = _header(name[:-4], zipped.open(name))
         sets = {place: arrays for place, arrays in sets.items() if "x" in arrays}
-        if 0 not in sets:
+        if TRAIN not in sets:
             held = some([name.removesuffix(".npy") for name in zipped.namelist()], 6) or "nothing"
             raise Unreadable(f"it holds {held}, but no X. Save it with np.savez(file, X=inputs, y=targets)")
         yield sets
@@ -114,9 +106,9 @@ def _header(name: str, stream: IO[bytes]) -> _Array:
     return array
 
 
-def _checked(title: str, sets: dict[int, dict[str, _Array]], size: Size | None) -> Size | None:
-    """The size for pictures, once all shapes are known to agree and to be within the limits."""
-    count, first = sum(arrays["x"].shape[0] for arrays in sets.values()), sets[0]["x"]
+def _check_shapes(title: str, sets: dict[int, dict[str, _Array]], pictures: StackReader) -> StackReader:
+    """Refuse shapes that disagree or are past the limits, and return the reader for pictures of theirs."""
+    count, first = sum(arrays["x"].shape[0] for arrays in sets.values()), sets[TRAIN]["x"]
     for arrays in sets.values():
         x, y = arrays["x"], arrays.get("y")
         if x.shape[1:] != first.shape[1:]:
@@ -128,12 +120,12 @@ def _checked(title: str, sets: dict[int, dict[str, _Array]], size: Size | None) 
         check_size(count, math.prod(y.shape[1:]) if y else 1)
     if len(first.shape) <= 2:
         check_size(count, math.prod(first.shape[1:]))
-        return size
+        return pictures
     if (own := picture_size(first.shape)) is None:
         raise Unreadable(
             f"{first.name} has the shape {first.shape}, which is neither a table's nor pictures'"
         )
-    return checked_size(title, count, own, size)
+    return pictures.sized_for(title, count, own)
 
 
 def _holds_classes(y: _Array) -> bool:

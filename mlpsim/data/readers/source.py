@@ -10,11 +10,12 @@ import numpy as np
 from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, portion
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.readers import cmu, idx, lists
+from mlpsim.data.readers.data_formats import format_of, is_table, table_in
 from mlpsim.data.readers.file import File, needed, on_disk
 from mlpsim.data.readers.file_formats import refuse_unread_format
 from mlpsim.data.readers.files import files_directly_in, files_in, holds_files
 from mlpsim.data.readers.images.photos import NoImages, Photo, photos_in, read_images
-from mlpsim.data.readers.images.stacks import Size
+from mlpsim.data.readers.images.stacks import Size, StackReader
 from mlpsim.data.readers.joining import subset
 from mlpsim.data.readers.labels.from_paths import (
     FOLDER,
@@ -28,16 +29,14 @@ from mlpsim.data.readers.labels.label_tables import LabelTables, label_files_amo
 from mlpsim.data.readers.labels.split_folders import OUTSIDE, folder_layout
 from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
 from mlpsim.data.readers.nearby import folders_named
-from mlpsim.data.readers.npz import is_npz, read_npz, refuse_bare_array
-from mlpsim.data.readers.tables import is_table, read_table, table_from_bytes
+from mlpsim.data.readers.npz import refuse_bare_array
+from mlpsim.data.readers.tables.formats import content_of
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.table import Table, as_text
 from mlpsim.errors import InputError
 
 Parts = dict[int, Dataset | Table]  # by place in SPLITS, or UNLABELED; most sources have only the first
-
-_TABLE_ENDINGS = (".csv", ".tsv", ".data", ".arff", ".xlsx", ".xls", ".ods", ".npz")
 
 
 @dataclass(frozen=True)
@@ -69,13 +68,9 @@ class SourceReader:
                 refuse_unread_format(file)
             refuse_bare_array([file])
             if idx.is_idx(file):
-                return {
-                    **idx.read_idx(
-                        title, idx.with_siblings(path), self.size, self.settings, report, self.earlier
-                    )
-                }
-            if is_npz(file):
-                return read_npz(file, self.size, self.settings, report, self.earlier)
+                return {**idx.read_idx(title, idx.with_siblings(path), self._stack_reader, report)}
+            if (known := format_of(path.name)) and known.read_arrays:
+                return known.read_arrays(file, self._stack_reader, report)
             if lists.is_list(path) or is_table(path):
                 return self._list_or_table(path, title, report)
             return self._images(title, [Photo([file])], [], report)
@@ -85,6 +80,10 @@ class SourceReader:
     @property
     def _image_size(self) -> Size:
         return self.size or self.settings.size
+
+    @property
+    def _stack_reader(self) -> StackReader:
+        return StackReader(self.settings, self.size, self.earlier)
 
     def _files_in(self, path: Path, report: Report) -> list[File]:
         if path not in self._files:
@@ -96,33 +95,26 @@ class SourceReader:
         return photos_in([file for file in files if file.path not in tables], self._image_size, report)
 
     def _contents(self, files: Sequence[File], title: str, report: Report) -> Parts:
-        if arrays := [file for file in files if idx.named_idx(file)]:
-            return {**idx.read_idx(title, arrays, self.size, self.settings, report, self.earlier)}
+        if arrays := [file for file in files if idx.is_named_as_idx(file)]:
+            return {**idx.read_idx(title, arrays, self._stack_reader, report)}
         photos = self._photos_in(files, portion(report, 0, 0.02))
         try:
             return self._images(title, photos, label_files_among(files), portion(report, 0.02, 1))
         except NoImages:
-            tables = [file for file in files if _is_named_as_table(file)]
             # Where the images are all damaged, their labels.csv must not pass for the data.
             if any(has_image_extension(file.path.name) for file in files):
                 raise
-            if not tables:
+            if not (candidates := _data_files(files)):
                 refuse_bare_array(files)
                 raise
-        return self._only_table(tables, title, report)
-
-    def _only_table(self, tables: Sequence[File], title: str, report: Report) -> Parts:
-        sure = [
-            file for file in tables if file.path.name.lower().removesuffix(".gz").endswith(_TABLE_ENDINGS)
-        ]
-        file, *others = sure or tables
-        if others:
-            names = some([str(each.path) for each in (file, *others)], 6)
+        if len(candidates) > 1:
+            names = some([str(file.path) for file in candidates], 6)
             raise InputError(f"{title} holds several tables: {names}. Give the one to learn from on its own.")
-        if is_npz(file):
-            return read_npz(file, self.size, self.settings, report, self.earlier)
+        [file] = candidates
+        if (known := format_of(file.path.name)) and known.read_arrays:
+            return known.read_arrays(file, self._stack_reader, report)
         with needed(file):
-            return {0: table_from_bytes(file.read(), file.path.name, self.settings, report)}
+            return {TRAIN: table_in(file.read(), file.path.name, self.settings, report)}
 
     def _images(
         self,
@@ -156,13 +148,14 @@ class SourceReader:
 
     def _list_or_table(self, path: Path, title: str, report: Report) -> Parts:
         """Read the images that the file names. A table that names none is the data itself."""
-        table = lists.read_list(path)
+        content = content_of(path)
+        table = lists.path_label_table(content, path.name)
         if table is not None:
             if not len(table):
                 raise InputError(f"{path} names no images.")
             columns, is_data = [as_text(table.cells[0]).tolist()], False
         else:
-            table = read_table(path, self.settings, report)
+            table = table_in(content, path.name, self.settings, report)
             columns = [] if self.settings.ignore else lists.file_name_columns(table)
             is_data = len(table.names) > 2 or not any(map(lists.are_image_names, columns))
         for files in self._candidates(path, columns, portion(report, 0, 0.3)):
@@ -217,8 +210,11 @@ def _labels_beside(source: Path, files: Sequence[File]) -> list[File]:
     return []
 
 
-def _is_named_as_table(file: File) -> bool:
-    name = file.path.name.lower().removesuffix(".gz")
-    return name.endswith((*_TABLE_ENDINGS, ".txt", ".dat", ".tab", ".tra", ".train")) and not name.startswith(
-        ("readme", "licen")
-    )
+def _data_files(files: Sequence[File]) -> list[File]:
+    """Return the files that could be the data of a folder without images."""
+    formats = {
+        file: known
+        for file in files
+        if (known := format_of(file.path.name)) and not file.path.name.lower().startswith(("readme", "licen"))
+    }
+    return [file for file, known in formats.items() if not known.last_resort] or list(formats)

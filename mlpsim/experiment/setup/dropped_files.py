@@ -7,9 +7,9 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.readers.data_formats import is_table
 from mlpsim.data.readers.files import holds_files
 from mlpsim.data.readers.lists import is_list
-from mlpsim.data.readers.tables import is_table
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.coding import MOST_NUMERIC_CLASSES
 from mlpsim.data.dataset import Dataset, Report, Skipped, portion
+from mlpsim.data.readers.data_formats import table_in
 from mlpsim.data.readers.file import File
 from mlpsim.data.readers.labels import label_columns
 from mlpsim.data.readers.labels.from_paths import Labels
@@ -29,7 +30,6 @@ from mlpsim.data.readers.names import (
     split_mentioned,
     split_of,
 )
-from mlpsim.data.readers.tables import table_from_bytes
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.guessing import without_missing_marks
@@ -215,17 +215,17 @@ def _read(
     content = file.read()
     if (table := path_label_table(content, str(file.path))) is not None:
         return table, _Key(0, None, finders[None])
-    table = table_from_bytes(content, str(file.path), settings, report)
+    table = table_in(content, str(file.path), settings, report)
     key = _key(table, finders, report)
     if settings.header is not None:
         return table, key
     # A table of words does not show whether it has a header, but the images do.
     if table.header and _names_images(table.names[key.place], key):
-        table = table_from_bytes(content, table.title, settings.updated({"header": 0}), report)
+        table = table_in(content, table.title, settings.updated({"header": 0}), report)
         key = _key(table, finders, report)
     if not table.header and not _names_images(str(as_text(table.cells[key.place][:1])[0]), key):
         header = {"header": int(table.lines[0])}
-        table = table_from_bytes(content, table.title, settings.updated(header), report)
+        table = table_in(content, table.title, settings.updated(header), report)
         key = _key(table, finders, report)
     return table, key
 
