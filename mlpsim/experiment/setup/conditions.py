@@ -1,4 +1,4 @@
-"""When a setting applies. A Control names its conditions from this table."""
+"""Says when a setting applies. A Control names its conditions from this table."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.methods import METHODS
+from mlpsim.network.update_rules import RULES, UpdateRule
 
 
 def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
@@ -22,16 +23,16 @@ def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
     return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
 
 
-def _rule(experiment: Experiment) -> str:
-    """A rule left over from another method hides nothing in one that has no choice of rule."""
-    return experiment.rule if "rule" in METHODS[experiment.method].uses else "momentum"
+def _rule(experiment: Experiment) -> UpdateRule:
+    """Return the rule in use. One left over from another method is not, if this one has no choice of rule."""
+    return experiment.update_rule if "rule" in METHODS[experiment.method].uses else RULES["momentum"]
 
 
 def _has_hidden_units(experiment: Experiment) -> bool:
     return bool(experiment.hidden) and "hidden" in METHODS[experiment.method].uses
 
 
-# The name, how to finish "It applies only …", and the test.
+# Each name has the words that finish "It applies only …", and a test of the experiment `e` and problem `p`.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
     "sized images": (
@@ -76,24 +77,21 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
             e.first_weights == "uniform" or (e.first_weights == "zero-first" and _has_hidden_units(e))
         ),
     ),
-    "backprop": ("to backpropagation", lambda e, p: e.method == "backprop"),
-    "plain descent": ("to plain descent (rule momentum)", lambda e, p: _rule(e) == "momentum"),
-    "delta-bar-delta": ("to delta-bar-delta", lambda e, p: _rule(e) == "delta-bar-delta"),
-    "growing steps": ("to Rprop and quickprop", lambda e, p: _rule(e) in ("rprop", "quickprop")),
-    "a rate": ("to rules other than Rprop", lambda e, p: _rule(e) != "rprop"),
-    "momentum": (
-        "to plain descent and delta-bar-delta",
-        lambda e, p: _rule(e) in ("momentum", "delta-bar-delta"),
-    ),
+    "backprop": ("to backpropagation", lambda e, p: METHODS[e.method].follows_gradient),
+    "plain descent": ("to plain descent (rule momentum)", lambda e, p: not _rule(e).adaptive),
+    "delta-bar-delta": ("to delta-bar-delta", lambda e, p: _rule(e).has_rate_gain),
+    "growing steps": ("to Rprop and quickprop", lambda e, p: _rule(e).has_slope_decay),
+    "a rate": ("to rules other than Rprop", lambda e, p: _rule(e).has_rate),
+    "momentum": ("to plain descent and delta-bar-delta", lambda e, p: _rule(e).has_momentum),
     "some momentum": ("with a momentum above 0", lambda e, p: e.momentum > 0),
     "hidden units": ("with hidden units", lambda e, p: _has_hidden_units(e)),
     "a wrapper": ("when selection is wrapper", lambda e, p: e.selection == "wrapper"),
     "no wrapper": ("when selection is not wrapper", lambda e, p: e.selection != "wrapper"),
     "descent": (
         "once annealing hands over to backpropagation",
-        lambda e, p: e.method != "anneal" or e.backprop_after is not None,
+        lambda e, p: "backprop_after" not in METHODS[e.method].uses or e.backprop_after is not None,
     ),
-    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e) != "momentum"),
+    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e).adaptive),
     "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
 }
 
@@ -103,7 +101,7 @@ def holds(condition: str, run: Run) -> bool:
 
 
 def why_unused(key: str, run: Run) -> str | None:
-    """Why the setting has no effect on this run, or None if it has one."""
+    """Return why the setting has no effect on this run, or None if it has one."""
     if key in LearningSettings.controls() and key not in (*run.method.uses, "method"):
         return f"'{key}' has no effect here: {run.experiment.method} does not use it."
     for condition in Experiment.controls()[key].needs:
