@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.hidden_space.edited_picture import EditedPicture
 
 
 class Unit(NamedTuple):
@@ -18,3 +19,4 @@ class Probe:
     """The selected example as the user has altered it. It is only looked at, and never learned from."""
 
     inputs: Floats  # unscaled
+    edits: EditedPicture | None = None  # what made the inputs, if they are a picture's
