@@ -18,7 +18,7 @@ from mlpsim.experiment.studies.summary import summary, table
 from mlpsim.learning.threads import one_thread
 from mlpsim.storage.exporters.study_csv import write_study
 from mlpsim.storage.projects.project_file import is_project, save_project
-from mlpsim.storage.projects.replacing import check_script_output
+from mlpsim.storage.replacing import project_to_save
 
 
 class StudyResult:
@@ -37,9 +37,7 @@ class StudyResult:
         check_name(path := Path(path))
         if is_project(path):
             project = with_study(self._project, self._study)
-            if not force:
-                check_script_output(path, project, self._opened_from)
-            save_project(project, path)
+            save_project(project_to_save(path, project, self._opened_from, force), path)
         else:
             write_study(self._study, path)
 

@@ -37,7 +37,7 @@ from mlpsim.storage import model_file
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.exporters.results import write_history, write_predictions
 from mlpsim.storage.projects.project_file import is_project, open_project, save_project
-from mlpsim.storage.projects.replacing import check_script_output
+from mlpsim.storage.replacing import project_to_save
 
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
@@ -199,10 +199,8 @@ class Result:
         return Result(project.continued_with(run), self._opened_from)
 
     def save(self, path: Source, *, force: bool = False) -> None:
-        """Write the project. Replacing another that holds studies or hand-made work needs `force`."""
-        if not force:
-            check_script_output(Path(path), self._project, self._opened_from)
-        save_project(self._project, Path(path))
+        """Write the project. One that is there already has its runs kept, or else needs `force`."""
+        save_project(project_to_save(Path(path), self._project, self._opened_from, force), Path(path))
 
     def export(self, path: Source, what: str = "weights") -> None:
         """Writes the weights in the format that the suffix names, or `history` or `predictions` as CSV."""

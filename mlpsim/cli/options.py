@@ -45,7 +45,7 @@ _TRAINING = {
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 force = click.option(
-    "--force", is_flag=True, help="Replace a project that holds other data, studies or hand-made work."
+    "--force", is_flag=True, help="Replace the output file, even if that loses data or work."
 )
 _assignments = click.option(
     "--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Any setting in `mlpsim list settings`."

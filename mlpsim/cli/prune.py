@@ -10,7 +10,7 @@ from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
 from mlpsim.data.words import counted
 from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
-from mlpsim.storage.projects.replacing import check_command_output
+from mlpsim.storage.replacing import project_to_save
 
 
 @click.command("prune")
@@ -48,14 +48,14 @@ def command(
     """Remove the weights that PROJECT's network can best spare."""
     whole = training.load(project)
     if output:
-        check_command_output(output, whole._project, project, force)
+        project_to_save(output, whole._project, project, force)
     with tqdm(total=1.0, bar_format="{l_bar}{bar}|", leave=False, delay=1, disable=None) as bar:
         result = whole.prune(
             fraction, by=by, retrain=retrain, epochs=epochs, progress=lambda done: bar.update(done - bar.n)
         )
     summary = result.summary(test=True)
     if output:
-        result.save(output, force=True)
+        result.save(output, force=force)
     if as_json:
         options.echo_json(summary)
         return

@@ -10,10 +10,10 @@ from tqdm import tqdm
 from mlpsim.api import studies, training
 from mlpsim.cli import options
 from mlpsim.errors import InputError
-from mlpsim.experiment.studies.study import Plan, Study
+from mlpsim.experiment.studies.study import Plan
 from mlpsim.storage.atomic import check_writable
 from mlpsim.storage.projects.project_file import is_project
-from mlpsim.storage.projects.replacing import check_command_output
+from mlpsim.storage.replacing import project_to_save
 
 
 @click.command("study")
@@ -57,7 +57,7 @@ def command(
     project = training.project_for(data, preset, settings)
     plan = Plan.of(project.run.experiment, varied, folds or 0, seeds)
     if output and is_project(output):
-        check_command_output(output, studies.with_study(project, Study(plan)), data, force)
+        project_to_save(output, project, training.project_path(data), force)
     elif output:
         check_writable(output)
     with tqdm(
@@ -68,7 +68,7 @@ def command(
         )
     result = studies.StudyResult(found, project, by, training.project_path(data))
     if output:
-        result.save(output, force=True)
+        result.save(output, force=force)
     options.echo_json(result.summary()) if as_json else click.echo(str(result))
 
 

@@ -13,7 +13,7 @@ from mlpsim.data.dataset import SPLITS
 from mlpsim.data.words import counted, reading_sentence
 from mlpsim.experiment.settings import Experiment
 from mlpsim.storage.projects.project_file import check_project_path
-from mlpsim.storage.projects.replacing import check_command_output
+from mlpsim.storage.replacing import project_to_save
 
 
 @click.command("train")
@@ -37,19 +37,19 @@ def command(
     settings = options.chosen_settings(given)
     project = training.project_for(data, preset, settings)
     if output:
-        check_command_output(output, project, data, force)
+        project_to_save(output, project, training.project_path(data), force)
     with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
 
         def show(epoch: int, total: int) -> None:
             bar.total = total if epoch <= total else None  # a network that grows may take longer than usual
             bar.update(epoch - bar.n)
 
-        result = training.Result(training.trained(project, settings, show))
+        result = training.Result(training.trained(project, settings, show), training.project_path(data))
     if result.read_as and not as_json:
         click.echo(reading_sentence(result.read_as), err=True)
     summary = result.summary(test=True)
     if output:
-        result.save(output, force=True)
+        result.save(output, force=force)
     if as_json:
         options.echo_json(summary)
     else:

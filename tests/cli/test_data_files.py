@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mlpsim
@@ -11,7 +12,8 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.examples import additions
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.storage.projects.project_file import save_project
+from mlpsim.experiment.studies.run_list import restored
+from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.support import pgm, speckles
 
 REFUSAL = "never writes over"
@@ -114,11 +116,50 @@ def test_commands_can_be_repeated_but_do_not_drop_a_study(run):
         run("train a.mlpsim --hidden 3 -o a.mlpsim")
         run("prune a.mlpsim --fraction 0.2 --no-retrain -o pruned.mlpsim")
         run("study xor --epochs 1 --vary hidden=1,2 -o study.mlpsim")
-    assert "a study" in run("train xor --epochs 1 -o study.mlpsim", 2).stderr
+    assert len(open_project(Path("pruned.mlpsim")).notebook.records) == 1  # that of a.mlpsim, once
+    run("train xor --epochs 1 -o study.mlpsim")
+    run("study xor --epochs 1 --vary rate=0.1,0.2 -o study.mlpsim")
+    assert len(open_project(Path("study.mlpsim")).notebook.studies) == 2
     run("train study.mlpsim --epochs 2 -o study.mlpsim")
     other = mlpsim.train("and", epochs=1)
-    other.save("a.mlpsim")
-    with pytest.raises(InputError, match="force=True"):
-        other.save("study.mlpsim")
+    for name in ("a.mlpsim", "study.mlpsim"):
+        with pytest.raises(InputError, match=r"other data.*force=True"):
+            other.save(name)
     other.save("study.mlpsim", force=True)
     assert mlpsim.load("study.mlpsim").settings["source"] == "and"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["train mine.csv --hidden 6 --epochs 4"], "study mine.csv --epochs 1"),
+        (["train mine.csv --target x --epochs 2"], "train mine.csv --epochs 1"),
+        (["train mine.csv --hidden 400,300 --epochs 1"], "train mine.csv --epochs 1"),
+        (["train mine.csv --hidden 400,300 --epochs 1"], "train a.mlpsim --hidden 2"),
+        (["train mine.csv --method committee --epochs 1"], "train mine.csv --epochs 1 --data-seed 4"),
+        (
+            ["train two-spirals --method cascade --set max_units=2", "prune a.mlpsim --fraction 0.2"],
+            "train two-spirals --epochs 1",
+        ),
+    ],
+)
+def test_a_replaced_run_can_be_restored_from_the_list_of_runs(run, first, second):
+    table("mine.csv")
+    for line in first:
+        run(f"{line} -o a.mlpsim")
+    old = open_project(Path("a.mlpsim")).run
+    for _ in range(2):
+        run(f"{second} -o a.mlpsim")
+    project = open_project(Path("a.mlpsim"))
+    (record,) = project.notebook.records
+    again = restored(record, project.run)
+    assert again.score("train") == old.score("train")
+    assert all(map(np.array_equal, again.final_network.weights, old.final_network.weights))
+
+
+def test_a_network_that_could_not_be_restored_needs_force(run):
+    mine = table("mine.csv")
+    run("train mine.csv --epochs 2 -o a.mlpsim")
+    mine.write_text("\n".join(mine.read_text(encoding="utf-8").splitlines()[:20]), encoding="utf-8")
+    assert "trained on other examples" in run("train mine.csv --epochs 2 -o a.mlpsim", 2).stderr
+    run("train mine.csv --epochs 2 -o a.mlpsim --force")

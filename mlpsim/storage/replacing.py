@@ -1,0 +1,109 @@
+"""What a command or a script may do to a file that is already there. The window asks the user instead."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mlpsim.data.settings import TYPED
+from mlpsim.errors import InputError
+from mlpsim.experiment.notebook import Notebook, RunRecord
+from mlpsim.experiment.project import Project
+from mlpsim.experiment.run import EXAMPLES_CHANGED, Run
+from mlpsim.experiment.studies.run_list import restored
+from mlpsim.experiment.studies.study import Study
+from mlpsim.experiment.user_work import data_edits_lost
+from mlpsim.storage.projects.project_file import check_project_path, open_project
+
+_ADVICE = "Choose another name, or replace it with --force (force=True in Python)."
+
+
+def project_to_save(path: Path, project: Project, opened_from: Path | None, force: bool) -> Project:
+    """Return the project together with the runs and studies of the one that it replaces at `path`.
+
+    Raise InputError if that one is on other data, or holds work that cannot be kept.
+    With `force`, nothing is kept or refused.
+    """
+    check_project_path(path)
+    if force or _is_free(path):
+        return project
+    try:
+        old = open_project(path)
+    except InputError as error:
+        raise InputError(f"{error} {_ADVICE}") from error
+    is_going_on = opened_from is not None and opened_from.is_file() and path.samefile(opened_from)
+    if not (is_going_on or _have_the_same_data(old.run, project.run)):
+        raise InputError(f"{path} is a project on other data, {old.run.problem.dataset.title}. {_ADVICE}")
+    lost = data_edits_lost(old.run, project.run)
+    if not (lost or is_going_on):
+        lost = _work_that_cannot_be_kept(old.run, project.run)
+    if lost:
+        raise InputError(f"{path} holds {' and '.join(lost)}, which would be lost. {_ADVICE}")
+    notebook = project.notebook if is_going_on else _joined_notebook(old, project)
+    for record in notebook.records:
+        if record.state is None and record.is_of(old.run):  # only a pinned run keeps a large network
+            notebook = notebook.with_record(record.number, state=old.run.state, pinned=True)
+    return replace(project, notebook=notebook)
+
+
+def _is_free(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
+def _have_the_same_data(old: Run, new: Run) -> bool:
+    if old.experiment.source == new.experiment.source:
+        return True
+    files = [run.problem.dataset.files for run in (old, new)]
+    contents = [each.pictures | {file.fingerprint for file in each.named} - {None} for each in files]
+    return bool(contents[0]) and contents[0] == contents[1]
+
+
+def _work_that_cannot_be_kept(old: Run, new: Run) -> list[str]:
+    """Name the work in `old` that a list of runs beside `new` could not bring back."""
+    old_inputs, new_inputs = old.problem.dataset.inputs, new.problem.dataset.inputs
+    if old.experiment.source == TYPED and old_inputs.tobytes() != new_inputs.tobytes():
+        return ["a typed table"]
+    if any(mark.text == EXAMPLES_CHANGED and mark not in new.marks for mark in old.marks):
+        return ["examples that were changed by hand"]
+    if old.experiment.crops and old.experiment.crops != new.experiment.crops:
+        return ["crops that were fixed by hand"]
+    has_network = (old.begun or old.has_weights_set_by_hand) and not old.state.diverged
+    if has_network and not _is_repeated(old, new) and not _can_be_restored(old, new):
+        return ["a network that was trained on other examples"]
+    return []
+
+
+def _can_be_restored(old: Run, new: Run) -> bool:
+    try:
+        return restored(RunRecord.of(old, 1), new).state is old.state
+    except InputError:  # its data can no longer be read
+        return False
+
+
+def _is_repeated(old: Run, new: Run) -> bool:
+    """Return whether the same settings have led to the same weights again."""
+    same_settings = (old.experiment, old.state.epoch) == (new.experiment, new.state.epoch)
+    return same_settings and all(map(np.array_equal, old.state.network.weights, new.state.network.weights))
+
+
+def _joined_notebook(old: Project, new: Project) -> Notebook:
+    """Return the old project's runs and studies, followed by those that only the new one has."""
+    notebook = old.notebook
+    if not _is_repeated(old.run, new.run):
+        notebook = notebook.with_run(old.run)
+    known_runs = [_how_it_was_trained(record) for record in notebook.records]
+    for record in new.notebook.records:
+        if _how_it_was_trained(record) not in known_runs:
+            renumbered = replace(record, number=notebook.next_number)
+            notebook = replace(notebook, records=(*notebook.records, renumbered))
+    new_plans = [_what_it_compared(study) for study in new.notebook.studies]
+    studies = [study for study in notebook.studies if _what_it_compared(study) not in new_plans]
+    return replace(notebook, studies=(*studies, *new.notebook.studies))
+
+
+def _how_it_was_trained(record: RunRecord) -> tuple[object, ...]:
+    return record.experiment, record.changes, record.marks, record.history.epochs[-1]
+
+
+def _what_it_compared(study: Study) -> tuple[object, ...]:
+    return study.plan.base, study.plan.vary, study.plan.folds, study.plan.seeds
