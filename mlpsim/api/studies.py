@@ -18,7 +18,7 @@ from mlpsim.experiment.studies.summary import summary, table
 from mlpsim.learning.threads import one_thread
 from mlpsim.storage.exporters.study_csv import write_study
 from mlpsim.storage.projects.project_file import is_project, save_project
-from mlpsim.storage.replacing import project_to_save
+from mlpsim.storage.replacing import check_export_path, project_to_save
 
 
 class StudyResult:
@@ -39,6 +39,7 @@ class StudyResult:
             project = with_study(self._project, self._study)
             save_project(project_to_save(path, project, self._opened_from, force), path)
         else:
+            check_export_path(path, force)
             write_study(self._study, path)
 
     def __str__(self) -> str:

@@ -37,7 +37,7 @@ from mlpsim.storage import model_file
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.exporters.results import write_history, write_predictions
 from mlpsim.storage.projects.project_file import is_project, open_project, save_project
-from mlpsim.storage.replacing import project_to_save
+from mlpsim.storage.replacing import check_export_path, project_to_save
 
 __all__ = ["InputError", "Prediction", "Result", "inspect", "load", "train"]
 
@@ -202,8 +202,9 @@ class Result:
         """Write the project. One that is there already has its runs kept, or else needs `force`."""
         save_project(project_to_save(Path(path), self._project, self._opened_from, force), Path(path))
 
-    def export(self, path: Source, what: str = "weights") -> None:
+    def export(self, path: Source, what: str = "weights", *, force: bool = False) -> None:
         """Writes the weights in the format that the suffix names, or `history` or `predictions` as CSV."""
+        check_export_path(Path(path), force)
         if what == "weights":
             export_model(self._model, Path(path))
         elif what in _RESULT_WRITERS:

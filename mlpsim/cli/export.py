@@ -3,6 +3,7 @@
 import click
 
 from mlpsim.api import training
+from mlpsim.cli import options
 from mlpsim.storage.exporters import FORMATS
 
 
@@ -18,9 +19,10 @@ from mlpsim.storage.exporters import FORMATS
     show_default=True,
     help="History and predictions are CSV. Predictions leave out the test examples.",
 )
-def command(project: str, out: str, what: str) -> None:
+@options.force
+def command(project: str, out: str, what: str, force: bool) -> None:
     """Write PROJECT's weights to OUT, in the format of its suffix.
 
     PROJECT may also be a model: an exported .npz or .json, or a .net file from CMU's facetrain.
     """
-    training.load(project).export(out, what)
+    training.load(project).export(out, what, force=force)

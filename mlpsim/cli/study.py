@@ -11,9 +11,8 @@ from mlpsim.api import studies, training
 from mlpsim.cli import options
 from mlpsim.errors import InputError
 from mlpsim.experiment.studies.study import Plan
-from mlpsim.storage.atomic import check_writable
 from mlpsim.storage.projects.project_file import is_project
-from mlpsim.storage.replacing import project_to_save
+from mlpsim.storage.replacing import check_export_path, project_to_save
 
 
 @click.command("study")
@@ -59,7 +58,7 @@ def command(
     if output and is_project(output):
         project_to_save(output, project, training.project_path(data), force)
     elif output:
-        check_writable(output)
+        check_export_path(output, force)
     with tqdm(
         total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {remaining} left"
     ) as bar:

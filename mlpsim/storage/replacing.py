@@ -1,5 +1,6 @@
 """What a command or a script may do to a file that is already there. The window asks the user instead."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +14,33 @@ from mlpsim.experiment.run import EXAMPLES_CHANGED, Run
 from mlpsim.experiment.studies.run_list import restored
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.user_work import data_edits_lost
+from mlpsim.storage.atomic import check_writable
 from mlpsim.storage.projects.project_file import check_project_path, open_project
 
 _ADVICE = "Choose another name, or replace it with --force (force=True in Python)."
+_SCORES = rb"train_error,train_accuracy,validation_error,validation_accuracy"
+# How the files begin that mlpsim exports.
+_EXPORT_BEGINNINGS = (
+    rb"kind,layer,unit,activation,source,value\r?\n",
+    rb"epoch,%s\r?\n" % _SCORES,
+    rb"example,(split,target,)?prediction,",
+    rb"(\w+,)*fold,seed,%s,epochs,stop_reason,seconds\r?\n" % _SCORES,
+    rb'\{\s*"format": "mlpsim model"',
+    rb'"""A [^\n]* network, exported by mlpsim',
+    rb"PK.{28}mlpsim_version\.npy",
+    rb"\x08.\x12\x06mlpsim",  # an ONNX file names its producer
+)
+
+
+def check_export_path(path: Path, force: bool) -> None:
+    """Raise InputError if exporting to `path` would replace a file that mlpsim did not export."""
+    check_writable(path)
+    if force or _is_free(path):
+        return
+    with path.open("rb") as stream:
+        beginning = stream.read(1000)
+    if not any(re.match(pattern, beginning, re.DOTALL) for pattern in _EXPORT_BEGINNINGS):
+        raise InputError(f"{path} already exists, and mlpsim did not export it. {_ADVICE}")
 
 
 def project_to_save(path: Path, project: Project, opened_from: Path | None, force: bool) -> Project:

@@ -163,3 +163,23 @@ def test_a_network_that_could_not_be_restored_needs_force(run):
     mine.write_text("\n".join(mine.read_text(encoding="utf-8").splitlines()[:20]), encoding="utf-8")
     assert "trained on other examples" in run("train mine.csv --epochs 2 -o a.mlpsim", 2).stderr
     run("train mine.csv --epochs 2 -o a.mlpsim --force")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"export a.mlpsim other.{suffix}" for suffix in ("csv", "json", "npz", "onnx", "py")),
+        "export a.mlpsim --what history other.csv",
+        "export a.mlpsim --what predictions other.csv",
+        "study xor --epochs 1 --vary hidden=1,2 -o other.csv",
+    ],
+)
+def test_an_export_replaces_only_an_export(run, line):
+    run("train xor --epochs 1 -o a.mlpsim")
+    other = table(line.split()[-1], 300)
+    before = other.read_bytes()
+    assert "--force" in run(line, 2).stderr
+    assert other.read_bytes() == before
+    run(f"{line} --force")
+    run(line)
+    assert other.read_bytes() != before
