@@ -114,3 +114,16 @@ def test_small_differences_in_large_numbers_survive_an_export(suffix, tmp_path):
     found = mlpsim.load(tmp_path / f"m{suffix}").predict(pd.read_csv(source))
     np.testing.assert_allclose(found.outputs, result.predict(source).outputs)
     assert (len(set(found.answers)), sum(found.trained_on)) == (50, 30)
+
+
+def test_the_columns_of_a_table_without_a_header_are_matched_by_their_numbers(tmp_path):
+    rows = [f"{i % 9}.5,{'ab'[i % 9 > 3]},{i * 37 % 101}.25,{i % 13}.75" for i in range(60)]
+    (source := tmp_path / "a.data").write_text("\n".join(rows), encoding="utf-8")
+    result, frame = mlpsim.train(source, target="2", epochs=5), pd.read_csv(source, header=None)
+    named = frame.rename(columns=lambda number: f"Column {number + 1}").iloc[:, ::-1]
+    named.to_csv(tmp_path / "named.csv", index=False)
+    reordered = frame[[3, 2, 0, 1]]
+    for data in (reordered, reordered.rename(columns=str), frame[[3, 0, 2]], named, tmp_path / "named.csv"):
+        np.testing.assert_allclose(result.predict(data).outputs, result.predict(source).outputs)
+    with pytest.raises(mlpsim.InputError, match="no column called column 1"):
+        result.predict(frame[[3, 2, 1]])

@@ -68,7 +68,7 @@ def _scale_name(scaling: Scaling) -> str:
 def _in_models_order(table: Table, model: Model) -> Table:
     """Return the table with the model's inputs and targets first, in its order, and then the others."""
     needed = [column.name for column in model.schema if column.kind != "ignored"]
-    if not (model.header and table.header):
+    if not model.names_columns_of(table):
         if len(table.names) != len(model.schema):
             raise InputError(
                 f"The network learned from a table of {len(model.schema)} columns, "
@@ -86,7 +86,7 @@ def _in_models_order(table: Table, model: Model) -> Table:
 
 def _schema_for(table: Table, model: Model) -> list[Column]:
     """Return what the model makes of each of the table's columns, under the table's names."""
-    if not (model.header and table.header):
+    if not model.names_columns_of(table):
         return [replace(c, name=name) for c, name in zip(model.schema, table.names, strict=True)]
     own = {column.name.casefold(): column for column in model.schema}
     return [replace(own.get(name.casefold(), Column("", "ignored")), name=name) for name in table.names]

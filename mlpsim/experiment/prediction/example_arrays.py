@@ -35,7 +35,7 @@ def examples_from(model: Model, data: Any) -> NewExamples:
         return _from_array(model, data)
     if not columns:
         raise InputError("The examples have no columns.")
-    cells = [(name, _as_cells(name, values)) for name, values in columns]
+    cells = [(name, _as_cells(name, values)) for name, values in _with_numbers_resolved(columns, model)]
     if len({len(values) for _, values in cells}) > 1:
         raise InputError("The columns of the examples must all have the same length.")
     if not len(cells[0][1]):
@@ -65,6 +65,18 @@ def _columns_of(data: Any, model: Model) -> Columns | None:
         names = dict.fromkeys(name for row in data for name in row)
         return [(name, [row.get(name) for row in data]) for name in names]
     return None
+
+
+def _with_numbers_resolved(columns: Columns, model: Model) -> Columns:
+    """Put columns back in their file's order if pandas numbered them, or else name them as mlpsim does."""
+    names = [str(name) for name, _ in columns]
+    if not all(name.isdecimal() for name in names) or any(each.name in names for each in model.columns):
+        return columns
+    numbered = [(int(name), values) for name, values in columns]
+    numbered.sort(key=lambda column: column[0])
+    if [number for number, _ in numbered] == list(range(len(columns))):
+        return numbered
+    return columns if model.header else [(f"column {number + 1}", values) for number, values in numbered]
 
 
 def _names(columns: Columns) -> list[str]:

@@ -85,7 +85,7 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
     table, columns = dataset.table, model.columns
     assert table
     spare = _spare_columns(model)
-    by_name = model.header
+    by_name = model.header or model.names_columns_of(table)
     if not model.schema:  # a built-in's or a .net's inputs, whose names the user may never have seen
         by_name = all(table.place_of(column.name) is not None for column in needed_columns(model))
         by_name = table.header and (by_name or len(table.names) < len(columns))

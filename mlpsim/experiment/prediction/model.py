@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlpsim.data.coding import Coding
 from mlpsim.data.scaling import Floats, Scaling
 from mlpsim.data.tables.columns import Column
+from mlpsim.data.tables.table import Table
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
@@ -55,6 +56,14 @@ class Model:
         if self.scaling.axes is not None:
             return np.ones(len(self.input_names), np.bool_)
         return flat.fan_out(self.network)[: self.network.inputs] > 0
+
+    def names_columns_of(self, table: Table) -> bool:
+        """Return whether the table's columns are matched by name, rather than by their order.
+
+        The columns of a training table without a header are known as `column 1` and so on.
+        """
+        has_known_name = any(table.place_of(column.name) is not None for column in self.schema)
+        return table.header and (self.header or has_known_name)
 
     def outputs(self, inputs: ArrayLike) -> Floats:
         """The output units' values for rows of unscaled inputs. Numbers are in their own units."""
