@@ -1,13 +1,14 @@
 """What a network remembers of its data, as plain JSON values and back. Projects use it too."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import StrictBool, TypeAdapter
+from pydantic import Field, StrictBool, TypeAdapter
 
 from mlpsim.experiment.prediction.picture_summary import MEASURES, PictureSummary, grid_shape
 from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
+from mlpsim.experiment.prediction.rounded_examples import MOST_DECIMALS, RoundedExamples
 from mlpsim.experiment.prediction.seen_examples import Fingerprints, SeenExamples
 
 Document = dict[str, Any]
@@ -23,6 +24,10 @@ def provenance_document(provenance: Provenance | RunProvenance | None) -> Docume
         "complete": seen.complete,
         "trained": _as_hex(seen.trained),
         "validated": _as_hex(seen.validated),
+        "rounded": [
+            {**vars(each), "trained": _as_hex(each.trained), "validated": _as_hex(each.validated)}
+            for each in seen.rounded
+        ],
         "label_values": _as_hex(provenance.label_values),
         "pictures": pictures
         and {key: each.round(_DECIMALS).tolist() for key, each in vars(pictures).items()},
@@ -39,11 +44,22 @@ def provenance_from(
         _from_hex(document["trained"]),
         _from_hex(document["validated"]),
         TypeAdapter(StrictBool).validate_python(document["complete"]),
+        tuple(map(_rounded_from, document.get("rounded", []))),
     )
     pictures = None
     if document["pictures"] is not None and image_size is not None:
         pictures = _pictures_from(document["pictures"], image_size)
     return Provenance(seen, pictures, _from_hex(document["label_values"]))
+
+
+def _rounded_from(document: Document) -> RoundedExamples:
+    whole_numbers = TypeAdapter(Annotated[list[int], Field(min_length=1)])
+    columns, decimals = (whole_numbers.validate_python(document[key]) for key in ("columns", "decimals"))
+    if len(columns) != len(decimals) or min(columns) < 0 or max(map(abs, decimals)) > MOST_DECIMALS:
+        raise ValueError("the rounding does not fit the columns")
+    return RoundedExamples(
+        columns, decimals, _from_hex(document["trained"]), _from_hex(document["validated"])
+    )
 
 
 def _pictures_from(document: Document, image_size: tuple[int, int]) -> PictureSummary:

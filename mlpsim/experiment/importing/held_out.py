@@ -66,7 +66,19 @@ def seen_levels(problem: Problem, seen: SeenExamples) -> NDArray[np.int8]:
     if has_equal_inputs and (problem.dataset.synthetic or has_few_combinations(problem.dataset, rows)):
         # These are no copies: the inputs take so few values that separate examples are equal.
         levels[rows] = seen.levels_counting_copies(fingerprints[rows])
-    return levels
+    return np.maximum(
+        levels, seen.levels_after_rounding(fingerprints, problem.dataset.inputs, problem.scaling)
+    )
+
+
+def warning_if_none_is_recognized(problem: Problem, seen: SeenExamples) -> str:
+    """Return a warning if the network remembers examples and finds none of them here, or else nothing."""
+    if problem.dataset.synthetic or not len(seen.trained) or (seen_levels(problem, seen) != UNSEEN).any():
+        return ""
+    return (
+        f"The network recognizes none of the examples in {problem.dataset.title}, so all count as new. "
+        "If they are its own in another form, such as rescaled or edited, its held-out scores are too high."
+    )
 
 
 def _dealt_again(

@@ -29,7 +29,10 @@ def answer(examples: NewExamples) -> Prediction:
     if model.image_size and (pictures := model.provenance.pictures):
         oddities = pictures.oddities(inputs, model.image_size)
         notes, inverted = oddities.notes(examples.names) + notes, oddities.inverted
-    levels = model.provenance.seen.levels(_fingerprints(model, inputs))
+    seen, fingerprints = model.provenance.seen, _fingerprints(model, inputs)
+    levels = np.maximum(
+        seen.levels(fingerprints), seen.levels_after_rounding(fingerprints, inputs, model.scaling)
+    )
     return Prediction(
         examples=examples.names,
         answers=model.answers(outputs),

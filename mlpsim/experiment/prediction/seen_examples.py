@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
+from mlpsim.experiment.prediction.rounded_examples import RoundedExamples
 
 Fingerprints = NDArray[np.uint64]
 
@@ -31,6 +32,7 @@ class SeenExamples:
     trained: Fingerprints
     validated: Fingerprints  # these chose the best epoch, or the inputs
     complete: bool = True  # false if the weights began in a file that did not record its examples
+    rounded: tuple[RoundedExamples, ...] = ()  # for each table that the weights learned from
 
     @classmethod
     def nothing(cls, complete: bool = True) -> "SeenExamples":
@@ -41,13 +43,18 @@ class SeenExamples:
         """Return what a network sees by being trained on `problem`."""
         found = example_fingerprints(problem)
         validating = np.isin(problem.split, (PARTS.index("validation"), PARTS.index("selection")))
-        return cls(np.sort(found[problem.split == PARTS.index("train")]), np.sort(found[validating]))
+        training, rounded = problem.split == PARTS.index("train"), None
+        if problem.dataset.image_size is None:
+            inputs = _without_gaps(problem.dataset.inputs, problem.scaling)
+            rounded = RoundedExamples.of(inputs, training, validating)
+        return cls(np.sort(found[training]), np.sort(found[validating]), True, (rounded,) if rounded else ())
 
     def together_with(self, other: "SeenExamples") -> "SeenExamples":
         return SeenExamples(
             _union(self.trained, other.trained),
             _union(self.validated, other.validated),
             self.complete and other.complete,
+            self.rounded + other.rounded,
         )
 
     def levels(self, fingerprints: Fingerprints) -> NDArray[np.int8]:
@@ -56,6 +63,21 @@ class SeenExamples:
         levels = np.full(len(inputs), UNSEEN, np.int8)
         levels[np.isin(inputs, input_parts(self.validated))] = VALIDATED_ON
         levels[np.isin(inputs, input_parts(self.trained))] = TRAINED_ON
+        return levels
+
+    def levels_after_rounding(
+        self, fingerprints: Fingerprints, inputs: NDArray[Any], scaling: Scaling
+    ) -> NDArray[np.int8]:
+        """Return how far those examples were seen that differ from the remembered ones by rounding."""
+        levels = np.full(len(inputs), UNSEEN, np.int8)
+        remembered = input_parts(np.concatenate([self.trained, self.validated]))
+        if np.isin(remembered, input_parts(fingerprints)).all():  # all are here as they were
+            return levels
+        rows = np.flatnonzero(self.levels(fingerprints) == UNSEEN)
+        for table in self.rounded:
+            was_trained, was_validated = table.find(_without_gaps(inputs[rows], scaling))
+            found = np.select([was_trained, was_validated], [TRAINED_ON, VALIDATED_ON], UNSEEN)
+            levels[rows] = np.maximum(levels[rows], found)
         return levels
 
     def levels_counting_copies(self, fingerprints: Fingerprints) -> NDArray[np.int8]:
@@ -76,8 +98,7 @@ class SeenExamples:
 
 def input_fingerprints(inputs: NDArray[Any], scaling: Scaling, pictures: bool) -> Fingerprints:
     """Return a fingerprint, without its answer part, for each row of unscaled inputs."""
-    if scaling.fill is not None:
-        inputs = np.where(np.isnan(inputs), scaling.fill, inputs)
+    inputs = _without_gaps(inputs, scaling)
     if pictures:  # a picture is the same one after it is saved with 8 bits a pixel
         rows = (np.rint(row * 255) for row in inputs)
     else:  # numbers count to seven digits, which would not tell one timestamp from the next
@@ -100,6 +121,10 @@ def input_parts(fingerprints: Fingerprints) -> Fingerprints:
 def name_fingerprints(names: Iterable[str]) -> Fingerprints:
     digests = [_digest(name.encode("utf-8", "backslashreplace"), 8) for name in names]
     return np.array(digests, np.uint64)
+
+
+def _without_gaps(inputs: NDArray[Any], scaling: Scaling) -> NDArray[Any]:
+    return inputs if scaling.fill is None else np.where(np.isnan(inputs), scaling.fill, inputs)
 
 
 def _digests(rows: Iterable[NDArray[Any]], size: int) -> Fingerprints:

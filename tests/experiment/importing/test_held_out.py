@@ -5,8 +5,10 @@ import json
 import numpy as np
 import pytest
 
+from mlpsim.experiment.importing.held_out import warning_if_none_is_recognized
 from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.notebook import RunRecord
+from mlpsim.experiment.prediction.answers import answer_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.studies.run_list import restored
@@ -167,3 +169,29 @@ def test_a_table_without_percent_signs_holds_the_same_examples(tmp_path):
     trained = written("%").finished()
     run = imported_run(trained.model(), written("", data_seed=3))
     assert tuple(run.score("test")) == pytest.approx(tuple(trained.score("test")))
+
+
+def run_on_numbers(path, numbers, form, **settings):
+    rows = [",".join([*(format(x, form) for x in row), "uvw"[i % 3]]) for i, row in enumerate(numbers)]
+    header = ",".join([*"abcdefghijklmnopqrst"[: numbers.shape[1]], "kind"])
+    path.write_text("\n".join([header, *rows]), encoding="utf-8")
+    return new_run({"source": path, "epochs": 1, **settings})
+
+
+@pytest.mark.parametrize(
+    ("columns", "form"),
+    [(2, ".6f"), (2, ".4f"), (5, ".3f"), (12, ".6f"), (12, ".4g"), (12, ".2f"), (20, ".3f")],
+)
+def test_a_table_saved_with_fewer_digits_holds_the_same_examples(columns, form, tmp_path):
+    numbers = np.random.default_rng(0).normal(size=(200, columns))
+    trained = run_on_numbers(tmp_path / "a.csv", numbers, ".17g").finished()
+    model = exported(trained, tmp_path / "m.npz")
+    run = imported_run(model, run_on_numbers(tmp_path / "b.csv", numbers, form, data_seed=5))
+    assert (run.problem.split[trained.problem.train.rows] == 0).all()
+    assert set(run.problem.parts["test"].rows) <= set(trained.problem.parts["test"].rows)
+    assert len(run.problem.parts["test"]) >= 38
+    assert sum(answer_files(model, tmp_path / "b.csv").trained_on) in (120, 121, 122)
+    assert not warning_if_none_is_recognized(run.problem, model.provenance.seen)
+
+    others = imported_run(model, run_on_numbers(tmp_path / "c.csv", numbers * 2.54, form))
+    assert "recognizes none" in warning_if_none_is_recognized(others.problem, model.provenance.seen)
