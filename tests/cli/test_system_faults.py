@@ -33,7 +33,7 @@ def test_running_out_of_memory(monkeypatch):
     def exhaust(*_, **__):
         raise MemoryError
 
-    monkeypatch.setattr("mlpsim.api.training.train", exhaust)
+    monkeypatch.setattr("mlpsim.experiment.run.Run.finished", exhaust)
     result = CliRunner().invoke(main, ["train", "xor"])
     assert result.exit_code == 1
     assert "There is not enough memory." in result.output

@@ -97,7 +97,7 @@ def test_warnings_stay_out_of_the_json(run):
 
 
 def test_a_bad_output_name_is_found_before_training(run, monkeypatch):
-    monkeypatch.setattr("mlpsim.api.training.train", pytest.fail)
+    monkeypatch.setattr("mlpsim.experiment.run.Run.finished", pytest.fail)
     assert "no folder" in run("train xor -o nowhere/a.mlpsim", 2).stderr
 
 
