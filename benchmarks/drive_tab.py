@@ -47,7 +47,7 @@ def frame_rate(window: Window, button: str, seconds: float) -> float:
     bar, pressed = window.tabs.bar, window.findChild(QPushButton, button)
     assert isinstance(bar, DriveBar)
     assert pressed
-    moved = bar.chauffeur.moved
+    moved = bar.controller.moved
     link = moved.connect(lambda: moves.append(time.perf_counter()))
     pressed.click()
     began = time.thread_time()

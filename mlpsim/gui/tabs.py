@@ -92,7 +92,7 @@ class Tabs(QWidget):
         self._bars_of_tabs.setAlignment(self._sections, side.AlignRight if fits else side.AlignLeft)
 
     def _present(self, frame: Frame) -> None:
-        page = catalog.page(frame.display.tab)
+        page = catalog.PAGES[frame.display.tab]
         self._show_sections(page.sections, frame.display)
         wanted = page.arrange(frame)
         self.absent.setVisible(isinstance(wanted, Absence))

@@ -7,8 +7,9 @@ import numpy as np
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.errors import InputError
-from mlpsim.experiment.backprop_steps.stages import Stage, goes_back, stage_called, stages
+from mlpsim.experiment.backprop_steps.stages import Stage, stage_called, stages
 from mlpsim.experiment.backprop_steps.trace import Trace, Weight
+from mlpsim.experiment.backprop_steps.weight_edits import set_weight
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.selection import Probe, Unit
@@ -43,7 +44,7 @@ class CurrentStage:
 
     @cached_property
     def stages(self) -> list[Stage]:
-        return stages(len(self.network.layers), goes_back(self.run))
+        return stages(len(self.network.layers), self.run.method.has_backward_steps)
 
     @cached_property
     def stage(self) -> Stage:
@@ -63,28 +64,35 @@ class CurrentStage:
     def has_momentum(self) -> bool:
         """Whether the run's last step is one that plain descent would carry on from these weights."""
         run = self.run
-        return goes_back(run) and not run.experiment.adaptive and self.network is run.state.network
+        return (
+            run.method.has_backward_steps
+            and not run.experiment.adaptive
+            and self.network is run.state.network
+        )
 
     @cached_property
     def trace(self) -> Trace:
         problem, settings = self.run.problem, self.run.experiment
         inputs = self.probe.inputs if self.probe else problem.dataset.inputs[self.row]
+        descent, last_steps = settings.descent, self.run.state.last_steps
+        if settings.adaptive:  # its own step needs all the examples, so a plain step stands in for it
+            descent = Descent(settings.rate, 0, settings.decay, settings.l2)
+        if not self.has_momentum:
+            last_steps = [np.zeros_like(weights) for weights in self.network.weights]
         return Trace(
             self.network,
             problem.scaling.apply(inputs[None])[0],
             problem.coding.targets(problem.truth[[self.row]])[0].astype(np.float64),
-            goes_back(self.run) and settings.cross_entropy,
-            Descent(settings.rate, 0, settings.decay, settings.l2) if settings.adaptive else settings.descent,
-            self.run.state.last_steps
-            if self.has_momentum
-            else list(map(np.zeros_like, self.network.weights)),
+            self.run.method.has_backward_steps and settings.cross_entropy,
+            descent,
+            last_steps,
         )
 
     @cached_property
     def weight(self) -> Weight:
-        """The selected one, which stays selected from stage to stage."""
-        sizes, unit = self.network.sizes[1:], self.selected
-        if not (unit and 0 <= unit.layer < len(sizes) and unit.number < sizes[unit.layer]):
+        """The selected weight, which stays selected from stage to stage."""
+        unit = self.selected
+        if unit is None or unit.layer < 0:
             unit = Unit(0, 0)
         layer, link = self.network.layers[unit.layer], self.display.link
         if link is not None and link <= layer.fan_in:
@@ -97,7 +105,7 @@ class CurrentStage:
 
     @cached_property
     def unit(self) -> Unit:
-        """The one whose formulas are shown: in the stage's layer, and at the selected weight if it can be."""
+        """The unit whose formulas are shown: in the stage's layer, at the selected weight if possible."""
         at, layer = self.weight, self.stage.layer
         if self.stage.kind == "update" or at.layer == layer:
             return Unit(at.layer, at.unit)
@@ -108,7 +116,7 @@ class CurrentStage:
 
     @cached_property
     def unit_names(self) -> list[list[str]]:
-        """For each layer. An output that stands for a class such as 1 would read as a number."""
+        """The names in each layer. A class such as 1 would read as a number, so it becomes "output 1"."""
         *hidden, outputs = map(self.evaluation.model.unit_names, range(len(self.network.layers)))
         named = [name if name[:1].isalpha() else f"output {name}" for name in outputs]
         return [*hidden, named if len(named) > 1 else ["output"]]
@@ -124,8 +132,8 @@ class CurrentStage:
 
     @property
     def why_not_applied(self) -> str:
-        """Empty if Apply can take the step."""
-        if not goes_back(self.run):
+        """The reason why Apply cannot take the step, or an empty text if it can."""
+        if not self.run.method.has_backward_steps:
             return "Only backpropagation learns by this step."
         if self.probe:
             return "An altered example is only looked at. Choose another to learn from."
@@ -139,7 +147,7 @@ class CurrentStage:
 
     @property
     def caveat(self) -> str:
-        """How real training would differ from this step; empty if it would not."""
+        """A sentence on how real training would differ from this step, or an empty text."""
         settings, problem = self.run.experiment, self.run.problem
         size, ways = settings.batch_size(len(problem.train)), []
         if settings.adaptive:
@@ -157,44 +165,52 @@ class CurrentStage:
 
 
 def move_stage(workspace: Workspace, by: int) -> None:
-    now = CurrentStage.of(workspace)
-    place = min(max(now.stages.index(now.stage) + by, 0), len(now.stages) - 1)
-    workspace.show({"stage": now.stages[place].name})
+    current = CurrentStage.of(workspace)
+    place = min(max(current.stages.index(current.stage) + by, 0), len(current.stages) - 1)
+    workspace.show({"stage": current.stages[place].name})
 
 
 def next_example(workspace: Workspace) -> None:
-    """Among the training examples, since only those can be applied."""
+    """Select the next training example. Only those can be learned from."""
     rows = workspace.run.problem.train.rows
     workspace.select_example(int(rows[np.searchsorted(rows, workspace.example, "right") % len(rows)]))
 
 
 def select(workspace: Workspace, unit: Unit, source: int | None = None) -> None:
-    """The stage moves to the unit's layer, so that its formulas show."""
-    now = CurrentStage.of(workspace)
-    kind, last = now.stage.kind, len(now.network.layers) - 1
+    """Select a unit or one of its weights, and move the stage to its layer so that its formulas show."""
+    current = CurrentStage.of(workspace)
+    kind, last = current.stage.kind, len(current.network.layers) - 1
     if kind == "error" and unit.layer != last:
         kind = "forward"
     changes: dict[str, object] = {"stage": Stage(kind, unit.layer).name}
     if source is not None:
-        changes["link"] = (source + 1) % (now.network.layers[unit.layer].fan_in + 1)
-    elif unit.layer != now.weight.layer:
+        changes["link"] = (source + 1) % (current.network.layers[unit.layer].fan_in + 1)
+    elif unit.layer != current.weight.layer:
         changes["link"] = None
     workspace.select_unit(unit)
     workspace.show(changes)
 
 
+def nudge_weight(workspace: Workspace, by: float) -> None:
+    """Add a small amount to the selected weight."""
+    current = CurrentStage.of(workspace)
+    set_weight(workspace, current.weight, round(current.trace.weight(current.weight) + by, 6))
+
+
 def apply_step(workspace: Workspace) -> None:
-    """Takes the step on show, as training on that example would."""
+    """Take the step on show, as training on that example would."""
     workspace.check_unlocked("apply-step")
 
     def stepped(run: Run) -> Run:
-        now = CurrentStage.of(workspace)  # in here, training cannot move on meanwhile
-        if now.why_not_applied:
-            raise InputError(now.why_not_applied)
-        network, steps = now.trace.updated
+        current = CurrentStage.of(workspace)
+        if current.why_not_applied:
+            raise InputError(current.why_not_applied)
+        network, steps = current.trace.updated
         if not all(np.abs(weights).max() < 1e12 for weights in network.weights):
             raise InputError("That step would make the weights overflow. Lower the learning rate.")
         state = run.method.with_network(run.state, network, run.problem, run.experiment)
-        return run.intervened("step by hand", replace(state, last_steps=steps) if now.has_momentum else state)
+        return run.intervened(
+            "step by hand", replace(state, last_steps=steps) if current.has_momentum else state
+        )
 
     workspace.intervene(stepped)

@@ -10,7 +10,6 @@ import numpy as np
 
 from mlpsim.experiment.backprop_steps import weight_edits
 from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
-from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.network.activations import ACTIVATIONS, Floats
 
 MOST_TERMS = 4
@@ -44,8 +43,10 @@ def figure(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
 
 
-def working(now: CurrentStage) -> StageCalculation:
-    return {"forward": _forward, "error": _error, "delta": _delta, "update": _update}[now.stage.kind](now)
+def working(current: CurrentStage) -> StageCalculation:
+    return {"forward": _forward, "error": _error, "delta": _delta, "update": _update}[current.stage.kind](
+        current
+    )
 
 
 def _factor(value: float) -> str:
@@ -57,7 +58,7 @@ def _product(*values: float) -> str:
 
 
 def _sum(parts: Floats, text: Callable[[int], str], keep: int | None = None) -> tuple[list[str], int | None]:
-    """The largest terms and `keep`, then the others as one, so that what is shown still adds up."""
+    """Write the largest terms and `keep`, and then the others as one, so that the sum is still right."""
     shown = list(range(len(parts)))
     if len(parts) > MOST_TERMS + 1:
         sizes = np.abs(parts)
@@ -74,26 +75,26 @@ def _added(terms: list[str]) -> list[str]:
     return [*terms[:1], *(f"+ {term}" for term in terms[1:])]
 
 
-def _activation(now: CurrentStage) -> list[str]:
-    """The unit's row of _FUNCTIONS, filled in."""
-    trace, (layer, unit) = now.trace, now.unit
+def _activation(current: CurrentStage) -> list[str]:
+    """Return the unit's row of _FUNCTIONS with its numbers filled in."""
+    trace, (layer, unit) = current.trace, current.unit
     net, y = trace.nets[trace.place(layer, unit)], trace.values[trace.place(layer, unit)]
-    total = np.logaddexp.reduce(trace.nets[now.network.places[layer]])
+    total = np.logaddexp.reduce(trace.nets[current.network.places[layer]])
     numbers = {"net": figure(net), "minus": figure(-net), "factor": _factor(net), "y": _factor(y)}
-    row = _FUNCTIONS.get(now.network.layers[layer].activation, ("f(NET_j)", "f({net})", "", ""))
+    row = _FUNCTIONS.get(current.network.layers[layer].activation, ("f(NET_j)", "f({net})", "", ""))
     return [
         text.format(**numbers, total=figure(total)) if place % 2 else text.replace("NET", _NET)
         for place, text in enumerate(row)
     ]
 
 
-def _forward(now: CurrentStage) -> StageCalculation:
-    trace, (layer, unit), at = now.trace, now.unit, now.weight
-    own, name, place = now.network.layers[layer], now.unit_name(layer, unit), trace.place(layer, unit)
+def _forward(current: CurrentStage) -> StageCalculation:
+    trace, (layer, unit), at = current.trace, current.unit, current.weight
+    own, name, place = current.network.layers[layer], current.unit_name(layer, unit), trace.place(layer, unit)
     w, x = own.weights[unit], trace.feeding(layer)
-    keep = at.source if (at.layer, at.unit) == now.unit else None
+    keep = at.source if (at.layer, at.unit) == current.unit else None
     terms, lit = _sum((w * x)[:-1], lambda i: _product(w[i], x[i]), None if keep == own.fan_in else keep)
-    symbols, numbers, *_ = _activation(now)
+    symbols, numbers, *_ = _activation(current)
     label = ACTIVATIONS[own.activation].label
     return StageCalculation(
         [
@@ -105,18 +106,20 @@ def _forward(now: CurrentStage) -> StageCalculation:
                 len(terms) if keep == own.fan_in else lit,
             ),
             FormulaLine(
-                f"Its output ({label})", f"y_j={symbols}", [numbers] * bool(numbers), trace.values[place]
+                f"Its output ({label})", f"y_j={symbols}", [numbers] if numbers else [], trace.values[place]
             ),
         ],
-        f"{name} is switched off: no unit reads it." if weight_edits.is_off(now.network, now.unit) else "",
+        f"{name} is switched off: no unit reads it."
+        if weight_edits.is_off(current.network, current.unit)
+        else "",
     )
 
 
-def _error(now: CurrentStage) -> StageCalculation:
-    trace = now.trace
-    t, y = trace.targets, trace.values[now.network.places[-1]]
+def _error(current: CurrentStage) -> StageCalculation:
+    trace = current.trace
+    t, y = trace.targets, trace.values[current.network.places[-1]]
     caption, symbols, term = "Squared error", r"E=\frac{1}{2}{\sum}_j(t_j-y_j)^2", "½ × ({t} − {y})²"
-    if trace.cross_entropy and now.network.layers[-1].activation == "softmax":
+    if trace.cross_entropy and current.network.layers[-1].activation == "softmax":
         caption, symbols, term = "Cross-entropy", r"E=-{\sum}_j t_j\ln y_j", "(−{t} × ln({y}))"
     elif trace.cross_entropy:
         caption, symbols = "Cross-entropy", r"E=-{\sum}_j[t_j\ln y_j+(1-t_j)\ln(1-y_j)]"
@@ -124,25 +127,25 @@ def _error(now: CurrentStage) -> StageCalculation:
     parts = trace.error_terms(trace.nets, trace.values)
     terms, _ = _sum(parts, lambda j: term.format(t=_factor(t[j]), y=_factor(y[j])))
     notes = []
-    if not now.run.problem.coding.classes and now.run.problem.coding.spread != (1.0,):
+    if not current.run.problem.coding.classes and current.run.problem.coding.spread != (1.0,):
         notes.append(
             "Here t and y are scaled, as the network has them. The curves use the target's own units."
         )
     if trace.cross_entropy:
         notes.append("Training descends this error. The curves show the squared one.")
-    if not goes_back(now.run):
+    if not current.run.method.has_backward_steps:
         notes.append("The way back is shown for backpropagation only.")
     return StageCalculation(
         [FormulaLine(f"{caption} of this example", symbols, terms, trace.error)], " ".join(notes)
     )
 
 
-def _delta(now: CurrentStage) -> StageCalculation:
-    trace, (layer, unit), chain = now.trace, now.unit, now.display.notation == "chain"
-    name, place, sign = now.unit_name(layer, unit), trace.place(layer, unit), -1 if chain else 1
+def _delta(current: CurrentStage) -> StageCalculation:
+    trace, (layer, unit), chain = current.trace, current.unit, current.display.notation == "chain"
+    name, place, sign = current.unit_name(layer, unit), trace.place(layer, unit), -1 if chain else 1
     delta, slope = sign * trace.deltas[place], trace.slope(layer, unit)
     by_net, by_y = rf"\frac{{\partial E}}{{\partial {_NET}_j}}", r"\frac{\partial E}{\partial y_j}"
-    if layer == len(now.network.layers) - 1:
+    if layer == len(current.network.layers) - 1:
         first, second = (trace.targets[unit], trace.values[place])[::sign]
         blame, terms, lit = first - second, [f"{figure(first)} − {_factor(second)}"], None
         output = name if name.startswith("output") else f"output “{name}”"
@@ -154,38 +157,37 @@ def _delta(now: CurrentStage) -> StageCalculation:
             )
             return StageCalculation([FormulaLine(caption, symbols, terms, delta)], note)
     else:
-        links = weight_edits.links_from(now.network, now.unit)
+        links = weight_edits.links_from(current.network, current.unit)
         w = np.array([trace.weight(link) for link in links])
         fed = sign * trace.deltas[[trace.place(link.layer, link.unit) for link in links]]
-        keep = links.index(now.weight) if now.weight in links else None
+        keep = links.index(current.weight) if current.weight in links else None
         blame, (terms, lit) = float(w @ fed), _sum(w * fed, lambda k: _product(w[k], fed[k]), keep)
         caption = f"Blame on {name}, from the units that it feeds"
         miss = r"{\sum}_k w_{kj}\," + (by_net.replace("_j", "_k") if chain else r"\delta_k")
-    *_, symbols, numbers = _activation(now)
+    *_, symbols, numbers = _activation(current)
     slope_symbol = rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}" if chain else f"f'({_NET}_j)"
     rule = f"{slope_symbol}={symbols}" if numbers else slope_symbol  # a constant would be written twice
     product = rf"{by_net}={by_y}\,{slope_symbol}" if chain else rf"\delta_j=e_j\,{slope_symbol}"
     return StageCalculation(
         [
             FormulaLine(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
-            FormulaLine("The slope of its activation", rule, [numbers] * bool(numbers), slope),
+            FormulaLine("The slope of its activation", rule, [numbers] if numbers else [], slope),
             FormulaLine("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
         ],
         "" if slope else "The slope is 0, so no blame gets through, and this unit's weights do not learn.",
     )
 
 
-def _update(now: CurrentStage) -> StageCalculation:
-    trace, at, settings = now.trace, now.weight, now.run.experiment
-    chain, descent, bias = (
-        now.display.notation == "chain",
-        trace.descent,
-        weight_edits.is_bias(now.network, at),
-    )
-    w, x, name = trace.weight(at), trace.feeding(at.layer)[at.source], now.weight_name(at)
-    if weight_edits.is_cut(now.network, at) or weight_edits.is_frozen(now.network, at):
-        why = "cut" if weight_edits.is_cut(now.network, at) else "frozen"
-        return StageCalculation([FormulaLine(f"{name} is {why}", r"\Delta w", [], 0)], now.why_not_applied)
+def _update(current: CurrentStage) -> StageCalculation:
+    trace, at, settings = current.trace, current.weight, current.run.experiment
+    chain, descent = current.display.notation == "chain", trace.descent
+    bias = weight_edits.is_bias(current.network, at)
+    w, x, name = trace.weight(at), trace.feeding(at.layer)[at.source], current.weight_name(at)
+    if weight_edits.is_cut(current.network, at) or weight_edits.is_frozen(current.network, at):
+        why = "cut" if weight_edits.is_cut(current.network, at) else "frozen"
+        return StageCalculation(
+            [FormulaLine(f"{name} is {why}", r"\Delta w", [], 0)], current.why_not_applied
+        )
     delta, lines = trace.deltas[trace.place(at.layer, at.unit)], []
     after, step = (
         float(each[0, at.source]) for each in trace.descended(at.layer, slice(at.unit, at.unit + 1))
@@ -208,12 +210,16 @@ def _update(now: CurrentStage) -> StageCalculation:
     if descent.momentum:
         symbols += r"+\alpha\,\Delta w_{\mathrm{prev}}"
         terms.append(f"+ {_product(descent.momentum, trace.last_steps[at.layer][at.unit, at.source])}")
-    lines.append(FormulaLine(f"The step of {name}" + ", whose x is always 1" * bias, symbols, terms, step))
+    caption = f"The step of {name}, whose x is always 1" if bias else f"The step of {name}"
+    lines.append(FormulaLine(caption, symbols, terms, step))
     symbols, kept = r"w_{\mathrm{new}}=w+\Delta w", figure(w)
     if descent.decay and not bias:
         symbols = r"w_{\mathrm{new}}=(1-\varepsilon)\,w+\Delta w"
         kept = f"(1 − {figure(descent.decay)}) × {_factor(w)}"
     lines.append(FormulaLine("The new weight", symbols, _added([kept, _factor(step)]), after))
-    notes = ["Decay and the L2 penalty spare a bias."] * bool(bias and (descent.decay or descent.l2))
-    notes.append(now.why_not_applied or now.caveat or "Apply gives every weight its step, as training would.")
-    return StageCalculation(lines, " ".join(notes))
+    note = (
+        current.why_not_applied or current.caveat or "Apply gives every weight its step, as training would."
+    )
+    if bias and (descent.decay or descent.l2):
+        note = f"Decay and the L2 penalty spare a bias. {note}"
+    return StageCalculation(lines, note)

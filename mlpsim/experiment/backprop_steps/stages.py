@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from mlpsim.experiment.run import Run
-
 
 class Stage(NamedTuple):
     kind: Literal["forward", "error", "delta", "update"]
@@ -21,11 +19,6 @@ class Stage(NamedTuple):
         return f"{'Forward' if self.kind == 'forward' else 'Back'}: {where}"
 
 
-def goes_back(run: Run) -> bool:
-    """Other methods share the way forward, but change their weights by other means."""
-    return run.method.has_backward_steps
-
-
 def stages(layers: int, back: bool) -> list[Stage]:
     forward = [*(Stage("forward", layer) for layer in range(layers)), Stage("error", layers - 1)]
     backward = [*(Stage("delta", layer) for layer in reversed(range(layers))), Stage("update", 0)]
@@ -33,6 +26,6 @@ def stages(layers: int, back: bool) -> list[Stage]:
 
 
 def stage_called(name: str, offered: list[Stage]) -> Stage:
-    """Or the nearest one, since the name may have been chosen for another network."""
+    """Return the stage of this name or the nearest one. The name may have been chosen for another network."""
     alike = [stage for stage in offered if name.startswith(stage.kind)] or offered[-1:]
     return next((stage for stage in alike if stage.name == name), max(alike))

@@ -22,7 +22,7 @@ class Weight(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """`nets`, `values` and `deltas` have the inputs first, and then every unit."""
+    """One example's numbers. `nets`, `values` and `deltas` have the inputs first, and then every unit."""
 
     network: Network
     inputs: Floats  # scaled
@@ -63,7 +63,7 @@ class Trace:
         return self.network.with_weights(weights), steps
 
     def descended(self, layer: int, units: slice = slice(None)) -> tuple[Floats, Floats]:
-        """The new weights and the steps, a row for each of the `units`."""
+        """Return the new weights and the steps, with a row for each of the `units`."""
         own = self.network.layers[layer]
         own = replace(
             own, weights=own.weights[units], learns=None if own.learns is None else own.learns[units]
@@ -75,7 +75,7 @@ class Trace:
         return int(self.network.places[layer].start) + unit
 
     def feeding(self, layer: int) -> Floats:
-        """The x of each of a unit's weights. The bias's is 1."""
+        """Return the input x that each of a unit's weights multiplies. That of the bias is 1."""
         return np.append(self.values[self.network.layers[layer].sources], 1.0)
 
     def weight(self, at: Weight) -> float:
@@ -89,7 +89,7 @@ class Trace:
         return float(-self.deltas[self.place(at.layer, at.unit)] * self.feeding(at.layer)[at.source])
 
     def error_terms(self, nets: Floats, values: Floats) -> Floats:
-        """Each output's part. Logarithms are taken from the net inputs, since an output can round to 1."""
+        """Return each output's error. Logarithms use the net inputs, since an output can round to 1."""
         outputs, t = slice(-self.network.layers[-1].units, None), self.targets
         net = nets[..., outputs]
         if not self.cross_entropy:
@@ -99,7 +99,7 @@ class Trace:
         return np.asarray(np.logaddexp(0, net) - t * net)
 
     def errors_along(self, at: Weight, moves: Floats) -> Floats:
-        """The error with this weight moved by each amount. It only runs forward, and knows no delta."""
+        """Return the error with this weight moved by each amount. It runs forward only, and uses no delta."""
         # Only the units get a row for each move. The inputs stay as they are, and may be very many.
         inputs = self.network.inputs
         nets, values = (np.repeat(each[:, inputs:], len(moves), axis=0) for each in self._forward)

@@ -3,14 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.selection import Unit
@@ -19,9 +16,6 @@ from mlpsim.network.network import Layer, Network
 
 LARGEST = 1e6
 Mask = NDArray[np.bool_]
-
-# A cut link's weight is zero in the network, so what it was waits here in case it is joined again.
-_BEFORE_CUT: WeakKeyDictionary[Problem, dict[tuple[tuple[int, ...], Weight], float]] = WeakKeyDictionary()
 
 
 def weight_from(text: object) -> float:
@@ -65,14 +59,15 @@ def is_off(network: Network, unit: Unit) -> bool:
     return bool(links) and all(is_cut(network, link) for link in links)
 
 
-def set_weight(workspace: Workspace, at: Weight, value: float, gesture: object = None) -> None:
-    """Those of one `gesture`, such as a drag, undo together."""
+def set_weight(workspace: Workspace, at: Weight, typed: float | str, gesture: object = None) -> None:
+    """Set a weight to a number or its text. The edits of one `gesture`, such as a drag, undo together."""
+    value = weight_from(typed)
 
     def change(network: Network) -> Network:
         if is_cut(network, at):
             raise InputError("That link is cut. Join it again before you give it a weight.")
         weights = network.weights
-        if weights[at.layer][at.unit, at.source] == np.float32(weight_from(value)):
+        if weights[at.layer][at.unit, at.source] == np.float32(value):
             return network
         weights[at.layer] = weights[at.layer].copy()
         weights[at.layer][at.unit, at.source] = value
@@ -83,7 +78,7 @@ def set_weight(workspace: Workspace, at: Weight, value: float, gesture: object =
 
 def freeze(workspace: Workspace, at: Weight, frozen: bool) -> None:
     def change(network: Network) -> Network:
-        if not goes_back(workspace.run):
+        if not workspace.run.method.has_backward_steps:
             raise InputError("Only backpropagation can hold one weight still.")
         if is_cut(network, at):
             raise InputError("That link is cut, so it does not learn anyway.")
@@ -100,18 +95,18 @@ def cut(workspace: Workspace, at: Weight, gone: bool) -> None:
     def change(network: Network) -> Network:
         if is_bias(network, at):
             raise InputError("A bias is not a link. Set it to 0 and freeze it.")
-        return _with_links(network, [at], gone, workspace.run.problem)
+        return _with_links(network, [at], gone, workspace.weights_before_cut)
 
     _edit(workspace, "cut", "link cut" if gone else "link joined", change)
 
 
 def switch_off(workspace: Workspace, unit: Unit, off: bool) -> None:
-    """By cutting every link that leaves it."""
+    """Switch a unit off by cutting every link that leaves it, or on by joining them again."""
 
     def change(network: Network) -> Network:
         if not (links := links_from(network, unit)):
             raise InputError("Only a hidden unit can be switched off.")
-        return _with_links(network, links, off, workspace.run.problem)
+        return _with_links(network, links, off, workspace.weights_before_cut)
 
     _edit(workspace, "switch-off", f"unit switched {'off' if off else 'on'}", change)
 
@@ -119,21 +114,22 @@ def switch_off(workspace: Workspace, unit: Unit, off: bool) -> None:
 def _edit(
     workspace: Workspace,
     control: str,
-    mark: str,
+    description: str,
     change: Callable[[Network], Network],
     gesture: object = None,
 ) -> None:
     def edited(run: Run) -> Run:
         shown = workspace.evaluation.network
         network = change(shown)
-        return run if network is shown else run.with_network(mark, network)
+        return run if network is shown else run.with_network(description, network)
 
     workspace.check_unlocked(control)
     workspace.intervene(edited, gesture)
 
 
-def _with_links(network: Network, links: list[Weight], gone: bool, problem: Problem) -> Network:
-    before, shape, layers = _BEFORE_CUT.setdefault(problem, {}), tuple(network.sizes), list(network.layers)
+def _with_links(network: Network, links: list[Weight], gone: bool, before: dict[object, float]) -> Network:
+    """Return the network with these links cut or joined. `before` keeps the weights of the cut ones."""
+    shape, layers = tuple(network.sizes), list(network.layers)
     links = [link for link in links if is_cut(network, link) != gone]
     for index in {link.layer for link in links}:
         layer = layers[index]

@@ -23,7 +23,7 @@ class TrackPoint(NamedTuple):
 
 
 class Drive:
-    """The one in a Display is never changed: an Outing works on a copy."""
+    """The car and its record. The one in a Display is never changed: a DriveSession works on a copy."""
 
     def __init__(self, dataset: Dataset, road_number: int) -> None:
         self.dataset = dataset
@@ -55,7 +55,7 @@ class Drive:
             self.track.extend(TrackPoint(car, self.driver) for car in (*departed, trip.car))
 
     def shove(self) -> None:
-        """To the far side of the lane's center, so that every shove is the same test and none a departure."""
+        """Push the car to the far side of the lane's center, so that every shove is the same test."""
         offset = self.trip.car.offset
         way = -1 if offset > 0 else 1
         self.trip.shove(way * SHOVE_METRES - offset, way * SHOVE_TURN)

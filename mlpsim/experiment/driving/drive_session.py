@@ -1,7 +1,7 @@
 """Driving and teaching on a workspace. The window moves it on by a timer, and a walkthrough all at once."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from mlpsim.data.generators.roads.camera import Pixels
 from mlpsim.data.generators.roads.car import SPEED, STEERING_SECONDS, autopilot, curvature_of, read_steering
@@ -9,13 +9,13 @@ from mlpsim.data.scaling import Floats
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving import keyboard_steering
 from mlpsim.experiment.driving.drive import Drive, Driver
-from mlpsim.experiment.driving.lesson import Lesson, learns_on_the_fly
+from mlpsim.experiment.driving.lesson import Lesson
 from mlpsim.experiment.driving.trip import can_drive
 from mlpsim.experiment.evaluation import Evaluation
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 
 BUTTONS: dict[Driver, str] = {"autopilot": "teach", "you": "take-wheel", "network": "hand-over"}
-_MARK = "driving lesson"
 
 
 class Sight(NamedTuple):
@@ -27,30 +27,38 @@ class Sight(NamedTuple):
     unit: float  # the steering that is read from them
 
 
-class DriveSession:
-    """It goes on from the drive on display. `keep` hands that back, with whatever has been learned."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        if not can_drive(workspace.evaluation.model):
-            raise InputError("Driving needs the simulated roads. Choose the preset ALVINN.")
-        self._workspace, self._kept = workspace, workspace.display.drive
-        dataset = workspace.run.problem.dataset
-        kept = self._kept if self._kept and self._kept.dataset is dataset else None
-        self.drive = kept.copy() if kept else Drive(dataset, workspace.display.road_number)
-        self.moving = False
-        self._lesson: Lesson | None = None
-        self._began_from = workspace.run.state
-        self._gesture, self._hands = object(), 0.0
-        self._seen: tuple[tuple[object, ...], Sight] | None = None
-        self.follow()
+class Shown(Protocol):
+    """What driving reads. A workspace has it, and so has a frame of the window."""
 
     @property
-    def stale(self) -> bool:
-        """The workspace has moved on to other data, or to another drive."""
-        workspace = self._workspace
+    def evaluation(self) -> Evaluation: ...
+
+    @property
+    def display(self) -> Display: ...
+
+
+class DriveSession:
+    """Goes on from the drive on display. `keep` puts that into the workspace, with what has been learned."""
+
+    def __init__(self, shown: Shown) -> None:
+        if not can_drive(shown.evaluation.model):
+            raise InputError("Driving needs the simulated roads. Choose the preset ALVINN.")
+        self._kept, run = shown.display.drive, shown.evaluation.run
+        if self._kept and self._kept.dataset is run.problem.dataset:
+            self.drive = self._kept.copy()
+        else:
+            self.drive = Drive(run.problem.dataset, shown.display.road_number)
+        self.moving = False
+        self._lesson: Lesson | None = None
+        self._began_from = run.state
+        self._gesture, self._user_curvature = object(), 0.0
+        self._seen: tuple[tuple[object, ...], Sight] | None = None
+        self.follow(shown)
+
+    def belongs_to(self, shown: Shown) -> bool:
+        """Return whether its data and its drive are still the ones on display."""
         return (
-            workspace.display.drive is not self._kept
-            or workspace.run.problem.dataset is not self.drive.dataset
+            shown.display.drive is self._kept and shown.evaluation.run.problem.dataset is self.drive.dataset
         )
 
     @property
@@ -59,10 +67,10 @@ class DriveSession:
 
     @property
     def evaluation(self) -> Evaluation:
-        """With the weights as they are this instant."""
+        """The evaluation with the weights as they are at this instant of a lesson."""
         if not self._lesson:
-            return self._workspace.evaluation
-        run = self._workspace.run
+            return self._evaluation
+        run = self._evaluation.run
         return Evaluation(
             replace(run, state=replace(run.state, network=self._lesson.network)), False, "train"
         )
@@ -70,7 +78,7 @@ class DriveSession:
     @property
     def lesson_seconds(self) -> float:
         network, seconds = self.drive.taught
-        return seconds if self._lesson or network is self._workspace.evaluation.network else 0.0
+        return seconds if self._lesson or network is self._evaluation.network else 0.0
 
     @property
     def teacher(self) -> float:
@@ -80,7 +88,7 @@ class DriveSession:
 
     @property
     def sight(self) -> Sight:
-        trip, evaluation, steering = self.drive.trip, self.evaluation, self._workspace.display.steering
+        trip, evaluation, steering = self.drive.trip, self.evaluation, self._display.steering
         network, key = evaluation.network, (trip.car, trip.conditions, evaluation.network, steering)
         if not self._seen or self._seen[0] != key:
             pixels = trip.look()
@@ -90,67 +98,66 @@ class DriveSession:
             self._seen = key, Sight(pixels, hidden, outputs, read_steering(outputs, steering == "center"))
         return self._seen[1]
 
-    def follow(self) -> None:
-        """Takes up what the user has changed. A tally holds for one driver in one set of conditions."""
-        workspace, drive, display = self._workspace, self.drive, self._workspace.display
-        if self._lesson and workspace.run.state is not self._began_from:  # as by Undo, Train or New weights
+    def follow(self, shown: Shown) -> None:
+        """Take up what the user has changed. The totals hold for one driver in one set of conditions."""
+        self._evaluation, self._display = shown.evaluation, shown.display
+        drive, display = self.drive, shown.display
+        if self._lesson and shown.evaluation.run.state is not self._began_from:  # as by Undo or New weights
             self._lesson, self.moving = None, False
         if drive.trip.road.seed != display.road_number:
             drive.take_road(display.road_number)
         drive.trip.conditions = display.conditions
-        by_network = (workspace.evaluation.network, display.steering) if drive.driver == "network" else ()
+        by_network = (shown.evaluation.network, display.steering) if drive.driver == "network" else ()
         if (terms := (drive.driver, display.conditions, *by_network)) != drive.terms:
             drive.terms = terms
             drive.restart_tally()
 
-    def start(self, driver: Driver) -> None:
-        workspace = self._workspace
+    def start(self, workspace: Workspace, driver: Driver) -> None:
         workspace.check_unlocked(BUTTONS[driver])
-        self.stop()
-        if driver != "network" and learns_on_the_fly(workspace.run):
+        self.stop(workspace)
+        if driver != "network" and workspace.run.method.learns_while_driving:
             self.drive.taught = workspace.evaluation.network, self.lesson_seconds
             self._lesson = Lesson(workspace.evaluation.network, self.drive.buffer)
             self._began_from, self._gesture = workspace.run.state, object()
-        self.drive.driver, self.moving, self._hands = driver, True, 0.0
-        self.keep()
+        self.drive.driver, self.moving, self._user_curvature = driver, True, 0.0
+        self.keep(workspace)
 
     def advance(self, seconds: float, keys: int = 0) -> None:
-        """`keys` is −1 while the user steers left, and 1 for right."""
+        """Drive on for so long. `keys` is −1 while the user steers left, and 1 for right."""
         drive, trip = self.drive, self.drive.trip
         if drive.driver == "network":
             curvature = curvature_of(self.sight.unit)
         else:
             curvature = autopilot(trip.road, trip.car)
         if drive.driver == "you":
-            self._hands = keyboard_steering.eased(self._hands, keys, seconds)
-            curvature = keyboard_steering.helped(self._hands, curvature)
+            self._user_curvature = keyboard_steering.eased(self._user_curvature, keys, seconds)
+            curvature = keyboard_steering.helped(self._user_curvature, curvature)
         if self._lesson:
-            self._lesson.watch(self._workspace.run, trip, curvature, seconds)
+            self._lesson.watch(self._evaluation.run, trip, curvature, seconds)
             drive.taught = drive.taught[0], drive.taught[1] + seconds
-        if (
-            drive.driver == "autopilot"
-        ):  # a good driver feels the wind and cancels it, so the car never strays
+        if drive.driver == "autopilot":  # it cancels the wind as a good driver does, so the car never strays
             curvature -= trip.road.pull(trip.car.along + SPEED * STEERING_SECONDS)
         drive.steer(curvature, seconds)
 
-    def shove(self) -> None:
-        self._workspace.check_unlocked("shove")
+    def shove(self, workspace: Workspace) -> None:
+        workspace.check_unlocked("shove")
         self.drive.shove()
-        self.keep()
+        self.keep(workspace)
 
-    def stop(self) -> None:
+    def stop(self, workspace: Workspace) -> None:
         if self.moving:
-            self.keep()
+            self.keep(workspace)
         self._lesson, self.moving = None, False
 
-    def keep(self) -> None:
-        """However often this is called in a lesson, one Undo takes all of it back."""
-        if self.stale:
+    def keep(self, workspace: Workspace) -> None:
+        """Put the drive and the learned weights into the workspace. One Undo takes a whole lesson back."""
+        if not self.belongs_to(workspace):
             return
-        self.follow()
-        workspace, drive = self._workspace, self.drive
+        self.follow(workspace)
+        drive = self.drive
         if self._lesson and (network := self._lesson.network) is not drive.taught[0]:
-            workspace.intervene(lambda run: run.with_network(_MARK, network), self._gesture)
+            workspace.intervene(lambda run: run.with_network("driving lesson", network), self._gesture)
             self._began_from, drive.taught = workspace.run.state, (network, drive.taught[1])
         self._kept = drive.copy()
         workspace.show({"drive": self._kept})
+        self.follow(workspace)

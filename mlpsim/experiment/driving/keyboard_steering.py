@@ -9,11 +9,11 @@ _EASE_SECONDS = 0.55
 _HELP = 0.4  # of the autopilot's steering: it calms a swerve, but takes no tight bend alone
 
 
-def eased(hands: float, keys: int, seconds: float) -> float:
-    """The curvature that the hands ask for, after `keys` (−1 left, 0 or 1) were held for so long."""
+def eased(curvature: float, keys: int, seconds: float) -> float:
+    """Return the curvature that the user steers after holding `keys` (−1 left, 0 or 1) for so long."""
     wanted = keys * _REACH
-    return wanted + (hands - wanted) * math.exp(-seconds / _EASE_SECONDS)
+    return wanted + (curvature - wanted) * math.exp(-seconds / _EASE_SECONDS)
 
 
-def helped(hands: float, autopilot: float) -> float:
-    return min(max(hands + _HELP * autopilot, -SHARPEST), SHARPEST)
+def helped(curvature: float, autopilot: float) -> float:
+    return min(max(curvature + _HELP * autopilot, -SHARPEST), SHARPEST)

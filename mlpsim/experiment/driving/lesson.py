@@ -1,4 +1,4 @@
-"""Learning on the fly: a driver's frames go into a buffer, and backpropagation goes round and round it."""
+"""Learning while driving: a driver's frames go into a buffer, which backpropagation trains on."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,10 +22,6 @@ _MOST_WORK = 8_000_000  # weights times views in one pass, so that a large netwo
 _ENDLESS = {"epochs": 2**31, "patience": None, "target_error": None, "target_accuracy": None}
 
 
-def learns_on_the_fly(run: Run) -> bool:
-    return run.method.learns_while_driving
-
-
 class Lesson:
     def __init__(self, network: Network, buffer: Buffer) -> None:
         start = Checkpoint(0, network, Scores(*[np.nan] * 4))
@@ -39,16 +35,16 @@ class Lesson:
         return self._state.network
 
     def watch(self, run: Run, trip: Trip, curvature: float, seconds: float) -> None:
-        """Learns from a driver who steers so for so long, by the run's settings."""
+        """Learn from a driver who steers with this curvature for so long, by the run's settings."""
         self._collect(trip, curvature, run.experiment.extra_views, seconds)
         if len(self._buffer) >= _FEWEST_VIEWS:
             self._passes_due += seconds * _PASSES_A_SECOND
         while self._passes_due >= 1:
             self._passes_due -= 1
-            self._go_round(run, trip.random)
+            self._train_one_pass(run, trip.random)
 
     def _collect(self, trip: Trip, curvature: float, extra: bool, seconds: float) -> None:
-        """A frame's extra views are drawn a few at a time, which keeps the picture smooth."""
+        """Add the views that are due to the buffer. Drawing a few at a time keeps the picture smooth."""
         due, self._views_due = divmod(self._views_due + seconds * _VIEWS_A_SECOND, 1)
         fresh = False
         for _ in range(int(due)):
@@ -60,7 +56,7 @@ class Lesson:
                 view, fresh = next(self._frame), True
             self._buffer.add(*view)
 
-    def _go_round(self, run: Run, random: np.random.Generator) -> None:
+    def _train_one_pass(self, run: Run, random: np.random.Generator) -> None:
         most = max(_MOST_WORK // sum(weights.size for weights in self.network.weights), 1)
         rows = random.permutation(len(self._buffer))[:most]
         problem = replace(

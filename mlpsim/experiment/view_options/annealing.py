@@ -1,10 +1,9 @@
-"""The views of annealing and of per-weight rates, and their options."""
+"""The views of annealing and of per-weight rates."""
 
 from mlpsim.experiment.hidden_space.codes import is_encoder
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
 from mlpsim.experiment.view_options.rows import Rows
-from mlpsim.settings import Settings
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "annealing": ("train", "annealing's temperature, the steps it accepts, and the walk's error"),
@@ -12,19 +11,15 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class AnnealingOptions(Settings):
-    pass
-
-
 def has_own_rates(run: Run) -> bool:
     return run.method.follows_gradient and run.experiment.rule in ("delta-bar-delta", "rprop")
 
 
 def train_rows(run: Run) -> Rows | None:
-    """The Train tab for a run of this subject; None for any other."""
-    own = "annealing" if run.method.views == "annealing" else "rates" if has_own_rates(run) else None
-    if own is None:
+    """Return the layout of the Train tab for a run of this subject, or None for any other run."""
+    if run.method.views != "annealing" and not has_own_rates(run):
         return None
+    own = "rates" if has_own_rates(run) else "annealing"
     kind = input_kind(run.problem.dataset)
     if is_encoder(run):
         below = {"error": 48, "codes": 52}

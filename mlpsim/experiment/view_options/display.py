@@ -47,12 +47,8 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 
 
 class Display(
-    cascade.CascadeOptions,
     c2fs.C2fsOptions,
     pruning.PruningOptions,
-    neurons.NeuronOptions,
-    annealing.AnnealingOptions,
-    ensembles.EnsembleOptions,
     studies.StudyOptions,
     backprop_steps.StepsOptions,
     error_surface.SurfaceOptions,

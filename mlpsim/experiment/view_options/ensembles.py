@@ -1,9 +1,8 @@
-"""The views of ensembles, and their options."""
+"""The views of ensembles."""
 
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
 from mlpsim.experiment.view_options.rows import Rows
-from mlpsim.settings import Settings
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "members": ("train", "each member of an ensemble beside the whole, with its score and vote"),
@@ -12,12 +11,8 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class EnsembleOptions(Settings):
-    pass
-
-
 def train_rows(run: Run) -> Rows | None:
-    """The Train tab for a run of this subject; None for any other."""
+    """Return the layout of the Train tab for a run of this subject, or None for any other run."""
     if run.method.views != "ensembles":
         return None
     boosted = run.method.weighs_examples

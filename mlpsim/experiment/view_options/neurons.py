@@ -1,11 +1,10 @@
-"""The views of neurons, and their options."""
+"""The views of neurons."""
 
 from mlpsim.experiment.neurons.decision_line import has_lines
 from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
 from mlpsim.experiment.view_options.rows import Rows
-from mlpsim.settings import Settings
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "wiring": ("train", "McCulloch-Pitts units, with their links and thresholds"),
@@ -15,12 +14,8 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
-class NeuronOptions(Settings):
-    pass
-
-
 def train_rows(run: Run) -> Rows | None:
-    """The Train tab for a run of this subject; None for any other."""
+    """Return the layout of the Train tab for a run of this subject, or None for any other run."""
     if is_wired(run):
         return [(100, {"wiring": 62, "truth": 38})]
     if run.method.views != "neurons":

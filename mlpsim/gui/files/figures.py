@@ -17,8 +17,7 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.catalog import page as page_of
-from mlpsim.gui.pages.catalog import view_type
+from mlpsim.gui.pages.catalog import PAGES, view_type
 from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.gallery import Gallery
@@ -83,10 +82,10 @@ def report_figures(workspace: Workspace) -> list[Figure]:
     own.alter_example(None)
     own.show({"tab": "train", "weights": "best" if own.run.keeps_best else "current"})
     frame = Frame.of(own)
-    train = page_of("train").arrange(frame)
+    train = PAGES["train"].arrange(frame)
     rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
-    if own.run.method.grows and isinstance(grow := page_of("grow").arrange(frame), Arrangement):
+    if own.run.method.grows and isinstance(grow := PAGES["grow"].arrange(frame), Arrangement):
         sizes |= {name: NARROW for _, views in grow.rows for name in views if name not in (*sizes, "cascade")}
     if any(study.trials for study in own.project.notebook.studies):
         sizes |= {"sweep": NARROW, "runs-curves": NARROW}

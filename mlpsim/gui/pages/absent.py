@@ -38,4 +38,4 @@ class AbsentView(QFrame):
             for place, each in enumerate(self.buttons, start=1):
                 self._row.insertWidget(place, each)
         for each in self.buttons:
-            each.setEnabled("source" not in self._session.workspace.locked)
+            each.setEnabled("source" not in self._session.frame.locked)

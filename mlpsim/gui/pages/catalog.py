@@ -1,26 +1,23 @@
-"""Every tab's page, and every view by its id. A page is imported when it is first needed."""
+"""The table of the tabs' pages, and through them of every view."""
 
-import importlib
-from functools import cache
-
-from mlpsim.experiment.view_options.display import TABS, VIEWS
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.page import Page, ViewChoice
+from mlpsim.gui.pages import compare, data, drive, grow, inside, prune, train
+from mlpsim.gui.pages.page import Page
 from mlpsim.gui.views.drawing.canvas import Canvas
 
-
-@cache
-def page(tab: str) -> Page:
-    found: Page = importlib.import_module(f"mlpsim.gui.pages.{tab}").PAGE
-    return found
+PAGES: dict[str, Page] = {
+    "train": train.PAGE,
+    "data": data.PAGE,
+    "inside": inside.PAGE,
+    "grow": grow.PAGE,
+    "prune": prune.PAGE,
+    "compare": compare.PAGE,
+    "drive": drive.PAGE,
+}
+_VIEWS = {name: choice for page in PAGES.values() for name, choice in page.views.items()}
 
 
 def view_type(name: str, frame: Frame) -> type[Canvas]:
-    choice = _choice(name)
+    """Return the class that draws the view with this id. Some ids have another class for another run."""
+    choice = _VIEWS[name]
     return choice if isinstance(choice, type) else choice(frame)
-
-
-@cache
-def _choice(name: str) -> ViewChoice:
-    tabs = [VIEWS[name][0] or TABS[0], *TABS]
-    return next(page(tab).views[name] for tab in tabs if name in page(tab).views)

@@ -1,6 +1,5 @@
 """Inside: one example, step by step."""
 
-from mlpsim.experiment.backprop_steps.stages import goes_back
 from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Absence, Arrangement, Page
@@ -30,7 +29,7 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     below = {"examples": 64, "slope": 36}
     if frame.kind == "plane":
         below = {"examples": 38, "output": 29, "slope": 33}
-    if not goes_back(frame.run):
+    if not frame.run.method.has_backward_steps:
         del below["slope"]
     return Arrangement(" ".join(["steps", *below]), [(64, {"steps": 55, "formula": 45}), (36, below)])
 

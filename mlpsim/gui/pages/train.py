@@ -26,7 +26,9 @@ def _arrange(frame: Frame) -> Arrangement:
 
 
 def _network(frame: Frame) -> type[Canvas]:
-    return CascadeView if frame.run.method.grows else UnitView if frame.unit else NetworkView
+    if frame.run.method.grows:
+        return CascadeView
+    return UnitView if frame.unit else NetworkView
 
 
 PAGE = Page(
@@ -45,5 +47,5 @@ PAGE = Page(
         **train_annealing.VIEWS,
         **train_ensembles.VIEWS,
     },
-    lambda frame: train_neurons.bar(frame) or train_annealing.bar(frame) or train_ensembles.bar(frame),
+    train_neurons.bar,
 )

@@ -30,13 +30,13 @@ def _go(
     workspace: Workspace, driver: Driver, far_enough: Callable[[DriveSession], float], more: float
 ) -> None:
     outing = DriveSession(workspace)
-    outing.start(driver)
+    outing.start(workspace, driver)
     if driver != "network" and not outing.learning:
         raise InputError("Only backpropagation learns on the fly.")
     goal = far_enough(outing) + more
     while far_enough(outing) < goal:
         outing.advance(FRAME_SECONDS)
-    outing.stop()
+    outing.stop(workspace)
 
 
 def _teach(workspace: Workspace, seconds: int | None) -> None:
@@ -85,6 +85,6 @@ ACTIONS = {
         slow=True,
     ),
     "shove": ActionKind(
-        nothing, lambda workspace, _: DriveSession(workspace).shove(), lambda _: "press Shove"
+        nothing, lambda workspace, _: DriveSession(workspace).shove(workspace), lambda _: "press Shove"
     ),
 }

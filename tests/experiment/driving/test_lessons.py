@@ -33,25 +33,25 @@ def test_a_long_bend_does_not_fill_the_buffer():
 
 
 def test_a_slow_hand_at_the_keys_keeps_the_lane_and_teaches_it(workspace):
-    outing, keys = DriveSession(workspace), [0] * 4  # it reacts a quarter of a second late
-    trip = outing.drive.trip
-    outing.start("you")
+    driving, keys = DriveSession(workspace), [0] * 4  # it reacts a quarter of a second late
+    trip = driving.drive.trip
+    driving.start(workspace, "you")
     for _ in range(450):
-        lack = autopilot(trip.road, trip.car) - outing.drive.curvature
+        lack = autopilot(trip.road, trip.car) - driving.drive.curvature
         keys.append(int(np.sign(lack)) * (abs(lack) > 0.004))
-        outing.advance(FRAME_SECONDS, keys.pop(0))
-    outing.stop()
+        driving.advance(FRAME_SECONDS, keys.pop(0))
+    driving.stop(workspace)
     assert trip.tally.departures == 0
     Action.read("hand-over").perform(workspace)
     assert workspace.display.drive.trip.tally.departures == 0
 
 
 def test_the_help_alone_does_not_keep_the_lane(workspace):
-    outing = DriveSession(workspace)
-    outing.start("you")
-    while not outing.drive.departures:
-        outing.advance(FRAME_SECONDS)
-        assert outing.drive.trip.tally.km < 0.4
+    driving = DriveSession(workspace)
+    driving.start(workspace, "you")
+    while not driving.drive.departures:
+        driving.advance(FRAME_SECONDS)
+        assert driving.drive.trip.tally.km < 0.4
 
 
 def test_a_copy_of_the_workspace_drives_by_itself(workspace):

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
-from mlpsim.experiment.view_options.display import TABS, VIEWS
-from mlpsim.gui.pages.catalog import page, view_type
+from mlpsim.experiment.view_options.display import VIEWS
+from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.pages.page import Bar
 from mlpsim.walkthroughs import controls, questions
 from mlpsim.walkthroughs.course import course
@@ -74,7 +74,6 @@ def test_plays_to_the_end(user, qtbot, name):
 
 def test_every_name_that_authors_may_use_is_a_control(user):
     """A tab's bar is made when it is first shown, so this makes them all."""
-    assert all(map(page, TABS))
     kinds = Bar.__subclasses__()
     for kind in kinds:
         kinds += kind.__subclasses__()

@@ -36,7 +36,7 @@ def test_stages_go_forward_and_back_in_both_notations(user):
     user.click("previous-stage")
     user.click_spot("steps", Unit(0, 1))
     assert "h2" in user.words("formula")[0]
-    delta = user.view("steps").now.trace.deltas[3]
+    delta = user.view("steps").current.trace.deltas[3]
     assert f"= {figure(delta)}" in user.words("formula")
     user.choose("show-notation", "chain")
     assert f"= {figure(-delta)}" in user.words("formula")

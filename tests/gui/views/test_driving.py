@@ -25,23 +25,23 @@ def show_tab(user, name):
     user.settle()
 
 
-def chauffeur(user):
-    return user.window.tabs.bar.chauffeur
+def controller(user):
+    return user.window.tabs.bar.controller
 
 
 def drive(user):
-    return chauffeur(user).outing.drive
+    return controller(user).driving.drive
 
 
 def go(user, button, seconds):
     user.click(button)
-    chauffeur(user).advance(seconds)
+    controller(user).advance(seconds)
     user.settle()
 
 
 def test_other_data_is_offered_the_preset(user):
     user.click("teach")
-    moving = chauffeur(user)
+    moving = controller(user)
     user.start(source="xor")
     assert not moving.ticking
     assert user.window.tabs.absent.isVisible()
@@ -52,13 +52,13 @@ def test_it_learns_in_half_a_minute_and_then_drives(user, tmp_path):
     assert user.heading("windshield")[0] == "Simulated road"
     first = user.run.final_network
     go(user, "teach", 15)
-    chauffeur(user).advance(15)
+    controller(user).advance(15)
     assert "buffer: 200 of 200 views" in user.words("steering")
     assert any("try the network" in words for words in user.words("windshield"))
     go(user, "hand-over", 20)
     user.click("shove")
     assert abs(drive(user).trip.car.offset) > 0.5
-    chauffeur(user).advance(5)
+    controller(user).advance(5)
     user.click("park")
     assert "km · 0 departures" in user.find("tally").text()
     assert drive(user).trip.tally.km > 0.29
@@ -91,12 +91,12 @@ def test_an_arrow_key_takes_the_wheel_and_steers(user):
     user.choose("show-road_surface", "dirt")
     user.find("show-road_surface").setFocus()
     QTest.keyPress(user.window.focusWidget(), Qt.Key.Key_Left)
-    assert chauffeur(user).driver == "you"
-    chauffeur(user).advance(0.4)
+    assert controller(user).driver == "you"
+    controller(user).advance(0.4)
     assert drive(user).curvature < -0.004
     QTest.keyRelease(user.window.focusWidget(), Qt.Key.Key_Left)
     QTest.keyPress(user.window.focusWidget(), Qt.Key.Key_Right)
-    chauffeur(user).advance(0.8)
+    controller(user).advance(0.8)
     assert drive(user).curvature > 0.004
     assert user.workspace.display.road_surface == "dirt"
 
@@ -104,9 +104,9 @@ def test_an_arrow_key_takes_the_wheel_and_steers(user):
 def test_the_car_moves_by_itself_until_the_tab_is_left(user):
     user.click("show-fast_forward")
     go(user, "teach", 2)
-    moving, along = chauffeur(user), drive(user).trip.car.along
+    moving, along = controller(user), drive(user).trip.car.along
     user.wait_until(lambda: drive(user).trip.car.along > along + 3)
-    learned = moving.outing.evaluation.network
+    learned = moving.driving.evaluation.network
     show_tab(user, "train")
     assert (moving.ticking, moving.driver) == (False, None)
     assert user.run.final_network is learned
@@ -114,7 +114,7 @@ def test_the_car_moves_by_itself_until_the_tab_is_left(user):
 
 def test_closing_the_window_stops_the_car(user):
     user.click("teach")
-    moving = chauffeur(user)
+    moving = controller(user)
     user.window.close_without_asking()
     assert not moving.ticking
 
@@ -123,7 +123,7 @@ def test_undo_in_a_lesson_ends_it(user):
     first = user.run
     go(user, "teach", 6)
     user.menu("Undo")
-    user.wait_until(lambda: not chauffeur(user).ticking)
+    user.wait_until(lambda: not controller(user).ticking)
     assert user.run is first
 
 
@@ -131,7 +131,7 @@ def test_weights_that_blow_up_end_the_lesson(user):
     user.session.change({"activation": "linear", "output_activation": "linear", "rate": 5})
     go(user, "teach", 3)
     assert "Lower the learning rate" in user.notice
-    assert not chauffeur(user).ticking
+    assert not controller(user).ticking
     assert all(np.isfinite(weights).all() for weights in user.run.final_network.weights)
 
 
@@ -158,9 +158,9 @@ def test_extra_views_can_be_switched_off(user):
 def test_the_views_answer_and_steering_is_read_either_way(user):
     go(user, "teach", 5)
     user.click("park")
-    assert chauffeur(user).outing.sight.unit % 1
+    assert controller(user).driving.sight.unit % 1
     user.choose("show-steering", "peak")
-    assert f"steers at unit {chauffeur(user).outing.sight.outputs.argmax() + 1}.0" in user.words("steering")
+    assert f"steers at unit {controller(user).driving.sight.outputs.argmax() + 1}.0" in user.words("steering")
     assert "views in the buffer" in user.hover("steering", 14)
     assert "row 16" in user.hover("camera", "pixels")
     assert "h2 is" in user.hover("road-units", Unit(0, 1))
@@ -193,8 +193,8 @@ def test_a_lesson_ends_with_its_step_of_the_walkthrough(user):
         assert caption.shown == caption.text()
     go(user, "teach", 30)
     user.wait_until(lambda: guide.player.record.task.done)
-    chauffeur(user).advance(1)
-    taught = chauffeur(user).outing.lesson_seconds
+    controller(user).advance(1)
+    taught = controller(user).driving.lesson_seconds
     user.click(user.window.panel.next)
-    assert (guide.player.index, chauffeur(user).driver) == (2, None)
-    assert chauffeur(user).outing.lesson_seconds == taught
+    assert (guide.player.index, controller(user).driver) == (2, None)
+    assert controller(user).driving.lesson_seconds == taught

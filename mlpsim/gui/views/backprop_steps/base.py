@@ -8,13 +8,13 @@ from mlpsim.gui.views.drawing.canvas import Canvas
 
 
 @lru_cache(maxsize=1)  # so the example is traced once for all of them
-def stepping_of(frame: Frame) -> CurrentStage:
+def stage_of(frame: Frame) -> CurrentStage:
     return CurrentStage(frame.evaluation, frame.display, frame.example, frame.unit, frame.probe)
 
 
 class StepsCanvas(Canvas):
-    now: CurrentStage
+    current: CurrentStage
 
     def present(self, frame: Frame) -> None:
-        self.now = stepping_of(frame)
+        self.current = stage_of(frame)
         super().present(frame)

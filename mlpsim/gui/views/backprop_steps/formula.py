@@ -25,8 +25,8 @@ class FormulaView(StepsCanvas):
         return "Formula", "in symbols, then in numbers"
 
     def draw(self, sketch: Sketch) -> None:
-        """As large as fits, since a formula that is cut off says nothing."""
-        lines, note = working(self.now)
+        """Draw the formulas as large as they fit, since one that is cut off says nothing."""
+        lines, note = working(self.current)
         widest = max(measured(line.symbols).width for line in lines)
         for size in _SCALES:
             width, top, strokes, blocks = self.area.width() / size, 0.0, list[Stroke](), []
@@ -58,7 +58,7 @@ def _write(rect: QRectF, text: str, color: str, size: float, bold: bool, sketch:
 
 
 def _lay_out(line: FormulaLine, top: float, width: float, strokes: list[Stroke]) -> float:
-    """Adds what draws the line, and returns its bottom."""
+    """Add the drawing commands for a line to `strokes`, and return its bottom."""
     colors, formula = theme.colors, measured(line.symbols)
     for row in wrapped(line.caption, width - 2):
         strokes.append(partial(_write, QRectF(0, top, width, 15), row, colors.muted, 11, False))

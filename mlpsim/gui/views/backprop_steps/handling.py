@@ -1,5 +1,7 @@
-"""How the weights in a diagram answer to the pointer and the keys."""
+"""Selecting, dragging and typing the weights of a diagram, by mouse and by keys."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -13,19 +15,21 @@ from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.backprop_steps.base import StepsCanvas
+from mlpsim.gui.views.backprop_steps.base import StepsCanvas, stage_of
 
 KEY_STEP = 0.1
-_A_PIXEL, _SLACK, _REACH = 0.02, 4, 6
+_WEIGHT_A_PIXEL = 0.02  # of dragging
+_LEAST_DRAG, _REACH = 4, 6  # in pixels: a click may move this far, and be this far from its link
 _NUDGES: dict[int, float] = {Qt.Key.Key_Up: KEY_STEP, Qt.Key.Key_Down: -KEY_STEP}
-_FIRST_KEYS, _LONGEST = frozenset("0123456789+-−.,"), 12
+_STAGE_KEYS: dict[int, int] = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+_FIRST_KEYS = frozenset("0123456789+-−.,")  # those that begin the typing of a weight
+_MOST_CHARACTERS = 12
 
 
 class _WeightDrag(NamedTuple):
     at: Weight
     value: float
     y: float
-    gesture: object
     moved: bool = False
 
 
@@ -46,22 +50,21 @@ class WeightCanvas(StepsCanvas):
         self._drag: _WeightDrag | None = None
 
     def present(self, frame: Frame) -> None:
-        other_data = self.typing and frame.problem is not self.frame.problem
-        if self._drag and frame.evaluation.network.sizes != self.now.network.sizes:
-            self._drag = None  # as by Undo with the button down
+        if (self.typing or self._drag) and frame.revision != self.frame.revision:
+            self.typing = self._drag = None  # their weight may be gone
         super().present(frame)
-        if self.typing and (other_data or self.typing.at != self.now.weight):
+        if self.typing and self.typing.at != self.current.weight:
             self.typing = None
 
     def choose(self, at: Weight) -> None:
-        current_stage.select(self.workspace, Unit(at.layer, at.unit), at.source)
+        self.edit(lambda workspace: current_stage.select(workspace, Unit(at.layer, at.unit), at.source))
 
     def about_weight(self, at: Weight) -> str:
-        network = self.now.network
-        state = (
-            ", cut" if weight_edits.is_cut(network, at) else ", frozen" * weight_edits.is_frozen(network, at)
-        )
-        return f"{self.now.weight_name(at)}: weight {figure(self.now.trace.weight(at))}{state}"
+        network = self.current.network
+        text = f"{self.current.weight_name(at)}: weight {figure(self.current.trace.weight(at))}"
+        if weight_edits.is_cut(network, at):
+            return f"{text}, cut"
+        return f"{text}, frozen" if weight_edits.is_frozen(network, at) else text
 
     def weight_at(self, point: QPointF) -> Weight | None:
         if spot := self.spot_at(point):
@@ -85,29 +88,28 @@ class WeightCanvas(StepsCanvas):
             super().click(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.repaint()  # the spots must be those of the network as it is now
         self.refusal = ""
         self._take_typed()
         super().mousePressEvent(event)
         point = event.position() / theme.zoom
         if event.button() == Qt.MouseButton.LeftButton and (at := self.weight_at(point)):
-            self._drag = _WeightDrag(at, self.now.trace.weight(at), point.y(), object())
+            self._drag = _WeightDrag(at, self.current.trace.weight(at), point.y())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if not event.buttons() & Qt.MouseButton.LeftButton:  # the release went elsewhere
             self._drag = None
         point, drag = event.position() / theme.zoom, self._drag
-        if drag and (drag.moved or abs(drag.y - point.y()) > _SLACK):
+        if drag and (drag.moved or abs(drag.y - point.y()) > _LEAST_DRAG):
             self._drag = drag._replace(moved=True)
-            self._set(drag.at, round(drag.value + _A_PIXEL * (drag.y - point.y()), 2), drag.gesture)
+            self._set(drag.at, round(drag.value + _WEIGHT_A_PIXEL * (drag.y - point.y()), 2))
         if drag or self.weight_at(point):
             self.setCursor(Qt.CursorShape.SizeVerCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.refusal = "" if self._drag and self._drag.moved else self.refusal
+        if self._drag and self._drag.moved:
+            self.refusal = ""
         self._drag = None
-        self.update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._take_typed()
@@ -118,21 +120,21 @@ class WeightCanvas(StepsCanvas):
         if self.typing:
             self._type_on(self.typing, event)
         elif event.text() in _FIRST_KEYS:
-            self.typing = Typing(self._aimed_at().weight, event.text())
+            self.typing = Typing(self._select_under_keys().weight, event.text())
         elif event.key() in _NUDGES and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            now = self._aimed_at()
-            self._set(now.weight, round(now.trace.weight(now.weight) + _NUDGES[event.key()], 6), None)
-        elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            current_stage.move_stage(self.workspace, 1 if event.key() == Qt.Key.Key_PageDown else -1)
+            current = self._select_under_keys()
+            self._set(current.weight, round(current.trace.weight(current.weight) + _NUDGES[event.key()], 6))
+        elif event.key() in _STAGE_KEYS:
+            self.edit(partial(current_stage.move_stage, by=_STAGE_KEYS[event.key()]))
         else:
             super().keyPressEvent(event)
         self.update()
 
-    def _aimed_at(self) -> current_stage.CurrentStage:
-        """Selects the weight that the arrow keys have led to."""
+    def _select_under_keys(self) -> current_stage.CurrentStage:
+        """Select the weight that the arrow keys have led to, and return the stage with that selection."""
         if self.by_keys and self.pointer is not None and (under := self.weight_at(self.pointer)):
             self.choose(under)
-        return current_stage.CurrentStage.of(self.workspace)  # keys can come faster than frames
+        return stage_of(self.editor.frame)
 
     def _type_on(self, typing: Typing, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -142,19 +144,24 @@ class WeightCanvas(StepsCanvas):
         elif event.key() == Qt.Key.Key_Backspace:
             self.typing = typing._replace(text=typing.text[:-1])
         elif event.text().isprintable():
-            self.typing = typing._replace(text=(typing.text + event.text())[:_LONGEST])
+            self.typing = typing._replace(text=(typing.text + event.text())[:_MOST_CHARACTERS])
 
     def _take_typed(self) -> None:
         typing, self.typing = self.typing, None
         if typing and typing.text:
-            self._set(*typing, None)
+            self._set(*typing)
 
-    def _set(self, at: Weight, value: float | str, gesture: object) -> None:
-        if self.workspace.evaluation.network.sizes != self.now.network.sizes:  # it grew under the hand
-            self._drag = None
-            return
+    def _set(self, at: Weight, value: float | str) -> None:
+        """Set a weight. If that is refused, the reason is shown in the diagram."""
+        self.edit(
+            lambda workspace: self._show_refusal(
+                partial(weight_edits.set_weight, workspace, at, value, self.gesture)
+            )
+        )
+
+    def _show_refusal(self, action: Callable[[], object]) -> None:
         try:
-            weight_edits.set_weight(self.workspace, at, weight_edits.weight_from(value), gesture)
+            action()
         except InputError as error:
             self.refusal = str(error)
             self.update()

@@ -18,13 +18,14 @@ class DiagramLayout(NamedTuple):
     gap: float  # from one column to the next
 
 
-def lay_out(now: CurrentStage, area: QRectF) -> DiagramLayout:
-    network, problem, at = now.network, now.run.problem, now.weight
+def lay_out(current: CurrentStage, area: QRectF) -> DiagramLayout:
+    network, problem, at = current.network, current.run.problem, current.weight
     size = problem.dataset.image_size if problem.scaling.axes is None else None
     source = network.layers[at.layer].first_source + at.source
-    wanted = [now.trace.place(*now.unit), now.trace.place(at.layer, at.unit)]
-    wanted += [source] * (at.source < network.layers[at.layer].fan_in)
-    wanted.append(network.places[-1].start + int(np.argmax(now.trace.targets)))
+    wanted = [current.trace.place(*current.unit), current.trace.place(at.layer, at.unit)]
+    if at.source < network.layers[at.layer].fan_in:
+        wanted.append(source)
+    wanted.append(network.places[-1].start + int(np.argmax(current.trace.targets)))
     room, cells, left_out, photo = area.adjusted(0, 2, 0, -20), {}, [], None
     columns = [range(units.start, units.stop) for units in network.places]
     if size:
@@ -38,7 +39,7 @@ def lay_out(now: CurrentStage, area: QRectF) -> DiagramLayout:
         cells[pixel], left = square(middle, max(width / size[0], 5)), photo.right() - _CIRCLE / 2
     else:
         columns.insert(0, range(network.inputs))
-        names = now.evaluation.model.scaled_names[:40]
+        names = current.evaluation.model.scaled_names[:40]
         left = min(max(map(text_width, names)), 0.2 * area.width()) + 7 + _CIRCLE / 2
     gap = (area.width() - 84 - left) / len(network.layers)
     for index, places in enumerate(columns, start=bool(size)):

@@ -22,10 +22,10 @@ class SlopeView(StepsCanvas):
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
-        return "Check", f"∂E/∂w of {self.now.weight_name(self.now.weight)}"
+        return "Check", f"∂E/∂w of {self.current.weight_name(self.current.weight)}"
 
     def draw(self, sketch: Sketch) -> None:
-        trace, at, colors, width = self.now.trace, self.now.weight, theme.colors, self.area.width()
+        trace, at, colors, width = self.current.trace, self.current.weight, theme.colors, self.area.width()
         gradient, nudged = trace.gradient(at), trace.finite_difference(at)
         noise = 1e-9 * max(trace.error, 1)  # what rounding leaves of the difference of two errors
         nudged = 0 if abs(nudged) < noise and not gradient else nudged
@@ -35,9 +35,12 @@ class SlopeView(StepsCanvas):
             sketch.text(QRectF(0, place * _ROW, width - 78, _ROW), name, LEFT, size=12)
             sketch.text(QRectF(0, place * _ROW, width, _ROW), figure(value, 5), RIGHT, colors.text, 12, True)
         agree = math.isclose(gradient, nudged, rel_tol=1e-4, abs_tol=noise)
-        sharp = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
-        verdict = "They agree." if agree else "They differ" + (": E has a corner here." if sharp else ".")
-        if agree and not math.isclose(gradient, nudged, rel_tol=1e-4):
+        has_corners = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
+        if not agree:
+            verdict = "They differ: E has a corner here." if has_corners else "They differ."
+        elif math.isclose(gradient, nudged, rel_tol=1e-4):
+            verdict = "They agree."
+        else:
             verdict = "They agree, but for rounding."
         color = colors.text if agree else colors.wrong
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, color, icon=verdict_icon(agree))
@@ -48,7 +51,7 @@ class SlopeView(StepsCanvas):
             self._draw_curve(sketch, plot, gradient)
 
     def _draw_curve(self, sketch: Sketch, plot: QRectF, gradient: float) -> None:
-        trace, at, colors = self.now.trace, self.now.weight, theme.colors
+        trace, at, colors = self.current.trace, self.current.weight, theme.colors
         errors, w = trace.errors_along(at, _MOVES), trace.weight(at)
         if not np.isfinite(errors).all():
             return
@@ -69,11 +72,7 @@ class SlopeView(StepsCanvas):
         sketch.polyline(list(map(point, _MOVES.tolist(), errors.tolist())), colors.training)
         ends = (point(move, trace.error + gradient * move) for move in (-0.8, 0.8))
         sketch.line(next(ends), next(ends), colors.accent, 2)
-        sketch.box(
-            QRectF(point(0, trace.error) - QPointF(3.5, 3.5), point(0, trace.error) + QPointF(3.5, 3.5)),
-            colors.accent,
-            radius=3.5,
-        )
+        sketch.icon(point(0, trace.error), "circle", colors.accent, 8)
         sketch.painter.restore()
         below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), 14)
         sketch.text(below, figure(w - _REACH, 2), LEFT)

@@ -19,7 +19,7 @@ def measured(latex: str) -> Formula:
 
 @lru_cache(maxsize=128)
 def _picture(formula: Formula) -> QPicture:
-    """Outlines rather than pixels, which stay sharp at any zoom and in an exported figure."""
+    """Return the formula as outlines, which stay sharp at any zoom and in an exported figure."""
     picture = QPicture()
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

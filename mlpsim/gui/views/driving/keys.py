@@ -8,7 +8,7 @@ _WAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class Arrows(QObject):
-    """It listens only while the car moves, and leaves the keys to a field that is being typed in."""
+    """Follows the arrow keys while the car moves, but leaves them to a field that is being typed in."""
 
     pressed = Signal()
 

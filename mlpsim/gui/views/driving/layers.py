@@ -29,8 +29,8 @@ class CameraView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Network sees", "30 × 32"
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
-        pixels, rect = outing.sight.pixels, fitted(_ASPECT, self.area)
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
+        pixels, rect = driving.sight.pixels, fitted(_ASPECT, self.area)
         sketch.image(rect, scale.photo(pixels, SIZE))
 
         def about(point: QPointF) -> str:
@@ -46,10 +46,10 @@ class SteeringView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Outputs", "as bars"
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
-        sight, coding, colors = outing.sight, outing.evaluation.run.problem.coding, theme.colors
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
+        sight, coding, colors = driving.sight, driving.evaluation.run.problem.coding, theme.colors
         plot = self.area.adjusted(0, _LINE, 0, -2 * _LINE - 8)
-        pitch, taught = plot.width() / UNITS, round(unit_of(outing.teacher))
+        pitch, taught = plot.width() / UNITS, round(unit_of(driving.teacher))
         targets = coding.targets(np.array([taught]))[0]
         margin = (coding.high - coding.low) / 8
         x = plot.left() + (np.arange(UNITS) + 0.5) * pitch
@@ -58,7 +58,7 @@ class SteeringView(RoadView):
             - plot.height() * np.interp(each, (coding.low - margin, coding.high + margin), (0, 1))
             for each in (np.nan_to_num(sight.outputs), targets)
         )
-        counts = np.bincount(outing.drive.buffer.units, minlength=UNITS)
+        counts = np.bincount(driving.drive.buffer.units, minlength=UNITS)
 
         def about(unit: int, _: QPointF) -> str:
             return (
@@ -90,8 +90,8 @@ class RoadUnitsView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Hidden units", "weights, and value now"
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
-        evaluation, values = outing.evaluation, outing.sight.hidden
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
+        evaluation, values = driving.evaluation, driving.sight.hidden
         if not len(values):
             sketch.paragraph(self.area, "This network has no hidden units.")
             return
@@ -100,7 +100,7 @@ class RoadUnitsView(RoadView):
         names = [
             (Unit(layer, place), name)
             for layer in range(len(evaluation.network.layers) - 1)
-            for place, name in enumerate(self.workspace.evaluation.model.unit_names(layer))
+            for place, name in enumerate(self.frame.evaluation.model.unit_names(layer))
         ]
 
         def about(place: int, rect: QRectF, point: QPointF) -> str:
@@ -114,11 +114,11 @@ class RoadUnitsView(RoadView):
                 sketch.unit(square(rect.topLeft() + QPointF(side, side) * 0.65, side), float(values[place]))
             if unit == self.frame.unit:
                 sketch.ring(rect)
-            select = partial(self.workspace.select_unit, unit)
+            select = partial(self.select_unit, unit)
             self.spots.append(Spot(unit, rect, partial(about, place, rect), select))
         more = len(values) - len(weights)
         sketch.legend(
-            self.area.bottomRight() - QPointF(0, 7), f"{more} more not shown" * bool(more), tiles.limit
+            self.area.bottomRight() - QPointF(0, 7), f"{more} more not shown" if more else "", tiles.limit
         )
 
 

@@ -1,4 +1,4 @@
-"""What the Drive tab's views share: the outing that they draw."""
+"""What the Drive tab's views share: the drive that they draw."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPolygonF
@@ -6,32 +6,37 @@ from PySide6.QtGui import QPolygonF
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.trip import can_drive
-from mlpsim.gui.editor import Editor
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch
 
 
+def current_drive(earlier: DriveSession | None, frame: Frame) -> DriveSession:
+    """Return `earlier` brought up to date with the frame, or a new session if that shows another drive."""
+    if earlier is None or not earlier.belongs_to(frame):
+        return DriveSession(frame)
+    earlier.follow(frame)
+    return earlier
+
+
 class RoadView(Canvas):
-    """It draws the outing that it was last shown, and otherwise the drive that the workspace has kept."""
+    """Draws the moving drive that it was last shown, and otherwise the one that the workspace has kept."""
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._outing: DriveSession | None = None
+    _driving: DriveSession | None = None
 
-    def show_outing(self, outing: DriveSession) -> None:
-        self._outing = outing
+    def show_drive(self, driving: DriveSession) -> None:
+        self._driving = driving
         self.update()
 
     def draw(self, sketch: Sketch) -> None:
-        if self._outing is None or self._outing.stale:
-            if not can_drive(self.workspace.evaluation.model):
-                sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
-                return
-            self._outing = DriveSession(self.workspace)
-        self._outing.follow()
-        self.draw_outing(sketch, self._outing)
+        frame = self.editor.frame  # the car moves on between the frames that are presented
+        if not can_drive(frame.evaluation.model):
+            sketch.paragraph(self.area, "Only a network for the simulated roads can drive.")
+            return
+        self._driving = current_drive(self._driving, frame)
+        self.draw_drive(sketch, self._driving)
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
         raise NotImplementedError
 
 

@@ -23,10 +23,10 @@ class RouteView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Map", "blue: the network"
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
         lane = QRectF(0, self.area.bottom() - _LANE_HEIGHT - 5, self.area.width() - 6, _LANE_HEIGHT)
-        self._draw_map(sketch, outing.drive, QRectF(0, 0, self.area.width(), lane.top() - 24))
-        self._draw_lane(sketch, outing.drive, lane)
+        self._draw_map(sketch, driving.drive, QRectF(0, 0, self.area.width(), lane.top() - 24))
+        self._draw_lane(sketch, driving.drive, lane)
 
     def _draw_map(self, sketch: Sketch, drive: Drive, room: QRectF) -> None:
         car, painter = drive.trip.car, sketch.painter

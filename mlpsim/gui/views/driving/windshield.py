@@ -25,8 +25,8 @@ class WindshieldView(RoadView):
     def heading(self) -> tuple[str, str]:
         return "Simulated road", "blue: the network; dashed: the teacher"
 
-    def draw_outing(self, sketch: Sketch, outing: DriveSession) -> None:
-        area, lens, drive = self.area, Lens(self.area), outing.drive
+    def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
+        area, lens, drive = self.area, Lens(self.area), driving.drive
         car = drive.trip.car
         sketch.painter.setClipRect(area)
         draw_scenery(sketch, lens, drive.trip)
@@ -34,28 +34,29 @@ class WindshieldView(RoadView):
         where = f"{SPEED * 3.6:.0f} km/h, {abs(car.offset):.2f} m {side} of the lane's center"
         self.spots.append(Spot("road", area, lambda _: where))
         _draw_sensor(sketch, lens)
-        _draw_path(sketch, lens, curvature_of(outing.sight.unit), QPen(QColor(_NETWORK), 5))
-        _draw_path(sketch, lens, outing.teacher, QPen(QColor(_WHITE), 2, Qt.PenStyle.DashLine))
+        _draw_path(sketch, lens, curvature_of(driving.sight.unit), QPen(QColor(_NETWORK), 5))
+        _draw_path(sketch, lens, driving.teacher, QPen(QColor(_WHITE), 2, Qt.PenStyle.DashLine))
         _draw_wheel(sketch, QPointF(area.right() - 40, area.bottom() - 40), drive.curvature)
-        _draw_sign(sketch, QPointF(area.center().x(), 20), _news(outing, self.workspace.locked), _SHADE)
-        if outing.moving and drive.departures and car.along - drive.departures[-1].along < _ALARM_METRES:
+        _draw_sign(sketch, QPointF(area.center().x(), 20), _status_text(driving, self.frame.locked), _SHADE)
+        if driving.moving and drive.departures and car.along - drive.departures[-1].along < _ALARM_METRES:
             sketch.box(area, edge=_ALARM, width=8)
             _draw_sign(sketch, QPointF(area.center().x(), 50), "Left the lane, and was put back", _ALARM)
 
 
-def _news(outing: DriveSession, locked: frozenset[str]) -> str:
-    driver, seconds = outing.drive.driver, outing.lesson_seconds
-    if not outing.moving:
+def _status_text(driving: DriveSession, locked: frozenset[str]) -> str:
+    driver, seconds = driving.drive.driver, driving.lesson_seconds
+    if not driving.moving:
         if {BUTTONS["autopilot"], BUTTONS["you"]} <= locked:  # the walkthrough says what to press
             return "Parked."
-        run = outing.evaluation.run
+        run = driving.evaluation.run
         if seconds >= ENOUGH_SECONDS or (not seconds and is_trained(run)) or run.begun:
             return "Parked. Press Network drives."
         return "Parked. Choose a teacher, and give it half a minute."
     if driver == "network":
-        return "The network is driving." + " ← or → takes the wheel." * (BUTTONS["you"] not in locked)
+        how_to_take_over = "" if BUTTONS["you"] in locked else " ← or → takes the wheel."
+        return f"The network is driving.{how_to_take_over}"
     who = "Steer with ← and →." if driver == "you" else "The autopilot drives."
-    if not outing.learning:
+    if not driving.learning:
         return f"{who} Only backpropagation learns here."
     if seconds >= ENOUGH_SECONDS:
         return f"{who} {seconds:.0f} s learned: try the network!"
