@@ -9,16 +9,18 @@ PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 p
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --prefer-binary -c constraints.txt
 SYSTEM := sh scripts/system-libraries.sh
 
-.PHONY: run test test-versions lint benchmark wheels
+.PHONY: run test test-all test-versions lint benchmark wheels
 
 # Someone without sudo may still have enough for a window, and the launcher names what is missing.
 run: .venv/installed
 	@$(SYSTEM) qt || true
 	$(BIN)/mlpsim $(ARGS)
 
-test: .venv/installed-dev
+# The quick tier leaves out the tests that are marked slow.
+test: TIER := -m "not slow"
+test test-all: .venv/installed-dev
 	@$(SYSTEM) qt xvfb xauth fonts-inter
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(TIER) $(ARGS)
 
 # The pinned versions that `test` uses are not the only ones that `pip install .` may choose.
 test-versions: .venv/installed-dev

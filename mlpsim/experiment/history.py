@@ -37,11 +37,11 @@ class History:
         return cls(np.zeros(1, np.int64), np.array([scores]))
 
     def curve(self, name: str) -> NDArray[np.float64]:
-        """One field of Scores, at each of `epochs`."""
+        """Return one field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]
 
     def highest_accuracy(self, split: str) -> HighestAccuracy | None:
-        """Return it for "train" or "validation", or None for a regression or a split without examples."""
+        """Return the highest point for "train" or "validation", or None if there is no such curve."""
         return highest_of(self.epochs, self.curve(f"{split}_accuracy"))
 
     def contradicts(self, checkpoint: Checkpoint) -> bool:
@@ -52,7 +52,7 @@ class History:
         return len(matches) > 0 and not any(matches)
 
     def thinned(self, most: int) -> "History":
-        """Denser at the start, where curves change fastest."""
+        """Return at most this many points. They are denser at the start, where curves change fastest."""
         places = np.unique(np.round(np.linspace(0, 1, most) ** 1.5 * (len(self.epochs) - 1)).astype(np.int64))
         return self if len(self.epochs) <= most else History(self.epochs[places], self.scores[places])
 

@@ -5,21 +5,21 @@ from mlpsim.learning.ensembles.state import EnsembleState
 
 
 def member_count(run: Run) -> int | None:
-    """Those that answer together, with the one in training. None for a single network."""
+    """Count the members that answer together, with the one in training. A single network gives None."""
     if not run.method.joins_members:
         return None
-    roster = EnsembleState.of(run.state, run.experiment)
-    return len(roster.members) + bool(roster.learner)
+    ensemble = EnsembleState.of(run.state, run.experiment)
+    return len(ensemble.members) + bool(ensemble.learner)
 
 
 def layer_sizes(run: Run) -> list[int]:
-    """For a committee, those of each member."""
+    """Return the sizes of the layers, which for a committee are those of each member."""
     sizes = run.final_network.sizes
     return [sizes[0], *run.experiment.hidden, sizes[-1]] if run.method.joins_members else sizes
 
 
 def shape_text(run: Run) -> str:
-    """Such as "2-5-1 network", to follow "a"."""
+    """Describe the shape in words that follow "a", such as "2-5-1 network"."""
     sizes = layer_sizes(run)
     if run.method.grows:
         return f"{sizes[0]}-{sum(sizes[1:-1])}-{sizes[-1]} cascade"
@@ -27,4 +27,4 @@ def shape_text(run: Run) -> str:
     if (count := member_count(run)) is None:
         return network
     kind = "boosted committee" if run.method.weighs_examples else "committee"
-    return f"{kind} of {count} × {network}{'s' * (count > 1)}"
+    return f"{kind} of {count} × {network}s" if count > 1 else f"{kind} of {count} × {network}"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment import pruning
 from mlpsim.experiment.run import Run
@@ -9,20 +10,21 @@ from mlpsim.experiment.setup.conditions import why_unused
 
 
 def safer_rate(run: Run) -> float:
-    """A tenth of the rate, and no more than it began with or than units without a ceiling usually bear."""
+    """Return a tenth of the rate, but no more than the first rate or than such units usually bear."""
     rate, first = run.experiment.rate, run.first_experiment.rate
     unbounded = {"linear", "relu"} & {*run.experiment.activations}
     return float(f"{min(rate / 10, first, 0.005 if unbounded else 0.3):.2g}")
 
 
 def outcome(run: Run) -> str:
-    """Why the run stopped, or what pruning has just done to it; otherwise empty."""
+    """Say why the run stopped, or what pruning has just done to it. Otherwise return an empty text."""
     state, settings = run.state, run.experiment
     if not state.diverged and (pruned := pruning.standing(run)):
         return pruned
-    since = "Since pruning, validation" if pruning.was_pruned(run) else "Validation"
-    best = f" {since} error was lowest at epoch {state.best.epoch:,}."
-    best *= len(run.problem.validation) > 0 and not run.method.epochs_each
+    best = ""
+    if len(run.problem.validation) and not run.method.epochs_each:
+        since = "Since pruning, validation" if pruning.was_pruned(run) else "Validation"
+        best = f" {since} error was lowest at epoch {state.best.epoch:,}."
     if run.keeps_best and state.best.epoch != state.epoch:
         best += " Those weights are the ones kept for testing and export."
     if run.stop_reason and (own := run.method.ending(state, run.problem, settings)):
@@ -38,18 +40,16 @@ def outcome(run: Run) -> str:
         case "target":
             return f"Reached the target at epoch {state.epoch:,}.{best}"
         case "epochs":
-            return f"Finished {state.epoch:,} epoch{'s' * (state.epoch != 1)}.{best}"
+            return f"Finished {counted(state.epoch, 'epoch')}.{best}"
     return ""
 
 
 def kept_weights(run: Run) -> str:
-    """Which weights are scored, exported and pruned, to follow "the"."""
+    """Name the weights that are scored, exported and pruned, in words that follow "the"."""
     if not run.begun:
-        return (
-            "weights that were imported, taught or set by hand"
-            if pruning.is_trained(run)
-            else "untrained weights"
-        )
+        if pruning.is_trained(run):
+            return "weights that were imported, taught or set by hand"
+        return "untrained weights"
     if run.method.epochs_each:  # each member has a best epoch of its own
         return "best try's weights" if run.method.keeps_best_member else "members' weights"
     if run.keeps_best:
@@ -58,7 +58,7 @@ def kept_weights(run: Run) -> str:
 
 
 def first_step(run: Run) -> str:
-    """What to do with a run that was just loaded."""
+    """Say what to do with a run that was just loaded."""
     if caution(run):
         return "Click a weight in Inside › Step by step, and type."
     return "Click the links and thresholds to wire it." if run.stop_reason == "wired" else "Press Train."
@@ -70,7 +70,7 @@ def check_learns(run: Run) -> None:
 
 
 def caution(run: Run) -> str:
-    """Why these settings cannot learn, where that is plain before training; else empty."""
+    """Say why these settings cannot learn, if that is plain before training, or return an empty text."""
     if run.method.follows_gradient and "threshold" in run.experiment.activations:
         return "Threshold units have no slope, so backpropagation cannot change the weights into them."
     return ""

@@ -13,7 +13,7 @@ from mlpsim.experiment.settings import Experiment
 
 @dataclass(frozen=True, eq=False)
 class Ghost:
-    """The run before this one, as far as its curves."""
+    """The settings and curves of the run before this one, which are drawn faintly behind its own."""
 
     experiment: Experiment
     history: History
@@ -34,20 +34,20 @@ class Project:
         return self.future or self.run
 
     def at_epoch(self, epoch: int | None) -> "Project":
-        """Showing the run as it was then. None is the present."""
+        """Return the project showing the run as it was at that epoch. None means the present."""
         whole = self.whole_run
         then = whole if epoch is None else rewound(whole, epoch, self.run)
         return self if then is self.run else replace(self, run=then, future=None if then is whole else whole)
 
     def continued_with(self, run: Run) -> "Project":
-        """With the run taken further or changed. From an earlier moment it forks, and leaves a ghost."""
+        """Return the project with its run taken further or changed. From an earlier epoch, it forks."""
         if not self.future:
             return replace(self, run=run)
         ghost = Ghost(self.future.first_experiment, self.future.history)
         return replace(self, run=run, ghost=ghost, future=None, notebook=self.notebook.with_run(self.future))
 
     def followed_by(self, run: Run) -> "Project":
-        """With a new run. The old one stays as a ghost if it learned the same thing from the same source."""
+        """Return the project with a new run. The old one stays as a ghost if it learned the same thing."""
         if run.state is self.run.state and run.problem is not self.run.problem:  # only the test set is new
             return self.continued_with(run)
         old = self.whole_run
@@ -64,7 +64,7 @@ class Project:
         )
 
     def tested(self) -> tuple["Project", Score]:
-        """The test score, and the project with that look counted."""
+        """Return the project with one more look counted, and the test score."""
         score = self.run.score("test")
         if score is None:
             raise InputError("There are no test examples. Give the test set a share of the split.")

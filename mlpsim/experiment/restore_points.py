@@ -14,17 +14,17 @@ _BYTES_A_WEIGHT = 16  # the weights now, at the epoch's start and at their best,
 
 @dataclass(frozen=True, eq=False)
 class RestorePoint:
+    """A state of a run, with the settings and examples that it trained on from there."""
+
     state: State
     experiment: Experiment
     problem: Problem
     forced: bool = False  # it follows an intervention, so no training leads here
-    leads_on: bool = (
-        True  # training from here reaches the next one; False once an intervention between is lost
-    )
+    leads_on: bool = True  # training from here reaches the next; False if an intervention between is lost
 
     @cached_property
     def size(self) -> int:
-        """In bytes, roughly."""
+        """The memory that it takes, roughly, in bytes."""
         remembered = sum(getattr(value, "nbytes", 0) for value in self.state.memory.values())
         return _BYTES_A_WEIGHT * sum(weights.size for weights in self.state.network.weights) + remembered
 
@@ -34,7 +34,7 @@ class RestorePoint:
 
 
 def added(anchors: tuple[RestorePoint, ...], anchor: RestorePoint) -> tuple[RestorePoint, ...]:
-    """Interventions at one place count as one."""
+    """Return the points with one more. Interventions at one place count as one."""
     last = anchors[-1]
     if anchor.forced and last.forced and last.place == anchor.place:
         anchors = anchors[:-1]
@@ -42,7 +42,7 @@ def added(anchors: tuple[RestorePoint, ...], anchor: RestorePoint) -> tuple[Rest
 
 
 def thinned(anchors: tuple[RestorePoint, ...], most: int, most_bytes: int) -> tuple[RestorePoint, ...]:
-    """The first and last stay. Of the others, those go that leave the smallest gap, interventions last."""
+    """Drop the points that leave the smallest gaps, interventions last. The first and last stay."""
     most = min(most, max(most_bytes // max(anchor.size for anchor in anchors[-4:]), 2))
     kept = list(anchors)
     while len(kept) > most:

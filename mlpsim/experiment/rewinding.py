@@ -11,7 +11,7 @@ _NEVER_STOPPING = {"patience": None, "target_error": None, "target_accuracy": No
 
 
 def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
-    """Exactly the run that stopped at `epoch`, or where that cannot be worked out, the nearest one kept.
+    """Return exactly the run that stopped at `epoch` or, failing that, the run at the nearest restore point.
 
     `nearer` is an earlier result for this run, which saves work when stepping forward.
     """
@@ -35,7 +35,7 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
 
 
 def kept_epoch(run: Run) -> int:
-    """The epoch of the weights that the test set scores."""
+    """Return the epoch of the weights that the test set scores."""
     return run.state.best.epoch if run.keeps_best else run.state.epoch
 
 
@@ -47,6 +47,8 @@ def settings_to_reach(epoch: int, experiment: Experiment) -> Experiment:
 
 
 def _at(run: Run, anchor: RestorePoint) -> Run:
+    """Return the run as it was at a restore point."""
+
     def earlier(epoch: int, position: int) -> bool:
         return (epoch, position) < anchor.place or ((epoch, position) == anchor.place and anchor.forced)
 

@@ -22,7 +22,7 @@ from mlpsim.network.network import Network
 MOST_EPOCHS_AT_ONCE = 100_000
 # These decide where a run ends, not where it goes.
 STOPPING_KEYS = ("epochs", "keep", "patience", "target_error", "target_accuracy")
-EXAMPLES_CHANGED = "examples changed"  # the one mark that leaves the weights alone
+EXAMPLES_CHANGED = "examples changed"  # the one intervention that leaves the weights alone
 
 
 class Change(NamedTuple):
@@ -90,7 +90,7 @@ class Run:
 
     @property
     def presented(self) -> int:
-        """How many examples it has learned from, over all epochs."""
+        """How many examples the run has learned from, over all epochs."""
         return self.state.epoch * len(self.problem.train) + self.state.position
 
     @property
@@ -104,7 +104,7 @@ class Run:
 
     @property
     def first_experiment(self) -> Experiment:
-        """The settings it began with."""
+        """The settings that the run began with."""
         first = {change.key: change.old for change in reversed(self.changes)}
         return self.experiment.updated(first) if first else self.experiment
 
@@ -114,7 +114,7 @@ class Run:
 
     @property
     def final_network(self) -> Network:
-        """The one that is scored, exported and used to predict."""
+        """The network that is scored, exported and used to predict."""
         return self.state.best.network if self.keeps_best else self.state.network
 
     def model(self, network: Network | None = None) -> Model:
@@ -136,7 +136,7 @@ class Run:
         return self.problem.score(part, self.final_network.outputs(part.inputs)) if len(part) else None
 
     def last_presented(self) -> int:
-        """The dataset's row that the run learned from last."""
+        """Return the dataset's row that the run learned from last."""
         rows = self.problem.train.rows
         epoch, position = divmod(max(self.presented - 1, 0), len(rows))
         if self.experiment.shuffle:
@@ -144,7 +144,7 @@ class Run:
         return int(rows[position])
 
     def advanced(self, steps: int) -> "Run":
-        """After `steps` more examples, rounded up to whole batches, or as far as it goes."""
+        """Return the run after `steps` more examples, rounded up to whole batches, or where it stops."""
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
@@ -162,19 +162,20 @@ class Run:
         )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":
-        """Trained until it stops. `watch` sees it many times a second."""
+        """Return the run trained until it stops. `watch` is called with it many times a second."""
         run, steps = self, len(self.problem.train)
         while run.stop_reason is None:
             began = time.perf_counter()
             run = run.advanced(steps)
-            took = time.perf_counter() - began  # each stretch leaves an anchor, so short ones rewind quickly
-            steps *= 8 if took < 0.001 else 2 if took < 0.008 else 1
+            took = time.perf_counter() - began
+            if took < 0.008:  # each stretch leaves a restore point, so short ones rewind quickly
+                steps *= 8 if took < 0.001 else 2
             if watch:
                 watch(run)
         return run
 
     def with_live_settings(self, experiment: Experiment) -> "Run":
-        """Goes on under other settings, and records where. Changes made at one place count as one."""
+        """Return the run under other settings, and record where. Changes at one place count as one."""
         changes, here = list(self.changes), (self.state.epoch, self.state.position)
         for key in experiment.differences(self.experiment) if self.begun else ():
             old, new = getattr(self.experiment, key), getattr(experiment, key)
@@ -184,37 +185,38 @@ class Run:
             if old != new and key not in STOPPING_KEYS:
                 changes.append(Change(*here, key, old, new))
         run = replace(self, experiment=experiment, changes=tuple(changes))
-        return (
-            run._anchored(self) if experiment.differences(self.experiment).keys() - {*STOPPING_KEYS} else run
-        )
+        if experiment.differences(self.experiment).keys() <= {*STOPPING_KEYS}:
+            return run
+        return run._with_restore_points(self)
 
     def restarted(self) -> "Run":
-        """From the same first weights, even if they were imported or set by hand."""
+        """Return a new run from the same first weights, even if they were imported or set by hand."""
         state = self.method.restarted(self.anchors[0].state, self.problem, self.experiment)
         return Run.start_from(self.experiment, self.problem, state, self.inherited)
 
     def with_examples(self, problem: Problem) -> "Run":
-        """Goes on with other examples, scaled and coded as before."""
+        """Return the run going on with other examples, which are scaled and coded as before."""
         problem = replace(problem, dataset=with_edit_noted(self.problem.dataset, problem.dataset))
         state = self.method.with_examples(self.state, problem, self.experiment)
         return self.intervened(EXAMPLES_CHANGED, state, problem)
 
     def with_network(self, text: str, network: Network) -> "Run":
-        """Goes on from pruned or edited weights."""
+        """Return the run going on from pruned or edited weights."""
         return self.intervened(
             text, self.method.with_network(self.state, network, self.problem, self.experiment)
         )
 
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
-        """Goes on from a state that the user made, and records where."""
+        """Return the run going on from a state that the user made, and record where."""
         problem = problem or self.problem
         mark = Intervention(state.epoch, state.position, text)
         marks = self.marks if mark in self.marks else (*self.marks, mark)
         if not self.begun:
             return replace(Run.start_from(self.experiment, problem, state, self.inherited), marks=marks)
-        return replace(self, problem=problem, state=state, marks=marks)._anchored(self)
+        return replace(self, problem=problem, state=state, marks=marks)._with_restore_points(self)
 
-    def _anchored(self, before: "Run") -> "Run":
+    def _with_restore_points(self, before: "Run") -> "Run":
+        """Return the run with restore points just before and just after what the user did."""
         anchors = self.anchors
         if anchors[-1].place != (before.state.epoch, before.state.position) and not before.state.position:
             anchors = added(anchors, RestorePoint(before.state, before.experiment, before.problem))

@@ -1,4 +1,4 @@
-"""The open project, and every action a user can take on it. Views read from here, not from each other."""
+"""The open project, and every action that a user can take on it."""
 
 import copy
 import itertools
@@ -16,6 +16,7 @@ from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.examples.mistakes import most_telling_grouping
 from mlpsim.experiment.examples.painting import erased, painted
+from mlpsim.experiment.hidden_space.edited_picture import EditedPicture
 from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
@@ -30,7 +31,7 @@ MOST_UNDOS = 50
 _REVISIONS = itertools.count()  # shared, so that no two workspaces ever have the same revision
 
 
-class _Edit(NamedTuple):
+class _UndoStep(NamedTuple):
     """The project before an edit. Undoing a live one puts back the settings but leaves the training done."""
 
     project: Project
@@ -121,7 +122,7 @@ class Workspace:
 
     @property
     def test_score(self) -> Score | None:
-        """Known only after a look, and until the weights change."""
+        """The test score, which is known only after a look, and until the weights change."""
         revealed = self._revealed_for(self.run)
         return revealed.score if revealed else None
 
@@ -174,7 +175,7 @@ class Workspace:
         return bool(self._redos)
 
     def fingerprint(self) -> tuple[object, ...]:
-        """Changes whenever there is something new to show."""
+        """Return a value that changes whenever there is something new to show."""
         return (
             self.revision,
             self.project,
@@ -187,6 +188,7 @@ class Workspace:
             self.path,
             self.unsaved,
             self.locked,
+            self.can_undo,
         )
 
     def open(
@@ -211,21 +213,22 @@ class Workspace:
         self.weights_before_cut: dict[object, float] = {}
 
     def forget_edits(self) -> None:
-        self._undos: list[_Edit] = []
-        self._redos: list[_Edit] = []
+        self._undos: list[_UndoStep] = []
+        self._redos: list[_UndoStep] = []
 
     def copy(self) -> "Workspace":
-        """The same work, Undo and selection included, to set aside or to try something on."""
+        """Return a workspace with the same work, Undo and selection, to set aside or to try things on."""
         other = copy.copy(self)
         other.become(self)
         return other
 
     def become(self, other: "Workspace") -> None:
+        """Take over everything that the other workspace holds."""
         own = {"revision": next(_REVISIONS), "_undos": [*other._undos], "_redos": [*other._redos]}
         vars(self).update(vars(other) | own)
 
     def check_unlocked(self, *names: str) -> None:
-        """Raises InputError if any of these settings or buttons is locked."""
+        """Raise InputError if any of these settings or buttons is locked."""
         controls = self.run.experiment.controls()
         for name in names:
             if name in self.locked:
@@ -233,7 +236,7 @@ class Workspace:
                 raise InputError(f"{label} is locked at this point of the walkthrough.")
 
     def holding_locked(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """A default follows the data, as hidden units follow the target, unless it is locked."""
+        """Return `changes` with the locked settings added, so that those do not follow the data."""
         held = {
             key: value for key, value in self.run.experiment if key in self.locked - {*PATH_KEYS, "versus"}
         }
@@ -258,7 +261,7 @@ class Workspace:
         return experiment.effect_of(experiment.updated(changes).differences(experiment))
 
     def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
-        """Changes settings. Successive changes with the same `gesture`, such as one drag, undo together."""
+        """Change settings. Successive changes with the same `gesture`, such as one drag, undo together."""
         live = self.effect_of(changes) == Effect.LIVE
         run = changed_run(self.run, self.holding_locked(changes))
         if run.experiment == self.run.experiment:
@@ -270,7 +273,7 @@ class Workspace:
             self.revision = next(_REVISIONS)
 
     def start(self, run: Run, gesture: object = None, is_new_table: bool = False) -> None:
-        """Takes up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
+        """Take up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
 
         Typed tables share one source, so only `is_new_table` tells that one begins another project.
         """
@@ -280,7 +283,7 @@ class Workspace:
         self.revision = next(_REVISIONS)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
-        """Adds a training example. Those of one `gesture`, such as a stroke, undo together."""
+        """Add a training example. Those of one `gesture`, such as a stroke, undo together."""
         self.check_unlocked("source")
         self.intervene(lambda run: painted(run, brush, x, y), gesture)
 
@@ -289,29 +292,29 @@ class Workspace:
         self.intervene(lambda run: erased(run, rows), gesture)
 
     def intervene(self, change: Callable[[Run], Run], gesture: object = None) -> None:
-        """Changes the run by hand, as one thing to undo."""
+        """Change the run by hand, as one step to undo."""
         if (run := change(self.run)) is not self.run:
             self._edit(self.project.continued_with(run), gesture=gesture)
             self._revealed = None
 
     def note(self, change: Callable[[Notebook], Notebook]) -> None:
-        """Changes the list of runs or the studies."""
+        """Change the list of runs or the studies."""
         self.project = replace(self.project, notebook=change(self.project.notebook))
 
     def rewind(self, epoch: int | None) -> None:
-        """Shows the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
+        """Show the run as it was at that epoch, or with None as it is. Nothing is lost until it forks."""
         self.sought = None
         self.show_moment(self.project.at_epoch(epoch))
 
     def seek(self, epoch: int) -> None:
-        """Asks the window to rewind, which it does in the background."""
+        """Ask the window to rewind, which it does in the background."""
         self.sought = epoch
 
     def show_moment(self, moment: Project) -> None:
-        """Takes `at_epoch`'s result, unless the run has become another meanwhile."""
+        """Show a result of `Project.at_epoch`, unless the run has become another meanwhile."""
         if moment.whole_run is self.project.whole_run and moment.run is not self.run:
             saved, self.revision = not self.unsaved, next(_REVISIONS)
-            self._become(replace(self.project, run=moment.run, future=moment.future))
+            self._set_project(replace(self.project, run=moment.run, future=moment.future))
             if saved:
                 moved = replace(self.work.saved, project=self.project)
                 self._saved = {**self._saved, self.project.identity: moved}
@@ -326,18 +329,18 @@ class Workspace:
         self.change({"seed": (self.run.experiment.seed + 1) % 2**32})
 
     def train(self, steps: int | None = None) -> None:
-        """Trains here and now: `steps` examples, or until the run stops."""
+        """Train on this thread, for `steps` examples or until the run stops."""
         run = self.run
         self.commit(run, run.finished() if steps is None else run.advanced(steps))
 
     def commit(self, base: Run, advanced: Run) -> bool:
-        """Takes training that went on from `base`, unless an edit has made it stale."""
+        """Take the training that went on from `base`. Return False if an edit has replaced that run."""
         if self.run is not base:
             return False
         if advanced is not base and self.project.future:
             self._edit(self.project.continued_with(advanced))
         elif advanced is not base:
-            self._become(replace(self.project, run=advanced), is_training=True)
+            self._set_project(replace(self.project, run=advanced), is_training=True)
         return True
 
     def show(self, changes: Mapping[str, Any]) -> None:
@@ -367,9 +370,10 @@ class Workspace:
         if chosen and chosen.problem is evaluation.run.problem and len(places := chosen.places(evaluation)):
             self.select_example(int(evaluation.part.rows[places[0]]))
 
-    def alter_example(self, inputs: Floats | None) -> None:
-        """None puts the example back as it is."""
-        self._probe, self._probed_example = None if inputs is None else Probe(inputs), self.example
+    def alter_example(self, inputs: Floats | None, edits: EditedPicture | None = None) -> None:
+        """Show the selected example with other inputs. None puts it back as it is."""
+        self._probe = None if inputs is None else Probe(inputs, edits)
+        self._probed_example = self.example
 
     def select_unit(self, unit: Unit | None) -> None:
         self._unit = unit
@@ -394,10 +398,10 @@ class Workspace:
             self._test_curve = curve
 
     def undo(self) -> None:
-        self._travel(self._undos, self._redos.append)
+        self._undo_or_redo(self._undos, self._redos.append)
 
     def redo(self) -> None:
-        self._travel(self._redos, self._undos.append)
+        self._undo_or_redo(self._redos, self._undos.append)
 
     def _work_on(self, project: Project) -> UserWork:
         return UserWork(project, self._saved.get(project.identity, Saved()))
@@ -431,28 +435,28 @@ class Workspace:
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))
         if gesture is None or not self._undos or self._undos[-1].gesture != gesture:
-            self._undos = [*self._undos, _Edit(self.project, live, gesture)][-MOST_UNDOS:]
+            self._undos = [*self._undos, _UndoStep(self.project, live, gesture)][-MOST_UNDOS:]
         self._redos = []
-        self._become(project)
+        self._set_project(project)
 
-    def _travel(self, edits: list[_Edit], remember: Callable[[_Edit], None]) -> None:
+    def _undo_or_redo(self, edits: list[_UndoStep], remember: Callable[[_UndoStep], None]) -> None:
         if not edits:
             return
         project, live, _ = edits.pop()
         if live:
             self.project = self.project.at_epoch(None)
-        remember(_Edit(self.project, live))
+        remember(_UndoStep(self.project, live))
         if live:
             project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
         elif project.identity is self.project.identity:
             project = _with_findings_of(self.project, project)
         elif self._set_aside.get(project.identity, project) is not project:
             project = _with_findings_of(self._set_aside[project.identity], project)
-        self._become(project)
+        self._set_project(project)
         self.revision = next(_REVISIONS)
 
-    def _become(self, project: Project, is_training: bool = False) -> None:
-        """Every change of project passes here, where unsaved work that it would lose is set aside."""
+    def _set_project(self, project: Project, is_training: bool = False) -> None:
+        """Replace the project. Every change passes here, where work that it would lose is set aside."""
         if project.identity is not self.project.identity:
             set_aside = {key: each for key, each in self._set_aside.items() if key is not project.identity}
             if self.work.unsaved and self.project is not self._discarded:

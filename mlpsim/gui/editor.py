@@ -1,6 +1,7 @@
 """The one way in which views and bars change the workspace. It needs neither a window nor threads."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mlpsim.errors import InputError
@@ -66,6 +67,10 @@ class Editor:
 
     def notify(self, notice: Notice | None) -> None:
         self.notice = notice
+
+    def redraw(self) -> None:
+        """Have the views drawn again, for a result from the background that the workspace does not hold."""
+        self.frame = replace(self.frame)
 
     def refresh_frame(self) -> None:
         """Take a new frame, if there is anything new to show."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from mlpsim.data.problem import Problem, Score
 from mlpsim.data.scaling import Floats
@@ -31,6 +32,8 @@ class Frame:
     test_score: Score | None  # once it is revealed
     test_curve: TestCurve | None  # if it is on show
     wants_test_curve: bool
+    path: Path | None  # the project's file
+    can_undo: bool
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Frame":
@@ -48,10 +51,12 @@ class Frame:
             workspace.test_score,
             workspace.test_curve if workspace.display.test_curve else None,
             workspace.wants_test_curve,
+            workspace.path,
+            workspace.can_undo,
         )
 
     def only_trained_since(self, earlier: "Frame") -> bool:
-        """Whether the user has changed nothing between the two."""
+        """Return whether the user has changed nothing since the earlier frame."""
         mine, theirs = (
             (f.display, f.example, f.unit, f.example_filter, f.evaluation.split, f.run.experiment)
             for f in (self, earlier)
@@ -73,7 +78,7 @@ class Frame:
 
     @property
     def inputs(self) -> Floats:
-        """The selected example's, unscaled, with whatever the user has done to it."""
+        """The selected example's inputs, unscaled, with whatever the user has done to them."""
         return self.probe.inputs if self.probe else self.problem.dataset.inputs[self.example]
 
     @cached_property

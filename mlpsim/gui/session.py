@@ -1,4 +1,4 @@
-"""What the window's parts share: the workspace, the threads that work on it, and the line of news."""
+"""What the window's parts share: the workspace, the threads that work on it, and the status text."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -57,14 +57,14 @@ class Session(Editor, QObject):
         Editor.__init__(self, workspace)
         self.trainer = Trainer(workspace)
         self.tasks = Tasks()
-        self._news: tuple[str, Run | None] = ("", None)
+        self._status: tuple[str, Run | None] = ("", None)
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
         # The window puts its question here. It gets the names of the work at stake, and how to go on.
         self.ask_before_losing: Callable[[list[str], Callable[[], object]], object] = _go_on_unasked
         self.questions_asked = 0  # after one, a control may show a choice that the user took back
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
-        self._tried: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
+        self._what_if: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
         self._replay: tuple[Task, Run] | None = None  # the work on a test curve, and the run that it is of
         self._more_epochs = 0
         self._closed = False
@@ -106,7 +106,7 @@ class Session(Editor, QObject):
             self.trainer.speed,
             self.tasks.is_busy(DRAG),
             self.notice,
-            self._news,
+            self._status,
             self.questions_asked,
         )
         if (*state, task, task and task.fraction) != self._announced:
@@ -115,7 +115,7 @@ class Session(Editor, QObject):
 
     @property
     def status(self) -> str:
-        run, (news, about) = self.frame.run, self._news
+        run, (news, about) = self.frame.run, self._status
         if self.trainer.running:
             if self.trainer.compiling:
                 return "Compiling the fast engine. This takes a few seconds, the first time only."
@@ -145,9 +145,9 @@ class Session(Editor, QObject):
         )
         return used_up and "epochs" not in self.workspace.locked
 
-    def say(self, news: str) -> None:
-        """For the status line, until the run changes."""
-        self._news = news, self.workspace.run
+    def say(self, text: str) -> None:
+        """Show a text in the status line, until the run changes."""
+        self._status = text, self.workspace.run
 
     def notify(self, notice: Notice | None) -> None:
         super().notify(notice)
@@ -159,18 +159,18 @@ class Session(Editor, QObject):
         self.trainer.commit()
         if self.workspace.run is not self._followed:
             before, self._followed = self._followed, self.workspace.run
-            self._follow(before, self._followed)
+            self._react_to_training(before, self._followed)
         super().refresh_frame()
 
     def announce(self) -> None:
-        """Has the window refreshed for a change that the session cannot see."""
+        """Have the window refreshed for a change that the session cannot see."""
         self._announced = ()
 
     def change(self, changes: Mapping[str, Any], gesture: object = None) -> None:
-        """Raises InputError at once for a bad value. Changes to the data finish in the background."""
+        """Change settings. A bad value raises InputError at once, and data is prepared in the background."""
         if self.workspace.effect_of(changes) < Effect.PREPARE:
-            if gesture is not None and self._tries_at_once(gesture):
-                self._try_at_once(changes, gesture)
+            if gesture is not None and self._retrains_on_drag(gesture):
+                self._retrain_for_drag(changes, gesture)
                 return
             self.trainer.commit()
             self.workspace.change(changes, gesture)
@@ -215,11 +215,9 @@ class Session(Editor, QObject):
 
         def tell(run: Run) -> None:
             dataset, skipped = run.problem.dataset, len(run.problem.skipped)
-            left_out = (
-                f" {skipped:,} {'was' if skipped == 1 else 'were'} skipped: the Data tab says why."
-                if skipped
-                else ""
-            )
+            left_out = ""
+            if skipped:
+                left_out = f" {skipped:,} {'was' if skipped == 1 else 'were'} skipped: the Data tab says why."
             self.say(f"{dataset.title}: {len(dataset):,} examples.{left_out} {first_step(run)}")
             if then:
                 then(run)
@@ -247,7 +245,7 @@ class Session(Editor, QObject):
                 then(run)
             for work in workspace.set_aside:
                 if work.project is before and (before.notebook.records or work.unsaved_effort):
-                    news = self._news[0] if self._news[1] is run else ""
+                    news = self._status[0] if self._status[1] is run else ""
                     self.say(f"{news} Your work on {work.title} is under File › Open recent.".strip())
 
         self.unless_losing(workspace.work.effort_lost_to(run) if asking else [], take)
@@ -273,18 +271,18 @@ class Session(Editor, QObject):
             self.trainer.pause()
         else:
             self.workspace.check_unlocked("train")
-            self._make_room()
+            self._prepare_to_train()
             self.trainer.train()
 
     def step(self, one_example: bool = False) -> None:
         self.workspace.check_unlocked("step")
-        self._make_room(by=1)
+        self._prepare_to_train(by=1)
         run = self.workspace.run
         by_example = one_example or pace.goes_by_example(self.trainer.speed, run)
         self.trainer.train(1 if by_example else len(run.problem.train) - run.state.position)
 
     def step_until(self, done: Callable[[Run], bool]) -> None:
-        """Epoch by epoch, flat out, until `done` or the run's end."""
+        """Train epoch by epoch at full speed, until `done` holds or the run ends."""
         self.workspace.check_unlocked("step")
         self.notify(None)
         self.trainer.train(until=done)
@@ -327,21 +325,21 @@ class Session(Editor, QObject):
             missing = counted(curve.missing_epochs, "epoch")
             self.say(f"The test curve leaves out {missing} that could not be trained again exactly.")
 
-    def _tries_at_once(self, gesture: object) -> bool:
-        """A drag that has begun so goes on so, even if one of its runs is slower."""
+    def _retrains_on_drag(self, gesture: object) -> bool:
+        """Return whether this drag retrains the whole run. Once it does, it goes on doing so."""
         workspace = self.workspace
         allowed = workspace.display.what_if and "train" not in workspace.locked and not self.trainer.running
-        return allowed and (is_instant(workspace.project) or self._tried == (gesture, workspace.run))
+        return allowed and (is_instant(workspace.project) or self._what_if == (gesture, workspace.run))
 
-    def _try_at_once(self, changes: Mapping[str, Any], gesture: object) -> None:
+    def _retrain_for_drag(self, changes: Mapping[str, Any], gesture: object) -> None:
         base = self.workspace.run
         self.workspace.check_unlocked(*changes)
-        self._tried = gesture, base
+        self._what_if = gesture, base
 
         def take(run: Run) -> None:
-            if self._tried == (gesture, self.workspace.run):  # or something else was done meanwhile
+            if self._what_if == (gesture, self.workspace.run):  # or something else was done meanwhile
                 self.workspace.start(run, gesture)
-                self._tried = gesture, run
+                self._what_if = gesture, run
                 self.notify(None)
 
         self.tasks.follow(DRAG, partial(retrained, base, changes), take)
@@ -353,8 +351,8 @@ class Session(Editor, QObject):
         examples = counted(len(retested.problem.parts["test"]), "example")
         self.notify(Notice(f"The trained network is kept. The test set has {examples}.", trouble=False))
 
-    def _make_room(self, by: int | None = None) -> None:
-        """A run that has used its epochs gets more, and one that stopped for another reason starts again."""
+    def _prepare_to_train(self, by: int | None = None) -> None:
+        """Give more epochs to a run that has used them up, and restart one that stopped otherwise."""
         run = self.workspace.run
         check_learns(run)
         if self.workspace.display.split == "test":  # its weights would stay on show while others are trained
@@ -366,12 +364,12 @@ class Session(Editor, QObject):
             self.workspace.restart()
         self.notify(None)
 
-    def _follow(self, old: Run, new: Run) -> None:
+    def _react_to_training(self, old: Run, new: Run) -> None:
         if on_real_faces(new):
             self.real_faces = new
         if new.state.diverged and not old.state.diverged:
             rate = safer_rate(new)
-            cure = f"Restart at rate {rate:g}" * (why_unused("rate", new) is None)
+            cure = "" if why_unused("rate", new) else f"Restart at rate {rate:g}"
             self.notify(Notice(outcome(new), True, cure, lambda: self._retry_at(rate)))
         one_by_one = new.presented == old.presented + 1 or pace.goes_by_example(self.trainer.speed, new)
         if one_by_one and new.presented > old.presented and new.problem is old.problem:

@@ -61,7 +61,7 @@ class Tabs(QWidget):
 
     @property
     def cards(self) -> dict[str, Card]:
-        """Those on show."""
+        """The cards of the views on show, by id."""
         return {name: self._cards[name] for _, views in self._arrangement.rows for name in views}
 
     def refresh(self) -> None:
@@ -85,7 +85,7 @@ class Tabs(QWidget):
             put_in_order([self._tabs, self._sections, self._notice, *body, self.diagnosis])
 
     def _place_sections(self) -> None:
-        """Beside the tabs where there is room, and else below them."""
+        """Put the sections beside the tabs where there is room, and otherwise below them."""
         fits = self._tabs.sizeHint().width() + self._sections.sizeHint().width() + 26 <= self.width()
         way, side = QBoxLayout.Direction, Qt.AlignmentFlag
         self._bars_of_tabs.setDirection(way.LeftToRight if fits else way.TopToBottom)
@@ -106,7 +106,7 @@ class Tabs(QWidget):
         self._tabs.setCurrentIndex(self._names.index(frame.display.tab))
 
     def _present_cards(self, frame: Frame) -> None:
-        """While it trains, the calm views take turns, so that no frame has to draw them all."""
+        """Give the views the frame. In training the throttled ones take turns, to keep each frame quick."""
         now, waiting = time.monotonic(), []
         for card in self.cards.values():
             if card.frame is frame:

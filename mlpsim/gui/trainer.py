@@ -57,7 +57,7 @@ class Trainer:
 
     @property
     def compiling(self) -> bool:
-        """Loading a compiled kernel is over too soon to count."""
+        """Whether a kernel is being compiled. Loading one from the cache is over too soon to count."""
         since = self._trying_since
         return since is not None and time.monotonic() - since > _COMPILING_SECONDS
 

@@ -151,7 +151,7 @@ class CurrentStage:
         settings, problem = self.run.experiment, self.run.problem
         size, ways = settings.batch_size(len(problem.train)), []
         if settings.adaptive:
-            rule = settings.controls()["rule"].choices[settings.rule]
+            rule = settings.update_rule.title
             ways.append(f"uses {rule} on the gradient of all examples, in place of this plain step")
         elif size > 1:
             ways.append(f"{'averages' if settings.batch_mean else 'sums'} {size:,} gradients for each step")

@@ -12,7 +12,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 
 
 def has_own_rates(run: Run) -> bool:
-    return run.method.follows_gradient and run.experiment.rule in ("delta-bar-delta", "rprop")
+    return run.method.follows_gradient and run.experiment.update_rule.has_own_rates
 
 
 def train_rows(run: Run) -> Rows | None:

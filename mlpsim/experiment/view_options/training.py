@@ -15,7 +15,7 @@ _ROWS: dict[str, Rows] = {
 
 
 def train_layout(run: Run) -> tuple[str, Rows]:
-    """Its name, and its views."""
+    """Return the name of the run's layout, and its rows of views."""
     for subject in (neurons, annealing, ensembles):
         if rows := subject.train_rows(run):
             return " ".join(view for _, views in rows for view in views), rows
@@ -39,7 +39,7 @@ def with_study_of_mistakes(name: str, rows: Rows, break_down: bool, filtered: bo
 
 
 def _usual_layout(run: Run) -> str:
-    """Hinton diagrams and codes need plain layers."""
+    """Return the name of the layout for this data. Hinton diagrams and codes need plain layers."""
     kind = input_kind(run.problem.dataset)
     if run.method.grows or not run.state.network.is_layered:
         return "image" if kind == "named" else kind

@@ -76,7 +76,7 @@ class Bar(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        """Called while it is on show, whenever the session changes."""
+        """Bring the controls up to date. This is called while the bar is on show."""
         raise NotImplementedError
 
 
