@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from mlpsim.data.spelling import Spelling, places_among
 from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
-from mlpsim.data.tables.units import LIMIT, conversion, percent_factor, typical_size
+from mlpsim.data.tables.units import LIMIT, as_fractions, conversion
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
@@ -32,7 +32,7 @@ class Column:
     real_marks: tuple[str, ...] = ()  # usual marks for missing, such as NA, that are values here
     limits: bool = False  # whether <0.01 is read as 0.01
     unit: str = ""  # that the training cells carried, such as kg or %
-    typical: float = field(default=0.0, compare=False)  # the median size of the training numbers
+    typical: float = field(default=0.0, compare=False)  # see `typical_size`
 
     @property
     def width(self) -> int:
@@ -138,30 +138,39 @@ def _in_unit(column: Column, table: Table, place: int, notes: list[str]) -> Cell
     cells, unit = table.cells[place], table.units.get(table.names[place], "")
     if unit == column.unit or not column.typical:
         return cells
-    size, factor = typical_size(as_floats(column.known(cells))), conversion(unit, column.unit)
+    known, where = column.known(cells), f"{column.name} of {table.title}"
+    numbers = as_floats(known)
     if (column.unit, unit) == ("%", ""):
-        factor = percent_factor(size, column.typical)
-        if factor is None:
-            raise InputError(
-                f"{column.name} was written with % in training, so {size:g} in {table.title} could mean "
-                f"{size:g}% or {100 * size:g}%. Write it with a % sign."
-            )
+        converted = as_fractions(numbers, column.typical, where)
     elif (column.unit, unit) == ("", "%"):
-        factor = 100 if column.typical > 1 or percent_factor(column.typical, size) == 0.01 else 1
-    elif factor is None:
+        converted = _without_percent_sign(numbers, column.typical, where)
+    elif factor := conversion(unit, column.unit):
+        converted = numbers * factor
+    else:
         raise InputError(
             f"{column.name} is in {unit} in {table.title}, and was in {column.unit} in training."
         )
-    if factor == 1:
+    if np.array_equal(converted, numbers, equal_nan=True):
         return cells
-    how = f"read in {column.unit}" if column.unit else "read without its % sign"
-    notes.append(f"{column.name} of {table.title} is {how}, as it was in training.")
-    numbers = as_floats(column.known(cells)) * factor
-    return (
-        np.where(np.isnan(numbers), column.known(cells), as_text(numbers))
-        if cells.dtype.kind == "U"
-        else numbers
-    )
+    how = f"in {column.unit}" if column.unit else "without its % sign"
+    notes.append(f"{where} is read {how}, as it was in training.")
+    if cells.dtype.kind == "U":
+        return np.where(np.isnan(converted), known, as_text(converted))
+    return converted
+
+
+def _without_percent_sign(fractions: NDArray[np.float64], typical: float, where: str) -> NDArray[np.float64]:
+    """Return percentages as the bare numbers of training were written: 15% as 15, or as 0.15."""
+    if typical > 1:
+        return 100 * fractions
+    sizes = 100 * np.abs(fractions)
+    doubtful = fractions[(sizes > 0) & (sizes < 10 * typical)]
+    if len(doubtful):
+        raise InputError(
+            f"{100 * doubtful[0]:g}% in {where} could mean {100 * doubtful[0]:g} or {doubtful[0]:g}. "
+            "Write it without a % sign, as in training."
+        )
+    return fractions
 
 
 def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:

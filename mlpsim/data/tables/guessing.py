@@ -100,7 +100,7 @@ def _how_to_read(table: Table, place: int, marks: tuple[str, ...], settings: Dat
     column = replace(column, real_marks=real_marks, limits=_has_limits(cells))
     known = column.known(cells)
     spelling = settings.spelling or guess_spelling(known)
-    return replace(column, spelling=spelling, typical=typical_size(as_floats(known)))
+    return replace(column, spelling=spelling, typical=typical_size(as_floats(known), column.unit))
 
 
 def _has_limits(cells: Cells) -> bool:

@@ -5,6 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.errors import InputError
+
 _SCALES = (
     {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3, "ft": 0.3048},
     {"mg": 1e-3, "g": 1.0, "kg": 1e3, "lb": 453.59237, "lbs": 453.59237},
@@ -26,17 +28,25 @@ def conversion(unit: str, wanted: str) -> float | None:
     return next((scale[unit] / scale[wanted] for scale in _SCALES if unit in scale and wanted in scale), None)
 
 
-def typical_size(numbers: NDArray[np.float64]) -> float:
-    """Return the median size of the numbers that are neither zero nor missing, or 0 if there are none."""
+def typical_size(numbers: NDArray[np.float64], unit: str) -> float:
+    """Return the median size of the numbers other than 0, or for percentages the smallest size."""
     sizes = np.abs(numbers[np.isfinite(numbers) & (numbers != 0)])
-    return float(np.median(sizes)) if len(sizes) else 0.0
+    if not len(sizes):
+        return 0.0
+    return float(sizes.min() if unit == "%" else np.median(sizes))
 
 
-def percent_factor(bare: float, percent: float) -> float | None:
-    """Return 0.01 if bare numbers count percent, as 15 does, 1 if they are fractions, and None if unclear.
+def as_fractions(bare: NDArray[np.float64], smallest: float, where: str) -> NDArray[np.float64]:
+    """Return numbers that lack the % sign of their column as fractions: 15 and 0.15 both become 0.15.
 
-    The arguments are the typical sizes of the bare numbers, and of those written with %, as fractions.
+    Each number's own size decides, so that no row changes the reading of another. It is refused if the
+    other reading is also plausible beside the `smallest` percentage that was written with its sign.
     """
-    if not bare or (bare < 3 * percent and (bare < 1 or percent > 0.75)):
-        return 1.0
-    return 0.01 if bare > 20 * percent or (bare > 1 >= percent) else None
+    sizes = np.abs(bare)
+    doubtful = np.where(sizes > 1, sizes < 3 * smallest, sizes / 100 >= smallest / 10)
+    if doubtful.any():
+        number = bare[doubtful][0]
+        raise InputError(
+            f"{number:g} in {where} could mean {number:g}% or {100 * number:g}%. Write it with a % sign."
+        )
+    return np.where(sizes > 1, bare / 100, bare)

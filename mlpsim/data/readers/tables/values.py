@@ -14,7 +14,7 @@ from mlpsim.data.readers.tables.layout import tidy
 from mlpsim.data.readers.tables.numerals import Numeral, numeral
 from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.data.tables.table import Cells, Skipped, Table
-from mlpsim.data.tables.units import LIMIT, conversion, percent_factor, typical_size
+from mlpsim.data.tables.units import LIMIT, as_fractions, conversion, typical_size
 from mlpsim.errors import InputError
 
 _BARE = re.compile(r"[-+]?(\d{1,99}\.?\d{0,99}|\.\d{1,99})([eE][-+]?\d\d?)?", re.ASCII)
@@ -79,21 +79,17 @@ class _Column:
 
     def _in_one_unit(self, values: list[float | None], table: Table, notes: list[str]) -> list[float | None]:
         """Return the values in the column's commonest unit, with None for those that cannot be converted."""
-        signs = [each.sign if each else self.unit for each in self.numerals]
-        factors = {sign: conversion(sign, self.unit) for sign in signs}
-        if self.unit == "%" and "" in factors:
-            numbers = np.array(values, np.float64)
-            bare, percents = (numbers[np.array(signs) == sign] for sign in ("", "%"))
-            factors[""] = percent_factor(typical_size(bare), typical_size(percents))
-        converted = []
-        for value, sign in zip(values, signs, strict=True):
-            factor = factors[sign]
-            converted.append(None if value is None or factor is None else value * factor)
-        for sign, factor in factors.items():
-            if factor not in (None, 1):
-                cell = self.cell(signs.index(sign), table)
-                notes.append(f"{self.name} mixes units. Those such as {cell} are converted to {self.unit}.")
-        return converted
+        signs = np.array([each.sign if each else self.unit for each in self.numerals])
+        numbers = np.array(values, np.float64)
+        converted = numbers * [conversion(sign, self.unit) or np.nan for sign in signs.tolist()]
+        if self.unit == "%" and (smallest := typical_size(numbers[signs == "%"], "%")):
+            bare = signs == ""
+            converted[bare] = as_fractions(numbers[bare], smallest, f"{self.name} of {table.title}")
+        changed = np.flatnonzero(np.isfinite(converted) & (converted != numbers))
+        if len(changed):
+            cell = self.cell(changed[0], table)
+            notes.append(f"{self.name} mixes units. Those such as {cell} are converted to {self.unit}.")
+        return [None if np.isnan(number) else number for number in converted.tolist()]
 
 
 def with_values(table: Table, rows: Sequence[Row], decimal: str | None, report: Report) -> Table:
