@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from mlpsim.data.spelling import Spelling, places_among
 from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
-from mlpsim.data.tables.units import LIMIT, as_fractions, conversion
+from mlpsim.data.tables.units import DURATION, LIMIT, as_fractions, conversion, seconds_in
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 
@@ -61,6 +61,8 @@ class Column:
     def _known(self, text: str) -> str:
         if text in self.missing or (is_missing_mark(text) and text not in (*self.real_marks, *self.values)):
             return ""
+        if self.unit == DURATION and (seconds := seconds_in(text)) is not None:
+            return f"{seconds:.15g}"
         limit = LIMIT.fullmatch(text) if self.limits else None
         return limit[1].replace(",", ".") if limit else text
 
@@ -72,15 +74,19 @@ def with_known_cells(table: Table, columns: Sequence[Column]) -> Table:
 
 
 def is_numeric(cells: Cells) -> bool:
-    """A stray word does not make it text. A common word among few values does, as in 2, 4, more."""
+    """Return whether a column holds numbers, apart from stray words.
+
+    Among few values, a word is no stray if it is common, as in 2, 4, more, or recurs with a digit, as 3+.
+    """
     if cells.dtype.kind != "U":
         return True
     given = cells[cells != ""]
-    words = given[np.isnan(as_floats(given))]
-    if 2 * len(words) > len(given):
+    words, counts = np.unique(given[np.isnan(as_floats(given))], return_counts=True)
+    if 2 * counts.sum() > len(given):
         return False
-    commonest = np.unique(words, return_counts=True)[1].max(initial=0)
-    return not (commonest >= max(3, 0.1 * len(given)) and len(np.unique(given)) <= 10)
+    is_common = counts.max(initial=0) >= max(3, 0.1 * len(given))
+    has_digit = any(letter.isdigit() for word in words[counts > 1].tolist() for letter in word)
+    return not ((is_common or has_digit) and len(np.unique(given)) <= 10)
 
 
 def encode(

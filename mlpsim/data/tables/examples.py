@@ -13,7 +13,7 @@ from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, encode, matched, 
 from mlpsim.data.tables.guessing import guess_columns, unassigned_columns
 from mlpsim.data.tables.notes import notes_on_columns
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
-from mlpsim.data.tables.targets import label_of
+from mlpsim.data.tables.targets import label_of, task_note
 from mlpsim.errors import InputError
 
 _FLOAT32_TOLERANCE = 1e-4  # the rounding that a column may suffer, in standard deviations
@@ -63,7 +63,12 @@ def tabulated(dataset: Dataset, settings: DataSettings) -> Dataset:
     dataset = replace(dataset, schema=tuple(columns))
     inputs, notes = encoded_inputs(dataset)
     places = table.places(settings.target) or [i for i, c in enumerate(columns) if c.kind == "target"]
-    label = label_of(with_known_cells(table, columns), with_known_cells(training, columns), places, settings)
+    training = with_known_cells(training, columns)
+    label = label_of(with_known_cells(table, columns), training, places, settings)
+    name = table.names[places[0]]
+    is_stated = settings.task or settings.versus or name in table.numeric + table.categorical
+    if len(places) == 1 and not is_stated and (note := task_note(name, training.cells[places[0]], label)):
+        notes.insert(0, note)
     labels = {", ".join(table.names[place] for place in places): label}
     if groups := table.places(settings.group_by):
         labels.setdefault(table.names[groups[0]], as_text(table.cells[groups[0]]))

@@ -13,7 +13,7 @@ from mlpsim.data.tables import targets
 from mlpsim.data.tables.columns import Column, is_numeric, with_known_cells
 from mlpsim.data.tables.missing import marks_in, marks_that_are_values, named_marks
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, default_names, is_missing
-from mlpsim.data.tables.units import LIMIT, typical_size
+from mlpsim.data.tables.units import DURATION, LIMIT, seconds_in, typical_size
 from mlpsim.errors import InputError
 
 MOST_CATEGORIES = 1000
@@ -25,6 +25,8 @@ _ID_NAME = re.compile(
 )
 _LONG_ID_NAME = re.compile(r"(account|phone|serial|ssn|isbn|code|key|number|[\W_]n[or]\.?)$", re.IGNORECASE)
 _DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum|timestamp)($|[\W_]))|[a-z]Date$")
+_CLOCK_NAME = re.compile(r"time|clock|zeit|heure|hora", re.IGNORECASE)
+_SECONDS_IN_A_DAY = 86_400
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(\d\d){{1,2}}|\d{{4}}-\d\d|\d\d?:\d\d(:\d\d)?"
@@ -37,6 +39,7 @@ _LIST_OF_NUMBERS = re.compile(r"[\[({]? ?(?:[-+]?[\d.]++(?:[eE][-+]?\d+)?[,; ]++
 # Why a column is no input.
 _EMPTY, _CONSTANT = "it is empty", "it has the same value in every row"
 _DECLARED, _DATES = "the file declares it to be no input", "it holds dates or times"
+_TIMES_OF_DAY = "it holds times of day"
 _NAMED_ID, _ROW_NUMBERS = "its name marks it as an id", "it numbers the rows"
 _LONG_IDS, _FREE_TEXT = "its numbers look like ids", "it holds names or free text"
 
@@ -51,8 +54,8 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
     categorical = set(table.places(None if settings.all_categorical else settings.categorical))
     said = numeric | used | categorical
     reasons = {
-        place: "" if place in said else _why_left_out(table, place, settings)
-        for place in range(len(columns))
+        place: "" if place in said else _why_left_out(table, place, column.unit, settings)
+        for place, column in enumerate(columns)
         if place not in ignored
     }
     chosen = table.places(settings.target) or _default_targets(table, reasons)
@@ -99,8 +102,18 @@ def _how_to_read(table: Table, place: int, marks: tuple[str, ...], settings: Dat
     real_marks = tuple(marks_in(cells)) if marks else marks_that_are_values(cells)
     column = replace(column, real_marks=real_marks, limits=_has_limits(cells))
     known = column.known(cells)
+    if _holds_durations(known) and not targets.is_said_to_be_classes(table, place, settings):
+        column = replace(column, unit=DURATION)
+        known = column.known(cells)
     spelling = settings.spelling or guess_spelling(known)
     return replace(column, spelling=spelling, typical=typical_size(as_floats(known), column.unit))
+
+
+def _holds_durations(cells: Cells) -> bool:
+    if cells.dtype.kind != "U":
+        return False
+    sample = cells[cells != ""][:200].tolist()
+    return sum(seconds_in(text) is not None for text in sample) > 0.8 * len(sample)
 
 
 def _has_limits(cells: Cells) -> bool:
@@ -121,9 +134,16 @@ def _default_targets(table: Table, reasons: dict[int, str]) -> list[int]:
         meant = table.roles.get(name) == "target" or (why == _EMPTY and targets.is_named_as_target(name))
         if plain or meant or (why == _FREE_TEXT and targets.recurs(cells)):
             candidates.append(place)
-        elif why == _ROW_NUMBERS or (why == _NAMED_ID and targets.recurs(cells)):
+        elif why in (_ROW_NUMBERS, _TIMES_OF_DAY) or (why == _NAMED_ID and targets.recurs(cells)):
+            doubtful.append(place)
+        elif why == _FREE_TEXT and _most_rows_share_a_value(cells):
             doubtful.append(place)
     return targets.default_targets(table, candidates, doubtful)
+
+
+def _most_rows_share_a_value(cells: Cells) -> bool:
+    counts = np.unique(cells[~is_missing(cells)], return_counts=True)[1]
+    return bool(2 * counts[counts > 1].sum() > counts.sum())
 
 
 def _input(column: Column, cells: Cells, categories: bool, sequences: bool) -> Column:
@@ -160,7 +180,7 @@ def _sequence_letters(given: Cells) -> tuple[tuple[str, ...], int] | None:
     return tuple(common.tolist()), length
 
 
-def _why_left_out(table: Table, place: int, settings: DataSettings) -> str:
+def _why_left_out(table: Table, place: int, unit: str, settings: DataSettings) -> str:
     name, cells = table.names[place], table.cells[place]
     given = cells[~is_missing(cells)]
     if table.roles.get(name) == "ignored":
@@ -169,8 +189,10 @@ def _why_left_out(table: Table, place: int, settings: DataSettings) -> str:
         return _EMPTY
     if name in table.categorical:
         return ""
-    if table.header and _ID_NAME.search(name):
+    if table.header and _ID_NAME.search(name) and not np.mean(as_floats(given) % 1 > 0) > 0.5:
         return _NAMED_ID
+    if unit == DURATION and _CLOCK_NAME.search(name) and np.nanmax(as_floats(given)) < _SECONDS_IN_A_DAY:
+        return _TIMES_OF_DAY
     # A constant among the inputs does no harm, and may be a pixel. At the end it is more likely a remark.
     is_pixel = is_numeric(cells) and (settings.shape or targets.is_in_series(table, place))
     if place > 1 and len(given) >= 8 and not is_pixel and not any(map(targets.varies, table.cells[place:])):

@@ -37,10 +37,15 @@ def marks_in(cells: Cells) -> list[str]:
 
 
 def marks_that_are_values(cells: Cells) -> tuple[str, ...]:
-    """Return the usual marks that are written like the column's other values, as NA is beside EU and AS."""
+    """Return the usual marks that are written like the column's other values, as NA is beside EU and AS.
+
+    A word is also a value if the column would otherwise be constant, as null is beside alternative.
+    """
     if not (marks := marks_in(cells)):
         return ()
     others = set(np.unique(cells).tolist()) - {"", *marks}
+    if len(others) == len(marks) == 1 and marks[0].isalpha():
+        return tuple(marks)
     if {*map(str.upper, others)} & _ANSWERS or not others or not all(map(_CODE.fullmatch, others)):
         return ()
     return tuple(mark for mark in marks if _CODE.fullmatch(mark) and mark.isupper() == min(others).isupper())

@@ -8,8 +8,8 @@ from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import spelling_note
 from mlpsim.data.tables.columns import Column, is_numeric, some
 from mlpsim.data.tables.missing import likely_sentinel, marks_in
-from mlpsim.data.tables.table import Cells, Table, as_floats, is_missing
-from mlpsim.data.tables.units import LIMIT
+from mlpsim.data.tables.table import Cells, Table, as_floats, codes_with_one_number, is_missing
+from mlpsim.data.tables.units import DURATION, LIMIT
 
 _MOST_OF_A_KIND = 8
 
@@ -53,6 +53,11 @@ def _notes_on_cells(
                 f"{sentinel} in {name} is far from all other values. "
                 f"If it means missing, set missing={name}:{sentinel}."
             )
+        if column.unit == DURATION:
+            yield f"{name} is read as durations in seconds. To keep its text, set categorical={name}."
+        is_text = column.kind == "number" and known.dtype.kind == "U"
+        if is_text and (codes := codes_with_one_number(known.tolist())):
+            yield f"In {name}, {' and '.join(codes)} are one number. For codes, set categorical={name}."
         if column.limits and (limit := next(filter(LIMIT.fullmatch, cells[known != ""].tolist()), None)):
             yield f"In {name}, '{limit}' is read as its number. For missing, set missing={name}:{limit}."
         return

@@ -14,9 +14,10 @@ def settings_that_keep(problem: Problem, settings: DataSettings) -> dict[str, An
         return {}
     names = {
         kind: [column.name for column in problem.dataset.schema if column.kind == kind]
-        for kind in ("ignored", "number", "category", "sequence")
+        for kind in ("ignored", "number", "category", "sequence", "target")
     }
     needed: dict[str, Any] = {
+        "target": problem.coding.target,
         "numeric": names["number"],
         "categorical": names["category"],
         "use": names["number"] + names["category"] + names["sequence"],
@@ -25,8 +26,12 @@ def settings_that_keep(problem: Problem, settings: DataSettings) -> dict[str, An
         "spelling": "any-case",
         "missing": "?",
     }
-    if not _is_kept(problem, settings.updated(needed)):
-        return {}
+    attempts = [
+        needed,
+        {**needed, "categorical": names["category"] + names["target"]},
+        {**needed, "numeric": names["number"] + names["target"], "task": None},
+    ]
+    needed = next((each for each in attempts if _is_kept(problem, settings.updated(each))), {})
     for key in list(needed):
         fewer = {other: value for other, value in needed.items() if other != key}
         if _is_kept(problem, settings.updated(fewer)):

@@ -1,6 +1,6 @@
 """Rows and columns as they stand in the user's file, before any is made an input or a target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -109,6 +109,15 @@ def as_floats(cells: Cells) -> NDArray[np.float64]:
         return cells
     distinct, places = np.unique(cells, return_inverse=True)
     return np.array([_number(text) for text in distinct.tolist()], np.float64)[places]
+
+
+def codes_with_one_number(texts: Iterable[str]) -> tuple[str, str] | None:
+    """Return two codes that differ in their leading zeros alone, as 01 and 1 do, if there are any."""
+    first_with_number: dict[str, str] = {}
+    for text in filter(str.isdecimal, texts):
+        if (first := first_with_number.setdefault(text.lstrip("0"), text)) != text:
+            return first, text
+    return None
 
 
 @lru_cache(maxsize=8)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from mlpsim.data.coding import Coding, guess_task
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import places_among
-from mlpsim.data.tables.columns import Column, is_numeric
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.tables.columns import Column, is_numeric, some
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, codes_with_one_number, is_missing
 from mlpsim.errors import InputError
 
 _TARGET_NAME = re.compile(r"(class[\W_]?)?labels?|target|answer", re.IGNORECASE)
@@ -20,6 +20,7 @@ _LIKELY_NAME = re.compile(r"class|y", re.IGNORECASE)  # also a passenger's class
 _CLASS_NAME = re.compile(r"(class|label|category|species|type|target)[\W_]?id|class|category", re.IGNORECASE)
 _LONG_SERIES, _MANY_COLUMNS = 8, 12
 _MOST_STRAYS = 3
+_MANY_CLASSES = 10
 
 
 def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[int]) -> list[int]:
@@ -32,7 +33,7 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
     if declared := [place for place in usable if table.roles.get(names[place]) == "target"]:
         return declared
     if named := [place for place in usable if _TARGET_NAME.fullmatch(names[place])]:
-        return named[-1:]
+        return [_named_or_last(table, named[-1], candidates)]
     varying = [place for place in usable if varies(table.cells[place]) or is_named_as_target(names[place])]
     if len(varying) > 1:
         usable = varying
@@ -59,8 +60,31 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
     if likely:
         raise _undecided(table, likely[-1], last)
     if one_hot := _last_one_hot_columns(table, usable):
+        if rivals := _classes_before(table, [place for place in others if place < one_hot[0]]):
+            raise _undecided(table, rivals[-1], *one_hot)
         return one_hot
     return outside if len(series) >= _LONG_SERIES and len(outside) == 1 else [last]
+
+
+def _named_or_last(table: Table, named: int, candidates: Sequence[int]) -> int:
+    """Return the column with a target's name, unless the last is as likely: a label may be a record label."""
+    last = max((place for place in candidates if varies(table.cells[place])), default=named)
+    if last <= named or not table.names[named].casefold().startswith("label") or is_in_series(table, last):
+        return named
+    if table.names[last] in table.categorical:  # Weka's class is the last nominal attribute
+        return last
+    if _looks_like_classes(table.cells[last]):
+        raise _undecided(table, named, last)
+    return named
+
+
+def _classes_before(table: Table, earlier: Sequence[int]) -> list[int]:
+    """Return the `earlier` columns that may be the target if the one-hot columns after them are an input."""
+    words = [place for place in earlier if not is_numeric(table.cells[place])]
+    if words:
+        return words
+    last = [place for place in earlier[-1:] if not is_in_series(table, place)]
+    return [place for place in last if table.header and _looks_like_classes(table.cells[place])]
 
 
 def is_named_as_target(name: str) -> bool:
@@ -74,7 +98,7 @@ def label_of(table: Table, training: Table, places: Sequence[int], settings: Dat
     if len(places) > 1 and settings.task != "regression" and _is_one_hot(known):
         return _one_hot_label(names, targets)
     numeric = [
-        is_numeric(cells) and not _is_said_to_be_classes(table, at, settings)
+        is_numeric(cells) and not is_said_to_be_classes(table, at, settings)
         for at, cells in zip(places, known, strict=True)
     ]
     if settings.task == "regression":
@@ -97,7 +121,48 @@ def label_of(table: Table, training: Table, places: Sequence[int], settings: Dat
         return as_text(numbers[:, 0])
     if settings.task or names[0] in table.numeric or not _looks_like_classes(known[0], names[0]):
         return numbers[:, 0]
+    _refuse_stray_fractions(training, places[0])
+    if _has_classes_in_words(known[0]) and places[0] not in table.places(settings.numeric):
+        return targets[0]
     return as_text(np.where(numbers[:, 0] % 1 == 0, numbers[:, 0], np.nan))
+
+
+def task_note(name: str, cells: Cells, label: NDArray[Any]) -> str | None:
+    """Return a note on the task if the training `cells` of a numeric target would also suit the other one."""
+    if not is_numeric(cells):
+        return None
+    numbers = as_floats(cells)
+    numbers = numbers[np.isfinite(numbers)]
+    count = len(np.unique(numbers))
+    if label.dtype.kind == "U":
+        if _has_classes_in_words(cells):
+            classes = some(np.unique(label[label != ""]).tolist(), 8)
+            return f"{name} is read as the classes {classes}. For its numbers alone, set numeric={name}."
+        if count > _MANY_CLASSES and not is_named_as_target(name):
+            return f"{name} is read as {count} classes. If it is a quantity, set task=regression."
+    elif len(numbers) > 2 * count > 0 and count <= 100 and not (numbers % 1).any():
+        return f"{name} is read as a quantity. If its {count} values are classes, set task=classification."
+    return None
+
+
+def _refuse_stray_fractions(training: Table, place: int) -> None:
+    """Refuse a few fractions among whole numbers, which may be slips among classes or real measurements."""
+    numbers = as_floats(training.cells[place])
+    rows = np.flatnonzero(numbers % 1 > 0)
+    if len(rows):
+        raise InputError(
+            f"{training.names[place]} in {training.title} could be classes or a quantity: it has few whole "
+            f"numbers, but also {numbers[rows[0]]:g} in row {training.lines[rows[0]]}. "
+            "Set task to classification or regression."
+        )
+
+
+def _has_classes_in_words(cells: Cells) -> bool:
+    """Return whether some classes would be lost as numbers: a word that recurs, or 01 beside 1."""
+    if cells.dtype.kind != "U":
+        return False
+    texts, counts = np.unique(cells[cells != ""], return_counts=True)
+    return bool((counts[np.isnan(as_floats(texts))] > 2).any() or codes_with_one_number(texts.tolist()))
 
 
 def label_as_in(coding: Coding, table: Table, columns: Sequence[Column]) -> NDArray[Any]:
@@ -193,19 +258,20 @@ def _looks_like_classes(cells: Cells, name: str = "") -> bool:
     if strays > min(_MOST_STRAYS, len(numbers) / 50) or (strays and len(distinct) < 2):
         return False
     if guess_task(whole) == "classification":
-        return True
+        in_round_steps = len(distinct) > 5 and not (np.diff(distinct) % 10).any()  # as prices are
+        return not in_round_steps or is_named_as_target(name)
     numbered = 0 <= distinct[0] <= 1 and distinct[-1] < 1.25 * len(distinct)
     return recurs(whole) and bool(_CLASS_NAME.fullmatch(name) or (numbered and "label" in name.casefold()))
 
 
-def _is_said_to_be_classes(table: Table, place: int, settings: DataSettings) -> bool:
+def is_said_to_be_classes(table: Table, place: int, settings: DataSettings) -> bool:
     """Return whether the file or the user names this very column as one of categories."""
     listed = None if settings.all_categorical else settings.categorical
     return table.names[place] in table.categorical or place in table.places(listed)
 
 
-def _undecided(table: Table, one: int, other: int) -> InputError:
+def _undecided(table: Table, one: int, *other: int) -> InputError:
     return InputError(
-        f"The target of {table.title} could be {table.names[one]} or {table.names[other]}. "
-        "Set target to the one to learn."
+        f"The target of {table.title} could be {table.names[one]} or "
+        f"{some([table.names[place] for place in other])}. Set target to the one to learn."
     )

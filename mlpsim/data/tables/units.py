@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from mlpsim.errors import InputError
 
+DURATION = "h:mm:ss"  # the unit of a column of cells such as 1:15:20, which are read as seconds
 _SCALES = (
     {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3, "ft": 0.3048},
     {"mg": 1e-3, "g": 1.0, "kg": 1e3, "lb": 453.59237, "lbs": 453.59237},
     {"ml": 1e-3, "mL": 1e-3, "l": 1.0, "L": 1.0},
-    {"ms": 1e-3, "sec": 1.0, "min": 60.0, "h": 3600.0, "day": 86400.0, "days": 86400.0},
+    {"ms": 1e-3, "sec": 1.0, DURATION: 1.0, "min": 60.0, "h": 3600.0, "day": 86400.0, "days": 86400.0},
     dict.fromkeys(["year", "years"], 1.0),
     dict.fromkeys(["$", "US$", "USD"], 1.0),
     dict.fromkeys(["€", "EUR"], 1.0),
@@ -19,6 +20,16 @@ _SCALES = (
 )
 # A measurement beyond an instrument's range, such as <0.01. The comma of <1,000 could mean two things.
 LIMIT = re.compile(r"(?:[<>]=?|[≤≥]) ?(-?(?:\d*\.?\d+(?:[eE][-+]?\d\d?)?|0,\d+|\d+,\d\d?))")
+_DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:\.\d+)?)", re.ASCII)
+
+
+def seconds_in(text: str) -> float | None:
+    """Return the seconds in a duration such as 1:15:20 or 15:20, or None for any other text."""
+    found = _DURATION.fullmatch(text)
+    if not found:
+        return None
+    hours, minutes, seconds = map(float, found.groups("0"))
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def conversion(unit: str, wanted: str) -> float | None:

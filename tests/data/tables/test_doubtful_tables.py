@@ -35,3 +35,51 @@ def test_a_percent_sign_that_training_lacked_is_judged_cell_by_cell(path):
     assert model.predict({"r": ["15%", "90%"]}).inputs[:, 0] == pytest.approx([0.15, 0.9])
     with pytest.raises(InputError, match=r"could mean 0\.4 or 0\.004"):
         model.predict({"r": ["15%", "90%", "0.4%"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "classes", "told"),
+    [
+        ("hypothesis", ["null", "alternative"] * 60, 2, "'null' counts as a value"),
+        ("finish", [f"{n % 9}:{n % 60:02}:20" for n in range(120)], 0, "durations in seconds"),
+        ("index", noise(120, 2), 0, ""),
+        ("code", ["01", "1", "001"] * 40, 3, "set numeric=code"),
+        ("price", [*range(100_000, 250_000, 10_000)] * 8, 0, "set task=classification"),
+        ("age", [*range(18, 30)] * 10, 12, "set task=regression"),
+        ("letter", [*range(24)] * 5, 0, "set task=classification"),
+        ("kids", ["3+"] * 6 + [0, 1, 2] * 38, 4, "'3+' in row 2"),
+        ("kids", ["many"] * 6 + [0, 1, 2] * 38, 4, "set numeric=kids"),
+    ],
+)
+def test_the_last_column_stays_the_target_and_keeps_every_row(path, name, cells, classes, told):
+    problem = problem_of(write(path, x=X, z=Z, **{name: cells}))
+    assert (problem.coding.target, len(problem.coding.classes)) == (name, classes)
+    assert not problem.skipped and told in said(problem)
+
+
+@pytest.mark.parametrize(
+    ("given", "both"),
+    [
+        ({"bought": ANSWERS, "x": X, "sex_f": [0, 1] * 60, "sex_m": [1, 0] * 60}, "bought or sex_f, sex_m"),
+        ({"x": X, "sold": [0, 1, 1] * 40, "f": [0, 1] * 60, "m": [1, 0] * 60}, "sold or f, m"),
+        ({"label": ["Sony", "EMI"] * 60, "x": X, "hit": ANSWERS}, "label or hit"),
+        ({"x": X, "z": Z, "city": [f"Town {n % 70}" for n in range(120)]}, "z or city"),
+        ({"x": X, "z": Z, "time": [f"09:{n % 60:02}:00" for n in range(120)]}, "z or time"),
+        ({"x": X, "rain": [12.5, 12.5, *[0, 1] * 59]}, "classes or a quantity.* 12.5 in row 2"),
+    ],
+)
+def test_a_target_or_task_in_doubt_is_refused_with_both_readings(path, given, both):
+    with pytest.raises(InputError, match=f"could be {both}. Set ta"):
+        problem_of(write(path, **given))
+
+
+def test_the_last_nominal_attribute_of_an_arff_file_is_its_class(tmp_path):
+    path = tmp_path / "t.arff"
+    header = "@relation r\n@attribute label {p,q}\n@attribute x real\n@attribute c {no,yes}\n@data\n"
+    path.write_text(header + "".join(f"{'pq'[n % 2]},{X[n]},{ANSWERS[n]}\n" for n in range(120)))
+    assert problem_of(path).coding.target == "c"
+
+
+def test_a_duration_is_seconds_in_training_and_in_a_lone_example(path):
+    model = mlpsim.train(write(path, lap=["59:30", "1:15:20", "26:00:00"] * 40, x=X, y=Z), epochs=1)
+    assert model.predict({"lap": ["1:15:20", "59:30"], "x": [0, 0]}).inputs[:, 0].tolist() == [4520, 3570]

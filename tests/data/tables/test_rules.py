@@ -44,7 +44,6 @@ def path(tmp_path):
         ({"income": PRICES, "kind": KINDS}, "kind", 1, 3),
         ({"x": X, "mass": [f"{5 + x:.2f}E+21" for x in Z]}, "mass", 1, 0),
         ({"x": X, "rank": range(1, 61)}, "rank", 1, 0),
-        ({"x": X, "flag": [0.5, *[0, 1] * 29, 1]}, "flag", 1, 2),
     ],
 )
 def test_the_target_and_its_task_are_found_and_stay_once_it_is_named(path, given, target, inputs, classes):

@@ -19,6 +19,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
         ({"x": X, "y": ["a.", *KINDS[1:]]}, {"spelling": "any-case"}),
         ({"price": [10**7 + 7919 * n for n in range(60)], "x": X, "y": KINDS}, {"ignore": "price"}),
         ({"x": X, "label": [*range(30)] * 2}, {"task": "regression"}),
+        ({"x": X, "price": [*range(100, 200, 10)] * 6}, {"task": "classification"}),
+        ({"x": X, "rain": [12.5, *[0, 1] * 29, 1]}, {"task": "regression"}),
+        ({"label": KINDS, "x": X, "hit": ["no", "yes"] * 30}, {"target": "hit"}),
+        ({"lap": [f"1:{n:02}" for n in range(60)], "x": X, "y": KINDS}, {"ignore": "lap"}),
+        ({"x": X, "kids": ["more"] * 3 + [0, 1, 2] * 19}, {"numeric": "kids"}),
     ],
 )
 def test_preparing_it_again_gives_what_it_had(tmp_path, given, earlier_guesses):

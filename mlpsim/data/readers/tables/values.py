@@ -8,12 +8,13 @@ from operator import itemgetter
 
 import numpy as np
 
+from mlpsim.data.coding import MOST_NUMERIC_CLASSES
 from mlpsim.data.dataset import MOST_VALUES, Report
 from mlpsim.data.readers.tables.grid import Row
 from mlpsim.data.readers.tables.layout import tidy
 from mlpsim.data.readers.tables.numerals import Numeral, numeral
 from mlpsim.data.tables.missing import is_missing_mark
-from mlpsim.data.tables.table import Cells, Skipped, Table
+from mlpsim.data.tables.table import Cells, Skipped, Table, codes_with_one_number
 from mlpsim.data.tables.units import LIMIT, as_fractions, conversion, typical_size
 from mlpsim.errors import InputError
 
@@ -66,11 +67,13 @@ class _Column:
             for code, text in enumerate(self.texts)
             if text and values[code] is None and not (self.numeric and is_missing_mark(text, True))
         }
+        if len(self.texts) <= MOST_NUMERIC_CLASSES and codes_with_one_number(self.texts):
+            words |= {code: text for code, text in enumerate(self.texts) if text.isdecimal()}
         if not words:
             return np.array(values, np.float64)[self.codes]
         texts = [words.get(code, "") for code in range(len(values))]
         for code, value in enumerate(values):
-            if value is not None:
+            if value is not None and code not in words:
                 texts[code] = f"{value + 0.0:.15g}" if self.numeric else self.texts[code]
         most = _MOST_LETTERS // len(self.codes)
         if max(map(len, texts)) > most:
