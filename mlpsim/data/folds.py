@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.grouping import kept_together, shared_out
+from mlpsim.data.grouping import held_out_copies, kept_together, shared_out
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -62,6 +62,10 @@ def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int
     shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
     split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
     split[rest] = shared_out(problem.dataset, settings, rest, _strata(problem), shares)
+    split[split == UNUSED] = SET_ASIDE
+    if settings.group_by:
+        used = np.flatnonzero(split >= 0)
+        split[used[held_out_copies(problem.dataset, used, split[used])]] = SET_ASIDE
     truth = problem.truth if problem.coding.classes else None
     split[
         splits.beyond_share(np.flatnonzero(split == 0), truth, settings.train_share, settings.data_seed)

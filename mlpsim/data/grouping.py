@@ -13,6 +13,7 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.settings import DataSettings
 
 _FEW_VALUES = 20
+UNUSED = -1  # the split of an example that lacks the target, or is a copy of one in an earlier split
 
 
 def shared_out(
@@ -22,11 +23,21 @@ def shared_out(
     strata: NDArray[Any],
     shares: Sequence[float],
 ) -> NDArray[np.int8]:
-    """Return a place in `shares` for each of `rows`. `strata` has a value for every example."""
+    """Return a place in `shares` for each of `rows`, or UNUSED. `strata` has a value for every example."""
     together = kept_together(dataset, settings, rows)
     if settings.group_by:
-        return splits.grouped(together, shares, settings.data_seed)
+        split = splits.grouped(together, shares, settings.data_seed)
+        split[held_out_copies(dataset, rows, split)] = UNUSED
+        return split
     return splits.stratified(strata[rows], shares, settings.data_seed, together)
+
+
+def held_out_copies(dataset: Dataset, rows: NDArray[np.int64], split: NDArray[np.int8]) -> NDArray[np.bool_]:
+    """Return which of `rows` have a copy in an earlier split. Only groups can force copies apart."""
+    originals = first_copies(dataset, rows)
+    earliest = split.copy()
+    np.minimum.at(earliest, originals, split)
+    return np.asarray(split > earliest[originals])
 
 
 def kept_together(dataset: Dataset, settings: DataSettings, rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
+from mlpsim.data.grouping import UNUSED as UNUSED
 from mlpsim.data.grouping import first_copies, first_equals, groups_of, shared_out
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
@@ -23,8 +24,8 @@ from mlpsim.errors import InputError, unknown_name
 MOST_CLASSES = 2000
 _OUTPUT_WEIGHT = 5  # an output takes this many times an input's memory, with its targets and errors
 _READING_KEYS = ("sheet", "encoding", "separator", "decimal", "header")
-UNUSED = -1  # the split of an example that lacks the target
-SET_ASIDE = -2  # and of one that is only left out of this run
+_HELD_OUT_COPY = "its group is held out, and it is a copy of an example in another split"
+SET_ASIDE = -2  # the split of an example that is only left out of this run
 
 
 class Score(NamedTuple):
@@ -74,10 +75,12 @@ class Problem:
 
     @cached_property
     def skipped(self) -> list[Skipped]:
-        dataset, rows = self.dataset, np.flatnonzero(self.split == UNUSED).tolist()
-        return dataset.skipped + [
-            Skipped(row_name(dataset, row), why_unlabeled(dataset, self.coding.target, row)) for row in rows
-        ]
+        dataset, target = self.dataset, self.coding.target
+        skipped, is_labeled = list(dataset.skipped), _has_value(dataset.labels[target])
+        for row in np.flatnonzero(self.split == UNUSED).tolist():
+            reason = _HELD_OUT_COPY if is_labeled[row] else why_unlabeled(dataset, target, row)
+            skipped.append(Skipped(row_name(dataset, row), reason))
+        return skipped
 
     @cached_property
     def notes(self) -> list[str]:
@@ -102,22 +105,20 @@ class Problem:
         return {"target": self.coding.target, "task": self.coding.task, **layout}
 
     def _notes_on_copies(self) -> list[str]:
+        """Count the examples in two splits. Only a split that files give, or a stored one, can have any."""
         if self.dataset.synthetic or not (self.split > 0).any():
             return []
         rows = np.argsort(self.split, kind="stable")[np.count_nonzero(self.split < 0) :]
         find = first_copies if self.dataset.given_split is None else first_equals
         originals = rows[find(self.dataset, rows)]
-        crossing = self.split[originals] != self.split[rows]
-        copies = np.flatnonzero(crossing if crossing.any() else originals != rows)
+        copies = np.flatnonzero(self.split[originals] != self.split[rows])
         if not len(copies):
             return []
         first, again = (row_name(self.dataset, each[copies[0]]) for each in (originals, rows))
-        cases = f"{counted(len(copies), 'case')}, such as {first} and {again}"
-        if crossing.any():
-            return [f"The same example is in two splits in {cases}. That flatters the held-out scores."]
-        if self.dataset.given_split is not None:
-            return []
-        return [f"Examples have the same inputs in {cases}. Such copies are kept in one split."]
+        return [
+            f"The split is kept as it was given, with the same example in two splits in "
+            f"{counted(len(copies), 'case')}, such as {first} and {again}."
+        ]
 
     def class_counts(self, part: str) -> NDArray[np.int64]:
         return np.bincount(self.parts[part].truth, minlength=len(self.coding.classes))
@@ -273,7 +274,7 @@ def classes_and_truth(
 ) -> tuple[tuple[str, ...], NDArray[Any], NDArray[np.bool_]]:
     """Return the classes (none for a regression), each example's truth, and which examples have one."""
     values = dataset.labels[target]
-    known = values != "" if values.dtype.kind == "U" else np.isfinite(values).reshape(len(values), -1).all(1)
+    known = _has_value(values)
     if not known.any():
         raise InputError(f"No example in {dataset.title} has a value for {target}. Choose another target.")
     training = values[known if dataset.given_split is None else known & (dataset.given_split == 0)]
@@ -288,6 +289,12 @@ def classes_and_truth(
     truth = np.zeros((len(dataset), *known_truth.shape[1:]), known_truth.dtype)
     truth[known] = known_truth
     return classes, truth, known
+
+
+def _has_value(label: NDArray[Any]) -> NDArray[np.bool_]:
+    if label.dtype.kind == "U":
+        return np.asarray(label != "")
+    return np.asarray(np.isfinite(label).reshape(len(label), -1).all(axis=1))
 
 
 def _task(dataset: Dataset, target: str, training: NDArray[Any], settings: DataSettings) -> str:

@@ -62,7 +62,7 @@ def test_copies_stay_in_one_split_and_one_fold_and_classes_are_still_even(seed):
     problem = prepare(pictures(originals, ["ab"[number % 2] for number in originals]), settings)
     assert not is_separated(originals, problem.split)
     assert [problem.class_counts(part).tolist() for part in problem.parts] == [[90, 90], [30, 30], [30, 30]]
-    assert "100 cases" in said(problem) and "kept in one split" in said(problem)
+    assert not said(problem)
     folds = folds_of(problem, settings, 4)
     assert not is_separated(originals, folds) and np.bincount(folds[folds != NO_FOLD]).tolist() == [60] * 4
     assert not is_separated(originals, fold_problem(problem, settings, folds, 0).split)
@@ -83,3 +83,15 @@ def test_a_group_is_one_whatever_its_letter_case_and_takes_its_copies_along():
     problem = prepare(pictures(originals, ["a", "b"] * 60, person=spelled), settings)
     for places in (problem.split, folds_of(problem, settings, 3)):
         assert not is_separated(people, places) and not is_separated(originals, places)
+
+
+def test_no_copy_is_held_out_where_copies_would_chain_all_groups_into_one():
+    people = np.array([f"p{row // 4}" for row in range(120)])
+    originals = np.array([row if row % 4 else 0 for row in range(120)])
+    settings = DataSettings(group_by="person")
+    problem = prepare(pictures(originals, ["a", "a", "b"] * 40, person=people), settings)
+    assert len(problem.skipped) == 12 and "copy of an example in another split" in said(problem)
+    assert not problem.notes and [len(part) for part in problem.parts.values()] == [72, 18, 18]
+    for split in (problem.split, fold_problem(problem, settings, folds_of(problem, settings, 3), 0).split):
+        used = split >= 0
+        assert not is_separated(people[used], split[used]) and not is_separated(originals[used], split[used])
