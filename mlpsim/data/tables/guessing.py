@@ -10,7 +10,7 @@ from mlpsim.data.coding import sorted_classes
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling
 from mlpsim.data.tables import targets
-from mlpsim.data.tables.columns import Column, is_numeric, with_known_cells
+from mlpsim.data.tables.columns import Column, is_numeric, some, with_known_cells
 from mlpsim.data.tables.missing import marks_in, marks_that_are_values, named_marks
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, default_names, is_missing
 from mlpsim.data.tables.units import DURATION, LIMIT, seconds_in, typical_size
@@ -65,10 +65,7 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
             place for place, why in reasons.items() if why != _EMPTY and is_numeric(table.cells[place])
         ]
         if not numbers:
-            raise InputError(
-                f"{table.title} has no column left to be an input. It needs one besides the target; "
-                "if the columns ran together, choose the separator."
-            )
+            raise _no_input_left(table, reasons)
         reasons[numbers[-1]] = ""
 
     for place, (column, cells) in enumerate(zip(columns, table.cells, strict=True)):
@@ -80,6 +77,14 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
             declared = place in categorical or column.name in table.categorical
             columns[place] = _input(column, cells, declared or settings.all_categorical, not declared)
     return _as_pixels(table, columns, settings) if settings.shape else columns
+
+
+def _no_input_left(table: Table, reasons: dict[int, str]) -> InputError:
+    cure = "It needs one besides the target; if the columns ran together, choose the separator."
+    if reasons:
+        left_out = some([f"{table.names[place]} is left out because {why}" for place, why in reasons.items()])
+        cure = f"{left_out}. To keep one as categories, set use. For numbers, write them in digits alone."
+    return InputError(f"{table.title} has no column left to be an input. {cure}")
 
 
 def without_missing_marks(table: Table, settings: DataSettings) -> Table:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import spelling_note
-from mlpsim.data.tables.columns import Column, is_numeric, some
+from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, is_numeric, some
 from mlpsim.data.tables.missing import likely_sentinel, marks_in
 from mlpsim.data.tables.table import Cells, Table, as_floats, codes_with_one_number, is_missing
 from mlpsim.data.tables.units import DURATION, LIMIT
@@ -53,6 +53,11 @@ def _notes_on_cells(
                 f"{sentinel} in {name} is far from all other values. "
                 f"If it means missing, set missing={name}:{sentinel}."
             )
+        if step := _coarse_rounding(as_floats(known)):
+            yield (
+                f"{name} has too many digits, and is rounded to steps of {step:g}, which blurs its values. "
+                "Subtract a constant from it in the file."
+            )
         if column.unit == DURATION:
             yield f"{name} is read as durations in seconds. To keep its text, set categorical={name}."
         is_text = column.kind == "number" and known.dtype.kind == "U"
@@ -81,3 +86,10 @@ def _notes_on_cells(
             f"{name} mixes numbers with words, such as '{known[words[0]]}' in row {table.lines[words[0]]}, "
             f"so it is read as categories.{cure}"
         )
+
+
+def _coarse_rounding(numbers: Cells) -> float:
+    """Return the step between numbers of this size in double precision if it blurs them, and else 0."""
+    numbers = numbers[np.abs(numbers) < LARGEST_NUMBER]
+    step = float(np.spacing(np.abs(numbers).max(initial=0)))
+    return step if step > 1 and np.ptp(numbers) < 1e4 * step else 0.0

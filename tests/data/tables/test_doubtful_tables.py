@@ -83,3 +83,26 @@ def test_the_last_nominal_attribute_of_an_arff_file_is_its_class(tmp_path):
 def test_a_duration_is_seconds_in_training_and_in_a_lone_example(path):
     model = mlpsim.train(write(path, lap=["59:30", "1:15:20", "26:00:00"] * 40, x=X, y=Z), epochs=1)
     assert model.predict({"lap": ["1:15:20", "59:30"], "x": [0, 0]}).inputs[:, 0].tolist() == [4520, 3570]
+
+
+def test_a_last_row_of_rounded_sums_is_no_example(path):
+    x, z = np.abs(X).tolist(), np.abs(Z).tolist()
+    problem = problem_of(write(path, x=[*x, round(sum(x))], z=[*z, round(sum(z) + 3)]))
+    assert len(problem.dataset) == 120 and "row 122 of t.csv: it holds the sums" in said(problem)
+
+
+@pytest.mark.parametrize("width", [2, 3, 4])
+def test_the_comments_that_octave_writes_are_neither_names_nor_examples(width):
+    top = f"# Created by Octave\n# name: X\n# type: matrix\n# rows: 120\n# columns: {width}\n"
+    table = read(top + "".join(f" {x}" * width + "\n" for x in X))
+    assert columns(table) == {f"column {place + 1}": X for place in range(width)}
+
+
+def test_the_refusal_of_a_table_without_inputs_says_what_was_left_out(path):
+    with pytest.raises(InputError, match=r"followers is left out because it holds names .* set use"):
+        problem_of(write(path, followers=[f"{n}K" for n in range(120)], y=X))
+
+
+def test_digits_that_double_precision_cannot_hold_are_reported(path):
+    assert "steps of 256" in said(problem_of(write(path, t=[17 * 10**17 + 10 * n for n in range(120)], y=X)))
+    assert not said(problem_of(write(path, t=[17 * 10**17 + 10**9 * n for n in range(120)], y=X)))

@@ -112,7 +112,8 @@ def test_a_number_with_two_readings_is_never_guessed_in_silence():
         read(text)
     assert columns(read(text, decimal="comma"))["v"] == [12, 1.234]
     assert columns(read(text, decimal="point"))["v"] == [12, 1234]
-    assert "'1.234' in row 3" in said(read(text.replace(",", ".")))
+    with pytest.raises(InputError, match=r"'1\.234' in row 3 .* 1\.234 or 1234.* decimal"):
+        read(text.replace(",", "."))
     assert "is read as 1234" in said(read("v;w\n1.234;0,5\n2.345;1,5\n"))
     assert "mixes units" in said(read("v,k\n5%,a\n7,b\n"))
     assert "mixes units" in said(read("v,k\n5 kg,a\n700 g,b\n"))

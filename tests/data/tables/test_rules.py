@@ -190,7 +190,7 @@ def test_a_number_that_may_be_percent_or_a_fraction_is_refused(path, tmp_path):
 
 def test_a_decimal_comma_is_not_forced_on_a_column_of_decimal_points():
     assert columns(read("x,k\n1.5,a\n2.125,b\n", decimal="comma"))["x"] == [1.5, 2.125]
-    assert "decimal" not in read("x;k\n2.125;b\n").form
+    assert "decimal" not in read("x\tk\n2.125\tb\n").form
 
 
 def test_large_offsets_keep_their_digits_in_training_and_in_exports(path, tmp_path):

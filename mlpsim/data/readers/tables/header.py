@@ -150,7 +150,14 @@ def _key(cell: str) -> str:
     return cell.strip().casefold()
 
 
+def _is_property(row: Row) -> bool:
+    """Return whether a row is a comment such as Octave's "# rows: 120"."""
+    return is_comment(row) and any(cell.strip().endswith(":") for cell in row[:2])
+
+
 def _is_title(row: Row, body: Body) -> bool:
+    if _is_property(row):
+        return True
     if len(row) == body.width and len(filled(row)) >= body.filled:
         return is_comment(row) and row[0].strip() != "#" and not body.numeric
     dated = len(filled(row)) <= 2 and 2 * len(filled(row)) < body.filled and row[0].strip().endswith(":")
@@ -187,10 +194,12 @@ def _best_above(rows: list[Row], lines: list[int], body: Body) -> int | None:
         plain, unlike_examples = not is_comment(rows[place]), not body.fitting(row) or len(names) > 2
         return len(row) == body.width, plain, unlike_examples, len(set(names)), not units, -blanks, order
 
-    def could_be(row: Row) -> bool:
-        names = filled(names_in(row, body.width))
-        if is_comment(row) and len(names_in(row, body.width)) != body.width:
+    last_property = max((place for place, row in enumerate(rows) if _is_property(row)), default=-1)
+
+    def could_be(place: int) -> bool:
+        names = filled(row := names_in(rows[place], body.width))
+        if is_comment(rows[place]) and (len(row) != body.width or place <= last_property):
             return False
         return len(names) >= max(min(2, body.filled), body.filled / 2) and any(map(is_word, names))
 
-    return max((place for place, row in enumerate(rows) if could_be(row)), key=merit, default=None)
+    return max(filter(could_be, range(len(rows))), key=merit, default=None)

@@ -142,12 +142,14 @@ def _mark(column: _Column, chosen: str | None, in_file: Counter[str], table: Tab
     code, separator = (grouped or unclear)[0], table.form.get("separator")
     each = column.numerals[code]
     assert each
-    if grouped and (len(votes) > 1 or (not votes and separator != "comma")):
+    # Files with semicolons mostly come from places where 7.356 is a number of thousands.
+    is_unexplained = not votes and (separator == "semicolon" or (grouped and separator != "comma"))
+    if is_unexplained or (grouped and len(votes) > 1):
         raise InputError(
             f"{column.cell(code, table)} could be {each.point:g} or {each.comma:g}. "
             "Set the decimal mark to point or comma."
         )
-    if (grouped and not column.votes) or (not votes and separator == "semicolon"):
+    if grouped and not column.votes:
         notes.append(
             f"{column.cell(code, table)} is read as {_value(each, mark):g}, and the rest of {column.name} "
             f"likewise. If that is wrong, set the decimal mark to {'comma' if mark == 'point' else 'point'}."
@@ -156,16 +158,16 @@ def _mark(column: _Column, chosen: str | None, in_file: Counter[str], table: Tab
 
 
 def without_sums(table: Table) -> Table:
-    """A last row of sums needs no label to be known."""
-    numbers = [cells for cells in table.cells if cells.dtype.kind == "f" and not np.isnan(cells[-1])]
-    telling = [cells for cells in numbers if np.count_nonzero(np.nan_to_num(cells[:-1])) > 4]
-    with np.errstate(all="ignore"):
-        sums = [
-            abs(cells[-1]) > 2 * np.nanmax(np.abs(cells[:-1]))
-            and np.isclose(np.nansum(cells[:-1]), cells[-1])
-            for cells in telling
-        ]
-    if 2 * sum(sums) <= len(sums):
+    """Return the table without a last row of sums, which needs no label to be recognized."""
+    exact, rough = [], []
+    for cells in table.cells:
+        if cells.dtype.kind == "f" and np.isfinite(cells[-1]) and np.sum(np.abs(cells[:-1]) > 0) > 4:
+            with np.errstate(all="ignore"):
+                total, excess = np.nansum(cells[:-1]), abs(cells[-1]) / np.nanmax(np.abs(cells[:-1]))
+                exact.append(excess > 2 and np.isclose(total, cells[-1]))
+                # The sums may be rounded, or some rows may have changed since they were taken.
+                rough.append(excess > 5 and np.isclose(total, cells[-1], rtol=0.2))
+    if 2 * sum(exact) <= len(exact) and 2 * sum(rough) <= max(len(rough), 2):
         return table
     skipped = Skipped(f"row {table.lines[-1]} of {table.title}", "it holds the sums of the rows above")
     return replace(table.rows(np.arange(len(table) - 1)), skipped=[*table.skipped, skipped])
