@@ -139,16 +139,17 @@ def _default_targets(table: Table, reasons: dict[int, str]) -> list[int]:
         meant = table.roles.get(name) == "target" or (why == _EMPTY and targets.is_named_as_target(name))
         if plain or meant or (why == _FREE_TEXT and targets.recurs(cells)):
             candidates.append(place)
-        elif why in (_ROW_NUMBERS, _TIMES_OF_DAY) or (why == _NAMED_ID and targets.recurs(cells)):
-            doubtful.append(place)
-        elif why == _FREE_TEXT and _most_rows_share_a_value(cells):
+        elif why in (_ROW_NUMBERS, _TIMES_OF_DAY) or _may_be_classes(cells, why):
             doubtful.append(place)
     return targets.default_targets(table, candidates, doubtful)
 
 
-def _most_rows_share_a_value(cells: Cells) -> bool:
-    counts = np.unique(cells[~is_missing(cells)], return_counts=True)[1]
-    return bool(2 * counts[counts > 1].sum() > counts.sum())
+def _may_be_classes(cells: Cells, why_left_out: str) -> bool:
+    """Return whether the values of what looks like ids or names recur too often for those."""
+    if why_left_out == _FREE_TEXT:
+        counts = np.unique(cells[~is_missing(cells)], return_counts=True)[1]
+        return bool(2 * counts[counts > 1].sum() > counts.sum())
+    return why_left_out == _NAMED_ID and targets.recurs(cells)
 
 
 def _input(column: Column, cells: Cells, categories: bool, sequences: bool) -> Column:

@@ -25,7 +25,7 @@ def folder(real_data):
         ("wine.data", {"target": 1}, 178, 13, 3, ""),
         ("breast-cancer-wisconsin.data", {}, 699, 9, 2, "16 in column 7"),
         ("auto-mpg.data", {"target": 1}, 398, 7, 0, "6 in column 4"),
-        ("winequality-red.csv", {}, 1599, 11, 6, "one split"),
+        ("winequality-red.csv", {}, 1599, 11, 6, ""),
         ("penguins.csv", {"target": "species"}, 344, 10, 3, "Missing values"),
         ("weather.nominal.arff", {}, 14, 10, 2, ""),
         ("labor.arff", {}, 57, 29, 2, "Missing values"),

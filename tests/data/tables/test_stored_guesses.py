@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
         ({"x": X, "rain": [12.5, *[0, 1] * 29, 1]}, {"task": "regression"}),
         ({"label": KINDS, "x": X, "hit": ["no", "yes"] * 30}, {"target": "hit"}),
         ({"lap": [f"1:{n:02}" for n in range(60)], "x": X, "y": KINDS}, {"ignore": "lap"}),
-        ({"x": X, "kids": ["more"] * 3 + [0, 1, 2] * 19}, {"numeric": "kids"}),
+        ({"x": X, "kids": ["more"] * 3 + [0, 1, 2] * 19}, {"numeric": "x,kids"}),
     ],
 )
 def test_preparing_it_again_gives_what_it_had(tmp_path, given, earlier_guesses):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median_high
 
 from mlpsim.data.readers.tables.grid import CellGrid, Row, filled, usual_width
@@ -116,7 +116,8 @@ def find_header(grid: CellGrid, body: Body, chosen: int | None) -> tuple[int | N
         if chosen not in grid.lines:
             raise InputError(f"Row {chosen} of {grid.title} is blank or absent, so it cannot be the header.")
         return grid.lines.index(chosen), grid.lines.index(chosen) + 1, False
-    top = next((place for place, row in enumerate(rows[:_MOST_ABOVE]) if not _is_title(row, body)), 0)
+    candidates = range(_end_of_properties(rows), min(len(rows), _MOST_ABOVE))
+    top = next((place for place in candidates if not _is_title(rows[place], body)), 0)
     if chosen == 0:
         return None, top, False
     if not body.numeric:
@@ -150,14 +151,13 @@ def _key(cell: str) -> str:
     return cell.strip().casefold()
 
 
-def _is_property(row: Row) -> bool:
-    """Return whether a row is a comment such as Octave's "# rows: 120"."""
-    return is_comment(row) and any(cell.strip().endswith(":") for cell in row[:2])
+def _end_of_properties(rows: list[Row]) -> int:
+    """Return how many rows at the top are comments that end with a property, as Octave's "# rows: 120"."""
+    comments = enumerate(takewhile(is_comment, rows), start=1)
+    return max((count for count, row in comments if any(cell.endswith(":") for cell in row[:2])), default=0)
 
 
 def _is_title(row: Row, body: Body) -> bool:
-    if _is_property(row):
-        return True
     if len(row) == body.width and len(filled(row)) >= body.filled:
         return is_comment(row) and row[0].strip() != "#" and not body.numeric
     dated = len(filled(row)) <= 2 and 2 * len(filled(row)) < body.filled and row[0].strip().endswith(":")
@@ -194,12 +194,10 @@ def _best_above(rows: list[Row], lines: list[int], body: Body) -> int | None:
         plain, unlike_examples = not is_comment(rows[place]), not body.fitting(row) or len(names) > 2
         return len(row) == body.width, plain, unlike_examples, len(set(names)), not units, -blanks, order
 
-    last_property = max((place for place, row in enumerate(rows) if _is_property(row)), default=-1)
-
     def could_be(place: int) -> bool:
         names = filled(row := names_in(rows[place], body.width))
-        if is_comment(rows[place]) and (len(row) != body.width or place <= last_property):
+        if is_comment(rows[place]) and len(row) != body.width:
             return False
         return len(names) >= max(min(2, body.filled), body.filled / 2) and any(map(is_word, names))
 
-    return max(filter(could_be, range(len(rows))), key=merit, default=None)
+    return max(filter(could_be, range(_end_of_properties(rows), len(rows))), key=merit, default=None)
