@@ -20,7 +20,7 @@ _MOST_WEIGHTS = 100_000  # in all unpinned records, so that a project stays smal
 
 
 def _as_trained(run: Run) -> tuple[Experiment, tuple[Change, ...]]:
-    """Less the changes made after its last example, which were meant for the next run."""
+    """Return the settings and changes, less those after the last example: they were for the next run."""
     late = [c for c in run.changes if (c.epoch, c.position) == (run.state.epoch, run.state.position)]
     experiment = run.experiment.updated({c.key: c.old for c in late}) if late else run.experiment
     return experiment, tuple(change for change in run.changes if change not in late)
@@ -58,7 +58,7 @@ class RunRecord:
 
     @property
     def has_weights_set_by_hand(self) -> bool:
-        """Whether its settings alone would train to other weights."""
+        """Whether its settings alone would not train to the same weights."""
         return not self.deleted and any(mark.text != EXAMPLES_CHANGED for mark in self.marks)
 
     def learned_from(self, problem: Problem) -> bool:
@@ -69,7 +69,7 @@ class RunRecord:
         return self.examples == len(problem.train) and self.split_checksum in (None, _split_checksum(problem))
 
     def is_of(self, run: Run) -> bool:
-        """Whether it tells of this very run. A file does not keep the states' identity."""
+        """Return whether it is the record of this very run. A file does not keep the states' identity."""
         return self.state is run.state or (
             (self.seconds, self.history.epochs[-1]) == (run.seconds, run.state.epoch)
             and (self.experiment, self.changes, self.marks) == (*_as_trained(run), run.marks)
@@ -104,11 +104,11 @@ class Notebook:
         return replace(self, records=tuple(records))
 
     def study_of(self, plan: Plan) -> Study | None:
-        """By identity: an equal plan may belong to another study, or another project."""
+        """Return the study of this very plan. An equal plan may belong to another study or project."""
         return next((study for study in self.studies if study.plan is plan), None)
 
     def with_study(self, study: Study) -> "Notebook":
-        """In the place of its earlier self, or else last."""
+        """Return the notebook with the study in the place of its earlier version, or else at the end."""
         if self.study_of(study.plan) is None:
             return replace(self, studies=(*self.studies, study))
         return replace(self, studies=tuple(study if s.plan is study.plan else s for s in self.studies))

@@ -37,7 +37,9 @@ class Project:
         """Return the project showing the run as it was at that epoch. None means the present."""
         whole = self.whole_run
         then = whole if epoch is None else rewound(whole, epoch, self.run)
-        return self if then is self.run else replace(self, run=then, future=None if then is whole else whole)
+        if then is self.run:
+            return self
+        return replace(self, run=then, future=None if then is whole else whole)
 
     def continued_with(self, run: Run) -> "Project":
         """Return the project with its run taken further or changed. From an earlier epoch, it forks."""

@@ -11,7 +11,7 @@ _STRAIGHT = (UNITS - 1) / 2
 
 
 class Buffer:
-    """Kept balanced, or one long bend would teach the network to turn that way for ever."""
+    """The views to learn from. They are kept balanced, or one long bend would teach only turning."""
 
     def __init__(self) -> None:
         self.pixels: Pixels = np.zeros((CAPACITY, SIZE[0] * SIZE[1]), np.float32)
@@ -27,7 +27,7 @@ class Buffer:
         return self._units[: len(self)]
 
     def add(self, pixels: Pixels, unit: int) -> None:
-        """Once it is full, the oldest view goes from the side that would outweigh the other."""
+        """Add a view. If the buffer is full, the oldest view of the commoner direction makes room."""
         place = self._added
         if place >= CAPACITY:
             turns = self._units - _STRAIGHT

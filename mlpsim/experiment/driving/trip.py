@@ -66,7 +66,7 @@ def can_drive(model: Model) -> bool:
 
 
 def network_driver(model: Model, center_of_mass: bool = True) -> Callable[[Trip], float]:
-    """It has nothing but the camera."""
+    """Return a driver that steers by the network, which sees nothing but the camera."""
     if not can_drive(model):
         raise InputError(
             "This network has not learned to steer. Train one with: mlpsim train roads --preset alvinn"

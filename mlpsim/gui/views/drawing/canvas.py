@@ -60,6 +60,8 @@ class Canvas(QWidget):
         return QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
 
     def present(self, frame: Frame) -> None:
+        if self._painted_frame and self._painted_frame.revision != frame.revision:
+            self.spots = []  # they describe a network or examples that are gone
         self.frame = frame
         self.update()
 

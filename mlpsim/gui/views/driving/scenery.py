@@ -31,7 +31,7 @@ class Lens:
 
     @property
     def scale(self) -> float:
-        """Pixels for a tangent of 1. All that the network sees always fits."""
+        """The pixels for a tangent of 1, chosen so that all that the network sees fits."""
         return min(self.area.width() / 1.3, (self.area.height() - self.horizon) / 0.5)
 
     def place(self, ahead: Floats, aside: Floats) -> tuple[Floats, Floats]:
@@ -66,7 +66,7 @@ def _draw_sky(sketch: Sketch, lens: Lens, heading: float, light: float) -> None:
 
 
 def _draw_trees(sketch: Sketch, lens: Lens, trip: Trip, light: float) -> None:
-    """Far ones first. The road's own texture says where each stands, so it stays put."""
+    """Draw the trees, the far ones first. The road's texture says where each stands, so it stays put."""
     road, car, painter = trip.road, trip.car, sketch.painter
     first = int(car.along // _TREE_SPACING)
     for number in range(first + _TREES_AHEAD // _TREE_SPACING, first, -1):
