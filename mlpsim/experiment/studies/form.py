@@ -1,7 +1,6 @@
 """What the study form offers, and the plan that its entries make."""
 
 import math
-import re
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -44,8 +43,8 @@ _USUAL_METHODS = ("backprop", "cascade", "committee")  # which suit any data
 _FEWEST_GROUPS = 5
 
 
-def variable(run: Run) -> dict[str, str]:
-    """The settings that can be varied here, with their labels. The usual ones come first."""
+def variable_settings(run: Run) -> dict[str, str]:
+    """Return the settings that can be varied in this run, with their labels. The usual ones come first."""
     controls = Experiment.controls()
     keys = [
         key
@@ -58,7 +57,7 @@ def variable(run: Run) -> dict[str, str]:
 
 
 def groupings(run: Run) -> dict[str, str]:
-    """The values of `group_by` that are worth offering. A table's columns are chosen in the builder."""
+    """Return the values of `group_by` that are worth offering. The builder offers a table's columns."""
     dataset, own = run.problem.dataset, run.experiment.group_by
     labels = {} if dataset.table else dataset.labels
     names = [n for n in labels if n != run.problem.coding.target and len(set(labels[n])) >= _FEWEST_GROUPS]
@@ -66,8 +65,8 @@ def groupings(run: Run) -> dict[str, str]:
     return {NOTHING: plain, **{name: f"grouped by {name}" for name in [*names, *filter(None, [own])]}}
 
 
-def offered(key: str, run: Run) -> str:
-    """Values worth trying, as they would be typed."""
+def _suggested_values(key: str, run: Run) -> str:
+    """Return values of a setting that are worth trying, as they would be typed."""
     experiment, control = run.experiment, Experiment.controls()[key]
     value = getattr(experiment, key)
     if key == "components" and run.problem.dataset.image_size:
@@ -84,36 +83,37 @@ def offered(key: str, run: Run) -> str:
     elif isinstance(value, int):
         values = [str(max(round((value or 4) * factor), 1)) for factor in (0.1, 0.25, 0.5, 1, 2)]
     elif isinstance(value, float):
-        near = round(2 * math.log10(abs(value) or 0.01))  # on the ladder 0.01, 0.03, 0.1, 0.3
-        rungs = [(1, 3)[step % 2] * 10.0 ** (step // 2) for step in range(near - 3, near + 2)]
-        values = [f"{each:.10g}" for each in (*rungs[:3], value, rungs[4])]
+        nearest = round(2 * math.log10(abs(value) or 0.01))  # its place in the series 0.01, 0.03, 0.1, 0.3
+        series = [(1, 3)[step % 2] * 10.0 ** (step // 2) for step in range(nearest - 3, nearest + 2)]
+        values = [f"{each:.10g}" for each in (*series[:3], value, series[4])]
     else:
         values = [experiment.text(key).replace(", ", "x")]
     return ", ".join(text for text in dict.fromkeys(values) if _allowed(experiment, key, text))
 
 
-def varied(display: Display, run: Run) -> list[tuple[str, str]]:
-    """The form's two settings with their values. One that does not apply to this run gives way."""
-    keys = variable(run)
+def varied_settings(display: Display, run: Run) -> list[tuple[str, str]]:
+    """Return the form's two settings with their values. One that does not apply to this run is replaced."""
+    keys = variable_settings(run)
     first = display.vary if display.vary in (*keys, NOTHING) else next(iter(keys))
     second = display.also_vary if display.also_vary in keys.keys() - {first} and first in keys else NOTHING
-    typed = (display.vary_values * (first == display.vary), display.also_values)
+    first_values = display.vary_values if first == display.vary else ""
     return [
-        (key, "" if key == NOTHING else text.strip() or offered(key, run))
-        for key, text in zip((first, second), typed, strict=True)
+        (key, "" if key == NOTHING else text.strip() or _suggested_values(key, run))
+        for key, text in ((first, first_values), (second, display.also_values))
     ]
 
 
 def plan_of(display: Display, run: Run) -> Plan:
-    """Raises InputError for entries that make none."""
-    vary = {key: _values(key, text) for key, text in varied(display, run) if key != NOTHING}
-    return Plan.of(run.experiment, vary, display.folds * (display.score_on == "folds"), display.seeds)
+    """Return the plan that the form describes, or raise InputError."""
+    vary = {key: _split_values(key, text) for key, text in varied_settings(display, run) if key != NOTHING}
+    folds = display.folds if display.score_on == "folds" else 0
+    return Plan.of(run.experiment, vary, folds, display.seeds)
 
 
-def _values(key: str, text: str) -> list[str]:
-    """Semicolons leave the comma free for decimals."""
-    separator = ";" if ";" in text else "," if "," in text else r"\s+"
-    values = [part.strip() for part in re.split(separator, text) if part.strip()]
+def _split_values(key: str, text: str) -> list[str]:
+    """Split at semicolons if there are any, which leaves the comma free for decimals."""
+    separator = next((sign for sign in ";," if sign in text), None)
+    values = [part.strip() for part in text.split(separator) if part.strip()]
     if not values:
         raise InputError(f"Give {Experiment.controls()[key].label} some values to try, with commas between.")
     return values

@@ -1,8 +1,9 @@
 """Carries out a study on several threads. Each run is exact, so their number changes nothing."""
 
+import os
 import threading
 import time
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 
 import numpy as np
 
@@ -19,20 +20,26 @@ _CURVE_POINTS = 120
 _SEEDS_BETWEEN_FOLDS = 1_000_000  # more than a study has runs, so no two runs of a row share a seed
 
 
+def all_cores() -> ThreadPoolExecutor:
+    """Return a pool with a thread for each core that this process may use."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return ThreadPoolExecutor(count or 1, "study")
+
+
 def _seed_of_fold(seed: int, fold: int) -> int:
     """Give each fold its own first weights. One lucky start in all folds would pass for a better setting."""
     return (seed + fold * _SEEDS_BETWEEN_FOLDS) % 2**32
 
 
 class Job:
-    """Making it checks every row, and may read data. `study` may be read from any thread at any time.
+    """A job does the runs that a study lacks. Making it checks every row, and may read data.
 
+    `study` may be read from any thread at any time.
     Hold `one_thread()` while it runs: that limit is the process's, and the runs would lift it for each other.
     """
 
     def __init__(self, study: Study, open_run: Run, report: Report = no_report) -> None:
-        """It does the runs that `study` lacks."""
-        plan = self._plan = study.plan
+        plan = self.plan = study.plan
         self._rows = Rows(plan, open_run, report)
         self._notes = self._rows.notes
         self._memory_slots = threading.Semaphore(self._rows.most_runs_at_once)
@@ -46,7 +53,7 @@ class Job:
     @property
     def study(self) -> Study:
         trials = dict(self._trials)
-        return Study(self._plan, tuple(trials[place] for place in sorted(trials)), self._notes)
+        return Study(self.plan, tuple(trials[place] for place in sorted(trials)), self._notes)
 
     @property
     def done_count(self) -> int:
@@ -58,24 +65,24 @@ class Job:
 
     @property
     def seconds_left(self) -> float | None:
-        fresh = self.done_count - self._done_before
-        return (
-            (time.monotonic() - self._began) / fresh * (len(self._order) - self.done_count) if fresh else None
-        )
+        if self.done_count == self._done_before:
+            return None
+        seconds_per_run = (time.monotonic() - self._began) / (self.done_count - self._done_before)
+        return seconds_per_run * (len(self._order) - self.done_count)
 
     def start(self, executor: Executor) -> None:
         self._began = time.monotonic()
         waiting = [cell for cell, place in self._order.items() if place not in self._trials]
-        self._futures = [executor.submit(self._try, *cell) for cell in waiting]
+        self._futures = [executor.submit(self._add_trial, *cell) for cell in waiting]
 
     def cancel(self) -> None:
-        """What has finished is kept."""
+        """Stop all runs. Those that have finished are kept."""
         self._cancelled.set()
         for future in self._futures:
             future.cancel()
 
     def finish(self, report: Report = no_report) -> Study:
-        """Waits, and raises whatever a run raised."""
+        """Wait for the runs and return the study, or raise whatever a run raised."""
         try:
             while wait(self._futures, timeout=0.1).not_done and self.running:
                 report(self.done_count / len(self._order))
@@ -87,7 +94,7 @@ class Job:
                 future.result()
         return self.study
 
-    def _try(self, row: int, fold: int, seed: int) -> None:
+    def _add_trial(self, row: int, fold: int, seed: int) -> None:
         try:
             with self._memory_slots:
                 self._trials[self._order[row, fold, seed]] = self._trial(row, fold, seed)

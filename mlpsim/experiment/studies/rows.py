@@ -33,13 +33,13 @@ class PreparedRow(NamedTuple):
 
 
 class Rows:
-    """The rows of a plan. Making it checks each row in turn, and raises InputError for a bad one.
+    """Holds the rows of a plan. Making it checks each row in turn, and raises InputError for a bad one.
 
     Rows stay prepared as far as `MOST_KEPT_BYTES` allows. The others are prepared again for each run.
     """
 
     def __init__(self, plan: Plan, open_run: Run, report: Report = no_report) -> None:
-        self._plan, self._base = plan, _base_run(plan, open_run)
+        self._plan, self._base = plan, run_with_settings(open_run, plan.base)
         self._kept: dict[int, PreparedRow] = {}
         self._kept_bytes = self._largest_run_bytes = 0
         self._unused: dict[str, list[str | None]] = {key: [] for key, _ in plan.vary}
@@ -69,7 +69,7 @@ class Rows:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What the user should know before trusting the study's figures."""
+        """The notes say what the user should know before trusting the study's figures."""
         notes = [str(reasons[0]) for reasons in self._unused.values() if all(reasons)]
         if self._smallest_fold < _SMALL_FOLD:
             notes.append(
@@ -136,18 +136,19 @@ class Rows:
 
 def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
     """Return the row's settings as a new run on the open data. Defaults follow a varied method or target."""
-    return _varied(_base_run(plan, open_run, report), plan.rows[row], report)
+    return _varied(run_with_settings(open_run, plan.base, report), plan.rows[row], report)
 
 
-def _base_run(plan: Plan, open_run: Run, report: Report = no_report) -> Run:
+def run_with_settings(open_run: Run, settings: Experiment, report: Report = no_report) -> Run:
+    """Return a run on the open data that has exactly these settings."""
     run = open_run
     for _ in range(2):  # other defaults follow a change of method or target, and are then put back
-        run = changed_run(run, plan.base.differences(run.experiment), report)
+        run = changed_run(run, settings.differences(run.experiment), report)
     return run
 
 
 def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
-    """A split of four shares suits every method, so it stays, and with it the test set."""
+    """Return `base` afresh under other settings. A split of four shares suits every method, so it stays."""
     kept = {"split": base.experiment.split} if len(base.experiment.split) == 4 else {}
     run = changed_run(base, {**kept, **settings}, report)
     return Run.start(run.experiment, run.problem)

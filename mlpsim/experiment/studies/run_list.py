@@ -13,7 +13,7 @@ from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import CONDITIONS
-from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.experiment.studies.rows import run_with_settings
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.all_settings import LearningSettings
@@ -24,7 +24,7 @@ LONGEST_NAME = 60
 
 
 class _Setup(NamedTuple):
-    """All that a run's description depends on. Training leaves it as it is."""
+    """This is all that a run's description depends on. Training leaves it as it is."""
 
     experiment: Experiment
     events: tuple[str, ...]
@@ -32,22 +32,23 @@ class _Setup(NamedTuple):
     @classmethod
     def of(cls, record: RunRecord) -> "_Setup":
         changed = dict.fromkeys(f"{each.key.replace('_', ' ')} changed midway" for each in record.changes)
-        return cls(record.experiment, (*changed, *[*dict.fromkeys(mark.text for mark in record.marks)][-1:]))
+        edits = list(dict.fromkeys(edit.text for edit in record.marks))
+        return cls(record.experiment, (*changed, *edits[-1:]))
 
 
 class ListedRun(NamedTuple):
     record: RunRecord
     current: bool
-    differences: str
-    telling: str  # the same, led by what sets it apart from most runs, for where the end is cut off
+    differences: str  # the settings in which the listed runs differ
+    rarest_first: str  # the same in another order, for places where the end is cut off
 
     @property
     def name(self) -> str:
         return self.record.name or f"Run {self.record.number}"
 
 
-def entries(project: Project, display: Display) -> list[ListedRun]:
-    """The current run, the pinned ones, then the newest first."""
+def listed_runs(project: Project, display: Display) -> list[ListedRun]:
+    """Return the current run, then the pinned ones, and then the others from the newest."""
     run, notebook = project.whole_run, project.notebook
     current = next((each for each in notebook.records if each.is_of(run)), None)
     others = [
@@ -57,38 +58,42 @@ def entries(project: Project, display: Display) -> list[ListedRun]:
         and (not each.deleted or display.deleted_runs or each.number == display.selected_run)
     ]
     others.sort(key=lambda each: (not each.pinned, -each.number))
-    records = [
-        replace(current, deleted=False) if current else RunRecord.of(run, notebook.next_number),
-        *others,
-    ]
-    texts = _descriptions(_Setup.of(records[0]), tuple(others), run.problem)
-    return [ListedRun(each, each is records[0], *own) for each, own in zip(records, texts, strict=True)]
+    first = replace(current, deleted=False) if current else RunRecord.of(run, notebook.next_number)
+    texts = _descriptions(_Setup.of(first), tuple(others), run.problem)
+    return [ListedRun(each, each is first, *own) for each, own in zip([first, *others], texts, strict=True)]
 
 
-def selected(listed: list[ListedRun], display: Display) -> ListedRun:
+def selected_run(listed: list[ListedRun], display: Display) -> ListedRun:
     return next((each for each in listed if each.record.number == display.selected_run), listed[0])
 
 
-def overlaid(listed: list[ListedRun], display: Display) -> list[ListedRun]:
-    """Those whose curves are drawn. The selected one always finds room."""
-    wanted = [e for e in listed if e.record.number not in display.hidden_runs and not e.record.deleted]
-    late = [each for each in wanted[MOST_CURVES:] if each.record.number == display.selected_run]
-    return wanted[: MOST_CURVES - len(late)] + late
+def curve_colors(listed: list[ListedRun], display: Display) -> dict[int, int]:
+    """Return the color of each run whose curve is drawn, by its number. The selected run always finds room.
+
+    A color follows from the number, so that a run keeps it as others come and go, unless two would clash.
+    """
+    numbers = [each.record.number for each in listed if not each.record.deleted]
+    shown = [number for number in numbers if number not in display.hidden_runs]
+    if display.selected_run in shown[MOST_CURVES:]:
+        shown[MOST_CURVES - 1] = display.selected_run
+    colors: dict[int, int] = {}
+    for number in sorted(shown[:MOST_CURVES]):
+        choices = ((number - 1 + step) % MOST_CURVES for step in range(MOST_CURVES))
+        colors[number] = next(color for color in choices if color not in colors.values())
+    return colors
 
 
 def toggle_curve(workspace: Workspace, number: int) -> None:
     display = workspace.display
-    drawn = [each.record.number for each in overlaid(entries(workspace.project, display), display)]
-    hidden = {*display.hidden_runs, number} if number in drawn else {*display.hidden_runs} - {number}
+    is_drawn = number in curve_colors(listed_runs(workspace.project, display), display)
+    hidden = {*display.hidden_runs, number} if is_drawn else {*display.hidden_runs} - {number}
     workspace.show({"hidden_runs": sorted(hidden), "selected_run": number})
 
 
 def edit_selected(workspace: Workspace, **changes: Any) -> None:
-    """Renames, pins or deletes. The current run is entered in the notebook as it stands."""
-    entry, run = (
-        selected(entries(workspace.project, workspace.display), workspace.display),
-        workspace.project.whole_run,
-    )
+    """Rename, pin or delete the selected run. The current run is first entered in the notebook."""
+    run, display = workspace.project.whole_run, workspace.display
+    entry = selected_run(listed_runs(workspace.project, display), display)
     if entry.current and not run.state.epoch:
         raise InputError("This run has not learned anything yet. Train it first.")
     if entry.current:
@@ -98,30 +103,19 @@ def edit_selected(workspace: Workspace, **changes: Any) -> None:
 
 
 def restored(record: RunRecord, open_run: Run, report: Report = no_report) -> Run:
-    """With its weights if they were kept and suit the data as it is now, and otherwise untrained."""
+    """Return the run with its weights if they were kept and suit the open data, and otherwise untrained."""
     began = record.experiment.updated({change.key: change.old for change in reversed(record.changes)})
-    prepared = open_run
-    for _ in range(2):  # other defaults follow a change of method or target, and are then put back
-        prepared = changed_run(prepared, began.differences(prepared.experiment), report)
-    first, state, experiment = Run.start(began, prepared.problem), record.state, record.experiment
+    problem = run_with_settings(open_run, began, report).problem
+    first, state, experiment = Run.start(began, problem), record.state, record.experiment
     if not (
         state
         and record.learned_from(first.problem)
         and first.method.is_valid_state(state, first.problem, experiment)
     ):
-        return Run.start(experiment, prepared.problem)
-    anchors = (*first.anchors, RestorePoint(state, experiment, first.problem, forced=True))
-    return Run(
-        experiment,
-        first.problem,
-        state,
-        record.history,
-        record.changes,
-        record.marks,
-        anchors,
-        record.seconds,
-        record.inherited,
-    )
+        return Run.start(experiment, problem)
+    points = (*first.anchors, RestorePoint(state, experiment, first.problem, forced=True))
+    past = record.history, record.changes, record.marks
+    return Run(experiment, first.problem, state, *past, points, record.seconds, record.inherited)
 
 
 def _uses(experiment: Experiment, key: str) -> bool:
@@ -142,7 +136,7 @@ def _descriptions(current: _Setup, others: tuple[RunRecord, ...], problem: Probl
     setups = [current, *map(_Setup.of, others)]
     keys = _differing([each.experiment for each in setups])
     parts = [[*_settings_in_use(each.experiment, keys, problem), *each.events] for each in setups]
-    return [(", ".join(own), ", ".join(_most_telling_first(own, parts))) for own in parts]
+    return [(", ".join(own), ", ".join(_rarest_first(own, parts))) for own in parts]
 
 
 def _settings_in_use(experiment: Experiment, keys: list[str], problem: Problem) -> list[str]:
@@ -154,8 +148,8 @@ def _settings_in_use(experiment: Experiment, keys: list[str], problem: Problem) 
     ]
 
 
-def _most_telling_first(own: list[str], every: list[list[str]]) -> list[str]:
-    """Each next part is the one that the fewest of the runs still alike have."""
+def _rarest_first(own: list[str], every: list[list[str]]) -> list[str]:
+    """Order a run's settings so that each sets it apart from as many of the remaining runs as possible."""
     left, ordered, alike = list(own), [], every
     while left and len(alike) > 1:
         counts = [sum(part in other for other in alike) for part in left]

@@ -22,7 +22,7 @@ ONE_EXAMPLE, OLDER_STUDY = "one example", "older study"
 
 
 class Difference(NamedTuple):
-    """The first row's mean less the second's. It has an interval and a p-value unless it is `untested`."""
+    """Holds the first row's mean less the second's, with an interval and a p-value unless `untested`."""
 
     measure: str
     pairs: int
@@ -34,7 +34,7 @@ class Difference(NamedTuple):
 
 
 class _Noise(NamedTuple):
-    """What one source of noise adds to the variance of the difference."""
+    """Holds what one source of noise adds to the variance of the difference."""
 
     variance: float
     degrees_of_freedom: int
@@ -120,7 +120,7 @@ def _tested(found: Difference, noises: list[_Noise], comparisons: int) -> Differ
 
 
 def verdict(found: Difference, first: str, second: str) -> str:
-    """In plain words, given the rows' names."""
+    """Return the result of the test in plain words, given the rows' names."""
     if found.p_value is None:
         sentence = _why_untested(found, first, second)
     elif found.p_value >= 1 - CONFIDENCE:
@@ -136,7 +136,7 @@ def _why_untested(found: Difference, first: str, second: str) -> str:
     both = f"{first} and {second}"
     if found.untested == DIVERGED:
         named = [
-            f"{name} diverged" + f" in {count:,} of {runs:,} runs" * (runs > 1)
+            f"{name} diverged in {count:,} of {runs:,} runs" if runs > 1 else f"{name} diverged"
             for name, (count, runs) in zip((first, second), found.diverged, strict=True)
             if count
         ]

@@ -1,6 +1,7 @@
 """What a study asks, and what it has found so far."""
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +14,9 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.history import History
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import PATH_KEYS
+from mlpsim.learning.state import Scores
 
 MOST_RUNS = 20_000
-_NOT_VARIED = (*PATH_KEYS, "seed")
 # These change what the outputs aim at, so that squared errors cannot be compared.
 _RECODING = {"method", "targets", "output_activation", "output_per_class", "target", "versus"}
 
@@ -24,32 +25,31 @@ _RECODING = {"method", "targets", "output_activation", "output_per_class", "targ
 class Plan:
     base: Experiment
     vary: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each setting, with its values as text
-    folds: int = 0  # none
+    folds: int = 0  # 0 scores on the validation set
     seeds: int = 1
 
     @classmethod
     def of(
         cls, base: Experiment, vary: Mapping[str, Sequence[Any]], folds: int = 0, seeds: int = 1
     ) -> "Plan":
-        """Raises InputError for one that cannot be carried out."""
+        """Return the plan, or raise InputError if it cannot be carried out."""
         texts = []
         for key, values in vary.items():
             if key not in base.controls():
                 raise unknown_name("setting", key, base.controls())
             if isinstance(values, str):
                 raise InputError(f"Give {key} a list of values, such as [1, 2, 3].")
-            if key in _NOT_VARIED:
-                raise InputError(
-                    f"'{key}' cannot be varied." + " Ask for more seeds instead." * (key == "seed")
-                )
-            if not (
-                distinct := tuple(dict.fromkeys(base.updated({key: value}).text(key) for value in values))
-            ):
+            if key == "seed":
+                raise InputError("'seed' cannot be varied. Ask for more seeds instead.")
+            if key in PATH_KEYS:
+                raise InputError(f"'{key}' cannot be varied.")
+            distinct = tuple(dict.fromkeys(base.updated({key: value}).text(key) for value in values))
+            if not distinct:
                 raise InputError(f"Give {key} some values to try.")
             texts.append((key, distinct))
         if folds < 0 or folds == 1 or seeds < 1:
             raise InputError("A study needs at least one seed, and cross-validation at least two folds.")
-        count = int(np.prod([len(values) for _, values in texts], dtype=object)) * max(folds, 1) * seeds
+        count = math.prod(len(values) for _, values in texts) * max(folds, 1) * seeds
         if count > MOST_RUNS:
             raise InputError(
                 f"That is {count:,} runs, and the limit is {MOST_RUNS:,}. Try fewer values or seeds."
@@ -58,15 +58,18 @@ class Plan:
 
     @cached_property
     def rows(self) -> list[dict[str, str]]:
-        """Each combination of the varied settings. The last one changes fastest."""
+        """A row is one combination of the varied settings. The last setting changes fastest."""
         keys = [key for key, _ in self.vary]
         return [dict(zip(keys, each, strict=True)) for each in itertools.product(*(v for _, v in self.vary))]
 
+    def row_name(self, row: int) -> str:
+        named = (f"{key.replace('_', ' ')} {text}" for key, text in self.rows[row].items())
+        return ", ".join(named) or "as set"
+
     def cells(self) -> Iterator[tuple[int, int, int]]:
-        """Row, fold and seed, in an order that fills all rows evenly."""
-        for repeat, fold, row in itertools.product(
-            range(self.seeds), range(max(self.folds, 1)), range(len(self.rows))
-        ):
+        """Yield the row, fold and seed of each run, in an order that fills all rows evenly."""
+        ranges = range(self.seeds), range(max(self.folds, 1)), range(len(self.rows))
+        for repeat, fold, row in itertools.product(*ranges):
             yield row, fold, (self.base.seed + repeat) % 2**32
 
     @property
@@ -76,14 +79,18 @@ class Plan:
     def describe(self) -> str:
         parts = [" × ".join(self.base.controls()[key].label for key, _ in self.vary)]
         group = None if "group_by" in dict(self.vary) else self.base.group_by
-        parts += [f"{self.folds} folds" + f" by {group}" * bool(group)] * bool(self.folds)
-        parts += [f"{self.seeds} seeds"] * (self.seeds > 1)
+        if self.folds:
+            parts.append(f"{self.folds} folds by {group}" if group else f"{self.folds} folds")
+        if self.seeds > 1:
+            parts.append(f"{self.seeds} seeds")
         name = ", ".join(filter(None, parts)) or "One run"
-        return name + f", split by {group}" * bool(group and not self.folds)
+        return f"{name}, split by {group}" if group and not self.folds else name
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """The result of one run of a study."""
+
     row: int
     fold: int
     seed: int
@@ -112,8 +119,15 @@ class Study:
 
     @cached_property
     def held_out(self) -> bool:
-        """False where all examples are for training, which is then all that can be compared."""
+        """This is False if all examples are for training, so that only training scores can be compared."""
         return any(np.isfinite(trial.scores[2]) for trial in self.trials)
+
+    @property
+    def scored_on(self) -> str:
+        """This names the examples whose scores are compared."""
+        if self.plan.folds:
+            return "held-out"
+        return "validation" if self.held_out or not self.trials else "training"
 
     @cached_property
     def classifies(self) -> bool:
@@ -131,11 +145,13 @@ class Study:
         return sum(trial.stop_reason == "diverged" for trial in self.of_row(row))
 
     def values(self, row: int, measure: str, training: bool = False) -> dict[tuple[int, int], float]:
-        """The error or accuracy of each run, by its fold and seed."""
-        place = (0 if training or not self.held_out else 2) + (measure == "accuracy")
+        """Return the error or accuracy of each of the row's runs, by its fold and seed."""
+        split = "validation" if self.held_out and not training else "train"
+        place = Scores._fields.index(f"{split}_{measure}")
         return {(trial.fold, trial.seed): float(trial.scores[place]) for trial in self.of_row(row)}
 
     def spread(self, row: int, measure: str, training: bool = False) -> Spread:
+        """Return the mean and standard deviation of `values`. They are cached, since several views ask."""
         if (key := (row, measure, training)) not in self._spreads:
             values = np.array(list(self.values(*key).values()))
             with np.errstate(all="ignore"):
@@ -152,7 +168,6 @@ class Study:
 
     @cached_property
     def _spreads(self) -> dict[tuple[int, str, bool], Spread]:
-        """Several views ask for each."""
         return {}
 
     @cached_property

@@ -7,28 +7,21 @@ from mlpsim.experiment.studies.statistics import compare, verdict
 from mlpsim.experiment.studies.study import Study
 
 
-def row_name(study: Study, row: int) -> str:
-    return (
-        ", ".join(f"{key.replace('_', ' ')} {text}" for key, text in study.plan.rows[row].items()) or "as set"
-    )
-
-
 def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
-    """What `mlpsim study --json` prints."""
+    """Return what `mlpsim study --json` prints."""
     plan, measure = study.plan, measure or study.usual_measure
     best = study.best_row(measure)
-    rows = []
-    for row, texts in enumerate(plan.rows):
-        rows.append(
-            {
-                "settings": plan.base.updated(texts).model_dump(mode="json", include=set(texts)),
-                "runs": len(study.of_row(row)),
-                "diverged": study.diverged(row),
-                "train": _scores(study, row, training=True),
-                "validation": _scores(study, row, training=False) if study.held_out else None,
-                "against_best": None if best is None or row == best else _against(study, row, best, measure),
-            }
-        )
+    rows = [
+        {
+            "settings": plan.base.updated(texts).model_dump(mode="json", include=set(texts)),
+            "runs": len(study.of_row(row)),
+            "diverged": study.diverged(row),
+            "train": _scores(study, row, training=True),
+            "validation": _scores(study, row, training=False) if study.held_out else None,
+            "against_best": None if best is None or row == best else _against(study, row, best, measure),
+        }
+        for row, texts in enumerate(plan.rows)
+    ]
     return {
         "rows": rows,
         "best": best,
@@ -46,7 +39,7 @@ def _against(study: Study, row: int, best: int, measure: str) -> dict[str, Any]:
         "interval": found.interval,
         "p_value": found.p_value,
         "untested": found.untested,
-        "verdict": verdict(found, row_name(study, row), row_name(study, best)),
+        "verdict": verdict(found, study.plan.row_name(row), study.plan.row_name(best)),
     }
 
 
@@ -63,32 +56,31 @@ def _finite(value: float) -> float | None:
 
 
 def table(study: Study, measure: str | None = None) -> list[list[str]]:
-    """For people to read, with the heads first."""
+    """Return the summary as lines of text cells, beginning with the column headings."""
     found = summary(study, measure)
-    split, percents = "validation" if study.held_out else "train", found["measure"] == "accuracy"
-    name = "Held-out" if study.plan.folds else "Validation" if study.held_out else "Training"
-    lines = [
-        ["Settings", "Runs", f"{name} error", "Accuracy", f"{found['measure'].title()} against the best", "p"]
-    ]
+    measure, error_heading = str(found["measure"]), f"{study.scored_on.capitalize()} error"
+    lines = [["Settings", "Runs", error_heading, "Accuracy", f"{measure.title()} against the best", "p"]]
     for place, row in enumerate(found["rows"]):
-        scores, against = row[split], row["against_best"] or {}
-        gap = "best" if place == found["best"] else _figure(against.get("difference"), percents, "+")
-        if interval := against.get("interval"):
-            gap += f" ({_figure(interval[0], percents, '+')} to {_figure(interval[1], percents, '+')})"
-        spreads = [
-            " ± ".join(
-                _figure(n, kind == "accuracy")
-                for n in (scores[f"{kind}_mean"], scores[f"{kind}_sd"])
-                if n is not None
-            )
-            or "–"
-            for kind in ("error", "accuracy")
-        ]
-        runs = f"{row['runs']:,}" + f" ({row['diverged']} diverged)" * bool(row["diverged"])
-        p_value = (against["untested"] or f"{against['p_value']:.2g}") if against else ""
-        lines.append([row_name(study, place), runs, *spreads, gap, p_value])
+        runs, gap, p_value = f"{row['runs']:,}", "best" if place == found["best"] else "–", ""
+        if row["diverged"]:
+            runs += f" ({row['diverged']} diverged)"
+        if against := row["against_best"]:
+            gap = _figure(against["difference"], measure, "+")
+            p_value = against["untested"] or f"{against['p_value']:.2g}"
+            if against["interval"]:
+                low, high = (_figure(end, measure, "+") for end in against["interval"])
+                gap += f" ({low} to {high})"
+        spreads = [_spread_text(study, place, each) for each in ("error", "accuracy")]
+        lines.append([study.plan.row_name(place), runs, *spreads, gap, p_value])
     return lines
 
 
-def _figure(value: float | None, percent: bool, sign: str = "") -> str:
-    return "–" if value is None else format(value, f"{sign}.1%" if percent else f"{sign}.3g")
+def _spread_text(study: Study, row: int, measure: str) -> str:
+    known = filter(math.isfinite, study.spread(row, measure))
+    return " ± ".join(_figure(value, measure) for value in known) or "–"
+
+
+def _figure(value: float | None, measure: str, sign: str = "") -> str:
+    if value is None:
+        return "–"
+    return f"{value:{sign}.1%}" if measure == "accuracy" else f"{value:{sign}.3g}"

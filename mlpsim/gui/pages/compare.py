@@ -9,18 +9,16 @@ from mlpsim.gui.views.studies.difference import DifferenceView
 from mlpsim.gui.views.studies.folds import FoldsView
 from mlpsim.gui.views.studies.rows import RowsView
 from mlpsim.gui.views.studies.runs import RunsView
-from mlpsim.gui.views.studies.sweep import SweepView
+from mlpsim.gui.views.studies.sweep import sweep_view_for
 
 
 def _arrange(frame: Frame) -> Arrangement:
     study = study_on_show(frame.project, frame.display)
     if study is None:
         return Arrangement("compare runs", [(42, {"runs": 100}), (58, {"runs-curves": 100})])
-    below = (
-        {"study-rows": 42, "difference": 32, "folds": 26}
-        if study.plan.folds
-        else {"study-rows": 55, "difference": 45}
-    )
+    below = {"study-rows": 55, "difference": 45}
+    if study.plan.folds:
+        below = {"study-rows": 42, "difference": 32, "folds": 26}
     return Arrangement(f"compare study {len(below)}", [(54, {"sweep": 50, "runs-curves": 50}), (46, below)])
 
 
@@ -29,7 +27,7 @@ PAGE = Page(
     {
         "runs": RunsView,
         "runs-curves": OverlayView,
-        "sweep": SweepView,
+        "sweep": sweep_view_for,
         "study-rows": RowsView,
         "difference": DifferenceView,
         "folds": FoldsView,

@@ -13,7 +13,7 @@ from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, no
 
 def _of_study(about: str, read: Callable[[Study, Workspace], Value], absent: Value = math.nan) -> Measure:
     def measured(workspace: Workspace) -> Value:
-        study = current_study.study_of(workspace.project, workspace.display)
+        study = current_study.selected_study(workspace.project, workspace.display)
         return read(study, workspace) if study else absent
 
     return Measure(about, measured)
@@ -45,7 +45,7 @@ def _best_loaded(study: Study, workspace: Workspace) -> bool:
 
 
 def _row(workspace: Workspace, given: int | str) -> int:
-    study = current_study.required_study(workspace)
+    study = current_study.required_study(workspace.project, workspace.display)
     row = given - 1 if isinstance(given, int) else _best_row(study, workspace)
     if row is None or row >= len(study.plan.rows):
         raise InputError(f"The study has no row '{given}'.")
@@ -105,7 +105,9 @@ MEASURES = {
         lambda _, w: _best(w.project.notebook.studies[0], w, "accuracy").mean,
     ),
     "study_range": _of_study("That row's highest accuracy less its lowest", _accuracy_range),
-    "rows_picked": _of_study("Rows that are picked", lambda s, w: len(current_study.picked(s, w.display)), 0),
+    "rows_picked": _of_study(
+        "Rows that are picked", lambda s, w: len(current_study.picked_rows(s, w.display)), 0
+    ),
     "p_value": _of_study("The p-value of the two picked rows' difference", _p_value),
     "best_loaded": _of_study("The current run has the best row's values", _best_loaded, False),
 }

@@ -11,7 +11,7 @@ import mlpsim
 from mlpsim.data.folds import NO_FOLD, fold_problem, folds_of, grouped_folds, stratified_folds
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.studies.form import varied
+from mlpsim.experiment.studies.form import varied_settings
 from mlpsim.experiment.studies.rows import Rows
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.experiment.view_options.display import Display
@@ -144,7 +144,7 @@ def test_a_name_tells_grouped_studies_from_stratified_ones():
 
 def test_a_cascade_is_first_offered_a_study_of_its_pool():
     run = new_run({"source": "xor", "method": "cascade"})
-    assert varied(Display(), run)[0] == ("candidates", "1, 2, 4, 8, 16")
+    assert varied_settings(Display(), run)[0] == ("candidates", "1, 2, 4, 8, 16")
 
 
 def digits_file(folder, count=400):

@@ -27,14 +27,14 @@ def user(user):
 @pytest.fixture
 def gate(user, monkeypatch):
     """Holds back all runs but those of the first seed, until it is set or they are cancelled."""
-    opened, usual = threading.Event(), Job._try
+    opened, usual = threading.Event(), Job._add_trial
 
     def held(job, row, fold, seed):
         while seed > 1 and not opened.is_set() and not job._cancelled.wait(0.005):
             pass
         usual(job, row, fold, seed)
 
-    monkeypatch.setattr(Job, "_try", held)
+    monkeypatch.setattr(Job, "_add_trial", held)
     yield opened
     opened.set()
 
@@ -215,7 +215,7 @@ def test_a_study_stops_when_its_project_goes(user, gate, event):
 )
 def test_every_offer_makes_a_study(settings):
     workspace = Workspace(Project(new_run(settings)))
-    for key in form.variable(workspace.run):
+    for key in form.variable_settings(workspace.run):
         workspace.show({"vary": key})
         plan = form.plan_of(workspace.display, workspace.run)
         assert len(plan.rows) > 1, key

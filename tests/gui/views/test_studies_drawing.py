@@ -19,41 +19,58 @@ FORMS = [
 
 
 def overprinted(view, size):
-    with patch.object(Sketch, "text", autospec=True, side_effect=Sketch.text) as text:
-        view.resize(*size)
+    calls, inks, write = [], [], Sketch.text
+
+    def record(sketch, *args, **kwargs):
+        calls.append((sketch.painter.worldTransform(), args, kwargs))
+        write(sketch, *args, **kwargs)
+
+    view.resize(*size)
+    with patch.object(Sketch, "text", record):
         view.grab()
-    inks = []
-    for call in text.call_args_list:
-        given = dict(zip(("rect", "text", "align", "color", "size", "bold"), call.args[1:], strict=False))
-        given = {"align": CENTER, "size": 11, "bold": False, **given, **call.kwargs}
+    for transform, args, kwargs in calls:
+        given = dict(zip(("rect", "text", "align", "color", "size", "bold"), args, strict=False))
+        given = {"align": CENTER, "size": 11, "bold": False, **given, **kwargs}
         metrics = theme.type_of(given["size"], given["bold"])[1]
         ink = metrics.boundingRect(given["rect"], given["align"], given["text"]).adjusted(0, 2, 0, -2)
         across = QRectF(given["rect"].left(), ink.top(), given["rect"].width(), ink.height())
-        inks.append((given["text"], ink & across))
+        inks.append((given["text"], transform.mapRect(ink & across)))
     return [(a, b) for (a, one), (b, other) in itertools.combinations(inks, 2) if one.intersects(other)]
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_no_label_is_printed_over_another(user, form):
-    user.start(source="sine", epochs=8, keep="last")
-    user.workspace.show({"tab": "compare", **form})
-    current_study.run_study(user.workspace)
-    user.settle()
-    for name, size in itertools.product(user.window.tabs.cards, [(200, 110), (290, 170), (490, 240)]):
-        assert not overprinted(user.window.tabs.cards[name].view, size), (name, size)
+def test_no_label_is_printed_over_another(viewer, form):
+    viewer.start(source="sine", epochs=8, keep="last")
+    viewer.show(tab="compare", **form)
+    current_study.run_study(viewer.workspace)
+    viewer.show(picked_rows=[0, 1])
+    names = ("sweep", "runs-curves", "study-rows", "difference", "folds")
+    for name, size in itertools.product(names, [(200, 110), (290, 170), (490, 240)]):
+        assert not overprinted(viewer.view(name), size), (name, size)
 
 
-def test_a_narrow_list_shows_what_tells_each_run_from_the_others(user):
-    user.start(source="moons", epochs=1)
-    user.workspace.train()
+def test_a_study_can_be_clicked_after_a_new_run(viewer):
+    viewer.start(source="moons", epochs=2)
+    viewer.show(tab="compare", vary_values="1, 2", seeds=1)
+    current_study.run_study(viewer.workspace)
+    viewer.train()
+    viewer.view("study-rows")
+    viewer.workspace.restart()
+    viewer.click_spot("study-rows", 1)
+    assert viewer.workspace.display.picked_rows == (1,)
+
+
+def test_a_narrow_list_shows_what_tells_each_run_from_the_others(viewer):
+    viewer.start(source="moons", epochs=1)
+    viewer.workspace.train()
     for decay in (0.001, 0.002):
-        user.workspace.change({"hidden": 7, "activation": "tanh", "weight_range": 0.2, "seed": 5})
-        user.workspace.restart()
-        user.workspace.change({"decay": decay})
-        user.workspace.train()
-    user.menu("Compare tab")
-    user.view("runs").resize(400, 150)
-    words = user.words("runs")
+        viewer.workspace.change({"hidden": 7, "activation": "tanh", "weight_range": 0.2, "seed": 5})
+        viewer.workspace.restart()
+        viewer.workspace.change({"decay": decay})
+        viewer.workspace.train()
+    viewer.show(tab="compare")
+    viewer.view("runs").resize(400, 150)
+    words = viewer.words("runs")
     assert [text.split(",")[0] for text in words if "hidden 7" in text] == ["decay 0.002", "decay 0.001"]
     assert "seconds" not in words
 

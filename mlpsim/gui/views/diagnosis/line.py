@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from mlpsim.experiment.diagnosis.diagnose import applies, explained_elsewhere
+from mlpsim.experiment.diagnosis.diagnose import explained_elsewhere
 from mlpsim.experiment.diagnosis.finding import Cure
 from mlpsim.experiment.diagnosis.measurements import last_change
 from mlpsim.experiment.diagnosis.monitor import DiagnosisMonitor
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session, preparation_label
-from mlpsim.gui.widgets import ElidedLabel, IconLabel, button, row, tip
+from mlpsim.gui.widgets import ElidedLabel, IconLabel, row, tip
 from mlpsim.settings import Effect
 
 if TYPE_CHECKING:
@@ -22,18 +22,17 @@ if TYPE_CHECKING:
 
 
 class DiagnosisLine(Bar):
-    """It keeps its height while it has nothing to say, so that the views never jump."""
+    """The line keeps its height while it has nothing to say, so that the views never jump."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setObjectName("diagnosis")
         self.setAccessibleName("Diagnosis")
-        self._watch = DiagnosisMonitor()
+        self._monitor = DiagnosisMonitor()
         self._offered: Cure | None = None
         self.title = IconLabel("verdict")
         self.evidence = ElidedLabel()
-        self.cure = button("", lambda: session.attempt(self._take_cure), "chip")
-        self.cure.setObjectName("cure")
+        self.cure = self.add_button("cure", "", self._take_cure, "")
         policy = self.cure.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cure.setSizePolicy(policy)
@@ -49,13 +48,13 @@ class DiagnosisLine(Bar):
         wanted = self._is_wanted(run)
         self.setVisible(wanted)
         if not wanted:
-            self._watch.forget()
+            self._monitor.forget()
             return
         # A drag along the curve is judged at every stop, or the line would speak of another epoch.
         dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton and not self._looking_back
         if dragging:
             self._after_drag.start()
-        self._watch.follow(run, session.trainer.running or dragging, time.monotonic())
+        self._monitor.follow(run, session.trainer.running or dragging, time.monotonic())
         self._show(run)
 
     @property
@@ -63,17 +62,17 @@ class DiagnosisLine(Bar):
         return self.session.frame.project.future is not None
 
     def _is_wanted(self, run: Run) -> bool:
-        """A step that locks settings may have built a fault for the student to find."""
+        """Return whether to show the line. A step that locks settings may leave a fault to be found."""
         display = self.session.frame.display
-        if not (display.diagnose and display.tab == "train" and applies(run)):
+        if not (display.diagnose and display.tab == "train" and run.method.has_diagnosis):
             return False
         guide: Guide | None = getattr(self.window(), "guide", None)
         pointed_at = guide.player.step.block.spotlight if guide and guide.player else ()
-        return not self.session.workspace.locked or bool({"diagnosis", "cure"} & {*pointed_at})
+        return not self.session.frame.locked or bool({"diagnosis", "cure"} & {*pointed_at})
 
     def _show(self, run: Run) -> None:
-        found = self._watch.diagnosis
-        cure = self._offered = found.cure(self.session.workspace.locked) if found else None
+        found = self._monitor.diagnosis
+        cure = self._offered = found.cure(self.session.frame.locked) if found else None
         self.title.say(found.title if found else "Diagnosis", "warning" if found else None)
         self.evidence.say(found.evidence if found else self._without_fault(run))
         for part in (self.title, self.evidence):
@@ -81,17 +80,19 @@ class DiagnosisLine(Bar):
         self.cure.setText(cure.label if cure else "")
         self.cure.setVisible(cure is not None)
         if cure:
-            settings = run.experiment.updated(cure.changes).describe(cure.changes)
-            branching = f" and branches off at epoch {run.state.epoch:,}" * self._looking_back
-            then = " and trains from the start" if cure.restarts else branching
-            self.cure.setToolTip(tip(f"Sets {settings}{then}. Undo takes it back."))
+            effect = f"Sets {run.experiment.updated(cure.changes).describe(cure.changes)}"
+            if cure.restarts:
+                effect += " and trains from the start"
+            elif self._looking_back:
+                effect += f" and branches off at epoch {run.state.epoch:,}"
+            self.cure.setToolTip(tip(f"{effect}. Undo takes it back."))
 
     def _without_fault(self, run: Run) -> str:
         if explained_elsewhere(run):
             return "See the status line."
         if not run.begun:
             return "Any fault is named here as the network trains."
-        if unjudged := self._watch.why_unjudged:
+        if unjudged := self._monitor.why_unjudged:
             return unjudged
         changed = last_change(run)
         since = f" since the change at epoch {changed:,}" if changed else ""
@@ -103,28 +104,23 @@ class DiagnosisLine(Bar):
         return "No fault found so far."
 
     def _take_cure(self) -> None:
-        session, cure = self.session, self._offered
-        if cure is None:
-            return
-        session.trainer.pause()
-        workspace = session.workspace
+        if cure := self._offered:
+            self.session.trainer.pause()
+            self.edit(lambda workspace: self._apply(cure, workspace.run))
+
+    def _apply(self, cure: Cure, run: Run) -> None:
+        session = self.session
+        restart = partial(session.replace_run, then=self._train, asking=False)
         if not cure.restarts:
             session.change(cure.changes)
-            self._train()
-        elif workspace.effect_of(cure.changes) < Effect.PREPARE:
-            self._start(cure.applied(workspace.run))
+            self._train(session.frame.run)
+        elif run.experiment.effect_of(cure.changes) < Effect.PREPARE:
+            restart(cure.applied(run))
         else:
-            session.tasks.read(
-                preparation_label(cure.changes), partial(cure.applied, workspace.run), self._start
-            )
+            session.tasks.read(preparation_label(cure.changes), partial(cure.applied, run), restart)
 
-    def _start(self, run: Run) -> None:
-        self.session.workspace.start(run)
-        self.session.notify(None)
-        self._train()
-
-    def _train(self) -> None:
-        self._watch.forget()
-        if not self.session.workspace.run.stop_reason:
+    def _train(self, cured: Run) -> None:
+        self._monitor.forget()
+        if not cured.stop_reason:
             self.session.trainer.train()
         self.session.announce()

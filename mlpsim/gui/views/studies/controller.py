@@ -12,11 +12,10 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.outcome import first_step
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies import current_study, run_list
-from mlpsim.experiment.studies.job import Job
+from mlpsim.experiment.studies.job import Job, all_cores
 from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Plan, Study
-from mlpsim.experiment.studies.summary import row_name
-from mlpsim.gui.editor import Notice
+from mlpsim.gui.editor import Command, Notice
 from mlpsim.gui.files.dialogs import Dialogs
 from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.study_csv import write_study
@@ -27,28 +26,41 @@ _REDRAW_SECONDS = 0.25
 class StudyController(QObject):
     def __init__(self, session: Session, dialogs: Dialogs) -> None:
         super().__init__(session)
-        self._session, self._workspace, self._dialogs = session, session.workspace, dialogs
-        self._executor = current_study.all_cores()
+        self._session, self._dialogs = session, dialogs
+        self._executor = all_cores()
         self.job: Job | None = None
-        self.plan: Plan | None = None  # the job's
-        self.complaint = ""
-        self._noted = 0.0
-        self._next_number = 1
-        session.polled.connect(self._follow)
-        session.polled.connect(self._forget_other_runs)
+        self.error_message = ""  # why the last study could not be carried out
+        self._stored_at = 0.0
+        self._next_run_number = 1
+        session.polled.connect(self._poll)
 
     @staticmethod
-    def of(widget: QWidget | Session) -> "StudyController":
-        found = (widget.window() if isinstance(widget, QWidget) else widget).findChild(StudyController)
+    def of(owner: QWidget | Session) -> "StudyController":
+        """Return the controller of a session, or of the window that a widget is in."""
+        parent = owner.window() if isinstance(owner, QWidget) else owner
+        found = parent.findChild(StudyController)
         assert found
         return found
 
-    def start(self) -> None:
-        self._begin(current_study.new_study(self._workspace))
+    def start(self, study: Study) -> None:
+        """Check the study's rows in the background, and then begin the runs that it lacks."""
 
-    def go_on(self) -> None:
-        self._workspace.check_unlocked("run-study", "train")
-        self._begin(current_study.required_study(self._workspace))
+        def begin(job: Job) -> None:
+            if self._session.frame.project.notebook.study_of(study.plan) is None:
+                self._edit(current_study.show_study)
+            self.cancel()
+            self.job = job
+            self._store(job.study)
+            job.start(self._executor)
+
+        self.show_error()
+        work = partial(Job, study, self._session.frame.run)
+        # As a read, it gives way to any other data that is opened meanwhile.
+        self._session.tasks.read("Preparing the study", work, begin).failed = self.show_error
+
+    def resume(self) -> None:
+        if self._edit(lambda workspace: workspace.check_unlocked("run-study", "train")):
+            self.start(self._selected())
 
     def cancel(self) -> None:
         if self.job:
@@ -58,97 +70,89 @@ class StudyController(QObject):
         self.cancel()
         self._executor.shutdown(cancel_futures=True)
 
-    def complain(self, about: object = "") -> None:
-        self.complaint = str(about)
+    def show_error(self, error: object = "") -> None:
+        """Show the error in the study form. Without an argument, clear it."""
+        self.error_message = str(error)
         self._session.announce()
 
-    def remove(self) -> None:
-        workspace, study = self._workspace, current_study.required_study(self._workspace)
-        source = workspace.run.experiment.source
+    def delete(self) -> None:
+        study, source = self._selected(), self._session.frame.run.experiment.source
 
-        def bring_back() -> None:
-            if workspace.run.experiment.source == source:
-                workspace.note(lambda notebook: notebook.with_study(study))
-                current_study.show_study(workspace)
+        def undelete() -> None:
+            if self._session.frame.run.experiment.source == source:
+                self._store(study)
+                self._edit(current_study.show_study)
 
-        workspace.note(lambda notebook: notebook.without_study(study.plan))
-        current_study.show_study(workspace)
-        self._session.notify(Notice(f"Deleted: {study.plan.describe()}.", False, "Undelete", bring_back))
+        self._edit(lambda workspace: workspace.note(lambda notebook: notebook.without_study(study.plan)))
+        self._edit(current_study.show_study)
+        self._session.notify(Notice(f"Deleted: {study.plan.describe()}.", False, "Undelete", undelete))
 
     def export(self) -> None:
-        plan = current_study.required_study(self._workspace).plan
-        stem = self._workspace.path.stem if self._workspace.path else "untitled"
+        session, plan = self._session, self._selected().plan
+        stem = session.frame.path.stem if session.frame.path else "untitled"
         path = self._dialogs.where("Export the study", {".csv": "CSV table"}, f"{stem} study")
-        if path and (study := self._workspace.project.notebook.study_of(plan)):
-            self._session.tasks.write(
-                f"Writing {path.name}",
-                partial(write_study, study, path),
-                lambda _: self._session.say(f"Saved {path}."),
-            )
+        if path and (study := session.frame.project.notebook.study_of(plan)):
+            work = partial(write_study, study, path)
+            session.tasks.write(f"Writing {path.name}", work, lambda _: session.say(f"Saved {path}."))
 
-    def load_row(self, study: Study, row: int) -> None:
-        self._load(row_name(study, row), partial(row_run, study.plan, row, self._workspace.run))
+    def load_row(self, plan: Plan, row: int) -> None:
+        self._load(plan.row_name(row), partial(row_run, plan, row, self._session.frame.run))
 
-    def restore(self, entry: run_list.ListedRun) -> None:
-        self._load(entry.name, partial(run_list.restored, entry.record, self._workspace.run))
+    def restore(self, listed: run_list.ListedRun) -> None:
+        self._load(listed.name, partial(run_list.restored, listed.record, self._session.frame.run))
+
+    def _selected(self) -> Study:
+        return current_study.required_study(self._session.frame.project, self._session.frame.display)
+
+    def _edit(self, command: Command) -> bool:
+        """Carry out a command on the latest frame, since a study stays valid when the run changes."""
+        self._session.refresh_frame()
+        return self._session.edit(self._session.frame, command)
+
+    def _store(self, study: Study) -> None:
+        self._stored_at = time.monotonic()
+        self._edit(lambda workspace: workspace.note(lambda notebook: notebook.with_study(study)))
 
     def _load(self, name: str, work: Callable[[Report], Run]) -> None:
-        def tell(run: Run) -> None:
-            self._session.say(
-                f"Restored {name} with its weights."
-                if run.begun
-                else f"Loaded the settings ({name}). {first_step(run)}"
-            )
+        def announce(run: Run) -> None:
+            if run.begun:
+                self._session.say(f"Restored {name} with its weights.")
+            else:
+                self._session.say(f"Loaded the settings ({name}). {first_step(run)}")
 
-        self._session.load(f"Loading {name}", work, tell, asking=False)
+        self._session.load(f"Loading {name}", work, announce, asking=False)
 
-    def _begin(self, study: Study) -> None:
-        def take(job: Job) -> None:
-            if self._workspace.project.notebook.study_of(study.plan) is None:
-                current_study.show_study(self._workspace)
-            self.cancel()
-            self.job, self.plan = job, study.plan
-            self._note(job.study)
-            job.start(self._executor)
+    def _poll(self) -> None:
+        self._session.refresh_frame()
+        notebook = self._session.frame.project.notebook
+        if notebook.next_number < self._next_run_number:
+            # Another project numbers its runs afresh, and must not find them hidden.
+            self._session.show({"hidden_runs": (), "selected_run": 0})
+        self._next_run_number = notebook.next_number
+        if self.job:
+            self._collect_results(self.job, notebook.study_of(self.job.plan))
 
-        self.complain()
-        work = partial(Job, study, self._workspace.run)
-        # As a read, it gives way to any other data that is opened meanwhile.
-        self._session.tasks.read("Preparing the study", work, take).failed = self.complain
-
-    def _follow(self) -> None:
-        job, plan = self.job, self.plan
-        if not (job and plan):
-            return
-        kept = self._workspace.project.notebook.study_of(plan)
-        if kept is None:  # other data, another project or a walkthrough has taken the workspace
+    def _collect_results(self, job: Job, stored: Study | None) -> None:
+        if stored is None:  # other data, another project or a walkthrough has replaced the study's project
             job.cancel()
-            self.job = self.plan = None
+            self.job = None
             self._session.announce()
         elif not job.running:
-            self.job = self.plan = None
-            self._note(job.study)
+            self.job = None
+            self._store(job.study)
             self._session.say(_ending(job.study))
             try:
                 job.finish()
             except InputError as error:
-                self.complain(error)
-        elif job.done_count != len(kept.trials) and time.monotonic() - self._noted > _REDRAW_SECONDS:
-            self._note(job.study)
-
-    def _forget_other_runs(self) -> None:
-        """Another project numbers its runs afresh, and must not find them hidden."""
-        before, self._next_number = self._next_number, self._workspace.project.notebook.next_number
-        if self._next_number < before:
-            self._workspace.show({"hidden_runs": (), "selected_run": 0})
-
-    def _note(self, study: Study) -> None:
-        self._noted = time.monotonic()
-        self._workspace.note(lambda notebook: notebook.with_study(study))
+                self.show_error(error)
+        elif job.done_count != len(stored.trials) and time.monotonic() - self._stored_at > _REDRAW_SECONDS:
+            self._store(job.study)
 
 
 def _ending(study: Study) -> str:
-    if study.complete:
-        more = " Pick two rows to compare them, or click a result to load it." * (len(study.plan.rows) > 1)
-        return f"The study is finished.{more}"
-    return f"The study stopped after {len(study.trials):,} of {study.plan.run_count:,} runs, which are kept."
+    done, planned = len(study.trials), study.plan.run_count
+    if not study.complete:
+        return f"The study stopped after {done:,} of {planned:,} runs, which are kept."
+    if len(study.plan.rows) == 1:
+        return "The study is finished."
+    return "The study is finished. Pick two rows to compare them, or click a result to load it."

@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies import form
+from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.view_options.studies import NOTHING
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, label, row, tip
@@ -21,6 +22,7 @@ _VALUES_OF = {"vary": "vary_values", "also_vary": "also_values"}
 
 
 def named(widget: Widget, name: str, title: str, about: str) -> Widget:
+    """Give a widget its name in walkthroughs, its title for screen readers, and its tooltip."""
     widget.setObjectName(name)
     widget.setAccessibleName(title)
     widget.setToolTip(tip(about))
@@ -28,11 +30,12 @@ def named(widget: Widget, name: str, title: str, about: str) -> Widget:
 
 
 def for_option(widget: Widget, key: str) -> Widget:
+    """Name a widget after the display option that it sets."""
     control = Display.controls()[key]
     return named(widget, f"show-{key}", control.label, control.help)
 
 
-def offer(chooser: Chooser, choices: dict[str, str], current: str) -> None:
+def offer_unless_open(chooser: Chooser, choices: dict[str, str], current: str) -> None:
     if not chooser.view().isVisible():
         chooser.offer(choices, current)
 
@@ -41,27 +44,20 @@ class StudyForm(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session, self._workspace, self._studier = (
-            session,
-            session.workspace,
-            StudyController.of(session),
-        )
-        self._refused: dict[str, str] = {}  # fields whose text could not be taken, and why
-        self._shown: object = None
-        self._problem = ""  # with the plan as a whole
+        self._session, self._controller = session, StudyController.of(session)
+        self._field_errors: dict[str, str] = {}  # by the option whose text was refused
+        self._plan_error = ""
+        self._filled_from: object = None
         self._fields: dict[str, QLineEdit] = {}
         self._choosers: dict[str, Chooser] = {}
         self._and = label("and")
-        first = row(label("Vary"), self._chooser("vary"), self._field("vary_values"), self._and)
-        first.addWidget(self._chooser("also_vary"))
-        first.addWidget(self._field("also_values"), 100)
+        first = row(label("Vary"), self._add_chooser("vary"), self._add_field("vary_values"), self._and)
+        first.addWidget(self._add_chooser("also_vary"))
+        first.addWidget(self._add_field("also_values"), 100)
         first.setStretch(2, 100)
         first.addStretch(1)
-        seeds, scoring, folds = (
-            self._field("seeds", "number"),
-            self._chooser("score_on"),
-            self._field("folds", "number"),
-        )
+        seeds, scoring = self._add_field("seeds", "number"), self._add_chooser("score_on")
+        folds = self._add_field("folds", "number")
         self._groups = named(
             Chooser("chip"),
             "fold-groups",
@@ -78,69 +74,74 @@ class StudyForm(QFrame):
         second = row(label("Seeds"), seeds, label(" Score on"), scoring, folds, self._folds, self._groups)
         second.addWidget(self._count, 1)
         second.addWidget(self._run)
-        self.complaint = label(role="complaint", wrap=True)
-        self.complaint.setObjectName("study-complaint")
-        column(first, second, self.complaint, on=self, spacing=5).setContentsMargins(12, 7, 10, 7)
+        self._error = label(role="complaint", wrap=True)
+        self._error.setObjectName("study-complaint")
+        column(first, second, self._error, on=self, spacing=5).setContentsMargins(12, 7, 10, 7)
 
     def refresh(self) -> None:
-        workspace = self._workspace
-        state = workspace.display, workspace.run.experiment, workspace.run.problem
-        if state != self._shown:
-            self._shown = state
+        frame, job = self._session.frame, self._controller.job
+        if (state := (frame.display, frame.run.experiment, frame.problem)) != self._filled_from:
+            self._filled_from = state
             self._fill()
-        complaint = next(iter(self._refused.values()), "") or self._problem or self._studier.complaint
-        self.complaint.setText(complaint)
-        self.complaint.setVisible(bool(complaint))
-        self._groups.setEnabled("group_by" not in workspace.locked)
-        self._run.setEnabled(bool(self._studier.job) or not {"run-study", "train"} & workspace.locked)
-        self._run.setText("Cancel" if self._studier.job else "Run study")
+        errors = [*self._field_errors.values(), self._plan_error, self._controller.error_message]
+        self._error.setText(next(filter(None, errors), ""))
+        self._error.setVisible(any(errors))
+        self._groups.setEnabled("group_by" not in frame.locked)
+        self._run.setEnabled(bool(job) or not {"run-study", "train"} & frame.locked)
+        self._run.setText("Cancel" if job else "Run study")
 
     def _fill(self) -> None:
-        display, run = self._workspace.display, self._workspace.run
-        keys, varied = form.variable(run), form.varied(display, run)
-        for (option, values), (key, text) in zip(_VALUES_OF.items(), varied, strict=True):
-            own = {k: title for k, title in keys.items() if option == "vary" or k != varied[0][0]}
-            offer(self._choosers[option], {NOTHING: NOTHING, **own}, key)
-            self._set_text(values, text)
-            self._fields[values].setVisible(key != NOTHING)
-            if key != NOTHING:
-                control = Experiment.controls()[key]
-                choices = f" Any of: {', '.join(control.choices)}." * bool(control.choices)
-                self._fields[values].setToolTip(
-                    tip(f"{Display.controls()[values].help} {control.help}{choices}")
-                )
+        display, run = self._session.frame.display, self._session.frame.run
+        labels = form.variable_settings(run)
+        (first, first_values), (second, second_values) = form.varied_settings(display, run)
+        self._fill_varied("vary", labels, first, first_values)
+        labels.pop(first, None)
+        self._fill_varied("also_vary", labels, second, second_values)
         for widget in (self._and, self._choosers["also_vary"]):
-            widget.setVisible(varied[0][0] != NOTHING)
+            widget.setVisible(first != NOTHING)
         for chooser in (*self._choosers.values(), self._groups):  # a long name must not widen the window
             chooser.setMinimumWidth(theme.px(80))
-        offer(self._choosers["score_on"], dict(Display.controls()["score_on"].choices), display.score_on)
-        offer(self._groups, form.groupings(run), run.experiment.group_by or NOTHING)
+        scorings = dict(Display.controls()["score_on"].choices)
+        offer_unless_open(self._choosers["score_on"], scorings, display.score_on)
+        offer_unless_open(self._groups, form.groupings(run), run.experiment.group_by or NOTHING)
         for key in ("seeds", "folds"):
             self._set_text(key, display.text(key))
         for each in (self._fields["folds"], self._folds, self._groups):
             each.setVisible(display.score_on == "folds")
         try:
             self._count.say(" " + counted(form.plan_of(display, run).run_count, "run"))
-            self._problem = ""
+            self._plan_error = ""
         except InputError as error:
             self._count.say("")
-            self._problem = str(error)
+            self._plan_error = str(error)
+
+    def _fill_varied(self, option: str, labels: dict[str, str], setting: str, values: str) -> None:
+        """Show one varied setting among those on offer, with its values."""
+        values_key = _VALUES_OF[option]
+        offer_unless_open(self._choosers[option], {NOTHING: NOTHING, **labels}, setting)
+        self._set_text(values_key, values)
+        self._fields[values_key].setVisible(setting != NOTHING)
+        if control := Experiment.controls().get(setting):
+            about = f"{Display.controls()[values_key].help} {control.help}"
+            if control.choices:
+                about += f" Any of: {', '.join(control.choices)}."
+            self._fields[values_key].setToolTip(tip(about))
 
     def _set_text(self, key: str, text: str) -> None:
         field = self._fields[key]
-        if not field.isModified() and key not in self._refused and field.text() != text:
+        if not field.isModified() and key not in self._field_errors and field.text() != text:
             field.setText(text)
             field.setCursorPosition(0)
 
-    def _chooser(self, key: str) -> Chooser:
+    def _add_chooser(self, key: str) -> Chooser:
         chooser = self._choosers[key] = for_option(Chooser("chip"), key)
         chooser.chosen.connect(partial(self._choose, key))
         return chooser
 
-    def _field(self, key: str, role: str = "") -> QLineEdit:
+    def _add_field(self, key: str, role: str = "") -> QLineEdit:
         field = self._fields[key] = for_option(QLineEdit(), key)
         field.setProperty("role", role)
-        field.editingFinished.connect(partial(self._take, key))
+        field.editingFinished.connect(partial(self._apply_field, key))
         return field
 
     def _choose(self, key: str, name: str) -> None:
@@ -148,36 +149,39 @@ class StudyForm(QFrame):
         if key in _VALUES_OF:
             changes[_VALUES_OF[key]] = ""
             self._fields[_VALUES_OF[key]].setModified(False)
-        elif name != self._workspace.display.score_on:  # folds repeat the runs already
+        elif name != self._session.frame.display.score_on:  # folds repeat the runs already
             changes["seeds"] = 1 if name == "folds" else Display().seeds
-            self._refused.clear()
-        self._workspace.show(changes)
-        self._studier.complain()
+            self._field_errors.clear()
+        self._session.show(changes)
+        self._controller.show_error()
 
-    def _take(self, key: str) -> None:
-        field, workspace = self._fields[key], self._workspace
+    def _apply_field(self, key: str) -> None:
+        field, frame = self._fields[key], self._session.frame
         if not field.isModified():
             return
         field.setModified(False)
         changes = {key: field.text()}
         if key == "vary_values":  # they are for the setting on show, which may stand in for another
-            changes["vary"] = form.varied(workspace.display, workspace.run)[0][0]
+            changes["vary"] = form.varied_settings(frame.display, frame.run)[0][0]
         try:
-            workspace.show(changes)
-            self._refused.pop(key, None)
-        except InputError as error:
-            self._refused[key] = str(error)
-        self._shown = None
-        self._studier.complain()
+            frame.display.updated(changes)
+        except InputError as error:  # it belongs beside the field, and not in a notice
+            self._field_errors[key] = str(error)
+        else:
+            self._field_errors.pop(key, None)
+            self._session.show(changes)
+        self._filled_from = None
+        self._controller.show_error()
 
     def _start(self) -> None:
-        if self._studier.job:
-            self._studier.cancel()
+        if self._controller.job:
+            self._controller.cancel()
             return
         for key in self._fields:  # the button takes no focus, so a field may be half typed
-            self._take(key)
+            self._apply_field(key)
+        frame = self._session.frame
         try:
-            if not self._refused and not self._session.tasks.reading:
-                self._studier.start()
+            if not self._field_errors and not self._session.tasks.reading:
+                self._controller.start(Study(form.plan_of(frame.display, frame.run)))
         except InputError as error:
-            self._studier.complain(error)
+            self._controller.show_error(error)

@@ -1,5 +1,7 @@
 """The list of the project's runs."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -12,27 +14,27 @@ from mlpsim.gui.numbers import error_text, number, percent
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
-from mlpsim.gui.views.studies.curves import run_colors
 
-_NAME, _FIGURE = 170, 64
+_NAME_WIDTH, _FIGURE_WIDTH = 170, 64
 _ROOM_FOR_DIFFERENCES = 240  # with less, the epochs and seconds give way
 
 
 def _kept_scores(record: RunRecord) -> list[float]:
-    """Error and accuracy of the weights that the run keeps: on validation examples if it has any."""
+    """Return the error and accuracy of the weights that a run keeps, on validation examples if it has any."""
     validated = curve_overlay.common_split([record.history]) == "validation"
-    best = validated and record.experiment.keep == "best"
+    keeps_best = validated and record.experiment.keep == "best"
     if record.state:
-        scores = list((record.state.best if best else record.state.latest).scores)
+        checkpoint = record.state.best if keeps_best else record.state.latest
+        scores = list(checkpoint.scores)
     else:
-        errors = record.history.curve("validation_error")
-        scores = record.history.scores[np.nanargmin(errors) if best else -1].tolist()
+        place = np.nanargmin(record.history.curve("validation_error")) if keeps_best else -1
+        scores = record.history.scores[place].tolist()
     return scores[2:] if validated else scores[:2]
 
 
-def _state(entry: run_list.ListedRun) -> str:
-    states = {"current": entry.current, "pinned": entry.record.pinned, "deleted": entry.record.deleted}
-    return ", ".join(name for name, holds in states.items() if holds)
+def _status(entry: run_list.ListedRun) -> str:
+    flags = {"current": entry.current, "pinned": entry.record.pinned, "deleted": entry.record.deleted}
+    return ", ".join(name for name, is_set in flags.items() if is_set)
 
 
 class RunsView(Gallery):
@@ -44,12 +46,13 @@ class RunsView(Gallery):
         self.setObjectName("show-selected_run")
 
     def present(self, frame: Frame) -> None:
-        self.entries = run_list.entries(frame.project, frame.display)
-        self._colors = run_colors(run_list.overlaid(self.entries, frame.display))
-        self._split = curve_overlay.common_split([each.record.history for each in self.entries])
-        names = (text_width(e.name, 12, e.current) + text_width(_state(e)) + 16 for e in self.entries)
-        self._name_width = min(max(names), _NAME)
-        self._wanted = min(max(text_width(e.differences, 12) for e in self.entries), _ROOM_FOR_DIFFERENCES)
+        self.entries = entries = run_list.listed_runs(frame.project, frame.display)
+        self._colors = run_list.curve_colors(entries, frame.display)
+        self._split = curve_overlay.common_split([each.record.history for each in entries])
+        name_width = max(text_width(e.name, 12, e.current) + text_width(_status(e)) + 16 for e in entries)
+        self._name_width = min(name_width, _NAME_WIDTH)
+        differences_width = max(text_width(each.differences, 12) for each in entries)
+        self._differences_width = min(differences_width, _ROOM_FOR_DIFFERENCES)
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
@@ -73,60 +76,54 @@ class RunsView(Gallery):
 
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         titles = ["epochs", "seconds", "error", "accuracy"]
-        self._draw_columns(sketch, rect, ("differs in", "differs in"), titles, theme.colors.muted, 11)
+        self._draw_columns(sketch, rect, "differs in", "", titles, theme.colors.muted, 11)
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         entry, colors = self.entries[index], theme.colors
-        record, own = entry.record, entry.record.number
-        if entry is run_list.selected(self.entries, self.frame.display):
+        record, run_number = entry.record, entry.record.number
+        if entry is run_list.selected_run(self.entries, self.frame.display):
             sketch.box(rect, colors.tint, radius=4)
         box = square(QPointF(rect.left() + 12, rect.center().y()), 12)
-        fill = theme.class_color(self._colors[own]) if own in self._colors else None
+        fill = theme.class_color(self._colors[run_number]) if run_number in self._colors else None
         sketch.box(box, fill, fill or colors.muted, 3)
         if fill:
             sketch.icon(box.center(), "tick", "#ffffff", 8)
-        state = _state(entry)
-        ink = colors.muted if record.deleted else colors.text
-        width = min(text_width(entry.name, 12, entry.current) + 4, _NAME - text_width(state) - 10)
+        status = _status(entry)
+        color = colors.muted if record.deleted else colors.text
+        width = min(text_width(entry.name, 12, entry.current) + 4, _NAME_WIDTH - text_width(status) - 10)
         name = QRectF(rect.left() + 26, rect.top(), width, rect.height())
-        sketch.text(name, entry.name, LEFT, ink, 12, entry.current)
-        sketch.text(QRectF(name.right() + 2, rect.top(), _NAME, rect.height()), state, LEFT)
+        sketch.text(name, entry.name, LEFT, color, 12, entry.current)
+        sketch.text(QRectF(name.right() + 2, rect.top(), _NAME_WIDTH, rect.height()), status, LEFT)
         same_split = curve_overlay.common_split([record.history]) == self._split
         error, accuracy = _kept_scores(record) if same_split else (np.nan, np.nan)
-        figures = [
-            f"{record.history.epochs[-1]:,}",
-            number(record.seconds, 2),
-            error_text(error),
-            percent(accuracy),
-        ]
-        self._draw_columns(sketch, rect, (entry.differences or "–", entry.telling), figures, ink, 12)
-        weights = "" if record.state else "\nIts weights were not kept. Its settings can be restored."
-        about = f"{entry.name}\n{entry.differences or 'The same settings as the others.'}{weights}"
-        self.spots += [
-            Spot(
-                own,
-                rect.adjusted(24, 0, 0, 0),
-                lambda _: about,
-                lambda: self.editor.show({"selected_run": own}),
-            ),
-            Spot(
-                ("curve", own),
-                QRectF(rect.left(), rect.top(), 24, rect.height()),
-                lambda _: f"{'Hide' if fill else 'Show'} the curve of {entry.name}",
-                lambda: run_list.toggle_curve(self.workspace, own),
-            ),
-        ]
+        epochs, seconds = f"{record.history.epochs[-1]:,}", number(record.seconds, 2)
+        figures = [epochs, seconds, error_text(error), percent(accuracy)]
+        self._draw_columns(sketch, rect, entry.differences or "–", entry.rarest_first, figures, color, 12)
+
+        about = f"{entry.name}\n{entry.differences or 'The same settings as the others.'}"
+        if not record.state:
+            about += "\nIts weights were not kept. Its settings can be restored."
+        select = partial(self.editor.show, {"selected_run": run_number})
+        self.spots.append(Spot(run_number, rect.adjusted(24, 0, 0, 0), lambda _: about, select))
+        verb, box_room = "Hide" if fill else "Show", QRectF(rect.left(), rect.top(), 24, rect.height())
+        about_box = f"{verb} the curve of {entry.name}"
+        toggle = partial(self.edit, lambda workspace: run_list.toggle_curve(workspace, run_number))
+        self.spots.append(Spot(("curve", run_number), box_room, lambda _: about_box, toggle))
 
     def _draw_columns(
-        self, sketch: Sketch, rect: QRectF, texts: tuple[str, str], figures: list[str], ink: str, size: int
+        self, sketch: Sketch, rect: QRectF, text: str, if_cut: str, figures: list[str], color: str, size: int
     ) -> None:
-        """The second of the `texts` stands in where the first does not fit."""
-        figures, start = figures if self.frame.problem.coding.classes else figures[:-1], 26 + self._name_width
-        if rect.width() - start - 6 - _FIGURE * len(figures) < self._wanted:
+        """Draw the differences and the figures. `if_cut` replaces a `text` that does not fit."""
+        start = 26 + self._name_width
+        if not self.frame.problem.coding.classes:
+            figures = figures[:-1]
+        if rect.width() - start - 6 - _FIGURE_WIDTH * len(figures) < self._differences_width:
             figures = figures[2:]
-        left = rect.right() - 6 - _FIGURE * len(figures)
+        left = rect.right() - 6 - _FIGURE_WIDTH * len(figures)
         room = rect.adjusted(start, 0, left - rect.right(), 0)
-        sketch.text(room, texts[text_width(texts[0], size) > room.width() + 1] or texts[0], LEFT, ink, size)
+        if if_cut and text_width(text, size) > room.width() + 1:
+            text = if_cut
+        sketch.text(room, text, LEFT, color, size)
         for place, figure in enumerate(figures):
-            cell = QRectF(left + place * _FIGURE, rect.top(), _FIGURE, rect.height())
-            sketch.text(cell, figure, RIGHT, ink, size)
+            cell = QRectF(left + place * _FIGURE_WIDTH, rect.top(), _FIGURE_WIDTH, rect.height())
+            sketch.text(cell, figure, RIGHT, color, size)
