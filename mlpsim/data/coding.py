@@ -1,4 +1,4 @@
-"""How a label becomes targets for the output units, and how outputs become an answer again."""
+"""Turns a label into targets for the output units, and outputs into an answer again."""
 
 import re
 from dataclasses import dataclass
@@ -12,11 +12,13 @@ from mlpsim.data.spelling import Spelling, guess_spelling, spelling_key
 from mlpsim.data.tables.table import as_floats, as_text
 
 MOST_NUMERIC_CLASSES = 20
-_HILL_WIDTH, _GRADED_SLACK = 10, 2
+_GAUSSIAN_WIDTH, _GRADED_SLACK = 10, 2
 
 
 @dataclass(frozen=True)
 class Coding:
+    """Says what each output stands for: a class, or a number in standard deviations from its mean."""
+
     target: str
     classes: tuple[str, ...] = ()  # none for regression
     low: float = 0.0
@@ -25,7 +27,7 @@ class Coding:
     mean: tuple[float, ...] = (0.0,)  # a regression's targets are mean + spread · output
     spread: tuple[float, ...] = (1.0,)
     numbers: tuple[str, ...] = ()  # the targets' names, if a regression has several
-    graded: bool = False  # the classes are steps of a scale: the target is a hill, and near is right
+    graded: bool = False  # the classes are steps of a scale: the target is a Gaussian, and near is right
 
     @property
     def task(self) -> str:
@@ -39,7 +41,7 @@ class Coding:
 
     @property
     def is_standardized(self) -> bool:
-        """Whether the outputs are in standard deviations rather than the target's own units."""
+        """Return whether the outputs are in standard deviations rather than the target's own units."""
         return {*self.spread} != {1}
 
     @property
@@ -47,20 +49,19 @@ class Coding:
         return (self.low + self.high) / 2
 
     def targets(self, truth: NDArray[Any]) -> NDArray[np.float32]:
-        """What the outputs should be, given class numbers or the numbers to be predicted."""
+        """Return what the outputs should be, given class numbers or the numbers to be predicted."""
         if not self.classes:
-            return np.asarray(
-                (truth.reshape(len(truth), len(self.mean)) - self.mean) / self.spread, np.float32
-            )
+            numbers = truth.reshape(len(truth), len(self.mean))
+            return np.asarray((numbers - self.mean) / self.spread, np.float32)
         units = np.arange(len(self.classes))[-len(self.output_names) :]
         if self.graded:
-            hill = np.exp(-((truth[:, None] - units) ** 2) / _HILL_WIDTH)
-            return np.asarray(self.low + (self.high - self.low) * hill, np.float32)
+            gaussian = np.exp(-((truth[:, None] - units) ** 2) / _GAUSSIAN_WIDTH)
+            return np.asarray(self.low + (self.high - self.low) * gaussian, np.float32)
         return np.where(truth[:, None] == units, np.float32(self.high), np.float32(self.low))
 
     @property
     def slack(self) -> int:
-        """By how many classes an answer may miss and still be right."""
+        """Return by how many classes an answer may miss and still be right."""
         return _GRADED_SLACK if self.graded else 0
 
     def are_right(self, answers: NDArray[Any], truth: NDArray[Any]) -> NDArray[np.bool_]:
@@ -70,7 +71,7 @@ class Coding:
         return np.asarray(np.array(self.mean) + np.array(self.spread) * outputs)
 
     def answers(self, outputs: Floats) -> NDArray[Any]:
-        """Class numbers, or the predicted numbers: a row of them for each example if there are several."""
+        """Return class numbers, or predicted numbers: a row for each example if there are several."""
         if not self.classes:
             return self.in_own_units(outputs if self.numbers else outputs[:, 0])
         if outputs.shape[1] == 1:
@@ -86,7 +87,7 @@ class Coding:
 
 
 def as_numbers(values: NDArray[Any]) -> NDArray[np.float64] | None:
-    """The values as numbers, or None if any is not one."""
+    """Return the values as numbers, or None if any is not one."""
     try:
         numbers = values.astype(np.float64)
     except ValueError:
@@ -103,11 +104,9 @@ def guess_task(values: NDArray[Any]) -> str:
     distinct = len(np.unique(numbers))
     # In a short table of y = 2, 4, 6, 8, 10 hardly a number comes twice, as a class would.
     scattered = values.dtype.kind == "f" and distinct > max(4, 0.75 * len(numbers))
-    return (
-        "regression"
-        if (numbers % 1).any() or distinct > MOST_NUMERIC_CLASSES or scattered
-        else "classification"
-    )
+    if (numbers % 1).any() or distinct > MOST_NUMERIC_CLASSES or scattered:
+        return "regression"
+    return "classification"
 
 
 def sorted_classes(

@@ -1,4 +1,4 @@
-"""Examples as they were read, before a target is chosen or anything is scaled."""
+"""Holds examples as they were read, before a target is chosen or anything is scaled."""
 
 import math
 import unicodedata
@@ -15,7 +15,7 @@ from mlpsim.data.faces.crops import Crop
 from mlpsim.data.settings import COLORS
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Skipped as Skipped
-from mlpsim.data.tables.table import Table
+from mlpsim.data.tables.table import Table, present
 from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
@@ -27,11 +27,11 @@ Report = Callable[[float], None]  # told the fraction done; may raise Cancelled
 
 
 def no_report(fraction: float) -> None:
-    """For callers that show no progress."""
+    """Do nothing, for callers that show no progress."""
 
 
 def portion(report: Report, start: float, end: float) -> Report:
-    """For a phase that takes the work from `start` to `end`."""
+    """Return a report for a phase that takes the work from `start` to `end`."""
     return lambda fraction: report(start + fraction * (end - start))
 
 
@@ -60,18 +60,18 @@ class Dataset:
 
     @property
     def channels(self) -> int:
-        """The number of inputs for each pixel: 3 for color pictures, and otherwise 1."""
+        """Return the number of inputs for each pixel: 3 for color pictures, and otherwise 1."""
         return self.inputs.shape[1] // math.prod(self.image_size) if self.image_size else 1
 
     @property
     def image_shape(self) -> tuple[int, ...]:
-        """The shape of one picture as an array: height, width and, in color, the channels."""
+        """Return the shape of one picture as an array: height, width and, in color, the channels."""
         assert self.image_size
         return image_shape(self.image_size, self.inputs.shape[1])
 
     @property
     def input_grid(self) -> tuple[int, int]:
-        """The rows and columns of a map with a cell for each input. A color pixel is three cells wide."""
+        """Return the rows and columns of a map with a cell for each input, so three for a color pixel."""
         assert self.image_size
         width, height = self.image_size
         return height, width * self.channels
@@ -87,7 +87,7 @@ class Dataset:
         return [f"{pixel} {color}" for pixel in pixels for color in COLORS]
 
     def label_called(self, name: str | None) -> str:
-        """The label that `name` means, in any letter case. None means the default."""
+        """Return the label that `name` means, in any letter case. None means the default."""
         if not self.labels:
             raise InputError(
                 f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
@@ -111,7 +111,8 @@ def image_shape(size: tuple[int, int], inputs: int) -> tuple[int, ...]:
 
 
 def varies(label: NDArray[Any]) -> bool:
-    known = label[label != ""] if label.dtype.kind == "U" else label
+    """Return whether a label or a column has two different values."""
+    known = present(label)
     return bool((known != known[:1]).any())
 
 
@@ -122,7 +123,7 @@ def check_images(title: str, count: int, size: tuple[int, int], channels: int = 
 
 
 def check_size(examples: int, inputs: int) -> None:
-    """Refuses data that would not fit, before anything is allocated."""
+    """Refuse data that would not fit in memory, before anything is allocated."""
     if examples * inputs > MOST_VALUES:
         raise InputError(
             f"{examples:,} examples of {inputs:,} inputs are more than the limit of {MOST_VALUES:,} values. "

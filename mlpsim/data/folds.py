@@ -1,4 +1,4 @@
-"""Cutting examples into folds for cross-validation."""
+"""Cuts examples into folds for cross-validation."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _TEST = PARTS.index("test")
 
 
 def stratified_folds(classes: NDArray[Any], count: int) -> NDArray[np.int64]:
-    """Each class in runs, as evenly as whole numbers allow. Shuffle first for a random cut."""
+    """Return folds that share each class evenly, in consecutive runs. Shuffle first for a random cut."""
     _, first, places = np.unique(classes, return_index=True, return_inverse=True)
     places = np.argsort(np.argsort(first))[places]  # classes in order of appearance
     dealt = np.arange(len(classes)) % count
@@ -28,7 +28,7 @@ def stratified_folds(classes: NDArray[Any], count: int) -> NDArray[np.int64]:
 
 
 def grouped_folds(groups: NDArray[Any], count: int) -> NDArray[np.int64]:
-    """The largest group first, each to the fold that is smallest so far."""
+    """Return folds that keep groups whole. The largest group goes first, to the smallest fold so far."""
     _, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     held, fold_of = np.zeros(count), np.empty(len(sizes), np.int64)
     for group in np.argsort(sizes, kind="stable")[::-1]:
@@ -38,11 +38,12 @@ def grouped_folds(groups: NDArray[Any], count: int) -> NDArray[np.int64]:
 
 
 def folds_of(problem: Problem, settings: DataSettings, count: int) -> NDArray[np.int64]:
-    """For each example its fold. The test examples have none."""
+    """Return each example's fold. The test examples have none."""
     rows = np.flatnonzero((problem.split != UNUSED) & (problem.split != _TEST))
     rows = np.random.default_rng(settings.data_seed).permutation(rows)
     folds = np.full(len(problem.split), NO_FOLD)
     together = kept_together(problem.dataset, settings, rows)
+    strata = strata_of(problem.coding.classes, problem.truth)
     available = len(np.unique(together))
     if available < count:
         what = f"values of {settings.group_by}" if settings.group_by else "examples"
@@ -50,28 +51,24 @@ def folds_of(problem: Problem, settings: DataSettings, count: int) -> NDArray[np
     if settings.group_by:
         folds[rows] = grouped_folds(together, count)
     elif available < len(rows):
-        folds[rows] = splits.dealt_by_class(_strata(problem)[rows], together, [1] * count)
+        folds[rows] = splits.dealt_by_class(strata[rows], together, [1] * count)
     else:
-        folds[rows] = stratified_folds(_strata(problem)[rows], count)
+        folds[rows] = stratified_folds(strata[rows], count)
     return folds
 
 
 def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int64], fold: int) -> Problem:
-    """The fold takes the test set's place. The rest is shared out as before, and alone fits the scaling."""
+    """Return the problem with one fold as its test set. The rest is split and scaled without it."""
     rest = np.flatnonzero((folds != NO_FOLD) & (folds != fold))
     shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
     split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
-    split[rest] = shared_out(problem.dataset, settings, rest, _strata(problem), shares)
+    strata = strata_of(problem.coding.classes, problem.truth)
+    split[rest] = shared_out(problem.dataset, settings, rest, strata, shares)
     split[split == UNUSED] = SET_ASIDE
     if settings.group_by:
         used = np.flatnonzero(split >= 0)
         split[used[held_out_copies(problem.dataset, used, split[used])]] = SET_ASIDE
     truth = problem.truth if problem.coding.classes else None
-    split[
-        splits.beyond_share(np.flatnonzero(split == 0), truth, settings.train_share, settings.data_seed)
-    ] = SET_ASIDE
+    training = np.flatnonzero(split == 0)
+    split[splits.beyond_share(training, truth, settings.train_share, settings.data_seed)] = SET_ASIDE
     return with_split(problem, split, settings)
-
-
-def _strata(problem: Problem) -> NDArray[Any]:
-    return strata_of(problem.coding.classes, problem.truth)

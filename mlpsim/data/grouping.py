@@ -1,4 +1,4 @@
-"""Which examples must stay in one split and one fold: a group that the user names, and identical examples."""
+"""Keeps the examples of a group that the user names, and identical examples, in one split and one fold."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A dataset made ready to learn from: a target chosen, the examples split, the inputs scaled."""
+"""Makes a dataset ready to learn from: it chooses a target, splits the examples and scales the inputs."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +23,7 @@ from mlpsim.errors import InputError, unknown_name
 
 MOST_CLASSES = 2000
 _OUTPUT_WEIGHT = 5  # an output takes this many times an input's memory, with its targets and errors
-_READING_KEYS = ("sheet", "encoding", "separator", "decimal", "header")
+_FILE_SETTINGS = ("sheet", "encoding", "separator", "decimal", "header")
 _HELD_OUT_COPY = "its group is held out, and it is a copy of an example in another split"
 SET_ASIDE = -2  # the split of an example that is only left out of this run
 
@@ -37,7 +37,7 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """The examples of one split, as the network meets them."""
+    """Holds the examples of one split, with their inputs scaled and their targets coded."""
 
     rows: NDArray[np.int64]  # in the dataset
     inputs: NDArray[np.float32]
@@ -84,7 +84,7 @@ class Problem:
 
     @cached_property
     def notes(self) -> list[str]:
-        """What the user should know about the data, beyond what was skipped."""
+        """Return what the user should know about the data, beyond what was skipped."""
         notes = list(self.dataset.notes)
         if (classes := self.coding.classes) and not self.coding.graded:
             unseen = np.flatnonzero(self.class_counts("train") == 0)
@@ -97,11 +97,11 @@ class Problem:
 
     @property
     def reading(self) -> dict[str, str]:
-        """How the user's data was read, as settings. Those that were not given are guesses."""
+        """Return how the user's data was read, as settings. Those that were not given are guesses."""
         if self.dataset.synthetic:
             return {}
         form = self.dataset.table.form if self.dataset.table else {}
-        layout = {key: form[key] for key in _READING_KEYS if key in form}
+        layout = {key: form[key] for key in _FILE_SETTINGS if key in form}
         return {"target": self.coding.target, "task": self.coding.task, **layout}
 
     def _notes_on_copies(self) -> list[str]:
@@ -144,9 +144,8 @@ class Problem:
         squares = ((part.targets - outputs) * np.array(self.coding.spread)) ** 2
         right = self.coding.are_right(self.coding.answers(outputs), part.truth)
         accuracy = float(right.mean()) if self.coding.classes else None
-        return Score(
-            len(part), float(squares.sum() / 2 / len(part)), float(np.sqrt(squares.mean())), accuracy
-        )
+        error, rmse = float(squares.sum() / 2 / len(part)), float(np.sqrt(squares.mean()))
+        return Score(len(part), error, rmse, accuracy)
 
 
 def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str, ...] = ()) -> Problem:
@@ -166,40 +165,34 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
 
     held_out = split > 0
     if classes and held_out.any() and not np.isin(truth[held_out], truth[training]).any():
-        cure = (
-            "Keep another label together."
-            if dataset.given_split is None
-            else "Give the classes the same names."
-        )
-        ours, theirs = (
+        cure = "Give the classes the same names."
+        if dataset.given_split is None:
+            cure = "Keep another label together."
+        trained, tested = (
             some([f"'{classes[at]}'" for at in np.unique(truth[rows])]) for rows in (training, held_out)
         )
         raise InputError(
             f"No {target} in the validation or test examples of {dataset.title} occurs in training, "
-            f"so none could be answered correctly: they have {theirs}, and training has {ours}. {cure}"
+            f"so none could be answered correctly: they have {tested}, and training has {trained}. {cure}"
         )
 
     if settings.train_share < 100:
-        split[
-            splits.beyond_share(
-                np.flatnonzero(training), truth if classes else None, settings.train_share, settings.data_seed
-            )
-        ] = SET_ASIDE
+        rows, strata = np.flatnonzero(training), truth if classes else None
+        split[splits.beyond_share(rows, strata, settings.train_share, settings.data_seed)] = SET_ASIDE
         training = split == 0
-    dataset, scaling = _scaled(dataset, training, settings)
-    return Problem(dataset, split, truth, scaling, _coding(dataset, target, classes, truth[training]))
+    dataset, scaling = _filled_and_scaling(dataset, training, settings)
+    return Problem(dataset, split, truth, scaling, _fitted_coding(dataset, target, classes, truth[training]))
 
 
 def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings) -> Problem:
-    """Shared out anew, with all that was fitted to the training examples fitted again."""
+    """Return the problem under another split, with its scaling fitted to the new training examples."""
     dataset, coding, training = problem.dataset, problem.coding, split == 0
     if dataset.table:  # with its gaps open again
         dataset = replace(dataset, inputs=encoded_inputs(dataset)[0])
-    dataset, scaling = _scaled(dataset, training, settings)
-    fitted = _coding(dataset, coding.target, coding.classes, problem.truth[training])
-    return Problem(
-        dataset, split, problem.truth, scaling, replace(coding, mean=fitted.mean, spread=fitted.spread)
-    )
+    dataset, scaling = _filled_and_scaling(dataset, training, settings)
+    fitted = _fitted_coding(dataset, coding.target, coding.classes, problem.truth[training])
+    coding = replace(coding, mean=fitted.mean, spread=fitted.spread)
+    return Problem(dataset, split, problem.truth, scaling, coding)
 
 
 def strata_of(classes: tuple[str, ...], truth: NDArray[Any]) -> NDArray[Any]:
@@ -244,8 +237,10 @@ def _split(
     return split
 
 
-def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSettings) -> tuple[Dataset, Scaling]:
-    """With the gaps in a table filled, so that no view need allow for them."""
+def _filled_and_scaling(
+    dataset: Dataset, training: NDArray[np.bool_], settings: DataSettings
+) -> tuple[Dataset, Scaling]:
+    """Return the dataset with a table's gaps filled, so that no view meets one, and its scaling."""
     if not dataset.table:
         return dataset, fit_scaling(dataset.inputs[training], settings.scale, settings.components)
     fill = known_means(dataset.inputs[training])
@@ -257,15 +252,13 @@ def _scaled(dataset: Dataset, training: NDArray[np.bool_], settings: DataSetting
     return replace(dataset, inputs=inputs), replace(scaling, fill=fill)
 
 
-def _coding(dataset: Dataset, target: str, classes: tuple[str, ...], training: NDArray[Any]) -> Coding:
+def _fitted_coding(dataset: Dataset, target: str, classes: tuple[str, ...], training: NDArray[Any]) -> Coding:
     if classes or dataset.synthetic:
         return Coding(target, classes, graded=dataset.graded == (target, len(classes)))
     numbers, table = training.reshape(len(training), -1), dataset.table
     names = [table.names[place] for place in table.places(target)] if table and training.ndim > 1 else []
     spread = numbers.std(axis=0)  # the usual rates suit targets of about ±1
-    mean, spread = (
-        tuple(each.tolist()) for each in (numbers.mean(axis=0), np.where(spread > 0, spread, 1.0))
-    )
+    mean, spread = tuple(numbers.mean(axis=0).tolist()), tuple(np.where(spread > 0, spread, 1.0).tolist())
     return Coding(target, mean=mean, spread=spread, numbers=tuple(names))
 
 
@@ -292,9 +285,8 @@ def classes_and_truth(
 
 
 def _has_value(label: NDArray[Any]) -> NDArray[np.bool_]:
-    if label.dtype.kind == "U":
-        return np.asarray(label != "")
-    return np.asarray(np.isfinite(label).reshape(len(label), -1).all(axis=1))
+    known = label != "" if label.dtype.kind == "U" else np.isfinite(label)
+    return np.asarray(known.reshape(len(label), -1).all(axis=1))
 
 
 def _task(dataset: Dataset, target: str, training: NDArray[Any], settings: DataSettings) -> str:
@@ -319,9 +311,8 @@ def _classes(
     # Held-out examples take the spelling that training uses.
     usual = sorted_classes(training, spelling)[0]
     places = places_among(usual, values, spelling)
-    classes, places = sorted_classes(
-        np.where(places < 0, as_text(values), np.array([*usual, ""])[places]), spelling
-    )
+    respelled = np.where(places < 0, as_text(values), np.array([*usual, ""])[places])
+    classes, places = sorted_classes(respelled, spelling)
     if len(classes) < 2:
         raise InputError(
             f"Every example in {dataset.title} has the same {target}, so there is nothing to learn. "

@@ -1,4 +1,4 @@
-"""Scaling of inputs, fitted on the training examples alone."""
+"""Scales inputs, with a scaling that is fitted on the training examples alone."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +16,7 @@ NORMALIZED_LENGTH = 6.0
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """scaled = ((x − mean) / spread) · axes, without the last step unless it is PCA or whitening."""
+    """Computes ((x − mean) / spread) · axes, without the last step unless it is PCA or whitening."""
 
     mean: Floats
     spread: Floats
@@ -37,7 +37,7 @@ class Scaling:
         return np.ascontiguousarray(scaled, np.float32)
 
     def on_inputs(self, weights: Floats) -> Floats:
-        """Rows of weights on the components, as weights on the inputs that those are made of."""
+        """Return rows of weights on the components as weights on the inputs that those are made of."""
         return weights if self.axes is None else weights @ self.axes.T
 
 
@@ -66,14 +66,13 @@ def fit_scaling(
         deviation = training.std(axis=0, dtype=np.float64).astype(training.dtype)
         spread = np.where(one_hot | (deviation == 0) | (np.ptp(training, axis=0) == 0), ones, deviation)
     if kind in ("pca", "whiten"):
-        return Scaling(
-            mean, spread, _principal_axes((training - mean) / spread, components, kind == "whiten")
-        )
+        axes = _principal_axes((training - mean) / spread, components, kind == "whiten")
+        return Scaling(mean, spread, axes)
     return Scaling(np.where(one_hot, zeros, mean), spread)
 
 
 def known_means(training: Floats) -> Floats:
-    """Of each input's values that are not NaN; 0 if all are."""
+    """Return the mean of each input's values that are not NaN, or 0 if all are."""
     known = ~np.isnan(training)
     sums = training.sum(axis=0, dtype=np.float64, where=known)
     return np.asarray(sums / np.maximum(known.sum(axis=0), 1), training.dtype)

@@ -1,4 +1,4 @@
-"""The settings that say which examples to use, and how to prepare them."""
+"""Declares the settings that say which examples to use, and how to prepare them."""
 
 from typing import Annotated, Literal
 
@@ -23,7 +23,7 @@ Share = Annotated[float, Field(ge=0, le=100), BeforeValidator(_without_percent)]
 Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
 
-def _whole(shares: tuple[float, ...]) -> tuple[float, ...]:
+def _checked_shares(shares: tuple[float, ...]) -> tuple[float, ...]:
     if len(shares) not in (3, 4):
         raise ValueError("it needs three shares, as in 60/20/20, or four for C2FS")
     if abs(sum(shares) - 100) > 1e-6 or shares[0] == 0:
@@ -159,7 +159,7 @@ class DataSettings(TableSettings):
     split: Annotated[
         tuple[Share, ...],
         AS_PARTS,
-        AfterValidator(_whole),
+        AfterValidator(_checked_shares),
         Control(
             "Split",
             "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike. "
@@ -256,5 +256,5 @@ class DataSettings(TableSettings):
 
     @property
     def channels(self) -> int:
-        """The number of inputs that each pixel of an image file becomes."""
+        """Return the number of inputs that each pixel of an image file becomes."""
         return len(COLORS) if self.color else 1

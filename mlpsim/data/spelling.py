@@ -1,4 +1,4 @@
-"""Which spellings are one class or category."""
+"""Decides which spellings are one class or category."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Sharing examples out among training, validation and test."""
+"""Shares examples out among training, validation and test."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,40 +27,40 @@ def stratified(
 def dealt_by_class(
     classes: NDArray[Any], together: NDArray[np.int64], shares: Sequence[float]
 ) -> NDArray[np.int64]:
-    """Deal out one class after another. Its single examples come last, so that they even out the shares."""
+    """Return a split for each example, class by class. Single examples go last, to even out the shares."""
     _, firsts, set_of, sizes = np.unique(together, return_index=True, return_inverse=True, return_counts=True)
     order = np.lexsort((firsts, sizes == 1, classes[firsts]))
     places = np.empty(len(sizes), np.int64)
-    places[order] = _deal(sizes[order].tolist(), shares)
+    places[order] = _assign_by_share(sizes[order].tolist(), shares)
     return places[set_of]
 
 
 def grouped(groups: NDArray[Any], shares: Sequence[float], seed: int) -> NDArray[np.int8]:
-    """A split for each example, such that no group is in two."""
+    """Return a split for each example, such that no group is in two."""
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     order = np.random.default_rng(seed).permutation(len(sizes))
     split = np.empty(len(sizes), np.int8)
-    split[order] = _deal(sizes[order].tolist(), shares)
+    split[order] = _assign_by_share(sizes[order].tolist(), shares)
     return split[group_of]
 
 
 def beyond_share(
     rows: NDArray[np.int64], truth: NDArray[Any] | None, percent: float, seed: int
 ) -> NDArray[np.int64]:
-    """Those to leave out so that `percent` of each class stays. A larger share holds all of a smaller one."""
+    """Return the rows to drop so that `percent` of each class stays. A larger share contains a smaller."""
     rows = np.random.default_rng([seed, 2]).permutation(rows)
     classes = np.zeros(len(rows)) if truth is None else truth[rows]
     members = [rows[classes == each] for each in np.unique(classes)]
     return np.concatenate([own[max(round(len(own) * percent / 100), 1) :] for own in members])
 
 
-def _deal(sizes: Sequence[int], shares: Sequence[float]) -> list[int]:
-    """Hands each lot to the split that is furthest behind its share."""
+def _assign_by_share(sizes: Sequence[int], shares: Sequence[float]) -> list[int]:
+    """Return a split for each set of examples: the one that is then furthest behind its share."""
     fractions = [share / sum(shares) for share in shares]
-    held, dealt, choices = [0] * len(shares), 0, []
+    counts, total, choices = [0] * len(shares), 0, []
     for size in sizes:
-        dealt += size
-        behind = [fraction * dealt - count for fraction, count in zip(fractions, held, strict=True)]
+        total += size
+        behind = [fraction * total - count for fraction, count in zip(fractions, counts, strict=True)]
         choices.append(behind.index(max(behind)))
-        held[choices[-1]] += size
+        counts[choices[-1]] += size
     return choices

@@ -1,11 +1,11 @@
-"""Parts of sentences about data, for every layer that writes one."""
+"""Writes parts of sentences about data, for every layer that needs one."""
 
 import shlex
 from collections.abc import Mapping
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def reading_sentence(reading: Mapping[str, str]) -> str:

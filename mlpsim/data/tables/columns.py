@@ -1,4 +1,4 @@
-"""What each column of a table is to the network, and the inputs that it becomes."""
+"""Describes what each column of a table is to the network, and turns its cells into inputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from mlpsim.data.spelling import Spelling, places_among
 from mlpsim.data.tables.missing import is_missing_mark
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing, present
 from mlpsim.data.tables.units import DURATION, LIMIT, as_fractions, conversion, seconds_in
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -41,11 +41,8 @@ class Column:
     @property
     def input_names(self) -> list[str]:
         if self.kind == "sequence":
-            return [
-                f"{self.name}: position {i + 1} = {letter}"
-                for i in range(self.length)
-                for letter in self.values
-            ]
+            positions = range(1, self.length + 1)
+            return [f"{self.name}: position {at} = {letter}" for at in positions for letter in self.values]
         return [self.name] if self.kind == "number" else [f"{self.name} = {value}" for value in self.values]
 
     def known(self, cells: Cells) -> Cells:
@@ -56,9 +53,9 @@ class Column:
         if cells.dtype.kind != "U":
             return cells
         distinct, places = np.unique(cells, return_inverse=True)
-        return np.array([self._known(text) for text in distinct.tolist()], str)[places]
+        return np.array([self._read_cell(text) for text in distinct.tolist()], str)[places]
 
-    def _known(self, text: str) -> str:
+    def _read_cell(self, text: str) -> str:
         if text in self.missing or (is_missing_mark(text) and text not in (*self.real_marks, *self.values)):
             return ""
         if self.unit == DURATION and (seconds := seconds_in(text)) is not None:
@@ -80,7 +77,7 @@ def is_numeric(cells: Cells) -> bool:
     """
     if cells.dtype.kind != "U":
         return True
-    given = cells[cells != ""]
+    given = present(cells)
     words, counts = np.unique(given[np.isnan(as_floats(given))], return_counts=True)
     if 2 * counts.sum() > len(given):
         return False
@@ -92,27 +89,30 @@ def is_numeric(cells: Cells) -> bool:
 def encode(
     table: Table, columns: Sequence[Column], dtype: DTypeLike = np.float64
 ) -> tuple[NDArray[Any], list[str]]:
-    """The inputs, with NaN for what is missing or unknown, and notes on both. `columns` are the table's."""
+    """Return the inputs, with NaN for what is missing or unknown, and notes on both."""
     inputs = np.empty((len(table), sum(column.width for column in columns)), dtype)
     notes, gaps, start = [], {}, 0
     for column, cells in zip(columns, table.cells, strict=True):
         if column.width:
             cells = column.known(cells)
-            block, strange = _ENCODERS[column.kind](column, cells)
+            block, unreadable = _ENCODERS[column.kind](column, cells)
             inputs[:, start : start + column.width] = block
             start += column.width
             missing = is_missing(cells)
             gaps[column.name] = int(missing.sum())
-            if (strange & ~missing).any():
-                notes.append(_strangers(table, column, cells, strange & ~missing))
-            if column.kind == "sequence" and (rare := np.isnan(block[~strange]).sum() // len(column.values)):
+            if (unreadable & ~missing).any():
+                notes.append(_unreadable_note(table, column, cells, unreadable & ~missing))
+            if column.kind == "sequence" and (
+                rare := np.isnan(block[~unreadable]).sum() // len(column.values)
+            ):
                 notes.append(
                     f"Letters other than {', '.join(column.values)} count as unknown in {column.name} of "
                     f"{table.title}: {rare:,} in all."
                 )
     if gaps := {name: count for name, count in gaps.items() if count}:
-        shares = any(column.kind != "number" and column.name in gaps for column in columns)
-        how = "the training examples' mean" + ", or for a category with each value's share" * shares
+        how = "the training examples' mean"
+        if any(column.kind != "number" and column.name in gaps for column in columns):
+            how += ", or for a category with each value's share"
         notes.append(f"Missing values are filled with {how}: {_gaps_text(gaps)}.")
     return inputs, notes
 
@@ -180,11 +180,13 @@ def _without_percent_sign(fractions: NDArray[np.float64], typical: float, where:
 
 
 def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+    """Return the first few items as a list in words, and count the rest."""
+    text = ", ".join(items[:most])
+    return text if len(items) <= most else f"{text} and {len(items) - most:,} more"
 
 
 def _gaps_text(gaps: dict[str, int]) -> str:
-    """The columns with the most come first."""
+    """Return the counts of missing values in words, beginning with the columns that have the most."""
     worst = sorted(gaps, key=lambda name: -gaps[name])
     text, rest = ", ".join(f"{gaps[name]:,} in {name}" for name in worst[:_MOST_NAMED]), worst[_MOST_NAMED:]
     if not rest:
@@ -193,7 +195,7 @@ def _gaps_text(gaps: dict[str, int]) -> str:
 
 
 def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
-    """The file may lack the targets, or all that is not an input."""
+    """Match columns by their order. The file may lack the targets, or all that is not an input."""
     counts = []
     for absent in ((), ("target",), ("target", "ignored")):
         present = [column.kind not in absent for column in columns]
@@ -209,8 +211,8 @@ def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
     )
 
 
-def _strangers(table: Table, column: Column, cells: Cells, strange: NDArray[np.bool_]) -> str:
-    found = zip(as_text(cells[strange]).tolist(), table.lines[strange], strict=True)
+def _unreadable_note(table: Table, column: Column, cells: Cells, unreadable: NDArray[np.bool_]) -> str:
+    found = zip(as_text(cells[unreadable]).tolist(), table.lines[unreadable], strict=True)
     where = some([f"'{text[:24]}' in row {line}" for text, line in found])
     what = {
         "number": "is not a number",
@@ -223,18 +225,18 @@ def _strangers(table: Table, column: Column, cells: Cells, strange: NDArray[np.b
 _Encoded = tuple[NDArray[np.floating[Any]], NDArray[np.bool_]]  # the inputs, and the rows that gave none
 
 
-def _numbers(column: Column, cells: Cells) -> _Encoded:
+def _encode_numbers(column: Column, cells: Cells) -> _Encoded:
     numbers, (low, high) = as_floats(cells), column.span
     numbers = np.where(np.abs(numbers) < LARGEST_NUMBER, numbers, np.nan)
     return ((numbers - low) / (high - low))[:, None], np.isnan(numbers)
 
 
-def _categories(column: Column, cells: Cells) -> _Encoded:
+def _encode_categories(column: Column, cells: Cells) -> _Encoded:
     codes = places_among(column.values, cells, column.spelling)
     return _one_hot(codes, len(column.values)), codes < 0
 
 
-def _sequences(column: Column, cells: Cells) -> _Encoded:
+def _encode_sequences(column: Column, cells: Cells) -> _Encoded:
     texts = np.char.upper(as_text(cells))
     whole = np.char.str_len(texts) == column.length
     letters = np.where(whole, texts, "").astype(f"U{column.length}").view("U1").reshape(len(texts), -1)
@@ -248,4 +250,4 @@ def _one_hot(codes: NDArray[np.int64], count: int) -> NDArray[np.float32]:
     return np.where(codes[..., None] < 0, np.float32("nan"), codes[..., None] == np.arange(count))
 
 
-_ENCODERS = {"number": _numbers, "category": _categories, "sequence": _sequences}
+_ENCODERS = {"number": _encode_numbers, "category": _encode_categories, "sequence": _encode_sequences}

@@ -1,4 +1,4 @@
-"""A table as examples. The dataset keeps its table, so other columns can be chosen without the file."""
+"""Turns a table into examples. The dataset keeps it, so other columns can be chosen without the file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ _FLOAT32_TOLERANCE = 1e-4  # the rounding that a column may suffer, in standard 
 
 
 def holding(table: Table, given_split: NDArray[np.int8] | None = None) -> Dataset:
-    """A dataset that has no inputs or labels until `tabulated` chooses them."""
+    """Return a dataset of the table, which has no inputs or labels until `tabulated` chooses them."""
     names = [str(row + 1) for row in range(len(table))]
     nothing = np.zeros((len(table), 0), np.float32)
     return Dataset(
@@ -29,7 +29,7 @@ def holding(table: Table, given_split: NDArray[np.int8] | None = None) -> Datase
 
 
 def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
-    """Tables by their place in SPLITS, matched to the training table's columns."""
+    """Return one dataset of the tables, which are keyed by their place in SPLITS."""
     first = tables[0]
     if len(tables) == 1:
         return holding(first)
@@ -54,10 +54,10 @@ def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
 
 
 def tabulated(dataset: Dataset, settings: DataSettings) -> Dataset:
-    """With the inputs and target that the settings choose. Files for validation and testing have no say."""
+    """Return the dataset with the inputs and target that the settings and the training file choose."""
     table = dataset.table
     assert table
-    training = _files(table, dataset.given_split)[0][1]
+    training = _tables_by_file(table, dataset.given_split)[0][1]
     columns = [_in_earlier_order(column, dataset.schema) for column in guess_columns(training, settings)]
     check_size(len(table), sum(column.width for column in columns))
     dataset = replace(dataset, schema=tuple(columns))
@@ -86,7 +86,7 @@ def encoded_inputs(dataset: Dataset) -> tuple[NDArray[Any], list[str]]:
     """Return the inputs that the dataset's schema makes of its table, with NaN for gaps, and notes."""
     table, columns = dataset.table, dataset.schema
     assert table
-    files = _files(table, dataset.given_split)
+    files = _tables_by_file(table, dataset.given_split)
     numbers = (
         as_floats(column.known(cells))
         for column, cells in zip(columns, files[0][1].cells, strict=True)
@@ -103,11 +103,12 @@ def encoded_inputs(dataset: Dataset) -> tuple[NDArray[Any], list[str]]:
 
 
 def row_name(dataset: Dataset, row: int) -> str:
-    """An example as a message names it."""
+    """Return what a message calls an example."""
     if dataset.table is None:
         return dataset.names[row]
     split = 0 if dataset.given_split is None else dataset.given_split[row]
-    return f"row {dataset.table.lines[row]}" + (f" of {dataset.table.form[SPLITS[split]]}" if split else "")
+    name = f"row {dataset.table.lines[row]}"
+    return f"{name} of {dataset.table.form[SPLITS[split]]}" if split else name
 
 
 def label_name(target: str) -> str:
@@ -130,7 +131,9 @@ def why_unlabeled(dataset: Dataset, target: str, row: int) -> str:
     return f"its {target} is '{shown}', which is not like the other rows' targets"
 
 
-def _files(table: Table, split: NDArray[np.int8] | None) -> list[tuple[NDArray[np.bool_] | slice, Table]]:
+def _tables_by_file(
+    table: Table, split: NDArray[np.int8] | None
+) -> list[tuple[NDArray[np.bool_] | slice, Table]]:
     if split is None:
         return [(slice(None), table)]
     titles = {place: table.form.get(SPLITS[place], table.title) for place in np.unique(split)}

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.coding import sorted_classes
+from mlpsim.data.dataset import varies
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling
 from mlpsim.data.tables import targets
 from mlpsim.data.tables.columns import Column, is_numeric, some, with_known_cells
 from mlpsim.data.tables.missing import marks_in, marks_that_are_values, named_marks
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, default_names, is_missing
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, default_names, present
 from mlpsim.data.tables.units import DURATION, LIMIT, seconds_in, typical_size
 from mlpsim.errors import InputError
 
@@ -48,18 +49,16 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
     """Return what each column of the training table becomes."""
     columns = unassigned_columns(table, settings)
     table = with_known_cells(table, columns)
-    ignored, numeric, used = (
-        set(table.places(each)) for each in (settings.ignore, settings.numeric, settings.use)
-    )
+    ignored, numeric = set(table.places(settings.ignore)), set(table.places(settings.numeric))
     categorical = set(table.places(None if settings.all_categorical else settings.categorical))
-    said = numeric | used | categorical
+    requested = numeric | categorical | set(table.places(settings.use))
     reasons = {
-        place: "" if place in said else _why_left_out(table, place, column.unit, settings)
+        place: "" if place in requested else _why_left_out(table, place, column.unit, settings)
         for place, column in enumerate(columns)
         if place not in ignored
     }
-    chosen = table.places(settings.target) or _default_targets(table, reasons)
-    reasons = {place: why for place, why in reasons.items() if place not in chosen}
+    target_places = table.places(settings.target) or _default_targets(table, reasons)
+    reasons = {place: why for place, why in reasons.items() if place not in target_places}
     if all(reasons.values()):  # x = 1, 2, 3 looks like row numbers
         numbers = [
             place for place, why in reasons.items() if why != _EMPTY and is_numeric(table.cells[place])
@@ -69,13 +68,13 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
         reasons[numbers[-1]] = ""
 
     for place, (column, cells) in enumerate(zip(columns, table.cells, strict=True)):
-        if place in chosen:
+        if place in target_places:
             columns[place] = replace(column, kind="target")
         elif place in ignored or reasons[place]:
             columns[place] = Column(column.name, "ignored", why=reasons.get(place, ""))
         elif place not in numeric:
             declared = place in categorical or column.name in table.categorical
-            columns[place] = _input(column, cells, declared or settings.all_categorical, not declared)
+            columns[place] = _input_column(column, cells, declared or settings.all_categorical, not declared)
     return _as_pixels(table, columns, settings) if settings.shape else columns
 
 
@@ -117,7 +116,7 @@ def _how_to_read(table: Table, place: int, marks: tuple[str, ...], settings: Dat
 def _holds_durations(cells: Cells) -> bool:
     if cells.dtype.kind != "U":
         return False
-    sample = cells[cells != ""][:200].tolist()
+    sample = present(cells)[:200].tolist()
     return sum(seconds_in(text) is not None for text in sample) > 0.8 * len(sample)
 
 
@@ -131,11 +130,11 @@ def _has_limits(cells: Cells) -> bool:
 
 
 def _default_targets(table: Table, reasons: dict[int, str]) -> list[int]:
-    """A column can be unfit as an input and still be the target, such as one that names many classes."""
+    """Return the likeliest targets. A column that is unfit as an input may still name many classes."""
     candidates, doubtful = [], []
     for place, why in reasons.items():
         name, cells = table.names[place], table.cells[place]
-        plain = why in ("", _CONSTANT) and not _sequence_letters(cells[~is_missing(cells)])
+        plain = why in ("", _CONSTANT) and not _sequence_letters(present(cells))
         meant = table.roles.get(name) == "target" or (why == _EMPTY and targets.is_named_as_target(name))
         if plain or meant or (why == _FREE_TEXT and targets.recurs(cells)):
             candidates.append(place)
@@ -147,13 +146,13 @@ def _default_targets(table: Table, reasons: dict[int, str]) -> list[int]:
 def _may_be_classes(cells: Cells, why_left_out: str) -> bool:
     """Return whether the values of what looks like ids or names recur too often for those."""
     if why_left_out == _FREE_TEXT:
-        counts = np.unique(cells[~is_missing(cells)], return_counts=True)[1]
+        counts = np.unique(present(cells), return_counts=True)[1]
         return bool(2 * counts[counts > 1].sum() > counts.sum())
     return why_left_out == _NAMED_ID and targets.recurs(cells)
 
 
-def _input(column: Column, cells: Cells, categories: bool, sequences: bool) -> Column:
-    given = cells[~is_missing(cells)]
+def _input_column(column: Column, cells: Cells, categories: bool, sequences: bool) -> Column:
+    given = present(cells)
     if sequences and (letters := _sequence_letters(given)):
         return replace(column, kind="sequence", values=letters[0], length=letters[1])
     if not categories and is_numeric(cells):
@@ -188,7 +187,7 @@ def _sequence_letters(given: Cells) -> tuple[tuple[str, ...], int] | None:
 
 def _why_left_out(table: Table, place: int, unit: str, settings: DataSettings) -> str:
     name, cells = table.names[place], table.cells[place]
-    given = cells[~is_missing(cells)]
+    given = present(cells)
     if table.roles.get(name) == "ignored":
         return _DECLARED
     if not len(given):
@@ -201,7 +200,7 @@ def _why_left_out(table: Table, place: int, unit: str, settings: DataSettings) -
         return _TIMES_OF_DAY
     # A constant among the inputs does no harm, and may be a pixel. At the end it is more likely a remark.
     is_pixel = is_numeric(cells) and (settings.shape or targets.is_in_series(table, place))
-    if place > 1 and len(given) >= 8 and not is_pixel and not any(map(targets.varies, table.cells[place:])):
+    if place > 1 and len(given) >= 8 and not is_pixel and not any(map(varies, table.cells[place:])):
         return _CONSTANT
     if is_numeric(cells):
         return _why_numbers_are_left_out(table, place, as_floats(given))
@@ -220,8 +219,8 @@ def _why_left_out(table: Table, place: int, unit: str, settings: DataSettings) -
 
 
 def _why_numbers_are_left_out(table: Table, place: int, numbers: NDArray[np.float64]) -> str:
-    """Size alone makes no id, since prices and counts can be as large. Its name or its order must agree."""
-    name, numbers = table.names[place], numbers[~np.isnan(numbers)]
+    """Return why numbers are no input, or "". Large numbers need an id's name or order to be ids."""
+    name, numbers = table.names[place], present(numbers)
     if table.header and _DATE_NAME.search(name) and numbers.min() > 10_000:
         return _DATES  # as a spreadsheet's day numbers, or as 20240131
     if len(numbers) < 8 or (numbers % 1).any():

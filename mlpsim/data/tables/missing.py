@@ -1,4 +1,4 @@
-"""The marks that stand in a cell for a value that is missing."""
+"""Recognizes the marks, such as NA, that stand in a cell for a missing value."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The notes that state each guess about a table's columns, with the setting that overrules it."""
+"""Writes the notes that state each guess about a table's columns, with the setting that overrules it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,12 +28,12 @@ def notes_on_columns(table: Table, columns: Sequence[Column], settings: DataSett
         names = some([columns[place].name for place in targets])
         notes.append(f"The target is taken to be {names}. For another, set target.")
 
-    said = range(len(columns)) if settings.all_categorical else table.places(settings.categorical)
+    categorical = range(len(columns)) if settings.all_categorical else table.places(settings.categorical)
     on_cells = [
         note
         for place, column in enumerate(columns)
         if column.kind != "ignored" and not settings.shape
-        for note in _notes_on_cells(table, column, table.cells[place], place in said, settings)
+        for note in _notes_on_cells(table, column, table.cells[place], place in categorical, settings)
     ]
     if len(on_cells) > _MOST_OF_A_KIND + 1:
         more = len(on_cells) - _MOST_OF_A_KIND
@@ -42,7 +42,7 @@ def notes_on_columns(table: Table, columns: Sequence[Column], settings: DataSett
 
 
 def _notes_on_cells(
-    table: Table, column: Column, cells: Cells, said_categorical: bool, settings: DataSettings
+    table: Table, column: Column, cells: Cells, is_categorical: bool, settings: DataSettings
 ) -> Iterator[str]:
     name, known = column.name, column.known(cells)
     if name in table.categorical:
@@ -72,15 +72,12 @@ def _notes_on_cells(
             yield f"In {name}, '{mark}' counts as a value. If it means missing, set missing={name}:{mark}."
         elif mark.isalpha() and not column.missing:
             yield f"In {name}, '{mark}' counts as missing. If it is a value, set missing={name}:?"
-    if (
-        column.kind != "sequence"
-        and not settings.spelling
-        and (note := spelling_note(name, known, column.spelling))
-    ):
+    is_guessed = column.kind != "sequence" and not settings.spelling
+    if is_guessed and (note := spelling_note(name, known, column.spelling)):
         yield note
     numbers = np.isfinite(as_floats(known))
     words = np.flatnonzero(~numbers & ~is_missing(known))
-    if numbers.any() and words.size and not said_categorical:
+    if numbers.any() and words.size and not is_categorical:
         cure = "" if column.kind == "target" else " For numbers, set numeric."
         yield (
             f"{name} mixes numbers with words, such as '{known[words[0]]}' in row {table.lines[words[0]]}, "

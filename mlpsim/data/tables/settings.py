@@ -1,5 +1,6 @@
-"""The settings that overrule a guess about a table."""
+"""Declares the settings that overrule a guess about a table."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -10,19 +11,19 @@ from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
 
 
-def _listed(value: object) -> object:
-    """A program may give a column's number, or a list of columns."""
+def _as_comma_list(value: object) -> object:
+    """Return a column's number, or a list of columns, as the text that a user would type."""
     if isinstance(value, list | tuple):
         return ",".join(map(str, value)) or None
     return str(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 
-def _separator(value: object) -> object:
+def _separator_name(value: object) -> object:
     names = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "space": "spaces"}
     return names.get(value, value.strip().lower()) if isinstance(value, str) else value
 
 
-def _encoding(name: str) -> str:
+def _checked_encoding(name: str) -> str:
     try:
         b"ok".decode(name, "replace")
     except LookupError:
@@ -30,25 +31,30 @@ def _encoding(name: str) -> str:
     return name.lower()
 
 
-def _columns(label: str, about: str) -> Control:
+# The control of a setting on how a table's file is read.
+_file_control = partial(Control, effect=Effect.READ, needs=("a table file",), unset="auto")
+
+
+def _columns_control(label: str, about: str) -> Control:
     about += " Give names or numbers from 1, with commas between; 3-7 is a range."
     return Control(label, about, Effect.PREPARE, needs=("a table",), unset="none")
 
 
-Listed = Annotated[str | None, BeforeValidator(_listed)]
+Listed = Annotated[str | None, BeforeValidator(_as_comma_list)]
 _Side = Annotated[int, Field(ge=2, le=512)]
 
 
 class TableSettings(Settings):
-    ignore: Annotated[Listed, _columns("Leave out", "Columns that are no inputs.")] = None
+    ignore: Annotated[Listed, _columns_control("Leave out", "Columns that are no inputs.")] = None
     categorical: Annotated[
-        Listed, _columns("Categories", "Columns whose numbers only name categories, or all.")
+        Listed, _columns_control("Categories", "Columns whose numbers only name categories, or all.")
     ] = None
     numeric: Annotated[
-        Listed, _columns("Numbers", "Columns that are numbers. Any word in them counts as missing.")
+        Listed, _columns_control("Numbers", "Columns that are numbers. Any word in them counts as missing.")
     ] = None
     use: Annotated[
-        Listed, _columns("Use anyway", "Columns to use although they look like ids, dates or free text.")
+        Listed,
+        _columns_control("Use anyway", "Columns to use although they look like ids, dates or free text."),
     ] = None
     missing: Annotated[
         Listed,
@@ -87,55 +93,38 @@ class TableSettings(Settings):
         ),
     ] = None
     separator: Annotated[
-        Annotated[Literal["comma", "semicolon", "tab", "bar", "spaces"], BeforeValidator(_separator)] | None,
-        Control(
+        Annotated[Literal["comma", "semicolon", "tab", "bar", "spaces"], BeforeValidator(_separator_name)]
+        | None,
+        _file_control(
             "Separator",
             "What stands between the columns of a text file.",
-            Effect.READ,
             choices={name: name for name in SEPARATORS},
-            needs=("a table file",),
-            unset="auto",
         ),
     ] = None
     decimal: Annotated[
         Annotated[Literal["point", "comma"], ANY_CASE] | None,
-        Control(
+        _file_control(
             "Decimal mark",
             "Whether one and a half is written 1.5 or 1,5.",
-            Effect.READ,
             choices={"point": "point: 1.5", "comma": "comma: 1,5"},
-            needs=("a table file",),
-            unset="auto",
         ),
     ] = None
     header: Annotated[
         Annotated[int, Field(ge=0)] | None,
-        Control(
-            "Header row",
-            "The row of the file that names the columns, from 1, or 0 if none does.",
-            Effect.READ,
-            needs=("a table file",),
-            unset="auto",
-        ),
+        _file_control("Header row", "The row of the file that names the columns, from 1, or 0 if none does."),
     ] = None
     encoding: Annotated[
-        Annotated[str, AfterValidator(_encoding)] | None,
-        Control(
+        Annotated[str, AfterValidator(_checked_encoding)] | None,
+        _file_control(
             "Encoding",
             "How a text file's letters are stored, such as utf-8 or cp1252. Set it if accents look wrong.",
-            Effect.READ,
-            needs=("a table file",),
-            unset="auto",
         ),
     ] = None
     sheet: Annotated[
         Listed,
-        Control(
+        _file_control(
             "Sheet",
             "A workbook's sheet, by name or number from 1. The default is the first that holds a table.",
-            Effect.READ,
-            needs=("a table file",),
-            unset="auto",
         ),
     ] = None
 

@@ -1,5 +1,6 @@
 """Keeps a project's columns, task and classes when it was saved under other rules for guessing them."""
 
+from collections import defaultdict
 from typing import Any
 
 from mlpsim.data.problem import Problem, classes_and_truth
@@ -12,10 +13,9 @@ def settings_that_keep(problem: Problem, settings: DataSettings) -> dict[str, An
     """Return the fewest settings under which the data is prepared as it was. Usually that is none."""
     if problem.dataset.synthetic or _is_kept(problem, settings):
         return {}
-    names = {
-        kind: [column.name for column in problem.dataset.schema if column.kind == kind]
-        for kind in ("ignored", "number", "category", "sequence", "target")
-    }
+    names = defaultdict[str, list[str]](list)
+    for column in problem.dataset.schema:
+        names[column.kind].append(column.name)
     needed: dict[str, Any] = {
         "target": problem.coding.target,
         "numeric": names["number"],

@@ -1,4 +1,4 @@
-"""Rows and columns as they stand in the user's file, before any is made an input or a target."""
+"""Holds rows and columns as they stand in the user's file, before any is made an input or a target."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,7 +43,7 @@ class Table:
         return _places_by_name(tuple(self.names)).get(_folded(name))
 
     def places(self, listed: str | None) -> list[int]:
-        """The columns that a user's list means: names, numbers from 1 and ranges such as 3-7."""
+        """Return the columns that a user's list means: names, numbers from 1 and ranges such as 3-7."""
         if not listed:
             return []
         if (whole := self.place_of(listed)) is not None:
@@ -51,8 +51,8 @@ class Table:
         parts, found = listed.split(","), []
         most = 1 + max(name.count(",") for name in self.names)
         while parts:  # a name may itself hold commas, so the longest one is tried first
-            count = next((n for n in range(most, 1, -1) if self._is_name(parts[:n])), 1)
-            found += self._meant_by(",".join(parts[:count]).strip())
+            count = next((n for n in range(most, 1, -1) if self.place_of(",".join(parts[:n])) is not None), 1)
+            found += self._places_in_entry(",".join(parts[:count]).strip())
             parts = parts[count:]
         return list(dict.fromkeys(found))
 
@@ -71,17 +71,14 @@ class Table:
             units={new[name]: unit for name, unit in self.units.items() if name in new},
         )
 
-    def _is_name(self, parts: Sequence[str]) -> bool:
-        return self.place_of(",".join(parts)) is not None
-
-    def _meant_by(self, part: str) -> list[int]:
+    def _places_in_entry(self, part: str) -> list[int]:
         if (place := self.place_of(part)) is not None:
             return [place]
+        if not part:
+            return []
         ends = [end.strip() for end in part.split("-")]
         if len(ends) > 2 or not all(end.isdecimal() for end in ends):
-            if part:
-                raise unknown_name(f"column in {self.title}", part, self.names[:40])
-            return []
+            raise unknown_name(f"column in {self.title}", part, self.names[:40])
         first, last = int(ends[0]), int(ends[-1])
         if not 1 <= first <= last <= len(self.names):
             raise InputError(f"{self.title} has the columns 1 to {len(self.names)}, and no column {part}.")
@@ -96,6 +93,11 @@ def is_missing(cells: Cells) -> NDArray[np.bool_]:
     return np.asarray(cells == "" if cells.dtype.kind == "U" else np.isnan(cells))
 
 
+def present(cells: Cells) -> Cells:
+    """Return the cells that are not missing."""
+    return cells[~is_missing(cells)]
+
+
 def as_text(cells: Cells) -> NDArray[np.str_]:
     if cells.dtype.kind == "U":
         return cells
@@ -104,7 +106,7 @@ def as_text(cells: Cells) -> NDArray[np.str_]:
 
 
 def as_floats(cells: Cells) -> NDArray[np.float64]:
-    """NaN for whatever is not a finite number."""
+    """Return the cells as numbers, with NaN for whatever is not a finite number."""
     if cells.dtype.kind != "U":
         return cells
     distinct, places = np.unique(cells, return_inverse=True)

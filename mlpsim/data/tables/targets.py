@@ -1,4 +1,4 @@
-"""Which columns of a table are the target, whether it is classes or numbers, and its value in each row."""
+"""Decides which columns are the target and whether it is classes or numbers, and reads its values."""
 
 import re
 from collections.abc import Sequence
@@ -9,10 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.coding import Coding, guess_task
+from mlpsim.data.dataset import varies
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import places_among
 from mlpsim.data.tables.columns import Column, is_numeric, some
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, codes_with_one_number, is_missing
+from mlpsim.data.tables.table import (
+    Cells,
+    Table,
+    as_floats,
+    as_text,
+    codes_with_one_number,
+    is_missing,
+    present,
+)
 from mlpsim.errors import InputError
 
 _TARGET_NAME = re.compile(r"(class[\W_]?)?labels?|target|answer", re.IGNORECASE)
@@ -45,12 +54,14 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
         return [last]
     if last in doubtful:
         if len(others) > 1:
-            raise _undecided(table, others[-1], last)
+            raise _two_likely_targets(table, others[-1], last)
         return [last]
     if not table.header and len(usable) >= _MANY_COLUMNS and _leads_with_classes(table, usable):
-        raise _undecided(table, usable[0], last)
+        raise _two_likely_targets(table, usable[0], last)
 
-    series = [place for place in usable if table.header and _stem(names[place]) == _stem(names[last])]
+    series = [
+        place for place in usable if table.header and _series_name(names[place]) == _series_name(names[last])
+    ]
     outside = [place for place in others if place not in series]
     likely = [place for place in outside if _LIKELY_NAME.fullmatch(names[place])]
     if table.place_of("x") is not None:
@@ -58,10 +69,10 @@ def default_targets(table: Table, candidates: Sequence[int], doubtful: Sequence[
     if likely and len(series) > 1:
         return likely[-1:]
     if likely:
-        raise _undecided(table, likely[-1], last)
+        raise _two_likely_targets(table, likely[-1], last)
     if one_hot := _last_one_hot_columns(table, usable):
         if rivals := _classes_before(table, [place for place in others if place < one_hot[0]]):
-            raise _undecided(table, rivals[-1], *one_hot)
+            raise _two_likely_targets(table, rivals[-1], *one_hot)
         return one_hot
     return outside if len(series) >= _LONG_SERIES and len(outside) == 1 else [last]
 
@@ -74,7 +85,7 @@ def _named_or_last(table: Table, named: int, candidates: Sequence[int]) -> int:
     if table.names[last] in table.categorical:  # Weka's class is the last nominal attribute
         return last
     if _looks_like_classes(table.cells[last]):
-        raise _undecided(table, named, last)
+        raise _two_likely_targets(table, named, last)
     return named
 
 
@@ -97,14 +108,12 @@ def label_of(table: Table, training: Table, places: Sequence[int], settings: Dat
     names, known = [table.names[place] for place in places], [training.cells[place] for place in places]
     if len(places) > 1 and settings.task != "regression" and _is_one_hot(known):
         return _one_hot_label(names, targets)
-    numeric = [
-        is_numeric(cells) and not is_said_to_be_classes(table, at, settings)
-        for at, cells in zip(places, known, strict=True)
-    ]
-    if settings.task == "regression":
-        numeric = [is_numeric(cells) for cells in known]
-    elif settings.task or (settings.versus and len(places) > 1):
-        numeric = [False] * len(places)
+    numeric = [is_numeric(cells) for cells in known]
+    if settings.task != "regression":
+        all_classes = settings.task or (settings.versus and len(places) > 1)
+        for index, place in enumerate(places):
+            if all_classes or is_said_to_be_classes(table, place, settings):
+                numeric[index] = False
 
     if not all(numeric):
         for name, cells, is_number in zip(names, known, numeric, strict=True):
@@ -131,12 +140,11 @@ def task_note(name: str, cells: Cells, label: NDArray[Any]) -> str | None:
     """Return a note on the task if the training `cells` of a numeric target would also suit the other one."""
     if not is_numeric(cells):
         return None
-    numbers = as_floats(cells)
-    numbers = numbers[np.isfinite(numbers)]
+    numbers = present(as_floats(cells))
     count = len(np.unique(numbers))
     if label.dtype.kind == "U":
         if _has_classes_in_words(cells):
-            classes = some(np.unique(label[label != ""]).tolist(), 8)
+            classes = some(np.unique(present(label)).tolist(), 8)
             return f"{name} is read as the classes {classes}. For its numbers alone, set numeric={name}."
         if count > _MANY_CLASSES and not is_named_as_target(name):
             return f"{name} is read as {count} classes. If it is a quantity, set task=regression."
@@ -161,7 +169,7 @@ def _has_classes_in_words(cells: Cells) -> bool:
     """Return whether some classes would be lost as numbers: a word that recurs, or 01 beside 1."""
     if cells.dtype.kind != "U":
         return False
-    texts, counts = np.unique(cells[cells != ""], return_counts=True)
+    texts, counts = np.unique(present(cells), return_counts=True)
     return bool((counts[np.isnan(as_floats(texts))] > 2).any() or codes_with_one_number(texts.tolist()))
 
 
@@ -187,7 +195,7 @@ def _combined_label(targets: Sequence[Cells]) -> NDArray[np.str_]:
 
 def _one_hot_label(names: Sequence[str], targets: Sequence[Cells]) -> NDArray[np.str_]:
     """Return the name of the column that holds each row's 1, or "" unless the row has one 1 among zeros."""
-    flags = np.stack([_flags(cells) for cells in targets], axis=1)
+    flags = np.stack([_as_zeros_and_ones(cells) for cells in targets], axis=1)
     valid = np.isin(flags, (0, 1)).all(axis=1) & (flags.sum(axis=1) == 1)
     return np.where(valid, np.array(names)[np.nan_to_num(flags).argmax(axis=1)], "")
 
@@ -197,27 +205,21 @@ def _is_one_hot(targets: Sequence[Cells]) -> bool:
     return bool(complete.any() and (_one_hot_label(["1"] * len(targets), targets)[complete] != "").all())
 
 
-def varies(cells: Cells) -> bool:
-    given = cells[~is_missing(cells)]
-    return bool((given != given[:1]).any())
-
-
 def recurs(cells: Cells) -> bool:
     """Return whether a column's values occur at least twice on average."""
-    given = cells[~is_missing(cells)]
-    return 2 * len(np.unique(given)) <= len(given)
+    return 2 * len(np.unique(present(cells))) <= len(present(cells))
 
 
 def is_in_series(table: Table, place: int) -> bool:
     """Return whether a column's name differs from the one before only in its number, as pixel2 does."""
-    return place > 0 and _stem(table.names[place]) == _stem(table.names[place - 1])
+    return place > 0 and _series_name(table.names[place]) == _series_name(table.names[place - 1])
 
 
-def _stem(name: str) -> str:
+def _series_name(name: str) -> str:
     return re.sub(r"\d+", "0", name.casefold())
 
 
-def _flags(cells: Cells) -> NDArray[np.float64]:
+def _as_zeros_and_ones(cells: Cells) -> NDArray[np.float64]:
     if cells.dtype.kind != "U":
         return cells
     words = np.char.lower(cells)
@@ -228,7 +230,7 @@ def _last_one_hot_columns(table: Table, usable: Sequence[int]) -> list[int]:
     """Return the last columns if they have one 1 in each row, and leave an input."""
     ones = np.zeros(len(table))
     for count, place in enumerate(reversed(usable[1:]), start=1):
-        flags = np.nan_to_num(_flags(table.cells[place]))
+        flags = np.nan_to_num(_as_zeros_and_ones(table.cells[place]))
         ones += flags
         if not np.isin(flags, (0, 1)).all() or ones.max() > 1:
             break
@@ -251,8 +253,7 @@ def _looks_like_classes(cells: Cells, name: str = "") -> bool:
     """Return whether a column holds words, or whole numbers that recur. A stray fraction has no say."""
     if not is_numeric(cells):
         return True
-    numbers = as_floats(cells)
-    numbers = numbers[np.isfinite(numbers)]
+    numbers = present(as_floats(cells))
     whole = numbers[numbers % 1 == 0]
     distinct, strays = np.unique(whole), len(numbers) - len(whole)
     if strays > min(_MOST_STRAYS, len(numbers) / 50) or (strays and len(distinct) < 2):
@@ -270,7 +271,7 @@ def is_said_to_be_classes(table: Table, place: int, settings: DataSettings) -> b
     return table.names[place] in table.categorical or place in table.places(listed)
 
 
-def _undecided(table: Table, one: int, *other: int) -> InputError:
+def _two_likely_targets(table: Table, one: int, *other: int) -> InputError:
     return InputError(
         f"The target of {table.title} could be {table.names[one]} or "
         f"{some([table.names[place] for place in other])}. Set target to the one to learn."

@@ -1,4 +1,4 @@
-"""A table that is being typed or edited, as the text of its cells."""
+"""Holds a table that is being typed or edited, as the text of its cells."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ class Sheet:
 
     @classmethod
     def of_examples(cls, dataset: Dataset) -> "Sheet":
-        """For built-in data, which has no table."""
+        """Return a sheet of built-in data, which has no table."""
         numbers = [[f"{n:.6g}" for n in column.tolist()] for column in dataset.inputs.T]
         labels = [
             as_text(np.round(v, 6) if v.dtype.kind == "f" else v).tolist() for v in dataset.labels.values()
@@ -51,7 +51,7 @@ class Sheet:
         return not any(map(any, self.rows))
 
     def with_pasted(self, top: int, left: int, text: str) -> "Sheet":
-        """Row -1 is that of the names. A blank sheet takes a whole table, in any form of text."""
+        """Return the sheet with text pasted in. Row -1 holds the names. A blank sheet takes a whole table."""
         if self.is_blank and left == 0 and "\n" in text.strip():
             with suppress(InputError):  # a single column, say, which is still good for cells
                 table = table_from_text(text, self.title, TableSettings())
@@ -60,14 +60,16 @@ class Sheet:
                 unnamed = not table.header and len(whole.names) == len(self.names)
                 if not table.skipped and len(whole.names) > 1:
                     return replace(whole, names=self.names) if unnamed else whole
-        block = _block(text)
-        if top >= 0 or not block:
-            return self.with_block(top, left, block) if block else self
+        block = _clipboard_cells(text)
+        if not block:
+            return self
+        if top >= 0:
+            return self.with_block(top, left, block)
         sheet = self._widened(left + len(block[0])).with_block(0, left, block[1:])
-        return sheet._named([*sheet.names[:left], *block[0], *sheet.names[left + len(block[0]) :]])
+        return sheet._with_names([*sheet.names[:left], *block[0], *sheet.names[left + len(block[0]) :]])
 
     def with_block(self, top: int, left: int, block: list[list[str]]) -> "Sheet":
-        """It grows to hold the block."""
+        """Return the sheet with the block of cells written into it, and enlarged to hold them."""
         width = max(left + max(map(len, block), default=0), len(self.names))
         _check_size(max(top + len(block), len(self.rows)), width)
         sheet = self._widened(width)
@@ -81,7 +83,7 @@ class Sheet:
         return self._widened(len(self.names) + 1)
 
     def renamed(self, place: int, name: str) -> "Sheet":
-        return self._named([*self.names[:place], name, *self.names[place + 1 :]])
+        return self._with_names([*self.names[:place], name, *self.names[place + 1 :]])
 
     def cleared(self, places: set[tuple[int, int]]) -> "Sheet":
         rows = (
@@ -104,7 +106,7 @@ class Sheet:
         if len(lines) < 2:
             raise InputError("Type at least two rows, or paste them from a spreadsheet.")
         columns = zip(*(self.rows[line - 1] for line in lines), strict=True)
-        names, cells = list(self.names), [_cells(texts) for texts in columns]
+        names, cells = list(self.names), [_typed_column(texts) for texts in columns]
         header = names != default_names(len(names))
         table = Table(self.title, names, cells, np.array(lines), header)
         if not (original := self.original):
@@ -123,7 +125,7 @@ class Sheet:
         rows = tuple(row + ("",) * more for row in self.rows)
         return replace(self, names=(*self.names, *free[:more]), rows=rows)
 
-    def _named(self, names: Sequence[str]) -> "Sheet":
+    def _with_names(self, names: Sequence[str]) -> "Sheet":
         new = tuple(name.strip() for name in names)
         if not all(new) or len({name.casefold() for name in new}) < len(new):
             raise InputError("Each column needs a name of its own.")
@@ -141,15 +143,15 @@ def _check_size(rows: int, columns: int) -> None:
         )
 
 
-def _block(text: str) -> list[list[str]]:
-    """Spreadsheets put cells on the clipboard with tabs between them."""
+def _clipboard_cells(text: str) -> list[list[str]]:
+    """Return the cells in pasted text. Spreadsheets put tabs between them."""
     try:
         return list(csv.reader(io.StringIO(text, newline=""), "excel-tab", strict=True))
     except csv.Error:  # a lone quote is then a cell's own, and swallows no rows
         return [line.split("\t") for line in text.splitlines()]
 
 
-def _cells(texts: tuple[str, ...]) -> Cells:
+def _typed_column(texts: tuple[str, ...]) -> Cells:
     plain = [text.replace("−", "-") for text in texts]
     cells = np.array([text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text for text in plain])
     numbers = as_floats(cells)

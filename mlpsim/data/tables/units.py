@@ -1,4 +1,4 @@
-"""Numbers that are written in different units, or as a limit."""
+"""Reads numbers that are written in different units, as a duration or as a limit."""
 
 import re
 

@@ -3,6 +3,7 @@ import gzip
 import io
 from contextlib import suppress
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ def tables(draw):
     return table
 
 
+@pytest.mark.slow
 @settings(SEEDED, max_examples=250)
 @given(
     table=tables(),
@@ -92,6 +94,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(SEEDED, max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.binary(max_size=40))
 def test_anything_gives_a_problem_or_a_message(content):

@@ -102,7 +102,7 @@ def test_the_header_is_found_or_not_invented(text, names, rows):
         ("1|?|NA|N/A|NaN|null|#N/A|-|", [1, *[None] * 8]),
     ],
 )
-def test_numbers_are_read_however_they_are_dressed(cells, numbers):
+def test_numbers_are_read_however_they_are_written(cells, numbers):
     assert columns(read("v\tk\n" + "".join(f"{cell}\ta\n" for cell in cells.split("|"))))["v"] == numbers
 
 

@@ -53,6 +53,7 @@ def test_the_monks_test_set_holds_the_training_set(folder):
         ("optdigits.tra", {}),
     ],
 )
+@pytest.mark.slow
 def test_the_defaults_reach_93_percent(folder, name, settings):
     run, reached = new_run({"source": folder / name, **settings}), []
     for seed in range(1, 6):
@@ -66,6 +67,7 @@ def test_the_defaults_reach_93_percent(folder, name, settings):
     ("name", "settings", "share"),
     [("auto-mpg.data", {"target": 1}, 0.45), ("winequality-red.csv", {"task": "regression"}, 0.85)],
 )
+@pytest.mark.slow
 def test_the_regression_defaults_beat_the_mean(folder, name, settings, share):
     run = new_run({"source": folder / name, **settings}).finished()
     assert run.score("test").rmse < share * np.std(run.problem.parts["test"].truth)

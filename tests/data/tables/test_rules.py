@@ -193,6 +193,7 @@ def test_a_decimal_comma_is_not_forced_on_a_column_of_decimal_points():
     assert "decimal" not in read("x\tk\n2.125\tb\n").form
 
 
+@pytest.mark.slow
 def test_large_offsets_keep_their_digits_in_training_and_in_exports(path, tmp_path):
     times = 1.7e9 + np.array(X)
     result = mlpsim.train(write(path, time=times, y=times + 5), epochs=300)

@@ -14,36 +14,36 @@ from mlpsim.data.readers.tables.numerals import is_word, numeral
 from mlpsim.data.tables.settings import SEPARATORS, TableSettings
 from mlpsim.errors import InputError
 
-_NAMES = {mark: name for name, mark in SEPARATORS.items()}
+_NAMES = {separator: name for name, separator in SEPARATORS.items()}
 _DECLARED = re.compile(r'"?sep=([,;\t|])"?[,;\t]*', re.IGNORECASE)  # Excel's first line
 _TOKEN = re.compile(r""""((?:[^"]|"")*)"(?![^ \t])|'([^']*)'(?![^ \t])|([^ \t]+)""")
 _SAMPLE_ROWS, _SAMPLE_LETTERS = 60, 8000
 
 
 class _Dialect(NamedTuple):
-    mark: str
+    separator: str
     quote: str = '"'
     escape: str | None = None
 
 
 def split_text(text: str, title: str, settings: TableSettings, report: Report) -> CellGrid:
     lines = text.split("\n")
-    mark = SEPARATORS[settings.separator] if settings.separator else None
+    separator = SEPARATORS[settings.separator] if settings.separator else None
     if declared := _DECLARED.fullmatch(lines[0].strip(" ")):
-        mark, lines[0] = mark or declared[1], ""
+        separator, lines[0] = separator or declared[1], ""
     sample = _sample(lines)
-    dialect = _dialect(next(filter(str.strip, lines), ""), sample, mark)
-    check_cells(title, len(lines) - lines.count(""), usual_width(_loosely(sample, dialect)))
+    dialect = _guess_dialect(next(filter(str.strip, lines), ""), sample, separator)
+    check_cells(title, len(lines) - lines.count(""), usual_width(_split_each_line(sample, dialect)))
     rows, numbers = [], []
     for number, row in reported(_records(lines, dialect, title), len(lines), report):
         if any(map(str.strip, row)):
             rows.append(row)
             numbers.append(number)
-    return CellGrid(title, rows, numbers, {"separator": _NAMES[dialect.mark]})
+    return CellGrid(title, rows, numbers, {"separator": _NAMES[dialect.separator]})
 
 
 def _sample(lines: Sequence[str]) -> list[str]:
-    """Lines from near the top, but below any titles if there are enough."""
+    """Return lines from near the top, but below any titles if there are enough."""
     given = list(islice(filter(str.strip, lines), 20 * _SAMPLE_ROWS))
     plain = [line for line in given if not line.startswith(("#", "%", "//"))] or given
     sample = plain[: 2 * _SAMPLE_ROWS][-_SAMPLE_ROWS:]
@@ -52,61 +52,64 @@ def _sample(lines: Sequence[str]) -> list[str]:
     return sample
 
 
-def _dialect(first: str, sample: list[str], chosen: str | None) -> _Dialect:
+def _guess_dialect(first: str, sample: list[str], chosen: str | None) -> _Dialect:
     if chosen == " ":
         return _Dialect(" ")
-    marks = [chosen] if chosen else _likely_marks(sample)
-    if not marks:
+    separators = [chosen] if chosen else _likely_separators(sample)
+    if not separators:
         widths = [len(_tokens(line)) for line in sample]
         return _Dialect(" " if 2 * sum(width > 1 for width in widths) > len(widths) else ",")
-    text = "\n".join(line[:_SAMPLE_LETTERS] for line in sample if any(mark in line for mark in marks))
-    dialect = _Dialect(marks[0])
+    text = "\n".join(line[:_SAMPLE_LETTERS] for line in sample if any(each in line for each in separators))
+    dialect = _Dialect(separators[0])
     with suppress(csv.Error):  # not clevercsv, which has no wheels for the newest Python
-        found = csv.Sniffer().sniff(text, "".join(marks))
-        dialect = _Dialect(found.delimiter if found.delimiter in marks else marks[0])
-    if _has_single_quotes([first, *sample], dialect.mark):
+        found = csv.Sniffer().sniff(text, "".join(separators))
+        dialect = _Dialect(found.delimiter if found.delimiter in separators else separators[0])
+    if _has_single_quotes([first, *sample], dialect.separator):
         dialect = dialect._replace(quote="'")
     if re.search(rf"\\{dialect.quote}(?![,;\t|]|$)", text, re.MULTILINE):  # unless a cell ends in a backslash
         dialect = dialect._replace(escape="\\")
     return _Dialect(" ") if not chosen and _is_spaced(sample, dialect) else dialect
 
 
-def _has_single_quotes(lines: list[str], mark: str) -> bool:
+def _has_single_quotes(lines: list[str], separator: str) -> bool:
     """Return whether ' encloses cells. As an apostrophe, it would make the rows less even."""
-    text, between = "\n".join(line[:_SAMPLE_LETTERS] for line in lines), re.escape(mark)
+    text, between = "\n".join(line[:_SAMPLE_LETTERS] for line in lines), re.escape(separator)
     quoted = re.findall(rf"(?:^|{between}) *'([^'\n]*)' *(?={between}|$)", text, re.MULTILINE)
     if not quoted or re.search(rf'(^|{between})"', text, re.MULTILINE):
         return False
-    plain, single = (Counter(map(len, _loosely(lines, _Dialect(mark, quote)))) for quote in "\"'")
+    plain = Counter(map(len, _split_each_line(lines, _Dialect(separator, '"'))))
+    single = Counter(map(len, _split_each_line(lines, _Dialect(separator, "'"))))
     gain = max(single.values(), default=0) - max(plain.values(), default=0)
-    return gain > 0 or (gain == 0 and any(mark not in cell or f"{mark} " in cell for cell in quoted))
+    looks_quoted = any(separator not in cell or f"{separator} " in cell for cell in quoted)
+    return gain > 0 or (gain == 0 and looks_quoted)
 
 
-def _likely_marks(sample: list[str]) -> list[str]:
-    """Those that split most lines. A comma is none if it only stands inside the numbers between others."""
-    split = {mark: _loosely(sample, _Dialect(mark)) for mark in "\t;|,"}
-    shares = {mark: sum(len(row) > 1 for row in rows) / max(len(rows), 1) for mark, rows in split.items()}
-    marks = [mark for mark, share in shares.items() if share >= max(0.3, 0.6 * max(shares.values()))]
-    if "," in marks[1:]:
-        cells = [cell for row in split[marks[0]] if len(row) > 1 for cell in row if "," in cell]
+def _likely_separators(sample: list[str]) -> list[str]:
+    """Return the separators that split most lines. A comma that only stands inside numbers is none."""
+    split = {separator: _split_each_line(sample, _Dialect(separator)) for separator in "\t;|,"}
+    shares = {each: sum(len(row) > 1 for row in rows) / max(len(rows), 1) for each, rows in split.items()}
+    separators = [each for each, share in shares.items() if share >= max(0.3, 0.6 * max(shares.values()))]
+    if "," in separators[1:]:
+        cells = [cell for row in split[separators[0]] if len(row) > 1 for cell in row if "," in cell]
         if 2 * sum(map(is_word, cells)) <= len(cells):
-            marks.remove(",")
-    return marks
+            separators.remove(",")
+    return separators
 
 
 def _is_spaced(sample: list[str], dialect: _Dialect) -> bool:
-    """The sniffer knows no runs of spaces, and takes a lone tab or a decimal comma for the separator."""
+    """Return whether spaces separate the cells. The sniffer takes a lone tab or decimal comma instead."""
 
-    def is_run(cell: str) -> bool:
+    def holds_several_numbers(cell: str) -> bool:
         return len(parts := cell.split()) > 1 and not any(map(is_word, parts)) and not numeral(cell)
 
     def is_spaced(line: str) -> bool:
-        whole = not any(dialect.mark in token and is_word(token) for token in _tokens(line))
-        return whole and any(is_run(cell) for row in _loosely([line], dialect) for cell in row)
+        whole = not any(dialect.separator in token and is_word(token) for token in _tokens(line))
+        cells = (cell for row in _split_each_line([line], dialect) for cell in row)
+        return whole and any(map(holds_several_numbers, cells))
 
-    if dialect.mark == "," and all(len(row := _tokens(line)) > 1 and _decimal_commas(row) for line in sample):
+    if dialect.separator == "," and all(_has_only_decimal_commas(_tokens(line)) for line in sample):
         return True
-    rows = _loosely(sample, dialect)
+    rows = _split_each_line(sample, dialect)
     width = usual_width(rows)  # a header of single words between tabs shows that the tabs are meant
     meant = any(
         len(row) == width > 1 and all(len(c.split()) == 1 and is_word(c) for c in row) for row in rows
@@ -114,8 +117,8 @@ def _is_spaced(sample: list[str], dialect: _Dialect) -> bool:
     return not meant and 2 * sum(map(is_spaced, sample)) > len(sample)
 
 
-def _decimal_commas(row: Row) -> bool:
-    return all(numeral(cell) and cell == cell.strip(",") for cell in row if "," in cell)
+def _has_only_decimal_commas(row: Row) -> bool:
+    return len(row) > 1 and all(numeral(cell) and cell == cell.strip(",") for cell in row if "," in cell)
 
 
 def _tokens(line: str) -> Row:
@@ -127,7 +130,7 @@ def _tokens(line: str) -> Row:
 def _reader(lines: Sequence[str], dialect: _Dialect, strict: bool = False) -> Iterator[list[str]]:
     return csv.reader(
         (line + "\n" for line in lines),
-        delimiter=dialect.mark,
+        delimiter=dialect.separator,
         quotechar=dialect.quote,
         escapechar=dialect.escape,
         skipinitialspace=True,
@@ -135,9 +138,9 @@ def _reader(lines: Sequence[str], dialect: _Dialect, strict: bool = False) -> It
     )
 
 
-def _loosely(lines: Sequence[str], dialect: _Dialect) -> list[Row]:
-    """A line at a time, since a sample may begin inside a quoted cell."""
-    if dialect.mark == " ":
+def _split_each_line(lines: Sequence[str], dialect: _Dialect) -> list[Row]:
+    """Split each line by itself, since a sample may begin inside a quoted cell."""
+    if dialect.separator == " ":
         return [_tokens(line) for line in lines]
     rows: list[Row] = []
     for line in lines:
@@ -147,7 +150,7 @@ def _loosely(lines: Sequence[str], dialect: _Dialect) -> list[Row]:
 
 
 def _records(lines: Sequence[str], dialect: _Dialect, title: str) -> Iterator[tuple[int, Row]]:
-    if dialect.mark == " ":
+    if dialect.separator == " ":
         yield from enumerate(map(_tokens, lines), 1)
         return
     start = 0

@@ -1,4 +1,4 @@
-"""Text formats that are not rows and columns. They are refused by name, since they would load as nonsense."""
+"""Refuses by name the text formats that are not rows and columns, since they would load as nonsense."""
 
 import re
 
@@ -33,7 +33,7 @@ def refuse_other_formats(text: str, title: str) -> None:
 
 
 def _is_fann(text: str) -> bool:
-    """FANN's first line counts the examples, the inputs and the outputs."""
+    """Return whether the first line counts the examples, the inputs and the outputs, as FANN's does."""
     counts = re.match(r"\s*(\d{1,9})[ \t]+(\d{1,9})[ \t]+(\d{1,9})[ \t]*\n", text)
     if not counts:
         return False
@@ -42,8 +42,8 @@ def _is_fann(text: str) -> bool:
 
 
 def _is_scikit_learn(text: str) -> bool:
-    """Its first line counts the examples and the inputs, and then names the classes."""
+    """Return whether the first line counts the examples and the inputs, and then names the classes."""
     counts = re.match(r"(\d{1,9}),(\d{1,9})(?:,[A-Za-z]\w*){2,}\n(.*)", text)
-    return bool(
-        counts and (text.strip().count("\n"), counts[3].count(",")) == (int(counts[1]), int(counts[2]))
-    )
+    if not counts:
+        return False
+    return text.strip().count("\n") == int(counts[1]) and counts[3].count(",") == int(counts[2])

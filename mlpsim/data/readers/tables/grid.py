@@ -1,4 +1,4 @@
-"""Rows of cells as text, before any is known to be a title, the header or an example."""
+"""Holds rows of cells as text, before any is known to be a title, the header or an example."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ def filled(row: Row) -> list[str]:
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    """The length of the rows that hold most of the cells."""
+    """Return the length of the rows that hold most of the cells."""
     counts = Counter(map(len, rows))
     return max(counts, key=lambda width: (counts[width] * min(width, 2) ** 2, width), default=0)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import CellGrid, Row, check_cells, filled, reported
-from mlpsim.data.readers.tables.header import Body, find_header, is_comment, names_in
+from mlpsim.data.readers.tables.header import RowProfile, find_header, is_comment, names_in
 from mlpsim.data.readers.tables.numerals import is_word
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.table import Skipped, Table, default_names
@@ -21,48 +21,47 @@ _SUMMARY = re.compile(
     r"( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"\s*(```\w*|:?[-=]{3,}[-=+:]*)?\s*")
+_DIVIDER = re.compile(r"\s*(```\w*|:?[-=]{3,}[-=+:]*)?\s*")
 _MOST_BELOW = 50
 
 
 def laid_out(grid: CellGrid, chosen_header: int | None, report: Report) -> tuple[Table, list[Row]]:
-    """The table without its cells, and its rows of examples, all of one length."""
-    kept = [place for place, row in enumerate(grid.rows) if not _is_rule(row)]
+    """Return the table without its cells, and its rows of examples, all of one length."""
+    kept = [place for place, row in enumerate(grid.rows) if not _is_divider(row)]
     grid = replace(grid, rows=[grid.rows[i] for i in kept], lines=[grid.lines[i] for i in kept])
     if not grid.rows:
         raise InputError(f"{grid.title} is empty.")
     _refuse_wrapped(grid)
-    body = Body(grid.rows)
-    header, start, doubt = find_header(grid, body, chosen_header)
+    profile = RowProfile(grid.rows)
+    header, start, doubt = find_header(grid, profile, chosen_header)
     notes = [*grid.notes, *_notes_on_top(grid, header, start, doubt)]
-    heading = () if header is None else _heading(grid, header, start, body)
-    width = max(len(heading), body.width)
+    heading = () if header is None else _header_names(grid, header, start, profile)
+    width = max(len(heading), profile.width)
     check_cells(grid.title, len(grid.rows), width)
-    end = _end(grid.rows, start, body)
-    rows, lines, short, uneven = [], [], [], []
-    skipped = []
+    end = _end_of_examples(grid.rows, start, profile)
+    rows, lines, short, uneven, skipped = [], [], [], [], []
     for place in reported(range(start, len(grid.rows)), len(grid.rows), report):
         row, line = grid.rows[place], grid.lines[place]
         if place >= end:
-            why = f"it is a total or a note below the table: {_shown(row)}"
+            why = f"it is a total or a note below the table: {_quoted(row)}"
         elif header is not None and row == grid.rows[header]:
             why = "it repeats the header"
         elif (len(row) == 1 < width) or (
-            is_comment(row) and len(filled(row)) != body.filled and len(row) != width
+            is_comment(row) and len(filled(row)) != profile.filled and len(row) != width
         ):
-            why = f"it is a remark: {_shown(row)}"
+            why = f"it is a remark: {_quoted(row)}"
         elif filled(row[width:]) or (len(row) < width and grid.form.get("separator") == "spaces"):
             why = f"it has {counted(len(row), 'cell')}, and the table has {counted(width, 'column')}"
             uneven.append(place)
         else:
-            if len(row) < min(width, body.width):
+            if len(row) < min(width, profile.width):
                 short.append(str(line))
             rows.append(row if len(row) == width else (row + ("",) * width)[:width])
             lines.append(line)
             continue
         skipped.append(Skipped(f"row {line} of {grid.title}", why))
     if len(uneven) > max(2, len(rows) / 10) or (uneven and not rows):
-        raise _uneven(grid, uneven[0], width)
+        raise _row_length_error(grid, uneven[0], width)
     if not rows:
         raise InputError(f"{grid.title} has no rows below its header. If it has no header, set header to 0.")
     if short:
@@ -95,9 +94,9 @@ def distinct_names(heading: Sequence[str]) -> list[str]:
     return names
 
 
-def _is_rule(row: Row) -> bool:
-    """A line under the header or a code fence, as tables copied from Markdown or a terminal have."""
-    return all(_RULE.fullmatch(cell) for cell in row)
+def _is_divider(row: Row) -> bool:
+    """Return whether a row is a line under the header or a code fence, as Markdown has."""
+    return all(_DIVIDER.fullmatch(cell) for cell in row)
 
 
 def _refuse_wrapped(grid: CellGrid) -> None:
@@ -113,41 +112,41 @@ def _refuse_wrapped(grid: CellGrid) -> None:
             )
 
 
-def _heading(grid: CellGrid, header: int, start: int, body: Body) -> Row:
-    names = names_in(grid.rows[header], body.width)
-    rows = [row for row in grid.rows[start:] if len(row) == body.width]
-    if len(names) > body.width and grid.form.get("separator") == "spaces":
-        raise _misfit(grid, header, len(names), body.width)
-    if len(names) >= body.width or not any(filled(row[len(names) :]) for row in rows):
+def _header_names(grid: CellGrid, header: int, start: int, profile: RowProfile) -> Row:
+    names = names_in(grid.rows[header], profile.width)
+    rows = [row for row in grid.rows[start:] if len(row) == profile.width]
+    if len(names) > profile.width and grid.form.get("separator") == "spaces":
+        raise _header_length_error(grid, header, len(names), profile.width)
+    if len(names) >= profile.width or not any(filled(row[len(names) :]) for row in rows):
         return names
-    if len(names) == body.width - 1 and len({row[0] for row in rows}) == len(rows):
+    if len(names) == profile.width - 1 and len({row[0] for row in rows}) == len(rows):
         return ("row name", *names)  # R gives that column no cell in the header
-    raise _misfit(grid, header, len(names), body.width)
+    raise _header_length_error(grid, header, len(names), profile.width)
 
 
-def _misfit(grid: CellGrid, header: int, names: int, width: int) -> InputError:
+def _header_length_error(grid: CellGrid, header: int, names: int, width: int) -> InputError:
     return InputError(
-        f"Row {grid.lines[header]} of {grid.title} has {names} names ({_shown(grid.rows[header])}), and the "
+        f"Row {grid.lines[header]} of {grid.title} has {names} names ({_quoted(grid.rows[header])}), and the "
         f"rows below it have {width} cells. Put quotes around cells that hold the separator, choose another "
         "separator, or set header to the right row, or to 0 for none."
     )
 
 
-def _uneven(grid: CellGrid, place: int, width: int) -> InputError:
+def _row_length_error(grid: CellGrid, place: int, width: int) -> InputError:
     return InputError(
         f"The rows of {grid.title} differ in length: most have {width} cells, and row "
-        f"{grid.lines[place]} has {len(grid.rows[place])} ({_shown(grid.rows[place])}). Put quotes around "
+        f"{grid.lines[place]} has {len(grid.rows[place])} ({_quoted(grid.rows[place])}). Put quotes around "
         f"cells that hold the separator, or choose another separator than {grid.form.get('separator')}."
     )
 
 
-def _end(rows: list[Row], start: int, body: Body) -> int:
-    """Where the totals and footnotes begin."""
+def _end_of_examples(rows: list[Row], start: int, profile: RowProfile) -> int:
+    """Return the place where the totals and footnotes begin."""
     end = len(rows)
     while end > max(start + 1, len(rows) - _MOST_BELOW):
         row = rows[end - 1]
-        total = _SUMMARY.fullmatch(filled(row)[0]) and body.numeric and not body.is_usual(row)
-        if not (total or body.is_remark(row)):
+        total = _SUMMARY.fullmatch(filled(row)[0]) and profile.numeric and not profile.has_usual_word(row)
+        if not (total or profile.is_remark(row)):
             break
         end -= 1
     return end
@@ -158,7 +157,7 @@ def _notes_on_top(grid: CellGrid, header: int | None, start: int, doubt: bool) -
     if above := [place for place in range(start) if place != header]:
         where = some([str(grid.lines[place]) for place in above])
         notes.append(
-            f"Row {where} of {grid.title}, above the examples, is not read: {_shown(grid.rows[above[0]])}. "
+            f"Row {where} of {grid.title}, above the examples, is not read: {_quoted(grid.rows[above[0]])}. "
             "If that is wrong, set header."
         )
     if doubt:
@@ -166,14 +165,14 @@ def _notes_on_top(grid: CellGrid, header: int | None, start: int, doubt: bool) -
         line = grid.lines[place]
         taken, cure = ("an example", line) if header is None else ("the columns' names", 0)
         notes.append(
-            f"Row {line} of {grid.title} is read as {taken}: {_shown(grid.rows[place])}. "
+            f"Row {line} of {grid.title} is read as {taken}: {_quoted(grid.rows[place])}. "
             f"If that is wrong, set header to {cure}."
         )
     return notes
 
 
 def _without_margins(heading: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
-    """Without the empty, unnamed columns at either side."""
+    """Return the names and the rows without the empty, unnamed columns at either side."""
 
     def used(place: int) -> bool:
         return bool(heading[place].strip()) or any(row[place].strip() for row in rows)
@@ -183,6 +182,6 @@ def _without_margins(heading: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
     return heading[kept], rows if len(heading[kept]) == len(heading) else [row[kept] for row in rows]
 
 
-def _shown(row: Row) -> str:
+def _quoted(row: Row) -> str:
     text = tidy(", ".join(filled(row)[:20]))
-    return f"'{text[:50]}{'…' * (len(text) > 50)}'"
+    return f"'{text}'" if len(text) <= 50 else f"'{text[:50]}…'"

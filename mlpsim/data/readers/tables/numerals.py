@@ -1,4 +1,4 @@
-"""The ways in which a cell can spell a number, or the lack of one."""
+"""Reads the ways in which a cell can spell a number, or the lack of one."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from mlpsim.data.tables.missing import is_missing_mark
 
 _SIGN = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|EUR|USD|GBP|CHF"
 _UNIT = r"[kcm]?m|[km]?g|m?[lL]|ms|sec|min|h|lbs?|ft|°[CF]?|years?|days?"
-_DRESSED = re.compile(
+_NUMBER_WITH_SIGNS = re.compile(
     rf"(?P<lead>[-+]?)(?P<before>{_SIGN})? ?(?P<inner>[-+]?)(?P<digits>[\d.,]([\d.,' ]*[\d.,])?)"
     rf"(?P<power>[eE][-+]?\d+)?(?P<trail>-?) ?(?P<after>%|{_SIGN}|{_UNIT})?",
     re.ASCII,
@@ -41,7 +41,7 @@ def numeral(text: str) -> Numeral | None:
         text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text).translate(_PLAIN_MARKS)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = "-" + text[1:-1]
-    if not (found := _DRESSED.fullmatch(text)):
+    if not (found := _NUMBER_WITH_SIGNS.fullmatch(text)):
         return None
     minus = found["lead"] + found["inner"] + found["trail"]
     sign = found["before"] or found["after"] or ""

@@ -1,4 +1,4 @@
-"""Orange's header, which declares each column's type and role in two more rows, or before a # in its name."""
+"""Reads Orange's header, which declares types and roles in two more rows, or before a # in each name."""
 
 import re
 from dataclasses import replace
@@ -7,26 +7,19 @@ from typing import NamedTuple
 from mlpsim.data.readers.tables.grid import CellGrid, Row
 from mlpsim.data.tables.table import Table
 
-_TYPES = {
-    "c": "C",
-    "continuous": "C",
-    "numeric": "C",
-    "n": "C",
-    "d": "D",
-    "discrete": "D",
-    "categorical": "D",
-}
+_TYPES = dict.fromkeys(["c", "continuous", "numeric", "n"], "C")
+_TYPES |= dict.fromkeys(["d", "discrete", "categorical"], "D")
 _TYPES |= {"s": "S", "string": "S", "text": "S", "t": "T", "time": "T", "": ""}
 _ROLES = {"class": "c", "meta": "m", "ignore": "i", "weight": "i", "c": "c", "m": "m", "i": "i", "w": "i"}
 _PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#([^\W\d].*)")  # C#4 is a musical note
 
 
-class Declared(NamedTuple):
+class OrangeHeader(NamedTuple):
     grid: CellGrid  # with one plain row of names
     letters: list[str]  # for each column, as Orange writes them before a #: CDST for types, cmi for roles
 
 
-def orange_header(grid: CellGrid) -> Declared | None:
+def orange_header(grid: CellGrid) -> OrangeHeader | None:
     """Return what the header declares, or None if it is not Orange's."""
     if len(grid.rows) < 2:
         return None
@@ -35,7 +28,7 @@ def orange_header(grid: CellGrid) -> Declared | None:
     if any(prefixes):
         plain = tuple(found[2] if found else name for found, name in zip(prefixes, names, strict=True))
         letters = [found[1] if found else "" for found in prefixes]
-        return Declared(replace(grid, rows=[plain, *grid.rows[1:]]), letters)
+        return OrangeHeader(replace(grid, rows=[plain, *grid.rows[1:]]), letters)
 
     if not below or grid.lines[:2] != [1, 2] or len(types) != len(names):
         return None
@@ -48,7 +41,7 @@ def orange_header(grid: CellGrid) -> Declared | None:
     if any(all(cell.strip() in _TYPES for cell in row) for row in grid.rows[start : start + 20]):
         return None  # the examples themselves are such letters
     grid = replace(grid, rows=[names, *grid.rows[start:]], lines=[1, *grid.lines[start:]])
-    return Declared(grid, [f"{kind}{role}" for kind, role in zip(kinds, roles, strict=True)])
+    return OrangeHeader(grid, [f"{kind}{role}" for kind, role in zip(kinds, roles, strict=True)])
 
 
 def with_declarations(table: Table, letters: list[str]) -> Table:
@@ -64,7 +57,7 @@ def with_declarations(table: Table, letters: list[str]) -> Table:
 
 
 def _type(cell: str) -> str | None:
-    """A discrete column may list its values in place of its type."""
+    """Return the letter of a type, or None. A discrete column may list its values in place of its type."""
     return "D" if len(cell.split()) > 1 else _TYPES.get(cell.strip())
 
 

@@ -23,8 +23,8 @@ _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _MOST_LETTERS = MOST_VALUES // 4  # in a column, where NumPy gives every cell the room of the longest
 
 
-class _Column:
-    """Each distinct spelling is looked at once."""
+class _TextColumn:
+    """Holds a column as the file spells it. Each distinct spelling is parsed once."""
 
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name = name
@@ -34,13 +34,11 @@ class _Column:
         self.numerals = [_numeral(text) for text in self.texts]
         counts = np.bincount(self.codes)
         numbers = counts[[each is not None for each in self.numerals]].sum()
-        pairs = list(zip(self.texts, self.numerals, strict=True))
-        words = counts[
-            [
-                each is None and not is_missing_mark(text, True) and not LIMIT.fullmatch(text)
-                for text, each in pairs
-            ]
-        ].sum()
+        words = sum(
+            count
+            for text, each, count in zip(self.texts, self.numerals, counts.tolist(), strict=True)
+            if each is None and not is_missing_mark(text, True) and not LIMIT.fullmatch(text)
+        )
         self.numeric = bool(numbers and numbers >= words)
         units = Counter[str]()
         for each, count in zip(self.numerals, counts.tolist(), strict=True):
@@ -53,7 +51,7 @@ class _Column:
             if self.numeric and each and None in each[:2]
         )
 
-    def cell(self, code: int, table: Table) -> str:
+    def quoted_cell(self, code: int, table: Table) -> str:
         line = table.lines[np.argmax(self.codes == code)]
         return f"'{self.texts[code]}' in row {line} of {table.title}"
 
@@ -90,7 +88,7 @@ class _Column:
             converted[bare] = as_fractions(numbers[bare], smallest, f"{self.name} of {table.title}")
         changed = np.flatnonzero(np.isfinite(converted) & (converted != numbers))
         if len(changed):
-            cell = self.cell(changed[0], table)
+            cell = self.quoted_cell(changed[0], table)
             notes.append(f"{self.name} mixes units. Those such as {cell} are converted to {self.unit}.")
         return [None if np.isnan(number) else number for number in converted.tolist()]
 
@@ -99,15 +97,15 @@ def with_values(table: Table, rows: Sequence[Row], decimal: str | None, report: 
     columns = []
     for place, name in enumerate(table.names):
         report(0.8 * place / len(table.names))
-        columns.append(_Column(name, list(map(itemgetter(place), rows))))
+        columns.append(_TextColumn(name, list(map(itemgetter(place), rows))))
     votes = sum((column.votes for column in columns), Counter[str]())
     cells, notes = [], list(table.notes)
     for place, column in enumerate(columns):
         report(0.8 + 0.2 * place / len(columns))
-        cells.append(column.cells(_mark(column, decimal, votes, table, notes), table, notes))
+        cells.append(column.cells(_decimal_mark(column, decimal, votes, table, notes), table, notes))
     form = dict(table.form)
     if decimal or votes or form.get("separator") == "comma":  # or else nothing shows which mark it has
-        form["decimal"] = decimal or _commoner(votes)
+        form["decimal"] = decimal or _commoner_mark(votes)
     units = {column.name: column.unit for column in columns if column.unit}
     report(1)
     return replace(table, cells=cells, form=form, units=units, notes=notes)
@@ -125,34 +123,36 @@ def _value(each: Numeral | None, mark: str) -> float | None:
     return each.comma if mark == "comma" and each.comma is not None else each.point
 
 
-def _commoner(votes: Counter[str]) -> str:
+def _commoner_mark(votes: Counter[str]) -> str:
     return "comma" if votes["comma"] > votes["point"] else "point"
 
 
-def _mark(column: _Column, chosen: str | None, in_file: Counter[str], table: Table, notes: list[str]) -> str:
-    """1,234 can be read in two ways. The column's other numbers decide, or else the file's."""
+def _decimal_mark(
+    column: _TextColumn, chosen: str | None, in_file: Counter[str], table: Table, notes: list[str]
+) -> str:
+    """Return the mark that decides what 1,234 is: that of the column's other numbers, or else the file's."""
     if chosen:  # beside 1.5, which no decimal comma explains, 2.125 cannot be 2125
         return "point" if column.votes.keys() == {"point"} else chosen
     votes = column.votes or in_file
-    mark = _commoner(votes)
+    mark = _commoner_mark(votes)
     unclear = [code for code, each in enumerate(column.numerals) if each and each.ambiguous]
     if not unclear or not column.numeric:
         return mark
     grouped = [code for code in unclear if ("," if mark == "point" else ".") in column.texts[code]]
     code, separator = (grouped or unclear)[0], table.form.get("separator")
-    each = column.numerals[code]
+    each, cell = column.numerals[code], column.quoted_cell(code, table)
     assert each
     # Files with semicolons mostly come from places where 7.356 is a number of thousands.
     is_unexplained = not votes and (separator == "semicolon" or (grouped and separator != "comma"))
     if is_unexplained or (grouped and len(votes) > 1):
         raise InputError(
-            f"{column.cell(code, table)} could be {each.point:g} or {each.comma:g}. "
-            "Set the decimal mark to point or comma."
+            f"{cell} could be {each.point:g} or {each.comma:g}. Set the decimal mark to point or comma."
         )
     if grouped and not column.votes:
+        other = "comma" if mark == "point" else "point"
         notes.append(
-            f"{column.cell(code, table)} is read as {_value(each, mark):g}, and the rest of {column.name} "
-            f"likewise. If that is wrong, set the decimal mark to {'comma' if mark == 'point' else 'point'}."
+            f"{cell} is read as {_value(each, mark):g}, and the rest of {column.name} likewise. "
+            f"If that is wrong, set the decimal mark to {other}."
         )
     return mark
 

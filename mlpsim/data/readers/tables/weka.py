@@ -1,4 +1,4 @@
-"""Weka's ARFF files, and KEEL's variant of them, which declare their columns."""
+"""Reads Weka's ARFF files, and KEEL's variant of them, which declare their columns."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,8 +29,8 @@ class _Attribute(NamedTuple):
     values: tuple[str, ...] = ()
 
 
-class _Fault(Exception):
-    """What is wrong with one line, as the end of a sentence."""
+class _LineError(Exception):
+    """Says what is wrong with one line, as the end of a sentence."""
 
 
 def is_arff(text: str) -> bool:
@@ -42,14 +42,15 @@ def read_arff(text: str, title: str, report: Report) -> Table:
     attributes: list[_Attribute] = []
     outputs: list[str] = []
     rows, numbers = [], []
-    in_data = weighted = False
+    in_data, notes = False, []
     for number, line in enumerate(reported(lines, len(lines), report), start=1):
         try:
             if not (tokens := list(_tokens(line))):
                 continue
             if in_data:
                 if len(tokens) > 3 and (tokens[-3], tokens[-1]) == (_OPEN, _CLOSE):
-                    tokens, weighted = tokens[:-3], True
+                    tokens = tokens[:-3]
+                    notes = [f"The weights of the rows in {title} are not used: every row counts alike."]
                 rows.append(_row(tokens, attributes))
                 numbers.append(number)
             elif (keyword := tokens[0].lower()) == "@attribute":
@@ -59,7 +60,7 @@ def read_arff(text: str, title: str, report: Report) -> Table:
             elif keyword == "@data":
                 in_data = True
                 check_cells(title, len(lines) - number, len(attributes))
-        except _Fault as fault:
+        except _LineError as fault:
             raise InputError(f"Row {number} of {title} {fault}: {line.strip()[:80]}") from fault
     if not rows:
         raise InputError(f"{title} has no rows below a line that says @data.")
@@ -78,9 +79,7 @@ def read_arff(text: str, title: str, report: Report) -> Table:
         categorical=[name for name, each in named.items() if each.kind == "nominal"],
         numeric=[name for name, each in named.items() if each.kind == "numeric"],
         roles=roles,
-        notes=[f"The weights of the rows in {title} are not used: every row counts alike."]
-        if weighted
-        else [],
+        notes=notes,
     )
 
 
@@ -98,7 +97,7 @@ def _tokens(line: str) -> Iterator[str]:
 
 def _attribute(tokens: Sequence[str]) -> _Attribute:
     if len(tokens) < 2:
-        raise _Fault("lacks the name or the type of its @attribute")
+        raise _LineError("lacks the name or the type of its @attribute")
     name, kind = tokens[0], tokens[1].lower()
     if kind == _OPEN:
         return _Attribute(name, "nominal", tuple(token for token in tokens[2:] if token != _CLOSE))
@@ -107,23 +106,25 @@ def _attribute(tokens: Sequence[str]) -> _Attribute:
     if kind in ("string", "date"):
         return _Attribute(name, kind)
     if kind == "relational":
-        raise _Fault("declares a relational attribute, a table within each row, which a network cannot take")
-    raise _Fault("has a type other than numeric, string, date or a list of values in braces")
+        raise _LineError(
+            "declares a relational attribute, a table within each row, which a network cannot take"
+        )
+    raise _LineError("has a type other than numeric, string, date or a list of values in braces")
 
 
 def _row(tokens: list[str], attributes: Sequence[_Attribute]) -> list[str]:
     """Return a value for each attribute. A sparse row leaves out zeros and first nominal values."""
     if tokens[0] != _OPEN:
         if len(tokens) != len(attributes):
-            raise _Fault(f"has {len(tokens)} values, and there are {len(attributes)} @attribute lines")
+            raise _LineError(f"has {len(tokens)} values, and there are {len(attributes)} @attribute lines")
         return tokens
     row = [each.values[0] if each.values else "0" for each in attributes]
     indexes, values = tokens[1:-1:2], tokens[2:-1:2]
     if tokens[-1] != _CLOSE or len(indexes) != len(values):
-        raise _Fault("is a sparse row, but not of the form {index value, index value}")
+        raise _LineError("is a sparse row, but not of the form {index value, index value}")
     for index, value in zip(indexes, values, strict=True):
         if not (index.isdecimal() and len(index) < 10 and int(index) < len(row)):
-            raise _Fault(f"has the index {index}, and the attributes are 0 to {len(row) - 1}")
+            raise _LineError(f"has the index {index}, and the attributes are 0 to {len(row) - 1}")
         row[int(index)] = value
     return row
 
@@ -131,16 +132,16 @@ def _row(tokens: list[str], attributes: Sequence[_Attribute]) -> list[str]:
 def _cells(attribute: _Attribute, values: Sequence[str], lines: Sequence[int], title: str) -> Cells:
     """Return a column's cells, after checking them against its declaration."""
     distinct = dict.fromkeys(values)
-    strangers = []
+    invalid = []
     if attribute.kind == "numeric":
-        strangers = [value for value in distinct if value and not _is_float(value)]
+        invalid = [value for value in distinct if value and not _is_float(value)]
     elif attribute.kind == "nominal":
         allowed = {_MISSING, *attribute.values}
-        strangers = [value for value in distinct if value not in allowed]
-    if strangers:
+        invalid = [value for value in distinct if value not in allowed]
+    if invalid:
         fault = "does not list" if attribute.kind == "nominal" else "declares to be a number"
         raise InputError(
-            f"Row {lines[values.index(strangers[0])]} of {title} has '{strangers[0][:40]}' for "
+            f"Row {lines[values.index(invalid[0])]} of {title} has '{invalid[0][:40]}' for "
             f"{attribute.name}, which its @attribute line {fault}."
         )
     if attribute.kind == "numeric":

@@ -1,4 +1,4 @@
-"""A sheet of an Excel or OpenDocument workbook."""
+"""Reads a sheet of an Excel or OpenDocument workbook."""
 
 import io
 import re
@@ -31,7 +31,7 @@ def read_sheet(content: bytes, title: str, settings: TableSettings, report: Repo
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
         shown = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        candidates = [_called(settings.sheet, names, title)] if settings.sheet else shown
+        candidates = [_sheet_named(settings.sheet, names, title)] if settings.sheet else shown
         sheet = _first_table(book, candidates, has_merges)
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError) as error:
         raise InputError(
@@ -45,12 +45,11 @@ def read_sheet(content: bytes, title: str, settings: TableSettings, report: Repo
     notes = []
     if len(shown) > 1 and not settings.sheet:
         notes.append(f"{title} has {len(shown)} sheets, and '{sheet.name}' is read. Set sheet for another.")
-    return CellGrid(
-        title, list(rows.values()), list(rows), {"sheet": sheet.name, "sheets": "\n".join(names)}, notes
-    )
+    form = {"sheet": sheet.name, "sheets": "\n".join(names)}
+    return CellGrid(title, list(rows.values()), list(rows), form, notes)
 
 
-def _called(wanted: str, names: list[str], title: str) -> str:
+def _sheet_named(wanted: str, names: list[str], title: str) -> str:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     known = numbered | {name.strip().casefold(): name for name in names}
     if (key := wanted.strip().casefold()) not in known:
@@ -59,7 +58,7 @@ def _called(wanted: str, names: list[str], title: str) -> str:
 
 
 def _first_table(book: "CalamineWorkbook", names: list[str], has_merges: bool) -> "CalamineSheet | None":
-    """Passes over a cover sheet, which has a few lines of text."""
+    """Return the first sheet with a table, passing over a cover sheet with a few lines of text."""
     best, most = None, -1
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
