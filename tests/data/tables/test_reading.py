@@ -6,7 +6,8 @@ import zipfile
 import pytest
 from PIL import Image
 
-from mlpsim.data.readers.tables import formats, grid, is_table, read_table, table_from_bytes, table_from_text
+from mlpsim.data.readers.data_formats import is_table, table_in
+from mlpsim.data.readers.tables import formats, grid, table_from_bytes, table_from_text
 from mlpsim.data.tables.settings import TableSettings
 from mlpsim.errors import Cancelled, InputError
 from tests.data.tables.support import columns, read, said, workbook
@@ -212,7 +213,8 @@ def test_tables_are_told_from_other_files(tmp_path):
     for name, content in (tables | others).items():
         (tmp_path / name).write_bytes(content)
         assert is_table(tmp_path / name) == (name in tables), name
-    assert all(columns(read_table(tmp_path / name, TableSettings())) == WANTED for name in tables)
+    for name in tables:
+        assert columns(table_in(formats.content_of(tmp_path / name), name, TableSettings())) == WANTED
     assert not is_table(tmp_path)
 
 

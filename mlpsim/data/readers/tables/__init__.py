@@ -1,13 +1,11 @@
 """Tables in the forms that people save them in."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.data.readers.tables import formats
 from mlpsim.data.readers.tables.delimited import split_text
 from mlpsim.data.readers.tables.foreign import refuse_other_formats
-from mlpsim.data.readers.tables.formats import is_table
 from mlpsim.data.readers.tables.grid import CellGrid
 from mlpsim.data.readers.tables.layout import laid_out
 from mlpsim.data.readers.tables.orange import orange_header, with_declarations
@@ -16,12 +14,6 @@ from mlpsim.data.readers.tables.weka import is_arff, read_arff
 from mlpsim.data.readers.tables.workbook import read_sheet
 from mlpsim.data.tables.settings import TableSettings
 from mlpsim.data.tables.table import Table
-
-__all__ = ["is_table", "read_table", "table_from_bytes", "table_from_text"]
-
-
-def read_table(path: Path, settings: TableSettings, report: Report = no_report) -> Table:
-    return table_from_bytes(formats.content_of(path), path.name, settings, report)
 
 
 def table_from_bytes(content: bytes, name: str, settings: TableSettings, report: Report = no_report) -> Table:

@@ -2,42 +2,15 @@
 
 import gzip
 import io
-import re
 import zlib
 from pathlib import Path
 
-from PIL import Image
-
-from mlpsim.data.readers.files import is_archive
 from mlpsim.data.readers.text import decoded
 from mlpsim.errors import InputError
 
 MOST_BYTES = 2**30
-_SUFFIXES = {".csv", ".tsv", ".tab", ".arff", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_OTHER_SUFFIXES = {".list", ".npz", ".npy", ".net"}
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|([\t-~]\0){8}|(\0[\t-~]){8}")  # UTF-16 is full of zeros
-_BINARY = re.compile(rb"[\0-\x08\x0e-\x19]")
-_PICTURE = re.compile(rb"P[1-7fF]\s+[\d#]|/\* XPM|#define \w+_width|%!PS|%PDF")  # those that begin as text
-_HEAD = 2048
-
-
-def is_table(path: Path) -> bool:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    try:
-        if not path.is_file() or is_archive(path.name) or suffix in _OTHER_SUFFIXES:
-            return False
-        if suffix in _SUFFIXES:
-            return True
-        with path.open("rb") as stream:
-            head = stream.read(_HEAD)
-        if head.startswith(_GZIP):
-            with gzip.open(path) as unpacked:
-                head = unpacked.read(_HEAD)
-    except (OSError, EOFError, zlib.error):
-        return False
-    return _is_text(head) and suffix not in Image.registered_extensions()
 
 
 def is_workbook(content: bytes) -> bool:
@@ -85,8 +58,3 @@ def text_of(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
 def check_bytes(size: int, name: str) -> None:
     if size > MOST_BYTES:
         raise InputError(f"{name} holds more than the limit of {MOST_BYTES >> 30} GB for a table.")
-
-
-def _is_text(head: bytes) -> bool:
-    binary = _BINARY.search(head[:12]) or len(_BINARY.findall(head)) > 4 + len(head) / 100
-    return bool(_WIDE_TEXT.match(head)) or not (binary or _PICTURE.match(head))
