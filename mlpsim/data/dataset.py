@@ -2,8 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -85,6 +85,19 @@ class Dataset:
         if self.channels == 1:
             return pixels
         return [f"{pixel} {color}" for pixel in pixels for color in COLORS]
+
+    def with_rows(self, rows: Sequence[int] | NDArray[np.int64]) -> "Dataset":
+        """Return the dataset with only these examples, in this order."""
+        kept = np.asarray(rows, np.int64)
+        return replace(
+            self,
+            inputs=self.inputs[kept],
+            names=[self.names[row] for row in rows],
+            labels={name: values[kept] for name, values in self.labels.items()},
+            crops=tuple(self.crops[row] for row in rows) if self.crops else (),
+            given_split=None if self.given_split is None else self.given_split[kept],
+            table=self.table and self.table.rows(kept),
+        )
 
     def label_called(self, name: str | None) -> str:
         """Return the label that `name` means, in any letter case. None means the default."""

@@ -125,15 +125,7 @@ class Problem:
 
     def with_rows(self, kept: NDArray[np.bool_]) -> "Problem":
         """Return the problem with only the examples that `kept` marks, scaled and coded as before."""
-        dataset = self.dataset
-        dataset = replace(
-            dataset,
-            inputs=dataset.inputs[kept],
-            names=np.array(dataset.names)[kept].tolist(),
-            labels={name: values[kept] for name, values in dataset.labels.items()},
-            given_split=None if dataset.given_split is None else dataset.given_split[kept],
-            table=dataset.table and dataset.table.rows(kept),
-        )
+        dataset = self.dataset.with_rows(np.flatnonzero(kept))
         return replace(self, dataset=dataset, split=self.split[kept], truth=self.truth[kept])
 
     def with_targets(self, low: float, high: float, output_per_class: bool) -> "Problem":

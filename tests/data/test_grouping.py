@@ -95,3 +95,9 @@ def test_no_copy_is_held_out_where_copies_would_chain_all_groups_into_one():
     for split in (problem.split, fold_problem(problem, settings, folds_of(problem, settings, 3), 0).split):
         used = split >= 0
         assert not is_separated(people[used], split[used]) and not is_separated(originals[used], split[used])
+
+
+def test_leaving_examples_out_also_leaves_out_their_crops():
+    dataset = replace(pictures(range(10), ["a", "b"] * 5), crops=tuple("0123456789"))
+    fewer = prepare(dataset, DataSettings()).with_rows(np.arange(10) >= 7).dataset
+    assert (fewer.crops, fewer.names) == (("7", "8", "9"), ["7.png", "8.png", "9.png"])

@@ -1,4 +1,4 @@
-"""Tables in the forms that people save them in."""
+"""Reads tables in the forms that people save them in."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from mlpsim.data.readers.tables import formats
 from mlpsim.data.readers.tables.delimited import split_text
 from mlpsim.data.readers.tables.foreign import refuse_other_formats
 from mlpsim.data.readers.tables.grid import CellGrid
-from mlpsim.data.readers.tables.layout import laid_out
+from mlpsim.data.readers.tables.layout import separate_header_and_rows
 from mlpsim.data.readers.tables.orange import orange_header, with_declarations
 from mlpsim.data.readers.tables.values import with_values, without_sums
 from mlpsim.data.readers.tables.weka import is_arff, read_arff
@@ -44,7 +44,7 @@ def table_from_text(text: str, title: str, settings: TableSettings, report: Repo
 def _table(grid: CellGrid, settings: TableSettings, report: Report) -> Table:
     orange = orange_header(grid) if settings.header in (None, 1) else None
     grid, header = (orange.grid, orange.grid.lines[0]) if orange else (grid, settings.header)
-    table, rows = laid_out(grid, header, portion(report, 0.5, 0.6))
+    table, rows = separate_header_and_rows(grid, header, portion(report, 0.5, 0.6))
     if orange:
         table = with_declarations(table, orange.letters)
     return without_sums(with_values(table, rows, settings.decimal, portion(report, 0.6, 1)))

@@ -1,4 +1,4 @@
-"""Tells a table from other files, and gets at its content."""
+"""Gets at a table's content: the bytes of its file, unpacked and decoded."""
 
 import gzip
 import io
@@ -42,7 +42,7 @@ def unzipped(content: bytes, name: str) -> bytes:
 
 
 def text_of(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
+    """Return the text and its encoding."""
     if not encoding:
         text, encoding = decoded(content)
         if not encoding:

@@ -25,7 +25,9 @@ _DIVIDER = re.compile(r"\s*(```\w*|:?[-=]{3,}[-=+:]*)?\s*")
 _MOST_BELOW = 50
 
 
-def laid_out(grid: CellGrid, chosen_header: int | None, report: Report) -> tuple[Table, list[Row]]:
+def separate_header_and_rows(
+    grid: CellGrid, chosen_header: int | None, report: Report
+) -> tuple[Table, list[Row]]:
     """Return the table without its cells, and its rows of examples, all of one length."""
     kept = [place for place, row in enumerate(grid.rows) if not _is_divider(row)]
     grid = replace(grid, rows=[grid.rows[i] for i in kept], lines=[grid.lines[i] for i in kept])
@@ -74,13 +76,14 @@ def laid_out(grid: CellGrid, chosen_header: int | None, report: Report) -> tuple
     return Table(grid.title, names, [], numbers, header is not None, form, skipped=skipped, notes=notes), rows
 
 
-def tidy(text: str) -> str:
+def normalized_text(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.replace("\u200b", "").split()))
 
 
 def distinct_names(heading: Sequence[str]) -> list[str]:
     given = [
-        tidy(name) or default for name, default in zip(heading, default_names(len(heading)), strict=True)
+        normalized_text(name) or default
+        for name, default in zip(heading, default_names(len(heading)), strict=True)
     ]
     taken, names = {name.casefold() for name in given}, []
     uses: dict[str, int] = {}
@@ -183,5 +186,5 @@ def _without_margins(heading: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
 
 
 def _quoted(row: Row) -> str:
-    text = tidy(", ".join(filled(row)[:20]))
+    text = normalized_text(", ".join(filled(row)[:20]))
     return f"'{text}'" if len(text) <= 50 else f"'{text[:50]}…'"

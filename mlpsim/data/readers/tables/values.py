@@ -11,7 +11,7 @@ import numpy as np
 from mlpsim.data.coding import MOST_NUMERIC_CLASSES
 from mlpsim.data.dataset import MOST_VALUES, Report
 from mlpsim.data.readers.tables.grid import Row
-from mlpsim.data.readers.tables.layout import tidy
+from mlpsim.data.readers.tables.layout import normalized_text
 from mlpsim.data.readers.tables.numerals import Numeral, numeral
 from mlpsim.data.tables.missing import is_missing_mark
 from mlpsim.data.tables.table import Cells, Skipped, Table, codes_with_one_number
@@ -61,7 +61,7 @@ class _TextColumn:
         if self.unit:
             values = self._in_one_unit(values, table, notes)
         words = {
-            code: tidy(text)
+            code: normalized_text(text)
             for code, text in enumerate(self.texts)
             if text and values[code] is None and not (self.numeric and is_missing_mark(text, True))
         }

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import check_cells, reported
-from mlpsim.data.readers.tables.layout import distinct_names, tidy
+from mlpsim.data.readers.tables.layout import distinct_names, normalized_text
 from mlpsim.data.tables.table import Cells, Table, as_floats
 from mlpsim.errors import InputError
 
@@ -146,7 +146,7 @@ def _cells(attribute: _Attribute, values: Sequence[str], lines: Sequence[int], t
         )
     if attribute.kind == "numeric":
         return as_floats(np.array(values, str))
-    return np.array([tidy(value) for value in values], str)
+    return np.array([normalized_text(value) for value in values], str)
 
 
 def _is_float(text: str) -> bool:
