@@ -1,4 +1,4 @@
-"""A network: layers of units, each reading a slice of the values before it."""
+"""Defines a network as layers of units, each of which reads a slice of the values before it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,17 +30,27 @@ class Layer:
     def sources(self) -> slice:
         return slice(self.first_source, self.first_source + self.fan_in)
 
+    @property
+    def existing(self) -> NDArray[np.bool_]:
+        """Return the mask of the weights that exist, even where `exists` is None."""
+        return np.ones(self.weights.shape, np.bool_) if self.exists is None else self.exists
+
+    @property
+    def learning(self) -> NDArray[np.bool_]:
+        """Return the mask of the weights that exist and may learn."""
+        return self.existing if self.learns is None else np.logical_and(self.learns, self.existing)
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Never changed in place, so any thread may read one while training makes the next."""
+    """A network is never changed in place, so any thread may read one while training makes the next."""
 
     inputs: int
     layers: tuple[Layer, ...]
 
     @classmethod
     def layered(cls, weights: Sequence[Floats], activations: Sequence[str]) -> "Network":
-        """The usual kind, in which each layer reads the one before it."""
+        """Return the usual kind of network, in which each layer reads the one before it."""
         layers, first_source = [], 0
         for matrix, activation in zip(weights, activations, strict=True):
             layers.append(Layer(matrix, activation, first_source))
@@ -49,7 +59,7 @@ class Network:
 
     @cached_property
     def places(self) -> list[slice]:
-        """Where each layer's units stand in a row of `forward`'s results."""
+        """Return where each layer's units stand in a row of `forward`'s results."""
         ends = np.cumsum([self.inputs, *(layer.units for layer in self.layers)]).tolist()
         return [slice(ends[i], ends[i + 1]) for i in range(len(self.layers))]
 
@@ -63,14 +73,14 @@ class Network:
 
     @property
     def weight_count(self) -> int:
-        """Those that exist, biases included."""
+        """Return the number of weights that exist, biases included."""
         return sum(
             layer.weights.size if layer.exists is None else int(layer.exists.sum()) for layer in self.layers
         )
 
     @property
     def is_layered(self) -> bool:
-        """Whether each layer reads just the one before it."""
+        """Return whether each layer reads just the one before it."""
         before = [slice(0, self.inputs), *self.places]
         return all(layer.sources == sources for layer, sources in zip(self.layers, before, strict=False))
 
@@ -82,7 +92,7 @@ class Network:
         return zip(self.layers, self.places, strict=True)
 
     def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
-        """Net inputs and values, a row for each example: first the inputs, then every unit."""
+        """Return the net inputs and the values, a row for each example: first the inputs, then every unit."""
         values = np.zeros((len(inputs), self.places[-1].stop))
         nets = np.zeros(values.shape)
         values[:, : self.inputs] = inputs
