@@ -53,7 +53,7 @@ class Evaluation:
 
     @cached_property
     def worst_first(self) -> NDArray[np.int64]:
-        """Places in the part: mistakes first, or for numbers the largest misses."""
+        """The indices of the part's examples, with mistakes first, or for numbers the largest misses."""
         if not self.run.problem.coding.classes:
             return np.argsort(-np.abs(self.outputs - self.part.targets).sum(axis=1), kind="stable")
         # Files come sorted by person or class; a fixed shuffle makes the first few a fair sample.
@@ -63,10 +63,10 @@ class Evaluation:
 
     @cached_property
     def confusion(self) -> NDArray[np.int64]:
-        """Counts with the true class in rows and the answer in columns."""
+        """The confusion matrix, with the true class in rows and the answer in columns."""
         count = len(self.run.problem.coding.classes)
         return np.bincount(self.part.truth * count + self.answers, minlength=count**2).reshape(count, count)
 
     def values(self, inputs: Floats) -> Floats:
-        """Every input's and unit's value, for rows of unscaled inputs."""
+        """Return every input's and unit's value, for rows of unscaled inputs."""
         return self.network.forward(self.run.problem.scaling.apply(inputs))[1]

@@ -15,8 +15,10 @@ InputKind = Literal["image", "plane", "named"]
 
 
 def input_kind(dataset: Dataset) -> InputKind:
-    """A plane has one or two inputs, so that the whole input space can be drawn."""
-    return "image" if dataset.image_size else "plane" if dataset.inputs.shape[1] <= 2 else "named"
+    """Return how the inputs can be drawn. A plane has one or two, so that all of it can be shown."""
+    if dataset.image_size:
+        return "image"
+    return "plane" if dataset.inputs.shape[1] <= 2 else "named"
 
 
 def weight_pictures(evaluation: Evaluation) -> list[Floats]:
@@ -29,18 +31,18 @@ def weight_pictures(evaluation: Evaluation) -> list[Floats]:
     pictures = []
     for layer, units in network.placed_layers():
         first, direct = layer.first_source, max(network.inputs - layer.first_source, 0)
-        own = on_inputs[units.start - network.inputs : units.stop - network.inputs]
-        own[:, first : first + direct] = layer.weights[:, :direct]
+        of_layer = on_inputs[units.start - network.inputs : units.stop - network.inputs]
+        of_layer[:, first : first + direct] = layer.weights[:, :direct]
         fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
         if direct < layer.fan_in:
             through = layer.weights[:, direct:-1]
-            own += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
-        pictures.append(problem.scaling.on_inputs(own).reshape(-1, *problem.dataset.image_shape))
+            of_layer += through / max(float(np.abs(through).max()), 1.0) @ on_inputs[fed_by]
+        pictures.append(problem.scaling.on_inputs(of_layer).reshape(-1, *problem.dataset.image_shape))
     return pictures
 
 
 def weight_holes(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
-    """Where `weight_pictures` are empty because no path from that pixel to the unit is left."""
+    """Return the pixels of the `weight_pictures` from which pruning has left no path to the unit."""
     network, problem = evaluation.network, evaluation.run.problem
     assert problem.dataset.image_size
     if problem.scaling.axes is not None or all(layer.exists is None for layer in network.layers):
@@ -51,12 +53,12 @@ def weight_holes(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
     for layer, units in network.placed_layers():
         exists = np.ones(layer.weights.shape, bool) if layer.exists is None else layer.exists
         first, direct = layer.first_source, min(max(network.inputs - layer.first_source, 0), layer.fan_in)
-        own = reached[units.start - network.inputs : units.stop - network.inputs]
-        own[:, first : first + direct] = exists[:, :direct]
+        of_layer = reached[units.start - network.inputs : units.stop - network.inputs]
+        of_layer[:, first : first + direct] = exists[:, :direct]
         if direct < layer.fan_in:
             fed_by = slice(first + direct - network.inputs, layer.sources.stop - network.inputs)
-            own[:] = own + exists[:, direct:-1] @ reached[fed_by] > 0
-        holes.append((own == 0).reshape(len(own), height, width, -1).all(axis=-1))
+            of_layer[:] = of_layer + exists[:, direct:-1] @ reached[fed_by] > 0
+        holes.append((of_layer == 0).reshape(len(of_layer), height, width, -1).all(axis=-1))
     return holes
 
 
@@ -75,15 +77,15 @@ class InputPlane:
         return cls(low - margin, high + margin)
 
     def grid(self, steps: int) -> Floats:
-        """[row, column, input] at the cells' centers, with the top row first. One input makes one row."""
-        ticks = self.low + (self.high - self.low) * ((np.arange(steps) + 0.5) / steps)[:, None]
+        """Return the cells' centers as [row, column, input], top row first. One input makes one row."""
+        centers = self.low + (self.high - self.low) * ((np.arange(steps) + 0.5) / steps)[:, None]
         if len(self.low) == 1:
-            return ticks[None]
-        return np.stack(np.meshgrid(ticks[:, 0], ticks[::-1, 1]), axis=-1)
+            return centers[None]
+        return np.stack(np.meshgrid(centers[:, 0], centers[::-1, 1]), axis=-1)
 
 
 def responses(evaluation: Evaluation, steps: int) -> list[Floats]:
-    """For the inputs and then each layer, [unit, row, column] over the plane."""
+    """Return the values over the plane as [unit, row, column], for the inputs and then each layer."""
     grid = InputPlane.around(evaluation.run.problem.dataset).grid(steps)
     values = evaluation.values(grid.reshape(-1, grid.shape[-1])).T.reshape(-1, *grid.shape[:2])
     return [values[: evaluation.network.inputs], *(values[units] for units in evaluation.network.places)]

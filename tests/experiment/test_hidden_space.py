@@ -5,9 +5,10 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.hidden_space import image_edits
+from mlpsim.experiment.hidden_space.edited_picture import EditedPicture
 from mlpsim.experiment.hidden_space.net_input_terms import terms
 from mlpsim.experiment.hidden_space.projection import projection, sample_of, shares
-from mlpsim.experiment.hidden_space.unit_layers import tiers
+from mlpsim.experiment.hidden_space.unit_layers import unit_layers
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.workspace import Workspace
@@ -34,7 +35,7 @@ def faces():
 
 
 def reading_of(run):
-    return Workspace(Project(run.finished())).reading
+    return Workspace(Project(run.finished())).evaluation
 
 
 @pytest.mark.parametrize(
@@ -46,32 +47,36 @@ def reading_of(run):
     ],
 )
 def test_pixel_times_weight_sums_with_the_bias_to_the_net_input(kind, scale):
-    reading = reading_of(changed_run(faces(), {"epochs": 60, **KINDS[kind], "scale": scale}))
-    inputs = reading.run.problem.dataset.inputs[3]
-    nets = reading.network.forward(reading.run.problem.scaling.apply(inputs[None]))[0][0]
-    assert len(tiers(reading)) > 1
-    assert terms(reading, inputs, tiers(reading)[0]).of_inputs.shape[1] == 48
-    for tier in tiers(reading):
-        found = terms(reading, inputs, tier)
+    evaluation = reading_of(changed_run(faces(), {"epochs": 60, **KINDS[kind], "scale": scale}))
+    inputs = evaluation.run.problem.dataset.inputs[3]
+    nets = evaluation.network.forward(evaluation.run.problem.scaling.apply(inputs[None]))[0][0]
+    assert len(unit_layers(evaluation)) > 1
+    assert terms(evaluation, inputs, unit_layers(evaluation)[0]).of_inputs.shape[1] == 48
+    for unit_layer in unit_layers(evaluation):
+        found = terms(evaluation, inputs, unit_layer)
         total = found.of_inputs.sum(axis=1) + found.of_units.sum(axis=1) + found.biases
-        assert total == pytest.approx(nets[tier.columns], abs=2e-4, rel=1e-4)
+        assert total == pytest.approx(nets[unit_layer.columns], abs=2e-4, rel=1e-4)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_shares_add_up_to_the_fit(kind):
-    reading = reading_of(new_run({"source": "sine", **KINDS[kind]}))
-    found = shares(reading)
-    assert found.total == pytest.approx(reading.model.outputs(found.x[:, None])[:, 0], abs=1e-5)
+    evaluation = reading_of(new_run({"source": "sine", **KINDS[kind]}))
+    found = shares(evaluation)
+    assert found.total == pytest.approx(evaluation.model.outputs(found.x[:, None])[:, 0], abs=1e-5)
 
 
 def test_the_gradients_are_the_engines_for_single_examples():
-    reading = reading_of(new_run({"source": "xor", "hidden": "3,2", "epochs": 5, "error": "cross-entropy"}))
-    train = reading.run.problem.train
+    evaluation = reading_of(
+        new_run({"source": "xor", "hidden": "3,2", "epochs": 5, "error": "cross-entropy"})
+    )
+    train = evaluation.run.problem.train
     each = [
-        backprop.gradients(reading.network, train.inputs[[i]], train.targets[[i]], True) for i in range(4)
+        backprop.gradients(evaluation.network, train.inputs[[i]], train.targets[[i]], True) for i in range(4)
     ]
-    for layer, tier in enumerate(tiers(reading)):
-        assert sample_of(reading).gradients(tier) == pytest.approx(np.ravel([own[layer] for own in each]))
+    for layer, unit_layer in enumerate(unit_layers(evaluation)):
+        assert sample_of(evaluation).gradients(unit_layer) == pytest.approx(
+            np.ravel([own[layer] for own in each])
+        )
 
 
 @pytest.mark.parametrize("units", [5, 200])
@@ -86,14 +91,14 @@ def test_the_plane_is_the_principal_one_and_holds_still_where_components_swap(un
         values = hidden * np.r_[5, stretch, np.full(units - 2, 0.3)] @ turn
         before = projection(values, before)
         variances = np.linalg.eigvalsh(np.cov(values.T))
-        assert before.kept == pytest.approx(variances[-2:].sum() / variances.sum(), abs=1e-4)
+        assert before.variance_share == pytest.approx(variances[-2:].sum() / variances.sum(), abs=1e-4)
         assert places is None or np.abs(before.place(values) - places).max() < 0.5
         places = before.place(values)
 
 
 def test_paint_moves_with_the_picture_and_nothing_is_lost():
     picture = np.random.default_rng(0).uniform(0.1, 0.9, (6, 8)).astype(np.float32)
-    altered = image_edits.Alteration.of(picture).painted([(2, 1)], "dark", "fine").shifted(2, 1).flipped()
+    altered = EditedPicture.of(picture).painted([(2, 1)], "dark", "fine").shifted(2, 1).flipped()
     assert np.argwhere(altered.pixels == 0).tolist() == [[3, 4]]
     assert altered.description == "painted, mirrored, 2 left, 1 down"
     back = altered.painted([(3, 4)], "erase", "fine").flipped().shifted(-2, -1)

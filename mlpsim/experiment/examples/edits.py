@@ -1,12 +1,16 @@
 """How a dataset remembers the examples that the user painted, erased or added."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Dataset
-from mlpsim.data.tables.table import Cells, as_text
+from mlpsim.data.problem import Problem
+from mlpsim.data.scaling import Floats
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text
 
 PAINTED = "painted"  # begins the name of a painted example
 # These notes are saved with the dataset, and tell that its source would not give the same examples again.
@@ -38,9 +42,9 @@ def with_painted_examples(fresh: Dataset, earlier: Dataset) -> Dataset:
     if fresh.table and earlier.table and fresh.table.names == earlier.table.names:
         columns = zip(fresh.table.cells, earlier.table.cells, strict=True)
         cells = [_joined(own, old[rows]) for own, old in columns]
-        lines = np.append(fresh.table.lines, fresh.table.lines.max() + 1 + np.arange(len(rows)))
-        no_inputs = np.zeros((len(lines), 0), np.float32)  # they are made from the table later
-        dataset = replace(fresh, inputs=no_inputs, table=replace(fresh.table, cells=cells, lines=lines))
+        table = _with_cells(fresh.table, cells)
+        no_inputs = np.zeros((len(table.lines), 0), np.float32)  # they are made from the table later
+        dataset = replace(fresh, inputs=no_inputs, table=table)
     elif fresh.synthetic and (fresh.title, fresh.columns) == (earlier.title, earlier.columns):
         labels = {name: _joined(own, earlier.labels[name][rows]) for name, own in fresh.labels.items()}
         dataset = replace(fresh, inputs=np.concatenate([fresh.inputs, earlier.inputs[rows]]), labels=labels)
@@ -49,6 +53,42 @@ def with_painted_examples(fresh: Dataset, earlier: Dataset) -> Dataset:
     if fresh.given_split is not None:
         dataset = replace(dataset, given_split=np.append(fresh.given_split, np.zeros(len(rows), np.int8)))
     return replace(dataset, names=[*fresh.names, *(earlier.names[row] for row in rows)])
+
+
+def with_training_examples(
+    problem: Problem,
+    names: Sequence[str],
+    inputs: Floats,
+    truth: NDArray[Any],
+    labels: Mapping[str, Cells],
+    columns: Sequence[Cells],
+) -> Problem:
+    """Append examples to the training set. `columns` are their cells in the table, if any."""
+    ours, table, training = problem.dataset, problem.dataset.table, np.zeros(len(names), np.int8)
+    if table and columns:
+        table = _with_cells(table, list(map(_appended, table.cells, columns)))
+    missing = np.full(len(names), np.nan)
+    dataset = replace(
+        ours,
+        inputs=np.concatenate([ours.inputs, inputs]),
+        names=[*ours.names, *names],
+        labels={name: _appended(old, labels.get(name, missing)) for name, old in ours.labels.items()},
+        given_split=None if ours.given_split is None else np.append(ours.given_split, training),
+        table=table,
+    )
+    split, truth = np.append(problem.split, training), np.concatenate([problem.truth, truth])
+    return replace(problem, dataset=dataset, split=split, truth=truth)
+
+
+def _with_cells(table: Table, cells: list[Cells]) -> Table:
+    """Return the table with longer columns, whose new rows are numbered after its last line."""
+    added = table.lines.max() + 1 + np.arange(len(cells[0]) - len(table.lines))
+    return replace(table, cells=cells, lines=np.append(table.lines, added))
+
+
+def _appended(old: Cells, new: Cells) -> Cells:
+    """Append cells, as text or as numbers according to the old ones."""
+    return np.concatenate([old, as_text(new) if old.dtype.kind == "U" else as_floats(new)])
 
 
 def _joined(first: Cells, second: Cells) -> Cells:

@@ -30,7 +30,7 @@ class ExampleFilter:
         return cls(problem, description, grouping.value_of_example == value, group=(grouping.name, value))
 
     def places(self, evaluation: Evaluation) -> NDArray[np.int64]:
-        """Return the places in the reading's part of the examples that pass, with the worst first."""
+        """Return the places in the evaluation's part of the examples that pass, with the worst first."""
         passes = self.members[evaluation.part.rows]
         if self.cell:
             passes &= evaluation.answers == self.cell[1]

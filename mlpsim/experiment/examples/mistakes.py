@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from mlpsim.data.dataset import Dataset, varies
 from mlpsim.data.problem import UNUSED, Problem
 from mlpsim.data.tables.table import as_floats, as_text
 from mlpsim.experiment.evaluation import Evaluation
+from mlpsim.memo import memo
 
 MISSING = "(missing)"
 _RANGES = 5
@@ -41,7 +41,10 @@ class MistakeGroup(NamedTuple):
     error: float  # the share of mistakes, or for a regression the RMSE
 
 
-_last_grouping: WeakKeyDictionary[Problem, Grouping] = WeakKeyDictionary()
+@memo
+def _last_grouping(problem: Problem) -> dict[str, Grouping]:
+    """Return the problem's cache, which holds one grouping by its name. All of them could fill the memory."""
+    return {}
 
 
 def grouping_names(problem: Problem) -> list[str]:
@@ -53,21 +56,21 @@ def grouping_by(problem: Problem, name: str) -> Grouping:
     """Return the examples grouped by the label or column called `name`, or else by the default."""
     columns = _columns(problem)
     name = next((each for each in columns if each.casefold() == name.casefold()), next(iter(columns)))
-    known = _last_grouping.get(problem)
-    if known and known.name == name:
-        return known
+    cache = _last_grouping(problem)
+    if name in cache:
+        return cache[name]
     cells = columns[name]()
     if cells.dtype.kind == "U":
         distinct, places = np.unique(cells, return_inverse=True)
         values = [value or MISSING for value in distinct.tolist()]
     else:
         values, places = _ranges(np.where(problem.split == UNUSED, np.nan, cells))
-    grouping = _last_grouping[problem] = Grouping(name, values, places)
-    return grouping
+    cache.clear()
+    return cache.setdefault(name, Grouping(name, values, places))
 
 
 def break_down(evaluation: Evaluation, grouping: Grouping) -> list[MistakeGroup]:
-    """Return a group for each value that occurs among the reading's examples, with the worst first."""
+    """Return a group for each value that occurs among the evaluation's examples, with the worst first."""
     values = grouping.value_of_example[evaluation.part.rows]
     examples = np.bincount(values)
     mistakes = np.bincount(values, evaluation.wrong)
@@ -92,9 +95,8 @@ def most_telling_grouping(evaluation: Evaluation) -> str:
 
     def difference_beyond_chance(name: str) -> float:
         """Return the chi-squared statistic as a normal deviate, by Wilson and Hilferty's cube root."""
-        _, values = np.unique(
-            grouping_by(problem, name).value_of_example[evaluation.part.rows], return_inverse=True
-        )
+        groups = grouping_by(problem, name).value_of_example[evaluation.part.rows]
+        _, values = np.unique(groups, return_inverse=True)
         examples = np.bincount(values)
         freedom = len(examples) - 1
         if not freedom:
@@ -165,12 +167,10 @@ def _ranges(numbers: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:
     """Divide numbers into ranges of about equally many. Return their names, and the range of each number."""
     is_known = np.isfinite(numbers)
     distinct = np.unique(numbers[is_known])
-    if len(distinct) <= _MOST_SINGLE_NUMBERS:
-        highest = distinct
-    else:
-        highest = np.unique(
-            np.quantile(numbers[is_known], np.linspace(0, 1, _RANGES + 1)[1:], method="lower")
-        )
+    highest = distinct
+    if len(distinct) > _MOST_SINGLE_NUMBERS:
+        quantiles = np.linspace(0, 1, _RANGES + 1)[1:]
+        highest = np.unique(np.quantile(numbers[is_known], quantiles, method="lower"))
     lowest = np.concatenate([distinct[:1], distinct[np.searchsorted(distinct, highest[:-1]) + 1]])
     text = _distinct_texts(np.union1d(lowest, highest).tolist())
     names = [

@@ -19,25 +19,25 @@ def is_encoder(run: Run) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """Examples go by their place in the reading's part."""
+    """A hidden layer's values for each example. Examples are numbered as in the evaluation's part."""
 
     layer: int
     values: Floats  # [example, unit]
     cut: float
     words: list[str]  # such as "010"
-    users: dict[str, list[int]]  # the examples that have each word
+    examples_by_word: dict[str, list[int]]
 
     @property
     def distinct(self) -> int:
-        return len(self.users)
+        return len(self.examples_by_word)
 
     def clashes(self, place: int) -> list[int]:
-        """The other examples that round to the same word."""
-        return [other for other in self.users[self.words[place]] if other != place]
+        """Return the other examples that round to the same word."""
+        return [other for other in self.examples_by_word[self.words[place]] if other != place]
 
 
 def hidden_codes(evaluation: Evaluation) -> Codes | None:
-    """None without a hidden layer. Of equally narrow layers it takes the last."""
+    """Return the codes of the narrowest hidden layer, or of the last such. Without one, return None."""
     network = evaluation.network
     hidden = network.layers[:-1]
     if not hidden:
@@ -46,7 +46,7 @@ def hidden_codes(evaluation: Evaluation) -> Codes | None:
     values = np.nan_to_num(network.forward(evaluation.part.inputs)[1][:, network.places[layer]])
     cut = 0.0 if hidden[layer].activation in _ON_ABOVE_ZERO else 0.5
     words = ["".join(bits) for bits in np.where(values > cut, "1", "0").tolist()]
-    users: dict[str, list[int]] = {}
+    examples_by_word: dict[str, list[int]] = {}
     for place, word in enumerate(words):
-        users.setdefault(word, []).append(place)
-    return Codes(layer, values, cut, words, users)
+        examples_by_word.setdefault(word, []).append(place)
+    return Codes(layer, values, cut, words, examples_by_word)

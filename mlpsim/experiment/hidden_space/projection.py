@@ -11,12 +11,13 @@ from mlpsim.data.scaling import Floats
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.hidden_space.unit_layers import UnitLayer
 from mlpsim.experiment.unit_pictures import InputPlane
+from mlpsim.memo import memo
 from mlpsim.network.backprop import deltas
 from mlpsim.network.network import Network
 
-FEWEST, MOST = 120, 400  # examples in a sample
+_FEWEST_EXAMPLES, _MOST_EXAMPLES = 120, 400
 _WORK = 25_000_000  # examples × weights that leave time for the rest of a frame
-_GRADIENTS = 4000  # drawn for each tier
+_GRADIENTS = 4000  # drawn for each layer
 _SUBSPACE, _ITERATIONS = 12, 4
 _CURVE_STEPS = 80
 _BOUNDS = {"tanh": (-1.0, 1.0)} | dict.fromkeys(
@@ -26,75 +27,77 @@ _BOUNDS = {"tanh": (-1.0, 1.0)} | dict.fromkeys(
 
 @dataclass(frozen=True, eq=False)
 class ExampleSample:
-    evaluation: Evaluation
+    network: Network
+    cross_entropy: bool
+    is_complete: bool  # whether it has all training and validation examples
     rows: NDArray[np.int64]  # in the dataset, the training examples first
     targets: Floats  # of those training examples
     nets: Floats
     values: Floats
 
-    @property
-    def whole(self) -> bool:
-        problem = self.evaluation.run.problem
-        return len(self.rows) == len(problem.train) + len(problem.validation)
-
     @cached_property
     def _deltas(self) -> Floats:
-        experiment, count = self.evaluation.run.experiment, len(self.targets)
-        cross_entropy = experiment.method == "backprop" and experiment.cross_entropy
+        count = len(self.targets)
         with np.errstate(all="ignore"):
             return deltas(
-                self.evaluation.network, self.nets[:count], self.values[:count], self.targets, cross_entropy
+                self.network, self.nets[:count], self.values[:count], self.targets, self.cross_entropy
             )
 
-    def gradients(self, tier: UnitLayer) -> Floats:
-        """∂E/∂w = −δ·x for single training examples, at pairs of an example and a weight that exists."""
-        network, count, found = self.evaluation.network, len(self.targets), []
-        for index in tier.layers:
+    def gradients(self, unit_layer: UnitLayer) -> Floats:
+        """Return ∂E/∂w = −δ·x for a sample of pairs of a training example and a weight."""
+        network, count, gradients = self.network, len(self.targets), []
+        for index in unit_layer.layers:
             layer = network.layers[index]
-            there = None if layer.exists is None else np.flatnonzero(layer.exists)
-            size = layer.weights.size if there is None else len(there)
-            pairs = _drawn(count * size, max(_GRADIENTS // len(tier.layers), 1))
+            existing = None if layer.exists is None else np.flatnonzero(layer.exists)
+            size = layer.weights.size if existing is None else len(existing)
+            pairs = _fixed_sample(count * size, max(_GRADIENTS // len(unit_layer.layers), 1))
             example, weight = np.divmod(pairs, max(size, 1))
-            unit, source = np.divmod(weight if there is None else there[weight], layer.fan_in + 1)
-            fed = np.where(source == layer.fan_in, 1.0, self.values[example, layer.first_source + source])
-            found.append(-self._deltas[example, network.places[index].start + unit] * fed)
-        return finite(np.concatenate(found))
+            unit, source = np.divmod(weight if existing is None else existing[weight], layer.fan_in + 1)
+            source_values = np.where(
+                source == layer.fan_in, 1.0, self.values[example, layer.first_source + source]
+            )
+            gradients.append(-self._deltas[example, network.places[index].start + unit] * source_values)
+        return finite(np.concatenate(gradients))
 
 
-@lru_cache(maxsize=1)  # the views of one frame share it
+@memo
 def sample_of(evaluation: Evaluation) -> ExampleSample:
-    train, validation = evaluation.run.problem.train, evaluation.run.problem.validation
+    """Return a sample that is small enough to run through the network for every frame."""
+    run, network = evaluation.run, evaluation.network
+    train, validation = run.problem.train, run.problem.validation
     # Halving keeps the sample from changing with each unit that a cascade adds.
-    work = sum(matrix.size for matrix in evaluation.network.weights)
-    count = next((n for n in (MOST, MOST // 2) if n * work <= _WORK), FEWEST)
-    held = _drawn(len(validation), count * len(validation) // (len(train) + len(validation)))
-    own = _drawn(len(train), count - len(held))
+    weights, total = sum(matrix.size for matrix in network.weights), len(train) + len(validation)
+    count = next((n for n in (_MOST_EXAMPLES, _MOST_EXAMPLES // 2) if n * weights <= _WORK), _FEWEST_EXAMPLES)
+    held_out = _fixed_sample(len(validation), count * len(validation) // total)
+    trained = _fixed_sample(len(train), count - len(held_out))
     with np.errstate(all="ignore"):  # a diverged network overflows
-        nets, values = evaluation.network.forward(np.vstack([train.inputs[own], validation.inputs[held]]))
-    values[:, evaluation.network.inputs :] = finite(values[:, evaluation.network.inputs :])
+        nets, values = network.forward(np.vstack([train.inputs[trained], validation.inputs[held_out]]))
+    values[:, network.inputs :] = finite(values[:, network.inputs :])
+    rows = np.r_[train.rows[trained], validation.rows[held_out]]
+    cross_entropy = run.method.follows_gradient and run.experiment.cross_entropy
     return ExampleSample(
-        evaluation, np.r_[train.rows[own], validation.rows[held]], train.targets[own], nets, values
+        network, cross_entropy, len(rows) == total, rows, train.targets[trained], nets, values
     )
 
 
 @lru_cache(maxsize=64)
-def _drawn(total: int, most: int) -> NDArray[np.int64]:
-    """The same places in every frame, so that nothing flickers."""
+def _fixed_sample(total: int, most: int) -> NDArray[np.int64]:
+    """Return at most `most` indices, and the same ones in every frame, so that nothing flickers."""
     if total <= most:
         return np.arange(total)
     return np.sort(np.random.default_rng(0).choice(total, most, replace=False))
 
 
 def finite(values: Floats) -> Floats:
-    """A diverged network's numbers, brought to where they can be squared and drawn."""
+    """Return the values, with those of a diverged network limited so that they can be squared."""
     if values.min(initial=0) >= -1e30 and values.max(initial=0) <= 1e30:  # a NaN fails both
         return values
     return np.asarray(np.clip(np.nan_to_num(values), -1e30, 1e30))
 
 
-def bounds(network: Network, tier: UnitLayer) -> tuple[float, float] | None:
-    """What the tier's activations cannot leave, if there is such a range."""
-    ends = [_BOUNDS.get(network.layers[index].activation) for index in tier.layers]
+def bounds(network: Network, unit_layer: UnitLayer) -> tuple[float, float] | None:
+    """Return the range that the layer's activations cannot leave, if there is one."""
+    ends = [_BOUNDS.get(network.layers[index].activation) for index in unit_layer.layers]
     known = [each for each in ends if each]
     return (min(low for low, _ in known), max(high for _, high in known)) if known == ends else None
 
@@ -102,16 +105,16 @@ def bounds(network: Network, tier: UnitLayer) -> tuple[float, float] | None:
 class Projection(NamedTuple):
     center: Floats
     axes: Floats  # a row for each unit, and two columns
-    kept: float  # the share of the variance that lies in the plane
+    variance_share: float  # the share of the variance that lies in the plane
 
     def place(self, values: Floats) -> Floats:
         return (values - self.center) @ self.axes
 
 
-def projection(values: Floats, before: Projection | None = None) -> Projection:
-    """One or two units are the axes themselves. More are seen in the plane of two principal components.
+def projection(values: Floats, previous: Projection | None = None) -> Projection:
+    """Return the plane to draw in: that of one or two units, or else of two principal components.
 
-    Components have no sign, and two of like variance swap places, so the plane is turned to match `before`.
+    Components have no sign, and two of like variance swap places, so the plane is turned to match `previous`.
     """
     units = values.shape[1]
     center = values.mean(axis=0)
@@ -121,17 +124,17 @@ def projection(values: Floats, before: Projection | None = None) -> Projection:
         return Projection(center * (units > 2), np.eye(units, 2), 1.0)
     centered /= size
     axes = _principal_pair(centered)
-    if before is None:
+    if previous is None:
         axes *= np.sign(axes[np.abs(axes).argmax(axis=0), (0, 1)])
     else:
-        shared = min(units, len(before.axes))  # a cascade gains units
-        left, _, right = np.linalg.svd(axes[:shared].T @ before.axes[:shared])
+        shared = min(units, len(previous.axes))  # a cascade gains units
+        left, _, right = np.linalg.svd(axes[:shared].T @ previous.axes[:shared])
         axes = axes @ left @ right
     return Projection(center, axes, float(np.sum((centered @ axes) ** 2) / np.sum(centered**2)))
 
 
 def _principal_pair(centered: Floats) -> Floats:
-    """By subspace iteration for a wide layer, where a full decomposition would take a whole frame."""
+    """Return two principal components. A wide layer gets subspace iteration, to stay within a frame."""
     basis: Floats = np.eye(centered.shape[1])
     if len(basis) > 4 * _SUBSPACE:
         basis = np.random.default_rng(0).standard_normal((len(basis), _SUBSPACE))
@@ -142,7 +145,7 @@ def _principal_pair(centered: Floats) -> Floats:
 
 
 class Shares(NamedTuple):
-    """level + the sum of the curves = the output's net input, in the target's own units."""
+    """The level and the curves add up to the output's net input, in the target's own units."""
 
     x: Floats
     columns: NDArray[np.int64]  # what feeds the output
@@ -155,7 +158,7 @@ class Shares(NamedTuple):
 
 
 def shares(evaluation: Evaluation, output: int = 0) -> Shares:
-    """For a problem with one input."""
+    """Return what each unit adds to an output, for a problem with one input."""
     problem, layer = evaluation.run.problem, evaluation.network.layers[-1]
     grid = InputPlane.around(problem.dataset).grid(_CURVE_STEPS)[0]
     coding, weights = problem.coding, layer.weights[output]
@@ -164,5 +167,5 @@ def shares(evaluation: Evaluation, output: int = 0) -> Shares:
         curves = finite(spread * (evaluation.values(grid)[:, layer.sources] * weights[:-1]).T)
     means = curves.mean(axis=1)
     level = mean + spread * float(finite(weights[-1:])[0]) + float(means.sum())
-    there = np.ones(layer.fan_in, bool) if layer.exists is None else layer.exists[output, :-1]
-    return Shares(grid[:, 0], np.r_[layer.sources][there], (curves - means[:, None])[there], level)
+    existing = np.ones(layer.fan_in, bool) if layer.exists is None else layer.exists[output, :-1]
+    return Shares(grid[:, 0], np.r_[layer.sources][existing], (curves - means[:, None])[existing], level)

@@ -10,20 +10,20 @@ from mlpsim.experiment.run import Run
 
 
 class DecisionLine(NamedTuple):
-    """Where normal·x + offset is zero. The unit says yes on the side that the normal points to."""
+    """The line where normal·x + offset is zero. The unit says yes on the side that the normal points to."""
 
     normal: Floats
     offset: float
 
     @classmethod
     def through(cls, start: Floats, end: Floats) -> "DecisionLine":
-        """With yes on the left of the way from `start` to `end`."""
+        """Return the line that has yes on the left of the way from `start` to `end`."""
         normal = np.array([start[1] - end[1], end[0] - start[0]])
         return cls(normal, -float(normal @ start))
 
     @classmethod
     def of(cls, weights: Floats, scaling: Scaling) -> "DecisionLine":
-        normal = _stretch(scaling) @ weights[:-1]
+        normal = _scaling_matrix(scaling) @ weights[:-1]
         return cls(normal, float(weights[-1] - np.sum(normal * scaling.mean)))
 
     @property
@@ -38,11 +38,11 @@ def has_lines(run: Run) -> bool:
 
 
 def with_line(run: Run, unit: int, line: DecisionLine) -> Run:
-    """The weights keep their length, so that the next step of the rule moves the line as far as before."""
+    """Move a unit's line. The weights keep their length, so that the rule's steps move it as far as ever."""
     if not has_lines(run):
         raise InputError("Only a single neuron that learns classes from two inputs has a line to move.")
     scaling, weights = run.problem.scaling, run.state.network.weights[0].copy()
-    slopes = np.linalg.lstsq(_stretch(scaling), line.normal)[0]
+    slopes = np.linalg.lstsq(_scaling_matrix(scaling), line.normal)[0]
     if not slopes.any():
         return run
     length = np.linalg.norm(weights[unit, :-1]) or 1.0
@@ -52,16 +52,14 @@ def with_line(run: Run, unit: int, line: DecisionLine) -> Run:
 
 
 def flipped(run: Run, unit: int) -> Run:
-    """The same line, with yes and no exchanged."""
+    """Exchange the sides of yes and no of a unit's line."""
     if not has_lines(run):
         raise InputError("Only a single neuron that learns classes from two inputs has a line to flip.")
-    return with_line(
-        run, unit, DecisionLine.of(run.state.network.weights[0][unit], run.problem.scaling).flipped
-    )
+    line = DecisionLine.of(run.state.network.weights[0][unit], run.problem.scaling)
+    return with_line(run, unit, line.flipped)
 
 
-def _stretch(scaling: Scaling) -> Floats:
-    """The linear part of the scaling, with a row for each input."""
-    return np.asarray(
-        (np.eye(2) / scaling.spread) @ (np.eye(2) if scaling.axes is None else scaling.axes), float
-    )
+def _scaling_matrix(scaling: Scaling) -> Floats:
+    """Return the linear part of the scaling, with a row for each input."""
+    axes = np.eye(2) if scaling.axes is None else scaling.axes
+    return np.asarray((np.eye(2) / scaling.spread) @ axes, float)

@@ -21,7 +21,7 @@ NEXT_LINK = {NO_LINK: EXCITATORY, EXCITATORY: INHIBITORY, INHIBITORY: NO_LINK}
 
 
 class Wires(NamedTuple):
-    """Those of one unit."""
+    """The links and the threshold of one unit."""
 
     links: tuple[int, ...]  # one for each source
     threshold: int
@@ -30,9 +30,7 @@ class Wires(NamedTuple):
         return self._replace(links=(*self.links[:source], link, *self.links[source + 1 :]))
 
 
-class Case(NamedTuple):
-    """A row of the truth table."""
-
+class TruthRow(NamedTuple):
     row: int  # in the dataset
     values: list[int]  # the inputs, then every unit
     target: int
@@ -55,12 +53,12 @@ def wires(run: Run, layer: int, unit: int) -> Wires:
     return Wires(tuple(links), -bias)
 
 
-def truth_table(run: Run) -> list[Case]:
-    """The training examples in counting order, each once."""
+def truth_table(run: Run) -> list[TruthRow]:
+    """Return a row for each different training example, in counting order."""
     train = run.problem.train
     firsts = np.unique(np.column_stack([train.inputs, train.truth]), axis=0, return_index=True)[1]
     values = run.state.network.forward(train.inputs[firsts])[1].astype(int).tolist()
-    return [Case(int(train.rows[i]), row, int(train.truth[i])) for i, row in zip(firsts, values, strict=True)]
+    return list(map(TruthRow, train.rows[firsts].tolist(), values, train.truth[firsts].tolist()))
 
 
 def rewired(run: Run, layer: int, unit: int, new: Wires) -> Run:
@@ -70,26 +68,26 @@ def rewired(run: Run, layer: int, unit: int, new: Wires) -> Run:
         return run
     weights = _weights(run)
     weights[layer][unit] = (*new.links, -new.threshold)
-    return _with(run, weights)
+    return _with_weights(run, weights)
 
 
 def with_unit_added(run: Run) -> Run:
-    """The answers stay the same: the first hidden unit takes over the output's wires, and feeds it."""
+    """Add a hidden unit, and keep the answers: the first one takes over the output's wires, and feeds it."""
     first, *rest = _weights(run)
     if hidden_units(run) >= MOST_UNITS:
         raise InputError(f"There is room for {MOST_UNITS} hidden units.")
     if not rest:
-        return _with(run, [first, np.array([[EXCITATORY, -1.0]])])
+        return _with_weights(run, [first, np.array([[EXCITATORY, -1.0]])])
     unlinked = [NO_LINK] * run.state.network.inputs + [-1]
-    return _with(run, [np.vstack([first, unlinked]), np.insert(rest[0], -1, NO_LINK, axis=1)])
+    return _with_weights(run, [np.vstack([first, unlinked]), np.insert(rest[0], -1, NO_LINK, axis=1)])
 
 
 def with_unit_removed(run: Run) -> Run:
-    """The last hidden unit goes. If it was the only one, the output takes over its wires."""
+    """Remove the last hidden unit. If it was the only one, the output takes over its wires."""
     first, *rest = _weights(run)
     if not rest:
         raise InputError("There is no hidden unit to remove.")
-    return _with(run, [first] if len(first) == 1 else [first[:-1], np.delete(rest[0], -2, axis=1)])
+    return _with_weights(run, [first] if len(first) == 1 else [first[:-1], np.delete(rest[0], -2, axis=1)])
 
 
 def _weights(run: Run) -> list[Floats]:
@@ -98,6 +96,6 @@ def _weights(run: Run) -> list[Floats]:
     return [matrix.copy() for matrix in run.state.network.weights]
 
 
-def _with(run: Run, weights: Sequence[Floats]) -> Run:
+def _with_weights(run: Run, weights: Sequence[Floats]) -> Run:
     matrices = [matrix.astype(np.float32) for matrix in weights]
     return run.with_network("rewired", Network.layered(matrices, ["threshold"] * len(matrices)))

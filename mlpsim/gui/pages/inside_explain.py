@@ -10,13 +10,14 @@ from mlpsim.gui.icons import IconName
 from mlpsim.gui.pages.inside_hidden_space import without_hidden_units
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
+from mlpsim.gui.views.drawing.canvas import message_view
 from mlpsim.gui.views.hidden_space.outputs import OutputsView
 from mlpsim.gui.views.hidden_space.picture import PictureView
 from mlpsim.gui.views.hidden_space.products import ProductsView
-from mlpsim.gui.views.hidden_space.unsuited import NoPicture
 from mlpsim.gui.views.hidden_space.votes import VotesView
 from mlpsim.gui.widgets import STRETCH, label, row
 
+_NO_PICTURE = message_view("Picture", "These examples are not pictures.")
 _SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 
 
@@ -36,18 +37,10 @@ class PictureBar(Bar):
         self._shift = QWidget()
         self._shift.setObjectName("shift-picture")
         row(label("Shift"), *arrows, on=self._shift, spacing=4)
-        self._mirror = self.add_button(
-            "mirror-picture",
-            "Mirror",
-            partial(self.edit, image_edits.mirror),
-            "Swaps left and right. Key in the picture: M.",
-        )
-        self._reset = self.add_button(
-            "reset-picture",
-            "Reset",
-            partial(self.edit, image_edits.reset),
-            "Puts the picture back as it was. Key in the picture: R.",
-        )
+        mirror, about = partial(self.edit, image_edits.mirror), "Swaps left and right. Key in the picture: M."
+        self._mirror = self.add_button("mirror-picture", "Mirror", mirror, about)
+        about = "Puts the picture back as it was. Key in the picture: R."
+        self._reset = self.add_button("reset-picture", "Reset", partial(self.edit, image_edits.reset), about)
         groups = row(label("Brush"), *brush_lists), self._shift, row(self._mirror, self._reset)
         row(*groups, STRETCH, on=self, spacing=18).setContentsMargins(2, 0, 2, 0)
 
@@ -63,10 +56,8 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     if absence := without_hidden_units(frame, what, ("face-pose", "face-sunglasses")):
         return absence
     if frame.kind == "image":
-        above, below = (
-            {"picture": 30, "products": 47, "outputs": 23},
-            {"unit-votes": 36, "examples": 32, "error": 32},
-        )
+        above = {"picture": 30, "products": 47, "outputs": 23}
+        below = {"unit-votes": 36, "examples": 32, "error": 32}
     else:
         above, below = {"products": 60, "unit-votes": 40}, {"examples": 45, "outputs": 23, "error": 32}
     return Arrangement(f"explain {frame.kind}", [(57, above), (43, below)])
@@ -75,7 +66,7 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
 PAGE = Page(
     _arrange,
     {
-        "picture": lambda frame: PictureView if frame.kind == "image" else NoPicture,
+        "picture": lambda frame: PictureView if frame.kind == "image" else _NO_PICTURE,
         "products": ProductsView,
         "unit-votes": VotesView,
         "outputs": OutputsView,

@@ -1,17 +1,18 @@
 """Inside: hidden space."""
 
-from mlpsim.experiment.hidden_space.unit_layers import tiers
+from mlpsim.data.words import counted
+from mlpsim.experiment.hidden_space.unit_layers import unit_layers
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
+from mlpsim.gui.views.drawing.canvas import message_view
 from mlpsim.gui.views.hidden_space.histograms import ActivationsView, GradientsView
 from mlpsim.gui.views.hidden_space.shares import ContributionsView
-from mlpsim.gui.views.hidden_space.space import SpaceView, chosen_tier
-from mlpsim.gui.views.hidden_space.unsuited import NoCurve
+from mlpsim.gui.views.hidden_space.space import SpaceView, chosen_layer
 from mlpsim.gui.widgets import STRETCH, Chooser, label, row, tip
 
+_NO_CURVE = message_view("Shares", "Shares of a curve need data with one input.")
 _MOST_MAPPED = 120  # units; with more, the Output view would take half of each frame
 
 
@@ -27,12 +28,15 @@ class LayerBar(Bar):
 
     def refresh(self) -> None:
         frame = self.session.frame
-        hidden = tiers(frame.evaluation)[:-1]
+        hidden = unit_layers(frame.evaluation)[:-1]
         choices = {
-            str(i): f"{t.name}, {counted(len(t.columns), 'unit')}" for i, t in enumerate(hidden, start=1)
+            str(i): f"{layer.name}, {counted(len(layer.columns), 'unit')}"
+            for i, layer in enumerate(hidden, 1)
         }
         if not self._layer.view().isVisible():
-            self._layer.offer(choices, str([tier.name for tier in hidden].index(chosen_tier(frame).name) + 1))
+            self._layer.offer(
+                choices, str([layer.name for layer in hidden].index(chosen_layer(frame).name) + 1)
+            )
 
 
 def without_hidden_units(frame: Frame, what: str, presets: tuple[str, ...]) -> Absence | None:
@@ -51,20 +55,21 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     if absence := without_hidden_units(frame, what, ("xor", "face-pose")):
         return absence
     mapped = frame.kind == "plane" and sum(frame.evaluation.network.sizes) <= _MOST_MAPPED
-    beside = "unit-shares" if _is_curve(frame) else "output" if mapped else "examples"
-    above = {beside: 56, "space": 44} if _is_curve(frame) else {"space": 56, beside: 44}
-    return Arrangement(
-        f"hidden {beside}", [(60, above), (40, {"activations": 29, "gradients": 31, "error": 40})]
-    )
+    beside = "output" if mapped else "examples"
+    above = {"space": 56, beside: 44}
+    if _is_curve(frame):
+        beside, above = "unit-shares", {"unit-shares": 56, "space": 44}
+    below = {"activations": 29, "gradients": 31, "error": 40}
+    return Arrangement(f"hidden {beside}", [(60, above), (40, below)])
 
 
 PAGE = Page(
     _arrange,
     {
         "space": SpaceView,
-        "unit-shares": lambda frame: ContributionsView if _is_curve(frame) else NoCurve,
+        "unit-shares": lambda frame: ContributionsView if _is_curve(frame) else _NO_CURVE,
         "activations": ActivationsView,
         "gradients": GradientsView,
     },
-    lambda frame: LayerBar if len(tiers(frame.evaluation)) > 2 else None,
+    lambda frame: LayerBar if len(unit_layers(frame.evaluation)) > 2 else None,
 )

@@ -7,8 +7,7 @@ from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Bar, ViewChoice
-from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.gui.views.drawing.canvas import Canvas, message_view
 from mlpsim.gui.views.neurons.bars import RuleBar, WiringBar
 from mlpsim.gui.views.neurons.line import LineView
 from mlpsim.gui.views.neurons.rule import RuleView
@@ -19,20 +18,13 @@ _RULES = "Hebb's rule, the perceptron rule or Adaline"
 
 
 def _has_rule(run: Run) -> bool:
-    return run.method.views == "neurons"
+    return run.method.neuron_rule is not None
 
 
 def _only(view: type[Canvas], applies: Callable[[Run], bool], needs: str) -> ViewChoice:
-    """A figure can be asked for by name, whatever the run."""
-
-    class Absent(Canvas):
-        def heading(self) -> tuple[str, str]:
-            return "Single neurons", ""
-
-        def draw(self, sketch: Sketch) -> None:
-            sketch.paragraph(self.area, f"This view needs {needs}.")
-
-    return lambda frame: view if applies(frame.run) else Absent
+    """Return the view, or a message for a run that it does not suit, since any can be exported by name."""
+    absent = message_view("Single neurons", f"This view needs {needs}.")
+    return lambda frame: view if applies(frame.run) else absent
 
 
 VIEWS: dict[str, ViewChoice] = {

@@ -84,6 +84,7 @@ def test_a_curves_axes_hold_still_under_a_stroke(user):
     ("target", "brush"),
     [(lambda i: ("<b>", "&x")[i > 20], "paint &x"), (lambda i: i * i / 7, "paint points")],
 )
+@pytest.mark.slow
 def test_points_on_a_table_survive_other_settings_and_a_reopening(user, tmp_path, target, brush):
     rows = [f"{i / 3},{target(i)}" for i in range(40)]
     (tmp_path / "t.csv").write_text("\n".join(["x,y", *rows]), encoding="utf-8")

@@ -14,11 +14,6 @@ def user(user):
     return user
 
 
-def change(user, **settings):
-    user.workspace.change(settings)
-    user.settle()
-
-
 def test_the_table_follows_training(user):
     assert list(user.window.tabs.cards) == ["network", "codes", "error", "weights"]
     assert "cross" in user.icons("codes")
@@ -34,14 +29,16 @@ def test_the_table_follows_training(user):
     assert user.heading("codes")[1] == f"8 patterns round to {len(set(rounded))} codes"
 
 
-def test_clashes_are_marked_and_named(user):
-    change(user, hidden=2)
-    user.train()
-    codes = hidden_codes(user.workspace.evaluation)
+def test_clashes_are_marked_and_named(viewer):
+    viewer.start("encoder", hidden=2)
+    viewer.train()
+    codes = hidden_codes(viewer.workspace.evaluation)
     clashing = [place for place, word in enumerate(codes.words) if codes.words.count(word) > 1]
-    assert sum(word.startswith("like") for word in user.words("codes")) == len(clashing) >= 5
+    assert sum(word.startswith("like") for word in viewer.words("codes")) == len(clashing) >= 5
     first = clashing[0]
-    assert f"the same as {codes.words.index(codes.words[first], first + 1) + 1}" in user.hover("codes", first)
+    assert f"the same as {codes.words.index(codes.words[first], first + 1) + 1}" in viewer.hover(
+        "codes", first
+    )
 
 
 def test_a_click_or_a_key_selects_the_pattern(user):
@@ -53,17 +50,17 @@ def test_a_click_or_a_key_selects_the_pattern(user):
     assert user.workspace.example == 5
 
 
-def test_without_a_hidden_layer_there_is_no_code(user):
-    change(user, hidden=0)
-    assert user.view("codes").spots == []
-    assert measure("distinct_codes", user.workspace) == 0
+def test_without_a_hidden_layer_there_is_no_code(viewer):
+    viewer.start("encoder", hidden=0)
+    assert viewer.view("codes").spots == []
+    assert measure("distinct_codes", viewer.workspace) == 0
 
 
-def test_the_narrowest_layer_is_cut_in_the_middle_of_its_own_range(user):
-    change(user, hidden="6,2,5", activation="sigmoid,tanh,sigmoid")
-    assert "in layer 2" in user.heading("codes")[1]
-    assert {"h2.1", "h2.2"} <= set(user.words("codes"))
-    assert "cut at 0:" in user.hover("codes", 0)
+def test_the_narrowest_layer_is_cut_in_the_middle_of_its_own_range(viewer):
+    viewer.start("encoder", hidden="6,2,5", activation="sigmoid,tanh,sigmoid")
+    assert "in layer 2" in viewer.heading("codes")[1]
+    assert {"h2.1", "h2.2"} <= set(viewer.words("codes"))
+    assert "cut at 0:" in viewer.hover("codes", 0)
 
 
 def test_many_patterns_scroll(user):
@@ -75,8 +72,9 @@ def test_many_patterns_scroll(user):
     assert user.workspace.example == 255
 
 
-def test_a_narrow_view_keeps_its_numbers(user):
-    user.train()
-    roomy, view = user.words("codes"), user.view("codes")
+def test_a_narrow_view_keeps_its_numbers(viewer):
+    viewer.start("encoder")
+    viewer.train()
+    roomy, view = viewer.words("codes"), viewer.view("codes")
     view.setFixedSize(340, 230)
-    assert user.words("codes") == roomy
+    assert viewer.words("codes") == roomy

@@ -72,6 +72,7 @@ def test_the_window_learns_color_and_draws_the_weights_in_it(user, folder):
 @pytest.mark.parametrize(
     "settings", [{}, {"rule": "rprop"}, {"method": "cascade"}, {"method": "c2fs", "size": "4x3"}]
 )
+@pytest.mark.slow
 def test_every_view_draws_color_pictures_and_answers_to_the_pointer(user, folder, settings):
     user.start(**{"source": folder, "color": True, "size": "8x6", "epochs": 30, **settings})
     user.train()

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRect, Qt
 
 from mlpsim.gui.numbers import error_text
-from mlpsim.gui.views.drawing.axis import log_ticks
+from mlpsim.gui.views.drawing.axis import Axis
 
 
 def curves(user):
@@ -39,6 +39,7 @@ def test_numbers_have_no_accuracy(user):
     assert user.figure("accuracy-figure")[0] == "Validation RMSE"
 
 
+@pytest.mark.slow
 def test_the_best_epoch_is_marked_and_its_weights_can_be_shown(user):
     user.choose("preset", "overtrained")
     user.train()
@@ -91,10 +92,10 @@ def test_arrow_keys_walk_along_the_curve(user):
     assert view.accessibleDescription().startswith("epoch 2\n")
 
 
-def test_a_run_of_no_epochs_can_be_drawn(user):
-    user.type("epochs", 0)
-    user.click("show-log_scale")
-    assert len(curves(user)["training"]) == 1
+def test_a_run_of_no_epochs_can_be_drawn(viewer):
+    viewer.start(source="moons", epochs=0)
+    viewer.show(log_scale=True)
+    assert len(curves(viewer)["training"]) == 1
 
 
 def test_the_screen_keeps_nothing_of_earlier_frames(user):
@@ -111,26 +112,28 @@ def test_the_screen_keeps_nothing_of_earlier_frames(user):
 
 
 @pytest.mark.parametrize("preset", ["overtrained", "too-complex"])
-def test_the_rise_of_the_validation_error_is_plain(user, preset):
-    user.choose("preset", preset)
-    user.train()
-    validation, top = curves(user)["validation"], user.view("error").graph.viewRange()[1][1]
+def test_the_rise_of_the_validation_error_is_plain(viewer, preset):
+    viewer.start(preset)
+    viewer.train()
+    validation, top = curves(viewer)["validation"], viewer.view("error").graph.viewRange()[1][1]
     assert validation[-1] < top
     assert validation[-1] - validation.min() > top / 4
-    assert any(word.startswith("↑ from") for word in user.words("error")) == (validation[0] > top)
+    assert any(word.startswith("↑ from") for word in viewer.words("error")) == (validation[0] > top)
 
 
-def test_undertrained_is_plainly_still_falling(user):
-    user.choose("preset", "undertrained")
-    user.train()
-    for curve in curves(user).values():
+def test_undertrained_is_plainly_still_falling(viewer):
+    viewer.start("undertrained")
+    viewer.train()
+    for curve in curves(viewer).values():
         assert curve[-6] - curve[-1] > curve[0] / 10
 
 
 @pytest.mark.parametrize("length", [40, 100, 270])
 @pytest.mark.parametrize("decades", [1, 1.5, 4, 12])
-def test_log_labels_keep_apart(decades, length):
-    ticks = log_ticks(-decades, 0, length)
+def test_log_labels_keep_apart(viewer, decades, length):
+    axis = Axis("left")
+    axis.configure(log=True)
+    ((_, ticks),) = axis.tickValues(-decades, 0, length)
     assert len(ticks) >= 2
     assert np.diff(ticks).min() * length / decades >= 14
 

@@ -39,17 +39,15 @@ def test_it_says_what_was_skipped_and_why(user, tmp_path):
     assert user.words("skipped") == [what, reason]
 
 
-def test_numbers_are_summed_up_by_their_range(user):
-    user.menu("Data tab")
-    user.choose("source", "sine")
-    assert {"lowest", "mean", "highest"} <= set(user.words("counts"))
+def test_numbers_are_summed_up_by_their_range(viewer):
+    viewer.start(source="sine")
+    assert {"lowest", "mean", "highest"} <= set(viewer.words("counts"))
 
 
-def test_an_empty_split_says_so(user):
-    user.choose("source", "xor")
-    user.menu("Data tab")
-    user.choose("show-browse", "test")
-    assert any("no test examples" in word for word in user.words("browser"))
+def test_an_empty_split_says_so(viewer):
+    viewer.start(source="xor")
+    viewer.show(browse="test")
+    assert any("no test examples" in word for word in viewer.words("browser"))
 
 
 def test_the_train_tab_catches_up_with_what_it_missed(user):

@@ -12,25 +12,26 @@ def answers(user, rows):
     return problem.coding.answers(outputs)
 
 
-def test_mistakes_come_first(user):
-    user.train_for(5)
-    rows = user.view("examples").rows
-    assert sorted(rows) == sorted(user.run.problem.validation.rows)
-    wrong = (answers(user, rows) != user.run.problem.truth[rows]).tolist()
+def test_mistakes_come_first(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.train_for(5)
+    rows = viewer.view("examples").rows
+    assert sorted(rows) == sorted(viewer.run.problem.validation.rows)
+    wrong = (answers(viewer, rows) != viewer.run.problem.truth[rows]).tolist()
     assert 1 < sum(wrong) < len(wrong)
     assert wrong == sorted(wrong, reverse=True)
-    assert user.heading("examples")[1].startswith(f"{sum(wrong)} mistakes first")
-    classes, first = user.run.problem.coding.classes, rows[:1]
-    said, true = classes[answers(user, first)[0]], classes[user.run.problem.truth[first[0]]]
-    assert user.words("examples")[:2] == [f"said: {said}", f"true: {true}"]
-    assert user.hover("examples", int(first[0])).endswith(f"said: {said}\ntrue: {true}")
+    assert viewer.heading("examples")[1].startswith(f"{sum(wrong)} mistakes first")
+    classes, first = viewer.run.problem.coding.classes, rows[:1]
+    said, true = classes[answers(viewer, first)[0]], classes[viewer.run.problem.truth[first[0]]]
+    assert viewer.words("examples")[:2] == [f"said: {said}", f"true: {true}"]
+    assert viewer.hover("examples", int(first[0])).endswith(f"said: {said}\ntrue: {true}")
 
 
-def test_for_numbers_the_largest_misses_come_first(user):
-    user.choose("source", "sine")
-    user.train()
-    rows = user.view("examples").rows
-    misses = np.abs(answers(user, rows) - user.run.problem.truth[rows])
+def test_for_numbers_the_largest_misses_come_first(viewer):
+    viewer.start(source="sine")
+    viewer.train()
+    rows = viewer.view("examples").rows
+    misses = np.abs(answers(viewer, rows) - viewer.run.problem.truth[rows])
     assert (np.diff(misses) <= 1e-6).all()
 
 
@@ -46,14 +47,15 @@ def test_a_click_runs_the_example_through_the_network(user):
     assert user.hover("network", "photo").startswith(name)
 
 
-def test_the_matrix_counts_true_classes_in_rows(user):
-    user.train_for(2)
-    part, classes = user.run.problem.validation, user.run.problem.coding.classes
-    said = answers(user, part.rows)
+def test_the_matrix_counts_true_classes_in_rows(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.train_for(2)
+    part, classes = viewer.run.problem.validation, viewer.run.problem.coding.classes
+    said = answers(viewer, part.rows)
     counts = [int(((part.truth == t) & (said == s)).sum()) for t, s in np.ndindex(4, 4)]
-    assert user.words("confusion") == [*map(str, counts), *classes, *classes, "said:"]
+    assert viewer.words("confusion") == [*map(str, counts), *classes, *classes, "said:"]
     about = f"said: {classes[1]}, true: {classes[0]}\n{counts[1]} of the {sum(counts[:4])} in this row"
-    assert user.hover("confusion", (0, 1)) == about
+    assert viewer.hover("confusion", (0, 1)) == about
 
 
 def test_a_click_on_a_cell_lists_its_examples_until_the_filter_is_cleared(user):

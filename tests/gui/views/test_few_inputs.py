@@ -20,29 +20,29 @@ def test_one_input_shows_the_fitted_curve(user):
     assert "here: " in user.hover("network", Unit(0, 0))
 
 
-def test_two_inputs_show_the_regions_that_were_learned(user):
-    user.choose("preset", "xor")
-    before = user.picture("output")
-    user.train()
-    view, picture = user.view("output"), user.picture("output")
+def test_two_inputs_show_the_regions_that_were_learned(viewer):
+    viewer.start("xor")
+    before = viewer.picture("output")
+    viewer.train()
+    view, picture = viewer.view("output"), viewer.picture("output")
     assert picture != before
     for x1, x2, answer in ((0.1, 0.1, 0), (0.1, 0.9, 1), (0.9, 0.1, 1), (0.9, 0.9, 0)):
         place = view.to_canvas(x1, x2)
         hue = picture.pixelColor(place.toPoint()).hue()
         assert abs(hue - QColor(theme.class_color(answer)).hue()) < 15
-        assert user.hover("output", place).endswith(f"answer: {user.run.problem.coding.classes[answer]}")
+        assert viewer.hover("output", place).endswith(f"answer: {viewer.run.problem.coding.classes[answer]}")
 
 
-def test_a_unit_is_drawn_as_its_response_the_same_way_up(user):
-    user.choose("source", "moons")
-    user.click_spot("network", Unit(-1, 1))
-    rect = user.spot("network", Unit(-1, 1)).rect
-    picture = user.picture("network")
+def test_a_unit_is_drawn_as_its_response_the_same_way_up(viewer):
+    viewer.start(source="moons")
+    viewer.click_spot("network", Unit(-1, 1))
+    rect = viewer.spot("network", Unit(-1, 1)).rect
+    picture = viewer.picture("network")
     top, bottom = (picture.pixelColor((rect.center() + QPointF(0, dy)).toPoint()) for dy in (-15, 15))
     assert top.blue() > top.red()
     assert bottom.red() > bottom.blue()
-    user.click_spot("network", Unit(0, 0))
-    assert user.hover("network", "picture").startswith("here: ")
+    viewer.click_spot("network", Unit(0, 0))
+    assert viewer.hover("network", "picture").startswith("here: ")
 
 
 def test_a_point_is_selected_by_click_or_by_key(user):
@@ -57,11 +57,11 @@ def test_a_point_is_selected_by_click_or_by_key(user):
     assert user.run.problem.dataset.inputs[user.workspace.example].tolist() == [0, 1]
 
 
-def test_a_number_over_two_inputs_has_a_legend(user):
-    user.choose("source", "bump")
-    user.train_for(5)
-    assert user.view("output").regions.isVisible()
-    assert any(word.startswith("height") for word in user.words("output"))
+def test_a_number_over_two_inputs_has_a_legend(viewer):
+    viewer.start(source="bump")
+    viewer.train_for(5)
+    assert viewer.view("output").regions.isVisible()
+    assert any(word.startswith("height") for word in viewer.words("output"))
 
 
 def test_other_inputs_get_hinton_diagrams_with_their_names(user):
@@ -77,7 +77,6 @@ def test_other_inputs_get_hinton_diagrams_with_their_names(user):
     assert {"weights in", "weights out"} <= set(user.words("network"))
 
 
-def test_hinton_diagrams_take_many_inputs(user):
-    user.choose("source", "encoder")
-    user.type(user.find("source").editor.count, 256)
-    assert len(user.view("weights").spots) == 8 + 256
+def test_hinton_diagrams_take_many_inputs(viewer):
+    viewer.start(source="encoder-256")
+    assert len(viewer.view("weights").spots) == 8 + 256

@@ -45,7 +45,7 @@ def test_examples_are_placed_by_the_chosen_layer_and_follow_a_rewind(user):
     assert np.c_[x, y] == pytest.approx(evaluation.values(problem.dataset.inputs[rows])[:, 6:8])
     assert {"h2.1", "h2.2", "validation"} <= {*user.words("space")}
     place = user.view("space").to_canvas(x[5], y[5])
-    assert "answer:" in user.hover("space", place)
+    assert "said:" in user.hover("space", place)
     user.click_spot("space", place)
     assert user.workspace.example_chosen
     for view in ("activations", "gradients"):
@@ -60,30 +60,44 @@ def test_examples_are_placed_by_the_chosen_layer_and_follow_a_rewind(user):
     assert user.picture("space") != trained
 
 
-def test_each_point_is_drawn_where_it_answers_to_the_pointer(user):
-    look(user, "Hidden space", source="xor", hidden=3)
-    view, picture = user.view("space"), user.picture("space")
+def test_a_histogram_counts_the_values_under_the_pointer(viewer):
+    viewer.start(source="xor", hidden=3)
+    hidden = viewer.workspace.evaluation.values(viewer.run.problem.dataset.inputs)[:, 2:5]
+    low = int(30 * hidden[0, 0]) / 30
+    share = np.mean((low <= hidden) & (hidden < low + 1 / 30))
+    place = viewer.view("activations").to_canvas(low + 1 / 60, -0.5)
+    assert (
+        viewer.hover("activations", place).splitlines()[1].startswith(f"{share:.1%} from {number(low, 2)} to")
+    )
+
+
+def test_each_point_is_drawn_where_it_answers_to_the_pointer(viewer):
+    viewer.start(source="xor", hidden=3)
+    viewer.train()
+    view, picture = viewer.view("space"), viewer.picture("space")
     for row, x, y in zip(*view.points(), strict=True):
         assert picture.pixelColor(view.to_canvas(x, y).toPoint()) == view.color_of(row)
 
 
-def test_a_map_tells_the_present_numbers_after_a_rewind(user):
-    look(user, "Explain", **FACES)
-    trained = user.hover("products", "h2")
-    user.workspace.rewind(0)
-    user.settle()
-    assert user.hover("products", "h2") != trained
+def test_a_map_tells_the_present_numbers_after_a_rewind(viewer):
+    viewer.start(**FACES)
+    viewer.train()
+    trained = viewer.hover("products", "h2")
+    viewer.workspace.rewind(0)
+    viewer.settle()
+    assert viewer.hover("products", "h2") != trained
 
 
-def test_a_share_of_the_curve_names_and_selects_its_unit(user):
-    look(user, "Hidden space", source="sine", hidden=2)
-    view = user.view("unit-shares")
+def test_a_share_of_the_curve_names_and_selects_its_unit(viewer):
+    viewer.start(source="sine", hidden=2)
+    viewer.train()
+    view = viewer.view("unit-shares")
     found = view.shares
     step = int(np.abs(found.level + found.curves[1] - found.total)[5:-5].argmax()) + 5
     place = view.to_canvas(found.x[step], found.level + found.curves[1, step])
-    assert user.hover("unit-shares", place).startswith("h2 adds")
-    user.click_spot("unit-shares", place)
-    assert user.workspace.unit == Unit(0, 1)
+    assert viewer.hover("unit-shares", place).startswith("h2 adds")
+    viewer.click_spot("unit-shares", place)
+    assert viewer.workspace.unit == Unit(0, 1)
 
 
 def test_painting_changes_the_outputs_and_not_the_data(user):
@@ -166,6 +180,7 @@ def test_without_hidden_units_presets_are_offered(user):
         assert len(user.window.tabs.absent.buttons) == 2
 
 
+@pytest.mark.slow
 def test_every_kind_of_network_is_drawn(user):
     small = {**FACES, "size": "8x6", "epochs": 2}
     for settings in (

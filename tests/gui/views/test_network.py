@@ -45,19 +45,21 @@ def test_an_enlarged_unit_learns_live_and_goes_with_its_layer(user):
     assert len(units(user)) == 6
 
 
-def test_hover_gives_the_weight_of_a_pixel_or_a_link(user):
-    user.train_for(3)
-    weights = user.run.state.network.weights
-    rect = user.spot("network", Unit(0, 1)).rect
+def test_hover_gives_the_weight_of_a_pixel_or_a_link(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.train_for(3)
+    weights = viewer.run.state.network.weights
+    rect = viewer.spot("network", Unit(0, 1)).rect
     pixel = rect.topLeft() + QPointF(rect.width() * 4.5 / 32, rect.height() * 9.5 / 30)
-    assert user.hover("network", pixel).endswith(f"row 10 column 5: {number(weights[0][1, 9 * 32 + 4])}")
-    end = user.spot("network", Unit(1, 0)).rect
-    start, end = user.spot("network", Unit(0, 0)).rect, QPointF(end.left(), end.center().y())
+    assert viewer.hover("network", pixel).endswith(f"row 10 column 5: {number(weights[0][1, 9 * 32 + 4])}")
+    end = viewer.spot("network", Unit(1, 0)).rect
+    start, end = viewer.spot("network", Unit(0, 0)).rect, QPointF(end.left(), end.center().y())
     beside = (QPointF(start.right(), start.center().y()) + end) / 2 + QPointF(0, 3)
-    assert user.hover("network", beside).endswith(f"weight {number(weights[1][0, 0])}")
+    assert viewer.hover("network", beside).endswith(f"weight {number(weights[1][0, 0])}")
 
 
 @pytest.mark.parametrize("hidden", [[200], [12, 8, 5], [200, 200]], ids=str)
+@pytest.mark.slow
 def test_every_unit_of_a_large_network_can_be_reached(user, hidden):
     build(user, hidden)
     user.train_for(1)
@@ -81,7 +83,7 @@ def test_it_can_be_worked_by_keys(user):
     assert user.workspace.unit is None
 
 
-def test_links_thin_out_in_a_narrow_gap(user):
-    build(user, [200, 200, 200])
-    user.train_for(1)
-    assert all(0 < len(links.weights) < 20 for links in user.view("network").links)
+def test_links_thin_out_in_a_narrow_gap(viewer):
+    viewer.start(source="drawn-faces", hidden="200,200,200")
+    viewer.train_for(1)
+    assert all(0 < len(links.weights) < 20 for links in viewer.view("network").links)

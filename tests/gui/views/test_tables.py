@@ -38,14 +38,13 @@ def test_a_column_of_numbers_is_written_one_way(values, texts):
     assert list(map(column_style(values), values)) == texts
 
 
-def test_lists_show_the_tables_own_cells(user, birds):
-    user.start(source=birds)
-    user.menu("Data tab")
-    words = user.words("browser")
+def test_lists_show_the_tables_own_cells(viewer, birds):
+    viewer.start(source=birds)
+    words = viewer.words("browser")
     assert words[:7] == ["row", "split", "species", "island", "bill", "depth", "mass"]
     first = words.index("2")
     assert words[first + 2 : first + 7] == ["Gentoo", "Dream", "–", "1.00", "3100.0"]
-    assert "island = Dream, bill = –" in user.hover("browser", 0)
+    assert "island = Dream, bill = –" in viewer.hover("browser", 0)
 
 
 def test_a_wide_list_scrolls_sideways_past_the_answers(user, birds):
@@ -60,21 +59,20 @@ def test_a_wide_list_scrolls_sideways_past_the_answers(user, birds):
     assert {"said", "mass"} <= set(user.words("examples"))
 
 
-def test_the_diagrams_name_every_input(user, birds):
-    user.start(source=birds)
+def test_the_diagrams_name_every_input(viewer, birds):
+    viewer.start(source=birds)
     for view in ("network", "weights"):
-        assert {"island = Biscoe", "island = Dream", "bill"} <= set(user.words(view))
-    user.workspace.select_example(2)
-    user.settle()
-    assert user.hover("network", Unit(-1, 2)).startswith("bill is 30.0\n")
+        assert {"island = Biscoe", "island = Dream", "bill"} <= set(viewer.words(view))
+    viewer.workspace.select_example(2)
+    viewer.settle()
+    assert viewer.hover("network", Unit(-1, 2)).startswith("bill is 30.0\n")
 
 
-def test_notes_come_first_and_in_full(user, birds):
-    user.start(source=birds)
-    user.menu("Data tab")
-    notes, (skipped,) = user.run.problem.notes, user.run.problem.skipped
+def test_notes_come_first_and_in_full(viewer, birds):
+    viewer.start(source=birds)
+    notes, (skipped,) = viewer.run.problem.notes, viewer.run.problem.skipped
     assert notes
-    assert " ".join(word for word in user.words("skipped") if word != "•") == " ".join([*notes, *skipped])
+    assert " ".join(word for word in viewer.words("skipped") if word != "•") == " ".join([*notes, *skipped])
 
 
 @pytest.mark.parametrize("ignore", [None, "island,species", "island"])

@@ -36,6 +36,8 @@ def brief_number(value: float) -> str:
 class Axis(pg.AxisItem):  # type: ignore[misc]
     """pyqtgraph chooses the ticks, and this class leaves out those whose labels have no room."""
 
+    logMode: bool
+
     def __init__(self, side: str) -> None:
         self._whole_numbers, self._categories = False, tuple[str, ...]()
         self._label_of: Callable[[float], str] = brief_number

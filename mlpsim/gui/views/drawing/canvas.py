@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Command, Editor
@@ -14,9 +15,10 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.sketch import Sketch
 
 TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_LEFT_BUTTON = Qt.MouseButton.LeftButton
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 _INPUT = frozenset({*_PRESSES, QEvent.Type.MouseMove, QEvent.Type.KeyPress})
-_ARROWS: dict[int, QPointF] = {
+ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
     Qt.Key.Key_Right: QPointF(1, 0),
     Qt.Key.Key_Up: QPointF(0, -1),
@@ -25,9 +27,11 @@ _ARROWS: dict[int, QPointF] = {
 
 
 class Spot(NamedTuple):
+    """A part of a view that can be pointed at, with the mouse or the arrow keys."""
+
     name: object  # tells spots apart, and stays the same from frame to frame
     rect: QRectF
-    about: Callable[[QPointF], str]
+    about: str | Callable[[QPointF], str]  # its tooltip, or what gives that for a place in it
     click: Callable[[], object] | None = None
 
 
@@ -39,9 +43,7 @@ class Canvas(QWidget):
 
     frame: Frame
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
-    throttle_redraw = (
-        False  # True for a view that is read rather than watched, and so follows training less often
-    )
+    throttle_redraw = False  # True for a view that is read, and so need not follow training closely
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -51,7 +53,7 @@ class Canvas(QWidget):
         self._painted_frame: Frame | None = None  # the frame that the user sees, or saw when the drag began
         self.spots: list[Spot] = []
         self.pointer: QPointF | None = None
-        self.by_keys = False
+        self.by_keys = False  # whether the keyboard put the pointer there
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -75,24 +77,27 @@ class Canvas(QWidget):
                 self.repaint()  # or a key that repeats would count as aimed at the old picture
         return succeeded
 
-    def select_unit(self, unit: Unit | None) -> None:
-        self.edit(lambda workspace: workspace.select_unit(unit))
+    def select_unit(self, unit: Unit | None) -> bool:
+        return self.edit(lambda workspace: workspace.select_unit(unit))
 
     def select_example(self, row: int) -> None:
         self.edit(lambda workspace: workspace.select_example(row))
 
+    def filter_examples(self, chosen: ExampleFilter | None) -> bool:
+        return self.edit(lambda workspace: workspace.filter_examples(chosen))
+
     def event(self, event: QEvent) -> bool:
         """Drop input that was aimed at an outdated picture, and keep track of drags."""
         kind = event.type()
-        if kind == QEvent.Type.Paint:
-            if self.gesture is None:
-                self._painted_frame = self.frame
-        elif kind in _PRESSES:
+        if kind == QEvent.Type.Paint and self.gesture is None:
+            self._painted_frame = self.frame
+        mouse = event if isinstance(event, QMouseEvent) else None
+        if mouse and kind in _PRESSES and mouse.button() == _LEFT_BUTTON:
             self.gesture = object()
-        if kind in _INPUT and self._is_outdated_for(event):
-            return True
-        handled = super().event(event)
-        if kind == QEvent.Type.MouseButtonRelease:
+        elif mouse and kind == QEvent.Type.MouseMove and not mouse.buttons() & _LEFT_BUTTON:
+            self.gesture = None  # a dialog may have taken the release
+        handled = (kind in _INPUT and self._is_outdated_for(event)) or super().event(event)
+        if mouse and kind == QEvent.Type.MouseButtonRelease and mouse.button() == _LEFT_BUTTON:
             self.gesture = None
             self.update()
         return handled
@@ -102,13 +107,11 @@ class Canvas(QWidget):
             return False
         drawn = self._painted_frame or self.frame
         if event.type() == QEvent.Type.MouseMove and self.gesture is None:
-            return (
-                drawn.revision != self.frame.revision
-            )  # pointing needs only the spots and the frame to agree
+            return drawn.revision != self.frame.revision  # pointing needs only spots that suit the frame
         return not self.editor.is_current(drawn, self.gesture)
 
     def heading(self) -> tuple[str, str]:
-        """A title, and a caption on how to read the view."""
+        """Return a title, and a caption on how to read the view."""
         raise NotImplementedError
 
     def draw(self, sketch: Sketch) -> None:
@@ -119,7 +122,7 @@ class Canvas(QWidget):
         return True
 
     def draw_focus(self, sketch: Sketch) -> None:
-        """For when the keyboard is here, but on no part."""
+        """Show that the view has the keyboard's focus, while no spot has it."""
         sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
 
     def spot_at(self, point: QPointF | None) -> Spot | None:
@@ -127,7 +130,9 @@ class Canvas(QWidget):
 
     def about(self, point: QPointF) -> str:
         spot = self.spot_at(point)
-        return spot.about(point) if spot else ""
+        if spot is None:
+            return ""
+        return spot.about if isinstance(spot.about, str) else spot.about(point)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, 90)
@@ -155,12 +160,11 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.point_at(event.position() / theme.zoom, by_keys=False)
         spot = self.spot_at(self.pointer)
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if spot and spot.click else Qt.CursorShape.ArrowCursor
-        )
+        is_clickable = spot is not None and spot.click is not None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_clickable else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == _LEFT_BUTTON:
             self.click(event.position() / theme.zoom)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -174,32 +178,34 @@ class Canvas(QWidget):
         self.point_at(None, by_keys=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self.move_pointer(_ARROWS[event.key()])
+        if event.key() in ARROWS:
+            self.move_pointer(ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             if self.pointer is not None:
                 self.click(self.pointer)
-        else:
+        elif not (event.key() == Qt.Key.Key_Escape and self.escape()):
             super().keyPressEvent(event)
 
+    def escape(self) -> bool:
+        """Do what Escape does here, and return whether it did anything."""
+        return False
+
     def move_pointer(self, way: QPointF) -> bool:
-        """To the nearest spot that lies this way, if there is one."""
+        """Move the pointer to the nearest spot that lies this way, and return whether there is one."""
         current = self.spot_at(self.pointer)
         here = current.rect.center() if current else way * -1e4
-
-        def distances(spot: Spot) -> tuple[float, float]:
+        ahead = []
+        for index, spot in enumerate(self.spots):
             step = spot.rect.center() - here
-            return QPointF.dotProduct(step, way), abs(step.x() * way.y() + step.y() * way.x())
-
-        ahead = [
-            (along + 3 * aside, i) for i, (along, aside) in enumerate(map(distances, self.spots)) if along > 1
-        ]
+            along, aside = QPointF.dotProduct(step, way), abs(step.x() * way.y() + step.y() * way.x())
+            if along > 1:
+                ahead.append((along + 3 * aside, index))
         if ahead:
             self.point_at(self.spots[min(ahead)[1]].rect.center(), by_keys=True)
         return bool(ahead)
 
     def click(self, point: QPointF) -> None:
-        """What a click, or Enter, does at this place."""
+        """Do what a click, or Enter, does at this place."""
         spot = self.spot_at(point)
         if spot and spot.click:
             spot.click()
@@ -209,3 +215,16 @@ class Canvas(QWidget):
         if by_keys and point is not None:
             self.setAccessibleDescription(self.about(point))
         self.update()
+
+
+def message_view(title: str, message: str) -> type[Canvas]:
+    """Return a view that only says why another cannot be drawn, as when that is exported by name."""
+
+    class MessageView(Canvas):
+        def heading(self) -> tuple[str, str]:
+            return title, ""
+
+        def draw(self, sketch: Sketch) -> None:
+            sketch.paragraph(self.area, message)
+
+    return MessageView

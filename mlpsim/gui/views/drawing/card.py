@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
@@ -109,16 +108,13 @@ class Card(QFrame):
                 self._header.addWidget(self._options[key])
 
     def _option(self, key: str) -> QWidget:
-        control, show = (
-            Display.controls()[key],
-            partial(lambda key, value: self._editor.show({key: value}), key),
-        )
+        control, show = Display.controls()[key], self._editor.show
         widget: QWidget
         if control.choices or isinstance(getattr(self._editor.frame.display, key), str):
             widget = chooser = Chooser("chip")
-            chooser.chosen.connect(show)
+            chooser.chosen.connect(lambda choice: show({key: choice}))
         else:
-            widget = toggle = button(control.label, lambda: show(toggle.isChecked()), "chip")
+            widget = toggle = button(control.label, lambda: show({key: toggle.isChecked()}), "chip")
             toggle.setCheckable(True)
         widget.setObjectName(f"show-{key}")
         widget.setAccessibleName(control.label)

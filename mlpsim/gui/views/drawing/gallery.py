@@ -29,7 +29,7 @@ class Gallery(Canvas):
         raise NotImplementedError
 
     def cell_size(self) -> tuple[float, float]:
-        """The least width and height. Cells widen to fill the view."""
+        """Return the least width and height. Cells widen to fill the view."""
         raise NotImplementedError
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:

@@ -24,7 +24,7 @@ _BAR = 8
 
 
 class Listing(Gallery):
-    """The first fields stay in place while the others scroll."""
+    """A table whose first fields stay in place while the others scroll."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -45,15 +45,12 @@ class Listing(Gallery):
 
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         for field, cell in self._cells(rect):
-            _write(
-                sketch, field, cell, shortened(field.name, cell.width() - 2 * _PADDING), theme.colors.muted
-            )
-            sketch.line(
-                cell.bottomLeft() - QPointF(0, 1), cell.bottomRight() - QPointF(0, 1), theme.colors.border
-            )
+            name = shortened(field.name, cell.width() - 2 * _PADDING)
+            _write(sketch, field, cell, name, theme.colors.muted)
+            sketch.underline(cell)
 
     def draw_line(self, sketch: Sketch, row: int, rect: QRectF, wrong: bool) -> QRectF:
-        """Returns the part of `rect` that it fills."""
+        """Draw an example's line, and return the part of `rect` that it fills."""
         filled = QRectF()
         for field, cell in self._cells(rect):
             if field.shade and np.isfinite(shade := field.shade(row)):
@@ -82,16 +79,15 @@ class Listing(Gallery):
         fitting = max(int((np.cumsum(scrolled[::-1]) <= room).sum()), 1)
         self.side_bar.setRange(0, max(len(scrolled) - fitting, 0))
         self.side_bar.setPageStep(fitting)
-        self.side_bar.setGeometry(
-            0, self.height() - theme.px(_BAR), self.width() - theme.px(10), theme.px(_BAR)
-        )
+        thickness = theme.px(_BAR)
+        self.side_bar.setGeometry(0, self.height() - thickness, self.width() - theme.px(10), thickness)
         self.side_bar.setVisible(self.side_bar.maximum() > 0)
         self.footer_height = _BAR if self.side_bar.maximum() else 0
         super().fit_bars()
 
     @property
     def _first_scrolled(self) -> int:
-        """Nothing stays in place if that would leave the rest no room."""
+        """The first field that scrolls. None stays in place if that would leave the rest no room."""
         pinned = sum(self._widths[field] for field in self.fields[: self._pinned])
         return self._pinned if pinned < self.area.width() - 70 else 0
 
@@ -113,6 +109,5 @@ def _width(field: ListColumn) -> float:
 def _write(
     sketch: Sketch, field: ListColumn, cell: QRectF, text: str, color: str, icon: IconName | None = None
 ) -> None:
-    sketch.text(
-        cell.adjusted(_PADDING, 0, -_PADDING, 0), text, RIGHT if field.numeric else LEFT, color, icon=icon
-    )
+    align = RIGHT if field.numeric else LEFT
+    sketch.text(cell.adjusted(_PADDING, 0, -_PADDING, 0), text, align, color, icon=icon)

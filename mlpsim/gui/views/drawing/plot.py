@@ -8,13 +8,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.canvas import TABBING, Canvas
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Color, Sketch, shortened, text_width
 
 LEGEND_HEIGHT = 18
 LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a symbol, its color, its name
@@ -36,6 +37,22 @@ def curve_item() -> Any:
     item = pg.PlotCurveItem(antialias=True, connect="finite")
     item.setSegmentedLineMode("on")  # stroking a long, wide path as a whole is far slower
     return item
+
+
+class SteadyRange:
+    """The ends of an axis that holds still while what it shows moves."""
+
+    def __init__(self) -> None:
+        self._low = self._high = 0.0
+
+    def around(self, values: Floats) -> Range:
+        """Return the ends, which change only once the values leave them, or have shrunk well within."""
+        low, high = float(values.min()), float(values.max())
+        span = high - low if high - low > 1e-9 * max(abs(high), 1) else max(abs(high), 1)
+        inside = self._low < low - 0.02 * span and high + 0.02 * span < self._high
+        if not inside or self._high - self._low > 1.5 * span:
+            self._low, self._high = low - 0.1 * span, high + 0.1 * span
+        return self._low, self._high
 
 
 class Plot(Canvas):
@@ -61,8 +78,8 @@ class Plot(Canvas):
         self.graph.hideButtons()
         self.graph.disableAutoRange()
         self._overlay = _Overlay(self)
-        self._style: object = None
-        self._ranges: object = None
+        self._applied_style: object = None
+        self._applied_ranges: object = None
 
     def plot(self) -> None:
         """Give the frame's data to the graph's items, and call `set_ranges`."""
@@ -104,6 +121,13 @@ class Plot(Canvas):
         self.graph.addItem(item)
         return item
 
+    def add_image(self) -> Any:
+        """Add a picture behind the curves, which is filled with `setImage` and placed with `setRect`."""
+        item = pg.ImageItem(axisOrder="row-major")
+        item.setZValue(-10)
+        self.graph.addItem(item)
+        return item
+
     def add_right_axis(self) -> Axis:
         """Add a second vertical axis. Its values are plotted at the heights that `from_right_axis` gives."""
         self.right = Axis("right")
@@ -119,8 +143,8 @@ class Plot(Canvas):
 
     def set_ranges(self, x: Range, y: Range, right: Range | None = None) -> None:
         """Set the ends of the axes, unless they are unchanged: setting them lays the axes out again."""
-        if self._ranges != (x, y, right):
-            self._ranges = x, y, right
+        if self._applied_ranges != (x, y, right):
+            self._applied_ranges = x, y, right
             self.graph.setRange(xRange=x, yRange=y, padding=0)
             if self.right and right:
                 self.right.setRange(*right)
@@ -162,7 +186,7 @@ class Plot(Canvas):
         return self.rect_to_canvas(*self.graph.viewRange())
 
     def draw_vertical_line(
-        self, sketch: Sketch, x: float, color: str, width: float = 1, dashed: bool = False
+        self, sketch: Sketch, x: float, color: Color, width: float = 1, dashed: bool = False
     ) -> None:
         """Draw a line from the top of the graph to its bottom, at `x` on the canvas."""
         inside = self.inside
@@ -205,7 +229,7 @@ class Plot(Canvas):
         self._lay_out()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._style:
+        if event.type() == QEvent.Type.StyleChange and self._applied_style:
             self.present(self.frame)
 
     def _legend_layout(self) -> Iterator[tuple[LegendEntry, str, QRectF]]:
@@ -224,7 +248,7 @@ class Plot(Canvas):
             x += text_width(name) + 14
 
     def _lay_out(self) -> None:
-        if self._style and not self.graph.isHidden():  # until it has a style, it has no frame either
+        if self._applied_style and not self.graph.isHidden():  # until it has a style, it has no frame either
             area = self.graph_area()
             self.graph.setGeometry(QRectF(area.topLeft() * theme.zoom, area.size() * theme.zoom).toRect())
         self._overlay.setGeometry(self.rect())
@@ -232,9 +256,9 @@ class Plot(Canvas):
     def _restyle(self) -> None:
         has_bottom_name = bool(self.axis_names()[0])
         style = theme.colors, theme.zoom, has_bottom_name, self.left_axis_width()
-        if style == self._style:
+        if style == self._applied_style:
             return
-        self._style = style
+        self._applied_style = style
         self.graph.setBackground(theme.colors.card)
         for axis in filter(None, (self.bottom, self.left, self.right)):
             axis.setPen(pen(theme.colors.card))

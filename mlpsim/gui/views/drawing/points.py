@@ -1,5 +1,6 @@
 """A plot whose points are examples, which can be hovered and selected."""
 
+from bisect import bisect
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +11,14 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SHAPES, IconName, placed
-from mlpsim.gui.views.drawing.plot import Plot
+from mlpsim.gui.views.drawing.plot import Legend, Plot
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.examples.fields import target_names
 from mlpsim.gui.views.network.descriptions import about_example
 
 MARKS: tuple[IconName, ...] = ("circle", "square", "triangle", "diamond")  # classes differ in shape too
 _MOST_DRAWN = 3000
+_RADII = (6, 3.4, 2.2)  # among few, hundreds and thousands of points
 
 
 class Points(NamedTuple):
@@ -30,12 +32,12 @@ class PointMarker(NamedTuple):
     radius: float
     rgb: int
     hollow: bool
-    ground: str
+    background: str
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
-        color, ground, radius = QColor(self.rgb), QColor(self.ground), self.radius
-        painter.setBrush(ground if self.hollow else color)
-        painter.setPen(QPen(color, 1.3) if self.hollow else QPen(ground, 0.7))
+        color, background, radius = QColor(self.rgb), QColor(self.background), self.radius
+        painter.setBrush(background if self.hollow else color)
+        painter.setPen(QPen(color, 1.3) if self.hollow else QPen(background, 0.7))
         painter.drawPolygon(placed(SHAPES[self.shape].filled, QPointF(x, y), 2.2 * radius))
 
 
@@ -47,11 +49,10 @@ class PointsPlot(Plot):
 
     @property
     def target(self) -> int:
-        """Of several numbers one is plotted: that of the selected output, or else the first."""
+        """The target that is plotted, of several numbers: that of the selected output, or else the first."""
         unit, layers = self.frame.unit, self.frame.evaluation.network.layers
-        return (
-            unit.number if self.frame.problem.coding.numbers and unit and unit.layer == len(layers) - 1 else 0
-        )
+        is_output = unit is not None and unit.layer == len(layers) - 1
+        return unit.number if unit and is_output and self.frame.problem.coding.numbers else 0
 
     @property
     def target_name(self) -> str:
@@ -63,6 +64,10 @@ class PointsPlot(Plot):
     def caption(self, usual: str) -> str:
         several = self.frame.problem.coding.numbers
         return f"{self.target_name}; click an output for another target" if several else usual
+
+    def class_legend(self) -> Legend:
+        classes = self.frame.problem.coding.classes
+        return [(MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)]
 
     def about_place(self, place: QPointF) -> str:
         return ""
@@ -83,7 +88,7 @@ class PointsPlot(Plot):
             sketch.ring(square(QPointF(x, y), 11), 8)
 
     def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
-        painter.drawPixmap(QPointF(), self._layer(rows, places))
+        painter.drawPixmap(QPointF(), self._pixmap(rows, places))
 
     def about(self, point: QPointF) -> str:
         row = self._nearest(point)
@@ -109,10 +114,10 @@ class PointsPlot(Plot):
         distances = np.hypot(*(places - (point.x(), point.y())).T)
         return int(rows[distances.argmin()]) if distances.min() < 7 else None
 
-    def _layer(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
-        """Kept while the points stand still, since drawing thousands takes longer than a frame."""
-        look = theme.colors, self.size(), self.devicePixelRatioF()
-        key = (self.frame.problem, self.target, places.tobytes(), look)
+    def _pixmap(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
+        """Return the points as a picture, which is kept while they stand still: drawing thousands is slow."""
+        style = theme.colors, self.size(), self.devicePixelRatioF()
+        key = (self.frame.problem, self.target, places.tobytes(), style)
         if self._drawn is None or self._drawn[0] != key:
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
             pixmap.setDevicePixelRatio(self.devicePixelRatioF() * theme.zoom)
@@ -128,8 +133,7 @@ class PointsPlot(Plot):
             self.mark_of(row, len(rows)).draw(painter, x, y)
 
     def mark_of(self, row: int, among: int) -> PointMarker:
-        problem, radius = self.frame.problem, 6 if among < 20 else 3.4 if among < 600 else 2.2
+        problem, radius = self.frame.problem, _RADII[bisect((20, 600), among)]
         shape = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
-        return PointMarker(
-            shape, radius, self.color_of(row).rgb(), bool(problem.split[row]), theme.colors.card
-        )
+        is_held_out = bool(problem.split[row])
+        return PointMarker(shape, radius, self.color_of(row).rgb(), is_held_out, theme.colors.card)

@@ -3,37 +3,47 @@
 from functools import cache
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage
 
 from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 
+_NATIVE = QImage.Format.Format_RGB32  # Qt draws it without converting
+
+
+def gradient(middle: str, steps: int) -> NDArray[np.uint8]:
+    """Return `steps` colors as RGBA, from the negative one through `middle` to the positive one."""
+    return _gradient(theme.colors.negative, middle, theme.colors.positive, steps=steps)
+
 
 @cache
-def _table(colors: theme.Colors) -> list[int]:
-    stops = np.array([QColor(c).getRgb() for c in (colors.negative, colors.zero, colors.positive)])
-    channels = [np.interp(range(255), (0, 127, 254), stops[:, channel]) for channel in range(3)]
-    return [QColor(*map(round, rgb)).rgb() for rgb in zip(*channels, strict=True)]
+def _gradient(*colors: str, steps: int) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(pg.ColorMap(None, colors).getLookupTable(nPts=steps, alpha=True))
 
 
-def _places(values: Floats, limit: float) -> NDArray[np.uint8]:
-    places = np.clip(values * (127 / limit) + 127.5, 0, 254)
-    return np.asarray(np.where(np.isnan(places), 127, places), np.uint8)
+def _table() -> NDArray[np.uint8]:
+    return gradient(theme.colors.zero, 255)
+
+
+def _indices(values: Floats, limit: float) -> NDArray[np.uint8]:
+    indices = np.clip(values * (127 / limit) + 127.5, 0, 254)
+    return np.asarray(np.where(np.isnan(indices), 127, indices), np.uint8)
 
 
 def limit_of(values: Floats) -> float:
-    """Where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
+    """Return where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
     sizes, count = np.abs(values), np.count_nonzero(values)  # pruned weights must not pull the scale down
     return float(min(sizes.max(), 7 * sizes.sum() / count)) + 1e-30 if count else 1.0
 
 
 def color(value: float, limit: float = 1.0) -> QColor:
-    return QColor(_table(theme.colors)[round(127 + 127 * min(max(value / limit, -1), 1))])
+    return QColor(*_table()[round(127 + 127 * min(max(value / limit, -1), 1))].tolist())
 
 
 def hole_color() -> str:
-    """For a removed weight: a gray that is off the scale, so that it cannot pass for zero."""
+    """Return the gray of a removed weight. It is off the scale, so that it cannot pass for zero."""
     return theme.flattened(theme.faded(theme.colors.muted, 0.6 if theme.colors is theme.LIGHT else 0.45))
 
 
@@ -46,21 +56,24 @@ def legible_on(background: QColor) -> str:
     return theme.LIGHT.text if brightness > 0.55 else "#ffffff"
 
 
-def heatmap(values: Floats, limit: float, holes: NDArray[np.bool_] | None = None) -> QImage:
+def heatmap(values: Floats, limit: float, removed: NDArray[np.bool_] | None = None) -> QImage:
     """Return [row, column] values on the scale, or [row, column, channel] ones in their own colors."""
     if values.ndim == 3:
-        return _in_own_colors(values, limit, holes)
-    places, table = _places(values, limit), _table(theme.colors)
-    if holes is None:
-        return _image(places, table)
-    return _image(np.where(holes, np.uint8(len(table)), places), [*table, QColor(hole_color()).rgb()])
+        return _in_own_colors(values, limit, removed)
+    pixels = rgba(values, limit)
+    if removed is not None:
+        pixels[removed] = np.array(QColor(hole_color()).getRgb())
+    height, width = values.shape
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).convertToFormat(
+        _NATIVE
+    )
 
 
-def _in_own_colors(values: Floats, limit: float, holes: NDArray[np.bool_] | None) -> QImage:
+def _in_own_colors(values: Floats, limit: float, removed: NDArray[np.bool_] | None) -> QImage:
     """Zero is middle gray. A positive value adds its channel's color, and a negative one takes it away."""
     pixels = np.nan_to_num(0.5 + values / (2 * limit), nan=0.5)
-    if holes is not None:
-        pixels[holes] = np.array(QColor(hole_color()).getRgbF())[:3]
+    if removed is not None:
+        pixels[removed] = np.array(QColor(hole_color()).getRgbF())[:3]
     return photo(pixels, (values.shape[1], values.shape[0]))
 
 
@@ -74,8 +87,9 @@ def key(in_color: bool = False) -> QImage:
 
 
 def rgba(values: Floats, limit: float) -> NDArray[np.uint8]:
-    table = np.array(_table(theme.colors), np.uint32).view(np.uint8).reshape(-1, 4)[:, [2, 1, 0, 3]]
-    return np.asarray(table[_places(values, limit)], np.uint8)
+    """Return each value's color as four bytes. Looking them up as one integer is several times as fast."""
+    colors = np.ascontiguousarray(_table().view(np.uint32).take(_indices(values, limit)))
+    return colors.view(np.uint8).reshape(*values.shape, 4)
 
 
 def photo(pixels: Floats, size: tuple[int, int]) -> QImage:
@@ -83,9 +97,3 @@ def photo(pixels: Floats, size: tuple[int, int]) -> QImage:
     rows = np.ascontiguousarray(np.clip(pixels, 0, 1) * 255 + 0.5, np.uint8).reshape(size[1], -1)
     kind = QImage.Format.Format_Grayscale8 if rows.shape[1] == size[0] else QImage.Format.Format_RGB888
     return QImage(rows.data, *size, rows.shape[1], kind).copy()
-
-
-def _image(places: NDArray[np.uint8], table: list[int]) -> QImage:
-    colored = np.ascontiguousarray(np.array(table, np.uint32).take(places))
-    height, width = places.shape
-    return QImage(colored.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()

@@ -1,5 +1,6 @@
 """The few strokes that the drawn views are made of."""
 
+import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -21,7 +22,7 @@ _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 
 @cache
 def _on_one_line(align: Qt.AlignmentFlag) -> int:
-    """Kept, since joining Qt's flags costs more than drawing the text."""
+    """Return the text flags. They are cached, since joining Qt's flags costs more than drawing the text."""
     return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
 
 
@@ -36,7 +37,7 @@ def text_width(text: str, size: float = 11, bold: bool = False) -> float:
 
 
 def shortened(text: str, width: float, size: float = 11) -> str:
-    """Cut in the middle, since names such as "island = Dream" differ at their ends."""
+    """Cut the text in the middle, since names such as "island = Dream" differ at their ends."""
     return theme.type_of(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
@@ -56,15 +57,34 @@ def square(center: QPointF, side: float) -> QRectF:
 
 
 def fitted(aspect: float, room: QRectF) -> QRectF:
-    """The largest rectangle of this width over height, in the middle of `room`."""
+    """Return the largest rectangle of this width over height, in the middle of `room`."""
     width = min(room.width(), room.height() * aspect)
     result = QRectF(0, 0, width, width / aspect)
     result.moveCenter(room.center())
     return result
 
 
+def tile_rects(count: int, aspect: float, room: QRectF, caption: float) -> list[QRectF]:
+    """Return the largest pictures that fit, row by row, each with `caption` free beneath it."""
+    gap = 5 if count < 20 else 2
+
+    def width(columns: int) -> float:
+        across = (room.width() + gap) / columns - gap
+        return min(across, ((room.height() + gap) / math.ceil(count / columns) - gap - caption) * aspect)
+
+    columns = max(range(count, 0, -1), key=width)
+    wide = max(width(columns), 0.5)
+    across, down = wide + gap, wide / aspect + caption + gap
+    left = room.center().x() - (columns * across - gap) / 2
+    top = room.center().y() - (math.ceil(count / columns) * down - gap) / 2
+    return [
+        QRectF(left + i % columns * across, top + i // columns * down, wide, wide / aspect)
+        for i in range(count)
+    ]
+
+
 class Sketch:
-    """Lengths are pixels at actual size; the zoom is applied here."""
+    """Draws with a painter, in pixels at actual size. It applies the window's zoom itself."""
 
     def __init__(self, painter: QPainter) -> None:
         self.painter = painter
@@ -101,7 +121,7 @@ class Sketch:
         return rect.adjusted(indent + ICON_ROOM, 0, 0, 0)
 
     def slanted_text(self, start: QPointF, text: str, length: float, size: float = 11) -> None:
-        """Runs down and to the left from `start`, for labels under narrow columns."""
+        """Write down and to the left from `start`, for labels under narrow columns."""
         self.painter.save()
         self.painter.translate(start)
         self.painter.rotate(-60)
@@ -134,6 +154,9 @@ class Sketch:
         self.painter.setPen(pen)
         self.painter.drawLine(start, end)
 
+    def underline(self, rect: QRectF) -> None:
+        self.line(rect.bottomLeft() - QPointF(0, 1), rect.bottomRight() - QPointF(0, 1), theme.colors.border)
+
     def polyline(self, points: list[QPointF], color: Color, width: float = 1.3) -> None:
         self.painter.setPen(QPen(QColor(color), width))
         self.painter.drawPolyline(points)
@@ -144,7 +167,7 @@ class Sketch:
         self.painter.drawImage(rect, image, part)
 
     def images(self, rects: Sequence[QRectF], sheet: QImage) -> None:
-        """The pictures that are stacked in `sheet`, each in its rectangle. All are of one size."""
+        """Draw the pictures that are stacked in `sheet`, each in its rectangle. All are of one size."""
         part, draw = QRectF(0, 0, sheet.width(), sheet.height() / len(rects)), self.painter.drawImage
         self.painter.setRenderHint(_SMOOTH, rects[0].width() < part.width())
         height = part.height()
@@ -153,7 +176,7 @@ class Sketch:
             part.translate(0, height)
 
     def ring(self, rect: QRectF, radius: float = 3) -> None:
-        """Marks what is selected."""
+        """Outline what is selected."""
         self.box(rect.adjusted(-2, -2, 2, 2), edge=theme.colors.accent, radius=radius, width=2)
 
     def unit(self, rect: QRectF, value: float, limit: float = 1.0) -> None:
@@ -167,7 +190,7 @@ class Sketch:
     def legend(
         self, right: QPointF, title: str, limit: float, length: float = 70, in_color: bool = False
     ) -> float:
-        """The color scale, ending at `right`, which is the middle of its right edge. Returns its left."""
+        """Draw the color scale, with the middle of its right edge at `right`. Return its left edge."""
         end = number(limit, 2)
         bar = QRectF(right.x() - text_width(end) - 5 - length, right.y() - 4, length, 8)
         self.image(bar, scale.key(in_color), smooth=True)
@@ -177,7 +200,7 @@ class Sketch:
         return bar.left() - 4 - text_width(f"{title}  −{end}")
 
     def bubble(self, pointer: QPointF, room: QRectF, text: str) -> None:
-        """A tooltip that is drawn with the view, so that its value stays live."""
+        """Draw a tooltip. It is drawn with the view, so that its value stays up to date."""
         self.painter.setFont(theme.font(12))
         flags = LEFT | Qt.TextFlag.TextWordWrap
         inner = self.painter.boundingRect(QRectF(0, 0, min(room.width() - 18, 340), 1000), flags, text)

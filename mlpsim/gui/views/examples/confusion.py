@@ -4,8 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.examples.filter import ExampleFilter
@@ -103,11 +102,8 @@ class ConfusionView(Canvas):
         self.point_at(_cell(spot.rect, len(counts), true, said).center(), by_keys=True)
         return True
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.edit(lambda workspace: workspace.filter_examples(None))
-        else:
-            super().keyPressEvent(event)
+    def escape(self) -> bool:
+        return self.filter_examples(None)
 
     def click(self, point: QPointF) -> None:
         spot = self.spot_at(point)
@@ -123,18 +119,12 @@ class ConfusionView(Canvas):
 
     def _select(self, true: int, said: int) -> None:
         """List the examples of this cell, or all examples if those are listed already."""
-        if self._filtered_cell == (true, said):
-            self.edit(lambda workspace: workspace.filter_examples(None))
-        else:
-            self.edit(
-                lambda workspace: workspace.filter_examples(
-                    ExampleFilter.of_cell(self.frame.problem, true, said)
-                )
-            )
+        is_listed = self._filtered_cell == (true, said)
+        self.filter_examples(None if is_listed else ExampleFilter.of_cell(self.frame.problem, true, said))
 
 
 def _foot_height(room: QRectF, classes: int, longest: float) -> float:
-    """For the columns' names. They repeat the rows' names, so they give way to those and to the counts."""
+    """Return the room for the columns' names, which repeat the rows' names and so give way to the counts."""
     wide, slanted = room.width() / classes, min(longest * 0.87 + 8, 44)
     if longest <= wide + 4:
         return _LEVEL_FOOT
@@ -149,7 +139,7 @@ def _cell(rect: QRectF, classes: int, true: int, said: int) -> QRectF:
 
 
 def _draw_count(sketch: Sketch, cell: QRectF, count: int, color: str) -> None:
-    """In the largest size that fits, if any does."""
+    """Write the count in the largest size that fits, if any does."""
     for size, height in ((13, 26), (10, 11), (8, 6)):
         if cell.height() >= height and text_width(str(count), size) <= cell.width() + 1:
             sketch.text(cell.adjusted(-1, 0, 1, 0), str(count), CENTER, color, size)

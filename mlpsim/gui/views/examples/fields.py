@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from mlpsim.data.coding import Coding
 from mlpsim.data.problem import UNUSED, Problem
 from mlpsim.data.tables.table import Cells, as_floats
 from mlpsim.gui.numbers import column_style
+from mlpsim.memo import memo
 
 _SAMPLE = 2000  # rows enough to choose a column's decimals and width by
 _MISSING = "–"
@@ -26,24 +26,18 @@ class ListColumn:
     shade: Callable[[int], float] | None = None  # standard deviations from the mean
 
 
-_known: WeakKeyDictionary[Problem, list[ListColumn]] = WeakKeyDictionary()
-
-
+@memo
 def input_fields(problem: Problem) -> list[ListColumn]:
-    """A category is one field, however many inputs it becomes."""
-    if problem not in _known:
-        dataset = problem.dataset
-        if dataset.table:
-            _known[problem] = [
-                _numbers(column.name, as_floats(column.known(cells)))
-                if column.kind == "number"
-                else _words(column.name, column.known(cells))
-                for column, cells in zip(dataset.schema, dataset.table.cells, strict=True)
-                if column.width
-            ]
-        else:
-            _known[problem] = [_numbers(name, dataset.inputs[:, i]) for i, name in enumerate(dataset.columns)]
-    return _known[problem]
+    """Return the inputs' fields. A category is one field, however many inputs it becomes."""
+    dataset, fields = problem.dataset, []
+    if not dataset.table:
+        return [_number_field(name, dataset.inputs[:, i]) for i, name in enumerate(dataset.columns)]
+    for column, cells in zip(dataset.schema, dataset.table.cells, strict=True):
+        if column.width and column.kind == "number":
+            fields.append(_number_field(column.name, as_floats(column.known(cells))))
+        elif column.width:
+            fields.append(_text_field(column.name, column.known(cells)))
+    return fields
 
 
 def target_names(coding: Coding) -> tuple[str, ...]:
@@ -51,7 +45,7 @@ def target_names(coding: Coding) -> tuple[str, ...]:
 
 
 def target_styles(problem: Problem, exact: bool) -> list[Callable[[Any], str]]:
-    """How each target is written. Unless `exact`, with the decimals that an answer needs."""
+    """Return a function that writes each target. Unless `exact`, it has the decimals that an answer needs."""
     if problem.coding.classes:
         return [problem.coding.describe]
     truth = _sample(problem.truth[problem.split != UNUSED])
@@ -59,7 +53,7 @@ def target_styles(problem: Problem, exact: bool) -> list[Callable[[Any], str]]:
 
 
 def target_text(problem: Problem, value: Any, exact: bool = False) -> str:
-    """An answer or a true value, of one target or several."""
+    """Write an answer or a true value, of one target or several."""
     styles = target_styles(problem, exact)
     return ", ".join(style(each) for style, each in zip(styles, np.atleast_1d(value), strict=True))
 
@@ -68,7 +62,7 @@ def _sample(values: NDArray[Any]) -> NDArray[Any]:
     return values[:: len(values) // _SAMPLE + 1]
 
 
-def _numbers(name: str, values: NDArray[Any]) -> ListColumn:
+def _number_field(name: str, values: NDArray[Any]) -> ListColumn:
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
     ends = [float(known.min()), float(known.max())]
     style = column_style(np.r_[_sample(known), ends])
@@ -79,7 +73,7 @@ def _numbers(name: str, values: NDArray[Any]) -> ListColumn:
     )
 
 
-def _words(name: str, cells: Cells) -> ListColumn:
+def _text_field(name: str, cells: Cells) -> ListColumn:
     def text(row: int) -> str:
         cell = cells[row]
         if isinstance(cell, str):

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QRectF
 
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import UNUSED, Problem
+from mlpsim.data.words import counted
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.listing import Listing
@@ -36,7 +35,7 @@ _BANNER_HEIGHT = 26
 
 
 class ExampleGallery(Listing):
-    """A picture over its captions, or for other inputs a line of a table."""
+    """Shows each example as a picture over its captions, or for other inputs as a line of a table."""
 
     rows: NDArray[np.int64]  # in the dataset, in the order shown
     _caption_width = 0.0
@@ -45,7 +44,7 @@ class ExampleGallery(Listing):
         raise NotImplementedError
 
     def own_fields(self, frame: Frame) -> list[ListColumn]:
-        """Those that come before the inputs."""
+        """Return the fields that come before the inputs."""
         raise NotImplementedError
 
     def is_mistake(self, index: int) -> bool:
@@ -69,9 +68,8 @@ class ExampleGallery(Listing):
             return super().cell_size()
         room = self.area.height() - self.banner_height
         height = room / max(round(room / 100), 1)
-        return max(
-            min((height - _CAPTIONS_HEIGHT) * size[0] / size[1], 150) + 6, 62, self._caption_width
-        ), height
+        photo_width = min((height - _CAPTIONS_HEIGHT) * size[0] / size[1], 150)
+        return max(photo_width + 6, 62, self._caption_width), height
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         frame, row = self.frame, int(self.rows[index])
@@ -105,12 +103,8 @@ class ExamplesView(ExampleGallery):
         super().__init__(editor)
         self._places = np.zeros(0, np.int64)  # in the evaluation's part, in the order shown
         self._filter: ExampleFilter | None = None
-        self.show_all = button(
-            "Show all",
-            lambda: self.edit(lambda workspace: workspace.filter_examples(None)),
-            "chip",
-            "Lists all examples again (Esc).",
-        )
+        about = "Lists all examples again (Esc)."
+        self.show_all = button("Show all", lambda: self.filter_examples(None), "chip", about)
         self.show_all.setObjectName("show-all")
         self.show_all.setParent(self)
 
@@ -128,7 +122,8 @@ class ExamplesView(ExampleGallery):
     def heading(self) -> tuple[str, str]:
         mistakes = int(self.frame.evaluation.wrong[self._places].sum())
         order = f"{counted(mistakes, 'mistake')} first" if mistakes else "no mistakes"
-        order = order if self.frame.problem.coding.classes else "largest misses first"
+        if not self.frame.problem.coding.classes:
+            order = "largest misses first"
         return "Examples", f"{order}; click one to run it through the network"
 
     def draw(self, sketch: Sketch) -> None:
@@ -142,16 +137,11 @@ class ExamplesView(ExampleGallery):
 
     def fit_bars(self) -> None:
         super().fit_bars()
-        width = self.show_all.sizeHint().width()
-        self.show_all.setGeometry(
-            self.width() - theme.px(11) - width, theme.px(1), width, theme.px(_BANNER_HEIGHT - 5)
-        )
+        width, height = self.show_all.sizeHint().width(), theme.px(_BANNER_HEIGHT - 5)
+        self.show_all.setGeometry(self.width() - theme.px(11) - width, theme.px(1), width, height)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.edit(lambda workspace: workspace.filter_examples(None))
-        else:
-            super().keyPressEvent(event)
+    def escape(self) -> bool:
+        return self.filter_examples(None)
 
     def is_mistake(self, index: int) -> bool:
         return bool(self.frame.evaluation.wrong[self._places[index]])
@@ -185,9 +175,9 @@ class BrowserView(ExampleGallery):
 
     def present(self, frame: Frame) -> None:
         split, chosen = frame.problem.split, frame.display.browse
-        self.rows = (
-            np.arange(len(split)) if chosen == "all" else np.flatnonzero(split == SPLITS.index(chosen))
-        )
+        self.rows = np.arange(len(split))
+        if chosen != "all":
+            self.rows = self.rows[split == SPLITS.index(chosen)]
         super().present(frame)
 
     def draw(self, sketch: Sketch) -> None:
@@ -208,19 +198,16 @@ class BrowserView(ExampleGallery):
     def captions(self, index: int) -> tuple[str, str]:
         problem, row = self.frame.problem, int(self.rows[index])
         split = split_of(self.frame, row)
-        return "no label" if split == "unused" else target_text(
-            problem, problem.truth[row], exact=True
-        ), split
+        if split == "unused":
+            return "no label", split
+        return target_text(problem, problem.truth[row], exact=True), split
 
     def own_fields(self, frame: Frame) -> list[ListColumn]:
-        fields = [
-            ListColumn("split", partial(split_of, frame), "validation"),
-            *_truth_fields(frame.problem, exact=True),
-        ]
+        fields = [ListColumn("split", partial(split_of, frame), "validation")]
         if table := frame.problem.dataset.table:
-            fields.insert(
-                0, ListColumn("row", lambda row: str(table.lines[row]), str(table.lines.max()), True)
-            )
+            widest = str(table.lines.max())
+            fields.insert(0, ListColumn("row", lambda row: str(table.lines[row]), widest, numeric=True))
+        fields += _truth_fields(frame.problem, exact=True)
         return fields
 
 
@@ -230,10 +217,8 @@ def _truth_fields(problem: Problem, exact: bool) -> list[ListColumn]:
     def text(style: Callable[[Any], str], target: int, row: int) -> str:
         return "–" if problem.split[row] == UNUSED else style(truth[row, target])
 
-    fields = []
-    for target, (name, style) in enumerate(
-        zip(target_names(coding), target_styles(problem, exact), strict=True)
-    ):
+    fields, styles = [], target_styles(problem, exact)
+    for target, (name, style) in enumerate(zip(target_names(coding), styles, strict=True)):
         texts = coding.classes or (style(truth[:, target].min()), style(truth[:, target].max()))
         fields.append(ListColumn(name, partial(text, style, target), max(texts, key=len), not coding.classes))
     return fields

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.examples.mistakes import Grouping, MistakeGroup, break_down, grouping_by
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, error_text, percent
+from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.listing import LINE_HEIGHT
@@ -45,9 +45,7 @@ class MistakesView(Gallery):
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         count, error = ("wrong", "rate") if self._has_classes else ("examples", "RMSE")
         self._write_line(sketch, rect, self.grouping.name, count, error, theme.colors.muted)
-        sketch.line(
-            rect.bottomLeft() - QPointF(0, 1), rect.bottomRight() - QPointF(0, 1), theme.colors.border
-        )
+        sketch.underline(rect)
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         group, worst = self.groups[index], self.groups[0]
@@ -65,11 +63,8 @@ class MistakesView(Gallery):
         name = self.grouping.values[group.value]
         self.spots.append(Spot(name, rect, partial(self._about, name, group), partial(self._select, group)))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.edit(lambda workspace: workspace.filter_examples(None))
-        else:
-            super().keyPressEvent(event)
+    def escape(self) -> bool:
+        return self.filter_examples(None)
 
     @property
     def _has_classes(self) -> bool:
@@ -101,8 +96,5 @@ class MistakesView(Gallery):
 
     def _select(self, group: MistakeGroup) -> None:
         """List the examples of this group, or all examples if those are listed already."""
-        if self._is_filtered_to(group):
-            self.edit(lambda workspace: workspace.filter_examples(None))
-        else:
-            chosen = ExampleFilter.of_group(self.frame.problem, self.grouping, group.value)
-            self.edit(lambda workspace: workspace.filter_examples(chosen))
+        chosen = ExampleFilter.of_group(self.frame.problem, self.grouping, group.value)
+        self.filter_examples(None if self._is_filtered_to(group) else chosen)

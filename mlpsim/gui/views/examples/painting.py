@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 
 from mlpsim.experiment.examples.painting import ERASER, OFF, brushes
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.drawing.plot import Range
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.training.output import OutputView
 
@@ -17,8 +18,7 @@ _SPACING = 14  # between the points of a stroke, and the eraser's reach
 
 class PaintableOutputView(OutputView):
     options = (*OutputView.options, "brush")
-    _last = QPointF()
-    _held = False
+    _last_point = QPointF()  # of the stroke
 
     @property
     def _brush(self) -> str:
@@ -30,12 +30,10 @@ class PaintableOutputView(OutputView):
         super().present(frame)
         self.setCursor(Qt.CursorShape.ArrowCursor if self._brush == OFF else Qt.CursorShape.CrossCursor)
 
-    def plot(self) -> None:
-        """The axes follow the examples, but must not move under a stroke."""
-        across, up = self.graph.viewRange()
-        super().plot()
-        if self._held:
-            self.graph.setRange(xRange=across, yRange=up, padding=0)
+    def set_ranges(self, x: Range, y: Range, right: Range | None = None) -> None:
+        """Follow the examples, except during a stroke, under which the axes must not move."""
+        if self.gesture is None or self._brush == OFF:
+            super().set_ranges(x, y, right)
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
@@ -55,23 +53,18 @@ class PaintableOutputView(OutputView):
         if self._brush == OFF:
             super().click(point)
         else:
-            self._dab([point])
+            self._paint([point])
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._brush != OFF:
+    def escape(self) -> bool:
+        is_painting = self._brush != OFF
+        if is_painting:
             self.editor.show({"brush": OFF})
-        else:
-            super().keyPressEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._held = self._brush != OFF
-        super().mousePressEvent(event)
+        return is_painting
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held and event.button() == Qt.MouseButton.LeftButton:
-            self._held = False
-            self.present(self.frame)
+        if self._brush != OFF and event.button() == Qt.MouseButton.LeftButton:
+            self.gesture = None
+            self.present(self.frame)  # the axes catch up with the stroke
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._brush == OFF:
@@ -79,17 +72,19 @@ class PaintableOutputView(OutputView):
             return
         point = event.position() / theme.zoom
         self.point_at(point, by_keys=False)
-        if self._held and event.buttons() & Qt.MouseButton.LeftButton:
+        if self.gesture is not None:
             # A fast hand sends few events, so the way between them counts too.
-            way, step = QLineF(self._last, point), _SPACING / (4 if self._brush == ERASER else 1)
-            self._dab([way.pointAt(i * step / way.length()) for i in range(1, int(way.length() / step) + 1)])
+            way, step = QLineF(self._last_point, point), _SPACING / (4 if self._brush == ERASER else 1)
+            self._paint(
+                [way.pointAt(i * step / way.length()) for i in range(1, int(way.length() / step) + 1)]
+            )
 
-    def _dab(self, points: list[QPointF]) -> None:
-        self._last = points[-1] if points else self._last
+    def _paint(self, points: list[QPointF]) -> None:
+        self._last_point = points[-1] if points else self._last_point
         points = [point for point in points if self.inside.contains(point)]
+        brush = self._brush
         if not points:
             return
-        brush = self._brush
         if brush == ERASER:
             rows, places = self._places()
             near = [np.hypot(*(places - (point.x(), point.y())).T) <= _SPACING for point in points]

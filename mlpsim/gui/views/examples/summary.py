@@ -3,9 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from mlpsim.data.words import counted
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import column_style, counted
+from mlpsim.gui.numbers import column_style
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, text_width, wrapped
@@ -29,9 +30,8 @@ class CountsView(Gallery):
         if problem.coding.classes:
             counts = np.stack([problem.class_counts(name) for name in parts], axis=1)
             self._shares = counts / counts.max()
-            self.table += [
-                (name, [f"{n:,}" for n in counts[i]]) for i, name in enumerate(problem.coding.classes)
-            ]
+            for name, row in zip(problem.coding.classes, counts, strict=True):
+                self.table.append((name, [f"{count:,}" for count in row]))
         else:
             for place, target in enumerate(target_names(problem.coding)):
                 truths = [part.truth.reshape(len(part), -1)[:, place] for part in parts.values()]
@@ -55,38 +55,33 @@ class CountsView(Gallery):
         index = 0 if rect.top() == 0 else index  # the names stay on top as the rest scrolls
         name, cells = self.table[index]
         margin = max(min(self._names_width, rect.width() - 64 * len(cells)), 0.2 * rect.width())
-        width, color = (
-            (rect.width() - margin) / len(cells),
-            theme.colors.text if index else theme.colors.muted,
-        )
+        width, is_total = (rect.width() - margin) / len(cells), index == 1
+        color = theme.colors.text if index else theme.colors.muted
         sketch.text(
-            QRectF(rect.left(), rect.top(), margin - 4, rect.height()), name, LEFT, color, 12, index == 1
+            QRectF(rect.left(), rect.top(), margin - 4, rect.height()), name, LEFT, color, 12, is_total
         )
         for place, text in enumerate(cells):
             cell = QRectF(rect.left() + margin + place * width, rect.top(), 62, rect.height())
-            sketch.text(cell, text, RIGHT, color, 12, index == 1)
+            sketch.text(cell, text, RIGHT, color, 12, is_total)
             if 0 <= index - 2 < len(self._shares):
                 length = max(width - 76, 0) * self._shares[index - 2, place]
-                sketch.box(
-                    QRectF(cell.right() + 8, cell.top() + 6, length, 9),
-                    theme.faded(theme.colors.accent, 0.55),
-                    radius=2,
-                )
-        about = f"{name}: " + ", ".join(
-            f"{n} {split}" for split, n in zip(self.table[0][1], cells, strict=True)
-        )
-        self.spots.append(Spot(index, rect, lambda _: about if index else ""))
+                bar = QRectF(cell.right() + 8, cell.top() + 6, length, 9)
+                sketch.box(bar, theme.faded(theme.colors.accent, 0.55), radius=2)
+        counts = ", ".join(f"{n} {split}" for split, n in zip(self.table[0][1], cells, strict=True))
+        self.spots.append(Spot(index, rect, f"{name}: {counts}" if index else ""))
 
 
 class SkippedView(Gallery):
-    """The notes on the data, each on as many lines as it takes, and then what was skipped."""
+    """Lists the notes on the data, each on as many lines as it takes, and then what was skipped."""
 
     _wrapped: tuple[object, list[tuple[str, bool]]] = (None, [])
 
     def heading(self) -> tuple[str, str]:
         notes, skipped = self.frame.problem.notes, self.frame.problem.skipped
-        parts = [counted(len(notes), "note")] * bool(notes)
-        return "Skipped", "; ".join(parts + [f"{counted(len(skipped), 'item')}, and why"] * bool(skipped))
+        parts = [counted(len(notes), "note")] if notes else []
+        if skipped:
+            parts.append(f"{counted(len(skipped), 'item')}, and why")
+        return "Skipped", "; ".join(parts)
 
     def count(self) -> int:
         return len(self._note_lines()) + len(self.frame.problem.skipped)
@@ -106,16 +101,16 @@ class SkippedView(Gallery):
             if first:
                 sketch.text(rect, "•", LEFT)
             sketch.text(rect.adjusted(_INDENT, 0, 0, 0), text, LEFT, theme.colors.text)
-            self.spots.append(Spot(("note", index), rect, lambda _: ""))  # for the arrow keys to scroll by
+            self.spots.append(Spot(("note", index), rect, ""))  # for the arrow keys to scroll by
             return
         what, reason = self.frame.problem.skipped[index - len(lines)]
         width = min(max(text_width(what), 60), 0.54 * rect.width())
         sketch.text(QRectF(rect.left(), rect.top(), width, rect.height()), what, LEFT, theme.colors.text)
         sketch.text(rect.adjusted(width + 10, 0, 0, 0), reason, LEFT)
-        self.spots.append(Spot(index - len(lines), rect, lambda _: f"{what}: {reason}"))
+        self.spots.append(Spot(index - len(lines), rect, f"{what}: {reason}"))
 
     def _note_lines(self) -> list[tuple[str, bool]]:
-        """Each with whether it begins a note."""
+        """Return the notes' lines, each with whether it begins a note."""
         notes, width = self.frame.problem.notes, self.area.width() - _INDENT - 12
         if self._wrapped[0] != (notes, width):
             lines = [(line, not place) for note in notes for place, line in enumerate(wrapped(note, width))]

@@ -6,10 +6,11 @@ from itertools import accumulate
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.hidden_space.codes import Codes, hidden_codes
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, number, unit_value
+from mlpsim.gui.numbers import number, unit_value
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
@@ -23,7 +24,6 @@ _MOST_LISTED = 10
 
 class CodesView(Gallery):
     header_height = 20
-
     codes: Codes | None
 
     def present(self, frame: Frame) -> None:
@@ -35,16 +35,14 @@ class CodesView(Gallery):
         if not self.codes:
             return "Codes", ""
         layer = f" in layer {self.codes.layer + 1}" if len(self.frame.evaluation.network.layers) > 2 else ""
-        return (
-            "Codes",
-            f"{counted(self.count(), 'pattern')} round to {counted(self.codes.distinct, 'code')}{layer}",
-        )
+        patterns, codes = counted(self.count(), "pattern"), counted(self.codes.distinct, "code")
+        return "Codes", f"{patterns} round to {codes}{layer}"
 
     def count(self) -> int:
         return len(self.codes.words) if self.codes else 0
 
     def cell_size(self) -> tuple[float, float]:
-        """One column while that holds every pattern."""
+        """Return a size that makes one column, while that holds every pattern."""
         height = (self.area.height() - self.header_height) / max(self.count(), 1)
         width = sum(self._widths(np.inf)) if height < 20 else self.area.width()
         return width, min(max(height, 20), 36)
@@ -70,18 +68,15 @@ class CodesView(Gallery):
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         assert self.codes
-        evaluation, colors, row = (
-            self.frame.evaluation,
-            theme.colors,
-            int(self.frame.evaluation.part.rows[index]),
-        )
+        evaluation, colors = self.frame.evaluation, theme.colors
+        row = int(evaluation.part.rows[index])
         name, values, word, clash, output = self._columns(rect)
         sketch.text(name, self._name(index), CENTER, colors.text, 12)
         self._draw_values(sketch, values.adjusted(0, 1, 0, -1), index)
         others = self.codes.clashes(index)
         if others:
             sketch.box(word.united(clash).adjusted(4, 1, 0, -1), colors.wrong_tint, radius=3)
-            sketch.text(clash, self._clash_mark(others), LEFT, colors.wrong)
+            sketch.text(clash, self._clash_text(others), LEFT, colors.wrong)
         sketch.text(word.adjusted(8, 0, 0, 0), self.codes.words[index], LEFT, colors.text, 12, bold=True)
         wrong = bool(evaluation.wrong[index])
         color = colors.wrong if wrong else colors.text
@@ -103,7 +98,7 @@ class CodesView(Gallery):
             sketch.text(cell.adjusted(-4, 0, 4, 0), unit_value(value), CENTER, scale.legible_on(fill), size)
 
     def _widths(self, room: float) -> list[float]:
-        """Of the name, values, rounded code, clash and output. The values give way first."""
+        """Return the widths of the name, values, rounded code, clash and output. The values shrink first."""
         units = self.codes.values.shape[1] if self.codes else 0
         word = min(text_width("0" * units, 12, bold=True) + 14, room / 4)
         left = room - _NAME_WIDTH - word - _CLASH_WIDTH - _OUTPUT_WIDTH
@@ -120,7 +115,7 @@ class CodesView(Gallery):
     def _answer(self, index: int) -> str:
         return self.frame.problem.coding.describe(self.frame.evaluation.answers[index])
 
-    def _clash_mark(self, others: list[int]) -> str:
+    def _clash_text(self, others: list[int]) -> str:
         whole = "like " + ",".join(map(self._name, others[:_MOST_LISTED]))
         return whole if text_width(whole) <= _CLASH_WIDTH else f"like {self._name(others[0])}"
 
@@ -128,13 +123,12 @@ class CodesView(Gallery):
         assert self.codes
         values, others = self.codes.values[index].tolist(), self.codes.clashes(index)
         names = _listed([self._name(other) for other in others])
-        return "\n".join(
-            [
-                f"pattern {self._name(index)}: {_listed([unit_value(value) for value in values])}",
-                f"cut at {number(self.codes.cut)}: {self.codes.words[index]}, "
-                + (f"the same as {names}" if others else "its own code"),
-                f"output: {self._answer(index)}" + " (wrong)" * bool(self.frame.evaluation.wrong[index]),
-            ]
+        sharing = f"the same as {names}" if others else "its own code"
+        verdict = " (wrong)" if self.frame.evaluation.wrong[index] else ""
+        return (
+            f"pattern {self._name(index)}: {_listed([unit_value(value) for value in values])}\n"
+            f"cut at {number(self.codes.cut)}: {self.codes.words[index]}, {sharing}\n"
+            f"output: {self._answer(index)}{verdict}"
         )
 
 
@@ -144,4 +138,4 @@ def _divided(rect: QRectF, parts: int) -> list[QRectF]:
 
 
 def _listed(texts: list[str]) -> str:
-    return ", ".join(texts[:_MOST_LISTED]) + ", …" * (len(texts) > _MOST_LISTED)
+    return ", ".join([*texts[:_MOST_LISTED], "…"] if len(texts) > _MOST_LISTED else texts)

@@ -30,12 +30,15 @@ class OutputsView(Canvas):
             both = [frame.problem.dataset.inputs[frame.example], frame.inputs]
             before, now = finite(frame.evaluation.model.outputs(both))
         room = self.area.adjusted(1, self._draw_answer(sketch, before, now) + 6, -2, 0)
+        bottom_line = room.adjusted(0, room.height() - 14, 0, 0)
         crowded = len(now) * _LEAST_PITCH > room.height()
-        most = max(int((room.height() - 14 * crowded) // _LEAST_PITCH), 1)
+        if crowded:
+            room.setBottom(bottom_line.top())
+        most = max(int(room.height() // _LEAST_PITCH), 1)
         shown = strongest(np.maximum(before, now), most)
         if crowded:
-            sketch.text(room.adjusted(0, room.height() - 14, 0, 0), f"the highest {most} of {len(now)}", LEFT)
-        pitch = min((room.height() - 14 * crowded) / len(shown), _MOST_PITCH)
+            sketch.text(bottom_line, f"the highest {most} of {len(now)}", LEFT)
+        pitch = min(room.height() / len(shown), _MOST_PITCH)
         lows, highs = self._spans(np.stack([before, now]))
         for line, output in enumerate(shown.tolist()):
             rect = QRectF(room.left(), room.top() + line * pitch, room.width(), pitch)
@@ -43,7 +46,7 @@ class OutputsView(Canvas):
             self._draw_output(sketch, rect, output, *values, (lows[output], highs[output]))
 
     def _spans(self, reached: Floats) -> tuple[list[float], list[float]]:
-        """Where each output's bar may begin and end. Classes share one scale."""
+        """Return where each output's bar may begin and end. Classes share one scale."""
         coding, train, count = self.frame.problem.coding, self.frame.problem.train, reached.shape[1]
         if coding.classes:
             low, high = min(0, coding.low, float(reached.min())), max(1, float(reached.max()))
@@ -52,21 +55,19 @@ class OutputsView(Canvas):
         return values.min(axis=0, initial=0).tolist(), values.max(axis=0, initial=0).tolist()
 
     def _draw_answer(self, sketch: Sketch, before: Floats, now: Floats) -> float:
-        """Returns where it ends."""
+        """Write the answer, and return its bottom edge."""
         problem, truth = self.frame.problem, self.frame.problem.truth[self.frame.example]
         coding, line = problem.coding, QRectF(1, 0, self.area.width() - 2, 17)
         old, new = coding.answers(np.stack([before, now])) if coding.classes else (before, now)
-        # Nobody knows what an altered picture truly shows, so it gets no mark.
+        # Nobody knows what an altered picture truly shows, so it gets no tick or cross.
         judged = bool(coding.classes) and not self.frame.probe
         wrong = judged and not coding.are_right(new, truth)
         color = theme.colors.wrong if wrong else theme.colors.text
         icon = verdict_icon(not wrong) if judged else None
         sketch.text(line, f"said {target_text(problem, new)}", LEFT, color, 14, bold=True, icon=icon)
-        note = (
-            f"unaltered: {target_text(problem, old)}"
-            if self.frame.probe
-            else f"true {target_text(problem, truth)}"
-        )
+        note = f"true {target_text(problem, truth)}"
+        if self.frame.probe:
+            note = f"unaltered: {target_text(problem, old)}"
         sketch.text(line.translated(0, 17), note, LEFT)
         return 34
 
@@ -74,10 +75,8 @@ class OutputsView(Canvas):
         self, sketch: Sketch, rect: QRectF, output: int, before: float, now: float, span: tuple[float, float]
     ) -> None:
         frame, write = self.frame, unit_value if self.frame.problem.coding.classes else number
-        name, unit = (
-            frame.problem.coding.output_names[output],
-            Unit(len(frame.evaluation.network.layers) - 1, output),
-        )
+        name = frame.problem.coding.output_names[output]
+        unit = Unit(len(frame.evaluation.network.layers) - 1, output)
         value = f"{write(before)} → {write(now)}" if frame.probe else write(now)
         line = QRectF(rect.left(), rect.top(), rect.width(), 14)
         color = theme.colors.accent if unit == frame.unit else theme.colors.text
@@ -85,16 +84,16 @@ class OutputsView(Canvas):
         sketch.text(line, value, RIGHT)
 
         def bar(value: float, top: float, height: float, color: str) -> None:
-            start, end = (
-                rect.left() + rect.width() * (x - span[0]) / (span[1] - span[0] or 1) for x in (0, value)
-            )
+            pixels_per_unit = rect.width() / (span[1] - span[0] or 1)
+            start, end = (rect.left() + pixels_per_unit * (x - span[0]) for x in (0, value))
             sketch.box(QRectF(QPointF(start, top), QPointF(end, top + height)).normalized(), color, radius=1)
 
         top, height = line.bottom() + 1, 0.42 * (rect.height() - 10)
         sketch.box(QRectF(rect.left(), top, rect.width(), height), theme.colors.grid, radius=1)
         bar(now, top, height, scale.sign_color(now))
+        about = f"{name}: {number(now, 4)}"
         if frame.probe:
             bar(before, top + height + 1, 0.45 * height, theme.colors.muted)
-        about = f"{name}: {number(now, 4)}" + f"\nunaltered: {number(before, 4)}" * bool(frame.probe)
+            about += f"\nunaltered: {number(before, 4)}"
         select = partial(self.select_unit, None if unit == frame.unit else unit)
-        self.spots.append(Spot(name, rect, lambda _: about, select))
+        self.spots.append(Spot(name, rect, about, select))

@@ -1,30 +1,25 @@
 """The selected picture under a brush."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from mlpsim.experiment.hidden_space import image_edits
+from mlpsim.experiment.hidden_space.edited_picture import brush_radius
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Command
 from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.canvas import ARROWS, Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import Sketch, fitted, square
 from mlpsim.gui.views.network.tiles import cell_at
 
 _INKS: dict[int, str] = {Qt.Key.Key_D: "dark", Qt.Key.Key_L: "light", Qt.Key.Key_E: "erase"}
-_SHIFTS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class PictureView(Canvas):
-    _last: QPointF | None = None  # of the stroke in hand
-
     @property
     def _shape(self) -> tuple[int, int]:
         width, height = self.frame.problem.dataset.image_size or (1, 1)
@@ -33,6 +28,10 @@ class PictureView(Canvas):
     @property
     def _rect(self) -> QRectF:
         return fitted(self._shape[1] / self._shape[0], self.area.adjusted(2, 2, -2, -19))
+
+    @property
+    def _pixel_size(self) -> float:
+        return self._rect.width() / self._shape[1]
 
     def heading(self) -> tuple[str, str]:
         return "Picture", image_edits.described(self.frame.probe) or "click or drag to paint on it"
@@ -43,21 +42,15 @@ class PictureView(Canvas):
         assert dataset.image_size
         sketch.image(rect, scale.photo(frame.inputs, dataset.image_size))
         sketch.box(rect, edge=theme.colors.border)
-        self.spots.append(Spot("picture", rect, lambda _: ""))  # a bubble would hide what is being painted
+        self.spots.append(Spot("picture", rect, ""))  # a tooltip would hide what is being painted
         note = dataset.names[frame.example]
         if self.pointer is not None and rect.contains(self.pointer):
             row, column = cell_at(rect, self.pointer, self._shape)
             value = pixel_text(frame.inputs.reshape(dataset.image_shape)[row, column], 2)
-            note = (
-                "Space paints, Shift+arrows shift"
-                if self.by_keys
-                else f"row {row + 1} column {column + 1}: {value}"
-            )
-            radius = (
-                image_edits.brush_radius(frame.display.ink_width, self._shape[1])
-                * rect.width()
-                / self._shape[1]
-            )
+            note = f"row {row + 1} column {column + 1}: {value}"
+            if self.by_keys:
+                note = "Space paints, Shift+arrows shift"
+            radius = brush_radius(frame.display.ink_width, self._shape[1]) * self._pixel_size
             sketch.painter.setClipRect(rect)
             for color, width in (("#ffffff", 3), (theme.LIGHT.accent, 1.5)):  # seen on any gray
                 sketch.box(square(self._center(row, column), 2 * radius), None, color, radius, width)
@@ -69,36 +62,30 @@ class PictureView(Canvas):
 
     def move_pointer(self, way: QPointF) -> bool:
         start = self._rect.center() if self.pointer is None else self.pointer
-        moved = start + way * (self._rect.width() / self._shape[1])
+        moved = start + way * self._pixel_size
         self.point_at(self._center(*cell_at(self._rect, moved, self._shape)), by_keys=True)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._last = event.position() / theme.zoom
+        self.point_at(event.position() / theme.zoom, by_keys=False)  # a stroke starts here
         super().mousePressEvent(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._last = None
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position() / theme.zoom
+        start, point = self.pointer, event.position() / theme.zoom
         self.point_at(point, by_keys=False)
-        self.setCursor(
-            Qt.CursorShape.CrossCursor if self._rect.contains(point) else Qt.CursorShape.ArrowCursor
-        )
-        if self._last is not None and event.buttons() & Qt.MouseButton.LeftButton:
+        is_inside = self._rect.contains(point)
+        self.setCursor(Qt.CursorShape.CrossCursor if is_inside else Qt.CursorShape.ArrowCursor)
+        if self.gesture is not None and start is not None:
             # A fast hand sends few events, so the way between them counts too.
-            start, self._last = self._last, point
-            steps = int(2 * (point - start).manhattanLength() * self._shape[1] / self._rect.width()) + 2
+            steps = int(2 * (point - start).manhattanLength() / self._pixel_size) + 2
             self._paint([start + (point - start) * share for share in np.linspace(0, 1, steps).tolist()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         plain = held == Qt.KeyboardModifier.NoModifier
-        if key in _SHIFTS and held == Qt.KeyboardModifier.ShiftModifier:
-            self._edit_unless_locked("shift-picture", lambda space: image_edits.shift(space, *_SHIFTS[key]))
+        if key in ARROWS and held == Qt.KeyboardModifier.ShiftModifier:
+            right, down = int(ARROWS[key].x()), int(ARROWS[key].y())
+            self._edit_unless_locked("shift-picture", partial(image_edits.shift, right=right, down=down))
         elif plain and key in _INKS:
             self.editor.show({"ink": _INKS[key]})
         elif plain and key == Qt.Key.Key_M:
@@ -114,7 +101,7 @@ class PictureView(Canvas):
             self.edit(command)
 
     def _center(self, row: int, column: int) -> QPointF:
-        return self._rect.topLeft() + QPointF(column + 0.5, row + 0.5) * (self._rect.width() / self._shape[1])
+        return self._rect.topLeft() + QPointF(column + 0.5, row + 0.5) * self._pixel_size
 
     def _paint(self, points: list[QPointF]) -> None:
         rect = self._rect

@@ -10,10 +10,9 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing.plot import Legend, curve_item, pen
+from mlpsim.gui.views.drawing.plot import Legend, SteadyRange, pen
 from mlpsim.gui.views.drawing.points import Points, PointsPlot
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch
-from mlpsim.gui.views.hidden_space.steady import SteadyRange
 
 _MOST_CURVES, _MOST_NAMED = 12, 8
 
@@ -23,9 +22,7 @@ class ContributionsView(PointsPlot):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._curves, self._total = [curve_item() for _ in range(_MOST_CURVES)], curve_item()
-        for item in (*self._curves, self._total):
-            self.graph.addItem(item)
+        self._curves, self._total = [self.add_curve() for _ in range(_MOST_CURVES)], self.add_curve()
         self._range = SteadyRange()
 
     def present(self, frame: Frame) -> None:
@@ -47,7 +44,7 @@ class ContributionsView(PointsPlot):
 
     def heading(self) -> tuple[str, str]:
         count = len(self.shares.columns)
-        some = f"the largest {len(self._shown)} of {count}; " * (len(self._shown) < count)
+        some = f"the largest {len(self._shown)} of {count}; " if len(self._shown) < count else ""
         return "Shares", f"{some}each unit's output × its weight, centered; click one to select it"
 
     def axis_names(self) -> tuple[str, str]:
@@ -59,16 +56,17 @@ class ContributionsView(PointsPlot):
         return [("line", theme.colors.text, "their sum"), *examples]
 
     def plot(self) -> None:
-        found = self.shares
+        parts = self.shares
         for item in self._curves[len(self._shown) :]:
             item.hide()
+        usual_width = 1.4 if len(self._shown) <= _MOST_NAMED else 1
         for item, place in zip(self._curves, self._shown, strict=False):
-            width = 3 if place == self._selected else 1.4 if len(self._shown) <= _MOST_NAMED else 1
-            item.setData(found.x, found.level + found.curves[place], pen=pen(theme.class_color(place), width))
+            width = 3 if place == self._selected else usual_width
+            item.setData(parts.x, parts.level + parts.curves[place], pen=pen(theme.class_color(place), width))
             item.show()
-        self._total.setData(found.x, found.total, pen=pen(theme.colors.text, 2.5))
-        heights = np.r_[found.total, found.level + found.curves[self._shown].ravel(), self.points().y]
-        self.graph.setRange(xRange=found.x[[0, -1]], yRange=self._range.around(heights), padding=0)
+        self._total.setData(parts.x, parts.total, pen=pen(theme.colors.text, 2.5))
+        heights = np.r_[parts.total, parts.level + parts.curves[self._shown].ravel(), self.points().y]
+        self.set_ranges((parts.x[0], parts.x[-1]), self._range.around(heights))
 
     def points(self) -> Points:
         problem, rows = self.frame.problem, sample_of(self.frame.evaluation).rows
@@ -77,12 +75,12 @@ class ContributionsView(PointsPlot):
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
-        found, free = self.shares, self.inside.top() - 8
-        for place in sorted(self._shown, key=lambda place: -found.curves[place, -1]):
-            end = self.to_canvas(found.x[-1], found.level + found.curves[place, -1])
-            if end.y() >= free + 12 and (len(self._shown) <= _MOST_NAMED or place == self._selected):
-                name, free = self._names[found.columns[place]], end.y()
-                sketch.text(QRectF(end.x() - 80, free - 15, 80, 14), name, RIGHT, theme.class_color(place))
+        parts, last_y = self.shares, self.inside.top() - 8
+        for place in sorted(self._shown, key=lambda place: -parts.curves[place, -1]):
+            end = self.to_canvas(parts.x[-1], parts.level + parts.curves[place, -1])
+            if end.y() >= last_y + 12 and (len(self._shown) <= _MOST_NAMED or place == self._selected):
+                name, last_y = self._names[parts.columns[place]], end.y()
+                sketch.text(QRectF(end.x() - 80, last_y - 15, 80, 14), name, RIGHT, theme.class_color(place))
 
     def about(self, point: QPointF) -> str:
         if self._is_fit and self._nearest(point) is not None:
@@ -102,9 +100,9 @@ class ContributionsView(PointsPlot):
         self.select_unit(None if place is None else unit_at(network, self.shares.columns[place]))
 
     def _share_at(self, point: QPointF) -> tuple[int, int | None]:
-        """The step along x, and the share that passes near."""
-        found = self.shares
-        step = int(np.abs(found.x - self.to_data(point).x()).argmin())
-        heights = found.level + found.curves[self._shown, step]
-        gaps = [abs(self.to_canvas(found.x[step], height).y() - point.y()) for height in heights]
+        """Return the step along x, and the index of the share that passes near the point, if one does."""
+        parts = self.shares
+        step = int(np.abs(parts.x - self.to_data(point).x()).argmin())
+        heights = parts.level + parts.curves[self._shown, step]
+        gaps = [abs(self.to_canvas(parts.x[step], height).y() - point.y()) for height in heights]
         return step, int(self._shown[np.argmin(gaps)]) if gaps and min(gaps) < 9 else None

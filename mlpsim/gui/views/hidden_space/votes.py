@@ -3,12 +3,12 @@
 import numpy as np
 
 from mlpsim.experiment.hidden_space.net_input_terms import strongest, terms
-from mlpsim.experiment.hidden_space.unit_layers import tiers
+from mlpsim.experiment.hidden_space.unit_layers import unit_layers
 from mlpsim.gui.views.drawing.sketch import Sketch
-from mlpsim.gui.views.hidden_space.ledger import LedgerCanvas, columns_that_fit
+from mlpsim.gui.views.hidden_space.term_table import TermTable, columns_that_fit
 
 
-class VotesView(LedgerCanvas):
+class VotesView(TermTable):
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
@@ -16,11 +16,11 @@ class VotesView(LedgerCanvas):
 
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame
-        found = terms(frame.evaluation, frame.inputs, tiers(frame.evaluation)[-1])
-        first = next(iter(np.flatnonzero(found.columns == self.selected).tolist()), None)
-        shown, room = strongest(found.values, columns_that_fit(self.area.width()), first), self.area
-        if len(shown) < len(found.columns):
+        sums = terms(frame.evaluation, frame.inputs, unit_layers(frame.evaluation)[-1])
+        first = next(iter(np.flatnonzero(sums.columns == self.selected).tolist()), None)
+        shown, room = strongest(sums.values, columns_that_fit(self.area.width()), first), self.area
+        if len(shown) < len(sums.columns):
             room = room.adjusted(0, 0, 0, -14)
             note = self.area.adjusted(0, room.height(), 0, 0)
-            sketch.text(note, f"the highest {len(shown)} of {len(found.columns)} outputs")
-        self.draw_ledger(sketch, room, found, shown)
+            sketch.text(note, f"the highest {len(shown)} of {len(sums.columns)} outputs")
+        self.draw_terms(sketch, room, sums, shown)

@@ -4,7 +4,6 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.data.scaling import Floats
 from mlpsim.experiment import unit_pictures
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing import scale
@@ -16,18 +15,17 @@ _GAP, _LABEL, _LEGEND = 8, 16, 22
 
 
 class ContactSheet(Canvas):
-    """Each layer has a scale of its own, since their weights differ in size."""
+    """Draws each layer on a scale of its own, since their weights differ in size."""
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
         evaluation = frame.evaluation
-        self._layers: list[Floats] = (
-            unit_pictures.weight_pictures(evaluation)
-            if frame.kind == "image"
-            else unit_pictures.responses(evaluation, 64)[1:]
-        )
-        pictured = frame.kind == "image"
-        self._holes = unit_pictures.weight_holes(evaluation) if pictured else [None] * len(self._layers)
+        if frame.kind == "image":
+            self._layers = unit_pictures.weight_pictures(evaluation)
+            self._removed = unit_pictures.weight_holes(evaluation)
+        else:
+            self._layers = unit_pictures.responses(evaluation, 64)[1:]
+            self._removed = [None] * len(self._layers)
         counts = [len(layer) for layer in self._layers]
         self._columns = min(max(counts), max(6, math.ceil(math.sqrt(1.5 * sum(counts)))))
         self._side = max(min(128, 1100 // self._columns), 44)  # room for a name such as h2.1000
@@ -45,19 +43,18 @@ class ContactSheet(Canvas):
             limit = scale.limit_of(layer)
             title = "outputs" if index == len(self._layers) - 1 else f"layer {index + 1}"
             left = sketch.legend(QPointF(self.area.right(), top + 9), title, limit, in_color=layer.ndim == 4)
-            holes = self._holes[index]
-            if holes is not None and holes.any():
+            removed = self._removed[index]
+            if removed is not None and removed.any():
                 hole_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND
-            for place, (name, picture) in enumerate(
-                zip(self.frame.evaluation.model.unit_names(index), layer, strict=True)
-            ):
+            names = self.frame.evaluation.model.unit_names(index)
+            for place, (name, picture) in enumerate(zip(names, layer, strict=True)):
                 row, column = divmod(place, self._columns)
                 cell = QRectF(column * step, top + row * (step + _LABEL), self._side, self._side)
                 aspect = picture.shape[1] / picture.shape[0] if len(picture) > 1 else 1
-                rect, own = fitted(aspect, cell), None if holes is None else holes[place]
-                sketch.image(rect, scale.heatmap(picture, limit, own))
-                if own is not None:
-                    cross_out(sketch, rect, own)
+                rect, removed_here = fitted(aspect, cell), None if removed is None else removed[place]
+                sketch.image(rect, scale.heatmap(picture, limit, removed_here))
+                if removed_here is not None:
+                    cross_out(sketch, rect, removed_here)
                 sketch.text(QRectF(cell.left(), cell.bottom(), self._side, _LABEL), name)
             top += math.ceil(len(layer) / self._columns) * (step + _LABEL)

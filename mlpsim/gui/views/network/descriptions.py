@@ -27,12 +27,15 @@ def answer_to(frame: Frame, inputs: ArrayLike) -> str:
 def about_example(frame: Frame, row: int) -> str:
     problem, dataset, split = frame.problem, frame.problem.dataset, split_of(frame, row)
     name = dataset.names[row]
-    name = row_name(dataset, row) if dataset.table else name if dataset.image_size else f"example {name}"
+    if dataset.table:
+        name = row_name(dataset, row)
+    elif not dataset.image_size:
+        name = f"example {name}"
     lines = [f"{name} ({split})"]
     if not dataset.image_size:
         fields = input_fields(problem)
         values = [f"{field.name} = {field.text(row)[:24]}" for field in fields[:_MOST_FIELDS]]
-        lines.append(", ".join(values) + ", …" * (len(fields) > _MOST_FIELDS))
+        lines.append(", ".join([*values, "…"] if len(fields) > _MOST_FIELDS else values))
     if split == "test" and frame.evaluation.split != "test":
         lines.append("sealed: not shown to the network")
     else:
@@ -46,5 +49,5 @@ def about_unit(frame: Frame, unit: Unit) -> str:
     layer = frame.evaluation.network.layers[unit.layer]
     name = frame.evaluation.model.unit_names(unit.layer)[unit.number]
     value, bias = frame.values[unit.layer + 1][unit.number], layer.weights[unit.number, -1]
-    output = number(value) + " for the altered picture" * bool(frame.probe)
+    output = f"{number(value)} for the altered picture" if frame.probe else number(value)
     return f"{name} ({ACTIVATIONS[layer.activation].label}): output {output}, bias {number(bias)}"

@@ -6,12 +6,13 @@ from itertools import takewhile
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.hidden_space.image_edits import described
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.icons import verdict_icon
-from mlpsim.gui.numbers import counted, number, pixel_text
+from mlpsim.gui.numbers import number, pixel_text
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, text_width
@@ -42,8 +43,9 @@ class NetworkView(Canvas):
             "plane": "each unit shows its response",
             "named": "each unit shows its output for one example",
         }
-        gone = sum(int(holes_in(layer).sum()) for layer in network.layers)
-        return "Network", f"{counted(gone, 'weight')} removed; " * bool(gone) + captions[self.frame.kind]
+        if removed := sum(int(holes_in(layer).sum()) for layer in network.layers):
+            return "Network", f"{counted(removed, 'weight')} removed; {captions[self.frame.kind]}"
+        return "Network", captions[self.frame.kind]
 
     def draw(self, sketch: Sketch) -> None:
         frame, network = self.frame, self.frame.evaluation.network
@@ -51,7 +53,7 @@ class NetworkView(Canvas):
         if frame.kind == "image" and len(network.layers) > 1:
             tiles[-1] = None
         cells = self._lay_out(tiles)
-        linked = range(frame.kind == "image", len(network.layers))
+        linked = range(1 if frame.kind == "image" else 0, len(network.layers))
         limit = max((float(np.abs(network.weights[i][:, :-1]).max()) for i in linked), default=0) or 1.0
         focus = self._unit_under_pointer(cells)
         self.links = [Links.into(i, network.layers[i], cells[i], cells[i + 1], focus) for i in linked]
@@ -78,7 +80,7 @@ class NetworkView(Canvas):
         return ""
 
     def _lay_out(self, tiles: list[Tiles | None]) -> list[list[QRectF]]:
-        """Where the inputs and each layer's units go."""
+        """Return the rectangles of the inputs, and then of each layer's units."""
         frame, model, sizes = self.frame, self.frame.evaluation.model, self.frame.evaluation.network.sizes
         image_size = frame.problem.dataset.image_size
         stacked = frame.kind == "named" and (self.area.height() - 28) / sizes[0] >= _LEAST_INPUT
@@ -95,20 +97,18 @@ class NetworkView(Canvas):
         room = self.area.adjusted(input_names + 3, 4, -output_names, -24)
         for_cells = room.width() * (0.76 if max(sizes[1:]) > 12 else 0.64)
         counts = [1, *sizes[1:]] if image_size else sizes
-        needs = [
-            (3.2 if picture else 0.45) * count**0.4 for picture, count in zip(tiles, counts, strict=True)
-        ]
-        needs[0] = max(5.2, 0.22 * sum(needs[1:])) if image_size else needs[0]
+        needs = [(3.2 if tile else 0.45) * count**0.4 for tile, count in zip(tiles, counts, strict=True)]
+        if image_size:
+            needs[0] = max(5.2, 0.22 * sum(needs[1:]))
         grids = []
         for place, (picture, count) in enumerate(zip(tiles, counts, strict=True)):
-            aspect = image_size[0] / image_size[1] if image_size and (picture or not place) else 1
-            largest = 120 if image_size and (picture or not place) else 64 if picture else _CIRCLE
+            aspect, largest = 1.0, _CIRCLE
+            if image_size and (picture or not place):
+                aspect, largest = image_size[0] / image_size[1], 120
+            elif picture:
+                largest = 64 if place else 42
             width = max(for_cells * needs[place] / sum(needs), min(_CIRCLE * 1.09, for_cells / len(sizes)))
-            grids.append(
-                TileGrid.fitting(
-                    count, aspect, width, room.height(), largest if place or image_size else min(largest, 42)
-                )
-            )
+            grids.append(TileGrid.fitting(count, aspect, width, room.height(), largest))
         if stacked and grids[0].rows < sizes[0]:
             pitch = room.height() / sizes[0]
             grids[0] = TileGrid(sizes[0], sizes[0], 0.91 * pitch, 0.91 * pitch, pitch)
@@ -124,13 +124,11 @@ class NetworkView(Canvas):
         return cells
 
     def _unit_under_pointer(self, cells: list[list[QRectF]]) -> Unit | None:
-        for place, column in enumerate(cells if self.pointer is not None else ()):
-            for index, rect in enumerate(column):
-                if (
-                    self.pointer is not None
-                    and rect.contains(self.pointer)
-                    and (place or self.frame.kind != "image")
-                ):
+        if self.pointer is None:
+            return None
+        for place in range(1 if self.frame.kind == "image" else 0, len(cells)):
+            for index, rect in enumerate(cells[place]):
+                if rect.contains(self.pointer):
                     return Unit(place - 1, index)
         return None
 
@@ -140,12 +138,13 @@ class NetworkView(Canvas):
         pixels = frame.inputs.reshape(dataset.image_shape)
         start, left = QPointF(rect.right(), rect.center().y()), fed[0].left()
         for cell in takewhile(lambda cell: cell.left() == left, fed):
-            sketch.line(start, QPointF(left, cell.center().y()), theme.colors.border, 1 + (len(fed) < 9))
+            sketch.line(
+                start, QPointF(left, cell.center().y()), theme.colors.border, 2 if len(fed) < 9 else 1
+            )
         sketch.image(rect, scale.photo(pixels, dataset.image_size))
         rows = np.flatnonzero(frame.problem.split == frame.problem.split[frame.example])
-        place = (
-            f"{split_of(frame, frame.example)} {np.searchsorted(rows, frame.example) + 1:,} of {len(rows):,}"
-        )
+        position = np.searchsorted(rows, frame.example) + 1
+        place = f"{split_of(frame, frame.example)} {position:,} of {len(rows):,}"
         lines = [place] if text_width(place) < rect.width() else place.split(" ", 1)
         if frame.probe:
             sketch.ring(rect)
@@ -157,7 +156,7 @@ class NetworkView(Canvas):
         def about(point: QPointF) -> str:
             row, column = cell_at(rect, point, pixels.shape)
             pixel = f"row {row + 1} column {column + 1}: {pixel_text(pixels[row, column])}"
-            altered = f" ({described(frame.probe)}; reset it under Inside, Explain)" * bool(frame.probe)
+            altered = f" ({described(frame.probe)}; reset it under Inside, Explain)" if frame.probe else ""
             return f"{dataset.names[frame.example]}{altered}\n{pixel}"
 
         self.spots.append(Spot("photo", rect, about))
@@ -182,7 +181,7 @@ class NetworkView(Canvas):
         if first.left() == last.left():
             pitch = cells[1].top() - first.top() if len(cells) > 1 else first.height()
             room = QRectF(0, first.center().y() - pitch / 2, first.left() - 5, pitch * len(cells))
-            draw_input_names(sketch, self.frame, room, marked=True)
+            draw_input_names(sketch, self.frame, room, highlight_category=True)
 
     def _draw_layer(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
         frame, values = self.frame, self.frame.values[layer + 1]
@@ -209,16 +208,16 @@ class NetworkView(Canvas):
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
         right = not coding.classes or coding.are_right(answer, truth)
-        mark = verdict_icon(bool(right)) if coding.classes else None
+        icon = verdict_icon(bool(right)) if coding.classes else None
         color = theme.colors.text if right else theme.colors.wrong
         if frame.probe:  # its label may no longer be true
-            mark, color, truth = None, theme.colors.text, answer if coding.classes else truth
+            icon, color, truth = None, theme.colors.text, answer if coding.classes else truth
         left = cells[-1].right() + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
-            """The answer is the line in bold, and has the mark before it."""
+            """Write a line. The answer is the one in bold, and has the icon before it."""
             line = QRectF(left, middle - 8, self.area.right() - left, 16)
-            sketch.text(line, text, LEFT, color, size, bold, mark if bold else None)
+            sketch.text(line, text, LEFT, color, size, bold, icon if bold else None)
 
         if coding.numbers:
             styles = target_styles(frame.problem, exact=False)
@@ -233,20 +232,11 @@ class NetworkView(Canvas):
         if len(cells) > 1 and _in_one_column(cells):
             size = 13 if cells[0].height() > 20 else 11
             for index, (name, rect) in enumerate(zip(coding.output_names, cells, strict=True)):
-                text = name
-                if index == answer:
-                    text = f"said: {name}"
-                elif index == truth:
-                    text = f"true: {name}"
+                text = {truth: f"true: {name}", answer: f"said: {name}"}.get(index, name)
                 if shows_values and frame.kind == "image":
                     text = f"{number(outputs[index], 2)}  {text}"
-                write(
-                    rect.center().y(),
-                    text,
-                    color if index == answer else theme.colors.text,
-                    size,
-                    index == answer,
-                )
+                is_answer = index == answer
+                write(rect.center().y(), text, color if is_answer else theme.colors.text, size, is_answer)
             return
         middle = (cells[0].top() + max(cell.bottom() for cell in cells)) / 2
         write(middle - 17, coding.target, theme.colors.muted, 11)

@@ -54,29 +54,27 @@ class HintonView(Canvas):
     def _draw_layer(
         self, sketch: Sketch, layer: int, room: QRectF, sources: list[str], margin: float, limit: float
     ) -> None:
-        """Sources in rows, where their names can be read, and units in columns."""
+        """Draw the sources in rows, where their names can be read, and the units in columns."""
         model = self.frame.evaluation.model
         weights, units = model.network.weights[layer].T, model.unit_names(layer)
-        holes = holes_in(model.network.layers[layer]).T
+        removed = holes_in(model.network.layers[layer]).T
         wide, high = min(room.width() / len(units), 30), min(room.height() / len(sources), 30)
         if min(wide, high) <= 0:
             return
         wide = min(wide, max(high, 14))
         rect = QRectF(room.left(), room.top(), wide * len(units), high * len(sources))
         if weights.size > _MOST_SQUARES or min(wide, high) < 5:
-            sketch.image(rect, scale.heatmap(weights, scale.limit_of(weights), holes))
+            sketch.image(rect, scale.heatmap(weights, scale.limit_of(weights), removed))
         else:
             sketch.box(rect, theme.colors.window, radius=3)
             for (row, column), weight in np.ndenumerate(weights):
-                if holes[row, column]:
+                if removed[row, column]:
                     continue
                 center = QPointF(rect.left() + (column + 0.5) * wide, rect.top() + (row + 0.5) * high)
-                side, color = (
-                    0.86 * min(wide, high) * math.sqrt(abs(weight) / limit),
-                    scale.sign_color(float(weight)),
-                )
+                side = 0.86 * min(wide, high) * math.sqrt(abs(weight) / limit)
+                color = scale.sign_color(float(weight))
                 sketch.box(square(center, side), color if weight > 0 else theme.faded(color, 0.3), color)
-            cross_out(sketch, rect, holes, scale.hole_color(), smallest=5)
+            cross_out(sketch, rect, removed, scale.hole_color(), smallest=5)
         names = QRectF(rect.left() - margin + 2, rect.top(), margin - 6, rect.height() - high)
         rows = range(len(sources) - 1, -1, -math.ceil(LEAST_PITCH / high))
         if not layer:
@@ -89,14 +87,12 @@ class HintonView(Canvas):
 
         def about(column: int, point: QPointF) -> str:
             row = cell_at(rect, point, weights.shape)[0]
-            value = "removed" if holes[row, column] else f"weight {number(weights[row, column])}"
+            value = "removed" if removed[row, column] else f"weight {number(weights[row, column])}"
             return f"{sources[row]} → {units[column]}: {value}"
 
         for column, name in enumerate(units):
-            strip, unit = (
-                QRectF(rect.left() + column * wide, rect.top(), wide, rect.height()),
-                Unit(layer, column),
-            )
+            strip = QRectF(rect.left() + column * wide, rect.top(), wide, rect.height())
+            unit = Unit(layer, column)
             if column % math.ceil(12 / wide) == 0:
                 sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _LABELS_HEIGHT, 10)
             if unit == self.frame.unit:
@@ -104,10 +100,9 @@ class HintonView(Canvas):
             self.spots.append(Spot(unit, strip, partial(about, column), partial(self.select_unit, unit)))
 
     def _draw_dividers(self, sketch: Sketch, rect: QRectF, high: float) -> None:
-        """Around the inputs that one category became."""
+        """Draw lines around the inputs that were made from one category."""
         groups = [group.inputs for group in input_groups(self.frame) if len(group.inputs) > 1]
-        for row in {
-            end for inputs in groups if len(inputs) * high >= 6 for end in (inputs.start, inputs.stop)
-        }:
+        tall_groups = [inputs for inputs in groups if len(inputs) * high >= 6]
+        for row in {end for inputs in tall_groups for end in (inputs.start, inputs.stop)}:
             y = rect.top() + row * high
             sketch.line(QPointF(rect.left(), y), QPointF(rect.right(), y), theme.colors.card, 1.5)

@@ -18,14 +18,14 @@ def holes_in(layer: Layer) -> NDArray[np.bool_]:
 
 
 def cross_out(
-    sketch: Sketch, rect: QRectF, holes: NDArray[np.bool_], color: str = "", smallest: float = 8
+    sketch: Sketch, rect: QRectF, removed: NDArray[np.bool_], color: str = "", smallest: float = 8
 ) -> None:
-    """A cross on each hole of the grid that fills `rect`, where its cells are large enough."""
-    wide, high = rect.width() / holes.shape[1], rect.height() / holes.shape[0]
-    if min(wide, high) < smallest or not 0 < holes.sum() <= _MOST_CROSSES:
+    """Draw a cross on each removed weight of the grid that fills `rect`, if its cells are large enough."""
+    wide, high = rect.width() / removed.shape[1], rect.height() / removed.shape[0]
+    if min(wide, high) < smallest or not 0 < removed.sum() <= _MOST_CROSSES:
         return
     arm, lines = min(0.22 * min(wide, high), 4), []
-    for row, column in np.argwhere(holes).tolist():
+    for row, column in np.argwhere(removed).tolist():
         x, y = rect.left() + (column + 0.5) * wide, rect.top() + (row + 0.5) * high
         lines += [QLineF(x - arm, y - arm, x + arm, y + arm), QLineF(x - arm, y + arm, x + arm, y - arm)]
     sketch.painter.setPen(QPen(QColor(color or theme.colors.card), 1))
@@ -33,7 +33,7 @@ def cross_out(
 
 
 def hole_key(sketch: Sketch, right: QPointF) -> float:
-    """The legend's entry, ending at `right`. Returns its left."""
+    """Draw the legend's entry for removed weights, ending at `right`. Return its left edge."""
     width = text_width("removed")
     swatch = QRectF(right.x() - width - 14, right.y() - 5, 10, 10)
     sketch.box(swatch, scale.hole_color())

@@ -1,5 +1,6 @@
 """The network's inputs by name, gathered into the table columns that they were made from."""
 
+from bisect import bisect
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -21,10 +22,8 @@ class InputGroup(NamedTuple):
 def input_groups(frame: Frame) -> list[InputGroup]:
     problem = frame.problem
     if problem.scaling.axes is not None or problem.dataset.image_size:
-        return [
-            InputGroup(name, range(i, i + 1), "")
-            for i, name in enumerate(frame.evaluation.model.source_names(0))
-        ]
+        names = frame.evaluation.model.source_names(0)
+        return [InputGroup(name, range(i, i + 1), "") for i, name in enumerate(names)]
     fields, groups, start = input_fields(problem), [], 0
     widths = [column.width for column in problem.dataset.schema if column.width] or [1] * len(fields)
     for field, width in zip(fields, widths, strict=True):
@@ -33,19 +32,15 @@ def input_groups(frame: Frame) -> list[InputGroup]:
     return groups
 
 
-def draw_input_names(sketch: Sketch, frame: Frame, room: QRectF, marked: bool = False) -> None:
-    """Down `room`: every input's name, or where those would overlap, the columns' names.
-
-    With `marked`, the category that the selected example has stands out.
-    """
+def draw_input_names(sketch: Sketch, frame: Frame, room: QRectF, highlight_category: bool = False) -> None:
+    """Write every input's name down `room`, or the columns' names where those would overlap."""
     names, groups = frame.evaluation.model.source_names(0), input_groups(frame)
     pitch = room.height() / len(names)
-    size = 11 if pitch >= 14 else 10 if pitch >= 11 else 9
+    size = 9 + bisect((11, 14), pitch)
     if pitch >= LEAST_PITCH:
-        hot = {
-            i for group in groups if len(group.inputs) > 1 for i in group.inputs if frame.values[0][i] > 0.99
-        }
-        lines = [(i + 0.5, name, marked and i in hot) for i, name in enumerate(names)]
+        categories = [group.inputs for group in groups if highlight_category and len(group.inputs) > 1]
+        active = {i for inputs in categories for i in inputs if frame.values[0][i] > 0.99}
+        lines = [(i + 0.5, name, i in active) for i, name in enumerate(names)]
     elif len(groups) == 1:  # a sequence, whose inputs tell their place
         lines = [(i + 0.5, name, False) for i, name in enumerate(names)]
     else:

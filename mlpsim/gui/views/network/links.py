@@ -21,7 +21,7 @@ _REACH = 5  # how far from a link the pointer may be
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Those that are drawn into one layer, the weakest first."""
+    """The links that are drawn into one layer, the weakest first."""
 
     layer: int
     units: NDArray[np.intp]
@@ -33,12 +33,12 @@ class Links:
 
     @classmethod
     def into(
-        cls, layer: int, own: Layer, left: Sequence[QRectF], right: Sequence[QRectF], focus: Unit | None
+        cls, layer: int, target: Layer, left: Sequence[QRectF], right: Sequence[QRectF], focus: Unit | None
     ) -> "Links":
-        """The strongest ones, or those of the unit in `focus` if it is at either end."""
-        weights = own.weights[:, :-1]
+        """Return the strongest links, or those of the unit in `focus` if it is at either end."""
+        weights = target.weights[:, :-1]
         sizes = np.abs(weights)
-        present = weights.size if own.exists is None else int(own.exists[:, :-1].sum())
+        present = weights.size if target.exists is None else int(target.exists[:, :-1].sum())
         if focus and focus.layer in (layer, layer - 1):
             ends_there = np.s_[focus.number] if focus.layer == layer else np.s_[:, focus.number]
             sizes = np.zeros_like(sizes)
@@ -55,10 +55,11 @@ class Links:
         return cls(layer, units, sources, weights[units, sources], starts, ends, present <= most)
 
     def draw(self, sketch: Sketch, limit: float) -> None:
-        widest = 1.6 if not self.complete else 4.5 if len(self.weights) <= 30 else 2.2
-        for weight, start, end in zip(
-            self.weights.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True
-        ):
+        widest = 1.6
+        if self.complete:
+            widest = 4.5 if len(self.weights) <= 30 else 2.2
+        starts, ends = self.starts.tolist(), self.ends.tolist()
+        for weight, start, end in zip(self.weights.tolist(), starts, ends, strict=True):
             share = min(abs(weight) / limit, 1)
             color = theme.faded(scale.sign_color(weight), 0.18 + 0.82 * share)
             sketch.line(QPointF(*start), QPointF(*end), color, max(widest * share, 0.8), dashed=weight < 0)

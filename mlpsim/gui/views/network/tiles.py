@@ -63,20 +63,18 @@ class Tiles:
 
     def about(self, unit: int, rect: QRectF, point: QPointF) -> str:
         row, column = cell_at(rect, point, self.values.shape[1:])
-        gone = self.holes is not None and self.holes[unit, row, column]
-        value = "removed" if gone else pixel_text(self.values[unit, row, column])
-        return (
-            f"weight at row {row + 1} column {column + 1}: {value}" if self.are_weights else f"here: {value}"
-        )
+        is_removed = self.holes is not None and self.holes[unit, row, column]
+        value = "removed" if is_removed else pixel_text(self.values[unit, row, column])
+        place = f"weight at row {row + 1} column {column + 1}" if self.are_weights else "here"
+        return f"{place}: {value}"
 
     def _draw_curve(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         values = self.values[unit, 0]
         sketch.image(rect, scale.heatmap(values[None], 2.2 * self.limit), smooth=True)
         heights = rect.center().y() - 0.42 * rect.height() * (values / self.limit).clip(-1.15, 1.15)
         step = rect.width() / (len(values) - 1)
-        sketch.polyline(
-            [QPointF(rect.left() + i * step, y) for i, y in enumerate(heights.tolist())], theme.colors.text
-        )
+        points = [QPointF(rect.left() + i * step, y) for i, y in enumerate(heights.tolist())]
+        sketch.polyline(points, theme.colors.text)
 
 
 def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -86,13 +84,10 @@ def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, 
 
 
 def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
-    """For the inputs and then each layer; None where a picture would mean nothing."""
+    """Return the pictures of the inputs and then each layer, or None where they would mean nothing."""
     if frame.kind == "image":
-        layers = zip(
-            unit_pictures.weight_pictures(frame.evaluation),
-            unit_pictures.weight_holes(frame.evaluation),
-            strict=True,
-        )
+        pictures = unit_pictures.weight_pictures(frame.evaluation)
+        layers = zip(pictures, unit_pictures.weight_holes(frame.evaluation), strict=True)
         return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
     if frame.kind == "plane":
         steps = steps if sum(frame.evaluation.network.sizes) < 120 else steps // 2
@@ -114,7 +109,7 @@ class TileGrid:
     @classmethod
     @lru_cache(64)
     def fitting(cls, count: int, aspect: float, width: float, height: float, largest: float) -> "TileGrid":
-        """One column while that stays readable, since links can then reach each; else the largest cells."""
+        """Return one column while that is readable, since links can reach it, or else the largest cells."""
 
         def side(rows: int) -> float:
             return min(largest, height / rows * 0.91, width / math.ceil(count / rows) / 1.09 / aspect)
@@ -122,9 +117,8 @@ class TileGrid:
         rows = count if side(count) >= min(0.3 * largest, 30) else max(range(count, 0, -1), key=side)
         rows = math.ceil(count / math.ceil(count / rows))
         size = max(side(rows), 0.5)
-        return cls(
-            count, rows, size * aspect, size, min(height / rows, 2 * size) if rows == count else size * 1.09
-        )
+        pitch = min(height / rows, 2 * size) if rows == count else size * 1.09
+        return cls(count, rows, size * aspect, size, pitch)
 
     @property
     def span(self) -> float:
@@ -132,12 +126,6 @@ class TileGrid:
 
     def cells(self, left: float, middle: float) -> list[QRectF]:
         top = middle - (self.pitch * (self.rows - 1) + self.height) / 2
-        return [
-            QRectF(
-                left + i // self.rows * self.width * 1.09,
-                top + i % self.rows * self.pitch,
-                self.width,
-                self.height,
-            )
-            for i in range(self.count)
-        ]
+        first = QRectF(left, top, self.width, self.height)
+        places = (divmod(index, self.rows) for index in range(self.count))
+        return [first.translated(column * self.width * 1.09, row * self.pitch) for column, row in places]

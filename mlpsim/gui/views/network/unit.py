@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.selection import Unit
@@ -38,35 +37,33 @@ class UnitView(Canvas):
         layers, tiles = model.network.layers, unit_tiles(self.frame, 64)[unit.layer + 1]
         back = QRectF(0, 0, 150, 20)
         sketch.text(back, "‹ Whole network (Esc)", LEFT, theme.colors.accent, 12)
-        self.spots.append(Spot("back", back, lambda _: "", partial(self.select_unit, None)))
+        self.spots.append(Spot("back", back, "", partial(self.select_unit, None)))
         left = self._draw_layer(sketch, tiles, area) + 18
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
         middle = QRectF(left, area.top(), side.left() - 16 - left, area.height())
-        own, row = layers[unit.layer], np.s_[unit.number, :-1]
-        incoming = "weights in", model.source_names(unit.layer), own.weights[row], holes_in(own)[row]
+        layer, row = layers[unit.layer], np.s_[unit.number, :-1]
+        incoming = "weights in", model.source_names(unit.layer), layer.weights[row], holes_in(layer)[row]
         if tiles:
             self._draw_picture(sketch, tiles, middle)
         else:
             self._draw_bars(sketch, middle, *incoming)
         if unit.layer + 1 < len(layers):
-            fed, column = layers[unit.layer + 1], np.s_[:, unit.number]
+            next_layer, column = layers[unit.layer + 1], np.s_[:, unit.number]
             names = model.unit_names(unit.layer + 1)
-            self._draw_bars(sketch, side, "weights out", names, fed.weights[column], holes_in(fed)[column])
+            self._draw_bars(
+                sketch, side, "weights out", names, next_layer.weights[column], holes_in(next_layer)[column]
+            )
         elif tiles and (unit.layer or not tiles.are_weights):
             self._draw_bars(sketch, side, *incoming)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.select_unit(None)
-        else:
-            super().keyPressEvent(event)
+    def escape(self) -> bool:
+        return self.select_unit(None)
 
     def _draw_layer(self, sketch: Sketch, tiles: Tiles | None, area: QRectF) -> float:
-        """The unit's neighbors, to click through. Returns where they end."""
+        """Draw all units of the layer, to click through. Return their right edge."""
         layer, values = self._unit.layer, self.frame.values[self._unit.layer + 1]
-        grid = TileGrid.fitting(
-            len(values), tiles.aspect if tiles else 1, area.width() / 4, area.height(), 52 if tiles else 35
-        )
+        aspect, largest = (tiles.aspect, 52) if tiles else (1, 35)
+        grid = TileGrid.fitting(len(values), aspect, area.width() / 4, area.height(), largest)
         cells = grid.cells(area.left(), area.center().y())
         for index, rect in enumerate(cells):
             if tiles:
@@ -82,7 +79,9 @@ class UnitView(Canvas):
     def _draw_picture(self, sketch: Sketch, tiles: Tiles, room: QRectF) -> None:
         rect, unit = fitted(tiles.aspect, room.adjusted(0, 0, 0, -22)), self._unit
         tiles.draw(sketch, unit.number, rect)
-        title = "output" if not tiles.are_weights else "sum of the pictures in" if unit.layer else "weights"
+        title = "output"
+        if tiles.are_weights:
+            title = "sum of the pictures in" if unit.layer else "weights"
         sketch.legend(QPointF(rect.right(), rect.bottom() + 14), title, tiles.limit, in_color=tiles.in_color)
         self.spots.append(Spot("picture", rect, partial(tiles.about, unit.number, rect)))
 
@@ -93,26 +92,23 @@ class UnitView(Canvas):
         title: str,
         names: Sequence[str],
         weights: Floats,
-        holes: NDArray[np.bool_],
+        removed: NDArray[np.bool_],
     ) -> None:
-        fitting = max(int(room.height() // _BAR_PITCH) - 1, 1)
-        shown = np.sort(np.argsort(-np.abs(weights))[:fitting])
+        most = max(int(room.height() // _BAR_PITCH) - 1, 1)
+        shown = np.sort(np.argsort(-np.abs(weights))[:most])
         top = room.center().y() - _BAR_PITCH * (len(shown) + 1) / 2
         strongest = f", the strongest {len(shown)}" if len(shown) < len(weights) else ""
         sketch.text(QRectF(room.left(), top, room.width(), 14), title + strongest, LEFT)
         margin = min(max(text_width(names[index]) for index in shown) + 6, 0.52 * room.width())
         limit, reach = float(np.abs(weights).max()) or 1.0, max(room.width() - margin - 44, 8) / 2
         for place, index in enumerate(shown, start=1):
-            line, weight = (
-                QRectF(room.left(), top + place * _BAR_PITCH, room.width(), 14),
-                float(weights[index]),
-            )
+            line = QRectF(room.left(), top + place * _BAR_PITCH, room.width(), 14)
+            weight = float(weights[index])
             zero = line.left() + margin + reach
             sketch.text(line, shortened(names[index], margin - 4), LEFT, theme.colors.text)
             bar = QRectF(zero, line.top() + 2, reach * weight / limit, 10).normalized()
             sketch.box(bar, scale.sign_color(weight), radius=1)
             sketch.line(QPointF(zero, line.top() - 2), QPointF(zero, line.bottom() + 3), theme.colors.border)
-            sketch.text(line, "removed" if holes[index] else number(weight, 2), RIGHT)
-            value = "removed" if holes[index] else number(weight, 4)
-            about = partial(lambda text, _: text, f"{names[index]}: {value}")
-            self.spots.append(Spot((title, index), line, about))
+            sketch.text(line, "removed" if removed[index] else number(weight, 2), RIGHT)
+            value = "removed" if removed[index] else number(weight, 4)
+            self.spots.append(Spot((title, index), line, f"{names[index]}: {value}"))

@@ -20,19 +20,12 @@ def _lay_out(bar: Bar, advice: str, *buttons: QPushButton) -> None:
 class WiringBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._add = self.add_button(
-            "add-unit",
-            "Add a unit",
-            partial(self.edit, lambda workspace: workspace.intervene(wiring.with_unit_added)),
-            f"Puts a hidden unit between the inputs and the output, up to {MOST_UNITS}.",
-            role="",
-        )
+        add = partial(self.edit, lambda workspace: workspace.intervene(wiring.with_unit_added))
+        about = f"Puts a hidden unit between the inputs and the output, up to {MOST_UNITS}."
+        self._add = self.add_button("add-unit", "Add a unit", add, about, role="")
+        remove = partial(self.edit, lambda workspace: workspace.intervene(wiring.with_unit_removed))
         self._remove = self.add_button(
-            "remove-unit",
-            "Remove a unit",
-            partial(self.edit, lambda workspace: workspace.intervene(wiring.with_unit_removed)),
-            "Removes the last one.",
-            role="",
+            "remove-unit", "Remove a unit", remove, "Removes the last one.", role=""
         )
         _lay_out(self, "These units do not learn. You set every link and threshold.", self._add, self._remove)
 
@@ -45,20 +38,11 @@ class WiringBar(Bar):
 class RuleBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._step = self.add_button(
-            "one-example",
-            "One example",
-            partial(session.step, one_example=True),
-            "Presents the next example, and takes one step of the rule.",
-            role="",
-        )
-        self._flip = self.add_button(
-            "flip-line",
-            "Flip sides",
-            self._flip_line,
-            "Keeps the line, and exchanges its sides of yes and no.",
-            role="",
-        )
+        step = partial(session.step, one_example=True)
+        about = "Presents the next example, and takes one step of the rule."
+        self._step = self.add_button("one-example", "One example", step, about, role="")
+        about = "Keeps the line, and exchanges its sides of yes and no."
+        self._flip = self.add_button("flip-line", "Flip sides", self._flip_line, about, role="")
         _lay_out(self, "Lower the speed to follow every example.", self._step, self._flip)
 
     def refresh(self) -> None:

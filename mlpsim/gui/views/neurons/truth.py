@@ -21,7 +21,7 @@ class TruthView(Canvas):
         cases, inputs = wiring.truth_table(run), run.state.network.inputs
         hidden = [f"h{unit + 1}" for unit in range(wiring.hidden_units(run))]
         names = [*self.frame.evaluation.model.input_names, *hidden, "out", "want", ""]
-        shares = [1.6 if name == "want" else 1.2 if name == "out" else 1 for name in names]
+        shares = [{"want": 1.6, "out": 1.2}.get(name, 1) for name in names]
         room = self.area.adjusted(3, 0, -3, -3)
         edges = [room.left() + room.width() * sum(shares[:i]) / sum(shares) for i in range(len(names) + 1)]
         height = min(room.height() / (len(cases) + 1), 38)
@@ -44,11 +44,11 @@ class TruthView(Canvas):
             if case.row == self.frame.example:
                 sketch.ring(rect.adjusted(2, 3, -2, -3))
             select = partial(self.select_example, case.row)
-            self.spots.append(Spot(("case", row - 1), rect, partial(self._about, case), select))
+            self.spots.append(Spot(("case", row - 1), rect, self._about(case), select))
         for edge in (edges[inputs], edges[-3]):
             sketch.line(QPointF(edge, 4), QPointF(edge, height * (len(cases) + 1)), colors.border)
 
-    def _about(self, case: wiring.Case, _: QPointF) -> str:
+    def _about(self, case: wiring.TruthRow) -> str:
         coding = self.frame.problem.coding
         return (
             f"The output is {case.values[-1]}, and should be {case.target} "

@@ -30,9 +30,8 @@ class WiringView(Canvas):
         for name, center, value in zip(model.input_names, centers[0], self.frame.values[0], strict=True):
             rect = square(center, _INPUT)
             self._draw_body(sketch, rect, name, f"{value:.0f}", bool(value))
-            self._spot(
-                ("input", name), rect, f"{name} is {value:.0f} in the selected row of the truth table."
-            )
+            about = f"{name} is {value:.0f} in the selected row of the truth table."
+            self._spot(("input", name), rect, about)
         for layer, units in enumerate(centers[1:]):
             for unit, center in enumerate(units):
                 self._draw_unit(sketch, layer, unit, center)
@@ -42,16 +41,13 @@ class WiringView(Canvas):
     def _centers(self) -> list[list[QPointF]]:
         sizes, room = self.frame.run.state.network.sizes, self.area.adjusted(24, 6, -42, -26)
         shares = (0, 1) if len(sizes) == 2 else (0, 0.52, 1)
-        return [
-            [
-                QPointF(
-                    room.left() + share * room.width(),
-                    room.center().y() + (i - (size - 1) / 2) * min(room.height() / size, 210),
-                )
-                for i in range(size)
-            ]
-            for share, size in zip(shares, sizes, strict=True)
-        ]
+        centers = []
+        for share, size in zip(shares, sizes, strict=True):
+            x, pitch = room.left() + share * room.width(), min(room.height() / size, 210)
+            centers.append(
+                [QPointF(x, room.center().y() + (i - (size - 1) / 2) * pitch) for i in range(size)]
+            )
+        return centers
 
     def _name(self, layer: int, unit: int) -> str:
         return "output" if layer == len(self.frame.run.state.network.layers) - 1 else f"h{unit + 1}"
@@ -86,11 +82,9 @@ class WiringView(Canvas):
         fires = bool(self.frame.values[layer + 1][unit])
         self._draw_body(sketch, rect, f"{name} = {fires:d}", f"≥ {threshold}", fires)
         active = [link for link, on in zip(links, self.frame.values[layer], strict=True) if on]
-        why = (
-            "an inhibitory input is on"
-            if INHIBITORY in active
-            else f"its excitation is {active.count(EXCITATORY)}, and its threshold {threshold}"
-        )
+        why = f"its excitation is {active.count(EXCITATORY)}, and its threshold {threshold}"
+        if INHIBITORY in active:
+            why = "an inhibitory input is on"
         self._spot(("unit", layer, unit), rect, f"{name} {'fires' if fires else 'is silent'}: {why}.")
         for by, sign, verb in ((-1, "−", "Lower"), (1, "+", "Raise")):
             key = square(center + QPointF(12 * by, _UNIT / 2 + 14), 20)
@@ -119,7 +113,7 @@ class WiringView(Canvas):
 
     def _spot(self, name: object, rect: QRectF, about: str, edit: "partial[Run] | None" = None) -> None:
         click = partial(self.edit, lambda workspace: workspace.intervene(edit)) if edit else None
-        self.spots.append(Spot(name, rect, lambda _: about, click))
+        self.spots.append(Spot(name, rect, about, click))
 
 
 def _link_changed(run: Run, layer: int, unit: int, source: int) -> Run:

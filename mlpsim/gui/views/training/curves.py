@@ -13,7 +13,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import error_text, percent
-from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
@@ -26,21 +26,19 @@ class PlottedCurve(NamedTuple):
     values: NDArray[np.float64]
 
 
-def thinned(
-    x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POINTS
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The lowest and highest of each stretch, so that spikes survive."""
+def thinned(x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POINTS) -> PlottedCurve:
+    """Keep the lowest and highest point of each stretch, so that spikes survive."""
     stretch = 2 * len(y) // most
     if stretch <= 2:
-        return x, y
+        return PlottedCurve(x, y)
     rows = np.nan_to_num(y[: len(y) // stretch * stretch]).reshape(-1, stretch)
     starts = np.arange(len(rows)) * stretch
     kept = np.unique(np.r_[0, starts + rows.argmin(axis=1), starts + rows.argmax(axis=1), len(y) - 1])
-    return x[kept], y[kept]
+    return PlottedCurve(x[kept], y[kept])
 
 
 def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: int) -> float:
-    """The highest error to show. The first few epochs are left out if they would flatten all the rest."""
+    """Return the highest error to show, which leaves out the first epochs if they would flatten the rest."""
     highest = max(float(np.nanmax(y)) for _, y in curves)
     later = max(float(np.nanmax(y[x >= max(_OPENING * epoch, 1)], initial=0)) for x, y in curves)
     return 1.4 * later if epoch >= 10 and 0 < 2.5 * later < highest else highest
@@ -51,15 +49,13 @@ class ErrorView(Plot):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.curves = {name: curve_item() for name in ("previous", "training", "validation", "test")}
-        for item in self.curves.values():
-            self.graph.addItem(item)
+        self.curves = {name: self.add_curve() for name in ("previous", "training", "validation", "test")}
         self._off_the_top: float | None = None  # the highest error, if it is out of view
         self.bottom.configure(whole_numbers=True)
 
     @property
     def run(self) -> Run:
-        """All of it, also while an earlier epoch is on show."""
+        """The whole run, also while an earlier epoch is displayed."""
         return self.frame.project.whole_run
 
     @property
@@ -91,9 +87,8 @@ class ErrorView(Plot):
         names = {name: name for name in self._series()}
         if ghost:
             keys = ghost.experiment.differences(self.run.first_experiment)
-            names["previous"] = (
-                f"previous run ({ghost.experiment.describe(keys)})" if keys else "previous run"
-            )
+            differences = f" ({ghost.experiment.describe(keys)})" if keys else ""
+            names["previous"] = f"previous run{differences}"
         return [("line", colors[name], text) for name, text in names.items()]
 
     def plot(self) -> None:
@@ -122,16 +117,14 @@ class ErrorView(Plot):
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside
-        first_line = inside.top() + 14 * bool(run.method.milestones(run.state))
+        first_line = inside.top() + (14 if run.method.milestones(run.state) else 0)
         if self._off_the_top:
             text = f"↑ from {error_text(self._off_the_top)}"
             self.flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
             first_line += 14
         for place, (epoch, changes) in enumerate(groupby(run.changes, lambda change: change.epoch)):
             x = self.to_canvas(epoch, 0).x()
-            sketch.line(
-                QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(theme.colors.muted, 0.5)
-            )
+            self.draw_vertical_line(sketch, x, theme.faded(theme.colors.muted, 0.5))
             if len(run.changes) <= 8:
                 values = {change.key: change.new for change in changes}
                 text = run.experiment.model_copy(update=values).describe(values)
@@ -145,8 +138,7 @@ class ErrorView(Plot):
                 start = self.to_canvas(0, self._height(curve.values)[0])
                 sketch.box(square(start, 6), self._colors()[name], radius=3)
         if self.pointer is not None and inside.contains(self.pointer):
-            x = self.pointer.x()
-            sketch.line(QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.colors.border)
+            self.draw_vertical_line(sketch, self.pointer.x(), theme.colors.border)
 
     def about(self, point: QPointF) -> str:
         epoch, lines = round(self.to_data(point).x()), []
@@ -183,10 +175,10 @@ class ErrorView(Plot):
             sketch.box(square(point, 8), edge=colors[name], radius=4, width=1.5)
         texts = self._highest_texts()
         if any(text_width(text) > inside.width() for text in texts.values()):
-            shorter = {
+            texts = {
                 name: text.replace(": highest", "").replace(" epoch", "") for name, text in texts.items()
             }
-            texts = {"heading": "highest, at epoch", **shorter}
+            texts = {"heading": "highest, at epoch", **texts}
         bottom = inside.bottom() - (17 if self.run.marks else 3)
         for place, (name, text) in enumerate(texts.items()):
             width = text_width(text)
@@ -207,26 +199,30 @@ class ErrorView(Plot):
         return texts
 
     def _annotate_events(self, sketch: Sketch) -> None:
-        """The method's milestones along the top, and the user's interventions along the bottom."""
+        """Mark the method's milestones along the top, and the user's interventions along the bottom."""
         run, inside, muted = self.run, self.inside, theme.colors.muted
-        marks = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
-        for events, y in ((run.method.milestones(run.state), inside.top()), (marks, inside.bottom() - 15)):
-            free = inside.left()
+        interventions = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
+        for events, y in (
+            (run.method.milestones(run.state), inside.top()),
+            (interventions, inside.bottom() - 15),
+        ):
+            next_free_x = inside.left()
             for epoch, text in events[:: int(_LEAST_GAP * len(events) / max(inside.width(), 1)) + 1]:
                 x = self.to_canvas(epoch, 0).x()
-                sketch.line(
-                    QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(muted, 0.3), 1, True
-                )
-                if x >= free and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
+                self.draw_vertical_line(sketch, x, theme.faded(muted, 0.3), dashed=True)
+                if x >= next_free_x and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
                     self.flag(sketch, x - 2, y, text, muted)
-                    free = x + text_width(text) + 9
+                    next_free_x = x + text_width(text) + 9
 
     def _last_epoch(self) -> int:
-        """The whole run, unless it is so long that the curve would be a speck."""
+        """Return where the axis ends: at the run's expected end, unless the curve would then be tiny."""
         run = self.run
-        reach = run.experiment.epochs if run.method.grows else run.expected_epochs
-        if run.method.grows:
-            reach = 0 if run.stop_reason else min(100 << (run.state.epoch // 100).bit_length(), reach)
+        if not run.method.grows:
+            reach = run.expected_epochs
+        elif run.stop_reason:
+            reach = 0
+        else:
+            reach = min(100 << (run.state.epoch // 100).bit_length(), run.experiment.epochs)
         while reach > 10_000 and reach // 2 > run.state.epoch:
             reach //= 2
         return max(reach, run.state.epoch, 1)
@@ -258,6 +254,6 @@ class ErrorView(Plot):
         }
 
     def _height(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        return (
-            100 * values if self._accuracy else np.log10(np.maximum(values, 1e-12)) if self._log else values
-        )
+        if self._accuracy:
+            return 100 * values
+        return np.log10(np.maximum(values, 1e-12)) if self._log else values

@@ -1,7 +1,6 @@
 """What the network answers over the whole input space: its fitted curve, or its decision regions."""
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
@@ -13,8 +12,8 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.plot import Legend, curve_item, pen
-from mlpsim.gui.views.drawing.points import MARKS, Points, PointsPlot
+from mlpsim.gui.views.drawing.plot import Legend, pen
+from mlpsim.gui.views.drawing.points import Points, PointsPlot
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.network.descriptions import answer_to
 
@@ -24,10 +23,7 @@ _POINTS_THAT_HIDE_A_CURVE = 200
 class OutputView(PointsPlot):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.regions, self.fit = pg.ImageItem(axisOrder="row-major"), curve_item()
-        self.regions.setZValue(-10)
-        self.graph.addItem(self.regions)
-        self.graph.addItem(self.fit)
+        self.regions, self.fit = self.add_image(), self.add_curve()
 
     @property
     def _is_curve(self) -> bool:
@@ -35,22 +31,18 @@ class OutputView(PointsPlot):
 
     def heading(self) -> tuple[str, str]:
         what = "the fitted curve" if self._is_curve else "the answer at every point"
-        return "Output", self.caption(what) + (
-            "; hollow points are validation" if len(self.frame.problem.validation) else ""
-        )
+        if len(self.frame.problem.validation):
+            return "Output", f"{self.caption(what)}; hollow points are validation"
+        return "Output", self.caption(what)
 
     def axis_names(self) -> tuple[str, str]:
         columns = self.frame.problem.dataset.columns
         return columns[0], self.target_name if self._is_curve else columns[1]
 
     def legend(self) -> Legend:
-        classes = self.frame.problem.coding.classes
-        if classes:
-            return [(MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)]
-        return [
-            ("line", theme.colors.positive, "network"),
-            ("circle", theme.colors.training, "examples"),
-        ] * self._is_curve
+        if self._is_curve and not self.frame.problem.coding.classes:
+            return [("line", theme.colors.positive, "network"), ("circle", theme.colors.training, "examples")]
+        return self.class_legend()
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
@@ -65,12 +57,11 @@ class OutputView(PointsPlot):
         outputs = evaluation.model.outputs(grid.reshape(-1, grid.shape[-1]))
         if problem.coding.numbers:
             outputs = self.of_target(outputs)[:, None]
-        heights = self._heights()[problem.split != UNUSED]
-        low, high = (
-            heights.min() - 0.15 * np.ptp(heights) - 1e-9,
-            heights.max() + 0.15 * np.ptp(heights) + 1e-9,
-        )
-        if not self._is_curve:
+        if self._is_curve:
+            heights = self._heights()[problem.split != UNUSED]
+            margin = 0.15 * np.ptp(heights) + 1e-9
+            low, high = heights.min() - margin, heights.max() + margin
+        else:
             low, high = plane.low[1], plane.high[1]
         self.fit.setVisible(self._is_curve and outputs.shape[1] == 1)
         self.regions.setVisible(bool(problem.coding.classes) or not self._is_curve)
@@ -79,7 +70,7 @@ class OutputView(PointsPlot):
             self.fit.setData(grid[0, :, 0], shown, pen=pen(theme.colors.positive, 2.5))
         self.regions.setImage(self._shades(outputs).reshape(*grid.shape[:2], -1)[::-1], levels=(0, 255))
         self.regions.setRect(QRectF(plane.low[0], low, plane.high[0] - plane.low[0], high - low))
-        self.graph.setRange(xRange=(plane.low[0], plane.high[0]), yRange=(low, high), padding=0)
+        self.set_ranges((plane.low[0], plane.high[0]), (low, high))
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
@@ -103,10 +94,9 @@ class OutputView(PointsPlot):
         return scale.color(self.of_target(problem.truth)[row], self._limit())
 
     def about_place(self, place: QPointF) -> str:
-        inputs, model = [place.x(), place.y()][: 2 - self._is_curve], self.frame.evaluation.model
-        at = ", ".join(
-            f"{name} = {number(value)}" for name, value in zip(model.input_names, inputs, strict=True)
-        )
+        inputs, model = [place.x(), place.y()][: 1 if self._is_curve else 2], self.frame.evaluation.model
+        pairs = zip(model.input_names, inputs, strict=True)
+        at = ", ".join(f"{name} = {number(value)}" for name, value in pairs)
         return f"{at}\nanswer: {answer_to(self.frame, [inputs])}"
 
     def _heights(self) -> Floats:
@@ -119,14 +109,14 @@ class OutputView(PointsPlot):
         return float(np.abs(self.of_target(self.frame.problem.train.truth)).max()) or 1.0
 
     def _shades(self, outputs: Floats) -> NDArray[np.uint8]:
-        """The winning class's color, paler where the win is narrow."""
+        """Return each place's color. For classes it is the winner's, and paler where the win is narrow."""
         coding = self.frame.problem.coding
         if not coding.classes:
             return scale.rgba(outputs[:, 0], self._limit())
-        ranked = np.sort(outputs, axis=1)
-        lead = (
-            2 * np.abs(outputs[:, 0] - coding.cut) if outputs.shape[1] == 1 else ranked[:, -1] - ranked[:, -2]
-        )
+        if outputs.shape[1] == 1:
+            lead = 2 * np.abs(outputs[:, 0] - coding.cut)
+        else:
+            lead = np.ptp(np.sort(outputs, axis=1)[:, -2:], axis=1)
         strength = 0.05 + 0.4 * np.clip(lead / (coding.high - coding.low), 0, 1)[:, None]
         palette = np.array([QColor(theme.class_color(i)).getRgb() for i in range(len(coding.classes))])
         card = np.array(QColor(theme.colors.card).getRgb())
@@ -134,12 +124,11 @@ class OutputView(PointsPlot):
 
 
 class FitView(PointsPlot):
-    """For numbers, what the confusion matrix is for classes."""
+    """Plots the answers against the true values, as the confusion matrix does for classes."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._diagonal = curve_item()
-        self.graph.addItem(self._diagonal)
+        self._diagonal = self.add_curve()
 
     def heading(self) -> tuple[str, str]:
         return "Fit", self.caption("right answers lie on the line")
@@ -150,12 +139,10 @@ class FitView(PointsPlot):
     def plot(self) -> None:
         truth = self.of_target(self.frame.evaluation.part.truth)
         margin = 0.12 * np.ptp(truth) or 1
-        ends = np.array([truth.min() - margin, truth.max() + margin])
-        self._diagonal.setData(ends, ends, pen=pen(theme.colors.border, 1.5))
-        self.graph.setRange(xRange=ends, yRange=ends, padding=0)
+        ends = truth.min() - margin, truth.max() + margin
+        self._diagonal.setData(np.array(ends), np.array(ends), pen=pen(theme.colors.border, 1.5))
+        self.set_ranges(ends, ends)
 
     def points(self) -> Points:
-        evaluation = self.frame.evaluation
-        return Points(
-            evaluation.part.rows, self.of_target(evaluation.part.truth), self.of_target(evaluation.answers)
-        )
+        part, answers = self.frame.evaluation.part, self.frame.evaluation.answers
+        return Points(part.rows, self.of_target(part.truth), self.of_target(answers))

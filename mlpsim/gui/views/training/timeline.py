@@ -11,7 +11,7 @@ from mlpsim.gui.views.training.curves import ErrorView
 class TimelineView(ErrorView):
     def heading(self) -> tuple[str, str]:
         title, caption = super().heading()
-        return title, caption + "; drag to rewind" * bool(self.run.state.epoch)
+        return title, f"{caption}; drag to rewind" if self.run.state.epoch else caption
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
@@ -19,21 +19,20 @@ class TimelineView(ErrorView):
             inside, epoch = self.inside, self.frame.run.state.epoch
             top = QPointF(self.to_canvas(epoch, 0).x(), inside.top())
             sketch.box(QRectF(top, inside.bottomRight()), theme.faded(theme.colors.card, 0.65))
-            sketch.line(top, QPointF(top.x(), inside.bottom()), theme.colors.accent, 2)
+            self.draw_vertical_line(sketch, top.x(), theme.colors.accent, 2)
             sketch.box(square(top, 9), theme.colors.accent, radius=4.5)
             self.flag(sketch, top.x() + 3, top.y(), f"epoch {epoch:,}", theme.colors.accent)
 
     def click(self, point: QPointF) -> None:
-        if self.run.state.epoch and (
-            self.inside.adjusted(-8, -8, 14, 8).contains(point) or self.frame.project.future
-        ):
+        is_near = self.inside.adjusted(-8, -8, 14, 8).contains(point)
+        if self.run.state.epoch and (is_near or self.frame.project.future):
             self.edit(lambda workspace: workspace.seek(max(round(self.to_data(point).x()), 0)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if self.run.state.epoch:
             self.setCursor(Qt.CursorShape.SizeHorCursor)
-            if event.buttons() & Qt.MouseButton.LeftButton:
+            if self.gesture is not None:
                 self.click(event.position() / theme.zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -44,9 +43,6 @@ class TimelineView(ErrorView):
             self.edit(lambda workspace: workspace.rewind(None))
         else:
             super().keyPressEvent(event)
-            if (
-                event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
-                and self.frame.project.future
-                and self.pointer
-            ):
+            is_sideways = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+            if is_sideways and self.frame.project.future and self.pointer:
                 self.click(self.pointer)

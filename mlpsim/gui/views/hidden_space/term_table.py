@@ -26,19 +26,19 @@ def columns_that_fit(width: float) -> int:
     return max(int(0.75 * width // _LEAST_WIDTH), 1)
 
 
-class LedgerCanvas(Canvas):
+class TermTable(Canvas):
     @property
     def selected(self) -> int | None:
         """The selected unit's column."""
         return column_of(self.frame.evaluation.network, self.frame.unit)
 
     def select(self, column: int) -> None:
-        """A second click lets go of it."""
+        """Select the unit, or none if it is selected already."""
         network = self.frame.evaluation.network
         self.select_unit(None if column == self.selected else unit_at(network, column))
 
-    def draw_ledger(self, sketch: Sketch, room: QRectF, terms: Terms, units: NDArray[np.int64]) -> None:
-        """`units` are places in `terms`."""
+    def draw_terms(self, sketch: Sketch, room: QRectF, terms: Terms, units: NDArray[np.int64]) -> None:
+        """Draw a column for each of `units`, which are rows of `terms`."""
         names = column_names(self.frame.evaluation)
         lines = self._lines(terms, units, names, max(int(room.height() // _LEAST_PITCH) - 4, 2))
         limit = max(float(np.abs(values).max()) for _, _, values in lines) or 1.0
@@ -46,7 +46,6 @@ class LedgerCanvas(Canvas):
         margin = min(max(text_width(name) for name, _, _ in [*lines, *sums]) + 6, 0.36 * room.width())
         width = min((room.width() - margin) / len(units), _MOST_WIDTH)
         pitch = min(room.height() / (len(lines) + 3), _MOST_PITCH)
-
         left, top = room.left() + margin, room.top()
 
         def cell(line: int, place: int) -> QRectF:
@@ -68,15 +67,14 @@ class LedgerCanvas(Canvas):
                 else:
                     _draw_sum(sketch, rect, value, bold=name == "output")
                 text = f"{name} → {heads[place]}" if is_term else f"{heads[place]}, {name}"
-                about = partial(_about, text, value)
-                self.spots.append(Spot((name, heads[place]), rect, about))
+                self.spots.append(Spot((name, heads[place]), rect, f"{text}: {number(value, 4)}"))
         rule = cell(len(lines) + 1, len(units)).topLeft()
         sketch.line(QPointF(room.left(), rule.y()), rule, theme.colors.muted, 0.8)
 
     def _lines(
         self, terms: Terms, units: NDArray[np.int64], names: list[str], most: int
     ) -> list[tuple[str, int | None, Floats]]:
-        """Each term's name, the unit that it comes from, and its values. What has no room is summed."""
+        """Return each term's name, its source unit and its values. Those without room are summed."""
         dataset, of_inputs = self.frame.problem.dataset, terms.of_inputs[units]
         inputs = dataset.columns[: of_inputs.shape[1]]
         if dataset.image_size and of_inputs.size:
@@ -96,20 +94,15 @@ class LedgerCanvas(Canvas):
     ) -> None:
         chosen = column is not None and column == self.selected
         color = theme.colors.accent if chosen else theme.colors.text
-        sketch.text(
-            rect, name if len(name) < 5 else shortened(name, rect.width() - 1), align, color, bold=chosen
-        )
+        text = name if len(name) < 5 else shortened(name, rect.width() - 1)
+        sketch.text(rect, text, align, color, bold=chosen)
         if column is not None:
-            self.spots.append(Spot(name, rect, lambda _: name, partial(self.select, column)))
-
-
-def _about(name: str, value: float, _: QPointF) -> str:
-    return f"{name}: {number(value, 4)}"
+            self.spots.append(Spot(name, rect, name, partial(self.select, column)))
 
 
 def _draw_bar(sketch: Sketch, cell: QRectF, value: float, limit: float) -> None:
     numbered = cell.width() >= _NUMBERED
-    room = cell.adjusted(3, 0, -3 - _NUMBER_WIDTH * numbered, 0)
+    room = cell.adjusted(3, 0, -3 - (_NUMBER_WIDTH if numbered else 0), 0)
     zero, height = room.center().x(), min(cell.height() - 5, 12)
     bar = QRectF(zero, cell.center().y() - height / 2, room.width() / 2 * value / limit, height)
     sketch.painter.fillRect(QRectF(zero - 0.5, cell.top(), 1, cell.height()), QColor(theme.colors.border))
@@ -125,5 +118,5 @@ def _draw_sum(sketch: Sketch, cell: QRectF, value: float, bold: bool) -> None:
 
 
 def _short(value: float) -> str:
-    """With three digits above 10 too, or a column would seem not to add up."""
+    """Write a value, with three digits above 10 too, or a column would seem not to add up."""
     return unit_value(value) if abs(value) < 10 else number(value)

@@ -1,4 +1,4 @@
-"""Marks that move in every frame. Copying a small picture is several times as fast as filling a shape."""
+"""Markers that move in every frame. Copying a small picture is several times as fast as filling a shape."""
 
 import math
 from collections.abc import Sequence
@@ -11,23 +11,25 @@ from PySide6.QtGui import QImage, QPainter
 from mlpsim.data.scaling import Floats
 from mlpsim.gui.views.drawing.points import PointMarker
 
-_REACH = 10  # from a mark's middle, which holds the largest
+_REACH = 10  # from a marker's middle, which holds the largest
 
 
-def stamp(painter: QPainter, marks: Sequence[PointMarker], places: Floats) -> None:
-    """To the nearest half pixel, or a slow point would jump."""
+def draw_sprites(painter: QPainter, markers: Sequence[PointMarker], places: Floats) -> None:
+    """Draw the markers to the nearest half pixel, since with whole pixels a slow point would jump."""
     scale = painter.deviceTransform().m11()
     margin = math.ceil(_REACH * scale)
     pixels, halves = np.divmod(np.rint(2 * scale * places).astype(int), 2)
     painter.save()
     painter.scale(1 / scale, 1 / scale)
-    for mark, (x, y), (right, down) in zip(marks, (pixels - margin).tolist(), halves.tolist(), strict=True):
-        painter.drawImage(x, y, _picture(mark, scale, right, down))
+    for marker, (x, y), (right, down) in zip(
+        markers, (pixels - margin).tolist(), halves.tolist(), strict=True
+    ):
+        painter.drawImage(x, y, _sprite(marker, scale, right, down))
     painter.restore()
 
 
 @lru_cache(2048)
-def _picture(mark: PointMarker, scale: float, right: int, down: int) -> QImage:
+def _sprite(marker: PointMarker, scale: float, right: int, down: int) -> QImage:
     margin = math.ceil(_REACH * scale)
     image = QImage(2 * margin, 2 * margin, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
@@ -35,5 +37,5 @@ def _picture(mark: PointMarker, scale: float, right: int, down: int) -> QImage:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(margin + right / 2, margin + down / 2)
         painter.scale(scale, scale)
-        mark.draw(painter, 0, 0)
+        marker.draw(painter, 0, 0)
     return image
