@@ -1,8 +1,11 @@
-"""Where the window speaks: a notice above the tabs for trouble, and the status line for the rest."""
+"""The window's messages: a notice above the tabs for trouble, and the status line for the rest."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import ElidedLabel, button, label, restyle, row
 
@@ -13,19 +16,28 @@ class NoticeBar(QFrame):
         self.setObjectName("notice")
         self.setProperty("role", "notice")
         self._session = session
+        self._notice = Notice("")
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.cure = button("", self._cure, "chip")
-        self.other = button("", self._other, "chip")
-        dismiss = button("", self._dismiss, "sign", "Dismiss", "cross")
-        layout = row(self.text, self.cure, self.other, dismiss, on=self, spacing=10)
-        layout.setContentsMargins(12, 5, 8, 5)
-        layout.setStretch(0, 1)
+        self.cure = button("", lambda: self._close(self._notice.apply_cure), "chip")
+        self.other = button("", lambda: self._close(self._notice.other and self._notice.other[1]), "chip")
+        dismiss = button("", lambda: self._close(self._notice.dismissed), "sign", "Dismiss", "cross")
+        row(
+            self.text,
+            self.cure,
+            self.other,
+            dismiss,
+            on=self,
+            spacing=10,
+            grow=self.text,
+            margins=(12, 5, 8, 5),
+        )
 
     def refresh(self) -> None:
         notice = self._session.notice
         self.setVisible(notice is not None)
         if notice:
+            self._notice = notice
             restyle(self, "trouble", notice.trouble)
             self.text.setText(notice.text)
             self.cure.setText(notice.cure)
@@ -33,23 +45,12 @@ class NoticeBar(QFrame):
             self.other.setText(notice.other[0] if notice.other else "")
             self.other.setVisible(notice.other is not None)
 
-    def _dismiss(self) -> None:
-        notice = self._session.notice
-        self._session.notify(None)
-        if notice and notice.dismissed:
-            notice.dismissed()
-
-    def _cure(self) -> None:
-        notice = self._session.notice
-        self._session.notify(None)
-        if notice and notice.apply_cure:
-            self._session.attempt(notice.apply_cure)
-
-    def _other(self) -> None:
-        notice = self._session.notice
-        self._session.notify(None)
-        if notice and notice.other:
-            self._session.attempt(notice.other[1])
+    def _close(self, command: Callable[[], object] | None) -> None:
+        """Take the notice away and carry out its button's command, unless it has been withdrawn already."""
+        if self._notice is self._session.notice:
+            self._session.notify(None)
+            if command:
+                self._session.attempt(command)
 
 
 class StatusLine(QFrame):
@@ -60,9 +61,9 @@ class StatusLine(QFrame):
         self.text = ElidedLabel()
         self.progress = QProgressBar(textVisible=False)
         self.cancel = button("Cancel", session.tasks.cancel, "link")
-        layout = row(self.text, self.progress, self.cancel, on=self, spacing=10)
-        layout.setContentsMargins(12, 2, 12, 2)
-        layout.setStretch(0, 1)
+        row(
+            self.text, self.progress, self.cancel, on=self, spacing=10, grow=self.text, margins=(12, 2, 12, 2)
+        )
         policy = self.cancel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cancel.setSizePolicy(policy)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +10,13 @@ from numpy.typing import ArrayLike
 from mlpsim.data.settings import COLORS
 
 
+def _formatted(style: str, value: float) -> str:
+    """Format a number with a true minus sign, or as a dash if it is not finite."""
+    return format(float(value), style).replace("-", "−") if math.isfinite(value) else "–"
+
+
 def number(value: float, digits: int = 3) -> str:
-    if not math.isfinite(value):
-        return "–"
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e7 else f"{value + 0.0:.{digits}g}"
-    return text.replace("-", "−")
+    return _formatted(",.0f" if 10**digits <= abs(value) < 1e7 else f"z.{digits}g", value)
 
 
 def pixel_text(values: ArrayLike, digits: int = 3) -> str:
@@ -25,30 +28,28 @@ def pixel_text(values: ArrayLike, digits: int = 3) -> str:
 
 
 def error_text(value: float) -> str:
-    """With a fixed count of decimals where that suits, so that a falling error does not flicker."""
+    """Write an error with a fixed count of decimals where that suits, so that it does not flicker."""
     return f"{value:.4f}" if 0.001 <= value < 100 else number(value)
 
 
 def unit_value(value: float) -> str:
-    """Short enough to fit inside a unit's circle."""
-    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if abs(value) < 10 else number(value, 2)
+    """Write a value briefly enough to fit inside a unit's circle."""
+    return _formatted("z.2f", round(value, 2)) if abs(value) < 10 else number(value, 2)
 
 
 def column_style(values: ArrayLike, exact: bool = True) -> Callable[[float], str]:
-    """Writes numbers like these with one count of decimals: if `exact`, no more than they have."""
+    """Return a function that writes numbers like these with one count of decimals."""
     numbers = np.asarray(values, float).ravel()
     sizes = np.abs(numbers[np.isfinite(numbers)])
     largest = float(sizes.max(initial=0)) or 1.0
     if not 1e-4 <= largest < 1e9:
-        return lambda value: f"{value:.2e}".replace("-", "−") if math.isfinite(value) else "–"
+        return partial(_formatted, ".2e")
     decimals = max(3 - math.floor(math.log10(largest)), 0)
-    if exact:
+    if exact:  # no more decimals than the numbers have
         fewest = (n for n in range(decimals + 2) if np.allclose(sizes.round(n), sizes, rtol=2e-7, atol=0))
         decimals = next(fewest, decimals)
-    style = f"{',' * (largest >= 1e4)}.{decimals}f"  # a year has no comma
-    return lambda value: (
-        format(round(float(value), decimals) + 0.0, style).replace("-", "−") if math.isfinite(value) else "–"
-    )
+    style = f"z,.{decimals}f" if largest >= 1e4 else f"z.{decimals}f"  # a year has no comma
+    return partial(_formatted, style)
 
 
 def percent(share: float) -> str:

@@ -4,14 +4,18 @@ import math
 import re
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolTip, QWidget
 
+from mlpsim.data.words import counted
 from mlpsim.experiment import pace
 from mlpsim.experiment.rewinding import kept_epoch
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import counted, error_text, percent
+from mlpsim.gui.editor import Command
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, ElidedLabel, Slider, button, column, label, row, tip
@@ -27,7 +31,7 @@ class Readout(QWidget):
         self.setObjectName(name)
         self.setToolTip(tip(about))
         self.title, self.value = ElidedLabel("small"), ElidedLabel("figure")
-        column(self.title, self.value, on=self, spacing=0)
+        self.lines = column(self.title, self.value, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._widest = ("", "")
 
@@ -37,7 +41,7 @@ class Readout(QWidget):
         return int(max(text_width(title, theme.px(11)), text_width(value, theme.px(17), True))) + theme.px(10)
 
     def show_figure(self, title: str, value: str, widest: tuple[str, str] | None = None) -> None:
-        """Room is kept for the `widest` title and value that the run may bring."""
+        """Show a figure, and keep room for the `widest` title and value that the run may bring."""
         self._widest = widest or (title, "0.000000")
         self.title.setText(title)
         self.value.setText(value)
@@ -45,38 +49,35 @@ class Readout(QWidget):
 
 
 class RunBar(QFrame):
+    walkthroughs_clicked = Signal(QPoint)  # where on the screen the menu's top right corner belongs
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("run-bar")
-        self._session, workspace = session, session.workspace
-        self._train = button(
-            "Train",
-            partial(session.attempt, session.train_or_pause),
-            "primary",
-            "Starts or pauses learning (F5).",
+        self._session = session
+        train, step = partial(session.attempt, session.train_or_pause), partial(session.attempt, session.step)
+        restart, new_weights = (
+            partial(self._edit, Workspace.restart),
+            partial(self._edit, Workspace.new_weights),
         )
-        self._buttons = buttons = {
-            "train": self._train,
-            "step": button(
-                "Step",
-                partial(session.attempt, session.step),
-                about="One epoch, or at the lowest speeds one example (F6).",
-            ),
+        self._buttons = {
+            "train": button("Train", train, "primary", "Starts or pauses learning (F5)."),
+            "step": button("Step", step, about="One epoch, or at the lowest speeds one example (F6)."),
             "restart": button(
-                "Restart",
-                workspace.restart,
-                about="Back to the same first weights, to compare fairly (Shift+F5).",
+                "Restart", restart, about="Back to the same first weights, to compare fairly (Shift+F5)."
             ),
-            "new-weights": button("New weights", workspace.new_weights, about="Draws other first weights."),
+            "new-weights": button("New weights", new_weights, about="Draws other first weights."),
         }
-        for name, each in buttons.items():
-            each.setObjectName(name)
+        to_end = partial(self._edit, lambda workspace: workspace.rewind(None))
         self._to_end = button(
-            "Back to the end",
-            partial(workspace.rewind, None),
-            about="Shows the run as it is now, at its last epoch (Ctrl+End).",
+            "Back to the end", to_end, about="Shows the run as it is now, at its last epoch (Ctrl+End)."
         )
-        self._to_end.setObjectName("to-end")
+        self._reveal = button("Reveal", partial(self._edit, Workspace.look_at_test), "chip")
+        about = "Guided lessons that set up experiments and check your work."
+        self._walkthroughs = button("Walkthroughs", self._ask_for_walkthroughs, about=about)
+        others = {"to-end": self._to_end, "reveal": self._reveal, "walkthroughs": self._walkthroughs}
+        for name, each in (self._buttons | others).items():
+            each.setObjectName(name)
         self._speed = Slider(pace.FLAT_OUT)
         self._speed.setObjectName("speed")
         self._speed.setAccessibleName("Speed")
@@ -94,78 +95,32 @@ class RunBar(QFrame):
         self._test = Readout(
             "test-figure", "The score of the weights that are kept, on examples that decide nothing."
         )
-        self._reveal = button("Reveal", lambda: session.attempt(workspace.look_at_test), "chip")
-        self._reveal.setObjectName("reveal")
         self._test.value.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        test_layout = self._test.layout()
-        assert test_layout
-        test_layout.addItem(row(self._reveal, STRETCH))
-        self._reveal.setParent(self._test)
+        self._test.lines.addLayout(row(self._reveal, STRETCH))
 
-        self._controls, self._scores, self._menus = QWidget(), QWidget(), QWidget()
-        self._commands, self._pacing = QWidget(), QWidget()
-        row(*buttons.values(), on=self._commands, spacing=_SPACING)
+        self._controls, self._scores, self._commands, self._pacing = (QWidget() for _ in range(4))
+        row(*self._buttons.values(), on=self._commands, spacing=_SPACING)
         row(label("Speed", "muted"), self._speed, on=self._pacing, spacing=_SPACING).insertSpacing(0, 10)
         row(self._commands, self._pacing, self._to_end, on=self._controls, spacing=_SPACING)
         self._to_end.hide()
         self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
         self._score_row = row(*self._figures, on=self._scores, spacing=0)
-        self._menu_row = row(on=self._menus)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(12, 7, 12, 7)
         self._grid.setHorizontalSpacing(_GAP)
         self._grid.setVerticalSpacing(3)
         self._grid.addWidget(self._controls, 0, 0)
         self._grid.addWidget(self._scores, 0, 1)
-        self._grid.addWidget(self._menus, 0, 2, Qt.AlignmentFlag.AlignRight)
+        self._grid.addWidget(self._walkthroughs, 0, 2, Qt.AlignmentFlag.AlignRight)
         self._grid.setColumnStretch(1, 1)
         self._wrapped = False
 
-    def add_menu(self, name: str, text: str, menu: QMenu) -> None:
-        def drop_down() -> None:
-            menu.popup(opener.mapToGlobal(opener.rect().bottomRight()) - QPoint(menu.sizeHint().width(), -3))
-
-        opener = button(text, drop_down, about="Guided lessons that set up experiments and check your work.")
-        opener.setObjectName(name)
-        self._menu_row.addWidget(opener)
-
     def refresh(self) -> None:
         frame = self._session.frame
-        run, (epoch, scores) = (
-            frame.run,
-            (frame.evaluation.checkpoint.epoch, frame.evaluation.checkpoint.scores),
-        )
-        again = "Train more" if self._session.can_train_more else "Train again"
-        stopped = again if run.stop_reason and run.begun else "Train"
-        locked = self._session.workspace.locked
-        for name, each in {**self._buttons, "reveal": self._reveal}.items():
-            each.setEnabled(name not in locked and not (name == "new-weights" and "seed" in locked))
-        self._train.setText("Pause" if self._session.trainer.running else stopped)
-        title = "Best epoch" if frame.evaluation.best else "Epoch"
-        by_example = not self._session.trainer.running or pace.goes_by_example(
-            self._session.trainer.speed, run
-        )
-        if (
-            run.state.position and by_example and not frame.evaluation.best
-        ):  # any faster, it would only flicker
-            title += f", example {run.state.position:,}"
-        epochs = f"{run.expected_epochs:,}"
-        zeros = re.sub(r"\d", "0", epochs)
-        widest = f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}"
-        self._epoch.show_figure(title, f"{epoch:,}" + f" / {epochs}" * (not run.method.grows), widest)
-        self._training.show_figure("Training error", error_text(scores.train_error))
-        validated = len(run.problem.validation) > 0
-        self._validation.show_figure("Validation error", error_text(scores.validation_error))
-        split = "Validation" if validated else "Training"
-        if run.problem.coding.classes:
-            accuracy = scores.validation_accuracy if validated else scores.train_accuracy
-            self._accuracy.show_figure(f"{split} accuracy", percent(accuracy))
-        else:
-            error = scores.validation_error if validated else scores.train_error
-            self._accuracy.show_figure(
-                f"{split} RMSE", error_text(math.sqrt(2 * error / run.state.network.sizes[-1]))
-            )
-        self._refresh_test()
+        self._refresh_buttons(frame)
+        self._refresh_epoch(frame)
+        self._refresh_scores(frame)
+        self._refresh_test(frame)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -177,11 +132,11 @@ class RunBar(QFrame):
         return super().event(event)
 
     def _arrange(self) -> None:
-        """The figures go on a row of their own when they do not fit beside the buttons."""
+        """Put the figures on a row of their own if they do not fit beside the buttons."""
         widths = [figure.needed_width for figure in self._figures]
         for place, width in enumerate(widths):
             self._score_row.setStretch(place, width)
-        fixed = sum(each.sizeHint().width() for each in (self._commands, self._pacing, self._menus))
+        fixed = sum(each.sizeHint().width() for each in (self._commands, self._pacing, self._walkthroughs))
         room = self.width() - fixed - _SPACING - 2 * _GAP - 24
         wrapped = sum(widths) > room
         # The button displaces the slider rather than the figures, or the curve would jump under a drag.
@@ -194,13 +149,57 @@ class RunBar(QFrame):
             self._grid.removeWidget(self._scores)
             self._grid.addWidget(self._scores, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
 
-    def _refresh_test(self) -> None:
-        frame, score = self._session.frame, self._session.workspace.test_score
-        run, looks = frame.run, frame.project.test_looks
-        sealed = len(frame.problem.parts["test"]) > 0 and score is None
-        if score is None:
-            value = "–"
+    def _edit(self, command: Command) -> None:
+        self._session.edit(self._session.frame, command)
+
+    def _ask_for_walkthroughs(self) -> None:
+        corner = self._walkthroughs.rect().bottomRight() + QPoint(0, 3)
+        self.walkthroughs_clicked.emit(self._walkthroughs.mapToGlobal(corner))
+
+    def _refresh_buttons(self, frame: Frame) -> None:
+        for name, each in {**self._buttons, "reveal": self._reveal}.items():
+            each.setEnabled(
+                name not in frame.locked and not (name == "new-weights" and "seed" in frame.locked)
+            )
+        text = "Train"
+        if self._session.trainer.running:
+            text = "Pause"
+        elif frame.run.stop_reason and frame.run.begun:
+            text = "Train more" if self._session.can_train_more else "Train again"
+        self._buttons["train"].setText(text)
+
+    def _refresh_epoch(self, frame: Frame) -> None:
+        run, trainer, title = frame.run, self._session.trainer, "Epoch"
+        if frame.evaluation.best:
+            title = "Best epoch"
+        elif run.state.position and (not trainer.running or pace.goes_by_example(trainer.speed, run)):
+            title += f", example {run.state.position:,}"  # any faster, it would only flicker
+        value, epochs = f"{frame.evaluation.checkpoint.epoch:,}", f"{run.expected_epochs:,}"
+        if not run.method.grows:
+            value += f" / {epochs}"
+        zeros = re.sub(r"\d", "0", epochs)
+        self._epoch.show_figure(
+            title, value, (f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}")
+        )
+
+    def _refresh_scores(self, frame: Frame) -> None:
+        scores = frame.evaluation.checkpoint.scores
+        self._training.show_figure("Training error", error_text(scores.train_error))
+        self._validation.show_figure("Validation error", error_text(scores.validation_error))
+        split, error, accuracy = "Training", scores.train_error, scores.train_accuracy
+        if len(frame.problem.validation):
+            split, error, accuracy = "Validation", scores.validation_error, scores.validation_accuracy
+        if frame.problem.coding.classes:
+            self._accuracy.show_figure(f"{split} accuracy", percent(accuracy))
         else:
+            rmse = math.sqrt(2 * error / frame.run.state.network.sizes[-1])
+            self._accuracy.show_figure(f"{split} RMSE", error_text(rmse))
+
+    def _refresh_test(self, frame: Frame) -> None:
+        run, score, looks = frame.run, frame.test_score, frame.project.test_looks
+        sealed = len(frame.problem.parts["test"]) > 0 and score is None
+        value = "–"
+        if score:
             value = error_text(score.rmse) if score.accuracy is None else percent(score.accuracy)
         # The other figures are of the weights on display. This one says when it is of other weights.
         epoch = kept_epoch(run)
@@ -215,12 +214,8 @@ class RunBar(QFrame):
         self._test.show_figure(title + count, value, (longest + count, "0.000000"))
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
-        self._reveal.setToolTip(
-            tip(
-                f"Scores the weights of epoch {epoch:,}. "
-                "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
-            )
-        )
+        advice = "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
+        self._reveal.setToolTip(tip(f"Scores the weights of epoch {epoch:,}. {advice}"))
 
     def _set_speed(self, speed: int) -> None:
         self._session.trainer.speed = speed

@@ -69,7 +69,7 @@ def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
 
 @cache
 def type_of(size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    """For the views, which write hundreds of texts a frame. Shared, so never change them."""
+    """Return a shared font and its metrics, for views that write hundreds of texts. Never change them."""
     return font(size, bold), QFontMetricsF(font(size, bold))
 
 
@@ -80,7 +80,7 @@ def faded(color: str, opacity: float) -> QColor:
 
 
 def flattened(color: QColor) -> str:
-    """The opaque color that a faded one makes on a card. Opaque lines draw much faster."""
+    """Return the opaque color that a faded one makes on a card. Opaque lines draw much faster."""
     card, share = QColor(colors.card), color.alphaF()
     parts = ((color.red(), card.red()), (color.green(), card.green()), (color.blue(), card.blue()))
     return QColor(*(round(share * own + (1 - share) * behind) for own, behind in parts)).name()
@@ -91,7 +91,7 @@ def class_color(number: int) -> str:
 
 
 def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
-    """Widgets are put together much faster before the style sheet is set, so that can wait."""
+    """Set the application's look. Widgets are made much faster before it is `styled`, so that can wait."""
     global colors, zoom
     application = QApplication.instance()
     assert isinstance(application, QApplication)

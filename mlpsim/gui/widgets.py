@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -26,18 +27,25 @@ from mlpsim.gui import theme
 from mlpsim.gui.icons import SIZE, IconName, draw_icon
 
 STRETCH = None  # in a row or column, the space that is left over
+Index = QModelIndex | QPersistentModelIndex
+_Item = QWidget | QBoxLayout | None
+_Margins = tuple[int, ...]  # left, top, right and bottom
+_FLUSH = (0, 0, 0, 0)
 
 
 def tip(text: str) -> str:
-    """A tooltip that wraps, and shows `text` as it is."""
+    """Return a tooltip that wraps, and shows `text` as it is."""
     return f"<p>{html.escape(text)}</p>"
 
 
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    """Return the files and folders that are being dragged or dropped."""
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
-    made.setWordWrap(wrap)
     return made
 
 
@@ -68,8 +76,7 @@ class IconLabel(QLabel):
     """A line of plain text with an optional icon before it, in the text's color."""
 
     def __init__(self, role: str) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.icon_name: IconName | None = None
 
@@ -90,12 +97,12 @@ class IconLabel(QLabel):
 def button(
     text: str, clicked: Callable[[], object], role: str = "", about: str = "", icon: IconName | None = None
 ) -> Button:
-    made = Button(text)
+    """Make a button. The style sheet goes by its `role`, and `about` is its tooltip."""
+    made = Button(text, autoDefault=False)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if icon:
         made.show_icon(icon)
-    made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
     if about:
         made.setToolTip(tip(about))
@@ -104,35 +111,43 @@ def button(
     return made
 
 
-def frame(role: str) -> QFrame:
+def styled_frame(role: str) -> QFrame:
     made = QFrame()
     made.setProperty("role", role)
     return made
 
 
-def row(*items: QWidget | QBoxLayout | None, on: QWidget | None = None, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(on) if on else QHBoxLayout(), items, spacing)
+def row(
+    *items: _Item, on: QWidget | None = None, spacing: int = 6, grow: _Item = None, margins: _Margins = _FLUSH
+) -> QBoxLayout:
+    """Lay the items out from left to right. The item `grow` takes the room that is left over."""
+    return _filled(QHBoxLayout(on) if on else QHBoxLayout(), items, spacing, grow, margins)
 
 
-def column(*items: QWidget | QBoxLayout | None, on: QWidget | None = None, spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(on) if on else QVBoxLayout(), items, spacing)
+def column(
+    *items: _Item, on: QWidget | None = None, spacing: int = 6, grow: _Item = None, margins: _Margins = _FLUSH
+) -> QBoxLayout:
+    """Lay the items out from top to bottom, as `row` does from left to right."""
+    return _filled(QVBoxLayout(on) if on else QVBoxLayout(), items, spacing, grow, margins)
 
 
-def _filled(layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _filled(
+    layout: QBoxLayout, items: tuple[_Item, ...], spacing: int, grow: _Item, margins: _Margins
+) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
         if item is STRETCH:
             layout.addStretch(1)
         elif isinstance(item, QWidget):
-            layout.addWidget(item)
+            layout.addWidget(item, stretch=int(item is grow))
         else:
-            layout.addLayout(item)
+            layout.addLayout(item, stretch=int(item is grow))
     return layout
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
-    """Sets a property that the style sheet selects by."""
+    """Set a property that the style sheet selects by."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
@@ -140,11 +155,10 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 class ElidedLabel(QLabel):
-    """One line that ends in an ellipsis rather than widening the window."""
+    """A label of one line that ends in an ellipsis rather than widening the window."""
 
     def __init__(self, role: str = "muted") -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._shorter = ""
@@ -162,7 +176,7 @@ class ElidedLabel(QLabel):
         return self.fontMetrics().horizontalAdvance(self._shorter or self.text()) + 1
 
     def say(self, text: str, shorter: str = "") -> None:
-        """`shorter` stands in where the text does not fit."""
+        """Show `text`, or `shorter` where that does not fit."""
         self._shorter = shorter
         if text != self.text():
             self.setText(text)
@@ -174,16 +188,15 @@ class ElidedLabel(QLabel):
 
 
 class Chooser(QComboBox):
-    """A drop-down list of named choices. `chosen` is the user's doing only."""
+    """A drop-down list of named choices. It emits `chosen` only when the user picks one."""
 
     chosen = Signal(str)
 
     def __init__(self, role: str = "") -> None:
-        super().__init__()
+        super().__init__(maxVisibleItems=24)
         self._choices: dict[str, str] = {}
         self.setProperty("role", role)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
-        self.setMaxVisibleItems(24)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         if role == "chip":
             self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -225,7 +238,7 @@ class Chooser(QComboBox):
 
 
 class CheckBox(QCheckBox):
-    """Qt's own box is lost on a dark card. A styled one has no tick, so that is drawn here."""
+    """A check box that draws its own tick, since Qt's is lost on a dark card and a styled one has none."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

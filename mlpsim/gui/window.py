@@ -1,14 +1,11 @@
 """The main window: it places the parts, and refreshes them when the session changes."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
-from mlpsim.gui.app.menus import Menus
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.builder.panel import Builder
 from mlpsim.gui.files.exports import Exports
@@ -21,12 +18,14 @@ from mlpsim.gui.run_bar import RunBar
 from mlpsim.gui.session import Session
 from mlpsim.gui.tabs import Tabs
 from mlpsim.gui.views.studies.controller import StudyController
-from mlpsim.gui.widgets import column, row
+from mlpsim.gui.widgets import column, dropped_paths, row
 
 _USUAL_SIZE = QSize(1366, 768)
 
 
 class Window(QMainWindow):
+    """Holds the session and all parts but the menus, which `open_window` adds."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.preferences = Preferences.load()
@@ -43,21 +42,18 @@ class Window(QMainWindow):
         self.tabs = Tabs(self.session, self.preferences, self.notice)
         self.status = StatusLine(self.session)
         self.panel = GuidePanel(self.session, self.guide, self.exports)
-        self._menus = Menus(self)
-        self.run_bar.add_menu("walkthroughs", "Walkthroughs", self._menus.walkthroughs)
         self._may_close = self._interrupted = False
 
         center = QWidget()
-        middle = row(self.builder, self.tabs, self.panel, spacing=0)
-        middle.setStretch(1, 1)
-        column(self.run_bar, middle, self.status, on=center, spacing=0).setStretch(1, 1)
+        middle = row(self.builder, self.tabs, self.panel, spacing=0, grow=self.tabs)
+        column(self.run_bar, middle, self.status, on=center, spacing=0, grow=middle)
         self.setCentralWidget(center)
         self.spotlight = Spotlight(center, self.builder)
         center.setFocus()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
             self._take_first_size()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colors)
         self.session.changed.connect(self.refresh)
         self.refresh()
         self.set_look()
@@ -67,15 +63,7 @@ class Window(QMainWindow):
         name = workspace.path.name if workspace.path else self.session.frame.problem.dataset.title
         self.setWindowTitle(f"{name}[*] – mlpsim")
         self.setWindowModified(workspace.unsaved and workspace.path is not None)
-        for part in (
-            self.run_bar,
-            self.builder,
-            self.notice,
-            self.tabs,
-            self.panel,
-            self.status,
-            self._menus,
-        ):
+        for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
             part.refresh()
         player = self.guide.player
         self.spotlight.point_at(self.guide.spotlight, player and player.step)
@@ -93,18 +81,13 @@ class Window(QMainWindow):
         place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps
         self.set_look(zoom=theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)])
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        for card in self.tabs.cards.values():
-            if card.rect().contains(card.mapFromGlobal(event.globalPos())):
-                self._menus.for_view(card).popup(event.globalPos())
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.files.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.files.open(dropped_paths(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
@@ -126,7 +109,7 @@ class Window(QMainWindow):
         self.close()
 
     def interrupt(self) -> None:
-        """For Ctrl+C in a terminal, where nobody may be there to ask. The next launch offers the work."""
+        """Close on Ctrl+C in a terminal, where nobody may be there. The next launch offers the work."""
         self._interrupted = True
         self.session.trainer.pause()
         self.files.autosave.save()
@@ -142,5 +125,5 @@ class Window(QMainWindow):
         if room.height() < _USUAL_SIZE.height() + 40 and QGuiApplication.platformName() != "offscreen":
             self.setWindowState(Qt.WindowState.WindowMaximized)  # or the title bar pushes it off the screen
 
-    def _follow_system(self) -> None:
+    def _follow_system_colors(self) -> None:
         self.set_look()

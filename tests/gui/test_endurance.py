@@ -10,12 +10,12 @@ import pytest
 SCRIPT = """
 import sys
 from PySide6.QtCore import QTimer
-from mlpsim.gui import application
+from mlpsim.gui.app import launch
 from tests.gui.user import User
 
 {actions}
 
-def opened(paths, run, open_window=application.open_window):
+def opened(paths, run, open_window=launch.open_window):
     window = open_window(paths, run)
     steps, timer = act(User(window)), QTimer(window, interval=0)
 
@@ -34,8 +34,8 @@ def opened(paths, run, open_window=application.open_window):
     timer.start()
     return window
 
-application.open_window = opened
-sys.exit(application.launch([]))
+launch.open_window = opened
+sys.exit(launch.launch([]))
 """
 
 LIVE_FRAMES = """

@@ -104,6 +104,23 @@ def test_units_typed_for_a_layer_that_has_gone_change_nothing(user):
     assert user.run.experiment.text("hidden") == "2"
 
 
+def test_a_size_typed_for_a_puzzle_that_has_gone_changes_nothing(user):
+    user.start(source="parity-4")
+    user.type(user.find("source").editor.count, 5, enter=False)
+    user.start(source="circles")
+    assert user.run.experiment.source == "circles"
+
+
+def test_a_click_on_a_layer_that_undo_has_just_removed_does_nothing(user):
+    user.start(source="xor")
+    editor = user.find("hidden").editor
+    user.click(editor.add)
+    user.workspace.undo()
+    run = user.run
+    editor.lines[1].more.click()
+    assert user.run is run
+
+
 def test_a_dab_on_other_examples_of_the_same_source_paints_nothing(user):
     user.start(source="circles")
     user.workspace.show({"brush": "0"})

@@ -1,4 +1,4 @@
-"""What happens on an error that nobody foresaw: a message, a log, and a copy of the work."""
+"""Handles an error that nobody foresaw, with a message, a log, and a copy of the work."""
 
 import platform
 import sys
@@ -25,7 +25,7 @@ def log_path() -> Path:
 
 
 class FaultReporter:
-    """For `sys.excepthook`."""
+    """Reports an uncaught exception. An instance is meant to be `sys.excepthook`."""
 
     def __init__(self, session: Session, autosave: Autosave) -> None:
         self._session, self._autosave = session, autosave

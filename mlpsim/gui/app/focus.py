@@ -1,4 +1,4 @@
-"""Where the keyboard goes: along the controls with Tab, and from pane to pane."""
+"""Moves the keyboard focus along the controls with Tab, and from pane to pane."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 
-def stops(part: QWidget) -> list[QWidget]:
-    """What Tab can reach in `part`. An open drop-down list is a window of its own."""
+def _tab_stops(part: QWidget) -> list[QWidget]:
+    """Return the widgets that Tab can reach in `part`. An open drop-down list is a window of its own."""
     return [
         each
         for each in (part, *part.findChildren(QWidget))
@@ -19,19 +19,18 @@ def stops(part: QWidget) -> list[QWidget]:
 
 
 def put_in_order(parts: Iterable[QWidget]) -> None:
-    """Qt puts whatever was made late at the end of the window's tab order."""
-    for first, second in pairwise(each for part in parts for each in stops(part)):
+    """Make Tab go through the parts in order. Qt would put whatever was made late at the end."""
+    for first, second in pairwise(each for part in parts for each in _tab_stops(part)):
         QWidget.setTabOrder(first, second)
 
 
-def go_to_pane(panes: Sequence[QWidget], way: int) -> None:
-    """To the first control of the next pane, or with a `way` of −1 the one before."""
-    firsts = {
-        pane: usable[0]
-        for pane in panes
-        if (usable := [each for each in stops(pane) if each.isVisible() and each.isEnabled()])
-    }
+def go_to_pane(panes: Sequence[QWidget], direction: int) -> None:
+    """Focus the first control of the next pane, or with a `direction` of −1 of the one before."""
+    firsts = {}
+    for pane in panes:
+        if usable := [each for each in _tab_stops(pane) if each.isVisible() and each.isEnabled()]:
+            firsts[pane] = usable[0]
     if firsts:
         focused = panes[0].window().focusWidget()
         here = next((i for i, pane in enumerate(firsts) if focused and pane.isAncestorOf(focused)), 0)
-        list(firsts.values())[(here + way) % len(firsts)].setFocus(Qt.FocusReason.TabFocusReason)
+        list(firsts.values())[(here + direction) % len(firsts)].setFocus(Qt.FocusReason.TabFocusReason)

@@ -63,15 +63,14 @@ class HelpDialog(QDialog):
         self.pages.currentChanged.connect(self._show)
         self.search.textChanged.connect(self._search)
         footer = row(label(f"mlpsim {version('mlpsim')}", "muted"), STRETCH, button("Close", self.accept))
-        column(
-            row(self.pages, STRETCH, self.search), self.text, footer, on=self, spacing=8
-        ).setContentsMargins(12, 8, 12, 12)
+        header = row(self.pages, STRETCH, self.search)
+        column(header, self.text, footer, on=self, spacing=8, margins=(12, 8, 12, 12))
         self.resize((QSize(680, 580) * theme.zoom).boundedTo(window.size()))
         self.search.setFocus()
         self._show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """For the keys that the search field has no use for."""
+        """Handle the keys that the search field has no use for."""
         pressed = QKeySequence(event.keyCombination()).toString()
         if pressed in PAGE_KEYS:
             self.pages.setCurrentIndex(PAGE_KEYS.index(pressed))
@@ -86,7 +85,7 @@ class HelpDialog(QDialog):
         return sorted(terms, key=lambda term: wanted not in term.casefold())
 
     def _search(self) -> None:
-        """Turns to the other page if only that has a match."""
+        """Show the matches, and turn to the other page if only that has any."""
         page = self.pages.currentIndex()
         if not self._matches(page) and self._matches(1 - page):
             self.pages.setCurrentIndex(1 - page)
@@ -98,6 +97,5 @@ class HelpDialog(QDialog):
             f"<tr><td><b>{html.escape(term)}</b></td><td>{html.escape(entries[term])}</td></tr>"
             for term in terms
         )
-        self.text.setHtml(
-            f'<table cellpadding="{theme.px(4)}">{lines}</table>' if terms else "Nothing matches."
-        )
+        table = f'<table cellpadding="{theme.px(4)}">{lines}</table>'
+        self.text.setHtml(table if terms else "Nothing matches.")

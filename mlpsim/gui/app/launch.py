@@ -18,11 +18,12 @@ from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import FIRST_PRESET
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.faults import FaultReporter
+from mlpsim.gui.app.menus import Menus
 from mlpsim.gui.app.overrides import protect_overrides
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
 
-_LIBRARY = 20  # modules; so many new ones mean that a library was imported after the launch
+_MODULES_OF_A_LIBRARY = 20  # so many new ones mean that a library was imported after the launch
 
 
 def icon() -> QIcon:
@@ -30,8 +31,9 @@ def icon() -> QIcon:
 
 
 def open_window(paths: list[str], run: Run | None = None) -> Window:
-    """Shown on the first preset, with `paths` on their way if there are any."""
+    """Show a window on the first preset, and begin to open `paths` if there are any."""
     window = Window(Workspace(Project(run or new_run({}, FIRST_PRESET))))
+    Menus(window)
     window.session.announce_preset(FIRST_PRESET)
     window.show()
     if paths and (builtin(paths[0]) or paths[0] in DOWNLOADS):
@@ -59,7 +61,7 @@ def launch(paths: list[str], run: Run | None = None) -> int:
 
 
 def share_interpreter(application: QApplication) -> None:
-    """Sets Python up for a window with working threads beside it."""
+    """Set Python up for a window that has working threads beside it."""
     sys.setswitchinterval(0.0005)  # at the usual 5 ms, training would mostly wait for drawing to let go
     timer = QTimer(application, interval=500)
     _collect_garbage_here(timer)
@@ -68,13 +70,14 @@ def share_interpreter(application: QApplication) -> None:
 
 
 def _collect_garbage_here(timer: QTimer) -> None:
-    """Left to itself the collector may destroy Qt objects from another thread (napari #1029)."""
-
+    """Collect on the window's timer, or Qt objects may be destroyed from another thread (napari #1029)."""
     modules = len(sys.modules)
 
     def collect() -> None:
         nonlocal modules
-        if len(sys.modules) > modules + _LIBRARY:  # numba's objects alone would make a 60 ms collection
+        if (
+            len(sys.modules) > modules + _MODULES_OF_A_LIBRARY
+        ):  # numba's objects alone would make a 60 ms collection
             modules = len(sys.modules)
             gc.freeze()
         for generation in (2, 1, 0):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -12,23 +12,24 @@ from mlpsim.experiment.setup.presets import presets
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.app.focus import go_to_pane
 from mlpsim.gui.app.help import GLOSSARY, KEYS, PAGE_KEYS, HelpDialog
-from mlpsim.gui.files.autosave import when
+from mlpsim.gui.files.autosave import saved_time
 from mlpsim.gui.files.figures import Size
 from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import tip
+from mlpsim.gui.window import Window
 from mlpsim.walkthroughs.course import TOUR, course, title_of
 from mlpsim.walkthroughs.progress import standing
-
-if TYPE_CHECKING:
-    from mlpsim.gui.window import Window
 
 Key = QKeySequence.StandardKey
 
 
-class Menus:
-    def __init__(self, window: "Window") -> None:
+class Menus(QObject):
+    """Gives a window its menus, and keeps their entries enabled and checked as the session changes."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
         self._window, self._session = window, window.session
-        self._states: list[Callable[[], None]] = []
+        self._updates: list[Callable[[], None]] = []
         self._view_menu = QMenu(window)
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -40,9 +41,14 @@ class Menus:
         self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
         self.walkthroughs.addAction("…")  # macOS hides an empty menu, and filling it would slow the launch
         self._fill_help(bar.addMenu("&Help"))
+        window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        window.customContextMenuRequested.connect(self._show_view_menu)
+        window.run_bar.walkthroughs_clicked.connect(self._drop_down_walkthroughs)
+        window.session.changed.connect(self.refresh)
+        self.refresh()
 
     def refresh(self) -> None:
-        for update in self._states:
+        for update in self._updates:
             update()
 
     def _add(
@@ -52,16 +58,12 @@ class Menus:
         command: Callable[[], object],
         *keys: str | Key,
         enabled: Callable[[], bool] | None = None,
-        checked: Callable[[], bool] | None = None,
     ) -> QAction:
         action = menu.addAction(text)
         action.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
         action.triggered.connect(lambda: self._session.attempt(command))
         if enabled:
-            self._states.append(lambda: action.setEnabled(enabled()))
-        if checked:
-            action.setCheckable(True)
-            self._states.append(lambda: action.setChecked(checked()))
+            self._updates.append(lambda: action.setEnabled(enabled()))
         return action
 
     def _add_switch(self, menu: QMenu, key: str) -> None:
@@ -70,9 +72,10 @@ class Menus:
         def is_on() -> bool:
             return bool(getattr(workspace.display, key))
 
-        self._add(menu, control.label, lambda: workspace.show({key: not is_on()}), checked=is_on).setToolTip(
-            control.help
-        )
+        action = self._add(menu, control.label, lambda: workspace.show({key: not is_on()}))
+        action.setCheckable(True)
+        action.setToolTip(control.help)
+        self._updates.append(lambda: action.setChecked(is_on()))
         menu.setToolTipsVisible(True)
 
     def _fill_file(self, menu: QMenu) -> None:
@@ -103,21 +106,16 @@ class Menus:
             if preset.subject not in subjects:
                 subjects[preset.subject] = menu.addMenu(preset.subject)
                 subjects[preset.subject].setToolTipsVisible(True)
-            action = self._add(
-                subjects[preset.subject], preset.title, partial(self._session.load_preset, name)
-            )
-            action.setToolTip(tip(preset.about))
+            load = partial(self._session.load_preset, name)
+            self._add(subjects[preset.subject], preset.title, load).setToolTip(tip(preset.about))
 
     def _fill_export(self, menu: QMenu) -> None:
-        exports, session = self._window.exports, self._session
+        exports, workspace = self._window.exports, self._session.workspace
         views = menu.addMenu("A &view as a picture")
         views.aboutToShow.connect(lambda: self._fill_views(views, exports.picture))
         self._add(menu, "&Contact sheet of the units…", exports.contact_sheet)
         self._add(
-            menu,
-            "The learning as a &GIF…",
-            exports.animation,
-            enabled=lambda: session.frame.run.state.epoch > 0,
+            menu, "The learning as a &GIF…", exports.animation, enabled=lambda: workspace.run.state.epoch > 0
         )
         self._add(menu, "&History as CSV…", exports.history)
         self._add(menu, "&Predictions as CSV…", exports.predictions)
@@ -127,12 +125,17 @@ class Menus:
         for card in self._window.tabs.cards.values():
             self._add(menu, card.title.text(), partial(command, card.name, _size_of(card)))
 
-    def for_view(self, card: Card) -> QMenu:
-        menu, exports = self._view_menu, self._window.exports
-        menu.clear()
-        self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
-        self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
-        return menu
+    def _show_view_menu(self, point: QPoint) -> None:
+        menu, exports, on_screen = self._view_menu, self._window.exports, self._window.mapToGlobal(point)
+        for card in self._window.tabs.cards.values():
+            if card.rect().contains(card.mapFromGlobal(on_screen)):
+                menu.clear()
+                self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
+                self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
+                menu.popup(on_screen)
+
+    def _drop_down_walkthroughs(self, top_right: QPoint) -> None:
+        self.walkthroughs.popup(top_right - QPoint(self.walkthroughs.sizeHint().width(), 0))
 
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -142,7 +145,7 @@ class Menus:
             text = f"Set aside: {work.title}".replace("&", "&&")
             self._add(menu, text, partial(self._window.files.return_to, work))
         for each in self._window.files.autosave.left_behind:
-            self._add(menu, f"Unsaved work of {when(each)}", partial(self._window.files.recover, each))
+            self._add(menu, f"Unsaved work of {saved_time(each)}", partial(self._window.files.recover, each))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -203,13 +206,13 @@ class Menus:
         window, panel = self._window, self._window.panel
         panes = window.run_bar, window.builder, window.tabs, panel
 
-        def guided() -> bool:
+        def is_guided() -> bool:
             return window.guide.player is not None
 
         self._add(menu, "&Next pane", partial(go_to_pane, panes, 1), "F7")
         self._add(menu, "&Previous pane", partial(go_to_pane, panes, -1), "Shift+F7")
-        self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=guided)
-        self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=guided)
+        self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=is_guided)
+        self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=is_guided)
 
     def _fill_help(self, menu: QMenu) -> None:
         window = self._window
@@ -238,7 +241,7 @@ class Menus:
 
 
 def _size_of(card: Card) -> Size:
-    """As on the screen, unless that is too small to read."""
+    """Return the size of a view on the screen, or a larger one if that is too small to read."""
     return max(round(card.view.area.width()), 420), max(round(card.view.area.height()), 300)
 
 

@@ -13,7 +13,7 @@ _spare_references: dict[type, list[FunctionType]] = {}
 
 
 def protect_overrides(base: type = Shiboken.Object) -> None:
-    """Those of every class defined so far, pyqtgraph's included."""
+    """Hold spare references to the overrides of every class defined so far, pyqtgraph's included."""
     kinds: list[type] = base.__subclasses__()
     for kind in kinds:
         if kind not in _spare_references:

@@ -1,5 +1,6 @@
 """What the window remembers from one launch to the next."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
@@ -30,11 +31,9 @@ class Preferences(BaseModel):
             return cls()
 
     def save(self) -> None:
-        try:
-            with replacing(config_folder() / "window.json", make_folder=True) as stream:
-                stream.write(self.model_dump_json(indent=1).encode())
-        except InputError:
-            pass  # a lab's home folders may be read-only, which must not keep the window from closing
+        # A lab's home folders may be read-only, which must not keep the window from closing.
+        with suppress(InputError), replacing(config_folder() / "window.json", make_folder=True) as stream:
+            stream.write(self.model_dump_json(indent=1).encode())
 
     def remember(self, path: Path) -> None:
         self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]

@@ -5,38 +5,52 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from mlpsim.data.coding import sorted_classes
-from mlpsim.data.problem import UNUSED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import holds
 from mlpsim.gui.files.open_and_save import Files
+from mlpsim.gui.importing.form import target_classes
+from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import CheckBox, Chooser, Slider, row
 
 _NOTCHES = 100
 
 
-class Editor(QWidget):
+class SettingEditor(QWidget):
+    """The controls of one setting. A subclass makes them in `build`, and fills them in `show_run`."""
+
     edited = Signal(object, object)  # the changed settings, and the gesture that they are part of
     refused = Signal(str)  # why what was typed makes no setting at all
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, session: Session, files: Files) -> None:
         super().__init__()
         self.key, self.control = key, Experiment.controls()[key]
+        self.session, self.files, self.frame = session, files, session.frame
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
 
     def show_run(self, run: Run) -> None:
         raise NotImplementedError
 
     def set_value(self, value: Any, gesture: object = None) -> None:
+        """Ask for a value of the setting, which means the same in every frame."""
         self.edited.emit({self.key: value}, gesture)
+
+    def edit(self, action: Callable[..., object], *arguments: object) -> None:
+        """Call an action that refers to what is on show, such as a layer, unless the frame is outdated."""
+        if self.session.edit(self.frame, lambda _: action(*arguments)):
+            self.frame = self.session.frame
+            self.show_run(self.frame.run)
 
 
 class TextField(QLineEdit):
-    """Hands on its text once the user is done, and keeps it from being overwritten until then."""
+    """A field that emits its text once the user is done, and is not overwritten until then."""
 
     entered = Signal(str)
 
@@ -52,7 +66,10 @@ class TextField(QLineEdit):
         if not self.isModified() and text != self.text():
             selected = self.hasFocus() and self.selectedText() == self.text()  # as Tab leaves it
             self.setText(text)
-            self.selectAll() if selected else self.setCursorPosition(0)
+            if selected:
+                self.selectAll()
+            else:
+                self.setCursorPosition(0)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -70,15 +87,18 @@ class TextField(QLineEdit):
 
 
 class _CommandWatcher(QObject):
-    """Buttons, menus and shortcuts leave the focus in a field, yet must act on what was typed there."""
+    """Enters a field's text before any button, menu or shortcut acts, since those leave it the focus."""
 
     def __init__(self, field: TextField) -> None:
         super().__init__(field)
         self._field = field
 
     def watch(self, on: bool) -> None:
-        if application := QApplication.instance():
-            (application.installEventFilter if on else application.removeEventFilter)(self)
+        application = QApplication.instance()
+        if application and on:
+            application.installEventFilter(self)
+        elif application:
+            application.removeEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         pressed = event.type() == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget)
@@ -87,9 +107,8 @@ class _CommandWatcher(QObject):
         return False
 
 
-class TextEditor(Editor):
-    def __init__(self, key: str) -> None:
-        super().__init__(key)
+class TextEditor(SettingEditor):
+    def build(self) -> None:
         self.field = TextField()
         self.field.setPlaceholderText(self.control.unset)
         self.field.entered.connect(self.set_value)
@@ -101,16 +120,16 @@ class TextEditor(Editor):
 
 
 class SliderEditor(TextEditor):
-    """The slider covers the sensible range; the field takes any allowed value."""
+    """A slider over the sensible range, beside a field that takes any allowed value."""
 
-    def __init__(self, key: str) -> None:
-        super().__init__(key)
+    def build(self) -> None:
+        super().build()
         assert self.control.slider
         low, high = self.control.slider
         shares = [notch / _NOTCHES for notch in range(_NOTCHES + 1)]
         values = [low * math.pow(high / low, share) if low else high * share for share in shares]
         self._values = [float(f"{value:.2g}") for value in values]
-        if Experiment.model_fields[key].default == 0:
+        if Experiment.model_fields[self.key].default == 0:
             self._values[0] = 0
         self._gesture = object()
         self.field.setProperty("role", "number")
@@ -127,14 +146,12 @@ class SliderEditor(TextEditor):
         super().show_run(run)
         value = getattr(run.experiment, self.key)
         if not self.slider.isSliderDown() and self._values[self.slider.value()] != value:
-            self.slider.blockSignals(True)
-            self.slider.setValue(min(range(_NOTCHES + 1), key=lambda i: abs(self._values[i] - value)))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(min(range(_NOTCHES + 1), key=lambda i: abs(self._values[i] - value)))
 
 
-class ToggleEditor(Editor):
-    def __init__(self, key: str) -> None:
-        super().__init__(key)
+class ToggleEditor(SettingEditor):
+    def build(self) -> None:
         self.box = CheckBox()
         self.box.clicked.connect(self.set_value)
         row(self.box, on=self)
@@ -143,10 +160,11 @@ class ToggleEditor(Editor):
         self.box.setChecked(getattr(run.experiment, self.key))
 
 
-class ChoiceEditor(Editor):
-    def __init__(self, key: str, chooser: Chooser | None = None) -> None:
-        super().__init__(key)
-        self.chooser = chooser or Chooser()
+class ChoiceEditor(SettingEditor):
+    chooser_type = Chooser
+
+    def build(self) -> None:
+        self.chooser = self.chooser_type()
         self.chooser.chosen.connect(self.set_value)
         row(self.chooser, on=self)
 
@@ -158,8 +176,9 @@ class ChoiceEditor(Editor):
         unset = {"": self.control.unset} if self.control.unset and self.key != "target" else {}
         choices, value = {**unset, **self.choices(run)}, getattr(run.experiment, self.key) or ""
         current = next((name for name in choices if name.casefold() == value.strip().casefold()), value)
-        # A project or script may hold what no one entry stands for, such as several targets.
-        self.chooser.offer({current: current, **choices} if current not in choices else choices, current)
+        if current not in choices:  # a project or script may hold such a value, such as several targets
+            choices = {current: current, **choices}
+        self.chooser.offer(choices, current)
 
 
 class LabelEditor(ChoiceEditor):
@@ -174,22 +193,19 @@ class ClassEditor(ChoiceEditor):
     """Chooses among the target's own classes, which the run no longer has once one is set apart."""
 
     def choices(self, run: Run) -> Mapping[str, str]:
-        problem, classes = run.problem, run.problem.coding.classes
-        if classes and run.experiment.versus:
-            classes = sorted_classes(problem.dataset.labels[problem.coding.target][problem.split != UNUSED])[
-                0
-            ]
-        return {name: name for name in classes}
+        return {
+            name: name
+            for name in (target_classes(run) if run.experiment.versus else run.problem.coding.classes)
+        }
 
 
-class BatchEditor(Editor):
-    def __init__(self, key: str) -> None:
-        super().__init__(key)
+class BatchEditor(SettingEditor):
+    def build(self) -> None:
         self.chooser, self.size_field = Chooser(), TextField("number")
         self._usual_size = 32
         self.chooser.chosen.connect(lambda name: self.set_value(self._usual_size if name == "some" else name))
         self.size_field.entered.connect(self.set_value)
-        row(self.chooser, self.size_field, on=self).setStretch(0, 1)
+        row(self.chooser, self.size_field, on=self, grow=self.chooser)
 
     def show_run(self, run: Run) -> None:
         batch = str(run.experiment.batch)
@@ -200,37 +216,33 @@ class BatchEditor(Editor):
         self.size_field.show_text(batch)
 
 
-class PathEditor(Editor):
-    def __init__(self, key: str, files: Files) -> None:
-        super().__init__(key)
-        self._askers: dict[str, Callable[[], Path | None]] = {
-            "folder": files.ask_folder,
-            "file": files.ask_file,
-        }
+class PathEditor(SettingEditor):
+    def build(self) -> None:
         self.chooser = Chooser()
         self.chooser.chosen.connect(self._choose)
         row(self.chooser, on=self)
 
     def show_run(self, run: Run) -> None:
-        path = getattr(run.experiment, self.key)
-        choices = {"": self.control.unset, **({"set": Path(path).name} if path else {})}
+        path, choices = getattr(run.experiment, self.key), {"": self.control.unset}
+        if path:
+            choices["set"] = Path(path).name
         self.chooser.offer({**choices, "folder": "A folder…", "file": "A file…"}, "set" if path else "")
 
     def _choose(self, name: str) -> None:
-        path = self._askers[name]() if name in self._askers else None
-        self.edited.emit({self.key: str(path)} if path else {} if name else {self.key: None}, None)
+        ask = {"folder": self.files.dialogs.folder, "file": self.files.dialogs.file}.get(name)
+        if not name:
+            self.set_value(None)
+        elif ask and (path := ask()):
+            self.set_value(str(path))
+        else:
+            self.show_run(self.session.frame.run)
 
 
-def editor_for(key: str, files: Files) -> Editor:
+def usual_editor(key: str) -> type[SettingEditor]:
+    """Return the kind of editor that a setting's declaration calls for."""
     control = Experiment.controls()[key]
-    if key in ("validation", "test", "images"):
-        return PathEditor(key, files)
-    if key in ("target", "group_by"):
-        return LabelEditor(key)
-    if key == "versus":
-        return ClassEditor(key)
-    if key == "batch":
-        return BatchEditor(key)
     if Experiment.model_fields[key].annotation is bool:
-        return ToggleEditor(key)
-    return ChoiceEditor(key) if control.choices else SliderEditor(key) if control.slider else TextEditor(key)
+        return ToggleEditor
+    if control.choices:
+        return ChoiceEditor
+    return SliderEditor if control.slider else TextEditor

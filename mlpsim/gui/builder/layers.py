@@ -5,16 +5,27 @@ from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.gui import theme
-from mlpsim.gui.builder.editors import Editor, TextField
-from mlpsim.gui.numbers import counted
-from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, frame, label, row, tip
+from mlpsim.gui.builder.editors import ChoiceEditor, SettingEditor, TextField
+from mlpsim.gui.widgets import (
+    STRETCH,
+    Chooser,
+    ElidedLabel,
+    Index,
+    button,
+    column,
+    label,
+    row,
+    styled_frame,
+    tip,
+)
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.settings import MOST_LAYERS
 
@@ -23,7 +34,7 @@ _MOST_NEW_UNITS = 10  # a copy of a wide layer would square its weights
 
 
 def activation_icon(name: str) -> QIcon:
-    """The curve, and its slope as a dashed line, for net inputs from −3 to 3."""
+    """Draw an activation's curve, and its slope as a dashed line, for net inputs from −3 to 3."""
     activation, net = ACTIVATIONS[name], np.linspace(-3, 3, 61)
     # Softmax is drawn against one rival whose net input is zero.
     y = activation.function(np.stack([net, 0 * net], axis=1))[:, 0]
@@ -53,9 +64,7 @@ class _CurveDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._icon = cache(lambda name, _colors: activation_icon(name))
 
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
         option.icon = self._icon(index.data(Qt.ItemDataRole.UserRole), theme.colors)
@@ -63,7 +72,7 @@ class _CurveDelegate(QStyledItemDelegate):
 
 
 class ActivationChooser(Chooser):
-    """The closed box is narrow, so the curves appear in the open list."""
+    """A list of activations, whose curves appear only when it is open, since the closed box is narrow."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -81,6 +90,10 @@ class ActivationChooser(Chooser):
         return self.sizeHint()
 
 
+class OutputActivationEditor(ChoiceEditor):
+    chooser_type = ActivationChooser
+
+
 class LayerLine(QWidget):
     def __init__(self, editor: "LayersEditor", index: int) -> None:
         super().__init__()
@@ -91,53 +104,54 @@ class LayerLine(QWidget):
         self.activation.setObjectName("activation")
         self.activation.setAccessibleName(f"Activation of {name}")
         self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
-        self.fewer = button("−", partial(editor.add_units, index, -1), "sign", f"Remove a unit from {name}")
-        self.more = button("+", partial(editor.add_units, index, 1), "sign", f"Add a unit to {name}")
-        self.remove = button("", partial(editor.set_units, index, "0"), "sign", f"Remove {name}", "cross")
-        self.units.entered.connect(partial(editor.set_units, index))
-        self.activation.chosen.connect(partial(editor.set_activation, index))
-        stepper = frame("stepper")
+        add_units, set_units = (
+            partial(editor.edit, each, index) for each in (editor.add_units, editor.set_units)
+        )
+        self.fewer = button("−", partial(add_units, -1), "sign", f"Remove a unit from {name}")
+        self.more = button("+", partial(add_units, 1), "sign", f"Add a unit to {name}")
+        self.remove = button("", partial(set_units, "0"), "sign", f"Remove {name}", "cross")
+        self.units.entered.connect(set_units)
+        self.activation.chosen.connect(partial(editor.edit, editor.set_activation, index))
+        stepper = styled_frame("stepper")
         row(self.fewer, self.units, self.more, on=stepper, spacing=0)
-        self.title = title = label(f"Layer {index + 1}", "field")
-        row(None, self.remove, on=title).setContentsMargins(0, 0, 4, 0)
-        line = row(title, stepper, self.activation, on=self, spacing=0)
-        line.insertSpacing(2, 4)
-        line.setStretchFactor(self.activation, 1)
+        self.title = label(f"Layer {index + 1}", "field")
+        row(STRETCH, self.remove, on=self.title, margins=(0, 0, 4, 0))
+        row(self.title, stepper, self.activation, on=self, spacing=0, grow=self.activation).insertSpacing(
+            2, 4
+        )
 
 
-class LayersEditor(Editor):
-    def __init__(self) -> None:
-        super().__init__("hidden")
-        self._experiment = Experiment()
+class LayersEditor(SettingEditor):
+    def build(self) -> None:
         self.lines: list[LayerLine] = []
         self._column = column(spacing=4)
-        self.add = button("+ Add a layer", self._add_layer, "link", "Adds a hidden layer before the outputs.")
+        add_layer = partial(self.edit, self._add_layer)
+        self.add = button("+ Add a layer", add_layer, "link", "Adds a hidden layer before the outputs.")
         self.add.setAccessibleName("Add a layer")
         self.summary = ElidedLabel()
-        holder = frame("field")
-        row(self.add, None, on=holder)
-        last = row(holder, self.summary, spacing=0)
-        last.setStretch(1, 1)
-        column(self._column, last, on=self, spacing=4)
+        holder = styled_frame("field")
+        row(self.add, STRETCH, on=holder)
+        column(self._column, row(holder, self.summary, spacing=0, grow=self.summary), on=self, spacing=4)
+
+    @property
+    def _experiment(self) -> Experiment:
+        return self.frame.run.experiment
 
     def show_run(self, run: Run) -> None:
-        self._experiment = experiment = run.experiment
+        experiment, activations = run.experiment, Experiment.controls()["activation"].choices
         while len(self.lines) < len(experiment.hidden):
             self._add_line()
         for index, line in enumerate(self.lines):
             line.setVisible(index < len(experiment.hidden))
             if index < len(experiment.hidden):
                 line.units.show_text(str(experiment.hidden[index]))
-                line.activation.offer(
-                    Experiment.controls()["activation"].choices, experiment.activations[index]
-                )
+                line.activation.offer(activations, experiment.activations[index])
         network = run.state.network
         sizes = [network.inputs, *experiment.hidden, network.sizes[-1]]
         weights = counted(network.weight_count, "weight")
         if run.method.epochs_each:
-            weights = (
-                counted(sum((fan_in + 1) * units for fan_in, units in pairwise(sizes)), "weight") + " each"
-            )
+            of_one_member = sum((fan_in + 1) * units for fan_in, units in pairwise(sizes))
+            weights = f"{counted(of_one_member, 'weight')} each"
         self.summary.say(f"{'-'.join(map(str, sizes))}, {weights}", shorter=weights)
 
     def show_locks(self, locked: frozenset[str]) -> None:
@@ -151,10 +165,8 @@ class LayersEditor(Editor):
         self.set_units(index, str(self._experiment.hidden[index] + count))
 
     def set_units(self, index: int, units: str) -> None:
-        """A layer without units is removed."""
+        """Give a layer the typed number of units, or remove it if that is zero."""
         sizes, activations = list(map(str, self._experiment.hidden)), self._experiment.activations[:-1]
-        if index >= len(sizes):  # the layer went while its units were being typed
-            return
         if not units.strip().isdecimal():  # or "4,5" would make two layers, and "" none
             self.refused.emit(f"The units cannot be '{units}': it must be a whole number, or 0 for no layer.")
             return
@@ -165,9 +177,8 @@ class LayersEditor(Editor):
 
     def set_activation(self, index: int, name: str) -> None:
         activations = self._experiment.activations[:-1]
-        if index < len(activations):
-            activations[index] = name
-            self._set_layers(list(map(str, self._experiment.hidden)), activations)
+        activations[index] = name
+        self._set_layers(list(map(str, self._experiment.hidden)), activations)
 
     def _add_line(self) -> None:
         line = LayerLine(self, len(self.lines))
@@ -181,7 +192,7 @@ class LayersEditor(Editor):
     def _add_layer(self) -> None:
         sizes = self._experiment.hidden
         units = min(sizes[-1], _MOST_NEW_UNITS) if sizes else 3
-        self.edited.emit({"hidden": ",".join(map(str, [*sizes, units]))}, None)
+        self.set_value(",".join(map(str, [*sizes, units])))
 
     def _set_layers(self, sizes: list[str], activations: list[str]) -> None:
         if len(set(activations)) <= 1:

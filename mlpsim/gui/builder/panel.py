@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.gui import theme
-from mlpsim.gui.builder.editors import ChoiceEditor, Editor, editor_for
-from mlpsim.gui.builder.layers import ActivationChooser, LayersEditor
+from mlpsim.gui.builder import editors
+from mlpsim.gui.builder.layers import LayersEditor, OutputActivationEditor
 from mlpsim.gui.builder.rows import Fold, Row
 from mlpsim.gui.builder.source import CropsEditor, PresetRow, SourceEditor
 from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import column, frame, label
+from mlpsim.gui.widgets import column, label, styled_frame
 
 # Each section's common settings, a summary of the others, and those others.
 SECTIONS = {
@@ -37,6 +37,17 @@ SECTIONS = {
     ),
     "Stopping": ("epochs keep seed", "patience, targets", "patience target_error target_accuracy"),
 }
+# The settings whose declaration does not say enough for an editor.
+_SPECIAL_EDITORS: dict[str, type[editors.SettingEditor]] = {
+    "source": SourceEditor,
+    "crops": CropsEditor,
+    "hidden": LayersEditor,
+    "output_activation": OutputActivationEditor,
+    "versus": editors.ClassEditor,
+    "batch": editors.BatchEditor,
+    **dict.fromkeys(["target", "group_by"], editors.LabelEditor),
+    **dict.fromkeys(["validation", "test", "images"], editors.PathEditor),
+}
 _LAYOUT_MILLISECONDS = 50  # rows that were just unfolded have no place to scroll to yet
 _READING_SECONDS = 8
 _SAME_COMMAND_SECONDS = 1  # pressing Train enters what was typed, and a complaint about that must be seen
@@ -54,9 +65,8 @@ class Builder(QScrollArea):
         self._progress = (False, 0)  # whether it was training, and how far it had come
         self._headings: dict[QWidget, list[Row]] = {}
         self.rows: dict[str, Row] = {}
-        sheet = frame("sheet")
-        layout = column(self._preset, on=sheet, spacing=4)
-        layout.setContentsMargins(14, 9, 4, 6)
+        sheet = styled_frame("sheet")
+        layout = column(self._preset, on=sheet, spacing=4, margins=(14, 9, 4, 6))
         for title, (common, summary, rare) in SECTIONS.items():
             layout.addSpacing(5)
             heading, first = label(title, "heading"), len(self.rows)
@@ -87,36 +97,48 @@ class Builder(QScrollArea):
         return QSize(theme.px(280) + 18, 300)
 
     def refresh(self) -> None:
-        session, run = self._session, self._session.frame.run
+        session, frame, run = self._session, self._session.frame, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
-        busy = session.tasks.current, session.tasks.keeps_user_waiting
-        state = (run.experiment, run.problem, session.preset, session.questions_asked, *busy)
+        waiting = session.tasks.keeps_user_waiting
+        state = (
+            run.experiment,
+            run.problem,
+            session.preset,
+            session.questions_asked,
+            session.tasks.current,
+            waiting,
+        )
         # A task can fail between two refreshes, and its notice is then the only sign of it.
         failed = session.notice is not None and session.notice is not self._notice
-        if (state != self._shown or failed) and not (session.tasks.keeps_user_waiting):
-            self._preset.show_run(run)
+        if (state != self._shown or failed) and not waiting:
+            self._show_run(run)
+        if not waiting:  # only now, since a field that was just hidden has entered its text for the old frame
             for each in self.rows.values():
-                each.show_run(run)
-            for fold in self.findChildren(Fold):
-                fold.show_run(run)
-            for heading, rows in self._headings.items():
-                heading.setVisible(any(each.applies(run) for each in rows))
-        self._sizes.setText(_split_sizes(run, is_sealed=session.workspace.test_score is None))
-        if state != self._shown or failed or session.workspace.locked != self._locked:
-            self._show_locks(session.workspace.locked)
-        self._shown, self._notice, self._locked = state, session.notice, session.workspace.locked
+                if each.filled:
+                    each.editor.frame = frame
+        self._sizes.setText(_split_sizes(run, is_sealed=frame.test_score is None))
+        if state != self._shown or failed or frame.locked != self._locked:
+            self._show_locks(frame.locked)
+        self._shown, self._notice, self._locked = state, session.notice, frame.locked
         self._drop_complaints(run)
 
     def reveal(self, widget: QWidget) -> list[Fold]:
-        """Unfolds and scrolls until `widget` is in view. Returns the folds that it opened."""
+        """Unfold and scroll until `widget` is in view, and return the folds that were opened."""
         closed = [fold for fold in self.findChildren(Fold) if fold.isAncestorOf(widget) and not fold.is_open]
         for fold in closed:
             fold.set_open(True)
         self.ensureWidgetVisible(widget)
         return closed
 
+    def _show_run(self, run: Run) -> None:
+        self._preset.refresh()
+        for part in (*self.rows.values(), *self.findChildren(Fold)):
+            part.show_run(run)
+        for heading, rows in self._headings.items():
+            heading.setVisible(any(each.applies(run) for each in rows))
+
     def _scroll_to(self, fold: Fold, *_: object) -> None:
-        """As much of it as fits, from its top."""
+        """Scroll to show as much of a fold as fits, from its top."""
 
         def scroll() -> None:
             for part in (fold, fold.toggle):
@@ -125,7 +147,7 @@ class Builder(QScrollArea):
         QTimer.singleShot(_LAYOUT_MILLISECONDS, self, scroll)
 
     def _drop_complaints(self, run: Run) -> None:
-        """Training goes on with the old value, so a complaint would seem to be about that."""
+        """Hide the complaints once training goes on, or they would seem to be about the values in use."""
         (was_running, presented), running = self._progress, self._session.trainer.running
         self._progress = running, run.presented
         if running or run.presented > presented:
@@ -141,23 +163,13 @@ class Builder(QScrollArea):
                 each.setEnabled(key not in locked)
 
     def _row(self, key: str) -> Row:
-        self.rows[key] = Row(self._session, key, partial(self._editor, key), titled=key != "hidden")
+        kind = _SPECIAL_EDITORS.get(key) or editors.usual_editor(key)
+        self.rows[key] = Row(self._session, key, partial(kind, key, self._session, self._files))
         return self.rows[key]
-
-    def _editor(self, key: str) -> Editor:
-        if key == "hidden":
-            return LayersEditor()
-        if key == "source":
-            return SourceEditor(self._session, self._files)
-        if key == "crops":
-            return CropsEditor(self._session, self._files)
-        if key == "output_activation":
-            return ChoiceEditor(key, ActivationChooser())
-        return editor_for(key, self._files)
 
 
 def _keys(listed: str, place: str) -> list[str]:
-    """A method's own settings say where they go. Under Stopping they come first."""
+    """Return the listed settings with those that declare this place, which come first under Stopping."""
     own = [key for key, control in Experiment.controls().items() if control.place == place]
     return [*own, *listed.split()] if place == "Stopping" else [*listed.split(), *own]
 

@@ -12,32 +12,31 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.gui.app.focus import put_in_order
-from mlpsim.gui.builder.editors import Editor
+from mlpsim.gui.builder.editors import SettingEditor
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import button, column, label, row, tip
 
 
 class Row(QWidget):
-    """Named by its setting's key, which is how walkthroughs and tests find it."""
+    """One setting's label, editor and complaint. Walkthroughs and tests find it by the setting's key."""
 
-    def __init__(self, session: Session, key: str, make_editor: Callable[[], Editor], titled: bool) -> None:
+    def __init__(self, session: Session, key: str, make_editor: Callable[[], SettingEditor]) -> None:
         super().__init__()
         self.key, self.control = key, Experiment.controls()[key]
         self.setObjectName(key)
         self.setToolTip(tip(self.control.help))
-        self._session, self._make_editor, self._titled = session, make_editor, titled
+        self._session, self._make_editor = session, make_editor
         self.filled = False
-        self.complained = 0.0  # when
+        self.complained_at = 0.0
 
     def fill(self) -> None:
-        """Most rows are folded away, and making their widgets too would be a tenth of the launch."""
+        """Make the row's widgets. Folded rows put this off, which saves a tenth of the launch."""
         self.filled = True
         self.editor = editor = self._make_editor()
         self.title = label(self.control.label, "field", wrap=True)  # some typefaces are wide
         self.complaint = label(role="complaint", wrap=True)
-        line = row(self.title, editor, spacing=0) if self._titled else row(editor)
-        line.setStretchFactor(editor, 1)
-        column(line, self.complaint, on=self, spacing=2)
+        parts = [editor] if self.key == "hidden" else [self.title, editor]  # each layer has its own title
+        column(row(*parts, spacing=0, grow=editor), self.complaint, on=self, spacing=2)
         self.complaint.hide()
         for child in editor.findChildren(QWidget):
             child.setAccessibleName(child.accessibleName() or self.control.label)
@@ -55,7 +54,11 @@ class Row(QWidget):
             self.editor.show_run(run)
 
     def drop_complaint(self, older_than: float) -> None:
-        if self.filled and not self.complaint.isHidden() and time.monotonic() - self.complained > older_than:
+        if (
+            self.filled
+            and not self.complaint.isHidden()
+            and time.monotonic() - self.complained_at > older_than
+        ):
             self.complaint.hide()
 
     def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:
@@ -64,21 +67,21 @@ class Row(QWidget):
         except InputError as error:
             self._complain(str(error))
         else:
-            if not (self._session.tasks.keeps_user_waiting):
-                self.show_run(self._session.workspace.run)
+            if not self._session.tasks.keeps_user_waiting:
+                self.show_run(self._session.frame.run)
 
     def _complain(self, text: str) -> None:
-        self.editor.show_run(self._session.workspace.run)
+        self.editor.show_run(self._session.frame.run)
         self.complaint.setText(text)
         self.complaint.show()
-        self.complained = time.monotonic()
+        self.complained_at = time.monotonic()
 
 
 class Fold(QWidget):
     def __init__(self, session: Session, summary: str, rows: Sequence[Row]) -> None:
         super().__init__()
         self._session = session
-        self._usual = self._summary = summary
+        self._usual_summary = self._summary = summary
         self._rows = rows
         self.toggle = button("", lambda: self.set_open(self._body.isHidden()), "link")
         self._body = QWidget()
@@ -91,10 +94,11 @@ class Fold(QWidget):
         return not self._body.isHidden()
 
     def show_run(self, run: Run) -> None:
-        """The usual summary is of backpropagation's settings."""
         labels = [each.control.label.lower() for each in self._rows if each.applies(run)]
-        usual = run.method.follows_gradient or self._rows[0].key in DataSettings.controls()
-        self._summary = self._usual if usual else ", ".join(labels[:2]) + ", …" * (len(labels) > 2)
+        if run.method.follows_gradient or self._rows[0].key in DataSettings.controls():
+            self._summary = self._usual_summary  # which names backpropagation's settings
+        else:
+            self._summary = ", ".join(labels if len(labels) <= 2 else [*labels[:2], "…"])
         self.setVisible(bool(labels))
         self.set_open(self.is_open)
 

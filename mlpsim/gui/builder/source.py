@@ -10,8 +10,7 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
-from mlpsim.gui.builder.editors import Editor, TextField
-from mlpsim.gui.files.open_and_save import Files
+from mlpsim.gui.builder.editors import SettingEditor, TextField
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
 
@@ -25,31 +24,24 @@ class PresetRow(QWidget):
         self.chooser = Chooser()
         self.chooser.setAccessibleName("Preset")
         self.chooser.setPlaceholderText("Choose…")
-        self.chooser.chosen.connect(self._choose)
-        row(label("Preset", "field"), self.chooser, on=self, spacing=0).setStretch(1, 1)
+        self.chooser.chosen.connect(session.load_preset)
+        row(label("Preset", "field"), self.chooser, on=self, spacing=0, grow=self.chooser)
 
-    def show_run(self, run: Run) -> None:
+    def refresh(self) -> None:
         self.chooser.offer({name: each.title for name, each in presets().items()}, self._session.preset)
         for name, each in presets().items():
             self.chooser.explain(name, each.about)
 
-    def _choose(self, name: str) -> None:
-        self._session.load_preset(name)
-        if not self._session.tasks.current:  # the user kept their work instead
-            self.show_run(self._session.workspace.run)
 
-
-class SourceEditor(Editor):
-    def __init__(self, session: Session, files: Files) -> None:
-        super().__init__("source")
-        self._session, self._files = session, files
-        self._family = ""
+class SourceEditor(SettingEditor):
+    def build(self) -> None:
+        self._family = ""  # of a puzzle that comes in several sizes
         self.chooser, self.count = Chooser(), TextField("number")
         self.count.setToolTip(tip("The size of the puzzle: parity's bits, or the encoder's patterns."))
         self.count.setAccessibleName("Size of the puzzle")
         self.chooser.chosen.connect(self._choose)
-        self.count.entered.connect(self._resize)
-        row(self.chooser, self.count, on=self).setStretch(0, 1)
+        self.count.entered.connect(lambda count: self.edit(self._resize, count))
+        row(self.chooser, self.count, on=self, grow=self.chooser)
 
     def show_run(self, run: Run) -> None:
         source, dataset = run.experiment.source, run.problem.dataset
@@ -63,7 +55,9 @@ class SourceEditor(Editor):
             at_hand = download.cached or name == source
             choices[name] = download.title if at_hand else f"Download the {download.title}"
         if current not in choices:
-            title = dataset.title + " (typed)" * (source == TYPED and TYPED not in dataset.title.lower())
+            title = dataset.title
+            if source == TYPED and TYPED not in title.lower():
+                title += " (typed)"
             choices, current = {"open": title, **choices}, "open"
         self.chooser.offer({**choices, "folder": "A folder of images…", "files": "Data files…"}, current)
         for name in (*BUILTINS, *DOWNLOADS):
@@ -73,27 +67,26 @@ class SourceEditor(Editor):
 
     def _choose(self, name: str) -> None:
         if name == "folder":
-            self._files.choose_folder()
+            self.files.choose_folder()
         elif name == "files":
-            self._files.choose_files()
+            self.files.choose_files()
         elif name != "open":
-            self._files.open_named(name)
-        self.show_run(self._session.workspace.run)
+            self.files.open_named(name)
+        self.show_run(self.session.frame.run)
 
     def _resize(self, count: str) -> None:
         if not count.strip().isdecimal():
             self.refused.emit(f"The size of the puzzle cannot be '{count}': it must be a whole number.")
             return
         source = f"{self._family}-{count.strip()}"
-        self._session.load("Generating the puzzle", lambda report: new_run({"source": source}, report=report))
+        self.session.load("Generating the puzzle", lambda report: new_run({"source": source}, report=report))
 
 
-class CropsEditor(Editor):
+class CropsEditor(SettingEditor):
     """Says how many crops need a look, and opens the dialog in which they are fixed."""
 
-    def __init__(self, session: Session, files: Files) -> None:
-        super().__init__("crops")
-        self.review = button("", lambda: session.attempt(files.imports.review), "chip")
+    def build(self) -> None:
+        self.review = button("", lambda: self.session.attempt(self.files.imports.review), "chip")
         row(self.review, STRETCH, on=self)
 
     def show_run(self, run: Run) -> None:

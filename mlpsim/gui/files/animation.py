@@ -29,7 +29,7 @@ def write_animation(
     report: Report = no_report,
     on_window_thread: Callable[[Callable[[], bytes], Report, float], bytes] = lambda draw, *_: draw(),
 ) -> None:
-    """`views` side by side, from the first weights to now. The eventful early epochs go slowest."""
+    """Write `views` side by side, from the first weights to now. The eventful early epochs go slowest."""
     run, moment = workspace.run, None
     frames: list[Image.Image] = []
     if not run.state.epoch:
@@ -39,19 +39,19 @@ def write_animation(
     for epoch in epochs:
         report(done := len(frames) / len(epochs))
         moment = rewound(run, epoch, moment)
-        then = Workspace(replace(workspace.project, run=moment))
-        then.display = workspace.display.updated({"weights": "current"})
+        past = Workspace(replace(workspace.project, run=moment))
+        past.display = workspace.display.updated({"weights": "current"})
         if moment.problem is run.problem:
-            then.select_example(workspace.example)
-        drawings = [partial(view_png, then, name, _SIZE) for name in views]
-        frames.append(_beside([on_window_thread(draw, report, done) for draw in drawings]))
+            past.select_example(workspace.example)
+        drawings = [partial(view_png, past, name, _SIZE) for name in views]
+        frames.append(_side_by_side([on_window_thread(draw, report, done) for draw in drawings]))
     durations = [*[_MILLISECONDS] * (len(frames) - 1), _LAST_MILLISECONDS]
     with replacing(path) as stream:
         frames[0].save(stream, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
         report(1)  # the last chance to cancel, before the old file goes
 
 
-def _beside(pngs: Sequence[bytes]) -> Image.Image:
+def _side_by_side(pngs: Sequence[bytes]) -> Image.Image:
     parts = [Image.open(io.BytesIO(png)).convert("RGB").reduce(PIXEL_RATIO) for png in pngs]
     whole = Image.new("RGB", (sum(part.width for part in parts), max(part.height for part in parts)), "white")
     for place, part in enumerate(parts):

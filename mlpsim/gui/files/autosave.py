@@ -31,7 +31,7 @@ def _lock_of(recovery: Recovery) -> QLockFile:
     return lock
 
 
-class _Copy:
+class _OwnAutosave:
     """The autosave of one project or draft of this window."""
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class _Copy:
         self.recovery.discard()
 
 
-class _Watched:
+class _OtherAutosave:
     """Another window's autosave. Its silence is timed on this computer, since the two clocks may differ."""
 
     def __init__(self, recovery: Recovery) -> None:
@@ -74,8 +74,8 @@ class Autosave(QObject):
     def __init__(self, session: Session, own_work: Callable[[], tuple[Workspace, Draft | None]]) -> None:
         super().__init__(session)
         self._session, self._own_work = session, own_work
-        self._copies: dict[object, _Copy] = {}
-        self._writes = 0  # under way
+        self._copies: dict[object, _OwnAutosave] = {}
+        self._writes_under_way = 0
         self._failed = False
         self.offered = False
         self._timer = QTimer(self, interval=round(1000 * SECONDS_BETWEEN))
@@ -83,7 +83,7 @@ class Autosave(QObject):
         self._timer.start()
         found = Recovery.all()
         self.left_behind = [each for each in found if _lock_of(each).tryLock(0)]
-        self._watched = [_Watched(each) for each in found if each not in self.left_behind]
+        self._watched = [_OtherAutosave(each) for each in found if each not in self.left_behind]
         self._watch_other_windows()
         for useless in [each for each in self.left_behind if not each.saved_at or _is_old(each)]:
             self._forget(useless)
@@ -99,7 +99,7 @@ class Autosave(QObject):
         steps: list[Callable[[], None]] = []
         for key, work in unsaved.items():
             if key not in self._copies:
-                self._copies[key] = _Copy()
+                self._copies[key] = _OwnAutosave()
             copy, content = self._copies[key], work if isinstance(work, Draft) else work.project
             copy.hold()
             if content is not copy.kept or self._failed:
@@ -113,14 +113,14 @@ class Autosave(QObject):
                 steps.append(self._copies.pop(key).discard)
             copy.kept = None
         if steps or then:
-            self._perform(steps, then)
+            self._write_in_background(steps, then)
 
     def offer(self, recover: Callable[[Recovery], object]) -> bool:
-        """One that was declined is not offered again, but stays in the File menu for a while."""
+        """Offer to recover lost work, and return whether there is any. Declined work is only in the menu."""
         self.offered = True
         for each in self.left_behind:
             if not (each.folder / _DECLINED).exists():
-                text = f"mlpsim did not close properly. Your unsaved work of {when(each)} was kept."
+                text = f"mlpsim did not close properly. Your unsaved work of {saved_time(each)} was kept."
                 self._session.notify(
                     Notice(text, False, "Recover it", partial(recover, each), partial(_decline, each))
                 )
@@ -139,11 +139,11 @@ class Autosave(QObject):
         self._session.tasks.read("Recovering your work", lambda _: recovery.open(), done).failed = failed
 
     def take_over(self, recovery: Recovery) -> None:
-        """Its work is open now. It goes only once this window has a copy of its own."""
+        """Remove an autosave whose work was recovered, once this window has a copy of its own."""
         self.save(lambda: self._forget(recovery))
 
     def close(self, keep: bool = False) -> None:
-        """For an orderly end, after the last write."""
+        """Remove this window's autosaves after the last write, or with `keep` leave them to be recovered."""
         self._timer.stop()
         for copy in self._copies.values():
             if keep and copy.kept:
@@ -151,29 +151,31 @@ class Autosave(QObject):
             else:
                 copy.discard()
 
-    def _perform(self, steps: list[Callable[[], None]], then: Callable[[], object] | None) -> None:
+    def _write_in_background(
+        self, steps: list[Callable[[], None]], then: Callable[[], object] | None
+    ) -> None:
         def write() -> None:
             for step in steps:
                 step()
 
         def written(_: None) -> None:
-            self._writes, self._failed = self._writes - 1, False
+            self._writes_under_way, self._failed = self._writes_under_way - 1, False
             if then:
                 then()
 
         def failed(error: InputError) -> None:
             if not self._failed:
                 self._session.notify(Notice(f"Autosave is not working, so save often. {error}"))
-            self._writes, self._failed = self._writes - 1, True
+            self._writes_under_way, self._failed = self._writes_under_way - 1, True
 
-        self._writes += 1
+        self._writes_under_way += 1
         self._session.tasks.write("", write, written).failed = failed
 
     def _tick(self) -> None:
         for copy in self._copies.values():
             copy.hold()
         self._watch_other_windows()
-        if not self._writes:  # on a slow disk they would pile up
+        if not self._writes_under_way:  # on a slow disk they would pile up
             self.save()
 
     def _watch_other_windows(self) -> None:
@@ -202,12 +204,12 @@ def _write(recovery: Recovery, work: UserWork | Draft) -> None:
         recovery.save(work.project, work.saved.path, work.saved.checksum)
 
 
-def when(recovery: Recovery) -> str:
+def saved_time(recovery: Recovery) -> str:
     return f"{datetime.fromtimestamp(recovery.saved_at):%Y-%m-%d, %H:%M}"
 
 
 def _is_old(recovery: Recovery) -> bool:
-    """Work that was never declined is kept, however long ago it was lost."""
+    """Return whether it was declined long ago. Work that was never declined is kept."""
     try:
         return time.time() - (recovery.folder / _DECLINED).stat().st_mtime > _DAYS_KEPT * _DAY_SECONDS
     except OSError:

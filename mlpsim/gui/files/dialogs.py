@@ -38,24 +38,26 @@ def may_discard(parent: QWidget, question: str) -> bool:
 class Dialogs:
     def __init__(self, preferences: Preferences, window: QWidget) -> None:
         self._preferences, self.window = preferences, window
-        self._written_to: Path | None = None  # a folder
+        self._last_folder_written: Path | None = None
 
     def folder(self) -> Path | None:
-        name = QFileDialog.getExistingDirectory(self.window, "Choose a folder of images", self._start)
+        name = QFileDialog.getExistingDirectory(self.window, "Choose a folder of images", self._first_folder)
         return Path(name) if name else None
 
     def file(self, title: str = "Choose a file", kinds: str = ANY_FILE) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self.window, title, self._start, kinds)
+        name, _ = QFileDialog.getOpenFileName(self.window, title, self._first_folder, kinds)
         return Path(name) if name else None
 
     def files(self, title: str) -> list[Path]:
-        names, _ = QFileDialog.getOpenFileNames(self.window, title, self._start, ANY_FILE)
+        names, _ = QFileDialog.getOpenFileNames(self.window, title, self._first_folder, ANY_FILE)
         return [Path(name) for name in names]
 
     def where(self, title: str, formats: Mapping[str, str], stem: str) -> Path | None:
-        """A file to write, in one of `formats`, which maps suffixes to their names."""
+        """Ask for a file to write, in one of `formats`, which maps suffixes to their names."""
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
-        dialog = QFileDialog(self.window, title, str(self._written_to or self._start), ";;".join(filters))
+        dialog = QFileDialog(
+            self.window, title, str(self._last_folder_written or self._first_folder), ";;".join(filters)
+        )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile(stem)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
@@ -63,17 +65,16 @@ class Dialogs:
         dialog.deleteLater()
         if path is None:
             return None
-        self._written_to = path.parent
+        self._last_folder_written = path.parent
         if path.suffix.lower() in formats:
             return path
         path = Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
-        question = f"{path.name} already exists. Replace it?"
-        if (
-            os.path.lexists(path)
-            and ask(self.window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
-        ):
-            return None
-        return path
+        if not os.path.lexists(path):
+            return path
+        answer = ask(
+            self.window, f"{path.name} already exists. Replace it?", Answer.Yes | Answer.No, Answer.No
+        )
+        return path if answer == Answer.Yes else None
 
     def save_first(self, question: str) -> Answer:
         return ask(self.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
@@ -85,6 +86,6 @@ class Dialogs:
         return ask(self.window, question, Answer.Save | Answer.Yes | Answer.Cancel, Answer.Save, texts)
 
     @property
-    def _start(self) -> str:
+    def _first_folder(self) -> str:
         recent = self._preferences.recent
         return str(recent[0].parent if recent and recent[0].parent.is_dir() else Path.cwd())

@@ -1,4 +1,4 @@
-"""What the window writes for other programs."""
+"""Exports weights, tables, pictures and reports. Their tasks get a run or a copy, never the workspace."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -48,9 +48,8 @@ class Exports:
             self._write(path, partial(figures.write_picture, picture, path))
 
     def copy(self, view: str, size: Size = WIDE) -> None:
-        QApplication.clipboard().setImage(
-            QImage.fromData(figures.view_png(self._workspace.copy(), view, size))
-        )
+        png = figures.view_png(self._workspace.copy(), view, size)
+        QApplication.clipboard().setImage(QImage.fromData(png))
         self._session.say("The picture is on the clipboard.")
 
     def contact_sheet(self) -> None:
@@ -67,23 +66,22 @@ class Exports:
             )
 
     def report(self) -> None:
-        """During a walkthrough it is the hand-in, with the answers and checks."""
+        """Save a report, which during a walkthrough is the hand-in, with the answers and checks."""
         player = self._guide.player
-        stem = f"{player.walkthrough.name} hand-in" if player else ""
-        if path := self._ask("Save the hand-in" if player else "Save a report", {".html": "Web page"}, stem):
-            workspace = self._workspace.copy()  # which holds still while training goes on
-            drawn, title = figures.report_figures(workspace), player.walkthrough.title if player else None
+        question, stem = "Save a report", ""
+        if player:
+            question, stem = "Save the hand-in", f"{player.walkthrough.name} hand-in"
+        if path := self._ask(question, {".html": "Web page"}, stem):
+            project, score = self._workspace.project, self._workspace.test_score
+            drawn = figures.report_figures(self._workspace)
+            title = player.walkthrough.title if player else None
             sections = hand_in(player.walkthrough, player.progress) if player else []
-            self._write(
-                path,
-                lambda: write_report(workspace.project, path, drawn, sections, title, workspace.test_score),
-            )
+            self._write(path, partial(write_report, project, path, drawn, sections, title, score))
 
     def _ask(self, title: str, formats: Mapping[str, str], stem: str = "", ending: str = "") -> Path | None:
         path = self._workspace.path
         return self._dialogs.where(title, formats, stem or (path.stem if path else "untitled") + ending)
 
     def _write(self, path: Path, write: Callable[[], object], news: str = "") -> None:
-        self._session.tasks.write(
-            f"Writing {path.name}", write, lambda _: self._session.say(news or f"Saved {path}.")
-        )
+        news = news or f"Saved {path}."
+        self._session.tasks.write(f"Writing {path.name}", write, lambda _: self._session.say(news))

@@ -16,7 +16,6 @@ from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
-from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import PAGES, view_type
 from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.views.drawing.canvas import Canvas
@@ -40,7 +39,7 @@ _TALLEST = 2200
 
 
 def view_picture(workspace: Workspace, name: str, path: Path, size: Size = WIDE) -> bytes:
-    """In the format of the path's suffix."""
+    """Draw a view in the format that the path's suffix names."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"The name {path.name} must end in .png or .svg, or .gif for an animation.")
     return (view_png if path.suffix.lower() == ".png" else view_svg)(workspace, name, size)
@@ -53,14 +52,14 @@ def write_picture(picture: bytes, path: Path) -> None:
 
 
 def view_png(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
-    """One of VIEWS under its title and caption, at twice `size`."""
-    with _hidden_view(name, workspace, Frame.of(workspace), size) as view:
+    """Draw one of VIEWS under its title and caption, as a PNG of twice `size`."""
+    with _hidden_view(name, Editor(workspace), size) as view:
         return _png(view, headed=True)
 
 
 def view_svg(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
-    """One of VIEWS under its title and caption."""
-    with _hidden_view(name, workspace, Frame.of(workspace), size) as view:
+    """Draw one of VIEWS under its title and caption, as an SVG."""
+    with _hidden_view(name, Editor(workspace), size) as view:
         buffer, page = QBuffer(), _page(view, headed=True)
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # SVG Tiny cannot clip a curve to its plot
         generator.setOutputDevice(buffer)
@@ -75,13 +74,14 @@ def view_svg(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
 
 
 def report_figures(workspace: Workspace) -> list[Figure]:
-    """The Train tab's views, those of growth and a study, and the counts. The page sets their headings."""
+    """Draw the Train tab's views, those of growth and a study, and the counts, without their headings."""
     # The whole network, with the weights that the report scores, whatever the window is showing.
     own = workspace.copy()
     own.select_unit(None)
     own.alter_example(None)
     own.show({"tab": "train", "weights": "best" if own.run.keeps_best else "current"})
-    frame = Frame.of(own)
+    editor = Editor(own)
+    frame = editor.frame
     train = PAGES["train"].arrange(frame)
     rows = train.rows if isinstance(train, Arrangement) else []
     sizes = {name: WIDE if share > 50 else NARROW for _, views in rows for name, share in views.items()}
@@ -91,21 +91,22 @@ def report_figures(workspace: Workspace) -> list[Figure]:
         sizes |= {"sweep": NARROW, "runs-curves": NARROW}
     figures = []
     for name, size in {**sizes, "counts": WIDE}.items():
-        with _hidden_view(name, own, frame, size) as view:
+        with _hidden_view(name, editor, size) as view:
             png = _png(view, headed=False)
             figures.append(Figure(view.heading()[0], _caption(view), png))
     return figures
 
 
 def start_without_window() -> None:
-    """Starts Qt for a program that only draws figures."""
+    """Start Qt for a program that only draws figures."""
     if QApplication.instance() is None:
         QApplication(["mlpsim"])  # PySide keeps it alive
         theme.apply(dark=False, new_zoom=1.0)
 
 
 @contextmanager
-def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> Iterator[Canvas]:
+def _hidden_view(name: str, editor: Editor, size: Size) -> Iterator[Canvas]:
+    frame = editor.frame
     if name not in VIEWS:
         raise unknown_name("view", name, VIEWS)
     if name == "output" and frame.kind != "plane":
@@ -117,7 +118,7 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
     if name == "heatmaps" and frame.kind == "named":
         raise InputError("Units have pictures only for images, or one or two inputs. Try the view 'weights'.")
     with _light_theme():
-        view = view_type(name, frame)(Editor(workspace))
+        view = view_type(name, frame)(editor)
         try:
             # Views size their cached layers by this, which would otherwise be the screen's.
             view.devicePixelRatioF = lambda: PIXEL_RATIO  # type: ignore[method-assign]
@@ -133,14 +134,15 @@ def _hidden_view(name: str, workspace: Workspace, frame: Frame, size: Size) -> I
             yield view
         finally:
             # pyqtgraph gives each plot a menu that has no parent, even with menus turned off.
-            for widget in [view.graph.plotItem.ctrlMenu, view] if isinstance(view, Plot) else [view]:
+            menus = [view.graph.plotItem.ctrlMenu] if isinstance(view, Plot) else []
+            for widget in (*menus, view):
                 widget.deleteLater()
                 QApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)
 
 
 @contextmanager
 def _light_theme() -> Iterator[None]:
-    """`theme.apply` would restyle the window. No event loop runs in here, so the window never sees this."""
+    """Draw in the light theme without restyling the window, which never sees it as no event loop runs."""
     before = theme.colors, theme.zoom
     theme.colors, theme.zoom = theme.LIGHT, 1.0
     try:
@@ -151,7 +153,7 @@ def _light_theme() -> Iterator[None]:
 
 @contextmanager
 def _images_cropped() -> Iterator[None]:
-    """QSvgGenerator draws all of an image when asked for a part, so each unit would show its whole layer."""
+    """Crop images before they are drawn, since QSvgGenerator draws all of one when asked for a part."""
     usual = Sketch.image
 
     def image(
@@ -167,7 +169,7 @@ def _images_cropped() -> Iterator[None]:
 
 
 def _caption(view: Canvas) -> str:
-    """The view's own, less its invitations to click, and with what its buttons and scroll bar would tell."""
+    """Return the view's caption without invitations to click, and with what its controls would tell."""
     parts = [part for part in view.heading()[1].split("; ") if part and not part.startswith("click")]
     evaluation = view.frame.evaluation
     if "split" in view.options or isinstance(view, (FitView, MistakesView)):
@@ -191,13 +193,17 @@ def _png(view: Canvas, headed: bool) -> bytes:
     image.fill(QColor(theme.colors.card))
     with QPainter(image) as painter:
         _paint(painter, view, headed)
+    return png_bytes(image)
+
+
+def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which Qt refuses
     return bytes(buffer.data().data())
 
 
 def _widen_curves(plot: Plot) -> None:
-    """Their pens are measured in the image's own pixels, and would come out half as wide."""
+    """Widen the curves, whose pens are measured in the image's pixels and would come out half as wide."""
     for item in plot.graph.plotItem.items:
         if isinstance(item, pg.PlotCurveItem):
             pen = QPen(item.opts["pen"])

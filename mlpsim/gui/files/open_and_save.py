@@ -32,7 +32,7 @@ from mlpsim.storage.projects.recovery import Recovery
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.reading import is_walkthrough
 
-Command = Callable[[], object]
+Action = Callable[[], object]
 
 
 def _name_of(work: UserWork) -> str:
@@ -45,7 +45,7 @@ class Files:
         self._workspace = session.workspace
         self.dialogs = Dialogs(preferences, window)
         self.models = Models(session, self.dialogs)
-        self.imports = Imports(session, window, self.models.meet_new_data, self.models.answer)
+        self.imports = Imports(session, window, self.models.import_waiting_model, self.models.answer)
         self.autosave = Autosave(session, self._work_to_autosave)
         session.ask_before_losing = self._ask_before_losing
         session.polled.connect(self._offer_recovery)
@@ -54,7 +54,7 @@ class Files:
         self._last_written: dict[tuple[object, Path], str | None] = {}
 
     def open(self, paths: Sequence[Path]) -> None:
-        """A project, a walkthrough, a trained network, photos to answer, or data in any form."""
+        """Open a project, a walkthrough, a trained network, photos to answer, or data in any form."""
         if is_walkthrough(paths[0]):
             self._guide.start(paths[0])
         elif is_project(paths[0]):
@@ -69,7 +69,7 @@ class Files:
                 self._preferences.remember(paths[0].absolute())
 
     def open_named(self, name: str) -> None:
-        """A built-in, or a download, which is fetched if it is not at hand."""
+        """Open built-in data, or a download, which is fetched if it is not at hand."""
         source = builtin(name) or DOWNLOADS[name]
         download = DOWNLOADS.get(name)
 
@@ -79,12 +79,11 @@ class Files:
             return new_run({"source": name}, report=report)
 
         verb = "Downloading the" if download and not download.cached else "Loading"
-        self._session.load(f"{verb} {source.title}", work, lambda _: self.models.meet_new_data())
+        self._session.load(f"{verb} {source.title}", work, lambda _: self.models.import_waiting_model())
 
     def choose_project(self) -> None:
-        if path := self.dialogs.file(
-            "Open a project", f"Projects and networks (*{SUFFIX} *.npz *.json *.net)"
-        ):
+        kinds = f"Projects and networks (*{SUFFIX} *.npz *.json *.net)"
+        if path := self.dialogs.file("Open a project", kinds):
             self.open([path])
 
     def choose_walkthrough(self) -> None:
@@ -92,7 +91,7 @@ class Files:
             self._guide.start(path)
 
     def choose_folder(self) -> None:
-        if path := self.ask_folder():
+        if path := self.dialogs.folder():
             self.open([path])
 
     def choose_files(self) -> None:
@@ -102,12 +101,6 @@ class Files:
     def choose_import(self) -> None:
         if paths := self.dialogs.files("Import data"):
             self.imports.preview(paths)
-
-    def ask_folder(self) -> Path | None:
-        return self.dialogs.folder()
-
-    def ask_file(self) -> Path | None:
-        return self.dialogs.file()
 
     def save(self, ask: bool = False) -> None:
         path = self._workspace.path
@@ -119,13 +112,10 @@ class Files:
             self._session.say("Recovered. Save it to keep it.")
             self.autosave.take_over(recovery)
 
-        def reopen(draft: Draft) -> None:
-            self._guide.leave()
-            self.imports.reopen(draft, partial(self.autosave.take_over, recovery))
-
         def opened(found: UserWork | Draft) -> None:
             if isinstance(found, Draft):
-                reopen(found)
+                self._guide.leave()
+                self.imports.reopen(found, partial(self.autosave.take_over, recovery))
             else:
                 self._unless_project_is_lost(partial(take, found))
 
@@ -136,21 +126,21 @@ class Files:
         self._session.trainer.pause()
         self._workspace.return_to(work)
 
-    def unless_work_is_lost(self, proceed: Command) -> None:
+    def unless_work_is_lost(self, proceed: Action) -> None:
         """Go on once all unsaved work, open or set aside or being typed, is saved or discarded."""
         if self.imports.close_dialog():
             # The user may have worked on while it was saved, and other projects may be left to save.
             again = partial(self.unless_work_is_lost, proceed)
             self._ask_about(self._guide.workspace_for(None).unsaved_work, proceed, again)
 
-    def _unless_project_is_lost(self, proceed: Command, after_saving: Command | None = None) -> None:
+    def _unless_project_is_lost(self, proceed: Action, after_saving: Action | None = None) -> None:
         """Go on to open another project, which Undo cannot take back. Work that is set aside stays so."""
         work = self._guide.workspace_for(None).work
         again = after_saving or partial(self._unless_project_is_lost, proceed)
         self._ask_about([work] if work.unsaved else [], proceed, again)
 
-    def _ask_about(self, works: list[UserWork], proceed: Command, after_saving: Command) -> None:
-        """A walkthrough keeps its own work, and ends only with `proceed`."""
+    def _ask_about(self, works: list[UserWork], proceed: Action, after_saving: Action) -> None:
+        """Ask whether to save these works. A walkthrough keeps its own work, and ends only with `proceed`."""
 
         def go_on() -> None:
             self._guide.leave()
@@ -167,7 +157,7 @@ class Files:
             question += f"\n\nDiscard also loses your unsaved work on: {titles}."
         self._ask_first(question, first, go_on, after_saving)
 
-    def _ask_before_losing(self, lost: list[str], proceed: Command) -> None:
+    def _ask_before_losing(self, lost: list[str], proceed: Action) -> None:
         if self._guide.player:  # the user's own work is not in the workspace
             proceed()
             return
@@ -180,7 +170,7 @@ class Files:
         question = f"Save {_name_of(work)} first?\n\nThis would leave behind {', '.join(lost)}."
         self._ask_first(question, work, discard, proceed)
 
-    def _ask_first(self, question: str, work: UserWork, discarded: Command, saved: Command) -> None:
+    def _ask_first(self, question: str, work: UserWork, discarded: Action, saved: Action) -> None:
         self._session.trainer.pause()
         answer = self.dialogs.save_first(question)
         if answer == Answer.Save:
@@ -189,7 +179,7 @@ class Files:
             discarded()
 
     def _save(
-        self, player: Player | None, work: UserWork, then: Command | None = None, as_name: str = ""
+        self, player: Player | None, work: UserWork, then: Action | None = None, as_name: str = ""
     ) -> None:
         """Save work of `player`'s walkthrough, or with None the user's own. Ask where if given `as_name`."""
         path = work.saved.path
@@ -203,10 +193,10 @@ class Files:
         player: Player | None,
         work: UserWork,
         path: Path,
-        then: Command | None,
+        then: Action | None,
         overwriting: str | None = None,
     ) -> None:
-        """`overwriting` is the checksum of changes to the file that the user has agreed to lose."""
+        """Write a project. `overwriting` is the checksum of changes that the user has agreed to lose."""
         session, open_work = self._session, self._guide.workspace_for(player).work
         if open_work.project.identity is work.project.identity:  # it may have trained on behind a dialog
             work = open_work
@@ -245,7 +235,7 @@ class Files:
         session.tasks.write(f"Saving {path.name}", write, saved).failed = failed
 
     def _open_project(self, path: Path) -> None:
-        """Reads before it asks, so that a damaged file costs nothing. A Save may change this very file."""
+        """Read a project before asking, so that a damaged file costs nothing. After a Save, read it again."""
 
         def read(_: Report) -> tuple[str | None, Project]:
             return checksum_of(path), open_project(path)  # in this order, a change in between is noticed
@@ -269,6 +259,6 @@ class Files:
         return self._guide.workspace_for(None), self.imports.unsaved_draft
 
     def _offer_recovery(self) -> None:
-        """A window that was started on a file has that to show first."""
+        """Offer lost work once the window is idle, since one that was started on a file shows that first."""
         if not (self.autosave.offered or self._session.notice) and self._session.tasks.idle:
             self.autosave.offer(self.recover)

@@ -1,4 +1,4 @@
-"""The walkthrough beside the workbench."""
+"""The panel on the right, which shows the open walkthrough's step."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QIcon
@@ -12,7 +12,18 @@ from mlpsim.gui.guide.parts import QuestionPart, TaskPart
 from mlpsim.gui.guide.prose import Prose
 from mlpsim.gui.icons import icon
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, frame, label, restyle, row, tip
+from mlpsim.gui.widgets import (
+    STRETCH,
+    Chooser,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    restyle,
+    row,
+    styled_frame,
+    tip,
+)
 from mlpsim.walkthroughs.player import Player
 
 
@@ -29,24 +40,17 @@ class GuidePanel(QFrame):
         self.steps.setAccessibleName("Step")
         self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
         self.steps.chosen.connect(lambda index: guide.go_to(int(index)))
-        self.leave = button(
-            "", guide.leave, "sign", "Leave. Your progress is kept, and your own work returns.", "cross"
-        )
-        header = column(row(self.title, self.leave), self.steps, self._bar, spacing=5)
-        header.setContentsMargins(14, 8, 12, 0)
+        about = "Leave. Your progress is kept, and your own work returns."
+        self.leave = button("", guide.leave, "sign", about, "cross")
+        header = column(row(self.title, self.leave), self.steps, self._bar, spacing=5, margins=(14, 8, 12, 0))
 
         self.text = Prose()
-        self.predict, self.task, self.ask = (
-            QuestionPart(guide, "predict"),
-            TaskPart(guide),
-            QuestionPart(guide, "ask"),
-        )
+        self.predict = QuestionPart(guide, "predict")
+        self.task = TaskPart(guide)
+        self.ask = QuestionPart(guide, "ask")
         self._hand_in = self._hand_in_box(exports)
-        sheet = frame("sheet")
-        body = column(
-            self.text, self.predict, self.task, self.ask, self._hand_in, STRETCH, on=sheet, spacing=8
-        )
-        body.setContentsMargins(14, 2, 12, 6)
+        sheet, boxes = styled_frame("sheet"), (self.predict, self.task, self.ask, self._hand_in)
+        column(self.text, *boxes, STRETCH, on=sheet, spacing=8, margins=(14, 2, 12, 6))
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(sheet)
         self._scroll.setAccessibleName("The step's text")
@@ -57,11 +61,10 @@ class GuidePanel(QFrame):
             "Reset step", guide.reset_step, "link", "Sets the step up again, for another try."
         )
         self.next = button("Next", lambda: self._move(1))
-        footer = row(self.back, STRETCH, self.reset, STRETCH, self.next)
-        footer.setContentsMargins(14, 0, 12, 9)
-        column(header, self._scroll, footer, on=self, spacing=7).setStretch(1, 1)
-        self._settling = QTimer(self, singleShot=True, interval=40)  # until the new text has its height
-        self._settling.timeout.connect(self._scroll_to_work)
+        footer = row(self.back, STRETCH, self.reset, STRETCH, self.next, margins=(14, 0, 12, 9))
+        column(header, self._scroll, footer, on=self, spacing=7, grow=self._scroll)
+        self._scroll_timer = QTimer(self, singleShot=True, interval=40)  # until the new text has its height
+        self._scroll_timer.timeout.connect(self._scroll_to_work)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(304) + 26, 300)
@@ -88,7 +91,7 @@ class GuidePanel(QFrame):
             self._guide.start(self._guide.player.walkthrough.path, afresh=True)
 
     def hand_in(self) -> None:
-        """From the menu, at any step. Without a name, it asks for one first."""
+        """Save the hand-in from the menu, at any step. Ask for the student's name first if there is none."""
         if self.student.text().strip():
             self.save.click()
         else:
@@ -97,27 +100,24 @@ class GuidePanel(QFrame):
             QTimer.singleShot(40, self, lambda: self._scroll.ensureWidgetVisible(self._hand_in))
 
     def _hand_in_box(self, exports: Exports) -> QWidget:
-        box = frame("part")
+        box = styled_frame("part")
         self.student = QLineEdit(placeholderText="Your name")
         self.student.setAccessibleName("Your name")
-        self.student.textEdited.connect(self._sign)
+        self.student.textEdited.connect(self._set_student_name)
         about = "One web page with your answers, the checks and the experiment."
         self.save = button("Save the hand-in…", exports.report, "chip", about)
-        column(label("Hand-in", "heading"), row(self.student, self.save), on=box).setContentsMargins(
-            10, 7, 10, 8
-        )
+        column(label("Hand-in", "heading"), row(self.student, self.save), on=box, margins=(10, 7, 10, 8))
         return box
 
-    def _sign(self, name: str) -> None:
+    def _set_student_name(self, name: str) -> None:
         if player := self._guide.player:
             self._guide.act(lambda: setattr(player.progress, "student", name))
 
     def _present(self, player: Player) -> None:
         walkthrough, index = player.walkthrough, player.index
         steps, last = walkthrough.steps, index == len(walkthrough.steps) - 1
-        self.title.say(
-            walkthrough.title + (f" · {walkthrough.minutes} minutes" if walkthrough.minutes else "")
-        )
+        duration = f" · {walkthrough.minutes} minutes" if walkthrough.minutes else ""
+        self.title.say(walkthrough.title + duration)
         titles = {str(i): f"{i + 1} of {len(steps)}: {step.title}" for i, step in enumerate(steps)}
         self.steps.offer(titles, str(index))
         tick = icon("tick", theme.colors.validation)
@@ -136,20 +136,24 @@ class GuidePanel(QFrame):
         if self.student.text() != player.progress.student:
             self.student.setText(player.progress.student)
         self.back.setEnabled(index > 0)
-        self.next.setText("Finish" if last else "Skip" if player.waiting else "Next")
+        onward = "Skip" if player.waiting else "Next"
+        self.next.setText("Finish" if last else onward)
         restyle(self.next, "role", "" if player.waiting else "primary")
         place = (walkthrough.path, index), (player.waiting, player.hint, player.record.ask.feedback)
         if place[0] != self._place[0]:
             self._scroll.verticalScrollBar().setValue(0)
         elif place != self._place:
-            self._settling.start()
+            self._scroll_timer.start()
         self._place = place
 
     def _scroll_to_work(self) -> None:
-        """To the first box with something new in it, and as much as fits of what follows."""
+        """Scroll to the first box with something new in it."""
         if player := self._guide.player:
-            settled = [self.predict] * player.record.task.done
-            boxes = [self.ask] if player.record.ask.feedback else [*settled, self.task, self.ask]
+            boxes = [self.task, self.ask]
+            if player.record.ask.feedback:
+                boxes = [self.ask]
+            elif player.record.task.done:  # which has judged the prediction
+                boxes.append(self.predict)
             tops = [box.y() - 4 for box in boxes if box.isVisible()]
             self._scroll.verticalScrollBar().setValue(min(tops, default=0))
 

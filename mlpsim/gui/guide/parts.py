@@ -18,6 +18,7 @@ from mlpsim.walkthroughs.progress import Reply
 from mlpsim.walkthroughs.prose import as_typed
 
 _VERDICT_ICONS: dict[bool | None, IconName | None] = {True: "tick", False: "cross", None: None}
+_OBVIOUS_ACTIONS = ("train", "select-unit", "select-example", "reveal")  # alone, they only repeat the goal
 
 
 class _PanelBox(QFrame):
@@ -26,10 +27,8 @@ class _PanelBox(QFrame):
         self.setObjectName(f"{name}-part")
         self.setProperty("role", "part")
         self.verdict, self.prompt, self.feedback = IconLabel("verdict"), Prose(), Prose()
-        self.items = column(
-            row(label(title, "heading"), STRETCH, self.verdict), self.prompt, on=self, spacing=5
-        )
-        self.items.setContentsMargins(10, 7, 10, 8)
+        header = row(label(title, "heading"), STRETCH, self.verdict)
+        self.items = column(header, self.prompt, on=self, spacing=5, margins=(10, 7, 10, 8))
         self.feedback.setProperty("role", "feedback")
         self.feedback.setIndent(0)
 
@@ -40,16 +39,15 @@ class _PanelBox(QFrame):
 
 
 class _ChoiceRow(QWidget):
-    """A radio button's own text can neither wrap nor hold a formula."""
+    """A radio button beside a label, since the button's own text can neither wrap nor hold a formula."""
 
     def __init__(self, text: str, folder: Path) -> None:
         super().__init__()
         self.radio, self.prose = QRadioButton(), Prose()
         self.radio.setAccessibleName(text)
         self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        line = row(self.radio, self.prose, on=self, spacing=3)
+        line = row(self.radio, self.prose, on=self, spacing=3, grow=self.prose)
         line.setAlignment(self.radio, Qt.AlignmentFlag.AlignTop)
-        line.setStretch(1, 1)
         self.prose.say(text, folder)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -179,16 +177,17 @@ class TaskPart(_PanelBox):
         self._buttons.setVisible(not work.done and not player.showing)
         self.check.setEnabled(not training)
         way = "**One way:** " + as_typed(", then ".join(action.describe() for action in task.solution)) + "."
-        if len(task.solution) == 1 and task.solution[0].name in (
-            "train",
-            "select-unit",
-            "select-example",
-            "reveal",
-        ):
-            way = ""  # it would only repeat the goal
-        if work.done:
-            self.feedback.say(work.feedback if work.passed else f"{way}\n\n{work.feedback}".strip(), folder)
-            self.show_verdict(False, *(("Done", True) if work.passed else ("Shown", None)))
+        if len(task.solution) == 1 and task.solution[0].name in _OBVIOUS_ACTIONS:
+            way = ""
+        if work.done and work.passed:
+            feedback, verdict, right = work.feedback, "Done", True
+        elif work.done:
+            feedback, verdict, right = f"{way}\n\n{work.feedback}".strip(), "Shown", None
+        elif player.showing:
+            feedback, verdict, right = way, "Showing…", None
+        elif hint:
+            feedback, verdict, right = f"**Hint:** {hint}", "Not yet", False
         else:
-            self.feedback.say(way if player.showing else hint and f"**Hint:** {hint}", folder)
-            self.show_verdict(True, *(("Not yet", False) if hint else ("Showing…" * player.showing, None)))
+            feedback, verdict, right = "", "", None
+        self.feedback.say(feedback, folder)
+        self.show_verdict(not work.done, verdict, right)

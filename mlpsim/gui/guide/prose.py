@@ -4,19 +4,20 @@ import html
 import math
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from mlpsim.gui import theme
+from mlpsim.gui.files.figures import png_bytes
 from mlpsim.walkthroughs.prose import data_address, to_html, typeset
 
 _WIDEST_FORMULA = 268
 
 
 def formula_tag(latex: str, inline: bool, ratio: float = 1) -> str:
-    """Qt can only center a picture on the line, so the formula is padded until its baseline is the text's."""
+    """Return an image tag for a formula. Qt centers it on the line, so it is padded to the baseline."""
     formula = typeset(latex, inline, theme.px(14.5 if inline else 16), theme.colors.text)
     shrink = min(theme.px(_WIDEST_FORMULA) / formula.width, 1)
     width, above, below = (shrink * n for n in (formula.width, formula.height - formula.depth, formula.depth))
@@ -30,9 +31,7 @@ def formula_tag(latex: str, inline: bool, ratio: float = 1) -> str:
     with QPainter(image) as painter:
         painter.scale(ratio, ratio)
         QSvgRenderer(formula.svg.encode()).render(painter, QRectF(0, top, width, above + below))
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which Qt refuses
-    source = data_address("image/png", bytes(buffer.data().data()))
+    source = data_address("image/png", png_bytes(image))
     return (
         f'<img src="{source}" width="{size[0]}" height="{size[1]}" alt="{html.escape(latex)}" '
         'style="vertical-align:middle">'
@@ -49,7 +48,7 @@ class Prose(QLabel):
         self.setSizePolicy(policy)
 
     def say(self, markdown: str, folder: Path) -> None:
-        """It is hidden while it has nothing to say."""
+        """Show some Markdown, or hide the label if that is empty."""
         self.markdown, self._folder = markdown, folder
         self._render()
         self.setVisible(bool(markdown))

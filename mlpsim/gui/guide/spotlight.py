@@ -14,7 +14,7 @@ _TICKS_TO_REVEAL = 3  # a row that was just unfolded has no place to scroll to y
 
 
 class Spotlight(QWidget):
-    """Lies over the whole window, and lets the pointer through."""
+    """A layer over the whole window, which draws the rings and lets the pointer through."""
 
     def __init__(self, over: QWidget, builder: Builder) -> None:
         super().__init__(over)
@@ -26,11 +26,11 @@ class Spotlight(QWidget):
         self._unfolded: list[Fold] = []
         self.rings: dict[str, QRect] = {}
         self._timer = QTimer(self, interval=60)  # controls move as the builder scrolls and the tabs change
-        self._timer.timeout.connect(self._follow)
+        self._timer.timeout.connect(self._place_rings)
         self.hide()
 
     def point_at(self, names: Sequence[str], step: object = None) -> None:
-        """What it unfolded stays open until the `step` is another."""
+        """Ring the named controls. A fold that is opened for one stays open until the `step` is another."""
         if step != self._step:
             self._step, self._ticks = step, 0
             for fold in self._unfolded:
@@ -38,23 +38,24 @@ class Spotlight(QWidget):
             self._unfolded = []
         if list(names) != self._names:
             self._names, self._ticks = list(names), 0
-            self._timer.start() if names else self._timer.stop()
-            self._follow()
+            if names:
+                self._timer.start()
+            else:
+                self._timer.stop()
+            self._place_rings()
             self.setVisible(bool(names))
             self.raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            color = theme.colors.spotlight
             for ring in self.rings.values():
-                for pen in (
-                    QPen(theme.faded(theme.colors.spotlight, 0.25), 6),
-                    QPen(QColor(theme.colors.spotlight), 2),
-                ):
+                for pen in (QPen(theme.faded(color, 0.25), 6), QPen(QColor(color), 2)):
                     painter.setPen(pen)
                     painter.drawRoundedRect(QRectF(ring).adjusted(-3, -2, 3, 2), 8, 8)
 
-    def _follow(self) -> None:
+    def _place_rings(self) -> None:
         rings: dict[str, QRect] = {}
         for name in reversed(self._names):
             for widget in self._over.findChildren(QWidget, name):

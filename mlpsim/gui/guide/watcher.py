@@ -14,14 +14,14 @@ class FileWatcher(QObject):
         self._saved = saved
         self._stamps: dict[Path, Stamp] = {}
         self._timer = QTimer(self, interval=300)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._check_files)
+        self._timer.start()
 
     def watch(self, *paths: Path) -> None:
-        """These and no others. One that was watched already misses no save."""
+        """Watch these files and no others. One that was watched already misses no save."""
         self._stamps = {path: self._stamps.get(path, _stamp(path)) for path in paths}
-        self._timer.start() if paths else self._timer.stop()
 
-    def _look(self) -> None:
+    def _check_files(self) -> None:
         for path, seen in self._stamps.items():
             if (stamp := _stamp(path)) and stamp != seen:
                 self._stamps[path] = stamp

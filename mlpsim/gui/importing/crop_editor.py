@@ -56,7 +56,7 @@ class _CropDrag(NamedTuple):
 
 
 class CropEditor(QWidget):
-    """Calls `fix` with the new box at the end of a drag, and for each key."""
+    """Shows a photo's crop, and calls `fix` with the new box at the end of a drag and for each key."""
 
     def __init__(self, fix: Callable[[Box], object]) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class CropEditor(QWidget):
 
     @property
     def photo_area(self) -> QRectF:
-        """Where the photo is drawn. The margin leaves the handles of a crop at its edge within reach."""
+        """The area in which the photo is drawn. Its margin keeps the handles at the edge within reach."""
         room = QRectF(self.rect()).adjusted(_GRIP, _KNOB + _GRIP, -_GRIP, -_GRIP)
         size = QSizeF(self._photo.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         area = QRectF(QPointF(), size)
@@ -101,9 +101,8 @@ class CropEditor(QWidget):
         if self._photo.isNull():
             return
         with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            hint = QPainter.RenderHint
+            painter.setRenderHints(hint.Antialiasing | hint.SmoothPixmapTransform)
             painter.drawImage(self.photo_area, self._photo)
             whole, kept = QPainterPath(), QPainterPath()
             whole.addRect(self.photo_area)
@@ -167,7 +166,7 @@ class CropEditor(QWidget):
     def _outline(self, box: Box) -> QPolygonF:
         return QPolygonF(self._corners(box))
 
-    def _holds(self, box: Box, position: QPointF) -> bool:
+    def _contains(self, box: Box, position: QPointF) -> bool:
         return self._outline(box).containsPoint(position, Qt.FillRule.OddEvenFill)
 
     def _part_at(self, position: QPointF) -> _Part:
@@ -176,13 +175,13 @@ class CropEditor(QWidget):
         if any(QLineF(position, corner).length() <= _GRIP for corner in self._corners(self.box)):
             return "corner"
         # Where no face was found the frame covers most of the photo, and a drag is meant to draw a new one.
-        return "inside" if self.box != MIDDLE and self._holds(self.box, position) else "outside"
+        return "inside" if self.box != MIDDLE and self._contains(self.box, position) else "outside"
 
     def _dragged(self, drag: _CropDrag, position: QPointF) -> Box:
         box, moved = drag.box, position - drag.start
         if drag.part == "outside":
             if moved.manhattanLength() < _GRIP:  # a click, which picks another of the faces
-                return next((face for face in self._faces if self._holds(face, position)), box)
+                return next((face for face in self._faces if self._contains(face, position)), box)
             return self._spanned(drag.start, position, 0)
         if moved.isNull():
             return box
@@ -202,10 +201,8 @@ class CropEditor(QWidget):
         return self._moved(Box(0, 0, side / self._short_side, tilt), middle)
 
     def _moved(self, box: Box, middle: QPointF) -> Box:
-        area = self.photo_area
-        return box._replace(
-            x=(middle.x() - area.left()) / area.width(), y=(middle.y() - area.top()) / area.height()
-        )
+        area, offset = self.photo_area, middle - self.photo_area.topLeft()
+        return box._replace(x=offset.x() / area.width(), y=offset.y() / area.height())
 
     def _change_to(self, box: Box) -> None:
         if box != self.box:

@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListView, QWidget
 
 from mlpsim.data.faces.crops import Crop, crops_setting, fixed_crops, left_out_photos, within_limits
 from mlpsim.data.faces.detector import Box
+from mlpsim.data.words import counted
 from mlpsim.experiment.importing.draft import Preview
 from mlpsim.gui import theme
 from mlpsim.gui.importing.crop_editor import HOW_TO_FIX, CropEditor
 from mlpsim.gui.importing.sample import example_icon, example_label, show_as_icons
-from mlpsim.gui.numbers import counted
-from mlpsim.gui.widgets import ElidedLabel, button, column, label, row, tip
+from mlpsim.gui.widgets import ElidedLabel, Index, button, column, label, row, tip
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _CELL = QSize(82, 108)  # with room for a label and a status below the crop
@@ -28,7 +27,7 @@ def _status(crop: Crop) -> str:
     return counted(len(crop.faces), "face") if crop.faces else "no face"
 
 
-class _Crops(QAbstractListModel):
+class _CropListModel(QAbstractListModel):
     """Draws only the crops that are in view, since there may be thousands."""
 
     def __init__(self) -> None:
@@ -61,14 +60,14 @@ class _Crops(QAbstractListModel):
 
 
 class CropReview(QWidget):
-    """Calls `change` with each new value of the `crops` setting."""
+    """Lists the crops beside their editor, and calls `change` with each new value of the setting."""
 
     def __init__(self, change: Callable[[str], object]) -> None:
         super().__init__()
         self._change = change
         self._fixed: dict[str, Box] = {}  # ahead of the dataset's crops, while a fix is being read
         self._left_out: set[str] = set()
-        self._crops = _Crops()
+        self._crops = _CropListModel()
         self.list = QListView(uniformItemSizes=True)
         self.list.setAccessibleName("The crops, with the doubtful ones first")
         show_as_icons(self.list)
@@ -83,12 +82,9 @@ class CropReview(QWidget):
         self.reset = button("Reset", lambda: self._fix(None), "chip", "Goes back to the crop that was found.")
         self.leave_out = button("Leave out", self._leave_out, "chip", "Takes this photo out of the data.")
         self.put_back = button("", self._put_back, "chip", "Uses the photos that were left out again.")
-        counts = row(self.tally, self.put_back)
-        counts.setStretch(0, 1)
-        header = row(self.title, self.confirm, self.leave_out, self.reset)
-        header.setStretch(0, 1)
-        editing = column(header, self.editor, label(HOW_TO_FIX, "muted", wrap=True))
-        editing.setStretch(1, 1)
+        counts = row(self.tally, self.put_back, grow=self.tally)
+        header = row(self.title, self.confirm, self.leave_out, self.reset, grow=self.title)
+        editing = column(header, self.editor, label(HOW_TO_FIX, "muted", wrap=True), grow=self.editor)
         layout = row(column(counts, self.list), editing, on=self, spacing=14)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.typed import Sheet
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.draft import Draft, Preview, preview
 from mlpsim.experiment.run import Run
@@ -19,10 +20,11 @@ from mlpsim.gui.importing.crop_review import CropReview
 from mlpsim.gui.importing.form import Form
 from mlpsim.gui.importing.grid import ENTER, TableGrid
 from mlpsim.gui.importing.sample import PicturePreview
-from mlpsim.gui.numbers import counted
-from mlpsim.gui.tasks import Tasks
+from mlpsim.gui.session import Session
+from mlpsim.gui.tasks import Task
 from mlpsim.gui.widgets import STRETCH, ElidedLabel, button, column, label, row
 
+PREVIEW = "preview"  # the key of the task that reads the draft
 _MOST_SKIPPED = 50
 _MOST_UNDOS = 200
 _HOW_TO_TYPE = (
@@ -43,7 +45,12 @@ def summary(run: Run) -> str:
 
 class ImportDialog(QDialog):
     def __init__(
-        self, draft: Draft, take: Callable[[Run], object], parent: QWidget, is_recovered: bool = False
+        self,
+        session: Session,
+        draft: Draft,
+        take: Callable[[Run], object],
+        parent: QWidget,
+        is_recovered: bool,
     ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -56,8 +63,9 @@ class ImportDialog(QDialog):
         self._undos: list[Draft] = []
         self._redos: list[Draft] = []
         self.shown = Preview(draft, sheet=draft.sheet)
-        self.tasks = Tasks()
-        self._accepting = self._refused = False
+        self._tasks = session.tasks
+        self._reading: Task | None = None
+        self._accepting = False  # the user has pressed Use, and the preview has yet to catch up
 
         self.form, self.grid = Form(self._change), TableGrid(self._edit, self._set_role)
         self.form.setFixedWidth(theme.px(270))
@@ -79,37 +87,22 @@ class ImportDialog(QDialog):
         self.use = button("Use this data", self._accept, "primary", "Ctrl+Enter")
         self.cancel = button("Cancel", self.reject)
 
-        body = row(self.form, column(self.grid, self._tools, self.pictures, self.crops), spacing=14)
-        body.setStretch(1, 1)
+        examples = column(self.grid, self._tools, self.pictures, self.crops)
+        body = row(self.form, examples, spacing=14, grow=examples)
         self.keys = ElidedLabel()
-        footer = row(self.keys, self._progress, self.effect, self.cancel, self.use)
-        footer.setStretch(0, 1)
-        layout = column(body, self.summary, self.trouble, self.notes, footer, on=self, spacing=8)
-        layout.setContentsMargins(14, 12, 14, 12)
-        layout.setStretch(0, 1)
+        footer = row(self.keys, self._progress, self.effect, self.cancel, self.use, grow=self.keys)
+        parts = body, self.summary, self.trouble, self.notes, footer
+        column(*parts, on=self, spacing=8, grow=body, margins=(14, 12, 14, 12))
         self.resize((QSize(1140, 640) * theme.zoom).boundedTo(parent.size()))
-        self._timer = QTimer(self, interval=25)
-        self._timer.timeout.connect(self.poll)
-        self._timer.start()
+        session.polled.connect(self._follow_reading)
         self._show(self.shown)
-        self._follow(draft)
+        self._read(draft)
         self.grid.setFocus()
 
     @property
     def unsaved_draft(self) -> Draft | None:
         """The draft, if it holds cells or crops that closing the dialog would lose."""
         return self._draft if self._question_before_closing() else None
-
-    def poll(self) -> None:
-        self.tasks.deliver()
-        task = self.tasks.current
-        self._progress.setVisible(task is not None and task.fraction > 0)
-        self._progress.setValue(round(100 * task.fraction) if task else 0)
-        self._accepting, self._refused = self._accepting and not self._refused, False
-        if self._accepting and not task:
-            self._accepting = False
-            if self.shown.run:
-                self._hand_over(self.shown.run)
 
     def reject(self) -> None:
         self._accepting = False  # or a slow preview would hand the data over behind the question
@@ -123,18 +116,16 @@ class ImportDialog(QDialog):
                 parent.activateWindow()
 
     def done(self, result: int) -> None:
-        self._timer.stop()
-        self.tasks.cancel()
+        self._tasks.cancel_key(PREVIEW)
         super().done(result)
-        self.tasks.close()  # once it is out of sight, since a reader may take a moment to stop
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._accept()
         elif event.matches(QKeySequence.StandardKey.Undo):
-            self._travel(self._undos, self._redos)
+            self._restore_from(self._undos, self._redos)
         elif event.matches(QKeySequence.StandardKey.Redo):
-            self._travel(self._redos, self._undos)
+            self._restore_from(self._redos, self._undos)
         else:
             super().keyPressEvent(event)
 
@@ -148,10 +139,20 @@ class ImportDialog(QDialog):
         return ""
 
     def _accept(self) -> None:
-        """Once the preview has caught up with whatever was typed last."""
+        """Use the data once the preview has caught up, unless what was typed last is refused."""
+        self._accepting = True
         self.grid.finish_typing()
         self.form.finish_typing()
-        self._accepting = True
+
+    def _follow_reading(self) -> None:
+        is_reading = self._tasks.is_busy(PREVIEW)
+        fraction = self._reading.fraction if self._reading and is_reading else 0
+        self._progress.setVisible(fraction > 0)
+        self._progress.setValue(round(100 * fraction))
+        if self._accepting and not is_reading:
+            self._accepting = False
+            if self.shown.run:
+                self._hand_over(self.shown.run)
 
     def _hand_over(self, run: Run) -> None:
         try:
@@ -190,20 +191,20 @@ class ImportDialog(QDialog):
         try:
             draft = change()
         except InputError as error:
-            self._refused = True
+            self._accepting = False
             self.form.present(self.shown)
             self._complain(str(error))
             return
         if draft is not self._draft:
             self._undos, self._redos = [*self._undos, self._draft][-_MOST_UNDOS:], []
-            self._follow(draft)
+            self._read(draft)
 
-    def _travel(self, source: list[Draft], other: list[Draft]) -> None:
+    def _restore_from(self, source: list[Draft], other: list[Draft]) -> None:
         if source:
             other.append(self._draft)
-            self._follow(source.pop())
+            self._read(source.pop())
 
-    def _follow(self, draft: Draft) -> None:
+    def _read(self, draft: Draft) -> None:
         before, self._draft = self.shown.sheet, draft
         if draft.sheet:  # the next key must find the cells as this one left them
             if before and before.names == draft.sheet.names:
@@ -211,7 +212,8 @@ class ImportDialog(QDialog):
             else:
                 self.shown = Preview(draft, sheet=draft.sheet)
             self.grid.present(draft.sheet, None, self.shown.columns)
-        self.tasks.read("Reading", lambda report: preview(draft, report), self._show)
+        # It has no label, since the session holds back the results of labeled tasks while a dialog is open.
+        self._reading = self._tasks.begin("", partial(preview, draft), self._show, PREVIEW)
 
     def _complain(self, text: str) -> None:
         self.trouble.setText(text)
@@ -220,35 +222,35 @@ class ImportDialog(QDialog):
     def _show(self, shown: Preview) -> None:
         self.shown, self._draft = shown, shown.draft
         draft, dataset, run = shown.draft, shown.dataset, shown.run
-        table = None if not dataset or (draft.is_typed and shown.sheet) else dataset.table
-        pictured = bool(dataset and dataset.image_size)
-        beginning = bool(draft.sheet and not dataset)  # too few rows are no mistake yet
+        table = dataset.table if dataset and not (draft.is_typed and shown.sheet) else None
+        has_pictures, has_crops = bool(dataset and dataset.image_size), bool(dataset and dataset.crops)
         self.form.present(shown)
-        cropped = bool(dataset and dataset.crops)
-        self.crops.setVisible(cropped)
+        self.crops.setVisible(has_crops)
         self.crops.present(shown)
-        if cropped and self.focusWidget() is self.grid:
+        if has_crops and self.focusWidget() is self.grid:
             self.crops.list.setFocus()
         self.grid.present(shown.sheet, table, shown.columns)
-        self.grid.setVisible(bool(shown.sheet or table) or not pictured)
-        leaving = "Ctrl+Tab leaves the table. " * (not self.grid.isHidden())
+        self.grid.setVisible(bool(shown.sheet or table) or not has_pictures)
+        leaving = "" if self.grid.isHidden() else "Ctrl+Tab leaves the table. "
         self.keys.say(f"{leaving}Ctrl+Enter uses the data.")
         self._tools.setVisible(shown.sheet is not None)
-        from_file = table and draft.text is None
-        self._tools_note.setText(
-            "Type or paste in any cell." + " Your file is never changed." * bool(from_file)
-        )
-        self.pictures.setVisible(pictured and not cropped)
+        promise = " Your file is never changed." if table and draft.text is None else ""
+        self._tools_note.setText(f"Type or paste in any cell.{promise}")
+        self.pictures.setVisible(has_pictures and not has_crops)
         self.pictures.present(shown)
-        waiting = shown.trouble if beginning else "" if shown.trouble else "Reading…"
-        self.summary.setText(summary(run) if run else waiting)
-        self._complain("" if beginning else shown.trouble)
-        self.notes.setPlainText(_notes(run) if run else _HOW_TO_TYPE * bool(draft.sheet))
+        heading, trouble = "" if shown.trouble else "Reading…", shown.trouble
+        if draft.sheet and not dataset:  # too few rows are no mistake yet
+            heading, trouble = shown.trouble, ""
+        self.summary.setText(summary(run) if run else heading)
+        self._complain(trouble)
+        self.notes.setPlainText(_notes(shown))
         self.effect.setText(_effect(shown))
         self.use.setEnabled(run is not None or draft.sheet is not None)  # the cell being typed may mend it
 
 
-def _notes(run: Run) -> str:
+def _notes(shown: Preview) -> str:
+    if not (run := shown.run):
+        return _HOW_TO_TYPE if shown.draft.sheet else ""
     skipped = run.problem.skipped
     lines = [*run.problem.notes, *(f"Skipped {what}: {why}." for what, why in skipped[:_MOST_SKIPPED])]
     if len(skipped) > _MOST_SKIPPED:
@@ -259,6 +261,6 @@ def _notes(run: Run) -> str:
 def _effect(shown: Preview) -> str:
     if not (shown.run and shown.draft.base and shown.draft.base.begun):
         return ""
-    return (
-        "Your training is kept." if shown.keeps_the_run else "Starts a new run. Undo brings back the old one."
-    )
+    if shown.keeps_the_run:
+        return "Your training is kept."
+    return "Starts a new run. Undo brings back the old one."

@@ -1,19 +1,30 @@
 """The import's settings, each showing what was guessed until the user says otherwise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlpsim.data.coding import sorted_classes
+from mlpsim.data.readers.files import holds_files
 from mlpsim.experiment.importing.draft import Preview
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
 
 _FILE = ("sheet", "separator", "decimal", "header", "encoding")
-_KEYS = ("target", "task", "versus", "split", *_FILE, "missing", "spelling", "shape", "size", "fit", "color")
+_PHOTOS = ("size", "fit", "color")
+_KEYS = ("target", "task", "versus", "split", *_FILE, "missing", "spelling", "shape", *_PHOTOS)
 _LISTED = ("target", "task", "versus", "spelling", "sheet", "separator", "decimal", "fit", "color")
+
+
+def target_classes(run: Run) -> Sequence[str]:
+    """Return the target's own classes, which the run does not have once one is set against the rest."""
+    problem = run.problem
+    if not problem.coding.classes:
+        return ()
+    return sorted_classes(problem.dataset.labels[problem.coding.target][problem.split >= 0])[0]
 
 
 class Form(QWidget):
@@ -26,33 +37,23 @@ class Form(QWidget):
 
     def present(self, preview: Preview) -> None:
         settings = preview.run.experiment if preview.run else preview.draft.settings
-        shown = _applying(preview)
+        shown = _settings_that_apply(preview)
         if preview.trouble:  # whatever was chosen may be the cause, and must stay within reach
             shown |= self._shown & preview.draft.chosen.keys()
         self._shown = shown
         for key, field in self.fields.items():
             self._rows[key].setVisible(key in shown)
-            unset, guess = getattr(settings, key) is None, _guess(key, preview)
+            text = "" if getattr(settings, key) is None else settings.text(key)
+            guess = _guess(key, preview)
             automatic = f"{guess} (guessed)" if guess else Experiment.controls()[key].unset
-            if isinstance(field, Chooser):
-                choices = _choices(key, preview)
-                if not unset:  # it may be several columns
-                    choices.setdefault(settings.text(key), settings.text(key))
-                if key != "target" and Experiment.controls()[key].unset:
-                    choices = {"": automatic, **choices}
-                current = "" if unset else settings.text(key)
-                if key == "target" and unset:
-                    current = next((c.name for c in preview.columns if c.kind == "target"), "")
-                    if preview.dataset and preview.dataset.table and not (preview.run or preview.draft.sheet):
-                        choices, current = {"": "choose one", **choices}, ""  # the guess led to no run
-                if not field.view().isVisible():  # or the list would change under the pointer
-                    field.offer(choices, current)
-            elif not field.isModified():
-                field.setText("" if unset else settings.text(key))
+            if isinstance(field, QLineEdit) and not field.isModified():
+                field.setText(text)
                 field.setPlaceholderText(automatic)
+            elif isinstance(field, Chooser) and not field.view().isVisible():  # an open list keeps still
+                field.offer(*_list_entries(key, text, automatic, preview))
 
     def finish_typing(self) -> None:
-        """A click on a button leaves the focus in the field."""
+        """Enter what was typed, since a click on a button leaves the focus in the field."""
         for field in self.fields.values():
             if isinstance(field, QLineEdit):
                 field.editingFinished.emit()
@@ -67,7 +68,7 @@ class Form(QWidget):
         else:
             field.editingFinished.connect(partial(_entered, field, change))
         made.setToolTip(tip(control.help))
-        row(label(control.label, "field"), field, on=made, spacing=0).setStretch(1, 1)
+        row(label(control.label, "field"), field, on=made, spacing=0, grow=field)
         return made
 
 
@@ -77,33 +78,31 @@ def _entered(field: QLineEdit, change: Callable[[str], object]) -> None:
         change(field.text())
 
 
-def _applying(preview: Preview) -> set[str]:
-    """Where nothing could be read, all that might help."""
+def _settings_that_apply(preview: Preview) -> set[str]:
+    """Return the settings to show. Where nothing could be read, they are all that might help."""
     dataset, draft, run = preview.dataset, preview.draft, preview.run
-    from_text = not draft.is_typed
-    if dataset is None:
-        if draft.sheet or not preview.trouble:
-            return {"target"} if draft.sheet else set()
-        source = Path(draft.chosen["source"])
-        return set(_FILE) if draft.text is not None or _may_be_a_table(source) else {"size", "fit", "color"}
-    if draft.sheet and not run:  # a few rows get another split than the settings would show
+    if draft.sheet and not (dataset and run):  # a few rows get another split than the settings would show
         return {"target"}
-    shown = {"target", *(("split",) if dataset.given_split is None or dataset.draws_validation else ())}
-    if run:
-        shown |= {
-            "task",
-            *(("versus",) if len(run.problem.coding.classes) > 2 or run.experiment.versus else ()),
-        }
-    if dataset.table is None:
-        return shown | (
-            set() if not dataset.image_size else {"size"} if dataset.synthetic else {"size", "fit", "color"}
-        )
-    guessed = {key for key in _FILE if key in dataset.table.form or getattr(draft.settings, key) is not None}
-    return shown | {"missing", "spelling", "shape"} | (guessed if from_text else set())
-
-
-def _may_be_a_table(source: Path) -> bool:
-    return source.is_file() and not {".zip", ".tar", ".tgz"} & {*map(str.lower, source.suffixes)}
+    if dataset is None:
+        if not preview.trouble:
+            return set()
+        source = Path(draft.chosen["source"])
+        may_be_text = draft.text is not None or (source.is_file() and not holds_files(source))
+        return set(_FILE if may_be_text else _PHOTOS)
+    shown = {"target", "task"} if run else {"target"}
+    if dataset.given_split is None or dataset.draws_validation:
+        shown.add("split")
+    if run and (len(run.problem.coding.classes) > 2 or run.experiment.versus):
+        shown.add("versus")
+    if dataset.table is not None:
+        shown |= {"missing", "spelling", "shape"}
+        if not draft.is_typed:
+            shown |= {
+                key for key in _FILE if key in dataset.table.form or getattr(draft.settings, key) is not None
+            }
+    elif dataset.image_size:
+        shown |= {"size"} if dataset.synthetic else set(_PHOTOS)
+    return shown
 
 
 def _guess(key: str, preview: Preview) -> str:
@@ -114,6 +113,20 @@ def _guess(key: str, preview: Preview) -> str:
     return "0, none" if (key, guess) == ("header", "0") else guess
 
 
+def _list_entries(key: str, text: str, automatic: str, preview: Preview) -> tuple[dict[str, str], str]:
+    """Return the entries of a setting's list, and the current one. `text` is empty for an unset setting."""
+    choices = _choices(key, preview)
+    if text:  # it may be several columns
+        choices.setdefault(text, text)
+    if key != "target" and Experiment.controls()[key].unset:
+        return {"": automatic, **choices}, text
+    if key != "target" or text:
+        return choices, text
+    if preview.dataset and preview.dataset.table and not (preview.run or preview.draft.sheet):
+        return {"": "choose one", **choices}, ""  # the guess led to no run
+    return choices, next((each.name for each in preview.columns if each.kind == "target"), "")
+
+
 def _choices(key: str, preview: Preview) -> dict[str, str]:
     dataset, run = preview.dataset, preview.run
     table = dataset and dataset.table
@@ -122,8 +135,7 @@ def _choices(key: str, preview: Preview) -> dict[str, str]:
     if key == "target" and dataset:
         return {name: name for name in (table.names if table else dataset.labels)}
     if key == "versus" and run:
-        labels = run.problem.dataset.labels[run.problem.coding.target][run.problem.split >= 0]
-        return {name: name for name in sorted_classes(labels)[0]} if run.problem.coding.classes else {}
+        return {name: name for name in target_classes(run)}
     if key == "color":
         return {"no": "no, gray", "yes": "yes"}
     if key == "sheet" and table:

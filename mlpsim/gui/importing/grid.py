@@ -4,26 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QEvent,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QStyledItemDelegate, QTableView
 
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Table, as_text
 from mlpsim.data.tables.typed import Sheet
+from mlpsim.data.words import counted
 from mlpsim.gui import theme
 from mlpsim.gui.icons import icon
-from mlpsim.gui.widgets import tip
+from mlpsim.gui.widgets import Index, tip
 
-Index = QModelIndex | QPersistentModelIndex
 Role, Key = Qt.ItemDataRole, Qt.Key
 ENTER, _TABS = (Key.Key_Return, Key.Key_Enter), (Key.Key_Tab, Key.Key_Backtab)
 _MOST_FITTED = 100  # columns; measuring more takes too long
@@ -45,7 +37,16 @@ _ROLES = {
 }
 
 
-class _Cells(QAbstractTableModel):
+def _column_names(sheet: Sheet | None, table: Table | None) -> Sequence[str]:
+    cells = sheet or table
+    return cells.names if cells else ()
+
+
+def _row_count(sheet: Sheet | None, table: Table | None) -> int:
+    return FIRST_ROW + (len(sheet.rows) + 1 if sheet else len(table or ()))
+
+
+class _CellModel(QAbstractTableModel):
     """Shows a sheet, with a blank row to type in, or else a table that is too large to edit."""
 
     typed = Signal(int, int, str)
@@ -58,11 +59,10 @@ class _Cells(QAbstractTableModel):
 
     @property
     def names(self) -> Sequence[str]:
-        return self.sheet.names if self.sheet else self.table.names if self.table else ()
+        return _column_names(self.sheet, self.table)
 
     def take(self, sheet: Sheet | None, table: Table | None) -> None:
-        rows = FIRST_ROW + (len(sheet.rows) + 1 if sheet else len(table or ()))
-        columns = len(sheet.names if sheet else table.names if table else ())
+        rows, columns = _row_count(sheet, table), len(_column_names(sheet, table))
         # A reset closes the cell that is being typed in, so it is kept for when cells go or columns come.
         if columns != self.columnCount() or rows < self.rowCount():
             self.beginResetModel()
@@ -76,7 +76,7 @@ class _Cells(QAbstractTableModel):
             self.sheet, self.table = sheet, table
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return FIRST_ROW + (len(self.sheet.rows) + 1 if self.sheet else len(self.table or ()))
+        return _row_count(self.sheet, self.table)
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.names)
@@ -111,10 +111,9 @@ class _Cells(QAbstractTableModel):
         if role == Role.BackgroundRole and kind == "target":
             return QColor(theme.colors.tint)
         if role == Role.ToolTipRole and row == KIND_ROW and column:
-            made = f"It makes {column.width:,} input{'s' * (column.width != 1)}. " * bool(column.width)
-            return tip(
-                made + f"It is left out because {column.why}. " * bool(column.why) + "Click to change."
-            )
+            made = f"It makes {counted(column.width, 'input')}. " if column.width else ""
+            left_out = f"It is left out because {column.why}. " if column.why else ""
+            return tip(f"{made}{left_out}Click to change.")
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -131,7 +130,7 @@ class _Cells(QAbstractTableModel):
         return str(as_text(self.table.cells[place][row : row + 1])[0]) if self.table else ""
 
 
-class _Typing(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     """Leaves a cell at once. Qt's own way is queued, so that the next keys would land in the old cell."""
 
     def __init__(self, grid: "TableGrid") -> None:
@@ -139,8 +138,11 @@ class _Typing(QStyledItemDelegate):
         self._grid = grid
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and isinstance(watched, QLineEdit)
+        ):
             at_end = watched.cursorPosition() == len(watched.text()) and not watched.hasSelectedText()
             block = event.matches(QKeySequence.StandardKey.Paste) and any(
                 mark in QApplication.clipboard().text().strip() for mark in "\t\n"
@@ -153,18 +155,18 @@ class _Typing(QStyledItemDelegate):
 
 
 class TableGrid(QTableView):
-    """`edit` gets a function of the sheet."""
+    """Shows a table's cells. For each change it calls `edit` with a function that changes the sheet."""
 
     def __init__(
         self, edit: Callable[[Callable[[Sheet], Sheet]], object], set_role: Callable[[int, str], object]
     ) -> None:
         super().__init__()
         self._edit, self._set_role = edit, set_role
-        self._row_began: int | None = None  # the column in which a run of Tabs started
-        self.cells = _Cells()
+        self._first_tab_column: int | None = None  # the column in which a run of Tabs started
+        self.cells = _CellModel()
         self.cells.setParent(self)
         self.setModel(self.cells)
-        self.setItemDelegate(_Typing(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setAccessibleName("The table")
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
@@ -172,9 +174,9 @@ class TableGrid(QTableView):
         self.horizontalHeader().setDefaultSectionSize(theme.px(92))
         self.horizontalHeader().setResizeContentsPrecision(20)
         self.verticalHeader().setDefaultSectionSize(theme.px(26))
-        self.cells.typed.connect(self._take)
+        self.cells.typed.connect(self._enter_text)
         self.clicked.connect(self._offer_roles)
-        self.pressed.connect(self._forget_row)
+        self.pressed.connect(self._forget_tabs)
         self.roles = QMenu(self)
 
     def present(self, sheet: Sheet | None, table: Table | None, columns: Sequence[Column]) -> None:
@@ -183,9 +185,8 @@ class TableGrid(QTableView):
         cells.schema = {column.name: column for column in columns}
         cells.take(sheet, table)
         if not self.currentIndex().isValid():
-            self.setCurrentIndex(
-                cells.index(min(row, cells.rowCount() - 1), min(place, len(cells.names) - 1))
-            )
+            row, place = min(row, cells.rowCount() - 1), min(place, len(cells.names) - 1)
+            self.setCurrentIndex(cells.index(row, place))
         if names != cells.names and len(cells.names) <= _MOST_FITTED:
             for place in range(len(cells.names)):
                 wanted = self.sizeHintForColumn(place) + theme.px(6)
@@ -216,7 +217,7 @@ class TableGrid(QTableView):
             self._edit(lambda sheet: sheet.without_column(place))
 
     def event(self, event: QEvent) -> bool:
-        """Tab goes through a typed table's cells, and leaves at either end or with Ctrl."""
+        """Move through a typed table's cells with Tab, and leave the table at either end or with Ctrl."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _TABS:
             onward = event.key() == Key.Key_Tab and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             typed = self.cells.sheet is not None and self.cells.table is None
@@ -242,7 +243,7 @@ class TableGrid(QTableView):
         else:
             super().keyPressEvent(event)
             if self.currentIndex() != index:
-                self._forget_row()
+                self._forget_tabs()
 
     def _selected(self) -> set[tuple[int, int]]:
         indexes = self.selectedIndexes() or [self.currentIndex()]
@@ -255,26 +256,26 @@ class TableGrid(QTableView):
             row = FIRST_ROW if onward else NAME_ROW
         if not 0 <= row < self.cells.rowCount():
             return False
-        began = index.column() if self._row_began is None else self._row_began
-        self._row_began = began if row == index.row() else None
+        began = index.column() if self._first_tab_column is None else self._first_tab_column
+        self._first_tab_column = began if row == index.row() else None
         self._go_to(row, place)
         return True
 
     def _next_row(self) -> None:
-        """As in a spreadsheet, under the cell at which the Tabs began."""
+        """Go to the next row as a spreadsheet does, under the cell at which the Tabs began."""
         index = self.currentIndex()
         row = min(max(index.row() + 1, FIRST_ROW), self.cells.rowCount() - 1)
-        self._go_to(row, index.column() if self._row_began is None else self._row_began)
-        self._forget_row()
+        self._go_to(row, index.column() if self._first_tab_column is None else self._first_tab_column)
+        self._forget_tabs()
 
     def _go_to(self, row: int, place: int) -> None:
         selection = self.selectionModel()  # the view's own way would extend the selection on Shift+Tab
         selection.setCurrentIndex(self.cells.index(row, place), selection.SelectionFlag.ClearAndSelect)
 
-    def _forget_row(self) -> None:
-        self._row_began = None
+    def _forget_tabs(self) -> None:
+        self._first_tab_column = None
 
-    def _take(self, row: int, place: int, text: str) -> None:
+    def _enter_text(self, row: int, place: int, text: str) -> None:
         if row == NAME_ROW:
             self._edit(lambda sheet: sheet.renamed(place, text))
         else:

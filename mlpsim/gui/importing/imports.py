@@ -16,7 +16,6 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.dropped_files import could_test, on_real_faces, run_on_files, sources_among
 from mlpsim.gui.editor import Notice
 from mlpsim.gui.importing.dialog import ImportDialog, summary
-from mlpsim.gui.numbers import counted
 from mlpsim.gui.session import Session
 
 _CROPPED = "The photos are cropped to their faces."
@@ -36,14 +35,14 @@ class Imports:
         self,
         session: Session,
         window: QWidget,
-        claimed: Callable[[], bool],
+        import_waiting_model: Callable[[], bool],
         answer: Callable[[Sequence[Path]], object],
     ) -> None:
-        """`claimed` hears of new data, and says whether it has taken over. `answer` answers files."""
-        self._answer = answer
-        self._session, self._window, self._claimed = session, window, claimed
+        """`import_waiting_model` is called on new data, and returns whether a network was waiting for it."""
+        self._session, self._window = session, window
+        self._import_waiting_model, self._answer = import_waiting_model, answer
         self._last_run = session.frame.run
-        session.changed.connect(self._follow_fit)
+        session.changed.connect(self._announce_cropping)
 
     @property
     def unsaved_draft(self) -> Draft | None:
@@ -73,13 +72,13 @@ class Imports:
         current = self._session.workspace.run
 
         def failed(error: InputError) -> None:
-            cure = "Import options…" * (len(paths) == 1 and paths[0].is_file())
+            cure = "Import options…" if len(paths) == 1 and paths[0].is_file() else ""
             self._session.notify(Notice(str(error), True, cure, lambda: self.preview(paths)))
 
         self._session.load(
             f"Reading {paths[0].name}",
             lambda report: run_on_files(paths, current, report),
-            partial(self._tell, paths, current),
+            partial(self._announce_data, paths, current),
             failed,
         )
 
@@ -109,17 +108,17 @@ class Imports:
     def _open(self, draft: Draft, is_recovered: bool = False) -> None:
         self._session.workspace.check_unlocked("source")
         self._session.trainer.pause()
-        ImportDialog(draft, partial(self._take, draft.base), self._window, is_recovered).open()
+        ImportDialog(self._session, draft, partial(self._take, draft.base), self._window, is_recovered).open()
 
     def _take(self, reviewed: Run | None, run: Run) -> None:
-        """Raises InputError while the dialog, and what was typed in it, is still there."""
+        """Open the dialog's data. An InputError reaches the dialog while it still holds what was typed."""
         if run is not reviewed:
             is_new_table = reviewed is None and run.experiment.source == TYPED
-            self._session.take_data(run, lambda _: self._claimed(), asking=False, is_new_table=is_new_table)
+            self._session.take_data(run, lambda _: self._import_waiting_model(), False, is_new_table)
 
-    def _tell(self, paths: Sequence[Path], before: Run, run: Run) -> None:
+    def _announce_data(self, paths: Sequence[Path], before: Run, run: Run) -> None:
         """Say what was guessed. The CMU faces' own labels leave nothing to guess."""
-        if self._claimed():
+        if self._import_waiting_model():
             return
         if len(paths) == 1 and could_test(run, before):
             self._session.notify(self._offer_to_test(paths[0], run))
@@ -149,7 +148,7 @@ class Imports:
         )
         return Notice(text, False, "Use as the test set", use_as_test_set, other=("Answer it", answer))
 
-    def _follow_fit(self) -> None:
+    def _announce_cropping(self) -> None:
         """Say how the search for faces went once the open photos are cropped, until that is undone."""
         session, before, run = self._session, self._last_run, self._session.frame.run
         self._last_run = run
@@ -182,12 +181,8 @@ class Imports:
                 sentences.append(finding)
                 buttons.append((offer, partial(self._session.change, changes)))
         if not has_doubtful_crops:
-            sentences += _mention([note for note in notes if note not in _OFFERS])
+            others = [note for note in notes if note not in _OFFERS]
+            sentences += [f"There are {len(others):,} notes."] if len(others) > 1 else others
             buttons.append(("Review…", self.review))
         label, command = buttons[0]
         return Notice(" ".join(sentences), False, label, command, other=buttons[1] if buttons[1:] else None)
-
-
-def _mention(notes: Sequence[str]) -> list[str]:
-    """Return the only note, or a sentence that counts them."""
-    return [f"There are {counted(len(notes), 'note')}."] if len(notes) > 1 else list(notes)

@@ -9,11 +9,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.prediction.prediction import Prediction, TrueAnswer
 from mlpsim.gui import icons, theme
-from mlpsim.gui.numbers import counted, number
+from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.widgets import STRETCH, CheckBox, button, column, frame, label, row, tip
+from mlpsim.gui.widgets import STRETCH, CheckBox, button, column, dropped_paths, label, row, styled_frame, tip
 
 _MOST_ROWS, _MOST_NOTES = 300, 4
 _EXAMPLE, _SAID, _TRUE, _VERDICT, _OUTPUTS = range(5)
@@ -42,11 +43,9 @@ class AnswersDialog(QDialog):
         self.setAcceptDrops(True)
 
         self.score = label(prediction.score_text, "heading")
-        self.mistakes = CheckBox(
-            f"Only the mistakes ({len(prediction.mistakes):,})"
-            if self._gives_classes
-            else "Largest errors first"
-        )
+        self.mistakes = CheckBox("Largest errors first")
+        if self._gives_classes:
+            self.mistakes.setText(f"Only the mistakes ({len(prediction.mistakes):,})")
         self.mistakes.setEnabled(bool(prediction.mistakes) or not self._gives_classes)
         self.mistakes.toggled.connect(self._fill)
         heading = QWidget()
@@ -56,51 +55,45 @@ class AnswersDialog(QDialog):
         negatives = sum(prediction.looks_inverted)
         self.invert = button(f"Invert {counted(negatives, 'picture')}", self._invert, "primary")
         self.offer = label(notes.pop(0) if negatives else "", wrap=True)
-        offer = frame("notice")
-        layout = row(self.offer, self.invert, on=offer)
-        layout.setContentsMargins(10, 6, 10, 6)
-        layout.setStretch(0, 1)
+        offer = styled_frame("notice")
+        row(self.offer, self.invert, on=offer, grow=self.offer, margins=(10, 6, 10, 6))
 
         self.table = self._new_table()
         self.notes = label(_joined_notes(f"{about} {prediction.details_text}".strip(), notes), "muted", True)
         self.shown = label("", "muted")
         self.save = button("Save as CSV…", actions.save)
         footer = row(self.save, self.shown, STRETCH, button("Close", self.accept, "primary"))
-        layout = column(offer, heading, self.table, self.notes, footer, on=self, spacing=8)
-        layout.setContentsMargins(12, 12, 12, 12)
+        column(offer, heading, self.table, self.notes, footer, on=self, spacing=8, margins=(12, 12, 12, 12))
         heading.setVisible(bool(prediction.score_text))
         offer.setVisible(negatives > 0)
         self._fill()
         rows = min(self.table.rowCount() * self.table.verticalHeader().defaultSectionSize(), theme.px(430))
         around = 170 + 30 * bool(prediction.score_text) + 55 * bool(negatives)
-        self.resize(
-            QSize(theme.px(960 if image_size else 760), rows + theme.px(around)).boundedTo(parent.size())
-        )
+        width = theme.px(960 if image_size else 760)
+        self.resize(QSize(width, rows + theme.px(around)).boundedTo(parent.size()))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        self._actions.answer_others(paths)
+        self._actions.answer_others(dropped_paths(event))
 
     def _invert(self) -> None:
         self._actions.invert()
         self.accept()
 
     def _new_table(self) -> QTableWidget:
-        table = QTableWidget(0, 5)
+        table = QTableWidget(
+            0, 5, tabKeyNavigation=False, wordWrap=False, iconSize=QSize(80, 80) * theme.zoom
+        )
         table.setAccessibleName("Answers")
-        table.setTabKeyNavigation(False)
         first = "As it is seen" if self._image_size else "Row"
         verdict = "Result" if self._gives_classes else "Error"
         table.setHorizontalHeaderLabels([first, "Said", "True", verdict, "Outputs"])
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(theme.px(86 if self._image_size else 24))
-        table.setIconSize(QSize(80, 80) * theme.zoom)
-        table.setWordWrap(False)
         table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         table.setColumnHidden(_OUTPUTS, not self._gives_classes)  # a number is its own output
         for place in (_TRUE, _VERDICT):
@@ -131,24 +124,21 @@ class AnswersDialog(QDialog):
                 self.table.setItem(place, at, item)
         for at in (_EXAMPLE, _SAID, _TRUE, _VERDICT):
             wanted = self.table.sizeHintForColumn(at) + theme.px(24)
-            self.table.setColumnWidth(
-                at, min(max(wanted, theme.px(80)), theme.px(300 if at == _EXAMPLE else 200))
-            )
+            widest = theme.px(300 if at == _EXAMPLE else 200)
+            self.table.setColumnWidth(at, min(max(wanted, theme.px(80)), widest))
         self.table.scrollToTop()
         cut = f"The first {_MOST_ROWS} of {len(listed):,} are shown. The CSV holds all the answers."
         self.shown.setText(cut if len(listed) > _MOST_ROWS else "")
 
     def _items(self, example: int) -> list[QTableWidgetItem]:
         prediction, outputs = self._prediction, self._prediction.outputs[example]
-        strongest = (-outputs).argsort()[:4]
+        names, strongest = prediction.output_names, (-outputs).argsort()[:4]
         texts = (
             prediction.examples[example],
             _answer_text(prediction.answers[example]),
             _answer_text(prediction.true_answers[example]),
             self._verdict(example),
-            " · ".join(
-                f"{prediction.output_names[unit]}: {_output_text(outputs[unit])}" for unit in strongest
-            ),
+            " · ".join(f"{names[unit]}: {_output_text(outputs[unit])}" for unit in strongest),
         )
         items = [QTableWidgetItem(text) for text in texts]
         if doubt := prediction.crop_doubts[example]:

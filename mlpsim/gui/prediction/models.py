@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlpsim.data.dataset import Report
 from mlpsim.data.readers.file_formats import is_photo
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.held_out import drawn_rows, seen_levels
 from mlpsim.experiment.importing.model_import import imported_run, method_for
@@ -19,20 +20,13 @@ from mlpsim.experiment.prediction.seen_examples import UNSEEN
 from mlpsim.experiment.run import Run
 from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.dialogs import Dialogs
-from mlpsim.gui.numbers import counted
 from mlpsim.gui.prediction.answers_dialog import AnswerActions, AnswersDialog
 from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.answers import write_answers
 from mlpsim.storage.model_file import open_model
 
-_GOING_ON = {
-    "cascade": "It grows on by cascade correlation.",
-    "committee": "Raise Members to add more.",
-    "boosting": "Raise Members to add more.",
-}
 
-
-class _Waiting(NamedTuple):
+class _WaitingModel(NamedTuple):
     """A network whose own data is yet to come."""
 
     path: Path
@@ -45,22 +39,22 @@ class _Waiting(NamedTuple):
 class Models:
     def __init__(self, session: Session, dialogs: Dialogs) -> None:
         self._session, self._dialogs = session, dialogs
-        self._waiting: _Waiting | None = None
+        self._waiting: _WaitingModel | None = None
 
     def open(self, path: Path) -> None:
         self._session.tasks.read(
-            f"Opening {path.name}", lambda _: open_model(path), lambda model: self._import(path, model)
+            f"Opening {path.name}", lambda _: open_model(path), partial(self._import, path)
         )
 
-    def meet_new_data(self) -> bool:
-        """Puts a network that was waiting for its data in place. False if none was."""
+    def import_waiting_model(self) -> bool:
+        """Put a network that was waiting for its data in place, and return whether one was."""
         waiting, self._waiting = self._waiting, None
         if not waiting or not waiting.showable:
             return False
         before, dataset = self._session.frame.run, self._session.workspace.run.problem.dataset
         if waiting.in_place and (before is not waiting.run or not dataset.image_size):
             return False  # the user has gone on to something else
-        self._import(waiting.path, waiting.model, again=False)
+        self._import(waiting.path, waiting.model, may_wait=False)
         return True
 
     def answer(self, paths: Sequence[Path]) -> None:
@@ -114,39 +108,45 @@ class Models:
 
         session.tasks.read(doing, work, show)
 
-    def _import(self, path: Path, model: Model, again: bool = True, run_before: Run | None = None) -> None:
-        """`run_before` has the split to return to, once the user says that the examples are new to it."""
+    def _import(self, path: Path, model: Model, may_wait: bool = True, run_before: Run | None = None) -> None:
+        """Open a model on the open data, or on `run_before`'s split if its examples are new to the model."""
         session, data_is_new = self._session, run_before is not None
         run = run_before or session.workspace.run
         try:
-            going_on = _GOING_ON.get(method_for(model), "")
+            method_for(model)
         except InputError as error:  # which no other data would mend
-            self._waiting = _Waiting(path, model, run, showable=False)
+            self._waiting = _WaitingModel(path, model, run, showable=False)
             advice = "File › Answer new examples can still use it."
             session.notify(Notice(f"The network in {path.name} cannot be shown. {error} {advice}"))
             return
 
         def failed(error: InputError) -> None:
-            self._waiting = _Waiting(path, model, run) if again else None
-            advice = " Open its data and it is put in place, or use File › Answer new examples."
-            advice = advice if again else " Open the network again once the data is right."
-            session.notify(Notice(f"The network in {path.name} does not fit the open data. {error}{advice}"))
+            self._waiting, advice = None, "Open the network again once the data is right."
+            if may_wait:
+                self._waiting = _WaitingModel(path, model, run)
+                advice = "Open its data and it is put in place, or use File › Answer new examples."
+            session.notify(Notice(f"The network in {path.name} does not fit the open data. {error} {advice}"))
 
         def taken(new: Run) -> None:
             dataset, elsewhere = new.problem.dataset, model.settings.get("source") != new.experiment.source
             stand_in = dataset.synthetic and dataset.image_size and elsewhere
-            self._waiting = _Waiting(path, model, new, in_place=True) if stand_in else None
+            self._waiting = _WaitingModel(path, model, new, in_place=True) if stand_in else None
             news = [f"The network in {path.name} is in place, on {dataset.title}."]
             if model.numbered:
                 news.append("Its file names no classes, so they are taken in sorted order.")
-            session.say(" ".join(filter(None, [*news, _on_seen_examples(new), going_on])))
+            news.append(_on_seen_examples(new))
+            if new.method.grows:
+                news.append("It grows on by cascade correlation.")
+            if new.method.joins_members:
+                news.append("Raise Members to add more.")
+            session.say(" ".join(filter(None, news)))
             if not (model.provenance.seen.complete or data_is_new or (model.numbered and dataset.synthetic)):
                 session.notify(_notice_of_unknown_examples(path, new, partial(trust, new)))
 
         def trust(new: Run) -> None:
             if session.workspace.run.problem.dataset is not new.problem.dataset:
                 raise InputError(f"The data has changed since. Open {path.name} again.")
-            self._import(path, model, again, run_before=run)
+            self._import(path, model, may_wait, run_before=run)
 
         # Nothing to ask: the examples stay, and Undo brings back the run.
         work = partial(imported_run, model, run, data_is_new=data_is_new)
@@ -154,11 +154,8 @@ class Models:
 
     def _save(self, prediction: Prediction) -> None:
         if path := self._dialogs.where("Save the answers", {".csv": "CSV table"}, "answers"):
-            self._session.tasks.write(
-                f"Writing {path.name}",
-                lambda: write_answers(prediction, path),
-                lambda _: self._session.say(f"Saved {path}."),
-            )
+            session, write = self._session, partial(write_answers, prediction, path)
+            session.tasks.write(f"Writing {path.name}", write, lambda _: session.say(f"Saved {path}."))
 
 
 def _on_seen_examples(run: Run) -> str:

@@ -125,7 +125,7 @@ def test_a_dead_wayland_display_falls_back_to_x(monkeypatch, missing, wayland_so
 
 def test_qt_starts_on_a_display_that_passed(xvfb):
     run_python(
-        "from mlpsim.gui.display import display_problem",
+        "from mlpsim.gui.app.display_check import display_problem",
         "assert display_problem() is None, display_problem()",
         "from PySide6.QtWidgets import QApplication",
         "assert QApplication([]).platformName() == 'xcb'",
@@ -141,7 +141,7 @@ def test_it_works_where_qt_cannot_load():
     run_python(
         "import sys",
         "sys.modules['PySide6'] = None",
-        "from mlpsim.gui.display import display_problem",
+        "from mlpsim.gui.app.display_check import display_problem",
         "display_problem()",
     )
 

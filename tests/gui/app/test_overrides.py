@@ -7,7 +7,7 @@ SCRIPT = """
 import weakref
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
-from mlpsim.gui.overrides import protect_overrides
+from mlpsim.gui.app.overrides import protect_overrides
 
 class Faulty(QWidget):
     def sizeHint(self):

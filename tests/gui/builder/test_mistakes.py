@@ -76,6 +76,6 @@ def test_training_takes_the_message_away_unless_it_has_just_come(user):
     user.type("rate", "fast", enter=False)
     user.train()
     assert user.complaint("rate")
-    user.find("rate").complained -= 2
+    user.find("rate").complained_at -= 2
     user.train()
     assert not user.complaint("rate")

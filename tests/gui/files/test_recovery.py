@@ -18,7 +18,7 @@ OFFER = "did not close properly"
 DOOMED = """
 import sys
 from PySide6.QtWidgets import QApplication
-from mlpsim.gui.application import open_window
+from mlpsim.gui.app.launch import open_window
 from tests.gui.user import User
 
 application = QApplication([])

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from mlpsim.gui.importing.dialog import ImportDialog
+from mlpsim.gui.importing.dialog import PREVIEW, ImportDialog
 from mlpsim.gui.importing.grid import FIRST_ROW, KIND_ROW
 from tests.gui.user import LEFT
 
@@ -125,7 +125,5 @@ class Importer:
 
     def settle(self):
         QApplication.processEvents()
-        self.user.wait_until(lambda: not self.dialog or self.dialog.tasks.idle)
-        if self.dialog:
-            self.dialog.poll()
+        self.user.wait_until(lambda: not self.user.session.tasks.is_busy(PREVIEW))
         self.user.settle()

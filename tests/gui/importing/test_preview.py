@@ -157,7 +157,8 @@ def test_cancel_stops_a_long_read_and_leaves_the_work(user, importer, pets, monk
     user.wait_until(lambda: importer.dialog._progress.isVisible())
     assert importer.summary == "Reading…"
     importer.click("cancel")
-    assert stopped.is_set() and not importer.dialog and user.run is before
+    user.wait_until(stopped.is_set)
+    assert not importer.dialog and user.run is before
 
 
 def test_review_keeps_the_training_unless_the_data_changes_and_the_settings_always(user, importer, pets):

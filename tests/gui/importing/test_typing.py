@@ -36,7 +36,7 @@ def test_fast_typing_loses_no_key(importer, previews_arrive):
     rows = [[f"{i}.25", f"-{i * i}", ("<b>", "&x")[i % 2]] for i in range(1, 7)]
 
     def between():
-        importer.dialog.poll()
+        importer.user.session.poll()
         QApplication.processEvents()
 
     importer.new()
@@ -99,9 +99,7 @@ def test_cancel_takes_back_a_use_that_still_waits_for_the_preview(user, importer
     dialog.use.click()
     with importer.answering("Cancel"):
         dialog.cancel.click()
-    user.wait_until(lambda: dialog.tasks.idle)
-    dialog.poll()
-    user.settle()
+    importer.settle()
     assert importer.dialog is dialog and user.run is before
 
 

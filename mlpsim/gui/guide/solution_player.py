@@ -1,4 +1,4 @@
-"""Show me: a solution's actions, done one by one at a pace that can be watched."""
+"""Carries out Show me: a solution's actions, one by one, at a pace that can be watched."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,7 +17,7 @@ class SolutionPlayer:
         self._cut_short = False  # whether work in the background was cancelled, or failed
 
     def advance(self) -> bool:
-        """Call it when the window is at rest. False once it is over, or the student has paused."""
+        """Begin the next action once the window is at rest. Return False if it is over or interrupted."""
         session, run = self._session, self._session.workspace.run
         self.interrupted = self._goal is not None and run.presented < self._goal and not run.stop_reason
         self.interrupted |= self._cut_short
