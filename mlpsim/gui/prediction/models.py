@@ -9,7 +9,7 @@ from mlpsim.data.dataset import Report
 from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.experiment.importing.held_out import drawn_rows, seen_levels
+from mlpsim.experiment.importing.held_out import drawn_rows, seen_levels, warning_if_none_is_recognized
 from mlpsim.experiment.importing.model_import import imported_run, method_for
 from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.prediction.answers import answer, inverted, read_all, scores_test_examples
@@ -142,6 +142,8 @@ class Models:
             session.say(" ".join(filter(None, news)))
             if not (model.provenance.seen.complete or data_is_new or (model.numbered and dataset.synthetic)):
                 session.notify(_notice_of_unknown_examples(path, new, partial(trust, new)))
+            elif warning := warning_if_none_is_recognized(new.problem, model.provenance.seen):
+                session.notify(Notice(warning, False))
 
         def trust(new: Run) -> None:
             if session.workspace.run.problem.dataset is not new.problem.dataset:

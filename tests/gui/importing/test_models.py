@@ -38,6 +38,15 @@ def test_a_network_opens_before_its_data_or_on_it_and_restart_keeps_it(user, pet
     assert same_weights(user.run, trained) and "is in place" in user.status
 
 
+def test_a_network_that_recognizes_none_of_the_examples_says_so(user, pets, tmp_path):
+    export_model(new_run({"source": pets, "target": "kind"}).advanced(50).model(), tmp_path / "m.npz")
+    others = tmp_path / "others.csv"
+    others.write_text(pets.read_text(encoding="utf-8").replace(".5,", ".75,"), encoding="utf-8")
+    user.start(source=str(others), target="kind")
+    user.drop(tmp_path / "m.npz")
+    assert "recognizes none" in user.notice
+
+
 def test_a_network_meets_a_typed_table_without_a_question(user, importer, tmp_path):
     (tmp_path / "xor.tsv").write_text("a\tb\tanswer\n" + XOR, encoding="utf-8")
     trained = new_run({"source": tmp_path / "xor.tsv", "split": "100/0/0", "epochs": 5}).finished()
