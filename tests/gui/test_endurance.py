@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # The real launcher, with `act` called whenever its event loop is idle.
 SCRIPT = """
 import sys

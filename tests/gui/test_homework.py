@@ -3,8 +3,11 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from mlpsim.experiment.rewinding import rewound
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_homework_can_be_finished_in_the_window(user, real_data):

@@ -2,6 +2,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_a_random_user_meets_no_fault(compiled):
     """In a process of its own, since it takes over the hooks for errors, and ends the process if it hangs."""

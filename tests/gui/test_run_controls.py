@@ -93,6 +93,7 @@ def test_the_keys_work_even_from_a_field(user, train, step, example, restart):
 
 
 @pytest.mark.parametrize("batch", [1, 7])
+@pytest.mark.slow
 def test_a_run_equals_the_command_lines_however_it_is_paced(user, tmp_path, monkeypatch, batch):
     monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # or the command leaves a thread behind
     settings = {"epochs": 12, "seed": 5, "noise": 0.1, "weight_noise": 0.01, "shift": 1}

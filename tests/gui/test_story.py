@@ -1,6 +1,7 @@
 """From dropping the real faces to exporting the weights."""
 
 import numpy as np
+import pytest
 
 from mlpsim.experiment.selection import Unit
 from tests.gui.user import User
@@ -20,6 +21,7 @@ def test_it_opens_one_click_from_learning(user):
     assert (user.window.width(), user.window.height()) == (1366, 768)
 
 
+@pytest.mark.slow
 def test_the_real_faces_are_learned_saved_reopened_and_exported(user, launch, faces_folder, tmp_path):
     user.drop(faces_folder)
     assert "624 examples" in user.status

@@ -123,6 +123,7 @@ def test_a_dead_wayland_display_falls_back_to_x(monkeypatch, missing, wayland_so
     assert display_problem() is None
 
 
+@pytest.mark.slow
 def test_qt_starts_on_a_display_that_passed(xvfb):
     run_python(
         "from mlpsim.gui.app.display_check import display_problem",
@@ -137,6 +138,7 @@ def test_a_dead_x_display_is_named(xvfb):
     assert f"cannot connect to the display (DISPLAY={os.environ['DISPLAY']})" in display_problem()
 
 
+@pytest.mark.slow
 def test_it_works_where_qt_cannot_load():
     run_python(
         "import sys",

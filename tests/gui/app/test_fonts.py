@@ -29,6 +29,7 @@ def written_characters():
 
 
 @in_both_fonts
+@pytest.mark.slow
 def test_the_font_has_every_character_and_signs_are_not_written_as_text(font):
     face = QRawFont.fromFont(QFont(font))
     written = {character for character in written_characters() if character.isprintable()}

@@ -1,5 +1,6 @@
 """Building the network: its layers, units and activations."""
 
+import pytest
 from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem
 
 from mlpsim.experiment.selection import Unit
@@ -89,6 +90,7 @@ def test_softmax_is_not_offered_for_numbers(user):
     assert "softmax" not in user.choices("output_activation")
 
 
+@pytest.mark.slow
 def test_layers_can_be_added_up_to_the_limit(user):
     user.choose("source", "xor")
     while user.find("hidden").editor.add.isEnabled():

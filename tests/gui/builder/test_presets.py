@@ -1,5 +1,6 @@
 """Presets and built-in data, picked in the window."""
 
+import pytest
 from PySide6.QtWidgets import QComboBox
 
 from mlpsim.data.builtins import BUILTINS
@@ -7,6 +8,7 @@ from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
 
 
+@pytest.mark.slow
 def test_each_preset_is_a_whole_experiment(user):
     assert user.choices("preset") == list(presets())
     for name, preset in presets().items():
@@ -27,6 +29,7 @@ def test_a_list_that_is_too_long_shows_a_scroll_bar(user):
     chooser.hidePopup()
 
 
+@pytest.mark.slow
 def test_each_builtin_can_be_picked_and_drawn(user):
     for name in BUILTINS:
         user.choose("source", name)

@@ -114,6 +114,7 @@ def source_for(method):
         return "xor"
 
 
+@pytest.mark.slow
 def test_every_method_can_show_each_setting_that_it_uses(user, monkeypatch):
     for method, learner in METHODS.items():
         user.start(source=source_for(method), method=method)
@@ -133,6 +134,7 @@ def go_through(user, steps):
         assert getattr(user.run.experiment, key) == value, (key, user.complaint(key), user.notice)
 
 
+@pytest.mark.slow
 def test_each_row_changes_its_setting(user):
     go_through(user, ON_DRAWN_FACES)
     user.train()
@@ -140,6 +142,7 @@ def test_each_row_changes_its_setting(user):
     assert user.run.begun
 
 
+@pytest.mark.slow
 def test_the_rows_for_the_rules(user):
     user.start(source="moons")
     varying = {

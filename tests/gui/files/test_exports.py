@@ -44,6 +44,7 @@ def begin_gif(user):
 
 
 @pytest.mark.parametrize("tab", ["Train tab", "Data tab"])
+@pytest.mark.slow
 def test_every_view_on_show_is_saved_and_copied(user, tab):
     user.menu(tab)
     saving, copying = entries(user, "A view as a picture"), entries(user, "Copy a view")
@@ -73,6 +74,7 @@ def test_a_right_click_offers_the_view_under_it(user):
 
 
 @pytest.mark.parametrize(("source", "title"), [("xor", "Units"), ("encoder", "Weights")])
+@pytest.mark.slow
 def test_the_contact_sheet_suits_the_data(user, source, title):
     user.start(source=source)
     pick(user, user.action("Contact sheet of the units"), "a.svg")
@@ -80,6 +82,7 @@ def test_the_contact_sheet_suits_the_data(user, source, title):
     assert not user.action("The learning as a GIF").isEnabled()
 
 
+@pytest.mark.slow
 def test_the_gif_is_finished_even_if_other_data_is_opened_meanwhile(user):
     begin_gif(user)
     assert user.status == "Drawing a.gif…"
@@ -90,6 +93,7 @@ def test_the_gif_is_finished_even_if_other_data_is_opened_meanwhile(user):
 
 
 @pytest.mark.parametrize("ending", ["cancel", "quit"])
+@pytest.mark.slow
 def test_a_gif_that_is_broken_off_leaves_no_file(user, tmp_path, ending):
     user.train_for(500)
     begin_gif(user)

@@ -49,6 +49,7 @@ def opened(png):
         ("parity-4", {}, "Network Weights Error Examples Confusion Counts"),
     ],
 )
+@pytest.mark.slow
 def test_a_report_has_the_views_that_apply(source, settings, titles):
     workspace = trained(source, **settings)
     for _ in ("trained", "untrained"):
@@ -72,6 +73,7 @@ def test_a_report_shows_the_scored_weights_whatever_the_window_shows():
     assert workspace.fingerprint() == before
 
 
+@pytest.mark.slow
 def test_figures_ignore_the_theme_and_leave_nothing_behind(qapp):
     workspace = trained("moons")
     usual = report_figures(workspace)
@@ -83,6 +85,7 @@ def test_figures_ignore_the_theme_and_leave_nothing_behind(qapp):
 
 
 @pytest.mark.parametrize("name", VIEWS)
+@pytest.mark.slow
 def test_every_view_has_a_png_and_an_svg(name):
     source, method = NEEDS.get(name, ("moons", "backprop"))
     workspace = trained(source, method=method)

@@ -62,6 +62,7 @@ def play_step(user, qtbot):
 
 
 @pytest.mark.parametrize("name", course())
+@pytest.mark.slow
 def test_plays_to_the_end(user, qtbot, name):
     user.walkthroughs(course()[name].title)
     assert user.player, user.notice

@@ -60,6 +60,7 @@ def test_a_network_meets_a_typed_table_without_a_question(user, importer, tmp_pa
 
 
 @pytest.mark.parametrize("network_first", [True, False])
+@pytest.mark.slow
 def test_facetrains_network_gets_its_known_score(user, real_data, network_first):
     faces = real_data / "cmu-faces"
     drops = [[faces / "pose.net"], [faces / "lists" / "all_train.list", faces / "faces_4.tar.gz"]]

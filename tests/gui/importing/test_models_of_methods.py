@@ -22,6 +22,7 @@ DATA = {"source": "circles", "examples": 80}
         ("m.npz", {"method": "boosting", "members": 3, "hidden": 3, "epochs": 30}, "boosting"),
     ],
 )
+@pytest.mark.slow
 def test_a_pruned_export_opens_trains_on_and_keeps_its_holes(user, tmp_path, name, settings, method):
     made = pruning.pruned(new_run(DATA | settings).finished(), "magnitude", 0.4, retrain=False)
     export_model(made.model(), tmp_path / name)
