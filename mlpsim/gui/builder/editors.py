@@ -161,7 +161,7 @@ class ToggleEditor(SettingEditor):
 
 
 class ChoiceEditor(SettingEditor):
-    chooser_type = Chooser
+    chooser_type: type[Chooser] = Chooser
 
     def build(self) -> None:
         self.chooser = self.chooser_type()

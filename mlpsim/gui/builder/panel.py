@@ -132,8 +132,10 @@ class Builder(QScrollArea):
 
     def _show_run(self, run: Run) -> None:
         self._preset.refresh()
-        for part in (*self.rows.values(), *self.findChildren(Fold)):
-            part.show_run(run)
+        for each in self.rows.values():
+            each.show_run(run)
+        for fold in self.findChildren(Fold):
+            fold.show_run(run)
         for heading, rows in self._headings.items():
             heading.setVisible(any(each.applies(run) for each in rows))
 

@@ -84,9 +84,10 @@ class AnswersDialog(QDialog):
         self.accept()
 
     def _new_table(self) -> QTableWidget:
-        table = QTableWidget(
-            0, 5, tabKeyNavigation=False, wordWrap=False, iconSize=QSize(80, 80) * theme.zoom
-        )
+        table = QTableWidget(0, 5)
+        table.setTabKeyNavigation(False)
+        table.setWordWrap(False)
+        table.setIconSize(QSize(80, 80) * theme.zoom)
         table.setAccessibleName("Answers")
         first = "As it is seen" if self._image_size else "Row"
         verdict = "Result" if self._gives_classes else "Error"
