@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.dataset import Dataset
 from mlpsim.data.grouping import kept_together
 from mlpsim.data.problem import Part
 from mlpsim.experiment.run import Run
@@ -17,16 +18,17 @@ from mlpsim.experiment.setup.conditions import holds
 MOST_BLOCKS = 40
 
 
-def jackknife_deviations(run: Run, part: Part) -> NDArray[np.float64]:
+def jackknife_deviations(run: Run, part: Part, reference: Dataset) -> NDArray[np.float64]:
     """Return how far the error and the accuracy on `part` move when each block is left out.
 
     The result has a row for each block, and a column for each of the two measures. The rows are scaled so
     that their squares sum to the variance of the score over draws of the examples. Runs that are scored on
-    the same examples have the same blocks, so their deviations can be subtracted.
+    the same examples have the same blocks, so their deviations can be subtracted. For that, `reference`
+    decides which examples are identical, whatever inputs this run uses.
     """
     if _lists_every_case(run):
         return np.zeros((MOST_BLOCKS, 2))
-    blocks = _blocks(run, part)
+    blocks = _blocks(kept_together(reference, run.experiment, part.rows))
     count = int(blocks.max()) + 1
     if count == 1:
         return np.zeros((1, 2))
@@ -48,9 +50,8 @@ def _lists_every_case(run: Run) -> bool:
     )
 
 
-def _blocks(run: Run, part: Part) -> NDArray[np.int64]:
+def _blocks(groups: NDArray[np.int64]) -> NDArray[np.int64]:
     """Return each example's block. A group stays in one block, and so do identical examples."""
-    groups = kept_together(run.problem.dataset, run.experiment, part.rows)
     distinct, places = np.unique(groups, return_inverse=True)
     return np.random.default_rng(0).permutation(len(distinct))[places] % MOST_BLOCKS
 

@@ -8,7 +8,6 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.data.folds import fold_problem
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies.jackknife import jackknife_deviations
@@ -113,17 +112,15 @@ class Job:
 
     def _trial(self, row: int, fold: int, seed: int) -> Trial:
         self._stop_if_cancelled()
-        experiment, problem, folds = self._rows.prepared(row, self._stop_if_cancelled)
-        experiment = experiment.updated({"seed": _seed_of_fold(seed, fold)})
-        if folds is not None:
-            problem = fold_problem(problem, experiment, folds, fold)
-        run = Run.start(experiment, problem).finished(self._stop_if_cancelled)
+        prepared = self._rows.prepared(row, self._stop_if_cancelled)
+        experiment = prepared.experiment.updated({"seed": _seed_of_fold(seed, fold)})
+        run = Run.start(experiment, prepared.problem_for(fold)).finished(self._stop_if_cancelled)
         deviations = np.zeros((0, 2))
         with np.errstate(all="ignore"):
             scores = np.array(measure(run.final_network, run.problem))
-            if folds is None:
+            if prepared.folds is None:
                 scored = run.problem.validation if len(run.problem.validation) else run.problem.train
-                deviations = jackknife_deviations(run, scored)
+                deviations = jackknife_deviations(run, scored, prepared.reference.dataset)
             elif score := run.score("test"):
                 scores[2:] = score.error, np.nan if score.accuracy is None else score.accuracy
         history = run.history.thinned(_CURVE_POINTS)

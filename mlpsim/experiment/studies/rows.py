@@ -1,14 +1,15 @@
 """Turns the rows of a study into runs, and keeps their prepared data within a memory budget."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.dataset import Report, check_size, no_report
-from mlpsim.data.folds import folds_of
-from mlpsim.data.problem import Problem
+from mlpsim.data.folds import fold_problem, folds_of
+from mlpsim.data.problem import Problem, with_split
 from mlpsim.errors import InputError
 from mlpsim.experiment import restore_points
 from mlpsim.experiment.outcome import check_learns
@@ -16,20 +17,37 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import changed_run
-from mlpsim.experiment.studies.shared_test_set import check_sealed, scored_alike, with_selection_set
+from mlpsim.experiment.studies.shared_test_set import (
+    check_sealed,
+    has_same_examples,
+    scored_alike,
+    with_split_of,
+)
 from mlpsim.experiment.studies.study import Plan
 
 MOST_KEPT_BYTES = 2**28  # for the rows that stay prepared between their runs
 MOST_RUNNING_BYTES = 2**31  # for the runs in hand, unless a single run needs more
 _COPIES_WHILE_PREPARING = 3
 _SMALL_FOLD = 30
+_SPLITTING_KEYS = ("split", "data_seed", "group_by", "target", "sheet")  # these ask for another split
 OUT_OF_MEMORY = "The study does not fit in this computer's memory. Use smaller images or fewer examples."
 
 
 class PreparedRow(NamedTuple):
     experiment: Experiment
     problem: Problem
+    reference: Problem  # the same split of the study's own inputs, which decide what examples are identical
     folds: NDArray[np.int64] | None  # each example's fold, if the study has folds
+
+    def problem_for(self, fold: int) -> Problem:
+        """Return the problem that holds out this fold, or the whole problem in a study without folds."""
+        if self.folds is None:
+            return self.problem
+        if self.reference.dataset is self.problem.dataset:
+            return fold_problem(self.problem, self.experiment, self.folds, fold)
+        unscaled = self.experiment.updated({"scale": "none"})  # only its split is needed
+        split = fold_problem(self.reference, unscaled, self.folds, fold).split
+        return with_split(self.problem, split, self.experiment)
 
 
 class Rows:
@@ -65,7 +83,7 @@ class Rows:
         """Return the row's settings and data. Any thread may call this."""
         if row in self._kept:
             return self._kept[row]
-        return self._with_folds(_first_run(self._base, self._plan.rows[row], report))
+        return self._with_folds(*_run_and_reference(self._base, self._plan.rows[row], report))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -97,8 +115,10 @@ class Rows:
                 raise InputError(f"With size {text}: {error}") from error
 
     def _check_row(self, row: int) -> None:
-        run = _first_run(self._base, self._plan.rows[row])
-        prepared, problem = self._with_folds(run), run.problem
+        run, reference = _run_and_reference(self._base, self._plan.rows[row])
+        check_learns(run)
+        check_sealed(self._base, run, list(self._plan.rows[row]))
+        prepared, problem = self._with_folds(run, reference), run.problem
         for key, reasons in self._unused.items():
             reasons.append(why_unused(key, run))
         if prepared.folds is not None:
@@ -117,9 +137,10 @@ class Rows:
             run_bytes += own_bytes + _COPIES_WHILE_PREPARING * _part_bytes(problem)
         self._largest_run_bytes = max(self._largest_run_bytes, run_bytes)
 
-    def _with_folds(self, run: Run) -> PreparedRow:
-        folds = folds_of(run.problem, run.experiment, self._plan.folds) if self._plan.folds else None
-        return PreparedRow(run.experiment, run.problem, folds)
+    def _with_folds(self, run: Run, reference: Problem) -> PreparedRow:
+        reference = replace(reference, split=run.problem.split)
+        folds = folds_of(reference, run.experiment, self._plan.folds) if self._plan.folds else None
+        return PreparedRow(run.experiment, run.problem, reference, folds)
 
     def _own_bytes(self, row: PreparedRow) -> int:
         """Return the size of the arrays that the row does not share with the open data."""
@@ -127,16 +148,16 @@ class Rows:
         size = 0 if row.folds is None else row.folds.nbytes
         if problem is not shared:
             size += _part_bytes(problem)
-        if problem.dataset.inputs is not shared.dataset.inputs:
-            size += problem.dataset.inputs.nbytes
+        datasets = {problem.dataset, row.reference.dataset}
+        size += sum(each.inputs.nbytes for each in datasets if each.inputs is not shared.dataset.inputs)
         if problem.scaling.axes is not None and problem.scaling is not shared.scaling:
             size += problem.scaling.axes.nbytes
         return size
 
 
 def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
-    """Return the row's settings as a new run on the open data. Defaults follow a varied method or target."""
-    return _varied(run_with_settings(open_run, plan.base, report), plan.rows[row], report)
+    """Return the row as a new run with the study's split. Defaults follow a varied method or target."""
+    return _run_and_reference(run_with_settings(open_run, plan.base, report), plan.rows[row], report)[0]
 
 
 def run_with_settings(open_run: Run, settings: Experiment, report: Report = no_report) -> Run:
@@ -154,13 +175,16 @@ def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) 
     return Run.start(run.experiment, run.problem)
 
 
-def _first_run(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
-    run = _varied(base, settings, report)
-    if "split" not in settings and len(run.experiment.split) > len(base.experiment.split):
-        run = with_selection_set(base, run)
-    check_learns(run)
-    check_sealed(base, run, list(settings))
-    return run
+def _run_and_reference(
+    base: Run, settings: Mapping[str, str], report: Report = no_report
+) -> tuple[Run, Problem]:
+    """Return a row's run, and the problem whose split it shares with the rows that have the same examples."""
+    run, reference = _varied(base, settings, report), base
+    if splitting := {key: settings[key] for key in _SPLITTING_KEYS if key in settings}:
+        reference = run if splitting == settings else _varied(base, splitting, report)
+    if not has_same_examples(reference, run):
+        return run, run.problem
+    return with_split_of(reference.problem, run), reference.problem
 
 
 def _part_bytes(problem: Problem) -> int:

@@ -1,4 +1,4 @@
-"""One test set for a whole study: no row may learn from, or be chosen by, another's test examples."""
+"""One split for a whole study: no row may learn from, or be chosen by, another's test examples."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.grouping import shared_out
-from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
+from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, classes_and_truth, strata_of, with_split
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 
@@ -20,31 +21,51 @@ _INSTEAD = {
 }
 
 
-def with_selection_set(base: Run, row: Run) -> Run:
-    """For a method that brings a split of four shares. Its selection set comes out of the training set."""
-    problem, settings = base.problem, row.experiment
-    if problem.dataset.given_split is not None or len(row.problem.split) != len(problem.split):
+def has_same_examples(first: Run, second: Run) -> bool:
+    """Return whether two runs have the same examples, of which the same ones have a target."""
+    if first.problem.dataset.names != second.problem.dataset.names:
+        return False
+    if np.array_equal(first.problem.split == UNUSED, second.problem.split == UNUSED):
+        return True
+    return np.array_equal(_labeled(first), _labeled(second))  # with groups, some copies are unused too
+
+
+def _labeled(run: Run) -> NDArray[np.bool_]:
+    return classes_and_truth(run.problem.dataset, run.problem.coding.target, run.experiment)[2]
+
+
+def with_split_of(problem: Problem, row: Run) -> Run:
+    """Return the row with the held-out examples of `problem`, which has the same examples.
+
+    Left alone, a row's split can move: without one column, for example, other examples are identical and
+    are kept together. A method that adds a selection set takes it out of the training set.
+    """
+    own, settings = row.problem, row.experiment
+    if np.array_equal(np.maximum(own.split, 0), np.maximum(problem.split, 0)):
         return row
-    rows = np.flatnonzero(np.isin(problem.split, (0, SET_ASIDE)))
-    shares = settings.split[0], settings.split[2]
-    strata = strata_of(problem.coding.classes, problem.truth)
-    selecting = shared_out(problem.dataset, settings, rows, strata, shares)
     split = np.where(problem.split == SET_ASIDE, 0, problem.split)
-    split[rows[selecting == 1]] = _SELECTION
-    truth = problem.truth if problem.coding.classes else None
-    spare = splits.beyond_share(rows[selecting == 0], truth, settings.train_share, settings.data_seed)
-    split[spare] = SET_ASIDE
-    return Run.start(settings, with_split(row.problem, split, settings))
+    if _SELECTION in own.split and _SELECTION not in split:
+        if problem.dataset.given_split is not None:  # the selection set is half of the validation examples
+            split[np.flatnonzero(split == _VALIDATION)[1::2]] = _SELECTION
+        else:
+            rows, shares = np.flatnonzero(split == 0), (settings.split[0], settings.split[2])
+            strata = strata_of(problem.coding.classes, problem.truth)
+            places = shared_out(problem.dataset, settings, rows, strata, shares)
+            split[rows[places == 1]] = _SELECTION
+            split[rows[places == UNUSED]] = SET_ASIDE
+    truth, training = problem.truth if problem.coding.classes else None, np.flatnonzero(split == 0)
+    split[splits.beyond_share(training, truth, settings.train_share, settings.data_seed)] = SET_ASIDE
+    return Run.start(settings, with_split(own, split, settings))
 
 
 def check_sealed(base: Run, row: Run, varied: Sequence[str]) -> None:
-    """Raises InputError if either uses examples that the other keeps for testing."""
+    """Raise InputError if either run uses examples that the other keeps for testing."""
     if row.problem.split is base.problem.split:
         return
     if moved := _used_of_test(base.problem, row.problem) or _used_of_test(row.problem, base.problem):
         instead = next((_INSTEAD[key] for key in varied if key in _INSTEAD), "")
         raise InputError(
-            f"{moved:,} test example{'s' * (moved > 1)} would be used for training or validation, so the "
+            f"{counted(moved, 'test example')} would be used for training or validation, so the "
             f"test set would have a say in the choice. All rows must share one test set. "
             f"{instead or 'Make a study of its own for each value.'}"
         )

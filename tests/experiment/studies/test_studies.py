@@ -12,7 +12,7 @@ from mlpsim.data.folds import NO_FOLD, fold_problem, folds_of, grouped_folds, st
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.studies.form import varied_settings
-from mlpsim.experiment.studies.rows import Rows
+from mlpsim.experiment.studies.rows import Rows, row_run
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.learning.methods import METHODS
@@ -132,6 +132,41 @@ def test_a_method_with_a_split_of_its_own_keeps_the_held_out_examples(method):
     assert [len(part) for part in firsts[1].problem.parts.values()] == [120, 60, 60, 60]
 
 
+@pytest.fixture
+def coarse_table(tmp_path):
+    """Without its first column, many of its rows are identical."""
+    random = np.random.default_rng(0)
+    inputs = np.column_stack([random.normal(size=150).round(4), random.integers(0, 60, 150) / 7])
+    lines = [f"{a},{b},{'yes' if a + b > 4 else 'no'}" for a, b in inputs]
+    (tmp_path / "coarse.csv").write_text("\n".join(["fine,coarse,answer", *lines]))
+    return tmp_path / "coarse.csv"
+
+
+@pytest.mark.parametrize("folds", [0, 3])
+@pytest.mark.parametrize("also", [{}, {"train_share": [50]}, {"method": ["c2fs"]}, {"data_seed": [0]}])
+def test_rows_that_leave_out_other_columns_have_one_split(coarse_table, also, folds):
+    run = new_run({"source": coarse_table})
+    assert not np.array_equal(new_run({"source": coarse_table, "ignore": 1}).problem.split, run.problem.split)
+    plan = Plan.of(run.experiment, {"ignore": [1, 2], **also}, folds)
+    first, second = map(Rows(plan, run).prepared, (0, 1))
+    assert np.array_equal(first.problem_for(1).split, second.problem_for(1).split)
+    assert first.problem_for(1).train.inputs.mean() == pytest.approx(0, abs=1e-6)
+    for problem, part in itertools.product(
+        (first.problem, row_run(plan, 0, run).problem), ("validation", "test")
+    ):
+        assert np.array_equal(problem.parts[part].rows, run.problem.parts[part].rows)
+
+
+def test_a_study_of_the_columns_is_carried_out_and_its_row_can_be_studied_further(coarse_table):
+    rows = mlpsim.study(coarse_table, vary={"ignore": [1, 2]}, seeds=2, epochs=20).summary()["rows"]
+    assert [row["runs"] for row in rows] == [2, 2]
+    run = new_run({"source": coarse_table})
+    loaded = row_run(Plan.of(run.experiment, {"ignore": [1]}), 0, run)
+    halved = Rows(Plan.of(loaded.experiment, {"train_share": [50]}), loaded).prepared(0).problem
+    assert np.array_equal(halved.parts["test"].rows, run.problem.parts["test"].rows)
+    assert len(halved.train) == pytest.approx(len(run.problem.train) / 2, abs=1)
+
+
 def test_a_name_tells_grouped_studies_from_stratified_ones():
     bases = [Experiment(), Experiment(group_by="person")]
     assert [Plan.of(base, {}, folds).describe() for folds in (5, 0) for base in bases] == [
@@ -183,7 +218,7 @@ def test_a_size_past_the_limit_is_refused_before_any_row_is_prepared(monkeypatch
     assert not begun
 
 
-@pytest.mark.parametrize("step", ["rows.folds_of", "job.fold_problem"])
+@pytest.mark.parametrize("step", ["rows.folds_of", "rows.fold_problem"])
 def test_running_out_of_memory_is_a_message(monkeypatch, step):
     def too_large(*_):
         raise MemoryError

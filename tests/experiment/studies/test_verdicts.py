@@ -71,13 +71,13 @@ def test_the_deviations_give_the_textbook_variance_of_an_accuracy():
     run = new_run({"source": "moons", "examples": 150, "hidden": 0, "epochs": 5}).finished()
     part, accuracy = run.problem.validation, run.score("validation").accuracy
     textbook = accuracy * (1 - accuracy) / (len(part) - 1) * (1 + len(part) / len(run.problem.train))
-    assert (jackknife_deviations(run, part)[:, 1] ** 2).sum() == pytest.approx(textbook)
+    assert (jackknife_deviations(run, part, run.problem.dataset)[:, 1] ** 2).sum() == pytest.approx(textbook)
 
 
 def test_a_group_counts_as_one_example():
     run = new_run({"source": "drawn-faces", "examples": 160, "size": "8x8", "group_by": "person"})
     people = run.problem.dataset.labels["person"][run.problem.validation.rows]
-    assert len(jackknife_deviations(run, run.problem.validation)) == len(set(people))
+    assert len(jackknife_deviations(run, run.problem.validation, run.problem.dataset)) == len(set(people))
 
 
 @pytest.mark.filterwarnings("ignore:There are no validation examples")
