@@ -12,7 +12,6 @@ import numpy as np
 
 from benchmarks import cmu
 from mlpsim.data.dataset import Dataset
-from mlpsim.data.readers.joining import subset
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.setup.new_run import new_run, run_on
 from mlpsim.experiment.setup.presets import COURSE_NETWORK
@@ -39,14 +38,14 @@ def picture_sets(further: list[Path]) -> Iterator[tuple[str, Dataset, str | None
     people = orl.labels[orl.label_called(None)]
     for count in (2, 6):
         rows = np.flatnonzero(np.isin(people, [f"s{number + 1}" for number in range(count)]))
-        yield f"ORL, {count} people", subset(orl, rows.tolist()), None
+        yield f"ORL, {count} people", orl.with_rows(rows), None
     for name, relit in RELIGHTINGS.items():
         yield f"ORL, {name}", replace(orl, inputs=relit(orl.inputs).astype(np.float32)), None
     for size in ("32x30", "64x64", "128x120"):
         yield "CMU pose", read(cmu.FOLDER / "faces.tar.gz", size), "pose"
     for target in ("person", "eyes"):
         yield f"CMU {target}", read(cmu.FOLDER / "faces_4.tar.gz", "32x30"), target
-    yield "MNIST, 2,000 digits", subset(read(MNIST, "28x28"), list(range(2000))), None
+    yield "MNIST, 2,000 digits", read(MNIST, "28x28").with_rows(range(2000)), None
     for source in further:
         for size in ("16x16", "32x30", "128x120"):
             yield source.name, read(source, size), None

@@ -20,7 +20,6 @@ from benchmarks import cmu
 from benchmarks.snapshots import read_portraits, snapshot
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.loading import load
-from mlpsim.data.readers.joining import subset
 from mlpsim.data.settings import DataSettings
 from mlpsim.experiment.setup.new_run import run_on
 
@@ -42,7 +41,7 @@ def accuracy(folder: Path) -> None:
         chosen = {"source": str(folder), "fit": fit}
         dataset = load(DataSettings().updated(chosen))
         people = np.array([int(name.partition("/")[0][1:]) - 1 for name in dataset.names])
-        groups = [subset(dataset, np.flatnonzero(people // 6 == group).tolist()) for group in range(6)]
+        groups = [dataset.with_rows(np.flatnonzero(people // 6 == group)) for group in range(6)]
         of_six = [mean_test_accuracy(group, chosen) for group in groups]
         figures = f"{mean_test_accuracy(dataset, chosen):.1%} | {of_six[0]:.1%} | {np.mean(of_six):.1%}"
         faces = np.array([len(crop.faces) for crop in dataset.crops])

@@ -1,15 +1,15 @@
-"""The data that needs no files, each with settings that work on it."""
+"""Lists the data that needs no files, each with settings that work on it."""
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from mlpsim.data.dataset import Dataset, Report, check_size
+from mlpsim.data.dataset import Dataset, Report
 from mlpsim.data.download import DOWNLOADS
-from mlpsim.data.generators import needles, puzzles
+from mlpsim.data.generators import puzzles
 from mlpsim.data.generators.drawn_faces import draw_faces
 from mlpsim.data.generators.roads.views import road_examples
 from mlpsim.data.settings import DataSettings
@@ -28,17 +28,13 @@ class Builtin:
 
     @property
     def sampled(self) -> bool:
-        """Whether its size and noise can be set."""
+        """Return whether its size and noise can be set."""
         return "examples" in self.settings
 
 
 def _faces(title: str, settings: DataSettings, report: Report) -> Dataset:
     count, noise = _count_and_noise(settings)
-    check_size(count, settings.size[0] * settings.size[1])
-    faces = draw_faces(count, settings.size, noise, settings.data_seed, report)
-    labels = {name: np.array(values) for name, values in faces.labels.items()}
-    pixels = faces.pixels.reshape(count, -1)
-    return Dataset(title, pixels, faces.names, labels, image_size=settings.size, synthetic=True)
+    return draw_faces(title, count, settings.size, noise, settings.data_seed, report)
 
 
 def _count_and_noise(settings: DataSettings) -> tuple[int, float]:
@@ -49,7 +45,7 @@ def _count_and_noise(settings: DataSettings) -> tuple[int, float]:
 
 def _dataset(title: str, sample: puzzles.Sample, target: str) -> Dataset:
     inputs, labels = sample
-    columns = [f"x{i + 1}" for i in range(inputs.shape[1])] if inputs.shape[1] > 1 else ["x"]
+    columns = ["x"] if inputs.shape[1] == 1 else [f"x{i + 1}" for i in range(inputs.shape[1])]
     names = [str(row + 1) for row in range(len(inputs))]
     return Dataset(title, inputs.astype(np.float32), names, {target: labels}, columns, synthetic=True)
 
@@ -57,34 +53,37 @@ def _dataset(title: str, sample: puzzles.Sample, target: str) -> Dataset:
 def _sampled(
     title: str,
     about: str,
-    draw: Callable[[int, float, np.random.Generator], puzzles.Sample],
+    draw: puzzles.Sampler,
     target: str,
-    **own: Any,
+    own: Mapping[str, Any],
+    relevant: tuple[str, ...] = (),
 ) -> Builtin:
+    """Return a puzzle whose examples are drawn at random."""
+
     def generate(title: str, settings: DataSettings, report: Report) -> Dataset:
         random = np.random.default_rng([settings.data_seed, 1])
         return _dataset(title, draw(*_count_and_noise(settings), random), target)
 
-    return Builtin(title, about, {"first_weights": "uniform", **own}, generate)
+    return Builtin(title, about, {"first_weights": "uniform", **own}, generate, relevant)
 
 
 def _complete(
-    title: str, about: str, sample: Callable[[], puzzles.Sample], target: str, **own: Any
+    title: str, about: str, sample: Callable[[], puzzles.Sample], target: str, own: Mapping[str, Any]
 ) -> Builtin:
-    """A puzzle whose every case is an example, which leaves nothing to hold out."""
+    """Return a puzzle whose every case is an example, which leaves nothing to hold out."""
     settings = {"split": "100/0/0", "first_weights": "uniform", **own}
     return Builtin(title, about, settings, lambda title, *_: _dataset(title, sample(), target))
 
 
-def _gate(name: str, about: str, column: str) -> Builtin:
+def _gate(title: str, about: str, column: str) -> Builtin:
     own = {"hidden": 0, "rate": 0.5, "momentum": 0.9, "epochs": 200}
-    return _complete(name.upper().replace("-", " "), about, lambda: puzzles.gate(column), name, **own)
+    return _complete(title, about, lambda: puzzles.gate(column), title.lower().replace(" ", "-"), own)
 
 
 def _parity(bits: int) -> Builtin:
     about = "Is the number of ones odd? parity-N has N bits, from 2 to 12."
-    own = {"hidden": 4 * bits, "activation": "tanh", "scale": "standardize", "rate": 0.1, "momentum": 0.5}
-    return _complete(f"Parity of {bits} bits", about, lambda: puzzles.parity(bits), "odd", epochs=1000, **own)
+    own = {**_TANH, "hidden": 4 * bits, "scale": "standardize", "rate": 0.1, "epochs": 1000}
+    return _complete(f"Parity of {bits} bits", about, lambda: puzzles.parity(bits), "odd", own)
 
 
 def _encoder(patterns: int) -> Builtin:
@@ -94,11 +93,13 @@ def _encoder(patterns: int) -> Builtin:
     if patterns > 8:  # a narrow layer cannot hold so many outputs at 0.1, and squared error stalls on them
         own |= {"error": "cross-entropy", "targets": (0, 1), "rate": 0.1, "epochs": 1000}
     title = f"Encoder {patterns}-{hidden}-{patterns}"
-    return _complete(title, about, lambda: puzzles.encoder(patterns), "pattern", **own)
+    return _complete(title, about, lambda: puzzles.encoder(patterns), "pattern", own)
 
 
 _FAMILIES = {"parity": (_parity, range(2, 13)), "encoder": (_encoder, range(3, 257))}
-_PLANE = {"activation": "tanh", "rate": 0.05, "momentum": 0.5, "epochs": 200}
+_TANH = {"activation": "tanh", "momentum": 0.5}
+_POINTS_IN_A_PLANE = {**_TANH, "examples": 300, "data_noise": 0.15, "rate": 0.05, "epochs": 200}
+_SPIRALS = {"examples": 194, "data_noise": 0, "split": "100/0/0"}
 
 BUILTINS = {
     DRAWN_FACES: Builtin(
@@ -107,22 +108,17 @@ BUILTINS = {
         {"examples": 640, "data_noise": 0.03, "scale": "none", "output_activation": "sigmoid"},
         _faces,
     ),
-    "and": _gate("and", "Both inputs are on.", "0001"),
-    "or": _gate("or", "At least one input is on.", "0111"),
-    "nand": _gate("nand", "The inputs are not both on.", "1110"),
-    "and-not": _gate("and-not", "The first input is on, and the second is off.", "0010"),
-    "majority": replace(
-        _gate("majority", "At least two of three inputs are on.", "00010111"), title="Majority"
-    ),
+    "and": _gate("AND", "Both inputs are on.", "0001"),
+    "or": _gate("OR", "At least one input is on.", "0111"),
+    "nand": _gate("NAND", "The inputs are not both on.", "1110"),
+    "and-not": _gate("AND NOT", "The first input is on, and the second is off.", "0010"),
+    "majority": _gate("Majority", "At least two of three inputs are on.", "00010111"),
     "xor": _complete(
         "XOR",
         "One input or the other, but not both: the smallest problem that needs a hidden layer.",
         lambda: puzzles.parity(2),
         "xor",
-        hidden=4,
-        rate=0.5,
-        momentum=0.9,
-        epochs=600,
+        {"hidden": 4, "rate": 0.5, "momentum": 0.9, "epochs": 600},
     ),
     "encoder": _encoder(8),
     "parity-4": _parity(4),
@@ -131,111 +127,70 @@ BUILTINS = {
         "Two arms wound three times around each other: very hard for backpropagation.",
         puzzles.two_spirals,
         "arm",
-        examples=194,
-        data_noise=0,
-        split="100/0/0",
-        hidden=(20, 20),
-        activation="tanh",
-        rate=0.02,
-        momentum=0.5,
-        epochs=4000,
+        {**_SPIRALS, **_TANH, "hidden": (20, 20), "rate": 0.02, "epochs": 4000},
     ),
     "separable": _sampled(
         "Separable cloud",
         "Two classes that one straight line can part, until noise is added.",
         puzzles.separable,
         "above",
-        examples=100,
-        data_noise=0,
-        hidden=0,
-        rate=0.5,
-        epochs=100,
+        {"examples": 100, "data_noise": 0, "hidden": 0, "rate": 0.5, "epochs": 100},
     ),
     "circles": _sampled(
-        "Circles",
-        "A ring inside a ring.",
-        puzzles.circles,
-        "ring",
-        examples=300,
-        data_noise=0.15,
-        hidden=4,
-        **_PLANE,
+        "Circles", "A ring inside a ring.", puzzles.circles, "ring", {**_POINTS_IN_A_PLANE, "hidden": 4}
     ),
     "moons": _sampled(
-        "Moons",
-        "Two interlocking arcs.",
-        puzzles.moons,
-        "moon",
-        examples=300,
-        data_noise=0.15,
-        hidden=5,
-        **_PLANE,
+        "Moons", "Two interlocking arcs.", puzzles.moons, "moon", {**_POINTS_IN_A_PLANE, "hidden": 5}
     ),
     "blobs": _sampled(
         "Blobs",
         "Three round clusters.",
         puzzles.blobs,
         "blob",
-        examples=300,
-        data_noise=0.45,
-        hidden=3,
-        **_PLANE,
+        {**_POINTS_IN_A_PLANE, "data_noise": 0.45, "hidden": 3},
     ),
     "sine": _sampled(
         "Sine curve",
         "A noisy curve to fit, with one input.",
         puzzles.sine,
         "y",
-        examples=100,
-        data_noise=0.1,
-        hidden=4,
-        activation="tanh",
-        rate=0.01,
-        momentum=0.5,
-        epochs=300,
+        {**_TANH, "examples": 100, "data_noise": 0.1, "hidden": 4, "rate": 0.01, "epochs": 300},
     ),
     "bump": _sampled(
         "Bump",
         "A hill to fit, with two inputs.",
         puzzles.bump,
         "height",
-        examples=400,
-        data_noise=0.02,
-        hidden=6,
-        activation="tanh",
-        rate=0.02,
-        momentum=0.5,
-        epochs=400,
+        {**_TANH, "examples": 400, "data_noise": 0.02, "hidden": 6, "rate": 0.02, "epochs": 400},
     ),
-    "needles": replace(
-        _sampled(
-            "Needles",
-            "Four inputs decide the class, and 20 decoys hide them.",
-            needles.needles,
-            "class",
-            examples=1500,
-            data_noise=0.2,
-            hidden=4,
-            first_weights="fan-in",
-            rate=0.1,
-            epochs=60,
-        ),
-        relevant=tuple(f"x{place + 1}" for place in sorted(needles.RELEVANT)),
+    "needles": _sampled(
+        "Needles",
+        "Four inputs decide the class, and 20 decoys hide them.",
+        puzzles.needles,
+        "class",
+        {
+            "examples": 1500,
+            "data_noise": 0.2,
+            "hidden": 4,
+            "first_weights": "fan-in",
+            "rate": 0.1,
+            "epochs": 60,
+        },
+        relevant=tuple(f"x{place + 1}" for place in sorted(puzzles.RELEVANT_NEEDLES)),
     ),
     "roads": Builtin(
         "Simulated roads",
         "Camera frames from a simulated car, each with one of 30 steering directions.",
         {
+            **_TANH,
             "examples": 3000,
             "data_noise": 0.03,
             "group_by": "stretch",
             "hidden": 4,
-            "activation": "tanh",
             "scale": "center",
             "first_weights": "zero-first",
             "weight_range": 0.5,
             "rate": 0.03,
-            "momentum": 0.5,
             "epochs": 60,
         },
         lambda title, settings, report: road_examples(
@@ -246,7 +201,7 @@ BUILTINS = {
 
 
 def builtin(source: str) -> Builtin | None:
-    """The built-in that `source` names, in any letter case, or None if it names none.
+    """Return the built-in that `source` names, in any letter case, or None if it names none.
 
     A download that brings settings of its own counts as one.
     """

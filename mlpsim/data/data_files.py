@@ -1,4 +1,4 @@
-"""The files that examples were read from, and the rule that mlpsim never writes over one of them.
+"""Records the files that examples were read from, so that mlpsim never writes over one of them.
 
 Reading data and opening a project both call `protect`, and every writer passes `refuse_data_file` on its way
 through `storage.atomic`. A file stays protected until the program ends, since Undo may bring its data back.
@@ -27,7 +27,7 @@ class DataFile(NamedTuple):
 
 @dataclass(frozen=True)
 class DataFiles:
-    """What a dataset was read from. Pictures may be many, so only their fingerprints are kept."""
+    """This lists what a dataset was read from. Pictures may be many, so only their fingerprints are kept."""
 
     named: tuple[DataFile, ...] = ()
     pictures: frozenset[int] = frozenset()

@@ -1,4 +1,4 @@
-"""Public data that the user can fetch once and keep in a cache."""
+"""Fetches public data once, and keeps it in a cache."""
 
 import hashlib
 import os
@@ -51,7 +51,7 @@ class Download:
 
     @property
     def cached(self) -> bool:
-        """Whether the cache holds it, and whole."""
+        """Return whether the cache holds the file, undamaged."""
         try:
             return hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
         except OSError:
@@ -73,7 +73,7 @@ class Download:
         return self.path
 
     def take_from(self, file: Path) -> bool:
-        """Fills the cache if `file` is this download, or a zip that holds it as UCI's does."""
+        """Fill the cache and return True, if `file` is this download or a zip that holds it."""
         for content in self._candidates(file):
             if hashlib.sha256(content).hexdigest() == self.sha256:
                 self._store(content)

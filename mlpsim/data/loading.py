@@ -1,4 +1,4 @@
-"""From data settings to a dataset: a built-in, a download, or the user's files."""
+"""Loads the dataset that the data settings name: a built-in, a download, or the user's files."""
 
 import difflib
 from collections.abc import Collection
@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from mlpsim.data.builtins import BUILTINS, builtin
+from mlpsim.data.builtins import BUILTINS, Builtin, builtin
 from mlpsim.data.data_files import DataFiles, exists, protect, recording_reads
 from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.faces.crops import crop_notes
 from mlpsim.data.readers.data_formats import is_table
-from mlpsim.data.readers.joining import joined, subset
-from mlpsim.data.readers.labels.from_paths import asked_labels, likely, with_the_target
+from mlpsim.data.readers.joining import joined
+from mlpsim.data.readers.labels.from_paths import asked_labels, likely_targets, with_training_target
 from mlpsim.data.readers.lists import companions
 from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
 from mlpsim.data.readers.progress import forward_only, in_steps
@@ -40,18 +40,8 @@ def load(
     The faces that were found for an `earlier` dataset are not sought again, and the same images keep their
     order, task and split.
     """
-    own = builtin(settings.source)
-    if own:
-        if settings.validation or settings.test:
-            raise InputError(
-                f"{own.title} is built in, and takes no validation or test files. Use the split."
-            )
-        if own.generate:
-            return own.generate(own.title, settings, report)
-        dataset = load(settings.updated({"source": str(locate(settings.source))}), report)
-        return replace(
-            dataset, title=own.title, table=dataset.table and replace(dataset.table, title=own.title)
-        )
+    if built_in := builtin(settings.source):
+        return _built_in_data(built_in, settings, report)
     if settings.source == TYPED:
         raise InputError("This table lives in the project alone, so there is no file to read again.")
     named = [each for each in (settings.source, settings.validation, settings.test, settings.images) if each]
@@ -65,6 +55,16 @@ def load(
     files = DataFiles.at([*sources, *(path for path in opened if path.name not in unused)])
     protect(files)
     return replace(dataset, files=files)
+
+
+def _built_in_data(built_in: Builtin, settings: DataSettings, report: Report) -> Dataset:
+    title = built_in.title
+    if settings.validation or settings.test:
+        raise InputError(f"{title} is built in, and takes no validation or test files. Use the split.")
+    if built_in.generate:
+        return built_in.generate(title, settings, report)
+    dataset = load(settings.updated({"source": str(locate(settings.source))}), report)
+    return replace(dataset, title=title, table=dataset.table and replace(dataset.table, title=title))
 
 
 def _check_still_there(sources: Collection[str]) -> None:
@@ -81,11 +81,12 @@ def _from_files(
 ) -> Dataset:
     size = settings.size if exact_size or settings.size != USUAL_SIZE else None
     with ExitStack() as closing:
-        parts, notes = _parts(
-            SourceReader(settings, size, locate, closing, earlier), for_answers, portion(report, 0, 0.95)
-        )
+        reader = SourceReader(settings, size, locate, closing, earlier)
+        parts, notes = _read_splits(reader, for_answers, portion(report, 0, 0.95))
     if tables := {place: part for place, part in parts.items() if isinstance(part, Table)}:
-        return holding_all({**tables, 0: replace(tables[0], notes=tables[0].notes + notes)}, settings)
+        return holding_all(
+            {**tables, TRAIN: replace(tables[TRAIN], notes=tables[TRAIN].notes + notes)}, settings
+        )
     images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}
     dataset = joined(images, portion(report, 0.95, 1))
     if earlier is not None and _are_the_same_images(earlier, dataset):
@@ -95,7 +96,7 @@ def _from_files(
             f"{dataset.title} has train and test examples but none for validation, so the split says how "
             "many of the training examples are used for that."
         )
-    labels = likely(dataset.labels, asked_labels(settings))
+    labels = likely_targets(dataset.labels, asked_labels(settings))
     return replace(dataset, labels=labels, notes=dataset.notes + notes + crop_notes(dataset))
 
 
@@ -115,11 +116,11 @@ def _arranged_as(earlier: Dataset, dataset: Dataset) -> Dataset:
     rows = {name: row for row, name in enumerate(dataset.names)}
     if earlier.names == dataset.names or len(rows) < len(dataset):
         return dataset
-    return subset(dataset, [rows[composed(name)] for name in earlier.names])
+    return dataset.with_rows([rows[composed(name)] for name in earlier.names])
 
 
 def locate(source: str) -> Path:
-    """The file or folder behind a path or the name of a download."""
+    """Return the file or folder that a path or the name of a download stands for."""
     download = DOWNLOADS.get(source.lower())
     if download:
         if not download.cached:
@@ -139,8 +140,8 @@ def locate(source: str) -> Path:
     return path
 
 
-def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Parts, list[str]]:
-    """The examples of each split, and notes on where they came from."""
+def _read_splits(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Parts, list[str]]:
+    """Return the examples of each split, and notes on where they came from."""
     settings = reader.settings
     named = enumerate((settings.source, settings.validation, settings.test))
     sources = {place: (source, locate(source)) for place, source in named if source is not None}
@@ -151,7 +152,7 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
         download = DOWNLOADS.get(source.lower())
         title = download.title if download else path.resolve().name
         found = reader.read(path, title, step)
-        if not place:
+        if place == TRAIN:
             parts = found
             if isinstance(training := parts[TRAIN], Dataset):
                 reader.size = training.image_size
@@ -162,17 +163,17 @@ def _parts(reader: SourceReader, for_answers: bool, report: Report) -> tuple[Par
                     notes += _set_aside_unlabeled(training, parts, asked_labels(settings))
             lacks_validation = parts.keys() == {TRAIN, TEST} and settings.validation is None
             continue
-        if type(found[0]) is not type(parts[0]):
-            raise InputError(f"{parts[0].title} and {title} must both be images, or both be tables.")
+        if type(found[TRAIN]) is not type(parts[TRAIN]):
+            raise InputError(f"{parts[TRAIN].title} and {title} must both be images, or both be tables.")
         if len(found) > 1 and place not in found:
             raise InputError(
                 f"{title} has splits of its own, and none for {SPLITS[place]}. Give one of them."
             )
         if place in parts:
-            notes.append(f"{title} takes the place of the {SPLITS[place]} examples in {parts[0].title}.")
+            notes.append(f"{title} takes the place of the {SPLITS[place]} examples in {parts[TRAIN].title}.")
         elif len(found) > 1:
             notes.append(f"Only the {SPLITS[place]} examples of {title} are used.")
-        parts[place] = found.get(place, found[0])
+        parts[place] = found.get(place, found[TRAIN])
     if lacks_validation:
         if isinstance(training := parts[TRAIN], Dataset):
             parts[TRAIN] = replace(training, draws_validation=True)
@@ -213,9 +214,9 @@ def _set_aside_unlabeled(training: Dataset, parts: Parts, asked: Collection[str]
         if place == TRAIN:  # a label that only a held-out split has cannot be learned
             labels = {name: values for name, values in part.labels.items() if (values != "").any()}
             parts[place] = replace(part, labels=labels)
-        elif (
-            place != UNLABELED and (found := with_the_target(part.labels, training.labels, asked)) is not None
-        ):
+            continue
+        found = with_training_target(part.labels, training.labels, asked)
+        if place != UNLABELED and found is not None:
             parts[place] = replace(part, labels=found)
         else:
             del parts[place]

@@ -147,6 +147,7 @@ def test_an_answer_far_too_large_is_given_up(download, monkeypatch):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="The openssl program makes the certificate.")
+@pytest.mark.slow
 def test_a_certificate_that_is_not_trusted_is_named(download, tmp_path, waits):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]

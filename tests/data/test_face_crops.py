@@ -91,6 +91,7 @@ def test_a_photo_is_turned_upright_before_the_search(tmp_path, portraits):
     assert dataset.crops[0].faces and np.array_equal(*dataset.inputs)
 
 
+@pytest.mark.slow
 def test_photos_with_no_face_or_several_are_listed(folder, portraits):
     found = mlpsim.inspect(add_hard_photos(folder, portraits), fit="face")
     assert "No face was found in nobody.jpg, so the middle of the picture is used." in found["notes"]
@@ -100,6 +101,7 @@ def test_photos_with_no_face_or_several_are_listed(folder, portraits):
     assert doubtful["two.jpg"]["x"] == pytest.approx(0.25, abs=0.05)
 
 
+@pytest.mark.slow
 def test_cropping_is_offered_for_snapshots_only(folder, real_data, searches):
     assert SMALL_FACES in load(folder).notes
     assert searches.call_count == 3
@@ -108,6 +110,7 @@ def test_cropping_is_offered_for_snapshots_only(folder, real_data, searches):
     assert searches.call_count == 3
 
 
+@pytest.mark.slow
 def test_cropping_is_not_offered_for_close_ups_or_other_things(tmp_path, portraits):
     for name, pictures in {
         "near": [p.resize((276, 336)) for p in portraits["s5"]],
@@ -119,6 +122,7 @@ def test_cropping_is_not_offered_for_close_ups_or_other_things(tmp_path, portrai
         assert SMALL_FACES not in load(tmp_path / name).notes
 
 
+@pytest.mark.slow
 def test_a_fix_is_saved_and_survives_other_settings_with_no_new_search(folder, tmp_path, searches):
     run = new_run({"source": folder, "fit": "face"})
     found, box = run.problem.dataset, Box(0.25, 0.5, 0.4, 10)
@@ -142,6 +146,7 @@ def test_a_bad_fix_is_refused(text):
         settings("people", crops=text)
 
 
+@pytest.mark.slow
 def test_crops_stay_with_their_photos_in_split_folders_and_archives(tmp_path, portraits):
     write_snapshots(tmp_path / "set" / "train", portraits, each=2)
     (tmp_path / "set" / "test" / "s3").mkdir(parents=True)
@@ -176,6 +181,7 @@ def test_cancelling_leaves_most_photos_unsearched(tmp_path, portraits, searches)
 
 @pytest.mark.filterwarnings("ignore:The pictures are in color", "ignore:.*examples")
 @pytest.mark.parametrize("color", [False, True])
+@pytest.mark.slow
 def test_every_export_crops_a_new_photo(folder, tmp_path, portraits, color):
     result = mlpsim.train(folder, fit="face", color=color, epochs=20)
     new, nobody = tmp_path / "new.jpg", tmp_path / "nobody.jpg"
@@ -197,6 +203,7 @@ def test_every_export_crops_a_new_photo(folder, tmp_path, portraits, color):
 
 
 @pytest.mark.filterwarnings("ignore:The pictures are in color", "ignore:.*examples")
+@pytest.mark.slow
 def test_the_exported_source_reads_heic_on_its_own(folder, tmp_path, portraits):
     mlpsim.train(folder, fit="face", epochs=20).export(tmp_path / "model.py")
     pillow_heif.from_pillow(scene((portraits["s4"][8], (160, 120), 130))).save(tmp_path / "new.HEIC")
@@ -205,6 +212,7 @@ def test_the_exported_source_reads_heic_on_its_own(folder, tmp_path, portraits):
     assert result.stdout.strip() == b"s4"
 
 
+@pytest.mark.slow
 def test_faces_with_glints_on_their_glasses_are_found(portraits):
     for portrait in portraits["s31"]:
         [face] = faces_in(scene((portrait, (200, 120), 110)))

@@ -13,7 +13,6 @@ import pytest
 from mlpsim.data import loading
 from mlpsim.data.problem import prepare
 from mlpsim.data.readers import files
-from mlpsim.data.readers.joining import subset
 from mlpsim.errors import InputError
 from mlpsim.experiment.setup.dropped_files import sources_among
 from mlpsim.experiment.setup.new_run import changed_run, run_on
@@ -202,7 +201,7 @@ def test_a_stored_project_keeps_its_order_task_and_split_at_another_size(tmp_pat
     read = load(write_files(tmp_path, named(*patterns, classes=range(24), each=2)))
     stored = replace(read, categorical=(), draws_validation=False)
     if len(patterns) == 1:
-        stored = subset(stored, np.argsort(stored.names).tolist())
+        stored = stored.with_rows(np.argsort(stored.names).tolist())
     before = run_on(stored, {"source": str(tmp_path)})
     after = changed_run(before, {"size": "8x8"}).problem
     assert (after.coding.task, after.dataset.names) == ("regression", stored.names)

@@ -12,6 +12,8 @@ from mlpsim.data.settings import DataSettings
 from mlpsim.experiment.setup.new_run import changed_run, new_run, run_on
 from tests.data.support import encoded, load
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cmu(real_data):

@@ -1,4 +1,4 @@
-"""Where each photo was cropped to its face, which crops the user fixed, and what to say about them."""
+"""Records where each photo was cropped to its face and which crops the user fixed, and reports on them."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -20,7 +20,7 @@ _SMALLEST_SIDE, _LARGEST_SIDE = 0.02, 2.0  # of a crop, as shares of the photo's
 
 
 class Crop(NamedTuple):
-    """How one example was cut from its photo."""
+    """This says how one example was cut from its photo."""
 
     photo: str  # a digest of the file, so that a fix stays with the photo when it is moved or renamed
     faces: tuple[Box, ...]  # those that were found, with the most prominent first
@@ -30,17 +30,17 @@ class Crop(NamedTuple):
 
     @property
     def box(self) -> Box:
-        """The part of the photo that is used."""
+        """Return the part of the photo that is used."""
         return self.fixed or next(iter(self.faces), MIDDLE)
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether the photo has no face or several, and the user has not settled its crop."""
+        """Return whether the photo has no face or several, and the user has not settled its crop."""
         return self.fixed is None and len(self.faces) != 1
 
     @property
     def doubt(self) -> str:
-        """Why the crop is doubtful, in a few words, or "" if it is not."""
+        """Return why the crop is doubtful, in a few words, or "" if it is not."""
         if not self.is_doubtful:
             return ""
         return f"{len(self.faces)} faces found" if self.faces else "no face found"

@@ -41,7 +41,7 @@ _MOST_GAIN = 5
 
 
 class Box(NamedTuple):
-    """A part of a picture with the proportions of a face. It may reach past the edges."""
+    """This is a part of a picture with the proportions of a face. It may reach past the edges."""
 
     x: float  # of its middle, as a share of the picture's width
     y: float  # as a share of the height
@@ -54,7 +54,7 @@ MIDDLE = Box(0.5, 0.5, 1.0)  # what is used where no face is found
 
 
 class _Face(NamedTuple):
-    """A square in pixels, and the number of windows that fired around it."""
+    """This is a square in pixels, with the number of windows that fired around it."""
 
     x: float
     y: float

@@ -1,1 +1,1 @@
-"""The built-in data, all of it synthetic."""
+"""These modules generate the built-in data, all of which is synthetic."""

@@ -1,1 +1,1 @@
-"""One module for each kind of file."""
+"""These modules read files, folders and archives. source.py chooses the reader for a path."""

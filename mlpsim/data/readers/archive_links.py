@@ -10,11 +10,11 @@ from mlpsim.data.readers.names import is_clutter
 Entry = TypeVar("Entry")  # what the archive's library calls one of its files
 Names = tuple[str, ...]  # a path from the top of the archive
 
-_MOST_HOPS = 40  # as Linux allows
+_MOST_LINKS_FOLLOWED = 40  # as Linux allows
 
 
 class ArchiveTree(Generic[Entry]):
-    """The files and links of one archive. Hidden files are kept in mind, since links may lead to them."""
+    """This holds the files and links of one archive. Hidden files are kept, since links may lead to them."""
 
     def __init__(self) -> None:
         self.visible: list[tuple[PurePosixPath, Entry]] = []
@@ -34,7 +34,7 @@ class ArchiveTree(Generic[Entry]):
         """Record a link. A hard link's target starts at the top of the archive."""
         names = _names(name)
         if hard:
-            target = "../" * (len(names) - 1) + "/".join(_names(target))
+            target = "/".join([*(".." for _ in names[:-1]), *_names(target)])
         self._links[names] = target
 
     def followed_links(self) -> Iterator[tuple[PurePosixPath, Entry | str]]:
@@ -64,18 +64,18 @@ class ArchiveTree(Generic[Entry]):
     def _resolved(self, path: Names) -> Names | None:
         """Return the path without links, or None if it leaves the archive or goes in a circle."""
         reached: list[str] = []
-        ahead, hops = list(reversed(path)), 0
-        while ahead:
-            name = ahead.pop()
+        remaining, followed = list(reversed(path)), 0
+        while remaining:
+            name = remaining.pop()
             if name == "..":
                 if not reached:
                     return None
                 reached.pop()
             elif (target := self._links.get((*reached, name))) is not None:
-                hops += 1
-                if target.startswith("/") or hops > _MOST_HOPS:
+                followed += 1
+                if target.startswith("/") or followed > _MOST_LINKS_FOLLOWED:
                     return None
-                ahead += reversed([part for part in target.split("/") if part not in ("", ".")])
+                remaining += reversed([part for part in target.split("/") if part not in ("", ".")])
             else:
                 reached.append(name)
         return tuple(reached)

@@ -1,4 +1,4 @@
-"""The names of the CMU faces: person_pose_expression_eyes, then _2 or _4 for a reduced copy."""
+"""Parses the names of the CMU faces: person_pose_expression_eyes, then _2 or _4 for a reduced copy."""
 
 import re
 from typing import NamedTuple
@@ -18,8 +18,8 @@ class FaceName(NamedTuple):
     reduction: int
     labels: dict[str, str]
 
-    def unfitness(self, size: tuple[int, int]) -> tuple[bool, int]:
-        """Lowest for the smallest copy that is at least `size`, or failing that the largest."""
+    def rank_for(self, size: tuple[int, int]) -> tuple[bool, int]:
+        """Return a sort key that is lowest for the smallest copy of at least `size`, or else the largest."""
         too_small = any(full < side * self.reduction for full, side in zip(FULL_SIZE, size, strict=True))
         return too_small, self.reduction if too_small else -self.reduction
 

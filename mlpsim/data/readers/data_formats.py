@@ -1,4 +1,4 @@
-"""The one table of the formats in which a single file holds the examples, and how to tell them.
+"""Lists the formats in which a single file holds the examples, and tells which one a file is in.
 
 A format in DATA_FORMATS is read alone, from a folder, from an archive and, if it holds a table, as the labels
 of images. Pictures, lists of pictures and IDX sets span several files, and source.py recognizes those.

@@ -1,4 +1,4 @@
-"""A file on disk or in an archive."""
+"""Gives the readers one kind of file, whether it lies on disk or in an archive."""
 
 import errno
 import lzma
@@ -17,7 +17,7 @@ from typing import IO
 from mlpsim.data.data_files import files_being_read
 from mlpsim.errors import InputError
 
-DAMAGE = (
+DAMAGE_ERRORS = (
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
@@ -46,17 +46,16 @@ class File:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """Damage that shows while the file is being read becomes Unreadable too."""
+        """Open the file. Damage that shows while it is being read raises Unreadable too."""
         try:
             with self.opener() as stream:
                 yield stream
         except InputError:
             raise
-        except DAMAGE as error:
-            cause = getattr(error, "strerror", None)
-            raise Unreadable(
-                f"it cannot be opened: {cause}" if cause else "it is cut short or damaged"
-            ) from error
+        except DAMAGE_ERRORS as error:
+            if cause := getattr(error, "strerror", None):
+                raise Unreadable(f"it cannot be opened: {cause}") from error
+            raise Unreadable("it is cut short or damaged") from error
 
     def read(self, count: int = -1) -> bytes:
         with self.open() as stream:
@@ -77,8 +76,8 @@ def unreadable(path: PurePosixPath, reason: str) -> File:
 
 
 @contextmanager
-def needed(file: File) -> Iterator[None]:
-    """Around the reading of a file that cannot be skipped, to make a sentence of the reason."""
+def required(file: File) -> Iterator[None]:
+    """Turn Unreadable into a whole sentence, around the reading of a file that cannot be skipped."""
     try:
         yield
     except Unreadable as error:

@@ -1,4 +1,4 @@
-"""Which files are pictures, and what to tell the user about a known format that mlpsim does not read."""
+"""Tells which files are pictures, and what to say about a known format that mlpsim does not read."""
 
 import re
 import sys
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from mlpsim.data.readers.file import File, Unreadable
+from mlpsim.data.readers.file import Unreadable
 
 if sys.version_info < (3, 15):
     from pi_heif import register_heif_opener
@@ -16,10 +16,11 @@ else:
     from pillow_heif import register_heif_opener
 
 register_heif_opener()  # Pillow then reads HEIC, which is what iPhones save
+SIGNATURE_BYTES = 132
 
 
 class _Format(NamedTuple):
-    """A format that is not read. A file is recognized by its extension or by its first bytes."""
+    """This format is not read. A file is recognized by its extension or by its first bytes."""
 
     name: str
     advice: str
@@ -29,7 +30,6 @@ class _Format(NamedTuple):
 
 _EXPORT = "export it as JPEG or PNG"
 _REPACK = "unpack it, or pack it as a .zip"
-_SIGNATURE_BYTES = 132
 _NOT_READ = (
     # Most of these are TIFF files inside, of which Pillow would read only the small preview.
     _Format("a camera RAW photo", _EXPORT, ".cr2 .cr3 .crw .nef .nrw .arw .dng .orf .rw2 .raf .pef .srw"),
@@ -75,13 +75,8 @@ def is_photo(path: Path) -> bool:
         return path.is_file() and path.suffix.lower() in image_extensions()
 
 
-def refuse_unread_format(file: File) -> None:
-    """Raise Unreadable, with the format's name and what to do, if the file is in one that is not read."""
-    check_format(file.path, file.read(_SIGNATURE_BYTES))
-
-
-def check_format(path: PurePosixPath, start: bytes) -> None:
-    """Do what `refuse_unread_format` does, for a file whose first bytes are already read."""
+def refuse_unread_format(path: PurePosixPath, start: bytes) -> None:
+    """Raise Unreadable with advice if the file's name or first bytes show a format that is not read."""
     extension = path.suffix.lower()
     for known in _NOT_READ:
         if extension in known.extensions.split():

@@ -13,9 +13,9 @@ from typing import IO, Any
 import numpy as np
 
 from mlpsim.data.dataset import Dataset, Report, no_report, portion
-from mlpsim.data.readers.file import File, Unreadable, needed, on_disk
+from mlpsim.data.readers.file import File, Unreadable, on_disk, required
 from mlpsim.data.readers.images.stacks import StackReader, read_array
-from mlpsim.data.readers.labels.from_paths import are_whole
+from mlpsim.data.readers.labels.from_paths import are_whole_numbers
 from mlpsim.data.readers.names import TRAIN, split_called
 from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.table import as_text
@@ -52,7 +52,7 @@ def read_idx(title: str, files: Sequence[File], pictures: StackReader, report: R
     images: dict[str, tuple[File, tuple[int, ...]]] = {}
     labels: dict[str, File] = {}
     for file in files:
-        with needed(file), _opened(file) as (_, _, shape):
+        with required(file), _opened(file) as (_, _, shape):
             if len(shape) == _IMAGES:
                 images.setdefault(_set_name(file), (file, shape))
             elif len(shape) == _LABELS:
@@ -78,19 +78,21 @@ def read_idx(title: str, files: Sequence[File], pictures: StackReader, report: R
 def _read_set(
     title: str, images: File, labels: File | None, pictures: StackReader, report: Report
 ) -> Dataset:
-    with needed(images):
+    with required(images):
         with _opened(images) as (stream, kind, shape):
             stack = read_array(stream, math.prod(shape), kind, portion(report, 0, 0.5)).reshape(shape)
         dataset = pictures.read(title, stack, portion(report, 0.5, 1))
     if labels is None:
         return replace(dataset, notes=[*dataset.notes, f"There is no labels file beside {images.path}."])
-    with needed(labels), _opened(labels) as (stream, kind, (count,)):
+    with required(labels), _opened(labels) as (stream, kind, (count,)):
         if count != len(stack):
             raise InputError(
                 f"{labels.path} has {counted(count, 'label')} for {counted(len(stack), 'image')}."
             )
         values = as_text(read_array(stream, count, kind, no_report).astype(np.float64))
-    return replace(dataset, labels={"label": values}, categorical=("label",) if are_whole(values) else ())
+    return replace(
+        dataset, labels={"label": values}, categorical=("label",) if are_whole_numbers(values) else ()
+    )
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-"""Images from several sources or split folders as one dataset."""
+"""Joins the images of several sources or split folders into one dataset."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,18 +11,8 @@ from mlpsim.data.readers import cmu
 from mlpsim.errors import InputError
 
 
-def subset(dataset: Dataset, rows: Sequence[int]) -> Dataset:
-    return replace(
-        dataset,
-        inputs=dataset.inputs[rows],
-        names=[dataset.names[row] for row in rows],
-        labels={label: values[rows] for label, values in dataset.labels.items()},
-        crops=tuple(dataset.crops[row] for row in rows) if dataset.crops else (),
-    )
-
-
 def joined(parts: Mapping[int, Dataset], report: Report) -> Dataset:
-    """One dataset whose split is the part that each example came from."""
+    """Return one dataset, whose split is the part that each example came from."""
     train = parts[0]
     if len(parts) == 1:
         return train
@@ -49,7 +39,7 @@ def joined(parts: Mapping[int, Dataset], report: Report) -> Dataset:
 
 
 def _without_overlap(parts: Mapping[int, Dataset], report: Report) -> dict[int, Dataset]:
-    """Leaves each photo in the first split that has it. A score on photos it has learned would flatter."""
+    """Leave each photo in the first split that has it, since a score on learned photos would be too high."""
     first_places: dict[object, int] = {}
     separate = {}
     for done, (place, part) in enumerate(parts.items()):
@@ -68,12 +58,14 @@ def _without_overlap(parts: Mapping[int, Dataset], report: Report) -> dict[int, 
             for name, first in zip(part.names, firsts, strict=True)
             if first != place
         ]
-        separate[place] = replace(subset(part, rows), skipped=part.skipped + repeats) if repeats else part
+        separate[place] = part
+        if repeats:
+            separate[place] = replace(part.with_rows(rows), skipped=part.skipped + repeats)
     return separate
 
 
 def _identity(part: Dataset, row: int) -> object:
-    """A CMU photo goes by its name at any size. Other names, such as 1.png, recur in every folder."""
+    """Return what identifies a photo: a CMU name, or else name and pixels, since 1.png may recur."""
     name = part.names[row].rpartition("/")[2]
     face = cmu.face_name(name)
     return face.photo if face else (name, hashlib.sha256(part.inputs[row].tobytes()).digest())

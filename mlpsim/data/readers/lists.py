@@ -1,4 +1,4 @@
-"""Files that name images: the course's `.list` files, `path label` lists, and tables of file names."""
+"""Reads files that name images: the course's `.list` files, `path label` lists, and tables of names."""
 
 import re
 from collections.abc import Sequence

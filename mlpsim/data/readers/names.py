@@ -1,4 +1,4 @@
-"""What the names of files and folders say."""
+"""Interprets the names of files and folders."""
 
 import re
 import unicodedata
@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mlpsim.data.readers.file_formats import image_extensions
 
-LABEL_FILE = "labels.csv"
 TRAIN, VALIDATION, TEST = range(3)  # their places in SPLITS
 UNLABELED = 3  # the place of a folder of images that are only there to be answered
 
@@ -24,7 +23,7 @@ _SPLIT = re.compile(
 
 
 class SplitName(NamedTuple):
-    """A name that mentions a split, such as `seg_train`."""
+    """This describes a name that mentions a split, such as `seg_train`."""
 
     place: int
     rest: str  # its other words, without numbers and words such as "set" or "images"
@@ -41,12 +40,17 @@ def plain(name: str) -> str:
     return composed(name).casefold()
 
 
+def unpadded(name: str) -> str:
+    """Remove a number's leading zeros, since spreadsheets turn 007 into 7."""
+    return (name.lstrip("0") or "0") if name.isdecimal() else name
+
+
 def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def is_label_file(path: PurePosixPath) -> bool:
-    return path.name.lower() == LABEL_FILE
+    return path.name.lower() == "labels.csv"
 
 
 def image_stem(name: str) -> str:

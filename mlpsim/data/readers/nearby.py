@@ -1,18 +1,11 @@
-"""Where on the disk the images are that a list or a label table names."""
+"""Finds on the disk the images that a list or a label table names."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mlpsim.data.readers.names import (
-    TRAIN,
-    has_image_extension,
-    image_stem,
-    is_clutter,
-    is_filler,
-    plain,
-    split_mentioned,
-)
+from mlpsim.data.readers import names
+from mlpsim.data.readers.names import has_image_extension, plain, split_mentioned
 
 _MOST_SUBFOLDERS = 50  # that are tried in one folder
 _SAMPLE = 20
@@ -44,9 +37,9 @@ def _starting_points(list_file: Path, disk: "_Disk") -> list[Path]:
     """Return the list's folder and those up to two levels below, apart from the folders of other splits."""
     folder = list_file.parent
     mention = split_mentioned(list_file.stem)
-    place = mention.place if mention else TRAIN
+    place = mention.place if mention else names.TRAIN
 
-    def relation(path: Path) -> int:
+    def rank(path: Path) -> int:
         """Return 0 for a folder of the list's own split, 1 for one of none, and 2 for another split's."""
         mentions = [found for name in path.parts[-2:] if (found := split_mentioned(name))]
         if not mentions:
@@ -54,19 +47,16 @@ def _starting_points(list_file: Path, disk: "_Disk") -> list[Path]:
         return 0 if mentions[-1].place == place else 2
 
     children = disk.subfolders(folder)
-    below = [
-        *children,
-        *(inner for child in children for inner in disk.subfolders(child, wrappers_only=True)),
-    ]
+    grandchildren = [inner for child in children for inner in disk.subfolders(child, wrappers_only=True)]
     around = [folder.parent]
     if folder.name.lower() in _FOLDERS_OF_LISTS:
         around += disk.subfolders(folder.parent)
     # val.csv may name some of the images in train/, but only if no folder is its own.
-    return [folder, *sorted([*below, *around], key=relation)]
+    return [folder, *sorted([*children, *grandchildren, *around], key=rank)]
 
 
 class _Disk:
-    """Looks up names loosely, and lists each folder only once."""
+    """This looks up names loosely, and lists each folder only once."""
 
     def __init__(self) -> None:
         self._contents: dict[Path, dict[str, Path]] = {}
@@ -91,7 +81,7 @@ class _Disk:
         """Return a folder's subfolders, or only those such as `images` and `train` that name no class."""
         paths = [path for path in self._entries(folder).values() if not path.suffix]
         if wrappers_only:
-            paths = [path for path in paths if is_filler(path.name) or split_mentioned(path.name)]
+            paths = [path for path in paths if names.is_filler(path.name) or split_mentioned(path.name)]
         found = []
         for path in paths[:_MOST_SUBFOLDERS]:
             with suppress(OSError):
@@ -104,11 +94,10 @@ class _Disk:
         if folder not in self._contents:
             entries = self._contents[folder] = {}
             with suppress(OSError, ValueError):
-                paths = [path for path in sorted(folder.iterdir()) if not is_clutter(path.name)]
+                paths = [path for path in sorted(folder.iterdir()) if not names.is_clutter(path.name)]
                 entries |= {plain(path.name): path for path in paths}
                 for path in paths:
-                    stem = plain(image_stem(path.name))
+                    stem = plain(names.image_stem(path.name))
                     entries.setdefault(stem, path)
-                    if stem.isdecimal():  # spreadsheets turn 007 into 7
-                        entries.setdefault(stem.lstrip("0") or "0", path)
+                    entries.setdefault(names.unpadded(stem), path)
         return self._contents[folder]

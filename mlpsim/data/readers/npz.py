@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
 from mlpsim.data.readers import files
-from mlpsim.data.readers.file import File, Unreadable, needed
+from mlpsim.data.readers.file import File, Unreadable, required
 from mlpsim.data.readers.images.stacks import StackReader, picture_size, read_array
 from mlpsim.data.readers.labels.from_paths import are_class_numbers
 from mlpsim.data.readers.names import TRAIN, split_called
@@ -56,7 +56,7 @@ def refuse_bare_array(among: Sequence[File]) -> None:
 def read_npz(file: File, pictures: StackReader, report: Report) -> dict[int, Dataset | Table]:
     """Return each split by its place in SPLITS: as pictures if X has their shape, and else as a table."""
     parts: dict[int, Dataset | Table] = {}
-    with needed(file), _arrays(file) as sets:
+    with required(file), _arrays(file) as sets:
         pictures = _check_shapes(file.path.name, sets, pictures)
         for (place, arrays), step in in_steps(sorted(sets.items()), report):
             title = file.path.name if place == TRAIN else f"{file.path.name} ({SPLITS[place]})"

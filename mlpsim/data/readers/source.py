@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -11,21 +11,13 @@ from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, portion
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.readers import cmu, idx, lists
 from mlpsim.data.readers.data_formats import format_of, is_table, table_in
-from mlpsim.data.readers.file import File, needed, on_disk
-from mlpsim.data.readers.file_formats import refuse_unread_format
+from mlpsim.data.readers.file import File, on_disk, required
+from mlpsim.data.readers.file_formats import SIGNATURE_BYTES, refuse_unread_format
 from mlpsim.data.readers.files import files_directly_in, files_in, holds_files
 from mlpsim.data.readers.images.photos import NoImages, Photo, photos_in, read_images
 from mlpsim.data.readers.images.stacks import Size, StackReader
-from mlpsim.data.readers.joining import subset
-from mlpsim.data.readers.labels.from_paths import (
-    FOLDER,
-    asked_labels,
-    level_labels,
-    level_notes,
-    numbered_classes,
-    path_labels,
-)
-from mlpsim.data.readers.labels.label_tables import LabelTables, label_files_among, rows_naming_images
+from mlpsim.data.readers.labels import from_paths
+from mlpsim.data.readers.labels.label_tables import LabelTables, Split, label_files_among, rows_naming_images
 from mlpsim.data.readers.labels.split_folders import OUTSIDE, folder_layout
 from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
 from mlpsim.data.readers.nearby import folders_named
@@ -39,41 +31,33 @@ from mlpsim.errors import InputError
 Parts = dict[int, Dataset | Table]  # by place in SPLITS, or UNLABELED; most sources have only the first
 
 
-@dataclass(frozen=True)
-class _Listing:
-    """What is known of the list or table that chose the images."""
-
-    missing: list[Skipped]  # its lines that add no image
-    is_one_split: bool  # as train.txt is, in whichever folders its images lie
-
-
 @dataclass
 class SourceReader:
-    """Reads the sources of one dataset, looking through each folder or archive only once."""
+    """This reads the sources of one dataset, looking through each folder or archive only once."""
 
     settings: DataSettings
     size: Size | None  # None leaves an array's pictures at their own
     locate: Callable[[str], Path]
     closing: ExitStack
-    earlier: Dataset | None = None  # an earlier reading, whose faces need not be sought again
+    earlier: Dataset | None = None  # the same data as read before, whose faces are not sought again
     _files: dict[Path, list[File]] = field(default_factory=dict)
 
     def read(self, path: Path, title: str, report: Report) -> Parts:
         try:
             if holds_files(path):
                 files = self._files_in(path, portion(report, 0, 0.3))
-                return self._contents(files + _labels_beside(path, files), title, portion(report, 0.3, 1))
+                return self._read_folder(files + _labels_beside(path, files), title, portion(report, 0.3, 1))
             file = on_disk(path)
-            with needed(file):
-                refuse_unread_format(file)
+            with required(file):
+                refuse_unread_format(file.path, file.read(SIGNATURE_BYTES))
             refuse_bare_array([file])
             if idx.is_idx(file):
                 return {**idx.read_idx(title, idx.with_siblings(path), self._stack_reader, report)}
             if (known := format_of(path.name)) and known.read_arrays:
                 return known.read_arrays(file, self._stack_reader, report)
             if lists.is_list(path) or is_table(path):
-                return self._list_or_table(path, title, report)
-            return self._images(title, [Photo([file])], [], report)
+                return self._read_list_or_table(path, title, report)
+            return _by_split(*self._labeled(title, [Photo([file])], [], report))
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
@@ -94,12 +78,12 @@ class SourceReader:
         tables = {file.path for file in label_files_among(files)}
         return photos_in([file for file in files if file.path not in tables], self._image_size, report)
 
-    def _contents(self, files: Sequence[File], title: str, report: Report) -> Parts:
+    def _read_folder(self, files: Sequence[File], title: str, report: Report) -> Parts:
         if arrays := [file for file in files if idx.is_named_as_idx(file)]:
             return {**idx.read_idx(title, arrays, self._stack_reader, report)}
-        photos = self._photos_in(files, portion(report, 0, 0.02))
+        photos, label_files = self._photos_in(files, portion(report, 0, 0.02)), label_files_among(files)
         try:
-            return self._images(title, photos, label_files_among(files), portion(report, 0.02, 1))
+            return _by_split(*self._labeled(title, photos, label_files, portion(report, 0.02, 1)))
         except NoImages:
             # Where the images are all damaged, their labels.csv must not pass for the data.
             if any(has_image_extension(file.path.name) for file in files):
@@ -113,40 +97,32 @@ class SourceReader:
         [file] = candidates
         if (known := format_of(file.path.name)) and known.read_arrays:
             return known.read_arrays(file, self._stack_reader, report)
-        with needed(file):
+        with required(file):
             return {TRAIN: table_in(file.read(), file.path.name, self.settings, report)}
 
-    def _images(
+    def _labeled(
         self,
         title: str,
         photos: Sequence[Photo],
         label_files: Sequence[File],
         report: Report,
-        listing: _Listing | None = None,
-    ) -> Parts:
+        listed: bool = False,
+    ) -> tuple[Dataset, Split, list[PurePosixPath]]:
+        """Return the labeled images, their split and their paths. `listed` says that a list chose them."""
         settings = self.settings.updated({"size": self._image_size})
         dataset, paths = read_images(title, photos, settings, portion(report, 0, 0.85), self.earlier)
-        asked = asked_labels(settings)
-        layout = folder_layout(paths, dates_asked=FOLDER in asked)
-        labels = path_labels(paths, layout.classes, asked) | level_labels(layout.other_levels)
-        skipped = [*listing.missing, *dataset.skipped] if listing else dataset.skipped
-        dataset = replace(dataset, labels=labels, categorical=numbered_classes(labels), skipped=skipped)
+        asked = from_paths.asked_labels(settings)
+        layout = folder_layout(paths, dates_asked=from_paths.FOLDER in asked)
+        labels = from_paths.path_labels(paths, layout.classes, asked)
+        labels |= from_paths.level_labels(layout.other_levels)
+        dataset = replace(dataset, labels=labels, categorical=from_paths.numbered_classes(labels))
         tables = LabelTables(dataset, paths, layout.split, settings)
-        dataset, split = tables.read(label_files, listing is not None, portion(report, 0.9, 1))
+        dataset, split = tables.read(label_files, listed, portion(report, 0.9, 1))
         if not settings.target:
-            dataset = replace(dataset, notes=dataset.notes + level_notes(dataset.labels))
-        if split is None or (listing and listing.is_one_split):
-            return {TRAIN: dataset}
-        reason = "it is in none of the train, validation and test folders or tables"
-        outside = [Skipped(str(paths[row]), reason) for row in np.flatnonzero(split == OUTSIDE)]
-        parts = {
-            place: replace(subset(dataset, rows), title=f"{title} ({name})", skipped=[])
-            for place, name in enumerate((*SPLITS, "to predict"))
-            if (rows := np.flatnonzero(split == place).tolist())
-        }
-        return {**parts, TRAIN: replace(parts[TRAIN], title=title, skipped=dataset.skipped + outside)}
+            dataset = replace(dataset, notes=dataset.notes + from_paths.level_notes(dataset.labels))
+        return dataset, split, paths
 
-    def _list_or_table(self, path: Path, title: str, report: Report) -> Parts:
+    def _read_list_or_table(self, path: Path, title: str, report: Report) -> Parts:
         """Read the images that the file names. A table that names none is the data itself."""
         content = content_of(path)
         table = lists.path_label_table(content, path.name)
@@ -158,8 +134,8 @@ class SourceReader:
             table = table_in(content, path.name, self.settings, report)
             columns = [] if self.settings.ignore else lists.file_name_columns(table)
             is_data = len(table.names) > 2 or not any(map(lists.are_image_names, columns))
-        for files in self._candidates(path, columns, portion(report, 0, 0.3)):
-            if parts := self._listed(path, title, files, len(table.names) > 1, report):
+        for files in self._places_to_look(path, columns, portion(report, 0, 0.3)):
+            if parts := self._read_listed(path, title, files, len(table.names) > 1, report):
                 return parts
         if is_data:
             return {TRAIN: table}
@@ -169,21 +145,25 @@ class SourceReader:
             "with --images, or by dropping it on the window together with the list."
         )
 
-    def _listed(
+    def _read_listed(
         self, path: Path, title: str, files: Sequence[File], has_labels: bool, report: Report
     ) -> Parts:
         """Read those of the files that the list or table names. Return nothing if it names none of them."""
-        looking, own = portion(report, 0, 0.3), on_disk(path)
-        available = self._photos_in(files, looking)
-        lines = rows_naming_images(own, [photo.path for photo in available], self.settings, looking)
-        photos, missing = lists.listed_photos(path.name, lines, available, looking)
+        searching, own = portion(report, 0, 0.3), on_disk(path)
+        available = self._photos_in(files, searching)
+        lines = rows_naming_images(own, [photo.path for photo in available], self.settings, searching)
+        photos, missing = lists.listed_photos(path.name, lines, available, searching)
         if not photos:
             return {}
         label_files = [own] if has_labels else [file for file in files if is_label_file(file.path)]
-        listing = _Listing(missing, lists.is_list(path) or split_mentioned(path.stem) is not None)
-        return self._images(title, photos, label_files, portion(report, 0.3, 1), listing)
+        dataset, split, paths = self._labeled(
+            title, photos, label_files, portion(report, 0.3, 1), listed=True
+        )
+        if lists.is_list(path) or split_mentioned(path.stem):
+            split = None  # train.txt is one split, in whichever folders its images lie
+        return _by_split(replace(dataset, skipped=missing + dataset.skipped), split, paths)
 
-    def _candidates(
+    def _places_to_look(
         self, list_file: Path, columns: Sequence[Sequence[str]], report: Report
     ) -> Iterator[list[File]]:
         """Yield the files among which a list's images may be, the likeliest first."""
@@ -199,6 +179,19 @@ class SourceReader:
             yield from (self._files_in(p, report) for p in (*near, DOWNLOADS[CMU_FACES].path) if p.exists())
             with suppress(InputError):  # the list may lie in a folder that is past the limits
                 yield self._files_in(folder, report)
+
+
+def _by_split(dataset: Dataset, split: Split, paths: Sequence[PurePosixPath]) -> Parts:
+    if split is None:
+        return {TRAIN: dataset}
+    reason = "it is in none of the train, validation and test folders or tables"
+    outside = [Skipped(str(paths[row]), reason) for row in np.flatnonzero(split == OUTSIDE).tolist()]
+    parts = {
+        place: replace(dataset.with_rows(rows), title=f"{dataset.title} ({name})", skipped=[])
+        for place, name in enumerate((*SPLITS, "to predict"))
+        if (rows := np.flatnonzero(split == place).tolist())
+    }
+    return {**parts, TRAIN: replace(parts[TRAIN], title=dataset.title, skipped=dataset.skipped + outside)}
 
 
 def _labels_beside(source: Path, files: Sequence[File]) -> list[File]:

@@ -1,10 +1,4 @@
-"""A user's text file, in whatever encoding it was saved."""
-
-from pathlib import Path
-
-
-def read_text(path: Path) -> str:
-    return decoded(path.read_bytes())[0]
+"""Decodes a user's text file, in whatever encoding it was saved."""
 
 
 def decoded(content: bytes) -> tuple[str, str]:

@@ -1,1 +1,1 @@
-"""Turns the settings that a user chose into a run that is ready to train."""
+"""These modules start runs: they choose the defaults, read presets, and say when a setting applies."""

@@ -23,6 +23,15 @@ def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
     return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
 
 
+def _holds_pictures(problem: Problem) -> bool:
+    return problem.dataset.image_size is not None and not problem.dataset.table
+
+
+def _names_a_list(experiment: Experiment, problem: Problem) -> bool:
+    sources = (experiment.source, experiment.validation, experiment.test)
+    return not problem.dataset.table and any(may_name_images(source or "") for source in sources)
+
+
 def _rule(experiment: Experiment) -> UpdateRule:
     """Return the rule in use. One left over from another method is not, if this one has no choice of rule."""
     return experiment.update_rule if "rule" in METHODS[experiment.method].uses else RULES["momentum"]
@@ -35,25 +44,14 @@ def _has_hidden_units(experiment: Experiment) -> bool:
 # Each name has the words that finish "It applies only …", and a test of the experiment `e` and problem `p`.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
-    "sized images": (
-        "to images",
-        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.graded),
-    ),
-    "image files": (
-        "to images read from files",
-        lambda e, p: p.dataset.image_size is not None and not (p.dataset.table or p.dataset.synthetic),
-    ),
+    "sized images": ("to images", lambda e, p: _holds_pictures(p) and not p.dataset.graded),
+    "image files": ("to images read from files", lambda e, p: _holds_pictures(p) and not p.dataset.synthetic),
     "face crops": ("to photos that are cropped to their faces", lambda e, p: bool(p.dataset.crops)),
     "roads": ("to the simulated roads", lambda e, p: e.source == "roads"),
     "a table": ("to a table", lambda e, p: p.dataset.table is not None),
     "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),
     "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),
-    "a list": (
-        "to a list of images",
-        lambda e, p: (
-            not p.dataset.table and any(may_name_images(s or "") for s in (e.source, e.validation, e.test))
-        ),
-    ),
+    "a list": ("to a list of images", _names_a_list),
     "sampled": ("to built-in data that is drawn at random", _is_sampled),
     "no given split": (
         "without validation or test files",

@@ -1,4 +1,4 @@
-"""The settings that a run gets where the user chose none. docs/methods.md#defaults gives the reasons."""
+"""Chooses the settings that the user left open. docs/methods.md#defaults gives the reasons."""
 
 import math
 from collections.abc import Mapping
@@ -53,7 +53,9 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
     }
     dataset = problem.dataset
     if not (dataset.table or dataset.image_size):  # a puzzle, which brings its own network
-        return given if problem.coding.classes else {"output_activation": "linear", "rate": 0.01, **given}
+        if problem.coding.classes:
+            return given
+        return {"output_activation": "linear", "rate": 0.01, **given}
     # Only a method that uses all of them can descend cross-entropy. Annealing does worse with softmax.
     decided = bool(OUTPUT_KEYS & {*given, *chosen}) or not METHODS[asked.method].uses >= OUTPUT_KEYS
     usual = {"hidden": _hidden_units(problem), **_output_layer(problem, decided)}
@@ -155,7 +157,7 @@ def _rate_for_units(settings: Experiment) -> float:
 
 
 def _batch_factor(problem: Problem, settings: Experiment) -> float:
-    """Return how many times the rate a batch bears, since its mean gradient is steadier than an example's."""
+    """Return by how much a batch raises the rate, since its mean gradient is steadier than an example's."""
     if settings.adaptive:  # these rules find their own steps
         return 1.0
     examples = settings.batch_size(len(problem.train))

@@ -1,4 +1,4 @@
-"""New runs that depend on the one that is open: a preset picked, or files dropped on the window."""
+"""Starts new runs that depend on the open one: a preset is picked, or files are dropped on the window."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from mlpsim.data.readers.lists import is_list
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.defaults import are_course_faces
 from mlpsim.experiment.setup.new_run import new_run, run_on
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset
 from mlpsim.settings import Effect
@@ -26,24 +27,23 @@ def preset_run(name: str, current: Run | None, report: Report = no_report) -> Ru
 
 
 def on_real_faces(run: Run) -> bool:
-    dataset = run.problem.dataset
-    return not dataset.synthetic and dataset.labels.keys() >= {"person", "pose", "eyes"}
+    return not run.problem.dataset.synthetic and are_course_faces(run.problem.dataset)
 
 
 def run_beside(settings: Mapping[str, Any], current: Run | None, report: Report = no_report) -> Run:
-    """A new run. One on faces stays with the real faces that are open, wherever they came from."""
+    """Start a run. One on faces keeps the real faces that are open, wherever they came from."""
     if str(settings["source"]) != ANY_FACES:
         return new_run(settings, report=report)
     controls = Experiment.controls()
-    reading = {key for key, control in controls.items() if control.effect == Effect.READ}
-    if not (current and on_real_faces(current)) or reading & settings.keys() != {"source"}:
+    reading_keys = {key for key, control in controls.items() if control.effect == Effect.READ}
+    if not (current and on_real_faces(current)) or reading_keys & settings.keys() != {"source"}:
         return new_run({**settings, "source": best_faces()}, report=report)
-    read_as = {key: value for key, value in current.experiment if key in reading}
+    read_as = {key: value for key, value in current.experiment if key in reading_keys}
     return run_on(current.problem.dataset, {**settings, **read_as})
 
 
 def run_on_files(paths: Sequence[Path], current: Run, report: Report = no_report) -> Run:
-    """Several paths are told apart by their names; beside lists, a folder or archive holds the images."""
+    """Start a run on files, which are told apart by their names. Beside lists, a folder holds the images."""
     for path in paths:
         for download in DOWNLOADS.values():
             if not download.cached:
@@ -77,7 +77,7 @@ def could_test(new: Run, trained: Run) -> bool:
 
 
 def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
-    """The settings that several paths stand for."""
+    """Return the settings that several paths stand for."""
     with_images = any(map(holds_files, paths))  # a table beside a folder is there to label its images
     lists = [path for path in paths if is_list(path) or (with_images and is_table(path))]
     others = [path for path in paths if path not in lists]
@@ -85,11 +85,15 @@ def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
         return _by_role(others)
     if len(others) > 1:
         raise InputError("Lists take their images from one folder or archive, but several were given.")
-    chosen = _by_role(lists if len(lists) > 1 else [*lists, *_companions(lists[0])])
-    return chosen | ({"images": others[0]} if others else {})
+    if len(lists) == 1:
+        lists += _course_lists_beside(lists[0])
+    chosen = _by_role(lists)
+    if others:
+        chosen["images"] = others[0]
+    return chosen
 
 
-def _companions(training_list: Path) -> list[Path]:
+def _course_lists_beside(training_list: Path) -> list[Path]:
     names = {training_list.name.replace("train", role) for role in ("test1", "test2")} - {training_list.name}
     return [path for path in map(training_list.with_name, sorted(names)) if path.is_file()]
 
@@ -98,7 +102,7 @@ def _by_role(paths: Sequence[Path]) -> dict[str, Path]:
     if len(paths) == 1:
         return {"source": paths[0]}
     roles = {
-        next((role for role, mark in _ROLES.items() if re.search(mark, path.name.lower())), ""): path
+        next((role for role, pattern in _ROLES.items() if re.search(pattern, path.name.lower())), ""): path
         for path in paths
     }
     if len(roles) < len(paths) or "" in roles or "source" not in roles:

@@ -1,4 +1,4 @@
-"""From the settings a user chose to a run that is ready to train."""
+"""Turns the settings that a user chose into a run that is ready to train."""
 
 import os
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from mlpsim.experiment.examples.edits import with_painted_examples
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.defaults import OUTPUT_KEYS, preparing_defaults, reading_defaults, usual_settings
-from mlpsim.experiment.setup.new_test_set import TEST_KEYS, retested
+from mlpsim.experiment.setup.new_test_set import TEST_KEYS, with_new_test_set
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset
 from mlpsim.learning.methods import not_carried_over
 from mlpsim.settings import Effect
@@ -25,7 +25,7 @@ _SPLITTING_KEYS = {"split", "data_seed", "train_share", "group_by", "validation"
 
 
 def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:
-    return _started(*new_problem(chosen, preset_name, report))
+    return _start_run(*new_problem(chosen, preset_name, report))
 
 
 def new_problem(
@@ -36,26 +36,26 @@ def new_problem(
     if from_preset.get("source") == ANY_FACES:
         from_preset["source"] = best_faces()
     chosen = {**from_preset, **_with_full_paths(chosen)}
-    reading = Experiment().updated({**reading_defaults(Experiment().updated(chosen)), **chosen})
-    return problem_on(load(reading, report), chosen)
+    for_loading = Experiment().updated({**reading_defaults(Experiment().updated(chosen)), **chosen})
+    return problem_on(load(for_loading, report), chosen)
 
 
 def problem_on(dataset: Dataset, chosen: Mapping[str, Any]) -> tuple[Experiment, Problem]:
     """Prepare data that is already read, with `chosen` over its defaults."""
     asked = Experiment().updated(chosen)
     problem = prepare(dataset, Experiment().updated({**preparing_defaults(dataset, asked), **chosen}))
-    return _completed(problem, chosen), problem
+    return _with_defaults(problem, chosen), problem
 
 
 def run_on(dataset: Dataset, chosen: Mapping[str, Any]) -> Run:
-    return _started(*problem_on(dataset, chosen))
+    return _start_run(*problem_on(dataset, chosen))
 
 
 def chosen_settings(run: Run) -> dict[str, Any]:
     """Return the settings that are not at their defaults. With the defaults, they give the run's own."""
     experiment = run.experiment
     chosen = {"source": experiment.source, "method": experiment.method, "shape": experiment.shape}
-    while differing := experiment.differences(_completed(run.problem, chosen)):
+    while differing := experiment.differences(_with_defaults(run.problem, chosen)):
         if len(differing) > 1:
             differing.pop("rate", None)  # its default depends on the others, so it is judged last
         chosen |= differing
@@ -82,9 +82,9 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
         dataset = with_painted_examples(load(experiment, report, earlier=dataset), dataset)
     only_tests = "test" in changed and experiment.effect_of(changed - {*TEST_KEYS}) == Effect.LIVE
     has_own_weights = run.begun or run.marks or run.inherited
-    if only_tests and has_own_weights and (kept := retested(run, experiment, dataset)):
+    if only_tests and has_own_weights and (kept := with_new_test_set(run, experiment, dataset)):
         return kept.with_live_settings(experiment)
-    return _started(*_with_defaults_following(run, experiment, set(changes), dataset))
+    return _start_run(*_with_new_defaults(run, experiment, set(changes), dataset))
 
 
 def _asks_for_other_outputs(run: Run, changes: Mapping[str, Any]) -> bool:
@@ -97,7 +97,7 @@ def _asks_for_other_outputs(run: Run, changes: Mapping[str, Any]) -> bool:
     )
 
 
-def _with_defaults_following(
+def _with_new_defaults(
     run: Run, experiment: Experiment, asked: set[str], dataset: Dataset
 ) -> tuple[Experiment, Problem]:
     """Prepare `dataset` for a changed experiment, in which what was left at its default gets the new default.
@@ -120,10 +120,10 @@ def _with_defaults_following(
     if problem.coding.task != run.problem.coding.task:
         kept -= OUTPUT_KEYS - asked
     kept |= {key for key, control in Experiment.controls().items() if control.effect >= Effect.PREPARE}
-    return _completed(problem, _values(experiment, kept)), problem
+    return _with_defaults(problem, _values(experiment, kept)), problem
 
 
-def _completed(problem: Problem, chosen: Mapping[str, Any]) -> Experiment:
+def _with_defaults(problem: Problem, chosen: Mapping[str, Any]) -> Experiment:
     return Experiment().updated({**usual_settings(problem, chosen), **chosen})
 
 
@@ -131,14 +131,15 @@ def _values(experiment: Experiment, keys: set[str]) -> dict[str, Any]:
     return {key: getattr(experiment, key) for key in keys}
 
 
-def _started(experiment: Experiment, problem: Problem) -> Run:
-    dataset, found = problem.dataset, {"target": problem.coding.target}
-    own_size = {"size": dataset.image_size} if dataset.image_size and not dataset.table else {}  # as of MNIST
-    return Run.start(experiment.updated(found | own_size), problem)
+def _start_run(experiment: Experiment, problem: Problem) -> Run:
+    found: dict[str, Any] = {"target": problem.coding.target}
+    if problem.dataset.image_size and not problem.dataset.table:  # pictures such as MNIST's keep their size
+        found["size"] = problem.dataset.image_size
+    return Run.start(experiment.updated(found), problem)
 
 
 def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """So that a project finds its files again from any working folder."""
+    """Make the paths absolute, so that a project finds its files again from any working folder."""
     full = dict(settings)
     for key in PATH_KEYS:
         value = full.get(key)

@@ -19,15 +19,15 @@ TEST_KEYS = ("test", "images")  # a list of test images may bring its own folder
 _TEST = PARTS.index("test")
 
 
-def retested(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
+def with_new_test_set(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
     """Return `run` with the test examples of `dataset`, or None if it learned from other examples."""
     old = run.problem
     new = prepare(dataset, experiment, old.coding.classes)
     if not _learns_from_the_same(new, old):
-        shared_out = _shared_out_as_before(new, old, experiment) if experiment.test else None
-        if shared_out is None or not _learns_from_the_same(shared_out, old):
+        split_as_before = _split_as_before(new, old, experiment) if experiment.test else None
+        if split_as_before is None or not _learns_from_the_same(split_as_before, old):
             return None
-        new = shared_out
+        new = split_as_before
     if experiment.test:
         new = _without_learned_examples(new, experiment)
     new = _coded_as_before(new, old)
@@ -41,15 +41,15 @@ def retested(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
 def with_test_examples(run: Run, problem: Problem, experiment: Experiment) -> Run:
     """Return `run` on a problem that differs in its test examples alone, which `experiment` names."""
     named = {key: getattr(experiment, key) for key in TEST_KEYS}
-    anchors = tuple(
+    restore_points = tuple(
         replace(
-            anchor,
-            experiment=anchor.experiment.updated(named),
-            problem=problem if anchor.problem is run.problem else anchor.problem,
+            point,
+            experiment=point.experiment.updated(named),
+            problem=problem if point.problem is run.problem else point.problem,
         )
-        for anchor in run.anchors
+        for point in run.anchors
     )
-    return replace(run, experiment=run.experiment.updated(named), problem=problem, anchors=anchors)
+    return replace(run, experiment=run.experiment.updated(named), problem=problem, anchors=restore_points)
 
 
 def _learns_from_the_same(new: Problem, old: Problem) -> bool:
@@ -74,7 +74,7 @@ def _answers(problem: Problem) -> NDArray[np.generic]:
     return np.char.lower(classes)[problem.truth] if classes else problem.truth
 
 
-def _shared_out_as_before(new: Problem, old: Problem, experiment: Experiment) -> Problem | None:
+def _split_as_before(new: Problem, old: Problem, experiment: Experiment) -> Problem | None:
     """Return `new` with the source's examples in their old splits. Its old test share is set aside."""
     new_rows, old_rows = _rows_outside_test_files(new.dataset), _rows_outside_test_files(old.dataset)
     if len(new_rows) != len(old_rows):

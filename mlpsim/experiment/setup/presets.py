@@ -1,4 +1,4 @@
-"""Named experiments, read from resources/presets/."""
+"""Reads the named experiments in resources/presets/."""
 
 import tomllib
 from collections.abc import Mapping
@@ -49,18 +49,18 @@ def with_course_network(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _method_of(settings: Mapping[str, Any]) -> str:
-    return Experiment().updated({"method": settings.get("method", "backprop")}).method
+    return Experiment().updated({"method": settings.get("method", Experiment().method)}).method
 
 
 @cache
 def presets() -> dict[str, Preset]:
     paths = sorted(Path(str(files("mlpsim_resources")), "presets").glob("*.toml"))
     tables = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
-    subjects = [(table.pop("subject"), table) for table in tables]
     return {
-        name: Preset(subject, entry["title"], entry["about"], entry["settings"])
-        for subject, table in subjects
+        name: Preset(table["subject"], entry["title"], entry["about"], entry["settings"])
+        for table in tables
         for name, entry in table.items()
+        if name != "subject"
     }
 
 

@@ -69,6 +69,7 @@ def test_any_pictures_learn_with_no_tuning(kind):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_one_chosen_setting_has_its_effect_and_still_learns(chosen):
     run = run_on(pictures(), {"source": "pictures", **chosen})
     assert not any(why_unused(key, run) for key in chosen)
@@ -124,6 +125,7 @@ def test_a_change_of_method_gives_the_settings_of_a_fresh_start(method):
     assert back.experiment == run_on(pictures(), {"source": "pictures"}).experiment
 
 
+@pytest.mark.slow
 def test_a_setting_whose_meaning_differs_does_not_carry_over_to_another_method():
     run = new_run({"source": "xor", "epochs": 5, "rate": 2, "rule": "delta-bar-delta", "seed": 4})
     cascade = changed_run(run, {"method": "cascade"})
@@ -141,6 +143,7 @@ def test_a_presets_epochs_do_not_carry_over_to_another_method():
     assert run.experiment.epochs == METHODS["cascade"].defaults["epochs"]
 
 
+@pytest.mark.slow
 def test_the_face_presets_keep_the_courses_network_on_the_real_faces(faces_folder):
     dropped = new_run({"source": faces_folder, "target": "pose"})
     assert (dropped.state.network.sizes, dropped.experiment.scale) == ([960, 3, 4], "normalize")

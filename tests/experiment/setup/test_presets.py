@@ -40,6 +40,7 @@ def test_nothing_is_left_out():
 
 
 @pytest.mark.parametrize("source", SOLVED)
+@pytest.mark.slow
 def test_a_builtin_brings_settings_that_work(source):
     split, bound = SOLVED[source]
     for run in runs(new_run({"source": source}), seeds=2 if source == "two-spirals" else 5):
@@ -53,6 +54,7 @@ def test_other_sizes_are_solved_too(source):
 
 
 @pytest.mark.parametrize("name", FACES)
+@pytest.mark.slow
 def test_face_presets_learn_the_synthetic_faces(name):
     for run in runs(new_run({}, name), seeds=3):
         assert run.problem.dataset.synthetic
@@ -78,6 +80,7 @@ def test_undertrained_could_fit_the_curve_given_time():
         assert run.score("validation").rmse > 2 * longer.score("validation").rmse
 
 
+@pytest.mark.slow
 def test_overtrained_learns_the_noise():
     for run in runs(new_run({}, "overtrained")):
         best, last = run.state.best.scores, run.state.latest.scores
@@ -93,6 +96,7 @@ def test_too_simple_fails_however_long_it_trains():
     assert all(run.score("train").accuracy > 0.95 for run in runs(first, hidden=4))
 
 
+@pytest.mark.slow
 def test_too_complex_fits_the_noise_and_loses_to_a_small_network():
     first = new_run({}, "too-complex")
     large, small = runs(first), runs(first, hidden=2, weight_range=1)

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 from mlpsim.cli import main
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("numba", reason="These runs take minutes on the readable engine.")
 
 

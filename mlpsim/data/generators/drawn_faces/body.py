@@ -1,4 +1,4 @@
-"""The neck, the shoulders and what is worn on them."""
+"""Models the neck, the shoulders and what is worn on them."""
 
 import math
 
@@ -9,10 +9,10 @@ from mlpsim.data.generators.drawn_faces.surfaces import (
     Floats,
     Surface,
     bump,
+    grid_surface,
     join,
     paint,
     ramp,
-    sheet,
     steps,
     vectors,
 )
@@ -21,8 +21,8 @@ LOWEST_VISIBLE = -2.3
 SHIRT_TONE = 0.7
 
 
-def sculpt_body(person: Person, spacing: float) -> Surface:
-    """Only the front is made, as the body never turns far."""
+def body_surface(person: Person, spacing: float) -> Surface:
+    """Return the front of the body. It never turns far enough to show its back."""
     return join([_neck(person, spacing), _shoulders(person, spacing)])
 
 
@@ -30,7 +30,7 @@ def _neck(person: Person, spacing: float) -> Surface:
     longitude = steps(-2, 2, spacing / 0.5)
     y = steps(-0.3, -1.42, spacing)[:, None]
     radius = 0.44 * person.build + 0.08 * bump(y + 1.42, 0.3)
-    return _dress(person, vectors(radius * np.sin(longitude), y, radius * np.cos(longitude) - 0.17))
+    return _clothed(person, vectors(radius * np.sin(longitude), y, radius * np.cos(longitude) - 0.17))
 
 
 def _shoulders(person: Person, spacing: float) -> Surface:
@@ -41,10 +41,10 @@ def _shoulders(person: Person, spacing: float) -> Surface:
     drop = steps(0, 1, spacing / 1.5)[:, None] ** 1.3
     y = top + (LOWEST_VISIBLE - top) * drop
     z = 0.8 * np.sqrt(1 - across**2) * np.sqrt(1 - (1 - drop) ** 2) - 0.25
-    return _dress(person, vectors(half_width * across, y, z))
+    return _clothed(person, vectors(half_width * across, y, z))
 
 
-def _dress(person: Person, points: Floats) -> Surface:
+def _clothed(person: Person, points: Floats) -> Surface:
     x, y, _ = points
     outward = np.abs(x)
     above_collar = y - _neckline(person, outward)
@@ -53,7 +53,7 @@ def _dress(person: Person, points: Floats) -> Surface:
     cloth = _cloth(person, outward, y) * (1 - seam + folds)
     tones = paint(cloth, 0.88 * person.skin_tone, ramp(above_collar, 0.05) * ramp(0.62 - outward, 0.05))
     chin_shadow = 0.36 * bump(x, 0.7) * bump(y + 0.9, 0.35)
-    return sheet(points, tones * (1 - chin_shadow))
+    return grid_surface(points, tones * (1 - chin_shadow))
 
 
 def _neckline(person: Person, outward: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The face, as relief and paint on the front of the head. It is symmetric, so `x` is never negative."""
+"""Models the face as relief and paint on the head. It is symmetric, so `x` is never negative."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ EXPRESSIONS = {
 
 
 def relief(person: Person, x: Floats, y: Floats) -> Floats:
-    """How far the features stand out from the bare head."""
+    """Return how far the features stand out from the bare head."""
     nose_ridge = curve(y, (-0.4, -0.33, -0.27, -0.2, 0.05, 0.2), (0, 0.15, 0.21, 0.18, 0.025, 0))
     nose_width = curve(y, (-0.32, -0.1, 0.1), (0.13, 0.095, 0.08))
     nose = person.nose * nose_ridge * bump(x, nose_width)
@@ -53,8 +53,8 @@ def beard_cover(person: Person, x: Floats, y: Floats) -> Floats:
     return ramp(cheek_line - y, 0.14) * (1 - oval(x, y - MOUTH_Y + 0.02, 0.25, 0.1, 0.6))
 
 
-def complexions(person: Person, bare: Floats, x: Floats, y: Floats) -> Floats:
-    """The tones of the face, [expression, point], painted over `bare` skin and beard."""
+def face_tones(person: Person, bare: Floats, x: Floats, y: Floats) -> Floats:
+    """Return the tones of the face, [expression, point], painted over `bare` skin and beard."""
     socket_shadow = 0.2 * bump(x - EYE_X + 0.03, 0.19) * bump(y - 0.05, 0.11)
     nostrils = 0.45 * bump(x - 0.07, 0.06) * bump(y + 0.36, 0.035)
     shaded = bare * (1 - socket_shadow - nostrils)

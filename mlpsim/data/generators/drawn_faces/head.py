@@ -1,22 +1,22 @@
-"""The head: a skull with a face and a scalp on it, and the ears and sunglasses that turn with it."""
+"""Models a skull with a face and hair on it, and the ears and sunglasses that turn with it."""
 
 import math
 
 import numpy as np
 
-from mlpsim.data.generators.drawn_faces import face, hair
-from mlpsim.data.generators.drawn_faces.people import Person
+from mlpsim.data.generators.drawn_faces import face
+from mlpsim.data.generators.drawn_faces.people import HairStyle, Person
 from mlpsim.data.generators.drawn_faces.surfaces import (
     Floats,
     Surface,
     bump,
     curve,
     grid_normals,
+    grid_surface,
     join,
     oval,
     paint,
     ramp,
-    sheet,
     steps,
     unit_sphere,
     vectors,
@@ -42,8 +42,8 @@ SKULL_SLICES = np.array(
 )
 
 
-def sculpt_head(person: Person, spacing: float) -> Surface:
-    """The head without its ears, with one row of tones for each expression."""
+def head_surface(person: Person, spacing: float) -> Surface:
+    """Return the head without its ears, with one row of tones for each expression."""
     around = steps(-math.pi, math.pi, 0.85 * spacing)
     # Columns crowd towards the front, where the steep sides of the nose need them.
     longitude = around - 0.45 * np.sin(around)
@@ -51,21 +51,21 @@ def sculpt_head(person: Person, spacing: float) -> Surface:
     x, y = np.abs(points[0]), points[1].copy()
     in_front = np.abs(longitude) < 1.1
 
-    hair_depth = hair.depth_into_hair(person.hair, points, longitude)
-    hair_height = person.hair.thickness + 0.05 * person.hair.curl * hair.curls(points)
+    hair_depth = _depth_into_hair(person.hair, points, longitude)
+    hair_height = person.hair.thickness + 0.05 * person.hair.curl * _curl_pattern(points)
     beard = face.beard_cover(person, x, y) * ramp(1.6 - np.abs(longitude), 0.3)
-    hair_tones = hair.hair_tones(person, points, longitude)
+    hair_tones = _hair_tones(person, points, longitude)
 
     bare = paint(np.full_like(x, person.skin_tone), hair_tones, 0.8 * beard)
     tones = np.repeat(bare[None], len(face.EXPRESSIONS), axis=0)
-    tones[..., in_front] = face.complexions(person, bare[:, in_front], x[:, in_front], y[:, in_front])
+    tones[..., in_front] = face.face_tones(person, bare[:, in_front], x[:, in_front], y[:, in_front])
     fringe_shadow = 0.15 * bump(hair_depth, 0.1)
     tones = paint(tones * (1 - fringe_shadow), hair_tones, ramp(hair_depth, 0.08))
 
     swell = hair_height * (1 - bump(np.maximum(hair_depth + 0.06, 0), 0.12 + 0.8 * person.hair.thickness))
     points += grid_normals(points) * (swell + 0.025 * beard)
     points[2] += face.relief(person, x, y) * ramp(1.4 - np.abs(longitude), 0.4)
-    return sheet(points, tones)
+    return grid_surface(points, tones)
 
 
 def _skull(person: Person, longitude: Floats, spacing: float) -> Floats:
@@ -82,10 +82,10 @@ def _skull(person: Person, longitude: Floats, spacing: float) -> Floats:
     return vectors(x, y, z)
 
 
-def sculpt_ears_and_bun(person: Person, spacing: float) -> Surface:
+def ears_and_bun(person: Person, spacing: float) -> Surface:
     parts = [_ear(person, side, spacing) for side in (-1, 1)]
     if person.hair.bun:
-        parts.append(hair.bun(person, spacing))
+        parts.append(_bun(person, spacing))
     return join(parts)
 
 
@@ -95,10 +95,10 @@ def _ear(person: Person, side: int, spacing: float) -> Surface:
     x = side * (0.74 * person.head_width + 0.02 - 0.055 * forward + 0.02 * up) + 0.04 * across
     points = vectors(x, 0.19 * up - 0.1, 0.11 * forward - 0.03 * up - 0.1)
     hollow = oval(forward - 0.2, up + 0.1, 0.55, 0.55, 1.0)
-    return sheet(points, person.skin_tone * (0.92 - 0.35 * hollow))
+    return grid_surface(points, person.skin_tone * (0.92 - 0.35 * hollow))
 
 
-def sculpt_sunglasses(person: Person, spacing: float) -> Surface:
+def sunglasses(person: Person, spacing: float) -> Surface:
     half_width = 0.66 * person.head_width
     x = steps(-half_width, half_width, 0.8 * spacing)
     outward = np.abs(x) / half_width
@@ -106,12 +106,67 @@ def sculpt_sunglasses(person: Person, spacing: float) -> Surface:
     bottom = curve(outward, (0.08, 0.2, 0.35, 0.6, 0.85, 1), (0.05, -0.1, -0.17, -0.19, -0.13, 0.04))
     y = top + (bottom - top) * steps(0, 1, spacing / 0.36)[:, None]
     glint = bump((x % 0.66) - 0.26 - 0.6 * y, 0.06) * bump(y - 0.06, 0.09)
-    parts = [sheet(vectors(x, y, 0.9 - 0.24 * outward**2.5), 0.05 + 0.2 * glint)]
+    parts = [grid_surface(vectors(x, y, 0.9 - 0.24 * outward**2.5), 0.05 + 0.2 * glint)]
 
     backward = steps(0, 1, spacing / 0.8)
     arm_x = half_width + 0.12 * np.sin(math.pi / 2 * np.minimum(1.6 * backward, 1))
     arm_y = steps(0.125, 0.075, spacing)[:, None] - 0.03 * backward
     for side in (-1, 1):
         arm = vectors(side * arm_x, arm_y, 0.66 - 0.76 * backward)
-        parts.append(sheet(arm, np.full_like(arm_y, 0.06)))
+        parts.append(grid_surface(arm, np.full_like(arm_y, 0.06)))
     return join(parts)
+
+
+def _depth_into_hair(style: HairStyle, points: Floats, longitude: Floats) -> Floats:
+    """Return how far each point of the head lies inside the hairline, which is negative on bare skin."""
+    x, y, _ = points
+    from_front = np.abs(longitude)
+    # Round the head: forehead, temple, sideburn, above the ear, nape.
+    knots = (0, 0.6, 0.95, 1.25, 1.42, 1.55, 1.85, 2.2, math.pi)
+    heights = (style.hairline, style.hairline - 0.03, 0.36, 0.02, -0.1, 0.12, 0.05, -0.4, -0.58)
+    hairline = curve(from_front, knots, heights) + style.sweep * x * ramp(0.9 - from_front, 0.5)
+    depth: Floats = y - hairline
+    if style.bald_on_top:
+        depth = np.minimum(depth, curve(from_front, (0.8, 1.4, math.pi), (0.1, 0.42, 0.5)) - y)
+    return depth
+
+
+def _curl_pattern(points: Floats) -> Floats:
+    """Return a lumpy pattern between -1 and 1."""
+    x, y, z = points
+    lumps: Floats = np.sin(15 * x + 2 * np.sin(9 * y)) * np.sin(14 * y + 2 * np.sin(8 * z) + 5 * x)
+    lumps *= np.cos(11 * z + 3 * x)
+    return lumps
+
+
+def _hair_tones(person: Person, points: Floats, longitude: Floats) -> Floats:
+    flow = longitude + (0.8 * person.hair.sweep) * points[1]
+    strands = np.sin(23 * flow + 2 * np.sin(7 * flow)) + 0.6 * np.sin(51 * flow + 3 * points[1])
+    # The constant part is the sheen that keeps black hair from looking flat.
+    tones: Floats = person.hair_tone + (0.02 + 0.07 * person.hair_tone) * (1 - person.hair.curl) * strands
+    return tones
+
+
+def _bun(person: Person, spacing: float) -> Surface:
+    radius = 0.32
+    ball = unit_sphere(spacing / radius)
+    centre = np.array([0, 0.85, -0.65], dtype=np.float32)[:, None, None]
+    return grid_surface(centre + radius * ball, _hair_tones(person, ball, ball[0]))
+
+
+def hanging_hair(person: Person, spacing: float) -> Surface:
+    """Return long hair, as a surface that starts inside the hair on the scalp and is open at the face."""
+    style = person.hair
+    longitude = steps(1.25, 2 * math.pi - 1.25, 0.9 * spacing)
+    fall = steps(0, 1, 0.85 * spacing / (0.65 + style.length))[:, None]
+    y = 0.65 - fall * (0.65 + style.length * (1 + 0.03 * np.sin(13 * longitude)))
+    fullness = (
+        1
+        - 0.3 * np.square(np.maximum(y, 0) / 0.65)
+        - 0.14 * fall**6
+        + 0.05 * style.curl * np.sin(9 * y + 3 * longitude)
+    )
+    x = (0.76 * person.head_width + style.thickness) * fullness * np.sin(longitude)
+    z = (0.89 + style.thickness) * fullness * np.cos(longitude) - 0.07
+    points = vectors(x, y, z)
+    return grid_surface(points, _hair_tones(person, points, longitude))

@@ -1,4 +1,4 @@
-"""The cast: what each of the 20 people looks like, whatever the seed.
+"""Describes what each of the 20 people looks like, whatever the seed.
 
 Lengths are in half head heights. Tones run from 0 (black) to 1 (white).
 """

@@ -1,4 +1,4 @@
-"""Out-of-focus rooms to sit in front of, kept dim because bright inputs saturate logistic units."""
+"""Paints blurred rooms as backgrounds. They are dim, because bright inputs saturate logistic units."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ ROOM_COUNT = 7
 
 
 class _Wall:
-    """A picture being painted, addressed from 0 to 1 across and down."""
+    """This is a picture being painted, with coordinates from 0 to 1 across and down."""
 
     def __init__(self, width: int, height: int, tone: float) -> None:
         self.x = np.linspace(0, 1, width, dtype=np.float32)
@@ -23,7 +23,7 @@ class _Wall:
 
 
 def paint_rooms(width: int, height: int, rng: np.random.Generator) -> Floats:
-    """[room, height, width] pictures, each with something on either side of the sitter."""
+    """Return [room, height, width] pictures, each with something on either side of the person."""
     furnishings = (_bookcase, _window, _pictures, _door, _desk)
     rooms = []
     for _ in range(ROOM_COUNT):

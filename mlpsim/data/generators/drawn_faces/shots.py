@@ -1,4 +1,4 @@
-"""The shot list: who is in each picture, doing what, and everything the seed varies."""
+"""Plans the shots: who is in each picture, doing what, and everything that the seed varies."""
 
 from dataclasses import dataclass, fields
 
@@ -10,7 +10,7 @@ from mlpsim.data.generators.drawn_faces.surfaces import Floats
 Indices = NDArray[np.intp]
 
 # The mean and the spread of the head's turn, and the same for its lift, in degrees. As in the CMU faces,
-# "left" is the sitter's own left, which is the right of the picture.
+# "left" is the person's own left, which is the right of the picture.
 POSES = {
     "left": (52, 12, 0, 5),
     "right": (-52, 12, 0, 5),
@@ -22,7 +22,7 @@ EYES = ("open", "sunglasses")
 
 @dataclass(frozen=True)
 class Shots:
-    """One row for each picture. Angles are in radians."""
+    """Each field has one row for each picture. Angles are in radians."""
 
     pose: Indices
     eyes: Indices
@@ -67,13 +67,13 @@ def plan_shots(count: int, rng: np.random.Generator) -> Shots:
 
 
 def _balanced_labels(count: int) -> tuple[Indices, Indices, Indices, Indices]:
-    """Pose, eyes, person and expression, covering all 640 combinations in an order balanced at any length.
+    """Return pose, eyes, person and expression, in an order of all 640 that is balanced at any length.
 
     Each round has every person once, and each group of four in it has every pose and expression once.
     """
     round_number, person = np.divmod(np.arange(count), 20)
-    group, seat = np.divmod(person, 4)
-    pose = (seat + round_number) % 4
-    expression = (seat + group + round_number + round_number // 4) % 4
-    eyes = (seat + seat // 2 + group // 2 + round_number // 2 + round_number // 16) % 2
+    group, place_in_group = np.divmod(person, 4)
+    pose = (place_in_group + round_number) % 4
+    expression = (place_in_group + group + round_number + round_number // 4) % 4
+    eyes = (place_in_group + place_in_group // 2 + group // 2 + round_number // 2 + round_number // 16) % 2
     return pose, eyes, person, expression

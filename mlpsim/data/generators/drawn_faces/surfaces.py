@@ -1,4 +1,4 @@
-"""Surfaces as dense clouds of points, and the soft shapes used to sculpt and paint them.
+"""Defines surfaces as dense clouds of points, and the soft shapes that model and paint them.
 
 x runs to the right of the picture, y up and z towards the camera, in half head heights from the middle
 of the head. A `spacing` is the widest gap between points that the camera can still close.
@@ -23,8 +23,8 @@ class Surface:
     tones: Floats  # [point], or [expression, point] for a face
 
 
-def sheet(points: Floats, tones: Floats) -> Surface:
-    """The surface through a [3, row, column] grid that, seen from outside, runs down and to the right."""
+def grid_surface(points: Floats, tones: Floats) -> Surface:
+    """Return the surface through a [3, row, column] grid that, seen from outside, runs down and right."""
     return Surface(
         points.reshape(3, -1), grid_normals(points).reshape(3, -1), tones.reshape(*tones.shape[:-2], -1)
     )
@@ -50,7 +50,7 @@ def vectors(x: Floats, y: Floats, z: Floats) -> Floats:
 
 
 def steps(start: float, stop: float, step: float) -> Floats:
-    """Evenly spread values, both ends included, at most `step` apart."""
+    """Return evenly spread values, with both ends included, that are at most `step` apart."""
     return np.linspace(start, stop, max(3, math.ceil(abs(stop - start) / step) + 1), dtype=np.float32)
 
 
@@ -63,17 +63,17 @@ def unit_sphere(spacing: float) -> Floats:
 
 
 def curve(at: Floats, knots: Sequence[float], values: Sequence[float]) -> Floats:
-    """The broken line through `values` at the rising `knots`."""
+    """Interpolate linearly between `values` at the rising `knots`."""
     return np.asarray(np.interp(at, knots, values), dtype=np.float32)
 
 
 def ramp(value: Floats, width: float) -> Floats:
-    """A step from 0 to 1 where `value` passes zero, softened over `width`."""
+    """Return a step from 0 to 1 where `value` passes zero, softened over `width`."""
     return (value / width + 0.5).clip(0, 1)
 
 
 def bump(offset: Floats, radius: float | Floats) -> Floats:
-    """A bell that is 1 where `offset` is zero."""
+    """Return a bell curve that is 1 where `offset` is zero."""
     # The cap keeps the tail clear of denormal numbers, which are very slow.
     bell: Floats = np.exp(-np.minimum(np.square(offset / radius), 20))
     return bell

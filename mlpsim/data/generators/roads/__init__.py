@@ -1,1 +1,1 @@
-"""A simulated road, a camera and a car."""
+"""These modules simulate a road, a camera and a car."""

@@ -1,4 +1,4 @@
-"""What the road looks like from the car: in color for the driver, and as 30 × 32 pixels for the network."""
+"""Renders the road from the car: in color for the driver, and as 30 × 32 pixels for the network."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,7 +34,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class RoadCamera:
-    """A pinhole that looks straight ahead, with its picture shifted down onto the road."""
+    """This pinhole camera looks straight ahead, with its picture shifted down onto the road."""
 
     width: int
     height: int
@@ -43,15 +43,15 @@ class RoadCamera:
     bottom: float
 
     @cached_property
-    def dips(self) -> Pixels:
+    def slopes_below_horizon(self) -> Pixels:
         return np.asarray(
             self.top + (np.arange(self.height) + 0.5) / self.height * (self.bottom - self.top), np.float32
         )
 
     @cached_property
     def ground(self) -> tuple[Pixels, Pixels]:
-        """How far ahead each row lies, and how far to the right each pixel."""
-        ahead = np.asarray(HEIGHT / np.maximum(self.dips, HEIGHT / _FARTHEST), np.float32)
+        """Return how far ahead each row lies, and how far to the right each pixel."""
+        ahead = np.asarray(HEIGHT / np.maximum(self.slopes_below_horizon, HEIGHT / _FARTHEST), np.float32)
         sides = ((np.arange(self.width, dtype=np.float32) + 0.5) / self.width * 2 - 1) * self.across
         return ahead, ahead[:, None] * sides
 
@@ -60,7 +60,7 @@ SENSOR = RoadCamera(2 * SIZE[0], 2 * SIZE[1], 0.55, 0.08, 0.46)  # four samples 
 
 
 def network_view(road: Road, car: Car, conditions: Conditions, random: np.random.Generator) -> Pixels:
-    """The blue band, in which roads stand out from grass, under automatic exposure. One row of pixels."""
+    """Return the inputs: the blue channel, in which roads stand out from grass, under automatic exposure."""
     blue = _ground(road, car, conditions, SENSOR, slice(2, 3))[..., 0]
     blue = blue.reshape(SIZE[1], 2, SIZE[0], 2).mean(axis=(1, 3))
     blue = blue + conditions.noise * random.standard_normal(blue.shape, np.float32)
@@ -69,22 +69,22 @@ def network_view(road: Road, car: Car, conditions: Conditions, random: np.random
 
 
 def driver_view(road: Road, car: Car, conditions: Conditions, camera: RoadCamera) -> NDArray[np.uint8]:
-    """[row, column, RGB], with the sky."""
-    colors, dips = _ground(road, car, conditions, camera, slice(0, 3)), camera.dips[:, None, None]
+    """Return the picture with the sky, as [row, column, RGB]."""
+    colors = _ground(road, car, conditions, camera, slice(0, 3))
     light = min(conditions.light * road.daylight(car.along), 1.1)
     haze = np.clip(camera.ground[0][:, None, None] / _FARTHEST, 0, 1) ** 2
-    sky = light * (_HAZE + (_SKY - _HAZE) * np.clip(-4 * dips, 0, 1))
+    sky = light * (_HAZE + (_SKY - _HAZE) * np.clip(-4 * camera.slopes_below_horizon[:, None, None], 0, 1))
     return np.asarray(np.clip(colors + (sky - colors) * haze, 0, 1) * 255, np.uint8)
 
 
-def _ground(road: Road, car: Car, conditions: Conditions, camera: RoadCamera, bands: slice) -> Pixels:
-    """Each row of the picture crosses the center line once, which places its pixels on the road."""
+def _ground(road: Road, car: Car, conditions: Conditions, camera: RoadCamera, channels: slice) -> Pixels:
+    """Return the ground's colors. Each row crosses the center line once, which places its pixels."""
     near, (ahead, aside) = road.stretch(car.along - 6, car.along + _FARTHEST + 20), camera.ground
     line_ahead, line_aside = car.seen(near.x, near.y)
     line_ahead = np.maximum.accumulate(line_ahead)
-    dirt = (
-        near.dirt if conditions.surface == "mixed" else np.full(len(near.dirt), conditions.surface == "dirt")
-    )
+    dirt = near.dirt
+    if conditions.surface != "mixed":
+        dirt = np.full(len(dirt), conditions.surface == "dirt")
     center, along, turn, half_width, unpaved = (
         np.interp(ahead, line_ahead, values).astype(np.float32)[:, None]
         for values in (line_aside, near.along % 4096, near.heading - car.heading, near.half_width, dirt)
@@ -96,9 +96,11 @@ def _ground(road: Road, car: Car, conditions: Conditions, camera: RoadCamera, ba
     def cover(inside: Pixels) -> Pixels:
         return np.asarray(np.clip(inside / (2 * blur) + 0.5, 0, 1)[..., None], np.float32)
 
-    colors = _GRASS[bands] + (_VERGE - _GRASS)[bands] * cover(0.6 + 0.2 * grain - beyond)
-    colors += (_ASPHALT[bands] + (_DIRT - _ASPHALT)[bands] * unpaved[..., None] - colors) * cover(-beyond)
-    colors += (_PAINT[bands] - colors) * cover(0.06 - np.abs(beyond + 0.12)) * (1 - unpaved[..., None])
+    colors = _GRASS[channels] + (_VERGE - _GRASS)[channels] * cover(0.6 + 0.2 * grain - beyond)
+    colors += (_ASPHALT[channels] + (_DIRT - _ASPHALT)[channels] * unpaved[..., None] - colors) * cover(
+        -beyond
+    )
+    colors += (_PAINT[channels] - colors) * cover(0.06 - np.abs(beyond + 0.12)) * (1 - unpaved[..., None])
     light = conditions.light * road.daylight(car.along) * (1 + 0.1 * grain * np.where(beyond > 0, 1.5, 0.5))
     if conditions.shadows:
         light *= 1 - 0.35 * np.clip(6 * (_noise(road, along / 4 + 17, offset / 3) - 0.35), 0, 1)
@@ -106,7 +108,7 @@ def _ground(road: Road, car: Car, conditions: Conditions, camera: RoadCamera, ba
 
 
 def _noise(road: Road, down: Pixels, across: Pixels) -> Pixels:
-    """Smooth, from −1 to 1, and fixed to the ground."""
+    """Return smooth noise from −1 to 1 that is fixed to the ground."""
     row, column = np.floor(down), np.floor(across)
     v, u, size = down - row, across - column, len(road.texture)
     wrap, texture = size - 1, road.texture.take  # the size is a power of two, and & is far faster than %

@@ -1,4 +1,4 @@
-"""A car as a bicycle, the autopilot that steers it, and steering as 30 output units."""
+"""Models a car as a bicycle, the autopilot that steers it, and steering as 30 output units."""
 
 import math
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class Car:
         return cls(x, y, heading + turn, along, offset, wheel)
 
     def driven(self, road: Road, curvature: float, seconds: float) -> "Car":
-        """After steering toward a turn of this curvature."""
+        """Return the car after it has steered toward a turn of this curvature."""
         wanted = math.atan(WHEELBASE * min(max(curvature, -SHARPEST), SHARPEST))
         wheel = wanted + (self.wheel - wanted) * math.exp(-seconds / STEERING_SECONDS)
         distance = SPEED * seconds
@@ -43,7 +43,7 @@ class Car:
         return Car(x, y, self.heading + turn, *road.locate(x, y, self.along), wheel)
 
     def moved(self, aside: float, turn: float = 0) -> "Car":
-        """Shifted to its right and turned, as for an extra view or a shove."""
+        """Return the car shifted to its right and turned, as for an extra view or a shove."""
         x, y = self.x + aside * math.cos(self.heading), self.y - aside * math.sin(self.heading)
         return replace(self, x=x, y=y, heading=self.heading + turn, offset=self.offset + aside)
 
@@ -51,28 +51,28 @@ class Car:
         return abs(self.offset) > road.half_width(self.along)
 
     def seen(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """How far ahead of it, and how far to its right, points lie."""
+        """Return how far ahead of the car, and how far to its right, these points lie."""
         dx, dy, sin, cos = x - self.x, y - self.y, math.sin(self.heading), math.cos(self.heading)
         return dx * sin + dy * cos, dx * cos - dy * sin
 
     def curvature_to(self, x: float, y: float) -> float:
-        """Of the arc that takes it through a point."""
+        """Return the curvature of the arc that takes the car through a point."""
         ahead, aside = self.seen(np.array(x), np.array(y))
         return float(2 * aside / (ahead**2 + aside**2))
 
     def aim_of(self, curvature: float) -> tuple[float, float]:
-        """The point ahead that a driver who steers so is making for."""
+        """Return the point ahead that a driver who steers with this curvature is aiming at."""
         bearing = self.heading + math.asin(curvature * LOOK_AHEAD / 2)
         return self.x + LOOK_AHEAD * math.sin(bearing), self.y + LOOK_AHEAD * math.cos(bearing)
 
 
 def autopilot(road: Road, car: Car) -> float:
-    """It knows the road, and aims at its center a little way ahead."""
+    """Return the curvature that aims at the road's center a little way ahead."""
     return min(max(car.curvature_to(*road.place(car.along + LOOK_AHEAD)[:2]), -SHARPEST), SHARPEST)
 
 
 def unit_of(curvature: float) -> float:
-    """From 0, sharp left, to 29."""
+    """Return the output unit that stands for a curvature, from 0 for sharp left to 29."""
     return (min(max(curvature / SHARPEST, -1), 1) + 1) / 2 * (UNITS - 1)
 
 
@@ -81,7 +81,7 @@ def curvature_of(unit: float) -> float:
 
 
 def read_steering(outputs: Floats, center_of_mass: bool) -> float:
-    """The most active unit, or the center of the hill around it, which can lie between two."""
+    """Return the most active unit, or the center of mass around it, which can lie between two."""
     peak = int(outputs.argmax())
     near = np.arange(max(peak - _HILL_REACH, 0), min(peak + _HILL_REACH + 1, UNITS))
     mass = outputs[near] - outputs.min()

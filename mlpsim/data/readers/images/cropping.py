@@ -28,9 +28,9 @@ def detail_for(size: tuple[int, int]) -> int:
 
 
 class FaceCropper:
-    """Crops the pictures of one source. It may be called from several threads.
+    """This crops the pictures of one source. It may be called from several threads.
 
-    What is known of a photo from an `earlier` reading is not worked out again: its faces and, unless its
+    What is known of a photo from the `earlier` dataset is not worked out again: its faces and, unless its
     crop or the settings have changed, its inputs.
     """
 

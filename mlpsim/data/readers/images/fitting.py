@@ -1,4 +1,4 @@
-"""Pictures brought to the size that the network wants."""
+"""Brings pictures to the size that the network needs."""
 
 from functools import lru_cache
 
@@ -14,13 +14,14 @@ _BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)  # as Pillow weighs re
 
 
 def fitted(gray: Pixels, size: tuple[int, int], fit: Fit = "stretch") -> Pixels:
-    """One picture or a stack of them. Each new pixel is the mean of the area that it covers."""
+    """Resize one picture or a stack of them. Each new pixel is the mean of the area that it covers."""
     (width, height), (old_height, old_width) = size, gray.shape[-2:]
     if (old_width, old_height) == size:
         return gray
     across = down = 1.0  # how much of each side is shown; past 1, the rest is black
     if fit != "stretch":
-        scale = (min if fit == "crop" else max)(old_width / width, old_height / height)
+        ratios = (old_width / width, old_height / height)
+        scale = min(ratios) if fit == "crop" else max(ratios)
         across, down = scale * width / old_width, scale * height / old_height
     gray = _thinned(_thinned(gray, -1), -2)
     averaged = _overlaps(height, gray.shape[-2], down) @ gray @ _overlaps(width, gray.shape[-1], across).T
@@ -45,7 +46,7 @@ def with_channels(picture: Pixels, channels: int) -> Pixels:
 
 
 def gray_range(low: float, high: float) -> tuple[float, float]:
-    """Black and white for values whose type does not tell: the first usual range that holds them."""
+    """Return black and white for values whose type does not tell: the first usual range that holds them."""
     usual = [(0, 1), (-1, 1), (0, 255), (0, 65535), (low, max(high, low + 1))]
     return next((black, white) for black, white in usual if black <= low and high <= white)
 
@@ -60,7 +61,7 @@ def _thinned(gray: Pixels, axis: int) -> Pixels:
 
 @lru_cache(maxsize=8)
 def _overlaps(new: int, old: int, shown: float) -> Pixels:
-    """The share of each new pixel that each old one covers. Pillow's box filter rounds these to 0 or 1."""
+    """Return the share of each new pixel that each old one covers, which Pillow's box filter would round."""
     edges = np.linspace(old * (1 - shown) / 2, old * (1 + shown) / 2, new + 1)[:, None]
     covered = np.diff(np.clip(edges - np.arange(old), 0, 1), axis=0)
     return np.asarray(covered * new / (old * shown), np.float32)

@@ -1,4 +1,4 @@
-"""Image files as a dataset."""
+"""Reads image files as a dataset."""
 
 import os
 import threading
@@ -19,7 +19,7 @@ from mlpsim.data.faces.crops import SMALL_FACES, Crop
 from mlpsim.data.readers import cmu
 from mlpsim.data.readers.archives import is_archive
 from mlpsim.data.readers.file import File, Unreadable
-from mlpsim.data.readers.file_formats import check_format
+from mlpsim.data.readers.file_formats import refuse_unread_format
 from mlpsim.data.readers.images.color import COLOR_DISCARDED, has_color
 from mlpsim.data.readers.images.cropping import SAMPLE, FaceCropper, detail_for, hold_small_faces
 from mlpsim.data.readers.images.fitting import Pixels
@@ -28,7 +28,7 @@ from mlpsim.data.readers.names import is_label_file, split_of
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 
-_SMALL = 2**17  # bytes; a larger file, which may be a video, is only read whole if it starts as an image
+_SMALL_FILE = 2**17  # bytes; a larger file, which may be a video, is only read whole if it starts as an image
 _SAMPLE_DETAIL = 360  # pixels along the short side
 _THREADS = min(os.cpu_count() or 1, 4)  # each may hold a decoded photo of some 150 MB
 
@@ -37,7 +37,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Photo:
-    """One example, and the files that hold it. CMU's folder has each photo at three sizes."""
+    """This is one example, with the files that hold it. CMU's folder has each photo at three sizes."""
 
     copies: list[File]
 
@@ -51,12 +51,12 @@ class NoImages(InputError):
 
 
 def photos_in(files: Sequence[File], size: tuple[int, int], report: Report) -> list[Photo]:
-    """Each photo once, with the copy that best suits `size` first."""
+    """Return each photo once, with the copy that best suits `size` first."""
     copies: dict[object, list[tuple[tuple[object, ...], File]]] = {}
     for done, file in enumerate(files):
         report(done / len(files))
         if not _is_marked_bad(file) and (face := cmu.face_name(file.path.name)):
-            rank = (split_of(file.path) or 0, face.unfitness(size), file.path.suffix.lower() != ".pgm")
+            rank = (split_of(file.path) or 0, face.rank_for(size), file.path.suffix.lower() != ".pgm")
             copies.setdefault(face.photo, []).append((rank, file))
         elif not is_label_file(file.path):
             copies.setdefault(file.path, []).append(((), file))
@@ -84,13 +84,16 @@ def read_images(
         if example:
             inputs[len(files)] = example.inputs
             files.append(example.file)
-            crops += [example.crop] if example.crop else []
+            if example.crop:
+                crops.append(example.crop)
     paths = [file.path for file in files]
     if not paths:
-        if [each.what for each in skipped] == [title]:
-            raise NoImages(f"{title} cannot be read: {skipped[0].reason}.")
-        instance = f" For example, {skipped[0].what}: {skipped[0].reason}." if skipped else ""
-        raise NoImages(f"{title} holds no image that can be read.{instance}")
+        if not skipped:
+            raise NoImages(f"{title} holds no image that can be read.")
+        what, reason = skipped[0]
+        if len(skipped) == 1 and what == title:
+            raise NoImages(f"{title} cannot be read: {reason}.")
+        raise NoImages(f"{title} holds no image that can be read. For example, {what}: {reason}.")
     names = [path.name for path in paths]
     if len(set(names)) < len(names):
         names = [str(path) for path in paths]
@@ -106,7 +109,7 @@ class _Example(NamedTuple):
 
 
 class _PhotoReader:
-    """Reads photos on any thread."""
+    """This reads photos on any thread."""
 
     def __init__(self, settings: DataSettings, earlier: Dataset | None) -> None:
         self._settings = settings
@@ -123,16 +126,16 @@ class _PhotoReader:
                 skipped.append(Skipped(str(file.path), str(error)))
                 continue
             skipped += [
-                Skipped(str(twin.path), f"it is the same photo as {file.path}")
-                for twin in photo.copies[place + 1 :]
-                if twin.path.name == file.path.name and not twin.nested  # UCI's zip has each twice
+                Skipped(str(copy.path), f"it is the same photo as {file.path}")
+                for copy in photo.copies[place + 1 :]
+                if copy.path.name == file.path.name and not copy.nested  # UCI's zip has each twice
             ]
             return example, skipped
         return None, skipped
 
     def _example(self, file: File) -> _Example:
         with self._opening:
-            content = _content(file)
+            content = _file_content(file)
         settings = self._settings
         size, stored = settings.size, settings.pixels == "stored"
         if self._cropper:
@@ -153,11 +156,11 @@ def _in_threads(
     pool = ThreadPoolExecutor(threads, "photos")
     try:
         futures = (pool.submit(read, photo) for photo in photos)
-        begun = deque(islice(futures, 2 * threads))
+        pending = deque(islice(futures, 2 * threads))
         for done in range(len(photos)):
             report(done / len(photos))
-            begun.extend(islice(futures, 1))
-            yield begun.popleft().result()
+            pending.extend(islice(futures, 1))
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -166,7 +169,7 @@ def _are_large(photos: Sequence[Photo]) -> bool:
     """Return whether the files are large enough for threads to pay. Small ones are read faster without."""
     for photo in _sample(photos):
         with suppress(Unreadable):
-            if len(photo.copies[0].read(_SMALL)) == _SMALL:
+            if len(photo.copies[0].read(_SMALL_FILE)) == _SMALL_FILE:
                 return True
     return False
 
@@ -177,7 +180,7 @@ def _notes(files: Sequence[File], crops: Sequence[Crop], settings: DataSettings,
     @cache
     def picture(place: int) -> Pixels:
         report(1)
-        content = crops[place].thumbnail if crops else _content(files[place])
+        content = crops[place].thumbnail if crops else _file_content(files[place])
         return decode(content, _SAMPLE_DETAIL, color=True)
 
     places, notes = _sample(range(len(files))), []
@@ -198,15 +201,15 @@ def _is_marked_bad(file: File) -> bool:
     return file.path.suffix.lower() == ".bad"
 
 
-def _content(file: File) -> bytes:
+def _file_content(file: File) -> bytes:
     if _is_marked_bad(file):
         raise Unreadable("its name marks it as a bad photo")
     if is_archive(file.path.name):
         raise Unreadable("it is an archive that was not opened; try giving it on its own")
     with file.open() as stream:
-        content = stream.read(_SMALL)
-        check_format(file.path, content)
-        if len(content) == _SMALL:
+        content = stream.read(_SMALL_FILE)
+        refuse_unread_format(file.path, content)
+        if len(content) == _SMALL_FILE:
             check_image(stream)
             stream.seek(0)
             content = stream.read()

@@ -1,4 +1,4 @@
-"""One image file as gray or color values from 0 to 1, at the size the network wants."""
+"""Reads one image file as gray or color values from 0 to 1, at the size that the network needs."""
 
 import io
 import re
@@ -40,16 +40,18 @@ def decode(content: bytes, detail: int, stored: bool = False, color: bool = Fals
     It has channels only if `color` is asked for and the file has them.
     """
     header = _PGM_HEADER.match(content)
-    return _pgm(header, content[header.end() :], stored) if header else _any_image(content, detail, color)
+    if header:
+        return _decode_pgm(header, content[header.end() :], stored)
+    return _decode_with_pillow(content, detail, color)
 
 
 def check_image(stream: IO[bytes]) -> None:
-    """Raises Unreadable unless it starts as an image does."""
+    """Raise Unreadable unless the stream starts as an image does."""
     with _opened(stream):
         pass
 
 
-def _pgm(header: re.Match[bytes], body: bytes, stored: bool) -> Pixels:
+def _decode_pgm(header: re.Match[bytes], body: bytes, stored: bool) -> Pixels:
     # Pillow hides the stored values, and is ten times slower on these when the maximum is not 255.
     kind, width, height, maximum = (int(field) for field in header.groups())
     try:
@@ -80,13 +82,13 @@ def _opened(stream: IO[bytes]) -> Iterator[Image.Image]:
         raise Unreadable("the image is cut short or damaged") from None
 
 
-def _any_image(content: bytes, detail: int, color: bool) -> Pixels:
+def _decode_with_pillow(content: bytes, detail: int, color: bool) -> Pixels:
     with _opened(io.BytesIO(content)) as image:
         mode = "RGB" if color and image.mode not in ("1", "L") else "L"
         image.draft(mode, (detail, detail))  # a JPEG is then decoded at as little as 1/8 scale
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):  # converting these to "L" would clip them
-            return _deep(image)
+            return _high_precision_gray(image)
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         if image.mode == "LAB" and not color:
@@ -95,7 +97,7 @@ def _any_image(content: bytes, detail: int, color: bool) -> Pixels:
         return _fractions(image.convert(mode).reduce(factor), 255)
 
 
-def _deep(image: Image.Image) -> Pixels:
+def _high_precision_gray(image: Image.Image) -> Pixels:
     values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0).astype(np.float64)
     black, white = (0, 65535) if image.mode.startswith("I;16") else gray_range(values.min(), values.max())
     if "transparency" in image.info:

@@ -1,4 +1,4 @@
-"""The labels in file names such as cat_sad_01.png, apart from what a camera or a program wrote there."""
+"""Finds the labels in file names such as cat_sad_01.png, apart from what a camera or a program wrote."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -27,7 +27,7 @@ _AUTOMATIC = re.compile(
     rf"^(?:screen ?shot|bildschirmfoto|capture d.écran|captura de \w+).*{DATE}.*"
     rf"|(?:(?<![^\W_])(?:{_CAMERA}|{_PROGRAM}))?{DATE}{_TIME}{_CAMERA_MODE}"
     rf"|(?<![^\W_]){_CAMERA}\d{{3,}}{_CAMERA_MODE}"
-    r"|_(?:jpe?g|png|bmp|webp)\.rf\.[0-9a-f]+$",  # Roboflow's mark
+    r"|_(?:jpe?g|png|bmp|webp)\.rf\.[0-9a-f]+$",  # which Roboflow appends
     re.IGNORECASE,
 )
 _GENERIC = re.compile(

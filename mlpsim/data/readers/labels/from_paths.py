@@ -1,4 +1,4 @@
-"""The labels that the images' paths give, and which of them are worth offering as a target."""
+"""Finds the labels that the images' paths give, and which of them are worth offering as a target."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -30,7 +30,7 @@ def asked_labels(settings: DataSettings) -> set[str]:
 def path_labels(
     paths: Sequence[PurePosixPath], class_folders: Sequence[str], asked: Collection[str]
 ) -> Labels:
-    """Return every label in the paths. `likely` thins them once the examples of all splits are together."""
+    """Return every label in the paths. `likely_targets` picks among them once all splits are joined."""
     faces = [cmu.face_name(path.name) for path in paths]
     named_as_cmu = 2 * sum(face is not None for face in faces) > len(faces)
     labels: dict[str, Sequence[str]] = {}
@@ -46,7 +46,7 @@ def path_labels(
 def level_labels(levels: Mapping[int, Sequence[str]]) -> Labels:
     """Return a label such as `folder 2` for each further level of folders that could be classes."""
     labels = {f"{FOLDER} {depth}": np.array(names) for depth, names in levels.items()}
-    return {name: values for name, values in labels.items() if repeats(values)}
+    return {name: values for name, values in labels.items() if has_recurring_values(values)}
 
 
 def level_notes(labels: Labels) -> list[str]:
@@ -74,28 +74,28 @@ def is_from_file_names(label: str) -> bool:
     return label == WHOLE_NAME or bool(FIELD.fullmatch(label))
 
 
-def likely(labels: Mapping[str, NDArray[Any]], asked: Collection[str]) -> Labels:
+def likely_targets(labels: Mapping[str, NDArray[Any]], asked: Collection[str]) -> Labels:
     """Leave out the parts of names that could be no target, and put a folder that all share last."""
     fields = [name for name in labels if FIELD.fullmatch(name)]
-    fit = [name for name in fields if _could_be_classes(labels[name])]
+    usable = [name for name in fields if _could_be_classes(labels[name])]
     varying = [name for name in fields if varies(labels[name])]
-    if varying and (last := varying[-1]) in fit:
+    if varying and (last := varying[-1]) in usable:
         others = [labels[other] for other in (*fields, FOLDER) if other != last and other in labels]
-        if _counts(labels[last], others):
-            fit.remove(last)
-    if WHOLE_NAME in labels and _is_one_name(labels[WHOLE_NAME], [labels[name] for name in fit]):
-        fit.append(WHOLE_NAME)
-    kept = [name for name in labels if not is_from_file_names(name) or name in fit or name in asked]
+        if _is_serial_number(labels[last], others):
+            usable.remove(last)
+    if WHOLE_NAME in labels and _is_one_name(labels[WHOLE_NAME], [labels[name] for name in usable]):
+        usable.append(WHOLE_NAME)
+    kept = [name for name in labels if not is_from_file_names(name) or name in usable or name in asked]
     kept.sort(key=lambda name: name == FOLDER and not varies(labels[name]))
     return {name: labels[name] for name in kept}
 
 
-def with_the_target(held_out: Labels, training: Labels, asked: Collection[str]) -> Labels | None:
+def with_training_target(held_out: Labels, training: Labels, asked: Collection[str]) -> Labels | None:
     """Return a split's labels with the one that training would learn, or None if its images are unlabeled.
 
     Training may have class folders where the split has the same classes in its file names or in a table.
     """
-    offered = [name for name, values in likely(training, asked).items() if varies(values)]
+    offered = [name for name, values in likely_targets(training, asked).items() if varies(values)]
     if not offered:
         return held_out
     target = next((name for name in offered if plain(name) in asked), offered[0])
@@ -103,7 +103,7 @@ def with_the_target(held_out: Labels, training: Labels, asked: Collection[str]) 
     if known & classes:
         return held_out
     for name, values in held_out.items():
-        could_be_a_count = is_from_file_names(name) and are_whole(values)
+        could_be_a_count = is_from_file_names(name) and are_whole_numbers(values)
         if varies(values) and _distinct(values) <= classes and not could_be_a_count:
             return held_out | {target: values}
     # One folder such as test/unknown is no class. Several are, even if they are spelled unlike training's.
@@ -116,27 +116,26 @@ def numbered_classes(labels: Mapping[str, NDArray[Any]]) -> tuple[str, ...]:
     """Return the labels from paths whose numbers stand for classes, however many there are."""
     found = []
     for name, values in labels.items():
-        if (is_from_folders(name) and are_whole(values)) or (
-            is_from_file_names(name) and are_class_numbers(values)
-        ):
+        is_numbered_folder = is_from_folders(name) and are_whole_numbers(values)
+        if is_numbered_folder or (is_from_file_names(name) and are_class_numbers(values)):
             found.append(name)
     return tuple(found)
 
 
-def are_whole(values: NDArray[Any]) -> bool:
+def are_whole_numbers(values: NDArray[Any]) -> bool:
     return bool((as_floats(values[values != ""]) % 1 == 0).all())
 
 
 def are_class_numbers(values: NDArray[Any]) -> bool:
     """Return whether the values recur, and count up from 0 or 1 without a gap, as ages seldom do."""
     known = values[values != ""]
-    if not repeats(known) or not are_whole(known):
+    if not has_recurring_values(known) or not are_whole_numbers(known):
         return False
     numbers = np.unique(as_floats(known))
     return numbers[0] in (0, 1) and bool(numbers[-1] - numbers[0] + 1 == len(numbers))
 
 
-def repeats(values: NDArray[Any]) -> bool:
+def has_recurring_values(values: NDArray[Any]) -> bool:
     """Return whether most examples have a value, and those fall into classes."""
     known = values[values != ""]
     return 2 * len(known) > len(values) and 2 <= len(_distinct(known)) <= len(known) / 2
@@ -147,7 +146,7 @@ def _distinct(values: NDArray[Any]) -> set[str]:
 
 
 def _could_be_classes(values: NDArray[Any]) -> bool:
-    return repeats(values) and not all(map(is_generic, _distinct(values)))
+    return has_recurring_values(values) and not all(map(is_generic, _distinct(values)))
 
 
 def _is_one_name(whole: NDArray[Any], fields: Sequence[NDArray[Any]]) -> bool:
@@ -164,7 +163,7 @@ def _is_one_name(whole: NDArray[Any], fields: Sequence[NDArray[Any]]) -> bool:
     return adds_something and any(0.75 * names <= count <= names for count in counts)
 
 
-def _counts(field: NDArray[Any], others: Sequence[NDArray[Any]]) -> bool:
+def _is_serial_number(field: NDArray[Any], others: Sequence[NDArray[Any]]) -> bool:
     """Return whether it only numbers the images that are otherwise named alike, as in cat_1, cat_2, dog_1."""
     distinct = np.unique(field[field != ""]).tolist()
     if not all(text.isdecimal() and len(text) < 10 for text in distinct):

@@ -1,4 +1,4 @@
-"""What the columns of the label tables mean, and which of them is the default target."""
+"""Tells what the columns of the label tables mean, and which of them is the default target."""
 
 import re
 from collections.abc import Collection
@@ -11,9 +11,9 @@ from mlpsim.data.dataset import varies
 from mlpsim.data.readers.labels.from_paths import (
     Labels,
     are_class_numbers,
-    are_whole,
+    are_whole_numbers,
+    has_recurring_values,
     is_from_file_names,
-    repeats,
 )
 from mlpsim.data.readers.labels.split_folders import OUTSIDE
 from mlpsim.data.readers.names import plain, split_called
@@ -75,7 +75,9 @@ def numbered_class_columns(columns: Labels) -> tuple[str, ...]:
     found = []
     for name, values in columns.items():
         named_as_classes = (
-            _CLASS_COLUMN.fullmatch(name) and are_whole(values) and repeats(values[values != ""])
+            _CLASS_COLUMN.fullmatch(name)
+            and are_whole_numbers(values)
+            and has_recurring_values(values[values != ""])
         )
         if named_as_classes or (_UNNAMED_COLUMN.fullmatch(name) and are_class_numbers(values)):
             found.append(name)
@@ -98,7 +100,7 @@ def in_order_of_likelihood(columns: Labels, from_paths: Labels, in_labels_csv: C
         group = 1 if name in in_labels_csv else 3
         if name not in in_labels_csv and _GEOMETRY_COLUMN.fullmatch(name):
             return 5, 0
-        if repeats(known):
+        if has_recurring_values(known):
             return group, 0
         if varies(known) and np.isfinite(as_floats(known)).all() and not FILE_COLUMN.search(name):
             return group, 1

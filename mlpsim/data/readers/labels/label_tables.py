@@ -1,4 +1,4 @@
-"""Label tables: one column says which images a row is about, and each other column is a label."""
+"""Reads label tables. One column says which images a row is about, and each other column is a label."""
 
 import re
 from collections import defaultdict
@@ -30,6 +30,7 @@ from mlpsim.data.readers.names import (
     split_mentioned,
     split_of,
 )
+from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tables.columns import some
 from mlpsim.data.tables.guessing import without_missing_marks
@@ -40,12 +41,12 @@ Split = NDArray[np.int8] | None  # each image's place, if the files give the spl
 
 # Kaggle's sample_submission.csv gives every test image a made-up label.
 _NOT_LABELS = re.compile(r"^(readme|licen[cs]e)|submission", re.IGNORECASE)
-_TRIED = 2000  # rows on which each column is tried as the key
+_ROWS_TRIED = 2000  # rows on which each column is tried as the key
 
 
 @dataclass(frozen=True)
-class _Key:
-    """The column that says which images a row is about."""
+class _KeyColumn:
+    """This column says which images a row is about."""
 
     place: int
     label: str | None  # whose values it holds, or None for file names
@@ -73,14 +74,14 @@ def rows_naming_images(
 ) -> list[tuple[int, str]]:
     """Return the number and the file name of each row, or nothing if no column names these images."""
     try:
-        table, key = _read(file, settings, {None: by_file(paths, file.path.parent, report)}, report)
+        table, key = _read_with_key(file, settings, {None: by_file(paths, file.path.parent, report)}, report)
     except InputError:
         return []
     return list(zip(table.lines.tolist(), as_text(table.cells[key.place]).tolist(), strict=True))
 
 
 class LabelTables:
-    """Gathers what the label tables of one source say about its images."""
+    """This gathers what the label tables of one source say about its images."""
 
     def __init__(
         self, dataset: Dataset, paths: Sequence[PurePosixPath], split: Split, settings: DataSettings
@@ -95,15 +96,15 @@ class LabelTables:
         self._rows_below: dict[tuple[str, ...], list[int]] = defaultdict(list)
 
     def read(self, files: Sequence[File], some_images_only: bool, report: Report) -> tuple[Dataset, Split]:
-        """Return the labeled dataset and its split. With `some_images_only`, spare rows are expected."""
+        """Return the labeled dataset and its split. With `some_images_only`, rows may match no image."""
         if not files:
             return self._dataset, self._folder_split
         for row, path in enumerate(self._paths):
             for depth in range(len(path.parts)):
                 self._rows_below[path.parts[:depth]].append(row)
-        for done, file in enumerate(files):
+        for file, step in in_steps(files, report):
             try:
-                self._add(file, some_images_only, portion(report, done / len(files), (done + 1) / len(files)))
+                self._add_table(file, some_images_only, step)
             except InputError as error:
                 reason = str(error).rstrip(".")
                 if not is_label_file(file.path):  # it may never have been meant as one
@@ -125,26 +126,27 @@ class LabelTables:
         )
         return dataset, self._split()
 
-    def _add(self, file: File, some_images_only: bool, report: Report) -> None:
+    def _add_table(self, file: File, some_images_only: bool, report: Report) -> None:
         """Take the labels of one file. Raise InputError with the reason if it has none."""
         place = _split_of_table(file.path)
-        rows, finders = self._scope(file.path, place, portion(report, 0, 0.4))
-        table, key = _read(file, self._settings, finders, portion(report, 0.4, 0.8))
+        rows, finders = self._images_described(file.path, place, portion(report, 0, 0.4))
+        table, key = _read_with_key(file, self._settings, finders, portion(report, 0.4, 0.8))
         table = without_missing_marks(table, self._settings)
         if len(table.names) < 2 and place is None:
             raise InputError("it names the images, but has no second column to label them")
         if self._folder_split is not None and place is None:
             key = _preferring_training(table, key, self._folder_split[rows])
-        sources, spare = _rows_for_images(table, key, len(rows), some_images_only, portion(report, 0.8, 1))
+        sources, unmatched = _rows_for_images(
+            table, key, len(rows), some_images_only, portion(report, 0.8, 1)
+        )
         found = [(row, source) for row, source in zip(rows, sources, strict=True) if source is not None]
-        if not (is_label_file(file.path) or some_images_only) and not _is_about_the_images(
-            table, key, sources
-        ):
+        is_meant_as_labels = is_label_file(file.path) or some_images_only
+        if not is_meant_as_labels and not _is_about_the_images(table, key, sources):
             raise InputError("too few of its rows name an image of their own for it to be a label table")
-        self._skipped += spare
+        self._skipped += unmatched
         unlabeled = [row for row, source in zip(rows, sources, strict=True) if source is None]
         if place is not None and key.label is None:
-            self._claim_for_split([row for row, _ in found], place)
+            self._assign_to_split([row for row, _ in found], place)
             if len(rows) == len(self._paths) and not some_images_only:
                 unlabeled = []  # they may be another split's
         names = [self._dataset.names[row] for row in unlabeled]
@@ -155,13 +157,13 @@ class LabelTables:
             name = self._spellings.setdefault(plain(name), composed(name))
             if name not in self._columns:
                 self._columns[name] = [""] * len(self._paths)
-            if is_label_file(file.path) or some_images_only:
+            if is_meant_as_labels:
                 self._in_labels_csv.add(name)
-            cells = _values(table, column, self._notes).tolist()
+            cells = _label_values(table, column, self._notes).tolist()
             for row, source in found:
                 self._columns[name][row] = composed(cells[source])
 
-    def _scope(
+    def _images_described(
         self, path: PurePosixPath, place: int | None, report: Report
     ) -> tuple[list[int], dict[str | None, Finder]]:
         """Return the images that a table speaks of, and the ways to look them up.
@@ -178,7 +180,7 @@ class LabelTables:
             }
         return rows, self._finders[path.parent, place]
 
-    def _claim_for_split(self, rows: list[int], place: int) -> None:
+    def _assign_to_split(self, rows: list[int], place: int) -> None:
         """Put the images in this split, unless a table has put them in an earlier one."""
         before = self._split_by_table[rows]
         self._split_by_table[rows] = np.where(before == OUTSIDE, place, np.minimum(before, place))
@@ -209,50 +211,50 @@ def _split_of_table(path: PurePosixPath) -> int | None:
     return mention.place if mention else split_of(path)
 
 
-def _read(
+def _read_with_key(
     file: File, settings: DataSettings, finders: dict[str | None, Finder], report: Report
-) -> tuple[Table, _Key]:
+) -> tuple[Table, _KeyColumn]:
     content = file.read()
     if (table := path_label_table(content, str(file.path))) is not None:
-        return table, _Key(0, None, finders[None])
+        return table, _KeyColumn(0, None, finders[None])
     table = table_in(content, str(file.path), settings, report)
-    key = _key(table, finders, report)
+    key = _key_column(table, finders, report)
     if settings.header is not None:
         return table, key
     # A table of words does not show whether it has a header, but the images do.
     if table.header and _names_images(table.names[key.place], key):
         table = table_in(content, table.title, settings.updated({"header": 0}), report)
-        key = _key(table, finders, report)
+        key = _key_column(table, finders, report)
     if not table.header and not _names_images(str(as_text(table.cells[key.place][:1])[0]), key):
         header = {"header": int(table.lines[0])}
         table = table_in(content, table.title, settings.updated(header), report)
-        key = _key(table, finders, report)
+        key = _key_column(table, finders, report)
     return table, key
 
 
-def _names_images(text: str, key: _Key) -> bool:
+def _names_images(text: str, key: _KeyColumn) -> bool:
     return bool(key.find(text)) or has_image_extension(text) or text.isdecimal()
 
 
-def _key(table: Table, finders: dict[str | None, Finder], report: Report) -> _Key:
+def _key_column(table: Table, finders: dict[str | None, Finder], report: Report) -> _KeyColumn:
     """Return the column in which most rows name something of their own. A class column repeats itself."""
     best, chosen = (0, False, 0), None
     for place, (name, cells) in enumerate(zip(table.names, table.cells, strict=True)):
         report(1)
-        sample = as_text(cells[:: len(cells) // _TRIED + 1])
+        sample = as_text(cells[:: len(cells) // _ROWS_TRIED + 1])
         texts = set(sample.tolist())
         for label, find in finders.items():
             named = plain(name) == label if label else bool(FILE_COLUMN.search(name))
             found = [rows for rows in map(find, texts) if rows and (label or named or len(rows) == 1)]
             score = (len(found), named, sum(map(len, found)))
             if found and score > best and (named or 2 * len(texts) > np.sum(sample != "")):
-                best, chosen = score, _Key(place, label, find)
+                best, chosen = score, _KeyColumn(place, label, find)
     if chosen is None:
         raise InputError("none of its columns names the images, or holds the values of one of their labels")
     return chosen
 
 
-def _preferring_training(table: Table, key: _Key, split: NDArray[np.int8]) -> _Key:
+def _preferring_training(table: Table, key: _KeyColumn, split: NDArray[np.int8]) -> _KeyColumn:
     """Let 1.png mean train/1.png and not test/1.png, unless the table has rows for more than training."""
     if key.label or len(table) > np.count_nonzero(split == TRAIN):
         return key
@@ -264,7 +266,7 @@ def _preferring_training(table: Table, key: _Key, split: NDArray[np.int8]) -> _K
     return replace(key, find=find)
 
 
-def _is_about_the_images(table: Table, key: _Key, sources: Sequence[int | None]) -> bool:
+def _is_about_the_images(table: Table, key: _KeyColumn, sources: Sequence[int | None]) -> bool:
     """Return whether a table of any name labels the images, and does not merely mention some."""
     matched = [source for source in sources if source is not None]
     if key.label and len(np.unique(table.cells[key.place])) < len(table):
@@ -273,11 +275,11 @@ def _is_about_the_images(table: Table, key: _Key, sources: Sequence[int | None])
 
 
 def _rows_for_images(
-    table: Table, key: _Key, images: int, some_images_only: bool, report: Report
+    table: Table, key: _KeyColumn, images: int, some_images_only: bool, report: Report
 ) -> tuple[list[int | None], list[Skipped]]:
     """Return each image's row in the table, and the rows that label nothing."""
     sources: list[int | None] = [None] * images
-    spare = []
+    unmatched = []
     for row, text in enumerate(as_text(table.cells[key.place]).tolist()):
         report(row / len(table))
         found = key.find(text)
@@ -292,11 +294,11 @@ def _rows_for_images(
                 sources[image] = row
             continue
         if not some_images_only:
-            spare.append(Skipped(f"{table.title}, row {table.lines[row]}: {text}", reason))
-    return sources, [*table.skipped, *spare]
+            unmatched.append(Skipped(f"{table.title}, row {table.lines[row]}: {text}", reason))
+    return sources, [*table.skipped, *unmatched]
 
 
-def _summary(table: Table, key: _Key, unlabeled: Sequence[str], images: int) -> str:
+def _summary(table: Table, key: _KeyColumn, unlabeled: Sequence[str], images: int) -> str:
     what = f"the label {key.label}" if key.label else "the file names"
     summary = f"{table.title} is matched to {what} by its column '{table.names[key.place]}'."
     if unlabeled:
@@ -304,8 +306,8 @@ def _summary(table: Table, key: _Key, unlabeled: Sequence[str], images: int) -> 
     return summary
 
 
-def _values(table: Table, place: int, notes: list[str]) -> NDArray[Any]:
-    """A stray word among many numbers is reported, lest it turn them all into classes."""
+def _label_values(table: Table, place: int, notes: list[str]) -> NDArray[Any]:
+    """Return the cells. A stray word among many numbers is noted and left out, so they stay numbers."""
     texts, numbers = as_text(table.cells[place]), as_floats(table.cells[place])
     words, known = (texts != "") & np.isnan(numbers), numbers[np.isfinite(numbers)]
     if not 0 < words.sum() <= len(known) / 10 or len(np.unique(known)) <= MOST_NUMERIC_CLASSES:

@@ -1,4 +1,4 @@
-"""Which folders of a source are its splits, and which are its classes."""
+"""Tells which folders of a source are its splits, and which are its classes."""
 
 import re
 from collections import Counter, defaultdict
@@ -48,14 +48,10 @@ def folder_layout(paths: Sequence[PurePosixPath], dates_asked: bool = False) -> 
     """Return what the folders say of each image. Folders of dates are classes only if `dates_asked`."""
     folders = [path.parts[:-1] for path in paths]
     depths = _split_depths(folders)
-    if not any(_is_training_folder(own[depth]) for own, depth in depths.items()):
+    if not any(_split_of_folder(own[depth]) == TRAIN for own, depth in depths.items()):
         folders = _with_implied_training_folder(folders)
         depths = _split_depths(folders)
-    place_of = {}
-    for own, depth in depths.items():
-        mention = split_mentioned(own[depth])
-        assert mention
-        place_of[own] = mention.place
+    place_of = {own: _split_of_folder(own[depth]) for own, depth in depths.items()}
     split = np.array([place_of.get(own, OUTSIDE) for own in folders], np.int8)
     classes = _classes(folders, depths, split, keep_dates=False)
     if dates_asked and not _differ(classes):
@@ -64,9 +60,9 @@ def folder_layout(paths: Sequence[PurePosixPath], dates_asked: bool = False) -> 
     return FolderLayout(split if TRAIN in split and split.max() > TRAIN else None, classes, other_levels)
 
 
-def _is_training_folder(name: str) -> bool:
+def _split_of_folder(name: str) -> int:
     mention = split_mentioned(name)
-    return mention is not None and mention.place == TRAIN
+    return mention.place if mention else OUTSIDE
 
 
 def _with_implied_training_folder(folders: list[Folders]) -> list[Folders]:
@@ -114,18 +110,18 @@ def _split_depths(folders: Sequence[Folders]) -> dict[Folders, int]:
     of the images or all class folders, since `train` and `test` could be two classes among many.
     """
     paths = set(folders)
-    holders = _holders_of_all_classes(paths)
-    splits = _split_folders(paths) | holders
+    with_all_classes = _training_folders_with_all_classes(paths)
+    splits = _split_folders(paths) | with_all_classes
     depths = {}
     for own in paths:
         found = [depth for depth, name in enumerate(own) if (depth, name) in splits]
         if found:
             depths[own] = found[0]
     inside = sum(own in depths for own in folders)
-    return depths if holders or 2 * inside > len(folders) else {}
+    return depths if with_all_classes or 2 * inside > len(folders) else {}
 
 
-def _holders_of_all_classes(paths: set[Folders]) -> set[tuple[int, str]]:
+def _training_folders_with_all_classes(paths: set[Folders]) -> set[tuple[int, str]]:
     """Return the depth and name of `train`, if it has several subfolders and only other splits have any."""
     for depth, names in enumerate(zip_longest(*paths, fillvalue="")):
         if _differ(names):
@@ -184,7 +180,7 @@ def _classes(
     around = _class_folders(outside)
     if _differ([around[row] for row in np.flatnonzero(split == first_split)]):
         return around
-    return [name if not split_mentioned(name) else "" for name in inside]
+    return ["" if split_mentioned(name) else name for name in inside]
 
 
 def _around_split(folders: Folders, depth: int) -> Folders:
@@ -200,7 +196,8 @@ def _class_folders(folders: Sequence[Folders]) -> list[str]:
     levels = [list(names) for names in zip_longest(*folders, fillvalue="")]
     for depth, names in enumerate(levels):
         if _differ(names):
-            return _without_second_copy(names, levels[depth + 1]) if depth + 1 < len(levels) else names
+            is_deepest = depth + 1 == len(levels)
+            return names if is_deepest else _without_second_copy(names, levels[depth + 1])
     return [own[-1] if own else "" for own in folders]
 
 
