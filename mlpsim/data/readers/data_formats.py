@@ -19,13 +19,14 @@ from mlpsim.data.readers.file import File
 from mlpsim.data.readers.images.stacks import StackReader
 from mlpsim.data.readers.npz import read_npz
 from mlpsim.data.readers.tables import table_from_bytes
+from mlpsim.data.readers.tables.formats import unzipped
 from mlpsim.data.tables.settings import TableSettings
 from mlpsim.data.tables.table import Table
 
 
 @dataclass(frozen=True)
 class DataFormat:
-    """A format has one of the two readers. Each of its suffixes may be followed by .gz."""
+    """A format has one of the two readers. A table may be gzipped, and is unpacked for its reader."""
 
     name: str
     suffixes: tuple[str, ...]
@@ -86,7 +87,7 @@ def table_in(content: bytes, name: str, settings: TableSettings, report: Report 
     """Read a table with the reader of its format. Under an unknown suffix, its content tells the format."""
     known = format_of(name)
     if known and known.read_table:
-        return known.read_table(content, name, settings, report)
+        return known.read_table(unzipped(content, name), name, settings, report)
     return table_from_bytes(content, name, settings, report)
 
 
