@@ -44,14 +44,16 @@ class Viewer:
 
     def words(self, view):
         """Every text that a view draws, in order."""
+        canvas = self.card(view).view
         with patch.object(Sketch, "text", autospec=True, side_effect=Sketch.text) as text:
-            self.card(view).view.grab()  # a repaint would draw its neighbors too
+            canvas.grab()  # a repaint would draw its neighbors too
         return [call.args[2] for call in text.call_args_list]
 
     def icons(self, view):
         """The name of every icon that a view draws, in order."""
+        canvas = self.card(view).view
         with patch.object(Sketch, "icon", autospec=True, side_effect=Sketch.icon) as icon:
-            self.card(view).view.grab()
+            canvas.grab()
         return [call.args[2] for call in icon.call_args_list]
 
     def picture(self, view):
