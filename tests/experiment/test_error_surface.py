@@ -5,10 +5,10 @@ import pytest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.error_surface import error_function
-from mlpsim.experiment.error_surface.computation import SurfaceRequest, surveyed
+from mlpsim.experiment.error_surface.computation import SurfaceRequest, compute_surface
 from mlpsim.experiment.error_surface.contour_grid import interpolation
 from mlpsim.experiment.error_surface.weight_pairs import WeightAddress, chosen_pair
-from mlpsim.experiment.error_surface.weight_path import trail_of
+from mlpsim.experiment.error_surface.weight_path import weight_path_of
 from mlpsim.experiment.rewinding import rewound
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.view_options.display import Display
@@ -28,42 +28,46 @@ CASES = {
 }
 
 
-def survey_of(run, fine=False, **options):
-    return surveyed(SurfaceRequest.of(run, run, run.state.network, Display().updated(options)), fine)
+def surface_of(run, fine=False, **options):
+    return compute_surface(SurfaceRequest.of(run, run, run.state.network, Display().updated(options)), fine)
 
 
 @pytest.mark.parametrize("plane", ["weights", "path"])
 @pytest.mark.parametrize("case", CASES)
 def test_the_surface_and_its_slopes_are_the_engines(case, plane):
     run = new_run({**CASES[case], "epochs": 8}).finished()
-    survey, train, entropy = survey_of(run, plane=plane), run.problem.train, run.experiment.cross_entropy
-    assert (survey.plane.pair is None) == (plane == "path")
-    errors = survey.relief.errors
-    points = survey.relief.extent.grid(len(errors)).reshape(-1, 2)
+    surface, train, entropy = surface_of(run, plane=plane), run.problem.train, run.experiment.cross_entropy
+    assert (surface.plane.pair is None) == (plane == "path")
+    errors = surface.contours.errors
+    points = surface.contours.extent.grid(len(errors)).reshape(-1, 2)
     for place in np.random.default_rng(0).choice(len(points), 12):
-        network = survey.plane.network_at(points[place])
+        network = surface.plane.network_at(points[place])
         assert errors.flat[place] == pytest.approx(measure(network, run.problem).train_error, rel=1e-9)
         gradient = flat.joined(backprop.gradients(network, train.inputs, train.targets, entropy)) / len(train)
-        slopes = survey.terrain.errors_and_slopes(points[place][None], entropy)[1][0]
-        assert slopes == pytest.approx(survey.plane.axes @ gradient, abs=1e-9)
-    assert survey.terrain.errors(survey.path[-1:])[0] == pytest.approx(run.history.scores[-1, 0], rel=1e-4)
+        slopes = surface.error_function.errors_and_slopes(points[place][None], entropy)[1][0]
+        assert slopes == pytest.approx(surface.plane.axes @ gradient, abs=1e-9)
+    assert surface.error_function.errors(surface.path[-1:])[0] == pytest.approx(
+        run.history.scores[-1, 0], rel=1e-4
+    )
 
 
 def test_a_tables_error_is_in_the_targets_own_units(tmp_path):
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{x},{100.5 * x * x}\n" for x in range(30)))
     run = new_run({"source": tmp_path / "t.csv", "epochs": 3}).finished()
-    survey = survey_of(run)
-    assert survey.terrain.errors(survey.path[-1:])[0] == pytest.approx(run.history.scores[-1, 0], rel=1e-4)
+    surface = surface_of(run)
+    assert surface.error_function.errors(surface.path[-1:])[0] == pytest.approx(
+        run.history.scores[-1, 0], rel=1e-4
+    )
 
 
 def test_a_sample_gives_the_engines_error_on_that_sample(monkeypatch):
     monkeypatch.setattr(error_function, "MOST_WORK", 300)
     run = new_run({"source": "moons"})
-    survey, train = survey_of(run), run.problem.train
-    rows = survey.terrain.rows
+    surface, train = surface_of(run), run.problem.train
+    rows = surface.error_function.rows
     misses = train.targets[rows] - run.state.network.outputs(train.inputs[rows])
     assert len(rows) < len(train)
-    assert survey.terrain.errors(survey.path)[0] == pytest.approx((misses**2).mean() / 2)
+    assert surface.error_function.errors(surface.path)[0] == pytest.approx((misses**2).mean() / 2)
 
 
 @pytest.mark.parametrize(
@@ -78,8 +82,8 @@ def test_a_sample_gives_the_engines_error_on_that_sample(monkeypatch):
 )
 def test_with_two_weights_a_descent_is_the_run_itself(kind, settings):
     run = new_run({**settings, "epochs": 20}, "ravine").finished()
-    path = survey_of(run, fine=True).path
-    track = survey_of(run, descent_start=path[0].tolist(), descent_steps="20").tracks[kind]
+    path = surface_of(run, fine=True).path
+    track = surface_of(run, descent_start=path[0].tolist(), descent_steps="20").tracks[kind]
     assert track.points == pytest.approx(path, abs=1e-4)
     assert track.errors == pytest.approx(run.history.scores[:, 0], rel=1e-4)
 
@@ -87,31 +91,33 @@ def test_with_two_weights_a_descent_is_the_run_itself(kind, settings):
 def test_the_path_is_what_rewinding_gives_and_its_share_is_what_the_plane_holds():
     run = new_run({"source": "moons", "epochs": 30}).advanced(1000)
     run = changed_run(run, {"rate": 0.2}).finished()
-    survey = survey_of(run, fine=True, plane="path")
-    weights = survey.trail.weights
-    assert survey.trail.epochs.tolist() == list(range(31))
+    surface = surface_of(run, fine=True, plane="path")
+    weights = surface.weight_path.weights
+    assert surface.weight_path.epochs.tolist() == list(range(31))
     for epoch in (0, 5, 6, 17, 30):
         assert np.array_equal(weights[epoch], flat.values(rewound(run, epoch).state.network))
     sizes = np.linalg.svd(weights - weights[-1], compute_uv=False) ** 2
-    assert survey.plane.shares == pytest.approx(sizes[:2] / sizes.sum(), rel=1e-4)
-    assert trail_of(run, most_seconds=-1).epochs.tolist() == sorted({a.state.epoch for a in run.anchors})
+    assert surface.plane.shares == pytest.approx(sizes[:2] / sizes.sum(), rel=1e-4)
+    assert weight_path_of(run, most_seconds=-1).epochs.tolist() == sorted(
+        {a.state.epoch for a in run.anchors}
+    )
 
 
 def test_a_path_of_one_step_or_none_still_has_a_plane():
     run = new_run({"source": "xor", "epochs": 1})
-    assert survey_of(run, plane="path").plane.pair
-    plane = survey_of(run.finished(), plane="path").plane
+    assert surface_of(run, plane="path").plane.pair
+    plane = surface_of(run.finished(), plane="path").plane
     assert plane.axes @ plane.axes.T == pytest.approx(np.eye(2))
 
 
 @pytest.mark.parametrize("plane", ["weights", "path"])
 def test_divergence_leaves_the_ravine_in_view(plane):
     run = new_run({"rate": 0.2, "momentum": 0}, "ravine").finished()
-    survey = survey_of(run, fine=True, plane=plane, descent_start="1, 1", descent_steps="1000")
+    surface = surface_of(run, fine=True, plane=plane, descent_start="1, 1", descent_steps="1000")
     assert run.state.diverged
-    assert survey.relief.extent.half < 10
-    assert survey.tracks["plain"].diverged
-    assert np.isfinite(survey.tracks["plain"].points).all()
+    assert surface.contours.extent.half < 10
+    assert surface.tracks["plain"].diverged
+    assert np.isfinite(surface.tracks["plain"].points).all()
 
 
 def test_standardizing_makes_the_ravine_a_round_bowl():

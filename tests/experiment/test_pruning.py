@@ -149,6 +149,7 @@ def test_what_cannot_be_done_is_refused():
         pruning.pruned(changed_run(trained("regression"), {"rate": 500}), "obd", 0.2)
 
 
+@pytest.mark.slow
 def test_the_digits_spare_most_of_their_weights(real_data):
     files = {"source": real_data / "tables/optdigits.tra", "test": real_data / "tables/optdigits.tes"}
     run = new_run({**files, "shape": "8x8", "hidden": 30}).finished()

@@ -1,8 +1,7 @@
-"""C2FS beside the other ways of choosing inputs, and beside choosing none. The test set stays sealed."""
+"""Compares C2FS with other ways of choosing inputs, and with choosing none. The test set stays sealed."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,13 +14,14 @@ from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.c2fs.record import SelectionRecord
 from mlpsim.learning.cascade.growth import CANDIDATES, Growth
 from mlpsim.learning.methods import METHODS
+from mlpsim.memo import memo
 
 
 class Baseline(NamedTuple):
     title: str
     about: str
     settings: Mapping[str, Any]  # over the run's own; those that did best on the splice data
-    wait: int  # its share of the progress bar
+    progress_share: int  # its share of the progress bar
 
 
 BASELINES = {
@@ -45,7 +45,7 @@ BASELINES = {
 
 
 class Outcome(NamedTuple):
-    """Of the network that a method keeps."""
+    """The inputs, scores and cost of the network that a method keeps."""
 
     inputs: tuple[int, ...]
     relevant: int | None  # how many of the truly relevant inputs it uses, where those are known
@@ -55,12 +55,16 @@ class Outcome(NamedTuple):
 
 
 Comparison = Mapping[str, Outcome]
-# They follow from the examples and the settings alone, so they last for as long as the examples do.
-_KNOWN: WeakKeyDictionary[Problem, dict[tuple[Experiment, ...], Comparison]] = WeakKeyDictionary()
+
+
+@memo
+def _comparisons(problem: Problem) -> dict[tuple[Experiment, ...], Comparison]:
+    """Return the comparisons made so far. They follow from the examples and the settings alone."""
+    return {}
 
 
 def baseline_settings(name: str, run: Run) -> Experiment:
-    """On the run's own split, and with its seed."""
+    """Return the baseline's settings, with the run's own split and seed."""
     own, method = BASELINES[name].settings, METHODS[BASELINES[name].settings.get("method", "c2fs")]
     usual: dict[str, Any] = {"selection": "c2fs", "keep": "best", "epochs": method.defaults["epochs"]}
     if "method" in own:
@@ -70,29 +74,27 @@ def baseline_settings(name: str, run: Run) -> Experiment:
 
 
 def trained(name: str, run: Run, report: Report = no_report) -> tuple[Run, float]:
-    """The baseline's finished run, and the work that it cost."""
+    """Return the baseline's finished run, and the work that it cost."""
     other, examples = Run.start(baseline_settings(name, run), run.problem), len(run.problem.train)
     state, expected, work, curves = other.state, other.expected_epochs, 0.0, []
-    given = other.problem, other.experiment
+    given, is_cascade = (other.problem, other.experiment), other.method.views == "cascade"
     # The method is advanced directly, since a Run would keep every epoch's candidates to rewind to.
     while not other.method.stop_reason(state, *given):
         state, curve = other.method.advance(state, *given, examples)
         curves.append(curve)
-        if name == "cascade":
+        if is_cascade:
             growth = Growth.of(state)
             work += examples * (growth.pool if growth.phase == CANDIDATES else growth.outputs).size
         report(float(np.tanh(state.epoch / max(expected, 1))))  # no run knows its length beforehand
     history = other.history.extended(np.concatenate(curves)) if curves else other.history
     finished = Run(other.experiment, other.problem, state, history, (), (), other.anchors)
-    return finished, work if name == "cascade" else SelectionRecord.of(state).work
+    return finished, work if is_cascade else SelectionRecord.of(state).work
 
 
 def outcome_of(run: Run, work: float) -> Outcome:
     chosen = run.method.chosen_inputs(run.state, run.final_network)
-    inputs, relevant = (
-        tuple(range(run.state.network.inputs) if chosen is None else chosen),
-        relevant_inputs(run),
-    )
+    inputs = tuple(range(run.state.network.inputs) if chosen is None else chosen)
+    relevant = relevant_inputs(run)
     selection, stopping = run.score("selection"), run.score("validation")
     assert selection and stopping
     return Outcome(inputs, len({*relevant} & {*inputs}) if relevant else None, selection, stopping, work)
@@ -103,18 +105,18 @@ def compare(run: Run, report: Report = no_report) -> Comparison:
         raise InputError("The baselines are those of C2FS. Choose it under Method.")
     if known := known_comparison(run):
         return known
-    found, start, total = {}, 0, sum(each.wait for each in BASELINES.values())
+    found, start, total = {}, 0, sum(each.progress_share for each in BASELINES.values())
     for name, baseline in BASELINES.items():
-        part = portion(report, start / total, (start + baseline.wait) / total)
+        part = portion(report, start / total, (start + baseline.progress_share) / total)
         found[name] = outcome_of(*trained(name, run, part))
-        start += baseline.wait
-    _KNOWN.setdefault(run.problem, {})[_key(run)] = found
+        start += baseline.progress_share
+    _comparisons(run.problem)[_key(run)] = found
     return found
 
 
 def known_comparison(run: Run) -> Comparison | None:
-    """What `compare` found for these examples and settings, if it has been run."""
-    known = _KNOWN.get(run.problem)
+    """Return what `compare` found for these examples and settings, if it has been run."""
+    known = _comparisons(run.problem)
     return known.get(_key(run)) if known else None
 
 

@@ -1,4 +1,4 @@
-"""A C2FS run by rounds, for the views and the walkthroughs."""
+"""Moves through a C2FS run by rounds, for the views and the walkthroughs."""
 
 from mlpsim.data.builtins import builtin
 from mlpsim.experiment.run import Run
@@ -16,13 +16,13 @@ def rounds_done(run: Run) -> int:
 
 
 def relevant_inputs(run: Run) -> list[int]:
-    """Those that truly decide the target, where that is known. Principal axes mix them all."""
+    """Return the inputs that truly decide the target, where that is known. Principal axes mix them all."""
     own, names = builtin(run.experiment.source), run.model().scaled_names
     return [names.index(name) for name in own.relevant if name in names] if own else []
 
 
 def show_round(workspace: Workspace, number: int) -> None:
-    """Looks back at the end of that round, or at the present if it is not over yet."""
+    """Rewind to the end of that round, or return to the present if it is not over yet."""
     if record := record_of(workspace.project.whole_run):
         workspace.rewind(record.rounds[max(number, 0)].epoch if number <= record.done else None)
 
@@ -30,4 +30,4 @@ def show_round(workspace: Workspace, number: int) -> None:
 def show_previous_round(workspace: Workspace) -> None:
     if record := record_of(workspace.run):
         at_its_end = workspace.run.state.epoch == record.rounds[-1].epoch
-        show_round(workspace, record.done - at_its_end)
+        show_round(workspace, record.done - 1 if at_its_end else record.done)

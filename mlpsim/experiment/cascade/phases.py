@@ -1,4 +1,4 @@
-"""Moving along a growing run: by phase, by unit, and back to a unit's own time."""
+"""Moves along a growing run: by phase, by unit, and back to the epoch at which a unit was new."""
 
 from collections.abc import Callable
 
@@ -16,13 +16,13 @@ def phase_is_over(run: Run) -> bool:
 
 
 def unit_is_settled(run: Run) -> bool:
-    """Whether the newest hidden unit has been put to use."""
+    """Return whether the outputs have finished learning to use the newest hidden unit."""
     growth = growth_of(run)
     return growth is None or (growth.stalled and growth.units > 0)
 
 
 def stepped(run: Run, done: Callable[[Run], bool]) -> Run:
-    """At least one epoch further, until `done` or the run's end."""
+    """Train for at least one epoch, and then until `done` holds or the run ends."""
     run = run.advanced(1)
     while not (run.stop_reason or done(run)):
         run = run.advanced(1)
@@ -30,7 +30,7 @@ def stepped(run: Run, done: Callable[[Run], bool]) -> Run:
 
 
 def epoch_with(run: Run, units: int) -> int | None:
-    """When the network had made the most of this many hidden units. None if that is now."""
+    """Return the epoch at which the network had made the most of this many hidden units, or None if now."""
     if units >= len(run.state.network.layers) - 1:
         return None
     if growth := growth_of(run):

@@ -1,4 +1,4 @@
-"""All that the surface's views show, worked out from what is asked for."""
+"""Works out all that the error surface's views show."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.experiment.error_surface.contour_grid import FINE, ROUGH, ContourGrid, Extent, relief_of
-from mlpsim.experiment.error_surface.descents import Stride, Track, descents
+from mlpsim.experiment.error_surface.contour_grid import FINE, ROUGH, ContourGrid, Extent, contour_grid_of
+from mlpsim.experiment.error_surface.descents import DescentSettings, Track, descents
 from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.error_surface.plane import WeightPlane
 from mlpsim.experiment.error_surface.weight_pairs import Pair, chosen_pair
-from mlpsim.experiment.error_surface.weight_path import WeightPath, trail_of
+from mlpsim.experiment.error_surface.weight_path import WeightPath, weight_path_of
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.learning.pruning import flat
@@ -32,7 +32,7 @@ class SurfaceRequest(NamedTuple):
     along_path: bool
     reach: str
     start: tuple[float, float] | None
-    stride: Stride
+    stride: DescentSettings
     steps: int
 
     @classmethod
@@ -44,7 +44,7 @@ class SurfaceRequest(NamedTuple):
             options.plane == "path",
             options.reach,
             options.descent_start,
-            Stride.of(shown),
+            DescentSettings.of(shown),
             int(options.descent_steps),
         )
 
@@ -58,73 +58,75 @@ class SurfaceRequest(NamedTuple):
 
     @property
     def subject(self) -> tuple[object, ...]:
-        """While this stays the same, an old survey can stand in for the next."""
+        """What the surface is of. While this stays the same, an old result can stand in for the next."""
         return self.problem, self.pair, self.along_path
 
 
 @dataclass(frozen=True, eq=False)
 class SurfaceResult:
-    wish: SurfaceRequest
+    request: SurfaceRequest
     fine: bool
-    trail: WeightPath
-    terrain: ErrorFunction
-    path: Floats  # the trail, as points of the plane
-    relief: ContourGrid
+    weight_path: WeightPath
+    error_function: ErrorFunction
+    path: Floats  # the weight_path, as points of the plane
+    contours: ContourGrid
     tracks: dict[str, Track]
 
     @property
     def plane(self) -> WeightPlane:
-        return self.terrain.plane
+        return self.error_function.plane
 
 
-def surveyed(
-    wish: SurfaceRequest, fine: bool, last: SurfaceResult | None = None, report: Report = no_report
+def compute_surface(
+    request: SurfaceRequest, fine: bool, last: SurfaceResult | None = None, report: Report = no_report
 ) -> SurfaceResult:
-    """Whatever still holds of `last` is used again, and a fine relief is not given up for a rough one."""
-    run = wish.run
-    if last and (last.wish.run.state is not run.state or last.wish.run.problem is not run.problem):
+    """Reuse whatever still holds of `last`, and never give up fine contours for rough ones."""
+    run = request.run
+    if last and (last.request.run.state is not run.state or last.request.run.problem is not run.problem):
         last = None
-    if last and (last.trail.complete or last.fine or not fine):
-        trail = last.trail
+    if last and (last.weight_path.complete or last.fine or not fine):
+        weight_path = last.weight_path
     else:
-        trail, last = trail_of(run, _LONGEST_REPLAY if fine else _QUICK_REPLAY, report), None
-    if last and last.wish.subject != wish.subject:
+        weight_path, last = weight_path_of(run, _LONGEST_REPLAY if fine else _QUICK_REPLAY, report), None
+    if last and last.request.subject != request.subject:
         last = None
-    if last and last.plane.pair and last.wish.network is not wish.network:
+    if last and last.plane.pair and last.request.network is not request.network:
         last = None
     with np.errstate(all="ignore"):  # far out, the errors may overflow
-        terrain = last.terrain if last else terrain_of(wish, trail)
-        path = terrain.plane.project(trail.weights)
-        extent = _extent(wish, terrain.plane, path[trail.sound])
-        if last and last.relief.extent == extent and last.fine >= fine:
-            survey = replace(last, wish=wish, tracks={})
+        error_function = last.error_function if last else terrain_of(request, weight_path)
+        path = error_function.plane.project(weight_path.weights)
+        extent = _extent(request, error_function.plane, path[weight_path.before_divergence])
+        if last and last.contours.extent == extent and last.fine >= fine:
+            surface = replace(last, request=request, tracks={})
         else:
-            relief = relief_of(terrain, extent, FINE if fine else ROUGH, report)
-            survey = SurfaceResult(wish, fine, trail, terrain, path, relief, {})
-    if wish.start is None:
-        return survey
-    if last and last.wish.descents == wish.descents:
-        return replace(survey, tracks=last.tracks)
-    return replace(survey, tracks=descents(terrain, wish.start, wish.stride, wish.steps, report))
+            contours = contour_grid_of(error_function, extent, FINE if fine else ROUGH, report)
+            surface = SurfaceResult(request, fine, weight_path, error_function, path, contours, {})
+    if request.start is None:
+        return surface
+    if last and last.request.descents == request.descents:
+        return replace(surface, tracks=last.tracks)
+    return replace(
+        surface, tracks=descents(error_function, request.start, request.stride, request.steps, report)
+    )
 
 
-def terrain_of(wish: SurfaceRequest, trail: WeightPath | None) -> ErrorFunction:
-    """Two weights stand in for the plane of a path that has not begun."""
-    plane = WeightPlane.of_trail(wish.network, trail) if trail and wish.along_path else None
-    return ErrorFunction(plane or WeightPlane.of_pair(wish.network, wish.pair), wish.run.problem)
+def terrain_of(request: SurfaceRequest, weight_path: WeightPath | None) -> ErrorFunction:
+    """Return the error over the requested plane. Two weights stand in for a path that has not begun."""
+    plane = WeightPlane.of_path(request.network, weight_path) if weight_path and request.along_path else None
+    return ErrorFunction(plane or WeightPlane.of_pair(request.network, request.pair), request.run.problem)
 
 
 def whole_trail(run: Run) -> WeightPath:
-    return trail_of(run, _LONGEST_REPLAY)
+    return weight_path_of(run, _LONGEST_REPLAY)
 
 
-def _extent(wish: SurfaceRequest, plane: WeightPlane, path: Floats) -> Extent:
+def _extent(request: SurfaceRequest, plane: WeightPlane, path: Floats) -> Extent:
     least = 2.0 if plane.pair else 1e-3
     extent = Extent.around(path, least)
-    if wish.reach == "close":
-        return Extent.around(plane.project(flat.values(wish.network))[None], extent.half / 4)
-    if wish.reach == "wide":
+    if request.reach == "close":
+        return Extent.around(plane.project(flat.values(request.network))[None], extent.half / 4)
+    if request.reach == "wide":
         extent = extent._replace(half=4 * extent.half)
-    if wish.start and not extent.holds(wish.start):
-        return Extent.around(np.vstack([path, wish.start]), extent.half)
+    if request.start and not extent.holds(request.start):
+        return Extent.around(np.vstack([path, request.start]), extent.half)
     return extent

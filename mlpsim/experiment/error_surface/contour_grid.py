@@ -1,4 +1,4 @@
-"""A square of the plane, measured on a grid and cut into bands of error."""
+"""Measures a square of the plane on a grid, and cuts it into bands of error."""
 
 import math
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ ROUGH, FINE = Detail(6e6, 13, 41, 448), Detail(1.5e8, 33, 101, 1024)
 
 
 class Extent(NamedTuple):
-    """Square, so that downhill is at right angles to the contours on screen too."""
+    """The part of the plane on show. It is square, so that downhill is at right angles to the contours."""
 
     u: float
     v: float
@@ -34,7 +34,7 @@ class Extent(NamedTuple):
 
     @classmethod
     def around(cls, points: Floats, least: float) -> "Extent":
-        """In round numbers, so that it seldom changes while a path grows."""
+        """Return a square around the points, in round numbers so that it seldom changes as a path grows."""
         low, high = points.min(axis=0), points.max(axis=0)
         half = 2 ** (math.ceil(3 * math.log2(max(0.68 * float((high - low).max()), least))) / 3)
         u, v = (np.round((low + high) / 2 / (half / 4)) * (half / 4)).tolist()
@@ -44,7 +44,7 @@ class Extent(NamedTuple):
         return max(abs(point[0] - self.u), abs(point[1] - self.v)) <= 1.01 * self.half
 
     def grid(self, side: int) -> Floats:
-        """Points as [row, column], from the top left."""
+        """Return a grid's points as [row, column], from the top left."""
         line = np.linspace(-self.half, self.half, side)
         return np.stack(np.meshgrid(self.u + line, self.v - line), axis=-1)
 
@@ -59,7 +59,7 @@ class ContourGrid:
 
 @lru_cache(4)
 def interpolation(points: int, pixels: int, cubic: bool) -> Floats:
-    """The matrix that takes evenly spaced values to the pixels' middles, by a not-a-knot spline or by lines.
+    """Return the matrix that takes evenly spaced values to the pixels, by a not-a-knot spline or by lines.
 
     SciPy has this, but importing it holds up the window, even from another thread.
     """
@@ -75,11 +75,13 @@ def interpolation(points: int, pixels: int, cubic: bool) -> Floats:
     return np.asarray(lines + (behind**3 - behind) * bends[left] + (ahead**3 - ahead) * bends[left + 1])
 
 
-def relief_of(terrain: ErrorFunction, extent: Extent, detail: Detail, report: Report) -> ContourGrid:
-    side = min(max(math.isqrt(int(detail.work / terrain.work)), detail.fewest), detail.most)
-    errors = terrain.errors(extent.grid(side).reshape(-1, 2), report).reshape(side, side)
+def contour_grid_of(
+    error_function: ErrorFunction, extent: Extent, detail: Detail, report: Report
+) -> ContourGrid:
+    side = min(max(math.isqrt(int(detail.work / error_function.work)), detail.fewest), detail.most)
+    errors = error_function.errors(extent.grid(side).reshape(-1, 2), report).reshape(side, side)
     # A cubic follows a narrow valley between the points, but would ring beside a threshold's cliff.
-    cliffs = any(layer.activation == "threshold" for layer in terrain.plane.network.layers)
+    cliffs = any(layer.activation == "threshold" for layer in error_function.plane.network.layers)
     spread = interpolation(side, detail.pixels, cubic=not cliffs)
     finite = np.nan_to_num(errors, nan=1e100).clip(0, 1e100)
     smooth = spread @ finite @ spread.T

@@ -1,4 +1,4 @@
-"""The training error and its slope at many points of a plane at once."""
+"""Computes the training error and its slope at many points of a plane at once."""
 
 import numpy as np
 
@@ -29,45 +29,47 @@ class ErrorFunction:
         self._activations = [ACTIVATIONS[layer.activation] for layer in network.layers]
         # For each layer, its weights at the origin and then along each axis.
         vectors = [flat.matrices(network, vector) for vector in (plane.origin, *plane.axes)]
-        first, *self._later = (np.array(three) for three in zip(*vectors, strict=True))
+        first, *self._later = (np.array(basis) for basis in zip(*vectors, strict=True))
         self._first_nets = _nets(train.inputs[self.rows].astype(np.float64), first)
         self._first_varies = bool(first[1:].any())
 
     def errors(self, points: Floats, report: Report = no_report) -> Floats:
-        """As the error curve has it, for rows of (u, v)."""
-        found, some = [], max(_WORK_AT_ONCE // self.work, 1)
-        still = None if self._first_varies else self._first_layer(points[:1])
-        for start in range(0, len(points), some):
+        """Return the error as the error curve has it, for each row (u, v)."""
+        found, points_at_once = [], max(_WORK_AT_ONCE // self.work, 1)
+        fixed_layer = None if self._first_varies else self._first_layer(points[:1])
+        for start in range(0, len(points), points_at_once):
             report(start / len(points))
-            chunk = points[start : start + some]
-            found.append(self._error(self._forward(chunk, still or self._first_layer(chunk))[-1][1]))
+            chunk = points[start : start + points_at_once]
+            found.append(self._error(self._forward(chunk, fixed_layer or self._first_layer(chunk))[-1][1]))
         return np.concatenate(found)
 
     def errors_and_slopes(self, points: Floats, cross_entropy: bool) -> tuple[Floats, Floats]:
-        """The slopes are the mean gradient that training follows, along each axis."""
+        """Return the errors, and along each axis the mean gradient that training follows."""
         layers = self._forward(points, self._first_layer(points))
-        blame, slopes = self._targets - layers[-1][1], np.zeros(points.shape)
+        backward_error, slopes = self._targets - layers[-1][1], np.zeros(points.shape)
         for index, (nets, values) in reversed(list(enumerate(layers))):
             cancels = cross_entropy and index == len(layers) - 1
-            delta = blame if cancels else blame * self._activations[index].slope(nets, values)
+            delta = (
+                backward_error if cancels else backward_error * self._activations[index].slope(nets, values)
+            )
             if index:
-                three = self._later[index - 1]
+                basis = self._later[index - 1]
                 sums = delta.swapaxes(1, 2) @ layers[index - 1][1], delta.sum(axis=1)[..., None]
-                slopes -= np.tensordot(np.concatenate(sums, axis=2), three[1:], ((1, 2), (1, 2)))
-                blame = delta @ _mixed(points, three)[..., :-1]
+                slopes -= np.tensordot(np.concatenate(sums, axis=2), basis[1:], ((1, 2), (1, 2)))
+                backward_error = delta @ _at_points(points, basis)[..., :-1]
             else:
                 slopes -= delta.reshape(len(points), -1) @ self._first_nets[1:].reshape(2, -1).T
         return self._error(layers[-1][1]), slopes / self.examples
 
     def _first_layer(self, points: Floats) -> tuple[Floats, Floats]:
-        nets = _mixed(points, self._first_nets)
+        nets = _at_points(points, self._first_nets)
         return nets, self._activations[0].function(nets)
 
     def _forward(self, points: Floats, first: tuple[Floats, Floats]) -> list[tuple[Floats, Floats]]:
-        """Each layer's net inputs and values, as [point, example, unit]."""
+        """Return each layer's net inputs and values, as [point, example, unit]."""
         layers = [first]
-        for three, activation in zip(self._later, self._activations[1:], strict=True):
-            nets = _nets(layers[-1][1], _mixed(points, three))
+        for basis, activation in zip(self._later, self._activations[1:], strict=True):
+            nets = _nets(layers[-1][1], _at_points(points, basis))
             layers.append((nets, activation.function(nets)))
         return layers
 
@@ -76,8 +78,9 @@ class ErrorFunction:
         return np.asarray(squares.sum(axis=(1, 2)) / 2 / self.examples)
 
 
-def _mixed(points: Floats, three: Floats) -> Floats:
-    return np.tensordot(np.column_stack([np.ones(len(points)), points]), three, 1)
+def _at_points(points: Floats, basis: Floats) -> Floats:
+    """Return basis[0] + u·basis[1] + v·basis[2] for each point (u, v)."""
+    return np.tensordot(np.column_stack([np.ones(len(points)), points]), basis, 1)
 
 
 def _nets(values: Floats, weights: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""A plane in the space of weights."""
+"""Defines a plane in the space of weights."""
 
 from dataclasses import dataclass
 
@@ -23,16 +23,16 @@ class WeightPlane:
 
     @classmethod
     def of_pair(cls, network: Network, pair: Pair) -> "WeightPlane":
-        """Its coordinates are the two weights themselves."""
+        """Return the plane whose coordinates are the two weights themselves."""
         origin, places = flat.values(network), [weight.place(network) for weight in pair]
         axes = np.zeros((2, len(origin)))
         origin[places], axes[[0, 1], places] = 0, 1
         return cls(network, origin, axes, pair)
 
     @classmethod
-    def of_trail(cls, network: Network, trail: WeightPath) -> "WeightPlane | None":
-        """Through the path's end, along its principal directions. None if it has gone nowhere."""
-        weights = trail.weights[trail.sound].astype(np.float64)
+    def of_path(cls, network: Network, weight_path: WeightPath) -> "WeightPlane | None":
+        """Return the plane through the path's end along its principal directions, if it has moved at all."""
+        weights = weight_path.weights[weight_path.before_divergence].astype(np.float64)
         away = weights - weights[-1]
         sizes, mixes = np.linalg.eigh(away @ away.T)  # there are far fewer points than weights
         if not sizes[-1] > 0:
@@ -52,7 +52,7 @@ class WeightPlane:
         return self.network.with_weights(flat.matrices(self.network, self.origin + point @ self.axes))
 
     def project(self, weights: Floats) -> Floats:
-        """The nearest point of the plane, for one vector of weights or for rows of them."""
+        """Return the nearest point of the plane, for one vector of weights or for rows of them."""
         if self.pair:
             return weights[..., [weight.place(self.network) for weight in self.pair]].astype(np.float64)
         return np.asarray(weights @ self.axes.T - self.axes @ self.origin)

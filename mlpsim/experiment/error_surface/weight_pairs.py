@@ -1,4 +1,4 @@
-"""Single weights: how they are addressed and named, and which two to look at."""
+"""Addresses and names single weights, and chooses the two to look at."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class WeightAddress(NamedTuple):
 
     @classmethod
     def read(cls, address: str | None, network: Network) -> "WeightAddress | None":
-        """None if the network has no such weight, as when it was chosen for another."""
+        """Parse an address. Return None if the network has no such weight, as when it was for another."""
         if address is None:
             return None
         *numbers, source = address.split(".")
@@ -37,7 +37,7 @@ class WeightAddress(NamedTuple):
         return cls(layer, *divmod(place, network.layers[layer].fan_in + 1))
 
     def place(self, network: Network) -> int:
-        """Among all the weights as one vector."""
+        """Return the index of this weight among all the weights as one vector."""
         before = sum(weights.size for weights in network.weights[: self.layer])
         return before + self.unit * (network.layers[self.layer].fan_in + 1) + self.source
 
@@ -54,7 +54,7 @@ Pair = tuple[WeightAddress, WeightAddress]
 
 
 def chosen_pair(network: Network, across: str | None, up: str | None) -> Pair:
-    """Always two different weights: the usual ones stand in for any that cannot be had."""
+    """Return two different weights. The usual ones stand in for any that the network does not have."""
     usual = _usual_pair(network)
     first, second = WeightAddress.read(across, network), WeightAddress.read(up, network)
     first = first or next(each for each in usual if each != second)
@@ -71,7 +71,7 @@ def most_moved(run: Run) -> Pair:
 
 
 def _usual_pair(network: Network) -> Pair:
-    """Two of one unit. It depends on the shape alone, so that it holds still during training.
+    """Return two weights of one unit. They depend on the shape alone, so they hold still during training.
 
     One weight among a picture's hundreds hardly changes the error, so there the unit is an output.
     """

@@ -1,4 +1,4 @@
-"""The weights that a run has passed through."""
+"""Collects the weights that a run has passed through."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,7 @@ from mlpsim.network.activations import Floats
 
 MOST_POINTS = 160
 _MOST_NUMBERS = 4_000_000
-_ASTRAY = 30  # times the first error
+_DIVERGED = 30  # times the first error
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +24,15 @@ class WeightPath:
     complete: bool  # False if it has only the states that the run happened to keep
 
     @property
-    def sound(self) -> NDArray[np.bool_]:
-        """The points from before the run blew up, if it did."""
-        return np.asarray(~(self.errors > _ASTRAY * self.errors[0]))
+    def before_divergence(self) -> NDArray[np.bool_]:
+        """Which points are from before the run diverged, if it did."""
+        return np.asarray(~(self.errors > _DIVERGED * self.errors[0]))
 
 
-def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> WeightPath:
-    """Rewinding trains again, so a run that took over `most_seconds` gives only its anchors."""
+def weight_path_of(run: Run, most_seconds: float, report: Report = no_report) -> WeightPath:
+    """Return the path. Rewinding trains again, so a run of over `most_seconds` gives only restore points."""
     count = min(max(_MOST_NUMBERS // sum(each.size for each in run.state.network.weights), 6), MOST_POINTS)
-    known = {anchor.state.epoch: anchor.state.latest for anchor in reversed(run.anchors)}
+    known = {restore_point.state.epoch: restore_point.state.latest for restore_point in reversed(run.anchors)}
     if complete := run.seconds <= most_seconds:
         wanted = _epochs(run.state.epoch, count)
     else:
@@ -44,7 +44,8 @@ def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> Weigh
         if (point := known.get(epoch)) is None:
             then = rewound(run, epoch, then)
             point = then.state.latest
-        points += [point] if point.epoch > points[-1].epoch else []
+        if point.epoch > points[-1].epoch:
+            points.append(point)
     if points[-1].network is not run.state.network:
         points.append(replace(run.state.latest, network=run.state.network))
     return WeightPath(
@@ -56,7 +57,7 @@ def trail_of(run: Run, most_seconds: float, report: Report = no_report) -> Weigh
 
 
 def _epochs(last: int, count: int) -> list[int]:
-    """Each of the early ones, where the steps are long and may zigzag, and then ever fewer."""
+    """Return each early epoch, where the steps are long and may zigzag, and then ever fewer."""
     if last <= count:
         return list(range(1, last + 1))
     early = count // 3

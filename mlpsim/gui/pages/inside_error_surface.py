@@ -5,7 +5,7 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Absence, Arrangement, Page
 from mlpsim.gui.views.error_surface.bar import SurfaceBar
 from mlpsim.gui.views.error_surface.contours import SurfaceView
-from mlpsim.gui.views.error_surface.errors import DescentsView
+from mlpsim.gui.views.error_surface.descents import DescentsView
 
 
 def _arrange(frame: Frame) -> Arrangement | Absence:

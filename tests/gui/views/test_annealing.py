@@ -1,5 +1,6 @@
 """Annealing, the per-weight rates and the best pose preset, through the window."""
 
+import pytest
 from PySide6.QtCore import QPointF
 
 from mlpsim.experiment.selection import Unit
@@ -38,16 +39,17 @@ def test_rates_lie_over_the_picture(user):
     assert user.workspace.unit == Unit(0, 1)
 
 
-def test_rprop_names_its_step_sizes(user):
-    user.start(source="moons", rule="rprop")
-    user.train_for(8)
-    assert user.heading("rates")[0] == "Step sizes"
-    assert {"x1", "x2", "bias", "h1"} <= {*user.words("rates")}
-    assert any("log scale" in words for words in user.words("rates"))
-    size = rule_memory.rates(user.run.state, user.run.experiment)[0][2, 1]
-    assert user.hover("rates", Unit(0, 2)).startswith(f"x2 → h3: step size {number(size)},")
+def test_rprop_names_its_step_sizes(viewer):
+    viewer.start(source="moons", rule="rprop")
+    viewer.train_for(8)
+    assert viewer.heading("rates")[0] == "Step sizes"
+    assert {"x1", "x2", "bias", "h1"} <= {*viewer.words("rates")}
+    assert any("log scale" in words for words in viewer.words("rates"))
+    size = rule_memory.rates(viewer.run.state, viewer.run.experiment)[0][2, 1]
+    assert viewer.hover("rates", Unit(0, 2)).startswith(f"x2 → h3: step size {number(size)},")
 
 
+@pytest.mark.slow
 def test_the_best_pose_preset_learns(user):
     user.choose("preset", "face-pose-best")
     user.train_for(30)

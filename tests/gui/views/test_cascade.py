@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from mlpsim.experiment import pace
-from mlpsim.gui.views.cascade.bars import strongest
+from mlpsim.experiment.cascade.phases import stepped, unit_is_settled
+from mlpsim.gui.views.cascade.signed_bars import largest_in_groups
 from mlpsim.learning.cascade.growth import Growth
 from mlpsim.network.network import Network
 
@@ -22,9 +23,13 @@ def step(user, by, times=1):
     return user.find("grown-units").text(), user.find("phase").text()
 
 
+def train_until(viewer, done):
+    viewer.workspace.commit(viewer.run, stepped(viewer.run, done))
+
+
 def about_weight(user, row, column):
-    stairs = user.view("cascade").stairs
-    return user.hover("cascade", QPointF(stairs.xs[column], stairs.ys[row]))
+    places = user.view("cascade").places
+    return user.hover("cascade", QPointF(places.xs[column], places.ys[row]))
 
 
 def add(user, entry):
@@ -71,22 +76,22 @@ def test_a_race_is_shown_with_what_is_frozen_and_what_learns(user):
     assert racing.startswith("h1 → candidate") and racing.endswith("learning")
 
 
-def test_a_very_large_cascade_shows_each_weight_as_a_shade(user):
-    grow(user, source="two-spirals", tolerance=0, max_units=51, phase_epochs=2)
-    user.train()
-    assert user.heading("cascade")[1].startswith("a cell for each weight")
-    view, weights = user.view("cascade"), user.run.state.network.weights[40][0]
+def test_a_very_large_cascade_shows_each_weight_as_a_shade(viewer):
+    viewer.start(method="cascade", source="two-spirals", tolerance=0, max_units=51, phase_epochs=2)
+    viewer.train()
+    assert viewer.heading("cascade")[1].startswith("a cell for each weight")
+    view, weights = viewer.view("cascade"), viewer.run.state.network.weights[40][0]
     picture = view.grab().toImage()
     for source in (weights[:-1].argmin(), weights[:-1].argmax()):
-        shade = picture.pixelColor(int(view.stairs.xs[40]), int(view.stairs.ys[source + 1]))
+        shade = picture.pixelColor(int(view.places.xs[40]), int(view.places.ys[source + 1]))
         assert (shade.blue() > shade.red()) == (weights[source] > 0)
-    assert about_weight(user, 3, 40).startswith("h1 → h41: weight")
+    assert about_weight(viewer, 3, 40).startswith("h1 → h41: weight")
 
 
 def test_thinned_bars_keep_the_largest_of_their_neighbors():
     values = np.array([1.0, -3, 2, 0, 0, 5, -4])
-    assert strongest(values, 3).tolist() == [1, 5, 6]
-    assert strongest(values, 100).tolist() == [*range(7)]
+    assert largest_in_groups(values, 3).tolist() == [1, 5, 6]
+    assert largest_in_groups(values, 100).tolist() == [*range(7)]
 
 
 def test_clicking_a_unit_looks_back_and_loses_nothing(user):
@@ -150,40 +155,48 @@ def test_a_file_that_does_not_fit_is_explained(user, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "row"),
     [
-        ({"source": "drawn-faces", "target": "person", "tolerance": 0}, "960 pixels"),
-        ({"source": "drawn-faces", "scale": "pca", "components": 60, "tolerance": 0}, "60 inputs"),
-        ({"source": "encoder-64", "tolerance": 0, "candidates": 40}, "64 inputs"),
+        pytest.param(
+            {"source": "drawn-faces", "target": "person", "tolerance": 0},
+            "960 pixels",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            {"source": "drawn-faces", "scale": "pca", "components": 60, "tolerance": 0},
+            "60 inputs",
+            marks=pytest.mark.slow,
+        ),
+        ({"source": "encoder-64", "tolerance": 0, "candidates": 40, "phase_epochs": 5}, "64 inputs"),
         ({"source": "parity-8", "candidates": 1}, "x8"),
         ({"source": "sine"}, "x"),
     ],
 )
-def test_every_kind_of_data_is_drawn_and_answers_to_hover(user, settings, row):
-    grow(user, **settings)
-    step(user, "unit")
+def test_every_kind_of_data_is_drawn_and_answers_to_hover(viewer, settings, row):
+    viewer.start(method="cascade", **settings)
+    train_until(viewer, unit_is_settled)
     for _ in range(2):
-        assert row in user.words("cascade")
-        assert "→ h1: weight" in about_weight(user, 1, 0)
+        assert row in viewer.words("cascade")
+        assert "→ h1: weight" in about_weight(viewer, 1, 0)
         for view in ("cascade", "pool", "remaining"):
-            assert all(user.hover(view, spot.name) for spot in user.view(view).spots[:3])
-        step(user, "epoch")
+            assert all(viewer.hover(view, spot.name) for spot in viewer.view(view).spots[:3])
+        train_until(viewer, lambda _: True)
 
 
-def test_a_bar_of_remaining_error_selects_its_example(user):
-    grow(user, source="parity-6")
-    about = user.hover("remaining", ("lane", 0))
-    user.click_spot("remaining", ("lane", 0))
-    assert f"example {user.workspace.example + 1} " in about
+def test_a_bar_of_remaining_error_selects_its_example(viewer):
+    viewer.start(method="cascade", source="parity-6")
+    place = viewer.spot("remaining", ("lane", 0)).rect.center() + QPointF(3, 0)
+    about = viewer.hover("remaining", place)
+    viewer.click_spot("remaining", place)
+    assert f"example {viewer.workspace.example + 1} " in about
 
 
-def test_removed_weights_leave_holes(user):
-    grow(user, source="two-spirals")
-    step(user, "unit")
-    unit, outputs = user.run.state.network.layers
+def test_removed_weights_leave_holes(viewer):
+    viewer.start(method="cascade", source="two-spirals")
+    train_until(viewer, unit_is_settled)
+    unit, outputs = viewer.run.state.network.layers
     exists = np.array([[True, False, True]])
     network = Network(2, (replace(unit, weights=unit.weights * exists, exists=exists), outputs))
-    user.workspace.intervene(lambda run: run.with_network("pruned", network))
-    user.settle()
-    assert about_weight(user, 2, 0) == "x2 → h1: no weight"
+    viewer.workspace.intervene(lambda run: run.with_network("pruned", network))
+    assert about_weight(viewer, 2, 0) == "x2 → h1: no weight"
 
 
 def test_a_number_is_shown_in_its_own_units(user, tmp_path):
@@ -203,4 +216,4 @@ def test_a_number_is_shown_in_its_own_units(user, tmp_path):
     user.settle()
     assert "altered" in user.heading("cascade")[1] and "altered" in user.hover("cascade", output)
     user.menu("Train tab")
-    assert user.words("examples")[:2] == ["predicted", "answer"]
+    assert user.words("examples")[:2] == ["said", "true"]

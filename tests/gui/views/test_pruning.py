@@ -95,6 +95,7 @@ def test_the_loop_reaches_its_goal_and_undoes_as_one(user):
     assert "The next round hurt" in user.status
 
 
+@pytest.mark.slow
 def test_faces_have_maps_and_holes_on_both_tabs(user):
     user.type("epochs", 10)
     open_tab(user)
@@ -157,6 +158,7 @@ def test_ranking_is_done_once_in_the_background_and_can_be_cancelled(user):
     assert threading.main_thread() not in threads
 
 
+@pytest.mark.slow
 def test_a_cascade_is_pruned_and_retrained(user):
     open_tab(user, source="two-spirals", method="cascade", max_units=4)
     user.slide("remove", 6)
@@ -198,6 +200,7 @@ def test_the_tab_says_which_weights_it_scores_and_undo_says_what_is_left(user):
 
 
 @pytest.mark.parametrize("combine", ["average", "vote"])
+@pytest.mark.slow
 def test_a_committees_members_are_pruned_and_its_votes_are_not(user, combine):
     open_tab(user, source="circles", method="committee", members=2, hidden=3, epochs=20, combine=combine)
     assert user.heading("holes")[1].startswith("18 of 18 left")

@@ -1,146 +1,106 @@
-"""Annealing by epoch, in three strips: the temperature, the steps accepted, and the walk's error."""
+"""Plots annealing by epoch, in three strips: the temperature, the steps accepted, and the walk's error."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.gui import theme
+from mlpsim.gui.editor import Editor
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing.axis import log_ticks
-from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, text_width
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.plot import Plot, pen
+from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width
 from mlpsim.learning.annealing import memory
 from mlpsim.learning.annealing.method import warning
-from mlpsim.network.activations import Floats
 
-_MARGIN, _TITLE, _FOOT = 48, 21, 20
-
-
-class _AnnealingCurve(NamedTuple):
-    name: str
-    values: Floats
-    color: str
-    width: float = 1.2
+_FILL = 0.68  # strips begin at the heights 0, 1 and 2 and are this high, which leaves room for their titles
 
 
-class _Strip(NamedTuple):
-    title: str
-    lines: list[_AnnealingCurve]
-    low: float
-    high: float
-    ticks: Callable[[float], dict[float, str]]  # their labels, for a strip this high
-
-
-class AnnealingView(Canvas):
+class AnnealingView(Plot):
     throttle_redraw = True
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._curves = [self.add_curve() for _ in range(5)]
+
+    def present(self, frame: Frame) -> None:
+        self._trace = memory.trace(frame.run.state) if frame.run.method.views == "annealing" else np.zeros(0)
+        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Annealing", "the colder, the fewer steps uphill"
 
-    def draw(self, sketch: Sketch) -> None:
-        run, area = self.frame.run, self.area
-        if run.method.views != "annealing":
-            sketch.paragraph(area, "Only annealing has a temperature. Choose it as the method.")
-            return
-        trace = memory.trace(run.state)
-        if not len(trace):
-            text = "Press Train. Each epoch tries random steps, and accepts fewer bad ones as it cools."
-            sketch.paragraph(area.adjusted(20, 0, -20, 0), f"{text}\n\n{warning(run.state)}".strip())
-            return
-        planned = min(run.experiment.epochs, run.experiment.backprop_after or run.experiment.epochs)
-        last = max(planned, int(trace[-1, 0]))
-        whole = area.adjusted(_MARGIN, 0, -8, -_FOOT)
-        xs = whole.left() + whole.width() * trace[:, 0] / last
-        pitch = whole.height() / 3
-        for place, strip in enumerate(self._strips(trace, last)):
-            rect = QRectF(whole.left(), place * pitch + _TITLE, whole.width(), max(pitch - _TITLE - 4, 1))
-            _draw_strip(sketch, rect, strip, xs)
-        foot = QRectF(whole.left(), whole.bottom() + 2, whole.width(), 14)
-        sketch.text(foot, "0", LEFT)
-        sketch.text(foot, "epoch")
-        sketch.text(foot, f"{last:,}", RIGHT)
+    def empty_text(self) -> str:
+        if self.frame.run.method.views != "annealing":
+            return "Only annealing has a temperature. Choose it as the method."
+        text = "Press Train. Each epoch tries random steps, and accepts fewer bad ones as it cools."
+        return "" if len(self._trace) else f"{text}\n\n{warning(self.frame.run.state)}".strip()
 
-        def nearest(point: QPointF) -> int:
-            return int(np.abs(xs - point.x()).argmin())
+    def axis_names(self) -> tuple[str, str]:
+        return "epoch", ""
 
-        if self.pointer is not None and whole.contains(self.pointer):
-            x = float(xs[nearest(self.pointer)])
-            sketch.line(QPointF(x, _TITLE), QPointF(x, whole.bottom()), theme.colors.muted, 0.8)
-        for tenth in range(10):  # stops for the arrow keys
-            part = QRectF(whole.left() + tenth * whole.width() / 10, 0, whole.width() / 10, whole.height())
-            self.spots.append(
-                Spot(tenth, part, lambda at: _about(memory.AnnealingStatus(*trace[nearest(at)])))
-            )
+    def graph_area(self) -> QRectF:
+        return self.area
 
-    def _strips(self, trace: Floats, last: int) -> list[_Strip]:
-        colors, (epochs, heat, accepted, uphill, walker, best) = theme.colors, trace.T
-        logs = np.log10(heat)
+    def left_axis_width(self) -> float:
+        return 52
+
+    def plot(self) -> None:
+        settings, colors = self.frame.run.experiment, theme.colors
+        epochs, temperature, accepted, uphill, walk, best = self._trace.T
+        last = max(min(settings.epochs, settings.backprop_after or settings.epochs), int(epochs[-1]))
+        logs = np.log10(temperature)
         # Room for the cooling to come keeps the axis still while the run goes on.
-        to_come = max((last - epochs[-1]) * math.log10(self.frame.run.experiment.cooling), -12)
-        low, high = float(min(logs.min(), logs[-1] + to_come)) - 0.2, float(logs.max()) + 0.2
-        top = float(f"{1.05 * max(walker.max(), best.max()):.2g}") or 1.0
+        coldest = logs[-1] + max((last - epochs[-1]) * math.log10(settings.cooling), -12)
+        high = math.ceil(logs.max() - 1e-6)
+        low = min(math.floor(min(logs.min(), coldest)), high - 1)
+        top = float(f"{1.05 * max(walk.max(), best.max()):.2g}") or 1.0
         faint = theme.flattened(theme.faded(colors.muted, 0.65))
-        return [
-            _Strip(
-                f"temperature {number(heat[-1], 2)}",
-                [_AnnealingCurve("", logs, colors.accent, 2)],
-                low,
-                high,
-                lambda height: {
-                    tick: number(10**tick, 2) for tick in log_ticks(low, high, height) or [float(logs[0])]
-                },
-            ),
-            _Strip(
-                "steps accepted",
-                [
-                    _AnnealingCurve("all", accepted, faint),
-                    _AnnealingCurve("uphill", uphill, colors.accent, 1.6),
-                ],
-                0,
-                1,
-                lambda _: {0: "0", 1: "100%"},
-            ),
-            _Strip(
-                "training error",
-                [_AnnealingCurve("walk", walker, faint), _AnnealingCurve("best", best, colors.training, 2)],
-                0,
-                top,
-                lambda _: {0: "0", top: number(top, 2)},
-            ),
+        self._lines = [  # each with its strip, its name, its values from 0 to 1, and its pen
+            (2, "", (logs - low) / (high - low), pen(colors.accent, 2)),
+            (1, "all", accepted, pen(faint, 1.2)),
+            (1, "uphill", uphill, pen(colors.accent, 1.6)),
+            (0, "walk", walk / top, pen(faint, 1.2)),
+            (0, "best", best / top, pen(colors.training, 2)),
         ]
+        for curve, (strip, _, values, line_pen) in zip(self._curves, self._lines, strict=True):
+            heights = strip + _FILL * np.append(values, values[-1])  # so that a single epoch shows too
+            curve.setData(np.append(epochs, epochs[-1] + last / 1000), heights, pen=line_pen)
+        labels = ["0", number(top, 2), "0", "100%", number(10.0**low), number(10.0**high)]
+        self.left.setTicks([list(zip([0, _FILL, 1, 1 + _FILL, 2, 2 + _FILL], labels, strict=True))])
+        self.bottom.configure(whole_numbers=True)
+        self.set_ranges((0, last), (-0.02, 2.92))
 
+    def annotate(self, sketch: Sketch) -> None:
+        titles = "training error", "steps accepted", f"temperature {number(self._trace[-1, 1], 2)}"
+        for strip, title in enumerate(titles):
+            x, y = self.inside.left(), self.to_canvas(0, strip + _FILL).y() - 9
+            sketch.text(QRectF(x, y - 7, self.inside.width(), 14), title, LEFT, theme.colors.text)
+            x += text_width(title) + 12
+            for own_strip, name, _, line_pen in self._lines:
+                if own_strip == strip and name:
+                    sketch.line(QPointF(x, y), QPointF(x + 12, y), line_pen.color(), 2)
+                    sketch.text(QRectF(x + 16, y - 7, 60, 14), name, LEFT)
+                    x += text_width(name) + 25
+        inside = self.inside
+        if self.pointer is not None and inside.contains(self.pointer):
+            x = self.to_canvas(self._status_at(self.pointer).epoch, 0).x()
+            self.draw_vertical_line(sketch, x, theme.colors.muted, 0.8)
+        width = inside.width() / 10
+        for tenth in range(10):  # these are the stops for the arrow keys
+            part = QRectF(inside.left() + tenth * width, inside.top(), width, inside.height())
+            self.spots.append(Spot(tenth, part, self._about))
 
-def _draw_strip(sketch: Sketch, rect: QRectF, strip: _Strip, xs: Floats) -> None:
-    stretch = rect.height() / (strip.high - strip.low)
-    for tick, label in strip.ticks(rect.height()).items():
-        y = rect.bottom() - (tick - strip.low) * stretch
-        sketch.line(QPointF(rect.left(), y), QPointF(rect.right(), y), theme.colors.grid)
-        sketch.text(QRectF(0, y - 7, rect.left() - 5, 14), label, RIGHT, size=10)
-    title = QRectF(rect.left(), rect.top() - 17, rect.width(), 14)
-    sketch.text(title, strip.title, LEFT, theme.colors.text)
-    x = title.left() + text_width(strip.title) + 12
-    for line in strip.lines:
-        ys = rect.bottom() - (line.values - strip.low) * stretch
-        points = list(map(QPointF, xs.tolist(), ys.tolist()))
-        sketch.painter.setPen(
-            QPen(QColor(line.color), line.width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+    def _status_at(self, point: QPointF) -> memory.AnnealingStatus:
+        nearest = np.abs(self._trace[:, 0] - self.to_data(point).x()).argmin()
+        return memory.AnnealingStatus(*self._trace[nearest])
+
+    def _about(self, point: QPointF) -> str:
+        status = self._status_at(point)
+        return (
+            f"epoch {status.epoch:,.0f}: temperature {number(status.temperature)}\n"
+            f"{status.accepted:.0%} of the steps accepted, {status.uphill:.0%} uphill\n"
+            f"error {number(status.walker_error)}, best so far {number(status.best_error)}"
         )
-        # Stroking a long, jagged path as a whole is far slower.
-        sketch.painter.drawLines(list(map(QLineF, points, [*points[1:], points[-1] + QPointF(0.5, 0)])))
-        if line.name:
-            y = title.center().y()
-            sketch.line(QPointF(x, y), QPointF(x + 12, y), line.color, line.width + 0.4)
-            sketch.text(QRectF(x + 16, title.top(), 60, 14), line.name, LEFT)
-            x += text_width(line.name) + 25
-
-
-def _about(reading: memory.AnnealingStatus) -> str:
-    return (
-        f"epoch {reading.epoch:,.0f}: temperature {number(reading.temperature)}\n"
-        f"{reading.accepted:.0%} of the steps accepted, {reading.uphill:.0%} uphill\n"
-        f"error {number(reading.walker_error)}, best so far {number(reading.best_error)}"
-    )

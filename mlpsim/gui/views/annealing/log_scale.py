@@ -1,4 +1,4 @@
-"""Colors for sizes that span powers of ten. They have no sign, so they must not pass for weights."""
+"""Colors sizes that span powers of ten. They have no sign, so they must not look like weights."""
 
 import math
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage
@@ -16,15 +17,12 @@ from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, text_width
 from mlpsim.network.activations import Floats
 
-_VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # lightness alone tells the order
 _MOST_DECADES = 8
 
 
 @cache
-def _table() -> NDArray[np.uint32]:
-    stops = np.array([QColor(color).getRgb() for color in _VIRIDIS])
-    channels = [np.interp(range(256), np.linspace(0, 255, len(stops)), stops[:, c]) for c in range(3)]
-    return np.array([QColor(*map(round, rgb)).rgb() for rgb in zip(*channels, strict=True)], np.uint32)
+def _viridis() -> NDArray[np.uint8]:
+    return np.asarray(pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True))
 
 
 def _logs(values: Floats) -> Floats:
@@ -32,7 +30,7 @@ def _logs(values: Floats) -> Floats:
 
 
 class LogScale(NamedTuple):
-    """From one whole power of ten to another, so that it seldom changes during a run."""
+    """A scale from one whole power of ten to another, so that it seldom changes during a run."""
 
     low: int
     high: int
@@ -47,17 +45,17 @@ class LogScale(NamedTuple):
         return cls(min(max(low, high - _MOST_DECADES), high - 1), high)
 
     def color(self, value: float) -> QColor:
-        return QColor(int(self._colors(np.array([value]))[0]))
+        return QColor(*self._colors(np.array([value]))[0].tolist())
 
     def image(self, values: Floats, holes: NDArray[np.bool_] | None = None) -> QImage:
         colors = np.ascontiguousarray(self._colors(values))
         if holes is not None:
-            colors[holes] = QColor(scale.hole_color()).rgb()
+            colors[holes] = np.array(QColor(scale.hole_color()).getRgb())
         height, width = values.shape
-        return QImage(colors.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()
+        return QImage(colors.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).copy()
 
     def legend(self, sketch: Sketch, right: QPointF, title: str) -> None:
-        """Ends at `right`, with a notch at each power of ten."""
+        """Draw the scale so that it ends at `right`, with a notch at each power of ten."""
         low, high = number(10.0**self.low), number(10.0**self.high)
         bar = QRectF(right.x() - text_width(high) - 85, right.y() - 4, 80, 8)
         sketch.image(bar, self.image(np.logspace(self.low, self.high, 64)[None]), smooth=True)
@@ -66,6 +64,6 @@ class LogScale(NamedTuple):
         sketch.text(QRectF(0, bar.top(), bar.left() - 4, 8), f"{title}  ≤{low}", RIGHT)
         sketch.text(QRectF(bar.right() + 4, bar.top(), 80, 8), high, LEFT)
 
-    def _colors(self, values: Floats) -> NDArray[np.uint32]:
+    def _colors(self, values: Floats) -> NDArray[np.uint8]:
         shares = ((_logs(values) - self.low) / (self.high - self.low)).clip(0, 1)
-        return np.asarray(_table()[(255 * shares).round().astype(np.intp)])
+        return np.asarray(_viridis()[(255 * shares).round().astype(np.intp)])

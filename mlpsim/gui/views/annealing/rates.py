@@ -1,4 +1,4 @@
-"""Each weight's own learning rate, or Rprop's step size: over the picture for images, else as matrices."""
+"""Shows each weight's own learning rate or step size: over the picture for images, or else as matrices."""
 
 import math
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views.annealing.log_scale import LogScale
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width, tile_rects
 from mlpsim.gui.views.network.holes import holes_in
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.learning import rule_memory
@@ -28,12 +28,11 @@ class RatesView(Canvas):
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
-        title = "Step sizes" if self.frame.run.experiment.rule == "rprop" else "Learning rates"
-        return title, "one for each weight"
+        return self.frame.run.experiment.update_rule.rates_title, "one for each weight"
 
     @property
     def _noun(self) -> str:
-        return "step size" if self.frame.run.experiment.rule == "rprop" else "rate"
+        return self.frame.run.experiment.update_rule.rate_noun
 
     def draw(self, sketch: Sketch) -> None:
         run, area = self.frame.run, self.area
@@ -55,58 +54,38 @@ class RatesView(Canvas):
         margins = [min(max(text_width(name, 10) for name in each[-50:]) + 12, widest) for each in names]
         shares = [len(rates[layer]) ** 0.75 for layer in matrices]
         left, spare = room.left(), room.width() - sum(margins)
-        for layer, sources, margin, share in zip(matrices, names, margins, shares, strict=True):
+        for layer, margin, share in zip(matrices, margins, shares, strict=True):
             rect = QRectF(left + margin, room.top(), spare * share / sum(shares), room.height() - _FOOT)
-            self._draw_matrix(sketch, rect, layer, rates[layer], sources, margin, colors)
+            self._draw_matrix(sketch, rect, layer, rates[layer], margin, colors)
             left = rect.right()
 
     def _draw_pictures(
         self, sketch: Sketch, room: QRectF, rates: Floats, size: tuple[int, int], colors: LogScale
     ) -> None:
-        dataset = self.frame.problem.dataset
-        count, shape, aspect = len(rates), dataset.input_grid, size[0] / size[1]
-        names, holes = (
-            self.frame.evaluation.model.unit_names(0),
-            holes_in(self.frame.run.state.network.layers[0]),
-        )
-        caption, gap = (14, 6) if count <= 20 else (0, 2)
-
-        def side(across: int) -> float:
-            tall = room.height() / math.ceil(count / across) - caption - gap
-            return min(room.width() / across - gap, tall * aspect)
+        dataset, names = self.frame.problem.dataset, self.frame.evaluation.model.unit_names(0)
+        shape, holes = dataset.input_grid, holes_in(self.frame.run.state.network.layers[0])
+        caption, photo = 14 if len(rates) <= 20 else 0, scale.photo(self.frame.inputs, size)
 
         def about(unit: int, rect: QRectF, point: QPointF) -> str:
-            row, column = cell_at(rect, point, shape)
-            source = row * shape[1] + column
+            source = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
             bias = f"\nits bias: {self._noun} {number(rates[unit, -1])}"
             return self._about(0, unit, source, dataset.input_names[source], rates) + bias
 
-        across = max(range(1, count + 1), key=side)
-        width = max(side(across), 1)
-        photo = scale.photo(self.frame.inputs, size)
-        for unit in range(count):
-            top = room.top() + unit // across * (width / aspect + caption + gap)
-            rect = QRectF(room.left() + unit % across * (width + gap), top, width, width / aspect)
+        for unit, rect in enumerate(tile_rects(len(rates), size[0] / size[1], room, caption)):
             sketch.image(rect, photo, smooth=True)
             sketch.painter.setOpacity(0.8)  # the example shows through, to say which pixels these are
             sketch.image(rect, colors.image(rates[unit, :-1].reshape(shape), holes[unit, :-1].reshape(shape)))
             sketch.painter.setOpacity(1)
             if caption:
-                sketch.text(QRectF(rect.left(), rect.bottom() + 2, width, 13), names[unit], size=10)
+                sketch.text(QRectF(rect.left(), rect.bottom() + 2, rect.width(), 13), names[unit], size=10)
             self._add_spot(sketch, Unit(0, unit), rect, partial(about, unit, rect))
 
     def _draw_matrix(
-        self,
-        sketch: Sketch,
-        room: QRectF,
-        layer: int,
-        rates: Floats,
-        sources: list[str],
-        margin: float,
-        colors: LogScale,
+        self, sketch: Sketch, room: QRectF, layer: int, rates: Floats, margin: float, colors: LogScale
     ) -> None:
-        """Sources in rows and units in columns, as the Weights view has them."""
-        units = self.frame.evaluation.model.unit_names(layer)
+        """Draw sources in rows and units in columns, as the Weights view has them."""
+        model = self.frame.evaluation.model
+        units, sources = model.unit_names(layer), [*model.source_names(layer), "bias"]
         holes = holes_in(self.frame.run.state.network.layers[layer])
         wide, high = min(room.width() / len(units), 48), min(room.height() / len(sources), 40)
         if min(wide, high) <= 0:

@@ -1,32 +1,36 @@
-"""Each round's winner, in order."""
+"""Lists the input that won each round, in order."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.c2fs.rounds import show_round
 from mlpsim.gui import theme
-from mlpsim.gui.views.c2fs.rounds import about_round
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE, SelectionView
-from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.c2fs.status import NOT_C2FS, SelectionStatus
+from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened
 
 _LINE, _NARROWEST = 18, 62
 
 
-class ChosenView(SelectionView):
+class ChosenView(Canvas):
+    throttle_redraw = True
+
+    def present(self, frame: Frame) -> None:
+        self.status = SelectionStatus.of(frame)
+        super().present(frame)
+
     def heading(self) -> tuple[str, str]:
-        if not (standing := self.standing):
+        if not (status := self.status):
             return "Chosen", ""
-        kept = standing.whole.rounds[standing.whole.kept]
-        return "Chosen", f"{len(kept.inputs):,} of {len(standing.names):,} kept"
+        kept = status.whole.rounds[status.whole.kept]
+        return "Chosen", f"{len(kept.inputs):,} of {len(status.names):,} kept"
 
     def draw(self, sketch: Sketch) -> None:
-        if not (standing := self.standing) or not standing.whole.done:
-            sketch.paragraph(self.area, "No input is connected yet." if standing else ELSEWHERE)
+        if not (status := self.status) or not status.whole.done:
+            sketch.paragraph(self.area, "No input is connected yet." if status else NOT_C2FS)
             return
-        record, colors, kept = standing.whole, theme.colors, standing.whole.kept
+        record, colors = status.whole, theme.colors
         lines = max(int(self.area.height() // _LINE), 1)
         columns = min(math.ceil(record.done / lines), max(int(self.area.width() // _NARROWEST), 1))
         width, room = self.area.width() / columns, lines * columns
@@ -36,18 +40,19 @@ class ChosenView(SelectionView):
             if number == room < record.done:
                 sketch.text(cell, f"+{record.done - room + 1} more")
                 break
-            if number == standing.record.done:
+            if number == status.record.done:
                 sketch.box(cell, colors.tint, radius=4)
             sketch.text(QRectF(cell.left(), cell.top(), 18, _LINE), str(number), RIGHT)
-            name = cell.adjusted(24, 0, -13 * bool(standing.relevant), 0)
-            again = " again" * any(earlier.winner == each.winner for earlier in record.rounds[:number])
-            won = standing.ranked or record.gained(number)
-            text = standing.names[each.winner] + again if won else f"no gain ({standing.names[each.winner]})"
-            text = shortened(text, name.width() - 4 * (number <= kept))
-            sketch.text(
-                name, text, LEFT, colors.text if number <= kept else colors.muted, bold=number <= kept
-            )
-            if won and each.winner in standing.relevant:
+            name = cell.adjusted(24, 0, -13 if status.relevant else 0, 0)
+            text, won = status.names[each.winner], status.uses_gain_ratio or record.gained(number)
+            if not won:
+                text = f"no gain ({text})"
+            elif any(earlier.winner == each.winner for earlier in record.rounds[:number]):
+                text += " again"
+            if number <= record.kept:
+                sketch.text(name, shortened(text, name.width() - 4), LEFT, colors.text, bold=True)
+            else:
+                sketch.text(name, shortened(text, name.width()), LEFT)
+            if won and each.winner in status.relevant:
                 sketch.icon(QPointF(cell.right() - 7, cell.center().y()), "star", colors.validation)
-            about, click = partial(about_round, standing, number), partial(show_round, self.workspace, number)
-            self.spots.append(Spot(("round", number), cell, about, click))
+            self.spots.append(status.round_spot(self, number, cell))

@@ -1,83 +1,65 @@
-"""Selection error against the number of inputs, with a point for each round."""
+"""Plots the selection error against the number of inputs, with a point for each round."""
 
-import math
-from functools import partial
+import numpy as np
 
-from PySide6.QtCore import QPointF, QRectF
-
-from mlpsim.experiment.c2fs.rounds import show_round
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import counted, error_text, number
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE, SelectionStatus, SelectionView
-from mlpsim.gui.views.drawing.canvas import Spot
-from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, square
+from mlpsim.gui.editor import Editor
+from mlpsim.gui.frame import Frame
+from mlpsim.gui.views.c2fs.status import NOT_C2FS, SelectionStatus
+from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
+from mlpsim.gui.views.drawing.sketch import Sketch, square
 
 
-def about_round(standing: SelectionStatus, round_number: int, _: QPointF) -> str:
-    each = standing.whole.rounds[round_number]
-    what = "no connections"
-    if round_number:
-        what = standing.frame.evaluation.model.scaled_names[each.winner]
-        what = ", ".join(filter(None, (what, standing.truth(each.winner))))
-        what += "" if standing.whole.gained(round_number) else "\nIt was installed, but gained nothing."
-    kept = "\nKept: the smallest network within one standard error of the lowest."
-    return (
-        f"Round {round_number}: {what}\n{counted(len(each.inputs), 'input')}, selection RMSE "
-        f"{error_text(each.rmse)}{kept * (round_number == standing.whole.kept)}\nClick to look back at it."
-    )
+class RoundsView(Plot):
+    throttle_redraw = True
 
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._band, self._later, self._so_far = self.add_bars(), self.add_curve(), self.add_curve()
 
-class RoundsView(SelectionView):
+    def present(self, frame: Frame) -> None:
+        self.status = SelectionStatus.of(frame)
+        super().present(frame)
+
     def heading(self) -> tuple[str, str]:
         return "Selection RMSE", "a point a round"
 
-    def draw(self, sketch: Sketch) -> None:
-        if not (standing := self.standing):
-            sketch.paragraph(self.area, ELSEWHERE)
-            return
-        record, colors, room = standing.whole, theme.colors, self.area.adjusted(38, 24, -12, -32)
-        most = max(*(len(each.inputs) for each in record.rounds), 5)
-        errors = [each.rmse for each in record.rounds]
-        high = max(*errors, record.bar**0.5) * 1.04 or 1.0
-        low = min(min(errors) - 0.12 * (high - min(errors)), 0.6 * high)
+    def empty_text(self) -> str:
+        return "" if self.status else NOT_C2FS
 
-        def at(inputs: float, rmse: float) -> QPointF:
-            down = (high - rmse) / (high - low)
-            return QPointF(
-                room.left() + 6 + (room.width() - 6) * inputs / most, room.top() + room.height() * down
-            )
+    def axis_names(self) -> tuple[str, str]:
+        return "inputs chosen", ""
 
-        for value in _ticks(max(low, 0), high, room.height() / 26):
-            y = at(0, value).y()
-            sketch.line(QPointF(room.left(), y), QPointF(room.right(), y), colors.grid)
-            sketch.text(QRectF(0, y - 7, 35, 14), number(value), RIGHT)
-        for value in _ticks(0, most, min(room.width() / 30, most)):
-            sketch.text(QRectF(at(value, 0).x() - 15, room.bottom() + 3, 30, 14), number(value), CENTER)
-        sketch.text(QRectF(room.left(), room.bottom() + 17, room.width(), 14), "inputs chosen")
-        band = theme.faded(colors.validation, 0.22)
-        if record.done:
-            sketch.box(QRectF(at(0, record.bar**0.5), at(most, errors[record.lowest])), band)
-        sketch.box(QRectF(8, 3, 10, 10), edge=colors.text, width=1.5)
-        sketch.text(QRectF(23, 0, 40, 16), "kept", LEFT)
-        sketch.box(QRectF(60, 3, 16, 10), band)
-        sketch.text(QRectF(81, 0, self.area.width() - 81, 16), "one standard error", LEFT)
-        points = [at(len(each.inputs), each.rmse) for each in record.rounds]
-        now, later = standing.record.done, theme.faded(colors.validation, colors.ghost_opacity)
-        sketch.polyline(points[now:], later, 1.5)
-        sketch.polyline(points[: now + 1], colors.validation, 1.8)
-        for place, point in enumerate(points):
-            size = 4 if most > 30 else 6
-            sketch.box(square(point, size), colors.validation if place <= now else later, radius=size / 2)
-            about, click = partial(about_round, standing, place), partial(show_round, self.workspace, place)
-            self.spots.append(Spot(("round", place), square(point, 14), about, click))
-        sketch.box(square(points[record.kept], 12), edge=colors.text, width=1.5)
+    def legend(self) -> Legend:
+        band = theme.faded(theme.colors.validation, 0.22)
+        return [("hollow-circle", theme.colors.text, "kept"), ("square", band, "one standard error")]
+
+    def plot(self) -> None:
+        assert self.status
+        record, now, color = self.status.whole, self.status.record.done, theme.colors.validation
+        inputs, errors = np.array([(len(each.inputs), each.rmse) for each in record.rounds]).T
+        self._later.setData(
+            inputs[now:], errors[now:], pen=pen(theme.faded(color, theme.colors.ghost_opacity), 1.5)
+        )
+        self._so_far.setData(inputs[: now + 1], errors[: now + 1], pen=pen(color, 1.8))
+        most, lowest, limit = max(inputs.max(), 5), errors[record.lowest], record.bar**0.5
+        self._band.setVisible(record.done > 0)
+        self._band.setOpts(
+            x=[most / 2], width=most, y0=lowest, height=[limit - lowest], brush=theme.faded(color, 0.22)
+        )
+        high = 1.04 * max(errors.max(), limit) or 1.0
+        low = min(errors.min() - 0.12 * (high - errors.min()), 0.6 * high)
+        self.bottom.configure(whole_numbers=True)
+        self.set_ranges((-0.03 * most, most), (max(low, 0), high))
+
+    def annotate(self, sketch: Sketch) -> None:
+        assert self.status
+        record, now, colors = self.status.whole, self.status.record.done, theme.colors
+        points = [self.to_canvas(len(each.inputs), each.rmse) for each in record.rounds]
+        later, size = theme.faded(colors.validation, colors.ghost_opacity), 4 if len(points) > 30 else 6
+        for number, point in enumerate(points):
+            sketch.box(square(point, size), colors.validation if number <= now else later, radius=size / 2)
+            self.spots.append(self.status.round_spot(self, number, square(point, 14)))
+        sketch.icon(points[record.kept], "hollow-circle", colors.text, 15)
         if self.frame.project.future:
             sketch.ring(square(points[now], 12), 8)
-
-
-def _ticks(low: float, high: float, most: float) -> list[float]:
-    """Round numbers, at most about `most` steps apart from end to end."""
-    least = (high - low) / max(most, 1.5)
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * size for size in (1, 2, 5, 10) if power * size >= least)
-    return [step * count for count in range(math.ceil(low / step), math.floor(high / step) + 1)]

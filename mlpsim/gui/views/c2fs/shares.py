@@ -1,11 +1,9 @@
-"""The four-way split: how many examples each part has, and what it decides."""
+"""Shows the four-way split: how many examples each part has, and what it decides."""
 
-from functools import partial
-
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from mlpsim.gui import theme
-from mlpsim.gui.views.c2fs.standing import ELSEWHERE
+from mlpsim.gui.views.c2fs.status import NOT_C2FS
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, text_width
 
@@ -35,7 +33,7 @@ class SplitSharesView(Canvas):
     def draw(self, sketch: Sketch) -> None:
         parts, colors, area = self.frame.problem.parts, theme.colors, self.area
         if "selection" not in parts:
-            sketch.paragraph(area, ELSEWHERE)
+            sketch.paragraph(area, NOT_C2FS)
             return
         fills = (colors.training, colors.accent, colors.validation, colors.border)
         total, left = sum(map(len, parts.values())), 0.0
@@ -53,10 +51,4 @@ class SplitSharesView(Canvas):
                 sketch.text(first.translated(0, 14), job, LEFT)
             elif text_width(f"{title}  {job}") < first.width():
                 sketch.text(first, job, RIGHT)
-            self.spots.append(
-                Spot(name, line, partial(_about, f"{title} examples ({count / total:.0%})\n{about}"))
-            )
-
-
-def _about(text: str, _: QPointF) -> str:
-    return text
+            self.spots.append(Spot(name, line, f"{title} examples ({count / total:.0%})\n{about}"))

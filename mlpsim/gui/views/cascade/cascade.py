@@ -1,4 +1,4 @@
-"""The staircase diagram of a cascade: each unit is a column that reads all the rows below it."""
+"""Draws a cascade as a staircase: each unit is a column that reads all the rows below it."""
 
 import math
 from functools import partial
@@ -7,16 +7,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
+from mlpsim.data.words import counted
 from mlpsim.experiment.cascade.phases import epoch_with, growth_of
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.numbers import counted, number, pixel_text
-from mlpsim.gui.views.cascade.bars import strongest
-from mlpsim.gui.views.cascade.diagram import MOST_OUTPUTS, UnitColumn, columns_of, inputs_in_use, is_large
-from mlpsim.gui.views.cascade.portraits import true_value
-from mlpsim.gui.views.cascade.stairs import Stairs
+from mlpsim.gui.numbers import number, pixel_text
+from mlpsim.gui.views.cascade.columns import MOST_OUTPUTS, UnitColumn, columns_of, inputs_in_use, is_large
+from mlpsim.gui.views.cascade.layout import CascadeLayout
+from mlpsim.gui.views.cascade.signed_bars import largest_in_groups
+from mlpsim.gui.views.cascade.unit_pictures import true_value
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, square, text_width
@@ -39,49 +40,48 @@ class CascadeView(Canvas):
         super().__init__(editor)
         self.columns: list[UnitColumn] = []
         self.rows: list[int] = []
-        self.stairs: Stairs | None = None
-        self._used = np.empty(0, np.int64)
+        self.places: CascadeLayout | None = None
+        self._used_inputs = np.empty(0, np.int64)
 
     def present(self, frame: Frame) -> None:
-        self.throttle_redraw = (
-            is_large(frame) or frame.run.method.views == "c2fs"
-        )  # which changes once a round
+        # A network of C2FS changes only once a round.
+        self.throttle_redraw = is_large(frame) or frame.run.method.views == "c2fs"
         super().present(frame)
 
     def heading(self) -> tuple[str, str]:
-        altered = "the example is altered · " * bool(self.frame.probe)
-        if self._shaded:
+        altered = "the example is altered · " if self.frame.probe else ""
+        if self._draws_shades:
             return "Cascade", f"{altered}a cell for each weight · color compares within a unit"
         return "Cascade", f"{altered}squares: frozen weights · circles: weights still learning"
 
     def draw(self, sketch: Sketch) -> None:
-        network, self.stairs = self.frame.evaluation.network, None
+        network, self.places = self.frame.evaluation.network, None
         if not is_cascade(network):
             sketch.paragraph(self.area, "This network has layers, and is no cascade.")
             return
         self.columns = columns_of(self.frame)
-        stairs = self.stairs = self._lay_out()
-        self._draw_rows(sketch, stairs)
+        places = self.places = self._lay_out()
+        self._draw_rows(sketch, places)
         outputs = float(np.abs(network.weights[-1]).max())
         for place, column in enumerate(self.columns):
             if column.role != "later":
                 limit = outputs if column.role == "output" else float(np.abs(column.weights).max())
-                draw = self._draw_shades if self._shaded else self._draw_weights
-                draw(sketch, stairs, place, limit or 1.0)
-            self._draw_head(sketch, stairs.heads[place], place)
-        self._draw_output_names(sketch, stairs)
-        self._draw_key(sketch, stairs)
+                draw = self._draw_shades if self._draws_shades else self._draw_weights
+                draw(sketch, places, place, limit or 1.0)
+            self._draw_head(sketch, places.heads[place], place)
+        self._draw_output_names(sketch, places)
+        self._draw_key(sketch, places)
 
     def about(self, point: QPointF) -> str:
-        crossing = self.stairs and self.stairs.crossing(point)
-        if self.spot_at(point) or not (self.stairs and crossing):
+        crossing = self.places and self.places.crossing(point)
+        if self.spot_at(point) or not (self.places and crossing):
             return super().about(point)
         source, column = self.rows[crossing[0]], self.columns[crossing[1]]
         if column.role == "later" or source >= column.layer.fan_in:
             return ""
         if source == _ALL_INPUTS:
-            strip = self._strip(self.stairs, *crossing)
-            source = int(self._used[cell_at(strip, point, (1, len(self._used)))[1]])
+            strip = self._strip(self.places, *crossing)
+            source = int(self._used_inputs[cell_at(strip, point, (1, len(self._used_inputs)))[1]])
         link = f"{self._source_name(source)} → {column.name}"
         if not column.exists[source]:
             return f"{link}: no weight"
@@ -89,116 +89,116 @@ class CascadeView(Canvas):
         return f"{link}: weight {number(column.weights[source])}, {state}"
 
     def look_back(self, units: int | None) -> None:
-        """To when the network had this many hidden units, or with None to the present."""
-        if session := getattr(self.window(), "session", None):
-            session.trainer.pause()  # training on from the past would start a new branch
-        self.workspace.rewind(None if units is None else epoch_with(self.workspace.project.whole_run, units))
+        """Rewind to when the network had this many hidden units, or with None return to the present."""
+        epoch = None if units is None else epoch_with(self.frame.project.whole_run, units)
+        self.edit(lambda workspace: workspace.rewind(epoch))
 
     @property
-    def _shaded(self) -> bool:
+    def _draws_shades(self) -> bool:
         return len(self.frame.project.whole_run.state.network.layers) - 1 > _MOST_MARKED
 
-    def _lay_out(self) -> Stairs:
+    def _lay_out(self) -> CascadeLayout:
         frame, network = self.frame, self.frame.evaluation.network
         outputs = sum(column.role == "output" for column in self.columns)
         steps = len(self.columns) - outputs
-        self._used = np.array(inputs_in_use(network), np.int64)
-        count = len(self._used)
-        spelled = count <= _FEW_INPUTS or (self.area.height() - 90) / (count + steps + 1) >= _LEAST_ROW
-        base = [_BIAS, *(self._used.tolist() if spelled else [_ALL_INPUTS])]
+        self._used_inputs = np.array(inputs_in_use(network), np.int64)
+        count = len(self._used_inputs)
+        row_for_each = count <= _FEW_INPUTS or (self.area.height() - 90) / (count + steps + 1) >= _LEAST_ROW
+        base = [_BIAS, *(self._used_inputs.tolist() if row_for_each else [_ALL_INPUTS])]
         self.rows = [*base, *range(network.inputs, network.inputs + steps)]
         names = min(
             max(text_width(self._source_name(row)) for row in self.rows) + 8, 0.27 * self.area.width()
         )
         size = frame.problem.dataset.image_size
-        aspect, largest = (size[0] / size[1], 92) if size else (1, 64 if frame.kind == "plane" else 34)
+        aspect = size[0] / size[1] if size else 1
+        largest = {"image": 92, "plane": 64, "named": 34}[frame.kind]
 
-        def fitting(below: float) -> Stairs:
+        def fitting(below: float) -> CascadeLayout:
             room = self.area.adjusted(names, 2, -4, -below)
             heights = [1.5 if row == _ALL_INPUTS else 1.0 for row in base]
-            return Stairs.fitting(room, heights, steps, outputs, aspect, largest)
+            return CascadeLayout.fitting(room, heights, steps, outputs, aspect, largest)
 
-        stairs = fitting(16)
-        return fitting(min(self._longest_name(), 60) + 4) if self._slanted(stairs) else stairs
+        places = fitting(16)
+        return fitting(min(self._longest_name(), 60) + 4) if self._slants_names(places) else places
 
     def _source_name(self, source: int) -> str:
         inputs = self.frame.evaluation.network.inputs
         if source == _ALL_INPUTS:
             pixels = self.frame.kind == "image" and self.frame.problem.scaling.axes is None
-            return counted(len(self._used), "pixel" if pixels else "input")
-        if source == _BIAS or source >= inputs:
-            return "bias" if source == _BIAS else f"h{source - inputs + 1}"
+            return counted(len(self._used_inputs), "pixel" if pixels else "input")
+        if source == _BIAS:
+            return "bias"
+        if source >= inputs:
+            return f"h{source - inputs + 1}"
         return self.frame.evaluation.model.short_names[source]
 
-    def _draw_rows(self, sketch: Sketch, stairs: Stairs) -> None:
-        left, inputs, free = (
-            stairs.xs[0] - stairs.pitches[0] / 2,
-            self.frame.evaluation.network.inputs,
-            math.inf,
-        )
-        size = 11 if stairs.row_pitch >= _LINE else 9
-        for source, y in zip(self.rows, stairs.ys, strict=True):
+    def _draw_rows(self, sketch: Sketch, places: CascadeLayout) -> None:
+        left, inputs = places.xs[0] - places.pitches[0] / 2, self.frame.evaluation.network.inputs
+        free = math.inf  # a name above this height is clear of the last one
+        size = 11 if places.row_pitch >= _LINE else 9
+        for source, y in zip(self.rows, places.ys, strict=True):
             own = self.columns[source - inputs] if source >= inputs else None
             if own and own.role != "hidden":
                 continue
-            start = stairs.xs[source - inputs] if own else left
-            if stairs.row_pitch >= _LINE:
+            start = places.xs[source - inputs] if own else left
+            if places.row_pitch >= _LINE:
                 sketch.line(QPointF(left, y), QPointF(start, y), theme.colors.grid)
-            if not self._shaded:
-                sketch.line(QPointF(start, y), QPointF(stairs.right, y), theme.colors.border, 0.8)
+            if not self._draws_shades:
+                sketch.line(QPointF(start, y), QPointF(places.right, y), theme.colors.border, 0.8)
             if y <= free:
                 name = shortened(self._source_name(source), left - 5, size)
                 sketch.text(QRectF(0, y - 7, left - 4, 14), name, RIGHT, size=size)
                 free = y - size + 1
 
-    def _draw_weights(self, sketch: Sketch, stairs: Stairs, place: int, limit: float) -> None:
-        column, x = self.columns[place], stairs.xs[place]
-        top, foot = QPointF(x, stairs.heads[place].bottom()), QPointF(x, stairs.ys[0])
-        racing = column.role == "candidate"
-        sketch.line(
-            top, foot, theme.colors.accent if racing else theme.colors.border, 0.8 + 0.4 * racing, racing
-        )
-        largest = min(0.8 * stairs.pitches[place], 0.86 * stairs.row_pitch, 16)
+    def _draw_weights(self, sketch: Sketch, places: CascadeLayout, place: int, limit: float) -> None:
+        column, x = self.columns[place], places.xs[place]
+        top, foot = QPointF(x, places.heads[place].bottom()), QPointF(x, places.ys[0])
+        if column.role == "candidate":
+            sketch.line(top, foot, theme.colors.accent, 1.2, dashed=True)
+        else:
+            sketch.line(top, foot, theme.colors.border, 0.8)
+        largest = min(0.8 * places.pitches[place], 0.86 * places.row_pitch, 16)
         weights, exists, learns = column.weights, column.exists, column.learns
         for row, source in enumerate(self.rows):
             if source == _ALL_INPUTS:
-                self._draw_strip(sketch, self._strip(stairs, row, place), column)
+                self._draw_strip(sketch, self._strip(places, row, place), column)
             elif source < column.layer.fan_in and exists[source]:
                 weight = float(weights[source])
                 side = largest * (0.3 + 0.7 * math.sqrt(abs(weight) / limit))
-                _draw_weight(sketch, QPointF(x, stairs.ys[row]), side, weight, bool(learns[source]))
+                _draw_weight(sketch, QPointF(x, places.ys[row]), side, weight, bool(learns[source]))
 
-    def _draw_shades(self, sketch: Sketch, stairs: Stairs, place: int, limit: float) -> None:
-        """The column as one picture, a cell for each row."""
-        column, width = self.columns[place], stairs.pitches[place]
+    def _draw_shades(self, sketch: Sketch, places: CascadeLayout, place: int, limit: float) -> None:
+        """Draw the column as one picture, with a cell for each row."""
+        column, width = self.columns[place], places.pitches[place]
         rows = np.array(self.rows)
         rows = rows[rows < column.layer.fan_in]
         weights = column.weights[rows]
         if _ALL_INPUTS in rows:
-            on_inputs = column.weights[self._used]
+            on_inputs = column.weights[self._used_inputs]
             weights[rows == _ALL_INPUTS] = on_inputs[np.abs(on_inputs).argmax()]
-        top, foot = stairs.ys[len(rows) - 1] - stairs.row_pitch / 2, stairs.ys[0] + stairs.row_pitch / 2
-        rect = QRectF(stairs.xs[place] - width / 2, top, width, foot - top)
+        top, foot = places.ys[len(rows) - 1] - places.row_pitch / 2, places.ys[0] + places.row_pitch / 2
+        rect = QRectF(places.xs[place] - width / 2, top, width, foot - top)
         shades = np.sign(weights) * np.sqrt(np.abs(weights) / limit)  # like the marks' sides
         sketch.image(rect, scale.heatmap(shades[::-1, None], 1))
 
-    def _strip(self, stairs: Stairs, row: int, place: int) -> QRectF:
-        strip = QRectF(0, 0, 0.84 * stairs.pitches[place], min(1.2 * stairs.row_pitch, 20))
-        strip.moveCenter(QPointF(stairs.xs[place], stairs.ys[row]))
+    def _strip(self, places: CascadeLayout, row: int, place: int) -> QRectF:
+        strip = QRectF(0, 0, 0.84 * places.pitches[place], min(1.2 * places.row_pitch, 20))
+        strip.moveCenter(QPointF(places.xs[place], places.ys[row]))
         return strip
 
     def _draw_strip(self, sketch: Sketch, rect: QRectF, column: UnitColumn) -> None:
-        """Its input weights side by side. Where they are too many, each stripe is the largest of some."""
-        if not column.exists[self._used].any():
+        """Draw the input weights side by side. Of too many, each stripe is the largest of a group."""
+        if not column.exists[self._used_inputs].any():
             return
-        weights = column.weights[self._used]
-        shown = weights[None, strongest(weights, rect.width() / 1.5)]
+        weights = column.weights[self._used_inputs]
+        shown = weights[None, largest_in_groups(weights, rect.width() / 1.5)]
         sketch.image(rect, scale.heatmap(shown, float(np.abs(shown).max()) or 1.0))
         if rect.width() >= _LEAST_FRAMED:
-            learning = bool(column.learns[self._used].any())
-            sketch.box(rect, edge=theme.colors.muted, radius=4 * learning, width=0.8)
+            learning = bool(column.learns[self._used_inputs].any())
+            sketch.box(rect, edge=theme.colors.muted, radius=4 if learning else 0, width=0.8)
 
     def _draw_head(self, sketch: Sketch, rect: QRectF, place: int) -> None:
+        """Draw the unit itself at the top of its column, and make it clickable."""
         column = self.columns[place]
         sketch.painter.setOpacity(0.25 if column.role == "later" else 1)
         if column.tiles:
@@ -221,7 +221,7 @@ class CascadeView(Canvas):
         if column.role == "candidate":
             self.spots.append(Spot("candidate", rect, about))
         elif column.role == "output":
-            choose = partial(self.workspace.select_unit, None if selected else unit)
+            choose = partial(self.select_unit, None if selected else unit)
             self.spots.append(Spot(unit, rect, about, choose))
         else:
             self.spots.append(Spot(column.name, rect, about, partial(self.look_back, place + 1)))
@@ -252,7 +252,7 @@ class CascadeView(Canvas):
         return "\n".join(lines)
 
     def _in_own_units(self, column: UnitColumn) -> float | None:
-        """An output's value, if the network itself gives it standardized."""
+        """Return an output's value in the target's units, if the network gives it standardized."""
         coding = self.frame.problem.coding
         if column.role != "output" or not coding.is_standardized:
             return None
@@ -261,37 +261,37 @@ class CascadeView(Canvas):
     def _longest_name(self) -> float:
         return max(text_width(column.name) for column in self.columns if column.role == "output")
 
-    def _slanted(self, stairs: Stairs) -> bool:
-        return len(self.frame.problem.coding.output_names) > 1 and self._longest_name() > stairs.pitches[-1]
+    def _slants_names(self, places: CascadeLayout) -> bool:
+        return len(self.frame.problem.coding.output_names) > 1 and self._longest_name() > places.pitches[-1]
 
-    def _draw_output_names(self, sketch: Sketch, stairs: Stairs) -> None:
-        coding, top, free = self.frame.problem.coding, stairs.ys[0] + min(stairs.row_pitch / 2, 9), -math.inf
+    def _draw_output_names(self, sketch: Sketch, places: CascadeLayout) -> None:
+        coding, top, free = self.frame.problem.coding, places.ys[0] + min(places.row_pitch / 2, 9), -math.inf
         if len(coding.output_names) == 1:
             width = min(text_width("output"), 60)
-            left = min(stairs.xs[-1] - width / 2, self.area.right() - width)
+            left = min(places.xs[-1] - width / 2, self.area.right() - width)
             sketch.text(QRectF(left, top, width, 14), "output")
             return
-        for column, x in zip(self.columns, stairs.xs, strict=True):
+        for column, x in zip(self.columns, places.xs, strict=True):
             if column.role != "output":
                 continue
-            if not self._slanted(stairs):
+            if not self._slants_names(places):
                 sketch.text(QRectF(x - 50, top, 100, 14), column.name)
             elif x >= free:
                 sketch.slanted_text(QPointF(x, top + 2), column.name, 62, 10)
                 free = x + _LINE - 1
 
-    def _draw_key(self, sketch: Sketch, stairs: Stairs) -> None:
-        """In the corner that the stairs leave free."""
+    def _draw_key(self, sketch: Sketch, places: CascadeLayout) -> None:
+        """Draw the key, or the way back to the present, in the corner that the staircase leaves free."""
         frame = self.frame
-        key = QRectF(0 if stairs.ys[-1] > 26 else stairs.xs[0], 0, 155, 18)  # clear of the top row's name
+        key = QRectF(0 if places.ys[-1] > 26 else places.xs[0], 0, 155, 18)  # clear of the top row's name
         if frame.project.future:
             text = f"Epoch {frame.run.state.epoch:,} · back to the end"
             rect = QRectF(0, 0, text_width(text) + 14, 19)
             sketch.box(rect, theme.colors.tint, theme.colors.accent, 5)
             sketch.text(rect, text, color=theme.colors.accent)
             back = partial(self.look_back, None)
-            self.spots.append(Spot("end", rect, lambda _: "Nothing is lost by looking back.", back))
-        elif not any(head.intersects(key) for head in stairs.heads):
+            self.spots.append(Spot("end", rect, "Nothing is lost by looking back.", back))
+        elif not any(head.intersects(key) for head in places.heads):
             x = key.left() + 6
             for weight, name in ((-1, "negative"), (1, "positive")):
                 _draw_weight(sketch, QPointF(x, 9), 10, weight, False)
@@ -303,18 +303,21 @@ class CascadeView(Canvas):
 
 
 def _draw_number(sketch: Sketch, rect: QRectF, standardized: float, own: float) -> None:
-    """Colored by how unusual it is, and written as the user knows it."""
+    """Draw an output that is colored by how unusual it is, and written in the target's own units."""
     fill, text = scale.color(standardized, max(abs(standardized), 1)), number(own)
     sketch.box(rect, fill, theme.colors.muted, rect.width() / 2, 0.8)
-    for size in [size for size in (11, 9, 7) if text_width(text, size) < rect.width()][:1]:
-        sketch.text(rect.adjusted(-4, 0, 4, 0), text, color=scale.legible_on(fill), size=size)
+    if sizes := [size for size in (11, 9, 7) if text_width(text, size) < rect.width()]:
+        sketch.text(rect.adjusted(-4, 0, 4, 0), text, color=scale.legible_on(fill), size=sizes[0])
 
 
 def _draw_weight(sketch: Sketch, center: QPointF, side: float, weight: float, learns: bool) -> None:
-    painter, rect = sketch.painter, square(center, side * (1 if learns else 0.9))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(scale.sign_color(weight)))
-    painter.drawEllipse(rect) if learns else painter.drawRect(rect)
+    """Draw a weight that learns as a circle, and a frozen one as a square."""
+    sketch.painter.setPen(Qt.PenStyle.NoPen)
+    sketch.painter.setBrush(QColor(scale.sign_color(weight)))
+    if learns:
+        sketch.painter.drawEllipse(square(center, side))
+    else:
+        sketch.painter.drawRect(square(center, 0.9 * side))
     if weight < 0 and side >= 6:  # color is never the only cue
         reach = QPointF(0.25 * side, 0)
         sketch.line(center - reach, center + reach, theme.colors.card, 1.1)

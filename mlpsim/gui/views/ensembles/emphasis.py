@@ -1,4 +1,4 @@
-"""Boosting's weight for each training example: as the size of its point, or heaviest first in a list."""
+"""Shows boosting's weight for each training example: as the size of its point, or in a sorted list."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +18,15 @@ from mlpsim.learning.ensembles.member_summaries import emphasis
 _SCALES = 0.3, 5  # of a point's width
 
 
-class _Weights:
-    """For each row of the dataset. They change only when a member joins, and take a pass of every member."""
+class _ExampleWeights:
+    """The weight of each row. They are kept, since they take a pass of every member and seldom change."""
 
     def __init__(self) -> None:
         self._key: object = None
         self.of_rows: Floats = np.zeros(0)
 
-    def follow(self, frame: Frame) -> bool:
-        """Whether they changed."""
+    def update(self, frame: Frame) -> bool:
+        """Compute the weights again if a member has joined, and return whether they changed."""
         run = frame.run
         key = run.problem, run.state.memory["votes"].tobytes(), run.marks
         if key == self._key:
@@ -42,10 +42,10 @@ class _Weights:
 class EmphasisView(PaintableOutputView):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.weights = _Weights()
+        self.weights = _ExampleWeights()
 
     def present(self, frame: Frame) -> None:
-        if self.weights.follow(frame):
+        if self.weights.update(frame):
             self._drawn = None
         super().present(frame)
 
@@ -53,7 +53,7 @@ class EmphasisView(PaintableOutputView):
         return "Weights", "a point's area is its example's weight"
 
     def points(self) -> Points:
-        """Validation examples have no weight."""
+        """Return only the training examples, since the others have no weight."""
         count = len(self.frame.problem.train)
         rows, x, y = super().points()
         return Points(rows[:count], x[:count], y[:count])
@@ -81,10 +81,10 @@ class EmphasisView(PaintableOutputView):
 class HeaviestView(ExampleGallery):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.weights = _Weights()
+        self.weights = _ExampleWeights()
 
     def present(self, frame: Frame) -> None:
-        if self.weights.follow(frame):
+        if self.weights.update(frame):
             rows = frame.problem.train.rows
             self.rows = rows[np.argsort(-self.weights.of_rows[rows], kind="stable")]
         super().present(frame)

@@ -1,4 +1,4 @@
-"""The one score by which the views compare members."""
+"""Chooses the one score by which the views compare members."""
 
 from typing import NamedTuple
 
@@ -7,25 +7,28 @@ from mlpsim.gui.numbers import error_text, percent
 from mlpsim.learning.state import Scores
 
 
-class Yardstick(NamedTuple):
+class ScoreKind(NamedTuple):
     validation: bool
     accuracy: bool
 
     @classmethod
-    def of(cls, frame: Frame) -> "Yardstick":
-        """Restarts are chosen by error, so that is what they show."""
+    def of(cls, frame: Frame) -> "ScoreKind":
+        """Return the score on show. Restarts are chosen by error, so that is what they show."""
         by_error = is_restarts(frame) or not frame.problem.coding.classes
         return cls(frame.evaluation.split != "train" and len(frame.problem.validation) > 0, not by_error)
 
     @property
     def name(self) -> str:
-        return f"{'validation' if self.validation else 'training'} {'accuracy' if self.accuracy else 'error'}"
+        split = "validation" if self.validation else "training"
+        return f"{split} accuracy" if self.accuracy else f"{split} error"
 
     def value(self, scores: Scores) -> float:
-        return scores[2 * self.validation + self.accuracy]
+        if self.validation:
+            return scores.validation_accuracy if self.accuracy else scores.validation_error
+        return scores.train_accuracy if self.accuracy else scores.train_error
 
     def text(self, scores: Scores) -> str:
-        return (percent if self.accuracy else error_text)(self.value(scores))
+        return percent(self.value(scores)) if self.accuracy else error_text(self.value(scores))
 
 
 def is_restarts(frame: Frame) -> bool:

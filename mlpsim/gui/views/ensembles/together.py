@@ -1,13 +1,13 @@
-"""The ensemble's score as members join, against each member's own."""
+"""Plots the ensemble's score as members join, against each member's own."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
-from mlpsim.gui.views.drawing.plot import Legend, Plot, curve_item, pen
+from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
-from mlpsim.gui.views.ensembles.scoring import Yardstick, is_restarts, member_name
+from mlpsim.gui.views.ensembles.scoring import ScoreKind, is_restarts, member_name
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.state import Scores
 
@@ -17,17 +17,16 @@ class TogetherView(Plot):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._curve = curve_item()
+        self._curve = self.add_curve()
         self._members: tuple[Member, ...] = ()
-        self.graph.addItem(self._curve)
 
     @property
     def _whole(self) -> str:
         return "best so far" if is_restarts(self.frame) else "together"
 
     def heading(self) -> tuple[str, str]:
-        stick = Yardstick.of(self.frame)
-        return self._whole.capitalize(), stick.name + ", percent" * stick.accuracy
+        kind = ScoreKind.of(self.frame)
+        return self._whole.capitalize(), f"{kind.name}, percent" if kind.accuracy else kind.name
 
     def axis_names(self) -> tuple[str, str]:
         return "tries" if is_restarts(self.frame) else "members", ""
@@ -44,27 +43,25 @@ class TogetherView(Plot):
         low, high = (min(heights), max(heights)) if heights else (0, self._height(Scores(1, 1, 1, 1)))
         margin = 0.08 * (high - low or high or 1)
         count = max(run.experiment.members, len(together))
-        self.graph.setRange(xRange=(0.5, count + 0.5), yRange=(low - margin, high + margin), padding=0)
-        self.bottom.setTickSpacing(*((1, 1) if count <= 10 else ()))
+        self.bottom.configure(whole_numbers=True)
+        self.set_ranges((0.5, count + 0.5), (low - margin, high + margin))
 
     def annotate(self, sketch: Sketch) -> None:
         if not self._members:
             sketch.paragraph(self.inside, "Each network is marked here once it has trained.")
         for number, member in enumerate(self._members, start=1):
-            alone, together = (
-                self.to_canvas(number, self._height(s)) for s in (member.kept.scores, member.together)
-            )
-            sketch.box(square(together, 4), theme.colors.accent)
+            alone = self.to_canvas(number, self._height(member.kept.scores))
+            sketch.box(square(self.to_canvas(number, self._height(member.together)), 4), theme.colors.accent)
             sketch.box(square(alone, 7), theme.colors.muted, theme.colors.card, 3.5)
 
     def about(self, point: QPointF) -> str:
-        place, stick = round(self.to_data(point).x()) - 1, Yardstick.of(self.frame)
+        place, kind = round(self.to_data(point).x()) - 1, ScoreKind.of(self.frame)
         if not 0 <= place < len(self._members):
             return ""
         member = self._members[place]
         return (
-            f"{member_name(self.frame, place)} alone: {stick.text(member.kept.scores)}\n"
-            f"{self._whole.capitalize()}: {stick.text(member.together)}"
+            f"{member_name(self.frame, place)} alone: {kind.text(member.kept.scores)}\n"
+            f"{self._whole.capitalize()}: {kind.text(member.together)}"
         )
 
     def move_pointer(self, way: QPointF) -> bool:
@@ -74,5 +71,5 @@ class TogetherView(Plot):
         return True
 
     def _height(self, scores: Scores) -> float:
-        stick = Yardstick.of(self.frame)
-        return stick.value(scores) * (100 if stick.accuracy else 1)
+        kind = ScoreKind.of(self.frame)
+        return kind.value(scores) * (100 if kind.accuracy else 1)

@@ -1,80 +1,89 @@
-"""Keeps the surface up to date from another thread: roughly at once, and finely when all is at rest."""
+"""Keeps the surface up to date from another thread: roughly at once, and finely when nothing changes."""
 
-import threading
 import time
-from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
-from mlpsim.data.dataset import Report
-from mlpsim.errors import Cancelled
-from mlpsim.experiment.error_surface.computation import SurfaceRequest, SurfaceResult, surveyed
+from mlpsim.errors import InputError
+from mlpsim.experiment.error_surface.computation import (
+    SurfaceRequest,
+    SurfaceResult,
+    compute_surface,
+    why_no_surface,
+)
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
-from mlpsim.gui.views.error_surface.findings import POSTED, wish_of
+from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.memo import memo
 
-_LEAST_REST = 0.15  # seconds between surveys during training, which needs the processor too
-
-
-class _Job(NamedTuple):
-    task: Task
-    wish: SurfaceRequest
-    fine: bool
-    stale: threading.Event
+_TASK_KEY = "error surface"
+_LEAST_PAUSE = 0.15  # seconds between surfaces during training, which needs the processor too
 
 
 class SurfaceController:
-    """One survey runs, and none waits: the next is of whatever is wanted by then."""
+    """Computes one surface at a time. None waits: the next is of whatever is wanted by then."""
 
     def __init__(self, session: Session) -> None:
+        self.surface: SurfaceResult | None = None
         self._session = session
-        self._job: _Job | None = None
-        self._rested = 0.0
+        self._begun: tuple[Task, SurfaceRequest, bool] | None = None  # the last says whether it is fine
+        self._paused_until = 0.0
 
-    @property
-    def survey(self) -> SurfaceResult | None:
-        return POSTED.get(self._session.workspace)
+    def update(self) -> None:
+        request, tasks, training = (
+            request_of(self._session.frame),
+            self._session.tasks,
+            self._session.trainer.running,
+        )
+        if self._begun:
+            task, earlier, fine = self._begun
+            # A rough one may finish, or training and dragging would show nothing. A failure is not repeated.
+            may_finish = tasks.is_busy(_TASK_KEY) and not fine and earlier.subject == request.subject
+            if not task.cancelled and (may_finish or earlier == request):
+                return
+            self.stop()
+        if self.surface is None or self.surface.request != request:
+            if not training or time.monotonic() >= self._paused_until:
+                self._begin(request, fine=False)
+        elif not self.surface.fine and not training:
+            self._begin(request, fine=True)
 
-    def keep_up(self) -> None:
-        wish, survey, job = wish_of(self._session.frame), self.survey, self._job
-        if job and not job.task.cancelled and not (_failed(job.task) and job.wish != wish):
-            # A rough one may finish, or training and dragging would show nothing.
-            if job.wish.subject != wish.subject or (job.fine and job.wish != wish):
-                job.stale.set()
-            return
-        self._job, training = None, self._session.trainer.running
-        if survey is None or survey.wish != wish:
-            if not training or time.monotonic() >= self._rested:
-                self._begin(wish, fine=False)
-        elif not survey.fine and not training:
-            self._begin(wish, fine=True)
+    def stop(self) -> None:
+        self._session.tasks.cancel_key(_TASK_KEY)
+        self._begun = None
 
-    def drop(self) -> None:
-        if self._job:
-            self._job.stale.set()
+    def _begin(self, request: SurfaceRequest, fine: bool) -> None:
+        work, began = partial(compute_surface, request, fine, self.surface), time.monotonic()
 
-    def _begin(self, wish: SurfaceRequest, fine: bool) -> None:
-        session, last, stale, began = self._session, self.survey, threading.Event(), time.monotonic()
+        def show(surface: SurfaceResult) -> None:
+            self.surface, self._begun, now = surface, None, time.monotonic()
+            self._paused_until = now + max(now - began, _LEAST_PAUSE)
+            self._session.redraw()
 
-        def work(report: Report) -> SurfaceResult | None:
-            def check(fraction: float) -> None:
-                if stale.is_set():
-                    raise Cancelled
-                report(0)  # for the window's closing
-
-            try:
-                return surveyed(wish, fine, last, check)
-            except Cancelled:
-                return None
-
-        def take(survey: SurfaceResult | None) -> None:
-            self._job, now = None, time.monotonic()
-            self._rested = now + max(now - began, _LEAST_REST)
-            if survey and not stale.is_set():
-                POSTED[session.workspace] = survey
-                session.frame = replace(session.frame)  # views are presented only with a new frame
-
-        self._job = _Job(session.tasks.begin("", work, take), wish, fine, stale)
+        self._begun = self._session.tasks.begin("", work, show, _TASK_KEY), request, fine
 
 
-def _failed(task: Task) -> bool:
-    return task.future.done() and task.future.exception() is not None
+@memo
+def controller_of(session: Session) -> SurfaceController:
+    """Return the controller that a window's bar and views share."""
+    return SurfaceController(session)
+
+
+def request_of(frame: Frame) -> SurfaceRequest:
+    return SurfaceRequest.of(frame.project.whole_run, frame.run, frame.evaluation.network, frame.display)
+
+
+def surface_for(view: Canvas, frame: Frame, descending: bool = False) -> SurfaceResult | None:
+    """Return the controller's latest surface. Without a window, as for a figure, compute it at once.
+
+    A figure that is `descending` starts at the run's first weights, if no start was chosen.
+    """
+    if isinstance(view.editor, Session):
+        surface = controller_of(view.editor).surface
+        return surface if surface and surface.request.subject == request_of(frame).subject else None
+    if why := why_no_surface(frame.run):
+        raise InputError(why)
+    surface = compute_surface(request_of(frame), fine=True)
+    if descending and not surface.tracks:
+        return compute_surface(surface.request._replace(start=tuple(surface.path[0].tolist())), True, surface)
+    return surface

@@ -1,8 +1,8 @@
-"""The bands' colors. They are quiet, so that paths stand out, and cannot pass for the weights'."""
+"""Colors the bands of error. The colors are muted, so that paths stand out, and unlike the weights'."""
 
 from functools import cache
 
-import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage
 
@@ -16,25 +16,24 @@ _LIGHT, _DARK = ("#fffdeb", "#c5e0cf", "#7fa3b0"), ("#101317", "#24433f", "#5874
 
 @cache
 def _colors(colors: theme.Colors) -> list[QColor]:
-    stops = np.array([QColor(each).getRgb() for each in (_DARK if colors is theme.DARK else _LIGHT)])
-    channels = [np.interp(np.linspace(0, 2, BANDS), range(3), stops[:, channel]) for channel in range(3)]
-    return [QColor(*map(round, rgb)) for rgb in zip(*channels, strict=True)]
+    color_map = pg.ColorMap(None, _DARK if colors is theme.DARK else _LIGHT)
+    return list(color_map.getLookupTable(nPts=BANDS, mode=pg.ColorMap.QCOLOR))
 
 
-def shaded(relief: ContourGrid, pixels: int) -> QImage:
+def shaded(contours: ContourGrid, pixels: int) -> QImage:
     fills = _colors(theme.colors)
     lines = [fill.lighter(165) if theme.colors is theme.DARK else fill.darker(128) for fill in fills]
-    side = len(relief.picture)
-    image = QImage(relief.picture.data, side, side, side, QImage.Format.Format_Indexed8)
+    side = len(contours.picture)
+    image = QImage(contours.picture.data, side, side, side, QImage.Format.Format_Indexed8)
     image.setColorTable([color.rgb() for color in (*fills, *lines)])
     return image.convertToFormat(QImage.Format.Format_RGB32).scaled(
         pixels, pixels, mode=Qt.TransformationMode.SmoothTransformation
     )
 
 
-def draw_key(sketch: Sketch, left: QPointF, relief: ContourGrid) -> float:
-    """Returns where it ends."""
-    low, high = f"error  {number(relief.levels[0])}", number(relief.levels[-1])
+def draw_key(sketch: Sketch, left: QPointF, contours: ContourGrid) -> float:
+    """Draw the scale of errors, and return where it ends."""
+    low, high = f"error  {number(contours.levels[0])}", number(contours.levels[-1])
     sketch.text(QRectF(left.x(), left.y() - 7, 200, 14), low, LEFT)
     bar = QRectF(left.x() + text_width(low) + 4, left.y() - 4, 5 * BANDS, 8)
     for band, color in enumerate(_colors(theme.colors)):

@@ -1,8 +1,9 @@
-"""How each descent is drawn: by color, dashes and a shape, so that any one of them tells it apart."""
+"""Draws each descent with its own color, dashes and shape, so that any one of them tells it apart."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPen
 
@@ -11,7 +12,11 @@ from mlpsim.experiment.error_surface.descents import KINDS, Track
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SHAPES, IconName, placed
+from mlpsim.gui.views.drawing.plot import Plot
 from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.network.activations import Floats
+
+_FARTHEST = 15  # widths of the plot; Qt takes forever to dash a line that goes much further
 
 
 class Stroke(NamedTuple):
@@ -32,19 +37,28 @@ STROKES = {
 }
 
 
-def shown_tracks(survey: SurfaceResult | None, display: Display) -> dict[str, Track]:
-    tracks = survey.tracks if survey else {}
+def shown_tracks(surface: SurfaceResult | None, display: Display) -> dict[str, Track]:
+    tracks = surface.tracks if surface else {}
     return {kind: tracks[kind] for kind in KINDS if kind in tracks and getattr(display, f"{kind}_descent")}
 
 
+def canvas_points(plot: Plot, points: Floats) -> list[QPointF]:
+    """Return where rows of (x, y) lie on the canvas. Points far outside the plot are brought nearer."""
+    ranges, inside = np.array(plot.graph.viewRange()), plot.inside
+    away = (points - ranges.mean(axis=1)) / np.ptp(ranges, axis=1)
+    away /= np.maximum(np.abs(away).max(axis=-1, keepdims=True) / _FARTHEST, 1)
+    pixels = away * (inside.width(), -inside.height()) + (inside.center().x(), inside.center().y())
+    return [QPointF(x, y) for x, y in pixels.tolist()]
+
+
 def draw_line(sketch: Sketch, points: list[QPointF], color: QColor | str, width: float) -> None:
-    """Segment by segment, which is far faster than a wide path that crosses itself."""
+    """Draw segment by segment, which is far faster than a wide path that crosses itself."""
     sketch.painter.setPen(QPen(QColor(color), width, c=Qt.PenCapStyle.RoundCap))
     sketch.painter.drawLines([QLineF(start, end) for start, end in pairwise(points)])
 
 
 def draw_track(sketch: Sketch, points: list[QPointF], kind: str, gap: float = 7) -> None:
-    """A shape stands at each step that is `gap` or more from the last one drawn."""
+    """Draw a descent, with a shape at each step that is `gap` or more from the last one drawn."""
     stroke = STROKES[kind]
     pen = QPen(QColor(stroke.color), 1.6, c=Qt.PenCapStyle.FlatCap)
     if stroke.dashes:

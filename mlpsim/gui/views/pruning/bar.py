@@ -1,11 +1,10 @@
 """The Prune tab's controls."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment import pruning
 from mlpsim.experiment.outcome import kept_weights
@@ -16,7 +15,7 @@ from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.pruning.controller import PruningController
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, Slider, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, Slider, column, label, row, tip
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
@@ -26,9 +25,13 @@ _SATURATED = "A cascade's units saturate, so their large weights can look worthl
 class PruneBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._pruner, self._drag = PruningController(session), object()
-        self._order = self._chooser("prune_order", self._pruner.choose)
-        self._goal = self._chooser("prune_goal", lambda name: session.workspace.show({"prune_goal": name}))
+        self._controller, self._drag = PruningController(session), object()
+        self._order, self._goal = Chooser("chip"), self.add_option_list("prune_goal")
+        control = Display.controls()["prune_order"]
+        self._order.setObjectName("show-prune_order")
+        self._order.setAccessibleName(control.label)
+        self._order.setToolTip(tip(control.help))
+        self._order.chosen.connect(lambda name: session.attempt(partial(self._controller.choose_order, name)))
         self._slider = Slider(1)
         self._slider.setObjectName("remove")
         self._slider.setAccessibleName("Weights removed")
@@ -42,16 +45,16 @@ class PruneBar(Bar):
         self._scores.setObjectName("pruned-scores")
         self._caveat = label(_SATURATED, "muted", wrap=True)
         self._caveat.setObjectName("prune-caveat")
-        self._retrain = self._button("retrain", "Retrain", self._pruner.retrain, "")
-        self._loop = self._button(
-            "prune-loop",
-            "Prune and retrain",
-            self._pruner.loop,
-            "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats.",
+        self._retrain = self.add_button("retrain", "Retrain", self._controller.retrain, "")
+        about = "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats."
+        self._loop = self.add_button(
+            "prune-loop", "Prune and retrain", self._controller.prune_and_retrain, about
         )
-        self._undo = self._button("prune-undo", "Undo", self._take_back, "Takes back the last change.")
-        self._rank = self._button(
-            "rank", "Rank", partial(self._pruner.keep_ranked, again=True), "Works out the saliencies."
+        self._undo = self.add_button(
+            "prune-undo", "Undo", self._controller.undo, "Takes back the last change."
+        )
+        self._rank = self.add_button(
+            "rank", "Rank", partial(self._controller.keep_ranked, again=True), "Works out the saliencies."
         )
         by = QWidget()
         by.setObjectName("remove-by")
@@ -62,72 +65,42 @@ class PruneBar(Bar):
         column(first, second, self._scores, self._caveat, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
 
     def refresh(self) -> None:
-        session, pruner = self.session, self._pruner
-        run, workspace = session.frame.run, session.workspace
-        if workspace.display.prune_order == "obs" and why_too_large(pruning.study_of(run).network):
-            workspace.show({"prune_order": AUTO})  # it was chosen for another network
-        pruner.keep_ranked()
-        goals = Display.controls()["prune_goal"].choices
-        for chooser, choices, chosen in (
-            (self._order, _order_choices(run, workspace.display.prune_order), workspace.display.prune_order),
-            (self._goal, goals, workspace.display.prune_goal),
-        ):
-            if not (
-                chooser.view().isVisible() or self._slider.isSliderDown()
-            ):  # or it would resize the slider
-                chooser.offer(choices, chosen)
+        controller, frame = self._controller, self.session.frame
+        if frame.display.prune_order == "obs" and why_too_large(pruning.study_of(frame.run).network):
+            self.session.show({"prune_order": AUTO})  # it was chosen for another network
+        controller.keep_ranked()
+        run, order = frame.run, self.session.frame.display.prune_order
         total, gone = pruning.original(run), pruning.removed(run)
-        if not self._slider.isSliderDown():
+        if not self._slider.isSliderDown():  # even a new text in the list would resize the slider
+            if not self._order.view().isVisible():
+                self._order.offer(_order_choices(run, order), order)
             with QSignalBlocker(self._slider):
                 self._slider.setMaximum(total)
                 self._slider.setSingleStep(max(round(total / 100), 1))
                 self._slider.setPageStep(max(round(total / 10), 1))
-                self._slider.setValue(pruner.wanted if pruner.busy and pruner.wanted is not None else gone)
+                self._slider.setValue(gone if controller.pending_count is None else controller.pending_count)
         self._share.setText(f"{gone / max(total, 1):.0%} removed")
         self._share.setMinimumWidth(self._share.fontMetrics().horizontalAdvance("100% removed") + 4)
-        self._scores.say(*_scores(run))
+        self._scores.say(*_score_texts(run))
         has_frozen_units = run.method.views == "cascade" and len(run.final_network.layers) > 1
-        self._caveat.setVisible(has_frozen_units and workspace.display.prune_order in ("obd", "obs"))
-        self._retrain.setToolTip(
-            tip(f"Trains the weights that are left for {pruning.retraining_epochs(run):,} more epochs.")
-        )
-        free = {
-            name: name not in workspace.locked for name in ("remove", "remove-by", "retrain", "prune-loop")
-        }
-        self._slider.setEnabled(free["remove"])
-        self._order.setEnabled(free["remove-by"])
-        self._retrain.setEnabled(free["retrain"] and gone > 0 and not pruner.busy)
-        self._loop.setEnabled(free["prune-loop"] and not pruner.busy)
-        self._goal.setEnabled(free["prune-loop"])
-        self._undo.setEnabled(workspace.can_undo and gone > 0)
-        self._rank.setVisible(pruner.unranked)
-
-    def _chooser(self, key: str, chosen: Callable[[str], object]) -> Chooser:
-        chooser, control = Chooser("chip"), Display.controls()[key]
-        chooser.setObjectName(f"show-{key}")
-        chooser.setAccessibleName(control.label)
-        chooser.setToolTip(tip(control.help))
-        chooser.chosen.connect(lambda name: self.session.attempt(partial(chosen, name)))
-        return chooser
-
-    def _button(self, name: str, text: str, command: Callable[[], object], about: str) -> QPushButton:
-        made = button(text, partial(self.session.attempt, command), "chip", about)
-        made.setObjectName(name)
-        return made
+        self._caveat.setVisible(has_frozen_units and order in ("obd", "obs"))
+        epochs = pruning.retraining_epochs(run)
+        self._retrain.setToolTip(tip(f"Trains the weights that are left for {epochs:,} more epochs."))
+        self._slider.setEnabled("remove" not in frame.locked)
+        self._order.setEnabled("remove-by" not in frame.locked)
+        self._retrain.setEnabled("retrain" not in frame.locked and gone > 0 and not controller.busy)
+        self._loop.setEnabled("prune-loop" not in frame.locked and not controller.busy)
+        self._goal.setEnabled("prune-loop" not in frame.locked)
+        self._undo.setEnabled(frame.can_undo and gone > 0)
+        self._rank.setVisible(controller.ranking_cancelled)
 
     def _begin_drag(self) -> None:
         self._drag = object()
 
     def _slide(self, count: int) -> None:
         gesture = self._drag if self._slider.isSliderDown() else None
-        self.session.attempt(partial(self._pruner.remove, count, gesture))
+        self.session.attempt(partial(self._controller.remove, count, gesture))
         self.session.announce()
-
-    def _take_back(self) -> None:
-        if self._pruner.busy:
-            self.session.tasks.cancel()
-        self.session.trainer.pause()
-        self.session.workspace.undo()
 
 
 def _order_choices(run: Run, chosen: str) -> dict[str, str]:
@@ -138,8 +111,8 @@ def _order_choices(run: Run, chosen: str) -> dict[str, str]:
     return ORDER_CHOICES | {AUTO: f"auto: {ORDER_CHOICES[taken]}"}
 
 
-def _scores(run: Run) -> tuple[str, str]:
-    """How the kept weights did before any pruning and do now, in full and in brief.
+def _score_texts(run: Run) -> tuple[str, str]:
+    """Say how the kept weights did before any pruning and do now, in full and in brief.
 
     It measures what the run bar does, which however shows the last weights until they are pruned.
     """

@@ -1,12 +1,10 @@
-"""Any network's weights, cut into blocks that can be drawn as maps, and where those go."""
+"""Cuts any network's weights into blocks that can be drawn as maps."""
 
-import math
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
 
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.selection import Unit
@@ -24,7 +22,7 @@ class WeightBlock(NamedTuple):
 
 
 def unit_names(model: Model) -> list[str]:
-    """Of every unit in order. A cascade has a layer for each, which its names need not spell out."""
+    """Return every unit's name in order. A cascade has a layer for each, which the names leave out."""
     network = model.network
     if all(layer.units == 1 for layer in network.layers[:-1]):
         return [*(f"h{n}" for n in range(1, len(network.layers))), *model.coding.output_names]
@@ -32,15 +30,15 @@ def unit_names(model: Model) -> list[str]:
 
 
 def blocks_of(model: Model, never_wired: flat.Mask) -> list[WeightBlock]:
-    """A block for each layer; or where layers are skipped, one for them all. Pixels get their own."""
-    network, pictured = model.network, model.image_size if model.scaling.axes is None else None
+    """Return a block for each layer, or one for all where layers are skipped. Pixels get their own."""
+    network, image_size = model.network, model.image_size if model.scaling.axes is None else None
     inputs, outputs = network.inputs, network.places[-1]
     names = [*model.scaled_names, *unit_names(model)]
     units = [Unit(index, n) for index, layer in enumerate(network.layers) for n in range(layer.units)]
     own = flat.matrices(network, np.where(never_wired, UNCONNECTED, np.arange(len(never_wired))))
 
     def block(places: NDArray[np.intp], rows: slice, sources: slice) -> WeightBlock:
-        size = pictured if (sources.start, sources.stop) == (0, inputs) else None
+        size = image_size if (sources.start, sources.stop) == (0, inputs) else None
         source_names, used = names[sources], (places != UNCONNECTED).any(axis=0)
         if size is None and used.any():
             places, source_names = places[:, used], list(compress(source_names, used))
@@ -56,27 +54,8 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[WeightBlock]:
     whole = np.full((len(units), outputs.start), UNCONNECTED, np.intp)
     for places, (layer, rows) in zip(own, network.placed_layers(), strict=True):
         whole[rows.start - inputs : rows.stop - inputs, layer.sources] = places[:, :-1]
-    cuts = [slice(0, inputs), slice(inputs, outputs.start)] if pictured else [slice(0, outputs.start)]
+    cuts = [slice(0, inputs), slice(inputs, outputs.start)] if image_size else [slice(0, outputs.start)]
     end = network.places[-1 - flat.joints(network)].stop
     return [
         block(whole[: end - inputs, cut], slice(inputs, end), cut) for cut in cuts if cut.start < cut.stop
-    ]
-
-
-def tile_rects(count: int, aspect: float, room: QRectF, caption: float) -> list[QRectF]:
-    """The largest pictures that fit, row by row, each with `caption` free beneath it."""
-    gap = 5 if count < 20 else 2
-
-    def width(columns: int) -> float:
-        across = (room.width() + gap) / columns - gap
-        return min(across, ((room.height() + gap) / math.ceil(count / columns) - gap - caption) * aspect)
-
-    columns = max(range(count, 0, -1), key=width)
-    wide = max(width(columns), 0.5)
-    across, down = wide + gap, wide / aspect + caption + gap
-    left = room.center().x() - (columns * across - gap) / 2
-    top = room.center().y() - (math.ceil(count / columns) * down - gap) / 2
-    return [
-        QRectF(left + i % columns * across, top + i // columns * down, wide, wide / aspect)
-        for i in range(count)
     ]

@@ -1,151 +1,138 @@
-"""The Prune tab's commands, and the work that they do in the background."""
+"""Carries out the Prune tab's commands, and has the weights ranked in the background."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from mlpsim.data.dataset import Report, no_report
-from mlpsim.errors import Cancelled, InputError
+from mlpsim.errors import InputError
 from mlpsim.experiment import pruning
 from mlpsim.experiment.run import Run
 from mlpsim.gui.session import Session
-from mlpsim.gui.tasks import Task
+from mlpsim.gui.tasks import READ
 from mlpsim.learning.pruning.surgeon import why_too_large
 
 Result = TypeVar("Result")
+_RANKING = "ranking"  # a task's key; pruning itself has READ, since its result replaces the run
 _AT_ONCE = 1e8  # examples times weights that can be scored between two frames
 
 
 class PruningController:
     def __init__(self, session: Session) -> None:
-        self._session, self._workspace = session, session.workspace
-        self._task: Task | None = None
-        self._ranking: Task | None = None
-        self._request: tuple[object, ...] = ()  # what that is a ranking of
-        self.wanted: int | None = None  # the count of a removal that is still being worked out
+        self._session = session
+        self._ranking: tuple[object, ...] = ()  # describes the ranking that was begun and has not arrived
+        self.pending_count: int | None = None  # of a removal that is still being worked out
 
     @property
     def busy(self) -> bool:
-        return self._task is not None and not self._task.cancelled
+        return self._session.tasks.is_busy(READ)
 
     @property
-    def unranked(self) -> bool:
-        """The user cancelled the ranking, so it waits to be asked for."""
-        return self._ranking is not None and self._ranking.cancelled
+    def ranking_cancelled(self) -> bool:
+        """Whether the user cancelled the ranking, which then waits to be asked for."""
+        return bool(self._ranking) and not self._session.tasks.is_busy(_RANKING)
 
     def keep_ranked(self, again: bool = False) -> None:
-        """Has the findings that the views need worked out, once the network is at rest."""
+        """Begin the analysis that the views need, once the network is not changing."""
         session = self._session
-        study, order = pruning.study_of(session.frame.run), session.frame.display.prune_order
-        request = study.network, study.problem, study.cross_entropy, *study.compared(order)
-        if session.trainer.running or study.is_complete(order):
-            self._request, self._ranking = (), None
-        elif not self.busy and (again or self._request != request):
-
-            def work(report: Report) -> None:
-                def unless_stale(fraction: float) -> None:
-                    report(fraction)
-                    if self._request is not request:
-                        raise Cancelled
-
-                with suppress(Cancelled):
-                    study.complete(order, unless_stale)
-
-            self._request = request
-            self._ranking = session.tasks.begin("Ranking the weights", work, self._redraw)
+        if not self.busy:
+            self.pending_count = None
+        analysis, order = pruning.study_of(session.frame.run), session.frame.display.prune_order
+        request = analysis.network, analysis.problem, analysis.cross_entropy, *analysis.compared(order)
+        if again or session.trainer.running or request != self._ranking:
+            session.tasks.cancel_key(_RANKING)
+            self._ranking = ()
+        if not (self._ranking or self.busy or session.trainer.running or analysis.is_complete(order)):
+            self._ranking = request
+            work = partial(analysis.complete, order)
+            session.tasks.begin("Ranking the weights", work, self._show_ranking, _RANKING)
             session.announce()
 
     def remove(self, count: int, gesture: object = None) -> None:
-        self._workspace.check_unlocked("remove")
-        self._remove(self._workspace.display.prune_order, count, gesture)
+        """Remove or restore weights in the chosen order, until `count` are gone."""
+        run, order = self._paused_run(), self._session.frame.display.prune_order
+        analysis, examples = pruning.study_of(run), len(run.problem.train) + len(run.problem.validation)
+        if count < analysis.gone:
+            self._session.say("Weights that went before the last training come back only with Undo.")
 
-    def choose(self, order: str) -> None:
-        """The weights removed since the last training are chosen anew."""
-        self._workspace.check_unlocked("remove-by")
-        run = self._workspace.run
+        def finish(after: Run) -> None:
+            if self._apply(run, after, gesture) and count > analysis.gone:
+                self._session.say(pruning.standing(after))
+
+        is_quick = examples * sum(weights.size for weights in analysis.network.weights) < _AT_ONCE
+        if is_quick and pruning.is_ranked(run, order) and not self.busy:
+            finish(pruning.removed_to(run, order, count))
+        else:
+            self._begin("Removing weights", partial(pruning.removed_to, run, order, count), finish)
+            self.pending_count = count
+
+    def choose_order(self, order: str) -> None:
+        """Change the order, and choose anew the weights that were removed since the last training."""
+        run = self._session.frame.run
         if order == "obs" and (reason := why_too_large(pruning.study_of(run).network)):
             raise InputError(reason)
         self._session.notify(None)
-        self._workspace.show({"prune_order": order})
+        self._session.show({"prune_order": order})
         if pruning.past_of(run).uncut:
-            self._remove(order, pruning.removed(run), None)
+            self.remove(pruning.removed(run))
         elif pruning.removed(run):
             self._session.say("The holes so far stay as they are. This order chooses the next ones.")
 
     def retrain(self) -> None:
-        self._workspace.check_unlocked("retrain")
-        run = self._at_rest()
+        run = self._paused_run()
 
-        def take(after: Run) -> None:
-            if self._take(run, after, None):
+        def finish(after: Run) -> None:
+            if self._apply(run, after):
                 self._session.say(f"Retrained for {pruning.retraining_epochs(run):,} epochs.")
 
-        self._begin("Retraining", partial(pruning.retrained, run, None), take)
+        self._begin("Retraining", partial(pruning.retrained, run, None), finish)
 
-    def loop(self) -> None:
-        """Each round is a task of its own, so that the window shows it and Cancel keeps those before."""
-        self._workspace.check_unlocked("prune-loop")
-        run, display, gesture = self._at_rest(), self._workspace.display, object()
-        reports: list[Report] = [no_report]
-        rounds: Iterator[Run] = pruning.rounds(
-            run, display.prune_order, display.goal_share, report=lambda fraction: reports[0](fraction)
+    def prune_and_retrain(self) -> None:
+        """Run each round as a task of its own, so that the window shows it and Cancel keeps those before."""
+        run, display, gesture = self._paused_run(), self._session.frame.display, object()
+        current_report: Report = no_report
+        rounds = pruning.rounds(
+            run, display.prune_order, display.goal_share, report=lambda done: current_report(done)
         )
 
-        def work(report: Report) -> Run | None:
-            reports[0] = report
+        def next_round(report: Report) -> Run | None:
+            nonlocal current_report
+            current_report = report
             return next(rounds, None)
 
-        def take(before: Run, after: Run | None) -> None:
+        def finish(before: Run, after: Run | None) -> None:
             if after is None:
-                why = "The next round hurt, so it was dropped." if display.goal_share is None else ""
-                self._session.say(f"Stopped with {pruning.share_removed(before):.0%} removed. {why}".strip())
-            elif after is before or self._take(before, after, gesture):
-                self._begin("Pruning and retraining", work, partial(take, after))
+                why = " The next round hurt, so it was dropped." if display.goal_share is None else ""
+                self._session.say(f"Stopped with {pruning.share_removed(before):.0%} removed.{why}")
+            elif after is before or self._apply(before, after, gesture):
+                self._begin("Pruning and retraining", next_round, partial(finish, after))
 
-        take(run, run)
+        finish(run, run)
 
-    def _remove(self, order: str, count: int, gesture: object) -> None:
-        run = self._at_rest()
-        study, problem = pruning.study_of(run), run.problem
-        work = (len(problem.train) + len(problem.validation)) * sum(w.size for w in study.network.weights)
-        if count < study.gone:
-            self._session.say("Weights that went before the last training come back only with Undo.")
+    def undo(self) -> None:
+        self._session.tasks.cancel_key(READ)
+        self._paused_run()
+        self._session.edit(self._session.frame, lambda workspace: workspace.undo())
 
-        def take(after: Run) -> None:
-            if self._take(run, after, gesture) and count > study.gone:
-                self._session.say(pruning.standing(after))
-
-        if pruning.is_ranked(run, order) and work < _AT_ONCE and not self.busy:
-            take(pruning.removed_to(run, order, count))
-            return
-        self._begin("Removing weights", partial(pruning.removed_to, run, order, count), take)
-        self.wanted = count
-
-    def _at_rest(self) -> Run:
+    def _paused_run(self) -> Run:
         self._session.trainer.pause()
-        return self._workspace.run
+        self._session.refresh_frame()
+        return self._session.frame.run
 
     def _begin(self, label: str, work: Callable[[Report], Result], done: Callable[[Result], object]) -> None:
-        def finish(result: Result) -> None:
-            self._task = None
-            done(result)
+        self.pending_count = None
+        self._session.tasks.begin(label, work, done, READ)
 
-        def fail(error: InputError) -> None:
-            self._task = None
-            raise error
-
-        self.wanted = None
-        self._task = self._session.tasks.read(label, work, finish)
-        self._task.failed = fail
-
-    def _take(self, before: Run, after: Run, gesture: object) -> bool:
-        """Unless the run has changed meanwhile."""
-        if self._workspace.run is not before:
+    def _apply(self, before: Run, after: Run, gesture: object = None) -> bool:
+        """Replace the run and return True, unless it has been trained or edited while the work went on."""
+        self._session.refresh_frame()
+        if self._session.frame.run is not before:
             self._session.say("The network changed meanwhile, so that pruning was dropped.")
             return False
-        pruning.apply(self._workspace, lambda _: after, gesture)
-        return True
+        return self._session.edit(
+            self._session.frame, partial(pruning.apply, change=lambda _: after, gesture=gesture)
+        )
 
-    def _redraw(self, _: None) -> None:
-        self._session.refresh_frame()
+    def _show_ranking(self, _: None) -> None:
+        self._ranking = ()
+        self._session.redraw()

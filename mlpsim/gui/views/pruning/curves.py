@@ -1,4 +1,4 @@
-"""Errors against the share of the weights removed."""
+"""Plots errors against the share of the weights removed."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
-from mlpsim.gui.views.drawing.plot import Plot, curve_item, pen
+from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
-from mlpsim.gui.views.pruning.findings import say_waiting, study_for
+from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.learning.state import Scores
 
@@ -33,30 +33,27 @@ class PruningCurve(NamedTuple):
 
 
 class _Curves(Plot):
+    is_accuracy = False
     throttle_redraw = True
+    most_legend_lines = 2
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.lines: list[PruningCurve] = []
-        self._items = [curve_item() for _ in range(_MOST_LINES)]
+        self._items = [self.add_curve() for _ in range(_MOST_LINES)]
         for item in self._items:
             item.setSegmentedLineMode("off")  # or the dashes would begin anew at every point
-            self.graph.addItem(item)
 
     @property
     def order(self) -> str:
         return pruning.order_in_use(self.frame.run, self.frame.display.prune_order)
-
-    @property
-    def is_accuracy(self) -> bool:
-        return False
 
     def find_lines(self) -> list[PruningCurve]:
         raise NotImplementedError
 
     def present(self, frame: Frame) -> None:
         self.frame = frame
-        self.study, self.share = study_for(self), pruning.share_removed(frame.run)
+        self.analysis, self.share = analysis_for(self), pruning.share_removed(frame.run)
         self.lines = self.find_lines()
         super().present(frame)
 
@@ -81,29 +78,19 @@ class _Curves(Plot):
             high = max(min(max(each.max() for each in heights), max(start + _DECADES, 1)) + 0.08, low + 1)
         first = min((100 * line.shares[0] for line in self.lines), default=0) // 10 * 10
         first = min(first, 90)
-        self.left.logMode = not self.is_accuracy
-        self.graph.setRange(xRange=(first, 100), yRange=(low, high), padding=0)
+        self.left.configure(log=not self.is_accuracy)
+        self.set_ranges((first, 100), (low, high))
 
-    def draw(self, sketch: Sketch) -> None:
-        """A tighter legend than a plot's usual one, since up to five names share a narrow card."""
-        named, x = [line for line in self.lines if line.name and not line.dotted], 2.0
-        roomy = sum(text_width(line.name) + 28 for line in named) <= self.area.width()
-        for line in named:
-            name, mark = (line.name, 16) if roomy else (line.name.split()[-1], 9)
-            sketch.line(QPointF(x, 8), QPointF(x + mark, 8), line.color, line.width, line.dashed and roomy)
-            room = QRectF(x + mark + 3, 0, max(self.area.width() - x - mark - 3, 0), 16)
-            sketch.text(room, name, LEFT, size=11 if roomy else 10)
-            x += mark + text_width(name, 11 if roomy else 10) + (12 if roomy else 7)
+    def legend(self) -> Legend:
+        named = [line for line in self.lines if line.name and not line.dotted]
+        return [("dashed" if line.dashed else "line", line.color, line.name) for line in named]
 
     def annotate(self, sketch: Sketch) -> None:
         inside = self.inside
         if not self.lines:
             say_waiting(sketch, inside)
             return
-        x = self.to_canvas(100 * self.share, 0).x()
-        sketch.line(
-            QPointF(x, inside.top()), QPointF(x, inside.bottom()), theme.faded(theme.colors.muted, 0.7)
-        )
+        self.draw_vertical_line(sketch, self.to_canvas(100 * self.share, 0).x(), theme.colors.muted, 0.7)
         for line in (line for line in self.lines if line.dotted):
             for share, height in zip(line.shares, self.height_of(line.values), strict=True):
                 point = self.to_canvas(100 * share, height)
@@ -129,44 +116,40 @@ class _Curves(Plot):
 
 
 def order_color(name: str) -> str:
-    colors = theme.colors
-    return {"obd": colors.accent, "obs": colors.spotlight, "magnitude": colors.negative}.get(
-        name, colors.muted
-    )
+    colors = {"obd": theme.colors.accent, "obs": theme.colors.spotlight, "magnitude": theme.colors.negative}
+    return colors.get(name, theme.colors.muted)
 
 
 class OrdersView(_Curves):
     options = ("prune_measure",)
 
-    @property
-    def is_accuracy(self) -> bool:
-        return self.frame.display.prune_measure == "accuracy" and bool(self.frame.problem.coding.classes)
-
-    @property
-    def _validated(self) -> bool:
-        return self.frame.display.prune_measure != "train_error" and len(self.frame.problem.validation) > 0
+    def present(self, frame: Frame) -> None:
+        measure = frame.display.prune_measure
+        self.is_accuracy = measure == "accuracy" and bool(frame.problem.coding.classes)
+        self._validated = measure != "train_error" and len(frame.problem.validation) > 0
+        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         split = "validation" if self._validated else "training"
         return "Orders", f"{split} {'accuracy' if self.is_accuracy else 'error'}"
 
     def find_lines(self) -> list[PruningCurve]:
-        field = (
-            f"{'validation' if self._validated else 'train'}_{'accuracy' if self.is_accuracy else 'error'}"
-        )
-        column, chosen = Scores._fields.index(field), self.order
+        split = "validation" if self._validated else "train"
+        measure = "accuracy" if self.is_accuracy else "error"
+        column, chosen = Scores._fields.index(f"{split}_{measure}"), self.order
         past, lines = pruning.past_of(self.frame.run), []
-        for study in (past.first, self.study)[past.first.network is self.study.network :]:
+        is_unpruned = past.first.network is self.analysis.network
+        for analysis in [self.analysis] if is_unpruned else [past.first, self.analysis]:
             # The unpruned network's curves fade once the present one has its own.
-            faint = study is not self.study and self.study.is_complete(chosen)
-            for name in (name for name in ORDERS if study.knows("sweep", name)):
-                sweep, color = study.sweep(name), order_color(name)
+            faint = analysis is not self.analysis and self.analysis.is_complete(chosen)
+            for name in (name for name in ORDERS if analysis.knows("sweep", name)):
+                sweep, color = analysis.sweep(name), order_color(name)
                 line = PruningCurve(ORDERS[name], sweep.shares, sweep.scores[:, column], color)
                 line = line._replace(width=2.4 if name == chosen else 1.4, dashed=name == "random")
                 if faint:
                     line = line._replace(name="", width=1, color=theme.flattened(theme.faded(color, 0.4)))
                 lines.append(line)
-            if study is not self.study and lines and not faint:
+            if analysis is not self.analysis and lines and not faint:
                 break
         if past.stops:
             shares, values = np.array([(stop.share, stop.scores[column]) for stop in past.stops]).T
@@ -176,14 +159,14 @@ class OrdersView(_Curves):
 
 class DamageView(_Curves):
     def heading(self) -> tuple[str, str]:
-        error = "cross-entropy" if self.study.cross_entropy else "training error"
+        error = "cross-entropy" if self.analysis.cross_entropy else "training error"
         return "Damage", f"{error}; {ORDERS[self.order]} order"
 
     def find_lines(self) -> list[PruningCurve]:
         order = self.order
-        if not self.study.knows("sweep", order):
+        if not self.analysis.knows("sweep", order):
             return []
-        sweep = self.study.sweep(order)
+        sweep = self.analysis.sweep(order)
         return [
             PruningCurve("predicted", sweep.shares, sweep.predicted, theme.colors.training, 1.4, dashed=True),
             PruningCurve("measured", sweep.shares, sweep.measured, order_color(order)),

@@ -1,19 +1,20 @@
-"""How the views come by a study's findings, which take a while."""
+"""Gives the views the analysis of a network's weights, which takes a while."""
 
 from PySide6.QtCore import QRectF
 
 from mlpsim.experiment import pruning
+from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.learning.pruning.study import PruningAnalysis
 
 
-def study_for(view: Canvas) -> PruningAnalysis:
-    """In the window the tab's bar has the work done meanwhile. A view drawn as a figure must do it itself."""
-    study = pruning.study_of(view.frame.run)
-    if view.parentWidget() is None:
-        study.complete(view.frame.display.prune_order)
-    return study
+def analysis_for(view: Canvas) -> PruningAnalysis:
+    """Return the analysis. In the window the controller completes it; for a figure that is done here."""
+    analysis = pruning.study_of(view.frame.run)
+    if not isinstance(view.editor, Session):
+        analysis.complete(view.frame.display.prune_order)
+    return analysis
 
 
 def say_waiting(sketch: Sketch, room: QRectF) -> None:

@@ -1,4 +1,4 @@
-"""Every weight as a cell of a map: by its value with holes, or by its saliency."""
+"""Draws every weight as a cell of a map, colored by its value or by its saliency."""
 
 import math
 from functools import lru_cache, partial
@@ -16,11 +16,11 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width, tile_rects
 from mlpsim.gui.views.network.holes import cross_out, hole_key
 from mlpsim.gui.views.network.tiles import cell_at
-from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of, tile_rects
-from mlpsim.gui.views.pruning.findings import say_waiting, study_for
+from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of
+from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 
@@ -30,7 +30,7 @@ _LARGEST_CELL, _LINE, _GAP = 30, 10.5, 10
 
 
 def saliency_shades(saliencies: Floats) -> tuple[Floats, float]:
-    """From 0 to 1 by the logarithm, and the saliency that counts as 1."""
+    """Return shades from 0 to 1 by the logarithm, and the saliency that counts as 1."""
     top = _top_saliency(saliencies)
     return _logarithmic_shades(saliencies, top), top
 
@@ -45,7 +45,7 @@ def _logarithmic_shades(saliencies: Floats, top: float) -> Floats:
 
 
 def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
-    """Like `Sketch.legend`, for the upper half of the scale."""
+    """Draw the upper half of the color scale as `Sketch.legend` does, and return its left end."""
     low, high = (number(float(f"{each:.0e}"), 1) for each in (top / 10**DECADES, top))
     bar = QRectF(right.x() - text_width(high) - 65, right.y() - 4, 60, 8)
     sketch.image(bar, scale.heatmap(np.linspace(0, 1, 64)[None] ** 1.5, 1), smooth=True)
@@ -71,9 +71,9 @@ class _Maps(Canvas):
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        self.study, self.network = study_for(self), frame.run.final_network
+        self.analysis, self.network = analysis_for(self), frame.run.final_network
         self.wired, self.blocks = _layout_of(frame.run)
-        self.saliencies = self.study.saliencies() if self.study.knows("saliencies") else None
+        self.saliencies = self.analysis.saliencies() if self.analysis.knows("saliencies") else None
 
     def shades(self, block: int, places: flat.Places) -> Floats:
         """Return a shade from −1 to 1 for each of these weights, which are of one block."""
@@ -87,13 +87,13 @@ class _Maps(Canvas):
             say_waiting(sketch, self.area)
             return
         room = self.area.adjusted(2, 2, -2, -22)
-        pictured = self.blocks[0].image_size is not None
+        has_pictures = self.blocks[0].image_size is not None
         shapes = [block.places.shape for block in self.blocks]
         # Beneath pictures or a wide first layer, the other blocks share a strip.
-        if len(shapes) > 1 and (pictured or shapes[0][1] > 8):
+        if len(shapes) > 1 and (has_pictures or shapes[0][1] > 8):
             lines = max(rows for rows, _ in shapes[1:])
-            share = 0.3 if pictured else min(max(lines / (lines + shapes[0][0]), 0.25), 0.5)
-            strip = min(share * room.height(), 16 + lines * (12 if pictured else 24))
+            share = 0.3 if has_pictures else min(max(lines / (lines + shapes[0][0]), 0.25), 0.5)
+            strip = min(share * room.height(), 16 + lines * (12 if has_pictures else 24))
             rooms = [room.adjusted(0, 0, 0, -strip - 6)]
             rooms += _side_by_side(room.adjusted(0, room.height() - strip, 0, 0), shapes[1:])
         else:
@@ -162,7 +162,7 @@ class _Maps(Canvas):
                 )
 
     def _shaded(self, block: int, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
-        """The picture of these weights, and its holes."""
+        """Return the picture of these weights, and its holes."""
         connected = places != UNCONNECTED
         holes = self.holes[places] & connected
         return scale.heatmap(self.shades(block, places) * connected, 1, holes), holes
@@ -197,18 +197,18 @@ class _Maps(Canvas):
         self.spots.append(Spot((index, unit), rect, about, choose))
 
     def _about_weight(self, place: int) -> str:
-        if not flat.existing(self.study.network)[place]:
+        if not flat.existing(self.analysis.network)[place]:
             return "removed"
         text = f"weight {number(flat.values(self.network)[place])}"
         if not flat.existing(self.network)[place]:
-            text = f"removed; it was {number(flat.values(self.study.network)[place])}"
+            text = f"removed; it was {number(flat.values(self.analysis.network)[place])}"
         return text if self.saliencies is None else f"{text}, saliency {number(self.saliencies[place], 2)}"
 
 
 class HolesView(_Maps):
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        self._weights, before = flat.joined(self.network.weights), flat.joined(self.study.network.weights)
+        self._weights, before = flat.joined(self.network.weights), flat.joined(self.analysis.network.weights)
         self.holes = ~flat.existing(self.network)
         # Each block has its own scale, from before the cut, so that dragging does not recolor the rest.
         self.limits = []
@@ -224,15 +224,15 @@ class HolesView(_Maps):
         return "Weights", f"{total - pruning.removed(self.frame.run):,} of {total:,} left, biases aside"
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
-        return sketch.legend(right, "first layer" * (len(self.blocks) > 1), self.limits[0], 50)
+        return sketch.legend(right, "first layer" if len(self.blocks) > 1 else "", self.limits[0], 50)
 
 
 class SaliencyView(_Maps):
     def present(self, frame: Frame) -> None:
         super().present(frame)
-        self.holes, self.is_ready = ~flat.existing(self.study.network), self.saliencies is not None
+        self.holes, self.is_ready = ~flat.existing(self.analysis.network), self.saliencies is not None
         if self.saliencies is not None:
-            self.top = _top_saliency(self.saliencies[~flat.biases(self.study.network)])
+            self.top = _top_saliency(self.saliencies[~flat.biases(self.analysis.network)])
 
     def shades(self, block: int, places: flat.Places) -> Floats:
         assert self.saliencies is not None

@@ -1,4 +1,4 @@
-"""A cascade's units as pictures: their response over the plane, or their own weights on the pixels."""
+"""Makes a picture of each unit of a cascade: its response over the plane, or its weights on the pixels."""
 
 from functools import lru_cache
 
@@ -14,13 +14,14 @@ from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 
-def unit_portraits(network: Network, problem: Problem) -> Tiles | None:
-    """The hidden units and then the outputs; None for named inputs. A sigmoid is shown about its middle."""
+def cascade_tiles(network: Network, problem: Problem) -> Tiles | None:
+    """Return the pictures of the hidden units and then the outputs, or None for named inputs."""
     pictures = _unit_pictures(network, problem)
     return None if pictures is None else Tiles(pictures, 1.0, input_kind(problem.dataset) == "image")
 
 
-def candidate_portraits(growth: Growth, network: Network, problem: Problem) -> Tiles | None:
+def candidate_tiles(growth: Growth, network: Network, problem: Problem) -> Tiles | None:
+    """Return the picture of each candidate in the pool, or None for named inputs."""
     kind = input_kind(problem.dataset)
     if kind == "image":
         return Tiles(_on_pixels(growth.pool[:, : network.inputs], problem), 1.0, True)
@@ -35,7 +36,7 @@ def candidate_portraits(growth: Growth, network: Network, problem: Problem) -> T
 
 
 def true_value(shown: float, activation: str) -> float:
-    """What a hidden unit gives where its picture has this value."""
+    """Return a unit's output where its picture has this value. A sigmoid is shown from −1 to 1."""
     return (shown + 1) / 2 if activation == "sigmoid" else shown
 
 
@@ -56,14 +57,14 @@ def _unit_pictures(network: Network, problem: Problem) -> Floats | None:
 
 @lru_cache(maxsize=2)
 def _over_plane(network: Network, problem: Problem) -> Floats:
-    """[input or unit, row, column]"""
+    """Return all values over a grid of the input plane, as [input or unit, row, column]."""
     grid = InputPlane.around(problem.dataset).grid(56 if len(network.layers) <= 26 else 28)
     values = network.forward(problem.scaling.apply(grid.reshape(-1, grid.shape[-1])))[1]
     return values.T.reshape(-1, *grid.shape[:2])
 
 
 def _on_pixels(weights: Floats, problem: Problem) -> Floats:
-    """Each on a scale of its own, since a frozen unit's weights can be many times an output's."""
+    """Scale each unit's weights separately, since a frozen unit's can be many times an output's."""
     rows = problem.scaling.on_inputs(weights)
     limits = np.array([scale.limit_of(row) for row in rows])
     return np.asarray(rows / limits[:, None]).reshape(-1, *problem.dataset.image_shape)

@@ -1,4 +1,4 @@
-"""Many signed values in little room."""
+"""Draws many signed values as bars in little room."""
 
 import math
 
@@ -12,16 +12,16 @@ from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.network.activations import Floats
 
 
-def strongest(values: Floats, most: float) -> NDArray[np.int64]:
-    """The place of the largest in each run of neighbors, in at most `most` runs."""
-    run = math.ceil(len(values) / max(int(most), 1))
-    sizes = np.zeros((math.ceil(len(values) / run), run))
+def largest_in_groups(values: Floats, most: float) -> NDArray[np.int64]:
+    """Cut the values into at most `most` groups of neighbors, and return the index of each one's largest."""
+    group_size = math.ceil(len(values) / max(int(most), 1))
+    sizes = np.zeros((math.ceil(len(values) / group_size), group_size))
     sizes.reshape(-1)[: len(values)] = np.abs(values)
-    return np.asarray(sizes.argmax(axis=1) + run * np.arange(len(sizes)))
+    return np.asarray(sizes.argmax(axis=1) + group_size * np.arange(len(sizes)))
 
 
 def draw_bars(sketch: Sketch, rect: QRectF, values: Floats) -> None:
-    """Of values from −1 to 1, about the middle of `rect`."""
+    """Draw values from −1 to 1 as bars above and below the middle of `rect`."""
     left, step, middle = rect.left(), rect.width() / len(values), rect.center().y()
     width, heights = max(0.8 * step, 1), (0.46 * rect.height() * values).tolist()
     sketch.painter.setPen(Qt.PenStyle.NoPen)

@@ -1,4 +1,4 @@
-"""What a staircase diagram holds: a row for each source, and a column for each unit that reads them."""
+"""Lists the columns of a cascade's diagram, one for each unit, and the inputs that are its rows."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.cascade.portraits import candidate_portraits, unit_portraits
+from mlpsim.gui.views.cascade.unit_pictures import candidate_tiles, cascade_tiles
 from mlpsim.gui.views.network.tiles import Tiles
 from mlpsim.learning.cascade import wiring
 from mlpsim.learning.cascade.growth import CANDIDATES
@@ -21,7 +21,7 @@ _MOST_LIVE_UNITS = 20
 
 @dataclass(frozen=True, eq=False)
 class UnitColumn:
-    """A later unit is one that the run has grown since the epoch on show."""
+    """A unit with its weights. A "later" unit is one that the run has grown since the epoch on show."""
 
     role: Literal["hidden", "later", "candidate", "output"]
     name: str
@@ -37,22 +37,22 @@ class UnitColumn:
 
     @property
     def exists(self) -> NDArray[np.bool_]:
-        exists = self.layer.exists
-        return np.ones(len(self.weights), np.bool_) if exists is None else np.asarray(exists[self.row])
+        return np.asarray(self.layer.existing[self.row])
 
     @property
     def learns(self) -> NDArray[np.bool_]:
-        return np.asarray(wiring.learning(self.layer)[self.row])
+        return np.asarray(self.layer.learning[self.row])
 
 
 def is_large(frame: Frame) -> bool:
-    """Too large for its views to be redrawn in every frame."""
+    """Return whether the cascade is too large for its views to be redrawn in every frame."""
     return len(frame.evaluation.network.layers) - 1 > _MOST_LIVE_UNITS
 
 
 def columns_of(frame: Frame) -> list[UnitColumn]:
+    """Return the hidden units, then the later units or the leading candidate, and then the outputs."""
     network, problem, whole = frame.evaluation.network, frame.problem, frame.project.whole_run
-    tiles, hidden = unit_portraits(network, problem), len(network.layers) - 1
+    tiles, hidden = cascade_tiles(network, problem), len(network.layers) - 1
     columns = [
         UnitColumn("hidden", f"h{i + 1}", layer, 0, tiles, i, float(frame.values[i + 1][0]))
         for i, layer in enumerate(network.layers[:-1])
@@ -60,7 +60,7 @@ def columns_of(frame: Frame) -> list[UnitColumn]:
     growth = growth_of(frame.run)
     if frame.project.future:
         grown = whole.state.network
-        later = unit_portraits(grown, whole.problem)
+        later = cascade_tiles(grown, whole.problem)
         columns += [
             UnitColumn("later", f"h{i + 1}", grown.layers[i], 0, later, i, 0.0)
             for i in range(hidden, len(grown.layers) - 1)
@@ -70,7 +70,7 @@ def columns_of(frame: Frame) -> list[UnitColumn]:
         layer = Layer(weights, growth.activation(growth.leader), 0)
         sources = np.concatenate(frame.values[:-1])[None]
         value = float(Network(layer.fan_in, (layer,)).outputs(sources)[0, 0])
-        pool = candidate_portraits(growth, network, problem)
+        pool = candidate_tiles(growth, network, problem)
         columns.append(UnitColumn("candidate", "candidate", layer, 0, pool, growth.leader, value))
     return columns + [
         UnitColumn("output", name, network.layers[-1], i, tiles, hidden + i, float(frame.values[-1][i]))
@@ -79,11 +79,10 @@ def columns_of(frame: Frame) -> list[UnitColumn]:
 
 
 def inputs_in_use(network: Network) -> list[int]:
-    """In the order in which the units first read them, which makes a staircase of chosen inputs too."""
+    """Return the inputs in the order in which units first read them, so that they form a staircase too."""
     used: dict[int, None] = {}
     for layer in network.layers:
-        exists = np.ones(layer.weights.shape, np.bool_) if layer.exists is None else layer.exists
-        used |= dict.fromkeys(np.flatnonzero(exists[:, : network.inputs].any(axis=0)).tolist())
+        used |= dict.fromkeys(np.flatnonzero(layer.existing[:, : network.inputs].any(axis=0)).tolist())
         if len(used) == network.inputs:
             break
     return list(used)

@@ -1,4 +1,4 @@
-"""Where the rows, columns and pictures of a staircase diagram go."""
+"""Works out where the rows, columns and pictures of a cascade's diagram go."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ _FILL = 0.8  # a picture's share of its column
 
 
 @dataclass(frozen=True)
-class Stairs:
+class CascadeLayout:
     """Rows count up from the bias. Columns are the steps, one for each hidden unit, and then the outputs."""
 
     xs: list[float]
@@ -23,9 +23,10 @@ class Stairs:
     @classmethod
     def fitting(
         cls, room: QRectF, base: list[float], steps: int, outputs: int, aspect: float, largest: float
-    ) -> "Stairs":
-        """`base` has the height of each row below the first unit's, in rows. `largest` is a head's width."""
-        share = 0.55 if steps and outputs > 4 and outputs + steps > 12 else 1  # of a column, for an output
+    ) -> "CascadeLayout":
+        """Fit the diagram. `base` has the bias and input rows' heights; `largest` is a head's width."""
+        is_crowded = steps and outputs > 4 and outputs + steps > 12
+        share = 0.55 if is_crowded else 1  # of a column, for an output
         pitch = room.width() / (steps + share * outputs + _OUTPUT_GAP * bool(steps))
         pitch = max(min(pitch, max(largest / _FILL, 62)), 0.5)
         width = max(min(pitch * (_FILL if pitch > 30 else 0.92), largest, 0.36 * room.height() * aspect), 0.5)
@@ -51,7 +52,7 @@ class Stairs:
         return self.xs[-1] + self.pitches[-1] / 2
 
     def crossing(self, point: QPointF) -> tuple[int, int] | None:
-        """The row and column under this point."""
+        """Return the row and column under this point, if there are any."""
         row = int(np.abs(np.array(self.ys) - point.y()).argmin())
         column = int(np.abs(np.array(self.xs) - point.x()).argmin())
         near = abs(self.xs[column] - point.x()) <= self.pitches[column] / 2

@@ -1,4 +1,4 @@
-"""A network in small: its answers over one or two inputs, or else its outputs for one example."""
+"""Draws a network in small: its answers over one or two inputs, or else its outputs for one example."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -17,7 +17,7 @@ _STRENGTH = 0.55
 
 
 def answers_over_plane(network: Network, problem: Problem) -> Floats:
-    """[row, column], top row first: class numbers, or the first target's value."""
+    """Return class numbers, or the first target's value, as [row, column] with the top row first."""
     grid = InputPlane.around(problem.dataset).grid(_STEPS)
     answers = problem.coding.answers(network.outputs(problem.scaling.apply(grid.reshape(-1, grid.shape[-1]))))
     return np.asarray(answers.reshape(*grid.shape[:2], -1)[..., 0], float)
@@ -37,7 +37,7 @@ def draw_plane(sketch: Sketch, rect: QRectF, answers: Floats, problem: Problem) 
 
 
 def draw_outputs(sketch: Sketch, rect: QRectF, outputs: Floats, problem: Problem) -> None:
-    """A bar for each output, with that of the answer in full color."""
+    """Draw a bar for each output, with that of the answer in full color."""
     coding, room = problem.coding, rect.adjusted(3, 3, -3, -1)
     if coding.classes:
         base, heights = room.bottom(), np.clip((outputs - coding.low) / (coding.high - coding.low), 0.02, 1)
@@ -47,10 +47,8 @@ def draw_outputs(sketch: Sketch, rect: QRectF, outputs: Floats, problem: Problem
     left = room.center().x() - pitch * len(outputs) / 2
     for place, height in enumerate(heights.tolist()):
         color = theme.faded(scale.sign_color(height), 1 if place == outputs.argmax() else 0.45)
-        sketch.box(
-            QRectF(left + (place + 0.1) * pitch, base, 0.8 * pitch, -height * room.height()).normalized(),
-            color,
-        )
+        bar = QRectF(left + (place + 0.1) * pitch, base, 0.8 * pitch, -height * room.height())
+        sketch.box(bar.normalized(), color)
 
 
 def _regions(answers: Floats) -> QImage:

@@ -1,4 +1,4 @@
-"""The Grow tab for cascade correlation."""
+"""The Grow tab's controls for cascade correlation."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,14 +10,11 @@ from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
 from mlpsim.experiment.cascade import phases
 from mlpsim.experiment.examples import additions
+from mlpsim.experiment.examples.additions import Addition
 from mlpsim.experiment.run import Run
-from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages.page import Arrangement, Bar, Page
+from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.cascade.cascade import CascadeView
-from mlpsim.gui.views.cascade.pool import PoolView
-from mlpsim.gui.views.cascade.remaining import RemainingView, RingedOutputView
-from mlpsim.gui.widgets import STRETCH, button, label, row
+from mlpsim.gui.widgets import STRETCH, label, row
 from mlpsim.learning.cascade.growth import OUTPUTS, Growth
 
 _STEPS: dict[str, tuple[str, Callable[[Run], bool]]] = {
@@ -34,13 +31,14 @@ class GrowBar(Bar):
         self.units.setObjectName("grown-units")
         self.phase.setObjectName("phase")
         self._steps = {
-            f"step-{name}": button(name.title(), partial(self._step, done), "chip", about)
+            f"step-{name}": self.add_button(
+                f"step-{name}", name.title(), partial(session.step_until, done), about
+            )
             for name, (about, done) in _STEPS.items()
         }
         about = "Adds training examples. The network can then grow on, with its old units frozen."
-        self._add = button("Add examples…", self._offer_examples, "chip", about)
+        self._add = self.add_button("add-examples", "Add examples…", self._offer_examples, about)
         for name, each in {**self._steps, "add-examples": self._add}.items():
-            each.setObjectName(name)
             each.setAccessibleName(name.replace("-", " "))
         self.menu = QMenu(self)
         self._generate = self.menu.addAction("Generate more", partial(self._add_from, additions.generated))
@@ -51,73 +49,53 @@ class GrowBar(Bar):
         row(*figures, STRETCH, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
 
     def refresh(self) -> None:
-        frame, locked = self.session.frame, self.session.workspace.locked
+        frame, locked = self.session.frame, self.session.frame.locked
         growth, past = phases.growth_of(frame.run), frame.project.future is not None
         if growth is None:
             return
         self.units.setText(str(growth.units))
-        self.phase.setText(_phase(frame.run, growth))
+        self.phase.setText(_phase_name(frame.run, growth))
         for name, each in self._steps.items():
             each.setEnabled(not frame.run.stop_reason and not {"step", name} & locked)
         self._add.setEnabled(not past and "add-examples" not in locked)
 
-    def _step(self, done: Callable[[Run], bool]) -> None:
-        self.session.attempt(partial(self.session.step_until, done))
-
     def _offer_examples(self) -> None:
-        run = self.session.workspace.run
+        run = self.session.frame.run
         self._generate.setVisible(additions.can_generate(run))
         self._folder.setVisible(bool(run.problem.dataset.image_size) and not run.problem.dataset.table)
         self.menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
 
     def _choose(self, folder: bool) -> None:
-        title = "Add training examples"
-        name = (
-            QFileDialog.getExistingDirectory(self, title)
-            if folder
-            else QFileDialog.getOpenFileName(self, title)[0]
-        )
+        if folder:
+            name = QFileDialog.getExistingDirectory(self, "Add training examples")
+        else:
+            name = QFileDialog.getOpenFileName(self, "Add training examples")[0]
         if name:
             self._add_from(lambda run, report: additions.from_file(run, Path(name), report))
 
-    def _add_from(self, read: Callable[[Run, Report], additions.Addition]) -> None:
-        session, base = self.session, self.session.workspace.run
+    def _add_from(self, read: Callable[[Run, Report], Addition]) -> None:
+        """Read examples in the background, and add them to the run, which may train on meanwhile."""
+        session, base = self.session, self.session.frame.run
 
-        def joined(addition: additions.Addition, run: Run) -> Run:
-            if run.problem is not base.problem:
-                raise InputError("The examples changed while these were being read. Add them again.")
-            return run.with_examples(addition.problem)
+        def add(addition: Addition) -> None:
+            def with_addition(run: Run) -> Run:
+                if run.problem is not base.problem:
+                    raise InputError("The examples changed while these were being read. Add them again.")
+                return run.with_examples(addition.problem)
 
-        def take(addition: additions.Addition) -> None:
-            session.workspace.intervene(partial(joined, addition))
-            session.notify(None)
-            solved = session.workspace.run.stop_reason == "solved"
-            then = "The network already gets them right." if solved else "Press Train to grow on."
-            session.say(f"{addition.news} {then}")
+            session.refresh_frame()
+            if session.edit(session.frame, lambda workspace: workspace.intervene(with_addition)):
+                session.notify(None)
+                solved = session.frame.run.stop_reason == "solved"
+                then = "The network already gets them right." if solved else "Press Train to grow on."
+                session.say(f"{addition.news} {then}")
 
-        session.tasks.read("Adding examples", partial(read, base), take)
+        session.tasks.read("Adding examples", partial(read, base), add)
 
 
-def _phase(run: Run, growth: Growth) -> str:
+def _phase_name(run: Run, growth: Growth) -> str:
     if run.stop_reason:
         return "Solved" if run.stop_reason == "solved" else "Stopped"
     if growth.phase == OUTPUTS:
         return "Outputs stalled" if growth.over else "Outputs"
     return "Race won" if growth.over else "Candidates"
-
-
-def _arrange(frame: Frame) -> Arrangement:
-    return Arrangement(
-        "grow cascade", [(65, {"cascade": 62, "remaining": 38}), (35, {"error": 45, "pool": 55})]
-    )
-
-
-PAGE = Page(
-    _arrange,
-    {
-        "cascade": CascadeView,
-        "pool": PoolView,
-        "remaining": lambda frame: RingedOutputView if frame.kind == "plane" else RemainingView,
-    },
-    lambda _: GrowBar,
-)
