@@ -33,7 +33,7 @@ class Grouping:
 
 
 class MistakeGroup(NamedTuple):
-    """How the network did on the examples that have one value."""
+    """The network's errors on the examples that have one value."""
 
     value: int  # a place in the grouping's values
     examples: int

@@ -70,7 +70,7 @@ def heatmap(values: Floats, limit: float, removed: NDArray[np.bool_] | None = No
 
 
 def _in_own_colors(values: Floats, limit: float, removed: NDArray[np.bool_] | None) -> QImage:
-    """Zero is middle gray. A positive value adds its channel's color, and a negative one takes it away."""
+    """Return color weights as a picture, in which zero is gray and a weight adds or takes away its color."""
     pixels = np.nan_to_num(0.5 + values / (2 * limit), nan=0.5)
     if removed is not None:
         pixels[removed] = np.array(QColor(hole_color()).getRgbF())[:3]

@@ -1,11 +1,11 @@
 """The few strokes that the drawn views are made of."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SIZE, IconName, draw_icon
@@ -164,16 +164,22 @@ class Sketch:
     def image(self, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False) -> None:
         part = part or QRectF(image.rect())
         self.painter.setRenderHint(_SMOOTH, smooth or rect.width() < part.width())
-        self.painter.drawImage(rect, image, part)
+        self._image_drawer()(rect, image, part)
 
     def images(self, rects: Sequence[QRectF], sheet: QImage) -> None:
         """Draw the pictures that are stacked in `sheet`, each in its rectangle. All are of one size."""
-        part, draw = QRectF(0, 0, sheet.width(), sheet.height() / len(rects)), self.painter.drawImage
+        part, draw = QRectF(0, 0, sheet.width(), sheet.height() / len(rects)), self._image_drawer()
         self.painter.setRenderHint(_SMOOTH, rects[0].width() < part.width())
         height = part.height()
         for rect in rects:
             draw(rect, sheet, part)
             part.translate(0, height)
+
+    def _image_drawer(self) -> Callable[[QRectF, QImage, QRectF], None]:
+        """Return what draws a part of an image. QSvgGenerator would draw all of it, so it gets a copy."""
+        if self.painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            return lambda rect, image, part: self.painter.drawImage(rect, image.copy(part.toRect()))
+        return self.painter.drawImage
 
     def ring(self, rect: QRectF, radius: float = 3) -> None:
         """Outline what is selected."""

@@ -24,7 +24,7 @@ class ConfusionView(Canvas):
     options = ("split",)
 
     def offers(self, option: str) -> bool:
-        """The header is narrow, so the choice of examples appears only once it includes the test set."""
+        """Offer the choice of examples only once it includes the test set, since the header is narrow."""
         return "test" in self.frame.splits_on_offer
 
     @property

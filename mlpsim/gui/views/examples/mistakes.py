@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.examples.filter import ExampleFilter
@@ -61,7 +61,7 @@ class MistakesView(Gallery):
         if self._is_filtered_to(group):
             sketch.ring(rect.adjusted(3, 3, -3, -3))
         name = self.grouping.values[group.value]
-        self.spots.append(Spot(name, rect, partial(self._about, name, group), partial(self._select, group)))
+        self.spots.append(Spot(name, rect, self._about(name, group), partial(self._select, group)))
 
     def escape(self) -> bool:
         return self.filter_examples(None)
@@ -81,7 +81,7 @@ class MistakesView(Gallery):
         rect.adjust(0, 0, -text_width(count) - _PADDING, 0)
         sketch.text(rect, shortened(value, rect.width()), LEFT, color)
 
-    def _about(self, value: str, group: MistakeGroup, _: QPointF) -> str:
+    def _about(self, value: str, group: MistakeGroup) -> str:
         examples = counted(group.examples, "example")
         if not self._has_classes:
             return f"{self.grouping.name}: {value}\nRMSE {error_text(group.error)} over {examples}"

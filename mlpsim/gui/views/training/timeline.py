@@ -36,7 +36,7 @@ class TimelineView(ErrorView):
                 self.click(event.position() / theme.zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter goes back to the epoch pointed at, and from then on the arrows carry the views along."""
+        """Rewind by keys. Enter goes to the epoch pointed at, and then the arrows move all views along."""
         if event.key() == Qt.Key.Key_Home:
             self.edit(lambda workspace: workspace.seek(0))
         elif event.key() in (Qt.Key.Key_End, Qt.Key.Key_Escape):
