@@ -63,13 +63,13 @@ def test_the_narrowest_layer_is_cut_in_the_middle_of_its_own_range(viewer):
     assert "cut at 0:" in viewer.hover("codes", 0)
 
 
-def test_many_patterns_scroll(user):
-    user.type(user.find("source").editor.count, 256)
-    view = user.view("codes")
+def test_many_patterns_scroll(viewer):
+    viewer.start(source="encoder-256")
+    view = viewer.view("codes")
     assert 8 < len(view.spots) < 256
     view.bar.setValue(view.bar.maximum())
-    user.click_spot("codes", 255)
-    assert user.workspace.example == 255
+    viewer.click_spot("codes", 255)
+    assert viewer.workspace.example == 255
 
 
 def test_a_narrow_view_keeps_its_numbers(viewer):

@@ -62,25 +62,27 @@ def test_without_validation_there_is_one_curve(user):
     assert user.figure("validation-error")[1] == "–"
 
 
-def test_the_last_run_stays_as_a_ghost_until_the_problem_changes(user):
-    user.train_for(5)
-    last = curves(user)["validation"]
-    user.type("hidden", 5)
-    user.type("hidden", 6)
-    assert np.array_equal(curves(user)["previous"], last)
-    assert "previous run (hidden 3)" in user.words("error")
-    user.choose("target", "eyes")
-    assert "previous" not in curves(user)
+def test_the_last_run_stays_as_a_ghost_until_the_problem_changes(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.train_for(5)
+    last = curves(viewer)["validation"]
+    viewer.workspace.change({"hidden": 5})
+    viewer.workspace.change({"hidden": 6})
+    assert np.array_equal(curves(viewer)["previous"], last)
+    assert "previous run (hidden 3)" in viewer.words("error")
+    viewer.workspace.change({"target": "eyes"})
+    assert "previous" not in curves(viewer)
 
 
-def test_hover_gives_the_values_and_live_changes(user):
-    user.train_for(5)
-    user.type("rate", "0.1")
-    user.train()
-    training, validation = (error_text(curves(user)[name][3]) for name in ("training", "validation"))
-    assert hover(user, 3) == f"epoch 3\ntraining {training}\nvalidation {validation}"
-    assert hover(user, 5).endswith("rate 0.3 → 0.1")
-    assert "rate 0.1" in user.words("error")
+def test_hover_gives_the_values_and_live_changes(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.train_for(5)
+    viewer.workspace.change({"rate": 0.1})
+    viewer.train_for(10)
+    training, validation = (error_text(curves(viewer)[name][3]) for name in ("training", "validation"))
+    assert hover(viewer, 3) == f"epoch 3\ntraining {training}\nvalidation {validation}"
+    assert hover(viewer, 5).endswith("rate 0.3 → 0.1")
+    assert "rate 0.1" in viewer.words("error")
 
 
 def test_arrow_keys_walk_along_the_curve(user):

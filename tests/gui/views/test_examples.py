@@ -35,16 +35,17 @@ def test_for_numbers_the_largest_misses_come_first(viewer):
     assert (np.diff(misses) <= 1e-6).all()
 
 
-def test_a_click_runs_the_example_through_the_network(user):
-    user.choose("show-split", "train")
-    view = user.view("examples")
-    assert sorted(view.rows) == sorted(user.run.problem.train.rows)
+def test_a_click_runs_the_example_through_the_network(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.show(split="train")
+    view = viewer.view("examples")
+    assert sorted(view.rows) == sorted(viewer.run.problem.train.rows)
     view.bar.setValue(view.bar.maximum())
     row = int(view.rows[-1])
-    name = user.run.problem.dataset.names[row]
-    assert user.hover("examples", row).startswith(f"{name} (training)")
-    user.click_spot("examples", row)
-    assert user.hover("network", "photo").startswith(name)
+    name = viewer.run.problem.dataset.names[row]
+    assert viewer.hover("examples", row).startswith(f"{name} (training)")
+    viewer.click_spot("examples", row)
+    assert viewer.hover("network", "photo").startswith(name)
 
 
 def test_the_matrix_counts_true_classes_in_rows(viewer):
@@ -95,11 +96,10 @@ def test_twenty_classes_are_all_named(user):
     assert set(user.run.problem.coding.classes) <= set(user.words("confusion"))
 
 
-def test_numbers_stand_under_headers_with_one_count_of_decimals(user):
-    user.choose("source", "sine")
+def test_numbers_stand_under_headers_with_one_count_of_decimals(viewer):
+    viewer.start(source="sine")
     for view, headers in (("examples", ["said", "true", "x"]), ("browser", ["split", "y", "x"])):
-        words = user.words(view)
+        words = viewer.words(view)
         assert words[:3] == headers
         numbers = [word for word in words if word[-1].isdecimal()]
         assert numbers and all(re.fullmatch(r"−?\d\.\d{3}", word) for word in numbers)
-        user.menu("Data tab")

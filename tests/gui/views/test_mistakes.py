@@ -21,21 +21,21 @@ def test_the_breakdown_takes_the_place_of_confusion_and_filters_by_keyboard(user
     assert "confusion" in user.window.tabs.cards
 
 
-def test_a_regression_is_broken_down_by_ranges(user):
-    user.choose("source", "sine")
-    user.click("show-break_down")
-    user.choose("show-break_down_by", "x")
-    assert user.words("mistakes")[:3] == ["RMSE", "examples", "x"]
-    worst = user.view("mistakes").spots[0].name
-    user.click_spot("mistakes", worst)
+def test_a_regression_is_broken_down_by_ranges(viewer):
+    viewer.start(source="sine")
+    viewer.show(break_down=True, break_down_by="x")
+    assert viewer.words("mistakes")[:3] == ["RMSE", "examples", "x"]
+    worst = viewer.view("mistakes").spots[0].name
+    viewer.click_spot("mistakes", worst)
     low, high = (float(end.replace("−", "-")) for end in worst.split(" to "))
-    shown = user.run.problem.dataset.inputs[user.view("examples").rows, 0]
-    assert 0 < len(shown) < len(user.run.problem.validation)
+    shown = viewer.run.problem.dataset.inputs[viewer.view("examples").rows, 0]
+    assert 0 < len(shown) < len(viewer.run.problem.validation)
     assert np.all((low - 0.01 <= shown) & (shown <= high + 0.01))
 
 
-def test_a_filter_ends_when_the_examples_change(user):
-    user.click_spot("confusion", (0, 0))
-    user.choose("target", "person")
-    assert len(user.view("examples").rows) == len(user.run.problem.validation)
-    assert not user.view("examples").show_all.isVisible()
+def test_a_filter_ends_when_the_examples_change(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.click_spot("confusion", (0, 0))
+    viewer.workspace.change({"target": "person"})
+    assert len(viewer.view("examples").rows) == len(viewer.run.problem.validation)
+    assert not viewer.view("examples").show_all.isVisible()

@@ -36,13 +36,14 @@ def test_a_click_enlarges_a_unit_and_escape_goes_back(user):
     assert user.workspace.unit is None
 
 
-def test_an_enlarged_unit_learns_live_and_goes_with_its_layer(user):
-    user.click_spot("network", Unit(0, 2))
-    before = user.picture("network")
-    user.train_for(2)
-    assert user.picture("network") != before
-    user.type("hidden", 2)
-    assert len(units(user)) == 6
+def test_an_enlarged_unit_learns_live_and_goes_with_its_layer(viewer):
+    viewer.start(source="drawn-faces")
+    viewer.click_spot("network", Unit(0, 2))
+    before = viewer.picture("network")
+    viewer.train_for(2)
+    assert viewer.picture("network") != before
+    viewer.workspace.change({"hidden": 2})
+    assert len(units(viewer)) == 6
 
 
 def test_hover_gives_the_weight_of_a_pixel_or_a_link(viewer):

@@ -75,7 +75,9 @@ def test_notes_come_first_and_in_full(viewer, birds):
     assert " ".join(word for word in viewer.words("skipped") if word != "•") == " ".join([*notes, *skipped])
 
 
-@pytest.mark.parametrize("ignore", [None, "island,species", "island"])
+@pytest.mark.parametrize(
+    "ignore", [None, *(pytest.param(names, marks=pytest.mark.slow) for names in ("island,species", "island"))]
+)
 def test_every_view_draws_several_targets(user, birds, ignore):
     user.start(source=birds, target="bill,mass", ignore=ignore, epochs=3)
     user.train()
