@@ -6,8 +6,7 @@ The names in `__all__` are the public API; docs/python.md describes them. Everyt
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mlpsim.api.studies import StudyResult, study
-    from mlpsim.api.training import InputError, Prediction, Result, inspect, load, train
+    from mlpsim.api import InputError, Prediction, Result, StudyResult, inspect, load, study, train
 
 __all__ = ["InputError", "Prediction", "Result", "StudyResult", "inspect", "load", "study", "train"]
 
@@ -19,7 +18,7 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `mlpsim --help` need not wait for NumPy.
     if name in __all__:
-        from mlpsim.api import studies, training
+        from mlpsim import api
 
-        return getattr(training if name in training.__all__ else studies, name)
+        return getattr(api, name)
     raise AttributeError(f"module 'mlpsim' has no attribute '{name}'")

@@ -13,7 +13,7 @@ class Cancelled(Exception):
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
-    """The error for a name that is not among `valid`, with the nearest one suggested."""
+    """Return the error for a name that is not among `valid`, with the nearest one suggested."""
     names = list(valid)
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     advice = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."

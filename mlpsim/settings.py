@@ -38,9 +38,8 @@ class Control:
     separator: str = ", "  # between the parts of a tuple
 
     def means_unset(self, value: object) -> bool:
-        return (
-            bool(self.unset) and isinstance(value, str) and value.strip().lower() in ("", "none", self.unset)
-        )
+        """Return whether the user has typed a word that stands for None."""
+        return isinstance(value, str) and bool(self.unset) and _lower(value) in ("", "none", self.unset)
 
 
 def _split(value: object) -> object:
@@ -67,7 +66,7 @@ ANY_CASE = BeforeValidator(_lower)
 
 
 class Settings(BaseModel):
-    """Frozen and validated values, each declared with a `Control`."""
+    """A group of frozen and validated values, each of which is declared with a `Control`."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, protected_namespaces=(), defer_build=True
@@ -82,7 +81,7 @@ class Settings(BaseModel):
         }
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with `changes`, which may be given as text. Raises InputError for a bad one."""
+        """Return a copy with `changes`, which may be given as text. Raise InputError for a bad one."""
         controls = self.controls()
         values = dict(self)
         for key, value in changes.items():
@@ -100,18 +99,17 @@ class Settings(BaseModel):
             given = values[key]
             if isinstance(given, list | tuple):
                 given = controls[key].separator.join(map(str, given))
-            if problems[0]["type"] in ("missing", "too_long"):
-                reason += f", as in {type(self)().text(key)}" * (
-                    type(self).model_fields[key].default is not None
-                )
+            has_default = type(self).model_fields[key].default is not None
+            if has_default and problems[0]["type"] in ("missing", "too_long"):
+                reason += f", as in {type(self)().text(key)}"
             raise InputError(f"{controls[key].label} ({key}) cannot be '{given}': {reason}.") from None
 
     def differences(self, other: Self) -> dict[str, Any]:
-        """This one's values, where they are not `other`'s."""
+        """Return those of this one's values that differ from `other`'s."""
         return {key: value for key, value in self if value != getattr(other, key)}
 
     def text(self, key: str) -> str:
-        """A value as the user would type it."""
+        """Return a setting's value as the user would type it."""
         value, control = getattr(self, key), self.controls()[key]
         if value is None:
             return control.unset

@@ -2,13 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlpsim.api.training import Source, project_for, project_path
+from mlpsim.api.sources import Source, project_for, project_path
+from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.conditions import why_unused
@@ -22,21 +23,21 @@ from mlpsim.storage.replacing import check_export_path, project_to_save
 
 
 class StudyResult:
-    """Made by `study`. Printing it gives a table."""
+    """The outcome of `study`. Printing it gives a table."""
 
     def __init__(self, found: Study, project: Project, measure: str | None, opened_from: Path | None) -> None:
         self._study, self._project, self._measure = found, project, measure
         self._opened_from = opened_from
 
     def summary(self) -> dict[str, Any]:
-        """What `mlpsim study --json` prints."""
+        """Return what `mlpsim study --json` prints."""
         return summary(self._study, self._measure)
 
     def save(self, path: Source, *, force: bool = False) -> None:
-        """Every run as .csv, or a .mlpsim project whose Compare tab has the study."""
-        check_name(path := Path(path))
+        """Write every run as .csv, or a .mlpsim project whose Compare tab has the study."""
+        check_study_suffix(path := Path(path))
         if is_project(path):
-            project = with_study(self._project, self._study)
+            project = replace(self._project, notebook=self._project.notebook.with_study(self._study))
             save_project(project_to_save(path, project, self._opened_from, force), path)
         else:
             check_export_path(path, force)
@@ -57,24 +58,23 @@ def study(
     jobs: int | None = None,
     by: str | None = None,
     preset: str | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Report | None = None,
     **settings: Any,
 ) -> StudyResult:
-    """Trains each combination in `vary` for every fold and seed. `progress` is told the share done."""
+    """Train each combination in `vary` for every fold and seed. `progress` is told the share done."""
     project = project_for(data, preset, settings)
     plan = Plan.of(project.run.experiment, vary or {}, folds, seeds)
-    return StudyResult(
-        carried_out(plan, project, settings, jobs, by, progress), project, by, project_path(data)
-    )
+    found = run_study(plan, project, settings, jobs, by, progress)
+    return StudyResult(found, project, by, project_path(data))
 
 
-def carried_out(
+def run_study(
     plan: Plan,
     project: Project,
     settings: Mapping[str, Any],
     jobs: int | None,
     by: str | None,
-    progress: Callable[[float], object] | None,
+    progress: Report | None,
 ) -> Study:
     """Return the finished study. Warn about its data and about the chosen `settings`."""
     run = project.run
@@ -83,25 +83,15 @@ def carried_out(
     if by == "accuracy" and not run.problem.coding.classes:
         raise InputError("A regression has no accuracy. Compare it by error.")
     job = Job(Study(plan), run)
-    unused = [
-        why_unused(key, run) for key in settings if not plan.vary
-    ]  # a varied setting may bring it into use
+    # A setting that is unused here may be brought into use by a varied one.
+    unused = [] if plan.vary else [why_unused(key, run) for key in settings]
     for note in filter(None, [*run.problem.notes, *unused, *job.study.notes]):
         warnings.warn(note, stacklevel=3)
-
-    def report(done: float) -> None:
-        if progress:
-            progress(done)
-
     with one_thread(), ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
         job.start(threads)
-        return job.finish(report)
+        return job.finish(progress or no_report)
 
 
-def with_study(project: Project, added: Study) -> Project:
-    return replace(project, notebook=replace(project.notebook, studies=(*project.notebook.studies, added)))
-
-
-def check_name(path: Path) -> None:
+def check_study_suffix(path: Path) -> None:
     if not (is_project(path) or path.suffix.lower() == ".csv"):
         raise InputError(f"A study is written as .csv or .mlpsim, and {path.name} is neither.")

@@ -1,30 +1,32 @@
-"""The `mlpsim` command. Each subcommand is a module here, imported only when it is used."""
+"""The `mlpsim` command. Each subcommand is imported only when it is used."""
 
-import importlib
 import io
 import sys
 import warnings
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from mlpsim.errors import InputError
 
-COMMANDS = (
-    "inspect",
-    "train",
-    "prune",
-    "predict",
-    "export",
-    "figure",
-    "report",
-    "study",
-    "drive",
-    "download",
-    "walkthroughs",
-    "list",
-)
+# Each command and the function that carries it out, in the order of the help.
+COMMANDS = {
+    "inspect": "mlpsim.cli.inspect:inspect",
+    "train": "mlpsim.cli.train:train",
+    "prune": "mlpsim.cli.prune:prune",
+    "predict": "mlpsim.cli.models:predict",
+    "export": "mlpsim.cli.models:export",
+    "figure": "mlpsim.cli.drawing:figure",
+    "report": "mlpsim.cli.drawing:report",
+    "study": "mlpsim.cli.study:study",
+    "drive": "mlpsim.cli.drive:drive",
+    "download": "mlpsim.cli.download:download",
+    "walkthroughs": "mlpsim.cli.walkthroughs:walkthroughs",
+    "list": "mlpsim.cli.names:list_names",
+}
+_WINDOW = "mlpsim.cli.window:command"
 
 
 class BadInput(click.ClickException):
@@ -33,10 +35,10 @@ class BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS]  # `list` here is the submodule, once that is imported
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = importlib.import_module(f"mlpsim.cli.{cmd_name}").command
+        command: click.Command = resolve_name(COMMANDS[cmd_name])
         return command
 
     def resolve_command(
@@ -44,7 +46,7 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] in COMMANDS:
             return super().resolve_command(ctx, args)
-        return "", self.get_command(ctx, "window"), args
+        return "", resolve_name(_WINDOW), args
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Run a command, and turn a failure of the system, such as a full disk, into one sentence."""
@@ -88,4 +90,4 @@ def main(ctx: click.Context) -> None:
     Without a command this opens the window, on the project or data at PATH if one is given.
     """
     if ctx.invoked_subcommand is None:
-        ctx.invoke(importlib.import_module("mlpsim.cli.window").command)
+        ctx.invoke(resolve_name(_WINDOW))

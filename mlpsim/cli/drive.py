@@ -1,10 +1,9 @@
-"""`mlpsim drive`"""
+"""The `mlpsim drive` command."""
 
 import math
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from mlpsim.cli import options
 from mlpsim.data.generators.roads.camera import SURFACES, Conditions
@@ -14,54 +13,39 @@ from mlpsim.storage.model_file import is_model, open_model
 from mlpsim.storage.projects.project_file import open_project
 
 
-@click.command("drive")
+@click.command(context_settings={"show_default": True})
 @click.argument("project", type=Path)
-@click.option("--km", type=click.FloatRange(0.01, 1000), default=5.0, show_default=True, help="How far.")
-@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="Draws the road.")
+@click.option("--km", type=click.FloatRange(0.01, 1000), default=5.0, help="How far.")
+@click.option("--seed", type=click.IntRange(0), default=1, help="Draws the road.")
 @click.option(
-    "--road",
-    type=click.Choice(SURFACES, case_sensitive=False),
-    default="mixed",
-    show_default=True,
-    help="Its surface.",
+    "--road", type=click.Choice(SURFACES, case_sensitive=False), default="mixed", help="Its surface."
 )
 @click.option(
-    "--light",
-    type=click.FloatRange(0.05, 2),
-    default=1.0,
-    show_default=True,
-    help="1 is day, 0.45 dusk and 0.15 night.",
+    "--light", type=click.FloatRange(0.05, 2), default=1.0, help="1 is day, 0.45 dusk and 0.15 night."
 )
 @click.option(
     "--noise",
     type=click.FloatRange(0, 1),
     default=Conditions().noise,
-    show_default=True,
     help="The standard deviation of the camera's noise.",
 )
 @click.option(
     "--steering",
     type=click.Choice(["center", "peak"], case_sensitive=False),
     default="center",
-    show_default=True,
     help="Read from the hill's center of mass, or from the most active unit.",
 )
 @options.as_json
-def command(
+def drive(
     project: Path, km: float, seed: int, road: str, light: float, noise: float, steering: str, as_json: bool
 ) -> None:
     """Let PROJECT's network drive a simulated road that it has never seen."""
     if math.isnan(km + light + noise):  # click's ranges let NaN through
         raise InputError("--km, --light and --noise must be numbers.")
-    driver = network_driver(
-        open_model(project) if is_model(project) else open_project(project).run.model(), steering == "center"
-    )
-    with tqdm(total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}|") as bar:
-
-        def show(done: float) -> None:
-            bar.update(int(100 * done) - bar.n)
-
-        tally = Trip(seed, Conditions(road, light, noise)).go(km, driver, show)
+    model = open_model(project) if is_model(project) else open_project(project).run.model()
+    driver = network_driver(model, steering == "center")
+    with options.progress_bar() as report:
+        tally = Trip(seed, Conditions(road, light, noise)).go(km, driver, report)
     if as_json:
         options.echo_json({**tally._asdict(), "km": round(tally.km, 2)})
     else:

@@ -1,21 +1,21 @@
-"""`mlpsim inspect`"""
+"""The `mlpsim inspect` command."""
 
 from typing import Any
 
 import click
 
-from mlpsim.api import training
+from mlpsim import api
 from mlpsim.cli import options
 from mlpsim.data.words import counted, reading_sentence
 
 
-@click.command("inspect")
+@click.command()
 @click.argument("data")
 @options.data_options
 @options.as_json
-def command(data: str, as_json: bool, **given: Any) -> None:
+def inspect(data: str, as_json: bool, **given: Any) -> None:
     """Show what is read from DATA, and what is skipped."""
-    found = training.inspect(data, **options.chosen_settings(given))
+    found = api.inspect(data, **options.chosen_settings(given))
     if as_json:
         options.echo_json(found)
         return
@@ -23,9 +23,8 @@ def command(data: str, as_json: bool, **given: Any) -> None:
     click.echo(f"{found['title']}: {counted(found['examples'], kind)} of {counted(found['inputs'], 'input')}")
     click.echo("Split: " + ", ".join(f"{count:,} {split}" for split, count in found["splits"].items()))
     others = ", ".join(label for label in found["labels"] if label != found["target"])
-    click.echo(
-        f"Target: {found['target']} ({found['task']})" + (f"; other labels: {others}" if others else "")
-    )
+    target = f"Target: {found['target']} ({found['task']})"
+    click.echo(f"{target}; other labels: {others}" if others else target)
     for name, count in found["classes"].items():
         click.echo(f"  {count:6,}  {name}")
     if found["columns"]:

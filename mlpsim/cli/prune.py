@@ -1,19 +1,17 @@
-"""`mlpsim prune`"""
+"""The `mlpsim prune` command."""
 
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
-from mlpsim.api import training
+from mlpsim.api import load
 from mlpsim.cli import options
 from mlpsim.cli.train import echo_scores
-from mlpsim.data.words import counted
 from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
 from mlpsim.storage.replacing import project_to_save
 
 
-@click.command("prune")
+@click.command()
 @click.argument("project", type=Path)
 @click.option(
     "--by",
@@ -35,7 +33,7 @@ from mlpsim.storage.replacing import project_to_save
 @click.option("-o", "--output", type=Path, metavar="OUT.mlpsim", help="Save the pruned project here.")
 @options.force
 @options.as_json
-def command(
+def prune(
     project: Path,
     by: str,
     fraction: float | None,
@@ -46,13 +44,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Remove the weights that PROJECT's network can best spare."""
-    whole = training.load(project)
+    whole = load(project)
     if output:
         project_to_save(output, whole._project, project, force)
-    with tqdm(total=1.0, bar_format="{l_bar}{bar}|", leave=False, delay=1, disable=None) as bar:
-        result = whole.prune(
-            fraction, by=by, retrain=retrain, epochs=epochs, progress=lambda done: bar.update(done - bar.n)
-        )
+    with options.progress_bar() as report:
+        result = whole.prune(fraction, by=by, retrain=retrain, epochs=epochs, progress=report)
     summary = result.summary(test=True)
     if output:
         result.save(output, force=force)
@@ -61,9 +57,11 @@ def command(
         return
     gone, left = summary["removed"], summary["weights"]
     order = "the less harmful of saliency and magnitude" if by == AUTO else ORDER_CHOICES[by]
+    retraining = "with retraining" if retrain else "without retraining"
+    are_gone = "1 weight is gone" if gone == 1 else f"{gone:,} weights are gone"
+    are_left = "1 is left" if left == 1 else f"{left:,} are left"
     click.echo(
-        f"Pruned by {order}, {'with' if retrain else 'without'} retraining: "
-        f"{counted(gone, 'weight')} {'is' if gone == 1 else 'are'} gone ({summary['fraction_removed']:.1%}), "
-        f"and {left:,} {'is' if left == 1 else 'are'} left, biases included."
+        f"Pruned by {order}, {retraining}: "
+        f"{are_gone} ({summary['fraction_removed']:.1%}), and {are_left}, biases included."
     )
     echo_scores(summary)

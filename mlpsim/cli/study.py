@@ -1,21 +1,19 @@
-"""`mlpsim study`"""
+"""The `mlpsim study` command."""
 
 import re
 from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
-from mlpsim.api import studies, training
+from mlpsim.api import sources, studies
 from mlpsim.cli import options
-from mlpsim.errors import InputError
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.storage.projects.project_file import is_project
 from mlpsim.storage.replacing import check_export_path, project_to_save
 
 
-@click.command("study")
+@click.command()
 @click.argument("data", required=False)
 @click.option(
     "--vary", multiple=True, metavar="KEY=A,B,C", help="A setting and its values. Layers are written 10x5."
@@ -31,12 +29,12 @@ from mlpsim.storage.replacing import check_export_path, project_to_save
 @click.option(
     "-o", "--output", type=Path, metavar="OUT", help="Write every run to a .csv, or the study to a .mlpsim."
 )
-@click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.preset
 @options.force
 @options.training_options
 @options.data_options
 @options.as_json
-def command(
+def study(
     data: str | None,
     vary: tuple[str, ...],
     folds: int | None,
@@ -51,32 +49,29 @@ def command(
 ) -> None:
     """Compare settings on DATA over seeds or folds. The test set is never used."""
     if output:
-        studies.check_name(output)
+        studies.check_study_suffix(output)
     varied, settings = _varied(vary), options.chosen_settings(given)
-    project = training.project_for(data, preset, settings)
+    project = sources.project_for(data, preset, settings)
     plan = Plan.of(project.run.experiment, varied, folds or 0, seeds)
     if output and is_project(output):
-        project_to_save(output, project, training.project_path(data), force)
+        project_to_save(output, project, sources.project_path(data), force)
     elif output:
         check_export_path(output, force)
-    with tqdm(
-        total=100, leave=False, delay=1, disable=None, bar_format="{l_bar}{bar}| {remaining} left"
-    ) as bar:
-        found = studies.carried_out(
-            plan, project, settings, jobs, by, lambda done: bar.update(int(100 * done) - bar.n)
-        )
-    result = studies.StudyResult(found, project, by, training.project_path(data))
+    with options.progress_bar() as report:
+        found = studies.run_study(plan, project, settings, jobs, by, report)
+    result = studies.StudyResult(found, project, by, sources.project_path(data))
     if output:
         result.save(output, force=force)
-    options.echo_json(result.summary()) if as_json else click.echo(str(result))
+    if as_json:
+        options.echo_json(result.summary())
+    else:
+        click.echo(str(result))
 
 
 def _varied(given: tuple[str, ...]) -> dict[str, list[str]]:
     varied: dict[str, list[str]] = {}
     for each in given:
-        name, equals, values = each.partition("=")
-        if not equals:
-            raise InputError(f"--vary takes KEY=A,B,C, such as hidden=2,4,8, and '{each}' has no '='.")
+        key, values = options.key_and_value(each, "--vary takes KEY=A,B,C, such as hidden=2,4,8")
         parts = re.split(";" if ";" in values else ",", values)  # semicolons leave room for decimal commas
-        varied.setdefault(name.strip().lower().replace("-", "_"), []).extend(filter(str.strip, parts))
+        varied.setdefault(key, []).extend(filter(str.strip, parts))
     return varied

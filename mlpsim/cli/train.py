@@ -1,4 +1,4 @@
-"""`mlpsim train`"""
+"""The `mlpsim train` command."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mlpsim.api import training
+from mlpsim.api import Result, sources, training
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
 from mlpsim.data.words import counted, reading_sentence
@@ -16,15 +16,15 @@ from mlpsim.storage.projects.project_file import check_project_path
 from mlpsim.storage.replacing import project_to_save
 
 
-@click.command("train")
+@click.command()
 @click.argument("data", required=False)
 @click.option("-o", "--output", type=Path, metavar="RUN.mlpsim", help="Save the project here.")
-@click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
+@options.preset
 @options.force
 @options.training_options
 @options.data_options
 @options.as_json
-def command(
+def train(
     data: str | None, output: Path | None, preset: str | None, force: bool, as_json: bool, **given: Any
 ) -> None:
     """Train a network on DATA, or go on with a saved project.
@@ -35,16 +35,16 @@ def command(
     if output:
         check_project_path(output)  # before the data is read, which may take long
     settings = options.chosen_settings(given)
-    project = training.project_for(data, preset, settings)
+    project = sources.project_for(data, preset, settings)
     if output:
-        project_to_save(output, project, training.project_path(data), force)
+        project_to_save(output, project, sources.project_path(data), force)
     with tqdm(unit=" epochs", leave=False, delay=1, disable=None) as bar:
 
         def show(epoch: int, total: int) -> None:
             bar.total = total if epoch <= total else None  # a network that grows may take longer than usual
             bar.update(epoch - bar.n)
 
-        result = training.Result(training.trained(project, settings, show), training.project_path(data))
+        result = Result(training.train_project(project, settings, show), sources.project_path(data))
     if result.read_as and not as_json:
         click.echo(reading_sentence(result.read_as), err=True)
     summary = result.summary(test=True)
@@ -59,17 +59,17 @@ def command(
         sys.exit(1)
 
 
-def _echo_summary(summary: dict[str, Any], result: training.Result) -> None:
+def _echo_summary(summary: dict[str, Any], result: Result) -> None:
     click.echo(f"A {result.shape} with {summary['weights']:,} weights, for {result.settings['target']}.")
     if features := summary["features"]:
-        click.echo(
-            f"It uses {len(features):,} of the {counted(summary['inputs'], 'input')}: {', '.join(features)}."
-        )
+        inputs = counted(summary["inputs"], "input")
+        click.echo(f"It uses {len(features):,} of the {inputs}: {', '.join(features)}.")
     if summary["stop_reason"] != "diverged":
         click.echo(result.message)
     best = summary["best_epoch"] is not None and result.settings["keep"] == "best"
-    weights = f"the weights of epoch {summary['best_epoch' if best else 'epochs']:,}"
-    click.echo(f"With {'all members together' if summary['members'] else weights}:")
+    kept_epoch = summary["best_epoch"] if best else summary["epochs"]
+    kept = "all members together" if summary["members"] else f"the weights of epoch {kept_epoch:,}"
+    click.echo(f"With {kept}:")
     echo_scores(summary)
     if summary["highest_validation_accuracy"] is not None and summary["epochs"]:
         accuracy, epoch = summary["highest_validation_accuracy"], summary["highest_validation_accuracy_epoch"]
@@ -84,8 +84,8 @@ def _echo_summary(summary: dict[str, Any], result: training.Result) -> None:
 
 def _as_options(settings: dict[str, Any]) -> str:
     """Return the options of this command that make these settings."""
-    flags = {parameter.name: parameter.opts[0] for parameter in command.params}
-    switches = {parameter.name for parameter in command.params if parameter.secondary_opts}
+    flags = {parameter.name: parameter.opts[0] for parameter in train.params}
+    switches = {parameter.name for parameter in train.params if parameter.secondary_opts}
     experiment, words = Experiment().updated(settings), []
     for key in settings:
         value = experiment.text(key).replace(", ", ",")

@@ -1,4 +1,4 @@
-"""`mlpsim [PATH]`"""
+"""The `mlpsim [PATH]` command, which opens the window."""
 
 import difflib
 import gc

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure midway leaves the old one whole."""
+"""Writes a file in such a way that a failure midway leaves the old one whole."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from typing import BinaryIO
 from mlpsim.data.data_files import refuse_data_file
 from mlpsim.errors import InputError
 
-_DRAFT = ".mlpsim-{}.part"
+_DRAFT = ".mlpsim-{}.part"  # filled in with 32 hexadecimal digits
 _ABANDONED_SECONDS = 86400
 
 
@@ -41,7 +41,7 @@ def replacing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
 
 
 def check_writable(path: Path) -> None:
-    """Finds the usual faults before long work rather than after it."""
+    """Raise InputError if the file cannot be written, so that this is known before long work is done."""
     refuse_data_file(path)
     folder = path.resolve().parent
     try:
@@ -59,7 +59,7 @@ def check_writable(path: Path) -> None:
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """A save that was killed leaves one. A recent one may be another window's, still being written."""
+    """Remove the drafts that killed saves left behind. Another window may be writing a recent one."""
     with suppress(OSError):
         for draft in folder.glob(_DRAFT.format("?" * 32)):
             if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:

@@ -1,4 +1,4 @@
-"""The run that the window opens on. Drawing its faces would take a third of the launch, so they are kept."""
+"""Makes the window's first run. Its faces are cached, since drawing them takes a third of the launch."""
 
 import zipfile
 from contextlib import suppress
@@ -8,7 +8,7 @@ import numpy as np
 
 from mlpsim.data.builtins import BUILTINS, DRAWN_FACES
 from mlpsim.data.dataset import Dataset
-from mlpsim.data.download import cache_folder
+from mlpsim.data.download import cache_folder, create_cache_folder
 from mlpsim.data.generators import drawn_faces
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
@@ -17,7 +17,7 @@ from mlpsim.experiment.setup.new_run import new_run, run_on
 from mlpsim.experiment.setup.presets import FIRST_PRESET, best_faces, preset
 from mlpsim.storage.atomic import replacing
 
-_OWN = ("inputs", "names", "drawn_by")  # the other arrays are labels
+_NOT_LABELS = ("inputs", "names", "drawn_by")
 
 
 def first_run() -> Run:
@@ -25,8 +25,8 @@ def first_run() -> Run:
         return new_run({}, FIRST_PRESET)
     path = cache_folder() / "drawn-faces.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as kept:
-        if kept["drawn_by"] == _drawn_by():
-            labels = {name: kept[name] for name in kept if name not in _OWN}
+        if kept["drawn_by"] == _drawing_version():
+            labels = {name: kept[name] for name in kept if name not in _NOT_LABELS}
             title, size = BUILTINS[DRAWN_FACES].title, Experiment().size
             dataset = Dataset(
                 title, kept["inputs"], kept["names"].tolist(), labels, image_size=size, synthetic=True
@@ -34,12 +34,15 @@ def first_run() -> Run:
             return run_on(dataset, {**preset(FIRST_PRESET).settings, "source": DRAWN_FACES})
     run = new_run({}, FIRST_PRESET)
     dataset = run.problem.dataset
-    with suppress(InputError), replacing(path, make_folder=True) as stream:
-        np.savez(stream, inputs=dataset.inputs, names=dataset.names, drawn_by=_drawn_by(), **dataset.labels)  # type: ignore[arg-type]
+    arrays = {"inputs": dataset.inputs, "names": dataset.names, "drawn_by": _drawing_version()}
+    with suppress(InputError, OSError):
+        create_cache_folder()
+        with replacing(path) as stream:
+            np.savez(stream, **arrays, **dataset.labels)  # type: ignore[arg-type]
     return run
 
 
-def _drawn_by() -> str:
-    """Changes with anything that could change a pixel."""
+def _drawing_version() -> str:
+    """Return a text that changes with anything that could change a pixel of the drawn faces."""
     written = max(source.stat().st_mtime_ns for source in Path(drawn_faces.__file__).parent.glob("*.py"))
     return f"{written} {np.__version__} {BUILTINS[DRAWN_FACES].settings}"

@@ -4,7 +4,6 @@ import json
 import re
 import struct
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,32 +22,21 @@ from mlpsim.experiment.settings import Experiment
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
 from mlpsim.network.settings import MOST_WEIGHTS
-from mlpsim.storage.exporters.document import FORMAT, MASKS, VERSION, Document
-from mlpsim.storage.exporters.npz import MARK, npz_document, npz_version
+from mlpsim.storage import Document
+from mlpsim.storage.exporters.document import FORMAT, MASKS, VERSION
+from mlpsim.storage.exporters.npz import VERSION_MEMBER, npz_document, read_array
+from mlpsim.storage.opening import DAMAGE, explaining_failure
 from mlpsim.storage.provenance_document import provenance_from
 
 SUFFIXES = (".npz", ".json", ".net")
 MOST_BYTES = 2**30
-_JSON_MARK, _JSON_MARK_BYTES = re.compile(rb'"mlpsim model"|"mlpsim_version"'), 2**22
+_JSON_SIGNATURE, _SEARCHED_BYTES = re.compile(rb'"mlpsim model"|"mlpsim_version"'), 2**22
 _NET_HEADER = struct.Struct("<3i")
 _FACE_SIZES = [(cmu.FULL_SIZE[0] // n, cmu.FULL_SIZE[1] // n) for n in (1, 2, 4)]
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    ArithmeticError,
-    MemoryError,
-    RuntimeError,
-)
 
 
 def is_model(path: str | Path) -> bool:
-    """True for a damaged model too, so that `open_model` can say what is wrong with it."""
+    """Return whether the file is a model, even a damaged one, so that `open_model` can say what is wrong."""
     path = Path(path)
     try:
         if path.suffix.lower() not in SUFFIXES or not path.is_file():
@@ -57,43 +45,37 @@ def is_model(path: str | Path) -> bool:
             return True
         if path.suffix.lower() == ".json":
             with path.open("rb") as stream:
-                return _JSON_MARK.search(stream.read(_JSON_MARK_BYTES)) is not None
+                return _JSON_SIGNATURE.search(stream.read(_SEARCHED_BYTES)) is not None
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as zipped:
-                return MARK in zipped.namelist()
+                return VERSION_MEMBER in zipped.namelist()
         with path.open("rb") as stream:  # a zip that is cut short still names its first member
-            return MARK.encode() in stream.read(100)
-    except (OSError, *_DAMAGE):
+            return VERSION_MEMBER.encode() in stream.read(100)
+    except (OSError, *DAMAGE):
         return False
 
 
 def open_model(path: Path) -> Model:
-    try:
-        read = {".npz": _npz, ".json": _json, ".net": _net}.get(path.suffix.lower())
+    writer = "CMU's facetrain" if path.suffix.lower() == ".net" else "mlpsim"
+    with explaining_failure(path, f"a model from {writer}"):
+        read = {".npz": _read_npz, ".json": _read_json, ".net": _read_net}.get(path.suffix.lower())
         if read is None:
             raise InputError(f"a model's name ends in one of {', '.join(SUFFIXES)}")
         _check_bytes(path.stat().st_size)
         with np.errstate(over="ignore", invalid="ignore"):  # `_floats` refuses what results
             return read(path)
-    except InputError as error:
-        raise InputError(f"{path} cannot be opened: {str(error).rstrip('.')}.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror or error}.") from error
-    except _DAMAGE as error:
-        writer = "CMU's facetrain" if path.suffix.lower() == ".net" else "mlpsim"
-        raise InputError(f"{path} cannot be opened: it is damaged, or not a model from {writer}.") from error
 
 
-def _npz(path: Path) -> Model:
+def _read_npz(path: Path) -> Model:
     with zipfile.ZipFile(path) as zipped:
-        if MARK not in zipped.namelist():
+        if VERSION_MEMBER not in zipped.namelist():
             raise InputError("it holds arrays, but not a model from mlpsim")
         _check_bytes(sum(entry.file_size for entry in zipped.infolist()))
-        _check_version(npz_version(zipped))
+        _check_version(int(read_array(zipped, VERSION_MEMBER)))
         return _model_from(npz_document(zipped))
 
 
-def _json(path: Path) -> Model:
+def _read_json(path: Path) -> Model:
     document = json.loads(path.read_bytes())
     if document["format"] != FORMAT:
         raise ValueError("another program's JSON")
@@ -101,8 +83,8 @@ def _json(path: Path) -> Model:
     return _model_from(document)
 
 
-def _net(path: Path) -> Model:
-    """Three sizes, then two matrices with a column for each unit. Row 0 is the bias; column 0 is unused."""
+def _read_net(path: Path) -> Model:
+    """Read three sizes and two matrices with a column a unit. Row 0 is the bias; column 0 is unused."""
     content = path.read_bytes()
     inputs, hidden, outputs = _NET_HEADER.unpack_from(content)
     numbers = np.frombuffer(content, "<f8", offset=_NET_HEADER.size)

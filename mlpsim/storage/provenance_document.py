@@ -1,7 +1,7 @@
-"""What a network remembers of its data, as plain JSON values and back. Projects use it too."""
+"""Turns what a network remembers of its data into plain JSON values, and back. Projects use it too."""
 
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field, StrictBool, TypeAdapter
@@ -10,8 +10,8 @@ from mlpsim.experiment.prediction.picture_summary import MEASURES, PictureSummar
 from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
 from mlpsim.experiment.prediction.rounded_examples import MOST_DECIMALS, RoundedExamples
 from mlpsim.experiment.prediction.seen_examples import Fingerprints, SeenExamples
+from mlpsim.storage import Document
 
-Document = dict[str, Any]
 _DECIMALS = 5
 _LARGEST = 1e30
 

@@ -1,10 +1,13 @@
-"""CSV in which a user's text stays text."""
+"""Writes CSV in which a spreadsheet cannot take a user's text for a formula."""
 
 import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO, TextIO
+
+from mlpsim.storage.atomic import check_writable, replacing
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?[\d.]+")
@@ -15,7 +18,7 @@ Rows = Iterable[Iterable[object]]
 
 
 def header(own: Sequence[str], outputs: Sequence[str]) -> list[str]:
-    """Readers keep only one of two columns with the same name, and an output's is the user's choice."""
+    """Return the columns' names. Outputs are renamed if they clash, or readers would drop a column."""
     clash = {name.casefold() for name in outputs} & {*own}
     return [*own, *(f"output {name}" if clash else name for name in outputs)]
 
@@ -28,6 +31,12 @@ def write_csv_bytes(stream: BinaryIO, rows: Rows) -> None:
     text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
     write_csv(text, rows)
     text.detach()
+
+
+def save_csv(path: Path, rows: Rows) -> None:
+    check_writable(path)
+    with replacing(path) as stream:
+        write_csv_bytes(stream, rows)
 
 
 def _cell(value: object) -> str:

@@ -10,13 +10,13 @@ import pytest
 import mlpsim
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.model_import import imported_run
-from mlpsim.experiment.prediction.answers import answer_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.exporters.answers import answer_table
 from mlpsim.storage.model_file import is_model, open_model
 from mlpsim.storage.projects.project_file import open_project, save_project
+from tests.experiment.prediction.support import answer_files
 
 EDITS = 100
 REMOVED = object()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import mlpsim
-from mlpsim.api.training import Result
+from mlpsim.api import Result
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run

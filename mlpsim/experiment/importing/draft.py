@@ -1,4 +1,4 @@
-"""Data on its way in: what the user has chosen so far, and what would come of it."""
+"""Holds what the user has chosen in the import dialog so far, and works out what would come of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,7 +39,7 @@ _FOR_FEW_ROWS = {"split": "100/0/0", "hidden": 4, "first_weights": "uniform", "m
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """The examples come from `sheet` if it is edited, else from `text` if pasted, else from the source."""
+    """Data that is being imported. It comes from `sheet` if edited, `text` if pasted, or else the source."""
 
     chosen: Mapping[str, Any] = field(default_factory=dict)
     sheet: Sheet | None = None
@@ -54,8 +54,8 @@ class Draft:
 
     @classmethod
     def of(cls, run: Run) -> "Draft":
-        """For another look at the data that is open. The learning settings are kept."""
-        dataset, own = run.problem.dataset, _about_data(run.experiment)
+        """Return a draft for reviewing the data that is open. The learning settings are kept."""
+        dataset, own = run.problem.dataset, _data_settings(run.experiment)
         if _is_puzzle(dataset):  # once edited it is a table, for which other settings are usual
             return cls(dict(run.experiment), read=dataset, base=run)
         chosen = {**own, **chosen_settings(run)}
@@ -77,7 +77,7 @@ class Draft:
         return Experiment().updated(self.chosen)
 
     def changed(self, changes: Mapping[str, Any]) -> "Draft":
-        """Raises InputError for a bad value."""
+        """Return the draft with other settings, or raise InputError for a bad value."""
         before = self.settings
         different = before.updated(changes).differences(before)
         chosen, read = {**self.chosen, **changes}, self.read
@@ -91,7 +91,7 @@ class Draft:
         return replace(self, chosen=chosen, read=read, cropped=cropped)
 
     def edited(self, old: Sheet, new: Sheet) -> "Draft":
-        """It no longer comes from a file. What was chosen for a column follows it to its new name."""
+        """Return the draft as a typed table. What was chosen for a column follows it to its new name."""
         controls, settings = Experiment.controls(), self.settings
         chosen = {key: value for key, value in self.chosen.items() if controls[key].effect != Effect.READ}
         if self.base and self.read and _is_puzzle(self.read) and len(self.base.problem.coding.classes) > 2:
@@ -101,21 +101,23 @@ class Draft:
             now = dict(zip(new.names if removed else old.names, new.names, strict=False))
             for key in (*ROLES.values(), "group_by"):
                 if not _means_all(key, settings):
-                    chosen[key] = [now[name] for name in _meant(key, settings, old.names) if name in now]
+                    chosen[key] = [
+                        now[name] for name in _listed_columns(key, settings, old.names) if name in now
+                    ]
             if settings.target and not chosen["target"]:
                 chosen |= {"versus": None, "task": None}
         return Draft({**chosen, "source": TYPED}, new, base=self.base)
 
     def with_target_kept(self, columns: Sequence[Column]) -> "Draft":
-        """A target that was only a guess is now chosen, so that changing other columns cannot move it."""
+        """Return the draft with a guessed target made a choice, so that other changes cannot move it."""
         guessed = [column.name for column in columns if column.kind == "target"]
         return self if self.settings.target else replace(self, chosen={**self.chosen, "target": guessed})
 
     def with_role(self, columns: Sequence[Column], place: int, role: str) -> "Draft":
-        """`role` is one of ROLES, or "another target"."""
+        """Return the draft with a column given one of ROLES, or the role "another target"."""
         draft, names = self.with_target_kept(columns), [column.name for column in columns]
         settings, name = draft.settings, names[place]
-        lists = {key: _meant(key, settings, names) for key in ROLES.values()}
+        lists = {key: _listed_columns(key, settings, names) for key in ROLES.values()}
         lists = {key: [other for other in listed if other != name] for key, listed in lists.items()}
         lists["target"] = [] if role == "target" else lists["target"]
         lists[ROLES[role.removeprefix("another ")]].append(name)
@@ -126,7 +128,7 @@ class Draft:
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """As far as it got: a table may be readable, and still have no target that can be learned."""
+    """What a draft gives, as far as that went: a table may be readable but have no learnable target."""
 
     draft: Draft
     dataset: Dataset | None = None
@@ -144,12 +146,12 @@ class Preview:
         dataset, sheet = self.dataset, self.sheet
         if self.run and dataset and dataset.schema:
             return dataset.schema
-        names = sheet.names if sheet else dataset.table.names if dataset and dataset.table else ()
-        if not names:
+        table = sheet or (dataset.table if dataset else None)
+        if table is None or not table.names:
             return ()
-        settings = self.draft.settings
+        names, settings = table.names, self.draft.settings
         try:
-            targets, ignored = (_meant(key, settings, names) for key in ("target", "ignore"))
+            targets, ignored = (_listed_columns(key, settings, names) for key in ("target", "ignore"))
         except InputError:
             return ()
         kinds: dict[str, Kind] = dict.fromkeys(ignored, "ignored")
@@ -215,15 +217,15 @@ def _means_all(key: str, settings: Experiment) -> bool:
     return key == "categorical" and (settings.categorical or "").strip().lower() == "all"
 
 
-def _meant(key: str, settings: Experiment, names: Sequence[str]) -> list[str]:
-    """The columns that a setting lists."""
+def _listed_columns(key: str, settings: Experiment, names: Sequence[str]) -> list[str]:
+    """Return the names of the columns that a setting lists."""
     table = Table("the table", list(names), [], np.zeros(0, np.int64))
     places = range(len(names)) if _means_all(key, settings) else table.places(getattr(settings, key))
     return [names[place] for place in places]
 
 
-def _about_data(experiment: Experiment) -> dict[str, Any]:
-    """Scaling is left to follow the data, unless the user has chosen it."""
+def _data_settings(experiment: Experiment) -> dict[str, Any]:
+    """Return the data settings that differ from the defaults, except the scaling, which follows the data."""
     different = experiment.differences(Experiment()) | {"source": experiment.source}
     kept = DataSettings.controls().keys() - {"scale"} | {"method"}  # which decides what else is usual
     return {key: value for key, value in different.items() if key in kept}

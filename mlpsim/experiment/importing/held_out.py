@@ -1,4 +1,4 @@
-"""A split for weights that have already learned: no example that they saw may count as held out."""
+"""Mends the split for an imported network, so that no example that it saw counts as held out."""
 
 from dataclasses import replace
 
@@ -32,11 +32,11 @@ def with_seen_examples_kept_in(problem: Problem, settings: DataSettings, seen: S
     levels, drawn = seen_levels(problem, seen), drawn_rows(problem)
     if not seen.complete:
         levels[drawn] = TRAINED_ON
-    lots = kept_together(problem.dataset, settings, drawn)
-    lots = np.unique(lots, return_inverse=True)[1]
+    groups = kept_together(problem.dataset, settings, drawn)
+    groups = np.unique(groups, return_inverse=True)[1]
     highest = np.zeros(len(drawn), np.int8)
-    np.maximum.at(highest, lots, levels[drawn])
-    levels[drawn] = highest[lots]  # a network that saw one of a group has seen the group
+    np.maximum.at(highest, groups, levels[drawn])
+    levels[drawn] = highest[groups]  # a network that saw one of a group has seen the group
 
     misplaced = np.zeros(len(levels), np.bool_)
     for place, most in _MOST_SEEN.items():
@@ -44,7 +44,7 @@ def with_seen_examples_kept_in(problem: Problem, settings: DataSettings, seen: S
     if not misplaced.any():
         return problem
     split = np.where(misplaced, SET_ASIDE, problem.split).astype(np.int8)
-    split[drawn] = _dealt_again(problem.split[drawn], levels[drawn], lots, settings.data_seed)
+    split[drawn] = _refilled_splits(problem.split[drawn], levels[drawn], groups, settings.data_seed)
     return replace(problem, split=split)
 
 
@@ -81,11 +81,11 @@ def warning_if_none_is_recognized(problem: Problem, seen: SeenExamples) -> str:
     )
 
 
-def _dealt_again(
-    split: NDArray[np.int8], levels: NDArray[np.int8], lots: NDArray[np.int64], seed: int
+def _refilled_splits(
+    split: NDArray[np.int8], levels: NDArray[np.int8], groups: NDArray[np.int64], seed: int
 ) -> NDArray[np.int8]:
-    """Fill each held-out split to its former size, as far as the lots that may serve in it allow."""
-    _, firsts, sizes = np.unique(lots, return_index=True, return_counts=True)
+    """Fill each held-out split to its former size, as far as the groups that may serve in it allow."""
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     former, levels = split[firsts], levels[firsts]
     places = np.where(former == SET_ASIDE, SET_ASIDE, _TRAIN).astype(np.int8)
     chance = np.random.default_rng(seed).permutation(len(sizes))
@@ -98,4 +98,4 @@ def _dealt_again(
         if len(chosen) == np.count_nonzero(places == _TRAIN):  # training must not be left empty
             chosen = chosen[:-1]
         places[chosen] = place
-    return places[lots]
+    return places[groups]

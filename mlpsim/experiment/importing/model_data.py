@@ -1,4 +1,4 @@
-"""The open data, read and coded as a model from a file expects it."""
+"""Reads and encodes the open data as a model from a file expects it."""
 
 from dataclasses import replace
 from typing import Any
@@ -48,7 +48,7 @@ def match_data_to_model(
     if experiment.updated(reading) != experiment or reading.get("size") not in (None, dataset.image_size):
         experiment = experiment.updated(reading)
         dataset = loading.load(experiment, report, exact_size=True)
-    problem = _as_the_model_sees(prepare(dataset, experiment.updated({"scale": "none"})), model)
+    problem = _encoded_for_model(prepare(dataset, experiment.updated({"scale": "none"})), model)
     if problem.coding.task != run.problem.coding.task:
         rate = suitable_rate(problem, experiment)
         experiment = experiment.updated({"rate": rate, "error": "squared"})
@@ -110,7 +110,7 @@ def _column_settings(dataset: Dataset, model: Model, run: Run) -> dict[str, Any]
     }
 
 
-def _as_the_model_sees(problem: Problem, model: Model) -> Problem:
+def _encoded_for_model(problem: Problem, model: Model) -> Problem:
     dataset, scaling = problem.dataset, model.scaling
     if dataset.table and model.schema:  # its own categories, even those that this table lacks
         schema = _schema_for(dataset.table, model)
@@ -158,9 +158,9 @@ def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
         order = [folded.index(name.casefold()) for name in ours.numbers] if same else None
         return coding, problem.truth[:, order] if order else problem.truth
     places = class_places(model, np.array(theirs.classes))
-    if strangers := np.array(theirs.classes)[places == UNKNOWN].tolist():
+    if unknown := np.array(theirs.classes)[places == UNKNOWN].tolist():
         raise InputError(
-            f"{theirs.target} in {title} has classes that the network does not know: {some(strangers)}. "
+            f"{theirs.target} in {title} has classes that the network does not know: {some(unknown)}. "
             f"It answers {some(ours.classes, 8)}."
         )
     return coding, places[problem.truth]

@@ -1,4 +1,4 @@
-"""A model from a file becomes a run on the open data, by the method that can take its network further."""
+"""Makes a model from a file into a run on the open data, with a method that can train it further."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,14 +24,13 @@ from mlpsim.network.settings import MOST_LAYERS
 def method_for(model: Model) -> str:
     """Return the method that can train the model further, or raise InputError if none can."""
     network = model.network
-    if seating := split_ensemble(network, model.coding):
-        return seating.method
+    if ensemble := split_ensemble(network, model.coding):
+        return ensemble.method
     if network.is_layered and len(network.layers) <= MOST_LAYERS + 1:
         return "backprop"
-    # C2FS's too, since its record of the rounds is no part of a model.
-    if wiring.is_cascade(network) and network.layers[-1].activation == (
-        "sigmoid" if model.coding.classes else "linear"
-    ):
+    # A network from C2FS goes on as a cascade too, since a model does not record its rounds.
+    cascade_output = "sigmoid" if model.coding.classes else "linear"
+    if wiring.is_cascade(network) and network.layers[-1].activation == cascade_output:
         return "cascade"
     raise InputError("It is wired in a way that no method here can train.")
 
@@ -42,12 +41,12 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     No example that the model saw is held out. If it does not remember them all, the user may say with
     `data_is_new` that it has seen no others here.
     """
-    method, seating = method_for(model), split_ensemble(model.network, model.coding)
+    method, ensemble = method_for(model), split_ensemble(model.network, model.coding)
     if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
         run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
     shape = {}
-    if method != "cascade":
-        shape = _settings_of(seating.members[0] if seating else model.network, model)
+    if not METHODS[method].grows:
+        shape = _settings_of(ensemble.members[0] if ensemble else model.network, model)
     experiment, problem = match_data_to_model(model, run, run.experiment.updated(shape), report)
     inherited = Provenance(model.provenance.seen, model.provenance.pictures, model.provenance.label_values)
     seen = inherited.seen
@@ -60,10 +59,10 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
         usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
         experiment = experiment.updated({"method": method, **usual})
     with one_thread():
-        if seating:
-            experiment = experiment.updated(seating.settings)
-            state = ensemble_state_from(seating, problem, experiment)
-        elif method == "cascade":
+        if ensemble:
+            experiment = experiment.updated(ensemble.settings)
+            state = ensemble_state_from(ensemble, problem, experiment)
+        elif METHODS[method].grows:
             state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
         else:
             state = at_rest(model.network, problem)

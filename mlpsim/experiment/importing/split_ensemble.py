@@ -1,4 +1,4 @@
-"""The committee that a joined network was made from. A model's file holds only the joined one."""
+"""Finds the members that a joined network was made from. A model's file holds only the joined one."""
 
 from typing import Any, NamedTuple
 
@@ -22,8 +22,13 @@ class EnsembleParts(NamedTuple):
     voting: bool
 
     @property
+    def has_unequal_votes(self) -> bool:
+        return self.voting and len(set(self.shares)) > 1
+
+    @property
     def method(self) -> str:
-        return "boosting" if self.voting and len(set(self.shares)) > 1 else "committee"
+        """The name of the method that makes such an ensemble."""
+        return "boosting" if self.has_unequal_votes else "committee"
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -31,7 +36,7 @@ class EnsembleParts(NamedTuple):
 
 
 def split_ensemble(network: Network, coding: Coding) -> EnsembleParts | None:
-    """None unless joining the members again gives this very network."""
+    """Return the members that were joined into this very network, or None if it is no ensemble."""
     mean = network.layers[-1]
     count, rest = divmod(mean.fan_in, mean.units)
     if mean.activation != "linear" or rest or not 0 < count <= MOST_MEMBERS:
@@ -39,41 +44,44 @@ def split_ensemble(network: Network, coding: Coding) -> EnsembleParts | None:
     shares = mean.weights[0, : -1 : mean.units].astype(float)
     if shares.min() < 0 or not shares.any():
         return None
-    for voting in (False, True)[: 1 + bool(coding.classes)]:
-        depth, rest = divmod(len(network.layers) - 1 - count * voting, count)
+    ways_of_voting = (False, True) if coding.classes else (False,)
+    for voting in ways_of_voting:
+        vote_layers = count if voting else 0
+        depth, rest = divmod(len(network.layers) - 1 - vote_layers, count)
         if depth < 1 or rest:
             continue
         members = joining.parted(network, count, depth)
         alike = len({tuple((x.weights.shape, x.activation) for x in each.layers) for each in members}) == 1
-        seating = EnsembleParts(members, (shares / shares.sum()).tolist(), voting)
-        votes = seating.shares if seating.method == "boosting" else [1.0] * count
-        if alike and members[0].is_layered and _same(joining.joined(members, votes, coding, voting), network):
-            return seating
+        parts = EnsembleParts(members, (shares / shares.sum()).tolist(), voting)
+        votes = parts.shares if parts.has_unequal_votes else [1.0] * count
+        if not (alike and members[0].is_layered):
+            continue
+        if _are_equal(joining.joined(members, votes, coding, voting), network):
+            return parts
     return None
 
 
-def ensemble_state_from(seating: EnsembleParts, problem: Problem, experiment: Experiment) -> State:
-    """As if all the members had been trained by epoch 0."""
-    boosted, votes = seating.method == "boosting", [1.0] * len(seating.members)
+def ensemble_state_from(parts: EnsembleParts, problem: Problem, experiment: Experiment) -> State:
+    """Return the state of an ensemble whose members have all been trained by epoch 0."""
+    boosted, votes = parts.has_unequal_votes, [1.0] * len(parts.members)
     if boosted:  # the file holds shares, and later members must be weighed against whole votes
-        tally, earned = VoteTotals(EnsembleState((), None), problem, True, True), 0.0
-        for network in seating.members:
-            vote = tally.tried(network)[0]
-            tally.add(network, vote)
+        totals, earned = VoteTotals(EnsembleState((), None), problem, True, True), 0.0
+        for network in parts.members:
+            vote = totals.tried(network)[0]
+            totals.add(network, vote)
             earned += vote
-        votes = [share * (earned or 1.0) for share in seating.shares]
+        votes = [share * (earned or 1.0) for share in parts.shares]
     members: list[Member] = []
-    for network, vote in zip(seating.members, votes, strict=True):
+    for network, vote in zip(parts.members, votes, strict=True):
         so_far = len(members) + 1
-        whole = joining.joined(seating.members[:so_far], votes[:so_far], problem.coding, seating.voting)
-        members.append(
-            Member(Checkpoint(0, network, measure(network, problem)), 0, vote, measure(whole, problem))
-        )
-    roster = EnsembleState(tuple(members), None, closed=True)
-    return (Boosting() if boosted else Committee()).sitting(roster, problem, experiment).state(roster)
+        whole = joining.joined(parts.members[:so_far], votes[:so_far], problem.coding, parts.voting)
+        checkpoint = Checkpoint(0, network, measure(network, problem))
+        members.append(Member(checkpoint, 0, vote, measure(whole, problem)))
+    ensemble = EnsembleState(tuple(members), None, closed=True)
+    return (Boosting() if boosted else Committee()).sitting(ensemble, problem, experiment).state(ensemble)
 
 
-def _same(one: Network, other: Network) -> bool:
+def _are_equal(one: Network, other: Network) -> bool:
     return all(
         (a.activation, a.first_source, a.weights.shape) == (b.activation, b.first_source, b.weights.shape)
         and np.allclose(a.weights, b.weights, rtol=1e-5, atol=1e-7)

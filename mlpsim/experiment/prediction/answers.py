@@ -1,7 +1,6 @@
-"""A trained model answers examples that it was not made with."""
+"""Lets a trained model answer new examples."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,8 +26,8 @@ def answer(examples: NewExamples) -> Prediction:
     truth = truth_for(model, examples.labels, outputs)
     notes, inverted = [*examples.notes, *truth.notes], np.zeros(len(inputs), np.bool_)
     if model.image_size and (pictures := model.provenance.pictures):
-        oddities = pictures.oddities(inputs, model.image_size)
-        notes, inverted = oddities.notes(examples.names) + notes, oddities.inverted
+        unusual = pictures.unusual_pictures(inputs, model.image_size)
+        notes, inverted = unusual.notes(examples.names) + notes, unusual.inverted
     seen, fingerprints = model.provenance.seen, _fingerprints(model, inputs)
     levels = np.maximum(
         seen.levels(fingerprints), seen.levels_after_rounding(fingerprints, inputs, model.scaling)
@@ -48,16 +47,6 @@ def answer(examples: NewExamples) -> Prediction:
         label_source=truth.source,
         notes=notes,
     )
-
-
-def answer_files(
-    model: Model,
-    source: str | os.PathLike[str],
-    settings: Mapping[str, Any] | None = None,
-    report: Report = no_report,
-) -> Prediction:
-    """Answer a photo, folder, archive, list, table or built-in."""
-    return answer(read_examples(model, source, settings or {}, report))
 
 
 def read_all(model: Model, paths: Sequence[Path], report: Report = no_report) -> NewExamples:

@@ -84,7 +84,7 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
     """Return a table's dataset with the inputs that the model takes, and its target if the table has it."""
     table, columns = dataset.table, model.columns
     assert table
-    spare = _spare_columns(model)
+    unread = _unread_columns(model)
     by_name = model.header or model.names_columns_of(table)
     if not model.schema:  # a built-in's or a .net's inputs, whose names the user may never have seen
         by_name = all(table.place_of(column.name) is not None for column in needed_columns(model))
@@ -94,7 +94,7 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
         if by_name and table.place_of(model.coding.target) is not None:
             columns = (*columns, Column(model.coding.target, "target"))
     check_size(len(table), len(model.input_names))
-    absent = {name for name in spare if by_name and table.header and table.place_of(name) is None}
+    absent = {name for name in unread if by_name and table.header and table.place_of(name) is None}
     given = [Column(column.name, "ignored") if column.name in absent else column for column in columns]
     ordered = matched(table, given, by_name)
     inputs, notes = encode(ordered, given)
@@ -111,8 +111,8 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
 
 def needed_columns(model: Model) -> list[Column]:
     """Return the columns that the model cannot answer without."""
-    spare = _spare_columns(model)
-    return [column for column in model.columns if column.width and column.name not in spare]
+    unread = _unread_columns(model)
+    return [column for column in model.columns if column.width and column.name not in unread]
 
 
 def unused_settings(model: Model, chosen: Mapping[str, Any]) -> list[str]:
@@ -158,20 +158,22 @@ def _read(model: Model, source: str, chosen: Mapping[str, Any], report: Report) 
     for keys in attempts:
         experiment = as_trained.updated({key: None for key in inherited if key not in keys})
         try:
-            dataset = _examples(model, experiment, report)
+            dataset = _dataset_for(model, experiment, report)
         except InputError as error:
             failures[keys] = error
             continue
         if "decimal" in inherited and dataset.table and "decimal" not in dataset.table.form:
             experiment = experiment.updated({"decimal": as_trained.decimal})
-            dataset = _with_training_mark(model, dataset, experiment, report)
+            dataset = _with_training_decimal_mark(model, dataset, experiment, report)
         return dataset, experiment
     raise failures[()]
 
 
-def _with_training_mark(model: Model, guessed: Dataset, experiment: Experiment, report: Report) -> Dataset:
+def _with_training_decimal_mark(
+    model: Model, guessed: Dataset, experiment: Experiment, report: Report
+) -> Dataset:
     """Read again a table whose numbers do not show its decimal mark, with a note if that changes any."""
-    dataset = _examples(model, experiment, report)
+    dataset = _dataset_for(model, experiment, report)
     changed = np.abs(dataset.inputs - guessed.inputs) > 0
     if not changed.any():
         return dataset
@@ -183,22 +185,22 @@ def _with_training_mark(model: Model, guessed: Dataset, experiment: Experiment, 
     return replace(dataset, notes=[note, *dataset.notes])
 
 
-def _examples(model: Model, experiment: Experiment, report: Report) -> Dataset:
-    dataset = _loaded(model, experiment, report)
+def _dataset_for(model: Model, experiment: Experiment, report: Report) -> Dataset:
+    dataset = _load_with_right_header(model, experiment, report)
     if dataset.table is None:
         return replace(dataset, notes=crop_notes(dataset))  # the others are about labels and splits
     return with_model_inputs(model, dataset, experiment)
 
 
-def _spare_columns(model: Model) -> set[str]:
+def _unread_columns(model: Model) -> set[str]:
     """Return the columns that no weight reads, since C2FS passed them over or pruning cut them off."""
     columns = model.columns
     used = np.split(model.used_inputs, np.cumsum([column.width for column in columns])[:-1])
     return {column.name for column, own in zip(columns, used, strict=True) if column.width and not own.any()}
 
 
-def _loaded(model: Model, experiment: Experiment, report: Report) -> Dataset:
-    """The model knows its columns, so it can tell a header from an example better than the reader can."""
+def _load_with_right_header(model: Model, experiment: Experiment, report: Report) -> Dataset:
+    """Load the data. The model knows its columns, so it tells a header from an example best."""
 
     def with_header(header: int | None) -> Dataset:
         return loading.load(experiment.updated({"header": header}), report, exact_size=True, for_answers=True)

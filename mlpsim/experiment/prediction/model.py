@@ -41,18 +41,20 @@ class Model:
     @property
     def reading(self) -> dict[str, Any]:
         """The settings that read new files as the training data was read."""
-        keys = TABLE_KEYS if self.schema else IMAGE_KEYS if self.image_size else ()
+        if not (self.schema or self.image_size):
+            return {}
+        keys = TABLE_KEYS if self.schema else IMAGE_KEYS
         known = {key: self.settings[key] for key in keys if self.settings.get(key) is not None}
         return {**known, "size": self.image_size} if self.image_size else known
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        """Those of the training table, or without one a column of numbers for each input."""
+        """The training table's columns, or without a table a column of numbers for each input."""
         return self.schema or tuple(Column(name, "number") for name in self.input_names)
 
     @cached_property
     def used_inputs(self) -> NDArray[np.bool_]:
-        """Those that a weight reads. Principal axes mix them all."""
+        """For each input, whether any weight reads it. Principal axes mix all the inputs."""
         if self.scaling.axes is not None:
             return np.ones(len(self.input_names), np.bool_)
         return flat.fan_out(self.network)[: self.network.inputs] > 0
@@ -66,7 +68,7 @@ class Model:
         return table.header and (self.header or has_known_name)
 
     def outputs(self, inputs: ArrayLike) -> Floats:
-        """The output units' values for rows of unscaled inputs. Numbers are in their own units."""
+        """Return the outputs for rows of unscaled inputs. A regression's are in the target's own units."""
         rows = np.atleast_2d(np.asarray(inputs, self.scaling.mean.dtype))
         if rows.ndim != 2 or rows.shape[1] != len(self.input_names):
             raise InputError(
@@ -84,7 +86,7 @@ class Model:
         return self.coding.in_own_units(self.network.outputs(scaled))
 
     def answers(self, outputs: Floats) -> Answers:
-        """For each row of what `outputs` gave: a class name, a number, or a number for each target."""
+        """Return for each row of outputs a class name, a number, or a number for each target."""
         if self.coding.classes:
             return [self.coding.classes[answer] for answer in self.coding.answers(outputs)]
         if self.coding.numbers:
@@ -96,26 +98,26 @@ class Model:
 
     @property
     def scaled_names(self) -> list[str]:
-        """The network's own inputs, which scaling makes of the model's."""
+        """The names of the inputs after scaling, which are principal components if the scaling has axes."""
         if self.scaling.axes is None:
             return self.input_names
         return [f"component {i + 1}" for i in range(self.network.inputs)]
 
     @cached_property
     def short_names(self) -> list[str]:
-        """Those without the column's name, where all come from one column, as a sequence's letters do."""
+        """The scaled inputs' names, without the column's name if all come from one, as in a sequence."""
         names, columns = self.scaled_names, [column.name for column in self.schema if column.width]
         if len(columns) != 1 or len(names) == 1:
             return names
         return [name.removeprefix(columns[0]).lstrip(" :=") for name in names]
 
     def source_names(self, layer: int) -> list[str]:
-        """What feeds a layer, in the order of its weights' columns, the bias aside."""
+        """Return the names of what feeds a layer, in the order of its weights' columns, without the bias."""
         units = [name for earlier in range(layer) for name in self.unit_names(earlier)]
         return [*self.scaled_names, *units][self.network.layers[layer].sources]
 
     def unit_names(self, layer: int) -> list[str]:
-        """Outputs go by their class. Hidden units are h1, h2, …, or h2.1, h2.2, … among several layers.
+        """Return the names of a layer's units: classes, or h1, h2, …, or h2.1, h2.2, … among several layers.
 
         A cascade has a layer for each unit, so there the layer's number is enough.
         """

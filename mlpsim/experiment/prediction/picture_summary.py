@@ -45,7 +45,7 @@ class PictureSummary:
         measures = _measures(sample, size, layout)
         return cls(layout, measures.mean(0), measures.std(0), measures.min(0), measures.max(0))
 
-    def oddities(self, inputs: NDArray[Any], size: tuple[int, int]) -> "Oddities":
+    def unusual_pictures(self, inputs: NDArray[Any], size: tuple[int, int]) -> "UnusualPictures":
         """Return which of these pictures are unlike the training pictures, and in what way."""
         measures = _measures(inputs, size, self.layout)
         brightness = measures[:, BRIGHTNESS]
@@ -56,7 +56,7 @@ class PictureSummary:
         usual = self.mean[BRIGHTNESS]
         darker = faint & (brightness < min(self.lowest[BRIGHTNESS], usual / _FAR))
         lighter = faint & (brightness > max(self.highest[BRIGHTNESS], 1 - (1 - usual) / _FAR))
-        return Oddities(inverted, blank, darker, lighter)
+        return UnusualPictures(inverted, blank, darker, lighter)
 
     def with_training_levels(self, pixels: NDArray[Any]) -> Floats:
         """Return one picture's pixels with the usual level and contrast, unless its level is usual already.
@@ -89,7 +89,7 @@ class PictureSummary:
 
 
 @dataclass(frozen=True, eq=False)
-class Oddities:
+class UnusualPictures:
     """For each way of being unlike the training pictures, which of the new pictures are so."""
 
     inverted: Flags

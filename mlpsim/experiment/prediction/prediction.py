@@ -15,7 +15,7 @@ TrueAnswer = str | float | tuple[float, ...] | None
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """Every list has an entry for each example, except `output_names` and `notes`."""
+    """A network's answers. Each list has an entry for each example, except `output_names` and `notes`."""
 
     examples: list[str]  # file names, or rows from 1
     answers: Answers

@@ -14,7 +14,7 @@ from mlpsim.experiment.prediction.seen_examples import Fingerprints, SeenExample
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
-    """The default is that of a file which records nothing, such as facetrain's."""
+    """What a network remembers of its data. By default that is nothing, as in a file from facetrain."""
 
     seen: SeenExamples = field(default_factory=lambda: SeenExamples.nothing(complete=False))
     pictures: PictureSummary | None = None
@@ -24,7 +24,7 @@ class Provenance:
 
 @dataclass(frozen=True, eq=False)
 class RunProvenance:
-    """The same for a run, worked out only when it is needed, since views ask for the run's model often."""
+    """A run's provenance. It is computed only when needed, since views ask for the run's model often."""
 
     problem: Problem
     inherited: Provenance | None  # that of the model file which the first weights came from

@@ -47,7 +47,7 @@ class RoundedExamples:
                 return None
             chance_of_a_match = distinct / np.prod(spreads * 10.0**decimals)
             if chance_of_a_match < 0.01 and len(np.unique(rounded, axis=0)) >= 0.995 * distinct:
-                count = np.count_nonzero(trained | validated)
+                count = int((trained | validated).sum())
                 hashes = np.array([_hash(row, count) for row in rounded], np.uint64)
                 grid = columns.tolist(), decimals.astype(int).tolist()
                 return cls(*grid, np.sort(hashes[trained]), np.sort(hashes[validated]))
@@ -77,4 +77,4 @@ class RoundedExamples:
 def _hash(rounded: Floats, count: int) -> int:
     """Return the hash of one of `count` examples. Adding zero gives −0 the bytes of 0."""
     digest = blake2b(np.asarray(rounded + 0.0, "<f8").tobytes(), digest_size=8).digest()
-    return int.from_bytes(digest, "big") >> (64 - int(count).bit_length() - _SPARE_BITS)
+    return int.from_bytes(digest, "big") >> (64 - count.bit_length() - _SPARE_BITS)

@@ -1,4 +1,4 @@
-"""A trained model as a file for other programs, one module a format."""
+"""Writes a trained model as a file for other programs. Each format has a module here."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,11 +1,10 @@
-"""A model's answers to new examples, as CSV."""
+"""Writes a model's answers to new examples as CSV."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from mlpsim.experiment.prediction.prediction import Prediction
-from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.spreadsheet import Rows, header, write_csv_bytes
+from mlpsim.storage.spreadsheet import Rows, header, save_csv
 
 
 def answer_table(prediction: Prediction) -> Rows:
@@ -20,9 +19,7 @@ def answer_table(prediction: Prediction) -> Rows:
 
 
 def write_answers(prediction: Prediction, path: Path) -> None:
-    check_writable(path)
-    with replacing(path) as stream:
-        write_csv_bytes(stream, answer_table(prediction))
+    save_csv(path, answer_table(prediction))
 
 
 def _label_columns(prediction: Prediction) -> dict[str, Sequence[object]]:

@@ -1,4 +1,4 @@
-"""A model as a table with one number a row, in the order in which they are applied."""
+"""Writes a model as a table with one number a row, in the order in which they are applied."""
 
 from collections.abc import Iterator
 from typing import BinaryIO

@@ -1,23 +1,21 @@
-"""A model as named values: the layout that `.npz` and JSON share. docs/files.md lists the names."""
+"""Turns a model into the named values that `.npz` and JSON share. docs/files.md lists the names."""
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.experiment.prediction.model import Model
+from mlpsim.storage import Document
 from mlpsim.storage.provenance_document import provenance_document
 
 FORMAT = "mlpsim model"
 VERSION = 3
 MASKS = ("exists", "learns")  # of a layer's weights, with the bias as the last column
 
-Document = dict[str, Any]
-
 
 def description(model: Model) -> Document:
-    """All but the arrays of numbers."""
+    """Return everything about the model except its arrays of numbers."""
     coding = model.coding
     return {
         "mlpsim_version": VERSION,

@@ -1,4 +1,4 @@
-"""A model as JSON, with a line for each unit's weights."""
+"""Writes a model as JSON, with a line for each unit's weights."""
 
 import json
 from typing import BinaryIO
@@ -15,7 +15,7 @@ def write_json(model: Model, stream: BinaryIO) -> None:
 
 
 def _text(value: object, indent: str = "") -> str:
-    """json's own indenting would give every number a line, and every float32 seventeen digits."""
+    """Return the value as JSON. `json.dumps` would give each number a line, and a float32 17 digits."""
     inner = indent + "  "
     if isinstance(value, np.ndarray) and value.ndim == 1:
         return f"[{', '.join(map(str, value))}]"

@@ -1,4 +1,4 @@
-"""A model as named NumPy arrays, and those arrays as a document again."""
+"""Writes a model as named NumPy arrays, and reads those arrays as a document again."""
 
 import io
 import json
@@ -9,9 +9,10 @@ from typing import BinaryIO
 import numpy as np
 
 from mlpsim.experiment.prediction.model import Model
-from mlpsim.storage.exporters.document import MASKS, Document, model_document
+from mlpsim.storage import Document
+from mlpsim.storage.exporters.document import MASKS, model_document
 
-MARK = "mlpsim_version.npy"  # the first member, and what tells a model from a data set
+VERSION_MEMBER = "mlpsim_version.npy"  # the first member, and what tells a model from a data set
 _JSON_TEXTS = ("reading", "provenance")
 
 
@@ -28,12 +29,8 @@ def write_npz(model: Model, stream: BinaryIO) -> None:
     np.savez_compressed(stream, **{name: array for name, array in arrays.items() if array is not None})
 
 
-def npz_version(zipped: zipfile.ZipFile) -> int:
-    return int(_array(zipped, MARK))
-
-
 def npz_document(zipped: zipfile.ZipFile) -> Document:
-    arrays = {name.removesuffix(".npy"): _array(zipped, name) for name in zipped.namelist()}
+    arrays = {name.removesuffix(".npy"): read_array(zipped, name) for name in zipped.namelist()}
     document: Document = {name: a.tolist() if a.ndim < 2 else a for name, a in arrays.items()}
     activations = document["activations"]
     weights = [document[f"weights_{index + 1}"] for index in range(len(activations))]
@@ -49,6 +46,6 @@ def npz_document(zipped: zipfile.ZipFile) -> Document:
     return document | {name: json.loads(document[name]) for name in _JSON_TEXTS if name in document}
 
 
-def _array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
+def read_array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
     # Read whole, so that its checksum is tested before NumPy parses it.
     return np.lib.format.read_array(io.BytesIO(zipped.read(name)), allow_pickle=False)

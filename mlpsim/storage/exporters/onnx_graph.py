@@ -1,4 +1,4 @@
-"""A model as an ONNX graph that does its own scaling."""
+"""Writes a model as an ONNX graph that does its own scaling."""
 
 import json
 from collections.abc import Sequence
@@ -110,7 +110,7 @@ def _scaled(graph: _Graph, scaling: Scaling) -> str:
 
 
 def _sources(graph: _Graph, blocks: Sequence[_Block], wanted: slice) -> str:
-    """In a layered network that is the last block as it stands, so its graph is a plain chain."""
+    """Return the tensor that a layer reads. In a layered network that is simply the last block."""
     read = [b for b in blocks if b.place.start < wanted.stop and wanted.start < b.place.stop] or blocks[:1]
     values = read[0].name if len(read) == 1 else graph.node("Concat", *(b.name for b in read), axis=1)
     first, last = read[0].place.start, read[-1].place.stop

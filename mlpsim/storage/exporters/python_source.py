@@ -1,4 +1,4 @@
-"""A model as a Python module that needs only NumPy, written to be read.
+"""Writes a model as a readable Python module that needs only NumPy.
 
 A user's text enters it only through `repr`, and never goes into a comment or a docstring.
 """
@@ -100,7 +100,7 @@ def write_python(model: Model, stream: BinaryIO) -> None:
 
 
 def _shape(network: Network) -> str:
-    """The layers of a cascade or a committee are no chain."""
+    """Return the layers' sizes, or only the two ends for a cascade or committee, which is no chain."""
     sizes = network.sizes
     return "-".join(map(str, sizes)) if network.is_layered else f"{sizes[0]}-input, {sizes[-1]}-output"
 
@@ -185,7 +185,7 @@ def _array(name: str, values: ArrayLike) -> str:
 
 
 def _lines(words: Iterable[str]) -> Iterator[str]:
-    """Unlike textwrap, this never breaks inside a quoted name."""
+    """Yield the words in indented lines. Unlike textwrap, this never breaks inside a quoted name."""
     line = ""
     for word in words:
         if line and len(line) + len(word) >= _WIDTH:

@@ -1,30 +1,20 @@
-"""A study as CSV, with a line for each run, from which any summary can be made again."""
+"""Writes a study as CSV, with a line for each run, from which any summary can be made again."""
 
 from pathlib import Path
 
 from mlpsim.experiment.studies.study import Study
 from mlpsim.learning.state import Scores
-from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.spreadsheet import Rows, write_csv_bytes
+from mlpsim.storage.spreadsheet import Rows, save_csv
 
 
 def write_study(study: Study, path: Path) -> None:
-    check_writable(path)
-    with replacing(path) as stream:
-        write_csv_bytes(stream, _lines(study))
+    save_csv(path, _lines(study))
 
 
 def _lines(study: Study) -> Rows:
     plan = study.plan
-    yield [
-        *(key for key, _ in plan.vary),
-        "fold",
-        "seed",
-        *Scores._fields,
-        "epochs",
-        "stop_reason",
-        "seconds",
-    ]
+    varied = [key for key, _ in plan.vary]
+    yield [*varied, "fold", "seed", *Scores._fields, "epochs", "stop_reason", "seconds"]
     for trial in sorted(study.trials, key=lambda trial: trial.row):
         place = [trial.fold + 1 if plan.folds else "", trial.seed]
         ending = [int(trial.history.epochs[-1]), trial.stop_reason, round(trial.seconds, 4)]

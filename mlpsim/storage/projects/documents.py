@@ -1,9 +1,8 @@
-"""A project as plain dicts, lists and arrays, and back. The keys here are the file format."""
+"""Turns a project into plain dicts, lists and arrays, and back. The keys here are the file format."""
 
 import io
 from collections.abc import Sized
 from dataclasses import asdict, fields, replace
-from typing import Any
 
 import numpy as np
 
@@ -18,15 +17,25 @@ from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Table
 from mlpsim.experiment.project import Ghost, Project
 from mlpsim.experiment.restore_points import RestorePoint, thinned
-from mlpsim.experiment.run import Change, Intervention, Run
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Layer, Network
-from mlpsim.storage.projects.notebook_documents import history_from, notebook_document, notebook_from
-from mlpsim.storage.provenance_document import provenance_document, provenance_from
+from mlpsim.storage import Document
+from mlpsim.storage.projects.notebook_documents import (
+    history_from,
+    notebook_document,
+    notebook_from,
+    training_document,
+    training_from,
+)
 
-Document = dict[str, Any]
-_MOST_ANCHORS, _ANCHOR_BYTES = 16, 2 * 2**20
+_MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES = 16, 2 * 2**20
+# These fields of a dataset are stored as they are.
+_PLAIN_DATASET_KEYS = (
+    *("title", "inputs", "columns", "image_size", "given_split", "synthetic", "graded"),
+    *("notes", "categorical", "draws_validation"),
+)
 
 
 def project_document(project: Project) -> Document:
@@ -34,22 +43,16 @@ def project_document(project: Project) -> Document:
 
 
 def work_document(project: Project) -> Document:
-    """All but the data."""
+    """Return everything in the project except its data."""
     run, ghost = project.whole_run, project.ghost
+    restore_points = thinned(run.anchors, _MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES)
     return {
-        "settings": dict(run.experiment),
+        **training_document(run),
         "problem": _problem_document(run.problem),
         "state": _state_document(run.state),
-        "history": asdict(run.history),
-        "changes": [change._asdict() for change in run.changes],
-        "marks": [mark._asdict() for mark in run.marks],
-        "anchors": [
-            _anchor_document(each, run) for each in thinned(run.anchors, _MOST_ANCHORS, _ANCHOR_BYTES)
-        ],
+        "anchors": [_restore_point_document(point, run) for point in restore_points],
         "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
         "test_looks": project.test_looks,
-        "seconds": run.seconds,
-        "inherited": provenance_document(run.inherited),
         "notebook": notebook_document(project.notebook, _state_document),
     }
 
@@ -61,26 +64,20 @@ def project_from(document: Document) -> Project:
     """
     problem = problem_from(document)
     run = Run(
-        Experiment().updated(document["settings"]),
-        problem,
-        _state_from(document["state"]),
-        history_from(document["history"]),
-        tuple(Change(**change) for change in document["changes"]),
-        tuple(Intervention(**mark) for mark in document["marks"]),
-        tuple(_anchor_from(anchor, problem) for anchor in document["anchors"]),
-        document["seconds"],
-        inherited=provenance_from(document["inherited"], problem.dataset.image_size),
+        **training_from(document, problem.dataset.image_size),
+        problem=problem,
+        state=_state_from(document["state"]),
+        anchors=tuple(_restore_point_from(point, problem) for point in document["anchors"]),
     )
     _check_fit(run)
     ghost = document["ghost"]
     ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
-    return Project(
-        run, ghost, document["test_looks"], notebook=notebook_from(document["notebook"], _state_from)
-    )
+    notebook = notebook_from(document["notebook"], _state_from)
+    return Project(run, ghost, document["test_looks"], notebook=notebook)
 
 
 def _check_fit(run: Run) -> None:
-    """The kernels check no bounds, so a file's arrays must agree before they get there."""
+    """Raise ValueError unless the file's arrays agree with each other. The kernels check no bounds."""
     problem, dataset = run.problem, run.problem.dataset
     columns: list[Sized] = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
     columns += [dataset.table.lines, *dataset.table.cells] if dataset.table else []
@@ -95,48 +92,32 @@ def _check_fit(run: Run) -> None:
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]
         and len(run.anchors) > 0
-        and all(_fits(state, run) for state in (run.state, *(anchor.state for anchor in run.anchors)))
+        and all(_state_fits(state, run) for state in (run.state, *(point.state for point in run.anchors)))
     )
     if not fits:
         raise ValueError("the project's parts do not fit together")
 
 
-def _fits(state: State, run: Run) -> bool:
+def _state_fits(state: State, run: Run) -> bool:
+    train = run.problem.train
+    networks = (state.network, state.latest.network, state.best.network)
     return (
-        all(
-            _is_sound(each, run.problem) for each in (state.network, state.latest.network, state.best.network)
-        )
-        and 0 <= state.position < len(run.problem.train)
+        all(network.inputs == train.inputs.shape[1] for network in networks)
+        and all(network.outputs(train.inputs[:1]).shape == train.targets[:1].shape for network in networks)
+        and 0 <= state.position < len(train)
         and 0 <= state.best.epoch <= state.epoch
         and run.method.is_valid_state(state, run.problem, run.experiment)
     )
 
 
-def _is_sound(network: Network, problem: Problem) -> bool:
-    train = problem.train
-    return (
-        network.inputs == train.inputs.shape[1]
-        and network.outputs(train.inputs[:1]).shape == train.targets[:1].shape
-    )
-
-
 def dataset_document(dataset: Dataset) -> Document:
     return {
-        "title": dataset.title,
-        "inputs": dataset.inputs,
+        **{key: getattr(dataset, key) for key in _PLAIN_DATASET_KEYS},
         "names": np.array(dataset.names),
         "labels": list(dataset.labels.items()),
-        "columns": dataset.columns,
-        "image_size": dataset.image_size,
-        "given_split": dataset.given_split,
         "skipped": dataset.skipped,
-        "synthetic": dataset.synthetic,
-        "graded": dataset.graded,
         "table": dataset.table and {each.name: getattr(dataset.table, each.name) for each in fields(Table)},
         "schema": [asdict(column) for column in dataset.schema],
-        "notes": dataset.notes,
-        "categorical": dataset.categorical,
-        "draws_validation": dataset.draws_validation,
         "crops": [{**crop._asdict(), "thumbnail": len(crop.thumbnail)} for crop in dataset.crops],
         "thumbnails": np.frombuffer(b"".join(crop.thumbnail for crop in dataset.crops), np.uint8),
         "files": files_document(dataset.files),
@@ -152,26 +133,18 @@ def files_document(files: DataFiles) -> Document:
 
 def _dataset_from(document: Document) -> Dataset:
     table, files = document["table"], document["files"]
+    if table:
+        table = Table(**{**table, "skipped": [Skipped(*item) for item in table["skipped"]]})
+    named_files = tuple(DataFile(**file) for file in files["named"])
     return Dataset(
-        title=document["title"],
-        inputs=document["inputs"],
+        **{key: document[key] for key in _PLAIN_DATASET_KEYS},
         names=document["names"].tolist(),
         labels=dict(document["labels"]),
-        columns=document["columns"],
-        image_size=document["image_size"],
-        given_split=document["given_split"],
         skipped=[Skipped(*item) for item in document["skipped"]],
-        synthetic=document["synthetic"],
-        graded=document["graded"],
-        table=table and Table(**{**table, "skipped": [Skipped(*item) for item in table["skipped"]]}),
+        table=table,
         schema=tuple(Column(**column) for column in document["schema"]),
-        notes=document["notes"],
-        categorical=document["categorical"],
-        draws_validation=document["draws_validation"],
         crops=_crops_from(document),
-        files=DataFiles(
-            tuple(DataFile(**file) for file in files["named"]), frozenset(files["pictures"].tolist())
-        ),
+        files=DataFiles(named_files, frozenset(files["pictures"].tolist())),
     )
 
 
@@ -205,16 +178,16 @@ def problem_from(document: Document) -> Problem:
     return Problem(dataset, own["split"], own["truth"], Scaling(**own["scaling"]), Coding(**own["coding"]))
 
 
-def _anchor_document(anchor: RestorePoint, run: Run) -> Document:
+def _restore_point_document(point: RestorePoint, run: Run) -> Document:
     return {
-        "state": _state_document(anchor.state),
-        "settings": dict(anchor.experiment),
-        "forced": anchor.forced,
-        "leads_on": anchor.leads_on and anchor.problem is run.problem,  # only the latest examples are stored
+        "state": _state_document(point.state),
+        "settings": dict(point.experiment),
+        "forced": point.forced,
+        "leads_on": point.leads_on and point.problem is run.problem,  # only the latest examples are stored
     }
 
 
-def _anchor_from(document: Document, problem: Problem) -> RestorePoint:
+def _restore_point_from(document: Document, problem: Problem) -> RestorePoint:
     state, experiment = _state_from(document["state"]), Experiment().updated(document["settings"])
     state = replace(state, position=min(state.position, len(problem.train) - 1))
     return RestorePoint(state, experiment, problem, document["forced"], document["leads_on"])
@@ -254,13 +227,12 @@ def _checkpoint_document(checkpoint: Checkpoint) -> Document:
 
 
 def _checkpoint_from(document: Document) -> Checkpoint:
-    return Checkpoint(
-        document["epoch"], _network_from(document["network"]), Scores(*document["scores"].tolist())
-    )
+    scores = Scores(*document["scores"].tolist())
+    return Checkpoint(document["epoch"], _network_from(document["network"]), scores)
 
 
 def _network_document(network: Network) -> Document:
-    """Without copies, so that the file holds an array once however often it is used."""
+    """Return the network's own arrays, not copies, so that the file holds each only once."""
     return {"inputs": network.inputs, "layers": [vars(layer) for layer in network.layers]}
 
 

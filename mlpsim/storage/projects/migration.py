@@ -12,7 +12,8 @@ from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.stored_guesses import settings_that_keep
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import PATH_KEYS
-from mlpsim.storage.projects.documents import Document, files_document, problem_from
+from mlpsim.storage import Document
+from mlpsim.storage.projects.documents import files_document, problem_from
 from mlpsim.storage.projects.project_schema import validated
 from mlpsim.storage.projects.stored_paths import is_full_path
 

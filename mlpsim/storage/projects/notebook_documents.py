@@ -1,4 +1,4 @@
-"""The earlier runs and the studies as plain data, and back. The keys here are the file format."""
+"""Turns earlier runs and studies into plain data, and back. The keys here are the file format."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -8,86 +8,83 @@ from numpy.typing import NDArray
 
 from mlpsim.experiment.history import History
 from mlpsim.experiment.notebook import Notebook, RunRecord
-from mlpsim.experiment.run import Change, Intervention
+from mlpsim.experiment.run import Change, Intervention, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Plan, Study, Trial
 from mlpsim.learning.state import Scores, State
+from mlpsim.storage import Document
 from mlpsim.storage.provenance_document import provenance_document, provenance_from
 
-Document = dict[str, Any]
+_PLAIN_RECORD_KEYS = ("number", "examples", "name", "pinned", "deleted", "split_checksum")
+
+
+def training_document(run: Run | RunRecord) -> Document:
+    """Return what the open run and an earlier one both record of their training."""
+    return {
+        "settings": dict(run.experiment),
+        "history": {"epochs": run.history.epochs, "scores": run.history.scores},
+        "changes": [change._asdict() for change in run.changes],
+        "marks": [mark._asdict() for mark in run.marks],
+        "seconds": run.seconds,
+        "inherited": provenance_document(run.inherited),
+    }
+
+
+def training_from(document: Document, image_size: tuple[int, int] | None = None) -> dict[str, Any]:
+    """Return what `training_document` stored, as the arguments of a Run or a RunRecord."""
+    return {
+        "experiment": Experiment().updated(document["settings"]),
+        "history": history_from(document["history"]),
+        "changes": tuple(Change(**change) for change in document["changes"]),
+        "marks": tuple(Intervention(**mark) for mark in document["marks"]),
+        "seconds": document["seconds"],
+        "inherited": provenance_from(document["inherited"], image_size),
+    }
 
 
 def notebook_document(notebook: Notebook, state_document: Callable[[State], Document]) -> Document:
-    runs = [
-        {
-            **{
-                key: getattr(record, key)
-                for key in ("number", "examples", "seconds", "name", "pinned", "deleted")
-            },
-            "settings": dict(record.experiment),
-            "history": vars(record.history),
-            "changes": [change._asdict() for change in record.changes],
-            "marks": [mark._asdict() for mark in record.marks],
-            "state": record.state and state_document(record.state),
-            "inherited": provenance_document(record.inherited),
-            "split_checksum": record.split_checksum,
-        }
-        for record in notebook.records
-    ]
+    runs = []
+    for record in notebook.records:
+        plain = {key: getattr(record, key) for key in _PLAIN_RECORD_KEYS}
+        state = record.state and state_document(record.state)
+        runs.append({**plain, **training_document(record), "state": state})
     return {"runs": runs, "studies": [_study_document(study) for study in notebook.studies]}
 
 
 def notebook_from(document: Document, state_from: Callable[[Document], State]) -> Notebook:
-    records = tuple(
-        RunRecord(
-            run["number"],
-            Experiment().updated(run["settings"]),
-            history_from(run["history"]),
-            tuple(Change(**change) for change in run["changes"]),
-            tuple(Intervention(**mark) for mark in run["marks"]),
-            run["examples"],
-            run["seconds"],
-            run["state"] and state_from(run["state"]),
-            run["name"],
-            run["pinned"],
-            run["deleted"],
-            provenance_from(run["inherited"]),
-            run["split_checksum"],
-        )
-        for run in document["runs"]
-    )
-    return Notebook(records, tuple(map(_study_from, document["studies"])))
+    records = []
+    for run in document["runs"]:
+        plain = {key: run[key] for key in _PLAIN_RECORD_KEYS}
+        state = run["state"] and state_from(run["state"])
+        records.append(RunRecord(**plain, **training_from(run), state=state))
+    return Notebook(tuple(records), tuple(map(_study_from, document["studies"])))
 
 
 def history_from(document: Document) -> History:
-    return History(
-        document["epochs"], document["scores"].reshape(len(document["epochs"]), len(Scores._fields))
-    )
+    epochs = document["epochs"]
+    return History(epochs, document["scores"].reshape(len(epochs), len(Scores._fields)))
 
 
 def _study_document(study: Study) -> Document:
-    """Thousands of trials go into a few arrays."""
+    """Return the study with its trials packed into a few arrays, since there may be thousands."""
     plan, trials = study.plan, study.trials
+    cells = [(trial.row, trial.fold, trial.seed, len(trial.history.epochs)) for trial in trials]
+    curves = [trial.history.scores for trial in trials]
+    deviations = [trial.deviations for trial in trials if trial.deviations is not None]
     return {
         "settings": dict(plan.base),
         "vary": plan.vary,
         "folds": plan.folds,
         "seeds": plan.seeds,
         "notes": study.notes,
-        "cells": np.array([(t.row, t.fold, t.seed, len(t.history.epochs)) for t in trials], np.int64).reshape(
-            -1, 4
-        ),
+        "cells": np.array(cells, np.int64).reshape(-1, 4),
         "scores": np.array([trial.scores for trial in trials]).reshape(-1, 4),
         "stop_reasons": [trial.stop_reason for trial in trials],
         "seconds": np.array([trial.seconds for trial in trials]),
         "epochs": np.concatenate([np.zeros(0, np.int64), *(trial.history.epochs for trial in trials)]),
-        "curves": np.concatenate([np.zeros((0, 4)), *(trial.history.scores for trial in trials)]).astype(
-            np.float32
-        ),
+        "curves": np.concatenate([np.zeros((0, 4)), *curves]).astype(np.float32),
         "blocks": [None if trial.deviations is None else len(trial.deviations) for trial in trials],
-        "deviations": np.concatenate(
-            [np.zeros((0, 2)), *(trial.deviations for trial in trials if trial.deviations is not None)]
-        ),
+        "deviations": np.concatenate([np.zeros((0, 2)), *deviations]),
     }
 
 
@@ -105,9 +102,8 @@ def _study_from(document: Document) -> Study:
     for (row, fold, seed, points), scores, reason, seconds, deviations in zip(*columns, strict=True):
         cells.remove((row, fold, seed))
         own, end = slice(end, end + points), end + points
-        history = history_from(
-            {"epochs": document["epochs"][own], "scores": document["curves"][own].astype(float)}
-        )
+        curve = document["curves"][own].astype(float)
+        history = history_from({"epochs": document["epochs"][own], "scores": curve})
         trials.append(Trial(row, fold, seed, scores.reshape(4), history, reason, seconds, deviations))
     return Study(plan, tuple(trials), tuple(document["notes"]))
 

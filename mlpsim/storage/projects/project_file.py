@@ -1,11 +1,8 @@
 """The `.mlpsim` file: a zip of one versioned JSON document and the arrays that it names."""
 
-import errno
 import json
 import math
-import tokenize
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -19,8 +16,10 @@ from mlpsim.data.dataset import MOST_VALUES
 from mlpsim.data.readers.files import MOST_BYTES
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
+from mlpsim.storage import Document
 from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.projects.documents import Document, project_document, project_from
+from mlpsim.storage.opening import explaining_failure
+from mlpsim.storage.projects.documents import project_document, project_from
 from mlpsim.storage.projects.migration import from_version_1
 from mlpsim.storage.projects.project_schema import validated
 from mlpsim.storage.projects.stored_paths import with_full_paths, with_private_paths
@@ -29,20 +28,6 @@ SUFFIX = ".mlpsim"
 VERSION = 2
 MOST_DOCUMENT_BYTES = 2**28  # parsed JSON takes many times its size
 _DOCUMENT = "project.json"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    ArithmeticError,
-    MemoryError,
-    RuntimeError,
-    SyntaxError,  # these two from NumPy's parser of headers
-    tokenize.TokenError,
-)
 
 
 def is_project(path: str | Path) -> bool:
@@ -61,13 +46,14 @@ def save_project(project: Project, path: Path) -> None:
 
 
 def open_project(path: Path) -> Project:
-    with explaining(path):
+    with explaining_failure(path):
         return project_in(with_full_paths(read_document(path), path.resolve().parent))
 
 
 def project_in(document: Document) -> Project:
     """Return the project in a document of any version, and protect the files that its data came from."""
-    project = project_from(from_version_1(document) if document["version"] == 1 else validated(document))
+    checked = from_version_1(document) if document["version"] == 1 else validated(document)
+    project = project_from(checked)
     protect(project.run.problem.dataset.files)
     return project
 
@@ -88,13 +74,13 @@ def write_document(document: Document, path: Path, make_folder: bool = False) ->
 
         whole = {"format": "mlpsim", "version": VERSION, **document}
         zipped.writestr(_DOCUMENT, json.dumps(whole, default=store, indent=1, allow_nan=False))
-        if excess := _excess(zipped):  # or a file that opens would give way to one that does not
+        if excess := _exceeded_limit(zipped):  # or a file that opens would give way to one that does not
             raise InputError(f"{path} could not be written: {excess}.")
 
 
 def read_document(path: Path) -> Document:
     with zipfile.ZipFile(path) as zipped:
-        if excess := _excess(zipped):
+        if excess := _exceeded_limit(zipped):
             raise InputError(excess)
         array = cache(partial(_read_array, zipped))
 
@@ -109,7 +95,7 @@ def read_document(path: Path) -> Document:
         return document
 
 
-def _excess(zipped: zipfile.ZipFile) -> str:
+def _exceeded_limit(zipped: zipfile.ZipFile) -> str:
     if sum(entry.file_size for entry in zipped.infolist()) > MOST_BYTES:
         return f"it unpacks to more than the limit of {MOST_BYTES >> 30} GB"
     if zipped.getinfo(_DOCUMENT).file_size > MOST_DOCUMENT_BYTES:
@@ -127,7 +113,7 @@ def _member(zipped: zipfile.ZipFile, name: str) -> Iterator[tuple[IO[bytes], int
 
 
 def _read_array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
-    """NumPy allocates whatever a header claims, so the claim is tested first."""
+    """Read an array. NumPy allocates whatever a header claims, so the claim is tested first."""
     npy = np.lib.format
     with _member(zipped, name) as (member, size):
         if npy.read_magic(member) != (1, 0):
@@ -140,17 +126,3 @@ def _read_array(zipped: zipfile.ZipFile, name: str) -> np.ndarray:
             raise ValueError("the header does not match the length")
         member.seek(0)
         return npy.read_array(member, allow_pickle=False)
-
-
-@contextmanager
-def explaining(what: Path | str) -> Iterator[None]:
-    """Turns whatever goes wrong in opening it into a message."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{what} cannot be opened: {str(error).rstrip('.')}.") from error
-    except (OSError, *_DAMAGE) as error:
-        reason = "it is damaged, or not an mlpsim project"
-        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # which is a seek to a damaged offset
-            reason = error.strerror or str(error)
-        raise InputError(f"{what} cannot be opened: {reason}.") from error

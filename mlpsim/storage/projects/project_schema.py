@@ -25,8 +25,7 @@ from mlpsim.data.tables.columns import LARGEST_NUMBER, Kind
 from mlpsim.errors import InputError
 from mlpsim.experiment.settings import Experiment
 from mlpsim.network.activations import ACTIVATIONS
-
-Document = dict[str, Any]
+from mlpsim.storage import Document
 
 
 def _array(kinds: str, *dimensions: int) -> AfterValidator:
@@ -66,11 +65,11 @@ Box = tuple[Number, Number, Annotated[Number, Field(gt=0)], Number]
 Settings = dict[str, Any]
 
 
-class Part(BaseModel):
+class StoredPart(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Table(Part):
+class StoredTable(StoredPart):
     title: StrictStr
     names: Texts
     cells: list[Annotated[AnyArray, _array("fU", 1)]]
@@ -85,7 +84,7 @@ class Table(Part):
     units: dict[str, StrictStr]
 
 
-class Column(Part):
+class StoredColumn(StoredPart):
     name: StrictStr
     kind: Kind
     values: tuple[StrictStr, ...]
@@ -100,7 +99,7 @@ class Column(Part):
     typical: Annotated[Finite, Field(ge=0)]
 
 
-class Crop(Part):
+class StoredCrop(StoredPart):
     photo: StrictStr
     faces: list[Box]
     fixed: Box | None
@@ -108,17 +107,17 @@ class Crop(Part):
     thumbnail: Count
 
 
-class DataFile(Part):
+class StoredDataFile(StoredPart):
     path: StrictStr
     fingerprint: Annotated[int, Field(strict=True, ge=0)] | None
 
 
-class DataFiles(Part):
-    named: list[DataFile]
+class StoredDataFiles(StoredPart):
+    named: list[StoredDataFile]
     pictures: Integers
 
 
-class Data(Part):
+class StoredData(StoredPart):
     title: StrictStr
     inputs: Matrix
     names: Annotated[AnyArray, _array("U", 1)]
@@ -129,24 +128,24 @@ class Data(Part):
     skipped: Skipped
     synthetic: StrictBool
     graded: tuple[StrictStr, Annotated[Count, Field(ge=2, le=1000)]] | None
-    table: Table | None
-    columns_read: list[Column] = Field(alias="schema")  # BaseModel has a `schema` of its own
+    table: StoredTable | None
+    columns_read: list[StoredColumn] = Field(alias="schema")  # BaseModel has a `schema` of its own
     notes: Texts
     categorical: tuple[StrictStr, ...]
     draws_validation: StrictBool
-    crops: list[Crop]
+    crops: list[StoredCrop]
     thumbnails: Annotated[AnyArray, _array("u", 1)]
-    files: DataFiles
+    files: StoredDataFiles
 
 
-class Scaling(Part):
+class StoredScaling(StoredPart):
     mean: Vector
     spread: Vector
     axes: Matrix | None
     fill: Vector | None
 
 
-class Coding(Part):
+class StoredCoding(StoredPart):
     target: StrictStr
     classes: tuple[StrictStr, ...]
     low: Number
@@ -158,14 +157,14 @@ class Coding(Part):
     graded: StrictBool
 
 
-class Problem(Part):
+class StoredProblem(StoredPart):
     split: Integers
     truth: Annotated[AnyArray, _array("fi", 1, 2)]
-    scaling: Scaling
-    coding: Coding
+    scaling: StoredScaling
+    coding: StoredCoding
 
 
-class Layer(Part):
+class StoredLayer(StoredPart):
     weights: Matrix
     activation: Annotated[StrictStr, _one_of(ACTIVATIONS)]
     first_source: Count
@@ -173,12 +172,12 @@ class Layer(Part):
     exists: Mask | None
 
 
-class Network(Part):
+class StoredNetwork(StoredPart):
     inputs: Count
-    layers: Annotated[list[Layer], Field(min_length=1)]
+    layers: Annotated[list[StoredLayer], Field(min_length=1)]
 
     @model_validator(mode="after")
-    def _reads_only_earlier_units(self) -> "Network":
+    def _reads_only_earlier_units(self) -> "StoredNetwork":
         earlier = self.inputs
         for layer in self.layers:
             units, columns = layer.weights.shape
@@ -189,13 +188,13 @@ class Network(Part):
         return self
 
 
-class Checkpoint(Part):
+class StoredCheckpoint(StoredPart):
     epoch: Count
-    network: Network
+    network: StoredNetwork
     scores: Vector
 
 
-class Round(Part):
+class StoredRound(StoredPart):
     epoch: Count
     winner: Annotated[int, Field(strict=True, ge=-1, lt=2**31)]
     error: Annotated[Finite, Field(ge=0)]
@@ -205,7 +204,7 @@ class Round(Part):
     weights: Numbers
 
 
-class Race(Part):
+class StoredRace(StoredPart):
     age: Count
     tried: Integers
     weights: Matrix
@@ -227,8 +226,8 @@ _MEMORY: dict[str, TypeAdapter[Any]] = {
     "first": TypeAdapter(Count),
     "closed": TypeAdapter(Annotated[Count, Field(le=1)]),
     "phase": TypeAdapter(StrictStr),
-    "rounds": TypeAdapter(Annotated[list[Round], Field(min_length=1)]),
-    "race": TypeAdapter(Matrix | Race | None),  # a cascade's, or that of C2FS
+    "rounds": TypeAdapter(Annotated[list[StoredRound], Field(min_length=1)]),
+    "race": TypeAdapter(Matrix | StoredRace | None),  # a cascade's, or that of C2FS
 }
 _MEMORY_ARRAY: TypeAdapter[Any] = TypeAdapter(Numbers)
 
@@ -240,34 +239,34 @@ def _checked_memory(memory: Document) -> Document:
     }
 
 
-class State(Part):
-    network: Network
+class StoredState(StoredPart):
+    network: StoredNetwork
     last_steps: list[Matrix]
     position: Count
-    latest: Checkpoint
-    best: Checkpoint
+    latest: StoredCheckpoint
+    best: StoredCheckpoint
     diverged: StrictBool
     memory: Annotated[Document, AfterValidator(_checked_memory)]
 
     @model_validator(mode="after")
-    def _has_one_number_of_inputs(self) -> "State":
+    def _has_one_number_of_inputs(self) -> "StoredState":
         if not self.network.inputs == self.latest.network.inputs == self.best.network.inputs:
             raise ValueError("the networks have different inputs")
         return self
 
 
-class History(Part):
+class StoredHistory(StoredPart):
     epochs: Integers
     scores: Matrix
 
     @model_validator(mode="after")
-    def _has_a_point(self) -> "History":
+    def _has_a_point(self) -> "StoredHistory":
         if not len(self.epochs):
             raise ValueError("a history has at least one epoch")
         return self
 
 
-class Change(Part):
+class StoredChange(StoredPart):
     epoch: Count
     position: Count
     key: Annotated[StrictStr, _one_of(Experiment.controls())]
@@ -275,53 +274,53 @@ class Change(Part):
     new: Any
 
     @model_validator(mode="after")
-    def _has_values_of_its_setting(self) -> "Change":
+    def _has_values_of_its_setting(self) -> "StoredChange":
         self.old, self.new = (
             getattr(Experiment().updated({self.key: value}), self.key) for value in (self.old, self.new)
         )
         return self
 
 
-class Mark(Part):
+class StoredIntervention(StoredPart):
     epoch: Count
     position: Count
     text: StrictStr
 
 
-class Anchor(Part):
-    state: State
+class StoredRestorePoint(StoredPart):
+    state: StoredState
     settings: Settings
     forced: StrictBool
     leads_on: StrictBool
 
 
-class Ghost(Part):
+class StoredGhost(StoredPart):
     settings: Settings
-    history: History
+    history: StoredHistory
 
 
-class RunRecord(Part):
+class StoredTraining(StoredPart):
     """What the open run and an earlier one both hold."""
 
     settings: Settings
-    history: History
-    changes: list[Change]
-    marks: list[Mark]
+    history: StoredHistory
+    changes: list[StoredChange]
+    marks: list[StoredIntervention]
     seconds: Amount
     inherited: Document | None  # `provenance_from` checks it, as it does in a model file
 
 
-class EarlierRun(RunRecord):
+class StoredRunRecord(StoredTraining):
     number: Count
     examples: Annotated[Count, Field(ge=1)]
     name: StrictStr
     pinned: StrictBool
     deleted: StrictBool
-    state: State | None
+    state: StoredState | None
     split_checksum: Annotated[int, Field(strict=True, ge=0)] | None
 
 
-class Study(Part):
+class StoredStudy(StoredPart):
     settings: Settings
     vary: list[tuple[StrictStr, Texts]]
     folds: Count
@@ -337,46 +336,44 @@ class Study(Part):
     deviations: Matrix
 
     @model_validator(mode="after")
-    def _has_a_row_for_each_block(self) -> "Study":
+    def _has_a_row_for_each_block(self) -> "StoredStudy":
         if sum(count or 0 for count in self.blocks) != len(self.deviations):
             raise ValueError("the blocks do not add up to the deviations")
         return self
 
 
-class Notebook(Part):
-    runs: list[EarlierRun]
-    studies: list[Study]
+class StoredNotebook(StoredPart):
+    runs: list[StoredRunRecord]
+    studies: list[StoredStudy]
 
 
-class Project(RunRecord):
+class StoredProject(StoredTraining):
     model_config = ConfigDict(extra="ignore")  # the format's name and version, and the autosave's own keys
 
-    data: Data
-    problem: Problem
-    state: State
-    anchors: Annotated[list[Anchor], Field(min_length=1)]
-    ghost: Ghost | None
+    data: StoredData
+    problem: StoredProblem
+    state: StoredState
+    anchors: Annotated[list[StoredRestorePoint], Field(min_length=1)]
+    ghost: StoredGhost | None
     test_looks: Count
-    notebook: Notebook
+    notebook: StoredNotebook
 
 
 def validated(document: Document) -> Document:
     """Return the document with each value in its declared type, or raise InputError and name the fault."""
     try:
-        return _plain(Project.model_validate(document))  # type: ignore[no-any-return]
+        return _plain(StoredProject.model_validate(document))  # type: ignore[no-any-return]
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(
-            f"it is damaged, since {where} is missing or has a value that it cannot have"
-        ) from None
+        reason = f"{where} is missing or has a value that it cannot have"
+        raise InputError(f"it is damaged, since {reason}") from None
 
 
 def _plain(value: Any) -> Any:
     """Return the models as dicts. Unlike `model_dump`, this leaves arrays as they are."""
     if isinstance(value, BaseModel):
-        return {
-            field.alias or key: _plain(getattr(value, key)) for key, field in type(value).model_fields.items()
-        }
+        fields = type(value).model_fields
+        return {field.alias or key: _plain(getattr(value, key)) for key, field in fields.items()}
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
     return [_plain(each) for each in value] if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-"""Autosaved work. The data has a file of its own, so that saving the training does not write it again."""
+"""Autosaves work. The data has a file of its own, so that saving the training does not write it again."""
 
 import shutil
 import uuid
@@ -12,8 +12,9 @@ from mlpsim.experiment.importing.draft import Draft
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.user_work import Saved, UserWork
 from mlpsim.storage.folders import config_folder
+from mlpsim.storage.opening import explaining_failure
 from mlpsim.storage.projects.documents import dataset_document, work_document
-from mlpsim.storage.projects.project_file import explaining, project_in, read_document, write_document
+from mlpsim.storage.projects.project_file import project_in, read_document, write_document
 
 _WORK = "work.zip"
 _HEARTBEAT = "heartbeat"
@@ -39,13 +40,13 @@ class Recovery:
 
     @classmethod
     def all(cls) -> list["Recovery"]:
-        """The latest first. A folder may hold no work, and of some only a lock beside it is left."""
+        """Return every folder, the latest first. It may hold no work, or be gone but for its lock."""
         folders = {path.with_suffix("") for path in recovery_root().glob("[0-9a-f]" * 32 + "*")}
         return sorted(map(cls, folders), key=lambda each: each.saved_at, reverse=True)
 
     @property
     def saved_at(self) -> float:
-        """0 if it holds no work."""
+        """The time of the last save, or 0 if the folder holds no work."""
         try:
             return (self.folder / _WORK).stat().st_mtime
         except OSError:
@@ -71,11 +72,7 @@ class Recovery:
 
     def save_draft(self, draft: Draft) -> None:
         """Save what is in the import dialog, which need not be usable as data yet."""
-        sheet = draft.sheet and {
-            "title": draft.sheet.title,
-            "names": draft.sheet.names,
-            "rows": draft.sheet.rows,
-        }
+        sheet = draft.sheet and {key: getattr(draft.sheet, key) for key in ("title", "names", "rows")}
         settings = {key: getattr(draft.settings, key) for key in draft.chosen}
         write_document({"draft": settings, "sheet": sheet}, self.folder / _WORK, make_folder=True)
 
@@ -94,20 +91,18 @@ class Recovery:
 
     def open(self) -> UserWork | Draft:
         """Return the project with what is known of its file, or what was in the import dialog."""
-        with explaining("The autosaved work"):
+        with explaining_failure("The autosaved work"):
             work = read_document(self.folder / _WORK)
             if "draft" in work:
-                cells = work["sheet"]
-                sheet = cells and Sheet(
-                    cells["title"], tuple(cells["names"]), tuple(map(tuple, cells["rows"]))
-                )
+                if sheet := work["sheet"]:
+                    sheet = Sheet(sheet["title"], tuple(sheet["names"]), tuple(map(tuple, sheet["rows"])))
                 return Draft(work["draft"], sheet)
             data = read_document(self.folder / Path(work["data_file"]).name)["data"]
             saved = Saved(None, work["path"] and Path(work["path"]), work.get("checksum"))
             return UserWork(project_in({**work, "data": data}), saved)
 
     def clear(self) -> None:
-        """The data stays, for the next save."""
+        """Remove the saved work, but leave the data for the next save."""
         with suppress(OSError):
             (self.folder / _WORK).unlink()
 

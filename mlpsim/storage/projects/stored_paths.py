@@ -16,10 +16,10 @@ from typing import Any
 from mlpsim.data.data_files import exists, fingerprint
 from mlpsim.errors import InputError
 from mlpsim.experiment.setup.new_run import PATH_KEYS
+from mlpsim.storage import Document
 from mlpsim.storage.atomic import replacing
 from mlpsim.storage.folders import config_folder
 
-Document = dict[str, Any]
 _PATH_KEYS_UNDER: dict[str, tuple[str, ...]] = {"settings": PATH_KEYS, "named": ("path",)}
 _PROSE_KEYS = ("notes", "skipped", "text")  # the last is a mark's
 _FOLDERS_OF_FULL_PATH = re.compile(r"""(?<![^\s'"(])(?:[A-Za-z]:|\\)?[\\/](?:[^\s\\/][^\\/:\n]*[\\/])+""")
@@ -30,7 +30,7 @@ def with_private_paths(document: Document, folder: Path) -> Document:
 
     @cache
     def stored(full: str) -> Document:
-        return {"$path": _revealing_nothing(full, folder), "key": _note_location(Path(full))}
+        return {"$path": _private_form(full, folder), "key": _note_location(Path(full))}
 
     return _with_each_path(document, lambda path: stored(path) if is_full_path(path) else path, hiding=True)
 
@@ -45,16 +45,16 @@ def with_full_paths(document: Document, folder: Path) -> Document:
             places = [folder / path["$path"], *_noted_location(path["key"])]
             if "/" not in path["$path"]:  # it was not beside the project, where another may have its name
                 places.reverse()
-            return _likeliest(places, fingerprints.get(str(path)), folder / path["$path"])
+            return _likeliest_place(places, fingerprints.get(str(path)), folder / path["$path"])
         if is_full_path(path):
-            return _likeliest([Path(path), folder / PureWindowsPath(path).name], None, Path(path))
+            return _likeliest_place([Path(path), folder / PureWindowsPath(path).name], None, Path(path))
         return path
 
     return _with_each_path(document, found)
 
 
 def is_full_path(value: object) -> bool:
-    """Return whether it is an absolute path of any system, rather than the name of a built-in."""
+    """Return whether the value is an absolute path of any system, rather than the name of a built-in."""
     return isinstance(value, str) and bool(PureWindowsPath(value).anchor)
 
 
@@ -66,26 +66,26 @@ def without_folders(text: str) -> str:
 def _with_each_path(document: Document, convert: Callable[[Any], Any], hiding: bool = False) -> Document:
     """Return a copy with the paths converted. With `hiding`, those in notes lose their folders too."""
 
-    def walked(value: Any, under: str, is_prose: bool) -> Any:
+    def copy_of(value: Any, under: str, is_prose: bool) -> Any:
         if isinstance(value, str):
             return without_folders(value) if is_prose else value
         if isinstance(value, list | tuple):
-            return [walked(each, under, is_prose) for each in value]
+            return [copy_of(each, under, is_prose) for each in value]
         if not isinstance(value, dict):
             return value
         path_keys = _PATH_KEYS_UNDER.get(under, ())
         if under == "changes" and value.get("key") in PATH_KEYS:
             path_keys = ("old", "new")
         return {
-            key: convert(each) if key in path_keys else walked(each, key, hiding and key in _PROSE_KEYS)
+            key: convert(each) if key in path_keys else copy_of(each, key, hiding and key in _PROSE_KEYS)
             for key, each in value.items()
         }
 
-    converted: Document = walked(document, "", False)
+    converted: Document = copy_of(document, "", False)
     return converted
 
 
-def _revealing_nothing(full: str, folder: Path) -> str:
+def _private_form(full: str, folder: Path) -> str:
     """Return the path relative to `folder` if the two belong together, and otherwise the file's name."""
     path, home = Path(full), Path.home().resolve()
     shared = next((place for place in (folder, *folder.parents) if path.is_relative_to(place)), None)
@@ -126,7 +126,7 @@ def _note_for(key: str) -> Path:
     return config_folder() / "locations" / key
 
 
-def _likeliest(places: list[Path], wanted: int | None, otherwise: Path) -> str:
+def _likeliest_place(places: list[Path], wanted: int | None, otherwise: Path) -> str:
     """Return the first place whose file is unchanged, or else the first that exists."""
     existing = [place for place in places if exists(place)]
     unchanged = [place for place in existing if wanted is not None and fingerprint(place) == wanted]

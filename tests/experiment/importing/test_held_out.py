@@ -8,7 +8,6 @@ import pytest
 from mlpsim.experiment.importing.held_out import warning_if_none_is_recognized
 from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.notebook import RunRecord
-from mlpsim.experiment.prediction.answers import answer_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.studies.run_list import restored
@@ -16,6 +15,7 @@ from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
 from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.support import write_faces
+from tests.experiment.prediction.support import answer_files
 
 HEADER = "a,b,c,d,patient,kind"
 

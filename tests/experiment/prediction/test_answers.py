@@ -5,13 +5,13 @@ import pytest
 
 from mlpsim.errors import Cancelled, InputError
 from mlpsim.experiment.importing.model_import import imported_run
-from mlpsim.experiment.prediction.answers import answer_files
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
 from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.support import POSES, write_faces
+from tests.experiment.prediction.support import answer_files
 from tests.storage.models import MODELS, write_net
 
 HEADER = ("id", "weight", "color", "height", "kind")

@@ -7,12 +7,13 @@ import pytest
 from PIL import Image
 
 import mlpsim
-from mlpsim.experiment.prediction.answers import answer, answer_files, read_all
+from mlpsim.experiment.prediction.answers import answer, read_all
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.exporters.answers import answer_table
 from mlpsim.storage.model_file import open_model
 from tests.data.support import write_faces
+from tests.experiment.prediction.support import answer_files
 
 CLASSES = ("Zoë", "cat", "dog")
 

@@ -89,9 +89,10 @@ def test_real_held_out_pictures_get_no_note_and_their_negatives_do(real_data, so
     pictures = np.random.default_rng(0).permutation(dataset.inputs)[:2000]
     training, held_out = np.split(pictures, [len(pictures) * 6 // 10])
     summary = PictureSummary.of(training, dataset.image_size)
-    assert summary.oddities(held_out, dataset.image_size).notes(dataset.names) == []
+    assert summary.unusual_pictures(held_out, dataset.image_size).notes(dataset.names) == []
     alone = [
-        summary.oddities(1 - picture[None], dataset.image_size).inverted[0] for picture in held_out[:100]
+        summary.unusual_pictures(1 - picture[None], dataset.image_size).inverted[0]
+        for picture in held_out[:100]
     ]
     assert np.mean(alone) >= 0.95
 

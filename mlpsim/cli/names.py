@@ -1,4 +1,4 @@
-"""`mlpsim list`"""
+"""The `mlpsim list` command."""
 
 from collections.abc import Callable
 
@@ -34,7 +34,7 @@ _LISTS: dict[str, Callable[[], dict[str, str]]] = {
 
 @click.command("list")
 @click.argument("what", type=click.Choice(list(_LISTS), case_sensitive=False))
-def command(what: str) -> None:
+def list_names(what: str) -> None:
     """Show the valid names of settings, presets, views, data, or the measures that walkthroughs read."""
     entries = _LISTS[what]()
     width = max(map(len, entries))

@@ -1,0 +1,58 @@
+"""Describes data without training on it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlpsim.api.sources import Source, names_project
+from mlpsim.data.dataset import Dataset
+from mlpsim.data.faces.crops import crop_report
+from mlpsim.data.tables.columns import is_numeric
+from mlpsim.data.tables.table import as_floats, is_missing
+from mlpsim.experiment.setup.new_run import changed_run, new_problem
+from mlpsim.storage.projects.project_file import open_project
+
+
+def inspect(data: Source, **settings: Any) -> dict[str, Any]:
+    """Return what was read and what was skipped, as `mlpsim inspect --json` prints it."""
+    if names_project(data):
+        problem = changed_run(open_project(Path(data)).run, settings).problem
+    else:
+        _, problem = new_problem({**settings, "source": data})
+    classes = problem.coding.classes
+    counts = []
+    if classes:
+        counts = np.sum([problem.class_counts(split) for split in problem.parts], axis=0).tolist()
+    return {
+        "title": problem.dataset.title,
+        "synthetic": problem.dataset.synthetic,
+        "examples": sum(len(part) for part in problem.parts.values()),
+        "inputs": problem.dataset.inputs.shape[1],
+        "task": problem.coding.task,
+        "target": problem.coding.target,
+        "read_as": problem.reading,
+        "labels": list(problem.dataset.labels),
+        "classes": dict(zip(classes, counts, strict=True)),
+        "splits": {split: len(part) for split, part in problem.parts.items()},
+        "columns": list(_columns(problem.dataset)),
+        "crops": crop_report(problem.dataset),
+        "skipped": [item._asdict() for item in problem.skipped],
+        "notes": list(problem.notes),
+    }
+
+
+def _columns(dataset: Dataset) -> Iterator[dict[str, Any]]:
+    for column, written in zip(dataset.schema, dataset.table.cells if dataset.table else [], strict=True):
+        cells = column.known(written)
+        numeric = column.kind == "number" or (column.kind == "target" and is_numeric(cells))
+        numbers = as_floats(cells) if numeric else np.empty(0)
+        known = numbers[~np.isnan(numbers)]
+        yield {
+            "name": column.name,
+            "kind": column.kind,
+            "inputs": column.width,
+            "missing": len(cells) - len(known) if numeric else int(is_missing(cells).sum()),
+            "mean": float(known.mean()) if len(known) else None,
+        }
