@@ -9,7 +9,7 @@ import pytest
 import mlpsim
 from tests.data.support import load, write_faces, write_files
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,7 @@ def run_samples(page, names):
     return names
 
 
+@pytest.mark.slow
 def test_the_samples_in_the_docs_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run_samples("python.md", {})["result"]
@@ -49,6 +50,7 @@ def test_the_public_names():
     assert not hasattr(mlpsim, "fit")
 
 
+@pytest.mark.slow
 def test_importing_is_light_and_the_api_needs_no_qt():
     code = (
         "import sys, mlpsim; print('numpy' in sys.modules); "

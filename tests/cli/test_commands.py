@@ -138,6 +138,7 @@ def test_help(run, command):
     assert f" {command} [OPTIONS]" in run(f"{command} -h").stdout
 
 
+@pytest.mark.slow
 def test_as_a_module_it_writes_utf_8_into_any_pipe(tmp_path):
     write_files(tmp_path, ["猫/a.pgm", "犬/b.pgm"])
     done = subprocess.run(

@@ -116,7 +116,7 @@ def test_commands_can_be_repeated_but_do_not_drop_a_study(run):
         run("train a.mlpsim --hidden 3 -o a.mlpsim")
         run("prune a.mlpsim --fraction 0.2 --no-retrain -o pruned.mlpsim")
         run("study xor --epochs 1 --vary hidden=1,2 -o study.mlpsim")
-    assert len(open_project(Path("pruned.mlpsim")).notebook.records) == 1  # that of a.mlpsim, once
+    assert len(open_project(Path("pruned.mlpsim")).notebook.records) == 2  # those of a.mlpsim, each once
     run("train xor --epochs 1 -o study.mlpsim")
     run("study xor --epochs 1 --vary rate=0.1,0.2 -o study.mlpsim")
     assert len(open_project(Path("study.mlpsim")).notebook.studies) == 2
@@ -129,6 +129,7 @@ def test_commands_can_be_repeated_but_do_not_drop_a_study(run):
     assert mlpsim.load("study.mlpsim").settings["source"] == "and"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second"),
     [

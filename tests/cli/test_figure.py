@@ -29,6 +29,7 @@ def words(name):
     return " ".join(text.text or "" for text in ElementTree.parse(name).findall(".//{*}text"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "lacking"),
     [
@@ -53,6 +54,7 @@ def test_every_general_view_is_drawn_or_says_why_not(run, data, lacking):
             assert words(f"{view}.svg")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", ["faces --size 4x3", "t.csv --hidden 2 --target a,d"])
 def test_a_view_of_another_subject_is_drawn_or_says_why_not(run, data):
     run(f"train {data} --epochs 3 -o a.mlpsim")
@@ -65,6 +67,7 @@ def test_a_view_of_another_subject_is_drawn_or_says_why_not(run, data):
             assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
 
 
+@pytest.mark.slow
 def test_it_needs_no_display(run):
     run("train xor --epochs 3 -o a.mlpsim")
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
@@ -86,6 +89,7 @@ def test_it_shows_the_scored_weights_and_the_users_own_words(run):
     assert "<b>&" in words("last.svg")
 
 
+@pytest.mark.slow
 def test_a_gif_has_a_frame_an_epoch_for_a_short_run(run):
     run("train faces --size 8x6 --epochs 4 -o a.mlpsim")
     run("figure a.mlpsim heatmaps a.gif")

@@ -3,7 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.slow
 def test_a_report_needs_no_display_and_leaves_the_project_alone(run):
     run("train faces --epochs 5 -o run.mlpsim")
     saved = Path("run.mlpsim").read_bytes()

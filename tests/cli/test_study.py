@@ -14,6 +14,7 @@ def test_the_json_has_a_row_for_each_combination(run_json):
     assert 0 < against["p_value"] < 1
 
 
+@pytest.mark.slow
 def test_a_saved_study_reaches_the_report(run, tmp_path):
     assert "hidden 2" in run("study moons --vary hidden=2,3 --seeds 2 --epochs 5 -o study.mlpsim").stdout
     run("report study.mlpsim study.html")

@@ -13,6 +13,7 @@ from mlpsim.cli import main
 FULL_DISK = Path("/dev/full")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not FULL_DISK.exists(), reason="Only Linux has a device that is always full.")
 @pytest.mark.parametrize("command", [["--help"], ["predict", "xor.npz", "xor"]])
 def test_output_to_a_full_disk(tmp_path, monkeypatch, command):

@@ -59,6 +59,7 @@ def test_divergence_exits_with_1_says_what_to_try_and_still_saves(run, run_json)
     assert run_json("train sine --rate 10", 1)["stop_reason"] == "diverged"
 
 
+@pytest.mark.slow
 def test_every_flag_reaches_its_setting(run):
     run(
         "train faces -o a.mlpsim --target eyes --split 60/40/0 --data-seed 3 --group-by person --size 8x6 "
@@ -101,6 +102,7 @@ def test_a_bad_output_name_is_found_before_training(run, monkeypatch):
     assert "no folder" in run("train xor -o nowhere/a.mlpsim", 2).stderr
 
 
+@pytest.mark.slow
 def test_the_course_command_on_the_real_faces(run_json, real_data, monkeypatch):
     pytest.importorskip("numba", reason="This run is slow on the readable engine.")
     monkeypatch.chdir(real_data / "cmu-faces")

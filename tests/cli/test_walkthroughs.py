@@ -8,6 +8,7 @@ from tests.walkthroughs.support import edited, line_of, write
 FAULTY = edited("only: []", "claims: epoch == 3")
 
 
+@pytest.mark.slow
 def test_list_shows_the_course_in_order(run, run_json):
     rows = run_json("walkthroughs list")["walkthroughs"]
     assert [row["name"] for row in rows] == list(course())
@@ -29,6 +30,7 @@ def test_check_passes_a_sound_file(run, run_json, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_check_without_a_file_plays_the_course(run_json, monkeypatch):
     monkeypatch.setattr("mlpsim.cli.walkthroughs.check", lambda *_: [])  # test_course.py plays each
     rows = run_json("walkthroughs check")["walkthroughs"]

@@ -111,6 +111,7 @@ def use(model, run, folder):
     assert open_project(folder / "again.mlpsim").run.score("train").examples > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".json", ".npz"])
 @pytest.mark.parametrize("kind", RUNS)
 def test_an_edited_model_is_refused_or_works(kind, suffix, tmp_path):

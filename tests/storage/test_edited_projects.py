@@ -75,6 +75,7 @@ def use(project, folder):
     open_project(folder / "again.mlpsim")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PROJECTS)
 def test_an_edited_project_is_refused_or_works(kind, tmp_path):
     save_project(PROJECTS[kind](tmp_path), path := tmp_path / "edited.mlpsim")

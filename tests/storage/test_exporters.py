@@ -115,6 +115,7 @@ def test_onnx_has_one_input_one_output_and_the_names(tmp_path):
     assert (facts["input_names"], facts["classes"]) == (NAMES, ["cat", "dog", "emu"])
 
 
+@pytest.mark.slow
 def test_onnx_is_imported_only_to_write_it():
     code = "import sys, mlpsim.api; sys.exit('onnx' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -98,6 +98,7 @@ def test_a_newer_npz_is_refused(tmp_path):
         open_model(tmp_path / "net.npz")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".npz", ".json", ".net"])
 def test_damage_gives_a_message_or_a_model_that_works(suffix, tmp_path):
     path, random = tmp_path / f"net{suffix}", np.random.default_rng(0)
@@ -122,6 +123,7 @@ def test_a_net_with_impossible_sizes_is_refused_before_allocating(sizes, tmp_pat
         open_model(tmp_path / "a.net")
 
 
+@pytest.mark.slow
 def test_pose_net_answers_as_facetrain_does(real_data, tmp_path):
     folder = real_data / "cmu-faces"
     mlpsim.load(folder / "pose.net").export(tmp_path / "pose.json")

@@ -231,6 +231,7 @@ def test_a_header_that_claims_a_huge_array_is_refused_before_allocating(saved, d
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_a_changed_byte_is_refused_or_changes_nothing(saved):
     content, document = saved.read_bytes(), project_document(open_project(saved))
     random = np.random.default_rng(0)

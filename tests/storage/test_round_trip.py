@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -67,6 +68,7 @@ def assert_survives(project):
     np.testing.assert_equal(plain(again.run.finished().state), plain(project.run.finished().state))
 
 
+@pytest.mark.slow
 @seeded
 @given(st.sets(st.sampled_from(["ann", "Bö", "猫", "=1"]), min_size=2), st.integers(2, 9), learning, steps)
 def test_images(classes, side, chosen, steps):
@@ -77,6 +79,7 @@ def test_images(classes, side, chosen, steps):
     assert_survives(Project(run.advanced(steps)))
 
 
+@pytest.mark.slow
 @seeded
 @given(
     st.lists(words, min_size=4, max_size=4, unique=True),
@@ -92,6 +95,7 @@ def test_tables(names, rows, target, chosen, steps):
     assert_survives(Project(run.advanced(steps)))
 
 
+@pytest.mark.slow
 @seeded
 @given(learning, st.lists(st.tuples(steps, st.floats(0.001, 0.3)), max_size=4), st.integers(0, 3))
 def test_changes_anchors_and_the_ghost(chosen, changes, looks):
@@ -102,6 +106,7 @@ def test_changes_anchors_and_the_ghost(chosen, changes, looks):
     assert_survives(Project(first, None, looks).followed_by(run))
 
 
+@pytest.mark.slow
 @seeded
 @given(
     learning, st.lists(st.tuples(st.integers(1, 40), st.none() | st.floats(-2, 2)), min_size=1, max_size=4)

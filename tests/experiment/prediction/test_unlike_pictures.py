@@ -81,6 +81,7 @@ def test_only_pictures_can_be_inverted():
         mlpsim.train("xor", epochs=1).predict([0, 1], invert=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source", ["mnist/t10k-images-idx3-ubyte.gz", "images/att_faces.tar.gz", "cmu-faces/faces_4.tar.gz"]
 )
