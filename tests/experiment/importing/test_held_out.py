@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from mlpsim.errors import InputError
 from mlpsim.experiment.importing.held_out import warning_if_none_is_recognized
 from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.notebook import RunRecord
@@ -161,14 +162,16 @@ def test_nothing_is_held_out_at_random_from_a_model_of_version_2(first, tmp_path
 
 
 def test_a_table_without_percent_signs_holds_the_same_examples(tmp_path):
-    def written(sign, **settings):
-        rows = [f"{10 + i}.5{sign},{i * 7 % 50}.5{sign}" for i in range(50)]
+    def written(sign, least=2, **settings):
+        rows = [f"{10 + i}.5{sign},{least + i * 7 % 50}.5{sign}" for i in range(50)]
         (tmp_path / "a.csv").write_text("\n".join(["fat,water", *rows]), encoding="utf-8")
         return new_run({"source": tmp_path / "a.csv", "target": "water", "epochs": 2, **settings})
 
     trained = written("%").finished()
     run = imported_run(trained.model(), written("", data_seed=3))
     assert tuple(run.score("test")) == pytest.approx(tuple(trained.score("test")))
+    with pytest.raises(InputError, match=r"could mean 0\.5% or 50%"):
+        imported_run(written("%", least=0).model(), written("", least=0))
 
 
 def run_on_numbers(path, numbers, form, **settings):
