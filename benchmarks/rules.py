@@ -47,7 +47,10 @@ def ravine(rule: str, diagonal: bool = False) -> Run:
         inputs = inputs @ np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
     labels = {"y": corners @ [0.6, 0.8]}
     dataset = Dataset("Ravine", inputs.astype(np.float32), list("abcd"), labels, ["x1", "x2"], synthetic=True)
-    return run_on(dataset, {"rule": rule, "hidden": 0, "task": "regression", "split": "100/0/0", **PLAIN})
+    # Without a source of its own, the run would take the default source's settings, such as sigmoid outputs.
+    data = {"source": "ravine", "task": "regression", "split": "100/0/0", "scale": "none"}
+    unit = {"hidden": 0, "output_activation": "linear", "rate": 0.01, "rate_gain": 0.3}
+    return run_on(dataset, {"rule": rule, **data, **unit, **PLAIN})
 
 
 def epochs_to_encode(first: Run, most: int = MOST_EPOCHS) -> int | None:

@@ -1,1 +1,1 @@
-"""The learning methods. Each takes a state some steps further."""
+"""This package holds the learning methods. Each takes a state some steps further."""

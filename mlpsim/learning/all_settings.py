@@ -1,44 +1,21 @@
-"""The settings of every method together, so that switching between methods loses none."""
+"""Adds the choice of a method to the methods' own settings. Its names and titles come from their table."""
 
 from typing import Annotated, Literal
 
-from mlpsim.learning.annealing.settings import AnnealingSettings
-from mlpsim.learning.c2fs.settings import C2fsSettings
-from mlpsim.learning.cascade.settings import CascadeSettings
-from mlpsim.learning.ensembles.settings import EnsembleSettings
-from mlpsim.learning.neurons.settings import NeuronSettings
-from mlpsim.learning.settings import BackpropSettings
+from mlpsim.learning.method_settings import MethodSettings
+from mlpsim.learning.methods import METHODS
 from mlpsim.settings import ANY_CASE, Control, Effect
 
-_TITLES = {
-    "backprop": "Backpropagation",
-    "cascade": "Cascade correlation",
-    "c2fs": "C2FS",
-    "anneal": "Annealing",
-    "restarts": "Restarts",
-    "committee": "Committee",
-    "boosting": "Boosting",
-    "perceptron": "Perceptron rule",
-    "adaline": "Adaline",
-    "hebb": "Hebb's rule",
-    "mcculloch-pitts": "McCulloch-Pitts",
-}
 
-
-class LearningSettings(
-    NeuronSettings, EnsembleSettings, AnnealingSettings, C2fsSettings, CascadeSettings, BackpropSettings
-):
+class LearningSettings(MethodSettings):
     method: Annotated[
-        Literal[
-            "backprop", "cascade", "c2fs", "anneal", "restarts", "committee", "boosting",
-            "perceptron", "adaline", "hebb", "mcculloch-pitts",
-        ],
+        Literal[*METHODS],  # type: ignore[valid-type]
         ANY_CASE,
         Control(
             "Method",
             "How the network learns. Cascade correlation and C2FS grow it; annealing needs no gradient; "
             "restarts, committees and boosting train several; the last four are single neurons.",
             Effect.PREPARE,
-            choices=_TITLES,
+            choices={name: method.title for name, method in METHODS.items()},
         ),
-    ] = "backprop"  # fmt: skip
+    ] = "backprop"

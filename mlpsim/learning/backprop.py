@@ -1,18 +1,15 @@
-"""Backpropagation as a method: its first state, and the engine that takes a state further."""
+"""Defines backpropagation as a method, and chooses the engine that takes its state further."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
-
-import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
 from mlpsim.learning import readable, rule_memory
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.method import Method
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import Checkpoint, Curves, State, limits, measure, stop_reason
+from mlpsim.learning.state import Checkpoint, Curves, State, measure, zero_steps
 from mlpsim.learning.stopwatch import importing_kernels
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
@@ -22,52 +19,47 @@ Engine = Callable[[State, Problem, BackpropSettings, int], tuple[State, Curves]]
 
 
 class Backprop(Method):
+    """This is gradient descent on a layered network, by whichever update rule is chosen."""
+
     uses = frozenset(BackpropSettings.controls())
     has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = True
     why_no_error_surface = ""
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         if settings.cross_entropy and not problem.coding.classes:
             raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
         per_class = settings.output_per_class or settings.output_activation == "softmax"
         return problem.with_targets(*settings.target_values, per_class)
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
         return at_rest(first_network(settings, inputs, outputs, settings.seed), problem)
 
-    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+    def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
         return at_rest(first.network, problem)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         return engine()(state, problem, settings, steps)
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
-        return stop_reason(state, limits(settings, problem))
-
-    def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
-    ) -> State:
-        return replace(super().with_network(state, network, problem, settings), memory={})
-
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         shapes = [weights.shape for weights in state.network.weights]
         others = (state.latest.network.weights, state.best.network.weights, state.last_steps)
         same = all(shapes == [array.shape for array in arrays] for arrays in others)
-        return same and len(shapes) == len(settings.hidden) + 1 and rule_memory.fits(state, settings)
+        return same and len(shapes) == len(settings.hidden) + 1 and rule_memory.is_valid(state, settings)
 
 
 def at_rest(network: Network, problem: Problem) -> State:
+    """Return the state at epoch 0 of a run that begins with this network."""
     with one_thread():
         untrained = Checkpoint(0, network, measure(network, problem))
-    return State(network, [np.zeros_like(w) for w in network.weights], 0, untrained, untrained)
+    return State(network, zero_steps(network), 0, untrained, untrained)
 
 
 @cache
 def engine() -> Engine:
-    """The compiled engine where numba is installed. It is imported late because that takes a while."""
+    """Return the compiled engine if numba loads. It is imported late because that takes a while."""
     try:
         with importing_kernels():
             from mlpsim.learning import compiled

@@ -16,23 +16,26 @@ from mlpsim.learning.state import (
     shift_reach,
     stop_reason,
 )
-from mlpsim.network.kernels import small_network, training_loop, wide_layer
+from mlpsim.network.kernels import rules, small_network, training_loop, wide_layer
+from mlpsim.network.kernels.backprop import KernelSettings, Net
+from mlpsim.network.kernels.epochs import ExampleArrays, LoopProgress, StoppingRules
 from mlpsim.network.kernels.randomness import Picture
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import noise_pool
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
-    if settings.update_rule.kernel is None:
+    """Train for `steps` examples with the kernel that suits the network, or in NumPy if none has the rule."""
+    if settings.rule not in rules.NAMES:
         return readable.advance(state, problem, settings, steps)
     limit = limits(settings, problem)
     if stop_reason(state, limit) or steps <= 0:
         return state, np.empty((0, 4))
     network, count, coding = state.network, len(problem.train), problem.coding
-    recipe = _recipe(settings, problem, network)
-    small = _is_plain(settings) and recipe.batch == 1 and not recipe.shift and SmallLayout.suits(network)
+    options = _kernel_settings(settings, problem, network)
+    small = _is_plain(settings) and options.batch == 1 and not options.shift and SmallLayout.suits(network)
     layout = SmallLayout(network) if small else FlatLayout(network)
-    progress = training_loop.LoopProgress(
+    progress = LoopProgress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
         best_scores=np.array(state.best.scores),
         best_weights=np.empty(layout.size, np.float32),
@@ -41,22 +44,23 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         order=np.empty(count, np.int64),
     )
     scale = np.full(len(coding.output_names), coding.spread, np.float32)
-    judge = training_loop.StoppingRules(scale, np.float32(coding.cut), coding.slack, *limit)
+    stopping = StoppingRules(scale, np.float32(coding.cut), coding.slack, *limit)
     training, validation = (_examples(part, problem) for part in (problem.train, problem.validation))
     pool = noise_pool(network.places[-1].stop)
     adapter = layout.adapter(state, settings) if settings.adaptive else None
-    net: training_loop.Net | small_network.SmallNet
+    net: Net | small_network.SmallNet
     if isinstance(layout, SmallLayout):
         net = layout.small_net(state, scale)
-        training, validation = (
-            each._replace(targets=in_lanes(each.targets)) for each in (training, validation)
+        training = training._replace(targets=in_lanes(training.targets))
+        validation = validation._replace(targets=in_lanes(validation.targets))
+        finite = small_network.train_small(
+            net, training, validation, options, stopping, progress, pool, steps
         )
-        sound = small_network.train_small(net, training, validation, recipe, judge, progress, pool, steps)
     else:
         net = layout.net(state)
-        room = layout.room() if recipe.wide and recipe.batch > 1 else None
-        sound = training_loop.train(
-            net, training, validation, recipe, adapter, room, judge, progress, pool, steps
+        buffers = layout.batch_buffers() if options.wide and options.batch > 1 else None
+        finite = training_loop.train(
+            net, training, validation, options, adapter, buffers, stopping, progress, pool, steps
         )
 
     epoch, position, best_epoch = progress.place.tolist()
@@ -69,16 +73,16 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     if best_epoch > best.epoch:
         scores = Scores(*progress.best_scores.tolist())
         best = Checkpoint(best_epoch, layout.network(progress.best_weights), scores)
-    if not sound:
+    if not finite:
         return fallen_back(latest, best), curves
     network = layout.network(net.weights) if position else latest.network
     memory = layout.memory(adapter, settings) if adapter else {}
     return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves
 
 
-def _examples(part: Part, problem: Problem) -> training_loop.ExampleArrays:
+def _examples(part: Part, problem: Problem) -> ExampleArrays:
     classes = part.truth if problem.coding.classes else np.full(len(part), -1)
-    return training_loop.ExampleArrays(part.inputs, part.targets, classes.astype(np.int32))
+    return ExampleArrays(part.inputs, part.targets, classes.astype(np.int32))
 
 
 def _picture(problem: Problem) -> Picture:
@@ -88,13 +92,13 @@ def _picture(problem: Problem) -> Picture:
 
 
 def _is_plain(settings: BackpropSettings) -> bool:
-    """The kernels for small and wide networks know only plain descent, without noise on the weights."""
+    """Return whether it is plain descent without weight noise, as the small and wide kernels need."""
     return not (settings.adaptive or settings.weight_noise)
 
 
-def _recipe(settings: BackpropSettings, problem: Problem, network: Network) -> training_loop.KernelSettings:
+def _kernel_settings(settings: BackpropSettings, problem: Problem, network: Network) -> KernelSettings:
     rate, momentum, decay, l2 = np.array(settings.descent, np.float32)
-    return training_loop.KernelSettings(
+    return KernelSettings(
         rate=rate,
         momentum=momentum,
         decay=decay,

@@ -1,4 +1,4 @@
-"""Networks as the flat arrays that the kernels take."""
+"""Lays networks out as the flat arrays that the kernels take."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 
 from mlpsim.learning import rule_memory
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import (
-    State,
-)
+from mlpsim.learning.state import State
 from mlpsim.network.activations import ACTIVATIONS, Floats
-from mlpsim.network.kernels import batches, small_network, training_loop
+from mlpsim.network.kernels import batches, rules, small_network
+from mlpsim.network.kernels.adaptive import Adapter
+from mlpsim.network.kernels.backprop import BLOCK, LAYER, Net
+from mlpsim.network.kernels.jit import Vector
 from mlpsim.network.kernels.lanes import WIDTH
-from mlpsim.network.kernels.training_loop import Vector
 from mlpsim.network.network import Layer, Network
 
 LINE = 16  # floats in a cache line; rows that start on one load at full speed
 
 
 class FlatLayout:
-    """Where a network's matrices lie in one flat array."""
+    """This says where a network's matrices lie in one flat array."""
 
     def __init__(self, network: Network) -> None:
         self.template, self.size, rows = network, 0, []
@@ -31,38 +31,37 @@ class FlatLayout:
             self.size += layer.units * stride
         self.rows = rows
 
-    def net(self, state: State) -> training_loop.Net:
+    def net(self, state: State) -> Net:
         layers, width = self.template.layers, _whole_lines(self.template.places[-1].stop)
         learns = _aligned(0)
         if any(layer.learns is not None for layer in layers):
-            learns = self.pack(_masks(self.template))
-        return training_loop.Net(
-            layers=np.array(self.rows, training_loop.LAYER),
+            learns = self.pack([layer.learning for layer in self.template.layers])
+        return Net(
+            layers=np.array(self.rows, LAYER),
             weights=self.pack(state.network.weights),
             last_step=self.pack(state.last_steps),
             learns=learns,
             gradient=_aligned(self.size),
             noisy=_aligned(self.size),
-            nets=_aligned(training_loop.BLOCK * width),
-            values=_aligned(training_loop.BLOCK * width),
-            deltas=_aligned(training_loop.BLOCK * width),
+            nets=_aligned(BLOCK * width),
+            values=_aligned(BLOCK * width),
+            deltas=_aligned(BLOCK * width),
             width=np.uint64(width),
         )
 
-    def room(self) -> batches.BatchBuffers:
+    def batch_buffers(self) -> batches.BatchBuffers:
         layer, group, count = self.template.layers[0], batches.GROUP, batches.MOST_EXAMPLES
         inputs = _aligned(count * _whole_lines(layer.fan_in + 1)).reshape(count, -1)
         inputs[:, layer.fan_in] = 1
         units = -(-layer.units // group) * group
         return batches.BatchBuffers(inputs, _aligned(count * units), np.uint64(units))
 
-    def adapter(self, state: State, settings: BackpropSettings) -> training_loop.Adapter:
+    def adapter(self, state: State, settings: BackpropSettings) -> Adapter:
         slopes, rates = rule_memory.slopes(state), rule_memory.rates(state, settings)
-        kernel = settings.update_rule.kernel
-        assert kernel is not None
-        return training_loop.Adapter(kernel, *settings.adaptation, self.pack(slopes), self.pack(rates))
+        number = rules.NAMES.index(settings.rule)
+        return Adapter(number, *settings.adaptation, self.pack(slopes), self.pack(rates))
 
-    def memory(self, adapter: training_loop.Adapter, settings: BackpropSettings) -> dict[str, Any]:
+    def memory(self, adapter: Adapter, settings: BackpropSettings) -> dict[str, Any]:
         slopes, rates = self.unpack(adapter.slopes), self.unpack(adapter.rates)
         return rule_memory.remembered(settings, slopes=slopes, rates=rates)
 
@@ -83,7 +82,7 @@ class FlatLayout:
 
 
 class SmallLayout(FlatLayout):
-    """For kernel_small.py: source by source, with a lane for each unit."""
+    """This lays the weights out for kernels/small_network.py: source by source, with a lane for each unit."""
 
     def __init__(self, network: Network) -> None:
         self.template, self.size = network, WIDTH * sum(layer.fan_in + 1 for layer in network.layers)
@@ -102,7 +101,7 @@ class SmallLayout(FlatLayout):
         return small_network.SmallNet(
             weights=self.pack(state.network.weights),
             last_step=self.pack(state.last_steps),
-            learns=self.pack(_masks(self.template)),
+            learns=self.pack([layer.learning for layer in self.template.layers]),
             hidden=np.uint64(hidden.units),
             hidden_kind=_kind(hidden),
             output_kind=_kind(outputs),
@@ -128,12 +127,6 @@ def in_lanes(rows: Floats) -> Vector:
 
 def _kind(layer: Layer) -> int:
     return list(ACTIVATIONS).index(layer.activation)
-
-
-def _masks(network: Network) -> list[NDArray[Any]]:
-    return [
-        np.ones(layer.weights.shape) if layer.learns is None else layer.learns for layer in network.layers
-    ]
 
 
 def _whole_lines(count: int) -> int:

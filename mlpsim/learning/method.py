@@ -1,15 +1,13 @@
-"""What a learning method must offer. It advances a state, and knows nothing of threads, Qt or files."""
+"""Defines what a learning method offers. It advances a state, and knows nothing of threads, Qt or files."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from mlpsim.data.problem import Problem
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.neurons.rules import Rule
-from mlpsim.learning.state import Checkpoint, Curves, State, measure
+from mlpsim.learning.state import Checkpoint, Curves, State, limits, measure, stop_reason, zero_steps
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 
@@ -37,71 +35,74 @@ class Method:
     weighs_examples = False  # an ensemble that gives each training example a weight
     neuron_rule: Rule | None = None  # the rule by which its single neurons learn, if it trains such
 
+    def __init__(self, title: str = "") -> None:
+        self.title = title  # as the builder offers it
+
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
-        """Those that depend on the data. They cannot change how it is prepared."""
+        """Return the default settings that depend on the data. They cannot change how it is prepared."""
         return {}
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
-        """With the targets that it trains toward. Raises InputError if it cannot learn this problem."""
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
+        """Return the problem with its training targets, or raise InputError if it cannot be learned."""
         raise NotImplementedError
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         raise NotImplementedError
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
-        """By `steps` examples, rounded up to what it can do at once, and with a row of Scores an epoch."""
+        """Train for `steps` examples, rounded up to what it does at once. Return a row of Scores an epoch."""
         raise NotImplementedError
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
-        raise NotImplementedError
+    def stop_reason(self, state: State, problem: Problem, settings: MethodSettings) -> str | None:
+        """Return why the run goes no further, or None while it can."""
+        return stop_reason(state, limits(settings, problem))
 
-    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
-        """`first` is the state that the run began with, whose weights the user may have set."""
+    def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
+        """Return the state to start again from. The user may have set the weights of `first`."""
         return self.first_state(problem, settings)
 
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
-        """Going on from weights that the user pruned or edited. Earlier ones no longer count as best."""
+        """Go on from weights that the user pruned or edited. The best weights and the memory are reset."""
         with one_thread():
             now = Checkpoint(state.epoch, network, measure(network, problem))
-        steps = [np.zeros_like(weights) for weights in network.weights]
-        return replace(state, network=network, last_steps=steps, latest=now, best=now, diverged=False)
+        return State(network, zero_steps(network), state.position, now, now)
 
-    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
-        """Going on after examples were added or erased."""
+    def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
+        """Go on after examples were added or erased."""
         with one_thread():
             latest, best = (
                 replace(c, scores=measure(c.network, problem)) for c in (state.latest, state.best)
             )
         return replace(state, position=min(state.position, len(problem.train) - 1), latest=latest, best=best)
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
-        """Whether a state from a file is safe to advance. The kernels check no bounds."""
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
+        """Return whether a state from a file is safe to advance. The kernels check no bounds."""
         raise NotImplementedError
 
-    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
-        """About how long a run is, if nothing stops it early."""
+    def expected_epochs(self, problem: Problem, settings: MethodSettings) -> int:
+        """Return about how long a run is, if nothing stops it early."""
         return settings.epochs
 
     def soon_done(self, problem: Problem) -> int | None:
-        """The epochs in which it mostly solves this problem, if it should be paced by those."""
+        """Return the epochs in which it mostly solves this problem, if it should be paced by those."""
         return None
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        """What it is at, in a sentence for the status line; empty if that is always the same."""
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
+        """Return a sentence for the status line on what it is doing, or "" if that is always the same."""
         return ""
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        """Why it stopped, in a sentence; empty if the usual words will do."""
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
+        """Return a sentence on why it stopped, or "" if the usual words will do."""
         return ""
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
-        """Epochs to mark on the error curve, each with a short name."""
+        """Return the epochs to mark on the error curve, each with a short name."""
         return []
 
     def chosen_inputs(self, state: State, network: Network) -> list[int] | None:
-        """The inputs that `network` uses, in the order chosen, if the method chooses any."""
+        """Return the inputs that `network` uses, in the order chosen, or None if it chooses none."""
         return None

@@ -1,20 +1,27 @@
-"""The learning methods, by the names that the `method` setting takes."""
+"""Holds the one table of learning methods, from which the `method` setting takes its names and titles."""
 
-from mlpsim.learning.annealing import methods as annealing
+from mlpsim.learning.annealing.method import Annealing
 from mlpsim.learning.backprop import Backprop
 from mlpsim.learning.c2fs.method import C2fs
 from mlpsim.learning.cascade.method import Cascade
-from mlpsim.learning.ensembles import methods as ensembles
+from mlpsim.learning.ensembles.committees import Boosting, Committee
+from mlpsim.learning.ensembles.restarts import Restarts
 from mlpsim.learning.method import Method
-from mlpsim.learning.neurons import methods as neurons
+from mlpsim.learning.neurons.learners import Adaline, Hebb, Perceptron
+from mlpsim.learning.neurons.mcculloch_pitts import McCullochPitts
 
 METHODS: dict[str, Method] = {
-    "backprop": Backprop(),
-    "cascade": Cascade(),
-    "c2fs": C2fs(),
-    **annealing.METHODS,
-    **ensembles.METHODS,
-    **neurons.METHODS,
+    "backprop": Backprop("Backpropagation"),
+    "cascade": Cascade("Cascade correlation"),
+    "c2fs": C2fs("C2FS"),
+    "anneal": Annealing("Annealing"),
+    "restarts": Restarts("Restarts"),
+    "committee": Committee("Committee"),
+    "boosting": Boosting("Boosting"),
+    "perceptron": Perceptron("Perceptron rule"),
+    "adaline": Adaline("Adaline"),
+    "hebb": Hebb("Hebb's rule"),
+    "mcculloch-pitts": McCullochPitts("McCulloch-Pitts"),
 }
 
 

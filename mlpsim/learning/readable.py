@@ -1,4 +1,4 @@
-"""The training loop in plain NumPy: the oracle for the compiled one, and its stand-in without numba."""
+"""Trains in plain NumPy. The compiled engine is tested against this, which also runs where numba does not."""
 
 from dataclasses import replace
 
@@ -42,13 +42,14 @@ def _train(state: State, problem: Problem, settings: BackpropSettings, steps: in
             state = fallen_back(state.latest, state.best)
         elif state.position == count:
             state = _finish_epoch(state, problem, limit.diverged_error)
-            curves += [] if state.diverged else [state.latest.scores]
+            if not state.diverged:
+                curves.append(state.latest.scores)
     return state, np.array(curves).reshape(-1, 4)
 
 
 def _learn_batch(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> State:
-    inputs = _presented(state, problem, settings, batch)
-    network = _shaken(state, settings) if settings.weight_noise else state.network
+    inputs = _presented_inputs(state, problem, settings, batch)
+    network = _with_weight_noise(state, settings) if settings.weight_noise else state.network
     gradients = backprop.gradients(network, inputs, problem.train.targets[batch], settings.cross_entropy)
     share = 1 / len(batch) if settings.batch_mean else 1
     state = _updated(state, [share * gradient for gradient in gradients], settings)
@@ -78,8 +79,8 @@ def _finish_epoch(state: State, problem: Problem, diverged_error: float) -> Stat
     return replace(state, position=0, latest=latest, best=latest if improved else state.best)
 
 
-def _presented(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> Floats:
-    """The batch's inputs, shifted and jittered."""
+def _presented_inputs(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> Floats:
+    """Return the batch's inputs, shifted and jittered."""
     inputs = problem.train.inputs[batch].astype(np.float64)
     reach, dataset = shift_reach(settings, problem), problem.dataset
     for position, (example, x) in enumerate(zip(batch, inputs, strict=True), start=state.position):
@@ -93,8 +94,8 @@ def _presented(state: State, problem: Problem, settings: BackpropSettings, batch
     return inputs
 
 
-def _shaken(state: State, settings: BackpropSettings) -> Network:
-    """The network with noise on its weights. It gives the gradient; the clean one takes the step."""
+def _with_weight_noise(state: State, settings: BackpropSettings) -> Network:
+    """Return the network with noise on its weights. It gives the gradient; the clean one takes the step."""
     bits, weights = draw(settings.seed, WEIGHT_NOISE, state.epoch, state.position), []
     pool = noise_pool(state.network.places[-1].stop)
     for layer, units in state.network.placed_layers():

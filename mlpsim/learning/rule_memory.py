@@ -1,4 +1,4 @@
-"""What delta-bar-delta, Rprop and quickprop keep in `State.memory`.
+"""Reads and writes what the adaptive update rules keep in `State.memory`.
 
 For layer n, `slopes_n` and (but for quickprop) `rates_n` are shaped like its weights. Delta-bar-delta also
 notes the `rate` setting that its rates go with. The memory is empty until the first update, so that a rate
@@ -39,7 +39,8 @@ def remembered(settings: BackpropSettings, **arrays: Sequence[Floats]) -> dict[s
     return memory
 
 
-def fits(state: State, settings: BackpropSettings) -> bool:
+def is_valid(state: State, settings: BackpropSettings) -> bool:
+    """Return whether a memory from a file is empty, or has just what the rule keeps."""
     weights, memory = state.network.weights, state.memory
     model = remembered(settings, slopes=weights, rates=weights)
     return not memory or (memory.keys() == model.keys() and all(_alike(memory[k], model[k]) for k in model))

@@ -1,4 +1,4 @@
-"""The settings of backpropagation, and of when to stop."""
+"""Declares the settings of backpropagation, and of when to stop."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""Where a run stands: plain data that can be saved, and taken further by either engine."""
+"""Defines where a run stands, as plain data that can be saved, and taken further by either engine."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ Curves = NDArray[np.float64]  # a row of Scores for each epoch
 
 
 class Scores(NamedTuple):
-    """NaN where there is no validation data, and for the accuracy of a regression."""
+    """A score is NaN where there is no validation data, and for the accuracy of a regression."""
 
     train_error: float
     train_accuracy: float
@@ -26,7 +26,7 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """The network at the end of an epoch."""
+    """This is the network at the end of an epoch, with its scores."""
 
     epoch: int
     network: Network
@@ -50,7 +50,7 @@ class State:
 
 
 class Limits(NamedTuple):
-    """The stopping rules as plain numbers. A rule that is off gets a limit that is never reached."""
+    """These are the stopping rules as numbers. A rule that is off gets a limit that is never reached."""
 
     last_epoch: int
     patience: int
@@ -60,10 +60,10 @@ class Limits(NamedTuple):
 
 
 def limits(settings: BackpropSettings, problem: Problem) -> Limits:
-    validated = len(problem.validation) > 0
+    patience = settings.patience if len(problem.validation) else None
     return Limits(
         settings.epochs,
-        (validated and settings.patience) or 2**62,
+        patience or 2**62,
         -1.0 if settings.target_error is None else settings.target_error,
         settings.target_accuracy or 2.0,
         1e12 * max(problem.coding.spread) ** 2,
@@ -71,7 +71,7 @@ def limits(settings: BackpropSettings, problem: Problem) -> Limits:
 
 
 def stop_reason(state: State, limit: Limits) -> str | None:
-    """Why the run goes no further, or None while it can."""
+    """Return why the run goes no further, or None while it can."""
     scores = state.latest.scores
     if state.diverged:
         return "diverged"
@@ -82,9 +82,14 @@ def stop_reason(state: State, limit: Limits) -> str | None:
     return "epochs" if state.epoch >= limit.last_epoch else None
 
 
+def zero_steps(network: Network) -> list[Floats]:
+    """Return the last steps of a network that has no momentum yet."""
+    return [np.zeros_like(weights) for weights in network.weights]
+
+
 def fallen_back(latest: Checkpoint, best: Checkpoint) -> State:
-    """What is left of a run that diverged: the end of its last sound epoch."""
-    return State(latest.network, [np.zeros_like(w) for w in latest.network.weights], 0, latest, best, True)
+    """Return the state of a run that diverged, which is the end of its last finite epoch."""
+    return State(latest.network, zero_steps(latest.network), 0, latest, best, True)
 
 
 def shift_reach(settings: BackpropSettings, problem: Problem) -> int:
@@ -93,10 +98,11 @@ def shift_reach(settings: BackpropSettings, problem: Problem) -> int:
 
 
 def measure(network: Network, problem: Problem) -> Scores:
-    values: list[float] = []
-    for part in (problem.train, problem.validation):
-        score = problem.score(part, network.outputs(part.inputs)) if len(part) else None
-        values += (
-            [score.error, np.nan if score.accuracy is None else score.accuracy] if score else [np.nan] * 2
-        )
+    """Return the network's error and accuracy on the training and validation examples."""
+    values = [np.nan] * 4
+    for place, part in enumerate((problem.train, problem.validation)):
+        if len(part):
+            score = problem.score(part, network.outputs(part.inputs))
+            values[2 * place] = score.error
+            values[2 * place + 1] = np.nan if score.accuracy is None else score.accuracy
     return Scores(*values)

@@ -1,4 +1,4 @@
-"""The processor time that a thread spends on training, less the loading and compiling of kernels."""
+"""Measures the processor time that a thread spends on training, less the loading and compiling of kernels."""
 
 import threading
 import time
@@ -32,7 +32,7 @@ def now() -> float:
 
 @contextmanager
 def importing_kernels() -> Iterator[None]:
-    """Stops the watch meanwhile, and from then on whenever numba compiles a kernel or reads its cache."""
+    """Stop the watch meanwhile, and from then on whenever numba compiles a kernel or reads its cache."""
     _PAUSES.begin()
     try:
         yield

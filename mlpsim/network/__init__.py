@@ -1,1 +1,1 @@
-"""What a network is, and the mathematics that trains it."""
+"""This package defines a network, and the mathematics that trains it."""

@@ -1,4 +1,4 @@
-"""Each activation function beside its slope."""
+"""Defines each activation function beside its slope."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def _softmax(net: Floats) -> Floats:
 
 
 def _winner(net: Floats) -> Floats:
-    """1 for the largest unit of a layer, or the first of several, and 0 for the rest."""
+    """Return 1 for the largest unit of a layer, or the first of several, and 0 for the rest."""
     return np.asarray(np.arange(net.shape[-1]) == net.argmax(axis=-1)[..., None], net.dtype)
 
 
@@ -33,7 +33,7 @@ _UNLISTED = {"winner": Activation("winner", _winner, lambda net, y: np.zeros_lik
 
 
 class _Table(dict[str, Activation]):
-    """Lists the activations that can be chosen and trained. A look-up finds the unlisted ones too."""
+    """This lists the activations that can be chosen and trained. A look-up finds the unlisted ones too."""
 
     def __missing__(self, name: str) -> Activation:
         return _UNLISTED[name]

@@ -1,4 +1,4 @@
-"""Backpropagation, written to be read. kernel_backprop.py does the same fast, and is tested against this.
+"""Implements backpropagation to be read. kernels/backprop.py does the same fast, and is tested against this.
 
 Every array has a row for each example, so the same lines serve one example or a whole batch.
 """
@@ -12,7 +12,7 @@ from mlpsim.network.network import Layer, Network
 
 
 class Descent(NamedTuple):
-    """How a gradient becomes a change of weights."""
+    """These settings say how a gradient becomes a change of weights."""
 
     rate: float
     momentum: float = 0.0
@@ -21,7 +21,7 @@ class Descent(NamedTuple):
 
 
 def deltas(network: Network, nets: Floats, values: Floats, targets: Floats, cross_entropy: bool) -> Floats:
-    """δ = −∂E/∂net for every unit: its share of the blame, passed back from the outputs."""
+    """Return δ = −∂E/∂net for every unit: its share of the blame, passed back from the outputs."""
     outputs = network.places[-1]
     blame = np.zeros_like(values)  # −∂E/∂value
     blame[:, outputs] = targets - values[:, outputs]
@@ -37,7 +37,7 @@ def deltas(network: Network, nets: Floats, values: Floats, targets: Floats, cros
 
 
 def gradients(network: Network, inputs: Floats, targets: Floats, cross_entropy: bool = False) -> list[Floats]:
-    """∂E/∂w = −δ·x for each layer, summed over the examples. A bias is a weight whose x is always 1."""
+    """Return ∂E/∂w = −δ·x for each layer, summed over the examples. A bias is a weight whose x is 1."""
     nets, values = network.forward(inputs)
     delta = deltas(network, nets, values, targets, cross_entropy)
     ones = np.ones((len(inputs), 1))
@@ -48,7 +48,7 @@ def gradients(network: Network, inputs: Floats, targets: Floats, cross_entropy: 
 
 
 def descend(layer: Layer, gradient: Floats, last_step: Floats, descent: Descent) -> tuple[Floats, Floats]:
-    """The layer's new weights, and the step Δw = −η·g + α·Δw_prev that momentum will remember."""
+    """Return the layer's new weights, and the step Δw = −η·g + α·Δw_prev that momentum will remember."""
     shrinkable = layer.weights.astype(np.float64)
     shrinkable[:, -1] = 0  # neither decay nor the penalty touches a bias
     learns = 1.0 if layer.learns is None else layer.learns.astype(np.float64)

@@ -1,6 +1,6 @@
-"""Random numbers that depend only on the seed and the place in the run, so that runs are exact.
+"""Draws random numbers that depend only on the seed and the place in the run, so that runs are exact.
 
-kernel_randomness.py draws the same numbers; a test holds the two together.
+kernels/randomness.py draws the same numbers; a test holds the two together.
 """
 
 from functools import lru_cache
@@ -16,7 +16,7 @@ _64_BITS = (1 << 64) - 1
 
 
 def mix(number: int) -> int:
-    """SplitMix64: any change of `number` changes about half of the 64 bits."""
+    """Scramble a number by SplitMix64, so that any change of it changes about half of the 64 bits."""
     z = (number + 0x9E3779B97F4A7C15) & _64_BITS
     z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _64_BITS
     z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _64_BITS
@@ -37,12 +37,12 @@ def shuffled(count: int, seed: int, epoch: int) -> list[int]:
 
 @lru_cache(maxsize=4)
 def noise_pool(longest: int) -> NDArray[np.float32]:
-    """Gaussian numbers of variance ½, enough for a window of `longest` to start anywhere in WINDOWS."""
+    """Return Gaussian numbers of variance ½, enough for a window of `longest` at each of the WINDOWS."""
     return np.random.default_rng(0).normal(0, 0.5**0.5, WINDOWS + longest).astype(np.float32)
 
 
 def gaussian(pool: Floats, bits: int, count: int) -> Floats:
-    """Standard normal noise as the difference of two windows on the pool.
+    """Return standard normal noise, as the difference of two windows on the pool.
 
     Drawing each number afresh would cost ten times as much as learning from it.
     """
@@ -51,7 +51,7 @@ def gaussian(pool: Floats, bits: int, count: int) -> Floats:
 
 
 def shifted(image: Floats, bits: int, reach: int) -> Floats:
-    """The image moved by up to `reach` pixels each way, with its edge repeated into the gap."""
+    """Return the image moved by up to `reach` pixels each way, with its edge repeated into the gap."""
     down, right = bits % (2 * reach + 1) - reach, (bits >> 32) % (2 * reach + 1) - reach
     height, width = image.shape[:2]
     rows, columns = np.arange(height) - down, np.arange(width) - right

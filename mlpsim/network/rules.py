@@ -1,6 +1,6 @@
-"""Update rules that give each weight a step of its own, from whole-batch gradients.
+"""Does the arithmetic of the rules that give each weight a step of its own, from whole-batch gradients.
 
-They work on arrays of any shape. kernel_rules.py has the same for one weight, and is tested against this.
+They work on arrays of any shape. kernels/rules.py has the same for one weight, and is tested against this.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ AVERAGING = 0.7  # delta-bar-delta's θ
 
 
 def quickprop(slope: Floats, last_slope: Floats, last_step: Floats, rate: float) -> Floats:
-    """The step to the bottom of the parabola through the last two slopes. `slope` includes any decay."""
+    """Return the step to the bottom of the parabola through the last two slopes, which include any decay."""
     downhill = np.where((last_step == 0) | (slope * last_step < 0), -rate * slope, 0)
     near = last_slope * MOST_GROWTH / (1 + MOST_GROWTH)
     too_far = np.where(last_step < 0, slope >= near, slope <= near) | (last_slope == slope)
@@ -22,7 +22,7 @@ def quickprop(slope: Floats, last_slope: Floats, last_step: Floats, rate: float)
 
 
 def rprop(slope: Floats, last_slope: Floats, size: Floats) -> tuple[Floats, Floats, Floats]:
-    """iRprop−: the step, the slope to remember, and the new step size. Only the slope's sign counts."""
+    """Return iRprop−'s step, the slope to remember, and the new step size. Only the slope's sign counts."""
     agreement = np.sign(slope) * np.sign(last_slope)
     size = np.clip(
         size * np.select([agreement > 0, agreement < 0], [1.2, 0.5], 1), SMALLEST_SIZE, LARGEST_SIZE
@@ -32,7 +32,7 @@ def rprop(slope: Floats, last_slope: Floats, size: Floats) -> tuple[Floats, Floa
 
 
 def delta_bar_delta(slope: Floats, average: Floats, rate: Floats, gain: float) -> tuple[Floats, Floats]:
-    """Each weight's new learning rate, and its new running average of the slope."""
+    """Return each weight's new learning rate, and its new running average of the slope."""
     agreement = np.sign(slope) * np.sign(average)
     rate = np.select([agreement > 0, agreement < 0], [rate + gain, rate * 0.5], rate)
     return rate, AVERAGING * average + (1 - AVERAGING) * slope

@@ -1,4 +1,4 @@
-"""The settings that shape a network, and the network they build."""
+"""Declares the settings that shape a network, and builds the network that they describe."""
 
 from typing import Annotated, Literal
 
@@ -124,7 +124,7 @@ class NetworkSettings(Settings):
 
     @property
     def activations(self) -> list[str]:
-        """One for each layer, the outputs' last."""
+        """Return the activation of each layer, the outputs' last."""
         hidden = [self.activation[min(i, len(self.activation) - 1)] for i in range(len(self.hidden))]
         return [*hidden, self.output_activation]
 

@@ -1,4 +1,4 @@
-"""The update rules, which turn a gradient into a change of weights, and their table.
+"""Defines the update rules, which turn a gradient into a change of weights, and their one table.
 
 Each rule is one object that says what it remembers, how it steps, and which settings it reads.
 """
@@ -12,8 +12,6 @@ from mlpsim.network import backprop, rules
 from mlpsim.network.activations import Floats
 from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Layer
-
-PLAIN, DELTA_BAR_DELTA, RPROP, QUICKPROP = range(4)  # the numbers by which the kernels know the rules
 
 
 class Adaptation(NamedTuple):
@@ -36,7 +34,6 @@ class UpdateRule:
     """A rule turns slopes into steps. Other code asks for its attributes, and never for its name."""
 
     title: str
-    kernel: int | None = None  # its number in the kernels; without one, NumPy trains with it
     remembers: tuple[str, ...] = ()  # which of "slopes" and "rates" it keeps in `State.memory`
     adaptive = True  # it gives each weight a step of its own, once an epoch
     has_rate = True  # it reads `rate`; a rule that does not sees only the signs of slopes
@@ -78,7 +75,7 @@ class UpdateRule:
 class PlainDescent(UpdateRule):
     """All weights share one learning rate, and momentum adds a share of the last step."""
 
-    title, kernel = "plain descent", PLAIN
+    title = "plain descent"
     adaptive = False
     has_momentum = trains_cascades = True
 
@@ -92,7 +89,7 @@ class PlainDescent(UpdateRule):
 class DeltaBarDelta(UpdateRule):
     """Each weight's own rate grows while its slope keeps its sign, and halves when the sign changes."""
 
-    title, kernel = "delta-bar-delta", DELTA_BAR_DELTA
+    title = "delta-bar-delta"
     remembers = ("slopes", "rates")
     has_momentum = has_rate_gain = True
 
@@ -104,7 +101,7 @@ class DeltaBarDelta(UpdateRule):
 class Rprop(UpdateRule):
     """Each weight moves downhill by its own step size, however steep the slope is."""
 
-    title, kernel = "Rprop", RPROP
+    title = "Rprop"
     remembers = ("slopes", "rates")
     has_rate = False
     has_slope_decay = trains_cascades = True
@@ -121,7 +118,7 @@ class Rprop(UpdateRule):
 class Quickprop(UpdateRule):
     """Each weight jumps to the bottom of the parabola through its last two slopes."""
 
-    title, kernel = "quickprop", QUICKPROP
+    title = "quickprop"
     remembers = ("slopes",)
     has_slope_decay = trains_cascades = True
 
@@ -129,7 +126,7 @@ class Quickprop(UpdateRule):
         return Remembered(rules.quickprop(slope, last.slope, last.step, descent.rate), slope, last.rate)
 
 
-# The `rule` setting takes these names.
+# The `rule` setting takes these names. A rule that kernels/rules.py does not list trains in NumPy.
 RULES: dict[str, UpdateRule] = {
     "momentum": PlainDescent(),
     "delta-bar-delta": DeltaBarDelta(),

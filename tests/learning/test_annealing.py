@@ -105,7 +105,7 @@ def test_raising_the_temperature_reheats():
 
 
 def test_a_long_trace_is_thinned(monkeypatch):
-    monkeypatch.setattr(memory, "MOST_READINGS", 4)
+    monkeypatch.setattr(memory, "MOST_ROWS", 4)
     assert memory.trace(short(epochs=13).finished().state)[:, 0].tolist() == [4, 8, 12, 13]
 
 

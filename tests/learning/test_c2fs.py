@@ -62,12 +62,14 @@ def test_slopes_agree_with_finite_differences(units, classes, cross_entropy):
     np.testing.assert_allclose(batch.slopes(weights, shape, examples, cross_entropy), expected, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_every_needle_is_found_for_nine_seeds_of_ten():
     found = [c2fs(data_seed=seed, seed=seed + 1).finished().features for seed in range(10)]
     assert sum({*each} >= NEEDLES for each in found) >= 9
     assert np.mean([len(each) for each in found]) < 5.5
 
 
+@pytest.mark.slow
 def test_splice_needs_few_inputs(real_data):
     run = c2fs(real_data / "tables" / "splice.data", target=1, ignore=2, max_units=12).finished()
     assert [len(part) for part in run.problem.parts.values()] == [1276, 638, 638, 638]
@@ -100,6 +102,7 @@ def test_units_are_frozen_and_see_only_chosen_inputs(alone):
         assert not layer.learns.any()
 
 
+@pytest.mark.slow
 def test_the_smallest_network_within_one_standard_error_is_kept():
     run = c2fs(idle_rounds=None, max_units=12).finished()
     part = run.problem.parts["selection"]
@@ -118,6 +121,7 @@ def test_the_test_set_decides_nothing():
     assert_same(run.finished(), Run.start(run.experiment, replace(run.problem, truth=truth)).finished())
 
 
+@pytest.mark.slow
 @each_selection
 def test_cutting_saving_and_rewinding_change_nothing(selection, tmp_path):
     first = c2fs(selection=selection, max_units=4, round_epochs=10)
@@ -141,6 +145,7 @@ def test_a_state_that_does_not_fit_is_refused():
     assert fits == [False] * 4
 
 
+@pytest.mark.slow
 def test_pruned_weights_stay_at_zero_as_it_grows_on():
     run = c2fs().finished()
     *hidden, outputs = run.final_network.layers
@@ -186,6 +191,7 @@ def test_the_split_follows_the_method():
     assert changed_run(run, {"method": "backprop"}).experiment.split == (60, 20, 20)
 
 
+@pytest.mark.slow
 def test_an_export_agrees_in_onnxruntime(tmp_path):
     runtime = pytest.importorskip("onnxruntime")
     training.train("needles", method="c2fs").export(tmp_path / "model.onnx")
@@ -195,6 +201,7 @@ def test_an_export_agrees_in_onnxruntime(tmp_path):
     np.testing.assert_allclose(outputs, run.model().outputs(inputs), atol=1e-4)
 
 
+@pytest.mark.slow
 @each_selection
 def test_the_command_line_names_the_inputs(selection):
     words = f"train needles --method c2fs --set selection={selection} --set idle_rounds=off --json"
@@ -202,6 +209,7 @@ def test_the_command_line_names_the_inputs(selection):
     assert ({*summary["features"]} >= NEEDLES, summary["stop_reason"]) == (True, "max_units")
 
 
+@pytest.mark.slow
 def test_the_comparison_is_kept_for_its_own_settings_and_can_be_cancelled():
     def cancel(fraction):
         raise Cancelled

@@ -50,6 +50,7 @@ def assert_same(run, other):
     assert run.state.best.epoch == other.state.best.epoch
 
 
+@pytest.mark.slow
 def test_the_spirals_take_the_published_units_and_epochs():
     first = cascade(source="two-spirals")
     runs = [changed_run(first, {"seed": seed}).finished() for seed in range(1, 41)]
@@ -102,7 +103,7 @@ def test_candidates_climb_the_true_slope_of_their_score():
 
     pool = Learners(weights.copy(), np.zeros((2, 4)), np.zeros((2, 4)), np.ones((2, 4), bool))
     race, recipe = np.empty((2, 2)), PhaseSettings(PLAIN, 1.0, 0.0, 100.0, 0.03, 8, 100)
-    readable.train_candidates(pool, recipe, np.zeros(4), table, readable.chased(e), gaussian, race)
+    readable.train_candidates(pool, recipe, np.zeros(4), table, readable.normalized_errors(e), gaussian, race)
     slopes = [(scores(weights + nudge) - scores(weights - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(4)]
     np.testing.assert_allclose(race[0], scores(weights), rtol=1e-5)
     np.testing.assert_allclose(pool.weights - weights, np.transpose(slopes), atol=1e-7)

@@ -28,6 +28,7 @@ def members(run):
     return EnsembleState.of(run.state, run.experiment).members
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_a_run_is_the_same_however_it_is_cut_and_saved(kind, tmp_path):
     run = new_run(SMALL | kind)

@@ -51,6 +51,7 @@ DIVERGING = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(ANY_SETTINGS, st.lists(st.integers(1, 2 * EPOCH), min_size=1, max_size=12))
 def test_pausing_anywhere_changes_nothing(engine, chosen, chunks):

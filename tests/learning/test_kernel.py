@@ -158,13 +158,14 @@ def test_the_kernel_is_used_where_numba_is_installed():
     assert backprop.engine().__module__ == "mlpsim.learning.compiled"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["ModuleNotFoundError('no numba')", "OSError('llvmlite will not load')"])
 def test_without_numba_the_readable_engine_trains(tmp_path, fault):
     (tmp_path / "numba.py").write_text(f"raise {fault}", encoding="utf-8")
     script = """
 import sys
 sys.path.insert(0, sys.argv[1])
-from mlpsim.experiment.setup import new_run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.learning import backprop
 print(backprop.engine().__module__, new_run({"source": "xor"}).finished().score("train").accuracy)
 """

@@ -82,6 +82,7 @@ def test_a_run_is_the_same_however_it_is_cut_and_saved(method, tmp_path):
     assert np.array_equal(resumed.weights, whole.final_network.weights)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", RULES)
 def test_the_defaults_learn_faces_and_export(method, tmp_path):
     result = mlpsim.train("drawn-faces", method=method, examples=320)

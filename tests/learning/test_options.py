@@ -123,6 +123,7 @@ def test_input_noise_is_fresh_at_each_presentation(engine):
     assert np.corrcoef(steps) == pytest.approx(np.eye(4), abs=0.1)
 
 
+@pytest.mark.slow
 def test_weight_noise_has_the_stated_deviation_and_does_not_stay(engine):
     # With x = 1 and t = 0, a linear output's step is −η·(its weight's noise + its bias's noise).
     dataset, settings = table(np.ones((2000, 1)), [f"c{i}" for i in range(2000)]), {**LINE, "task": None}
@@ -132,6 +133,7 @@ def test_weight_noise_has_the_stated_deviation_and_does_not_stay(engine):
     assert step[:, 0].std() / 0.001 == pytest.approx(0.2 * np.sqrt(2), rel=0.05)
 
 
+@pytest.mark.slow
 def test_shifts_move_the_image_by_up_to_their_reach(engine):
     image = tiny_images().inputs[0].reshape(4, 5)
     padded = np.pad(image, 1, mode="edge")
@@ -186,6 +188,7 @@ def test_curves_show_the_plain_squared_error_of_clean_examples(engine, settings)
         assert run.history.curve(f"{name}_error")[-1] == close((misses**2).sum(axis=1).mean() / 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "low", "high"),
     [({}, 0.1, 0.9), ({"output_activation": "tanh"}, -0.8, 0.8), ({"targets": "0.6,0.8"}, 0.6, 0.8)],

@@ -10,6 +10,7 @@ from mlpsim.experiment.setup.new_run import changed_run, new_run
 from tests.learning.support import ADAPTIVE
 
 pytest.importorskip("numba", reason="These runs take minutes on the readable engine.")
+pytestmark = pytest.mark.slow
 
 IRIS = cmu.FOLDER.parent / "tables" / "iris.data"
 # The least median accuracy or, for numbers, the largest RMSE.

@@ -1,20 +1,23 @@
+import ast
+import importlib
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 pytest.importorskip("numba")
 
 PART = """
-from mlpsim.network.jit import inlined
+from mlpsim.network.kernels.jit import inlined
 
 @inlined
 def part():
     return {}
 """
 KERNEL = """
-from mlpsim.network.jit import compiled
+from mlpsim.network.kernels.jit import compiled
 from part import part
 
 @compiled
@@ -37,10 +40,12 @@ def run_with(tmp_path):
     return run_with
 
 
+@pytest.mark.slow
 def test_a_kernel_is_cached_until_a_part_in_another_file_changes(run_with):
     assert [run_with(answer) for answer in (1, 1, 2)] == ["1 compiled", "1 cached", "2 compiled"]
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_compiled_again_and_mended(run_with, tmp_path):
     run_with(1)
     for pattern, kept_bytes in (("*.nbi", 0), ("*.nbc", 100)):
@@ -48,3 +53,17 @@ def test_a_damaged_cache_is_compiled_again_and_mended(run_with, tmp_path):
         path.write_bytes(path.read_bytes()[:kept_bytes])
         assert run_with(1) == "1 compiled"
     assert run_with(1) == "1 cached"
+
+
+@pytest.mark.parametrize(
+    "name", ["network.kernels.training_loop", "network.kernels.small_network", "learning.cascade.kernels"]
+)
+def test_every_file_that_a_kernel_imports_from_is_watched(name):
+    from mlpsim.network.kernels.jit import watched_files
+
+    kernel = Path(importlib.import_module(f"mlpsim.{name}").__file__)
+    watched = watched_files(kernel)
+    for path in [kernel, *(each for each in watched if each.parent.name == "kernels")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("mlpsim"):
+                assert Path(importlib.import_module(node.module).__file__) in watched, (path, node.module)

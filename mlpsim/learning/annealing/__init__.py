@@ -1,1 +1,1 @@
-"""Simulated annealing."""
+"""This package trains a network by simulated annealing."""

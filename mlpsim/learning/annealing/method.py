@@ -1,4 +1,4 @@
-"""Simulated annealing as a method, with backpropagation to finish if that is asked for."""
+"""Defines simulated annealing as a method, with backpropagation to finish if that is asked for."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.annealing import memory
 from mlpsim.learning.annealing.settings import AnnealingSettings
 from mlpsim.learning.annealing.walk import walk
 from mlpsim.learning.backprop import Backprop, engine
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import Checkpoint, Curves, State, measure
+from mlpsim.learning.state import Checkpoint, Curves, State, measure, zero_steps
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.settings import NetworkSettings
@@ -26,7 +26,7 @@ _SHARED = frozenset(
 
 
 class Annealing(Backprop):
-    """The same networks and stopping rules as backpropagation, and another way to move."""
+    """It has the networks and stopping rules of backpropagation, but moves by random steps."""
 
     views = "annealing"
     has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = False
@@ -37,7 +37,7 @@ class Annealing(Backprop):
         return {"epochs": 200}  # what the usual cooling takes, however long backpropagation would need
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         rows = []
         with one_thread(), np.errstate(all="ignore"):
@@ -54,38 +54,42 @@ class Annealing(Backprop):
         return replace(finished, memory=memory.without_walker(state)), np.concatenate([curves, more])
 
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
         edited = super().with_network(state, network, problem, settings)
         return replace(edited, memory=memory.without_walker(state))
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
-        return super().is_valid_state(replace(state, memory={}), problem, settings) and memory.fits(state)
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
+        return super().is_valid_state(replace(state, memory={}), problem, settings) and memory.is_valid(state)
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         if not anneals(state, settings):
             return "Backpropagation is finishing from the best weights that annealing found."
         return warning(state) or "Annealing. The network on show is the best that the walk has met."
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         only_annealed = state.epoch <= (settings.backprop_after or state.epoch) and not state.diverged
         if only_annealed and state.epoch and warning(state):
-            best = f" Validation error was lowest at epoch {state.best.epoch:,}."
-            return f"Stopped at epoch {state.epoch:,}.{best * bool(len(problem.validation))} {warning(state)}"
+            text = f"Stopped at epoch {state.epoch:,}."
+            if len(problem.validation):
+                text += f" Validation error was lowest at epoch {state.best.epoch:,}."
+            return f"{text} {warning(state)}"
         return ""
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
-        last = [int(epoch) for epoch in memory.trace(state)[-1:, 0]]
-        return [(epoch, "backprop") for epoch in last if epoch < state.epoch]
+        trace = memory.trace(state)
+        if len(trace) and trace[-1, 0] < state.epoch:
+            return [(int(trace[-1, 0]), "backprop")]
+        return []
 
 
-def anneals(state: State, settings: LearningSettings) -> bool:
-    """Whether the next epoch is annealing's, rather than backpropagation's."""
+def anneals(state: State, settings: MethodSettings) -> bool:
+    """Return whether the next epoch is annealing's, rather than backpropagation's."""
     return settings.backprop_after is None or state.epoch < settings.backprop_after
 
 
-def temperature(state: State, settings: LearningSettings) -> float:
-    """That of the next epoch. Changing the setting in mid-run scales it, which is how to reheat."""
+def temperature(state: State, settings: MethodSettings) -> float:
+    """Return the next epoch's temperature. Changing the setting in mid-run scales it, and so reheats."""
     return settings.temperature * memory.cooled(state)
 
 
@@ -95,19 +99,13 @@ def warning(state: State) -> str:
     return text if count > MANY_WEIGHTS else ""
 
 
-def _annealed(state: State, problem: Problem, settings: LearningSettings) -> State:
+def _annealed(state: State, problem: Problem, settings: MethodSettings) -> State:
     heat = temperature(state, settings)
     done = walk(memory.walker(state), state.network, problem.train, settings, heat, state.epoch)
     latest = Checkpoint(state.epoch + 1, done.best, measure(done.best, problem))
     shares = done.accepted / settings.trials, done.uphill / settings.trials
     errors = measure(done.walker, problem).train_error, latest.scores.train_error
-    return State(
-        done.best,
-        [np.zeros_like(weights) for weights in done.best.weights],
-        0,
-        latest,
-        latest if latest.scores.validation_error < state.best.scores.validation_error else state.best,
-        memory=memory.after_epoch(
-            state, done.walker, settings.cooling, memory.AnnealingStatus(latest.epoch, heat, *shares, *errors)
-        ),
-    )
+    status = memory.AnnealingStatus(latest.epoch, heat, *shares, *errors)
+    kept = memory.after_epoch(state, done.walker, settings.cooling, status)
+    best = latest if latest.scores.validation_error < state.best.scores.validation_error else state.best
+    return State(done.best, zero_steps(done.best), 0, latest, best, memory=kept)

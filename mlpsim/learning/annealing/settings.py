@@ -1,4 +1,4 @@
-"""The settings of annealing."""
+"""Declares the settings of annealing."""
 
 from typing import Annotated
 

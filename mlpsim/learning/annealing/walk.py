@@ -1,4 +1,4 @@
-"""One epoch of annealing: random steps at one temperature, each accepted or refused by Metropolis's rule."""
+"""Runs one epoch of annealing: random steps at one temperature, each judged by Metropolis's rule."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.data.problem import Part
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.network import Network
 
@@ -21,7 +21,7 @@ class Walk(NamedTuple):
 
 
 class _Position:
-    """Weights with every unit's values, so that a step recomputes only what it can reach."""
+    """This holds the weights with every unit's values, so that a step recomputes only what it can reach."""
 
     def __init__(self, network: Network, examples: Part, l2: float) -> None:
         self.network, self.l2 = network, l2
@@ -33,7 +33,7 @@ class _Position:
         self.energy = self._energy()
 
     def try_step(self, index: int, unit: int, step: Floats, allowed_rise: float) -> float | None:
-        """The change of energy if the step is taken, and None if it is refused."""
+        """Take the step and return the change of energy, or refuse it and return None."""
         layer, first = self.network.layers[index], self.network.places[index].start
         weights, later = self.weights[index][unit], self.values[self.network.places[index].stop :]
         alone = layer.activation != "softmax"
@@ -67,9 +67,9 @@ class _Position:
 
 
 def walk(
-    walker: Network, best: Network, examples: Part, settings: LearningSettings, temperature: float, epoch: int
+    walker: Network, best: Network, examples: Part, settings: MethodSettings, temperature: float, epoch: int
 ) -> Walk:
-    """The lowest energy is measured afresh, since the examples or the penalty may have changed."""
+    """Try one epoch's steps. The lowest energy is measured afresh, since examples or penalty may change."""
     here, lowest = _Position(walker, examples, settings.l2), _Position(best, examples, settings.l2).energy
     random = np.random.default_rng([settings.seed, _STREAM, epoch])
     units = [(index, unit) for index, layer in enumerate(walker.layers) for unit in range(layer.units)]
@@ -83,9 +83,8 @@ def walk(
         index, unit = units[place]
         layer = walker.layers[index]
         step = random.normal(0, size / math.sqrt(layer.fan_in + 1), layer.fan_in + 1)
-        for mask in (layer.learns, layer.exists):
-            if mask is not None:
-                step *= mask[unit]
+        if layer.learns is not None or layer.exists is not None:
+            step *= layer.learning[unit]
         if (rise := here.try_step(index, unit, step, allowed_rise)) is not None:
             accepted, uphill = accepted + 1, uphill + (rise > 0)
             if here.energy < lowest:

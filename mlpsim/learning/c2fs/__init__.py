@@ -1,1 +1,1 @@
-"""Feature selection inside a growing cascade (Backstrom and Caruana, 2006)."""
+"""This package holds C2FS, which selects inputs while it grows a cascade."""

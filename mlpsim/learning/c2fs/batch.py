@@ -1,4 +1,4 @@
-"""One small network for each candidate input, all trained at once by matrix products.
+"""Trains one small network for each candidate input, all at once by matrix products.
 
 They share the sources that are already settled, and differ in one input each. A candidate's weights are
 one row: for each of its tanh units the shared sources and then its own input, and for each output the
@@ -26,7 +26,7 @@ class CandidateShape(NamedTuple):
         return self.units * (self.shared + 1) + self.outputs * (self.frozen + self.units)
 
     def split(self, weights: Singles) -> tuple[Singles, Singles]:
-        """Views by [candidate, unit, source] and [candidate, output, source]."""
+        """Return views of the weights by [candidate, unit, source] and by [candidate, output, source]."""
         end = self.units * (self.shared + 1)
         return (
             weights[:, :end].reshape(len(weights), self.units, self.shared + 1),
@@ -51,7 +51,7 @@ class CandidateExamples:
 def errors(
     weights: Singles, shape: CandidateShape, examples: CandidateExamples, spread: Singles
 ) -> NDArray[np.float64]:
-    """Each candidate's RMSE. `spread` is each output's size in the target's own units."""
+    """Return each candidate's RMSE. `spread` is each output's size in the target's own units."""
     squares = np.empty((len(weights), shape.outputs))
     for block in _blocks(len(weights), shape, examples):
         _, misses = _forward(weights[block], shape, examples, block)
@@ -63,7 +63,7 @@ def errors(
 def slopes(
     weights: Singles, shape: CandidateShape, examples: CandidateExamples, cross_entropy: bool
 ) -> Singles:
-    """The gradient of each candidate's mean error, shaped like `weights`."""
+    """Return the gradient of each candidate's mean error, shaped like `weights`."""
     found = np.empty(weights.shape, np.float32)
     for block in _blocks(len(weights), shape, examples):
         values, outputs = _forward(weights[block], shape, examples, block)
@@ -85,7 +85,7 @@ def slopes(
 def _forward(
     weights: Singles, shape: CandidateShape, examples: CandidateExamples, block: slice
 ) -> tuple[Singles, Singles]:
-    """The new units' values and the outputs."""
+    """Return the new units' values and the outputs."""
     into_units, into_outputs = shape.split(weights)
     values = _product(into_units[..., :-1], examples.shared)
     values += into_units[..., -1:] * examples.own[block, None]
@@ -98,12 +98,12 @@ def _forward(
 
 
 def _product(stack: Singles, matrix: Singles) -> Singles:
-    """As one large product, which is far faster than one for each candidate."""
+    """Multiply a stack by a matrix as one large product, which is far faster than one for each candidate."""
     return (stack.reshape(-1, stack.shape[-1]) @ matrix).reshape(*stack.shape[:-1], -1)
 
 
 def _sigmoid_of_minus(nets: Singles) -> Singles:
-    """In place, since passes over these arrays are most of the work."""
+    """Compute the sigmoid of −nets in place, since passes over these arrays are most of the work."""
     with np.errstate(over="ignore"):  # infinity gives 0, which is right
         np.exp(nets, out=nets)
     nets += 1

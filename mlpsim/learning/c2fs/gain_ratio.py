@@ -1,4 +1,4 @@
-"""Quinlan's gain ratio: how much each input, taken alone, tells about the target."""
+"""Computes Quinlan's gain ratio, which says how much each input alone tells about the target."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _CUTS = np.linspace(0, 1, 17)[:-1]  # the quantiles at which an input is tried
 
 
 def gain_ratios(problem: Problem) -> NDArray[np.float64]:
-    """On the training examples. Each input is cut in two where it gains most, as in C4.5."""
+    """Return each input's gain ratio in training. It is cut in two where it gains most, as in C4.5."""
     inputs = problem.train.inputs
     classes = problem.train.truth if problem.coding.classes else _quartiles(problem.train.targets[:, 0])
     members = np.asarray(classes[:, None] == np.unique(classes), np.float32)

@@ -1,4 +1,4 @@
-"""C2FS as a method: when it stops, how it takes up an edit, and what it says of itself."""
+"""Defines C2FS as a method: when it stops, how it goes on from an edit, and what it says of itself."""
 
 from dataclasses import replace
 from types import MappingProxyType
@@ -8,12 +8,12 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.c2fs import growing, wiring
 from mlpsim.learning.c2fs.gain_ratio import gain_ratios
 from mlpsim.learning.c2fs.record import Round, SelectionRecord
 from mlpsim.learning.c2fs.settings import C2fsSettings
 from mlpsim.learning.method import Method
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Curves, Scores, State
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
@@ -29,19 +29,19 @@ class C2fs(Method):
     own_meanings = frozenset({"epochs", "l2"})
     grows = True
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         _check_split(problem)
         return problem.with_targets(0, 1, False)
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         network = wiring.unconnected(problem)
         with one_thread():
             merits = gain_ratios(problem) if settings.selection == "gain-ratio" else np.empty(0)
             start = Round.of(network, problem, 0, -1, np.full(network.inputs, np.nan, np.float32))
-            return growing.settled(SelectionRecord((start,), None, merits), network, 0, problem)
+            return growing.state_between_rounds(SelectionRecord((start,), None, merits), network, 0, problem)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         last, curves = state.epoch - (-steps // len(problem.train)), []
         with one_thread():
@@ -50,7 +50,7 @@ class C2fs(Method):
                 curves.append(state.latest.scores)
         return state, np.array(curves).reshape(-1, len(Scores._fields))
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+    def stop_reason(self, state: State, problem: Problem, settings: MethodSettings) -> str | None:
         record = SelectionRecord.of(state)
         if not record.race:
             if settings.idle_rounds and record.done - record.kept >= settings.idle_rounds:
@@ -60,9 +60,9 @@ class C2fs(Method):
         return "epochs" if state.epoch >= settings.epochs else None
 
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
-        """It takes the place of the round that it was made from, and later rounds are dropped."""
+        """Put the network in place of the round that it was made from, and drop the later rounds."""
         record, number = SelectionRecord.of(state), len(network.layers) - 1
         if settings.selection == "wrapper" and number:  # whose networks differ in their inputs, not in size
             used = set(wiring.used_inputs(network).tolist())
@@ -72,31 +72,33 @@ class C2fs(Method):
         with one_thread():
             rounds = (*record.rounds[:number], record.rounds[number].rescored(network, problem))
             record = replace(record, rounds=rounds, race=None, first=number)
-            return growing.settled(record, network, state.epoch, problem)
+            return growing.state_between_rounds(record, network, state.epoch, problem)
 
-    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
-        """The round in hand starts again, and the earlier ones are scored afresh."""
+    def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
+        """Start the present round again, and score the earlier ones afresh."""
         _check_split(problem)
         record = SelectionRecord.of(state)
         with one_thread():
             rounds = tuple(each.rescored(each.network(problem), problem) for each in record.rounds)
             record = replace(record, rounds=rounds, race=None)
-            return growing.settled(record, state.network, state.epoch, problem)
+            return growing.state_between_rounds(record, state.network, state.epoch, problem)
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         try:
             _check_split(problem)
             return (
-                not state.position and wiring.is_grown_here(state.network) and _fits(state, problem, settings)
+                not state.position
+                and wiring.is_grown_here(state.network)
+                and _has_valid_record(state, problem, settings)
             )
         except (InputError, TypeError, AttributeError, LookupError, ValueError):  # missing, or misshapen
             return False
 
-    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
+    def expected_epochs(self, problem: Problem, settings: MethodSettings) -> int:
         most = _most_rounds(problem, settings)
         return settings.round_epochs * max(min(most, _USUAL_ROUNDS) if settings.idle_rounds else most, 1)
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         record, inputs = SelectionRecord.of(state), state.network.inputs
         others = counted(inputs - len(record.rounds[-1].inputs), "input")
         what = {
@@ -106,27 +108,23 @@ class C2fs(Method):
         }
         return f"Round {record.done + 1}: {what[settings.selection]}."
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         record, reason = SelectionRecord.of(state), self.stop_reason(state, problem, settings)
         if reason not in ("patience", "max_units"):
             return ""
-        why = (
-            "and no input is left to try"
-            if record.done < settings.max_units
-            else "the most that Most units allows"
-        )
         if reason == "patience":
             why = f"since the last {record.done - record.kept} gained less than one standard error"
+        elif record.done < settings.max_units:
+            why = "and no input is left to try"
+        else:
+            why = "the most that Most units allows"
         number = record.kept if settings.keep == "best" else record.done
         used = f"{len(record.rounds[number].inputs)} of {counted(state.network.inputs, 'input')}"
         return f"Stopped after {counted(record.done, 'round')}, {why}. Round {number} is kept, with {used}."
 
     def milestones(self, state: State) -> list[tuple[int, str]]:
-        return [
-            (each.epoch, str(number))
-            for number, each in enumerate(SelectionRecord.of(state).rounds)
-            if number
-        ]
+        rounds = SelectionRecord.of(state).rounds[1:]
+        return [(each.epoch, str(number)) for number, each in enumerate(rounds, start=1)]
 
     def chosen_inputs(self, state: State, network: Network) -> list[int] | None:
         return SelectionRecord.of(state).in_order(wiring.used_inputs(network))
@@ -135,24 +133,23 @@ class C2fs(Method):
 def _check_split(problem: Problem) -> None:
     if len(problem.validation) and problem.parts.get("selection"):
         return
-    cure = (
-        "Give a split of four shares, such as 40/20/20/20, and enough examples to fill them."
-        if problem.dataset.given_split is None
-        else "Give a validation set, which it halves, and a split of four shares, such as 40/20/20/20."
-    )
+    if problem.dataset.given_split is None:
+        cure = "Give a split of four shares, such as 40/20/20/20, and enough examples to fill them."
+    else:
+        cure = "Give a validation set, which it halves, and a split of four shares, such as 40/20/20/20."
     raise InputError(f"C2FS needs examples for training, for stopping and for selection. {cure}")
 
 
-def _most_rounds(problem: Problem, settings: LearningSettings) -> int:
-    """Only C2FS itself can choose an input again."""
+def _most_rounds(problem: Problem, settings: MethodSettings) -> int:
+    """Return the limit on rounds. Only C2FS itself can choose an input again."""
     inputs = problem.train.inputs.shape[1]
     return settings.max_units if settings.selection == "c2fs" else min(settings.max_units, inputs)
 
 
-def _fits(state: State, problem: Problem, settings: LearningSettings) -> bool:
+def _has_valid_record(state: State, problem: Problem, settings: MethodSettings) -> bool:
     record, inputs = SelectionRecord.of(state), state.network.inputs
     outputs = problem.train.targets.shape[1]
-    sound = (
+    valid = (
         0 <= record.first <= record.kept
         and record.work >= 0
         and record.merits.shape == (inputs if settings.selection == "gain-ratio" else 0,)
@@ -165,9 +162,11 @@ def _fits(state: State, problem: Problem, settings: LearningSettings) -> bool:
             for each in record.rounds
         )
     )
-    if not (sound and (race := record.race)):
-        return sound
-    given = growing.contest_for(state, record, problem, settings)
+    if not (valid and (race := record.race)):
+        return valid
+    candidates = growing.candidates_for(state, record, problem, settings)
     shapes = {each.shape for each in (race.weights, race.slopes, race.sizes, race.best)}
-    same = shapes == {(len(given.tried), given.shape.size)} and race.errors.shape == (len(given.tried),)
-    return same and race.age >= 0 and tuple(race.tried.tolist()) == given.tried
+    same = shapes == {(len(candidates.tried), candidates.shape.size)} and race.errors.shape == (
+        len(candidates.tried),
+    )
+    return same and race.age >= 0 and tuple(race.tried.tolist()) == candidates.tried

@@ -1,7 +1,7 @@
-"""What a C2FS run remembers: the rounds that are over, and the race that is on."""
+"""Defines what a C2FS run remembers: the finished rounds, and the candidates in training."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ _ROUNDING = 1e-5  # candidates are scored in single precision
 
 
 class Round(NamedTuple):
-    """Round 0 is the network without connections."""
+    """This is the result of a finished round. Round 0 is the network without connections."""
 
     epoch: int  # at which it ended
     winner: int  # −1 in round 0
@@ -47,7 +47,7 @@ class Round(NamedTuple):
 
 
 class Race(NamedTuple):
-    """Each array has a row for each candidate."""
+    """These are the candidates in training. Each array has a row for each of them."""
 
     age: int  # in epochs
     tried: NDArray[np.int64]  # their inputs
@@ -73,15 +73,12 @@ class SelectionRecord:
         return cls(**{**memory, "rounds": rounds, "race": memory["race"] and Race(**memory["race"])})
 
     def as_memory(self) -> Mapping[str, Any]:
-        plain = {
-            "rounds": [each._asdict() for each in self.rounds],
-            "race": self.race and self.race._asdict(),
-        }
-        return {**{each.name: getattr(self, each.name) for each in fields(self)}, **plain}
+        rounds = [each._asdict() for each in self.rounds]
+        return {**vars(self), "rounds": rounds, "race": self.race and self.race._asdict()}
 
     @property
     def done(self) -> int:
-        """How many rounds are over."""
+        """Return how many rounds are over."""
         return len(self.rounds) - 1
 
     @property
@@ -90,23 +87,23 @@ class SelectionRecord:
 
     @property
     def bar(self) -> float:
-        """An error up to this is as good as the lowest, for all that the selection set can tell."""
+        """Return the highest error that the selection set cannot tell from the lowest."""
         lowest = self.rounds[self.lowest]
         return lowest.error + lowest.margin
 
     @property
     def kept(self) -> int:
-        """The one-standard-error rule: the earliest round, and so the smallest network, under the bar."""
+        """Return the earliest round, and so the smallest network, within one standard error of the best."""
         bar = self.bar
         return next(n for n in range(self.first, len(self.rounds)) if not self.rounds[n].error > bar)
 
     def gained(self, number: int) -> bool:
-        """Whether any candidate lowered the error. If none did, one is installed all the same."""
+        """Return whether any candidate lowered the error. If none did, one is installed all the same."""
         scores = self.rounds[number].scores
         return bool((scores < self.rounds[number - 1].rmse * (1 - _ROUNDING)).any())
 
     def in_order(self, inputs: NDArray[np.int64]) -> list[int]:
-        """Those inputs, in the order in which they first won."""
+        """Return those inputs in the order in which they first won."""
         wanted = inputs.tolist()
         return list(dict.fromkeys([*(r.winner for r in self.rounds if r.winner in wanted), *wanted]))
 

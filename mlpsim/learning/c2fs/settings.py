@@ -1,4 +1,4 @@
-"""The settings of C2FS, and of the two other ways of choosing inputs that it is compared with."""
+"""Declares the settings of C2FS."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""The cascade that C2FS grows: every layer reads all before it, and most of its weights do not exist."""
+"""Builds the cascade that C2FS grows. Every layer reads all before it, but most weights do not exist."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Problem
+from mlpsim.learning.cascade.wiring import is_cascade
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Layer, Network
 
 
 def hidden_unit(weights: Floats, exists: NDArray[np.bool_]) -> Layer:
-    """Frozen from the moment it is installed."""
+    """Return a layer of one tanh unit, which is frozen from the moment it is installed."""
     return Layer(np.asarray(weights, np.float32), "tanh", 0, np.zeros_like(exists), exists)
 
 
@@ -21,7 +22,7 @@ def output_layer(weights: Floats, exists: NDArray[np.bool_], problem: Problem) -
 
 
 def unconnected(problem: Problem) -> Network:
-    """Only the outputs' biases, which give the mean target."""
+    """Return a network that has only the outputs' biases, which give the mean target."""
     inputs, mean = problem.train.inputs.shape[1], problem.train.targets.mean(axis=0, dtype=np.float64)
     weights = np.zeros((len(mean), inputs + 1))
     share = np.clip(mean, 1e-3, 1 - 1e-3)
@@ -31,27 +32,20 @@ def unconnected(problem: Problem) -> Network:
     return Network(inputs, (output_layer(weights, exists, problem),))
 
 
-def existing(layer: Layer) -> NDArray[np.bool_]:
-    return np.ones(layer.weights.shape, np.bool_) if layer.exists is None else layer.exists
-
-
 def used_inputs(network: Network) -> NDArray[np.int64]:
-    used = np.vstack([existing(layer)[:, : network.inputs] for layer in network.layers])
+    used = np.vstack([layer.existing[:, : network.inputs] for layer in network.layers])
     return np.flatnonzero(used.any(axis=0))
 
 
 def is_grown_here(network: Network) -> bool:
-    """Whether it is a cascade of single tanh units, whose outputs read no input."""
+    """Return whether it is a cascade of single tanh units, whose outputs read no input."""
     *hidden, outputs = network.layers
-    return (
-        all(layer.sources == slice(0, units.start) for layer, units in network.placed_layers())
-        and all(layer.units == 1 and layer.activation == "tanh" for layer in hidden)
-        and not existing(outputs)[:, : network.inputs].any()
-    )
+    tanh = all(layer.activation == "tanh" for layer in hidden)
+    return tanh and is_cascade(network) and not outputs.existing[:, : network.inputs].any()
 
 
 class Packed(NamedTuple):
-    """A network without the columns of its unused inputs, so that a run can keep one for every round."""
+    """This is a network without the columns of unused inputs, so that a run can keep one for every round."""
 
     inputs: NDArray[np.int64]
     weights: NDArray[np.float32]  # a row a unit: those inputs, the hidden units, the bias; NaN for none
@@ -62,7 +56,7 @@ def packed(network: Network) -> Packed:
     rows = []
     for layer in network.layers:
         row = np.full((layer.units, network.inputs + hidden + 1), np.nan, np.float32)
-        row[:, [*range(layer.fan_in), -1]] = np.where(existing(layer), layer.weights, np.nan)
+        row[:, [*range(layer.fan_in), -1]] = np.where(layer.existing, layer.weights, np.nan)
         rows.append(row[:, [*inputs, *range(network.inputs, row.shape[1])]])
     return Packed(inputs, np.vstack(rows))
 

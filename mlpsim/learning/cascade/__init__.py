@@ -1,1 +1,1 @@
-"""Cascade correlation (Fahlman and Lebiere, 1990)."""
+"""This package holds cascade correlation, which grows a network one hidden unit at a time."""

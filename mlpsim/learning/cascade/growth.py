@@ -1,4 +1,4 @@
-"""Where a growing cascade stands. This is what it keeps in `State.memory`."""
+"""Defines what a growing cascade keeps in `State.memory`."""
 
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ class Growth(NamedTuple):
 
     @property
     def age(self) -> int:
-        """The epochs of this phase."""
+        """Return how many epochs this phase has had."""
         return int(self.clock[AGE])
 
     @property
@@ -46,7 +46,7 @@ class Growth(NamedTuple):
 
     @property
     def stalled(self) -> bool:
-        """Whether the outputs have made all they can of the units there are."""
+        """Return whether the outputs have stopped improving with the present hidden units."""
         return self.phase == OUTPUTS and self.over
 
     @property
@@ -56,7 +56,8 @@ class Growth(NamedTuple):
     def activation(self, candidate: int) -> str:
         return "gaussian" if self.gaussian[candidate] else "sigmoid"
 
-    def fits(self, network: Network) -> bool:
+    def is_valid(self, network: Network) -> bool:
+        """Return whether every array has the shape and type that this network calls for."""
         shape, units = network.layers[-1].weights.shape, len(network.layers) - 1
         racing, count = self.phase == CANDIDATES, len(self.pool)
         trained = (count, shape[1]) if racing else shape

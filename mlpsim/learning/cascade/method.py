@@ -1,4 +1,4 @@
-"""Cascade correlation as a method: when it stops, what suits which data, and what it says of itself."""
+"""Defines cascade correlation as a method: when it stops, its defaults, and what it says of itself."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.problem import Problem
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.cascade import growing, wiring
 from mlpsim.learning.cascade.growth import CANDIDATES, Growth
 from mlpsim.learning.cascade.phases import RULES
 from mlpsim.learning.cascade.settings import CascadeSettings
 from mlpsim.learning.method import Method
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Curves, State
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Layer, Network
@@ -47,7 +48,7 @@ class Cascade(Method):
                 defaults["output_rate"] = float(f"{1 / power:.1g}")
         return defaults
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         if settings.rule not in RULES:
             raise InputError(
                 f"Cascade correlation cannot use {settings.rule}. "
@@ -55,19 +56,19 @@ class Cascade(Method):
             )
         return problem.with_targets(0, 1, False)
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
         weights = growing.drawn_weights((outputs, inputs + 1), inputs, settings, 0).astype(np.float32)
         layer = Layer(weights, "sigmoid" if problem.coding.classes else "linear", 0)
         with one_thread():
             return growing.taken_up(Network(inputs, (layer,)), problem, settings, None)
 
-    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+    def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
         with one_thread():
             return growing.taken_up(first.network, problem, settings, None)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         last = min(state.epoch - (-steps // len(problem.train)), settings.epochs)
         curves = [np.empty((0, 4))]
@@ -77,7 +78,7 @@ class Cascade(Method):
                 curves.append(more)
         return state, np.concatenate(curves)
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+    def stop_reason(self, state: State, problem: Problem, settings: MethodSettings) -> str | None:
         growth = Growth.of(state)
         if state.diverged:
             return "diverged"
@@ -92,29 +93,29 @@ class Cascade(Method):
         return "epochs" if state.epoch >= settings.epochs else None
 
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
-        """The outputs train again, since any race was after an error that is gone."""
+        """Train the outputs again, since any candidates were following an error that is gone."""
         if not wiring.is_cascade(network):
             raise InputError("Cascade correlation can only go on from a cascade of single units.")
         with one_thread():
             return growing.taken_up(network, problem, settings, state)
 
-    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
-        """Earlier networks no longer count as best, since they never met these examples."""
+    def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
+        """Train the outputs again. Earlier networks do not count as best, since they never met these."""
         return self.with_network(state, state.network, problem, settings)
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         try:
-            fitting = Growth.of(state).fits(state.network)
+            fitting = Growth.of(state).is_valid(state.network)
         except (TypeError, AttributeError, ValueError):  # something is missing, or of the wrong kind
             return False
         return fitting and wiring.is_cascade(state.network) and not state.position and settings.rule in RULES
 
-    def expected_epochs(self, problem: Problem, settings: LearningSettings) -> int:
+    def expected_epochs(self, problem: Problem, settings: MethodSettings) -> int:
         return _EPOCHS_A_UNIT * (min(settings.max_units, 4 if len(problem.validation) else 14) + 1)
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         growth = Growth.of(state)
         if growth.phase == CANDIDATES:
             who = f"{len(growth.pool)} candidates" if len(growth.pool) > 1 else "a candidate"
@@ -127,13 +128,13 @@ class Cascade(Method):
             return "Training the outputs on the inputs alone, until the error stalls."
         return f"Training the outputs until the error stalls, with {_counted(growth.units)} frozen."
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         units, best, kept = _counted(_units(state.network)), state.best, ""
         if len(problem.validation) and settings.keep == "best" and best.epoch != state.epoch:
             kept = f" The network of epoch {best.epoch:,}, with {_counted(_units(best.network))}, is kept."
         match self.stop_reason(state, problem, settings):
             case "solved":
-                took = f" in {state.epoch:,} epoch{'s' * (state.epoch != 1)}" * bool(state.epoch)
+                took = f" in {counted(state.epoch, 'epoch')}" if state.epoch else ""
                 return (
                     f"Solved with {units}{took}: every training output is within "
                     f"{tolerance_text(problem, settings)} of its target.{kept}"
@@ -154,13 +155,15 @@ class Cascade(Method):
         return [(epoch, f"h{unit + 1}") for unit, epoch in enumerate(Growth.of(state).installed.tolist())]
 
 
-def tolerance_text(problem: Problem, settings: LearningSettings) -> str:
-    """Numbers that are standardized for training are judged so too."""
+def tolerance_text(problem: Problem, settings: MethodSettings) -> str:
+    """Return the tolerance in words. For a standardized number it is in standard deviations."""
     tolerance, spread = settings.tolerance, problem.coding.spread
     if not problem.coding.is_standardized:
         return f"{tolerance:g}"
-    own = f" ({tolerance * spread[0]:.3g} in {problem.coding.target})" * (len(spread) == 1)
-    return f"{tolerance:g} standard deviation{'s' * (tolerance != 1)}{own}"
+    text = "1 standard deviation" if tolerance == 1 else f"{tolerance:g} standard deviations"
+    if len(spread) == 1:
+        text += f" ({tolerance * spread[0]:.3g} in {problem.coding.target})"
+    return text
 
 
 def _units(network: Network) -> int:
@@ -168,4 +171,4 @@ def _units(network: Network) -> int:
 
 
 def _counted(units: int) -> str:
-    return f"{units} hidden unit{'s' * (units != 1)}"
+    return counted(units, "hidden unit")

@@ -1,4 +1,4 @@
-"""What an engine is given to train one phase. It changes the arrays in place, and returns the epochs done.
+"""Defines what an engine is given for one phase. It changes the arrays in place, and returns the epochs done.
 
 Both engines see the network as a table with a column for each example, and a row for each input, each
 hidden unit and the bias. Frozen units never change, so each is worked out once.
@@ -20,13 +20,13 @@ FLAT_SPOT = 0.1  # added to an output's slope, so that a saturated wrong answer 
 OUTPUT_CHANGE, CANDIDATE_CHANGE = 0.01, 0.03  # less than this share is no progress
 # On a saturated candidate's flat ground, quickprop would double its steps until they overflowed.
 LARGEST_WEIGHT = 1e4
-AGE, MARK, MOVED = range(3)  # a clock holds the phase's epochs, its last notable measure, and when that was
-OVER = 3  # and 1 once the phase has ended
+# A clock holds the phase's epochs, the last measure that was progress, its epoch, and 1 once the phase ended.
+AGE, LAST_MEASURE, LAST_CHANGE, OVER = range(4)
 WORST = 4  # an output epoch's record is its Scores, and then the largest miss in training
 
 
 class Learners(NamedTuple):
-    """The outputs or the candidates: a row for each unit, a column for each row of the table."""
+    """These are the outputs or the candidates, with a row for each unit and a column for each source."""
 
     weights: Doubles
     slopes: Doubles  # the last ones
@@ -59,7 +59,7 @@ class PhaseStoppingRules(NamedTuple):
 
 
 class Best(NamedTuple):
-    """The output weights with the lowest validation error."""
+    """These are the output weights with the lowest validation error."""
 
     error: Doubles  # one number
     weights: Doubles

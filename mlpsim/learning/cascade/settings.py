@@ -1,4 +1,4 @@
-"""The settings of cascade correlation. The defaults are the published ones."""
+"""Declares the settings of cascade correlation. The defaults are the published ones."""
 
 from typing import Annotated, Literal
 

@@ -1,1 +1,1 @@
-"""Several networks as one: restarts, committees and boosting."""
+"""This package holds the methods that train several networks: restarts, committees and boosting."""

@@ -1,4 +1,4 @@
-"""Committees that average or vote, and boosting, whose members earn their votes."""
+"""Defines committees that average or vote, and boosting, whose members earn their votes."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -8,76 +8,78 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles import joining, samme
 from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.ensembles.vote_totals import VoteTotals
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
 from mlpsim.network.network import Network
 
 
 class _CommitteeTrainer(MemberTrainer):
-    """The member in training already sits on the committee, with the vote of its last whole epoch."""
+    """The member in training already counts in the committee, with the vote of its last whole epoch."""
 
     def __init__(
-        self, roster: EnsembleState, problem: Problem, settings: LearningSettings, boosted: bool
+        self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings, boosted: bool
     ) -> None:
-        super().__init__(roster, problem, settings)
+        super().__init__(ensemble, problem, settings)
         self.boosted = boosted
         self.voting = boosted or (settings.combine == "vote" and bool(problem.coding.classes))
 
     @cached_property
-    def tally(self) -> VoteTotals:
-        return VoteTotals(self.roster, self.problem, self.voting, self.boosted)
+    def totals(self) -> VoteTotals:
+        return VoteTotals(self.ensemble, self.problem, self.voting, self.boosted)
 
-    def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
+    def trained(self, learner: State, own: MethodSettings, steps: int) -> tuple[State, Curves]:
         problem = self.problem
         if self.boosted:
-            problem = samme.resampled(problem, self.tally.example_weights, own.seed, learner.epoch)
+            problem = samme.resampled(problem, self.totals.example_weights, own.seed, learner.epoch)
         steps = min(steps, len(problem.train) - learner.position)
         learner, curves = BACKPROP.advance(learner, problem, own, steps)
-        return learner, np.array([self.tally.tried(learner.latest.network)[1]]) if len(curves) else curves
+        if len(curves):
+            curves = np.array([self.totals.tried(learner.latest.network)[1]])
+        return learner, curves
 
-    def seated(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
+    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
         if self.boosted:  # its own training scores are of the examples that were drawn
             kept = replace(kept, scores=measure(kept.network, self.problem))
-        vote, together = self.tally.tried(kept.network)
-        self.tally.add(kept.network, vote)
+        vote, together = self.totals.tried(kept.network)
+        self.totals.add(kept.network, vote)
         return Member(kept, end, vote, together), together
 
-    def state(self, roster: EnsembleState, scores: Scores | None = None) -> State:
-        learner, votes, coding = roster.learner, roster.votes, self.problem.coding
+    def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
+        learner, networks, votes = ensemble.learner, ensemble.networks, ensemble.votes
         if learner:
-            votes.append(self.tally.tried(learner.latest.network)[0] if self.boosted else 1.0)
-        learning = [learner.latest.network] if learner else []
-        whole = joining.joined([*roster.networks, *learning], votes, coding, self.voting)
+            votes.append(self.totals.tried(learner.latest.network)[0] if self.boosted else 1.0)
+            networks.append(learner.latest.network)
+        whole = joining.joined(networks, votes, self.problem.coding, self.voting)
         # Early stopping chooses each member's weights. The whole is always all the members.
-        latest = Checkpoint(roster.epoch, whole, scores or measure(whole, self.problem))
-        return self.made(roster, whole, latest, latest)
+        latest = Checkpoint(ensemble.epoch, whole, scores or measure(whole, self.problem))
+        return self.assembled_state(ensemble, whole, latest, latest)
 
     def with_network(self, network: Network) -> EnsembleState:
-        roster, learner = self.roster, self.roster.learner
-        parts = joining.parted(network, len(roster.members) + bool(learner), len(self.settings.activations))
-        members = tuple(map(self.edited, roster.members, parts))
+        ensemble, learner = self.ensemble, self.ensemble.learner
+        parts = joining.parted(network, len(ensemble.members) + bool(learner), len(self.settings.activations))
+        members = tuple(map(self.edited, ensemble.members, parts))
         learner = learner and BACKPROP.with_network(learner, parts[-1], self.problem, self.settings)
-        return EnsembleState(members, learner, roster.closed)
+        return EnsembleState(members, learner, ensemble.closed)
 
 
 class Committee(Ensemble):
     joins_members = True
     uses = Ensemble.uses | {"combine"}
 
-    def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
-        return _CommitteeTrainer(roster, problem, settings, self.weighs_examples)
+    def sitting(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> MemberTrainer:
+        return _CommitteeTrainer(ensemble, problem, settings, self.weighs_examples)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
-        """By whole epochs, since joining the members costs far more than learning from one example."""
+        """Train by whole epochs, since joining the members costs far more than learning from one example."""
         return super().advance(state, problem, settings, steps + -steps % len(problem.train))
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         if self.stop_reason(state, problem, settings) != "members":
             return ""
         alone = [member.kept.scores for member in EnsembleState.of(state, settings).members]
@@ -98,13 +100,15 @@ class Boosting(Committee):
     defaults = MappingProxyType({"keep": "last"})
     weighs_examples = True
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         if not problem.coding.classes:
             raise InputError(
                 "Boosting counts wrong answers, so it needs classes. For a number, use a committee."
             )
         return super().encode_targets(problem, settings)
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        heavier = " Examples that earlier members got wrong are drawn more often."
-        return super().status_text(state, problem, settings) + heavier * bool(len(state.memory["votes"]))
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
+        text = super().status_text(state, problem, settings)
+        if len(state.memory["votes"]):
+            text += " Examples that earlier members got wrong are drawn more often."
+        return text

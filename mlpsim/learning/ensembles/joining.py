@@ -1,4 +1,4 @@
-"""Members joined into one network, so that it predicts, saves and exports like any other.
+"""Joins the members into one network, so that it predicts, saves and exports like any other.
 
 Its layers are every member's hidden ones, their output layers side by side, a ballot for each if they vote,
 and a linear layer that takes the weighted mean.
@@ -14,7 +14,7 @@ from mlpsim.network.activations import Floats
 from mlpsim.network.network import Layer, Network
 
 # Settles a tied vote for the first class. Rounding would settle it differently in each runtime.
-_TILT = 1e-5
+_TIE_BREAK = 1e-5
 
 
 def joined(members: Sequence[Network], votes: Sequence[float], coding: Coding, voting: bool) -> Network:
@@ -36,7 +36,7 @@ def joined(members: Sequence[Network], votes: Sequence[float], coding: Coding, v
 
 
 def parted(whole: Network, count: int, depth: int) -> list[Network]:
-    """The `count` members, of `depth` layers each, that `joined` put together."""
+    """Return the `count` members, of `depth` layers each, that `joined` put together."""
     hidden, members = depth - 1, []
     for place in range(count):
         own = [*whole.layers[place * hidden : (place + 1) * hidden], whole.layers[count * hidden + place]]
@@ -47,31 +47,31 @@ def parted(whole: Network, count: int, depth: int) -> list[Network]:
 
 
 def shares(votes: Sequence[float]) -> Floats:
-    """While no member has earned a vote, all count alike."""
+    """Return each member's share of the answer. While no member has earned a vote, all count alike."""
     counted = np.array(votes if any(votes) else [1.0] * len(votes))
     return np.asarray(counted / counted.sum())
 
 
 def ballots(outputs: Floats, coding: Coding, voting: bool) -> Floats:
-    """What a member with these outputs hands to the mean."""
+    """Return what a member with these outputs adds to the mean: the outputs, or a 1 for its answer."""
     if not voting:
         return outputs
     classes = np.arange(len(coding.classes))[-outputs.shape[1] :]
     return np.asarray(coding.answers(outputs)[:, None] == classes, float)
 
 
-def verdict(mean: Floats, coding: Coding, voting: bool) -> Floats:
-    """The joined network's outputs, from the weighted mean of its members' ballots."""
+def joined_outputs(mean: Floats, coding: Coding, voting: bool) -> Floats:
+    """Return the joined network's outputs, from the weighted mean of its members' ballots."""
     gain, bias = _gain_and_bias(coding, voting)
     return gain * mean + bias
 
 
 def _gain_and_bias(coding: Coding, voting: bool) -> tuple[float, Floats]:
-    """Shares of the vote are stretched between the targets, so that errors compare with a member's."""
+    """Return what stretches shares of the vote between the targets, to compare errors with a member's."""
     outputs, gain = len(coding.output_names), coding.high - coding.low
     if not voting:
         return 1.0, np.zeros(outputs)
-    return gain, np.asarray(coding.low - gain * _TILT * np.arange(len(coding.classes))[-outputs:])
+    return gain, np.asarray(coding.low - gain * _TIE_BREAK * np.arange(len(coding.classes))[-outputs:])
 
 
 def _ballot(source: int, outputs: int, coding: Coding) -> Layer:

@@ -1,18 +1,18 @@
-"""Restarts: the same network from several first weights, of which the best is kept."""
+"""Defines restarts, which train the same network from several first weights and keep the best."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
 from mlpsim.learning.ensembles.state import EnsembleState, Member
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State
 from mlpsim.network.network import Network
 
 
 def winner(tries: Sequence[Checkpoint], problem: Problem) -> int:
-    """The place of the lowest validation error, or of the lowest training error if there is none."""
+    """Return the place of the lowest validation error, or of the lowest training error if there is none."""
     validated = len(problem.validation) > 0
     errors = [each.scores.validation_error if validated else each.scores.train_error for each in tries]
     return errors.index(min(errors))
@@ -21,43 +21,46 @@ def winner(tries: Sequence[Checkpoint], problem: Problem) -> int:
 class _RestartTrainer(MemberTrainer):
     """The run shows each try as it learns, and the winner once the last has ended."""
 
-    def trained(self, learner: State, own: LearningSettings, steps: int) -> tuple[State, Curves]:
+    def trained(self, learner: State, own: MethodSettings, steps: int) -> tuple[State, Curves]:
         return BACKPROP.advance(learner, self.problem, own, steps)
 
-    def seated(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
-        tries = [*(member.kept for member in self.roster.members), kept]
+    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
+        tries = [*(member.kept for member in self.ensemble.members), kept]
         best = tries[winner(tries, self.problem)]
         return Member(kept, end, 1.0, best.scores), best.scores if last else kept.scores
 
-    def state(self, roster: EnsembleState, scores: Scores | None = None) -> State:
-        tries, learner = [member.kept for member in roster.members], roster.learner
-        tries += [self.kept(roster, learner)] if learner else []
+    def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
+        tries, learner = [member.kept for member in ensemble.members], ensemble.learner
+        if learner:
+            tries.append(self.kept(ensemble, learner))
         best = tries[winner(tries, self.problem)]
-        shown = learner.latest if learner else tries[self._shown(roster)]
+        shown = learner.latest if learner else tries[self._shown(ensemble)]
         now = learner.network if learner else shown.network
-        return self.made(roster, now, replace(shown, epoch=roster.epoch), best)
+        return self.assembled_state(ensemble, now, replace(shown, epoch=ensemble.epoch), best)
 
     def with_network(self, network: Network) -> EnsembleState:
-        roster = self.roster
-        if roster.learner:
-            learner = BACKPROP.with_network(roster.learner, network, self.problem, self.settings)
-            return replace(roster, learner=learner)
-        members, place = list(roster.members), self._shown(roster)
+        ensemble = self.ensemble
+        if ensemble.learner:
+            learner = BACKPROP.with_network(ensemble.learner, network, self.problem, self.settings)
+            return replace(ensemble, learner=learner)
+        members, place = list(ensemble.members), self._shown(ensemble)
         members[place] = self.edited(members[place], network)
-        return replace(roster, members=tuple(members))
+        return replace(ensemble, members=tuple(members))
 
-    def _shown(self, roster: EnsembleState) -> int:
-        return winner([member.kept for member in roster.members], self.problem) if roster.closed else -1
+    def _shown(self, ensemble: EnsembleState) -> int:
+        if not ensemble.closed:
+            return -1
+        return winner([member.kept for member in ensemble.members], self.problem)
 
 
 class Restarts(Ensemble):
     keeps_best_member = True
     noun = "try"
 
-    def sitting(self, roster: EnsembleState, problem: Problem, settings: LearningSettings) -> MemberTrainer:
-        return _RestartTrainer(roster, problem, settings)
+    def sitting(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> MemberTrainer:
+        return _RestartTrainer(ensemble, problem, settings)
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         if self.stop_reason(state, problem, settings) != "members":
             return ""
         tries = [member.kept for member in EnsembleState.of(state, settings).members]

@@ -1,4 +1,4 @@
-"""Boosting by SAMME: each member's vote, each example's weight, and examples drawn by weight."""
+"""Computes boosting by SAMME: each member's vote, each example's weight, and examples drawn by weight."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -14,24 +14,24 @@ _LEAST_ERROR = 1e-10  # a faultless member's vote must be finite
 
 
 def mistakes(outputs: Floats, problem: Problem) -> NDArray[np.bool_]:
-    """Among the training examples."""
+    """Return which training examples these outputs answer wrongly."""
     return np.asarray(problem.coding.answers(outputs) != problem.train.truth)
 
 
 def vote(weighted_error: float, classes: int) -> float:
-    """Zero for a member that does no better than chance."""
+    """Return a member's vote, which is zero if it does no better than chance."""
     error = min(max(weighted_error, _LEAST_ERROR), 1 - _LEAST_ERROR)
     return max(float(np.log((1 - error) / error) + np.log(classes - 1)), 0.0)
 
 
 def normalized(blame: Floats) -> Floats:
-    """Weights that add up to 1, from each example's sum of the votes of the members that missed it."""
+    """Return weights that add up to 1, from each example's sum of the votes of the members that missed it."""
     weights = np.exp(blame - blame.max())
     return np.asarray(weights / weights.sum())
 
 
 def example_weights(members: Sequence[Network], votes: Sequence[float], problem: Problem) -> Floats:
-    """From the members alone, so that examples can be added and erased in mid-run."""
+    """Return the examples' weights. They follow from the members alone, so examples can change in mid-run."""
     blame = np.zeros(len(problem.train))
     for member, its_vote in zip(members, votes, strict=True):
         blame += its_vote * mistakes(member.outputs(problem.train.inputs), problem)
@@ -53,7 +53,7 @@ class _Resampled(Problem):
 
 
 def resampled(problem: Problem, weights: Floats, seed: int, epoch: int) -> Problem:
-    """With as many training examples as before, drawn with replacement."""
+    """Return the problem with as many training examples as before, drawn by weight with replacement."""
     train = problem.train
     places = np.random.default_rng([seed, epoch, 1]).choice(len(train), len(train), p=weights)
     drawn = Part(train.rows[places], train.inputs[places], train.targets[places], train.truth[places])

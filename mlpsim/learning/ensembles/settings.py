@@ -1,4 +1,4 @@
-"""The settings of ensembles. Each member also has all those of backpropagation."""
+"""Declares the settings of ensembles. Each member also has all those of backpropagation."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""An ensemble's members, finished and in training, and how they lie in `State.memory` as plain arrays."""
+"""Defines an ensemble's members, finished and in training, and stores them in `State.memory` as arrays."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ class EnsembleState:
 
     @property
     def start(self) -> int:
-        """The run's epoch at which the learner began."""
+        """Return the run's epoch at which the learner began."""
         return self.members[-1].end if self.members else 0
 
     @property

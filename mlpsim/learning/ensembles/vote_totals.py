@@ -1,4 +1,4 @@
-"""The finished members' ballots, added up, so that scoring an epoch runs only the member in training."""
+"""Adds up the finished members' ballots, so that scoring an epoch runs only the member in training."""
 
 import numpy as np
 
@@ -11,14 +11,14 @@ from mlpsim.network.network import Network
 
 
 class VoteTotals:
-    def __init__(self, roster: EnsembleState, problem: Problem, voting: bool, boosted: bool) -> None:
+    def __init__(self, ensemble: EnsembleState, problem: Problem, voting: bool, boosted: bool) -> None:
         self.problem, self.voting, self.boosted = problem, voting, boosted
         self._parts = [part for part in (problem.train, problem.validation) if len(part)]
         self._weighted = [np.zeros(part.targets.shape) for part in self._parts]
         self._plain = [np.zeros(part.targets.shape) for part in self._parts]  # counts while all votes are 0
         self._votes: list[float] = []
         self._blame = np.zeros(len(problem.train))
-        for network, vote in zip(roster.networks, roster.votes, strict=True):
+        for network, vote in zip(ensemble.networks, ensemble.votes, strict=True):
             self.add(network, vote)
 
     @property
@@ -36,7 +36,7 @@ class VoteTotals:
             self._blame += vote * samme.mistakes(outputs[0], self.problem)
 
     def tried(self, network: Network) -> tuple[float, Scores]:
-        """The vote that it would get, and the scores of the whole with it."""
+        """Return the vote that this network would get, and the scores of the ensemble with it."""
         problem, coding, outputs, vote = self.problem, self.problem.coding, self._outputs(network), 1.0
         if self.boosted:
             error = float(self.example_weights[samme.mistakes(outputs[0], problem)].sum())
@@ -48,7 +48,7 @@ class VoteTotals:
                 mean = (self._weighted[place] + vote * ballots) / total
             else:
                 mean = (self._plain[place] + ballots) / (len(self._votes) + 1)
-            score = problem.score(part, joining.verdict(mean, coding, self.voting))
+            score = problem.score(part, joining.joined_outputs(mean, coding, self.voting))
             values[2 * place] = score.error
             values[2 * place + 1] = np.nan if score.accuracy is None else score.accuracy
         return vote, Scores(*values)

@@ -1,1 +1,1 @@
-"""Single neurons, and the first rules by which they learned."""
+"""This package holds single neurons, and the first rules by which they learned."""

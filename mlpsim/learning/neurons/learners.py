@@ -1,4 +1,4 @@
-"""Hebb's rule, the perceptron rule and Adaline as methods. Each has one unit for each output."""
+"""Defines Hebb's rule, the perceptron rule and Adaline as methods. Each has one unit for each output."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.problem import Problem
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.backprop import at_rest
 from mlpsim.learning.method import Method
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.neurons import rules, training
 from mlpsim.learning.neurons.rules import LastStep, Rule
-from mlpsim.learning.state import Curves, State, limits, stop_reason
+from mlpsim.learning.state import Curves, State
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
@@ -26,9 +27,8 @@ _FEW_EXAMPLES = 100
 class SingleNeurons(Method):
     views = "neurons"
     why_no_error_surface = ""
-    rule: Rule
     neuron_rule: Rule
-    title: str  # as it begins a sentence
+    name_in_messages: str  # as it begins a sentence
     uses = frozenset(
         {"rate", "decay", "shuffle", "first_weights", "weight_range", "seed"}
         | {"epochs", "keep", "patience", "target_error", "target_accuracy"}
@@ -38,50 +38,47 @@ class SingleNeurons(Method):
     def activation(self, outputs: int) -> str:
         return "linear"
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
-        if not problem.coding.classes and self.rule != rules.ADALINE:
-            raise InputError(
-                f"{self.title} learns classes, and {problem.coding.target} is a number. Adaline can fit one."
-            )
-        return problem.with_targets(0 if self.rule.thresholded else -1, 1, False)
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
+        if not problem.coding.classes and self.neuron_rule != rules.ADALINE:
+            name, target = self.name_in_messages, problem.coding.target
+            raise InputError(f"{name} learns classes, and {target} is a number. Adaline can fit one.")
+        return problem.with_targets(0 if self.neuron_rule.thresholded else -1, 1, False)
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
         alone = settings.updated({"hidden": 0, "output_activation": self.activation(outputs)})
         return at_rest(first_network(alone, inputs, outputs, settings.seed), problem)
 
-    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+    def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
         return at_rest(first.network, problem)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         curves = []
         with one_thread(), np.errstate(all="ignore"):  # overflow is how a run diverges
             while steps > 0 and not self.stop_reason(state, problem, settings):
                 some, epoch = min(steps, len(problem.train) - state.position), state.epoch
-                state, steps = training.presented(self.rule, state, problem, settings, some), steps - some
+                state = training.presented(self.neuron_rule, state, problem, settings, some)
+                steps -= some
                 if state.epoch > epoch:
                     curves.append(state.latest.scores)
         return state, np.array(curves).reshape(-1, 4)
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
-        return stop_reason(state, limits(settings, problem))
-
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
         if len(network.layers) > 1 or network.layers[0].exists is not None:
             raise InputError(
-                f"{self.title} trains one whole layer, with no hidden units or pruned weights. "
+                f"{self.name_in_messages} trains one whole layer, with no hidden units or pruned weights. "
                 "Choose backpropagation as the method."
             )
-        return replace(super().with_network(state, network, problem, settings), memory={})
+        return super().with_network(state, network, problem, settings)
 
-    def with_examples(self, state: State, problem: Problem, settings: LearningSettings) -> State:
+    def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
         return replace(super().with_examples(state, problem, settings), memory={})
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         networks = (state.network, state.latest.network, state.best.network)
         shape = (problem.train.targets.shape[1], problem.train.inputs.shape[1] + 1)
         try:
@@ -98,8 +95,8 @@ class SingleNeurons(Method):
 
 
 class Hebb(SingleNeurons):
-    rule = neuron_rule = rules.HEBB
-    title = "Hebb's rule"
+    neuron_rule = rules.HEBB
+    name_in_messages = "Hebb's rule"
     # Uncentered inputs would teach it mostly their mean. Its error mostly measures its weights' size.
     defaults = MappingProxyType(
         {"hidden": 0, "scale": "standardize", "first_weights": "uniform", "weight_range": 0}
@@ -108,9 +105,9 @@ class Hebb(SingleNeurons):
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         """An epoch adds up all the examples, and should leave the outputs within about ±1."""
-        return {"rate": _rounded(1 / (len(problem.train) * float(_powers(problem).mean())))}
+        return {"rate": _rounded(1 / (len(problem.train) * float(_squared_lengths(problem).mean())))}
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         if self.stop_reason(state, problem, settings) != "epochs" or settings.decay or state.epoch < 2:
             return ""
         return (
@@ -120,24 +117,24 @@ class Hebb(SingleNeurons):
 
 
 class Perceptron(SingleNeurons):
-    rule = neuron_rule = rules.PERCEPTRON
-    title = "The perceptron rule"
+    neuron_rule = rules.PERCEPTRON
+    name_in_messages = "The perceptron rule"
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "rate": 0.2, "epochs": 50})
 
     def activation(self, outputs: int) -> str:
-        """Of several threshold units none or two may fire. Softmax lets the largest net input answer."""
+        """Return softmax for several outputs, since of several threshold units none or two may fire."""
         return "threshold" if outputs == 1 else "softmax"
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+    def stop_reason(self, state: State, problem: Problem, settings: MethodSettings) -> str | None:
         right = state.epoch > 0 and not state.position and state.latest.scores.train_accuracy == 1
         return "solved" if right and not state.diverged else super().stop_reason(state, problem, settings)
 
     def soon_done(self, problem: Problem) -> int | None:
-        """A small problem is mostly solved long before its last epoch."""
+        """Return few epochs for a small problem, which is mostly solved long before its last one."""
         return 15 if len(problem.train) <= _FEW_EXAMPLES else None
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
-        epochs, kept = f"{state.epoch:,} epoch{'s' * (state.epoch != 1)}", ""
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
+        epochs, kept = counted(state.epoch, "epoch"), ""
         if len(problem.validation) and settings.keep == "best" and state.best.epoch != state.epoch:
             kept = f" The weights of epoch {state.best.epoch:,} did best in validation, and are kept."
         reason = self.stop_reason(state, problem, settings)
@@ -151,19 +148,19 @@ class Perceptron(SingleNeurons):
 
 
 class Adaline(SingleNeurons):
-    rule = neuron_rule = rules.ADALINE
-    title = "Adaline"
+    neuron_rule = rules.ADALINE
+    name_in_messages = "Adaline"
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "epochs": 50})
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         """A step removes η·|x|² of an example's error, so beyond 2 it makes the error larger."""
-        powers = _powers(problem)
-        share = 0.1 if len(powers) < 20 or problem.train.inputs.shape[1] > 20 else 0.02
-        return {"rate": _rounded(min(share / float(powers.mean()), 1 / float(powers.max())))}
+        squares = _squared_lengths(problem)
+        share = 0.1 if len(squares) < 20 or problem.train.inputs.shape[1] > 20 else 0.02
+        return {"rate": _rounded(min(share / float(squares.mean()), 1 / float(squares.max())))}
 
 
-def _powers(problem: Problem) -> Floats:
-    """|x|² of each training example, with the bias's input."""
+def _squared_lengths(problem: Problem) -> Floats:
+    """Return |x|² of each training example, with the bias's input."""
     inputs = problem.train.inputs
     return np.asarray(1 + np.einsum("ij,ij->i", inputs, inputs, dtype=np.float64))
 

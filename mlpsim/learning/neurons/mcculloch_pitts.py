@@ -1,4 +1,4 @@
-"""McCulloch-Pitts units, which are wired by hand, as a network of threshold units."""
+"""Represents McCulloch-Pitts units, which are wired by hand, as a network of threshold units."""
 
 from types import MappingProxyType
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.backprop import at_rest
 from mlpsim.learning.method import Method
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Curves, State
 from mlpsim.network.network import Network
 
@@ -27,7 +27,7 @@ class McCullochPitts(Method):
     defaults = MappingProxyType({"hidden": 0, "scale": "none", "epochs": 0, "keep": "last"})
     own_meanings = frozenset({"epochs"})
 
-    def encode_targets(self, problem: Problem, settings: LearningSettings) -> Problem:
+    def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         inputs = problem.dataset.inputs
         if (
             inputs.shape[1] > MOST_INPUTS
@@ -42,36 +42,36 @@ class McCullochPitts(Method):
             raise InputError("McCulloch-Pitts units take their inputs as 0 and 1. Set the scaling to none.")
         return problem.with_targets(0, 1, False)
 
-    def first_state(self, problem: Problem, settings: LearningSettings) -> State:
-        """No links, and a threshold of 1."""
+    def first_state(self, problem: Problem, settings: MethodSettings) -> State:
+        """Return one unit with no links and a threshold of 1."""
         weights = np.array([[NO_LINK] * problem.train.inputs.shape[1] + [-1]], np.float32)
         return at_rest(Network.layered([weights], ["threshold"]), problem)
 
-    def restarted(self, first: State, problem: Problem, settings: LearningSettings) -> State:
+    def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
         return at_rest(first.network, problem)
 
     def advance(
-        self, state: State, problem: Problem, settings: LearningSettings, steps: int
+        self, state: State, problem: Problem, settings: MethodSettings, steps: int
     ) -> tuple[State, Curves]:
         return state, np.empty((0, 4))
 
-    def stop_reason(self, state: State, problem: Problem, settings: LearningSettings) -> str | None:
+    def stop_reason(self, state: State, problem: Problem, settings: MethodSettings) -> str | None:
         return "wired"
 
     def with_network(
-        self, state: State, network: Network, problem: Problem, settings: LearningSettings
+        self, state: State, network: Network, problem: Problem, settings: MethodSettings
     ) -> State:
         if not _is_wiring(network):
             raise InputError(DOES_NOT_LEARN)
         return at_rest(network, problem)
 
-    def is_valid_state(self, state: State, problem: Problem, settings: LearningSettings) -> bool:
+    def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         return _is_wiring(state.network)
 
-    def status_text(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         return DOES_NOT_LEARN
 
-    def ending(self, state: State, problem: Problem, settings: LearningSettings) -> str:
+    def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         return DOES_NOT_LEARN
 
 

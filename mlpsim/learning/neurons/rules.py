@@ -1,4 +1,4 @@
-"""Three rules for a layer of single neurons. Each is Δw = η·δ·x, and they differ only in δ."""
+"""Defines three rules for a layer of single neurons. Each is Δw = η·δ·x, and they differ only in δ."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Rule(NamedTuple):
         return targets - self.output(net) if self.corrects else targets
 
     def stepper(self, inputs: int, rate: float, decay: float) -> Callable[[Floats, Floats, Floats], Floats]:
-        """From weights, an example with a last input of 1 for the bias, and its targets, to new weights."""
+        """Return a function from weights, an example that ends in a 1, and its targets to new weights."""
         kept = np.full(inputs + 1, 1 - decay, np.float32)
         if self.corrects:  # nothing else would bound Hebb's bias
             kept[-1] = 1
@@ -38,7 +38,7 @@ ADALINE = Rule(thresholded=False, corrects=True)
 
 
 class LastStep(NamedTuple):
-    """What `State.memory` keeps, so that the step's arithmetic can be shown."""
+    """This is what `State.memory` keeps, so that the step's arithmetic can be shown."""
 
     place: int  # of the example, in the training part
     before: Floats

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.neurons.rules import LastStep, Rule
 from mlpsim.learning.state import Checkpoint, State, fallen_back, limits, measure
 from mlpsim.network import randomness
@@ -15,8 +15,8 @@ from mlpsim.network.activations import Floats
 _shuffled = lru_cache(maxsize=2)(randomness.shuffled)  # an epoch may be cut into many calls
 
 
-def presented(rule: Rule, state: State, problem: Problem, settings: LearningSettings, steps: int) -> State:
-    """After `steps` more examples, which must not go past the end of the epoch."""
+def presented(rule: Rule, state: State, problem: Problem, settings: MethodSettings, steps: int) -> State:
+    """Return the state after `steps` more examples, which must not go past the end of the epoch."""
     train, count = problem.train, len(problem.train)
     order = _shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)
     step = rule.stepper(state.network.inputs, settings.rate, settings.decay)
@@ -32,7 +32,7 @@ def presented(rule: Rule, state: State, problem: Problem, settings: LearningSett
     return _epoch_finished(rule, state, problem, settings) if end == count else state
 
 
-def _epoch_finished(rule: Rule, state: State, problem: Problem, settings: LearningSettings) -> State:
+def _epoch_finished(rule: Rule, state: State, problem: Problem, settings: MethodSettings) -> State:
     scores = measure(state.network, problem)
     # Hebb's error grows by design, and that is no divergence.
     if not scores.train_error < (limits(settings, problem).diverged_error if rule.corrects else np.inf):

@@ -1,1 +1,1 @@
-"""Which weights a trained network can spare."""
+"""This package finds the weights that a trained network can spare."""

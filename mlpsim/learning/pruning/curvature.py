@@ -1,4 +1,4 @@
-"""How sharply the training error bends along each weight, in the Gauss-Newton form that drops f″."""
+"""Computes how sharply the training error bends along each weight, in the Gauss-Newton form that drops f″."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _AT_ONCE = 512  # examples, which bounds the memory
 
 
 class Objective(NamedTuple):
-    """The error that training descends, as a mean over these examples."""
+    """This is the error that training descends, as a mean over these examples."""
 
     inputs: Floats
     targets: Floats
@@ -32,7 +32,7 @@ class Objective(NamedTuple):
 
 
 def diagonal(network: Network, objective: Objective, report: Report = no_report) -> Floats:
-    """h = ∂²E/∂net² · x² for every weight. With one hidden layer this is LeCun's recursion."""
+    """Return h = ∂²E/∂net² · x² for every weight. With one hidden layer this is LeCun's recursion."""
     totals = [np.zeros(each.shape) for each in network.weights]
     for sources, slopes in _blocks(network, objective, report):
         bends = sum((each**2 for each in slopes), np.zeros(1))
@@ -42,14 +42,14 @@ def diagonal(network: Network, objective: Objective, report: Report = no_report)
 
 
 def saliencies(network: Network, objective: Objective, report: Report = no_report) -> Floats:
-    """Optimal Brain Damage's estimate of how far the error would rise without each weight: h·w²/2."""
+    """Return Optimal Brain Damage's estimate of how far the error would rise without each weight: h·w²/2."""
     return diagonal(network, objective, report) * flat.values(network) ** 2 / 2
 
 
 def hessian(
     network: Network, objective: Objective, places: flat.Places, report: Report = no_report
 ) -> Floats:
-    """The mean of JᵀJ, for the weights at `places`."""
+    """Return the mean of JᵀJ, for the weights at `places`."""
     units, columns, start = [], [], 0
     for layer, own in zip(network.layers, _among_units(network), strict=True):
         units.append(np.repeat(np.arange(own.start, own.stop), layer.fan_in + 1))
@@ -72,7 +72,7 @@ def _among_units(network: Network) -> list[slice]:
 def _blocks(
     network: Network, objective: Objective, report: Report
 ) -> Iterator[tuple[list[Floats], Iterator[Floats]]]:
-    """For some examples at a time: what each layer's weights multiply, and `_slopes`."""
+    """Yield, for some examples at a time, what each layer's weights multiply, and `_slopes`."""
     for first in range(0, len(objective.inputs), _AT_ONCE):
         report(first / len(objective.inputs))
         nets, values = network.forward(objective.inputs[first : first + _AT_ONCE])
@@ -82,7 +82,7 @@ def _blocks(
 
 
 def _slopes(network: Network, nets: Floats, values: Floats, cross_entropy: bool) -> Iterator[Floats]:
-    """For each output, its slope by every unit's net input, scaled so that the squares add up to ∂²E/∂net².
+    """Yield each output's slope by every unit's net input, scaled so that the squares add up to ∂²E/∂net².
 
     One pass back for each output keeps the terms between paths, which in a cascade are most of the sum.
     """

@@ -1,4 +1,4 @@
-"""A network's weights as one vector, layer by layer and row by row, so that they can be ranked together."""
+"""Treats a network's weights as one vector, layer by layer and row by row, to rank them together."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -29,12 +29,11 @@ def values(network: Network) -> Floats:
 
 
 def existing(network: Network) -> Mask:
-    return joined(np.ones(x.weights.shape, bool) if x.exists is None else x.exists for x in network.layers)
+    return joined(layer.existing for layer in network.layers)
 
 
 def learning(network: Network) -> Mask:
-    learns = (np.ones(x.weights.shape, bool) if x.learns is None else x.learns for x in network.layers)
-    return np.asarray(joined(learns) & existing(network))
+    return joined(layer.learning for layer in network.layers)
 
 
 def biases(network: Network) -> Mask:
@@ -42,7 +41,7 @@ def biases(network: Network) -> Mask:
 
 
 def joints(network: Network) -> int:
-    """How many of the last layers only add up a committee's members. Nothing in them was learned."""
+    """Return how many of the last layers only add up a committee's members, and so were not learned."""
     last = network.layers[-1]
     if last.activation != "linear" or last.learns is None or last.learns.any():
         return 0
@@ -59,14 +58,14 @@ def in_joints(network: Network) -> Mask:
 
 
 def with_soft_ballots(network: Network) -> Network:
-    """A vote has no slope, so every weight before it would seem worthless."""
+    """Return the network with smooth votes. A hard vote has no slope, so all weights would seem worthless."""
     first, soft = len(network.layers) - joints(network), {"threshold": "sigmoid", "winner": "linear"}
     ballots = (replace(x, activation=soft.get(x.activation, x.activation)) for x in network.layers[first:])
     return Network(network.inputs, (*network.layers[:first], *ballots))
 
 
 def removable(network: Network) -> Mask:
-    """A bias always stays, and so does a member's vote."""
+    """Return the mask of the weights that may go. A bias always stays, and so does a member's vote."""
     return existing(network) & ~biases(network) & ~in_joints(network)
 
 
@@ -76,7 +75,7 @@ def with_values(network: Network, flat: Floats) -> Network:
 
 
 def without(network: Network, places: Places) -> Network:
-    """With these weights at zero for good."""
+    """Return the network with these weights at zero for good."""
     exists = existing(network)
     exists[places] = False
     masks = zip(matrices(network, exists), matrices(network, learning(network) & exists), strict=True)
@@ -88,7 +87,7 @@ def without(network: Network, places: Places) -> Network:
 
 
 def by_source(network: Network, flat: NDArray[Any]) -> Floats:
-    """For each input and then each unit, the sum over the weights that leave it."""
+    """Return, for each input and then each unit, the sum over the weights that leave it."""
     sums = np.zeros(network.places[-1].stop)
     for layer, own in zip(network.layers, matrices(network, flat), strict=True):
         sums[layer.sources] += own[:, :-1].sum(axis=0)

@@ -1,4 +1,4 @@
-"""The orders in which weights can go."""
+"""Defines the orders in which weights can be removed."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Retraining for networks whose own method cannot simply go on, such as a finished cascade."""
+"""Retrains networks whose own method cannot simply go on, such as a finished cascade."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def refitted(
     by_validation: bool,
     report: Report = no_report,
 ) -> Network:
-    """The best of `epochs` epochs of whole-batch Rprop on the weights that may learn."""
+    """Return the best network of `epochs` epochs of whole-batch Rprop on the weights that may learn."""
     weights, learns = flat.values(network), flat.learning(network)
     last: Floats = np.zeros(len(weights))
     size: Floats = np.full(len(weights), _FIRST_SIZE / np.sqrt(network.inputs))

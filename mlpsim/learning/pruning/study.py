@@ -1,10 +1,9 @@
-"""What there is to know about pruning one network. Each finding is worked out once, on any thread."""
+"""Analyzes the pruning of one network. Each finding is worked out once, on any thread."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +14,22 @@ from mlpsim.learning.pruning import curvature, flat, orders, surgeon
 from mlpsim.learning.pruning.orders import Order
 from mlpsim.learning.state import Curves, Scores, measure
 from mlpsim.learning.threads import one_thread
+from mlpsim.memo import memo
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 Finding = TypeVar("Finding")
 _POINTS = 41
 _UNASKED_WORK = 2e9  # multiplications for one Hessian; beyond it the Surgeon waits until it is chosen
-_FINDINGS: WeakKeyDictionary[Network, dict[object, Any]] = WeakKeyDictionary()
+
+
+@memo
+def _findings(network: Network) -> dict[object, Any]:
+    return {}
 
 
 class Sweep(NamedTuple):
-    """One order followed to the end, without retraining."""
+    """This is the result of following one order to the end, without retraining."""
 
     shares: NDArray[np.float64]  # of the original weights that are gone
     scores: Curves
@@ -47,7 +51,7 @@ class PruningAnalysis:
 
     @cached_property
     def original(self) -> int:
-        """The weights before any pruning, biases aside."""
+        """Return the number of weights before any pruning, biases aside."""
         return self.gone + int(flat.removable(self.network).sum())
 
     @property
@@ -55,14 +59,14 @@ class PruningAnalysis:
         return self._found(("scores",), lambda: measure(self.network, self.problem))
 
     def compared(self, chosen: str) -> list[str]:
-        """The orders worth following side by side."""
+        """Return the orders that are worth following side by side."""
         work = self.problem.train.targets.size * self.network.weight_count**2
-        operable = not surgeon.why_too_large(self.network) and (chosen == "obs" or work < _UNASKED_WORK)
-        return [name for name in orders.ORDERS if name != "obs" or operable]
+        has_surgeon = not surgeon.why_too_large(self.network) and (chosen == "obs" or work < _UNASKED_WORK)
+        return [name for name in orders.ORDERS if name != "obs" or has_surgeon]
 
     def knows(self, *finding: str) -> bool:
-        """Such as ("saliencies"), ("order", "obd") or ("sweep", "obd")."""
-        return self._key(finding) in _FINDINGS.get(self.network, {})
+        """Return whether a finding, such as ("saliencies") or ("sweep", "obd"), is worked out already."""
+        return self._key(finding) in _findings(self.network)
 
     def is_complete(self, chosen: str) -> bool:
         return all(self.knows("sweep", name) for name in self.compared(chosen))
@@ -73,10 +77,10 @@ class PruningAnalysis:
             self.sweep(name, portion(report, place / len(names), (place + 1) / len(names)))
 
     def saliencies(self, report: Report = no_report) -> Floats:
-        return self._found(
-            ("saliencies",),
-            lambda: curvature.saliencies(flat.with_soft_ballots(self.network), self.objective, report),
-        )
+        def work() -> Floats:
+            return curvature.saliencies(flat.with_soft_ballots(self.network), self.objective, report)
+
+        return self._found(("saliencies",), work)
 
     def order(self, name: str, report: Report = no_report) -> Order:
         ways: dict[str, Callable[[], Order]] = {
@@ -103,22 +107,19 @@ class PruningAnalysis:
             report(ranking + (1 - ranking) * len(scores) / len(counts))
             network = order.applied(self.network, count)
             scores.append(measure(network, self.problem))
-            same = not self.cross_entropy and {*self.problem.coding.spread} == {1}
-            measured.append(
-                scores[-1].train_error
-                if same
-                else objective.error(network, network.outputs(objective.inputs))
-            )
+            if self.cross_entropy or {*self.problem.coding.spread} != {1}:
+                measured.append(objective.error(network, network.outputs(objective.inputs)))
+            else:
+                measured.append(scores[-1].train_error)
         predicted = measured[0] + np.append(0, np.cumsum(costs))[counts]
-        return Sweep(
-            (self.gone + counts) / max(self.original, 1), np.array(scores), np.array(measured), predicted
-        )
+        shares = (self.gone + counts) / max(self.original, 1)
+        return Sweep(shares, np.array(scores), np.array(measured), predicted)
 
     def _key(self, finding: tuple[str, ...]) -> object:
         return finding, self.problem, self.cross_entropy, self.seed, self.gone
 
     def _found(self, finding: tuple[str, ...], work: Callable[[], Finding]) -> Finding:
-        known, key = _FINDINGS.setdefault(self.network, {}), self._key(finding)
+        known, key = _findings(self.network), self._key(finding)
         if key not in known:
             with one_thread(), np.errstate(over="ignore"):
                 known[key] = work()

@@ -1,4 +1,4 @@
-"""Optimal Brain Surgeon: as each weight goes, the others move to make up for it."""
+"""Implements Optimal Brain Surgeon: as each weight goes, the others move to make up for it."""
 
 import numpy as np
 
@@ -33,20 +33,19 @@ def surgeon_order(
     removable = flat.removable(network) if removable is None else removable.copy()
     weights, exists, learns = flat.values(network), flat.existing(network), flat.learning(network)
     total = int(removable.sum())
-    places, rows, costs = (
-        np.zeros(total, np.intp),
-        np.zeros((total, len(weights)), np.float32),
-        np.zeros(total),
-    )
+    places, costs = np.zeros(total, np.intp), np.zeros(total)
+    rows = np.zeros((total, len(weights)), np.float32)
     done = 0
     while done < total:
         count = max((total - done) // _ONE_BY_ONE, 1)
         free, frozen = np.flatnonzero(exists & learns), np.flatnonzero(exists & ~learns)
         live = np.concatenate([free, frozen])
         progress = portion(report, done / total, (done + count) / total)
-        bowl = _Bowl(hessian(flat.with_values(network, weights), objective, live, progress), len(free))
+        error = _QuadraticError(
+            hessian(flat.with_values(network, weights), objective, live, progress), len(free)
+        )
         for _ in range(count):
-            weights[live], cheapest, costs[done] = bowl.remove_cheapest(weights[live], removable[live])
+            weights[live], cheapest, costs[done] = error.remove_cheapest(weights[live], removable[live])
             place = places[done] = live[cheapest]
             exists[place] = removable[place] = False
             rows[done] = weights
@@ -54,8 +53,8 @@ def surgeon_order(
     return Order(places, rows, costs)
 
 
-class _Bowl:
-    """The error as a quadratic in the weights. The first `free` of them may move; the rest can only go."""
+class _QuadraticError:
+    """This models the error as a quadratic. The first `free` weights may move; the rest can only go."""
 
     def __init__(self, curvature: Floats, free: int) -> None:
         # Relative to the largest entry too, or inputs in the millions would round the damping away.
@@ -66,10 +65,10 @@ class _Bowl:
         self.coupling, self.frozen = curvature[:free, free:], np.diag(curvature)[free:]
 
     def remove_cheapest(self, weights: Floats, removable: flat.Mask) -> tuple[Floats, int, float]:
-        """The new weights, which one went, and its saliency."""
-        amends = self.inverse @ self.coupling  # how the free weights stand in for each frozen one
+        """Remove the least salient weight. Return the new weights, which one went, and its saliency."""
+        compensation = self.inverse @ self.coupling  # how the free weights stand in for each frozen one
         of_free = 1 / np.maximum(np.diag(self.inverse), 1e-300)
-        of_frozen = np.maximum(self.frozen - (self.coupling * amends).sum(axis=0), 0)
+        of_frozen = np.maximum(self.frozen - (self.coupling * compensation).sum(axis=0), 0)
         saliency = np.where(removable, weights, 0) ** 2 * np.concatenate([of_free, of_frozen]) / 2
         q = int(np.where(removable, saliency, np.inf).argmin())
         moved = weights.copy()
@@ -79,6 +78,6 @@ class _Bowl:
             self.inverse -= np.outer(column, column / column[q])
             self.inverse[q] = self.inverse[:, q] = 0
         else:
-            moved[: self.free] += weights[q] * amends[:, q - self.free]
+            moved[: self.free] += weights[q] * compensation[:, q - self.free]
         moved[q] = 0
         return moved, q, float(saliency[q])

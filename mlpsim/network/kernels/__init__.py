@@ -1,1 +1,1 @@
-"""The mathematics of the parent package, compiled by numba for speed and tested against it."""
+"""This package holds the training loops that numba compiles."""

@@ -1,4 +1,4 @@
-"""The arithmetic of backprop.py for the compiled kernel: in float32, on flat arrays."""
+"""Does the arithmetic of network/backprop.py for the compiled kernel: in float32, on flat arrays."""
 
 import math
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ LAYER = np.dtype(
 
 
 class Net(NamedTuple):
-    """A network as flat arrays. A unit's weights begin at `start + unit * stride`, with the bias last."""
+    """This is a network as flat arrays. A unit's weights begin at `start + unit * stride`, the bias last."""
 
     layers: NDArray[Any]
     weights: Vector
@@ -48,7 +48,7 @@ class KernelSettings(NamedTuple):
     shift: int
     picture: Picture
     seed: int
-    wide: bool  # whether kernel_wide.py applies: the first layer alone reads the inputs, and they are many
+    wide: bool  # whether wide_layer.py applies: the first layer alone reads the inputs, and they are many
 
 
 @inlined
@@ -103,7 +103,7 @@ def activate_layer(net: Net, index: int, base: u64) -> None:
 
 @inlined
 def forward(net: Net, weights: Vector, rows: int, first_layer: int) -> None:
-    """Fills in the first `rows` rows of nets and values from the inputs already there."""
+    """Fill in the first `rows` rows of nets and values from the inputs already there."""
     values, nets, width = net.values, net.nets, net.width
     for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
@@ -133,7 +133,7 @@ def forward(net: Net, weights: Vector, rows: int, first_layer: int) -> None:
 
 @inlined
 def backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entropy: bool) -> None:
-    """Fills in the row of deltas that begins at `base`."""
+    """Fill in the row of deltas that begins at `base`."""
     values, deltas, last = net.values, net.deltas, len(net.layers) - 1
     inputs, outputs = net.layers[0].first_unit, base + net.layers[last].first_unit
     for place in range(base + inputs, outputs):
@@ -156,7 +156,7 @@ def backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entrop
 
 @inlined
 def gather(net: Net, rows: int, first_layer: int) -> None:
-    """Adds δ·x, which is minus the gradient, for the first `rows` examples of the block."""
+    """Add up δ·x, which is minus the gradient, for the first `rows` examples of the block."""
     values, deltas, total, width = net.values, net.deltas, net.gradient, net.width
     # A missing example reads the first one's row: its own may hold a stale infinity, and 0·∞ is NaN.
     second = width if rows > 1 else u64(0)
@@ -194,7 +194,7 @@ def step_weight(net: Net, at: u64, push: f32, momentum: f32, penalty: f32, decay
 @inlined
 def descend_unit(
     net: Net,
-    recipe: KernelSettings,
+    settings: KernelSettings,
     index: int,
     unit: u64,
     pushes: Vector,
@@ -202,8 +202,8 @@ def descend_unit(
     size: f32,
     on_bias: f32,
 ) -> None:
-    """Pushes each of a unit's weights by `size` times its entry in `pushes`."""
-    momentum, decay, penalty = recipe.momentum, recipe.decay, f32(2) * recipe.rate * recipe.l2
+    """Move each of a unit's weights by `size` times its entry in `pushes`."""
+    momentum, decay, penalty = settings.momentum, settings.decay, f32(2) * settings.rate * settings.l2
     layer, masked = net.layers[index], len(net.learns) > 0
     row, count = layer.start + unit * layer.stride, layer.fan_in
     if masked:  # decided outside the loop, so that each form is vectorized
@@ -216,9 +216,9 @@ def descend_unit(
 
 
 @inlined
-def descend(net: Net, recipe: KernelSettings, examples: int, first_layer: int) -> None:
-    """One update. A single example needs no gathered gradient: its δ·x is used as it is computed."""
-    rate, single = recipe.rate / f32(examples) if recipe.batch_mean else recipe.rate, examples == 1
+def descend(net: Net, settings: KernelSettings, examples: int, first_layer: int) -> None:
+    """Make one update. A single example needs no gathered gradient: its δ·x is used as it is computed."""
+    rate, single = settings.rate / f32(examples) if settings.batch_mean else settings.rate, examples == 1
     pushes = net.values if single else net.gradient
     for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
@@ -228,4 +228,4 @@ def descend(net: Net, recipe: KernelSettings, examples: int, first_layer: int) -
             first, on_bias = (
                 (layer.first_source, f32(1)) if single else (row, net.gradient[row + layer.fan_in])
             )
-            descend_unit(net, recipe, index, u64(unit), pushes, first, size, on_bias)
+            descend_unit(net, settings, index, u64(unit), pushes, first, size, on_bias)

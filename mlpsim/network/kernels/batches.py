@@ -1,4 +1,4 @@
-"""A wide first layer's gradient for a mini-batch, as a matrix product that keeps its sums in registers."""
+"""Computes a wide first layer's mini-batch gradient, as a matrix product that keeps its sums in registers."""
 
 from typing import NamedTuple
 
@@ -27,15 +27,21 @@ def _plus(sums: tuple[Lanes, Lanes], delta: f32, left: Lanes, right: Lanes) -> t
 
 
 @inlined
-def _gather_group(net: Net, room: BatchBuffers, examples: int, unit: u64, start: u64, adding: bool) -> None:
+def _gather_group(
+    net: Net, buffers: BatchBuffers, examples: int, unit: u64, start: u64, adding: bool
+) -> None:
     stride, total = net.layers[0].stride, net.gradient
     count = min(net.layers[0].units - unit, u64(GROUP))
     for block in range(stride // u64(2 * WIDTH)):
         column = u64(block) * u64(2 * WIDTH)
         a = b = c = d = e = f = (spread(f32(0)), spread(f32(0)))
         for example in range(examples):
-            x, at, deltas = u64(example) * stride + column, u64(example) * room.units + unit, room.deltas
-            left, right = load(room.inputs, x), load(room.inputs, x + u64(WIDTH))
+            x, at, deltas = (
+                u64(example) * stride + column,
+                u64(example) * buffers.units + unit,
+                buffers.deltas,
+            )
+            left, right = load(buffers.inputs, x), load(buffers.inputs, x + u64(WIDTH))
             a, b = _plus(a, deltas[at], left, right), _plus(b, deltas[at + u64(1)], left, right)
             c, d = _plus(c, deltas[at + u64(2)], left, right), _plus(d, deltas[at + u64(3)], left, right)
             e, f = _plus(e, deltas[at + u64(4)], left, right), _plus(f, deltas[at + u64(5)], left, right)
@@ -48,17 +54,24 @@ def _gather_group(net: Net, room: BatchBuffers, examples: int, unit: u64, start:
 
 @inlined
 def gather_and_descend(
-    net: Net, room: BatchBuffers, recipe: KernelSettings, examples: int, before: int, batch: int
+    net: Net, buffers: BatchBuffers, settings: KernelSettings, examples: int, before: int, batch: int
 ) -> None:
-    """For the `examples` in the room, which follow `before` others. The batch's last ones bring the step."""
-    layer, rate = net.layers[0], recipe.rate / f32(batch) if recipe.batch_mean else recipe.rate
-    for group in range(room.units // u64(GROUP)):
+    """Add up the buffered `examples`, which follow `before` others, and step at the batch's end."""
+    layer, rate = net.layers[0], settings.rate / f32(batch) if settings.batch_mean else settings.rate
+    for group in range(buffers.units // u64(GROUP)):
         unit = u64(group) * u64(GROUP)
         # A gradient that is used at once can reuse the same few rows, which are still in the cache.
         start = u64(0) if examples == batch else unit * layer.stride
-        _gather_group(net, room, examples, unit, start, before > 0)
+        _gather_group(net, buffers, examples, unit, start, before > 0)
         for member in range(min(layer.units - unit, u64(GROUP)) if before + examples == batch else u64(0)):
             own = start + u64(member) * layer.stride
             descend_unit(
-                net, recipe, 0, unit + u64(member), net.gradient, own, rate, net.gradient[own + layer.fan_in]
+                net,
+                settings,
+                0,
+                unit + u64(member),
+                net.gradient,
+                own,
+                rate,
+                net.gradient[own + layer.fan_in],
             )

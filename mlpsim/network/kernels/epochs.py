@@ -1,4 +1,4 @@
-"""What every compiled training loop does at the end of an epoch."""
+"""Holds what every compiled training loop does at the end of an epoch."""
 
 import math
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class ExampleArrays(NamedTuple):
 
 
 class StoppingRules(NamedTuple):
-    """How each epoch is scored, and when to stop."""
+    """These say how each epoch is scored, and when to stop."""
 
     target_scale: Vector  # turns a difference at an output into the target's own units
     cut: f32
@@ -32,7 +32,7 @@ class StoppingRules(NamedTuple):
 
 
 class LoopProgress(NamedTuple):
-    """What `train` reads and updates. Scores are training error and accuracy, then validation's."""
+    """`train` reads and updates these. Scores are training error and accuracy, then validation's."""
 
     place: NDArray[np.int64]  # epoch, position in it, best epoch
     best_scores: NDArray[np.float64]
@@ -64,9 +64,9 @@ def flush_tiny(weights: Vector) -> None:
 
 @inlined
 def close_epoch(
-    weights: Vector, scores: NDArray[np.float64], judge: StoppingRules, progress: LoopProgress
+    weights: Vector, scores: NDArray[np.float64], stopping: StoppingRules, progress: LoopProgress
 ) -> bool:
-    """Counts the epoch and keeps its weights. True if a stopping rule ends the run."""
+    """Count the epoch and keep its weights. Return whether a stopping rule ends the run."""
     place = progress.place
     place[0], place[1] = place[0] + 1, 0
     copy(progress.finite_weights, u64(0), weights)
@@ -75,5 +75,5 @@ def close_epoch(
         copy(progress.best_weights, u64(0), weights)
         for i in range(len(scores)):
             progress.best_scores[i] = scores[i]
-    reached = scores[0] <= judge.target_error or scores[3] >= judge.target_accuracy
-    return bool(reached or place[0] - place[2] >= judge.patience)
+    reached = scores[0] <= stopping.target_error or scores[3] >= stopping.target_accuracy
+    return bool(reached or place[0] - place[2] >= stopping.patience)

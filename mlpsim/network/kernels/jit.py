@@ -1,4 +1,4 @@
-"""How numba compiles the kernels.
+"""Sets how numba compiles the kernels.
 
 Kernels never allocate, which spares the reference counting that would cost more than a small network's
 arithmetic. Offsets are unsigned, since the test for negative indices keeps a loop from being vectorized.
@@ -26,7 +26,7 @@ _OPTIONS = {"fastmath": _FLAGS, "error_model": "numpy", "_nrt": False, "no_cfunc
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A cache whose faults cost only the time to compile. numba's own lets them end the program."""
+    """A fault in this cache costs only the time to compile. numba's own lets it end the program."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -42,21 +42,24 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel. Only compiled code can call it."""
+    """Compile a part of a kernel. Only compiled code can call it."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
 def compiled(function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL, and is cached until a file here or by it changes."""
+    """Compile a kernel that Python calls. It releases the GIL, and is cached until a watched file changes."""
     # numba's cache misses edits in other files (numba PR 8396), but it does go by the function's name.
-    function.__qualname__ += f"_{_digest(Path(inspect.getfile(function)).parent, Path(__file__).parent)}"
+    sources = b"".join(path.read_bytes() for path in watched_files(Path(inspect.getfile(function))))
+    function.__qualname__ += f"_{hashlib.sha256(sources).hexdigest()[:12]}"
     kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder for the cache can be written, so it is compiled at each start
         kernel._cache = _ForgivingCache(function)  # what `cache=True` does with numba's own class
     return cast(Function, kernel)
 
 
-def _digest(*folders: Path) -> str:
-    paths = {path for folder in folders for path in folder.glob("[!.]*.py")}  # not an editor's lock files
-    sources = (path.read_bytes() for path in sorted(paths))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+def watched_files(kernel_file: Path) -> list[Path]:
+    """Return the files whose code or constants a kernel in this file may compile in."""
+    here = Path(__file__).parent
+    folders = (kernel_file.parent, here)
+    code = {path for folder in folders for path in folder.glob("[!.]*.py")}  # not an editor's lock files
+    return sorted({*code, here.parent / "rules.py", here.parent / "randomness.py"})

@@ -1,4 +1,4 @@
-"""Eight floats as one value in compiled code, with + − × ÷ and a few functions.
+"""Makes eight floats one value in compiled code, with + − × ÷ and a few functions.
 
 numba vectorizes only long loops, and may sum each copy of a loop in another order. With lanes a layer of a
 few units is one instruction, and a sum has the order in which it is written.
@@ -27,7 +27,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 def _instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
-    """A function for compiled code, whose instructions `emit` writes."""
+    """Return a function for compiled code, whose instructions `emit` writes."""
 
     def typed(*given: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The random numbers of randomness.py for the compiled kernel, written into arrays that it is given."""
+"""Draws the numbers of network/randomness.py for the compiled kernel, into arrays that it is given."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from mlpsim.network.randomness import ORDER, WINDOWS
 
 
 class Picture(NamedTuple):
-    """How the inputs are laid out as a picture, and how its pixels were scaled."""
+    """This says how the inputs are laid out as a picture, and how its pixels were scaled."""
 
     width: int
     channels: int

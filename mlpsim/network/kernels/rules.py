@@ -1,12 +1,18 @@
-"""rules.py for one weight at a time, for the compiled kernels."""
+"""Does the arithmetic of network/rules.py for one weight at a time, for the compiled kernels."""
 
 from mlpsim.network.kernels.jit import inlined
 from mlpsim.network.rules import AVERAGING, LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
 
+# These are the rules that the kernels know, each by its place.
+NAMES = ("momentum", "delta-bar-delta", "rprop", "quickprop")
+PLAIN, DELTA_BAR_DELTA, RPROP, QUICKPROP = range(4)
+
 
 @inlined
 def _sign(number: float) -> float:
-    return 1.0 if number > 0 else -1.0 if number < 0 else 0.0
+    if number > 0:
+        return 1.0
+    return -1.0 if number < 0 else 0.0
 
 
 @inlined
@@ -30,5 +36,6 @@ def rprop(slope: float, last_slope: float, size: float) -> tuple[float, float, f
 @inlined
 def delta_bar_delta(slope: float, average: float, rate: float, gain: float) -> tuple[float, float]:
     agreement = _sign(slope) * _sign(average)
-    changed = rate + gain if agreement > 0 else rate * (0.5 if agreement < 0 else 1.0)
+    shrunk = rate * (0.5 if agreement < 0 else 1.0)
+    changed = rate + gain if agreement > 0 else shrunk
     return changed, AVERAGING * average + (1 - AVERAGING) * slope

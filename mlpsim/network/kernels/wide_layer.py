@@ -1,4 +1,4 @@
-"""Per-example updates of a wide first layer, each in one pass with the next example's net inputs.
+"""Updates a wide first layer after each example, in one pass with the next example's net inputs.
 
 A face network's time goes on moving that layer through memory, so one pass in place of two nearly halves it.
 """
@@ -6,20 +6,10 @@ A face network's time goes on moving that layer through memory, so one pass in p
 from numpy import float32 as f32
 from numpy import uint64 as u64
 
+from mlpsim.network.kernels import lanes
 from mlpsim.network.kernels.backprop import TINY, KernelSettings, Net, activate_layer, step_weight
 from mlpsim.network.kernels.jit import Vector, inlined
-from mlpsim.network.kernels.lanes import (
-    WIDTH,
-    Lanes,
-    first,
-    load,
-    prefetch,
-    spread,
-    store,
-    summed,
-    times_plus,
-    zero_below,
-)
+from mlpsim.network.kernels.lanes import WIDTH, Lanes, load, spread, store, times_plus
 
 STRIDE = 2 * WIDTH  # two sums at a time keep the processor busy
 PLAIN, SHRINKING, MASKED = range(3)
@@ -29,13 +19,13 @@ Upcoming = tuple[Vector, Vector, Vector]  # this example's inputs, the next one'
 
 @inlined
 def _bulk(net: Net) -> u64:
-    """The inputs that fill whole strides."""
+    """Return the number of inputs that fill whole strides."""
     return u64(net.layers[0].fan_in // u64(STRIDE) * u64(STRIDE))
 
 
 @inlined
 def begin(net: Net, inputs: Vector) -> None:
-    """The sums that `descend_and_begin` would have left, to the last bit."""
+    """Compute the sums that `descend_and_begin` would have left, to the last bit."""
     layer = net.layers[0]
     for unit in range(layer.units):
         row, even, odd = layer.start + u64(unit) * layer.stride, spread(f32(0)), spread(f32(0))
@@ -44,7 +34,7 @@ def begin(net: Net, inputs: Vector) -> None:
             j = i + u64(WIDTH)
             even = times_plus(load(net.weights, row + i), load(inputs, i), even)
             odd = times_plus(load(net.weights, row + j), load(inputs, j), odd)
-        net.nets[layer.first_unit + u64(unit)] = first(summed(even + odd))
+        net.nets[layer.first_unit + u64(unit)] = lanes.first(lanes.summed(even + odd))
 
 
 @inlined
@@ -58,7 +48,7 @@ def _plus(sums: Three, weights: Three, x: Lanes) -> Three:
 
 @inlined
 def begin_four(net: Net, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
-    """The sums of a block of examples, for three units at a time. Twelve sums fill the registers."""
+    """Compute the sums of a block of examples, for three units at a time. Twelve sums fill the registers."""
     layer, last = net.layers[0], net.layers[0].units - u64(1)
     for group in range((layer.units + u64(2)) // u64(3)):
         unit = u64(group) * u64(3)
@@ -76,14 +66,13 @@ def begin_four(net: Net, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
             of_c, of_d = _plus(of_c, weights, load(c, i)), _plus(of_d, weights, load(d, i))
         for example, sums in enumerate((of_a, of_b, of_c, of_d)):
             for member in range(3):
-                net.nets[u64(example) * net.width + layer.first_unit + units[member]] = first(
-                    summed(sums[member])
-                )
+                place = u64(example) * net.width + layer.first_unit + units[member]
+                net.nets[place] = lanes.first(lanes.summed(sums[member]))
 
 
 @inlined
 def finish(net: Net, inputs: Vector, base: u64) -> None:
-    """Adds the last few inputs and the bias, and leaves the layer's values in the row at `base`."""
+    """Add the last few inputs and the bias, and leave the layer's values in the row at `base`."""
     layer = net.layers[0]
     for unit in range(layer.units):
         row, total = layer.start + u64(unit) * layer.stride, f32(0)
@@ -94,47 +83,52 @@ def finish(net: Net, inputs: Vector, base: u64) -> None:
 
 
 @inlined
-def _stepped(net: Net, at: u64, push: Lanes, recipe: KernelSettings, kind: int) -> Lanes:
+def _stepped(net: Net, at: u64, push: Lanes, settings: KernelSettings, kind: int) -> Lanes:
     weights = load(net.weights, at)
-    step = times_plus(spread(recipe.momentum), load(net.last_step, at), push)
+    step = times_plus(spread(settings.momentum), load(net.last_step, at), push)
     if kind == PLAIN:
-        return store(net.weights, at, weights + store(net.last_step, at, zero_below(step, spread(TINY))))
-    step, decay = times_plus(spread(f32(-2) * recipe.rate * recipe.l2), weights, step), spread(-recipe.decay)
+        return store(
+            net.weights, at, weights + store(net.last_step, at, lanes.zero_below(step, spread(TINY)))
+        )
+    step, decay = (
+        times_plus(spread(f32(-2) * settings.rate * settings.l2), weights, step),
+        spread(-settings.decay),
+    )
     if kind == MASKED:
         step, decay = step * load(net.learns, at), decay * load(net.learns, at)
-    store(net.last_step, at, zero_below(step, spread(TINY)))
+    store(net.last_step, at, lanes.zero_below(step, spread(TINY)))
     return store(net.weights, at, weights + times_plus(decay, weights, step))
 
 
 @inlined
-def _row(net: Net, recipe: KernelSettings, row: u64, size: f32, examples: Upcoming, kind: int) -> f32:
+def _row(net: Net, settings: KernelSettings, row: u64, size: f32, examples: Upcoming, kind: int) -> f32:
     inputs, following, later = examples
     even, odd = spread(f32(0)), spread(f32(0))
     for block in range(_bulk(net) // u64(STRIDE)):
         i = u64(block) * u64(STRIDE)
         j = i + u64(WIDTH)
-        prefetch(later, i)  # a shuffled order hides it from the processor
-        weights = _stepped(net, row + i, spread(size) * load(inputs, i), recipe, kind)
+        lanes.prefetch(later, i)  # a shuffled order hides it from the processor
+        weights = _stepped(net, row + i, spread(size) * load(inputs, i), settings, kind)
         even = times_plus(weights, load(following, i), even)
-        weights = _stepped(net, row + j, spread(size) * load(inputs, j), recipe, kind)
+        weights = _stepped(net, row + j, spread(size) * load(inputs, j), settings, kind)
         odd = times_plus(weights, load(following, j), odd)
-    return f32(first(summed(even + odd)))
+    return f32(lanes.first(lanes.summed(even + odd)))
 
 
 @inlined
-def descend_and_begin(net: Net, recipe: KernelSettings, examples: Upcoming) -> None:
+def descend_and_begin(net: Net, settings: KernelSettings, examples: Upcoming) -> None:
     inputs = examples[0]
-    layer, masked, penalty = net.layers[0], len(net.learns) > 0, f32(2) * recipe.rate * recipe.l2
+    layer, masked, penalty = net.layers[0], len(net.learns) > 0, f32(2) * settings.rate * settings.l2
     for unit in range(layer.units):
         row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
-        size = recipe.rate * net.deltas[place]
+        size = settings.rate * net.deltas[place]
         if masked:  # decided outside the loop, so that each form is compiled on its own
-            net.nets[place] = _row(net, recipe, row, size, examples, MASKED)
-        elif recipe.decay or recipe.l2:
-            net.nets[place] = _row(net, recipe, row, size, examples, SHRINKING)
+            net.nets[place] = _row(net, settings, row, size, examples, MASKED)
+        elif settings.decay or settings.l2:
+            net.nets[place] = _row(net, settings, row, size, examples, SHRINKING)
         else:
-            net.nets[place] = _row(net, recipe, row, size, examples, PLAIN)
+            net.nets[place] = _row(net, settings, row, size, examples, PLAIN)
         for i in range(_bulk(net), layer.fan_in):
             push = size * inputs[i]
-            step_weight(net, row + u64(i), push, recipe.momentum, penalty, recipe.decay, masked)
-        step_weight(net, row + layer.fan_in, size, recipe.momentum, f32(0), f32(0), masked)
+            step_weight(net, row + u64(i), push, settings.momentum, penalty, settings.decay, masked)
+        step_weight(net, row + layer.fan_in, size, settings.momentum, f32(0), f32(0), masked)

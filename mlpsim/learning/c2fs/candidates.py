@@ -1,4 +1,4 @@
-"""What the candidates of one round are given, and how the winner becomes part of the network."""
+"""Prepares the candidates of one round, and makes the winner part of the network."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,7 +15,7 @@ _FIRST_REACH, _FIRST_OWN = 0.3, 0.5  # a new unit begins as a gentle function of
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Candidates:
     """Candidates see the inputs standardized, which suits Rprop. Installing folds that into the weights."""
 
     problem: Problem
@@ -29,11 +29,11 @@ class Contest:
 
     @property
     def miss_sizes(self) -> Singles:
-        """What a miss of 1 at each output is in the target's own units."""
+        """Return what a miss of 1 at each output is in the target's own units."""
         return np.array(self.problem.coding.spread, np.float32)
 
     def first_weights(self, random: np.random.Generator) -> Singles:
-        """The same for every candidate, so that only their inputs tell them apart."""
+        """Return the same first weights for every candidate, so that only their inputs tell them apart."""
         shape = self.shape
         weights = np.zeros((1, shape.size), np.float32)
         units, outputs = shape.split(weights)
@@ -47,7 +47,7 @@ class Contest:
         return np.repeat(weights, len(self.tried), axis=0)
 
     def masks(self) -> tuple[Singles, Singles]:
-        """Ones for the weights that learn, which pruned ones do not, and for those that are no biases."""
+        """Return masks of the weights that learn (pruned ones do not), and of those that are no biases."""
         learns, penalized = np.ones((2, 1, self.shape.size), np.float32)
         self.shape.split(learns)[1][0, :, : self.shape.frozen] = self._existing_outputs()
         units, outputs = self.shape.split(penalized)
@@ -55,7 +55,7 @@ class Contest:
         return learns, penalized
 
     def installed(self, weights: Singles, own: int) -> Network:
-        """The base with one candidate's units, and with its output weights."""
+        """Return the base network with one candidate's units and output weights."""
         (into_units,), (into_outputs,) = self.shape.split(weights[None])
         inputs, old, seen = self.base.inputs, self.shape.frozen - 1, [*self.shared, own]
         layers = list(self.base.layers[:-1])
@@ -74,20 +74,20 @@ class Contest:
         return Network(inputs, (*layers, wiring.output_layer(rows, exists, self.problem)))
 
     def _existing_outputs(self) -> NDArray[np.bool_]:
-        return wiring.existing(self.base.layers[-1])[:, self.base.inputs :]
+        return self.base.layers[-1].existing[:, self.base.inputs :]
 
 
 @lru_cache(maxsize=2)  # a round is trained an epoch at a time, perhaps beside a baseline
-def contest(
+def prepare_candidates(
     problem: Problem, base: Network | None, shared: tuple[int, ...], tried: tuple[int, ...], units: int
-) -> Contest:
-    """Without a `base`, the candidates are whole networks that start from nothing."""
+) -> Candidates:
+    """Return a round's candidates. Without a `base`, they are whole networks that start from nothing."""
     network = base or wiring.unconnected(problem)
     mean = problem.train.inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
     spread = problem.train.inputs.std(axis=0, dtype=np.float64).astype(np.float32)
     spread[spread <= 1e-6 * np.abs(mean)] = 1
 
-    def given(part: Part) -> CandidateExamples:
+    def examples_of(part: Part) -> CandidateExamples:
         inputs = ((part.inputs - mean) / spread).T
         hidden = network.forward(part.inputs)[1][:, network.inputs : network.places[-1].start]
         frozen = np.vstack([hidden.T, np.ones(len(part))])
@@ -97,8 +97,8 @@ def contest(
         )
         return CandidateExamples(own, both, frozen, targets, bool(problem.coding.classes))
 
-    examples = {name: given(problem.parts[name]) for name in ("train", "validation", "selection")}
-    return Contest(problem, network, shared, tried, examples["train"].shape(units), mean, spread, examples)
+    examples = {name: examples_of(problem.parts[name]) for name in ("train", "validation", "selection")}
+    return Candidates(problem, network, shared, tried, examples["train"].shape(units), mean, spread, examples)
 
 
 def _empty(units: int, columns: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
