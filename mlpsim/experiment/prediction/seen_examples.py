@@ -73,11 +73,11 @@ class SeenExamples:
         remembered = input_parts(np.concatenate([self.trained, self.validated]))
         if np.isin(remembered, input_parts(fingerprints)).all():  # all are here as they were
             return levels
-        rows = np.flatnonzero(self.levels(fingerprints) == UNSEEN)
         for table in self.rounded:
-            was_trained, was_validated = table.find(_without_gaps(inputs[rows], scaling))
+            was_trained, was_validated = table.find(_without_gaps(inputs, scaling))
             found = np.select([was_trained, was_validated], [TRAINED_ON, VALIDATED_ON], UNSEEN)
-            levels[rows] = np.maximum(levels[rows], found)
+            levels[:] = np.maximum(levels, found)
+        levels[self.levels(fingerprints) != UNSEEN] = UNSEEN  # exact matches are judged by `levels`
         return levels
 
     def levels_counting_copies(self, fingerprints: Fingerprints) -> NDArray[np.int8]:

@@ -183,7 +183,7 @@ def run_on_numbers(path, numbers, form, **settings):
 
 @pytest.mark.parametrize(
     ("columns", "form"),
-    [(2, ".6f"), (2, ".4f"), (5, ".3f"), (12, ".6f"), (12, ".4g"), (12, ".2f"), (20, ".3f")],
+    [(2, ".6f"), (2, ".4f"), (5, ".3f"), (12, ".6f"), (12, ".10g"), (12, ".4g"), (12, ".2f"), (20, ".3f")],
 )
 def test_a_table_saved_with_fewer_digits_holds_the_same_examples(columns, form, tmp_path):
     numbers = np.random.default_rng(0).normal(size=(200, columns))
