@@ -16,15 +16,6 @@ _LABEL_GAP = 6
 _LEAST_CATEGORY_WIDTH = 48  # a longer name may be shortened to this
 
 
-def log_ticks(low: float, high: float, length: float) -> list[float]:
-    """The logarithms of as many round numbers as have room along `length` pixels."""
-    decade, powers = length / max(high - low, 1e-9), range(math.floor(low), math.ceil(high) + 1)
-    steps = (1, 2, 5) if decade * math.log10(2) >= _LABEL_HEIGHT else (1, 3) if decade >= 32 else (1,)
-    stride = math.ceil(_LABEL_HEIGHT / max(decade, 1e-9))
-    ticks = [power + math.log10(step) for power in powers if power % stride == 0 for step in steps]
-    return [tick for tick in ticks if low <= tick <= high]
-
-
 def brief_number(value: float) -> str:
     """Return the number as a label, with k for thousands and M for millions if it is long."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):

@@ -33,12 +33,6 @@ def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
     return made
 
 
-def curve_item() -> Any:
-    item = pg.PlotCurveItem(antialias=True, connect="finite")
-    item.setSegmentedLineMode("on")  # stroking a long, wide path as a whole is far slower
-    return item
-
-
 class SteadyRange:
     """The ends of an axis that holds still while what it shows moves."""
 
@@ -66,7 +60,6 @@ class Plot(Canvas):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.left, self.bottom = Axis("left"), Axis("bottom")
-        self.right: Axis | None = None
         self.graph = pg.PlotWidget(
             self, enableMenu=False, axisItems={"left": self.left, "bottom": self.bottom}
         )
@@ -111,7 +104,8 @@ class Plot(Canvas):
 
     def add_curve(self) -> Any:
         """Add a curve, which is filled with `setData(x, y, pen=pen(...))`. NaN leaves a gap."""
-        item = curve_item()
+        item = pg.PlotCurveItem(antialias=True, connect="finite")
+        item.setSegmentedLineMode("on")  # stroking a long, wide path as a whole is far slower
         self.graph.addItem(item)
         return item
 
@@ -128,26 +122,11 @@ class Plot(Canvas):
         self.graph.addItem(item)
         return item
 
-    def add_right_axis(self) -> Axis:
-        """Add a second vertical axis. Its values are plotted at the heights that `from_right_axis` gives."""
-        self.right = Axis("right")
-        self.graph.setAxisItems({"right": self.right})
-        self.right.unlinkFromView()
-        return self.right
-
-    def from_right_axis(self, values: Any) -> Any:
-        """Return the heights on the left axis of values on the right one. Call `set_ranges` first."""
-        assert self.right
-        (low, high), (bottom, top) = self.right.range, self.graph.viewRange()[1]
-        return bottom + (values - low) * (top - bottom) / (high - low)
-
-    def set_ranges(self, x: Range, y: Range, right: Range | None = None) -> None:
+    def set_ranges(self, x: Range, y: Range) -> None:
         """Set the ends of the axes, unless they are unchanged: setting them lays the axes out again."""
-        if self._applied_ranges != (x, y, right):
-            self._applied_ranges = x, y, right
+        if self._applied_ranges != (x, y):
+            self._applied_ranges = x, y
             self.graph.setRange(xRange=x, yRange=y, padding=0)
-            if self.right and right:
-                self.right.setRange(*right)
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
@@ -260,17 +239,16 @@ class Plot(Canvas):
             return
         self._applied_style = style
         self.graph.setBackground(theme.colors.card)
-        for axis in filter(None, (self.bottom, self.left, self.right)):
+        for axis in (self.bottom, self.left):
             axis.setPen(pen(theme.colors.card))
             axis.setTickPen(pen(theme.colors.grid))
             axis.setTextPen(theme.colors.muted)
             axis.setStyle(tickFont=theme.font(theme.px(11)), maxTickLevel=0, tickAlpha=255, tickLength=0)
             axis.setStyle(hideOverlappingLabels=False)
             axis.setZValue(-1000)
-        self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(0 if self.right else 16), 0)
-        for axis in filter(None, (self.left, self.right)):
-            axis.setWidth(theme.px(self.left_axis_width()))
-            axis.setTickDensity(1.6 / theme.zoom)
+        self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(16), 0)
+        self.left.setWidth(theme.px(self.left_axis_width()))
+        self.left.setTickDensity(1.6 / theme.zoom)
         self.bottom.setHeight(theme.px(34 if has_bottom_name else 20))
         self.bottom.setTickDensity(1.4 / theme.zoom)
         self.left.setGrid(255)

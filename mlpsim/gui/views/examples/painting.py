@@ -30,10 +30,10 @@ class PaintableOutputView(OutputView):
         super().present(frame)
         self.setCursor(Qt.CursorShape.ArrowCursor if self._brush == OFF else Qt.CursorShape.CrossCursor)
 
-    def set_ranges(self, x: Range, y: Range, right: Range | None = None) -> None:
+    def set_ranges(self, x: Range, y: Range) -> None:
         """Follow the examples, except during a stroke, under which the axes must not move."""
         if self.gesture is None or self._brush == OFF:
-            super().set_ranges(x, y, right)
+            super().set_ranges(x, y)
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
