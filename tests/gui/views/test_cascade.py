@@ -189,6 +189,15 @@ def test_a_bar_of_remaining_error_selects_its_example(viewer):
     assert f"example {viewer.workspace.example + 1} " in about
 
 
+def test_a_taller_view_shows_the_remaining_error_of_more_outputs(viewer):
+    viewer.start(method="cascade", source="encoder-8")
+    card = viewer.card("remaining", size=(400, 160))
+    assert len(viewer.view("remaining").spots) < 8
+    card.resize(400, 400)
+    card.layout().activate()
+    assert len(viewer.view("remaining").spots) == 8
+
+
 def test_removed_weights_leave_holes(viewer):
     viewer.start(method="cascade", source="two-spirals")
     train_until(viewer, unit_is_settled)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QResizeEvent
 
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
@@ -48,9 +48,12 @@ class ScoreBarsView(Plot):
         return chosen
 
     def graph_area(self) -> QRectF:
-        length = self._name_length()
-        self.bottom.setStyle(showValues=not length)
-        return super().graph_area().adjusted(0, 0, 0, -0.87 * length)
+        return super().graph_area().adjusted(0, 0, 0, -0.87 * self._name_length())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "frame"):  # the width decides whether all names fit
+            self.present(self.frame)
 
     def plot(self) -> None:
         assert self.status
@@ -65,6 +68,7 @@ class ScoreBarsView(Plot):
             if len(places):
                 bars.setOpts(x=places, width=0.72, height=scores[places], brush=color, pen=pen(color))
         self.left.setStyle(showValues=bool(scores.any()))
+        self.bottom.setStyle(showValues=not self._name_length())
         self.bottom.configure(categories=self.status.names)
         self.set_ranges((-0.5, len(scores) - 0.5), (low, high + 0.16 * (high - low)))
 

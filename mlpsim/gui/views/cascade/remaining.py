@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QResizeEvent
 
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui import theme
@@ -93,6 +94,11 @@ class RemainingView(Plot):
 
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, 0, 0, -15)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "frame"):  # the height decides how many lanes fit
+            self.present(self.frame)
 
     def left_axis_width(self) -> float:
         return min(max(map(text_width, ["candidate", *(lane.name for lane in self._lanes)])) + 12, 95)
