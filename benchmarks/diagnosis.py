@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks import cmu
 from mlpsim.data.builtins import DRAWN_FACES
-from mlpsim.experiment.diagnosis.diagnose import applies, diagnose
+from mlpsim.experiment.diagnosis.diagnose import diagnose
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset, presets
@@ -235,7 +235,10 @@ def print_real(seeds: range) -> None:
 def print_healthy(seeds: range) -> None:
     print("| Preset | Seeds with an alarm | Slowest look, ms |\n" + "|---" * 3 + "|")
     for name, settings in healthy():
-        if settings.get("method", "backprop") == "backprop" and applies(first := new_run(settings)):
+        if (
+            settings.get("method", "backprop") == "backprop"
+            and (first := new_run(settings)).method.has_diagnosis
+        ):
             faults, seconds = zip(*(alarms(first, seed) for seed in seeds), strict=True)
             named = "".join(f", {fault}" for fault in sorted(set().union(*faults)))
             slowest = 1000 * max(map(max, seconds))

@@ -8,7 +8,30 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.walkthroughs.commands.definitions import ActionKind
+from mlpsim.walkthroughs.expressions import Expression
 from mlpsim.walkthroughs.vocabulary import action_kinds
+
+_MOST_TRIES = 20
+
+
+def _retry_until(workspace: Workspace, condition: Expression) -> None:
+    for _ in range(_MOST_TRIES):
+        workspace.new_weights()
+        workspace.train()
+        if condition.holds(workspace, {}):
+            return
+
+
+# This one action is not in commands/, since its condition reads the measures that are defined there.
+_KINDS = action_kinds() | {
+    "retry-until": ActionKind(
+        lambda given: Expression.parse(str(given)),
+        _retry_until,
+        lambda _: "press New weights and Train, again and again",
+        slow=True,
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -18,36 +41,38 @@ class Action:
 
     @classmethod
     def read(cls, given: Any) -> "Action":
-        """From `train`, or from `train: 5`."""
+        """Read an action that is written like `train`, or like `train: 5`."""
         pair = {given: ""} if isinstance(given, str) else given
         if not isinstance(pair, Mapping) or len(pair) != 1:
             raise InputError("Give each action a dash of its own, as in '- set: {rate: 0.1}' or '- train'.")
         ((name, value),) = pair.items()
-        if name not in action_kinds():
-            raise unknown_name("action", name, action_kinds())
-        return cls(name, action_kinds()[name].read(value))
+        if name not in _KINDS:
+            raise unknown_name("action", name, _KINDS)
+        return cls(name, _KINDS[name].read(value))
 
     @property
     def trains(self) -> bool:
-        return action_kinds()[self.name].perform is None
+        return _KINDS[self.name].perform is None
 
     @property
     def slow(self) -> bool:
-        return action_kinds()[self.name].slow
+        return _KINDS[self.name].slow
 
     def describe(self) -> str:
-        """As the student would do it."""
-        return action_kinds()[self.name].describe(self.value)
+        """Return how the student would do it."""
+        return _KINDS[self.name].describe(self.value)
 
     def steps(self, run: Run) -> int | None:
-        """The examples that a training action presents; None for all until the run stops."""
-        if self.name == "present" or self.value is None:
-            return None if self.value is None else int(self.value)
+        """Return how many examples a training action presents, or None if it trains until the run stops."""
+        if self.value is None:
+            return None
+        if self.name == "present":
+            return int(self.value)
         return int(self.value) * len(run.problem.train) - run.state.position
 
     def perform(self, workspace: Workspace, report: Report = no_report) -> None:
         run = workspace.run
-        if command := action_kinds()[self.name].perform:
+        if command := _KINDS[self.name].perform:
             command(workspace, self.value)
         elif {"train", "step"} <= workspace.locked:
             workspace.check_unlocked("train")

@@ -1,20 +1,19 @@
 """A fenced YAML block as checked values, with each fault traced to its line."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.format import Scope, UnknownKey
-from mlpsim.walkthroughs.prose import Quoting
+from mlpsim.walkthroughs.prose import QuotedMistake
 
-Result = TypeVar("Result")
 Place = tuple[str | int, ...]
 
 
-def fault(path: Path, line: int, message: object) -> InputError:
+def error_at(path: Path, line: int, message: object) -> InputError:
     return InputError(f"{path}, line {line}: {message}")
 
 
@@ -29,7 +28,7 @@ class YamlBlock:
             root = yaml.compose(text, yaml.BaseLoader)
             self.content: Any = self._plain(root, ()) if root else {}
         except RecursionError:
-            raise fault(path, first_line, "This block is nested too deeply.") from None
+            raise error_at(path, first_line, "This block is nested too deeply.") from None
         except InputError:
             raise
         except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two from a bad \u escape
@@ -37,7 +36,7 @@ class YamlBlock:
             advice = "Indent with spaces. Text with a colon, or that starts with a sign, needs quotes or |."
             problem = getattr(error, "problem", "a stray character")
             line = first_line + (mark.line if mark else 0)
-            raise fault(path, line, f"This is not valid YAML ({problem}). {advice}") from None
+            raise error_at(path, line, f"This is not valid YAML ({problem}). {advice}") from None
 
     def part(self, *place: str) -> Any:
         content = self.content
@@ -55,24 +54,24 @@ class YamlBlock:
                 where = (*where, cause.key)
             key = next((part for part in reversed(where) if isinstance(part, str)), "")
             plain = f"'{key}' is missing." if problem["type"] == "missing" else f"{key}: {problem['msg']}."
-            raise self.fault(where, cause or plain) from None
+            raise self.error_at(where, cause or plain) from None
 
-    def fault(self, place: Place, message: object) -> InputError:
+    def error_at(self, place: Place, message: object) -> InputError:
         while place not in self._lines:
             place = place[:-1]
-        if isinstance(message, Quoting):
+        if isinstance(message, QuotedMistake):
             line = self._lines[place]
             rest = self._text.split("\n")[line - self._first_line :]
-            return fault(self._path, line + message.lines_into(rest), message)
+            return error_at(self._path, line + message.lines_into(rest), message)
         # A setting's message quotes its key, which leads to its own line in a setup of many.
         inner = [p for p in self._lines if p[: len(place)] == place and len(p) > len(place)]
         named = [p for p in inner if f"({p[-1]}) cannot" in str(message) or f"'{p[-1]}'." in str(message)]
-        return fault(self._path, self._lines[named[0] if named else place], message)
+        return error_at(self._path, self._lines[named[0] if named else place], message)
 
     def _plain(self, node: yaml.Node, place: Place) -> Any:
         self._lines.setdefault(place, self._first_line + node.start_mark.line)
         if id(node) in self._seen:
-            raise self.fault(place, "YAML aliases are not read. Name a setup in the first block instead.")
+            raise self.error_at(place, "YAML aliases are not read. Name a setup in the first block instead.")
         self._seen.add(id(node))
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, index)) for index, item in enumerate(node.value)]
@@ -82,9 +81,9 @@ class YamlBlock:
         for key, value in node.value:
             line = self._first_line + key.start_mark.line
             if not isinstance(key, yaml.ScalarNode):
-                raise fault(self._path, line, "Text that starts with {{ needs quotes around it.")
+                raise error_at(self._path, line, "Text that starts with {{ needs quotes around it.")
             if key.value in content:
-                raise fault(self._path, line, f"'{key.value}' is given twice.")
+                raise error_at(self._path, line, f"'{key.value}' is given twice.")
             self._lines[*place, key.value] = line
             content[key.value] = self._plain(value, (*place, key.value))
         return content

@@ -22,7 +22,7 @@ Fault = tuple[str, str]  # what is wrong, and the values that show it
 
 
 def check(walkthrough: Walkthrough, seeds: int = 1) -> list[str]:
-    """The faults. With the file's own seed there may be none, and each may occur for one seed in ten."""
+    """Return the faults. None may occur with the file's own seed, and each may for one other seed in ten."""
     own = dict(_play(StepPreparer(walkthrough)))
     faults = [f"{what}{values}" for what, values in own.items()]
     counts = Counter(own.keys())
@@ -38,14 +38,14 @@ def check(walkthrough: Walkthrough, seeds: int = 1) -> list[str]:
     ]
 
 
-def _play(stagehand: StepPreparer) -> Iterator[Fault]:
-    walkthrough = stagehand.walkthrough
+def _play(preparer: StepPreparer) -> Iterator[Fault]:
+    walkthrough = preparer.walkthrough
     try:
-        stage = stagehand.entered(0, None)
-        player = Player(stagehand, stage.workspace.copy(), Progress())
+        first_step = preparer.entered(0, None)
+        player = Player(preparer, first_step.workspace.copy(), Progress())
         for index, step in enumerate(walkthrough.steps):
-            player.arrive(player.way_to(index)(no_report) if index else stage)
-            with stagehand.blaming(step):
+            player.arrive(player.way_to(index)(no_report) if index else first_step)
+            with preparer.locating_errors_at(step):
                 faults = list(_play_step(player))
             for what, values in faults:
                 yield f"{walkthrough.path}, line {step.line}: In '{step.title}', {what}", values

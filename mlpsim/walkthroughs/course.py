@@ -20,22 +20,21 @@ class CourseEntry(NamedTuple):
 
 
 def course() -> dict[str, CourseEntry]:
-    """By name. No file is read until its title is asked for."""
+    """Return the course's walkthroughs by name. No file is read until its title is asked for."""
     paths = sorted(Path(str(files("mlpsim_resources")), "walkthroughs").glob("*.md"))
     return {re.sub(r"^\d+-", "", path.stem): CourseEntry(path) for path in paths}
 
 
 def title_of(path: Path) -> str:
     with suppress(OSError):
-        if heading := re.search(
-            r"^# +(.+)", path.read_text(encoding="utf-8-sig", errors="replace"), re.MULTILINE
-        ):
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        if heading := re.search(r"^# +(.+)", text, re.MULTILINE):
             return heading[1].strip()
     return path.stem
 
 
 def locate(name: str) -> Path:
-    """The file that `name` means: a path, or the name of one of ours."""
+    """Return the file that `name` means: a path, or the name of one of ours."""
     if Path(name).suffix or Path(name).is_file():
         return Path(name)
     if name.lower() not in course():

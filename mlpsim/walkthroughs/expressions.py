@@ -55,9 +55,8 @@ class Expression:
         try:
             tree = ast.parse(text, mode="eval").body
         except (SyntaxError, ValueError):
-            raise InputError(
-                f"'{text}' cannot be read. Write it like: rate < 0.1 and batch == 'all'"
-            ) from None
+            example = "rate < 0.1 and batch == 'all'"
+            raise InputError(f"'{text}' cannot be read. Write it like: {example}") from None
         for node in ast.walk(tree):
             _check_form(node, text)
         if _levels(tree) > _MOST_LEVELS:
@@ -70,21 +69,21 @@ class Expression:
         found = [node for node in ast.walk(self.tree) if isinstance(node, ast.Name) and node not in called]
         return list(dict.fromkeys(node.id for node in sorted(found, key=lambda node: node.col_offset)))
 
-    def value(self, workspace: Workspace, own: Mapping[str, Value]) -> Value:
-        """`own` has the walkthrough's own names. What cannot be worked out is NaN, which meets no test."""
+    def value(self, workspace: Workspace, variables: Mapping[str, Value]) -> Value:
+        """Return the value, given the walkthrough's own `variables`. What is unknown is NaN."""
         with np.errstate(all="ignore"):
-            result = _evaluate(self.tree, workspace, own)
+            result = _evaluate(self.tree, workspace, variables)
         return result if isinstance(result, str | bool) else _scalar(result)
 
-    def evidence(self, workspace: Workspace, own: Mapping[str, Value]) -> dict[str, str]:
-        """The present value of each name in it."""
-        return {name: shown(Expression.parse(name).value(workspace, own)) for name in self.names}
+    def evidence(self, workspace: Workspace, variables: Mapping[str, Value]) -> dict[str, str]:
+        """Return the present value of each name in it."""
+        return {name: value_text(Expression.parse(name).value(workspace, variables)) for name in self.names}
 
-    def holds(self, workspace: Workspace, own: Mapping[str, Value]) -> bool:
-        return bool(_truth(self.value(workspace, own)))
+    def holds(self, workspace: Workspace, variables: Mapping[str, Value]) -> bool:
+        return bool(_truth(self.value(workspace, variables)))
 
 
-def shown(value: Value) -> str:
+def value_text(value: Value) -> str:
     if isinstance(value, str):
         return value or "none"
     if isinstance(value, bool):
@@ -144,15 +143,15 @@ def _compare(operator: ast.cmpop, left: Any, right: Any) -> Any:
     return same == isinstance(operator, ast.Eq)
 
 
-def _evaluate(node: ast.expr, workspace: Workspace, own: Mapping[str, Any]) -> Any:
+def _evaluate(node: ast.expr, workspace: Workspace, variables: Mapping[str, Any]) -> Any:
     def of(part: ast.expr) -> Any:
-        return _evaluate(part, workspace, own)
+        return _evaluate(part, workspace, variables)
 
     match node:
         case ast.Constant(value):
             return value
-        case ast.Name(name) if name in own:
-            return own[name]
+        case ast.Name(name) if name in variables:
+            return variables[name]
         case ast.Name(name):
             return measures.measure(name, workspace) if name in measures.names() else math.nan
         case ast.BoolOp(logic, parts):
@@ -172,7 +171,7 @@ def _evaluate(node: ast.expr, workspace: Workspace, own: Mapping[str, Any]) -> A
             return _PLAIN[name](*(_number(of(part)) for part in parts))
         case ast.Call(ast.Name(name), [curve, *rest]):
             curves = measures.curves(workspace)
-            values = _number(_evaluate(curve, workspace, {**own, **curves}))
+            values = _number(_evaluate(curve, workspace, {**variables, **curves}))
             epochs = curves["epoch"]
             return _over_epochs(name, epochs, np.broadcast_to(values, epochs.shape), *map(of, rest))
     raise AssertionError(ast.dump(node))

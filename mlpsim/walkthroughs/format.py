@@ -29,14 +29,14 @@ from mlpsim.experiment.view_options.display import Display
 from mlpsim.walkthroughs import controls, measures
 from mlpsim.walkthroughs.actions import Action
 from mlpsim.walkthroughs.expressions import FUNCTIONS, Expression
-from mlpsim.walkthroughs.prose import Quoting, blanks_in, check_prose
+from mlpsim.walkthroughs.prose import QuotedMistake, blanks_in, check_prose
 
 ANSWER = "answer"  # in a question's conditions, the number that the student gave
 
 
 @dataclass
 class Scope:
-    """What the part of the file that is being read may refer to."""
+    """Holds the names that the part of the file being read may refer to."""
 
     folder: Path
     setups: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -62,7 +62,7 @@ class Scope:
             try:
                 self.expression(blank)
             except InputError as error:
-                raise Quoting(str(error), "{{ " + blank) from None
+                raise QuotedMistake(str(error), "{{ " + blank) from None
         check_prose(text, self.folder)
         return text.strip()
 
@@ -73,7 +73,7 @@ def _scope(info: ValidationInfo) -> Scope:
 
 
 def _setup(given: Any, info: ValidationInfo) -> dict[str, Any]:
-    """All its settings, those of the preset or named setup that it starts from included."""
+    """Return all of a setup's settings, with those of the preset or named setup that it starts from."""
     scope = _scope(info)
     if not isinstance(given, str | Mapping):
         raise InputError("A setup is a preset's name, or settings such as {source: xor, hidden: 2}.")
@@ -95,7 +95,7 @@ def _action(given: Any, info: ValidationInfo) -> Action:
 
 
 def _with_paths(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """With the data that is not built in looked for in the walkthrough's folder."""
+    """Return the settings with full paths. Data that is not built in must be in the walkthrough's folder."""
     found = dict(settings)
     for key in settings.keys() & PATH_KEYS:
         name = settings[key]
@@ -106,7 +106,7 @@ def _with_paths(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         if not (unset or name.lower() in (ANY_FACES, *DOWNLOADS) or builtin(name)):
             if not beside:
                 message = f"There is no built-in data, and no file beside this one, called '{name}'."
-                raise Quoting(message, f"{key}:")
+                raise QuotedMistake(message, f"{key}:")
             found[key] = folder / name
     return found
 
@@ -159,8 +159,8 @@ class _AuthoredModel(BaseModel):
     def _has_known_keys(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             raise InputError(f"This needs keys, each with a colon: {', '.join(cls.model_fields)}.")
-        for key in given.keys() - cls.model_fields.keys():
-            raise UnknownKey(key, unknown_name("key", key, cls.model_fields))
+        if unknown := [key for key in given if key not in cls.model_fields]:
+            raise UnknownKey(unknown[0], unknown_name("key", unknown[0], cls.model_fields))
         return given
 
 
@@ -183,7 +183,7 @@ class Mistake(_AuthoredModel):
 
 
 class Question(_AuthoredModel):
-    """A choice if it has `choices`, a number if it has `number`, and otherwise free text."""
+    """The answer is a choice if there are `choices`, a number if there is `number`, and else free text."""
 
     question: Prose
     choices: list[Annotated[Choice, BeforeValidator(lambda c: {"text": c} if isinstance(c, str) else c)]] = []
@@ -209,7 +209,9 @@ class Question(_AuthoredModel):
 
     def tolerance(self, right: float) -> float:
         size = abs(float(self.within.removesuffix("%")))
-        return (size / 100 * abs(right) if self.within.endswith("%") else size) + 1e-9
+        if self.within.endswith("%"):
+            size *= abs(right) / 100
+        return size + 1e-9
 
 
 class StudentTask(_AuthoredModel):
@@ -236,7 +238,7 @@ _PRESS_TRAIN = StudentTask.model_construct(
 
 
 class StepBlock(_AuthoredModel):
-    """A step's fenced block."""
+    """Holds the keys of a step's fenced block."""
 
     setup: Setup | None = None
     do: Actions = []
@@ -252,7 +254,7 @@ class StepBlock(_AuthoredModel):
 
 
 class Header(_AuthoredModel):
-    """The block above the first step."""
+    """Holds the keys of the block above the first step."""
 
     version: Annotated[int, Field(ge=1)] = 1
     minutes: Annotated[int, Field(ge=1)] | None = None
@@ -274,12 +276,14 @@ class Step:
 
     @property
     def locked(self) -> frozenset[str]:
-        """A task is about the step's own data, so it locks the source."""
         block, locked = self.block, set(self.block.lock)
         if block.only is not None:
             locked |= Experiment.controls().keys() - {*block.only}
-            locked -= {"seed"} if "new-weights" in block.only else set()
-        return frozenset(locked | {"source"} if self.task else locked)
+            if "new-weights" in block.only:
+                locked.discard("seed")
+        if self.task:  # a task is about the step's own data
+            locked.add("source")
+        return frozenset(locked)
 
 
 @dataclass(frozen=True, eq=False)
@@ -296,11 +300,11 @@ class Walkthrough:
         return sum(step.task is not None for step in self.steps)
 
     def staging_mark(self, index: int) -> str:
-        """Changes if an edit of the file changes what the student finds at this step."""
-        scene = self.steps[self.scene_of(index) : index + 1]
-        staging = [(step.title, step.block.setup, step.block.do, step.block.show) for step in scene]
-        return hashlib.sha256(ascii(staging).encode()).hexdigest()[:16]
+        """Return a hash that changes if an edit of the file changes what the student finds at this step."""
+        since_setup = self.steps[self.setup_step_of(index) : index + 1]
+        effects = [(step.title, step.block.setup, step.block.do, step.block.show) for step in since_setup]
+        return hashlib.sha256(ascii(effects).encode()).hexdigest()[:16]
 
-    def scene_of(self, index: int) -> int:
-        """The latest step, up to this one, that loads a setup."""
+    def setup_step_of(self, index: int) -> int:
+        """Return the latest step, up to this one, that loads a setup."""
         return max(i for i in range(index + 1) if self.steps[i].block.setup is not None)

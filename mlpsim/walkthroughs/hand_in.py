@@ -1,12 +1,13 @@
 """A student's answers and checks, as a section of the HTML report."""
 
+from collections import Counter
 from html import escape
 from pathlib import Path
 
 from mlpsim.storage.projects.stored_paths import without_folders
 from mlpsim.storage.report import Section
 from mlpsim.walkthroughs.format import Step, Walkthrough
-from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord, Work
+from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord, TaskRecord
 from mlpsim.walkthroughs.prose import to_html
 
 
@@ -14,9 +15,8 @@ def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
     records = {step: progress.records.get(step.title, StepRecord()) for step in walkthrough.steps}
     tasks = [record.task for step, record in records.items() if step.task]
     marked = [record.ask for step, record in records.items() if step.block.ask and not step.block.ask.free]
-    summary = [
-        f"{sum(work.passed and not work.shown for work in tasks)} of {len(tasks)} tasks passed unaided"
-    ]
+    unaided = sum(work.passed and not work.shown for work in tasks)
+    summary = [f"{unaided} of {len(tasks)} tasks passed unaided"]
     if shown := sum(work.shown for work in tasks):
         summary.append(f"{shown} with Show me")
     if marked:
@@ -35,9 +35,8 @@ def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
 def _parts(step: Step, record: StepRecord, folder: Path) -> str:
     block, parts = step.block, []
     if block.predict:
-        parts.append(
-            _reply("Prediction", record.predict.question or block.predict.question, record.predict, folder)
-        )
+        question = record.predict.question or block.predict.question
+        parts.append(_reply("Prediction", question, record.predict, folder))
     if step.task:
         parts.append(_titled("Task", record.task.goal or step.task.goal, folder))
         parts.append(_work(record.task, step.task.check.text, folder))
@@ -62,23 +61,20 @@ def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
     return "\n".join(lines)
 
 
-def _work(work: Work, check: str, folder: Path) -> str:
+def _work(work: TaskRecord, check: str, folder: Path) -> str:
     if work.passed:
-        lines = [_line("Passed" + ", after Show me" * work.shown, "right")]
+        lines = [_line("Passed, after Show me" if work.shown else "Passed", "right")]
     else:
         lines = [_line("Done by Show me." if work.shown else "Not done.", "wrong")]
     if work.passed or work.shown:  # until then it would give the answer away
         lines.append(f'<p class="muted">Check: <code>{escape(check)}</code></p>')
     for title, values in (("Measured", work.values), ("Changed", work.settings)):
         if values:
-            lines.append(
-                _line(
-                    f"{title}: " + "; ".join(f"{k} {without_folders(v)}" for k, v in values.items()), "muted"
-                )
-            )
-    for hint in dict.fromkeys(work.hints):
-        times = f", {work.hints.count(hint)} times" * (work.hints.count(hint) > 1)
-        lines.append(f'<div class="muted">{_titled(f"Hint{times}", hint, folder)}</div>')
+            listed = "; ".join(f"{name} {without_folders(value)}" for name, value in values.items())
+            lines.append(_line(f"{title}: {listed}", "muted"))
+    for hint, times in Counter(work.hints).items():
+        title = f"Hint, {times} times" if times > 1 else "Hint"
+        lines.append(f'<div class="muted">{_titled(title, hint, folder)}</div>')
     return "\n".join(lines)
 
 

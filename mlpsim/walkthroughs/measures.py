@@ -7,7 +7,7 @@ from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.state import Scores
 from mlpsim.settings import Settings
-from mlpsim.walkthroughs.vocabulary import Value as Value
+from mlpsim.walkthroughs.commands.definitions import Value as Value
 from mlpsim.walkthroughs.vocabulary import measures
 
 _SHOWN = "show_"
@@ -31,7 +31,7 @@ def curves(workspace: Workspace) -> dict[str, Any]:
 
 
 def _setting(settings: Settings, key: str) -> Value:
-    """A number or yes-or-no where it is one, and otherwise its text."""
+    """Return a setting as a number or a truth value if it is one, and otherwise as text."""
     value = getattr(settings, key)
     if isinstance(value, tuple) and len(value) <= 1:
         value = value[0] if value else 0

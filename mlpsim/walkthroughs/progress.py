@@ -20,7 +20,7 @@ class _Stored(BaseModel):
 
 
 class Reply(_Stored):
-    """To a question or a prediction."""
+    """Records the student's answers to a question or a prediction."""
 
     question: str = ""  # as it was put, with the student's numbers in it
     choices: list[str] = []
@@ -32,8 +32,8 @@ class Reply(_Stored):
     draft: str = ""  # free text that is typed, and not yet given as the answer
 
 
-class Work(_Stored):
-    """On a task."""
+class TaskRecord(_Stored):
+    """Records the student's work on a task."""
 
     goal: str = ""
     done: bool = False  # until the student takes it up again
@@ -48,7 +48,7 @@ class Work(_Stored):
 class StepRecord(_Stored):
     text: str = ""  # the step's, with the student's numbers in it
     predict: Reply = Reply()
-    task: Work = Work()
+    task: TaskRecord = TaskRecord()
     ask: Reply = Reply()
 
 
@@ -66,10 +66,11 @@ class Progress(_Versioned):
 
 
 def progress_path(walkthrough: Path, suffix: str = ".json") -> Path:
-    """Ours go by name, so that progress survives a new installation. Others go by where they are."""
+    """Name the file after a course lesson, so that it survives a new installation, or else after the path."""
     ours = [name for name, entry in course().items() if entry.path == walkthrough]
     place = hashlib.sha256(os.fsencode(walkthrough.resolve())).hexdigest()[:12]
-    return config_folder() / "progress" / ((ours[0] if ours else f"{walkthrough.stem}-{place}") + suffix)
+    stem = ours[0] if ours else f"{walkthrough.stem}-{place}"
+    return config_folder() / "progress" / (stem + suffix)
 
 
 def load_progress(walkthrough: Path) -> Progress:
@@ -86,16 +87,18 @@ def load_progress(walkthrough: Path) -> Progress:
 
 
 def standing(walkthrough: Path) -> str:
-    """For a list of walkthroughs."""
+    """Return "done", "begun" or an empty string, for a list of walkthroughs."""
     try:
         progress = load_progress(walkthrough)
     except InputError:
         return ""
-    return "done" if progress.finished else "begun" if progress.records else ""
+    if progress.finished:
+        return "done"
+    return "begun" if progress.records else ""
 
 
 class ProgressFile:
-    """One window's use of the stored progress, which other windows may write to as well."""
+    """Saves one window's progress to a file that other windows may write to as well."""
 
     def __init__(self, walkthrough: Path, loaded: Progress) -> None:
         self._walkthrough, self._last_saved = walkthrough, loaded.model_copy(deep=True)

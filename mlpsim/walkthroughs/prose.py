@@ -24,8 +24,8 @@ _TIGHT_BLANK = re.compile(r"\{\{\w.*|(?<!\S)\S*\w\}\}")  # from a word's start o
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other link could start a program
 
 
-class Quoting(InputError):
-    """A mistake that knows its own words, which lead to its line in a longer text."""
+class QuotedMistake(InputError):
+    """This error keeps the faulty words, by which its line can be found in a longer text."""
 
     def __init__(self, message: str, words: str) -> None:
         super().__init__(message)
@@ -43,7 +43,7 @@ class Formula(NamedTuple):
 
 
 def markdown() -> MarkdownIt:
-    """Raw HTML stays text."""
+    """Return a parser for Markdown with tables and formulas. Raw HTML stays text."""
     from markdown_it import MarkdownIt  # not at every launch
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -64,7 +64,7 @@ def typeset(latex: str, inline: bool, size: float = 15, color: str = "#1b1f27") 
         return Formula(formula.svg(), width + 2, height + 2, 1 - formula.getyofst())
     except Exception as error:  # the LaTeX parser raises a dozen unrelated kinds
         message = f"The formula '{' '.join(latex.split())}' cannot be typeset. Check its braces."
-        raise Quoting(message, latex) from error
+        raise QuotedMistake(message, latex) from error
 
 
 def data_address(kind: str, content: bytes) -> str:
@@ -82,7 +82,7 @@ def picture_path(token: Token, folder: Path) -> Path:
     path = folder / address
     exists = os.path.isfile(path)  # noqa: PTH113  # Path's own raises for a name too long
     if not (exists and (mimetypes.guess_type(path)[0] or "").startswith("image/")):
-        raise Quoting(f"There is no picture '{address}' beside the walkthrough.", address)
+        raise QuotedMistake(f"There is no picture '{address}' beside the walkthrough.", address)
     return path
 
 
@@ -95,23 +95,20 @@ def tokens_in(text: str) -> Iterator[Token]:
 def check_prose(text: str, folder: Path) -> None:
     for token in tokens_in(text):
         if token.type == "text" and (slip := _TIGHT_BLANK.search(token.content)):
-            raise Quoting(
-                f"Write '{slip[0][:30]}' with a space inside each pair of braces: {{{{ epoch }}}}", slip[0]
-            )
+            message = f"Write '{slip[0][:30]}' with a space inside each pair of braces: {{{{ epoch }}}}"
+            raise QuotedMistake(message, slip[0])
         if token.type.startswith("math"):
             braces = re.sub(r"\\.", "", token.content)
             if braces.count("{") != braces.count("}"):
-                raise Quoting(
-                    f"The formula '{token.content.strip()}' cannot be typeset. Check its braces.",
-                    token.content,
-                )
+                message = f"The formula '{token.content.strip()}' cannot be typeset. Check its braces."
+                raise QuotedMistake(message, token.content)
             typeset(token.content, token.type == "math_inline")
         elif token.type == "image":
             picture_path(token, folder)
 
 
 def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_formula) -> str:
-    """Pictures are embedded, so the result needs no other file."""
+    """Return the text as HTML. Pictures are embedded, so it needs no other file."""
 
     def picture(token: Token) -> str:
         try:
@@ -149,10 +146,10 @@ def blanks_in(text: str) -> list[str]:
 
 
 def as_typed(text: str) -> str:
-    """Markdown that shows `text` as it is."""
+    """Return Markdown that shows `text` as it is."""
     return re.sub(r"([\\`*_\[\]<>$&#|!])", r"\\\1", text)
 
 
 def filled(text: str, value_of: Callable[[str], str]) -> str:
-    """With each {{ blank }} replaced. A value, such as a class's name, never becomes markup."""
+    """Replace each {{ blank }}. A value, such as a class's name, never becomes markup."""
     return _BLANK.sub(lambda blank: as_typed(value_of(blank[1])), text)

@@ -1,4 +1,4 @@
-"""From a Markdown file to a Walkthrough: `#` is its title, each `##` a step, and a yaml block its doings."""
+"""Reads a walkthrough's Markdown: `#` is its title, each `##` a step, and a yaml block what a step does."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mlpsim.data.readers.text import decoded
 from mlpsim.errors import InputError
-from mlpsim.walkthroughs.blocks import YamlBlock, fault
+from mlpsim.walkthroughs.blocks import YamlBlock, error_at
 from mlpsim.walkthroughs.format import Header, Scope, Setup, Step, StepBlock, Walkthrough
-from mlpsim.walkthroughs.prose import Quoting, markdown
+from mlpsim.walkthroughs.prose import QuotedMistake, markdown
 
 VERSION = 1
 SUFFIXES = (".md", ".markdown")
@@ -28,7 +28,7 @@ def is_walkthrough(path: Path) -> bool:
 
 
 def read_walkthrough(path: Path) -> Walkthrough:
-    """Raises InputError, with the file and line, for the first mistake in it."""
+    """Return the walkthrough, or raise InputError with the file and line of the first mistake in it."""
     try:
         text, encoding = decoded(path.read_bytes())
     except OSError as error:
@@ -42,14 +42,17 @@ def read_walkthrough(path: Path) -> Walkthrough:
     steps: list[Step] = []
     for section in sections:
         if section.title in (step.title for step in steps):
-            raise fault(
-                path, section.line, f"Two steps are called '{section.title}'. Progress goes by title."
-            )
+            message = f"Two steps are called '{section.title}'. Progress goes by title."
+            raise error_at(path, section.line, message)
         steps.append(_step(section, scope, path))
     if not steps:
-        raise fault(path, opening.line, "There are no steps. Begin each with a heading such as: ## First run")
+        raise error_at(
+            path, opening.line, "There are no steps. Begin each with a heading such as: ## First run"
+        )
     if steps[0].block.setup is None:
-        raise fault(path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor")
+        raise error_at(
+            path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor"
+        )
     name = re.sub(r"^\d+-", "", path.stem)
     return Walkthrough(name, path.absolute(), opening.title, about, header.minutes, tuple(steps))
 
@@ -65,26 +68,26 @@ def _sections(text: str, path: Path) -> list[_Section]:
         first, end = token.map
         if token.tag == ("h2" if sections else "h1"):
             if not tokens[index + 1].content:
-                raise fault(path, first + 1, "This heading needs a title.")
+                raise error_at(path, first + 1, "This heading needs a title.")
             sections.append(_Section(tokens[index + 1].content, first + 1))
         elif not sections:
             break
         elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml"):
             if sections[-1].block:
-                raise fault(path, first + 1, "A step has one yaml block. Begin another step with ##.")
+                raise error_at(path, first + 1, "A step has one yaml block. Begin another step with ##.")
             if re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):  # the next block's beginning
-                raise fault(path, first + 1, f"This block is not closed. End it with {token.markup}")
+                raise error_at(path, first + 1, f"This block is not closed. End it with {token.markup}")
             sections[-1].block = YamlBlock(token.content, path, first + 2)
         elif (
             token.type == "fence"
             and not token.info
             and token.content.partition(":")[0] in StepBlock.model_fields
         ):
-            raise fault(path, first + 1, f"This block needs its label. Begin it with {token.markup}yaml")
+            raise error_at(path, first + 1, f"This block needs its label. Begin it with {token.markup}yaml")
         else:
             sections[-1].paragraphs.append((first + 1, "\n".join(lines[first:end])))
     if not sections:
-        raise fault(path, 1, "A walkthrough begins with its title, such as: # Learning rates")
+        raise error_at(path, 1, "A walkthrough begins with its title, such as: # Learning rates")
     return sections
 
 
@@ -93,7 +96,7 @@ def _header(block: YamlBlock | None, scope: Scope) -> Header:
         return Header()
     version = str(block.part("version"))
     if version.isdecimal() and float(version) > VERSION:
-        raise block.fault(("version",), "It was written for a newer mlpsim. Update mlpsim to play it.")
+        raise block.error_at(("version",), "It was written for a newer mlpsim. Update mlpsim to play it.")
     for name, given in block.read(dict, block.part("setups") or {}, scope, "setups").items():
         scope.setups = {**scope.setups, name: block.read(Setup, given, scope, "setups", name)}
     rest = {key: value for key, value in block.read(dict, block.content, scope).items() if key != "setups"}
@@ -105,22 +108,19 @@ def _step(section: _Section, scope: Scope, path: Path) -> Step:
     scope.used = set()
     text, block = _text(section, scope, path), StepBlock()
     if source := section.block:
-        scope.remembered += source.read(
-            dict, source.part("task", "remember") or {}, scope, "task", "remember"
-        )
+        place = "task", "remember"
+        scope.remembered += source.read(dict, source.part(*place) or {}, scope, *place)
         block = source.read(StepBlock, source.content, scope)
-    step = Step(
-        section.title, section.line, text, block, source.content if source else {}, frozenset(scope.used)
-    )
+    written = source.content if source else {}
     if source and block.setup is not None and "source" not in block.setup:
-        raise source.fault(("setup",), "A setup needs a preset or a source.")
-    return step
+        raise source.error_at(("setup",), "A setup needs a preset or a source.")
+    return Step(section.title, section.line, text, block, written, frozenset(scope.used))
 
 
 def _text(section: _Section, scope: Scope, path: Path) -> str:
     for line, paragraph in section.paragraphs:
         try:
             scope.prose(paragraph)
-        except Quoting as error:
-            raise fault(path, line + error.lines_into(paragraph.split("\n")), error) from None
+        except QuotedMistake as error:
+            raise error_at(path, line + error.lines_into(paragraph.split("\n")), error) from None
     return "\n\n".join(paragraph for _, paragraph in section.paragraphs)

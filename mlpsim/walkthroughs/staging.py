@@ -14,16 +14,18 @@ from mlpsim.experiment.setup.presets import with_course_network
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs.actions import perform
-from mlpsim.walkthroughs.blocks import fault
+from mlpsim.walkthroughs.blocks import error_at
 from mlpsim.walkthroughs.format import Step, StudentTask, Walkthrough
 from mlpsim.walkthroughs.measures import Value
 
-_SCENE_START = {"prune_order": "obd"}  # a lesson's figures must not depend on which order wins a trial
+_DISPLAY_AFTER_SETUP = {
+    "prune_order": "obd"
+}  # a lesson's figures must not depend on which order wins a trial
 
 
 @dataclass(frozen=True)
 class PreparedStep:
-    """A step as the student finds it."""
+    """Holds a step as the student finds it."""
 
     index: int
     workspace: Workspace
@@ -41,9 +43,9 @@ class StepPreparer:
     overrides: Mapping[str, Any] = field(default_factory=dict)  # for the checker's other seeds
 
     def entered(self, index: int, before: Workspace | None, report: Report = no_report) -> PreparedStep:
-        """The step, going on from the workspace as the one before it was left."""
+        """Prepare a step from the workspace in which the step before it was left."""
         step = self.walkthrough.steps[index]
-        with self.blaming(step):
+        with self.locating_errors_at(step):
             if step.block.setup is None:
                 assert before is not None
                 workspace = before.copy()
@@ -51,7 +53,7 @@ class StepPreparer:
                 settings = with_course_network({**step.block.setup, **self.overrides})
                 run = run_beside(settings, self.own_run, report)
                 workspace = Workspace(before.project.followed_by(run) if before else Project(run))
-                workspace.show(_SCENE_START)
+                workspace.show(_DISPLAY_AFTER_SETUP)
             workspace.locked = frozenset()
             perform(step.block.do, workspace, report)
             workspace.show({"tab": Display().tab, **step.block.show})
@@ -61,45 +63,47 @@ class StepPreparer:
     def replayed(
         self, index: int, known: Mapping[str, Value], report: Report = no_report, solved: bool = False
     ) -> PreparedStep:
-        """The step, as it is for someone who has followed the solutions up to it, or through it."""
-        steps, first = self.walkthrough.steps, self.walkthrough.scene_of(index)
+        """Prepare a step by following the solutions up to it, or through it if it is `solved`."""
+        steps, first = self.walkthrough.steps, self.walkthrough.setup_step_of(index)
         missing = self.missing(index, known)
         for earlier in reversed(range(first)):
             task = steps[earlier].task
             if task and missing & task.remember.keys():
-                first = self.walkthrough.scene_of(earlier)
+                first = self.walkthrough.setup_step_of(earlier)
                 missing |= {name for step in steps[first : earlier + 1] for name in step.reads} - known.keys()
         remembered: dict[str, Value] = {}
         workspace = self.entered(first, None, report).workspace
         for place in range(first, index):
             if task := steps[place].task:
-                with self.blaming(steps[place]):
+                with self.locating_errors_at(steps[place]):
                     perform(task.solution, workspace, report)
                 remembered |= remembered_by(task, workspace, {**remembered, **known})
             workspace = self.entered(place + 1, workspace, report).workspace
         if solved and (task := steps[index].task):
-            with self.blaming(steps[index]):
+            with self.locating_errors_at(steps[index]):
                 perform(task.solution, workspace, report)
             workspace.forget_edits()
         return PreparedStep(index, workspace, remembered)
 
     def resumed(self, index: int, workspace: Workspace) -> PreparedStep:
-        """The step, on work that was done in it before."""
-        workspace.show(_SCENE_START)
-        for step in self.walkthrough.steps[self.walkthrough.scene_of(index) : index + 1]:
+        """Prepare a step on work that was done in it before."""
+        workspace.show(_DISPLAY_AFTER_SETUP)
+        for step in self.walkthrough.steps[self.walkthrough.setup_step_of(index) : index + 1]:
             workspace.show({"tab": Display().tab, **step.block.show})
         return PreparedStep(index, workspace)
 
     def missing(self, index: int, known: Mapping[str, Value]) -> set[str]:
-        """What the step and those before it in its scene read of earlier tasks that were left out."""
+        """Return the values of skipped tasks that are read from the step's setup up to the step itself."""
         steps = self.walkthrough.steps
         earlier = {name for step in steps[:index] if step.task for name in step.task.remember}
-        read = {name for step in steps[self.walkthrough.scene_of(index) : index + 1] for name in step.reads}
+        read = {
+            name for step in steps[self.walkthrough.setup_step_of(index) : index + 1] for name in step.reads
+        }
         return (read & earlier) - known.keys()
 
     @contextmanager
-    def blaming(self, step: Step) -> Iterator[None]:
+    def locating_errors_at(self, step: Step) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise fault(self.walkthrough.path, step.line, error) from error
+            raise error_at(self.walkthrough.path, step.line, error) from error

@@ -31,6 +31,7 @@ def test_every_fault_has_a_run_built_for_it():
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.slow
 def test_the_fault_is_named_and_its_cure_helps(name):
     fault, settings = FAULTS[name]
     found, before, after = treated(built(settings), seed=1)
@@ -134,6 +135,7 @@ def test_a_change_drops_the_verdict_at_once():
         ("Auto MPG", {"scale": "none"}, "unscaled"),
     ],
 )
+@pytest.mark.slow
 def test_on_real_data_the_cure_improves_the_test_score(real_data, name, settings, fault):
     run = real_run(real_data, name, settings).finished()
     found, after = cured(run)
@@ -143,6 +145,7 @@ def test_on_real_data_the_cure_improves_the_test_score(real_data, name, settings
 
 
 @pytest.mark.parametrize("name", ["Iris", "Wine", "Penguins", "Breast cancer", "Auto MPG"])
+@pytest.mark.slow
 def test_real_tables_raise_no_alarm_with_the_defaults(real_data, name):
     assert alarms(real_run(real_data, name, {}), seed=1)[0] == set()
 
@@ -210,6 +213,7 @@ def test_the_linear_model_is_scikit_learns_ridge_regression(size):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.slow
 def test_the_early_jumps_of_the_first_preset_raise_no_alarm(seed):
     run = new_run({"source": "drawn-faces", "seed": seed}, "face-pose")
     for _ in range(6):

@@ -1,17 +1,25 @@
 """Every walkthrough that comes with mlpsim, and the one in the manual."""
 
+import pkgutil
+from collections import Counter
+from functools import cache
+
 import pytest
 
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces
+from mlpsim.walkthroughs import commands
 from mlpsim.walkthroughs.checking import check
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.reading import read_walkthrough
+from mlpsim.walkthroughs.vocabulary import SUBJECTS
 from tests.walkthroughs.support import manual_example, read
 
-each_walkthrough = pytest.mark.parametrize("name", course())
+ON_FACES = ("tour", "faces", "honest-numbers", "tricks", "choosing-inputs", "brain-damage")
+QUICK = ("threshold-neurons", "first-learning-rules", "xor", "backprop-by-hand", "encoder")
 
 
+@cache
 def ours(name):
     return read_walkthrough(course()[name].path)
 
@@ -24,12 +32,14 @@ def test_the_course_begins_with_the_tour():
     assert next(iter(course())) == TOUR
 
 
-@each_walkthrough
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in course()]
+)
 def test_passes_the_checker(name):
     assert check(ours(name)) == []
 
 
-@each_walkthrough
+@pytest.mark.parametrize("name", course())
 def test_meets_the_standard(name):
     walkthrough = ours(name)
     tasks = [step.block.task for step in walkthrough.steps if step.block.task]
@@ -42,14 +52,26 @@ def test_meets_the_standard(name):
     assert not sources(walkthrough) & DOWNLOADS.keys(), "It must work offline."
 
 
-@each_walkthrough
+def test_the_lessons_on_faces_are_all_listed():
+    assert {name for name in course() if ANY_FACES in sources(ours(name))} == {*ON_FACES}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ON_FACES)
 def test_those_on_faces_pass_on_the_real_ones(name, real_data):
-    walkthrough = ours(name)
-    if ANY_FACES in sources(walkthrough):
-        DOWNLOADS[CMU_FACES].take_from(real_data / "cmu-faces" / "faces_4.tar.gz")
-        assert best_faces() == CMU_FACES
-        assert check(walkthrough) == []
+    DOWNLOADS[CMU_FACES].take_from(real_data / "cmu-faces" / "faces_4.tar.gz")
+    assert best_faces() == CMU_FACES
+    assert check(ours(name)) == []
 
 
+@pytest.mark.parametrize("table", ["MEASURES", "ACTIONS", "BUTTONS"])
+def test_every_module_of_commands_is_in_the_table_and_no_word_is_defined_twice(table):
+    modules = {f"{commands.__name__}.{found.name}" for found in pkgutil.iter_modules(commands.__path__)}
+    assert modules - {subject.__name__ for subject in SUBJECTS} == {f"{commands.__name__}.definitions"}
+    words = Counter(word for subject in SUBJECTS for word in getattr(subject, table))
+    assert [word for word, count in words.items() if count > 1] == []
+
+
+@pytest.mark.slow
 def test_the_example_in_the_manual_passes(tmp_path):
     assert check(read(tmp_path, manual_example()), seeds=10) == []

@@ -7,7 +7,7 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs import measures
-from mlpsim.walkthroughs.expressions import Expression, shown
+from mlpsim.walkthroughs.expressions import Expression, value_text
 from mlpsim.walkthroughs.questions import as_number
 
 
@@ -64,7 +64,7 @@ def test_what_does_not_exist_fails_every_comparison_but_unequal(trained, missing
 def test_every_name_has_a_value_before_training(settings):
     workspace = workspace_on(**settings)
     for name in measures.names():
-        assert shown(Expression.parse(name).value(workspace, {})), name
+        assert value_text(Expression.parse(name).value(workspace, {})), name
 
 
 @pytest.mark.parametrize(
@@ -115,12 +115,12 @@ def test_odd_arithmetic_has_a_value_or_a_message(trained, text):
         expression = Expression.parse(text)
     except InputError:
         return
-    assert shown(expression.value(trained, {})).encode()
+    assert value_text(expression.value(trained, {})).encode()
 
 
 def test_values_are_shown_to_three_digits():
     values = [0.012345, 12.345, 2899.4, 3.0, True, math.inf, math.nan]
-    assert [*map(shown, values)] == ["0.0123", "12.3", "2,899", "3", "yes", "never", "unknown"]
+    assert [*map(value_text, values)] == ["0.0123", "12.3", "2,899", "3", "yes", "never", "unknown"]
 
 
 def test_numbers_are_read_as_people_type_them():

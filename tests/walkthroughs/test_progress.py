@@ -32,8 +32,8 @@ VERSION_1 = """{
 
 
 def player_of(walkthrough, progress):
-    stagehand = StepPreparer(walkthrough)
-    player = Player(stagehand, stagehand.entered(0, None).workspace, progress)
+    preparer = StepPreparer(walkthrough)
+    player = Player(preparer, preparer.entered(0, None).workspace, progress)
     player.arrive(player.fresh_way_to(player.index)(no_report))
     return player
 

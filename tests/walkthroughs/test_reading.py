@@ -175,6 +175,7 @@ def test_nothing_in_a_file_runs_or_raises(tmp_path, monkeypatch, block):
 @pytest.mark.parametrize(
     "value", ["", "[]", "[[a]]", "{a: {b: c}}", "9" * 5000], ids=lambda value: value[:12]
 )
+@pytest.mark.slow
 def test_any_key_with_the_wrong_kind_of_value_gets_a_message(tmp_path, value):
     lesson = edited("minutes: 5", "version: 1")
     for found in re.finditer(r"\b\w+: ([^{}\[\],\n]+)", lesson):

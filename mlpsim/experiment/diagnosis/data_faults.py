@@ -17,19 +17,19 @@ _GOOD_ACCURACY = 0.9
 _REACH = {"sigmoid": (0, 1), "gaussian": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
-def unreachable(signs: RunMeasurements) -> Diagnosis | None:
-    """Targets at the very ends, such as 0 and 1, are approached closely enough."""
-    name, (lowest, highest) = signs.settings.output_activation, signs.data.target_span
+def unreachable(facts: RunMeasurements) -> Diagnosis | None:
+    """Name targets beyond the outputs' range. Those at its very ends can be approached closely enough."""
+    name, (lowest, highest) = facts.settings.output_activation, facts.data.target_span
     floor, ceiling = _REACH.get(name, (-math.inf, math.inf))
     if max(floor - lowest, highest - ceiling) <= 0.05 * (highest - lowest):
         return None
     label = ACTIVATIONS[name].label
     limit = f"below {figure(floor)}" if floor - lowest > highest - ceiling else f"above {figure(ceiling)}"
-    if signs.run.problem.coding.classes:
+    if facts.run.problem.coding.classes:
         low, high = ACTIVATIONS[name].targets
         cure = Cure(f"Use targets {figure(low)}, {figure(high)}", {"targets": None})
     else:
-        cure = cures.linear_outputs(signs)
+        cure = cures.linear_outputs(facts)
     return Diagnosis(
         "unreachable",
         f"They span {figure(lowest)} to {figure(highest)}, but {label} never goes {limit}.",
@@ -38,51 +38,51 @@ def unreachable(signs: RunMeasurements) -> Diagnosis | None:
     )
 
 
-def unscaled(signs: RunMeasurements) -> Diagnosis | None:
+def unscaled(facts: RunMeasurements) -> Diagnosis | None:
     """Name inputs that are far from the size at which units work, if the run suffers."""
-    if cures.is_scaled(signs) or signs.settings.scale == "whiten" or not signs.has_trend:
+    if cures.is_scaled(facts) or facts.settings.scale == "whiten" or not facts.has_trend:
         return None
-    if signs.run.problem.dataset.image_size:
-        return _unscaled_images(signs)
-    sizes = signs.data.input_sizes
+    if facts.run.problem.dataset.image_size:
+        return _unscaled_images(facts)
+    sizes = facts.data.input_sizes
     largest = float(sizes.max())
-    if not (signs.poor or symptoms.behind_linear_model(signs)) or not (largest > 10 or 0 < largest < 0.02):
+    if not (facts.poor or symptoms.behind_linear_model(facts)) or not (largest > 10 or 0 < largest < 0.02):
         return None
-    names = signs.run.problem.dataset.input_names
-    name = names[int(sizes.argmax())] if names and signs.settings.scale != "pca" else "One input"
+    names = facts.run.problem.dataset.input_names
+    name = names[int(sizes.argmax())] if names and facts.settings.scale != "pca" else "One input"
     return Diagnosis(
         "unscaled",
         f"{name} is typically {figure(largest)} in size; units work best near 1.",
         "Large inputs saturate units and drown the other inputs, and tiny ones hardly move a weight.",
-        (cures.scale_inputs(signs),),
+        (cures.scale_inputs(facts),),
     )
 
 
-def _unscaled_images(signs: RunMeasurements) -> Diagnosis | None:
-    """No single pixel is large, but together many bright ones are."""
-    length = float(np.linalg.norm(signs.data.input_sizes))
-    if length < _LONGEST_IMAGE or (signs.falling and not signs.ended):
+def _unscaled_images(facts: RunMeasurements) -> Diagnosis | None:
+    """Name images in which no single pixel is large, but many bright ones are together."""
+    length = float(np.linalg.norm(facts.data.input_sizes))
+    if length < _LONGEST_IMAGE or (facts.falling and not facts.ended):
         return None
-    if not (evidence := symptoms.behind_linear_model(signs)):
+    if not (evidence := symptoms.behind_linear_model(facts)):
         return None
     return Diagnosis(
         "unscaled",
         evidence,
         f"An image is an input vector of length {length:.0f}, where about 6 works best. One step then "
         "moves a unit's net input for all images at once, and drowns the differences between them.",
-        (cures.scale_inputs(signs),),
+        (cures.scale_inputs(facts),),
     )
 
 
-def poorly_read(signs: RunMeasurements) -> Diagnosis | None:
+def poorly_read(facts: RunMeasurements) -> Diagnosis | None:
     """Name what was lost in reading the pictures, if the run ends with a poor result."""
-    notes, linear = signs.run.problem.dataset.notes, signs.data.linear_score
-    if not (signs.ended and signs.has_trend) or not (SMALL_FACES in notes or COLOR_DISCARDED in notes):
+    notes, linear = facts.run.problem.dataset.notes, facts.data.linear_score
+    if not (facts.ended and facts.has_trend) or not (SMALL_FACES in notes or COLOR_DISCARDED in notes):
         return None
     inputs_suffice = linear is not None and (linear.accuracy or 0) >= _GOOD_ACCURACY
-    if rate_is_high(signs) or (inputs_suffice and symptoms.behind_linear_model(signs)):
+    if rate_is_high(facts) or (inputs_suffice and symptoms.behind_linear_model(facts)):
         return None  # the settings are at fault
-    if not (result := _poor_result(signs)):
+    if not (result := _poor_result(facts)):
         return None
     use_color = (Cure("Use color", {"color": True}),) if COLOR_DISCARDED in notes else ()
     if SMALL_FACES in notes:
@@ -100,10 +100,10 @@ def poorly_read(signs: RunMeasurements) -> Diagnosis | None:
     )
 
 
-def _poor_result(signs: RunMeasurements) -> str:
+def _poor_result(facts: RunMeasurements) -> str:
     """Describe kept weights that leave much to be desired, or return an empty string."""
-    kept, problem = signs.kept_scores, signs.run.problem
-    if evidence := symptoms.near_chance(signs):
+    kept, problem = facts.kept_scores, facts.run.problem
+    if evidence := symptoms.near_chance(facts):
         return evidence
     results = [("training", kept.train_accuracy, kept.train_error)]
     if len(problem.validation):
@@ -111,6 +111,6 @@ def _poor_result(signs: RunMeasurements) -> str:
     for split, accuracy, error in results:
         if problem.coding.classes and accuracy < _GOOD_ACCURACY:
             return f"The kept weights get {accuracy:.0%} on {split}."
-        if not problem.coding.classes and error > 0.25 * signs.data.guess_error:
+        if not problem.coding.classes and error > 0.25 * facts.data.guess_error:
             return f"The kept {split} error is {figure(error)}."
     return ""

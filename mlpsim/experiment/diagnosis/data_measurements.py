@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Problem, Score
 from mlpsim.experiment.diagnosis.linear_baseline import linear_score, sample_rows
+from mlpsim.memo import memo
 
 MOST_EXAMPLES = 256
 _MOST_VALUES = 250_000  # in the sample, however wide the inputs
@@ -25,7 +25,7 @@ class DataMeasurements:
 
     @cached_property
     def neighbor_error(self) -> float:
-        """Of answering as the nearest other examples do. If that is low, a high error is not noise."""
+        """This is the error of copying the nearest examples. If it is low, a high error is not noise."""
         if len(self.inputs) <= _NEIGHBORS:
             return self.guess_error
         centered = self.inputs - self.inputs.mean(axis=0)
@@ -36,22 +36,18 @@ class DataMeasurements:
 
     @cached_property
     def input_sizes(self) -> NDArray[np.float64]:
-        """The root mean square of each input."""
+        """An input's size is its root mean square."""
         return np.asarray(np.sqrt((self.inputs**2).mean(axis=0)))
 
 
-_KNOWN: WeakKeyDictionary[Problem, DataMeasurements] = WeakKeyDictionary()
-
-
-def yardsticks(problem: Problem) -> DataMeasurements:
-    if problem not in _KNOWN:
-        train, spread = problem.train, np.array(problem.coding.spread)
-        rows = sample_rows(len(train), min(MOST_EXAMPLES, max(32, _MOST_VALUES // train.inputs.shape[1])))
-        _KNOWN[problem] = DataMeasurements(
-            train.inputs[rows].astype(np.float64),
-            train.targets[rows] * spread,
-            float((train.targets.var(axis=0) * spread**2).sum() / 2),
-            (float(train.targets.min()), float(train.targets.max())),
-            linear_score(problem),
-        )
-    return _KNOWN[problem]
+@memo
+def measure_data(problem: Problem) -> DataMeasurements:
+    train, spread = problem.train, np.array(problem.coding.spread)
+    rows = sample_rows(len(train), min(MOST_EXAMPLES, max(32, _MOST_VALUES // train.inputs.shape[1])))
+    return DataMeasurements(
+        train.inputs[rows].astype(np.float64),
+        train.targets[rows] * spread,
+        float((train.targets.var(axis=0) * spread**2).sum() / 2),
+        (float(train.targets.min()), float(train.targets.max())),
+        linear_score(problem),
+    )

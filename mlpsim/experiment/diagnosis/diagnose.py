@@ -10,7 +10,7 @@ from mlpsim.experiment.outcome import caution
 from mlpsim.experiment.run import Run
 
 # Causes come before their symptoms: unscaled inputs saturate units, which then learn slowly, and so guess.
-_TESTS = (
+_DETECTORS = (
     data_faults.unreachable,
     data_faults.unscaled,
     unit_faults.identical,
@@ -28,28 +28,23 @@ _TESTS = (
 )
 
 
-def applies(run: Run) -> bool:
-    """Other methods' curves rise, stall and jump by design."""
-    return run.method.has_diagnosis
-
-
 def explained_elsewhere(run: Run) -> bool:
     return run.state.diverged or bool(caution(run))
 
 
 def diagnose(run: Run) -> Diagnosis | None:
-    if not (applies(run) and run.begun) or explained_elsewhere(run):
+    if not (run.method.has_diagnosis and run.begun) or explained_elsewhere(run):
         return None
-    signs = RunMeasurements(run)
-    if not signs.data.guess_error:  # all targets are the same, so there is nothing to learn
+    facts = RunMeasurements(run)
+    if not facts.data.guess_error:  # all targets are the same, so there is nothing to learn
         return None
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
-        return next((found for test in _TESTS if (found := test(signs))), None)
+        return next((found for detect in _DETECTORS if (found := detect(facts))), None)
 
 
 def why_unjudged(run: Run) -> str:
     """Return why a run with no named fault cannot be called sound, or an empty string if it can."""
-    if not applies(run):
+    if not run.method.has_diagnosis:  # other methods' curves rise, stall and jump by design
         return "Only backpropagation is judged."
     if explained_elsewhere(run):
         return caution(run) or "Training diverged."
@@ -59,15 +54,15 @@ def why_unjudged(run: Run) -> str:
     too_early = f"Too early to judge: that takes {FEWEST_EPOCHS} epochs."
     if not run.begun:
         return too_early
-    signs = RunMeasurements(run)
-    if not signs.has_trend:
-        return f"{too_early} {near_chance(signs)}".strip() if signs.ended else too_early
-    if not signs.data.guess_error:
+    facts = RunMeasurements(run)
+    if not facts.has_trend:
+        return f"{too_early} {near_chance(facts)}".strip() if facts.ended else too_early
+    if not facts.data.guess_error:
         return "Not judged, since all targets are the same."
     with np.errstate(all="ignore"):
-        symptom = any_symptom(signs)
+        symptom = any_symptom(facts)
     if symptom:
         return f"Too early to name a fault. {symptom}"
-    if not (len(run.problem.validation) or signs.lists_every_case):
+    if not (len(run.problem.validation) or facts.lists_every_case):
         return "With no validation set, it cannot judge how the network does on new examples."
     return ""

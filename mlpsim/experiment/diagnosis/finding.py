@@ -36,11 +36,12 @@ class Cure:
 
     @property
     def needs(self) -> set[str]:
-        """The settings and buttons that must not be locked."""
-        return {"cure", "train", *self.changes} | ({"restart"} if self.restarts else set())
+        """These settings and buttons must not be locked."""
+        names = {"cure", "train", *self.changes}
+        return names | {"restart"} if self.restarts else names
 
     def applied(self, run: Run, report: Report = no_report) -> Run:
-        """Ready to train, from the same first weights unless the change draws others."""
+        """Return the cured run. It has the same first weights, unless the change draws others."""
         changed = changed_run(run, self.changes, report)
         return changed.restarted() if self.restarts and changed.begun else changed
 

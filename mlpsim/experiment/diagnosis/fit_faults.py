@@ -10,31 +10,28 @@ from mlpsim.experiment.diagnosis.step_faults import hardly_tried
 _PLENTY_OF_UNITS = 40
 
 
-def too_few(signs: RunMeasurements) -> Diagnosis | None:
-    settings, problem = signs.settings, signs.run.problem
-    if not (signs.ended and signs.has_trend) or signs.by_hand or signs.handicaps:
+def too_few(facts: RunMeasurements) -> Diagnosis | None:
+    settings, problem = facts.settings, facts.run.problem
+    if not (facts.ended and facts.has_trend) or facts.is_pruned_or_frozen or facts.harsh_regularizers:
         return None
-    if signs.falling and not signs.has_bottleneck:
+    if (facts.falling and not facts.has_bottleneck) or hardly_tried(facts):
         return None
-    if hardly_tried(signs):
-        return None
-    error, neighbors = signs.scores.train_error, signs.data.neighbor_error
+    error, neighbors = facts.scores.train_error, facts.data.neighbor_error
     # A puzzle that lists every case has no noise, and its neighbors mislead.
-    puzzle = signs.is_puzzle
+    puzzle = facts.is_puzzle
     narrowest = min(settings.hidden, default=0)
-    far_behind = signs.unexplained > 0.1 and not problem.coding.classes and neighbors < 0.3 * error
-    trails = bool(symptoms.behind_linear_model(signs)) and (signs.has_bottleneck or not signs.memorizing)
-    lags = signs.poor and (puzzle or neighbors < 0.6 * error or trails)
-    if not (lags or far_behind) or signs.run.stop_reason == "target":
+    far_behind = facts.unexplained > 0.1 and not problem.coding.classes and neighbors < 0.3 * error
+    trails = bool(symptoms.behind_linear_model(facts)) and (facts.has_bottleneck or not facts.memorizing)
+    lags = facts.poor and (puzzle or neighbors < 0.6 * error or trails)
+    if not (lags or far_behind) or facts.run.stop_reason == "target":
         return None
-    evidence = f"The error stalls at {figure(error)}" + (
-        f", with {signs.scores.train_accuracy:.0%} right."
-        if puzzle
-        else f"; copying nearby examples gives {figure(neighbors)}."
-    )
+    if puzzle:
+        evidence = f"The error stalls at {figure(error)}, with {facts.scores.train_accuracy:.0%} right."
+    else:
+        evidence = f"The error stalls at {figure(error)}; copying nearby examples gives {figure(neighbors)}."
     if settings.hidden and {*settings.activations[:-1]} == {"linear"}:
         reason = "Linear hidden units add nothing: together they still draw one straight line."
-        return Diagnosis("too-few", evidence, reason, (cures.tanh_units(signs),))
+        return Diagnosis("too-few", evidence, reason, (cures.tanh_units(facts),))
     if narrowest >= _PLENTY_OF_UNITS or len(settings.hidden) > 2:
         return None
     units = max(8, 3 * narrowest, min(len(problem.coding.classes), _PLENTY_OF_UNITS))
@@ -47,22 +44,22 @@ def too_few(signs: RunMeasurements) -> Diagnosis | None:
     )
 
 
-def overfitting(signs: RunMeasurements) -> Diagnosis | None:
+def overfitting(facts: RunMeasurements) -> Diagnosis | None:
     """Name a validation error that has risen while the training error fell."""
-    run, (epoch, best) = signs.run, signs.best
-    if not len(run.problem.validation) or not signs.has_trend or signs.epoch - epoch < 10:
+    run, (epoch, best) = facts.run, facts.best
+    if not len(run.problem.validation) or not facts.has_trend or facts.epoch - epoch < 10:
         return None
-    lowest, late = best.validation_error, signs.curve("validation_error")[-8:]
+    lowest, late = best.validation_error, facts.curve("validation_error")[-8:]
     rise = float(late.min()) - lowest  # the least of several epochs, since one may be unlucky
-    least = max(0.15 * lowest, 0.04 * signs.data.guess_error)
+    least = max(0.15 * lowest, 0.04 * facts.data.guess_error)
     if run.keeps_best:  # a rise then costs nothing, so only one that few examples cannot explain is named
         luck = 1 / math.sqrt(len(run.problem.validation))
-        least = max(0.4 * lowest, max(0.15, luck) * signs.data.guess_error)
+        least = max(0.4 * lowest, max(0.15, luck) * facts.data.guess_error)
     if rise < least:
         return None
-    if signs.scores.train_error > 0.8 * min(best.train_error, signs.scores.validation_error):
+    if facts.scores.train_error > 0.8 * min(best.train_error, facts.scores.validation_error):
         return None
-    now = signs.scores
+    now = facts.scores
     evidence = (
         f"Validation error rose from {figure(lowest)} at epoch {epoch:,} to {figure(now.validation_error)}."
     )
@@ -74,57 +71,57 @@ def overfitting(signs: RunMeasurements) -> Diagnosis | None:
         evidence += f" Epoch {run.state.best.epoch:,} is kept."
         return Diagnosis("overfitting", evidence, f"{reason} Early stopping has already dealt with it.")
     keep = Cure(f"Keep epoch {run.state.best.epoch:,}", {"keep": "best"}, restarts=False)
-    decay = cures.rounded(max(3 * run.experiment.decay, _mild_decay(signs)))
+    decay = cures.rounded(max(3 * run.experiment.decay, _mild_decay(facts)))
     shrink = (Cure(f"Restart with decay {decay:g}", {"decay": decay}),) if decay < 0.1 else ()
     return Diagnosis("overfitting", evidence, reason, (keep, *shrink))
 
 
-def _mild_decay(signs: RunMeasurements) -> float:
-    """Decay pulls against the rate, and matters less the more examples there are."""
-    settings = signs.settings
+def _mild_decay(facts: RunMeasurements) -> float:
+    """Return a mild weight decay. It pulls against the rate, and matters less with more examples."""
+    settings = facts.settings
     if settings.adaptive:
         return 0.001
     pull = settings.descent[0] / (1 - settings.momentum)
     strength = 0.5 if settings.cross_entropy else 0.02  # the gradients of cross-entropy are larger
-    return strength * pull / len(signs.run.problem.train)
+    return strength * pull / len(facts.run.problem.train)
 
 
-def guessing(signs: RunMeasurements) -> Diagnosis | None:
+def guessing(facts: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends near chance."""
-    if not (signs.ended and signs.has_trend and (evidence := symptoms.near_chance(signs))):
+    if not (facts.ended and facts.has_trend and (evidence := symptoms.near_chance(facts))):
         return None
-    return Diagnosis("guessing", evidence, *_why_it_lags(signs))
+    return Diagnosis("guessing", evidence, *_why_it_lags(facts))
 
 
-def behind(signs: RunMeasurements) -> Diagnosis | None:
+def behind(facts: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends far behind a linear model, where no other test has found the cause."""
-    if not signs.run.keeps_best and overfitting(signs):  # keeping the best weights is the first thing to try
+    if not facts.run.keeps_best and overfitting(facts):  # keeping the best weights is the first thing to try
         return None
-    if not (signs.ended and signs.has_trend and (evidence := symptoms.behind_linear_model(signs))):
+    if not (facts.ended and facts.has_trend and (evidence := symptoms.behind_linear_model(facts))):
         return None
-    return Diagnosis("behind", evidence, *_why_it_lags(signs))
+    return Diagnosis("behind", evidence, *_why_it_lags(facts))
 
 
-def _why_it_lags(signs: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
+def _why_it_lags(facts: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
     """Return the likeliest reason for a poor score, and the cures for it."""
-    settings, learnable = signs.settings, bool(symptoms.behind_linear_model(signs))
-    fits_poorly = signs.unexplained > 0.75 or (learnable and signs.poor)
-    if fits_poorly and signs.handicaps:
-        reason = f"So much {' and '.join(signs.handicaps.values())} wipes out what it learns."
-        return reason, (cures.without_handicaps(signs),)
+    settings, learnable = facts.settings, bool(symptoms.behind_linear_model(facts))
+    fits_poorly = facts.unexplained > 0.75 or (learnable and facts.poor)
+    if fits_poorly and facts.harsh_regularizers:
+        reason = f"So much {' and '.join(facts.harsh_regularizers.values())} wipes out what it learns."
+        return reason, (cures.without_regularizers(facts),)
     if fits_poorly and settings.activations[:-1].count("sigmoid") > 1:
-        return "The error fades on its way back through layers of sigmoids.", (cures.tanh_units(signs),)
-    if signs.by_hand:
+        return "The error fades on its way back through layers of sigmoids.", (cures.tanh_units(facts),)
+    if facts.is_pruned_or_frozen:
         return "Its pruned or frozen weights may be holding it back.", ()
     if not learnable:
         return "Nothing it has learned carries over. It needs more examples, or inputs that tell more.", ()
-    if signs.run.stop_reason in ("target", "patience"):
+    if facts.run.stop_reason in ("target", "patience"):
         rules = ("target_error", "target_accuracy", "patience")
         in_use = {key: None for key in rules if getattr(settings, key) is not None}
         return "A stopping rule ended it early.", (Cure("Train to the end", in_use, restarts=False),)
-    if not cures.is_scaled(signs):
-        return "Inputs that are not centered and scaled make learning hard.", (cures.scale_inputs(signs),)
+    if not cures.is_scaled(facts):
+        return "Inputs that are not centered and scaled make learning hard.", (cures.scale_inputs(facts),)
     reason = "A linear model does better on the same examples, so this network is not using what they tell."
     if not settings.hidden:
         return reason, ()
-    return reason, (Cure("Use no hidden layer", cures.with_safe_rate(signs, {"hidden": 0})),)
+    return reason, (Cure("Use no hidden layer", cures.with_safe_rate(facts, {"hidden": 0})),)

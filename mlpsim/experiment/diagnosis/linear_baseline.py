@@ -1,7 +1,6 @@
 """A quick linear model, which shows how much of the data is easy to learn. It never reads the test set."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,13 +46,7 @@ def linear_score(problem: Problem) -> Score | None:
 def _sample(part: Part, most: int) -> Part:
     most = min(most, _MOST_VALUES // part.targets.shape[1])
     rows = sample_rows(len(part), max(most, 1))
-    return replace(
-        part,
-        rows=part.rows[rows],
-        inputs=part.inputs[rows],
-        targets=part.targets[rows],
-        truth=part.truth[rows],
-    )
+    return Part(part.rows[rows], part.inputs[rows], part.targets[rows], part.truth[rows])
 
 
 def _ridge_weights(inputs: Floats, targets: Floats) -> Floats:

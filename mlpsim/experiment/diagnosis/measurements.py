@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.problem import Problem
-from mlpsim.experiment.diagnosis.data_measurements import yardsticks
+from mlpsim.experiment.diagnosis.data_measurements import measure_data
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import holds
@@ -21,7 +21,7 @@ _MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
 
 
 def last_change(run: Run) -> int:
-    """The epoch at which a setting, the examples or the weights were last changed; 0 if never."""
+    """Return the epoch at which a setting, the examples or the weights were last changed, or else 0."""
     return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.marks)])
 
 
@@ -35,7 +35,7 @@ class RunMeasurements:
     def __init__(self, run: Run) -> None:
         self.run, self.settings, self.network = run, run.experiment, run.state.latest.network
         self.scores, self.epoch = run.state.latest.scores, run.state.epoch
-        self.data = yardsticks(run.problem)
+        self.data = measure_data(run.problem)
         self.ended = run.stop_reason is not None
 
     @cached_property
@@ -44,7 +44,7 @@ class RunMeasurements:
 
     @cached_property
     def since(self) -> int:
-        """The first epoch whose scores the last change starts from. The curve before it is not judged."""
+        """The last change starts from this epoch's scores. The curve before it is not judged."""
         run = self.run
         starts = [each.epoch + bool(each.position) for each in run.changes]
         # An edit leaves the curve's point as it was, unless the run had not begun.
@@ -52,13 +52,13 @@ class RunMeasurements:
         return min(max(starts, default=0), self.epoch)
 
     def curve(self, name: str) -> NDArray[np.float64]:
-        """One field of Scores since then."""
+        """Return one field of Scores for each epoch since the last change."""
         history = self.run.history
         return history.curve(name)[np.searchsorted(history.epochs, self.since) :]
 
     @cached_property
     def best(self) -> tuple[int, Scores]:
-        """The epoch of the lowest validation error since then, and its scores."""
+        """Return the epoch of the lowest validation error since the last change, and its scores."""
         best, history = self.run.state.best, self.run.history
         if best.epoch >= self.since:
             return best.epoch, best.scores
@@ -68,7 +68,7 @@ class RunMeasurements:
 
     @property
     def kept_scores(self) -> Scores:
-        """The scores of the weights that the user would get."""
+        """Return the scores of the weights that the user would get."""
         return self.best[1] if self.run.keeps_best else self.scores
 
     @property
@@ -77,14 +77,14 @@ class RunMeasurements:
 
     @cached_property
     def recent(self) -> NDArray[np.float64]:
-        """The training error over the last third of the time since then."""
+        """Return the training error over the last third of the time since the last change."""
         history = self.run.history
         start = max(self.epoch - max((self.epoch - self.since) // 3, FEWEST_EPOCHS - 2), self.since)
         return history.curve("train_error")[history.epochs >= start]
 
     @property
     def unexplained(self) -> float:
-        """The recent training error, where 1 is that of guessing."""
+        """Return the recent training error, where 1 is that of guessing."""
         return float(np.median(self.recent[-5:])) / self.data.guess_error
 
     @cached_property
@@ -94,7 +94,7 @@ class RunMeasurements:
 
     @property
     def poor(self) -> bool:
-        """Whether there is much left to learn. Units that look odd are no fault in a network that works."""
+        """Return whether much is left to learn. Odd units are no fault in a network that works."""
         return self.has_trend and self.unexplained > 0.25 and not self.scores.train_accuracy > 0.97
 
     @property
@@ -103,14 +103,14 @@ class RunMeasurements:
 
     @property
     def memorizing(self) -> bool:
-        """Whether what it gains on the training examples has long stopped showing on the others."""
+        """Return whether what it gains on the training examples has long stopped showing on the others."""
         epoch, best = self.best
         long_ago = len(self.run.problem.validation) > 0 and epoch < (self.since + self.epoch) / 2
         return long_ago and self.scores.train_error < 0.95 * best.train_error
 
     @cached_property
-    def handicaps(self) -> dict[str, str]:
-        """The remedies for overfitting that are strong enough here to stop learning, by setting and name."""
+    def harsh_regularizers(self) -> dict[str, str]:
+        """Return the names of the regularizers that are strong enough here to stop learning, by setting."""
         settings = self.settings
         remedies = (
             ("decay", "weight decay", settings.decay > 0.005 * settings.rate),
@@ -122,17 +122,17 @@ class RunMeasurements:
 
     @property
     def has_bottleneck(self) -> bool:
-        """Whether a hidden layer has too few units to give each class its own pattern of on and off."""
+        """Return whether a hidden layer is too narrow to give each class its own pattern of on and off."""
         return any(2**units < len(self.run.problem.coding.classes) for units in self.settings.hidden)
 
     @property
     def is_puzzle(self) -> bool:
-        """Whether the data is a built-in one that is not drawn at random, and so has no noise."""
+        """Return whether the data is a built-in one that is not drawn at random, and so has no noise."""
         return self.run.problem.dataset.synthetic and not holds("sampled", self.run)
 
     @property
     def lists_every_case(self) -> bool:
-        """Whether no new example can exist, as in a built-in puzzle or the user's own truth table."""
+        """Return whether no new example can exist, as in a built-in puzzle or the user's own truth table."""
         if self.run.problem.dataset.image_size:
             return False
         inputs = self.data.inputs
@@ -140,7 +140,7 @@ class RunMeasurements:
         return self.is_puzzle or bool(is_binary and len(np.unique(inputs, axis=0)) == 2 ** inputs.shape[1])
 
     @property
-    def by_hand(self) -> bool:
+    def is_pruned_or_frozen(self) -> bool:
         """Pruned or frozen weights hold a network back on purpose."""
         return any(layer.learns is not None or layer.exists is not None for layer in self.network.layers)
 
@@ -150,7 +150,7 @@ class RunMeasurements:
 
     @cached_property
     def values(self) -> list[Floats]:
-        """Each layer's, with a row for each example of the sample."""
+        """Return each layer's values, with a row for each example of the sample."""
         return self.values_in(self.network)
 
     def values_in(self, network: Network) -> list[Floats]:

@@ -23,7 +23,7 @@ class DiagnosisMonitor:
 
     @property
     def why_unjudged(self) -> str:
-        """Why the run cannot be called sound although `diagnosis` is None. It is empty if it can."""
+        """Return why the run cannot be called sound although `diagnosis` is None, or an empty string."""
         return _CHECKING if self._latest else self._why_unjudged
 
     def follow(self, run: Run, moving: bool, now: float) -> None:

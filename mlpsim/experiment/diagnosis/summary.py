@@ -12,14 +12,9 @@ def diagnosis_summary(run: Run) -> dict[str, Any] | None:
     found = diagnose(run)
     if found is None:
         return None
+    texts = {key: getattr(found, key) for key in ("fault", "title", "evidence", "reason")}
     cure = found.cure()
-    return {
-        "fault": found.fault,
-        "title": found.title,
-        "evidence": found.evidence,
-        "reason": found.reason,
-        "cure": _cure_summary(cure, run) if cure else None,
-    }
+    return {**texts, "cure": _cure_summary(cure, run) if cure else None}
 
 
 def diagnosis_text(run: Run) -> str:
@@ -30,9 +25,5 @@ def diagnosis_text(run: Run) -> str:
 
 
 def _cure_summary(cure: Cure, run: Run) -> dict[str, Any]:
-    cured = run.experiment.updated(cure.changes)
-    return {
-        "label": cure.label,
-        "settings": cured.model_dump(mode="json", include=set(cure.changes)),
-        "restarts": cure.restarts,
-    }
+    settings = run.experiment.updated(cure.changes).model_dump(mode="json", include=set(cure.changes))
+    return {"label": cure.label, "settings": settings, "restarts": cure.restarts}

@@ -13,14 +13,14 @@ from mlpsim.experiment.diagnosis.finding import figure
 from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 
 
-def near_chance(signs: RunMeasurements) -> str:
+def near_chance(facts: RunMeasurements) -> str:
     """Describe a run that does little better than always giving the commonest class, or the mean."""
-    problem = signs.run.problem
+    problem = facts.run.problem
     split = "validation" if len(problem.validation) else "train"
     part = problem.parts[split]
     if not problem.coding.classes:
         means = np.broadcast_to(problem.train.targets.mean(axis=0), part.targets.shape)
-        guess, lowest = problem.score(part, means).error, float(signs.curve(f"{split}_error").min())
+        guess, lowest = problem.score(part, means).error, float(facts.curve(f"{split}_error").min())
         if lowest < 0.9 * guess:
             return ""
         return f"The error is {figure(lowest)} at best; always saying the mean gives {figure(guess)}."
@@ -29,8 +29,8 @@ def near_chance(signs: RunMeasurements) -> str:
     share = _share_of(problem, split, commonest)
     luck = math.sqrt(share * (1 - share) / len(part)) if split == "validation" else 0
     margin = min(max(1.5 * luck, (1 - share) / 10), (1 - share) / 4)
-    kept = getattr(signs.kept_scores, f"{split}_accuracy")
-    lately = float(np.median(signs.curve(f"{split}_accuracy")[-5:]))
+    kept = getattr(facts.kept_scores, f"{split}_accuracy")
+    lately = float(np.median(facts.curve(f"{split}_accuracy")[-5:]))
     guessing = f"always saying “{problem.coding.classes[commonest]}”"
     if share == 1:
         return ""
@@ -43,7 +43,7 @@ def near_chance(signs: RunMeasurements) -> str:
     lucky = f"Its {kept:.0%} on {counted(len(part), 'example')} may be luck"
     if lately <= share + margin and kept <= share + max(2 * margin, 2.5 * luck) + 1e-6:
         return f"{lucky}: the last epochs get {lately:.0%}, and {guessing} gets {share:.0%}."
-    trained, train_share = signs.kept_scores.train_accuracy, _share_of(problem, "train", commonest)
+    trained, train_share = facts.kept_scores.train_accuracy, _share_of(problem, "train", commonest)
     if split == "validation" and trained <= train_share + (1 - train_share) / 10:
         return f"{lucky}: on training it gets {trained:.0%}, and {guessing} gets {train_share:.0%}."
     return ""
@@ -55,14 +55,14 @@ def _share_of(problem: Problem, split: str, answer: int) -> float:
     return float(problem.coding.are_right(np.full(len(part), answer), part.truth).mean())
 
 
-def behind_linear_model(signs: RunMeasurements) -> str:
+def behind_linear_model(facts: RunMeasurements) -> str:
     """Describe a run whose kept weights do far worse on the validation examples than ridge regression."""
-    linear, kept = signs.data.linear_score, signs.kept_scores
+    linear, kept = facts.data.linear_score, facts.kept_scores
     if linear is None:
         return ""
     if linear.accuracy is None:
         error = kept.validation_error
-        if error < max(1.3 * linear.error, linear.error + 0.05 * signs.data.guess_error):
+        if error < max(1.3 * linear.error, linear.error + 0.05 * facts.data.guess_error):
             return ""
         return f"The kept validation error is {figure(error)}; a linear model gets {figure(linear.error)}."
     ours, theirs = kept.validation_accuracy, linear.accuracy
@@ -73,15 +73,15 @@ def behind_linear_model(signs: RunMeasurements) -> str:
     return f"The kept weights get {ours:.0%} on validation; a linear model gets {theirs:.0%}."
 
 
-def thrashing(signs: RunMeasurements, least_rise: float = 0.04) -> str:
+def thrashing(facts: RunMeasurements, least_rise: float = 0.04) -> str:
     """Describe a training error that rises often, by `least_rise` of guessing's error in the mean epoch.
 
     Updates after each example always make the curve jitter a little.
     """
-    recent = signs.recent[-60:]
+    recent = facts.recent[-60:]
     moves = np.diff(recent)
     rises = moves[moves > 0]
-    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < least_rise * signs.data.guess_error:
+    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < least_rise * facts.data.guess_error:
         return ""
     return (
         f"The error jumps between {figure(recent.min())} and {figure(recent.max())}, "
@@ -89,6 +89,6 @@ def thrashing(signs: RunMeasurements, least_rise: float = 0.04) -> str:
     )
 
 
-def any_symptom(signs: RunMeasurements) -> str:
+def any_symptom(facts: RunMeasurements) -> str:
     """Describe the first symptom that the run shows."""
-    return near_chance(signs) or behind_linear_model(signs) or thrashing(signs)
+    return near_chance(facts) or behind_linear_model(facts) or thrashing(facts)

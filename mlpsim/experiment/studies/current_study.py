@@ -8,7 +8,6 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies.form import plan_of
 from mlpsim.experiment.studies.job import Job, all_cores
-from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.statistics import Difference, compare
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.view_options.display import Display
@@ -75,11 +74,6 @@ def run_study(workspace: Workspace) -> None:
         study = job.finish()
     workspace.note(lambda notebook: notebook.with_study(study))
     show_study(workspace)
-
-
-def load_row(workspace: Workspace, row: int) -> None:
-    plan = required_study(workspace.project, workspace.display).plan
-    workspace.start(row_run(plan, row, workspace.run))
 
 
 def evaluate(workspace: Workspace) -> None:

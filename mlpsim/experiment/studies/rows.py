@@ -20,7 +20,6 @@ from mlpsim.experiment.setup.new_run import changed_run
 from mlpsim.experiment.studies.shared_test_set import (
     check_sealed,
     has_same_examples,
-    scored_alike,
     with_split_of,
 )
 from mlpsim.experiment.studies.study import Plan
@@ -62,8 +61,8 @@ class Rows:
         self._kept_bytes = self._largest_run_bytes = 0
         self._unused: dict[str, list[str | None]] = {key: [] for key, _ in plan.vary}
         self._smallest_fold = _SMALL_FOLD
-        self._first_split: NDArray[np.int8] | None = None
-        self._scored_alike = self._validated = True
+        self._validation_sets: set[int] = set()  # a hash of each different one
+        self._validated = True
         self._check_image_sizes()
         for row, settings in enumerate(plan.rows):
             report(row / len(plan.rows))
@@ -98,7 +97,7 @@ class Rows:
             notes.append(
                 "There are no validation examples, so these are training scores. Folds would hold some out."
             )
-        if not self._plan.folds and not self._scored_alike:
+        if not self._plan.folds and len(self._validation_sets) > 1:
             notes.append("The rows are scored on different examples, which makes part of their differences.")
         return tuple(notes)
 
@@ -123,9 +122,9 @@ class Rows:
             reasons.append(why_unused(key, run))
         if prepared.folds is not None:
             self._smallest_fold = min(self._smallest_fold, int(np.bincount(prepared.folds + 1)[1:].min()))
-        if self._first_split is None:
-            self._first_split, self._validated = problem.split, len(problem.validation) > 0
-        self._scored_alike &= scored_alike(self._first_split, problem.split)
+        self._validation_sets.add(hash(problem.validation.rows.tobytes()))
+        if row == 0:
+            self._validated = len(problem.validation) > 0
 
         own_bytes = self._own_bytes(prepared)
         keeping = self._kept_bytes + own_bytes <= MOST_KEPT_BYTES

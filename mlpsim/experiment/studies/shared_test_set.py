@@ -71,11 +71,6 @@ def check_sealed(base: Run, row: Run, varied: Sequence[str]) -> None:
         )
 
 
-def scored_alike(split: NDArray[np.int8], other_split: NDArray[np.int8]) -> bool:
-    """Return whether two splits have the same validation examples."""
-    return np.array_equal(split == _VALIDATION, other_split == _VALIDATION)
-
-
 def _used_of_test(keeper: Problem, user: Problem) -> int:
     sealed, used = keeper.split == _TEST, (user.split != _TEST) & (user.split != UNUSED)
     if len(sealed) == len(used):

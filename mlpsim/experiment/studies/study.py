@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -112,6 +112,7 @@ class Study:
     plan: Plan
     trials: tuple[Trial, ...] = ()  # in the order of the plan, however they finished
     notes: tuple[str, ...] = ()
+    _spreads: dict[tuple[int, str, bool], Spread] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def complete(self) -> bool:
@@ -165,10 +166,6 @@ class Study:
         sign = 1 if measure == "error" else -1
         means = {row: sign * self.spread(row, measure).mean for row in sorted(self._by_row)}
         return min((row for row in means if np.isfinite(means[row])), key=means.__getitem__, default=None)
-
-    @cached_property
-    def _spreads(self) -> dict[tuple[int, str, bool], Spread]:
-        return {}
 
     @cached_property
     def _by_row(self) -> dict[int, list[Trial]]:

@@ -13,7 +13,13 @@ from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
+from mlpsim.walkthroughs.commands.definitions import (
+    ActionKind,
+    Measure,
+    Value,
+    button,
+    read_count,
+)
 
 Link = tuple[str, str]  # the names of its source and its unit
 
@@ -77,10 +83,6 @@ def _on_link(verb: str, command: Callable[[Workspace, Weight, bool], object]) ->
     )
 
 
-def _button(text: str, command: Callable[[Workspace], object]) -> ActionKind:
-    return ActionKind(nothing, lambda workspace, _: command(workspace), lambda _: f"press {text}")
-
-
 def _measure(about: str, read: Callable[[CurrentStage], Value]) -> Measure:
     return Measure(about, lambda workspace: read(CurrentStage.of(workspace)))
 
@@ -90,7 +92,7 @@ def _place(now: CurrentStage) -> int:
 
 
 def _pattern(unit: int, now: CurrentStage) -> str:
-    """As "0111" for OR. It is for truth tables, so a long one is cut short."""
+    """Return where a hidden unit is on, such as "0111" for OR. A long truth table is cut short."""
     values = now.network.forward(now.run.problem.train.inputs[:64])[1][:, now.network.places[0]]
     return "".join(str(int(value > 0.5)) for value in values[:, unit : unit + 1].ravel())
 
@@ -129,11 +131,11 @@ BUTTONS = (
     *("edit-weight", "freeze", "cut", "switch-off"),
 )
 ACTIONS = {
-    "next-stage": _button("Next", partial(current_stage.move_stage, by=1)),
-    "previous-stage": _button("Back", partial(current_stage.move_stage, by=-1)),
-    "next-example": _button("Next example", current_stage.next_example),
-    "apply-step": _button("Apply", current_stage.apply_step),
-    "training-example": ActionKind(count, _select_training, lambda n: f"choose training example {n}"),
+    "next-stage": button("Next", partial(current_stage.move_stage, by=1)),
+    "previous-stage": button("Back", partial(current_stage.move_stage, by=-1)),
+    "next-example": button("Next example", current_stage.next_example),
+    "apply-step": button("Apply", current_stage.apply_step),
+    "training-example": ActionKind(read_count, _select_training, lambda n: f"choose training example {n}"),
     "select-weight": ActionKind(_read_link, _select_weight, lambda link: f"click {' → '.join(link)}"),
     "set-weights": ActionKind(
         _read_weights,

@@ -14,7 +14,7 @@ from mlpsim.experiment.c2fs.rounds import (
 )
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.c2fs.record import SelectionRecord
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button, read_count
 
 
 def _of_record(read: Callable[[SelectionRecord], float]) -> Callable[[Workspace], float]:
@@ -41,17 +41,15 @@ def _high_decoys(workspace: Workspace) -> float:
     if not (record and record.done):
         return math.nan
     gains = record.rounds[-2].rmse - record.rounds[-1].scores
-    return sum(
-        bool(gain > gains[record.rounds[-1].winner] / 4) for p, gain in enumerate(gains) if p not in relevant
-    )
+    least = gains[record.rounds[-1].winner] / 4
+    return sum(bool(gain > least) for place, gain in enumerate(gains) if place not in relevant)
 
 
 def _of_baseline(name: str, read: Callable[[Outcome], float]) -> Callable[[Workspace], float]:
     return lambda workspace: read(found[name]) if (found := known_comparison(workspace.run)) else math.nan
 
 
-def _next_round(workspace: Workspace, _: None) -> None:
-    workspace.check_unlocked("next-round")
+def _next_round(workspace: Workspace) -> None:
     if not record_of(workspace.run):
         raise InputError("Only C2FS has rounds. Choose it under Method.")
     done = rounds_done(workspace.run)
@@ -63,13 +61,7 @@ def _next_round(workspace: Workspace, _: None) -> None:
         workspace.train(len(workspace.run.problem.train))
 
 
-def _previous_round(workspace: Workspace, _: None) -> None:
-    workspace.check_unlocked("previous-round")
-    show_previous_round(workspace)
-
-
-def _compare(workspace: Workspace, _: None) -> None:
-    workspace.check_unlocked("compare-baselines")
+def _compare(workspace: Workspace) -> None:
     compare(workspace.run)
     workspace.show({"baselines": True})
 
@@ -81,19 +73,18 @@ _FIGURES: dict[str, tuple[str, Callable[[Outcome], float]]] = {
 }
 BUTTONS = ("previous-round", "next-round", "compare-baselines")
 ACTIONS = {
-    "next-round": ActionKind(nothing, _next_round, lambda _: "press Next round", slow=True),
-    "previous-round": ActionKind(nothing, _previous_round, lambda _: "press Previous round"),
-    "select-round": ActionKind(count, show_round, lambda number: f"click round {number}"),
-    "compare-baselines": ActionKind(nothing, _compare, lambda _: "press Run baselines", slow=True),
+    "next-round": button("Next round", _next_round, ["next-round"], slow=True),
+    "previous-round": button("Previous round", show_previous_round, ["previous-round"]),
+    "select-round": ActionKind(read_count, show_round, lambda number: f"click round {number}"),
+    "compare-baselines": button("Run baselines", _compare, ["compare-baselines"], slow=True),
 }
 MEASURES = {
     "rounds": Measure("Rounds of C2FS that are over", lambda w: rounds_done(w.run)),
     "kept_round": Measure("The round that the one-standard-error rule keeps, of the whole run", _kept_round),
     "winner": Measure("The input that won the last round", _winner),
     "selection_rmse": Measure("Selection RMSE after the last round", _of_record(lambda r: r.rounds[-1].rmse)),
-    "inputs_used": Measure("Inputs that the kept network uses", lambda w: len(_used(w))),
     "relevant_used": Measure(
-        "Those among them that are truly relevant, in needles",
+        "Inputs in use that are truly relevant, in needles",
         lambda w: len(_used(w) & {*relevant_inputs(w.run)}),
     ),
     "high_decoys": Measure(

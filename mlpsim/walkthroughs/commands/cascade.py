@@ -9,15 +9,18 @@ from mlpsim.experiment.examples import additions
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.cascade.growth import Growth
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
+from mlpsim.walkthroughs.commands.definitions import (
+    ActionKind,
+    Measure,
+    Value,
+    button,
+    read_count,
+    read_nothing,
+)
 
 
 def _of_growth(read: Callable[[Growth], Value]) -> Callable[[Workspace], Value]:
-    def measured(workspace: Workspace) -> Value:
-        growth = phases.growth_of(workspace.run)
-        return math.nan if growth is None else read(growth)
-
-    return measured
+    return lambda workspace: math.nan if (growth := phases.growth_of(workspace.run)) is None else read(growth)
 
 
 def _of_scores(read: Callable[[list[float]], float]) -> Callable[[Workspace], Value]:
@@ -25,11 +28,7 @@ def _of_scores(read: Callable[[list[float]], float]) -> Callable[[Workspace], Va
 
 
 def _step(done: Callable[[Run], bool], text: str) -> ActionKind:
-    def perform(workspace: Workspace, _: None) -> None:
-        workspace.check_unlocked("step")
-        workspace.commit(workspace.run, phases.stepped(workspace.run, done))
-
-    return ActionKind(nothing, perform, lambda _: f"press {text}", slow=True)
+    return button(text, lambda w: w.commit(w.run, phases.stepped(w.run, done)), ["step"], slow=True)
 
 
 def _look_back(workspace: Workspace, unit: int) -> None:
@@ -57,6 +56,6 @@ BUTTONS = ("step-phase", "step-unit", "add-examples")
 ACTIONS = {
     "step-phase": _step(phases.phase_is_over, "Phase"),
     "step-unit": _step(phases.unit_is_settled, "Unit"),
-    "look-back": ActionKind(count, _look_back, lambda unit: f"click h{unit}"),
-    "add-examples": ActionKind(nothing, _add_examples, lambda _: "add generated examples", slow=True),
+    "look-back": ActionKind(read_count, _look_back, lambda unit: f"click h{unit}"),
+    "add-examples": ActionKind(read_nothing, _add_examples, lambda _: "add generated examples", slow=True),
 }

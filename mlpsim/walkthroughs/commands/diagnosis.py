@@ -4,7 +4,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.diagnosis.diagnose import diagnose
 from mlpsim.experiment.diagnosis.finding import TITLES
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, read_nothing
 
 
 def _fault(workspace: Workspace) -> str:
@@ -28,4 +28,4 @@ MEASURES = {
     )
 }
 BUTTONS = ("cure",)
-ACTIONS = {"cure": ActionKind(nothing, _cure, lambda _: "click the cure under the views", slow=True)}
+ACTIONS = {"cure": ActionKind(read_nothing, _cure, lambda _: "click the cure under the views", slow=True)}

@@ -11,7 +11,13 @@ from mlpsim.experiment.driving.drive_session import DriveSession
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
 from mlpsim.experiment.driving.trip import FRAME_SECONDS, can_drive
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
+from mlpsim.walkthroughs.commands.definitions import (
+    ActionKind,
+    Measure,
+    Value,
+    read_count,
+    read_nothing,
+)
 
 _USUAL_METRES = 400
 _MOST_SECONDS = 600
@@ -19,47 +25,47 @@ _MOST_SECONDS = 600
 
 def _up_to(most: float, usual: int) -> Callable[[Any], int | None]:
     def read(given: Any) -> int | None:
-        if given and count(given) > most:
+        if given and read_count(given) > most:
             raise InputError(f"It can be at most {most:,.0f}, not {given}. Without a value it is {usual}.")
-        return count(given) if given else None
+        return read_count(given) if given else None
 
     return read
 
 
-def _go(
+def _drive(
     workspace: Workspace, driver: Driver, far_enough: Callable[[DriveSession], float], more: float
 ) -> None:
-    outing = DriveSession(workspace)
-    outing.start(workspace, driver)
-    if driver != "network" and not outing.learning:
+    session = DriveSession(workspace)
+    session.start(workspace, driver)
+    if driver != "network" and not session.learning:
         raise InputError("Only backpropagation learns on the fly.")
-    goal = far_enough(outing) + more
-    while far_enough(outing) < goal:
-        outing.advance(FRAME_SECONDS)
-    outing.stop(workspace)
+    goal = far_enough(session) + more
+    while far_enough(session) < goal:
+        session.advance(FRAME_SECONDS)
+    session.stop(workspace)
 
 
 def _teach(workspace: Workspace, seconds: int | None) -> None:
-    _go(workspace, "autopilot", lambda outing: outing.lesson_seconds, seconds or ENOUGH_SECONDS)
+    _drive(workspace, "autopilot", lambda session: session.lesson_seconds, seconds or ENOUGH_SECONDS)
 
 
 def _hand_over(workspace: Workspace, metres: int | None) -> None:
-    _go(workspace, "network", lambda outing: 1000 * outing.drive.trip.tally.km, metres or _USUAL_METRES)
+    _drive(workspace, "network", lambda session: 1000 * session.drive.trip.tally.km, metres or _USUAL_METRES)
 
 
-def _of_outing(about: str, read: Callable[[DriveSession], Value]) -> Measure:
+def _of_session(about: str, read: Callable[[DriveSession], Value]) -> Measure:
     return Measure(about, lambda w: read(DriveSession(w)) if can_drive(w.evaluation.model) else math.nan)
 
 
 def _of_network(about: str, read: Callable[[DriveSession], float]) -> Measure:
-    return _of_outing(about, lambda outing: read(outing) if outing.drive.driver == "network" else 0)
+    return _of_session(about, lambda session: read(session) if session.drive.driver == "network" else 0)
 
 
 MEASURES = {
-    "driver": _of_outing(
+    "driver": _of_session(
         "Who drove last: 'autopilot', 'you', 'network' or 'nobody'", lambda o: o.drive.driver or "nobody"
     ),
-    "lesson_seconds": _of_outing("How long this network has learned on the fly", lambda o: o.lesson_seconds),
+    "lesson_seconds": _of_session("How long this network has learned on the fly", lambda o: o.lesson_seconds),
     "metres_driven": _of_network(
         "By the network, since it took the wheel or the conditions changed",
         lambda o: round(1000 * o.drive.trip.tally.km),
@@ -85,6 +91,6 @@ ACTIONS = {
         slow=True,
     ),
     "shove": ActionKind(
-        nothing, lambda workspace, _: DriveSession(workspace).shove(workspace), lambda _: "press Shove"
+        read_nothing, lambda workspace, _: DriveSession(workspace).shove(workspace), lambda _: "press Shove"
     ),
 }

@@ -7,7 +7,7 @@ from statistics import fmean
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.ensembles.member_summaries import emphasis
 from mlpsim.learning.ensembles.state import EnsembleState, Member
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 ACTIONS: dict[str, ActionKind] = {}
 BUTTONS = ()
@@ -19,7 +19,7 @@ def _members(workspace: Workspace) -> tuple[Member, ...]:
 
 
 def _of_members(read: Callable[[list[float]], float], score: str) -> Callable[[Workspace], float]:
-    """On the validation examples, or on the training ones if there are none."""
+    """Measure the members' validation scores, or their training scores if there is no validation set."""
 
     def measured(workspace: Workspace) -> float:
         field = f"{'validation' if len(workspace.run.problem.validation) else 'train'}_{score}"

@@ -19,21 +19,21 @@ from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 Point = tuple[float, float]
 
 
-def _wish(workspace: Workspace) -> SurfaceRequest:
+def _request(workspace: Workspace) -> SurfaceRequest:
     return SurfaceRequest.of(
         workspace.project.whole_run, workspace.run, workspace.evaluation.network, workspace.display
     )
 
 
 @lru_cache(maxsize=1)  # a condition reads several measures of one moment
-def _found(wish: SurfaceRequest) -> tuple[ErrorFunction, dict[str, Track]]:
-    terrain = terrain_of(wish, whole_trail(wish.run) if wish.along_path else None)
-    return terrain, descents(terrain, wish.start, wish.stride, wish.steps) if wish.start else {}
+def _surface_and_tracks(request: SurfaceRequest) -> tuple[ErrorFunction, dict[str, Track]]:
+    terrain = terrain_of(request, whole_trail(request.run) if request.along_path else None)
+    return terrain, descents(terrain, request.start, request.stride, request.steps) if request.start else {}
 
 
 def _point(given: Any) -> Point | None:
@@ -46,7 +46,7 @@ def _descend(workspace: Workspace, start: Point | None) -> None:
         raise InputError(why)
     if start is None:
         first = flat.values(workspace.run.anchors[0].state.network)
-        start = _found(_wish(workspace))[0].plane.project(first).tolist()
+        start = _surface_and_tracks(_request(workspace))[0].plane.project(first).tolist()
     workspace.show({"descent_start": start})
 
 
@@ -55,7 +55,7 @@ def _describe(start: Point | None) -> str:
 
 
 def _of_track(kind: str, read: Callable[[Track], float], workspace: Workspace) -> float:
-    tracks = {} if why_no_surface(workspace.run) else _found(_wish(workspace))[1]
+    tracks = {} if why_no_surface(workspace.run) else _surface_and_tracks(_request(workspace))[1]
     return read(tracks[kind]) if tracks else math.nan
 
 
@@ -70,9 +70,13 @@ def _rises(track: Track) -> float:
 def _path_share(workspace: Workspace) -> float:
     if why_no_surface(workspace.run):
         return math.nan
-    return sum(_found(_wish(workspace)._replace(along_path=True, start=None))[0].plane.shares)
+    return sum(_surface_and_tracks(_request(workspace)._replace(along_path=True, start=None))[0].plane.shares)
 
 
+_TRACK_MEASURES = {
+    "error": ("Training error after the {} descent's last step; infinite if it diverged", _last_error),
+    "rises": ("Steps of the {} descent in which the error went up", _rises),
+}
 MEASURES = {
     "descending": Measure("Descents have been started", lambda w: w.display.descent_start is not None),
     "start_error": Measure(
@@ -81,16 +85,8 @@ MEASURES = {
     ),
     "path_share": Measure("The share of the run's path that its plane holds, 0 to 1", _path_share),
     **{
-        f"{kind}_error": Measure(
-            f"Training error after the {kind} descent's last step; infinite if it diverged",
-            partial(_of_track, kind, _last_error),
-        )
-        for kind in KINDS
-    },
-    **{
-        f"{kind}_rises": Measure(
-            f"Steps of the {kind} descent in which the error went up", partial(_of_track, kind, _rises)
-        )
+        f"{kind}_{name}": Measure(about.format(kind), partial(_of_track, kind, read))
+        for name, (about, read) in _TRACK_MEASURES.items()
         for kind in KINDS
     },
 }

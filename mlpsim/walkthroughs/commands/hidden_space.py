@@ -10,7 +10,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.hidden_space import image_edits
 from mlpsim.experiment.hidden_space.projection import shares
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button
 
 _NOTICEABLE = 0.1  # of the fitted curve's height
 
@@ -55,6 +55,6 @@ ACTIONS = {
     "shift-picture": ActionKind(
         _read_shift, lambda w, steps: image_edits.shift(w, *steps), lambda _: "shift the picture"
     ),
-    "mirror-picture": ActionKind(nothing, lambda w, _: image_edits.mirror(w), lambda _: "press Mirror"),
-    "reset-picture": ActionKind(nothing, lambda w, _: image_edits.reset(w), lambda _: "press Reset"),
+    "mirror-picture": button("Mirror", image_edits.mirror),
+    "reset-picture": button("Reset", image_edits.reset),
 }

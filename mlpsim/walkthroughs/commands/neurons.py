@@ -12,7 +12,7 @@ from mlpsim.experiment.neurons.last_update import last_working
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.neurons.mcculloch_pitts import EXCITATORY, INHIBITORY, MOST_THRESHOLD, NO_LINK
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button
 
 
 class _Wire(NamedTuple):
@@ -44,8 +44,8 @@ def _wired(run: Run, wire: _Wire) -> Run:
     layer, unit = units[wire.unit]
     sources = run.model().source_names(layer)
     links = dict.fromkeys(wire.excite, EXCITATORY) | dict.fromkeys(wire.inhibit, INHIBITORY)
-    for name in links.keys() - {*sources}:
-        raise unknown_name(f"source of {wire.unit}", name, sources)
+    if unknown := links.keys() - {*sources}:
+        raise unknown_name(f"source of {wire.unit}", min(unknown), sources)
     new = wiring.Wires(tuple(links.get(name, NO_LINK) for name in sources), wire.threshold)
     return wiring.rewired(run, layer, unit, new)
 
@@ -53,9 +53,8 @@ def _wired(run: Run, wire: _Wire) -> Run:
 def _describe_wire(wire: _Wire) -> str:
     kinds = (("excited", wire.excite), ("inhibited", wire.inhibit))
     links = "".join(f", {verb} by {' and '.join(names)}" for verb, names in kinds if names)
-    return (
-        f"give {'the output' if wire.unit == 'output' else wire.unit} a threshold of {wire.threshold}{links}"
-    )
+    unit = "the output" if wire.unit == "output" else wire.unit
+    return f"give {unit} a threshold of {wire.threshold}{links}"
 
 
 def _read_line(given: Any) -> decision_line.DecisionLine:
@@ -68,12 +67,8 @@ def _read_line(given: Any) -> decision_line.DecisionLine:
     return decision_line.DecisionLine(np.array([first, second]), bias)
 
 
-def _button(name: str, text: str, change: Callable[[Run], Run]) -> ActionKind:
-    def press(workspace: Workspace, _: None) -> None:
-        workspace.check_unlocked(name)
-        workspace.intervene(change)
-
-    return ActionKind(nothing, press, lambda _: f"press {text}")
+def _edit_button(name: str, text: str, change: Callable[[Run], Run]) -> ActionKind:
+    return button(text, lambda workspace: workspace.intervene(change), [name])
 
 
 def _train_mistakes(workspace: Workspace) -> int:
@@ -112,12 +107,12 @@ ACTIONS = {
     "wire": ActionKind(
         _read_wire, lambda w, wire: w.intervene(lambda run: _wired(run, wire)), _describe_wire
     ),
-    "add-unit": _button("add-unit", "Add a unit", wiring.with_unit_added),
-    "remove-unit": _button("remove-unit", "Remove a unit", wiring.with_unit_removed),
+    "add-unit": _edit_button("add-unit", "Add a unit", wiring.with_unit_added),
+    "remove-unit": _edit_button("remove-unit", "Remove a unit", wiring.with_unit_removed),
     "line": ActionKind(
         _read_line,
         lambda w, line: w.intervene(lambda run: decision_line.with_line(run, 0, line)),
         lambda _: "drag the line",
     ),
-    "flip-line": _button("flip-line", "Flip sides", lambda run: decision_line.flipped(run, 0)),
+    "flip-line": _edit_button("flip-line", "Flip sides", lambda run: decision_line.flipped(run, 0)),
 }

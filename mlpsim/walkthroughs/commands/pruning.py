@@ -7,7 +7,7 @@ from mlpsim.experiment import pruning
 from mlpsim.experiment.view_options.pruning import ORDER_CHOICES
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, nothing
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button
 
 
 def _percent(given: Any) -> int:
@@ -35,13 +35,7 @@ def _remove_by(workspace: Workspace, order: str) -> None:
     workspace.show({"prune_order": order})
 
 
-def _retrain(workspace: Workspace, _: None) -> None:
-    workspace.check_unlocked("retrain")
-    pruning.apply(workspace, pruning.retrained)
-
-
-def _loop(workspace: Workspace, _: None) -> None:
-    workspace.check_unlocked("prune-loop")
+def _loop(workspace: Workspace) -> None:
     display = workspace.display
     pruning.apply(workspace, lambda run: pruning.pruned(run, display.prune_order, display.goal_share))
 
@@ -90,6 +84,6 @@ BUTTONS = ("remove", "remove-by", "retrain", "prune-loop")
 ACTIONS = {
     "remove": ActionKind(_percent, _remove, lambda percent: f"drag the slider to {percent}%", slow=True),
     "remove-by": ActionKind(_order, _remove_by, lambda order: f"remove by {ORDER_CHOICES[order]}", slow=True),
-    "retrain": ActionKind(nothing, _retrain, lambda _: "press Retrain", slow=True),
-    "prune-loop": ActionKind(nothing, _loop, lambda _: "press Prune and retrain", slow=True),
+    "retrain": button("Retrain", lambda w: pruning.apply(w, pruning.retrained), ["retrain"], slow=True),
+    "prune-loop": button("Prune and retrain", _loop, ["prune-loop"], slow=True),
 }

@@ -9,14 +9,13 @@ from mlpsim.experiment.hidden_space.codes import hidden_codes
 from mlpsim.experiment.unit_pictures import weight_pictures
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.network.activations import Floats
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 ACTIONS: dict[str, ActionKind] = {}
 BUTTONS = ()
 
 
 def _updates(workspace: Workspace) -> int:
-    """At the present batch size."""
     run, examples = workspace.run, len(workspace.run.problem.train)
     size = run.experiment.batch_size(examples)
     return run.state.epoch * math.ceil(examples / size) + math.ceil(run.state.position / size)
@@ -27,7 +26,7 @@ def _weights(workspace: Workspace) -> Floats:
 
 
 def _hidden_values(workspace: Workspace) -> Floats:
-    """The first layer's, with a row for each training example."""
+    """Return the first layer's values, with a row for each training example."""
     network = workspace.run.state.network
     return network.forward(workspace.run.problem.train.inputs)[1][:, network.places[0]]
 
@@ -37,7 +36,8 @@ def _saturated(workspace: Workspace) -> float:
     if activation not in ("sigmoid", "tanh"):
         return 0.0
     values = _hidden_values(workspace)
-    return float((np.abs(2 * values - 1 if activation == "sigmoid" else values) > 0.95).mean())
+    centered = 2 * values - 1 if activation == "sigmoid" else values
+    return float((np.abs(centered) > 0.95).mean())
 
 
 def _distinct_units(workspace: Workspace) -> int:
@@ -50,7 +50,7 @@ def _distinct_codes(workspace: Workspace) -> int:
 
 
 def _of_pictures(read: Callable[[Floats], float]) -> Callable[[Workspace], float]:
-    """`read` gets the first layer's weights as [unit, row, column]."""
+    """Measure the first layer's weights, which `read` gets as [unit, row, column]."""
 
     def measured(workspace: Workspace) -> float:
         if not workspace.run.problem.dataset.image_size:
@@ -82,17 +82,17 @@ def _example_label(workspace: Workspace) -> str:
     return problem.coding.describe(problem.truth[workspace.example])
 
 
-def _kept(split: str, field: str) -> Callable[[Workspace], float]:
+def _kept(about: str, split: str, field: str) -> Measure:
     def read(workspace: Workspace) -> float:
         score = workspace.test_score if split == "test" else workspace.run.score(split)
         value = getattr(score, field, None)
         return math.nan if value is None else float(value)
 
-    return read
+    return Measure(about, read)
 
 
-def _latest(field: str) -> Callable[[Workspace], float]:
-    return lambda workspace: float(getattr(workspace.run.state.latest.scores, field))
+def _latest(about: str, field: str) -> Measure:
+    return Measure(about, lambda workspace: float(getattr(workspace.run.state.latest.scores, field)))
 
 
 MEASURES: dict[str, Measure] = {
@@ -105,18 +105,16 @@ MEASURES: dict[str, Measure] = {
     ),
     "diverged": Measure("The run diverged", lambda w: w.run.state.diverged),
     "changed_midway": Measure("A setting was changed in mid-run", lambda w: bool(w.run.changes)),
-    "train_error": Measure("Training error after the last epoch", _latest("train_error")),
-    "train_accuracy": Measure("Training accuracy after the last epoch, 0 to 1", _latest("train_accuracy")),
-    "validation_error": Measure("Validation error after the last epoch", _latest("validation_error")),
-    "validation_accuracy": Measure(
-        "Validation accuracy after the last epoch", _latest("validation_accuracy")
-    ),
+    "train_error": _latest("Training error after the last epoch", "train_error"),
+    "train_accuracy": _latest("Training accuracy after the last epoch, 0 to 1", "train_accuracy"),
+    "validation_error": _latest("Validation error after the last epoch", "validation_error"),
+    "validation_accuracy": _latest("Validation accuracy after the last epoch", "validation_accuracy"),
     "best_epoch": Measure("The epoch of the lowest validation error", lambda w: w.run.state.best.epoch),
-    "kept_error": Measure("Validation error of the weights that are kept", _kept("validation", "error")),
-    "kept_accuracy": Measure("Their validation accuracy", _kept("validation", "accuracy")),
+    "kept_error": _kept("Validation error of the weights that are kept", "validation", "error"),
+    "kept_accuracy": _kept("Their validation accuracy", "validation", "accuracy"),
     "revealed": Measure("The test score is on show", lambda w: w.test_score is not None),
-    "test_error": Measure("Test error, while it is on show", _kept("test", "error")),
-    "test_accuracy": Measure("Test accuracy, while it is on show", _kept("test", "accuracy")),
+    "test_error": _kept("Test error, while it is on show", "test", "error"),
+    "test_accuracy": _kept("Test accuracy, while it is on show", "test", "accuracy"),
     "test_looks": Measure("Looks at the test set", lambda w: w.project.test_looks),
     "inputs": Measure("Input units", lambda w: w.run.state.network.inputs),
     "hidden_units": Measure("Hidden units in all", lambda w: sum(w.run.state.network.sizes[1:-1])),

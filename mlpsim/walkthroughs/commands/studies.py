@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.studies import current_study
-from mlpsim.experiment.studies.study import Spread, Study
+from mlpsim.experiment.studies.rows import row_run
+from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, Value, count, nothing
+from mlpsim.walkthroughs.commands.definitions import (
+    ActionKind,
+    Measure,
+    Value,
+    button,
+    read_count,
+)
 
 
 def _of_study(about: str, read: Callable[[Study, Workspace], Value], absent: Value = math.nan) -> Measure:
@@ -19,13 +27,17 @@ def _of_study(about: str, read: Callable[[Study, Workspace], Value], absent: Val
     return Measure(about, measured)
 
 
+def _study(workspace: Workspace) -> Study:
+    return current_study.required_study(workspace.project, workspace.display)
+
+
 def _best_row(study: Study, workspace: Workspace) -> int | None:
     return study.best_row(current_study.measure_of(study, workspace.display))
 
 
-def _best(study: Study, workspace: Workspace, measure: str) -> Spread:
+def _best_mean(measure: str, study: Study, workspace: Workspace) -> float:
     row = _best_row(study, workspace)
-    return Spread(math.nan, math.nan) if row is None else study.spread(row, measure)
+    return math.nan if row is None else study.spread(row, measure).mean
 
 
 def _accuracy_range(study: Study, workspace: Workspace) -> float:
@@ -45,7 +57,7 @@ def _best_loaded(study: Study, workspace: Workspace) -> bool:
 
 
 def _row(workspace: Workspace, given: int | str) -> int:
-    study = current_study.required_study(workspace.project, workspace.display)
+    study = _study(workspace)
     row = given - 1 if isinstance(given, int) else _best_row(study, workspace)
     if row is None or row >= len(study.plan.rows):
         raise InputError(f"The study has no row '{given}'.")
@@ -53,7 +65,7 @@ def _row(workspace: Workspace, given: int | str) -> int:
 
 
 def _read_row(given: Any) -> int | str:
-    return "best" if given == "best" else count(given)
+    return "best" if given == "best" else read_count(given)
 
 
 def _read_pair(given: Any) -> list[int | str]:
@@ -68,9 +80,7 @@ def _row_text(given: int | str) -> str:
 
 BUTTONS = ("run-study", "evaluate")
 ACTIONS = {
-    "run-study": ActionKind(
-        nothing, lambda w, _: current_study.run_study(w), lambda _: "press Run study", slow=True
-    ),
+    "run-study": button("Run study", current_study.run_study, slow=True),
     "pick-rows": ActionKind(
         _read_pair,
         lambda w, rows: w.show({"picked_rows": [_row(w, each) for each in rows]}),
@@ -78,13 +88,11 @@ ACTIONS = {
     ),
     "load-row": ActionKind(
         _read_row,
-        lambda w, row: current_study.load_row(w, _row(w, row)),
+        lambda w, row: w.start(row_run(_study(w).plan, _row(w, row), w.run)),
         lambda row: f"click the result of {_row_text(row)}",
         slow=True,
     ),
-    "evaluate": ActionKind(
-        nothing, lambda w, _: current_study.evaluate(w), lambda _: "press Evaluate on the test set"
-    ),
+    "evaluate": button("Evaluate on the test set", current_study.evaluate),
 }
 MEASURES = {
     "studies": Measure("Studies in the project", lambda w: len(w.project.notebook.studies)),
@@ -96,13 +104,11 @@ MEASURES = {
     "study_groups": _of_study(
         "What it is grouped by, or 'nothing'", lambda s, _: s.plan.base.text("group_by"), ""
     ),
-    "study_error": _of_study("Mean held-out error of its best row", lambda s, w: _best(s, w, "error").mean),
-    "study_accuracy": _of_study(
-        "Mean held-out accuracy of that row", lambda s, w: _best(s, w, "accuracy").mean
-    ),
+    "study_error": _of_study("Mean held-out error of its best row", partial(_best_mean, "error")),
+    "study_accuracy": _of_study("Mean held-out accuracy of that row", partial(_best_mean, "accuracy")),
     "first_study_accuracy": _of_study(
         "The same for the project's first study",
-        lambda _, w: _best(w.project.notebook.studies[0], w, "accuracy").mean,
+        lambda _, w: _best_mean("accuracy", w.project.notebook.studies[0], w),
     ),
     "study_range": _of_study("That row's highest accuracy less its lowest", _accuracy_range),
     "rows_picked": _of_study(

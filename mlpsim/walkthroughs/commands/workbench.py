@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.settings import Experiment
@@ -12,10 +13,7 @@ from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.settings import Settings
-from mlpsim.walkthroughs.expressions import Expression
-from mlpsim.walkthroughs.vocabulary import ActionKind, Measure, count, nothing
-
-_MOST_TRIES = 20
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button, read_count
 
 
 def _settings_of(kind: type[Settings]) -> Callable[[Any], dict[str, Any]]:
@@ -31,7 +29,7 @@ def _settings_of(kind: type[Settings]) -> Callable[[Any], dict[str, Any]]:
 def _unit(given: Any) -> Unit | None:
     if given == "none":
         return None
-    *layer, number = map(count, str(given).split(".", 1))
+    *layer, number = map(read_count, str(given).split(".", 1))
     return Unit(layer[0] - 1 if layer else 0, number - 1)
 
 
@@ -43,15 +41,14 @@ def _select_unit(workspace: Workspace, unit: Unit | None) -> None:
 
 
 def _select_example(workspace: Workspace, place: int) -> None:
-    """`place` counts along the Examples view, which has the mistakes first."""
+    """Select the example at this place in the Examples view, which has the mistakes first."""
     evaluation = workspace.evaluation
-    workspace.select_example(
-        int(evaluation.part.rows[evaluation.worst_first[min(place, len(evaluation.part) - 1)]])
-    )
+    rows = evaluation.part.rows[evaluation.worst_first]
+    workspace.select_example(int(rows[min(place, len(rows) - 1)]))
 
 
 def _place(given: Any) -> int:
-    return -1 if given == "last" else count(given) - 1
+    return -1 if given == "last" else read_count(given) - 1
 
 
 def _as_text(key: str, given: Any) -> str:
@@ -69,23 +66,13 @@ def _setting_them(kind: type[Settings], changes: Mapping[str, Any]) -> str:
 
 
 def _training_for(noun: str, number: int | None) -> str:
-    return f"train for {number} {noun}{'s' * (number > 1)}" if number else "press Train"
-
-
-def _button(text: str, command: Callable[[Workspace], object]) -> ActionKind:
-    return ActionKind(nothing, lambda workspace, _: command(workspace), lambda _: f"press {text}")
-
-
-def _retry_until(workspace: Workspace, condition: Expression) -> None:
-    for _ in range(_MOST_TRIES):
-        workspace.new_weights()
-        workspace.train()
-        if condition.holds(workspace, {}):
-            return
+    return f"train for {counted(number, noun)}" if number else "press Train"
 
 
 def _epoch(given: Any) -> int | None:
-    return None if given == "now" else 0 if given == "0" else count(given)
+    if given == "now":
+        return None
+    return 0 if given == "0" else read_count(given)
 
 
 MEASURES = {"rewound": Measure("An earlier epoch is on show", lambda w: w.project.future is not None)}
@@ -93,17 +80,13 @@ BUTTONS = ("train", "step", "restart", "new-weights", "reveal")
 ACTIONS = {
     "set": ActionKind(_settings_of(Experiment), Workspace.change, partial(_setting_them, Experiment)),
     "show": ActionKind(_settings_of(Display), Workspace.show, partial(_setting_them, Display)),
-    "train": ActionKind(lambda given: count(given) if given else None, None, partial(_training_for, "epoch")),
-    "present": ActionKind(count, None, partial(_training_for, "example")),
-    "restart": _button("Restart", Workspace.restart),
-    "new-weights": _button("New weights", Workspace.new_weights),
-    "retry-until": ActionKind(
-        lambda given: Expression.parse(str(given)),
-        _retry_until,
-        lambda _: "press New weights and Train, again and again",
-        slow=True,
+    "train": ActionKind(
+        lambda given: read_count(given) if given else None, None, partial(_training_for, "epoch")
     ),
-    "reveal": _button("Reveal", Workspace.look_at_test),
+    "present": ActionKind(read_count, None, partial(_training_for, "example")),
+    "restart": button("Restart", Workspace.restart),
+    "new-weights": button("New weights", Workspace.new_weights),
+    "reveal": button("Reveal", Workspace.look_at_test),
     "rewind": ActionKind(
         _epoch,
         Workspace.rewind,

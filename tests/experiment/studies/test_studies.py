@@ -191,6 +191,7 @@ def digits_file(folder, count=400):
 
 
 @pytest.mark.parametrize("folds", [0, 2])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_rows_and_the_results_stay_the_same(tmp_path, monkeypatch, folds):
     def peak_and_summary(row_count):
         vary = {"train_share": range(100 - row_count, 100)}

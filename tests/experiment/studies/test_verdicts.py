@@ -31,6 +31,7 @@ def gaps(study):
     ("task", "design"),
     [("classes", Design(2, 5)), ("regression", Design(3, 5)), ("undertrained", Design(2, 1, 10))],
 )
+@pytest.mark.slow
 def test_trained_networks_that_are_equally_good_seldom_get_a_verdict(task, design):
     studies = [trained_study(task, design, seed) for seed in range(20)]
     # At a true rate of 5%, more than 3 of 20 happens once in 60 times.
@@ -59,6 +60,7 @@ def drawn_study(random, design, gap):
 
 
 @pytest.mark.parametrize("design", [Design(2, 5), Design(12, 5), Design(2, 3, 5), Design(8, 1, 10)], ids=str)
+@pytest.mark.slow
 def test_at_most_one_study_in_twenty_has_a_false_verdict(design):
     random = np.random.default_rng(0)
     false = [bool(list(beaten_rows(drawn_study(random, design, 0), "error"))) for _ in range(200)]

@@ -1,5 +1,7 @@
 """The diagnosis in the window, with and without a walkthrough."""
 
+import pytest
+
 from benchmarks.diagnosis import FAULTS, built
 
 
@@ -62,6 +64,7 @@ def test_a_cure_that_prepares_the_data_again(user):
     assert said(user)[1] == "No fault found."
 
 
+@pytest.mark.slow
 def test_keeping_the_best_weights_needs_no_training(user):
     user.choose("preset", "overtrained")
     user.train()
@@ -80,6 +83,7 @@ def test_it_leaves_divergence_to_the_notice_and_can_be_switched_off(user):
     assert not user.window.tabs.diagnosis.isVisible()
 
 
+@pytest.mark.slow
 def test_a_step_that_locks_settings_shows_it_only_if_it_asks(user, tmp_path):
     steps = {
         "Hidden": "only: rate",

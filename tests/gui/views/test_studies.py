@@ -102,6 +102,7 @@ def test_one_click_leads_to_a_choice_and_then_to_the_test_set(user, tmp_path):
         ({"source": "and", "method": "hebb"}, "0.01, 0.1", "did not vary"),
     ],
 )
+@pytest.mark.slow
 def test_runs_that_diverge_or_do_not_vary_are_named_and_not_tested(user, settings, rates, said):
     user.start(epochs=5, **settings)
     user.choose("show-vary", "rate")
@@ -159,6 +160,7 @@ def test_two_settings_make_a_heatmap_and_folds_keep_people_together(user):
     assert (user.run.experiment.hidden, user.run.experiment.train_share) == ((3,), 50)
 
 
+@pytest.mark.slow
 def test_a_study_goes_on_behind_other_work_and_can_be_cancelled_saved_and_resumed(user, gate, tmp_path):
     job = begin_held(user)
     assert "6 of 30" in user.find("study-status").text()
@@ -181,6 +183,7 @@ def test_a_study_goes_on_behind_other_work_and_can_be_cancelled_saved_and_resume
 
 
 @pytest.mark.parametrize("event", ["data", "project", "walkthrough", "close"])
+@pytest.mark.slow
 def test_a_study_stops_when_its_project_goes(user, gate, event):
     job, guide = begin_held(user), user.window.guide
     if event == "data":
