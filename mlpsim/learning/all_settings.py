@@ -1,15 +1,20 @@
 """Adds the choice of a method to the methods' own settings. Its names and titles come from their table."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.methods import METHODS
 from mlpsim.settings import ANY_CASE, Control, Effect
 
+if TYPE_CHECKING:  # mypy cannot read names from a table
+    MethodName = str
+else:
+    MethodName = Literal[*METHODS]
+
 
 class LearningSettings(MethodSettings):
     method: Annotated[
-        Literal[*METHODS],  # type: ignore[valid-type]
+        MethodName,
         ANY_CASE,
         Control(
             "Method",
