@@ -10,12 +10,13 @@ from mlpsim.storage.projects.project_file import open_project
 def user(user):
     """With three runs: rate 0.3, then rate 0.1, then also 3 hidden units."""
     user.start(source="moons", hidden=2, rate=0.3, epochs=6)
-    user.train()
-    user.type("rate", 0.1)
-    user.click("restart")
-    user.train()
-    user.workspace.change({"hidden": 3})
-    user.train()
+    workspace = user.workspace
+    workspace.train()
+    workspace.change({"rate": 0.1})
+    workspace.restart()
+    workspace.train()
+    workspace.change({"hidden": 3})
+    workspace.train()
     user.menu("Compare tab")
     return user
 
@@ -91,7 +92,7 @@ def test_curves_are_overlaid_by_epoch_update_or_second(user):
     assert list(curves(user)) == ["Run 3", "Run 1"]
 
 
-@pytest.mark.parametrize("width", [1366, 1230])
+@pytest.mark.parametrize("width", [pytest.param(1366, marks=pytest.mark.slow), 1230])
 def test_looking_back_names_the_weights_under_test_and_one_button_returns(user, width):
     user.window.resize(width, 768)
     user.settle()
