@@ -22,16 +22,8 @@ class NoticeBar(QFrame):
         self.cure = button("", lambda: self._close(self._notice.apply_cure), "chip")
         self.other = button("", lambda: self._close(self._notice.other and self._notice.other[1]), "chip")
         dismiss = button("", lambda: self._close(self._notice.dismissed), "sign", "Dismiss", "cross")
-        row(
-            self.text,
-            self.cure,
-            self.other,
-            dismiss,
-            on=self,
-            spacing=10,
-            grow=self.text,
-            margins=(12, 5, 8, 5),
-        )
+        buttons = self.cure, self.other, dismiss
+        row(self.text, *buttons, on=self, spacing=10, grow=self.text, margins=(12, 5, 8, 5))
 
     def refresh(self) -> None:
         notice = self._session.notice
@@ -61,9 +53,8 @@ class StatusLine(QFrame):
         self.text = ElidedLabel()
         self.progress = QProgressBar(textVisible=False)
         self.cancel = button("Cancel", session.tasks.cancel, "link")
-        row(
-            self.text, self.progress, self.cancel, on=self, spacing=10, grow=self.text, margins=(12, 2, 12, 2)
-        )
+        parts = self.text, self.progress, self.cancel
+        row(*parts, on=self, spacing=10, grow=self.text, margins=(12, 2, 12, 2))
         policy = self.cancel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cancel.setSizePolicy(policy)

@@ -2,10 +2,9 @@
 
 import math
 import re
-from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolTip, QWidget
 
 from mlpsim.data.words import counted
@@ -18,18 +17,34 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.sketch import text_width
-from mlpsim.gui.widgets import STRETCH, ElidedLabel, Slider, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Button, ElidedLabel, Slider, button, column, label, row, tip
 
 _GAP, _SPACING = 22, 8
+_ERROR = "The mean of ½Σ(target − output)² over the examples"
+_ABOUT = {  # the tooltips, by object name
+    "train": "Starts or pauses learning (F5).",
+    "step": "One epoch, or at the lowest speeds one example (F6).",
+    "restart": "Back to the same first weights, to compare fairly (Shift+F5).",
+    "new-weights": "Draws other first weights.",
+    "to-end": "Shows the run as it is now, at its last epoch (Ctrl+End).",
+    "reveal": "Look once, at the end. Tuning by the test score flatters it, so looks are counted.",
+    "walkthroughs": "Guided lessons that set up experiments and check your work.",
+    "speed": "From one example at a time to flat out. It never changes the result.",
+    "epoch": "Passes through the training examples so far, and in all.",
+    "training-error": f"{_ERROR} that the network learns from.",
+    "validation-error": f"{_ERROR} that are held back from learning.",
+    "accuracy-figure": "The share of right answers; for numbers, the typical miss.",
+    "test-figure": "The score of the weights that are kept, on examples that decide nothing.",
+}
 
 
 class Readout(QWidget):
     """A number under its name. Its width ignores the number's, so that the bar keeps still."""
 
-    def __init__(self, name: str, about: str) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.setObjectName(name)
-        self.setToolTip(tip(about))
+        self.setToolTip(tip(_ABOUT[name]))
         self.title, self.value = ElidedLabel("small"), ElidedLabel("figure")
         self.lines = column(self.title, self.value, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -55,46 +70,29 @@ class RunBar(QFrame):
         super().__init__()
         self.setObjectName("run-bar")
         self._session = session
-        train, step = partial(session.attempt, session.train_or_pause), partial(session.attempt, session.step)
-        restart, new_weights = (
-            partial(self._edit, Workspace.restart),
-            partial(self._edit, Workspace.new_weights),
-        )
         self._buttons = {
-            "train": button("Train", train, "primary", "Starts or pauses learning (F5)."),
-            "step": button("Step", step, about="One epoch, or at the lowest speeds one example (F6)."),
-            "restart": button(
-                "Restart", restart, about="Back to the same first weights, to compare fairly (Shift+F5)."
-            ),
-            "new-weights": button("New weights", new_weights, about="Draws other first weights."),
+            "train": button("Train", lambda: session.attempt(session.train_or_pause), "primary"),
+            "step": button("Step", lambda: session.attempt(session.step)),
+            "restart": self._command("Restart", Workspace.restart),
+            "new-weights": self._command("New weights", Workspace.new_weights),
         }
-        to_end = partial(self._edit, lambda workspace: workspace.rewind(None))
-        self._to_end = button(
-            "Back to the end", to_end, about="Shows the run as it is now, at its last epoch (Ctrl+End)."
-        )
-        self._reveal = button("Reveal", partial(self._edit, Workspace.look_at_test), "chip")
-        about = "Guided lessons that set up experiments and check your work."
-        self._walkthroughs = button("Walkthroughs", self._ask_for_walkthroughs, about=about)
+        self._to_end = self._command("Back to the end", lambda workspace: workspace.rewind(None))
+        self._reveal = self._command("Reveal", Workspace.look_at_test, "chip")
+        self._walkthroughs = button("Walkthroughs", self._ask_for_walkthroughs)
         others = {"to-end": self._to_end, "reveal": self._reveal, "walkthroughs": self._walkthroughs}
         for name, each in (self._buttons | others).items():
             each.setObjectName(name)
+            each.setToolTip(tip(_ABOUT[name]))
         self._speed = Slider(pace.FLAT_OUT)
         self._speed.setObjectName("speed")
         self._speed.setAccessibleName("Speed")
-        self._speed.setToolTip(tip("From one example at a time to flat out. It never changes the result."))
+        self._speed.setToolTip(tip(_ABOUT["speed"]))
         self._speed.setValue(session.trainer.speed)
         self._speed.valueChanged.connect(self._set_speed)
 
-        error = "The mean of ½Σ(target − output)² over the examples"
-        self._epoch = Readout("epoch", "Passes through the training examples so far, and in all.")
-        self._training = Readout("training-error", f"{error} that the network learns from.")
-        self._validation = Readout("validation-error", f"{error} that are held back from learning.")
-        self._accuracy = Readout(
-            "accuracy-figure", "The share of right answers; for numbers, the typical miss."
-        )
-        self._test = Readout(
-            "test-figure", "The score of the weights that are kept, on examples that decide nothing."
-        )
+        self._epoch = Readout("epoch")
+        self._training, self._validation = Readout("training-error"), Readout("validation-error")
+        self._accuracy, self._test = Readout("accuracy-figure"), Readout("test-figure")
         self._test.value.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._test.lines.addLayout(row(self._reveal, STRETCH))
 
@@ -123,11 +121,8 @@ class RunBar(QFrame):
         self._refresh_test(frame)
         self._arrange()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:  # as after a change of zoom
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):  # a change of zoom is the latter
             self._arrange()
         return super().event(event)
 
@@ -141,7 +136,8 @@ class RunBar(QFrame):
         wrapped = sum(widths) > room
         # The button displaces the slider rather than the figures, or the curve would jump under a drag.
         back = self._session.frame.project.future is not None
-        crowded = self._to_end.sizeHint().width() + _SPACING > room - sum(widths) * (not wrapped)
+        spare = room if wrapped else room - sum(widths)
+        crowded = self._to_end.sizeHint().width() + _SPACING > spare
         self._pacing.setVisible(not (back and crowded))
         self._to_end.setVisible(back)
         if wrapped != self._wrapped:
@@ -149,18 +145,17 @@ class RunBar(QFrame):
             self._grid.removeWidget(self._scores)
             self._grid.addWidget(self._scores, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
 
-    def _edit(self, command: Command) -> None:
-        self._session.edit(self._session.frame, command)
+    def _command(self, text: str, command: Command, role: str = "") -> Button:
+        return button(text, lambda: self._session.edit(self._session.frame, command), role)
 
     def _ask_for_walkthroughs(self) -> None:
         corner = self._walkthroughs.rect().bottomRight() + QPoint(0, 3)
         self.walkthroughs_clicked.emit(self._walkthroughs.mapToGlobal(corner))
 
     def _refresh_buttons(self, frame: Frame) -> None:
+        locked = frame.locked | {"new-weights"} if "seed" in frame.locked else frame.locked
         for name, each in {**self._buttons, "reveal": self._reveal}.items():
-            each.setEnabled(
-                name not in frame.locked and not (name == "new-weights" and "seed" in frame.locked)
-            )
+            each.setEnabled(name not in locked)
         text = "Train"
         if self._session.trainer.running:
             text = "Pause"
@@ -178,9 +173,8 @@ class RunBar(QFrame):
         if not run.method.grows:
             value += f" / {epochs}"
         zeros = re.sub(r"\d", "0", epochs)
-        self._epoch.show_figure(
-            title, value, (f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}")
-        )
+        widest = f"Epoch, example {len(run.problem.train):,}", f"{zeros} / {zeros}"
+        self._epoch.show_figure(title, value, widest)
 
     def _refresh_scores(self, frame: Frame) -> None:
         scores = frame.evaluation.checkpoint.scores
@@ -214,8 +208,7 @@ class RunBar(QFrame):
         self._test.show_figure(title + count, value, (longest + count, "0.000000"))
         self._test.value.setVisible(not sealed)
         self._reveal.setVisible(sealed)
-        advice = "Look once, at the end. Tuning by the test score flatters it, so looks are counted."
-        self._reveal.setToolTip(tip(f"Scores the weights of epoch {epoch:,}. {advice}"))
+        self._reveal.setToolTip(tip(f"Scores the weights of epoch {epoch:,}. {_ABOUT['reveal']}"))
 
     def _set_speed(self, speed: int) -> None:
         self._session.trainer.speed = speed

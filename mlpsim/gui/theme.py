@@ -56,7 +56,14 @@ colors = LIGHT
 zoom = 1.0
 
 
+def application() -> QApplication:
+    instance = QApplication.instance()
+    assert isinstance(instance, QApplication)
+    return instance
+
+
 def px(length: float) -> int:
+    """Return a length in pixels at the present zoom."""
     return round(length * zoom)
 
 
@@ -93,22 +100,21 @@ def class_color(number: int) -> str:
 def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     """Set the application's look. Widgets are made much faster before it is `styled`, so that can wait."""
     global colors, zoom
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
+    app = application()
     colors, zoom = DARK if dark else LIGHT, new_zoom
     sheet = _style_sheet()
-    if styled and sheet == application.styleSheet():
+    if styled and sheet == app.styleSheet():
         return
-    application.setStyleSheet("")  # replacing one sheet by another takes three times as long
-    if application.style().name() != "fusion":
-        application.setStyle("Fusion")
+    app.setStyleSheet("")  # replacing one sheet by another takes three times as long
+    if app.style().name() != "fusion":
+        app.setStyle("Fusion")
     base = font(px(TEXT_SIZE))
     base.setFamily(_family())
-    application.setFont(base)
+    app.setFont(base)
     type_of.cache_clear()
-    application.setPalette(_palette())
+    app.setPalette(_palette())
     if styled:
-        application.setStyleSheet(sheet)
+        app.setStyleSheet(sheet)
 
 
 def _family() -> str:

@@ -75,11 +75,9 @@ def _collect_garbage_here(timer: QTimer) -> None:
 
     def collect() -> None:
         nonlocal modules
-        if (
-            len(sys.modules) > modules + _MODULES_OF_A_LIBRARY
-        ):  # numba's objects alone would make a 60 ms collection
+        if len(sys.modules) > modules + _MODULES_OF_A_LIBRARY:
             modules = len(sys.modules)
-            gc.freeze()
+            gc.freeze()  # numba's objects alone would make a 60 ms collection
         for generation in (2, 1, 0):
             if gc.get_count()[generation] > gc.get_threshold()[generation]:
                 gc.collect(generation)

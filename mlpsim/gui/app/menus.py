@@ -67,15 +67,11 @@ class Menus(QObject):
         return action
 
     def _add_switch(self, menu: QMenu, key: str) -> None:
-        workspace, control = self._session.workspace, Display.controls()[key]
-
-        def is_on() -> bool:
-            return bool(getattr(workspace.display, key))
-
-        action = self._add(menu, control.label, lambda: workspace.show({key: not is_on()}))
+        session, control = self._session, Display.controls()[key]
+        action: QAction = self._add(menu, control.label, lambda: session.show({key: action.isChecked()}))
         action.setCheckable(True)
         action.setToolTip(control.help)
-        self._updates.append(lambda: action.setChecked(is_on()))
+        self._updates.append(lambda: action.setChecked(getattr(session.frame.display, key)))
         menu.setToolTipsVisible(True)
 
     def _fill_file(self, menu: QMenu) -> None:
@@ -91,7 +87,7 @@ class Menus(QObject):
         self._fill_presets(menu.addMenu("&Presets"))
         menu.addSeparator()
         self._add(menu, "&Save project", files.save, Key.Save)
-        self._add(menu, "Save project &as…", lambda: files.save(ask=True), Key.SaveAs, "Ctrl+Shift+S")
+        self._add(menu, "Save project &as…", lambda: files.save(ask_where=True), Key.SaveAs, "Ctrl+Shift+S")
         self._add(menu, "&Export weights…", self._window.exports.weights, "Ctrl+E")
         self._fill_export(menu.addMenu("E&xport more"))
         self._add(menu, "Save a repor&t…", self._window.exports.report)
@@ -114,9 +110,8 @@ class Menus(QObject):
         views = menu.addMenu("A &view as a picture")
         views.aboutToShow.connect(lambda: self._fill_views(views, exports.picture))
         self._add(menu, "&Contact sheet of the units…", exports.contact_sheet)
-        self._add(
-            menu, "The learning as a &GIF…", exports.animation, enabled=lambda: workspace.run.state.epoch > 0
-        )
+        gif = self._add(menu, "The learning as a &GIF…", exports.animation)
+        self._updates.append(lambda: gif.setEnabled(workspace.run.state.epoch > 0))
         self._add(menu, "&History as CSV…", exports.history)
         self._add(menu, "&Predictions as CSV…", exports.predictions)
 
@@ -166,23 +161,17 @@ class Menus(QObject):
         self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
         self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
         self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
-        self._add(
-            menu,
-            "Return to the &end of the run",
-            lambda: workspace.rewind(None),
-            "Ctrl+End",
-            enabled=lambda: workspace.project.future is not None,
-        )
+        text, return_to_end = "Return to the &end of the run", partial(workspace.rewind, None)
+        self._add(menu, text, return_to_end, "Ctrl+End", enabled=lambda: workspace.project.future is not None)
         menu.addSeparator()
         for key in ("what_if", "diagnose"):
             self._add_switch(menu, key)
         menu.addSeparator()
-        self._add(
-            menu,
-            "Re&veal the test score",
-            workspace.look_at_test,
-            enabled=lambda: len(session.frame.problem.parts["test"]) > 0 and not workspace.test_score,
-        )
+        self._add(menu, "Re&veal the test score", workspace.look_at_test, enabled=self._is_test_sealed)
+
+    def _is_test_sealed(self) -> bool:
+        frame = self._session.frame
+        return len(frame.problem.parts["test"]) > 0 and not frame.test_score
 
     def _fill_view(self, menu: QMenu) -> None:
         window, workspace = self._window, self._session.workspace

@@ -7,11 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import holds
+from mlpsim.gui import theme
 from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.importing.form import target_classes
 from mlpsim.gui.session import Session
@@ -58,8 +59,7 @@ class TextField(QLineEdit):
         super().__init__()
         self.setProperty("role", role)
         self.setAcceptDrops(False)  # a file dropped anywhere is for the window
-        self._watcher = _CommandWatcher(self)
-        self.textEdited.connect(lambda: self._watcher.watch(True))
+        self.textEdited.connect(lambda: theme.application().installEventFilter(self))
         self.editingFinished.connect(self.finish)
 
     def show_text(self, text: str) -> None:
@@ -79,31 +79,17 @@ class TextField(QLineEdit):
         return super().event(event)
 
     def finish(self) -> None:
-        self._watcher.watch(False)
+        theme.application().removeEventFilter(self)
         if self.isModified():
             typed = self.text()
             self.setText(typed)  # forgets the typing, so that Undo goes to the project
             self.entered.emit(typed)
 
-
-class _CommandWatcher(QObject):
-    """Enters a field's text before any button, menu or shortcut acts, since those leave it the focus."""
-
-    def __init__(self, field: TextField) -> None:
-        super().__init__(field)
-        self._field = field
-
-    def watch(self, on: bool) -> None:
-        application = QApplication.instance()
-        if application and on:
-            application.installEventFilter(self)
-        elif application:
-            application.removeEventFilter(self)
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter the typing before a button, menu or shortcut acts, since those leave the focus here."""
         pressed = event.type() == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget)
-        if (pressed and watched is not self._field) or event.type() == QEvent.Type.Shortcut:
-            self._field.finish()
+        if (pressed and watched is not self) or event.type() == QEvent.Type.Shortcut:
+            self.finish()
         return False
 
 

@@ -51,9 +51,7 @@ def activation_icon(name: str) -> QIcon:
             (y, QPen(QColor(theme.colors.positive), 1.8)),
         ):
             painter.setPen(pen)
-            painter.drawPolyline(
-                [QPointF(28 + 8.5 * x, level - unit * v) for x, v in zip(net, values, strict=True)]
-            )
+            painter.drawPolyline(list(map(QPointF, 28 + 8.5 * net, level - unit * values)))
     return QIcon(pixmap)
 
 
@@ -104,9 +102,8 @@ class LayerLine(QWidget):
         self.activation.setObjectName("activation")
         self.activation.setAccessibleName(f"Activation of {name}")
         self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
-        add_units, set_units = (
-            partial(editor.edit, each, index) for each in (editor.add_units, editor.set_units)
-        )
+        add_units = partial(editor.edit, editor.add_units, index)
+        set_units = partial(editor.edit, editor.set_units, index)
         self.fewer = button("−", partial(add_units, -1), "sign", f"Remove a unit from {name}")
         self.more = button("+", partial(add_units, 1), "sign", f"Add a unit to {name}")
         self.remove = button("", partial(set_units, "0"), "sign", f"Remove {name}", "cross")
@@ -116,9 +113,8 @@ class LayerLine(QWidget):
         row(self.fewer, self.units, self.more, on=stepper, spacing=0)
         self.title = label(f"Layer {index + 1}", "field")
         row(STRETCH, self.remove, on=self.title, margins=(0, 0, 4, 0))
-        row(self.title, stepper, self.activation, on=self, spacing=0, grow=self.activation).insertSpacing(
-            2, 4
-        )
+        line = row(self.title, stepper, self.activation, on=self, spacing=0, grow=self.activation)
+        line.insertSpacing(2, 4)
 
 
 class LayersEditor(SettingEditor):

@@ -100,14 +100,8 @@ class Builder(QScrollArea):
         session, frame, run = self._session, self._session.frame, self._session.frame.run
         # While data is on its way the editors keep what the user chose; if it fails they go back.
         waiting = session.tasks.keeps_user_waiting
-        state = (
-            run.experiment,
-            run.problem,
-            session.preset,
-            session.questions_asked,
-            session.tasks.current,
-            waiting,
-        )
+        task = session.tasks.current
+        state = (run.experiment, run.problem, session.preset, session.questions_asked, task, waiting)
         # A task can fail between two refreshes, and its notice is then the only sign of it.
         failed = session.notice is not None and session.notice is not self._notice
         if (state != self._shown or failed) and not waiting:

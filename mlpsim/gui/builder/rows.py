@@ -54,11 +54,7 @@ class Row(QWidget):
             self.editor.show_run(run)
 
     def drop_complaint(self, older_than: float) -> None:
-        if (
-            self.filled
-            and not self.complaint.isHidden()
-            and time.monotonic() - self.complained_at > older_than
-        ):
+        if self.filled and time.monotonic() - self.complained_at > older_than:
             self.complaint.hide()
 
     def _apply(self, changes: Mapping[str, Any], gesture: object) -> None:

@@ -53,7 +53,4 @@ def write_animation(
 
 def _side_by_side(pngs: Sequence[bytes]) -> Image.Image:
     parts = [Image.open(io.BytesIO(png)).convert("RGB").reduce(PIXEL_RATIO) for png in pngs]
-    whole = Image.new("RGB", (sum(part.width for part in parts), max(part.height for part in parts)), "white")
-    for place, part in enumerate(parts):
-        whole.paste(part, (sum(earlier.width for earlier in parts[:place]), 0))
-    return whole.quantize(dither=Image.Dither.NONE)
+    return Image.fromarray(np.hstack([np.asarray(part) for part in parts])).quantize(dither=Image.Dither.NONE)

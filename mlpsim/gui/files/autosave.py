@@ -121,9 +121,8 @@ class Autosave(QObject):
         for each in self.left_behind:
             if not (each.folder / _DECLINED).exists():
                 text = f"mlpsim did not close properly. Your unsaved work of {saved_time(each)} was kept."
-                self._session.notify(
-                    Notice(text, False, "Recover it", partial(recover, each), partial(_decline, each))
-                )
+                notice = Notice(text, False, "Recover it", partial(recover, each), partial(_decline, each))
+                self._session.notify(notice)
                 return True
         return False
 

@@ -55,9 +55,8 @@ class Dialogs:
     def where(self, title: str, formats: Mapping[str, str], stem: str) -> Path | None:
         """Ask for a file to write, in one of `formats`, which maps suffixes to their names."""
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
-        dialog = QFileDialog(
-            self.window, title, str(self._last_folder_written or self._first_folder), ";;".join(filters)
-        )
+        folder = self._last_folder_written or self._first_folder
+        dialog = QFileDialog(self.window, title, str(folder), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile(stem)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
@@ -71,19 +70,8 @@ class Dialogs:
         path = Path(f"{path}{suffix}")  # the dot in "rate 0.3" begins no suffix
         if not os.path.lexists(path):
             return path
-        answer = ask(
-            self.window, f"{path.name} already exists. Replace it?", Answer.Yes | Answer.No, Answer.No
-        )
-        return path if answer == Answer.Yes else None
-
-    def save_first(self, question: str) -> Answer:
-        return ask(self.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
-
-    def save_elsewhere_or_overwrite(self, trouble: str) -> Answer:
-        """Return Save for another file, Yes to overwrite this one, or Cancel."""
-        question = f"{trouble} Overwriting it would lose those changes."
-        texts = {Answer.Save: "Save elsewhere…", Answer.Yes: "Overwrite"}
-        return ask(self.window, question, Answer.Save | Answer.Yes | Answer.Cancel, Answer.Save, texts)
+        question = f"{path.name} already exists. Replace it?"
+        return path if ask(self.window, question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes else None
 
     @property
     def _first_folder(self) -> str:

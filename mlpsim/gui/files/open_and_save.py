@@ -20,7 +20,7 @@ from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.autosave import Autosave
-from mlpsim.gui.files.dialogs import Answer, Dialogs
+from mlpsim.gui.files.dialogs import Answer, Dialogs, ask
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.importing.imports import Imports
 from mlpsim.gui.prediction.models import Models
@@ -102,9 +102,9 @@ class Files:
         if paths := self.dialogs.files("Import data"):
             self.imports.preview(paths)
 
-    def save(self, ask: bool = False) -> None:
+    def save(self, ask_where: bool = False) -> None:
         path = self._workspace.path
-        self._save(self._guide.player, self._workspace.work, as_name=path.stem if ask and path else "")
+        self._save(self._guide.player, self._workspace.work, as_name=path.stem if ask_where and path else "")
 
     def recover(self, recovery: Recovery) -> None:
         def take(work: UserWork) -> None:
@@ -172,7 +172,7 @@ class Files:
 
     def _ask_first(self, question: str, work: UserWork, discarded: Action, saved: Action) -> None:
         self._session.trainer.pause()
-        answer = self.dialogs.save_first(question)
+        answer = ask(self.dialogs.window, question, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
         if answer == Answer.Save:
             self._save(None, work, then=saved)
         elif answer == Answer.Discard:
@@ -226,7 +226,10 @@ class Files:
                 self._complaint = Notice(str(error), True, "Save elsewhere…", save_elsewhere)
                 session.notify(self._complaint)
                 return
-            answer = self.dialogs.save_elsewhere_or_overwrite(str(error))
+            question = f"{error} Overwriting it would lose those changes."
+            texts = {Answer.Save: "Save elsewhere…", Answer.Yes: "Overwrite"}
+            buttons = Answer.Save | Answer.Yes | Answer.Cancel
+            answer = ask(self.dialogs.window, question, buttons, Answer.Save, texts)
             if answer == Answer.Save:
                 save_elsewhere()
             elif answer == Answer.Yes:
@@ -245,10 +248,10 @@ class Files:
             self._preferences.remember(path.absolute())
             self.autosave.save()
 
-        def ask(opened: tuple[str | None, Project]) -> None:
+        def confirm(opened: tuple[str | None, Project]) -> None:
             self._unless_project_is_lost(partial(take, *opened), partial(self._open_project, path))
 
-        self._session.tasks.read(f"Opening {path.name}", read, ask)
+        self._session.tasks.read(f"Opening {path.name}", read, confirm)
 
     def _take(self, project: Project, path: Path | None, checksum: str | None, saved: bool = True) -> None:
         self._session.trainer.pause()

@@ -184,10 +184,8 @@ class Guide(QObject):
             if then:
                 self.act(then)
 
-        self._preparation = (
-            self._session.tasks.read("Setting up the step", preparation, take),
-            time.monotonic(),
-        )
+        task = self._session.tasks.read("Setting up the step", preparation, take)
+        self._preparation = task, time.monotonic()
 
     def _enter_step(self, player: Player, prepared_step: PreparedStep) -> None:
         self._stop_moving()

@@ -13,7 +13,7 @@ from mlpsim.data.words import counted
 from mlpsim.experiment.importing.draft import Preview
 from mlpsim.gui import theme
 from mlpsim.gui.importing.crop_editor import HOW_TO_FIX, CropEditor
-from mlpsim.gui.importing.sample import example_icon, example_label, show_as_icons
+from mlpsim.gui.importing.sample import example_label, picture_icon, show_as_icons
 from mlpsim.gui.widgets import ElidedLabel, Index, button, column, label, row, tip
 
 Role = Qt.ItemDataRole
@@ -49,7 +49,7 @@ class _CropListModel(QAbstractListModel):
         if role == Role.SizeHintRole:
             return _CELL * theme.zoom
         if role == Role.DecorationRole:
-            return example_icon(dataset, example)
+            return picture_icon(dataset.inputs[example], dataset.image_size)
         if role == Role.ForegroundRole and crop.is_doubtful:
             return QColor(theme.colors.wrong)
         if role == Role.FontRole and crop.fixed:

@@ -1,5 +1,6 @@
 """A table's cells, under a row that says what each column is to the network and lets the user change it."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -138,16 +139,12 @@ class _CellDelegate(QStyledItemDelegate):
         self._grid = grid
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and isinstance(watched, QLineEdit)
-        ):
+        is_key_press = event.type() == QEvent.Type.KeyPress
+        if is_key_press and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):
             at_end = watched.cursorPosition() == len(watched.text()) and not watched.hasSelectedText()
-            block = event.matches(QKeySequence.StandardKey.Paste) and any(
-                mark in QApplication.clipboard().text().strip() for mark in "\t\n"
-            )
-            if block or event.key() in (*ENTER, *_TABS) or (event.key() == Key.Key_Right and at_end):
+            is_paste = event.matches(QKeySequence.StandardKey.Paste)
+            pastes_cells = is_paste and re.search("[\t\n]", QApplication.clipboard().text().strip())
+            if pastes_cells or event.key() in (*ENTER, *_TABS) or (event.key() == Key.Key_Right and at_end):
                 self._grid.finish_typing()
                 QApplication.sendEvent(self._grid, event)
                 return True

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
-from mlpsim.data.dataset import Dataset
+from mlpsim.data.scaling import Floats
 from mlpsim.experiment.importing.draft import Preview
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing import scale
@@ -27,8 +27,8 @@ class PicturePreview(QListWidget):
         if not (dataset and dataset.image_size) or (dataset.table and not shown.run):
             return
         for example in np.sort(np.random.default_rng(0).permutation(len(dataset))[:_MOST_PICTURES]):
-            item = QListWidgetItem(example_icon(dataset, example), example_label(shown, example), self)
-            item.setToolTip(tip(dataset.names[example]))
+            icon = picture_icon(dataset.inputs[example], dataset.image_size)
+            QListWidgetItem(icon, example_label(shown, example), self).setToolTip(tip(dataset.names[example]))
 
 
 def show_as_icons(view: QListView) -> None:
@@ -40,10 +40,10 @@ def show_as_icons(view: QListView) -> None:
     view.setGridSize(QSize(82, 92) * theme.zoom)
 
 
-def example_icon(dataset: Dataset, example: int) -> QIcon:
-    assert dataset.image_size
-    photo = scale.photo(dataset.inputs[example], dataset.image_size)
-    return QIcon(QPixmap.fromImage(photo.scaled(_ICON_SIZE * theme.zoom, Qt.AspectRatioMode.KeepAspectRatio)))
+def picture_icon(pixels: Floats, image_size: tuple[int, int] | None, size: QSize = _ICON_SIZE) -> QIcon:
+    assert image_size
+    photo = scale.photo(pixels, image_size).scaled(size * theme.zoom, Qt.AspectRatioMode.KeepAspectRatio)
+    return QIcon(QPixmap.fromImage(photo))
 
 
 def example_label(shown: Preview, example: int) -> str:

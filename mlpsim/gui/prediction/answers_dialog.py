@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QIcon, QPixmap
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.prediction.prediction import Prediction, TrueAnswer
 from mlpsim.gui import icons, theme
+from mlpsim.gui.importing.sample import picture_icon
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.widgets import STRETCH, CheckBox, button, column, dropped_paths, label, row, styled_frame, tip
 
 _MOST_ROWS, _MOST_NOTES = 300, 4
+_PICTURE_SIZE = QSize(80, 80)
 _EXAMPLE, _SAID, _TRUE, _VERDICT, _OUTPUTS = range(5)
 
 
@@ -87,7 +88,7 @@ class AnswersDialog(QDialog):
         table = QTableWidget(0, 5)
         table.setTabKeyNavigation(False)
         table.setWordWrap(False)
-        table.setIconSize(QSize(80, 80) * theme.zoom)
+        table.setIconSize(_PICTURE_SIZE * theme.zoom)
         table.setAccessibleName("Answers")
         first = "As it is seen" if self._image_size else "Row"
         verdict = "Result" if self._gives_classes else "Error"
@@ -148,9 +149,7 @@ class AnswersDialog(QDialog):
         else:
             items[_SAID].setFont(theme.font(theme.px(15 if self._image_size else theme.TEXT_SIZE), bold=True))
         if self._image_size:
-            photo = scale.photo(prediction.inputs[example], self._image_size)
-            photo = photo.scaled(self.table.iconSize(), Qt.AspectRatioMode.KeepAspectRatio)
-            items[_EXAMPLE].setIcon(QIcon(QPixmap.fromImage(photo)))
+            items[_EXAMPLE].setIcon(picture_icon(prediction.inputs[example], self._image_size, _PICTURE_SIZE))
         if (correct := prediction.correct[example]) is not None:
             color = theme.colors.validation if correct else theme.colors.wrong
             sign = icons.icon(icons.verdict_icon(correct), color).pixmap(theme.px(14))

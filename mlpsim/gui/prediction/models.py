@@ -42,9 +42,8 @@ class Models:
         self._waiting: _WaitingModel | None = None
 
     def open(self, path: Path) -> None:
-        self._session.tasks.read(
-            f"Opening {path.name}", lambda _: open_model(path), partial(self._import, path)
-        )
+        take = partial(self._import, path)
+        self._session.tasks.read(f"Opening {path.name}", lambda _: open_model(path), take)
 
     def import_waiting_model(self) -> bool:
         """Put a network that was waiting for its data in place, and return whether one was."""
