@@ -25,6 +25,7 @@ def test_it_says_what_to_try_and_one_click_tries_it(user):
 @pytest.mark.parametrize(
     ("source", "rate"), [("sine", 0.7), ("moons", 1000), ("encoder", 3), ("drawn-faces", 30)]
 )
+@pytest.mark.slow
 def test_every_view_still_draws(user, source, rate):
     diverge(user, source, rate)
     user.click("show-log_scale")

@@ -55,6 +55,7 @@ def recent(user, beginning):
     return [each for each in menu.actions() if each.text().startswith(beginning)]
 
 
+@pytest.mark.slow
 def test_the_second_of_two_windows_saves_elsewhere_or_overwrites_knowingly(start):
     save_xor(0)
     first, second = start(MINE), start(MINE)
@@ -90,6 +91,7 @@ def test_saving_twice_or_to_a_deleted_or_touched_file_asks_nothing(start):
 
 
 @pytest.mark.parametrize("answers", [(), ("Yes",)])
+@pytest.mark.slow
 def test_recovered_work_asks_only_if_its_file_has_changed(start, answers):
     save_xor(0)
     Recovery.new().save(Project(new_run({"source": "xor"}).advanced(28)), MINE.absolute(), checksum_of(MINE))
@@ -161,6 +163,7 @@ def test_weights_set_by_hand_stay_in_the_list_of_runs(start):
         user.choose("source", "sine")
 
 
+@pytest.mark.slow
 def test_presets_ask_nothing_and_the_runs_are_set_aside_until_quitting(start):
     user = start("xor")
     train(user, 2)
@@ -194,6 +197,7 @@ def test_undo_across_data_sets_the_later_work_aside(start):
     assert user.window.isVisible()
 
 
+@pytest.mark.slow
 def test_a_table_being_typed_is_asked_about_and_recovered(start):
     first = Importer(start())
     first.new()
@@ -215,6 +219,7 @@ def test_a_table_being_typed_is_asked_about_and_recovered(start):
 
 
 @pytest.mark.parametrize("their_clock", [1e9, 4e9])
+@pytest.mark.slow
 def test_another_computers_work_is_offered_only_once_its_window_is_silent(start, monkeypatch, their_clock):
     theirs = Recovery.new()
     theirs.save(Project(new_run({"source": "xor"}).advanced(28)), None)
@@ -238,6 +243,7 @@ def test_another_computers_work_is_offered_only_once_its_window_is_silent(start,
     assert user.run.state.epoch == 7
 
 
+@pytest.mark.slow
 def test_a_running_window_keeps_beating_and_replaces_a_copy_that_was_taken(start):
     user = start("xor")
     train(user, 2)
@@ -257,6 +263,7 @@ def test_the_builder_calls_the_test_set_sealed_only_until_it_is_revealed(start):
     assert sizes.text().endswith("60 test")
 
 
+@pytest.mark.slow
 def test_a_study_stays_through_settings_and_is_asked_about_before_other_data(start):
     user = start("circles")
     user.type("epochs", 2)
@@ -276,6 +283,7 @@ def test_a_study_stays_through_settings_and_is_asked_about_before_other_data(sta
     assert user.window.isHidden()
 
 
+@pytest.mark.slow
 def test_an_autosave_of_the_first_release_is_recovered_from_another_computer(start):
     stored = min((Path(__file__).parents[1] / "storage/formats/v1").glob("*.mlpsim"))
     work, theirs = read_document(stored), Recovery.new()

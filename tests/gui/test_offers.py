@@ -16,6 +16,7 @@ def buttons(user):
     return bar.cure.text(), bar.other.text()
 
 
+@pytest.mark.slow
 def test_taking_color_leaves_the_offer_to_crop(user, snapshots):
     user.drop(snapshots)
     assert buttons(user) == ("Crop to the faces", "Use color") and "brightness" in user.notice
@@ -24,6 +25,7 @@ def test_taking_color_leaves_the_offer_to_crop(user, snapshots):
     assert buttons(user) == ("Crop to the faces", "Review…")
 
 
+@pytest.mark.slow
 def test_cropping_says_what_it_does_and_leaves_the_offer_of_color(user, snapshots):
     user.drop(snapshots)
     user.find("notice").cure.click()
@@ -32,6 +34,7 @@ def test_cropping_says_what_it_does_and_leaves_the_offer_of_color(user, snapshot
     assert "Use color" in buttons(user) and "brightness" in user.notice
 
 
+@pytest.mark.slow
 def test_training_before_cropping_brings_the_offer_back_as_the_cure(user, snapshots):
     user.drop(snapshots)
     user.train()

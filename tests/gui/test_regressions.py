@@ -10,6 +10,7 @@ from tests.gui.user import LEFT
 
 
 @pytest.mark.parametrize("method", ["c2fs", "cascade", "committee", "anneal", "perceptron"])
+@pytest.mark.slow
 def test_an_opened_network_goes_on_by_backpropagation(user, tmp_path, method):
     export_model(new_run({"source": "circles"}).advanced(500).model(), tmp_path / "network.json")
     user.start(source="circles", method=method)
@@ -21,6 +22,7 @@ def test_an_opened_network_goes_on_by_backpropagation(user, tmp_path, method):
     assert user.run.begun
 
 
+@pytest.mark.slow
 def test_the_pruning_map_draws_with_no_room_beside_the_names(user):
     user.start(source="sine", hidden=20)
     user.train_for(2)
@@ -64,6 +66,7 @@ def test_nothing_is_refreshed_once_a_finished_save_has_closed_the_window(user):
     ],
 )
 @pytest.mark.parametrize("source", ["moons", "drawn-faces"])
+@pytest.mark.slow
 def test_a_dab_on_a_picture_of_the_run_before_paints_nothing(user, name, settings, source):
     user.start(**settings)
     user.workspace.show({"brush": "0"})

@@ -31,6 +31,7 @@ def test_a_look_cannot_be_taken_back(user):
     assert user.figure("test-figure")[0] == "Test accuracy, 1 look"
 
 
+@pytest.mark.slow
 def test_no_view_runs_a_test_example_through_the_network(user):
     assert user.choices("show-split") == ["validation", "train"]
     example, row = user.workspace.example, int(user.run.problem.parts["test"].rows[0])
@@ -109,6 +110,7 @@ def test_another_test_set_keeps_the_whole_run_and_is_sealed(user, tmp_path):
     assert user.workspace.project.test_looks == 4
 
 
+@pytest.mark.slow
 def test_a_report_shows_as_much_of_the_test_set_as_the_window_and_counts_no_look(user):
     def captions():
         return [figure.caption for figure in report_figures(user.workspace)]

@@ -51,6 +51,7 @@ def test_a_change_in_the_past_forks_and_undo_brings_the_old_branch_back(user, tr
     assert user.run is trained
 
 
+@pytest.mark.slow
 def test_a_drag_trains_the_whole_run_again_as_one_undo(user, trained):
     slider = user.find("rate", QSlider)
     slider.setSliderDown(True)

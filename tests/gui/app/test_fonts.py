@@ -40,6 +40,7 @@ def test_the_font_has_every_character_and_signs_are_not_written_as_text(font):
 
 @in_both_fonts
 @pytest.mark.parametrize("lesson", ["tour", "alvinn"])
+@pytest.mark.slow
 def test_the_window_fits_beside_a_walkthrough(font, user, lesson):
     assert theme.font().family() == font
     user.window.guide.start(course()[lesson].path)
@@ -52,6 +53,7 @@ def test_the_window_fits_beside_a_walkthrough(font, user, lesson):
 
 
 @in_both_fonts
+@pytest.mark.slow
 def test_the_network_writes_said_and_true_in_full(font, user):
     classes, written = user.run.problem.coding.classes, set()
     for example in range(0, len(user.run.problem.dataset), 13):

@@ -1,6 +1,7 @@
 import sys
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -50,6 +51,7 @@ def test_an_unforeseen_error_is_told_logged_and_leaves_the_work_recoverable(user
     assert Recovery.all()[0].open().project.run.state.epoch == 2
 
 
+@pytest.mark.slow
 def test_a_second_launch_opens_the_same_run_without_drawing_it(monkeypatch):
     first = first_run()
     monkeypatch.delattr(builtins, "draw_faces")

@@ -1,5 +1,6 @@
 """Getting about by the keyboard alone."""
 
+import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QRadioButton
 
@@ -17,6 +18,7 @@ def tab_through(user, pane):
     return visited
 
 
+@pytest.mark.slow
 def test_tab_goes_through_a_page_s_bar_before_its_views(user):
     user.press("Ctrl+3")
     user.find("train").setFocus()
@@ -31,6 +33,7 @@ def test_tab_goes_through_a_page_s_bar_before_its_views(user):
     assert visited.index(user.find("next-stage")) < visited.index(views[0])
 
 
+@pytest.mark.slow
 def test_tab_goes_down_the_builder_through_unfolded_rows(user):
     user.unfold()
     user.find("train").setFocus()
@@ -42,6 +45,7 @@ def test_tab_goes_down_the_builder_through_unfolded_rows(user):
     assert list(dict.fromkeys(rows)) == [key for key, row in builder.rows.items() if row.isVisible()]
 
 
+@pytest.mark.slow
 def test_a_walkthrough_takes_the_keyboard_and_has_keys_for_its_steps(user, tmp_path):
     user.drop(write(tmp_path))
     panel, player = user.window.panel, user.window.guide.player

@@ -15,6 +15,7 @@ def lightness(user, view):
     return sorted(picture.pixelColor(x, y).lightness() for x in range(9) for y in range(9))[40]
 
 
+@pytest.mark.slow
 def test_every_view_follows_light_and_dark(user):
     user.choose("source", "moons")
     user.menu("Dark")
@@ -23,6 +24,7 @@ def test_every_view_follows_light_and_dark(user):
     assert all(lightness(user, view) > 155 for view in user.window.tabs.cards)
 
 
+@pytest.mark.slow
 def test_zoom_enlarges_everything_and_clicks_still_land(user):
     width, height = user.window.builder.width(), user.find("train").height()
     user.press("Ctrl+=")
@@ -37,6 +39,7 @@ def test_zoom_enlarges_everything_and_clicks_still_land(user):
     assert (user.window.builder.width(), user.find("train").height()) == (width, height)
 
 
+@pytest.mark.slow
 def test_the_look_is_remembered(user, launch):
     user.menu("Dark")
     user.menu("Zoom out")
@@ -47,6 +50,7 @@ def test_the_look_is_remembered(user, launch):
 
 
 @pytest.mark.parametrize("source", ["drawn-faces", "sine", "blobs", "encoder"])
+@pytest.mark.slow
 def test_every_view_draws_in_the_smallest_window(user, source):
     user.choose("source", source)
     user.window.resize(1, 1)
@@ -82,6 +86,7 @@ def test_controls_and_drawn_views_share_one_typeface(user):
     assert {each.font().family() for each in user.window.findChildren(QWidget)} == {theme.font().family()}
 
 
+@pytest.mark.slow
 def test_the_look_is_remembered_at_once_and_so_outlives_a_crash(user):
     user.window.set_look(dark=True)
     assert Preferences.load().dark

@@ -65,6 +65,7 @@ def test_each_layer_keeps_its_own_activation(user):
     assert layer(user, 1).activation.currentData() == "sigmoid"
 
 
+@pytest.mark.slow
 def test_every_activation_can_be_trained(user):
     user.choose("source", "xor")
     for name in user.choices(layer(user, 0).activation):
@@ -105,6 +106,7 @@ def test_the_closed_box_shows_the_name_however_the_list_went_away(user):
     assert chooser.itemIcon(chooser.currentIndex()).isNull()
 
 
+@pytest.mark.slow
 def test_a_new_layer_does_not_copy_a_wide_one(user):
     user.type("hidden", 200)
     assert user.find("hidden").editor.summary.shown.endswith("193,004 weights")

@@ -1,5 +1,6 @@
 """A bad value gets a message, and costs the user nothing."""
 
+import pytest
 from PySide6.QtWidgets import QLineEdit
 
 BAD_VALUES = [
@@ -20,6 +21,7 @@ BAD_VALUES = [
 ]
 
 
+@pytest.mark.slow
 def test_it_is_explained_under_its_row(user):
     user.train_for(3)
     project = user.workspace.project

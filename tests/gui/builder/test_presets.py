@@ -54,6 +54,7 @@ def test_undo_brings_back_the_run_that_a_preset_replaced(user):
     assert user.figure("epoch")[1] == "3 / 3"
 
 
+@pytest.mark.slow
 def test_face_presets_go_back_to_the_real_faces(user, faces_folder):
     user.drop(faces_folder)
     user.choose("source", "moons")

@@ -166,6 +166,7 @@ def test_the_rows_for_the_rules(user):
     go_through(user, WITH_RULES)
 
 
+@pytest.mark.slow
 def test_the_rows_for_a_table(user, tmp_path):
     lines = [f"{n + 1};{n % 3};{n % 7},5;{n % 5};{n % 4};{('café', 'thé')[n % 2]}" for n in range(40)]
     path = tmp_path / "drinks.csv"
@@ -188,6 +189,7 @@ def test_the_row_for_a_workbooks_sheet(user, tmp_path):
     assert user.run.problem.coding.classes == ("second 0", "second 1")
 
 
+@pytest.mark.slow
 def test_the_rows_for_files(user, tmp_path):
     train, validation, test = (
         write_files(tmp_path / name, [f"{label}/{name}{n}.pgm" for label in "123" for n in range(count)])
@@ -221,6 +223,7 @@ def test_the_row_for_a_lists_images(user, tmp_path):
     assert user.run.experiment.images == str(others.resolve())
 
 
+@pytest.mark.slow
 def test_only_what_applies_is_shown(user):
     for_faces = {"size", "shift", "examples", "keep", "patience", "targets", "error", "target_accuracy"}
     assert for_faces <= shown(user)

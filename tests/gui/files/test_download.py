@@ -73,6 +73,7 @@ def offline(published_at):
         yield
 
 
+@pytest.mark.slow
 def test_they_are_fetched_once_and_presets_then_use_them(user, server, launch):
     user.choose("source", COMMAND)
     assert user.status.startswith("CMU faces: 40 examples")

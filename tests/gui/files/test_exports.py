@@ -117,6 +117,7 @@ def test_history_and_predictions(user):
     assert np.mean(right) == pytest.approx(user.run.score("train").accuracy)
 
 
+@pytest.mark.slow
 def test_every_weight_format(user):
     for suffix in FORMATS:
         pick(user, user.action("Export weights"), f"a{suffix}")
@@ -133,6 +134,7 @@ def test_a_name_with_a_dot_gets_its_suffix_and_replaces_nothing_unasked(user):
     assert len(rows("rate 0.3.csv")) == 5
 
 
+@pytest.mark.slow
 def test_the_next_export_starts_in_the_same_folder(user):
     Path("lab").mkdir()
     pick(user, user.action("History as CSV"), "lab/a")

@@ -62,6 +62,7 @@ def test_a_report_has_the_views_that_apply(source, settings, titles):
         workspace.restart()
 
 
+@pytest.mark.slow
 def test_a_report_shows_the_scored_weights_whatever_the_window_shows():
     workspace = trained("moons", epochs=200)
     usual = report_figures(workspace)
@@ -102,6 +103,7 @@ def test_each_unit_has_its_own_picture_in_an_svg():
 
 
 @pytest.mark.parametrize("units", [3, 200])
+@pytest.mark.slow
 def test_the_contact_sheet_has_every_unit_in_a_place_of_its_own(units):
     workspace = trained("drawn-faces", examples=24, size="8x6", hidden=units)
     svg = ElementTree.fromstring(view_svg(workspace, "heatmaps"))
@@ -125,6 +127,7 @@ def test_a_view_that_cannot_be_drawn_is_refused(name, reason):
         view_png(trained("encoder"), name)
 
 
+@pytest.mark.slow
 def test_the_open_window_looks_the_same_afterwards(qapp, user, window):
     theme.apply(True, 1.15)
     qapp.processEvents()

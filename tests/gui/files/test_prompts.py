@@ -49,6 +49,7 @@ def full_disk(descriptor):
 
 @pytest.mark.parametrize("answer", ["Save", "Discard"])
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_cancel_keeps_the_work_and_the_other_answers_go_ahead(user, way, answer):
     (act, went_ahead), mine = WAYS[way], user.workspace.project
     with user.answering("Cancel"):
@@ -113,6 +114,7 @@ def test_saving_on_the_way_to_the_same_file_opens_what_was_saved(user, tmp_path)
 
 
 @pytest.mark.parametrize("way", ["quit", "open"])
+@pytest.mark.slow
 def test_a_walkthrough_goes_on_until_the_users_own_work_is_dealt_with(user, tmp_path, monkeypatch, way):
     act, went_ahead = WAYS[way]
     user.drop(write(tmp_path))

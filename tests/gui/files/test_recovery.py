@@ -81,6 +81,7 @@ def test_the_users_own_work_outlives_a_crash_in_a_walkthrough(start, tmp_path):
     assert not list(recovery_root().iterdir())
 
 
+@pytest.mark.slow
 def test_nothing_is_offered_of_a_window_that_is_open_or_was_closed(start):
     user = start("xor")
     train_until_kept(user)
@@ -107,6 +108,7 @@ def test_the_data_is_written_once_and_saved_work_is_not_kept(start):
     assert other != data
 
 
+@pytest.mark.slow
 def test_a_failing_autosave_warns_once_and_tries_again(start, monkeypatch):
     def full_disk(descriptor):
         tries.append(descriptor)
@@ -124,6 +126,7 @@ def test_a_failing_autosave_warns_once_and_tries_again(start, monkeypatch):
     user.wait_until(lambda: Recovery.all()[0].saved_at)
 
 
+@pytest.mark.slow
 def test_it_is_offered_to_a_window_started_on_data_and_asks_before_replacing(start, left):
     user = start("encoder")
     user.wait_until(lambda: OFFER in user.notice)
@@ -138,6 +141,7 @@ def test_it_is_offered_to_a_window_started_on_data_and_asks_before_replacing(sta
     assert user.window.isWindowModified()
 
 
+@pytest.mark.slow
 def test_declined_work_stays_in_the_menu_for_a_while(start, left):
     os.utime(left.folder / "work.zip", (1e9, 1e9))
     user = start()
@@ -151,6 +155,7 @@ def test_declined_work_stays_in_the_menu_for_a_while(start, left):
 
 
 @pytest.mark.parametrize("part", ["work.zip", "data-*"])
+@pytest.mark.slow
 def test_a_damaged_recovery_gets_a_message_and_is_not_offered_again(start, left, part):
     path = next(left.folder.glob(part))
     path.write_bytes(path.read_bytes()[:200])

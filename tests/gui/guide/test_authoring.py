@@ -37,6 +37,7 @@ def test_saving_reloads_and_a_mistake_keeps_the_last_good_version(student, tmp_p
     student.wait_until(lambda: student.run.experiment.rate == 0.00025)
 
 
+@pytest.mark.slow
 def test_an_edited_question_is_asked_anew(student, tmp_path):
     student.go_to("Reflect")
     write(tmp_path, edited("explain: Small steps waste time.", "number: 3"))
@@ -45,6 +46,7 @@ def test_an_edited_question_is_asked_anew(student, tmp_path):
     assert (student.panel.ask.number.isVisible(), student.panel.ask.words.isVisible()) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_file_that_failed_to_open_opens_once_it_is_mended(user, tmp_path):
     user.drop(write(tmp_path, BROKEN))
     assert (user.player, "Did you mean 'rate'?" in user.notice) == (None, True)
@@ -53,6 +55,7 @@ def test_a_file_that_failed_to_open_opens_once_it_is_mended(user, tmp_path):
     assert user.notice == ""
 
 
+@pytest.mark.slow
 def test_the_open_file_still_reloads_after_another_failed_to_open(student, tmp_path):
     student.drop(write(tmp_path, BROKEN, "other.md"))
     assert "other.md, line" in student.notice
@@ -60,6 +63,7 @@ def test_the_open_file_still_reloads_after_another_failed_to_open(student, tmp_p
     student.wait_until(lambda: student.panel.title.text().startswith("Paces"))
 
 
+@pytest.mark.slow
 def test_wide_formulas_and_pictures_fit_the_panel(user, tmp_path):
     Image.new("L", (1200, 300)).save(tmp_path / "wide.png")
     for place, text in enumerate(("$$" + "x + " * 30 + "y$$", "![Wide](wide.png)")):

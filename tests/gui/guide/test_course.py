@@ -73,6 +73,7 @@ def test_plays_to_the_end(user, qtbot, name):
     assert standing(course()[name].path) == "done"
 
 
+@pytest.mark.slow
 def test_every_name_that_authors_may_use_is_a_control(user):
     """A tab's bar is made when it is first shown, so this makes them all."""
     kinds = Bar.__subclasses__()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from PySide6.QtTest import QTest
 
 from mlpsim.walkthroughs.progress import load_progress
@@ -33,6 +34,7 @@ def test_an_essay_is_kept_and_handed_in_without_pressing_answer(student, launch,
     assert "Small steps &lt;b&gt;take&lt;/b&gt; long." in Path("hand-in.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_two_windows_add_to_the_same_progress(student, launch, lesson):
     other = Student(launch(lesson))
     other.settle()

@@ -37,6 +37,7 @@ def assert_is_back(user, project):
     assert user.run.state.epoch == 7
 
 
+@pytest.mark.slow
 def test_leaving_brings_it_back_even_after_saving_in_the_walkthrough(student, mine, tmp_path):
     before = (tmp_path / "mine.mlpsim").read_bytes()
     with student.answering(tmp_path / "lesson.mlpsim"):
@@ -46,6 +47,7 @@ def test_leaving_brings_it_back_even_after_saving_in_the_walkthrough(student, mi
     assert_is_back(student, mine)
 
 
+@pytest.mark.slow
 def test_switching_walkthroughs_keeps_it_and_the_progress_in_each(student, mine, lesson, tmp_path):
     with student.answering(write(tmp_path, edited("# Rates", "# Other"), "other.md")):
         student.walkthroughs("Open a walkthrough")
@@ -69,6 +71,7 @@ def test_quitting_asks_about_it(student, mine, lesson, tmp_path):
     assert load_progress(lesson).records["Slow"].task.passed
 
 
+@pytest.mark.slow
 def test_opening_a_project_asks_about_it(student, mine, lesson, tmp_path):
     with student.answering("Cancel"):
         student.drop(tmp_path / "mine.mlpsim")
@@ -78,6 +81,7 @@ def test_opening_a_project_asks_about_it(student, mine, lesson, tmp_path):
     assert (student.player, student.run.begun, student.workspace.locked) == (None, False, frozenset())
 
 
+@pytest.mark.slow
 def test_a_walkthrough_that_cannot_start_leaves_it_open(user, mine, tmp_path):
     user.drop(write(tmp_path, edited("examples: 60", "target: nothing")))
     assert "lesson.md, line" in user.notice

@@ -1,5 +1,7 @@
 """What a student can do in the panel."""
 
+import pytest
+
 from mlpsim.experiment import pace
 from tests.data.support import write_faces
 from tests.gui.guide.student import Student
@@ -26,6 +28,7 @@ def test_a_prediction_locks_training_and_is_judged_after_the_run(student):
     assert not student.window.spotlight.isVisible()
 
 
+@pytest.mark.slow
 def test_a_wrong_attempt_gets_its_hint_and_any_solution_passes(student):
     student.go_to("Faster")
     student.click(student.panel.task.check)
@@ -41,6 +44,7 @@ def test_a_wrong_attempt_gets_its_hint_and_any_solution_passes(student):
     assert student.player.record.task.settings == {"rate": "0.15", "momentum": "0.6"}
 
 
+@pytest.mark.slow
 def test_locks_hold_by_every_route(student, tmp_path):
     student.go_to("Count")
     student.type("momentum", 0.8)  # an edit that Undo must not carry into the next step
@@ -93,6 +97,7 @@ def test_a_number_a_choice_and_free_text(student):
     assert "&lt;b&gt;Be&lt;/b&gt; bold" in ask.feedback.text()
 
 
+@pytest.mark.slow
 def test_skip_back_the_step_list_and_reset(student):
     panel = student.panel
     assert (panel.back.isEnabled(), panel.next.text()) == (False, "Skip")
@@ -116,6 +121,7 @@ def test_skip_back_the_step_list_and_reset(student):
     assert student.step == "Faster  ✓"
 
 
+@pytest.mark.slow
 def test_show_me_works_after_a_wrong_attempt(student):
     student.go_to("Faster")
     student.train()
@@ -126,6 +132,7 @@ def test_show_me_works_after_a_wrong_attempt(student):
     assert student.player.step.task.check.holds(student.workspace, student.player.progress.remembered)
 
 
+@pytest.mark.slow
 def test_pausing_during_show_me_hands_the_task_back(student):
     student.go_to("Faster")
     student.slide("speed", pace.SLOWEST)
@@ -141,6 +148,7 @@ def test_pausing_during_show_me_hands_the_task_back(student):
     assert student.player.record.task.shown
 
 
+@pytest.mark.slow
 def test_progress_and_work_survive_closing_the_window(student, launch, lesson):
     student.answer("It will not")
     student.train()
@@ -174,6 +182,7 @@ def test_beginning_afresh_asks_first(student):
     assert not any(choice.radio.isChecked() for choice in student.panel.predict.choices)
 
 
+@pytest.mark.slow
 def test_the_welcome_offers_the_tour_once(user, launch):
     assert "tour" in user.notice
     user.click(user.window.notice.cure)
@@ -189,6 +198,7 @@ def test_a_dismissed_welcome_stays_away(user, launch):
     assert launch().session.notice is None
 
 
+@pytest.mark.slow
 def test_the_file_menu_saves_the_hand_in_and_afterwards_a_plain_report(student, tmp_path):
     def saved(name, save):
         with student.answering(tmp_path / name):

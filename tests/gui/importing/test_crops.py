@@ -43,6 +43,7 @@ def crop_of(dataset, name):
     return dataset.crops[dataset.names.index(name)]
 
 
+@pytest.mark.slow
 def test_dropped_snapshots_are_cropped_in_one_click_and_answer_a_new_photo(user, importer, folder, portraits):
     user.drop(folder)
     assert "one small face" in user.notice and notice_bar(user).other.text() == "Use color"
@@ -77,6 +78,7 @@ def test_color_is_offered_where_cropping_is_not(user, tmp_path):
     assert user.run.problem.dataset.channels == 3
 
 
+@pytest.mark.slow
 def test_a_crop_is_drawn_moved_resized_and_turned_by_dragging(user, importer, review):
     before, editor = user.run.problem.dataset, review.editor
     drag(importer, on_photo(review, 0.33, 0.2), on_photo(review, 0.57, 0.6))
@@ -97,6 +99,7 @@ def test_a_crop_is_drawn_moved_resized_and_turned_by_dragging(user, importer, re
     assert np.array_equal(user.run.problem.dataset.inputs, before.inputs)
 
 
+@pytest.mark.slow
 def test_a_crop_is_fixed_by_keyboard_and_closing_asks_first(user, importer, review):
     user.click(review.confirm)
     importer.settle()

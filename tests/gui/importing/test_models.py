@@ -21,6 +21,7 @@ def answers(user):
 
 
 @pytest.mark.parametrize("name", ["m.npz", "m.json"])
+@pytest.mark.slow
 def test_a_network_opens_before_its_data_or_on_it_and_restart_keeps_it(user, pets, tmp_path, name):
     trained = new_run({"source": pets, "target": "kind", "hidden": 5, "epochs": 20}).finished()
     export_model(trained.model(), tmp_path / name)

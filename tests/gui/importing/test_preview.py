@@ -2,6 +2,7 @@ import threading
 import zipfile
 
 import numpy as np
+import pytest
 from PIL import Image
 from PySide6.QtWidgets import QLabel
 
@@ -46,6 +47,7 @@ def test_a_choice_that_fails_stays_in_reach_and_a_refused_one_stops_the_import(i
     assert len(importer.user.run.problem.train) == 20
 
 
+@pytest.mark.slow
 def test_each_guess_about_a_text_file_is_shown_and_can_be_overruled(importer, tmp_path):
     rows = [f"{i},5;{i % 4};{'ab'[i % 2]}" for i in range(12)]
     (tmp_path / "t.csv").write_bytes("\n".join(["größe;n;kind", *rows]).encode("cp1252"))
@@ -101,6 +103,7 @@ def test_another_sheet_is_chosen_and_its_columns_become_pictures(user, importer,
     assert user.run.problem.dataset.image_size == (2, 2)
 
 
+@pytest.mark.slow
 def test_pictures_get_another_label_size_and_fit(user, importer, tmp_path):
     (tmp_path / "photos").mkdir()
     for i in range(12):
@@ -161,6 +164,7 @@ def test_cancel_stops_a_long_read_and_leaves_the_work(user, importer, pets, monk
     assert not importer.dialog and user.run is before
 
 
+@pytest.mark.slow
 def test_review_keeps_the_training_unless_the_data_changes_and_the_settings_always(user, importer, pets):
     user.start(source=str(pets), target="kind", rate=0.07, hidden=7, epochs=5, output_activation="softmax")
     user.train()
@@ -182,6 +186,7 @@ def test_review_keeps_the_training_unless_the_data_changes_and_the_settings_alwa
     assert user.run is trained
 
 
+@pytest.mark.slow
 def test_a_built_in_puzzle_becomes_a_table_only_when_it_is_edited(user, importer):
     user.start(source="xor")
     user.train()

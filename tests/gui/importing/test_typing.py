@@ -6,6 +6,7 @@ from tests.gui.importing.importer import XOR
 XOR_ROWS = [line.split("\t") for line in XOR.splitlines()]
 
 
+@pytest.mark.slow
 def test_xor_is_typed_trained_saved_and_reopened(user, importer, tmp_path):
     importer.new()
     assert not importer.trouble and importer.kinds == ["number", "number", "target"]
@@ -32,6 +33,7 @@ def test_xor_is_typed_trained_saved_and_reopened(user, importer, tmp_path):
 
 
 @pytest.mark.parametrize("previews_arrive", [False, True])
+@pytest.mark.slow
 def test_fast_typing_loses_no_key(importer, previews_arrive):
     rows = [[f"{i}.25", f"-{i * i}", ("<b>", "&x")[i % 2]] for i in range(1, 7)]
 
@@ -47,6 +49,7 @@ def test_fast_typing_loses_no_key(importer, previews_arrive):
     assert importer.summary == "6 examples of 2 inputs. The target is answer: 2 classes (&x, <b>)."
 
 
+@pytest.mark.slow
 def test_columns_are_renamed_added_and_removed_and_the_target_stays(importer):
     importer.new()
     importer.keys(XOR)

@@ -97,6 +97,7 @@ def test_a_number_shows_its_rmse_and_its_largest_errors(user, tmp_path):
     assert [float(row[1].replace("−", "-")) for row in rows(dialog)] == [100, -20, 3]
 
 
+@pytest.mark.slow
 def test_an_imported_network_is_tested_only_on_what_it_never_saw(user, strokes, tmp_path):
     sealed = user.run.problem.parts["test"].rows.tolist()
     export_model(user.run.model(), path := tmp_path / "m.json")
