@@ -74,6 +74,8 @@ class Row(QWidget):
 
 
 class Fold(QWidget):
+    """A More link, and the rarer rows that it shows and hides."""
+
     def __init__(self, session: Session, summary: str, rows: Sequence[Row]) -> None:
         super().__init__()
         self._session = session

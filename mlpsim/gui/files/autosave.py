@@ -71,6 +71,8 @@ class _OtherAutosave:
 
 
 class Autosave(QObject):
+    """Copies unsaved work on a timer. `left_behind` lists the copies of windows that have gone."""
+
     def __init__(self, session: Session, own_work: Callable[[], tuple[Workspace, Draft | None]]) -> None:
         super().__init__(session)
         self._session, self._own_work = session, own_work

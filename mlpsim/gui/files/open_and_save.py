@@ -40,6 +40,8 @@ def _name_of(work: UserWork) -> str:
 
 
 class Files:
+    """Opens and saves for the window, and asks before either would lose work."""
+
     def __init__(self, session: Session, guide: Guide, preferences: Preferences, window: QWidget) -> None:
         self._session, self._guide, self._preferences = session, guide, preferences
         self._workspace = session.workspace

@@ -28,6 +28,8 @@ _TYPING_MILLISECONDS = 1000
 
 
 class Guide(QObject):
+    """Plays a walkthrough in the session's workspace, and holds the user's own work meanwhile."""
+
     halting = Signal()  # before the work is copied or replaced, for what moves by a timer of its own
 
     def __init__(self, session: Session, preferences: Preferences) -> None:

@@ -44,6 +44,8 @@ def summary(run: Run) -> str:
 
 
 class ImportDialog(QDialog):
+    """Edits a draft, previews each version of it in the background, and gives the last run to `take`."""
+
     def __init__(
         self,
         session: Session,

@@ -31,6 +31,8 @@ _OFFERS: dict[str, tuple[str, str, dict[str, object]]] = {
 
 
 class Imports:
+    """Loads dropped files, opens the import dialog, and says what was guessed."""
+
     def __init__(
         self,
         session: Session,

@@ -37,6 +37,8 @@ class _WaitingModel(NamedTuple):
 
 
 class Models:
+    """Opens models and answers new examples. A model that does not fit the data waits for other data."""
+
     def __init__(self, session: Session, dialogs: Dialogs) -> None:
         self._session, self._dialogs = session, dialogs
         self._waiting: _WaitingModel | None = None
