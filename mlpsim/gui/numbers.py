@@ -54,7 +54,3 @@ def column_style(values: ArrayLike, exact: bool = True) -> Callable[[float], str
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if math.isfinite(share) else "–"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

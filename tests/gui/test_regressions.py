@@ -41,10 +41,10 @@ def test_a_click_on_a_picture_of_the_network_before_selects_nothing(user):
 
 
 def test_a_click_on_a_picture_of_the_data_before_selects_nothing(user):
-    picture = user.session.frame.inputs
+    before = user.session.frame
     user.start(source="xor")
-    user.workspace.select_example(300)
-    user.workspace.alter_example(picture)
+    user.session.edit(before, lambda workspace: workspace.select_example(300))
+    user.session.edit(before, lambda workspace: workspace.alter_example(before.inputs))
     user.settle()
     assert (user.session.frame.example, user.session.frame.probe) == (0, None)
 

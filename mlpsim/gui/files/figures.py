@@ -68,7 +68,7 @@ def view_svg(workspace: Workspace, name: str, size: Size = WIDE) -> bytes:
         generator.setViewBox(QRect(QPoint(), page))
         generator.setTitle(view.heading()[0])
         generator.setDescription(_caption(view))
-        with _images_cropped(), QPainter(generator) as painter:
+        with QPainter(generator) as painter:
             _paint(painter, view, headed=True)
         return bytes(buffer.data().data())
 
@@ -149,23 +149,6 @@ def _light_theme() -> Iterator[None]:
         yield
     finally:
         theme.colors, theme.zoom = before
-
-
-@contextmanager
-def _images_cropped() -> Iterator[None]:
-    """Crop images before they are drawn, since QSvgGenerator draws all of one when asked for a part."""
-    usual = Sketch.image
-
-    def image(
-        self: Sketch, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False
-    ) -> None:
-        usual(self, rect, image.copy(part.toRect()) if part else image, None, smooth)
-
-    Sketch.image = image  # type: ignore[method-assign]
-    try:
-        yield
-    finally:
-        Sketch.image = usual  # type: ignore[method-assign]
 
 
 def _caption(view: Canvas) -> str:

@@ -43,7 +43,7 @@ def test_the_icon_draws(user):
 def test_an_unforeseen_error_is_told_logged_and_leaves_the_work_recoverable(user, monkeypatch):
     user.train_for(2)
     monkeypatch.setattr(sys, "excepthook", FaultReporter(user.session, user.window.files.autosave))
-    monkeypatch.setattr(user.workspace, "look_at_test", lambda: 1 / 0)
+    monkeypatch.setattr(user.workspace, "check_unlocked", lambda *_: 1 / 0)
     user.click("reveal")
     user.wait_until(lambda: user.session.tasks.idle)
     assert "fault of its own (ZeroDivisionError)" in user.notice
