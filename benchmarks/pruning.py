@@ -71,7 +71,9 @@ def faces() -> None:
 def operated(run: Run) -> Network:
     """The smallest on the Surgeon's way that is right on as many training examples. Biases may go too."""
     network = run.final_network
-    order = surgeon_order(network, pruning.study_of(run).objective, removable=flat.existing(network))
+    order = surgeon_order(
+        network, pruning.analysis_before_cut(run).objective, removable=flat.existing(network)
+    )
     smaller = (order.applied(network, count) for count in range(len(order.places), -1, -1))
     return next(each for each in smaller if accuracy(run, "train", each) >= accuracy(run, "train"))
 

@@ -17,7 +17,7 @@ from mlpsim.experiment import pace
 from mlpsim.gui.app.launch import icon, open_window
 from mlpsim.gui.window import Window
 from mlpsim.walkthroughs.course import course
-from mlpsim.walkthroughs.progress import standing
+from mlpsim.walkthroughs.progress import completion_status
 
 WALKTHROUGH = "tour"
 MOST_SECONDS = 180  # the first run compiles the kernel
@@ -59,8 +59,8 @@ def play(window: Window) -> None:
             window.panel.next.click()
         window.session.announce()
         wait_until(window, lambda player=player: not player.showing)
-    if "done" not in standing(path):
-        sys.exit(f"The walkthrough ended as: {standing(path)}")
+    if "done" not in completion_status(path):
+        sys.exit(f"The walkthrough ended as: {completion_status(path)}")
 
 
 def main() -> None:

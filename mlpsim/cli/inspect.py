@@ -6,7 +6,7 @@ import click
 
 from mlpsim import api
 from mlpsim.cli import options
-from mlpsim.data.words import counted, reading_sentence
+from mlpsim.data.words import counted, read_as_line
 
 
 @click.command()
@@ -37,7 +37,7 @@ def inspect(data: str, as_json: bool, **given: Any) -> None:
         if crop["faces"] != 1 and not crop["fixed"]:
             click.echo(f"{counted(crop['faces'], 'face')} found in {crop['name']}")
     if found["read_as"]:
-        click.echo(reading_sentence(found["read_as"]))
+        click.echo(read_as_line(found["read_as"]))
     for note in found["notes"]:
         click.echo(f"Note: {note}")
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from mlpsim.api import Result, sources, training
 from mlpsim.cli import options
 from mlpsim.data.dataset import SPLITS
-from mlpsim.data.words import counted, reading_sentence
+from mlpsim.data.words import counted, read_as_line
 from mlpsim.experiment.settings import Experiment
 from mlpsim.storage.projects.project_file import check_project_path
 from mlpsim.storage.replacing import project_to_save
@@ -46,7 +46,7 @@ def train(
 
         result = Result(training.train_project(project, settings, show), sources.project_path(data))
     if result.read_as and not as_json:
-        click.echo(reading_sentence(result.read_as), err=True)
+        click.echo(read_as_line(result.read_as), err=True)
     summary = result.summary(test=True)
     if output:
         result.save(output, force=force)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.grouping import held_out_copies, kept_together, shared_out
+from mlpsim.data.grouping import draw_split, held_out_copies, kept_together
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
@@ -63,7 +63,7 @@ def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int
     shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
     split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
     strata = strata_of(problem.coding.classes, problem.truth)
-    split[rest] = shared_out(problem.dataset, settings, rest, strata, shares)
+    split[rest] = draw_split(problem.dataset, settings, rest, strata, shares)
     split[split == UNUSED] = SET_ASIDE
     if settings.group_by:
         used = np.flatnonzero(split >= 0)

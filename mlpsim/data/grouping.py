@@ -16,7 +16,7 @@ _FEW_VALUES = 20
 UNUSED = -1  # the split of an example that lacks the target, or is a copy of one in an earlier split
 
 
-def shared_out(
+def draw_split(
     dataset: Dataset,
     settings: DataSettings,
     rows: NDArray[np.int64],

@@ -19,7 +19,7 @@ from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
 from mlpsim.data.readers.progress import forward_only, in_steps
 from mlpsim.data.readers.source import Parts, SourceReader
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
-from mlpsim.data.tables.examples import holding_all
+from mlpsim.data.tables.examples import dataset_of_tables
 from mlpsim.data.tables.table import Table
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -84,7 +84,7 @@ def _from_files(
         reader = SourceReader(settings, size, locate, closing, earlier)
         parts, notes = _read_splits(reader, for_answers, portion(report, 0, 0.95))
     if tables := {place: part for place, part in parts.items() if isinstance(part, Table)}:
-        return holding_all(
+        return dataset_of_tables(
             {**tables, TRAIN: replace(tables[TRAIN], notes=tables[TRAIN].notes + notes)}, settings
         )
     images = {place: part for place, part in parts.items() if isinstance(part, Dataset)}

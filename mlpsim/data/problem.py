@@ -11,12 +11,18 @@ from mlpsim.data import splits
 from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
 from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
 from mlpsim.data.grouping import UNUSED as UNUSED
-from mlpsim.data.grouping import first_copies, first_equals, groups_of, shared_out
+from mlpsim.data.grouping import draw_split, first_copies, first_equals, groups_of
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling, places_among
-from mlpsim.data.tables.columns import some
-from mlpsim.data.tables.examples import encoded_inputs, label_name, row_name, tabulated, why_unlabeled
+from mlpsim.data.tables.columns import first_few
+from mlpsim.data.tables.examples import (
+    encoded_inputs,
+    label_name,
+    row_name,
+    why_unlabeled,
+    with_chosen_columns,
+)
 from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
@@ -90,7 +96,7 @@ class Problem:
             unseen = np.flatnonzero(self.class_counts("train") == 0)
             if len(rows := np.flatnonzero(np.isin(self.truth, unseen) & (self.split != UNUSED))):
                 notes.append(
-                    f"Training has no example of {some([classes[place] for place in unseen])}, so the "
+                    f"Training has no example of {first_few([classes[place] for place in unseen])}, so the "
                     f"network cannot learn that answer. See {row_name(self.dataset, rows[0])}."
                 )
         return notes + self._notes_on_copies()
@@ -143,7 +149,7 @@ class Problem:
 def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str, ...] = ()) -> Problem:
     """Return the problem that the settings make of a dataset. Classes that it had before keep their order."""
     if dataset.table:
-        dataset = tabulated(dataset, settings)
+        dataset = with_chosen_columns(dataset, settings)
     target = dataset.label_called(None if dataset.table else settings.target)
     classes, truth, known = classes_and_truth(dataset, target, settings)
     if classes and sorted(classes) == sorted(earlier_classes) and not settings.versus:
@@ -161,7 +167,7 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
         if dataset.given_split is None:
             cure = "Keep another label together."
         trained, tested = (
-            some([f"'{classes[at]}'" for at in np.unique(truth[rows])]) for rows in (training, held_out)
+            first_few([f"'{classes[at]}'" for at in np.unique(truth[rows])]) for rows in (training, held_out)
         )
         raise InputError(
             f"No {target} in the validation or test examples of {dataset.title} occurs in training, "
@@ -218,7 +224,7 @@ def _split(
                 split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
             return split
         rows, shares[PARTS.index("test")] = np.flatnonzero(split == 0), 0
-    split[rows] = shared_out(dataset, settings, rows, strata, shares)
+    split[rows] = draw_split(dataset, settings, rows, strata, shares)
     groups = groups_of(dataset, settings)
     if groups is not None and any(share and place not in split for place, share in enumerate(shares)):
         raise InputError(
@@ -285,7 +291,7 @@ def _task(dataset: Dataset, target: str, training: NDArray[Any], settings: DataS
     is_text = training.dtype.kind == "U"
     if settings.task:
         return settings.task
-    if dataset.table:  # `tabulated` has decided
+    if dataset.table:  # `with_chosen_columns` has decided
         return "classification" if is_text else "regression"
     # A generator's text labels are classes even when they are many and numbered, as an encoder's are.
     if target in dataset.categorical or (is_text and (dataset.synthetic or settings.versus)):

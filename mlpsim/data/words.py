@@ -8,7 +8,7 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def reading_sentence(reading: Mapping[str, str]) -> str:
+def read_as_line(reading: Mapping[str, str]) -> str:
     """Return `Problem.reading` as a line for the terminal, with each guess in the form that --set takes."""
     settings = " ".join(shlex.quote(f"{key}={value}") for key, value in reading.items())
     return f"Read as: {settings}. Change any of these with --set."

@@ -39,7 +39,7 @@ class RunRecord:
     experiment: Experiment
     history: History
     changes: tuple[Change, ...]
-    marks: tuple[Intervention, ...]
+    interventions: tuple[Intervention, ...]
     examples: int  # in an epoch
     seconds: float
     state: State | None  # dropped from old ones; their settings train to the same run
@@ -53,13 +53,15 @@ class RunRecord:
     def of(cls, run: Run, number: int) -> "RunRecord":
         history, examples = run.history.thinned(_CURVE_POINTS), len(run.problem.train)
         experiment, changes = _as_trained(run)
-        record = cls(number, experiment, history, changes, run.marks, examples, run.seconds, run.state)
+        record = cls(
+            number, experiment, history, changes, run.interventions, examples, run.seconds, run.state
+        )
         return replace(record, inherited=run.inherited, split_checksum=_split_checksum(run.problem))
 
     @property
     def has_weights_set_by_hand(self) -> bool:
         """Whether its settings alone would not train to the same weights."""
-        return not self.deleted and any(mark.text != EXAMPLES_CHANGED for mark in self.marks)
+        return not self.deleted and any(mark.text != EXAMPLES_CHANGED for mark in self.interventions)
 
     def learned_from(self, problem: Problem) -> bool:
         """Return whether it had these training and validation examples. The settings do not tell.
@@ -72,7 +74,7 @@ class RunRecord:
         """Return whether it is the record of this very run. A file does not keep the states' identity."""
         return self.state is run.state or (
             (self.seconds, self.history.epochs[-1]) == (run.seconds, run.state.epoch)
-            and (self.experiment, self.changes, self.marks) == (*_as_trained(run), run.marks)
+            and (self.experiment, self.changes, self.interventions) == (*_as_trained(run), run.interventions)
         )
 
 

@@ -19,7 +19,7 @@ def safer_rate(run: Run) -> float:
 def outcome(run: Run) -> str:
     """Say why the run stopped, or what pruning has just done to it. Otherwise return an empty text."""
     state, settings = run.state, run.experiment
-    if not state.diverged and (pruned := pruning.standing(run)):
+    if not state.diverged and (pruned := pruning.pruning_status(run)):
         return pruned
     best = ""
     if len(run.problem.validation) and not run.method.epochs_each:

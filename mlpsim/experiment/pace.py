@@ -13,7 +13,7 @@ _FOLLOWED_EXAMPLES = 12  # a second: up to here the eye can follow them one by o
 def examples_per_second(speed: int, run: Run) -> float:
     if speed >= FLAT_OUT:
         return math.inf
-    epochs = min(run.expected_epochs, run.method.soon_done(run.problem) or math.inf)
+    epochs = min(run.expected_epochs, run.method.epochs_to_solve(run.problem) or math.inf)
     usual = max(epochs * len(run.problem.train) / USUAL_SECONDS, 2 * _FOLLOWED_EXAMPLES)
     if speed >= USUAL:
         return usual * math.pow(50, (speed - USUAL) / (FLAT_OUT - USUAL))

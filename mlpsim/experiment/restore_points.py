@@ -7,7 +7,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.state import State
 
-MOST_ANCHORS = 200
+MOST_RESTORE_POINTS = 200
 MOST_BYTES = 64 * 2**20
 _BYTES_A_WEIGHT = 16  # the weights now, at the epoch's start and at their best, and momentum's memory
 
@@ -33,18 +33,18 @@ class RestorePoint:
         return self.state.epoch, self.state.position
 
 
-def added(anchors: tuple[RestorePoint, ...], anchor: RestorePoint) -> tuple[RestorePoint, ...]:
+def added(restore_points: tuple[RestorePoint, ...], point: RestorePoint) -> tuple[RestorePoint, ...]:
     """Return the points with one more. Interventions at one place count as one."""
-    last = anchors[-1]
-    if anchor.forced and last.forced and last.place == anchor.place:
-        anchors = anchors[:-1]
-    return thinned((*anchors, anchor), MOST_ANCHORS, MOST_BYTES)
+    last = restore_points[-1]
+    if point.forced and last.forced and last.place == point.place:
+        restore_points = restore_points[:-1]
+    return thinned((*restore_points, point), MOST_RESTORE_POINTS, MOST_BYTES)
 
 
-def thinned(anchors: tuple[RestorePoint, ...], most: int, most_bytes: int) -> tuple[RestorePoint, ...]:
+def thinned(restore_points: tuple[RestorePoint, ...], most: int, most_bytes: int) -> tuple[RestorePoint, ...]:
     """Drop the points that leave the smallest gaps, interventions last. The first and last stay."""
-    most = min(most, max(most_bytes // max(anchor.size for anchor in anchors[-4:]), 2))
-    kept = list(anchors)
+    most = min(most, max(most_bytes // max(point.size for point in restore_points[-4:]), 2))
+    kept = list(restore_points)
     while len(kept) > most:
         gone = min(
             range(1, len(kept) - 1),

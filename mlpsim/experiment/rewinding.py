@@ -18,20 +18,22 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
     if epoch >= run.state.epoch and not run.state.position:
         return run
     epoch = min(max(epoch, 0), run.state.epoch)
-    before = [a for a in run.anchors if a.place < (epoch, 0) or (a.place == (epoch, 0) and not a.forced)]
-    anchor = before[-1] if before else run.anchors[0]
-    if anchor.place == (epoch, 0):
-        return _at(run, anchor)
-    if anchor.leads_on:
-        start = anchor
-        if nearer and anchor.place < (nearer.state.epoch, nearer.state.position) <= (epoch, 0):
-            start = replace(anchor, state=nearer.state)
+    before = [
+        a for a in run.restore_points if a.place < (epoch, 0) or (a.place == (epoch, 0) and not a.forced)
+    ]
+    point = before[-1] if before else run.restore_points[0]
+    if point.place == (epoch, 0):
+        return _at(run, point)
+    if point.leads_on:
+        start = point
+        if nearer and point.place < (nearer.state.epoch, nearer.state.position) <= (epoch, 0):
+            start = replace(point, state=nearer.state)
         going = replace(_at(run, start), experiment=settings_to_reach(epoch, start.experiment))
         state = going.advanced(epoch * len(going.problem.train) - going.presented).state
         # The stored curve is the truth. Another machine or version may round differently.
         if state.epoch == epoch and not run.history.contradicts(state.latest):
-            return _at(run, replace(anchor, state=state, forced=False))
-    return _at(run, min(run.anchors, key=lambda each: abs(each.state.epoch - epoch)))
+            return _at(run, replace(point, state=state, forced=False))
+    return _at(run, min(run.restore_points, key=lambda each: abs(each.state.epoch - epoch)))
 
 
 def kept_epoch(run: Run) -> int:
@@ -46,20 +48,20 @@ def settings_to_reach(epoch: int, experiment: Experiment) -> Experiment:
     return experiment.updated({**_NEVER_STOPPING, "epochs": max(epoch, experiment.epochs)})
 
 
-def _at(run: Run, anchor: RestorePoint) -> Run:
+def _at(run: Run, point: RestorePoint) -> Run:
     """Return the run as it was at a restore point."""
 
     def earlier(epoch: int, position: int) -> bool:
-        return (epoch, position) < anchor.place or ((epoch, position) == anchor.place and anchor.forced)
+        return (epoch, position) < point.place or ((epoch, position) == point.place and point.forced)
 
     return Run(
-        anchor.experiment.updated({key: getattr(run.experiment, key) for key in STOPPING_KEYS}),
-        anchor.problem,
-        anchor.state,
-        run.history.until(anchor.state.epoch, anchor.state.latest.scores),
+        point.experiment.updated({key: getattr(run.experiment, key) for key in STOPPING_KEYS}),
+        point.problem,
+        point.state,
+        run.history.until(point.state.epoch, point.state.latest.scores),
         tuple(change for change in run.changes if earlier(change.epoch, change.position)),
-        tuple(mark for mark in run.marks if earlier(mark.epoch, mark.position)),
-        (*(each for each in run.anchors if each.place < anchor.place), replace(anchor, leads_on=True)),
-        run.seconds * anchor.state.epoch / max(run.state.epoch, 1),
+        tuple(mark for mark in run.interventions if earlier(mark.epoch, mark.position)),
+        (*(each for each in run.restore_points if each.place < point.place), replace(point, leads_on=True)),
+        run.seconds * point.state.epoch / max(run.state.epoch, 1),
         run.inherited,
     )

@@ -50,8 +50,8 @@ class Run:
     state: State
     history: History
     changes: tuple[Change, ...]
-    marks: tuple[Intervention, ...]
-    anchors: tuple[RestorePoint, ...]
+    interventions: tuple[Intervention, ...]
+    restore_points: tuple[RestorePoint, ...]
     seconds: float = 0.0  # spent on training, pauses and compiling aside
     inherited: Provenance | None = None  # what the model file with the first weights remembers of its data
 
@@ -100,7 +100,7 @@ class Run:
     @property
     def has_weights_set_by_hand(self) -> bool:
         """Whether the user edited, wired, pruned or taught the weights, which no settings repeat."""
-        return any(mark.text != EXAMPLES_CHANGED for mark in self.marks)
+        return any(intervention.text != EXAMPLES_CHANGED for intervention in self.interventions)
 
     @property
     def first_experiment(self) -> Experiment:
@@ -128,7 +128,9 @@ class Run:
             dataset.schema,
             header=dataset.table is None or dataset.table.header,
             settings=dict(self.experiment),
-            provenance=RunProvenance(problem, self.inherited, has_learned=self.begun or bool(self.marks)),
+            provenance=RunProvenance(
+                problem, self.inherited, has_learned=self.begun or bool(self.interventions)
+            ),
         )
 
     def score(self, split: str) -> Score | None:
@@ -150,14 +152,14 @@ class Run:
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
         began = stopwatch.now()
         state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
-        anchors = self.anchors
-        if state.epoch > anchors[-1].state.epoch and not state.diverged:
-            anchors = added(anchors, RestorePoint(state, self.experiment, self.problem))
+        restore_points = self.restore_points
+        if state.epoch > restore_points[-1].state.epoch and not state.diverged:
+            restore_points = added(restore_points, RestorePoint(state, self.experiment, self.problem))
         return replace(
             self,
             state=state,
             history=self.history.extended(curves),
-            anchors=anchors,
+            restore_points=restore_points,
             seconds=self.seconds + stopwatch.now() - began,
         )
 
@@ -191,7 +193,7 @@ class Run:
 
     def restarted(self) -> "Run":
         """Return a new run from the same first weights, even if they were imported or set by hand."""
-        state = self.method.restarted(self.anchors[0].state, self.problem, self.experiment)
+        state = self.method.restarted(self.restore_points[0].state, self.problem, self.experiment)
         return Run.start_from(self.experiment, self.problem, state, self.inherited)
 
     def with_examples(self, problem: Problem) -> "Run":
@@ -209,17 +211,31 @@ class Run:
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
         """Return the run going on from a state that the user made, and record where."""
         problem = problem or self.problem
-        mark = Intervention(state.epoch, state.position, text)
-        marks = self.marks if mark in self.marks else (*self.marks, mark)
+        intervention = Intervention(state.epoch, state.position, text)
+        interventions = (
+            self.interventions if intervention in self.interventions else (*self.interventions, intervention)
+        )
         if not self.begun:
-            return replace(Run.start_from(self.experiment, problem, state, self.inherited), marks=marks)
-        return replace(self, problem=problem, state=state, marks=marks)._with_restore_points(self)
+            return replace(
+                Run.start_from(self.experiment, problem, state, self.inherited), interventions=interventions
+            )
+        return replace(self, problem=problem, state=state, interventions=interventions)._with_restore_points(
+            self
+        )
 
     def _with_restore_points(self, before: "Run") -> "Run":
         """Return the run with restore points just before and just after what the user did."""
-        anchors = self.anchors
-        if anchors[-1].place != (before.state.epoch, before.state.position) and not before.state.position:
-            anchors = added(anchors, RestorePoint(before.state, before.experiment, before.problem))
+        restore_points = self.restore_points
+        if (
+            restore_points[-1].place != (before.state.epoch, before.state.position)
+            and not before.state.position
+        ):
+            restore_points = added(
+                restore_points, RestorePoint(before.state, before.experiment, before.problem)
+            )
         return replace(
-            self, anchors=added(anchors, RestorePoint(self.state, self.experiment, self.problem, True))
+            self,
+            restore_points=added(
+                restore_points, RestorePoint(self.state, self.experiment, self.problem, True)
+            ),
         )

@@ -50,7 +50,7 @@ def have_same_past(one: Run, other: Run) -> bool:
 
 
 def compute_test_curve(run: Run, report: Report = no_report) -> TestCurve:
-    """Train the run again from its anchors, and score the weights of every epoch on the test examples."""
+    """Train the run again from its restore points, and score every epoch on the test examples."""
     problem, test = run.problem, run.problem.parts["test"]
     epochs, errors, accuracies = [], [], []
     with one_thread():

@@ -41,7 +41,7 @@ def weight_pictures(evaluation: Evaluation) -> list[Floats]:
     return pictures
 
 
-def weight_holes(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
+def unreached_pixels(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
     """Return the pixels of the `weight_pictures` from which pruning has left no path to the unit."""
     network, problem = evaluation.network, evaluation.run.problem
     assert problem.dataset.image_size

@@ -14,7 +14,7 @@ MOST_SECONDS = 0.5
 def is_instant(project: Project) -> bool:
     """Return whether the run can be trained again at once, and without losing what was done by hand."""
     run = project.run
-    by_hand = any(mark.text != EXAMPLES_CHANGED and mark[:2] != (0, 0) for mark in run.marks)
+    by_hand = any(mark.text != EXAMPLES_CHANGED and mark[:2] != (0, 0) for mark in run.interventions)
     return bool(run.stop_reason) and 0 < run.seconds < MOST_SECONDS and not (project.future or by_hand)
 
 

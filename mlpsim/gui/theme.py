@@ -75,7 +75,7 @@ def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
 
 
 @cache
-def type_of(size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+def font_and_metrics(size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
     """Return a shared font and its metrics, for views that write hundreds of texts. Never change them."""
     return font(size, bold), QFontMetricsF(font(size, bold))
 
@@ -111,7 +111,7 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     base = font(px(TEXT_SIZE))
     base.setFamily(_family())
     app.setFont(base)
-    type_of.cache_clear()
+    font_and_metrics.cache_clear()
     app.setPalette(_palette())
     if styled:
         app.setStyleSheet(sheet)

@@ -178,7 +178,7 @@ class Trainer:
 
 
 def _kind_of(run: Run) -> object:
-    settings, sizes = run.experiment, run.anchors[0].state.network.sizes
+    settings, sizes = run.experiment, run.restore_points[0].state.network.sizes
     return (
         settings.method,
         settings.rule,

@@ -35,7 +35,7 @@ class Window(QMainWindow):
         self.guide = Guide(self.session, self.preferences)
         self.files = Files(self.session, self.guide, self.preferences, self)
         self.exports = Exports(self.session, self.guide, self.files.dialogs)
-        self.studier = StudyController(self.session, self.files.dialogs)
+        self.study_controller = StudyController(self.session, self.files.dialogs)
         self.run_bar = RunBar(self.session)
         self.builder = Builder(self.session, self.files)
         self.notice = NoticeBar(self.session)
@@ -100,7 +100,7 @@ class Window(QMainWindow):
         self.preferences.speed = self.session.trainer.speed
         self.preferences.save()
         self.hide()  # the threads may take a moment to end
-        self.studier.close()
+        self.study_controller.close()
         self.session.close()
         self.files.autosave.close(keep=self._interrupted)
 

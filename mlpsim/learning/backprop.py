@@ -33,10 +33,10 @@ class Backprop(Method):
 
     def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
-        return at_rest(first_network(settings, inputs, outputs, settings.seed), problem)
+        return initial_state(first_network(settings, inputs, outputs, settings.seed), problem)
 
     def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
-        return at_rest(first.network, problem)
+        return initial_state(first.network, problem)
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int
@@ -50,7 +50,7 @@ class Backprop(Method):
         return same and len(shapes) == len(settings.hidden) + 1 and rule_memory.is_valid(state, settings)
 
 
-def at_rest(network: Network, problem: Problem) -> State:
+def initial_state(network: Network, problem: Problem) -> State:
     """Return the state at epoch 0 of a run that begins with this network."""
     with one_thread():
         untrained = Checkpoint(0, network, measure(network, problem))

@@ -11,7 +11,7 @@ from mlpsim.learning.state import (
     Curves,
     Scores,
     State,
-    fallen_back,
+    diverged_state,
     limits,
     shift_reach,
     stop_reason,
@@ -74,7 +74,7 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
         scores = Scores(*progress.best_scores.tolist())
         best = Checkpoint(best_epoch, layout.network(progress.best_weights), scores)
     if not finite:
-        return fallen_back(latest, best), curves
+        return diverged_state(latest, best), curves
     network = layout.network(net.weights) if position else latest.network
     memory = layout.memory(adapter, settings) if adapter else {}
     return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves

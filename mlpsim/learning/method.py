@@ -87,7 +87,7 @@ class Method:
         """Return about how long a run is, if nothing stops it early."""
         return settings.epochs
 
-    def soon_done(self, problem: Problem) -> int | None:
+    def epochs_to_solve(self, problem: Problem) -> int | None:
         """Return the epochs in which it mostly solves this problem, if it should be paced by those."""
         return None
 

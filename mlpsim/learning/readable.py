@@ -11,7 +11,7 @@ from mlpsim.learning.state import (
     Checkpoint,
     Curves,
     State,
-    fallen_back,
+    diverged_state,
     limits,
     measure,
     shift_reach,
@@ -39,7 +39,7 @@ def _train(state: State, problem: Problem, settings: BackpropSettings, steps: in
             state = _learn_batch(state, problem, settings, batch)
             steps -= len(batch)
         if not all(np.isfinite(weights.astype(np.float32)).all() for weights in state.network.weights):
-            state = fallen_back(state.latest, state.best)
+            state = diverged_state(state.latest, state.best)
         elif state.position == count:
             state = _finish_epoch(state, problem, limit.diverged_error)
             if not state.diverged:
@@ -74,7 +74,7 @@ def _updated(state: State, gradients: list[Floats], settings: BackpropSettings) 
 def _finish_epoch(state: State, problem: Problem, diverged_error: float) -> State:
     latest = Checkpoint(state.epoch + 1, state.network, measure(state.network, problem))
     if not latest.scores.train_error < diverged_error:
-        return fallen_back(state.latest, state.best)
+        return diverged_state(state.latest, state.best)
     improved = latest.scores.validation_error < state.best.scores.validation_error
     return replace(state, position=0, latest=latest, best=latest if improved else state.best)
 

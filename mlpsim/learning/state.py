@@ -87,7 +87,7 @@ def zero_steps(network: Network) -> list[Floats]:
     return [np.zeros_like(weights) for weights in network.weights]
 
 
-def fallen_back(latest: Checkpoint, best: Checkpoint) -> State:
+def diverged_state(latest: Checkpoint, best: Checkpoint) -> State:
     """Return the state of a run that diverged, which is the end of its last finite epoch."""
     return State(latest.network, zero_steps(latest.network), 0, latest, best, True)
 

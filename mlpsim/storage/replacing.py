@@ -11,7 +11,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.notebook import Notebook, RunRecord
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import EXAMPLES_CHANGED, Run
-from mlpsim.experiment.studies.run_list import restored
+from mlpsim.experiment.studies.run_list import restored_run
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.user_work import data_edits_lost
 from mlpsim.storage.atomic import check_writable
@@ -88,7 +88,7 @@ def _work_that_cannot_be_kept(old: Run, new: Run) -> list[str]:
     old_inputs, new_inputs = old.problem.dataset.inputs, new.problem.dataset.inputs
     if old.experiment.source == TYPED and old_inputs.tobytes() != new_inputs.tobytes():
         return ["a typed table"]
-    if any(mark.text == EXAMPLES_CHANGED and mark not in new.marks for mark in old.marks):
+    if any(mark.text == EXAMPLES_CHANGED and mark not in new.interventions for mark in old.interventions):
         return ["examples that were changed by hand"]
     if old.experiment.crops and old.experiment.crops != new.experiment.crops:
         return ["crops that were fixed by hand"]
@@ -100,7 +100,7 @@ def _work_that_cannot_be_kept(old: Run, new: Run) -> list[str]:
 
 def _can_be_restored(old: Run, new: Run) -> bool:
     try:
-        return restored(RunRecord.of(old, 1), new).state is old.state
+        return restored_run(RunRecord.of(old, 1), new).state is old.state
     except InputError:  # its data can no longer be read
         return False
 
@@ -127,7 +127,7 @@ def _joined_notebook(old: Project, new: Project) -> Notebook:
 
 
 def _how_it_was_trained(record: RunRecord) -> tuple[object, ...]:
-    return record.experiment, record.changes, record.marks, record.history.epochs[-1]
+    return record.experiment, record.changes, record.interventions, record.history.epochs[-1]
 
 
 def _what_it_compared(study: Study) -> tuple[object, ...]:

@@ -44,7 +44,7 @@ def _play(preparer: StepPreparer) -> Iterator[Fault]:
         first_step = preparer.entered(0, None)
         player = Player(preparer, first_step.workspace.copy(), Progress())
         for index, step in enumerate(walkthrough.steps):
-            player.arrive(player.way_to(index)(no_report) if index else first_step)
+            player.enter_step(player.preparation_for(index)(no_report) if index else first_step)
             with preparer.locating_errors_at(step):
                 faults = list(_play_step(player))
             for what, values in faults:
@@ -95,8 +95,8 @@ def _try_mistake(player: Player, mistake: Mistake) -> Iterator[Fault]:
         return
     assert player.step.task
     workspace = player.workspace.copy()
-    other = Player(player.stagehand, workspace, player.progress.model_copy(deep=True))
-    other.arrive(PreparedStep(player.index, player.workspace.copy()))
+    other = Player(player.preparer, workspace, player.progress.model_copy(deep=True))
+    other.enter_step(PreparedStep(player.index, player.workspace.copy()))
     perform(mistake.example, workspace)
     other.observe(asked=True)
     if other.record.task.passed:

@@ -299,7 +299,7 @@ class Walkthrough:
     def task_count(self) -> int:
         return sum(step.task is not None for step in self.steps)
 
-    def staging_mark(self, index: int) -> str:
+    def step_fingerprint(self, index: int) -> str:
         """Return a hash that changes if an edit of the file changes what the student finds at this step."""
         since_setup = self.steps[self.setup_step_of(index) : index + 1]
         effects = [(step.title, step.block.setup, step.block.do, step.block.show) for step in since_setup]

@@ -34,7 +34,7 @@ class Player:
     """Moving takes two calls: one returns the slow `Preparation`, and the other enters its result."""
 
     def __init__(self, preparer: StepPreparer, workspace: Workspace, progress: Progress) -> None:
-        self.stagehand, self.walkthrough = preparer, preparer.walkthrough
+        self.preparer, self.walkthrough = preparer, preparer.walkthrough
         self.workspace, self.progress = workspace, progress
         titles = [step.title for step in self.walkthrough.steps]
         self.index = titles.index(progress.step) if progress.step in titles else 0
@@ -66,31 +66,31 @@ class Player:
         own = self.progress.remembered
         return filled(text, lambda blank: value_text(Expression.parse(blank).value(self.workspace, own)))
 
-    def way_to(self, index: int) -> Preparation:
+    def preparation_for(self, index: int) -> Preparation:
         """Prepare a step as it was left, or on from the student's own work, or else by the solutions."""
         if index in self._as_left and index != self.index:
             left = self._as_left[index]
             return lambda _: PreparedStep(index, left)
         follows = self._as_found and index == self.index + 1 and self.waiting in (None, "ask")
         to_do = not self._is_solved(index)
-        if follows and to_do and not self.stagehand.missing(index, self.progress.remembered):
+        if follows and to_do and not self.preparer.missing(index, self.progress.remembered):
             before = self.workspace.copy()
-            return lambda report: self.stagehand.entered(index, before, report)
-        return self.replayed_way_to(index)
+            return lambda report: self.preparer.entered(index, before, report)
+        return self.preparation_by_solutions(index)
 
-    def replayed_way_to(self, index: int) -> Preparation:
+    def preparation_by_solutions(self, index: int) -> Preparation:
         """Prepare a step by the solutions. A task that is done is solved too, since the rest builds on it."""
         known, solved = dict(self.progress.remembered), self._is_solved(index)
-        return lambda report: self.stagehand.replayed(index, known, report, solved)
+        return lambda report: self.preparer.replayed(index, known, report, solved)
 
-    def fresh_way_to(self, index: int) -> Preparation:
+    def fresh_preparation_for(self, index: int) -> Preparation:
         known = dict(self.progress.remembered)
-        return lambda report: self.stagehand.replayed(index, known, report)
+        return lambda report: self.preparer.replayed(index, known, report)
 
-    def way_to_solution(self) -> Preparation:
+    def preparation_for_solution(self) -> Preparation:
         """Prepare a workspace in which the solution works: this one if it does, or else the step afresh."""
         task, here, index = self._task, self.workspace.copy(), self.index
-        known, afresh = dict(self.progress.remembered), self.fresh_way_to(index)
+        known, afresh = dict(self.progress.remembered), self.fresh_preparation_for(index)
 
         def prepare(report: Report) -> PreparedStep:
             trial = here.copy()
@@ -102,7 +102,7 @@ class Player:
 
         return prepare
 
-    def arrive(self, prepared: PreparedStep) -> None:
+    def enter_step(self, prepared: PreparedStep) -> None:
         if self._as_found and prepared.index != self.index:
             self._as_left[self.index] = self.workspace.copy()
         self.index, self._as_found, self.showing = prepared.index, prepared.workspace, False

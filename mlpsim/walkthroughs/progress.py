@@ -86,7 +86,7 @@ def load_progress(walkthrough: Path) -> Progress:
         raise InputError(f"The progress in {path} cannot be read. Move that file to begin afresh.") from error
 
 
-def standing(walkthrough: Path) -> str:
+def completion_status(walkthrough: Path) -> str:
     """Return "done", "begun" or an empty string, for a list of walkthroughs."""
     try:
         progress = load_progress(walkthrough)

@@ -12,7 +12,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.examples import additions
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.studies.run_list import restored
+from mlpsim.experiment.studies.run_list import restored_run
 from mlpsim.storage.projects.project_file import open_project, save_project
 from tests.data.support import pgm, speckles
 
@@ -153,7 +153,7 @@ def test_a_replaced_run_can_be_restored_from_the_list_of_runs(run, first, second
         run(f"{second} -o a.mlpsim")
     project = open_project(Path("a.mlpsim"))
     (record,) = project.notebook.records
-    again = restored(record, project.run)
+    again = restored_run(record, project.run)
     assert again.score("train") == old.score("train")
     assert all(map(np.array_equal, again.final_network.weights, old.final_network.weights))
 

@@ -99,7 +99,7 @@ def test_the_path_is_what_rewinding_gives_and_its_share_is_what_the_plane_holds(
     sizes = np.linalg.svd(weights - weights[-1], compute_uv=False) ** 2
     assert surface.plane.shares == pytest.approx(sizes[:2] / sizes.sum(), rel=1e-4)
     assert weight_path_of(run, most_seconds=-1).epochs.tolist() == sorted(
-        {a.state.epoch for a in run.anchors}
+        {a.state.epoch for a in run.restore_points}
     )
 
 

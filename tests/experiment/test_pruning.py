@@ -84,7 +84,7 @@ def test_it_starts_from_the_best_weights_and_gives_them_back():
     cut = pruning.removed_to(run, "obd", 20)
     assert (flat.values(cut.final_network) == flat.values(run.state.best.network) * ~holes(cut)).all()
     fewer = pruning.removed_to(cut, "magnitude", 5)
-    assert (holes(fewer).sum(), [mark.text for mark in fewer.marks]) == (5, ["pruned 14%"])
+    assert (holes(fewer).sum(), [mark.text for mark in fewer.interventions]) == (5, ["pruned 14%"])
     assert pruning.removed_to(fewer, "obd", 0) is run
 
     # Retraining can only overfit further here, and is kept all the same.
@@ -107,11 +107,11 @@ def test_retraining_outlasts_a_stopping_rule_and_rewinds_exactly():
 @pytest.mark.parametrize("share", [0.1, 0.4, 0.7])
 def test_auto_does_no_more_harm_than_saliency_or_magnitude(name, share):
     run = trained(name) if name in RUNS else changed_run(trained("softmax"), {"activation": name}).finished()
-    objective, errors = pruning.study_of(run).objective, {}
+    objective, errors = pruning.analysis_before_cut(run).objective, {}
     for order in ("obd", "magnitude", "auto"):
         cut = pruning.pruned(run, order, share, retrain=False)
         errors[order] = objective.error(cut.final_network, cut.final_network.outputs(objective.inputs))
-    assert errors["auto"] == min(errors.values()) == errors[pruning.past_of(cut).order]
+    assert errors["auto"] == min(errors.values()) == errors[pruning.pruning_history_of(cut).order]
 
 
 def test_by_default_a_solved_cascade_stays_nearly_solved(tmp_path):

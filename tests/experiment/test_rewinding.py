@@ -60,7 +60,7 @@ def test_also_across_an_edit(edit, into_the_epoch):
 
 def test_memory_is_bounded_and_the_past_survives_saving(tmp_path):
     stops = by_epoch(new_run({"source": "xor", "epochs": 500}), 500)
-    assert len(stops[-1].anchors) == restore_points.MOST_ANCHORS
+    assert len(stops[-1].restore_points) == restore_points.MOST_RESTORE_POINTS
     save_project(Project(stops[-1]).at_epoch(5), tmp_path / "xor.mlpsim")
     opened = open_project(tmp_path / "xor.mlpsim").run
     assert opened.state.epoch == 500

@@ -69,7 +69,7 @@ def test_the_curve_follows_a_change_of_setting_in_the_middle_of_an_epoch(tmp_pat
 def test_epochs_that_cannot_be_trained_again_are_left_out_and_not_made_up():
     run, before = trained_epoch_by_epoch(new_run({**SPIRALS, "keep": "last"}), 5)
     run, after = trained_epoch_by_epoch(run.with_live_settings(run.experiment.updated({"rate": 1.5})), 7)
-    curve = compute_test_curve(replace(run, anchors=thinned(run.anchors, 2, 2**30)))
+    curve = compute_test_curve(replace(run, restore_points=thinned(run.restore_points, 2, 2**30)))
     assert {*range(6), 12} <= set(curve.epochs) <= {*range(6), run.state.best.epoch, 12}
     assert curve.missing_epochs == 13 - len(curve.epochs) > 0
     assert curve.errors[1:] == pytest.approx(np.array([*before, *after])[curve.epochs[1:] - 1], rel=1e-6)

@@ -12,7 +12,7 @@ from mlpsim.experiment.examples import additions
 from mlpsim.experiment.examples.edits import painted_rows
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.studies.run_list import restored
+from mlpsim.experiment.studies.run_list import restored_run
 from mlpsim.gui.files import autosave
 from mlpsim.storage.projects.file_changes import checksum_of
 from mlpsim.storage.projects.project_file import open_project, read_document, save_project, write_document
@@ -158,7 +158,7 @@ def test_weights_set_by_hand_stay_in_the_list_of_runs(start):
     user.workspace.intervene(lambda run: run.with_network("rewired", ones))
     user.type("seed", 9)
     [record] = user.workspace.project.notebook.records
-    assert (restored(record, user.run).state.network.weights[0] == 1).all()
+    assert (restored_run(record, user.run).state.network.weights[0] == 1).all()
     with user.answering("Cancel"):
         user.choose("source", "sine")
 
@@ -269,7 +269,7 @@ def test_a_study_stays_through_settings_and_is_asked_about_before_other_data(sta
     user.type("epochs", 2)
     user.menu("Compare tab")
     user.click("run-study")
-    user.wait_until(lambda: not user.window.studier.job)
+    user.wait_until(lambda: not user.window.study_controller.job)
     with user.answering():
         user.type("data_seed", 4)
     with user.answering("Cancel"):

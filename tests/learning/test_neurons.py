@@ -8,7 +8,7 @@ import pytest
 import mlpsim
 from mlpsim.errors import InputError
 from mlpsim.experiment.neurons import decision_line, wiring
-from mlpsim.experiment.neurons.last_update import last_working
+from mlpsim.experiment.neurons.last_update import last_calculation
 from mlpsim.experiment.setup.new_run import changed_run, new_run
 
 RULES = ("hebb", "perceptron", "adaline")
@@ -36,7 +36,7 @@ def test_one_step_by_hand(method, decay, wanted):
     run = run.with_network("", run.state.network.with_weights([np.array([[0.5, 0.25, 0.5]], np.float32)]))
     run = run.advanced(1)
     assert run.state.network.weights[0][0] == pytest.approx(wanted)
-    assert (last_working(run).row, last_working(run).net[0]) == (1, 0.75)
+    assert (last_calculation(run).row, last_calculation(run).net[0]) == (1, 0.75)
 
 
 @pytest.mark.parametrize("source", ["and", "or", "nand", "and-not", "majority", "separable"])

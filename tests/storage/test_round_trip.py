@@ -117,11 +117,11 @@ def test_marks_of_painting_and_erasing(chosen, strokes):
         run = run.advanced(count)
         run = erased(run, run.problem.train.rows[:1]) if x is None else painted(run, "1", x, 0.5)
     again = reopened(Project(run)).run
-    assert again.marks == run.marks != ()
+    assert again.interventions == run.interventions != ()
     for part in ("experiment", "problem", "state", "history"):
         np.testing.assert_equal(plain(getattr(again, part)), plain(getattr(run, part)))
     # Earlier examples are not stored, so of the anchors before a stroke only the weights come back.
-    for one, other in zip(again.anchors, run.anchors, strict=True):
+    for one, other in zip(again.restore_points, run.restore_points, strict=True):
         np.testing.assert_equal(one.state.network.weights, other.state.network.weights)
     np.testing.assert_equal(plain(again.finished().state), plain(run.finished().state))
 
@@ -130,6 +130,6 @@ def test_few_anchors_are_stored_and_any_epoch_comes_back():
     run = new_run({"source": "moons", "examples": 20, "momentum": 0.5})
     moments = [run := run.advanced(len(run.problem.train)) for _ in range(40)]
     again = reopened(Project(run)).run
-    assert len(again.anchors) == 16 < len(run.anchors)
+    assert len(again.restore_points) == 16 < len(run.restore_points)
     for moment in moments:
         np.testing.assert_equal(plain(rewound(again, moment.state.epoch).state), plain(moment.state))

@@ -9,7 +9,13 @@ from mlpsim.errors import InputError
 from mlpsim.walkthroughs.course import TOUR, course
 from mlpsim.walkthroughs.hand_in import hand_in
 from mlpsim.walkthroughs.player import Player
-from mlpsim.walkthroughs.progress import Progress, load_progress, progress_path, save_progress, standing
+from mlpsim.walkthroughs.progress import (
+    Progress,
+    completion_status,
+    load_progress,
+    progress_path,
+    save_progress,
+)
 from mlpsim.walkthroughs.staging import StepPreparer
 from tests.walkthroughs.support import LESSON, edited, read, write
 
@@ -34,12 +40,12 @@ VERSION_1 = """{
 def player_of(walkthrough, progress):
     preparer = StepPreparer(walkthrough)
     player = Player(preparer, preparer.entered(0, None).workspace, progress)
-    player.arrive(player.fresh_way_to(player.index)(no_report))
+    player.enter_step(player.fresh_preparation_for(player.index)(no_report))
     return player
 
 
 def go(player, index):
-    player.arrive(player.way_to(index)(no_report))
+    player.enter_step(player.preparation_for(index)(no_report))
 
 
 def stored(path, text):
@@ -71,11 +77,11 @@ def played(tmp_path):
 
 def test_round_trip(played):
     path, progress = played.walkthrough.path, played.progress
-    assert standing(path) == ""
+    assert completion_status(path) == ""
     progress.remembered |= {"never": math.inf, "yes": True, "one": 1.0, "word": "1"}
     save_progress(progress, path)
     assert repr(load_progress(path)) == repr(progress)
-    assert standing(path) == "done"
+    assert completion_status(path) == "done"
     save_progress(Progress(remembered={"unknown": math.nan}), path)
     assert math.isnan(load_progress(path).remembered["unknown"])
 
@@ -89,7 +95,7 @@ def test_version_1_goes_on_where_it_left_off(tmp_path, text):
     player = player_of(walkthrough, load_progress(walkthrough.path))
     assert (player.step.title, player.record.task.goal) == ("Faster", "Beat 0.125 by a third.")
     assert player.is_done(walkthrough.steps[0])
-    assert standing(walkthrough.path) == "begun"
+    assert completion_status(walkthrough.path) == "begun"
     page = hand_in(walkthrough, player.progress)[0].html
     for words in ("Zoë", "1 of 2 tasks", "Wrong", "It will not", "Go on.", "rate 0.1", "finished yes"):
         assert words in page
@@ -105,7 +111,7 @@ def test_unreadable_progress_is_named_and_left_alone(tmp_path, text, cause):
     stored(path, text)
     with pytest.raises(InputError, match=cause):
         load_progress(path)
-    assert standing(path) == ""
+    assert completion_status(path) == ""
     assert progress_path(path).read_text(encoding="utf-8") == text
 
 

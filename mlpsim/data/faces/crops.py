@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlpsim.data.faces.detector import MIDDLE, Box
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.words import counted
 
 if TYPE_CHECKING:
@@ -116,4 +116,4 @@ def crop_report(dataset: "Dataset") -> list[dict[str, Any]]:
 def _listed(names: list[str], most: int) -> str:
     if len(names) == 1:
         return names[0]
-    return f"{counted(len(names), 'photo')} ({some(names, most)})"
+    return f"{counted(len(names), 'photo')} ({first_few(names, most)})"

@@ -20,7 +20,7 @@ from mlpsim.data.readers.images.stacks import StackReader, picture_size, read_ar
 from mlpsim.data.readers.labels.from_paths import are_class_numbers
 from mlpsim.data.readers.names import TRAIN, split_called
 from mlpsim.data.readers.progress import in_steps
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import Cells, Table, as_text
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -83,7 +83,7 @@ def _arrays(file: File) -> Iterator[dict[int, dict[str, _Array]]]:
                 sets.setdefault(place, {})[match[1].lower()] = _header(name[:-4], zipped.open(name))
         sets = {place: arrays for place, arrays in sets.items() if "x" in arrays}
         if TRAIN not in sets:
-            held = some([name.removesuffix(".npy") for name in zipped.namelist()], 6) or "nothing"
+            held = first_few([name.removesuffix(".npy") for name in zipped.namelist()], 6) or "nothing"
             raise Unreadable(f"it holds {held}, but no X. Save it with np.savez(file, X=inputs, y=targets)")
         yield sets
 

@@ -24,7 +24,7 @@ from mlpsim.data.readers.nearby import folders_named
 from mlpsim.data.readers.npz import refuse_bare_array
 from mlpsim.data.readers.tables.formats import content_of
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import Table, as_text
 from mlpsim.errors import InputError
 
@@ -92,7 +92,7 @@ class SourceReader:
                 refuse_bare_array(files)
                 raise
         if len(candidates) > 1:
-            names = some([str(file.path) for file in candidates], 6)
+            names = first_few([str(file.path) for file in candidates], 6)
             raise InputError(f"{title} holds several tables: {names}. Give the one to learn from on its own.")
         [file] = candidates
         if (known := format_of(file.path.name)) and known.read_arrays:

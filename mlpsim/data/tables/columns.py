@@ -117,7 +117,7 @@ def encode(
     return inputs, notes
 
 
-def matched(table: Table, columns: Sequence[Column], header: bool) -> Table:
+def matched_to_columns(table: Table, columns: Sequence[Column], header: bool) -> Table:
     """Return another file's columns in the order and units of `columns`.
 
     They are matched by name if both files have a header, and else by place.
@@ -127,8 +127,8 @@ def matched(table: Table, columns: Sequence[Column], header: bool) -> Table:
         lacking = [c.name for c, place in zip(columns, places, strict=True) if c.width and place is None]
         if lacking:
             raise InputError(
-                f"{table.title} has no column called {some(lacking)}, which the network needs. "
-                f"Its columns are {some(table.names, 12)}."
+                f"{table.title} has no column called {first_few(lacking)}, which the network needs. "
+                f"Its columns are {first_few(table.names, 12)}."
             )
     else:
         places = _by_place(table, columns)
@@ -179,7 +179,7 @@ def _without_percent_sign(fractions: NDArray[np.float64], typical: float, where:
     return fractions
 
 
-def some(items: Sequence[str], most: int = _MOST_NAMED) -> str:
+def first_few(items: Sequence[str], most: int = _MOST_NAMED) -> str:
     """Return the first few items as a list in words, and count the rest."""
     text = ", ".join(items[:most])
     return text if len(items) <= most else f"{text} and {len(items) - most:,} more"
@@ -213,7 +213,7 @@ def _by_place(table: Table, columns: Sequence[Column]) -> list[int | None]:
 
 def _unreadable_note(table: Table, column: Column, cells: Cells, unreadable: NDArray[np.bool_]) -> str:
     found = zip(as_text(cells[unreadable]).tolist(), table.lines[unreadable], strict=True)
-    where = some([f"'{text[:24]}' in row {line}" for text, line in found])
+    where = first_few([f"'{text[:24]}' in row {line}" for text, line in found])
     what = {
         "number": "is not a number",
         "category": "is not among the training data's categories",

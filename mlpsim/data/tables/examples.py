@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.dataset import SPLITS, Dataset, check_size
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, encode, matched, with_known_cells
+from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, encode, matched_to_columns, with_known_cells
 from mlpsim.data.tables.guessing import guess_columns, unassigned_columns
 from mlpsim.data.tables.notes import notes_on_columns
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
@@ -19,8 +19,8 @@ from mlpsim.errors import InputError
 _FLOAT32_TOLERANCE = 1e-4  # the rounding that a column may suffer, in standard deviations
 
 
-def holding(table: Table, given_split: NDArray[np.int8] | None = None) -> Dataset:
-    """Return a dataset of the table, which has no inputs or labels until `tabulated` chooses them."""
+def dataset_of_table(table: Table, given_split: NDArray[np.int8] | None = None) -> Dataset:
+    """Return a dataset of the table, which has no inputs or labels until `with_chosen_columns` chooses them."""
     names = [str(row + 1) for row in range(len(table))]
     nothing = np.zeros((len(table), 0), np.float32)
     return Dataset(
@@ -28,16 +28,18 @@ def holding(table: Table, given_split: NDArray[np.int8] | None = None) -> Datase
     )
 
 
-def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
+def dataset_of_tables(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
     """Return one dataset of the tables, which are keyed by their place in SPLITS."""
     first = tables[0]
     if len(tables) == 1:
-        return holding(first)
+        return dataset_of_table(first)
     try:
         columns = guess_columns(first, settings)
-    except InputError:  # `tabulated` says so again, when the user can see the table and choose a target
+    except (
+        InputError
+    ):  # `with_chosen_columns` says so again, when the user can see the table and choose a target
         columns = unassigned_columns(first, settings)
-    parts = [matched(table, columns, first.header) for table in tables.values()]
+    parts = [matched_to_columns(table, columns, first.header) for table in tables.values()]
     for place, part in zip(tables, parts, strict=True):
         for column, cells in zip(columns, part.cells, strict=True):
             if column.kind == "target" and is_missing(column.known(cells)).all():
@@ -50,10 +52,10 @@ def holding_all(tables: Mapping[int, Table], settings: DataSettings) -> Dataset:
         skipped=[item for part in parts for item in part.skipped],
         notes=[note for part in parts for note in part.notes],
     )
-    return holding(whole, np.repeat(list(tables), [len(part) for part in parts]).astype(np.int8))
+    return dataset_of_table(whole, np.repeat(list(tables), [len(part) for part in parts]).astype(np.int8))
 
 
-def tabulated(dataset: Dataset, settings: DataSettings) -> Dataset:
+def with_chosen_columns(dataset: Dataset, settings: DataSettings) -> Dataset:
     """Return the dataset with the inputs and target that the settings and the training file choose."""
     table = dataset.table
     assert table

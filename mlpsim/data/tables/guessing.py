@@ -11,7 +11,7 @@ from mlpsim.data.dataset import varies
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import guess_spelling
 from mlpsim.data.tables import targets
-from mlpsim.data.tables.columns import Column, is_numeric, some, with_known_cells
+from mlpsim.data.tables.columns import Column, first_few, is_numeric, with_known_cells
 from mlpsim.data.tables.missing import marks_in, marks_that_are_values, named_marks
 from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, default_names, present
 from mlpsim.data.tables.units import DURATION, LIMIT, seconds_in, typical_size
@@ -81,7 +81,9 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
 def _no_input_left(table: Table, reasons: dict[int, str]) -> InputError:
     cure = "It needs one besides the target; if the columns ran together, choose the separator."
     if reasons:
-        left_out = some([f"{table.names[place]} is left out because {why}" for place, why in reasons.items()])
+        left_out = first_few(
+            [f"{table.names[place]} is left out because {why}" for place, why in reasons.items()]
+        )
         cure = f"{left_out}. To keep one as categories, set use. For numbers, write them in digits alone."
     return InputError(f"{table.title} has no column left to be an input. {cure}")
 

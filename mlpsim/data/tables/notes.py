@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import spelling_note
-from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, is_numeric, some
+from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, first_few, is_numeric
 from mlpsim.data.tables.missing import likely_sentinel, marks_in
 from mlpsim.data.tables.table import Cells, Table, as_floats, codes_with_one_number, is_missing
 from mlpsim.data.tables.units import DURATION, LIMIT
@@ -19,13 +19,13 @@ def notes_on_columns(table: Table, columns: Sequence[Column], settings: DataSett
     left_out = [column for column in columns if column.why]
     notes = [f"{column.name} is left out: {column.why}. To keep it, set use." for column in left_out]
     if len(notes) > _MOST_OF_A_KIND:
-        names = some([column.name for column in left_out], _MOST_OF_A_KIND)
+        names = first_few([column.name for column in left_out], _MOST_OF_A_KIND)
         notes = [f"These look like no inputs, and are left out: {names}. To keep one, set use."]
 
     targets = [place for place, column in enumerate(columns) if column.kind == "target"]
     last = len(columns) - 1
     if not settings.target and "target" not in table.roles.values() and targets != [last]:
-        names = some([columns[place].name for place in targets])
+        names = first_few([columns[place].name for place in targets])
         notes.append(f"The target is taken to be {names}. For another, set target.")
 
     categorical = range(len(columns)) if settings.all_categorical else table.places(settings.categorical)

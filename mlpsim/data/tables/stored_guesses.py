@@ -5,7 +5,7 @@ from typing import Any
 
 from mlpsim.data.problem import Problem, classes_and_truth
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tables.examples import tabulated
+from mlpsim.data.tables.examples import with_chosen_columns
 from mlpsim.errors import InputError
 
 
@@ -42,7 +42,7 @@ def settings_that_keep(problem: Problem, settings: DataSettings) -> dict[str, An
 def _is_kept(problem: Problem, settings: DataSettings) -> bool:
     before = problem.dataset
     try:
-        dataset = tabulated(before, settings) if before.table else before
+        dataset = with_chosen_columns(before, settings) if before.table else before
         classes = classes_and_truth(dataset, problem.coding.target, settings)[0]
     except (InputError, KeyError):
         return False

@@ -12,7 +12,7 @@ from mlpsim.data.coding import Coding, guess_task
 from mlpsim.data.dataset import varies
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.spelling import places_among
-from mlpsim.data.tables.columns import Column, is_numeric, some
+from mlpsim.data.tables.columns import Column, first_few, is_numeric
 from mlpsim.data.tables.table import (
     Cells,
     Table,
@@ -144,7 +144,7 @@ def task_note(name: str, cells: Cells, label: NDArray[Any]) -> str | None:
     count = len(np.unique(numbers))
     if label.dtype.kind == "U":
         if _has_classes_in_words(cells):
-            classes = some(np.unique(present(label)).tolist(), 8)
+            classes = first_few(np.unique(present(label)).tolist(), 8)
             return f"{name} is read as the classes {classes}. For its numbers alone, set numeric={name}."
         if count > _MANY_CLASSES and not is_named_as_target(name):
             return f"{name} is read as {count} classes. If it is a quantity, set task=regression."
@@ -274,5 +274,5 @@ def is_said_to_be_classes(table: Table, place: int, settings: DataSettings) -> b
 def _two_likely_targets(table: Table, one: int, *other: int) -> InputError:
     return InputError(
         f"The target of {table.title} could be {table.names[one]} or "
-        f"{some([table.names[place] for place in other])}. Set target to the one to learn."
+        f"{first_few([table.names[place] for place in other])}. Set target to the one to learn."
     )

@@ -87,7 +87,7 @@ def trained(name: str, run: Run, report: Report = no_report) -> tuple[Run, float
             work += examples * (growth.pool if growth.phase == CANDIDATES else growth.outputs).size
         report(float(np.tanh(state.epoch / max(expected, 1))))  # no run knows its length beforehand
     history = other.history.extended(np.concatenate(curves)) if curves else other.history
-    finished = Run(other.experiment, other.problem, state, history, (), (), other.anchors)
+    finished = Run(other.experiment, other.problem, state, history, (), (), other.restore_points)
     return finished, work if is_cascade else SelectionRecord.of(state).work
 
 

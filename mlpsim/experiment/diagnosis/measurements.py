@@ -22,7 +22,7 @@ _MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
 
 def last_change(run: Run) -> int:
     """Return the epoch at which a setting, the examples or the weights were last changed, or else 0."""
-    return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.marks)])
+    return max([0, *(each.epoch for each in run.changes), *(each.epoch for each in run.interventions)])
 
 
 def usual_rate(problem: Problem, settings: Experiment) -> float:
@@ -48,7 +48,7 @@ class RunMeasurements:
         run = self.run
         starts = [each.epoch + bool(each.position) for each in run.changes]
         # An edit leaves the curve's point as it was, unless the run had not begun.
-        starts += [each.epoch + bool(each.epoch or each.position) for each in run.marks]
+        starts += [each.epoch + bool(each.epoch or each.position) for each in run.interventions]
         return min(max(starts, default=0), self.epoch)
 
     def curve(self, name: str) -> NDArray[np.float64]:
@@ -146,7 +146,7 @@ class RunMeasurements:
 
     @property
     def first_network(self) -> Network:
-        return self.run.anchors[0].state.network
+        return self.run.restore_points[0].state.network
 
     @cached_property
     def values(self) -> list[Floats]:

@@ -31,7 +31,10 @@ class DiagnosisMonitor:
         if not run.begun or explained_elsewhere(run):
             self.forget()
             return
-        if self._judged and (run.changes, run.marks) != (self._judged.changes, self._judged.marks):
+        if self._judged and (run.changes, run.interventions) != (
+            self._judged.changes,
+            self._judged.interventions,
+        ):
             self.forget()  # the verdict was on other settings
         if moving and now - self._when < SECONDS_BETWEEN_LOOKS:
             return

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.experiment.error_surface.contour_grid import FINE, ROUGH, ContourGrid, Extent, contour_grid_of
-from mlpsim.experiment.error_surface.descents import DescentSettings, Track, descents
+from mlpsim.experiment.error_surface.descents import DescentSettings, TrialDescent, descents
 from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.error_surface.plane import WeightPlane
 from mlpsim.experiment.error_surface.weight_pairs import Pair, chosen_pair
@@ -70,7 +70,7 @@ class SurfaceResult:
     error_function: ErrorFunction
     path: Floats  # the weight_path, as points of the plane
     contours: ContourGrid
-    tracks: dict[str, Track]
+    tracks: dict[str, TrialDescent]
 
     @property
     def plane(self) -> WeightPlane:
@@ -93,7 +93,7 @@ def compute_surface(
     if last and last.plane.pair and last.request.network is not request.network:
         last = None
     with np.errstate(all="ignore"):  # far out, the errors may overflow
-        error_function = last.error_function if last else terrain_of(request, weight_path)
+        error_function = last.error_function if last else error_function_of(request, weight_path)
         path = error_function.plane.project(weight_path.weights)
         extent = _extent(request, error_function.plane, path[weight_path.before_divergence])
         if last and last.contours.extent == extent and last.fine >= fine:
@@ -110,13 +110,13 @@ def compute_surface(
     )
 
 
-def terrain_of(request: SurfaceRequest, weight_path: WeightPath | None) -> ErrorFunction:
+def error_function_of(request: SurfaceRequest, weight_path: WeightPath | None) -> ErrorFunction:
     """Return the error over the requested plane. Two weights stand in for a path that has not begun."""
     plane = WeightPlane.of_path(request.network, weight_path) if weight_path and request.along_path else None
     return ErrorFunction(plane or WeightPlane.of_pair(request.network, request.pair), request.run.problem)
 
 
-def whole_trail(run: Run) -> WeightPath:
+def whole_weight_path(run: Run) -> WeightPath:
     return weight_path_of(run, _LONGEST_REPLAY)
 
 

@@ -39,7 +39,7 @@ class DescentSettings(NamedTuple):
         )
 
 
-class Track(NamedTuple):
+class TrialDescent(NamedTuple):
     points: Floats  # the start, and the place after each step
     errors: Floats
     diverged: bool  # and so was cut short
@@ -51,7 +51,7 @@ def descents(
     stride: DescentSettings,
     steps: int,
     report: Report = no_report,
-) -> dict[str, Track]:
+) -> dict[str, TrialDescent]:
     """Return a descent of each of KINDS. The arrays have a row for each, so that all step together."""
     points, errors = np.empty((steps + 1, 3, 2)), np.empty((steps + 1, 3))
     here, step, average = np.tile(start, (3, 1)).astype(np.float64), np.zeros((3, 2)), np.zeros(2)
@@ -69,8 +69,8 @@ def descents(
     return {kind: _track(points[:, row], errors[:, row]) for row, kind in enumerate(KINDS)}
 
 
-def _track(points: Floats, errors: Floats) -> Track:
+def _track(points: Floats, errors: Floats) -> TrialDescent:
     """Cut a descent short where its error passes all bounds."""
     lost = np.flatnonzero(~(errors <= _DIVERGED * max(float(errors[0]), 1e-3)))
     end = max(int(lost[0]), 1) if len(lost) else len(errors)
-    return Track(points[:end], errors[:end], bool(len(lost)))
+    return TrialDescent(points[:end], errors[:end], bool(len(lost)))

@@ -65,7 +65,7 @@ def chosen_pair(network: Network, across: str | None, up: str | None) -> Pair:
 
 def most_moved(run: Run) -> Pair:
     network = run.state.network
-    moves = np.abs(flat.values(network) - flat.values(run.anchors[0].state.network))
+    moves = np.abs(flat.values(network) - flat.values(run.restore_points[0].state.network))
     first, second = np.argsort(-moves * flat.existing(network), kind="stable")[:2].tolist()
     return WeightAddress.at(first, network), WeightAddress.at(second, network)
 

@@ -32,13 +32,16 @@ class WeightPath:
 def weight_path_of(run: Run, most_seconds: float, report: Report = no_report) -> WeightPath:
     """Return the path. Rewinding trains again, so a run of over `most_seconds` gives only restore points."""
     count = min(max(_MOST_NUMBERS // sum(each.size for each in run.state.network.weights), 6), MOST_POINTS)
-    known = {restore_point.state.epoch: restore_point.state.latest for restore_point in reversed(run.anchors)}
+    known = {
+        restore_point.state.epoch: restore_point.state.latest
+        for restore_point in reversed(run.restore_points)
+    }
     if complete := run.seconds <= most_seconds:
         wanted = _epochs(run.state.epoch, count)
     else:
         kept = sorted(known)
         wanted = [kept[place] for place in np.linspace(0, len(kept) - 1, count).round().astype(int)]
-    points, then = [run.anchors[0].state.latest], None
+    points, then = [run.restore_points[0].state.latest], None
     for epoch in wanted:
         report(0)
         if (point := known.get(epoch)) is None:

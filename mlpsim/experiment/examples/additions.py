@@ -13,7 +13,7 @@ from mlpsim.data.dataset import Dataset, Report, check_size, no_report
 from mlpsim.data.loading import load
 from mlpsim.data.problem import Problem
 from mlpsim.data.spelling import places_among
-from mlpsim.data.tables.columns import Column, encode, matched, some
+from mlpsim.data.tables.columns import Column, encode, first_few, matched_to_columns
 from mlpsim.data.tables.table import Table, as_floats, as_text, is_missing
 from mlpsim.data.tables.targets import label_as_in
 from mlpsim.data.words import counted
@@ -67,7 +67,7 @@ def from_file(run: Run, path: Path, report: Report = no_report) -> Addition:
 def _encoded_like(more: Dataset, table: Table, problem: Problem) -> Dataset:
     ours, target = problem.dataset, problem.coding.target
     columns = ours.schema or (*(Column(name, "number") for name in ours.columns), Column(target, "target"))
-    table = matched(table, columns, ours.table is None or ours.table.header)
+    table = matched_to_columns(table, columns, ours.table is None or ours.table.header)
     inputs = encode(table, columns)[0]
     fill = problem.scaling.fill
     inputs = np.where(
@@ -92,8 +92,8 @@ def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[
     truth = np.where(exact < 0, truth, exact)
     if unknown := np.unique(as_text(values)[known & (truth < 0)]).tolist():
         raise InputError(
-            f"{more.title} has classes that the network has no output for: {some(unknown)}. "
-            f"It answers {some(coding.classes, 8)}."
+            f"{more.title} has classes that the network has no output for: {first_few(unknown)}. "
+            f"It answers {first_few(coding.classes, 8)}."
         )
     return known, truth
 

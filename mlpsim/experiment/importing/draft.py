@@ -12,7 +12,7 @@ from mlpsim.data.loading import load
 from mlpsim.data.readers.tables import table_from_text
 from mlpsim.data.settings import TYPED, DataSettings
 from mlpsim.data.tables.columns import Column, Kind
-from mlpsim.data.tables.examples import holding
+from mlpsim.data.tables.examples import dataset_of_table
 from mlpsim.data.tables.table import Table
 from mlpsim.data.tables.typed import MOST_CELLS, Sheet
 from mlpsim.errors import InputError
@@ -174,12 +174,12 @@ def _read(draft: Draft, report: Report) -> Dataset:
     if draft.read:
         return draft.read
     if draft.sheet:
-        edited = holding(draft.sheet.table())
+        edited = dataset_of_table(draft.sheet.table())
         if draft.base:  # the file that the table was first read from stays protected
             return replace(edited, files=draft.base.problem.dataset.files)
         return edited
     if draft.text is not None:
-        return holding(table_from_text(draft.text, _PASTED, draft.settings))
+        return dataset_of_table(table_from_text(draft.text, _PASTED, draft.settings))
     dataset = load(draft.settings, report, earlier=draft.cropped)
     return with_painted_examples(dataset, draft.base.problem.dataset) if draft.base else dataset
 

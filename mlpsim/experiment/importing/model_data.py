@@ -11,7 +11,7 @@ from mlpsim.data.coding import Coding
 from mlpsim.data.dataset import Dataset, Report
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Scaling
-from mlpsim.data.tables.columns import Column, encode, matched, some
+from mlpsim.data.tables.columns import Column, encode, first_few, matched_to_columns
 from mlpsim.data.tables.table import Table
 from mlpsim.data.tables.targets import label_as_in
 from mlpsim.errors import InputError
@@ -76,7 +76,7 @@ def _in_models_order(table: Table, model: Model) -> Table:
             )
         return table
     if lacking := [name for name in needed if table.place_of(name) is None]:
-        raise InputError(f"{table.title} has no column called {some(lacking)}, which the network needs.")
+        raise InputError(f"{table.title} has no column called {first_few(lacking)}, which the network needs.")
     places = [place for column in model.schema if (place := table.place_of(column.name)) is not None]
     if places == sorted(places):
         return table
@@ -114,7 +114,9 @@ def _encoded_for_model(problem: Problem, model: Model) -> Problem:
     dataset, scaling = problem.dataset, model.scaling
     if dataset.table and model.schema:  # its own categories, even those that this table lacks
         schema = _schema_for(dataset.table, model)
-        table = matched(dataset.table, schema, header=True)  # which puts its numbers in the model's units
+        table = matched_to_columns(
+            dataset.table, schema, header=True
+        )  # which puts its numbers in the model's units
         inputs, notes = encode(table, schema)
         if not problem.coding.classes:
             problem = replace(problem, truth=np.nan_to_num(label_as_in(problem.coding, table, schema)))
@@ -160,8 +162,8 @@ def _recoded(problem: Problem, model: Model) -> tuple[Coding, NDArray[Any]]:
     places = class_places(model, np.array(theirs.classes))
     if unknown := np.array(theirs.classes)[places == UNKNOWN].tolist():
         raise InputError(
-            f"{theirs.target} in {title} has classes that the network does not know: {some(unknown)}. "
-            f"It answers {some(ours.classes, 8)}."
+            f"{theirs.target} in {title} has classes that the network does not know: {first_few(unknown)}. "
+            f"It answers {first_few(ours.classes, 8)}."
         )
     return coding, places[problem.truth]
 

@@ -12,7 +12,7 @@ from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.provenance import Provenance
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import changed_run
-from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.backprop import initial_state
 from mlpsim.learning.cascade import growing, wiring
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.threads import one_thread
@@ -63,9 +63,9 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
             experiment = experiment.updated(ensemble.settings)
             state = ensemble_state_from(ensemble, problem, experiment)
         elif METHODS[method].grows:
-            state = growing.taken_up(wiring.frozen(model.network), problem, experiment, None)
+            state = growing.state_from_network(wiring.frozen(model.network), problem, experiment, None)
         else:
-            state = at_rest(model.network, problem)
+            state = initial_state(model.network, problem)
     return Run.start_from(experiment, problem, state, inherited)
 
 

@@ -50,7 +50,7 @@ def split_ensemble(network: Network, coding: Coding) -> EnsembleParts | None:
         depth, rest = divmod(len(network.layers) - 1 - vote_layers, count)
         if depth < 1 or rest:
             continue
-        members = joining.parted(network, count, depth)
+        members = joining.split_members(network, count, depth)
         alike = len({tuple((x.weights.shape, x.activation) for x in each.layers) for each in members}) == 1
         parts = EnsembleParts(members, (shares / shares.sum()).tolist(), voting)
         votes = parts.shares if parts.has_unequal_votes else [1.0] * count
@@ -78,7 +78,9 @@ def ensemble_state_from(parts: EnsembleParts, problem: Problem, experiment: Expe
         checkpoint = Checkpoint(0, network, measure(network, problem))
         members.append(Member(checkpoint, 0, vote, measure(whole, problem)))
     ensemble = EnsembleState(tuple(members), None, closed=True)
-    return (Boosting() if boosted else Committee()).sitting(ensemble, problem, experiment).state(ensemble)
+    return (
+        (Boosting() if boosted else Committee()).member_trainer(ensemble, problem, experiment).state(ensemble)
+    )
 
 
 def _are_equal(one: Network, other: Network) -> bool:

@@ -24,7 +24,7 @@ class UpdateCalculation(NamedTuple):
     decay: float
 
 
-def last_working(run: Run) -> UpdateCalculation | None:
+def last_calculation(run: Run) -> UpdateCalculation | None:
     """Return the last step, or None before the first one and after the run was changed by hand."""
     rule, train = run.method.neuron_rule, run.problem.train
     if rule is None or not (last := LastStep.of(run.state)) or last.place >= len(train):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import image_shape, no_report
 from mlpsim.data.readers.tables.values import with_values
 from mlpsim.data.scaling import Floats
-from mlpsim.data.tables.examples import holding
+from mlpsim.data.tables.examples import dataset_of_table
 from mlpsim.data.tables.table import Table
 from mlpsim.errors import InputError
 from mlpsim.experiment.prediction.example_files import (
@@ -122,7 +122,7 @@ def _from_table(model: Model, columns: Mapping[str, Any], has_header: bool) -> N
         table = with_values(replace(table, names=list(texts)), rows, None, no_report)
         cells |= zip(table.names, table.cells, strict=True)
     table = replace(table, names=list(cells), cells=list(cells.values()))
-    dataset = with_model_inputs(model, holding(table), Experiment())
+    dataset = with_model_inputs(model, dataset_of_table(table), Experiment())
     return examples_in(model, dataset, _TITLE, Experiment())
 
 

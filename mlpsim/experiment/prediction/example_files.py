@@ -17,8 +17,8 @@ from mlpsim.data.faces.crops import crop_notes
 from mlpsim.data.readers.file_formats import is_photo
 from mlpsim.data.readers.labels.from_paths import FOLDER
 from mlpsim.data.scaling import Floats
-from mlpsim.data.tables.columns import Column, encode, matched, some
-from mlpsim.data.tables.examples import row_name, tabulated
+from mlpsim.data.tables.columns import Column, encode, first_few, matched_to_columns
+from mlpsim.data.tables.examples import row_name, with_chosen_columns
 from mlpsim.data.tables.table import Table, as_floats, is_missing
 from mlpsim.data.tables.targets import label_as_in
 from mlpsim.data.words import counted
@@ -90,13 +90,13 @@ def with_model_inputs(model: Model, dataset: Dataset, experiment: Experiment) ->
         by_name = all(table.place_of(column.name) is not None for column in needed_columns(model))
         by_name = table.header and (by_name or len(table.names) < len(columns))
         if not by_name and len(table.names) > len(columns):
-            return tabulated(dataset, experiment)
+            return with_chosen_columns(dataset, experiment)
         if by_name and table.place_of(model.coding.target) is not None:
             columns = (*columns, Column(model.coding.target, "target"))
     check_size(len(table), len(model.input_names))
     absent = {name for name in unread if by_name and table.header and table.place_of(name) is None}
     given = [Column(column.name, "ignored") if column.name in absent else column for column in columns]
-    ordered = matched(table, given, by_name)
+    ordered = matched_to_columns(table, given, by_name)
     inputs, notes = encode(ordered, given)
     if absent:  # any number will do where no weight reads it
         whole = np.tile(model.scaling.mean, (len(table), 1))
@@ -275,5 +275,5 @@ def _with_class_names(model: Model, dataset: Dataset, experiment: Experiment) ->
     named = replace(model, coding=replace(model.coding, target=target, classes=classes), numbered=False)
     return named, [
         f"The network's file names no classes, so its answers are taken to be those of {target} "
-        f"in sorted order: {some(classes, 8)}."
+        f"in sorted order: {first_few(classes, 8)}."
     ]

@@ -13,7 +13,7 @@ from mlpsim.data.readers.labels.from_names import labels_in_names
 from mlpsim.data.readers.labels.from_paths import is_from_file_names, is_from_folders
 from mlpsim.data.readers.names import image_stem, plain
 from mlpsim.data.spelling import places_among
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import as_floats, as_text
 from mlpsim.data.words import counted
 from mlpsim.experiment.prediction.model import Model
@@ -105,7 +105,7 @@ def _true_classes(model: Model, labels: Labels, said: NDArray[np.int64]) -> Trut
     notes = []
     if (unknown := labeled & (places == UNKNOWN)).any():
         notes.append(
-            f"The network does not know {some(np.unique(values[unknown]).tolist())}, which makes "
+            f"The network does not know {first_few(np.unique(values[unknown]).tolist())}, which makes "
             f"{counted(int(unknown.sum()), 'mistake')}. On its own classes the accuracy is "
             f"{right[labeled & ~unknown].mean():.1%}."
         )
@@ -153,7 +153,7 @@ def _notes_on_unused_label(model: Model, labels: Labels) -> list[str]:
         return []
     return [
         f"There is no accuracy, since the network knows none of the classes in {_described(own)}: "
-        f"{some(values)}. It answers {some(model.coding.classes, 8)}."
+        f"{first_few(values)}. It answers {first_few(model.coding.classes, 8)}."
     ]
 
 

@@ -26,7 +26,7 @@ def is_trained(run: Run) -> bool:
 
 def removed(run: Run) -> int:
     if is_sparse(run):
-        matches = (_COUNTED.fullmatch(mark.text) for mark in run.marks)
+        matches = (_COUNTED.fullmatch(mark.text) for mark in run.interventions)
         return max((int(match[1]) for match in matches if match), default=0)
     masks = [layer.exists for layer in _prunable_layers(run) if layer.exists is not None]
     return sum(mask.size - int(np.count_nonzero(mask)) for mask in masks)
@@ -48,13 +48,13 @@ def share_removed(run: Run) -> float:
 
 
 def was_pruned(run: Run) -> bool:
-    return any(mark.text.startswith(PRUNED) for mark in run.marks)
+    return any(mark.text.startswith(PRUNED) for mark in run.interventions)
 
 
 def history_with_cuts(run: Run) -> History:
     """Return the curves with a second point at each epoch where weights went, since that takes no epoch."""
-    places = {mark[:2] for mark in run.marks if mark.text.startswith(PRUNED)}
-    cuts = [each.state for each in run.anchors[1:] if each.forced and each.place in places]
+    places = {mark[:2] for mark in run.interventions if mark.text.startswith(PRUNED)}
+    cuts = [each.state for each in run.restore_points[1:] if each.forced and each.place in places]
     if not cuts:
         return run.history
     history, epochs = run.history, [state.epoch for state in cuts]
@@ -72,7 +72,7 @@ def kept_scores(run: Run) -> Scores:
 def _prunable_layers(run: Run) -> tuple[Layer, ...]:
     """Return all layers but those that add up a committee's members."""
     network = run.final_network
-    return network.layers[: len(network.layers) - flat.joints(network)]
+    return network.layers[: len(network.layers) - flat.voting_layer_count(network)]
 
 
 def is_sparse(run: Run) -> bool:

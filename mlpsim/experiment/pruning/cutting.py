@@ -43,36 +43,38 @@ def never_wired(run: Run) -> flat.Mask:
     """Return the weights that pruning ignores: a committee's votes, and inputs that C2FS left out."""
     network = run.final_network
     if not is_sparse(run):
-        return flat.in_joints(network)
-    first = past_of(run).first.network
-    return ~flat.existing(first if first.sizes == network.sizes else study_of(run).network)
+        return flat.in_voting_layers(network)
+    first = pruning_history_of(run).first.network
+    return ~flat.existing(first if first.sizes == network.sizes else analysis_before_cut(run).network)
 
 
 def is_freshly_cut(run: Run) -> bool:
     """Return whether the run has not trained since weights were removed."""
-    here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
-    return past_of(run).uncut is not None or (bool(here) and all(text.startswith(PRUNED) for text in here))
+    here = [mark.text for mark in run.interventions if mark[:2] == (run.state.epoch, run.state.position)]
+    return pruning_history_of(run).uncut is not None or (
+        bool(here) and all(text.startswith(PRUNED) for text in here)
+    )
 
 
-def standing(run: Run) -> str:
+def pruning_status(run: Run) -> str:
     """Return a sentence on pruning, if that or its retraining was the last thing to happen."""
-    here = [mark.text for mark in run.marks if mark[:2] == (run.state.epoch, run.state.position)]
+    here = [mark.text for mark in run.interventions if mark[:2] == (run.state.epoch, run.state.position)]
     if not any(text.startswith(PRUNED) for text in here) or not (gone := removed(run)):
         return ""
     since = "not yet retrained" if is_freshly_cut(run) or RETRAINED not in here else "the rest retrained"
     return f"{gone:,} of {original(run):,} weights removed, and {since}."
 
 
-def past_of(run: Run) -> PruningHistory:
+def pruning_history_of(run: Run) -> PruningHistory:
     if own := histories(run.state):
         return own[-1]
-    for point in reversed(run.anchors if removed(run) else ()):
+    for point in reversed(run.restore_points if removed(run) else ()):
         if (earlier := histories(point.state)) and point.problem is run.problem:
             return earlier[-1]._replace(uncut=None)
     return PruningHistory(analysis_of(run))
 
 
-def study_of(run: Run) -> PruningAnalysis:
+def analysis_before_cut(run: Run) -> PruningAnalysis:
     """Return the analysis of the network that the slider takes weights from, and gives them back to."""
     return analysis_of(_before_latest_cut(run))
 
@@ -84,7 +86,7 @@ def removed_to(run: Run, order: str, count: int, report: Report = no_report) -> 
         return run
     if order == AUTO:
         order = _less_harmful_order(analysis_of(uncut), count, report)
-    if count == removed(run) and past_of(run).order == order:
+    if count == removed(run) and pruning_history_of(run).order == order:
         return run
     return cut(uncut, order, count, report)
 
@@ -93,13 +95,15 @@ def order_in_use(run: Run, chosen: str) -> str:
     """Return the order that `chosen` stands for. Auto stands for that of the latest cut, or else saliency."""
     if chosen != AUTO:
         return chosen
-    latest = past_of(run).order
+    latest = pruning_history_of(run).order
     return latest if latest in AUTO_ORDERS else AUTO_ORDERS[0]
 
 
 def is_ranked(run: Run, order: str) -> bool:
     """Return whether the weights are already ranked in this order, so that a cut is quick."""
-    return all(study_of(run).knows("order", name) for name in (AUTO_ORDERS if order == AUTO else [order]))
+    return all(
+        analysis_before_cut(run).knows("order", name) for name in (AUTO_ORDERS if order == AUTO else [order])
+    )
 
 
 def apply(workspace: Workspace, change: Callable[[Run], Run], gesture: object = None) -> None:
@@ -117,7 +121,7 @@ def analysis_of(run: Run) -> PruningAnalysis:
 
 
 def _before_latest_cut(run: Run) -> Run:
-    uncut = past_of(run).uncut
+    uncut = pruning_history_of(run).uncut
     if uncut is None:
         return run
     return uncut if uncut.experiment == run.experiment else uncut.with_live_settings(run.experiment)
@@ -135,7 +139,7 @@ def cut(run: Run, order: str, count: int, report: Report) -> Run:
     if is_sparse(run):
         amount = "1 weight" if count == 1 else f"{count} weights"
     after = run.with_network(f"{PRUNED} {amount}", network)
-    histories(after.state).append(past_of(run)._replace(order=order, uncut=run))
+    histories(after.state).append(pruning_history_of(run)._replace(order=order, uncut=run))
     return after
 
 

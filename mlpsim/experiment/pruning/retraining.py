@@ -21,7 +21,7 @@ from mlpsim.experiment.pruning.cutting import (
     analysis_of,
     cut,
     histories,
-    past_of,
+    pruning_history_of,
 )
 from mlpsim.experiment.run import STOPPING_KEYS, Run
 from mlpsim.experiment.view_options.pruning import ORDER_CHOICES
@@ -38,12 +38,12 @@ def retraining_epochs(run: Run) -> int:
     """Return a fifth of the epochs that the network had before it was first pruned."""
     if not run.method.retrains_itself:
         return REFITTING_EPOCHS
-    first = next((mark.epoch for mark in run.marks if mark.text.startswith(PRUNED)), run.state.epoch)
+    first = next((mark.epoch for mark in run.interventions if mark.text.startswith(PRUNED)), run.state.epoch)
     return max(first // 5, 10)
 
 
 def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -> Run:
-    past, epochs = past_of(run), epochs or retraining_epochs(run)
+    past, epochs = pruning_history_of(run), epochs or retraining_epochs(run)
     if run.method.retrains_itself:
         start = _with_best_reset(run)
         histories(start.state).append(past._replace(uncut=None))
@@ -63,7 +63,7 @@ def rounds(
     run: Run, order: str, goal: float | None, epochs: int | None = None, report: Report = no_report
 ) -> Iterator[Run]:
     """Yield the run after each round of removing and retraining, up to the share `goal` or until it hurts."""
-    before, total = past_of(run).first.scores, original(run)
+    before, total = pruning_history_of(run).first.scores, original(run)
     counts, last = [removed(run)], total - 1 if goal is None else count_for_share(run, goal)
     while counts[-1] < last:
         counts.append(min(counts[-1] + math.ceil(ROUND_SHARE * (total - counts[-1])), last))

@@ -81,7 +81,7 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     if effect == Effect.READ:
         dataset = with_painted_examples(load(experiment, report, earlier=dataset), dataset)
     only_tests = "test" in changed and experiment.effect_of(changed - {*TEST_KEYS}) == Effect.LIVE
-    has_own_weights = run.begun or run.marks or run.inherited
+    has_own_weights = run.begun or run.interventions or run.inherited
     if only_tests and has_own_weights and (kept := with_new_test_set(run, experiment, dataset)):
         return kept.with_live_settings(experiment)
     return _start_run(*_with_new_defaults(run, experiment, set(changes), dataset))

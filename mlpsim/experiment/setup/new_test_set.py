@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import PARTS, Dataset
 from mlpsim.data.grouping import first_copies, first_equals
 from mlpsim.data.problem import SET_ASIDE, Problem, prepare, with_split
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
@@ -47,9 +47,11 @@ def with_test_examples(run: Run, problem: Problem, experiment: Experiment) -> Ru
             experiment=point.experiment.updated(named),
             problem=problem if point.problem is run.problem else point.problem,
         )
-        for point in run.anchors
+        for point in run.restore_points
     )
-    return replace(run, experiment=run.experiment.updated(named), problem=problem, anchors=restore_points)
+    return replace(
+        run, experiment=run.experiment.updated(named), problem=problem, restore_points=restore_points
+    )
 
 
 def _learns_from_the_same(new: Problem, old: Problem) -> bool:
@@ -113,7 +115,7 @@ def _coded_as_before(new: Problem, old: Problem) -> Problem:
         unknown = [name for name in new.coding.classes if name.lower() not in places]
         old_places = np.array([places.get(name.lower(), -1) for name in new.coding.classes])
         rows = np.flatnonzero((old_places[truth] < 0) & (new.split == _TEST))
-        new = _without_test_rows(new, rows, f"of {some(unknown)}, for which the network has no output")
+        new = _without_test_rows(new, rows, f"of {first_few(unknown)}, for which the network has no output")
         truth = np.maximum(old_places[new.truth], 0)
     return replace(new, truth=truth, scaling=old.scaling, coding=old.coding)
 

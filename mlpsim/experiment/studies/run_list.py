@@ -32,7 +32,7 @@ class _Setup(NamedTuple):
     @classmethod
     def of(cls, record: RunRecord) -> "_Setup":
         changed = dict.fromkeys(f"{each.key.replace('_', ' ')} changed midway" for each in record.changes)
-        edits = list(dict.fromkeys(edit.text for edit in record.marks))
+        edits = list(dict.fromkeys(edit.text for edit in record.interventions))
         return cls(record.experiment, (*changed, *edits[-1:]))
 
 
@@ -102,7 +102,7 @@ def edit_selected(workspace: Workspace, **changes: Any) -> None:
     workspace.show({"selected_run": entry.record.number})
 
 
-def restored(record: RunRecord, open_run: Run, report: Report = no_report) -> Run:
+def restored_run(record: RunRecord, open_run: Run, report: Report = no_report) -> Run:
     """Return the run with its weights if they were kept and suit the open data, and otherwise untrained."""
     began = record.experiment.updated({change.key: change.old for change in reversed(record.changes)})
     problem = run_with_settings(open_run, began, report).problem
@@ -113,8 +113,8 @@ def restored(record: RunRecord, open_run: Run, report: Report = no_report) -> Ru
         and first.method.is_valid_state(state, first.problem, experiment)
     ):
         return Run.start(experiment, problem)
-    points = (*first.anchors, RestorePoint(state, experiment, first.problem, forced=True))
-    past = record.history, record.changes, record.marks
+    points = (*first.restore_points, RestorePoint(state, experiment, first.problem, forced=True))
+    past = record.history, record.changes, record.interventions
     return Run(experiment, first.problem, state, *past, points, record.seconds, record.inherited)
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data import splits
 from mlpsim.data.dataset import PARTS
-from mlpsim.data.grouping import shared_out
+from mlpsim.data.grouping import draw_split
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, classes_and_truth, strata_of, with_split
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -50,7 +50,7 @@ def with_split_of(problem: Problem, row: Run) -> Run:
         else:
             rows, shares = np.flatnonzero(split == 0), (settings.split[0], settings.split[2])
             strata = strata_of(problem.coding.classes, problem.truth)
-            places = shared_out(problem.dataset, settings, rows, strata, shares)
+            places = draw_split(problem.dataset, settings, rows, strata, shares)
             split[rows[places == 1]] = _SELECTION
             split[rows[places == UNUSED]] = SET_ASIDE
     truth, training = problem.truth if problem.coding.classes else None, np.flatnonzero(split == 0)

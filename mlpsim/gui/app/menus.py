@@ -18,7 +18,7 @@ from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import tip
 from mlpsim.gui.window import Window
 from mlpsim.walkthroughs.course import TOUR, course, title_of
-from mlpsim.walkthroughs.progress import standing
+from mlpsim.walkthroughs.progress import completion_status
 
 Key = QKeySequence.StandardKey
 
@@ -220,7 +220,9 @@ class Menus(QObject):
         }
         for group in (ours, own):
             for path, title in group.items():
-                self._add(menu, f"{title.replace('&', '&&')}\t{standing(path)}", partial(guide.start, path))
+                self._add(
+                    menu, f"{title.replace('&', '&&')}\t{completion_status(path)}", partial(guide.start, path)
+                )
             menu.addSeparator()
         self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
         if guide.player:

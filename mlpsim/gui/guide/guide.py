@@ -30,7 +30,9 @@ _TYPING_MILLISECONDS = 1000
 class Guide(QObject):
     """Plays a walkthrough in the session's workspace, and holds the user's own work meanwhile."""
 
-    halting = Signal()  # before the work is copied or replaced, for what moves by a timer of its own
+    about_to_replace_work = (
+        Signal()
+    )  # before the work is copied or replaced, for what moves by a timer of its own
 
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(session)
@@ -85,11 +87,11 @@ class Guide(QObject):
             progress = Progress(student=stored.student) if afresh else stored
             # A player does not touch its workspace until it arrives at a step, on the window's thread.
             player = Player(StepPreparer(read_walkthrough(path), own_run), self._workspace, progress)
-            if progress.saved_for == player.walkthrough.staging_mark(player.index):
+            if progress.saved_for == player.walkthrough.step_fingerprint(player.index):
                 with suppress(InputError):  # the solutions lead to the step as well
                     saved = Workspace(open_project(progress_path(path, SUFFIX)))
-                    return file, player, player.stagehand.resumed(player.index, saved)
-            return file, player, player.replayed_way_to(player.index)(report)
+                    return file, player, player.preparer.resumed(player.index, saved)
+            return file, player, player.preparation_by_solutions(player.index)(report)
 
         def take(prepared: tuple[ProgressFile, Player, PreparedStep]) -> None:
             self._close_walkthrough()
@@ -111,11 +113,11 @@ class Guide(QObject):
     def go_to(self, index: int) -> None:
         if self.player and index != self.player.index:
             self._stop_moving()
-            self._prepare_step(self.player, self.player.way_to(index))
+            self._prepare_step(self.player, self.player.preparation_for(index))
 
     def reset_step(self) -> None:
         if player := self.player:
-            self._prepare_step(player, player.fresh_way_to(player.index), player.reopen_task)
+            self._prepare_step(player, player.fresh_preparation_for(player.index), player.reopen_task)
 
     def show_me(self) -> None:
         if not (player := self.player):
@@ -129,7 +131,7 @@ class Guide(QObject):
                 self._solution = SolutionPlayer(self._session, task.solution)
 
             self._stop_moving()
-            self._prepare_step(player, player.way_to_solution(), perform)
+            self._prepare_step(player, player.preparation_for_solution(), perform)
 
     def check(self) -> None:
         if (player := self.player) and not self._solution:
@@ -156,7 +158,7 @@ class Guide(QObject):
         self._stop_moving()
         session.tasks.cancel()
         project, path = self._workspace.project, player.walkthrough.path
-        player.progress.saved_for = player.walkthrough.staging_mark(player.index)
+        player.progress.saved_for = player.walkthrough.step_fingerprint(player.index)
         self._store(lambda: save_project(project, progress_path(path, SUFFIX)))
         self.player, self._own_work, self._solution = None, None, None
         self._workspace.become(own)
@@ -166,7 +168,7 @@ class Guide(QObject):
 
     def _stop_moving(self) -> None:
         self._session.trainer.pause()
-        self.halting.emit()
+        self.about_to_replace_work.emit()
 
     def _mark_welcomed(self) -> None:
         self._preferences.welcomed = True
@@ -194,7 +196,7 @@ class Guide(QObject):
         self._session.notify(None)
         self.player, self._solution, self._observed = player, None, ()
         player.progress.saved_for = ""
-        self.act(lambda: player.arrive(prepared_step))
+        self.act(lambda: player.enter_step(prepared_step))
 
     def _stop_solution(self) -> None:
         self._solution = None
@@ -246,13 +248,13 @@ class Guide(QObject):
             return
         progress, here = old.progress.model_copy(deep=True), self._workspace.copy()
         old_step, old_index = old.step, old.index
-        old_setup = old.walkthrough.staging_mark(old_index)
+        old_setup = old.walkthrough.step_fingerprint(old_index)
 
         def prepare(report: Report) -> tuple[Player, PreparedStep]:
             walkthrough = read_walkthrough(path)
             if progress.step not in (step.title for step in walkthrough.steps):  # it was renamed
                 progress.step = walkthrough.steps[min(old_index, len(walkthrough.steps) - 1)].title
-            player = Player(StepPreparer(walkthrough, old.stagehand.own_run), self._workspace, progress)
+            player = Player(StepPreparer(walkthrough, old.preparer.own_run), self._workspace, progress)
             texts = {step.title: step.text for step in old.walkthrough.steps}
             for step in walkthrough.steps:
                 if step.title in progress.records and step.text != texts.get(step.title):
@@ -260,8 +262,8 @@ class Guide(QObject):
             edited = player.step.written != old_step.written
             if edited:
                 progress.records.pop(player.step.title, None)
-            if not edited and walkthrough.staging_mark(player.index) == old_setup:
+            if not edited and walkthrough.step_fingerprint(player.index) == old_setup:
                 return player, PreparedStep(player.index, here)
-            return player, player.replayed_way_to(player.index)(report)
+            return player, player.preparation_by_solutions(player.index)(report)
 
         self._session.tasks.read(f"Reloading {path.name}", prepare, lambda both: self._enter_step(*both))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.typed import Sheet
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -36,7 +36,7 @@ _HOW_TO_TYPE = (
 def summary(run: Run) -> str:
     problem, classes = run.problem, run.problem.coding.classes
     examples = counted(sum(map(len, problem.parts.values())), "example")
-    kind = f"{len(classes):,} classes ({some(classes, 4)})" if classes else "a number"
+    kind = f"{len(classes):,} classes ({first_few(classes, 4)})" if classes else "a number"
     if problem.coding.numbers:
         kind = counted(len(problem.coding.numbers), "number")
     inputs = counted(problem.dataset.inputs.shape[1], "input")

@@ -36,7 +36,9 @@ def drawn_weights(shape: tuple[int, int], inputs: int, settings: MethodSettings,
     return np.random.default_rng([settings.seed, epoch]).uniform(-reach, reach, shape)
 
 
-def taken_up(network: Network, problem: Problem, settings: MethodSettings, before: State | None) -> State:
+def state_from_network(
+    network: Network, problem: Problem, settings: MethodSettings, before: State | None
+) -> State:
     """Return the state at the start of an output phase, for a network that training did not just make."""
     epoch, units = before.epoch if before else 0, len(network.layers) - 1
     installed, settled = np.full(units, epoch, np.int64), np.full(units + 1, epoch, np.int64)

@@ -61,11 +61,11 @@ class Cascade(Method):
         weights = growing.drawn_weights((outputs, inputs + 1), inputs, settings, 0).astype(np.float32)
         layer = Layer(weights, "sigmoid" if problem.coding.classes else "linear", 0)
         with one_thread():
-            return growing.taken_up(Network(inputs, (layer,)), problem, settings, None)
+            return growing.state_from_network(Network(inputs, (layer,)), problem, settings, None)
 
     def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
         with one_thread():
-            return growing.taken_up(first.network, problem, settings, None)
+            return growing.state_from_network(first.network, problem, settings, None)
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int
@@ -99,7 +99,7 @@ class Cascade(Method):
         if not wiring.is_cascade(network):
             raise InputError("Cascade correlation can only go on from a cascade of single units.")
         with one_thread():
-            return growing.taken_up(network, problem, settings, state)
+            return growing.state_from_network(network, problem, settings, state)
 
     def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
         """Train the outputs again. Earlier networks do not count as best, since they never met these."""

@@ -60,7 +60,9 @@ class _CommitteeTrainer(MemberTrainer):
 
     def with_network(self, network: Network) -> EnsembleState:
         ensemble, learner = self.ensemble, self.ensemble.learner
-        parts = joining.parted(network, len(ensemble.members) + bool(learner), len(self.settings.activations))
+        parts = joining.split_members(
+            network, len(ensemble.members) + bool(learner), len(self.settings.activations)
+        )
         members = tuple(map(self.edited, ensemble.members, parts))
         learner = learner and BACKPROP.with_network(learner, parts[-1], self.problem, self.settings)
         return EnsembleState(members, learner, ensemble.closed)
@@ -70,7 +72,9 @@ class Committee(Ensemble):
     joins_members = True
     uses = Ensemble.uses | {"combine"}
 
-    def sitting(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> MemberTrainer:
+    def member_trainer(
+        self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings
+    ) -> MemberTrainer:
         return _CommitteeTrainer(ensemble, problem, settings, self.weighs_examples)
 
     def advance(

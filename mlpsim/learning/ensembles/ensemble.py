@@ -7,7 +7,7 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning.backprop import Backprop, at_rest
+from mlpsim.learning.backprop import Backprop, initial_state
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
@@ -71,7 +71,9 @@ class Ensemble(Method):
     epochs_each = True  # `epochs` and the other stopping rules end a member, and not the run
     noun = "member"
 
-    def sitting(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> MemberTrainer:
+    def member_trainer(
+        self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings
+    ) -> MemberTrainer:
         raise NotImplementedError
 
     def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
@@ -94,7 +96,7 @@ class Ensemble(Method):
             network = ensemble.learner.network
         else:
             network = ensemble.networks[0]
-        return self._state(EnsembleState((), at_rest(network, problem)), problem, settings)
+        return self._state(EnsembleState((), initial_state(network, problem)), problem, settings)
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int
@@ -105,7 +107,7 @@ class Ensemble(Method):
         count, wanted = len(problem.train), _wanted(problem, settings)
         pieces = []
         with one_thread():
-            trainer = self.sitting(ensemble, problem, settings)
+            trainer = self.member_trainer(ensemble, problem, settings)
             while steps > 0:
                 own = settings.model_copy(update={"seed": member_seed(settings.seed, len(ensemble.members))})
                 before = ensemble.learner or BACKPROP.first_state(problem, own)
@@ -146,7 +148,7 @@ class Ensemble(Method):
         if [w.shape for w in network.weights] != [w.shape for w in state.network.weights]:
             raise InputError("An ensemble can only go on from a network of its own shape.")
         with one_thread():
-            trainer = self.sitting(EnsembleState.of(state, settings), problem, settings)
+            trainer = self.member_trainer(EnsembleState.of(state, settings), problem, settings)
             ensemble = trainer.with_network(network)
             now = Checkpoint(state.epoch, network, measure(network, problem))
         return State(network, [], state.position, now, now, False, ensemble.memory())
@@ -155,7 +157,7 @@ class Ensemble(Method):
         """Score the members on the new examples. They keep the votes that they earned."""
         ensemble = EnsembleState.of(state, settings)
         with one_thread():
-            trainer = self.sitting(ensemble, problem, settings)
+            trainer = self.member_trainer(ensemble, problem, settings)
             members = tuple(trainer.edited(member, member.kept.network) for member in ensemble.members)
         learner = ensemble.learner and BACKPROP.with_examples(ensemble.learner, problem, settings)
         return self._state(EnsembleState(members, learner, ensemble.closed), problem, settings)
@@ -192,7 +194,7 @@ class Ensemble(Method):
 
     def _state(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> State:
         with one_thread():
-            return self.sitting(ensemble, problem, settings).state(ensemble)
+            return self.member_trainer(ensemble, problem, settings).state(ensemble)
 
 
 def member_seed(seed: int, place: int) -> int:

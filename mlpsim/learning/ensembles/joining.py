@@ -35,7 +35,7 @@ def joined(members: Sequence[Network], votes: Sequence[float], coding: Coding, v
     return Network(inputs, (*layers, _frozen(mean, bias, "linear", end)))
 
 
-def parted(whole: Network, count: int, depth: int) -> list[Network]:
+def split_members(whole: Network, count: int, depth: int) -> list[Network]:
     """Return the `count` members, of `depth` layers each, that `joined` put together."""
     hidden, members = depth - 1, []
     for place in range(count):

@@ -57,7 +57,9 @@ class Restarts(Ensemble):
     keeps_best_member = True
     noun = "try"
 
-    def sitting(self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings) -> MemberTrainer:
+    def member_trainer(
+        self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings
+    ) -> MemberTrainer:
         return _RestartTrainer(ensemble, problem, settings)
 
     def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.backprop import initial_state
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.neurons import rules, training
@@ -47,10 +47,10 @@ class SingleNeurons(Method):
     def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         inputs, outputs = problem.train.inputs.shape[1], problem.train.targets.shape[1]
         alone = settings.updated({"hidden": 0, "output_activation": self.activation(outputs)})
-        return at_rest(first_network(alone, inputs, outputs, settings.seed), problem)
+        return initial_state(first_network(alone, inputs, outputs, settings.seed), problem)
 
     def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
-        return at_rest(first.network, problem)
+        return initial_state(first.network, problem)
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int
@@ -129,7 +129,7 @@ class Perceptron(SingleNeurons):
         right = state.epoch > 0 and not state.position and state.latest.scores.train_accuracy == 1
         return "solved" if right and not state.diverged else super().stop_reason(state, problem, settings)
 
-    def soon_done(self, problem: Problem) -> int | None:
+    def epochs_to_solve(self, problem: Problem) -> int | None:
         """Return few epochs for a small problem, which is mostly solved long before its last one."""
         return 15 if len(problem.train) <= _FEW_EXAMPLES else None
 

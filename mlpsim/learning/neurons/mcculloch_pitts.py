@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning.backprop import at_rest
+from mlpsim.learning.backprop import initial_state
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Curves, State
@@ -45,10 +45,10 @@ class McCullochPitts(Method):
     def first_state(self, problem: Problem, settings: MethodSettings) -> State:
         """Return one unit with no links and a threshold of 1."""
         weights = np.array([[NO_LINK] * problem.train.inputs.shape[1] + [-1]], np.float32)
-        return at_rest(Network.layered([weights], ["threshold"]), problem)
+        return initial_state(Network.layered([weights], ["threshold"]), problem)
 
     def restarted(self, first: State, problem: Problem, settings: MethodSettings) -> State:
-        return at_rest(first.network, problem)
+        return initial_state(first.network, problem)
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int
@@ -63,7 +63,7 @@ class McCullochPitts(Method):
     ) -> State:
         if not _is_wiring(network):
             raise InputError(DOES_NOT_LEARN)
-        return at_rest(network, problem)
+        return initial_state(network, problem)
 
     def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         return _is_wiring(state.network)

@@ -8,7 +8,7 @@ import numpy as np
 from mlpsim.data.problem import Problem
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.neurons.rules import LastStep, Rule
-from mlpsim.learning.state import Checkpoint, State, fallen_back, limits, measure
+from mlpsim.learning.state import Checkpoint, State, diverged_state, limits, measure
 from mlpsim.network import randomness
 from mlpsim.network.activations import Floats
 
@@ -26,7 +26,7 @@ def presented(rule: Rule, state: State, problem: Problem, settings: MethodSettin
         x[:-1] = train.inputs[place]
         before, weights = weights, step(weights, x, train.targets[place])
     if not np.isfinite(weights).all():
-        return fallen_back(state.latest, state.best)
+        return diverged_state(state.latest, state.best)
     last = LastStep(order[end - 1], before, settings.rate, settings.decay)
     state = replace(state, network=state.network.with_weights([weights]), position=end, memory=last._asdict())
     return _epoch_finished(rule, state, problem, settings) if end == count else state
@@ -36,7 +36,7 @@ def _epoch_finished(rule: Rule, state: State, problem: Problem, settings: Method
     scores = measure(state.network, problem)
     # Hebb's error grows by design, and that is no divergence.
     if not scores.train_error < (limits(settings, problem).diverged_error if rule.corrects else np.inf):
-        return fallen_back(state.latest, state.best)
+        return diverged_state(state.latest, state.best)
     latest, lowest = Checkpoint(state.epoch + 1, state.network, scores), state.best.scores.validation_error
     # A count of mistakes often ties, and then the weights that also fit the training data are better.
     tied = scores.validation_error == lowest and scores.train_error < state.best.scores.train_error

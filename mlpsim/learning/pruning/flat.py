@@ -40,7 +40,7 @@ def biases(network: Network) -> Mask:
     return joined(np.tile(np.arange(x.fan_in + 1) == x.fan_in, x.units) for x in network.layers)
 
 
-def joints(network: Network) -> int:
+def voting_layer_count(network: Network) -> int:
     """Return how many of the last layers only add up a committee's members, and so were not learned."""
     last = network.layers[-1]
     if last.activation != "linear" or last.learns is None or last.learns.any():
@@ -52,21 +52,24 @@ def joints(network: Network) -> int:
     return min(1 + len(list(ballots)), len(network.layers) - 1)
 
 
-def in_joints(network: Network) -> Mask:
-    first = len(network.layers) - joints(network)
+def in_voting_layers(network: Network) -> Mask:
+    first = len(network.layers) - voting_layer_count(network)
     return joined(np.full(x.weights.shape, index >= first) for index, x in enumerate(network.layers))
 
 
 def with_soft_ballots(network: Network) -> Network:
     """Return the network with smooth votes. A hard vote has no slope, so all weights would seem worthless."""
-    first, soft = len(network.layers) - joints(network), {"threshold": "sigmoid", "winner": "linear"}
+    first, soft = (
+        len(network.layers) - voting_layer_count(network),
+        {"threshold": "sigmoid", "winner": "linear"},
+    )
     ballots = (replace(x, activation=soft.get(x.activation, x.activation)) for x in network.layers[first:])
     return Network(network.inputs, (*network.layers[:first], *ballots))
 
 
 def removable(network: Network) -> Mask:
     """Return the mask of the weights that may go. A bias always stays, and so does a member's vote."""
-    return existing(network) & ~biases(network) & ~in_joints(network)
+    return existing(network) & ~biases(network) & ~in_voting_layers(network)
 
 
 def with_values(network: Network, flat: Floats) -> Network:

@@ -45,7 +45,7 @@ def project_document(project: Project) -> Document:
 def work_document(project: Project) -> Document:
     """Return everything in the project except its data."""
     run, ghost = project.whole_run, project.ghost
-    restore_points = thinned(run.anchors, _MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES)
+    restore_points = thinned(run.restore_points, _MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES)
     return {
         **training_document(run),
         "problem": _problem_document(run.problem),
@@ -67,7 +67,7 @@ def project_from(document: Document) -> Project:
         **training_from(document, problem.dataset.image_size),
         problem=problem,
         state=_state_from(document["state"]),
-        anchors=tuple(_restore_point_from(point, problem) for point in document["anchors"]),
+        restore_points=tuple(_restore_point_from(point, problem) for point in document["anchors"]),
     )
     _check_fit(run)
     ghost = document["ghost"]
@@ -91,8 +91,10 @@ def _check_fit(run: Run) -> None:
         and problem.coding.target in dataset.labels
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]
-        and len(run.anchors) > 0
-        and all(_state_fits(state, run) for state in (run.state, *(point.state for point in run.anchors)))
+        and len(run.restore_points) > 0
+        and all(
+            _state_fits(state, run) for state in (run.state, *(point.state for point in run.restore_points))
+        )
     )
     if not fits:
         raise ValueError("the project's parts do not fit together")

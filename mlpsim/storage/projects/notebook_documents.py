@@ -24,7 +24,7 @@ def training_document(run: Run | RunRecord) -> Document:
         "settings": dict(run.experiment),
         "history": {"epochs": run.history.epochs, "scores": run.history.scores},
         "changes": [change._asdict() for change in run.changes],
-        "marks": [mark._asdict() for mark in run.marks],
+        "marks": [mark._asdict() for mark in run.interventions],
         "seconds": run.seconds,
         "inherited": provenance_document(run.inherited),
     }

@@ -10,11 +10,11 @@ import numpy as np
 from mlpsim.errors import InputError
 from mlpsim.experiment.error_surface.computation import (
     SurfaceRequest,
-    terrain_of,
-    whole_trail,
+    error_function_of,
+    whole_weight_path,
     why_no_surface,
 )
-from mlpsim.experiment.error_surface.descents import KINDS, Track, descents
+from mlpsim.experiment.error_surface.descents import KINDS, TrialDescent, descents
 from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.experiment.workspace import Workspace
@@ -31,8 +31,8 @@ def _request(workspace: Workspace) -> SurfaceRequest:
 
 
 @lru_cache(maxsize=1)  # a condition reads several measures of one moment
-def _surface_and_tracks(request: SurfaceRequest) -> tuple[ErrorFunction, dict[str, Track]]:
-    terrain = terrain_of(request, whole_trail(request.run) if request.along_path else None)
+def _surface_and_tracks(request: SurfaceRequest) -> tuple[ErrorFunction, dict[str, TrialDescent]]:
+    terrain = error_function_of(request, whole_weight_path(request.run) if request.along_path else None)
     return terrain, descents(terrain, request.start, request.stride, request.steps) if request.start else {}
 
 
@@ -45,7 +45,7 @@ def _descend(workspace: Workspace, start: Point | None) -> None:
     if why := why_no_surface(workspace.run):
         raise InputError(why)
     if start is None:
-        first = flat.values(workspace.run.anchors[0].state.network)
+        first = flat.values(workspace.run.restore_points[0].state.network)
         start = _surface_and_tracks(_request(workspace))[0].plane.project(first).tolist()
     workspace.show({"descent_start": start})
 
@@ -54,16 +54,16 @@ def _describe(start: Point | None) -> str:
     return f"click the surface at ({start[0]:g}, {start[1]:g})" if start else "press Descend"
 
 
-def _of_track(kind: str, read: Callable[[Track], float], workspace: Workspace) -> float:
+def _of_track(kind: str, read: Callable[[TrialDescent], float], workspace: Workspace) -> float:
     tracks = {} if why_no_surface(workspace.run) else _surface_and_tracks(_request(workspace))[1]
     return read(tracks[kind]) if tracks else math.nan
 
 
-def _last_error(track: Track) -> float:
+def _last_error(track: TrialDescent) -> float:
     return math.inf if track.diverged else float(track.errors[-1])
 
 
-def _rises(track: Track) -> float:
+def _rises(track: TrialDescent) -> float:
     return int((np.diff(track.errors) > 1e-9 * track.errors[0]).sum())  # rounding at the bottom is no rise
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.neurons import decision_line, wiring
-from mlpsim.experiment.neurons.last_update import last_working
+from mlpsim.experiment.neurons.last_update import last_calculation
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.neurons.mcculloch_pitts import EXCITATORY, INHIBITORY, MOST_THRESHOLD, NO_LINK
@@ -82,7 +82,7 @@ def _of_links(link: int) -> Callable[[Workspace], int]:
 
 
 def _last_delta(workspace: Workspace) -> float:
-    working = last_working(workspace.run)
+    working = last_calculation(workspace.run)
     return float(working.delta[0]) if working else math.nan
 
 

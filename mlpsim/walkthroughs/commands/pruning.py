@@ -45,7 +45,7 @@ def _retrained(workspace: Workspace) -> bool:
 
 
 def _predicted_error(workspace: Workspace) -> float:
-    run, study = workspace.run, pruning.study_of(workspace.run)
+    run, study = workspace.run, pruning.analysis_before_cut(workspace.run)
     before = study.objective.error(study.network, study.network.outputs(study.objective.inputs))
     return before + float(study.saliencies()[~flat.existing(run.final_network)].sum())
 
@@ -66,7 +66,7 @@ MEASURES = {
     ),
     "removed_by": Measure(
         "The order of the latest pruning: 'obd', 'obs', 'magnitude' or 'random'",
-        lambda w: pruning.past_of(w.run).order,
+        lambda w: pruning.pruning_history_of(w.run).order,
     ),
     "retrained": Measure("The network has trained since it was last pruned", _retrained),
     "kept_train_error": Measure(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mlpsim.data.problem import prepare
 from mlpsim.data.settings import DataSettings
 from mlpsim.data.tables.columns import Column, with_known_cells
-from mlpsim.data.tables.examples import holding
+from mlpsim.data.tables.examples import dataset_of_table
 from mlpsim.errors import InputError
 from tests.data.tables.support import columns, read, workbook
 
@@ -102,5 +102,5 @@ def test_anything_gives_a_problem_or_a_message(content):
         table = read(content)
         assert all(len(cells) == len(table) > 0 for cells in table.cells)
         assert len({name.casefold() for name in table.names}) == len(table.cells)
-        problem = prepare(holding(table), DataSettings(scale="standardize"))
+        problem = prepare(dataset_of_table(table), DataSettings(scale="standardize"))
         assert len(problem.train) and None not in (problem.notes, problem.skipped)

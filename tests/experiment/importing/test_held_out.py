@@ -11,7 +11,7 @@ from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import changed_run, new_run
-from mlpsim.experiment.studies.run_list import restored
+from mlpsim.experiment.studies.run_list import restored_run
 from mlpsim.storage.exporters import export_model
 from mlpsim.storage.model_file import open_model
 from mlpsim.storage.projects.project_file import open_project, save_project
@@ -119,8 +119,8 @@ def test_an_earlier_run_is_not_restored_onto_another_split(first, tmp_path):
     plain = run_on(tmp_path / "b.csv", ROWS, data_seed=5)
     imported = imported_run(first.model(), plain).finished()
     record = RunRecord.of(imported, 1)
-    assert restored(record, imported).inherited is imported.inherited
-    assert not restored(record, plain).begun
+    assert restored_run(record, imported).inherited is imported.inherited
+    assert not restored_run(record, plain).begun
 
 
 def test_equal_examples_with_few_discrete_inputs_are_counted(tmp_path):

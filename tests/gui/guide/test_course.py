@@ -9,7 +9,7 @@ from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.pages.page import Bar
 from mlpsim.walkthroughs import controls, questions
 from mlpsim.walkthroughs.course import course
-from mlpsim.walkthroughs.progress import standing
+from mlpsim.walkthroughs.progress import completion_status
 
 INPUTS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar)
 
@@ -70,7 +70,7 @@ def test_plays_to_the_end(user, qtbot, name):
         assert user.player.step is step, user.notice
         play_step(user, qtbot)
     assert not user.panel.isVisible()
-    assert standing(course()[name].path) == "done"
+    assert completion_status(course()[name].path) == "done"
 
 
 @pytest.mark.slow

@@ -45,7 +45,7 @@ def test_other_data_is_offered_the_preset(user):
     user.start(source="xor")
     assert not moving.ticking
     assert user.window.tabs.absent.isVisible()
-    assert not user.run.marks
+    assert not user.run.interventions
 
 
 def test_it_learns_in_half_a_minute_and_then_drives(user, tmp_path):
@@ -150,7 +150,7 @@ def test_extra_views_can_be_switched_off(user):
     assert np.ptp(drive(user).buffer.units) > 10
     user.click("extra-views")
     assert not user.run.experiment.extra_views
-    assert not user.run.marks
+    assert not user.run.interventions
     go(user, "teach", 2)
     assert np.ptp(drive(user).buffer.units) < 8
 

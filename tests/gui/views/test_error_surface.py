@@ -70,7 +70,9 @@ def test_weights_and_the_plane_are_chosen_in_the_bar(user):
     settled_surface(user)
     assert {"x1 → h1", "bias → upper"} <= {*user.words("surface")}
     user.click("most-moved")
-    moves = np.abs(flat.values(user.run.state.network) - flat.values(user.run.anchors[0].state.network))
+    moves = np.abs(
+        flat.values(user.run.state.network) - flat.values(user.run.restore_points[0].state.network)
+    )
     assert [each.place(user.run.state.network) for each in settled_surface(user).plane.pair] == [
         *np.argsort(-moves)[:2]
     ]

@@ -31,7 +31,7 @@ def lines(user, view):
 
 
 def is_hole(user, view, point):
-    return user.picture(view).pixelColor(point.toPoint()).name() == scale.hole_color()
+    return user.picture(view).pixelColor(point.toPoint()).name() == scale.removed_color()
 
 
 def test_an_untrained_network_is_asked_to_train(user):
@@ -205,7 +205,7 @@ def test_a_committees_members_are_pruned_and_its_votes_are_not(user, combine):
     open_tab(user, source="circles", method="committee", members=2, hidden=3, epochs=20, combine=combine)
     assert user.heading("holes")[1].startswith("18 of 18 left")
     assert "epoch" not in user.find("pruned-scores").text()
-    study = pruning.study_of(user.run)
+    study = pruning.analysis_before_cut(user.run)
     assert study.saliencies()[flat.removable(study.network)].all()
     user.slide("remove", 18)
     assert user.run.final_network.weights[-1][0, :-1].all()

@@ -44,7 +44,7 @@ def latest(user):
 
 
 def finish(user):
-    user.wait_until(lambda: not user.window.studier.job)
+    user.wait_until(lambda: not user.window.study_controller.job)
     user.settle()
     return latest(user)
 
@@ -64,7 +64,7 @@ def begin_held(user):
     user.click("run-study")
     user.wait_until(lambda: len(latest(user).trials) == 6)
     user.settle()
-    return user.window.studier.job
+    return user.window.study_controller.job
 
 
 def test_one_click_leads_to_a_choice_and_then_to_the_test_set(user, tmp_path):

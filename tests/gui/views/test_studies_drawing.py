@@ -31,7 +31,7 @@ def overprinted(view, size):
     for transform, args, kwargs in calls:
         given = dict(zip(("rect", "text", "align", "color", "size", "bold"), args, strict=False))
         given = {"align": CENTER, "size": 11, "bold": False, **given, **kwargs}
-        metrics = theme.type_of(given["size"], given["bold"])[1]
+        metrics = theme.font_and_metrics(given["size"], given["bold"])[1]
         ink = metrics.boundingRect(given["rect"], given["align"], given["text"]).adjusted(0, 2, 0, -2)
         across = QRectF(given["rect"].left(), ink.top(), given["rect"].width(), ink.height())
         inks.append((given["text"], transform.mapRect(ink & across)))

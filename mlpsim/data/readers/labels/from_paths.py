@@ -13,7 +13,7 @@ from mlpsim.data.readers import cmu
 from mlpsim.data.readers.labels.from_names import FIELD, WHOLE_NAME, is_generic, labels_in_names
 from mlpsim.data.readers.names import plain
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import as_floats
 
 Labels = dict[str, NDArray[Any]]  # text, with "" where unknown
@@ -56,7 +56,7 @@ def level_notes(labels: Labels) -> list[str]:
         return []
 
     def described(label: str) -> str:
-        return f"'{label}' ({some(sorted(set(labels[label].tolist()) - {''}), 3)})"
+        return f"'{label}' ({first_few(sorted(set(labels[label].tolist()) - {''}), 3)})"
 
     return [
         f"The folders have several levels, and {described(FOLDER)} is taken for the classes. "

@@ -17,7 +17,7 @@ from mlpsim.data.readers.labels.from_paths import (
 )
 from mlpsim.data.readers.labels.split_folders import OUTSIDE
 from mlpsim.data.readers.names import plain, split_called
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import as_floats
 
 LABEL = "label"  # the name of a label that its file leaves unnamed
@@ -56,7 +56,7 @@ def one_hot_label(columns: Labels, names: list[str]) -> tuple[NDArray[Any], str]
     """Return the name of the column that holds each image's 1, and a note that says so."""
     ones = np.array([as_floats(columns[name]) == 1 for name in names])
     label = np.where(ones.sum(axis=0) == 1, np.array(names)[ones.argmax(axis=0)], "")
-    note = f"The columns {some(names)} are one-hot, and together make the label '{LABEL}'."
+    note = f"The columns {first_few(names)} are one-hot, and together make the label '{LABEL}'."
     if several := np.count_nonzero(ones.sum(axis=0) > 1):
         note += f" Images with a 1 in more than one of them have no {LABEL}: {several:,} in all."
     return label, note

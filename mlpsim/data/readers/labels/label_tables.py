@@ -32,7 +32,7 @@ from mlpsim.data.readers.names import (
 )
 from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.settings import DataSettings
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.guessing import without_missing_marks
 from mlpsim.data.tables.table import Table, as_floats, as_text
 from mlpsim.errors import InputError
@@ -302,7 +302,7 @@ def _summary(table: Table, key: _KeyColumn, unlabeled: Sequence[str], images: in
     what = f"the label {key.label}" if key.label else "the file names"
     summary = f"{table.title} is matched to {what} by its column '{table.names[key.place]}'."
     if unlabeled:
-        summary += f" It has no row for {len(unlabeled):,} of the {images:,} images: {some(unlabeled)}."
+        summary += f" It has no row for {len(unlabeled):,} of the {images:,} images: {first_few(unlabeled)}."
     return summary
 
 
@@ -312,7 +312,7 @@ def _label_values(table: Table, place: int, notes: list[str]) -> NDArray[Any]:
     words, known = (texts != "") & np.isnan(numbers), numbers[np.isfinite(numbers)]
     if not 0 < words.sum() <= len(known) / 10 or len(np.unique(known)) <= MOST_NUMERIC_CLASSES:
         return texts
-    where = some(
+    where = first_few(
         [f"'{text}' in row {line}" for text, line in zip(texts[words], table.lines[words], strict=True)]
     )
     notes.append(f"What is not a number counts as missing in {table.names[place]} of {table.title}: {where}.")

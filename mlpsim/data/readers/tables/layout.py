@@ -11,7 +11,7 @@ from mlpsim.data.dataset import Report
 from mlpsim.data.readers.tables.grid import CellGrid, Row, check_cells, filled, reported
 from mlpsim.data.readers.tables.header import RowProfile, find_header, is_comment, names_in
 from mlpsim.data.readers.tables.numerals import is_word
-from mlpsim.data.tables.columns import some
+from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import Skipped, Table, default_names
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -68,7 +68,7 @@ def separate_header_and_rows(
         raise InputError(f"{grid.title} has no rows below its header. If it has no header, set header to 0.")
     if short:
         notes.append(
-            f"The last cells are absent, and count as missing, in row {some(short)} of {grid.title}."
+            f"The last cells are absent, and count as missing, in row {first_few(short)} of {grid.title}."
         )
     heading, rows = _without_margins(heading + ("",) * (width - len(heading)), rows)
     form = {**grid.form, "header": "0" if header is None else str(grid.lines[header])}
@@ -158,7 +158,7 @@ def _end_of_examples(rows: list[Row], start: int, profile: RowProfile) -> int:
 def _notes_on_top(grid: CellGrid, header: int | None, start: int, doubt: bool) -> list[str]:
     notes = []
     if above := [place for place in range(start) if place != header]:
-        where = some([str(grid.lines[place]) for place in above])
+        where = first_few([str(grid.lines[place]) for place in above])
         notes.append(
             f"Row {where} of {grid.title}, above the examples, is not read: {_quoted(grid.rows[above[0]])}. "
             "If that is wrong, set header."

@@ -50,7 +50,7 @@ class LogScale(NamedTuple):
     def image(self, values: Floats, holes: NDArray[np.bool_] | None = None) -> QImage:
         colors = np.ascontiguousarray(self._colors(values))
         if holes is not None:
-            colors[holes] = np.array(QColor(scale.hole_color()).getRgb())
+            colors[holes] = np.array(QColor(scale.removed_color()).getRgb())
         height, width = values.shape
         return QImage(colors.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).copy()
 

@@ -15,7 +15,7 @@ from mlpsim.gui.views.annealing.log_scale import LogScale
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width, tile_rects
-from mlpsim.gui.views.network.holes import holes_in
+from mlpsim.gui.views.network.holes import removed_weights
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.learning import rule_memory
 from mlpsim.network.activations import Floats
@@ -40,7 +40,7 @@ class RatesView(Canvas):
             sketch.paragraph(area, "Only delta-bar-delta and Rprop give each weight a rate of its own.")
             return
         rates, layers = rule_memory.rates(run.state, run.experiment), run.state.network.layers
-        colors = LogScale.around([each[~holes_in(x)] for each, x in zip(rates, layers, strict=True)])
+        colors = LogScale.around([each[~removed_weights(x)] for each, x in zip(rates, layers, strict=True)])
         colors.legend(sketch, QPointF(area.right() - 2, area.bottom() - 8), f"{self._noun}, log scale")
         room, matrices = area.adjusted(3, 3, -3, -20), list(range(len(rates)))
         if (size := run.problem.dataset.image_size) and run.problem.scaling.axes is None:
@@ -63,7 +63,7 @@ class RatesView(Canvas):
         self, sketch: Sketch, room: QRectF, rates: Floats, size: tuple[int, int], colors: LogScale
     ) -> None:
         dataset, names = self.frame.problem.dataset, self.frame.evaluation.model.unit_names(0)
-        shape, holes = dataset.input_grid, holes_in(self.frame.run.state.network.layers[0])
+        shape, holes = dataset.input_grid, removed_weights(self.frame.run.state.network.layers[0])
         caption, photo = 14 if len(rates) <= 20 else 0, scale.photo(self.frame.inputs, size)
 
         def about(unit: int, rect: QRectF, point: QPointF) -> str:
@@ -86,7 +86,7 @@ class RatesView(Canvas):
         """Draw sources in rows and units in columns, as the Weights view has them."""
         model = self.frame.evaluation.model
         units, sources = model.unit_names(layer), [*model.source_names(layer), "bias"]
-        holes = holes_in(self.frame.run.state.network.layers[layer])
+        holes = removed_weights(self.frame.run.state.network.layers[layer])
         wide, high = min(room.width() / len(units), 48), min(room.height() / len(sources), 40)
         if min(wide, high) <= 0:
             return
@@ -122,4 +122,4 @@ class RatesView(Canvas):
         own = self.frame.run.state.network.layers[layer]
         value = f"{self._noun} {number(rates[unit, source])}, weight {number(own.weights[unit, source])}"
         target = self.frame.evaluation.model.unit_names(layer)[unit]
-        return f"{name} → {target}: {'removed' if holes_in(own)[unit, source] else value}"
+        return f"{name} → {target}: {'removed' if removed_weights(own)[unit, source] else value}"

@@ -48,7 +48,6 @@ class Canvas(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.editor = editor
-        self.workspace = editor.workspace
         self.gesture: object = None  # stands for the drag in progress, whose edits undo together
         self._painted_frame: Frame | None = None  # the frame that the user sees, or saw when the drag began
         self.spots: list[Spot] = []

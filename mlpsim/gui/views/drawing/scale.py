@@ -42,7 +42,7 @@ def color(value: float, limit: float = 1.0) -> QColor:
     return QColor(*_table()[round(127 + 127 * min(max(value / limit, -1), 1))].tolist())
 
 
-def hole_color() -> str:
+def removed_color() -> str:
     """Return the gray of a removed weight. It is off the scale, so that it cannot pass for zero."""
     return theme.flattened(theme.faded(theme.colors.muted, 0.6 if theme.colors is theme.LIGHT else 0.45))
 
@@ -62,7 +62,7 @@ def heatmap(values: Floats, limit: float, removed: NDArray[np.bool_] | None = No
         return _in_own_colors(values, limit, removed)
     pixels = rgba(values, limit)
     if removed is not None:
-        pixels[removed] = np.array(QColor(hole_color()).getRgb())
+        pixels[removed] = np.array(QColor(removed_color()).getRgb())
     height, width = values.shape
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).convertToFormat(
         _NATIVE
@@ -73,7 +73,7 @@ def _in_own_colors(values: Floats, limit: float, removed: NDArray[np.bool_] | No
     """Return color weights as a picture, in which zero is gray and a weight adds or takes away its color."""
     pixels = np.nan_to_num(0.5 + values / (2 * limit), nan=0.5)
     if removed is not None:
-        pixels[removed] = np.array(QColor(hole_color()).getRgbF())[:3]
+        pixels[removed] = np.array(QColor(removed_color()).getRgbF())[:3]
     return photo(pixels, (values.shape[1], values.shape[0]))
 
 

@@ -28,17 +28,17 @@ def _on_one_line(align: Qt.AlignmentFlag) -> int:
 
 @lru_cache(4096)
 def _elided(text: str, width: float, size: float, bold: bool) -> str:
-    return theme.type_of(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return theme.font_and_metrics(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 @lru_cache(4096)
 def text_width(text: str, size: float = 11, bold: bool = False) -> float:
-    return theme.type_of(size, bold)[1].horizontalAdvance(text) + 1
+    return theme.font_and_metrics(size, bold)[1].horizontalAdvance(text) + 1
 
 
 def shortened(text: str, width: float, size: float = 11) -> str:
     """Cut the text in the middle, since names such as "island = Dream" differ at their ends."""
-    return theme.type_of(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    return theme.font_and_metrics(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -104,7 +104,7 @@ class Sketch:
         """Write one line, shortened to fit. An icon stands just before the text."""
         if icon:
             rect, align = self._put_icon_before(rect, text_width(text, size, bold), align, icon, color), LEFT
-        self.painter.setFont(theme.type_of(size, bold)[0])
+        self.painter.setFont(theme.font_and_metrics(size, bold)[0])
         self.painter.setPen(QColor(color or theme.colors.muted))
         self.painter.drawText(rect, _on_one_line(align), _elided(text, rect.width(), size, bold))
 

@@ -33,7 +33,7 @@ class DriveController(QObject):
         self._timer.timeout.connect(self._tick)
         self._ticked = self._unkept = 0.0
         if guide := session.findChild(Guide):  # or a lesson would go on into the step that tests it
-            guide.halting.connect(self.stop)
+            guide.about_to_replace_work.connect(self.stop)
 
     @property
     def driving(self) -> DriveSession:

@@ -28,7 +28,7 @@ class _ExampleWeights:
     def update(self, frame: Frame) -> bool:
         """Compute the weights again if a member has joined, and return whether they changed."""
         run = frame.run
-        key = run.problem, run.state.memory["votes"].tobytes(), run.marks
+        key = run.problem, run.state.memory["votes"].tobytes(), run.interventions
         if key == self._key:
             return False
         self._key, self.of_rows = key, np.zeros(len(run.problem.dataset))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from mlpsim.experiment.error_surface.computation import SurfaceResult
-from mlpsim.experiment.error_surface.descents import KINDS, Track
+from mlpsim.experiment.error_surface.descents import KINDS, TrialDescent
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SHAPES, IconName, placed
@@ -37,7 +37,7 @@ STROKES = {
 }
 
 
-def shown_tracks(surface: SurfaceResult | None, display: Display) -> dict[str, Track]:
+def shown_tracks(surface: SurfaceResult | None, display: Display) -> dict[str, TrialDescent]:
     tracks = surface.tracks if surface else {}
     return {kind: tracks[kind] for kind in KINDS if kind in tracks and getattr(display, f"{kind}_descent")}
 

@@ -9,7 +9,7 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch, fitted
-from mlpsim.gui.views.network.holes import cross_out, hole_key
+from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 
 _GAP, _LABEL, _LEGEND = 8, 16, 22
 
@@ -22,7 +22,7 @@ class ContactSheet(Canvas):
         evaluation = frame.evaluation
         if frame.kind == "image":
             self._layers = unit_pictures.weight_pictures(evaluation)
-            self._removed = unit_pictures.weight_holes(evaluation)
+            self._removed = unit_pictures.unreached_pixels(evaluation)
         else:
             self._layers = unit_pictures.responses(evaluation, 64)[1:]
             self._removed = [None] * len(self._layers)
@@ -45,7 +45,7 @@ class ContactSheet(Canvas):
             left = sketch.legend(QPointF(self.area.right(), top + 9), title, limit, in_color=layer.ndim == 4)
             removed = self._removed[index]
             if removed is not None and removed.any():
-                hole_key(sketch, QPointF(left - 12, top + 9))
+                draw_removed_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND
             names = self.frame.evaluation.model.unit_names(index)
             for place, (name, picture) in enumerate(zip(names, layer, strict=True)):

@@ -18,7 +18,7 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, text_width
 from mlpsim.gui.views.examples.fields import target_styles, target_text
 from mlpsim.gui.views.network.descriptions import about_unit, split_of
-from mlpsim.gui.views.network.holes import hole_key, holes_in
+from mlpsim.gui.views.network.holes import draw_removed_key, removed_weights
 from mlpsim.gui.views.network.inputs import draw_input_names, input_groups
 from mlpsim.gui.views.network.links import Links
 from mlpsim.gui.views.network.tiles import TileGrid, Tiles, cell_at, unit_tiles
@@ -43,7 +43,7 @@ class NetworkView(Canvas):
             "plane": "each unit shows its response",
             "named": "each unit shows its output for one example",
         }
-        if removed := sum(int(holes_in(layer).sum()) for layer in network.layers):
+        if removed := sum(int(removed_weights(layer).sum()) for layer in network.layers):
             return "Network", f"{counted(removed, 'weight')} removed; {captions[self.frame.kind]}"
         return "Network", captions[self.frame.kind]
 
@@ -254,7 +254,7 @@ class NetworkView(Canvas):
         for title, limit, in_color in legends:
             end.setX(sketch.legend(end, title, limit, length, in_color) - 14)
         if pictures and pictures.holes is not None and end.x() > 70:
-            end.setX(hole_key(sketch, end) - 14)
+            end.setX(draw_removed_key(sketch, end) - 14)
         if not all(links.complete for links in self.links):
             hints = ("strongest links only; point at a unit", "strongest links only", "strongest")
             hint = next((hint for hint in hints if text_width(hint) <= end.x()), "")

@@ -13,7 +13,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
-from mlpsim.gui.views.network.holes import cross_out, hole_key, holes_in
+from mlpsim.gui.views.network.holes import cross_out, draw_removed_key, removed_weights
 from mlpsim.gui.views.network.inputs import LEAST_PITCH, draw_input_names, input_groups
 from mlpsim.gui.views.network.tiles import cell_at
 
@@ -48,8 +48,8 @@ class HintonView(Canvas):
             self._draw_layer(sketch, index, room, names[index], margin, limit)
             left = room.right()
         left = sketch.legend(QPointF(area.right() - 2, area.bottom() - 8), "weights", limit)
-        if any(holes_in(layer).any() for layer in layers):
-            hole_key(sketch, QPointF(left - 14, area.bottom() - 8))
+        if any(removed_weights(layer).any() for layer in layers):
+            draw_removed_key(sketch, QPointF(left - 14, area.bottom() - 8))
 
     def _draw_layer(
         self, sketch: Sketch, layer: int, room: QRectF, sources: list[str], margin: float, limit: float
@@ -57,7 +57,7 @@ class HintonView(Canvas):
         """Draw the sources in rows, where their names can be read, and the units in columns."""
         model = self.frame.evaluation.model
         weights, units = model.network.weights[layer].T, model.unit_names(layer)
-        removed = holes_in(model.network.layers[layer]).T
+        removed = removed_weights(model.network.layers[layer]).T
         wide, high = min(room.width() / len(units), 30), min(room.height() / len(sources), 30)
         if min(wide, high) <= 0:
             return
@@ -74,7 +74,7 @@ class HintonView(Canvas):
                 side = 0.86 * min(wide, high) * math.sqrt(abs(weight) / limit)
                 color = scale.sign_color(float(weight))
                 sketch.box(square(center, side), color if weight > 0 else theme.faded(color, 0.3), color)
-            cross_out(sketch, rect, removed, scale.hole_color(), smallest=5)
+            cross_out(sketch, rect, removed, scale.removed_color(), smallest=5)
         names = QRectF(rect.left() - margin + 2, rect.top(), margin - 6, rect.height() - high)
         rows = range(len(sources) - 1, -1, -math.ceil(LEAST_PITCH / high))
         if not layer:

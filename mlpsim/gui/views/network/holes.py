@@ -13,7 +13,7 @@ from mlpsim.network.network import Layer
 _MOST_CROSSES = 1500
 
 
-def holes_in(layer: Layer) -> NDArray[np.bool_]:
+def removed_weights(layer: Layer) -> NDArray[np.bool_]:
     return np.zeros(layer.weights.shape, bool) if layer.exists is None else ~layer.exists
 
 
@@ -32,11 +32,11 @@ def cross_out(
     sketch.painter.drawLines(lines)
 
 
-def hole_key(sketch: Sketch, right: QPointF) -> float:
+def draw_removed_key(sketch: Sketch, right: QPointF) -> float:
     """Draw the legend's entry for removed weights, ending at `right`. Return its left edge."""
     width = text_width("removed")
     swatch = QRectF(right.x() - width - 14, right.y() - 5, 10, 10)
-    sketch.box(swatch, scale.hole_color())
+    sketch.box(swatch, scale.removed_color())
     cross_out(sketch, swatch, np.ones((1, 1), bool))
     sketch.text(QRectF(right.x() - width, right.y() - 7, width, 14), "removed", RIGHT)
     return swatch.left()

@@ -87,7 +87,7 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
     """Return the pictures of the inputs and then each layer, or None where they would mean nothing."""
     if frame.kind == "image":
         pictures = unit_pictures.weight_pictures(frame.evaluation)
-        layers = zip(pictures, unit_pictures.weight_holes(frame.evaluation), strict=True)
+        layers = zip(pictures, unit_pictures.unreached_pixels(frame.evaluation), strict=True)
         return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
     if frame.kind == "plane":
         steps = steps if sum(frame.evaluation.network.sizes) < 120 else steps // 2

@@ -15,7 +15,7 @@ from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.network.descriptions import about_unit
-from mlpsim.gui.views.network.holes import holes_in
+from mlpsim.gui.views.network.holes import removed_weights
 from mlpsim.gui.views.network.tiles import TileGrid, Tiles, unit_tiles
 
 _BAR_PITCH = 19
@@ -42,7 +42,12 @@ class UnitView(Canvas):
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
         middle = QRectF(left, area.top(), side.left() - 16 - left, area.height())
         layer, row = layers[unit.layer], np.s_[unit.number, :-1]
-        incoming = "weights in", model.source_names(unit.layer), layer.weights[row], holes_in(layer)[row]
+        incoming = (
+            "weights in",
+            model.source_names(unit.layer),
+            layer.weights[row],
+            removed_weights(layer)[row],
+        )
         if tiles:
             self._draw_picture(sketch, tiles, middle)
         else:
@@ -51,7 +56,12 @@ class UnitView(Canvas):
             next_layer, column = layers[unit.layer + 1], np.s_[:, unit.number]
             names = model.unit_names(unit.layer + 1)
             self._draw_bars(
-                sketch, side, "weights out", names, next_layer.weights[column], holes_in(next_layer)[column]
+                sketch,
+                side,
+                "weights out",
+                names,
+                next_layer.weights[column],
+                removed_weights(next_layer)[column],
             )
         elif tiles and (unit.layer or not tiles.are_weights):
             self._draw_bars(sketch, side, *incoming)

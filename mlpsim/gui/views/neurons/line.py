@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QTransform
 from mlpsim.data.words import counted
 from mlpsim.experiment.examples.painting import OFF
 from mlpsim.experiment.neurons import decision_line
-from mlpsim.experiment.neurons.last_update import last_working
+from mlpsim.experiment.neurons.last_update import last_calculation
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
@@ -55,7 +55,7 @@ class LineView(PaintableOutputView):
 
     def annotate(self, sketch: Sketch) -> None:
         weights = self.frame.evaluation.network.weights[0]
-        update = None if self.frame.evaluation.best else last_working(self.frame.run)
+        update = None if self.frame.evaluation.best else last_calculation(self.frame.run)
         sketch.painter.setClipRect(self.inside)
         for unit in self._units():
             color = theme.class_color(unit) if len(weights) > 1 else theme.colors.text

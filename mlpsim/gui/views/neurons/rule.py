@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from mlpsim.experiment.neurons.last_update import UpdateCalculation, last_working
+from mlpsim.experiment.neurons.last_update import UpdateCalculation, last_calculation
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
@@ -23,7 +23,7 @@ class RuleView(Canvas):
         return "Rule", "Δw = η · (t − y) · x" if self._rule.corrects else "Δw = η · t · x"
 
     def draw(self, sketch: Sketch) -> None:
-        update = last_working(self.frame.run)
+        update = last_calculation(self.frame.run)
         if update is None:
             sketch.paragraph(self.area, "Press One example to see a step of the rule worked out.")
             return

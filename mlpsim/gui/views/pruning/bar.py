@@ -66,7 +66,9 @@ class PruneBar(Bar):
 
     def refresh(self) -> None:
         controller, frame = self._controller, self.session.frame
-        if frame.display.prune_order == "obs" and why_too_large(pruning.study_of(frame.run).network):
+        if frame.display.prune_order == "obs" and why_too_large(
+            pruning.analysis_before_cut(frame.run).network
+        ):
             self.session.show({"prune_order": AUTO})  # it was chosen for another network
         controller.keep_ranked()
         run, order = frame.run, self.session.frame.display.prune_order
@@ -105,7 +107,7 @@ class PruneBar(Bar):
 
 def _order_choices(run: Run, chosen: str) -> dict[str, str]:
     """Return the orders to offer. Once auto has removed weights, its entry says which order it took."""
-    taken = pruning.past_of(run).order
+    taken = pruning.pruning_history_of(run).order
     if chosen != AUTO or taken not in pruning.AUTO_ORDERS:
         return ORDER_CHOICES
     return ORDER_CHOICES | {AUTO: f"auto: {ORDER_CHOICES[taken]}"}
@@ -116,7 +118,7 @@ def _score_texts(run: Run) -> tuple[str, str]:
 
     It measures what the run bar does, which however shows the last weights until they are pruned.
     """
-    past, validated = pruning.past_of(run), len(run.problem.validation) > 0
+    past, validated = pruning.pruning_history_of(run), len(run.problem.validation) > 0
     split, classes = "validation" if validated else "train", bool(run.problem.coding.classes)
 
     def figure(scores: Scores) -> str:

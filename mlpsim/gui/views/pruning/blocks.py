@@ -50,12 +50,12 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[WeightBlock]:
         return [
             block(places[:, :-1], rows, layer.sources)
             for places, (layer, rows) in zip(own, network.placed_layers(), strict=True)
-        ][: len(own) - flat.joints(network)]
+        ][: len(own) - flat.voting_layer_count(network)]
     whole = np.full((len(units), outputs.start), UNCONNECTED, np.intp)
     for places, (layer, rows) in zip(own, network.placed_layers(), strict=True):
         whole[rows.start - inputs : rows.stop - inputs, layer.sources] = places[:, :-1]
     cuts = [slice(0, inputs), slice(inputs, outputs.start)] if image_size else [slice(0, outputs.start)]
-    end = network.places[-1 - flat.joints(network)].stop
+    end = network.places[-1 - flat.voting_layer_count(network)].stop
     return [
         block(whole[: end - inputs, cut], slice(inputs, end), cut) for cut in cuts if cut.start < cut.stop
     ]

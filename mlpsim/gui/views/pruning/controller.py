@@ -37,7 +37,7 @@ class PruningController:
         session = self._session
         if not self.busy:
             self.pending_count = None
-        analysis, order = pruning.study_of(session.frame.run), session.frame.display.prune_order
+        analysis, order = pruning.analysis_before_cut(session.frame.run), session.frame.display.prune_order
         request = analysis.network, analysis.problem, analysis.cross_entropy, *analysis.compared(order)
         if again or session.trainer.running or request != self._ranking:
             session.tasks.cancel_key(_RANKING)
@@ -51,13 +51,16 @@ class PruningController:
     def remove(self, count: int, gesture: object = None) -> None:
         """Remove or restore weights in the chosen order, until `count` are gone."""
         run, order = self._paused_run(), self._session.frame.display.prune_order
-        analysis, examples = pruning.study_of(run), len(run.problem.train) + len(run.problem.validation)
+        analysis, examples = (
+            pruning.analysis_before_cut(run),
+            len(run.problem.train) + len(run.problem.validation),
+        )
         if count < analysis.gone:
             self._session.say("Weights that went before the last training come back only with Undo.")
 
         def finish(after: Run) -> None:
             if self._apply(run, after, gesture) and count > analysis.gone:
-                self._session.say(pruning.standing(after))
+                self._session.say(pruning.pruning_status(after))
 
         is_quick = examples * sum(weights.size for weights in analysis.network.weights) < _AT_ONCE
         if is_quick and pruning.is_ranked(run, order) and not self.busy:
@@ -69,11 +72,11 @@ class PruningController:
     def choose_order(self, order: str) -> None:
         """Change the order, and choose anew the weights that were removed since the last training."""
         run = self._session.frame.run
-        if order == "obs" and (reason := why_too_large(pruning.study_of(run).network)):
+        if order == "obs" and (reason := why_too_large(pruning.analysis_before_cut(run).network)):
             raise InputError(reason)
         self._session.notify(None)
         self._session.show({"prune_order": order})
-        if pruning.past_of(run).uncut:
+        if pruning.pruning_history_of(run).uncut:
             self.remove(pruning.removed(run))
         elif pruning.removed(run):
             self._session.say("The holes so far stay as they are. This order chooses the next ones.")

@@ -137,7 +137,7 @@ class OrdersView(_Curves):
         split = "validation" if self._validated else "train"
         measure = "accuracy" if self.is_accuracy else "error"
         column, chosen = Scores._fields.index(f"{split}_{measure}"), self.order
-        past, lines = pruning.past_of(self.frame.run), []
+        past, lines = pruning.pruning_history_of(self.frame.run), []
         is_unpruned = past.first.network is self.analysis.network
         for analysis in [self.analysis] if is_unpruned else [past.first, self.analysis]:
             # The unpruned network's curves fade once the present one has its own.

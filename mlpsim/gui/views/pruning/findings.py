@@ -11,7 +11,7 @@ from mlpsim.learning.pruning.study import PruningAnalysis
 
 def analysis_for(view: Canvas) -> PruningAnalysis:
     """Return the analysis. In the window the controller completes it; for a figure that is done here."""
-    analysis = pruning.study_of(view.frame.run)
+    analysis = pruning.analysis_before_cut(view.frame.run)
     if not isinstance(view.editor, Session):
         analysis.complete(view.frame.display.prune_order)
     return analysis

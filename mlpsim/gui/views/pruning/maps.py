@@ -17,7 +17,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width, tile_rects
-from mlpsim.gui.views.network.holes import cross_out, hole_key
+from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of
 from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
@@ -103,7 +103,7 @@ class _Maps(Canvas):
                 (self._draw_pictures if block.image_size else self._draw_matrix)(sketch, index, block, own)
         left = self.draw_legend(sketch, QPointF(self.area.right() - 2, self.area.bottom() - 8))
         if (self.holes & self.wired).any() and left > 75:
-            hole_key(sketch, QPointF(left - 12, self.area.bottom() - 8))
+            draw_removed_key(sketch, QPointF(left - 12, self.area.bottom() - 8))
 
     def _draw_pictures(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         assert block.image_size

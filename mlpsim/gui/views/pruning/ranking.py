@@ -131,7 +131,7 @@ class RankingView(Canvas):
             bar = QRectF(
                 line.left() + margin, line.top() + 2, max(reach * entry.saliency / most, 1), _PITCH - 6
             )
-            sketch.box(bar, colors.positive if entry.left else scale.hole_color(), radius=1)
+            sketch.box(bar, colors.positive if entry.left else scale.removed_color(), radius=1)
             sketch.text(line, number(entry.saliency, 2) if entry.left else "gone", RIGHT, size=10)
             choose: Callable[[], object] | None = None
             if entry.unit:

@@ -99,7 +99,7 @@ class StudyController(QObject):
         self._load(plan.row_name(row), partial(row_run, plan, row, self._session.frame.run))
 
     def restore(self, listed: run_list.ListedRun) -> None:
-        self._load(listed.name, partial(run_list.restored, listed.record, self._session.frame.run))
+        self._load(listed.name, partial(run_list.restored_run, listed.record, self._session.frame.run))
 
     def _selected(self) -> Study:
         return current_study.required_study(self._session.frame.project, self._session.frame.display)

@@ -179,7 +179,7 @@ class ErrorView(Plot):
                 name: text.replace(": highest", "").replace(" epoch", "") for name, text in texts.items()
             }
             texts = {"heading": "highest, at epoch", **texts}
-        bottom = inside.bottom() - (17 if self.run.marks else 3)
+        bottom = inside.bottom() - (17 if self.run.interventions else 3)
         for place, (name, text) in enumerate(texts.items()):
             width = text_width(text)
             line = QRectF(inside.right() - width - 4, bottom - 14 * (len(texts) - place), width, 14)
@@ -201,7 +201,7 @@ class ErrorView(Plot):
     def _annotate_events(self, sketch: Sketch) -> None:
         """Mark the method's milestones along the top, and the user's interventions along the bottom."""
         run, inside, muted = self.run, self.inside, theme.colors.muted
-        interventions = [(mark.epoch, mark.text) for mark in run.marks if mark.epoch or mark.position]
+        interventions = [(mark.epoch, mark.text) for mark in run.interventions if mark.epoch or mark.position]
         for events, y in (
             (run.method.milestones(run.state), inside.top()),
             (interventions, inside.bottom() - 15),
