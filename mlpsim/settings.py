@@ -8,7 +8,7 @@ from functools import cache
 from numbers import Real
 from typing import Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mlpsim.errors import InputError, unknown_name
 
@@ -24,7 +24,7 @@ class Effect(IntEnum):
 
 @dataclass(frozen=True)
 class Control:
-    """What a user needs to know about a setting, attached to its field with `Annotated`."""
+    """What a user needs to know about a setting."""
 
     label: str
     help: str
@@ -40,6 +40,13 @@ class Control:
     def means_unset(self, value: object) -> bool:
         """Return whether the user has typed a word that stands for None."""
         return isinstance(value, str) and bool(self.unset) and _lower(value) in ("", "none", self.unset)
+
+
+def setting(label: str, help: str, effect: Effect, *, default: object, **details: Any) -> Any:
+    """Declare a field of a Settings class. `details` are the other fields of its Control."""
+    declared: Any = Field(default)
+    declared.metadata.append(Control(label, help, effect, **details))
+    return declared
 
 
 def _split(value: object) -> object:

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from mlpsim.data.faces.crops import crops_setting, fixed_crops, left_out_photos
 from mlpsim.data.tables.settings import Listed, TableSettings
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, setting
 
 USUAL_SIZE = (32, 30)
 LONGEST_SIDE = 512
@@ -36,198 +36,158 @@ def _checked_crops(text: str) -> str | None:
 
 
 class DataSettings(TableSettings):
-    source: Annotated[str, Control("Source", "Built-in data, or your own table or images.", Effect.READ)] = (
-        "drawn-faces"
+    source: str = setting(
+        "Source", "Built-in data, or your own table or images.", Effect.READ, default="drawn-faces"
     )
-    target: Annotated[
-        Listed,
-        Control(
-            "Target",
-            "What the network learns to give: a label of the images, or a table's columns by name or by "
-            "number from 1. A table's default is its last column.",
-            Effect.PREPARE,
-            unset="auto",
-        ),
-    ] = None
-    versus: Annotated[
-        Listed,
-        Control(
-            "One class",
-            "Learns this one class against all the rest, such as one person against everybody else.",
-            Effect.PREPARE,
-            needs=("classes",),
-            unset="all classes",
-        ),
-    ] = None
-    task: Annotated[
-        Annotated[Literal["classification", "regression"], ANY_CASE] | None,
-        Control(
-            "Task",
-            "Whether the target is a class or a number. Text, or at most 20 recurring integers, is a class.",
-            Effect.PREPARE,
-            choices={"classification": "classes", "regression": "a number"},
-            needs=("files", "numeric target"),
-            unset="auto",
-        ),
-    ] = None
-    size: Annotated[
-        tuple[Side, Side],
-        AS_PARTS,
-        Control(
-            "Image size",
-            "Width × height. Each pixel is an input, so 32 × 30 makes 960. "
-            "Pictures in IDX and .npz files keep their own size unless this is changed.",
-            Effect.READ,
-            needs=("sized images",),
-            separator=" × ",
-        ),
-    ] = USUAL_SIZE
-    fit: Annotated[
-        Fit,
-        ANY_CASE,
-        Control(
-            "Fit",
-            "How an image of other proportions is brought to the size: stretched, cropped to its middle, "
-            "or padded with black. Face finds the face in each photo, and crops to that.",
-            Effect.READ,
-            choices={"stretch": "stretch", "crop": "crop", "pad": "pad", "face": "face"},
-            needs=("image files",),
-        ),
-    ] = "stretch"
-    crops: Annotated[
-        Annotated[str, AfterValidator(_checked_crops)] | None,
-        Control(
-            "Crops",
-            "The crops that were fixed by hand. Each replaces the face that was found in its photo.",
-            Effect.READ,
-            needs=("face crops",),
-            unset="as found",
-        ),
-    ] = None
-    color: Annotated[
-        bool,
-        Control(
-            "Color",
-            "Gives each pixel three inputs, for red, green and blue, in place of one for its brightness.",
-            Effect.READ,
-            needs=("image files",),
-        ),
-    ] = False
-    pixels: Annotated[
-        Literal["scaled", "stored"],
-        ANY_CASE,
-        Control(
-            "Pixels",
-            "Scaled divides a PGM's values by its own maximum. Stored divides them by 255, "
-            "as CMU's facetrain does.",
-            Effect.READ,
-            choices={"scaled": "scaled", "stored": "as stored"},
-            needs=("image files",),
-        ),
-    ] = "scaled"
-    examples: Annotated[
-        Annotated[int, Field(ge=8, le=5000)] | None,
-        Control(
-            "Examples",
-            "How many examples to generate, from 8 to 5,000.",
-            Effect.READ,
-            needs=("sampled",),
-            unset="usual",
-        ),
-    ] = None
-    data_noise: Annotated[
-        Annotated[float, AS_DECIMAL, Field(ge=0, le=2)] | None,
-        Control(
-            "Data noise",
-            "Standard deviation of the noise that is part of the generated examples; 0 to 0.3 is usual.",
-            Effect.READ,
-            needs=("sampled",),
-            unset="usual",
-        ),
-    ] = None
-    extra_views: Annotated[
-        bool,
-        Control(
-            "Extra views",
-            "Also shows each frame as seen from beside the lane's center and askew, with the steering that "
-            "recovers from there. A good driver never shows that.",
-            Effect.READ,
-            needs=("roads",),
-            place="Data",
-        ),
-    ] = True
-    split: Annotated[
-        tuple[Share, ...],
-        AS_PARTS,
-        AfterValidator(_checked_shares),
-        Control(
-            "Split",
-            "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike. "
-            "C2FS takes four: training, stopping, selection and test.",
-            Effect.PREPARE,
-            needs=("no given split",),
-            separator="/",
-        ),
-    ] = (60, 20, 20)
-    train_share: Annotated[
-        Annotated[Share, Field(gt=0)],
-        Control(
-            "Training share",
-            "Percent of the training examples that are used. Sweep it for a learning curve.",
-            Effect.PREPARE,
-            place="Data more",
-        ),
-    ] = 100
-    group_by: Annotated[
-        Listed,
-        Control(
-            "Keep together",
-            "Keeps all examples with the same value of this label, such as one person's, in one split.",
-            Effect.PREPARE,
-            needs=("no given split", "several labels"),
-            unset="nothing",
-        ),
-    ] = None
-    validation: Annotated[
-        str | None,
-        Control(
-            "Validation set",
-            "A table, folder, archive or list to validate on. The source is then all for training.",
-            Effect.READ,
-            needs=("files",),
-            unset="from the split",
-        ),
-    ] = None
-    test: Annotated[
-        str | None,
-        Control(
-            "Test set",
-            "A table, folder, archive or list to test on. The source is then all for training.",
-            Effect.READ,
-            needs=("files",),
-            unset="from the split",
-        ),
-    ] = None
-    images: Annotated[
-        str | None,
-        Control(
-            "List's images",
-            "The folder or archive that holds the images a list names.",
-            Effect.READ,
-            needs=("a list",),
-            unset="auto",
-        ),
-    ] = None
-    scale: Annotated[
-        Literal["none", "center", "normalize", "standardize", "pca", "whiten"],
-        ANY_CASE,
-        Control(
+    target: Listed = setting(
+        "Target",
+        "What the network learns to give: a label of the images, or a table's columns by name or by "
+        "number from 1. A table's default is its last column.",
+        Effect.PREPARE,
+        default=None,
+        unset="auto",
+    )
+    versus: Listed = setting(
+        "One class",
+        "Learns this one class against all the rest, such as one person against everybody else.",
+        Effect.PREPARE,
+        default=None,
+        needs=("classes",),
+        unset="all classes",
+    )
+    task: Annotated[Literal["classification", "regression"], ANY_CASE] | None = setting(
+        "Task",
+        "Whether the target is a class or a number. Text, or at most 20 recurring integers, is a class.",
+        Effect.PREPARE,
+        default=None,
+        choices={"classification": "classes", "regression": "a number"},
+        needs=("files", "numeric target"),
+        unset="auto",
+    )
+    size: Annotated[tuple[Side, Side], AS_PARTS] = setting(
+        "Image size",
+        "Width × height. Each pixel is an input, so 32 × 30 makes 960. "
+        "Pictures in IDX and .npz files keep their own size unless this is changed.",
+        Effect.READ,
+        default=USUAL_SIZE,
+        needs=("sized images",),
+        separator=" × ",
+    )
+    fit: Annotated[Fit, ANY_CASE] = setting(
+        "Fit",
+        "How an image of other proportions is brought to the size: stretched, cropped to its middle, "
+        "or padded with black. Face finds the face in each photo, and crops to that.",
+        Effect.READ,
+        default="stretch",
+        choices={"stretch": "stretch", "crop": "crop", "pad": "pad", "face": "face"},
+        needs=("image files",),
+    )
+    crops: Annotated[str, AfterValidator(_checked_crops)] | None = setting(
+        "Crops",
+        "The crops that were fixed by hand. Each replaces the face that was found in its photo.",
+        Effect.READ,
+        default=None,
+        needs=("face crops",),
+        unset="as found",
+    )
+    color: bool = setting(
+        "Color",
+        "Gives each pixel three inputs, for red, green and blue, in place of one for its brightness.",
+        Effect.READ,
+        default=False,
+        needs=("image files",),
+    )
+    pixels: Annotated[Literal["scaled", "stored"], ANY_CASE] = setting(
+        "Pixels",
+        "Scaled divides a PGM's values by its own maximum. Stored divides them by 255, "
+        "as CMU's facetrain does.",
+        Effect.READ,
+        default="scaled",
+        choices={"scaled": "scaled", "stored": "as stored"},
+        needs=("image files",),
+    )
+    examples: Annotated[int, Field(ge=8, le=5000)] | None = setting(
+        "Examples",
+        "How many examples to generate, from 8 to 5,000.",
+        Effect.READ,
+        default=None,
+        needs=("sampled",),
+        unset="usual",
+    )
+    data_noise: Annotated[float, AS_DECIMAL, Field(ge=0, le=2)] | None = setting(
+        "Data noise",
+        "Standard deviation of the noise that is part of the generated examples; 0 to 0.3 is usual.",
+        Effect.READ,
+        default=None,
+        needs=("sampled",),
+        unset="usual",
+    )
+    extra_views: bool = setting(
+        "Extra views",
+        "Also shows each frame as seen from beside the lane's center and askew, with the steering that "
+        "recovers from there. A good driver never shows that.",
+        Effect.READ,
+        default=True,
+        needs=("roads",),
+        place="Data",
+    )
+    split: Annotated[tuple[Share, ...], AS_PARTS, AfterValidator(_checked_shares)] = setting(
+        "Split",
+        "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike. "
+        "C2FS takes four: training, stopping, selection and test.",
+        Effect.PREPARE,
+        default=(60, 20, 20),
+        needs=("no given split",),
+        separator="/",
+    )
+    train_share: Annotated[Share, Field(gt=0)] = setting(
+        "Training share",
+        "Percent of the training examples that are used. Sweep it for a learning curve.",
+        Effect.PREPARE,
+        default=100,
+        place="Data more",
+    )
+    group_by: Listed = setting(
+        "Keep together",
+        "Keeps all examples with the same value of this label, such as one person's, in one split.",
+        Effect.PREPARE,
+        default=None,
+        needs=("no given split", "several labels"),
+        unset="nothing",
+    )
+    validation: str | None = setting(
+        "Validation set",
+        "A table, folder, archive or list to validate on. The source is then all for training.",
+        Effect.READ,
+        default=None,
+        needs=("files",),
+        unset="from the split",
+    )
+    test: str | None = setting(
+        "Test set",
+        "A table, folder, archive or list to test on. The source is then all for training.",
+        Effect.READ,
+        default=None,
+        needs=("files",),
+        unset="from the split",
+    )
+    images: str | None = setting(
+        "List's images",
+        "The folder or archive that holds the images a list names.",
+        Effect.READ,
+        default=None,
+        needs=("a list",),
+        unset="auto",
+    )
+    scale: Annotated[Literal["none", "center", "normalize", "standardize", "pca", "whiten"], ANY_CASE] = (
+        setting(
             "Scaling",
             "Center subtracts each input's mean. Normalize then divides all inputs by one number, so that "
             "any image size and contrast learn alike; standardize divides each by its own spread. PCA turns "
             "the inputs to their principal axes, and whiten gives those equal spread. "
             "Fitted on training data.",
             Effect.PREPARE,
+            default="none",
             choices={
                 "none": "none",
                 "center": "center",
@@ -236,23 +196,22 @@ class DataSettings(TableSettings):
                 "pca": "PCA",
                 "whiten": "whiten",
             },
-        ),
-    ] = "none"
-    components: Annotated[
-        Annotated[int, Field(ge=1)] | None,
-        Control(
-            "Components",
-            "How many principal axes to keep, the widest first; 20 to 50 do for faces.",
-            Effect.PREPARE,
-            needs=("principal axes",),
-            unset="all",
-        ),
-    ] = None
-    data_seed: Annotated[
-        int,
-        Field(ge=0, lt=2**32),
-        Control("Data seed", "Draws the split and any generated examples. Any whole number.", Effect.PREPARE),
-    ] = 0
+        )
+    )
+    components: Annotated[int, Field(ge=1)] | None = setting(
+        "Components",
+        "How many principal axes to keep, the widest first; 20 to 50 do for faces.",
+        Effect.PREPARE,
+        default=None,
+        needs=("principal axes",),
+        unset="all",
+    )
+    data_seed: Annotated[int, Field(ge=0, lt=2**32)] = setting(
+        "Data seed",
+        "Draws the split and any generated examples. Any whole number.",
+        Effect.PREPARE,
+        default=0,
+    )
 
     @property
     def channels(self) -> int:

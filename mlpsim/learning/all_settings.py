@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.methods import METHODS
-from mlpsim.settings import ANY_CASE, Control, Effect
+from mlpsim.settings import ANY_CASE, Effect, setting
 
 if TYPE_CHECKING:  # mypy cannot read names from a table
     MethodName = str
@@ -13,14 +13,11 @@ else:
 
 
 class LearningSettings(MethodSettings):
-    method: Annotated[
-        MethodName,
-        ANY_CASE,
-        Control(
-            "Method",
-            "How the network learns. Cascade correlation and C2FS grow it; annealing needs no gradient; "
-            "restarts, committees and boosting train several; the last four are single neurons.",
-            Effect.PREPARE,
-            choices={name: method.title for name, method in METHODS.items()},
-        ),
-    ] = "backprop"
+    method: Annotated[MethodName, ANY_CASE] = setting(
+        "Method",
+        "How the network learns. Cascade correlation and C2FS grow it; annealing needs no gradient; "
+        "restarts, committees and boosting train several; the last four are single neurons.",
+        Effect.PREPARE,
+        default="backprop",
+        choices={name: method.title for name, method in METHODS.items()},
+    )

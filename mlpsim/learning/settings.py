@@ -7,228 +7,165 @@ from pydantic import Field
 from mlpsim.network.backprop import Descent
 from mlpsim.network.settings import NetworkSettings
 from mlpsim.network.update_rules import RULES, Adaptation, UpdateRule, update_rule
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, Control, Effect
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, Effect, setting
 
 MOST_EPOCHS = 100_000_000
 MOST_SHIFT = 16
 
 
 class BackpropSettings(NetworkSettings):
-    rule: Annotated[
-        Literal[*RULES],  # type: ignore[valid-type]
-        ANY_CASE,
-        Control(
-            "Rule",
-            "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
-            "weight a step of its own, and update once an epoch.",
-            Effect.NEW_RUN,
-            choices={name: rule.title for name, rule in RULES.items()},
-            choice_needs={name: "backprop" for name, rule in RULES.items() if not rule.trains_cascades},
-        ),
-    ] = "momentum"
-    rate: Annotated[
-        float,
-        Field(gt=0, le=1000),
-        AS_DECIMAL,
-        Control(
-            "Learning rate",
-            "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
-            Effect.LIVE,
-            slider=(0.001, 3),
-            needs=("a rate", "descent"),
-        ),
-    ] = 0.3
-    rate_gain: Annotated[
-        float,
-        Field(ge=0, le=1000),
-        AS_DECIMAL,
-        Control(
-            "Rate gain",
-            "Each weight starts at the learning rate, and adds this to its own, κ, in each epoch that its "
-            "slope keeps its sign. Try 0.05 to 1, or less with summed gradients.",
-            Effect.LIVE,
-            slider=(0.001, 3),
-            needs=("delta-bar-delta",),
-            place="Learning",
-        ),
-    ] = 0.3
-    slope_decay: Annotated[
-        float,
-        Field(ge=0, lt=1),
-        AS_DECIMAL,
-        Control(
-            "Slope decay",
-            "This share of each weight is added to its slope. Without it, steps that keep growing can "
-            "leave a unit stuck at the flat end of its curve. Try 0.00001 to 0.0001.",
-            Effect.LIVE,
-            slider=(1e-6, 0.01),
-            needs=("growing steps",),
-            place="Learning more",
-        ),
-    ] = 1e-5
-    momentum: Annotated[
-        float,
-        Field(ge=0, lt=1),
-        AS_DECIMAL,
-        Control(
-            "Momentum",
-            "The share of the last step that is added to this one, α. Try 0 to 0.9.",
-            Effect.LIVE,
-            slider=(0, 0.99),
-            needs=("momentum", "descent"),
-        ),
-    ] = 0.3
-    decay: Annotated[
-        float,
-        Field(ge=0, lt=1),
-        AS_DECIMAL,
-        Control(
-            "Weight decay",
-            "Each update shrinks every weight but the biases by this share, ε. Try 0.00001 to 0.001.",
-            Effect.LIVE,
-            slider=(1e-6, 0.01),
-        ),
-    ] = 0.0
-    noise: Annotated[
-        float,
-        Field(ge=0, le=100),
-        AS_DECIMAL,
-        Control(
-            "Input noise",
-            "Standard deviation of fresh noise on the inputs at each presentation (jitter). Try 0.05 to 0.3.",
-            Effect.LIVE,
-            slider=(0, 1),
-        ),
-    ] = 0.0
-    batch: Annotated[
-        Annotated[int, Field(ge=1)] | Literal["all"],
-        ANY_CASE,
-        Control(
-            "Update",
-            "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
-            Effect.LIVE,
-            needs=("plain descent",),
-        ),
-    ] = 1
-    batch_gradient: Annotated[
-        Literal["mean", "sum"],
-        ANY_CASE,
-        Control(
-            "Batch gradient",
-            "The mean over a batch keeps one rate usable at any batch size. Published rates assume the sum.",
-            Effect.LIVE,
-            choices={"mean": "mean", "sum": "sum"},
-            needs=("batches", "a rate"),
-        ),
-    ] = "mean"
-    shuffle: Annotated[
-        bool,
-        Control(
-            "Shuffle",
-            "Presents the examples in a new order each epoch, rather than as they were read.",
-            Effect.LIVE,
-            needs=("plain descent", "several updates"),
-        ),
-    ] = True
-    momentum_form: Annotated[
-        Literal["classic", "averaged"],
-        ANY_CASE,
-        Control(
-            "Momentum form",
-            "Classic: Δw = −η·g + α·Δw. Averaged: Δw = −(1 − α)·η·g + α·Δw, "
-            "whose steps at α = 0.9 are ten times smaller.",
-            Effect.LIVE,
-            choices={"classic": "classic", "averaged": "averaged"},
-            needs=("momentum", "some momentum"),
-        ),
-    ] = "classic"
-    l2: Annotated[
-        float,
-        Field(ge=0, le=100),
-        AS_DECIMAL,
-        Control(
-            "L2 penalty",
-            "Adds γ·Σw² to the error. Without momentum it equals a decay of 2ηγ. Try 0.00001 to 0.001.",
-            Effect.LIVE,
-            slider=(1e-6, 0.01),
-        ),
-    ] = 0.0
-    weight_noise: Annotated[
-        float,
-        Field(ge=0, le=100),
-        AS_DECIMAL,
-        Control(
-            "Weight noise",
-            "Standard deviation of fresh noise on the weights while each gradient is taken. Try 0.01 to 0.1.",
-            Effect.LIVE,
-            slider=(0, 0.5),
-        ),
-    ] = 0.0
-    shift: Annotated[
-        int,
-        Field(ge=0, le=MOST_SHIFT),
-        Control(
-            "Image shifts",
-            "Moves each training image at random by up to this many pixels. Try 1 or 2.",
-            Effect.LIVE,
-            needs=("images", "no principal axes"),
-        ),
-    ] = 0
-    epochs: Annotated[
-        int,
-        Field(ge=0, le=MOST_EPOCHS),
-        Control("Epochs", "Passes through the training examples. 100 do for faces.", Effect.LIVE),
-    ] = 200
-    keep: Annotated[
-        Literal["best", "last"],
-        ANY_CASE,
-        Control(
-            "Early stopping",
-            "Which weights are scored, exported and used to predict: those with the lowest validation "
-            "error, or the last ones.",
-            Effect.LIVE,
-            choices={"best": "keep best", "last": "keep last"},
-            needs=("validation",),
-        ),
-    ] = "best"
-    patience: Annotated[
-        Annotated[int, Field(ge=1, le=MOST_EPOCHS)] | None,
-        Control(
-            "Patience",
-            "Stops after this many epochs without a lower validation error. Try 20 to 100.",
-            Effect.LIVE,
-            needs=("validation",),
-            unset="off",
-        ),
-    ] = None
-    target_error: Annotated[
-        Annotated[float, AS_DECIMAL, Field(ge=0)] | None,
-        Control(
-            "Stop at error",
-            "Stops once the training error is this low, such as 0.001.",
-            Effect.LIVE,
-            unset="off",
-        ),
-    ] = None
-    target_accuracy: Annotated[
-        Annotated[float, AS_DECIMAL, Field(gt=0, le=1)] | None,
-        Control(
-            "Stop at accuracy",
-            "Stops once the validation accuracy is this high, from 0 to 1, such as 0.9.",
-            Effect.LIVE,
-            needs=("validation", "classes"),
-            unset="off",
-        ),
-    ] = None
-    seed: Annotated[
-        int,
-        Field(ge=0, lt=2**32),
-        Control(
-            "Seed",
-            "Draws the first weights, the order and the noise. The same seed gives the same run.",
-            Effect.NEW_RUN,
-        ),
-    ] = 1
+    rule: Annotated[Literal[*RULES], ANY_CASE] = setting(  # type: ignore[valid-type]
+        "Rule",
+        "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
+        "weight a step of its own, and update once an epoch.",
+        Effect.NEW_RUN,
+        default="momentum",
+        choices={name: rule.title for name, rule in RULES.items()},
+        choice_needs={name: "backprop" for name, rule in RULES.items() if not rule.trains_cascades},
+    )
+    rate: Annotated[float, Field(gt=0, le=1000), AS_DECIMAL] = setting(
+        "Learning rate",
+        "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
+        Effect.LIVE,
+        default=0.3,
+        slider=(0.001, 3),
+        needs=("a rate", "descent"),
+    )
+    rate_gain: Annotated[float, Field(ge=0, le=1000), AS_DECIMAL] = setting(
+        "Rate gain",
+        "Each weight starts at the learning rate, and adds this to its own, κ, in each epoch that its "
+        "slope keeps its sign. Try 0.05 to 1, or less with summed gradients.",
+        Effect.LIVE,
+        default=0.3,
+        slider=(0.001, 3),
+        needs=("delta-bar-delta",),
+        place="Learning",
+    )
+    slope_decay: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
+        "Slope decay",
+        "This share of each weight is added to its slope. Without it, steps that keep growing can "
+        "leave a unit stuck at the flat end of its curve. Try 0.00001 to 0.0001.",
+        Effect.LIVE,
+        default=1e-5,
+        slider=(1e-6, 0.01),
+        needs=("growing steps",),
+        place="Learning more",
+    )
+    momentum: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
+        "Momentum",
+        "The share of the last step that is added to this one, α. Try 0 to 0.9.",
+        Effect.LIVE,
+        default=0.3,
+        slider=(0, 0.99),
+        needs=("momentum", "descent"),
+    )
+    decay: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
+        "Weight decay",
+        "Each update shrinks every weight but the biases by this share, ε. Try 0.00001 to 0.001.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(1e-6, 0.01),
+    )
+    noise: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
+        "Input noise",
+        "Standard deviation of fresh noise on the inputs at each presentation (jitter). Try 0.05 to 0.3.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(0, 1),
+    )
+    batch: Annotated[Annotated[int, Field(ge=1)] | Literal["all"], ANY_CASE] = setting(
+        "Update",
+        "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
+        Effect.LIVE,
+        default=1,
+        needs=("plain descent",),
+    )
+    batch_gradient: Annotated[Literal["mean", "sum"], ANY_CASE] = setting(
+        "Batch gradient",
+        "The mean over a batch keeps one rate usable at any batch size. Published rates assume the sum.",
+        Effect.LIVE,
+        default="mean",
+        choices={"mean": "mean", "sum": "sum"},
+        needs=("batches", "a rate"),
+    )
+    shuffle: bool = setting(
+        "Shuffle",
+        "Presents the examples in a new order each epoch, rather than as they were read.",
+        Effect.LIVE,
+        default=True,
+        needs=("plain descent", "several updates"),
+    )
+    momentum_form: Annotated[Literal["classic", "averaged"], ANY_CASE] = setting(
+        "Momentum form",
+        "Classic: Δw = −η·g + α·Δw. Averaged: Δw = −(1 − α)·η·g + α·Δw, "
+        "whose steps at α = 0.9 are ten times smaller.",
+        Effect.LIVE,
+        default="classic",
+        choices={"classic": "classic", "averaged": "averaged"},
+        needs=("momentum", "some momentum"),
+    )
+    l2: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
+        "L2 penalty",
+        "Adds γ·Σw² to the error. Without momentum it equals a decay of 2ηγ. Try 0.00001 to 0.001.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(1e-6, 0.01),
+    )
+    weight_noise: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
+        "Weight noise",
+        "Standard deviation of fresh noise on the weights while each gradient is taken. Try 0.01 to 0.1.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(0, 0.5),
+    )
+    shift: Annotated[int, Field(ge=0, le=MOST_SHIFT)] = setting(
+        "Image shifts",
+        "Moves each training image at random by up to this many pixels. Try 1 or 2.",
+        Effect.LIVE,
+        default=0,
+        needs=("images", "no principal axes"),
+    )
+    epochs: Annotated[int, Field(ge=0, le=MOST_EPOCHS)] = setting(
+        "Epochs", "Passes through the training examples. 100 do for faces.", Effect.LIVE, default=200
+    )
+    keep: Annotated[Literal["best", "last"], ANY_CASE] = setting(
+        "Early stopping",
+        "Which weights are scored, exported and used to predict: those with the lowest validation "
+        "error, or the last ones.",
+        Effect.LIVE,
+        default="best",
+        choices={"best": "keep best", "last": "keep last"},
+        needs=("validation",),
+    )
+    patience: Annotated[int, Field(ge=1, le=MOST_EPOCHS)] | None = setting(
+        "Patience",
+        "Stops after this many epochs without a lower validation error. Try 20 to 100.",
+        Effect.LIVE,
+        default=None,
+        needs=("validation",),
+        unset="off",
+    )
+    target_error: Annotated[float, AS_DECIMAL, Field(ge=0)] | None = setting(
+        "Stop at error",
+        "Stops once the training error is this low, such as 0.001.",
+        Effect.LIVE,
+        default=None,
+        unset="off",
+    )
+    target_accuracy: Annotated[float, AS_DECIMAL, Field(gt=0, le=1)] | None = setting(
+        "Stop at accuracy",
+        "Stops once the validation accuracy is this high, from 0 to 1, such as 0.9.",
+        Effect.LIVE,
+        default=None,
+        needs=("validation", "classes"),
+        unset="off",
+    )
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = setting(
+        "Seed",
+        "Draws the first weights, the order and the noise. The same seed gives the same run.",
+        Effect.NEW_RUN,
+        default=1,
+    )
 
     @property
     def update_rule(self) -> UpdateRule:

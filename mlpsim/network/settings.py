@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from mlpsim.errors import InputError
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.network import Network
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, Settings, setting
 
 MOST_LAYERS = 20
 MOST_UNITS = 2000  # in one layer
@@ -36,91 +36,74 @@ class NetworkSettings(Settings):
         Field(max_length=MOST_LAYERS),
         AS_PARTS,
         AfterValidator(_without_empty_layers),
-        Control(
-            "Hidden units",
-            "Units in each hidden layer, such as 3 or 10,5. With 0 the inputs feed the outputs directly.",
-            Effect.NEW_RUN,
-        ),
-    ] = (20,)
+    ] = setting(
+        "Hidden units",
+        "Units in each hidden layer, such as 3 or 10,5. With 0 the inputs feed the outputs directly.",
+        Effect.NEW_RUN,
+        default=(20,),
+    )
     activation: Annotated[
-        tuple[Annotated[HiddenActivation, ANY_CASE], ...],
-        Field(min_length=1),
-        AS_PARTS,
-        Control(
-            "Activation",
-            "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
-            Effect.NEW_RUN,
-            choices={name: label for name, label in _LABELS.items() if name != "softmax"},
-            needs=("hidden units",),
-        ),
-    ] = ("sigmoid",)
-    output_activation: Annotated[
-        Literal[HiddenActivation, "softmax"],
-        ANY_CASE,
-        Control(
-            "Output units",
-            "Sigmoid, tanh or softmax for classes; linear for numbers. Softmax trains on cross-entropy.",
-            Effect.NEW_RUN,
-            choices=_LABELS,
-            choice_needs={"softmax": "classes"},
-        ),
-    ] = "sigmoid"
-    error: Annotated[
-        Literal["squared", "cross-entropy"],
-        ANY_CASE,
-        Control(
-            "Error",
-            "The error that training descends. Cross-entropy keeps a saturated output learning. "
-            "The curves always show the squared error.",
-            Effect.LIVE,
-            choices={"squared": "squared", "cross-entropy": "cross-entropy"},
-            needs=("classes", "sigmoid outputs"),
-        ),
-    ] = "squared"
-    targets: Annotated[
-        Annotated[tuple[float, float], AS_PARTS, AfterValidator(_rising)] | None,
-        Control(
-            "Targets",
-            "The outputs wanted for no and yes. Usual: 0.1, 0.9 for sigmoid and -0.8, 0.8 for tanh, "
-            "which a unit can reach with finite weights.",
-            Effect.NEW_RUN,
-            needs=("classes", "no softmax"),
-            unset="usual",
-        ),
-    ] = None
-    output_per_class: Annotated[
-        bool,
-        Control(
-            "Two outputs",
-            "Gives each of two classes its own output, in place of one output cut midway.",
-            Effect.NEW_RUN,
-            needs=("two classes", "no softmax"),
-        ),
-    ] = False
-    first_weights: Annotated[
-        Literal["fan-in", "uniform", "zero-first"],
-        ANY_CASE,
-        Control(
-            "First weights",
-            "Random within ±1/√fan-in, or within a range you set. Zero into the first layer and the range "
-            "after it makes face weights readable (ReLU and Gaussian units have no slope at zero, "
-            "so they start within ±1/√fan-in).",
-            Effect.NEW_RUN,
-            choices={"fan-in": "±1/√fan-in", "uniform": "± range", "zero-first": "zero, then ± range"},
-        ),
-    ] = "fan-in"
+        tuple[Annotated[HiddenActivation, ANY_CASE], ...], Field(min_length=1), AS_PARTS
+    ] = setting(
+        "Activation",
+        "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
+        Effect.NEW_RUN,
+        default=("sigmoid",),
+        choices={name: label for name, label in _LABELS.items() if name != "softmax"},
+        needs=("hidden units",),
+    )
+    output_activation: Annotated[Literal[HiddenActivation, "softmax"], ANY_CASE] = setting(
+        "Output units",
+        "Sigmoid, tanh or softmax for classes; linear for numbers. Softmax trains on cross-entropy.",
+        Effect.NEW_RUN,
+        default="sigmoid",
+        choices=_LABELS,
+        choice_needs={"softmax": "classes"},
+    )
+    error: Annotated[Literal["squared", "cross-entropy"], ANY_CASE] = setting(
+        "Error",
+        "The error that training descends. Cross-entropy keeps a saturated output learning. "
+        "The curves always show the squared error.",
+        Effect.LIVE,
+        default="squared",
+        choices={"squared": "squared", "cross-entropy": "cross-entropy"},
+        needs=("classes", "sigmoid outputs"),
+    )
+    targets: Annotated[tuple[float, float], AS_PARTS, AfterValidator(_rising)] | None = setting(
+        "Targets",
+        "The outputs wanted for no and yes. Usual: 0.1, 0.9 for sigmoid and -0.8, 0.8 for tanh, "
+        "which a unit can reach with finite weights.",
+        Effect.NEW_RUN,
+        default=None,
+        needs=("classes", "no softmax"),
+        unset="usual",
+    )
+    output_per_class: bool = setting(
+        "Two outputs",
+        "Gives each of two classes its own output, in place of one output cut midway.",
+        Effect.NEW_RUN,
+        default=False,
+        needs=("two classes", "no softmax"),
+    )
+    first_weights: Annotated[Literal["fan-in", "uniform", "zero-first"], ANY_CASE] = setting(
+        "First weights",
+        "Random within ±1/√fan-in, or within a range you set. Zero into the first layer and the range "
+        "after it makes face weights readable (ReLU and Gaussian units have no slope at zero, "
+        "so they start within ±1/√fan-in).",
+        Effect.NEW_RUN,
+        default="fan-in",
+        choices={"fan-in": "±1/√fan-in", "uniform": "± range", "zero-first": "zero, then ± range"},
+    )
     weight_range: Annotated[
-        tuple[Annotated[float, AS_DECIMAL, Field(ge=0, le=1000)], ...],
-        Field(min_length=1),
-        AS_PARTS,
-        Control(
-            "Range",
-            "First weights are uniform within ± this; 0.1 to 1 is usual. "
-            "One for each layer; the last one repeats.",
-            Effect.NEW_RUN,
-            needs=("ranged weights",),
-        ),
-    ] = (1.0,)
+        tuple[Annotated[float, AS_DECIMAL, Field(ge=0, le=1000)], ...], Field(min_length=1), AS_PARTS
+    ] = setting(
+        "Range",
+        "First weights are uniform within ± this; 0.1 to 1 is usual. "
+        "One for each layer; the last one repeats.",
+        Effect.NEW_RUN,
+        default=(1.0,),
+        needs=("ranged weights",),
+    )
 
     @property
     def activations(self) -> list[str]:

@@ -20,7 +20,7 @@ _FLOAT32_TOLERANCE = 1e-4  # the rounding that a column may suffer, in standard 
 
 
 def dataset_of_table(table: Table, given_split: NDArray[np.int8] | None = None) -> Dataset:
-    """Return a dataset of the table, which has no inputs or labels until `with_chosen_columns` chooses them."""
+    """Return a dataset of the table, without the inputs and labels that `with_chosen_columns` adds."""
     names = [str(row + 1) for row in range(len(table))]
     nothing = np.zeros((len(table), 0), np.float32)
     return Dataset(

@@ -1,12 +1,12 @@
 """Declares the settings that overrule a guess about a table."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from mlpsim.data.spelling import Spelling
-from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings, setting
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
 
@@ -35,9 +35,9 @@ def _checked_encoding(name: str) -> str:
 _file_control = partial(Control, effect=Effect.READ, needs=("a table file",), unset="auto")
 
 
-def _columns_control(label: str, about: str) -> Control:
+def _columns_setting(label: str, about: str) -> Any:
     about += " Give names or numbers from 1, with commas between; 3-7 is a range."
-    return Control(label, about, Effect.PREPARE, needs=("a table",), unset="none")
+    return setting(label, about, Effect.PREPARE, default=None, needs=("a table",), unset="none")
 
 
 Listed = Annotated[str | None, BeforeValidator(_as_comma_list)]
@@ -45,53 +45,46 @@ _Side = Annotated[int, Field(ge=2, le=512)]
 
 
 class TableSettings(Settings):
-    ignore: Annotated[Listed, _columns_control("Leave out", "Columns that are no inputs.")] = None
-    categorical: Annotated[
-        Listed, _columns_control("Categories", "Columns whose numbers only name categories, or all.")
-    ] = None
-    numeric: Annotated[
-        Listed, _columns_control("Numbers", "Columns that are numbers. Any word in them counts as missing.")
-    ] = None
-    use: Annotated[
-        Listed,
-        _columns_control("Use anyway", "Columns to use although they look like ids, dates or free text."),
-    ] = None
-    missing: Annotated[
-        Listed,
-        Control(
-            "Missing marks",
-            "What stands for a missing value besides an empty cell, such as ?,9999, or age:9999 for one "
-            "column. Other marks among words, such as NA, then count as values.",
-            Effect.PREPARE,
-            needs=("a table",),
-            place="Data more",
-            unset="auto",
-        ),
-    ] = None
-    spelling: Annotated[
-        Annotated[Spelling, ANY_CASE] | None,
-        Control(
-            "Spelling",
-            "Which spellings are one class or category. Loose makes one of Yes, yes and 'yes.'; "
-            "exact keeps a and A apart.",
-            Effect.PREPARE,
-            choices={"exact": "exact", "any-case": "any letter case", "loose": "loose"},
-            needs=("files",),
-            place="Data more",
-            unset="auto",
-        ),
-    ] = None
-    shape: Annotated[
-        Annotated[tuple[_Side, _Side], AS_PARTS] | None,
-        Control(
-            "Picture shape",
-            "Width × height, such as 8 × 8, if the input columns are a picture's pixels, row by row.",
-            Effect.PREPARE,
-            needs=("a table",),
-            unset="none",
-            separator=" × ",
-        ),
-    ] = None
+    ignore: Listed = _columns_setting("Leave out", "Columns that are no inputs.")
+    categorical: Listed = _columns_setting(
+        "Categories", "Columns whose numbers only name categories, or all."
+    )
+    numeric: Listed = _columns_setting(
+        "Numbers", "Columns that are numbers. Any word in them counts as missing."
+    )
+    use: Listed = _columns_setting(
+        "Use anyway", "Columns to use although they look like ids, dates or free text."
+    )
+    missing: Listed = setting(
+        "Missing marks",
+        "What stands for a missing value besides an empty cell, such as ?,9999, or age:9999 for one "
+        "column. Other marks among words, such as NA, then count as values.",
+        Effect.PREPARE,
+        default=None,
+        needs=("a table",),
+        place="Data more",
+        unset="auto",
+    )
+    spelling: Annotated[Spelling, ANY_CASE] | None = setting(
+        "Spelling",
+        "Which spellings are one class or category. Loose makes one of Yes, yes and 'yes.'; "
+        "exact keeps a and A apart.",
+        Effect.PREPARE,
+        default=None,
+        choices={"exact": "exact", "any-case": "any letter case", "loose": "loose"},
+        needs=("files",),
+        place="Data more",
+        unset="auto",
+    )
+    shape: Annotated[tuple[_Side, _Side], AS_PARTS] | None = setting(
+        "Picture shape",
+        "Width × height, such as 8 × 8, if the input columns are a picture's pixels, row by row.",
+        Effect.PREPARE,
+        default=None,
+        needs=("a table",),
+        unset="none",
+        separator=" × ",
+    )
     separator: Annotated[
         Annotated[Literal["comma", "semicolon", "tab", "bar", "spaces"], BeforeValidator(_separator_name)]
         | None,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "steps": ("inside", "one example in the network, with the present stage lit"),
@@ -21,28 +21,24 @@ def _stage(name: str) -> str:
 
 
 class StepsOptions(Settings):
-    stage: Annotated[
-        str,
-        ANY_CASE,
-        AfterValidator(_stage),
-        Control("Stage", "How far the example has gone: forward, to the error, and back.", Effect.LIVE),
-    ] = "forward-1"
-    notation: Annotated[
-        Literal["delta", "chain"],
-        ANY_CASE,
-        Control(
-            "Notation",
-            "The delta rule has δ and t − y. The chain rule has ∂E/∂net and y − t. The step is the same.",
-            Effect.LIVE,
-            choices={"delta": "delta rule", "chain": "chain rule"},
-        ),
-    ] = "delta"
-    link: Annotated[
-        Annotated[int, Field(ge=0)] | None,
-        Control(
-            "Weight from",
-            "Which of the selected unit's weights is looked at and edited.",
-            Effect.LIVE,
-            unset="auto",
-        ),
-    ] = None  # the source's place from 1, or 0 for the bias
+    stage: Annotated[str, ANY_CASE, AfterValidator(_stage)] = setting(
+        "Stage",
+        "How far the example has gone: forward, to the error, and back.",
+        Effect.LIVE,
+        default="forward-1",
+    )
+    notation: Annotated[Literal["delta", "chain"], ANY_CASE] = setting(
+        "Notation",
+        "The delta rule has δ and t − y. The chain rule has ∂E/∂net and y − t. The step is the same.",
+        Effect.LIVE,
+        default="delta",
+        choices={"delta": "delta rule", "chain": "chain rule"},
+    )
+    # The source's place from 1, or 0 for the bias.
+    link: Annotated[int, Field(ge=0)] | None = setting(
+        "Weight from",
+        "Which of the selected unit's weights is looked at and edited.",
+        Effect.LIVE,
+        default=None,
+        unset="auto",
+    )

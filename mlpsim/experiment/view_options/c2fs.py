@@ -1,8 +1,6 @@
 """The views of choosing inputs, and their options."""
 
-from typing import Annotated
-
-from mlpsim.settings import Control, Effect, Settings
+from mlpsim.settings import Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "scores": ("grow", "every input's score in a round of C2FS, and the winner"),
@@ -14,7 +12,9 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 
 
 class C2fsOptions(Settings):
-    baselines: Annotated[
-        bool,
-        Control("Baselines", "Shows the comparison with the baselines in place of the cascade.", Effect.LIVE),
-    ] = False
+    baselines: bool = setting(
+        "Baselines",
+        "Shows the comparison with the baselines in place of the cascade.",
+        Effect.LIVE,
+        default=False,
+    )

@@ -15,7 +15,7 @@ from mlpsim.experiment.view_options import (
     pruning,
     studies,
 )
-from mlpsim.settings import ANY_CASE, Control, Effect
+from mlpsim.settings import ANY_CASE, Effect, setting
 
 TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive")
 # Each view's stable id, with its tab and what it shows.
@@ -55,102 +55,85 @@ class Display(
     hidden_space.HiddenSpaceOptions,
     driving.DrivingOptions,
 ):
-    tab: Annotated[
-        Literal["train", "data", "inside", "grow", "prune", "compare", "drive"],
-        Control("Tab", "The tab in front.", Effect.LIVE, choices={name: name.title() for name in TABS}),
-    ] = "train"
-    inside: Annotated[
-        Literal["steps", "surface", "hidden", "explain"],
-        ANY_CASE,
-        Control(
-            "Inside",
-            "What the Inside tab looks into.",
-            Effect.LIVE,
-            choices={
-                "steps": "Step by step",
-                "surface": "Surface",
-                "hidden": "Hidden space",
-                "explain": "Explain",
-            },
-        ),
-    ] = "steps"
-    diagnose: Annotated[
-        bool, Control("Diagnosis", "Names what is wrong with a run, and offers a cure.", Effect.LIVE)
-    ] = True
-    what_if: Annotated[
-        bool,
-        Control(
-            "Instant what-if",
-            "After a run that took a moment, dragging a slider trains it all again under your hand.",
-            Effect.LIVE,
-        ),
-    ] = True
-    weights: Annotated[
-        Literal["current", "best"],
-        ANY_CASE,
-        Control(
-            "Weights shown",
-            "The weights as they are now, or as they were when the validation error was lowest.",
-            Effect.LIVE,
-            choices={"current": "current weights", "best": "best weights"},
-            needs=("validation",),
-        ),
-    ] = "current"
-    accuracy: Annotated[
-        bool,
-        Control(
-            "Accuracy", "Plots the share of right answers, not the error.", Effect.LIVE, needs=("classes",)
-        ),
-    ] = False
-    log_scale: Annotated[
-        bool, Control("Log", "A logarithmic error axis, which shows slow late progress.", Effect.LIVE)
-    ] = False
-    test_curve: Annotated[
-        bool,
-        Control(
-            "Test",
-            "Plots the test score of every epoch, by training the run again. It counts as another look.",
-            Effect.LIVE,
-        ),
-    ] = False
-    break_down: Annotated[
-        bool,
-        Control(
-            "Break down",
-            "Shows what the mistakes have in common, by counting them for each value of a label or column.",
-            Effect.LIVE,
-        ),
-    ] = False
-    break_down_by: Annotated[
-        str,
-        Control("Break down by", "The label or column for whose values mistakes are counted.", Effect.LIVE),
-    ] = ""
-    split: Annotated[
-        Literal["validation", "train", "test"],
-        ANY_CASE,
-        Control(
-            "Examples shown",
-            "Which examples are listed and counted. The test examples are offered after Reveal, "
-            "and count as another look.",
-            Effect.LIVE,
-            choices={"validation": "validation", "train": "training", "test": "test"},
-        ),
-    ] = "validation"
-    brush: Annotated[
-        str,
-        Control(
-            "Paint",
-            "Adds training examples where you click or drag, or erases them, even while the network trains.",
-            Effect.LIVE,
-        ),
-    ] = "off"
-    browse: Annotated[
-        Literal["all", "train", "validation", "test"],
-        ANY_CASE,
-        Control(
-            "Examples browsed",
-            "Which examples the Data tab lists.",
-            Effect.LIVE,
-            choices={"all": "all splits", "train": "training", "validation": "validation", "test": "test"},
-        ),
-    ] = "all"
+    tab: Literal["train", "data", "inside", "grow", "prune", "compare", "drive"] = setting(
+        "Tab",
+        "The tab in front.",
+        Effect.LIVE,
+        default="train",
+        choices={name: name.title() for name in TABS},
+    )
+    inside: Annotated[Literal["steps", "surface", "hidden", "explain"], ANY_CASE] = setting(
+        "Inside",
+        "What the Inside tab looks into.",
+        Effect.LIVE,
+        default="steps",
+        choices={
+            "steps": "Step by step",
+            "surface": "Surface",
+            "hidden": "Hidden space",
+            "explain": "Explain",
+        },
+    )
+    diagnose: bool = setting(
+        "Diagnosis", "Names what is wrong with a run, and offers a cure.", Effect.LIVE, default=True
+    )
+    what_if: bool = setting(
+        "Instant what-if",
+        "After a run that took a moment, dragging a slider trains it all again under your hand.",
+        Effect.LIVE,
+        default=True,
+    )
+    weights: Annotated[Literal["current", "best"], ANY_CASE] = setting(
+        "Weights shown",
+        "The weights as they are now, or as they were when the validation error was lowest.",
+        Effect.LIVE,
+        default="current",
+        choices={"current": "current weights", "best": "best weights"},
+        needs=("validation",),
+    )
+    accuracy: bool = setting(
+        "Accuracy",
+        "Plots the share of right answers, not the error.",
+        Effect.LIVE,
+        default=False,
+        needs=("classes",),
+    )
+    log_scale: bool = setting(
+        "Log", "A logarithmic error axis, which shows slow late progress.", Effect.LIVE, default=False
+    )
+    test_curve: bool = setting(
+        "Test",
+        "Plots the test score of every epoch, by training the run again. It counts as another look.",
+        Effect.LIVE,
+        default=False,
+    )
+    break_down: bool = setting(
+        "Break down",
+        "Shows what the mistakes have in common, by counting them for each value of a label or column.",
+        Effect.LIVE,
+        default=False,
+    )
+    break_down_by: str = setting(
+        "Break down by", "The label or column for whose values mistakes are counted.", Effect.LIVE, default=""
+    )
+    split: Annotated[Literal["validation", "train", "test"], ANY_CASE] = setting(
+        "Examples shown",
+        "Which examples are listed and counted. The test examples are offered after Reveal, "
+        "and count as another look.",
+        Effect.LIVE,
+        default="validation",
+        choices={"validation": "validation", "train": "training", "test": "test"},
+    )
+    brush: str = setting(
+        "Paint",
+        "Adds training examples where you click or drag, or erases them, even while the network trains.",
+        Effect.LIVE,
+        default="off",
+    )
+    browse: Annotated[Literal["all", "train", "validation", "test"], ANY_CASE] = setting(
+        "Examples browsed",
+        "Which examples the Data tab lists.",
+        Effect.LIVE,
+        default="all",
+        choices={"all": "all splits", "train": "training", "validation": "validation", "test": "test"},
+    )

@@ -6,7 +6,7 @@ from pydantic import Field, InstanceOf
 
 from mlpsim.data.generators.roads.camera import Conditions
 from mlpsim.experiment.driving.drive import Drive
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "windshield": ("drive", "the simulated road, as the driver sees it"),
@@ -20,64 +20,49 @@ _NOISES = {"none": 0.0, "usual": Conditions().noise, "heavy": 0.15, "blizzard": 
 
 
 class DrivingOptions(Settings):
-    road_number: Annotated[
-        int,
-        Field(ge=0),
-        Control("New road", "Draws another road. None of them is in the training data.", Effect.LIVE),
-    ] = 1
-    road_surface: Annotated[
-        Literal["mixed", "paved", "dirt"],
-        ANY_CASE,
-        Control(
-            "Road",
-            "Asphalt with lane marks, dirt with ragged edges, or stretches of each.",
-            Effect.LIVE,
-            choices={"mixed": "mixed road", "paved": "paved road", "dirt": "dirt road"},
-        ),
-    ] = "mixed"
-    road_light: Annotated[
-        Literal["day", "dusk", "night"],
-        ANY_CASE,
-        Control(
-            "Light",
-            "The camera makes up for poor light as far as it can, which brings out its noise.",
-            Effect.LIVE,
-            choices={name: name for name in _LIGHTS},
-        ),
-    ] = "day"
-    camera_noise: Annotated[
-        Literal["none", "usual", "heavy", "blizzard"],
-        ANY_CASE,
-        Control(
-            "Camera noise",
-            "Random error in each pixel: a standard deviation of 0, 0.03, 0.15 or 0.5, where white is 1.",
-            Effect.LIVE,
-            choices={
-                "none": "no noise",
-                "usual": "usual noise",
-                "heavy": "heavy noise",
-                "blizzard": "blizzard",
-            },
-        ),
-    ] = "usual"
-    steering: Annotated[
-        Literal["center", "peak"],
-        ANY_CASE,
-        Control(
-            "Steering read from",
-            "The most active output, or the center of mass of the hill around it, which can lie between two.",
-            Effect.LIVE,
-            choices={"center": "center of mass", "peak": "peak"},
-        ),
-    ] = "center"
-    fast_forward: Annotated[
-        bool, Control("Fast", "Runs four times as fast, unless you are at the wheel.", Effect.LIVE)
-    ] = False
+    road_number: Annotated[int, Field(ge=0)] = setting(
+        "New road", "Draws another road. None of them is in the training data.", Effect.LIVE, default=1
+    )
+    road_surface: Annotated[Literal["mixed", "paved", "dirt"], ANY_CASE] = setting(
+        "Road",
+        "Asphalt with lane marks, dirt with ragged edges, or stretches of each.",
+        Effect.LIVE,
+        default="mixed",
+        choices={"mixed": "mixed road", "paved": "paved road", "dirt": "dirt road"},
+    )
+    road_light: Annotated[Literal["day", "dusk", "night"], ANY_CASE] = setting(
+        "Light",
+        "The camera makes up for poor light as far as it can, which brings out its noise.",
+        Effect.LIVE,
+        default="day",
+        choices={name: name for name in _LIGHTS},
+    )
+    camera_noise: Annotated[Literal["none", "usual", "heavy", "blizzard"], ANY_CASE] = setting(
+        "Camera noise",
+        "Random error in each pixel: a standard deviation of 0, 0.03, 0.15 or 0.5, where white is 1.",
+        Effect.LIVE,
+        default="usual",
+        choices={
+            "none": "no noise",
+            "usual": "usual noise",
+            "heavy": "heavy noise",
+            "blizzard": "blizzard",
+        },
+    )
+    steering: Annotated[Literal["center", "peak"], ANY_CASE] = setting(
+        "Steering read from",
+        "The most active output, or the center of mass of the hill around it, which can lie between two.",
+        Effect.LIVE,
+        default="center",
+        choices={"center": "center of mass", "peak": "peak"},
+    )
+    fast_forward: bool = setting(
+        "Fast", "Runs four times as fast, unless you are at the wheel.", Effect.LIVE, default=False
+    )
     # Here it goes wherever the workspace does: into a walkthrough's copies, its checks and the figures.
-    drive: Annotated[
-        InstanceOf[Drive] | None,
-        Control("Drive", "The drive on show. Only driving changes it.", Effect.LIVE, unset="none"),
-    ] = None
+    drive: InstanceOf[Drive] | None = setting(
+        "Drive", "The drive on show. Only driving changes it.", Effect.LIVE, default=None, unset="none"
+    )
 
     @property
     def conditions(self) -> Conditions:

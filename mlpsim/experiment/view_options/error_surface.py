@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from mlpsim.settings import ANY_CASE, AS_PARTS, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, AS_PARTS, Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "surface": ("inside", "the training error over a plane of weights, with the run's path"),
@@ -24,61 +24,47 @@ Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
 
 
 class SurfaceOptions(Settings):
-    plane: Annotated[
-        Literal["weights", "path"],
-        ANY_CASE,
-        Control(
-            "Plane",
-            "Two weights vary while the others stay as they are, or all vary along the two directions in "
-            "which the run has traveled most.",
-            Effect.LIVE,
-            choices={"weights": "two weights", "path": "the run's path"},
-        ),
-    ] = "weights"
-    weight_across: Annotated[
-        Address | None,
-        Control("Across", "The weight that varies from left to right.", Effect.LIVE, unset="auto"),
-    ] = None
-    weight_up: Annotated[
-        Address | None, Control("Up", "The weight that varies from bottom to top.", Effect.LIVE, unset="auto")
-    ] = None
-    reach: Annotated[
-        Literal["close", "usual", "wide"],
-        ANY_CASE,
-        Control(
-            "Reach",
-            "How much of the plane is shown: the present weights' surroundings, the whole path, or far more.",
-            Effect.LIVE,
-            choices={"close": "close up", "usual": "whole path", "wide": "far out"},
-        ),
-    ] = "usual"
-    descent_start: Annotated[
-        Annotated[tuple[Coordinate, Coordinate], AS_PARTS] | None,
-        Control("Start", "Where in the plane the descents start.", Effect.LIVE, unset="nowhere"),
-    ] = None
-    descent_steps: Annotated[
-        Literal["20", "50", "200", "1000"],
-        ANY_CASE,
-        Control(
-            "Steps",
-            "How many steps each descent takes. Each uses all the training examples.",
-            Effect.LIVE,
-            choices={steps: f"{int(steps):,} steps" for steps in ("20", "50", "200", "1000")},
-        ),
-    ] = "50"
-    plain_descent: Annotated[
-        bool, Control("Plain", "Steps straight downhill, at the builder's learning rate.", Effect.LIVE)
-    ] = True
-    momentum_descent: Annotated[
-        bool,
-        Control("Momentum", "The same rate, and the builder's momentum. Try 0.5 to 0.9.", Effect.LIVE),
-    ] = True
-    adaptive_descent: Annotated[
-        bool,
-        Control(
-            "Adaptive",
-            "Delta-bar-delta without momentum: each axis starts at the builder's rate, which grows while the "
-            "slope keeps its sign and halves when it flips.",
-            Effect.LIVE,
-        ),
-    ] = True
+    plane: Annotated[Literal["weights", "path"], ANY_CASE] = setting(
+        "Plane",
+        "Two weights vary while the others stay as they are, or all vary along the two directions in "
+        "which the run has traveled most.",
+        Effect.LIVE,
+        default="weights",
+        choices={"weights": "two weights", "path": "the run's path"},
+    )
+    weight_across: Address | None = setting(
+        "Across", "The weight that varies from left to right.", Effect.LIVE, default=None, unset="auto"
+    )
+    weight_up: Address | None = setting(
+        "Up", "The weight that varies from bottom to top.", Effect.LIVE, default=None, unset="auto"
+    )
+    reach: Annotated[Literal["close", "usual", "wide"], ANY_CASE] = setting(
+        "Reach",
+        "How much of the plane is shown: the present weights' surroundings, the whole path, or far more.",
+        Effect.LIVE,
+        default="usual",
+        choices={"close": "close up", "usual": "whole path", "wide": "far out"},
+    )
+    descent_start: Annotated[tuple[Coordinate, Coordinate], AS_PARTS] | None = setting(
+        "Start", "Where in the plane the descents start.", Effect.LIVE, default=None, unset="nowhere"
+    )
+    descent_steps: Annotated[Literal["20", "50", "200", "1000"], ANY_CASE] = setting(
+        "Steps",
+        "How many steps each descent takes. Each uses all the training examples.",
+        Effect.LIVE,
+        default="50",
+        choices={steps: f"{int(steps):,} steps" for steps in ("20", "50", "200", "1000")},
+    )
+    plain_descent: bool = setting(
+        "Plain", "Steps straight downhill, at the builder's learning rate.", Effect.LIVE, default=True
+    )
+    momentum_descent: bool = setting(
+        "Momentum", "The same rate, and the builder's momentum. Try 0.5 to 0.9.", Effect.LIVE, default=True
+    )
+    adaptive_descent: bool = setting(
+        "Adaptive",
+        "Delta-bar-delta without momentum: each axis starts at the builder's rate, which grows while the "
+        "slope keeps its sign and halves when it flips.",
+        Effect.LIVE,
+        default=True,
+    )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "space": ("inside", "the examples, placed by a hidden layer's activations"),
@@ -19,30 +19,23 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 
 
 class HiddenSpaceOptions(Settings):
-    space_layer: Annotated[
-        int,
-        Field(ge=0),
-        Control(
-            "Layer", "The hidden layer whose activations place the examples. 0 is the last.", Effect.LIVE
-        ),
-    ] = 0
-    ink: Annotated[
-        Literal["dark", "light", "erase"],
-        ANY_CASE,
-        Control(
-            "Brush",
-            "Paints the picture dark or light, or erases the paint. Keys in the picture: D, L and E.",
-            Effect.LIVE,
-            choices={"dark": "dark", "light": "light", "erase": "erase"},
-        ),
-    ] = "dark"
-    ink_width: Annotated[
-        Literal["fine", "medium", "broad"],
-        ANY_CASE,
-        Control(
-            "Brush width",
-            "One pixel, or about a tenth or a fifth of the picture's width.",
-            Effect.LIVE,
-            choices={"fine": "fine", "medium": "medium", "broad": "broad"},
-        ),
-    ] = "medium"
+    space_layer: Annotated[int, Field(ge=0)] = setting(
+        "Layer",
+        "The hidden layer whose activations place the examples. 0 is the last.",
+        Effect.LIVE,
+        default=0,
+    )
+    ink: Annotated[Literal["dark", "light", "erase"], ANY_CASE] = setting(
+        "Brush",
+        "Paints the picture dark or light, or erases the paint. Keys in the picture: D, L and E.",
+        Effect.LIVE,
+        default="dark",
+        choices={"dark": "dark", "light": "light", "erase": "erase"},
+    )
+    ink_width: Annotated[Literal["fine", "medium", "broad"], ANY_CASE] = setting(
+        "Brush width",
+        "One pixel, or about a tenth or a fifth of the picture's width.",
+        Effect.LIVE,
+        default="medium",
+        choices={"fine": "fine", "medium": "medium", "broad": "broad"},
+    )

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, Effect, Settings, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "runs": ("compare", "every run of the project, with the settings in which it differs"),
@@ -18,58 +18,57 @@ NOTHING = "nothing"
 _VALUES = "The values to try, with commas between. Write two layers as 10x5. Empty brings back the offer."
 
 
-def _live(label: str, about: str) -> Control:
-    return Control(label, about, Effect.LIVE)
-
-
 class StudyOptions(Settings):
-    compared: Annotated[
-        Literal["study", "runs"],
-        ANY_CASE,
-        Control(
-            "Compared",
-            "The runs that you trained yourself, or a study.",
-            Effect.LIVE,
-            choices={"study": "study", "runs": "runs"},
-        ),
-    ] = "study"
-    study: Annotated[int, Field(ge=0), _live("Study", "The study on show, from 1. 0 is the latest.")] = 0
-    curves_by: Annotated[
-        Literal["epoch", "update", "second"],
-        ANY_CASE,
-        Control(
-            "Curves by",
-            "An epoch can be one update or hundreds, and cheap or dear. Seconds depend on the computer.",
-            Effect.LIVE,
-            choices={"epoch": "by epoch", "update": "by update", "second": "by second"},
-        ),
-    ] = "epoch"
-    selected_run: Annotated[int, Field(ge=0), _live("Run", "Its number. 0 is the current run.")] = 0
-    hidden_runs: Annotated[tuple[int, ...], _live("Hidden runs", "Runs whose curves are left out.")] = ()
-    deleted_runs: Annotated[bool, _live("Deleted", "Lists the deleted runs too, to undelete one.")] = False
-    picked_rows: Annotated[tuple[int, ...], _live("Picked rows", "Up to two rows of the study, from 0.")] = ()
+    compared: Annotated[Literal["study", "runs"], ANY_CASE] = setting(
+        "Compared",
+        "The runs that you trained yourself, or a study.",
+        Effect.LIVE,
+        default="study",
+        choices={"study": "study", "runs": "runs"},
+    )
+    study: Annotated[int, Field(ge=0)] = setting(
+        "Study", "The study on show, from 1. 0 is the latest.", Effect.LIVE, default=0
+    )
+    curves_by: Annotated[Literal["epoch", "update", "second"], ANY_CASE] = setting(
+        "Curves by",
+        "An epoch can be one update or hundreds, and cheap or dear. Seconds depend on the computer.",
+        Effect.LIVE,
+        default="epoch",
+        choices={"epoch": "by epoch", "update": "by update", "second": "by second"},
+    )
+    selected_run: Annotated[int, Field(ge=0)] = setting(
+        "Run", "Its number. 0 is the current run.", Effect.LIVE, default=0
+    )
+    hidden_runs: tuple[int, ...] = setting(
+        "Hidden runs", "Runs whose curves are left out.", Effect.LIVE, default=()
+    )
+    deleted_runs: bool = setting(
+        "Deleted", "Lists the deleted runs too, to undelete one.", Effect.LIVE, default=False
+    )
+    picked_rows: tuple[int, ...] = setting(
+        "Picked rows", "Up to two rows of the study, from 0.", Effect.LIVE, default=()
+    )
 
-    vary: Annotated[str, _live("Vary", "The setting whose values are compared.")] = "hidden"
-    vary_values: Annotated[str, _live("Values", _VALUES)] = ""
-    also_vary: Annotated[str, _live("Also vary", "A second setting, for a heatmap.")] = NOTHING
-    also_values: Annotated[str, _live("Second values", _VALUES)] = ""
-    seeds: Annotated[
-        int,
-        Field(ge=1, le=1000),
-        _live("Seeds", "How often each run is repeated from other first weights. Try 3 to 25."),
-    ] = 5
-    score_on: Annotated[
-        Literal["validation", "folds"],
-        ANY_CASE,
-        Control(
-            "Score on",
-            "One validation set, or each of several folds in turn. Neither touches the test set.",
-            Effect.LIVE,
-            choices={"validation": "validation set", "folds": "cross-validation"},
-        ),
-    ] = "validation"
-    folds: Annotated[
-        int,
-        Field(ge=2, le=1000),
-        _live("Folds", "Into how many parts the training and validation examples are cut. 5 or 10 is usual."),
-    ] = 10
+    vary: str = setting("Vary", "The setting whose values are compared.", Effect.LIVE, default="hidden")
+    vary_values: str = setting("Values", _VALUES, Effect.LIVE, default="")
+    also_vary: str = setting("Also vary", "A second setting, for a heatmap.", Effect.LIVE, default=NOTHING)
+    also_values: str = setting("Second values", _VALUES, Effect.LIVE, default="")
+    seeds: Annotated[int, Field(ge=1, le=1000)] = setting(
+        "Seeds",
+        "How often each run is repeated from other first weights. Try 3 to 25.",
+        Effect.LIVE,
+        default=5,
+    )
+    score_on: Annotated[Literal["validation", "folds"], ANY_CASE] = setting(
+        "Score on",
+        "One validation set, or each of several folds in turn. Neither touches the test set.",
+        Effect.LIVE,
+        default="validation",
+        choices={"validation": "validation set", "folds": "cross-validation"},
+    )
+    folds: Annotated[int, Field(ge=2, le=1000)] = setting(
+        "Folds",
+        "Into how many parts the training and validation examples are cut. 5 or 10 is usual.",
+        Effect.LIVE,
+        default=10,
+    )

@@ -4,33 +4,27 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlpsim.settings import ANY_CASE, Control, Effect, Settings
+from mlpsim.settings import ANY_CASE, Effect, Settings, setting
 
 MOST_MEMBERS = 100
 
 
 class EnsembleSettings(Settings):
-    members: Annotated[
-        int,
-        Field(ge=1, le=MOST_MEMBERS),
-        Control(
-            "Members",
-            "How many networks are trained, one after another, each from its own first weights and for all "
-            "the epochs. Try 5 to 30. Raise it after a run to add more.",
-            Effect.LIVE,
-            place="Network",
-        ),
-    ] = 10
-    combine: Annotated[
-        Literal["average", "vote"],
-        ANY_CASE,
-        Control(
-            "Combine by",
-            "Averaging the outputs lets a sure member outweigh an unsure one. In a vote only each member's "
-            "answer counts, and a tie goes to the first class.",
-            Effect.NEW_RUN,
-            choices={"average": "averaging", "vote": "voting"},
-            needs=("classes",),
-            place="Network",
-        ),
-    ] = "average"
+    members: Annotated[int, Field(ge=1, le=MOST_MEMBERS)] = setting(
+        "Members",
+        "How many networks are trained, one after another, each from its own first weights and for all "
+        "the epochs. Try 5 to 30. Raise it after a run to add more.",
+        Effect.LIVE,
+        default=10,
+        place="Network",
+    )
+    combine: Annotated[Literal["average", "vote"], ANY_CASE] = setting(
+        "Combine by",
+        "Averaging the outputs lets a sure member outweigh an unsure one. In a vote only each member's "
+        "answer counts, and a tie goes to the first class.",
+        Effect.NEW_RUN,
+        default="average",
+        choices={"average": "averaging", "vote": "voting"},
+        needs=("classes",),
+        place="Network",
+    )
