@@ -36,7 +36,7 @@ def training_from(document: Document, image_size: tuple[int, int] | None = None)
         "experiment": Experiment().updated(document["settings"]),
         "history": history_from(document["history"]),
         "changes": tuple(Change(**change) for change in document["changes"]),
-        "marks": tuple(Intervention(**mark) for mark in document["marks"]),
+        "interventions": tuple(Intervention(**mark) for mark in document["marks"]),
         "seconds": document["seconds"],
         "inherited": provenance_from(document["inherited"], image_size),
     }
