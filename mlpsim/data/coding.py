@@ -86,6 +86,11 @@ class Coding:
         return ", ".join(f"{number:.{digits}g}" for number in np.atleast_1d(answer))
 
 
+def is_versus(classes: tuple[str, ...]) -> bool:
+    """Return whether these are the classes of a network that tells one class from all the rest."""
+    return len(classes) == 2 and classes[0] == f"not {classes[1]}"
+
+
 def as_numbers(values: NDArray[Any]) -> NDArray[np.float64] | None:
     """Return the values as numbers, or None if any is not one."""
     try:

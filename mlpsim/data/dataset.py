@@ -1,7 +1,6 @@
 """Holds examples as they were read, before a target is chosen or anything is scaled."""
 
 import math
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from mlpsim.data.data_files import DataFiles
 from mlpsim.data.faces.crops import Crop
 from mlpsim.data.settings import COLORS
+from mlpsim.data.spelling import spelling_key
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Skipped as Skipped
 from mlpsim.data.tables.table import Table, present
@@ -20,6 +20,7 @@ from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
 PARTS = (*SPLITS, "selection")  # C2FS chooses inputs on a fourth
+TRAIN, VALIDATION, TEST, SELECTION = range(len(PARTS))
 MOST_VALUES = 250_000_000
 MOST_IMAGES = 200_000
 
@@ -108,13 +109,9 @@ class Dataset:
                 "of file names and a column of labels."
             )
         for label in sorted(self.labels, key=lambda key: not varies(self.labels[key])):
-            if name is None or _comparable(label) == _comparable(name.strip()):
+            if name is None or spelling_key(label, "any-case") == spelling_key(name, "any-case"):
                 return label
         raise unknown_name(f"label in {self.title}", str(name), self.labels)
-
-
-def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def image_shape(size: tuple[int, int], inputs: int) -> tuple[int, ...]:

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data import splits
-from mlpsim.data.dataset import PARTS
+from mlpsim.data.dataset import PARTS, TEST
 from mlpsim.data.grouping import draw_split, held_out_copies, kept_together
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, strata_of, with_split
 from mlpsim.data.settings import DataSettings
 from mlpsim.errors import InputError
 
 NO_FOLD = -1
-_TEST = PARTS.index("test")
 
 
 def stratified_folds(classes: NDArray[Any], count: int) -> NDArray[np.int64]:
@@ -39,7 +38,7 @@ def grouped_folds(groups: NDArray[Any], count: int) -> NDArray[np.int64]:
 
 def folds_of(problem: Problem, settings: DataSettings, count: int) -> NDArray[np.int64]:
     """Return each example's fold. The test examples have none."""
-    rows = np.flatnonzero((problem.split != UNUSED) & (problem.split != _TEST))
+    rows = np.flatnonzero((problem.split != UNUSED) & (problem.split != TEST))
     rows = np.random.default_rng(settings.data_seed).permutation(rows)
     folds = np.full(len(problem.split), NO_FOLD)
     together = kept_together(problem.dataset, settings, rows)
@@ -61,7 +60,7 @@ def fold_problem(problem: Problem, settings: DataSettings, folds: NDArray[np.int
     """Return the problem with one fold as its test set. The rest is split and scaled without it."""
     rest = np.flatnonzero((folds != NO_FOLD) & (folds != fold))
     shares = np.bincount(np.maximum(problem.split[folds != NO_FOLD], 0), minlength=len(PARTS)).tolist()
-    split = np.where(folds == fold, _TEST, SET_ASIDE).astype(np.int8)
+    split = np.where(folds == fold, TEST, SET_ASIDE).astype(np.int8)
     strata = strata_of(problem.coding.classes, problem.truth)
     split[rest] = draw_split(problem.dataset, settings, rest, strata, shares)
     split[split == UNUSED] = SET_ASIDE

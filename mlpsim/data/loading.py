@@ -8,14 +8,14 @@ from pathlib import Path
 
 from mlpsim.data.builtins import BUILTINS, Builtin, builtin
 from mlpsim.data.data_files import DataFiles, exists, protect, recording_reads
-from mlpsim.data.dataset import SPLITS, Dataset, Report, no_report, portion
+from mlpsim.data.dataset import SPLITS, TEST, TRAIN, Dataset, Report, no_report, portion
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.faces.crops import crop_notes
 from mlpsim.data.readers.data_formats import is_table
 from mlpsim.data.readers.joining import joined
 from mlpsim.data.readers.labels.from_paths import asked_labels, likely_targets, with_training_target
 from mlpsim.data.readers.lists import companions
-from mlpsim.data.readers.names import TEST, TRAIN, UNLABELED, composed
+from mlpsim.data.readers.names import UNLABELED, composed
 from mlpsim.data.readers.progress import forward_only, in_steps
 from mlpsim.data.readers.source import Parts, SourceReader
 from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings

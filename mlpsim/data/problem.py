@@ -8,8 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data import splits
-from mlpsim.data.coding import Coding, as_numbers, guess_task, sorted_classes
-from mlpsim.data.dataset import MOST_VALUES, PARTS, SPLITS, Dataset, Skipped
+from mlpsim.data.coding import Coding, as_numbers, guess_task, is_versus, sorted_classes
+from mlpsim.data.dataset import (
+    MOST_VALUES,
+    PARTS,
+    SELECTION,
+    SPLITS,
+    TEST,
+    Dataset,
+    Skipped,
+)
 from mlpsim.data.grouping import UNUSED as UNUSED
 from mlpsim.data.grouping import draw_split, first_copies, first_equals, groups_of
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
@@ -198,7 +206,7 @@ def strata_of(classes: tuple[str, ...], truth: NDArray[Any]) -> NDArray[Any]:
     if not classes:
         return np.zeros(len(truth))
     names = np.array([name.casefold() for name in classes])
-    if as_numbers(names) is not None or classes == (f"not {classes[1]}", classes[1]):
+    if as_numbers(names) is not None or is_versus(classes):
         return truth
     return np.asarray(np.argsort(np.argsort(names, kind="stable"))[truth])
 
@@ -221,9 +229,9 @@ def _split(
             )
         if not dataset.draws_validation:
             if selection:  # no file is given for selection, so it takes every second validation example
-                split[np.flatnonzero(split == 1)[1::2]] = PARTS.index("selection")
+                split[np.flatnonzero(split == 1)[1::2]] = SELECTION
             return split
-        rows, shares[PARTS.index("test")] = np.flatnonzero(split == 0), 0
+        rows, shares[TEST] = np.flatnonzero(split == 0), 0
     split[rows] = draw_split(dataset, settings, rows, strata, shares)
     groups = groups_of(dataset, settings)
     if groups is not None and any(share and place not in split for place, share in enumerate(shares)):

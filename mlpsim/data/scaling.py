@@ -27,10 +27,12 @@ class Scaling:
     def is_identity(self) -> bool:
         return self.axes is None and not self.mean.any() and bool((self.spread == 1).all())
 
+    def filled(self, inputs: Floats) -> Floats:
+        """Return the inputs with `fill` in place of the missing ones, if there is a `fill`."""
+        return inputs if self.fill is None else np.where(np.isnan(inputs), self.fill, inputs)
+
     def apply(self, inputs: Floats) -> NDArray[np.float32]:
-        if self.fill is not None:
-            inputs = np.where(np.isnan(inputs), self.fill, inputs)
-        scaled = (inputs - self.mean) / self.spread
+        scaled = (self.filled(inputs) - self.mean) / self.spread
         if self.axes is not None:
             with threadpool_limits(1):  # the last bits of a product depend on the number of threads
                 scaled = scaled @ self.axes

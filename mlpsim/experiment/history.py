@@ -32,10 +32,6 @@ class History:
     epochs: NDArray[np.int64]
     scores: Curves
 
-    @classmethod
-    def starting_at(cls, scores: Scores) -> "History":
-        return cls(np.zeros(1, np.int64), np.array([scores]))
-
     def curve(self, name: str) -> NDArray[np.float64]:
         """Return one field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]
@@ -57,7 +53,7 @@ class History:
         return self if len(self.epochs) <= most else History(self.epochs[places], self.scores[places])
 
     def until(self, epoch: int, scores: Scores) -> "History":
-        """As it was then. `scores` are that epoch's, which thinning may have dropped."""
+        """Return the history up to `epoch`. `scores` are that epoch's, which thinning may have dropped."""
         kept = self.epochs < epoch
         return History(np.append(self.epochs[kept], epoch), np.concatenate([self.scores[kept], [scores]]))
 

@@ -21,7 +21,7 @@ _MOST_WEIGHTS = 100_000  # in all unpinned records, so that a project stays smal
 
 def _as_trained(run: Run) -> tuple[Experiment, tuple[Change, ...]]:
     """Return the settings and changes, less those after the last example: they were for the next run."""
-    late = [c for c in run.changes if (c.epoch, c.position) == (run.state.epoch, run.state.position)]
+    late = [c for c in run.changes if (c.epoch, c.position) == run.place]
     experiment = run.experiment.updated({c.key: c.old for c in late}) if late else run.experiment
     return experiment, tuple(change for change in run.changes if change not in late)
 

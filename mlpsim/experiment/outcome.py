@@ -1,4 +1,4 @@
-"""How a run stands, in a sentence for the user."""
+"""Says in a sentence for the user how a run stands."""
 
 import numpy as np
 

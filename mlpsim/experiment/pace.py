@@ -1,4 +1,4 @@
-"""What the speed slider means."""
+"""Turns the position of the speed slider into examples a second."""
 
 import math
 

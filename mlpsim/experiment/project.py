@@ -1,4 +1,4 @@
-"""What a project file holds."""
+"""Defines a project: the open run, the one before it, and the notebook."""
 
 from dataclasses import dataclass, field, replace
 

@@ -1,13 +1,11 @@
-"""A run as it was at an earlier epoch."""
+"""Works out a run as it was at an earlier epoch, by training on from a restore point."""
 
 from dataclasses import replace
 
 from mlpsim.experiment.restore_points import RestorePoint
-from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.run import NEVER_STOPPING, STOPPING_KEYS, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
-
-_NEVER_STOPPING = {"patience": None, "target_error": None, "target_accuracy": None}
 
 
 def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
@@ -26,7 +24,7 @@ def rewound(run: Run, epoch: int, nearer: Run | None = None) -> Run:
         return _at(run, point)
     if point.leads_on:
         start = point
-        if nearer and point.place < (nearer.state.epoch, nearer.state.position) <= (epoch, 0):
+        if nearer and point.place < nearer.place <= (epoch, 0):
             start = replace(point, state=nearer.state)
         going = replace(_at(run, start), experiment=settings_to_reach(epoch, start.experiment))
         state = going.advanced(epoch * len(going.problem.train) - going.presented).state
@@ -45,7 +43,7 @@ def settings_to_reach(epoch: int, experiment: Experiment) -> Experiment:
     """Return the settings without the stopping rules that could end the run before `epoch`."""
     if METHODS[experiment.method].epochs_each:  # the rules end each member, and so shape the run
         return experiment
-    return experiment.updated({**_NEVER_STOPPING, "epochs": max(epoch, experiment.epochs)})
+    return experiment.updated({**NEVER_STOPPING, "epochs": max(epoch, experiment.epochs)})
 
 
 def _at(run: Run, point: RestorePoint) -> Run:

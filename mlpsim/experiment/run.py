@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mlpsim.data.problem import Problem, Score
 from mlpsim.experiment.examples.edits import with_edit_noted
 from mlpsim.experiment.history import History
@@ -22,6 +24,7 @@ from mlpsim.network.network import Network
 MOST_EPOCHS_AT_ONCE = 100_000
 # These decide where a run ends, not where it goes.
 STOPPING_KEYS = ("epochs", "keep", "patience", "target_error", "target_accuracy")
+NEVER_STOPPING = {"patience": None, "target_error": None, "target_accuracy": None}  # before the last epoch
 EXAMPLES_CHANGED = "examples changed"  # the one intervention that leaves the weights alone
 
 
@@ -66,7 +69,7 @@ class Run:
         cls, experiment: Experiment, problem: Problem, state: State, inherited: Provenance | None = None
     ) -> "Run":
         first = RestorePoint(state, experiment, problem, forced=True)
-        history = History.starting_at(state.latest.scores)
+        history = History(np.zeros(1, np.int64), np.array([state.latest.scores]))
         return cls(experiment, problem, state, history, (), (), (first,), inherited=inherited)
 
     @property
@@ -87,6 +90,11 @@ class Run:
         """The inputs that the kept network uses, if the method chooses among them."""
         chosen = self.method.chosen_inputs(self.state, self.final_network)
         return None if chosen is None else [self.model().scaled_names[place] for place in chosen]
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The epoch that the run has reached, and its position in the next one."""
+        return self.state.epoch, self.state.position
 
     @property
     def presented(self) -> int:
@@ -178,14 +186,14 @@ class Run:
 
     def with_live_settings(self, experiment: Experiment) -> "Run":
         """Return the run under other settings, and record where. Changes at one place count as one."""
-        changes, here = list(self.changes), (self.state.epoch, self.state.position)
+        changes = list(self.changes)
         for key in experiment.differences(self.experiment) if self.begun else ():
             old, new = getattr(self.experiment, key), getattr(experiment, key)
-            for earlier in [c for c in changes if (c.epoch, c.position, c.key) == (*here, key)]:
+            for earlier in [c for c in changes if (c.epoch, c.position, c.key) == (*self.place, key)]:
                 changes.remove(earlier)
                 old = earlier.old
             if old != new and key not in STOPPING_KEYS:
-                changes.append(Change(*here, key, old, new))
+                changes.append(Change(*self.place, key, old, new))
         run = replace(self, experiment=experiment, changes=tuple(changes))
         if experiment.differences(self.experiment).keys() <= {*STOPPING_KEYS}:
             return run
@@ -204,38 +212,26 @@ class Run:
 
     def with_network(self, text: str, network: Network) -> "Run":
         """Return the run going on from pruned or edited weights."""
-        return self.intervened(
-            text, self.method.with_network(self.state, network, self.problem, self.experiment)
-        )
+        state = self.method.with_network(self.state, network, self.problem, self.experiment)
+        return self.intervened(text, state)
 
     def intervened(self, text: str, state: State, problem: Problem | None = None) -> "Run":
         """Return the run going on from a state that the user made, and record where."""
         problem = problem or self.problem
         intervention = Intervention(state.epoch, state.position, text)
-        interventions = (
-            self.interventions if intervention in self.interventions else (*self.interventions, intervention)
-        )
+        interventions = self.interventions
+        if intervention not in interventions:
+            interventions += (intervention,)
         if not self.begun:
-            return replace(
-                Run.start_from(self.experiment, problem, state, self.inherited), interventions=interventions
-            )
-        return replace(self, problem=problem, state=state, interventions=interventions)._with_restore_points(
-            self
-        )
+            fresh = Run.start_from(self.experiment, problem, state, self.inherited)
+            return replace(fresh, interventions=interventions)
+        after = replace(self, problem=problem, state=state, interventions=interventions)
+        return after._with_restore_points(self)
 
     def _with_restore_points(self, before: "Run") -> "Run":
         """Return the run with restore points just before and just after what the user did."""
-        restore_points = self.restore_points
-        if (
-            restore_points[-1].place != (before.state.epoch, before.state.position)
-            and not before.state.position
-        ):
-            restore_points = added(
-                restore_points, RestorePoint(before.state, before.experiment, before.problem)
-            )
-        return replace(
-            self,
-            restore_points=added(
-                restore_points, RestorePoint(self.state, self.experiment, self.problem, True)
-            ),
-        )
+        points = self.restore_points
+        if points[-1].place != before.place and not before.state.position:
+            points = added(points, RestorePoint(before.state, before.experiment, before.problem))
+        points = added(points, RestorePoint(self.state, self.experiment, self.problem, forced=True))
+        return replace(self, restore_points=points)

@@ -1,4 +1,4 @@
-"""The whole run again under other settings, for runs so quick that a slider can redraw them."""
+"""Trains the whole run again under other settings, if it is so quick that a slider can redraw it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mlpsim.data.dataset import SPLITS
+from mlpsim.data.dataset import TEST
 from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
 from mlpsim.data.settings import TYPED
@@ -433,7 +433,7 @@ class Workspace:
     def _is_sealed(self, row: int) -> bool:
         """Return whether this is a test example that the network on display must not answer."""
         evaluation = self.evaluation
-        return evaluation.split != "test" and bool(evaluation.run.problem.split[row] == SPLITS.index("test"))
+        return evaluation.split != "test" and bool(evaluation.run.problem.split[row] == TEST)
 
     def _edit(self, project: Project, live: bool = False, gesture: object = None) -> None:
         self.check_unlocked(*project.run.experiment.differences(self.run.experiment))

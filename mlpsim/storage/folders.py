@@ -1,4 +1,4 @@
-"""Where mlpsim keeps what it remembers for one user."""
+"""Finds the folder in which mlpsim keeps what it remembers for one user."""
 
 import os
 from pathlib import Path

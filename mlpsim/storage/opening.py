@@ -1,4 +1,4 @@
-"""What opening a project and opening a model have in common."""
+"""Explains why a project or a model could not be opened."""
 
 import errno
 import struct

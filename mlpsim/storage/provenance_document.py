@@ -37,7 +37,10 @@ def provenance_document(provenance: Provenance | RunProvenance | None) -> Docume
 def provenance_from(
     document: Document | None, image_size: tuple[int, int] | None = None
 ) -> Provenance | None:
-    """Raise ValueError, LookupError or TypeError if it is damaged. Its pictures need `image_size`."""
+    """Return the stored provenance, with its summary of pictures only if `image_size` is given.
+
+    Raise ValueError, LookupError or TypeError if it is damaged.
+    """
     if document is None:
         return None
     seen = SeenExamples(

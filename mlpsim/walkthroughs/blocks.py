@@ -1,4 +1,4 @@
-"""A fenced YAML block as checked values, with each fault traced to its line."""
+"""Reads a fenced YAML block as checked values, and traces each fault to its line."""
 
 from pathlib import Path
 from typing import Any

@@ -271,7 +271,7 @@ class Step:
 
     @property
     def task(self) -> StudentTask | None:
-        """A prediction needs a run to settle it."""
+        """The step's own task, or else pressing Train if a prediction needs a run to settle it."""
         return self.block.task or (_PRESS_TRAIN if self.block.predict else None)
 
     @property

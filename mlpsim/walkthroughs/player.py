@@ -137,7 +137,7 @@ class Player:
         self._open_part()
 
     def begin_showing(self) -> None:
-        """The solution is about to be performed, so a pass is not the student's own."""
+        """Record that the solution is about to be performed, so that a pass is not the student's own."""
         self.showing, self.hint, self.record.task.shown = True, "", True
 
     def observe(self, asked: bool = False) -> None:

@@ -18,9 +18,8 @@ from mlpsim.walkthroughs.blocks import error_at
 from mlpsim.walkthroughs.format import Step, StudentTask, Walkthrough
 from mlpsim.walkthroughs.measures import Value
 
-_DISPLAY_AFTER_SETUP = {
-    "prune_order": "obd"
-}  # a lesson's figures must not depend on which order wins a trial
+# A lesson's figures must not depend on which order wins a trial.
+_DISPLAY_AFTER_SETUP = {"prune_order": "obd"}
 
 
 @dataclass(frozen=True)

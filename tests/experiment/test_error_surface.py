@@ -41,7 +41,8 @@ def test_the_surface_and_its_slopes_are_the_engines(case, plane):
     errors = surface.contours.errors
     points = surface.contours.extent.grid(len(errors)).reshape(-1, 2)
     for place in np.random.default_rng(0).choice(len(points), 12):
-        network = surface.plane.network_at(points[place])
+        weights = surface.plane.origin + points[place] @ surface.plane.axes
+        network = surface.plane.network.with_weights(flat.matrices(surface.plane.network, weights))
         assert errors.flat[place] == pytest.approx(measure(network, run.problem).train_error, rel=1e-9)
         gradient = flat.joined(backprop.gradients(network, train.inputs, train.targets, entropy)) / len(train)
         slopes = surface.error_function.errors_and_slopes(points[place][None], entropy)[1][0]

@@ -5,6 +5,7 @@ import pytest
 
 import mlpsim
 from mlpsim.experiment import pruning
+from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import changed_run, new_run
@@ -41,6 +42,12 @@ def test_it_goes_on_after_saving(chosen, tmp_path):
     opened = open_project(tmp_path / "a.mlpsim").run
     assert opened.experiment == run.experiment
     assert weights(opened.finished()).tolist() == weights(run.finished()).tolist()
+
+
+@pytest.mark.parametrize(("open_method", "kept"), [("mine", "mine"), ("committee", "backprop")])
+def test_it_is_kept_when_a_model_is_opened(open_method, kept):
+    model = new_run({"source": "moons", "epochs": 2}).finished().model()
+    assert imported_run(model, new_run({"source": "moons", "method": open_method})).experiment.method == kept
 
 
 def test_a_study_finds_no_difference():

@@ -12,11 +12,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from mlpsim.data.dataset import Dataset, Report, no_report, portion
+from mlpsim.data.dataset import TRAIN, Dataset, Report, no_report, portion
 from mlpsim.data.readers.file import File, Unreadable, on_disk, required
 from mlpsim.data.readers.images.stacks import StackReader, read_array
 from mlpsim.data.readers.labels.from_paths import are_whole_numbers
-from mlpsim.data.readers.names import TRAIN, split_called
+from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted

@@ -6,12 +6,12 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from mlpsim.data.dataset import Report, Skipped
+from mlpsim.data.dataset import TEST, TRAIN, VALIDATION, Report, Skipped
 from mlpsim.data.readers.data_formats import is_named_as_table
 from mlpsim.data.readers.images.photos import Photo
 from mlpsim.data.readers.labels.label_columns import FILE_COLUMN, LABEL
 from mlpsim.data.readers.labels.matching import by_file
-from mlpsim.data.readers.names import TEST, TRAIN, VALIDATION, has_image_extension, plain, split_mentioned
+from mlpsim.data.readers.names import has_image_extension, plain, split_mentioned
 from mlpsim.data.readers.text import decoded
 from mlpsim.data.tables.table import Table, as_floats, as_text
 

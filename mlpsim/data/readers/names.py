@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mlpsim.data.readers.file_formats import image_extensions
 
-TRAIN, VALIDATION, TEST = range(3)  # their places in SPLITS
 UNLABELED = 3  # the place of a folder of images that are only there to be answered
 
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from mlpsim.data.dataset import TRAIN
 from mlpsim.data.readers import names
 from mlpsim.data.readers.names import has_image_extension, plain, split_mentioned
 
@@ -37,7 +38,7 @@ def _starting_points(list_file: Path, disk: "_Disk") -> list[Path]:
     """Return the list's folder and those up to two levels below, apart from the folders of other splits."""
     folder = list_file.parent
     mention = split_mentioned(list_file.stem)
-    place = mention.place if mention else names.TRAIN
+    place = mention.place if mention else TRAIN
 
     def rank(path: Path) -> int:
         """Return 0 for a folder of the list's own split, 1 for one of none, and 2 for another split's."""

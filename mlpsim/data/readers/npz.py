@@ -13,12 +13,12 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import SPLITS, Dataset, Report, check_size, portion
+from mlpsim.data.dataset import SPLITS, TRAIN, Dataset, Report, check_size, portion
 from mlpsim.data.readers import files
 from mlpsim.data.readers.file import File, Unreadable, required
 from mlpsim.data.readers.images.stacks import StackReader, picture_size, read_array
 from mlpsim.data.readers.labels.from_paths import are_class_numbers
-from mlpsim.data.readers.names import TRAIN, split_called
+from mlpsim.data.readers.names import split_called
 from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.table import Cells, Table, as_text

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from mlpsim.data.dataset import SPLITS, Dataset, Report, Skipped, portion
+from mlpsim.data.dataset import SPLITS, TRAIN, Dataset, Report, Skipped, portion
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.readers import cmu, idx, lists
 from mlpsim.data.readers.data_formats import format_of, is_table, table_in
@@ -19,7 +19,7 @@ from mlpsim.data.readers.images.stacks import Size, StackReader
 from mlpsim.data.readers.labels import from_paths
 from mlpsim.data.readers.labels.label_tables import LabelTables, Split, label_files_among, rows_naming_images
 from mlpsim.data.readers.labels.split_folders import OUTSIDE, folder_layout
-from mlpsim.data.readers.names import TRAIN, has_image_extension, is_label_file, split_mentioned
+from mlpsim.data.readers.names import has_image_extension, is_label_file, split_mentioned
 from mlpsim.data.readers.nearby import folders_named
 from mlpsim.data.readers.npz import refuse_bare_array
 from mlpsim.data.readers.tables.formats import content_of

@@ -12,7 +12,7 @@ from mlpsim.data.settings import DataSettings
 from mlpsim.data.tables.columns import LARGEST_NUMBER, Column, encode, matched_to_columns, with_known_cells
 from mlpsim.data.tables.guessing import guess_columns, unassigned_columns
 from mlpsim.data.tables.notes import notes_on_columns
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, is_missing
+from mlpsim.data.tables.table import Table, as_floats, as_text, is_missing, stacked
 from mlpsim.data.tables.targets import label_of, task_note
 from mlpsim.errors import InputError
 
@@ -35,9 +35,8 @@ def dataset_of_tables(tables: Mapping[int, Table], settings: DataSettings) -> Da
         return dataset_of_table(first)
     try:
         columns = guess_columns(first, settings)
-    except (
-        InputError
-    ):  # `with_chosen_columns` says so again, when the user can see the table and choose a target
+    except InputError:
+        # `with_chosen_columns` says so again, when the user can see the table and choose a target.
         columns = unassigned_columns(first, settings)
     parts = [matched_to_columns(table, columns, first.header) for table in tables.values()]
     for place, part in zip(tables, parts, strict=True):
@@ -46,7 +45,7 @@ def dataset_of_tables(tables: Mapping[int, Table], settings: DataSettings) -> Da
                 raise InputError(f"{part.title} has no {column.name}, which the {SPLITS[place]} set needs.")
     whole = replace(
         first,
-        cells=[_stacked(cells) for cells in zip(*(part.cells for part in parts), strict=True)],
+        cells=[stacked(*cells) for cells in zip(*(part.cells for part in parts), strict=True)],
         lines=np.concatenate([part.lines for part in parts]),
         form={**first.form, **{SPLITS[place]: table.title for place, table in tables.items() if place}},
         skipped=[item for part in parts for item in part.skipped],
@@ -140,11 +139,6 @@ def _tables_by_file(
         return [(slice(None), table)]
     titles = {place: table.form.get(SPLITS[place], table.title) for place in np.unique(split)}
     return [(split == at, replace(table.rows(split == at), title=title)) for at, title in titles.items()]
-
-
-def _stacked(parts: Sequence[Cells]) -> Cells:
-    texts = any(part.dtype.kind == "U" for part in parts)
-    return np.concatenate([as_text(part) if texts else part for part in parts])
 
 
 def _fits_float32(numbers: NDArray[np.float64]) -> bool:

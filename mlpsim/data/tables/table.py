@@ -113,6 +113,12 @@ def as_floats(cells: Cells) -> NDArray[np.float64]:
     return np.array([_number(text) for text in distinct.tolist()], np.float64)[places]
 
 
+def stacked(*parts: Cells) -> Cells:
+    """Return the parts as one column, which is text if any of them is."""
+    has_text = any(part.dtype.kind == "U" for part in parts)
+    return np.concatenate([as_text(part) if has_text else part for part in parts])
+
+
 def codes_with_one_number(texts: Iterable[str]) -> tuple[str, str] | None:
     """Return two codes that differ in their leading zeros alone, as 01 and 1 do, if there are any."""
     first_with_number: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""Follows a run as it trains, cheaply and without changing its mind at every look."""
+"""Diagnoses a run while it trains, at most once a second, and keeps the verdict from flickering."""
 
 import math
 
@@ -27,14 +27,12 @@ class DiagnosisMonitor:
         return _CHECKING if self._latest else self._why_unjudged
 
     def follow(self, run: Run, moving: bool, now: float) -> None:
-        """A run at rest is judged at once. One that is `moving` must give the same fault twice running."""
+        """Judge the run: at once if it is at rest, and by two equal verdicts in a row if it is `moving`."""
         if not run.begun or explained_elsewhere(run):
             self.forget()
             return
-        if self._judged and (run.changes, run.interventions) != (
-            self._judged.changes,
-            self._judged.interventions,
-        ):
+        judged = self._judged
+        if judged and (run.changes != judged.changes or run.interventions != judged.interventions):
             self.forget()  # the verdict was on other settings
         if moving and now - self._when < SECONDS_BETWEEN_LOOKS:
             return

@@ -1,4 +1,4 @@
-"""Steps that are too long or too short."""
+"""Finds the faults of steps that are too long or too short."""
 
 from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure

@@ -1,4 +1,4 @@
-"""A diagnosis as plain data for JSON, and in words."""
+"""Writes a diagnosis as plain data for JSON, and in words."""
 
 from typing import Any
 

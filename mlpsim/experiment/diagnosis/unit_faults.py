@@ -1,4 +1,4 @@
-"""Faults in the units themselves."""
+"""Finds hidden or output units that are identical, dead or saturated."""
 
 import numpy as np
 

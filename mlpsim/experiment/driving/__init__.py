@@ -1,1 +1,1 @@
-"""A network at the wheel, and learning from a driver."""
+"""Lets a network steer the simulated car, and learn from a driver."""

@@ -1,4 +1,4 @@
-"""Where the Drive tab's car is, and what has happened to it."""
+"""Records where the Drive tab's car is, and what has happened to it."""
 
 import copy
 import math

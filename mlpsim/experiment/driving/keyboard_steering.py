@@ -1,4 +1,4 @@
-"""Steering by two keys, which are either down or up."""
+"""Turns the two arrow keys, which are either down or up, into smooth steering."""
 
 import math
 

@@ -10,7 +10,7 @@ from mlpsim.data.generators.roads.views import views_from
 from mlpsim.errors import InputError
 from mlpsim.experiment.driving.buffer import CAPACITY, Buffer
 from mlpsim.experiment.driving.trip import Trip
-from mlpsim.experiment.run import Run
+from mlpsim.experiment.run import NEVER_STOPPING, Run
 from mlpsim.learning.state import Checkpoint, Scores, State
 from mlpsim.network.network import Network
 
@@ -19,7 +19,7 @@ _VIEWS_A_SECOND = 45
 _PASSES_A_SECOND = 10
 _FEWEST_VIEWS = CAPACITY // 4  # fewer would be learned by heart, at the cost of what the network knew
 _MOST_WORK = 8_000_000  # weights times views in one pass, so that a large network does not hold up a frame
-_ENDLESS = {"epochs": 2**31, "patience": None, "target_error": None, "target_accuracy": None}
+_ENDLESS = {"epochs": 2**31, **NEVER_STOPPING}
 
 
 class Lesson:

@@ -44,7 +44,7 @@ class Trip:
         return network_view(self.road, self.car, self.conditions, self.random)
 
     def steer(self, curvature: float, seconds: float = FRAME_SECONDS) -> None:
-        """A car whose center leaves the lane has departed, and is put back."""
+        """Drive on with this curvature. A car whose center leaves the lane has departed, and is put back."""
         self.car = self.car.driven(self.road, curvature, seconds)
         self._offsets, self._frames = self._offsets + abs(self.car.offset), self._frames + 1
         if self.car.has_left(self.road):

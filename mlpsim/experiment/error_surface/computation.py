@@ -18,7 +18,7 @@ from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
-_QUICK_REPLAY, _LONGEST_REPLAY = 0.05, 10.0  # in seconds of training
+_QUICK_REPLAY, LONGEST_REPLAY = 0.05, 10.0  # in seconds of training
 
 
 def why_no_surface(run: Run) -> str | None:
@@ -68,7 +68,7 @@ class SurfaceResult:
     fine: bool
     weight_path: WeightPath
     error_function: ErrorFunction
-    path: Floats  # the weight_path, as points of the plane
+    path: Floats  # the weight path, as points of the plane
     contours: ContourGrid
     tracks: dict[str, TrialDescent]
 
@@ -87,7 +87,7 @@ def compute_surface(
     if last and (last.weight_path.complete or last.fine or not fine):
         weight_path = last.weight_path
     else:
-        weight_path, last = weight_path_of(run, _LONGEST_REPLAY if fine else _QUICK_REPLAY, report), None
+        weight_path, last = weight_path_of(run, LONGEST_REPLAY if fine else _QUICK_REPLAY, report), None
     if last and last.request.subject != request.subject:
         last = None
     if last and last.plane.pair and last.request.network is not request.network:
@@ -105,19 +105,14 @@ def compute_surface(
         return surface
     if last and last.request.descents == request.descents:
         return replace(surface, tracks=last.tracks)
-    return replace(
-        surface, tracks=descents(error_function, request.start, request.stride, request.steps, report)
-    )
+    tracks = descents(error_function, request.start, request.stride, request.steps, report)
+    return replace(surface, tracks=tracks)
 
 
 def error_function_of(request: SurfaceRequest, weight_path: WeightPath | None) -> ErrorFunction:
     """Return the error over the requested plane. Two weights stand in for a path that has not begun."""
     plane = WeightPlane.of_path(request.network, weight_path) if weight_path and request.along_path else None
     return ErrorFunction(plane or WeightPlane.of_pair(request.network, request.pair), request.run.problem)
-
-
-def whole_weight_path(run: Run) -> WeightPath:
-    return weight_path_of(run, _LONGEST_REPLAY)
 
 
 def _extent(request: SurfaceRequest, plane: WeightPlane, path: Floats) -> Extent:

@@ -48,10 +48,9 @@ class ErrorFunction:
         layers = self._forward(points, self._first_layer(points))
         backward_error, slopes = self._targets - layers[-1][1], np.zeros(points.shape)
         for index, (nets, values) in reversed(list(enumerate(layers))):
-            cancels = cross_entropy and index == len(layers) - 1
-            delta = (
-                backward_error if cancels else backward_error * self._activations[index].slope(nets, values)
-            )
+            delta = backward_error
+            if not (cross_entropy and index == len(layers) - 1):  # there the slope cancels
+                delta = delta * self._activations[index].slope(nets, values)
             if index:
                 basis = self._later[index - 1]
                 sums = delta.swapaxes(1, 2) @ layers[index - 1][1], delta.sum(axis=1)[..., None]

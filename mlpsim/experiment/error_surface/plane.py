@@ -48,9 +48,6 @@ class WeightPlane:
         across, up = (((away @ axes.T) ** 2).sum(axis=0) / (away**2).sum()).tolist()
         return cls(network, weights[-1], axes, None, (across, up))
 
-    def network_at(self, point: Floats) -> Network:
-        return self.network.with_weights(flat.matrices(self.network, self.origin + point @ self.axes))
-
     def project(self, weights: Floats) -> Floats:
         """Return the nearest point of the plane, for one vector of weights or for rows of them."""
         if self.pair:

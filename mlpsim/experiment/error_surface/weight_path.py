@@ -32,10 +32,7 @@ class WeightPath:
 def weight_path_of(run: Run, most_seconds: float, report: Report = no_report) -> WeightPath:
     """Return the path. Rewinding trains again, so a run of over `most_seconds` gives only restore points."""
     count = min(max(_MOST_NUMBERS // sum(each.size for each in run.state.network.weights), 6), MOST_POINTS)
-    known = {
-        restore_point.state.epoch: restore_point.state.latest
-        for restore_point in reversed(run.restore_points)
-    }
+    known = {point.state.epoch: point.state.latest for point in reversed(run.restore_points)}
     if complete := run.seconds <= most_seconds:
         wanted = _epochs(run.state.epoch, count)
     else:

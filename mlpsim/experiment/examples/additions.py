@@ -1,4 +1,4 @@
-"""Training examples that join a run from a file or a generator, scaled and coded as its generator are."""
+"""Training examples that join a run from a file or a generator, scaled and coded as its own are."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.builtins import builtin
-from mlpsim.data.coding import as_numbers
+from mlpsim.data.coding import as_numbers, is_versus
 from mlpsim.data.dataset import Dataset, Report, check_size, no_report
 from mlpsim.data.loading import load
 from mlpsim.data.problem import Problem
@@ -21,6 +20,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.examples.edits import with_training_examples
 from mlpsim.experiment.prediction.model import TABLE_KEYS
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.conditions import holds
 
 _FEWEST_DRAWN, _MOST_DRAWN = 8, 5000
 
@@ -31,8 +31,7 @@ class Addition(NamedTuple):
 
 
 def can_generate(run: Run) -> bool:
-    generator = builtin(run.experiment.source)
-    return generator is not None and generator.sampled
+    return holds("sampled", run)
 
 
 def generated(run: Run, report: Report = no_report) -> Addition:
@@ -69,10 +68,9 @@ def _encoded_like(more: Dataset, table: Table, problem: Problem) -> Dataset:
     columns = ours.schema or (*(Column(name, "number") for name in ours.columns), Column(target, "target"))
     table = matched_to_columns(table, columns, ours.table is None or ours.table.header)
     inputs = encode(table, columns)[0]
-    fill = problem.scaling.fill
-    inputs = np.where(
-        np.isnan(inputs), ours.inputs[problem.train.rows].mean(0) if fill is None else fill, inputs
-    )
+    inputs = problem.scaling.filled(inputs)
+    if problem.scaling.fill is None:
+        inputs = np.where(np.isnan(inputs), ours.inputs[problem.train.rows].mean(0), inputs)
     label = label_as_in(problem.coding, table, columns)
     return replace(more, inputs=inputs.astype(ours.inputs.dtype), labels={target: label}, table=table)
 
@@ -86,8 +84,8 @@ def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[
         return np.asarray(np.isfinite(numbers).reshape(len(more), -1).all(axis=1)), numbers
     known, names = ~is_missing(values), [_comparable(name) for name in as_text(values).tolist()]
     places = {_comparable(name): place for place, name in enumerate(coding.classes)}
-    against_rest = coding.classes[0] == f"not {coding.classes[1]}"
-    truth = np.array([places.get(name, 0 if against_rest else -1) for name in names], np.int64)
+    place_of_others = 0 if is_versus(coding.classes) else -1
+    truth = np.array([places.get(name, place_of_others) for name in names], np.int64)
     exact = places_among(coding.classes, values, "exact")  # a and A may both be classes
     truth = np.where(exact < 0, truth, exact)
     if unknown := np.unique(as_text(values)[known & (truth < 0)]).tolist():

@@ -1,4 +1,4 @@
-"""How a dataset remembers the examples that the user painted, erased or added."""
+"""Records in a dataset the examples that the user painted, erased or added."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Floats
-from mlpsim.data.tables.table import Cells, Table, as_floats, as_text
+from mlpsim.data.tables.table import Cells, Table, as_floats, as_text, stacked
 
 PAINTED = "painted"  # begins the name of a painted example
 # These notes are saved with the dataset, and tell that its source would not give the same examples again.
@@ -41,12 +41,12 @@ def with_painted_examples(fresh: Dataset, earlier: Dataset) -> Dataset:
         return fresh
     if fresh.table and earlier.table and fresh.table.names == earlier.table.names:
         columns = zip(fresh.table.cells, earlier.table.cells, strict=True)
-        cells = [_joined(own, old[rows]) for own, old in columns]
+        cells = [stacked(own, old[rows]) for own, old in columns]
         table = _with_cells(fresh.table, cells)
         no_inputs = np.zeros((len(table.lines), 0), np.float32)  # they are made from the table later
         dataset = replace(fresh, inputs=no_inputs, table=table)
     elif fresh.synthetic and (fresh.title, fresh.columns) == (earlier.title, earlier.columns):
-        labels = {name: _joined(own, earlier.labels[name][rows]) for name, own in fresh.labels.items()}
+        labels = {name: stacked(own, earlier.labels[name][rows]) for name, own in fresh.labels.items()}
         dataset = replace(fresh, inputs=np.concatenate([fresh.inputs, earlier.inputs[rows]]), labels=labels)
     else:
         return fresh
@@ -89,9 +89,3 @@ def _with_cells(table: Table, cells: list[Cells]) -> Table:
 def _appended(old: Cells, new: Cells) -> Cells:
     """Append cells, as text or as numbers according to the old ones."""
     return np.concatenate([old, as_text(new) if old.dtype.kind == "U" else as_floats(new)])
-
-
-def _joined(first: Cells, second: Cells) -> Cells:
-    if "U" in (first.dtype.kind, second.dtype.kind):
-        return np.concatenate([as_text(first), as_text(second)])
-    return np.concatenate([first, second])

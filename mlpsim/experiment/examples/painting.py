@@ -1,4 +1,4 @@
-"""Examples that are added to a run, or taken from it, while it goes on."""
+"""Adds painted examples to a run, or erases examples, while it goes on."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -58,8 +58,7 @@ class Draft:
         dataset, own = run.problem.dataset, _data_settings(run.experiment)
         if _is_puzzle(dataset):  # once edited it is a table, for which other settings are usual
             return cls(dict(run.experiment), read=dataset, base=run)
-        chosen = {**own, **chosen_settings(run)}
-        return cls(chosen, read=dataset, base=run)
+        return cls({**own, **chosen_settings(run)}, read=dataset, base=run)
 
     @property
     def title(self) -> str:
@@ -214,7 +213,7 @@ def _is_puzzle(dataset: Dataset) -> bool:
 
 
 def _means_all(key: str, settings: Experiment) -> bool:
-    return key == "categorical" and (settings.categorical or "").strip().lower() == "all"
+    return key == "categorical" and settings.all_categorical
 
 
 def _listed_columns(key: str, settings: Experiment, names: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import PARTS
+from mlpsim.data.dataset import PARTS, SELECTION, TEST, TRAIN, VALIDATION
 from mlpsim.data.grouping import has_few_combinations, kept_together
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem
 from mlpsim.data.settings import DataSettings
@@ -18,9 +18,8 @@ from mlpsim.experiment.prediction.seen_examples import (
     input_parts,
 )
 
-_TRAIN, _VALIDATION, _TEST, _SELECTION = map(PARTS.index, ("train", "validation", "test", "selection"))
 # How far an example may have been seen and still serve in each split, in the order in which they are filled.
-_MOST_SEEN = {_TEST: UNSEEN, _VALIDATION: VALIDATED_ON, _SELECTION: VALIDATED_ON}
+_MOST_SEEN = {TEST: UNSEEN, VALIDATION: VALIDATED_ON, SELECTION: VALIDATED_ON}
 
 
 def with_seen_examples_kept_in(problem: Problem, settings: DataSettings, seen: SeenExamples) -> Problem:
@@ -52,7 +51,7 @@ def drawn_rows(problem: Problem) -> NDArray[np.int64]:
     """Return the examples whose split was drawn at random, rather than given by the user's files."""
     dataset, drawn = problem.dataset, problem.split != UNUSED
     if dataset.given_split is not None:
-        drawn &= (dataset.given_split == _TRAIN) & dataset.draws_validation
+        drawn &= (dataset.given_split == TRAIN) & dataset.draws_validation
     return np.flatnonzero(drawn)
 
 
@@ -87,15 +86,15 @@ def _refilled_splits(
     """Fill each held-out split to its former size, as far as the groups that may serve in it allow."""
     _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     former, levels = split[firsts], levels[firsts]
-    places = np.where(former == SET_ASIDE, SET_ASIDE, _TRAIN).astype(np.int8)
+    places = np.where(former == SET_ASIDE, SET_ASIDE, TRAIN).astype(np.int8)
     chance = np.random.default_rng(seed).permutation(len(sizes))
     for place, most in _MOST_SEEN.items():
         # Examples that were validated on can serve nowhere better. Among the others, few should move.
         order = np.lexsort((chance, former != place, -levels))
-        order = order[(places[order] == _TRAIN) & (levels[order] <= most)]
+        order = order[(places[order] == TRAIN) & (levels[order] <= most)]
         size_before = np.cumsum(sizes[order]) - sizes[order]
         chosen = order[size_before < np.count_nonzero(split == place)]
-        if len(chosen) == np.count_nonzero(places == _TRAIN):  # training must not be left empty
+        if len(chosen) == np.count_nonzero(places == TRAIN):  # training must not be left empty
             chosen = chosen[:-1]
         places[chosen] = place
     return places[groups]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data import loading
-from mlpsim.data.coding import Coding
+from mlpsim.data.coding import Coding, is_versus
 from mlpsim.data.dataset import Dataset, Report
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.scaling import Scaling
@@ -17,7 +17,6 @@ from mlpsim.data.tables.targets import label_as_in
 from mlpsim.errors import InputError
 from mlpsim.experiment.prediction.example_files import check_width
 from mlpsim.experiment.prediction.model import IMAGE_KEYS, Model
-from mlpsim.experiment.prediction.provenance import is_versus
 from mlpsim.experiment.prediction.true_answers import UNKNOWN, class_places
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
@@ -114,15 +113,11 @@ def _encoded_for_model(problem: Problem, model: Model) -> Problem:
     dataset, scaling = problem.dataset, model.scaling
     if dataset.table and model.schema:  # its own categories, even those that this table lacks
         schema = _schema_for(dataset.table, model)
-        table = matched_to_columns(
-            dataset.table, schema, header=True
-        )  # which puts its numbers in the model's units
+        table = matched_to_columns(dataset.table, schema, header=True)  # and so in the model's units
         inputs, notes = encode(table, schema)
         if not problem.coding.classes:
             problem = replace(problem, truth=np.nan_to_num(label_as_in(problem.coding, table, schema)))
-        if scaling.fill is not None:
-            inputs = np.where(np.isnan(inputs), scaling.fill, inputs)
-        inputs = inputs.astype(scaling.mean.dtype)
+        inputs = scaling.filled(inputs).astype(scaling.mean.dtype)
         names = [name for column in schema for name in column.input_names]
         notes = [*table.notes, *notes]
         dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)

@@ -42,7 +42,10 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     `data_is_new` that it has seen no others here.
     """
     method, ensemble = method_for(model), split_ensemble(model.network, model.coding)
-    if run.experiment.method not in (method, "backprop"):  # by way of the one that suits any data
+    if run.method.follows_gradient:
+        if METHODS[method].follows_gradient:  # the open method can train it, and so is kept
+            method = run.experiment.method
+    elif run.experiment.method != method:  # by way of the one that suits any data
         run = changed_run(run, {"method": "backprop", "split": run.experiment.split}, report)
     shape = {}
     if not METHODS[method].grows:

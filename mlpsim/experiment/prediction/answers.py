@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import PARTS, Report, no_report, portion
+from mlpsim.data.dataset import TEST, Report, no_report
+from mlpsim.data.readers.progress import in_steps
 from mlpsim.data.tables.table import as_text
 from mlpsim.errors import InputError
 from mlpsim.experiment.prediction.example_files import NewExamples, read_examples
@@ -52,9 +53,9 @@ def answer(examples: NewExamples) -> Prediction:
 def read_all(model: Model, paths: Sequence[Path], report: Report = no_report) -> NewExamples:
     """Read several sources as one. One that cannot be read costs only a note, unless none can."""
     parts, failures = [], []
-    for done, path in enumerate(paths):
+    for path, progress in in_steps(paths, report):
         try:
-            part = read_examples(model, path, {}, portion(report, done / len(paths), (done + 1) / len(paths)))
+            part = read_examples(model, path, {}, progress)
         except InputError as error:
             failures.append(error)
             continue
@@ -111,7 +112,7 @@ def scores_test_examples(run: Run, prediction: Prediction) -> bool:
     if not prediction.labeled.any() or prediction.inputs.shape[1] != problem.dataset.inputs.shape[1]:
         return False
     own = _fingerprints(model, problem.dataset.inputs)
-    testing = problem.split == PARTS.index("test")
+    testing = problem.split == TEST
     sealed = np.setdiff1d(own[testing], own[~testing])
     return bool(np.isin(_fingerprints(model, prediction.inputs[prediction.labeled]), sealed).any())
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mlpsim.data.coding import is_versus
 from mlpsim.data.problem import Problem
 from mlpsim.data.readers.names import plain
 from mlpsim.data.tables.table import as_text
@@ -52,8 +53,3 @@ class RunProvenance:
         names = np.unique(as_text(self.problem.dataset.labels[coding.target])).tolist()
         own = name_fingerprints(plain(name.strip()) for name in names if name)
         return np.union1d(own, self.inherited.label_values if self.inherited else own)
-
-
-def is_versus(classes: tuple[str, ...]) -> bool:
-    """Return whether these are the classes of a network that tells one class from all the rest."""
-    return len(classes) == 2 and classes[0] == f"not {classes[1]}"

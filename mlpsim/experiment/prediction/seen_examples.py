@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import PARTS
+from mlpsim.data.dataset import SELECTION, TRAIN, VALIDATION
 from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
 from mlpsim.experiment.prediction.rounded_examples import RoundedExamples
@@ -42,11 +42,10 @@ class SeenExamples:
     def in_problem(cls, problem: Problem) -> "SeenExamples":
         """Return what a network sees by being trained on `problem`."""
         found = example_fingerprints(problem)
-        validating = np.isin(problem.split, (PARTS.index("validation"), PARTS.index("selection")))
-        training, rounded = problem.split == PARTS.index("train"), None
+        validating = np.isin(problem.split, (VALIDATION, SELECTION))
+        training, rounded = problem.split == TRAIN, None
         if problem.dataset.image_size is None:
-            inputs = _without_gaps(problem.dataset.inputs, problem.scaling)
-            rounded = RoundedExamples.of(inputs, training, validating)
+            rounded = RoundedExamples.of(problem.scaling.filled(problem.dataset.inputs), training, validating)
         return cls(np.sort(found[training]), np.sort(found[validating]), True, (rounded,) if rounded else ())
 
     def together_with(self, other: "SeenExamples") -> "SeenExamples":
@@ -74,7 +73,7 @@ class SeenExamples:
         if np.isin(remembered, input_parts(fingerprints)).all():  # all are here as they were
             return levels
         for table in self.rounded:
-            was_trained, was_validated = table.find(_without_gaps(inputs, scaling))
+            was_trained, was_validated = table.find(scaling.filled(inputs))
             found = np.select([was_trained, was_validated], [TRAINED_ON, VALIDATED_ON], UNSEEN)
             levels[:] = np.maximum(levels, found)
         levels[self.levels(fingerprints) != UNSEEN] = UNSEEN  # exact matches are judged by `levels`
@@ -98,7 +97,7 @@ class SeenExamples:
 
 def input_fingerprints(inputs: NDArray[Any], scaling: Scaling, pictures: bool) -> Fingerprints:
     """Return a fingerprint, without its answer part, for each row of unscaled inputs."""
-    inputs = _without_gaps(inputs, scaling)
+    inputs = scaling.filled(inputs)
     if pictures:  # a picture is the same one after it is saved with 8 bits a pixel
         rows = (np.rint(row * 255) for row in inputs)
     else:  # numbers count to seven digits, which would not tell one timestamp from the next
@@ -121,10 +120,6 @@ def input_parts(fingerprints: Fingerprints) -> Fingerprints:
 def name_fingerprints(names: Iterable[str]) -> Fingerprints:
     digests = [_digest(name.encode("utf-8", "backslashreplace"), 8) for name in names]
     return np.array(digests, np.uint64)
-
-
-def _without_gaps(inputs: NDArray[Any], scaling: Scaling) -> NDArray[Any]:
-    return inputs if scaling.fill is None else np.where(np.isnan(inputs), scaling.fill, inputs)
 
 
 def _digests(rows: Iterable[NDArray[Any]], size: int) -> Fingerprints:

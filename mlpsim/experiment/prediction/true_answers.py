@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.coding import as_numbers
+from mlpsim.data.coding import as_numbers, is_versus
 from mlpsim.data.readers.labels.from_names import labels_in_names
 from mlpsim.data.readers.labels.from_paths import is_from_file_names, is_from_folders
 from mlpsim.data.readers.names import image_stem, plain
@@ -18,7 +18,6 @@ from mlpsim.data.tables.table import as_floats, as_text
 from mlpsim.data.words import counted
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.prediction import TrueAnswer
-from mlpsim.experiment.prediction.provenance import is_versus
 from mlpsim.experiment.prediction.seen_examples import name_fingerprints
 
 Labels = Mapping[str, NDArray[Any]]

@@ -50,7 +50,7 @@ def never_wired(run: Run) -> flat.Mask:
 
 def is_freshly_cut(run: Run) -> bool:
     """Return whether the run has not trained since weights were removed."""
-    here = [mark.text for mark in run.interventions if mark[:2] == (run.state.epoch, run.state.position)]
+    here = [mark.text for mark in run.interventions if mark[:2] == run.place]
     return pruning_history_of(run).uncut is not None or (
         bool(here) and all(text.startswith(PRUNED) for text in here)
     )
@@ -58,7 +58,7 @@ def is_freshly_cut(run: Run) -> bool:
 
 def pruning_status(run: Run) -> str:
     """Return a sentence on pruning, if that or its retraining was the last thing to happen."""
-    here = [mark.text for mark in run.interventions if mark[:2] == (run.state.epoch, run.state.position)]
+    here = [mark.text for mark in run.interventions if mark[:2] == run.place]
     if not any(text.startswith(PRUNED) for text in here) or not (gone := removed(run)):
         return ""
     since = "not yet retrained" if is_freshly_cut(run) or RETRAINED not in here else "the rest retrained"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlpsim.data.dataset import Report, no_report, portion
+from mlpsim.data.readers.progress import in_steps
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.pruning.counts import (
     PRUNED,
@@ -23,7 +24,7 @@ from mlpsim.experiment.pruning.cutting import (
     histories,
     pruning_history_of,
 )
-from mlpsim.experiment.run import STOPPING_KEYS, Run
+from mlpsim.experiment.run import NEVER_STOPPING, STOPPING_KEYS, Run
 from mlpsim.experiment.view_options.pruning import ORDER_CHOICES
 from mlpsim.learning.pruning.refitting import refitted
 from mlpsim.learning.state import Scores
@@ -67,9 +68,7 @@ def rounds(
     counts, last = [removed(run)], total - 1 if goal is None else count_for_share(run, goal)
     while counts[-1] < last:
         counts.append(min(counts[-1] + math.ceil(ROUND_SHARE * (total - counts[-1])), last))
-    counts = counts[1:] or counts
-    for done, count in enumerate(counts):
-        progress = portion(report, done / len(counts), (done + 1) / len(counts))
+    for count, progress in in_steps(counts[1:] or counts, report):
         run = cut(run, order, count, portion(progress, 0, 0.2))
         run = retrained(run, epochs, portion(progress, 0.2, 1))
         if goal is None and _hurts(before, run):
@@ -121,8 +120,7 @@ def _with_best_reset(run: Run) -> Run:
 def _trained_on(run: Run, epochs: int, report: Report) -> Run:
     """Train for all of `epochs`, whatever rule stopped the run before."""
     first, own = run.state.epoch, {key: getattr(run.experiment, key) for key in STOPPING_KEYS}
-    unstopped = {"patience": None, "target_error": None, "target_accuracy": None, "epochs": first + epochs}
-    going = run.with_live_settings(run.experiment.updated(unstopped))
+    going = run.with_live_settings(run.experiment.updated({**NEVER_STOPPING, "epochs": first + epochs}))
     after = going.finished(lambda now: report((now.state.epoch - first) / epochs))
     if after.state.diverged:
         raise InputError("Retraining diverged, so it was dropped. Lower the learning rate and try again.")

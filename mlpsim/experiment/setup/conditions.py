@@ -98,9 +98,14 @@ def holds(condition: str, run: Run) -> bool:
     return CONDITIONS[condition][1](run.experiment, run.problem)
 
 
+def method_reads(key: str, experiment: Experiment) -> bool:
+    """Return whether the setting is anything but a learning setting that the method ignores."""
+    return key not in LearningSettings.controls() or key in (*METHODS[experiment.method].uses, "method")
+
+
 def why_unused(key: str, run: Run) -> str | None:
     """Return why the setting has no effect on this run, or None if it has one."""
-    if key in LearningSettings.controls() and key not in (*run.method.uses, "method"):
+    if not method_reads(key, run.experiment):
         return f"'{key}' has no effect here: {run.experiment.method} does not use it."
     for condition in Experiment.controls()[key].needs:
         if not holds(condition, run):

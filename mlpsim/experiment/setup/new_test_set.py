@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.dataset import PARTS, Dataset
+from mlpsim.data.dataset import TEST, Dataset
 from mlpsim.data.grouping import first_copies, first_equals
 from mlpsim.data.problem import SET_ASIDE, Problem, prepare, with_split
 from mlpsim.data.tables.columns import first_few
@@ -16,7 +16,6 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 
 TEST_KEYS = ("test", "images")  # a list of test images may bring its own folder
-_TEST = PARTS.index("test")
 
 
 def with_new_test_set(run: Run, experiment: Experiment, dataset: Dataset) -> Run | None:
@@ -32,8 +31,8 @@ def with_new_test_set(run: Run, experiment: Experiment, dataset: Dataset) -> Run
         new = _without_learned_examples(new, experiment)
     new = _coded_as_before(new, old)
     if run.inherited:
-        allowed = with_seen_examples_kept_in(new, experiment, run.inherited.seen).split == _TEST
-        seen = np.flatnonzero((new.split == _TEST) & ~allowed)
+        allowed = with_seen_examples_kept_in(new, experiment, run.inherited.seen).split == TEST
+        seen = np.flatnonzero((new.split == TEST) & ~allowed)
         new = _without_test_rows(new, seen, "that the imported network may have learned from")
     return with_test_examples(run, new, experiment)
 
@@ -67,7 +66,7 @@ def _learns_from_the_same(new: Problem, old: Problem) -> bool:
 
 
 def _learned_rows(problem: Problem) -> NDArray[np.int64]:
-    return np.flatnonzero((problem.split >= 0) & (problem.split != _TEST))
+    return np.flatnonzero((problem.split >= 0) & (problem.split != TEST))
 
 
 def _answers(problem: Problem) -> NDArray[np.generic]:
@@ -82,19 +81,19 @@ def _split_as_before(new: Problem, old: Problem, experiment: Experiment) -> Prob
     if len(new_rows) != len(old_rows):
         return None
     split = new.split.copy()
-    split[new_rows] = np.where(old.split[old_rows] == _TEST, SET_ASIDE, old.split[old_rows])
+    split[new_rows] = np.where(old.split[old_rows] == TEST, SET_ASIDE, old.split[old_rows])
     return with_split(new, split, experiment)
 
 
 def _rows_outside_test_files(dataset: Dataset) -> NDArray[np.int64]:
     if dataset.given_split is None:
         return np.arange(len(dataset))
-    return np.flatnonzero(dataset.given_split != _TEST)
+    return np.flatnonzero(dataset.given_split != TEST)
 
 
 def _without_learned_examples(problem: Problem, experiment: Experiment) -> Problem:
     """Return the problem without the test examples that are copies of those the network learned from."""
-    learned, tested = _learned_rows(problem), np.flatnonzero(problem.split == _TEST)
+    learned, tested = _learned_rows(problem), np.flatnonzero(problem.split == TEST)
     rows = np.concatenate([learned, tested])
     if experiment.test in (experiment.source, experiment.validation):
         # Equal rows of one file are no coincidence, however few values the inputs can take.
@@ -114,7 +113,7 @@ def _coded_as_before(new: Problem, old: Problem) -> Problem:
         places = {name.lower(): place for place, name in enumerate(old.coding.classes)}
         unknown = [name for name in new.coding.classes if name.lower() not in places]
         old_places = np.array([places.get(name.lower(), -1) for name in new.coding.classes])
-        rows = np.flatnonzero((old_places[truth] < 0) & (new.split == _TEST))
+        rows = np.flatnonzero((old_places[truth] < 0) & (new.split == TEST))
         new = _without_test_rows(new, rows, f"of {first_few(unknown)}, for which the network has no output")
         truth = np.maximum(old_places[new.truth], 0)
     return replace(new, truth=truth, scaling=old.scaling, coding=old.coding)
@@ -124,7 +123,7 @@ def _without_test_rows(problem: Problem, rows: NDArray[np.int64], which: str) ->
     """Return the problem without these test examples, and with a note that says `which` they were."""
     if not len(rows):
         return problem
-    if len(rows) == np.count_nonzero(problem.split == _TEST):
+    if len(rows) == np.count_nonzero(problem.split == TEST):
         raise InputError(f"The test set holds only examples {which}. Choose another test set.")
     kept = np.ones(len(problem.dataset), np.bool_)
     kept[rows] = False

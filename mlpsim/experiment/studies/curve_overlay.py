@@ -1,4 +1,4 @@
-"""Curves on a common axis of epochs, weight updates or seconds."""
+"""Puts the curves of several runs on a common axis of epochs, weight updates or seconds."""
 
 import math
 from collections.abc import Sequence

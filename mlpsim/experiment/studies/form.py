@@ -1,4 +1,4 @@
-"""What the study form offers, and the plan that its entries make."""
+"""Lists what the study form offers, and makes a plan of its entries."""
 
 import math
 

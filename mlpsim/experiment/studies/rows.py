@@ -17,11 +17,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import changed_run
-from mlpsim.experiment.studies.shared_test_set import (
-    check_sealed,
-    has_same_examples,
-    with_split_of,
-)
+from mlpsim.experiment.studies.shared_test_set import check_sealed, has_same_examples, with_split_of
 from mlpsim.experiment.studies.study import Plan
 
 MOST_KEPT_BYTES = 2**28  # for the rows that stay prepared between their runs

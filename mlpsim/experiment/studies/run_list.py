@@ -12,12 +12,10 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.experiment.setup.conditions import CONDITIONS
+from mlpsim.experiment.setup.conditions import CONDITIONS, method_reads
 from mlpsim.experiment.studies.rows import run_with_settings
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.learning.all_settings import LearningSettings
-from mlpsim.learning.methods import METHODS
 
 MOST_CURVES = 8  # as many as there are colors
 LONGEST_NAME = 60
@@ -118,15 +116,11 @@ def restored_run(record: RunRecord, open_run: Run, report: Report = no_report) -
     return Run(experiment, first.problem, state, *past, points, record.seconds, record.inherited)
 
 
-def _uses(experiment: Experiment, key: str) -> bool:
-    return key not in LearningSettings.controls() or key in (*METHODS[experiment.method].uses, "method")
-
-
 def _differing(experiments: list[Experiment]) -> list[str]:
     keys = [
         key
         for key in Experiment.controls()
-        if len({getattr(each, key) for each in experiments if _uses(each, key)}) > 1
+        if len({getattr(each, key) for each in experiments if method_reads(key, each)}) > 1
     ]
     return sorted(keys, key=lambda key: key != "method")
 
@@ -144,7 +138,8 @@ def _settings_in_use(experiment: Experiment, keys: list[str], problem: Problem) 
     return [
         experiment.describe([key])
         for key in keys
-        if _uses(experiment, key) and all(CONDITIONS[n][1](experiment, problem) for n in controls[key].needs)
+        if method_reads(key, experiment)
+        and all(CONDITIONS[n][1](experiment, problem) for n in controls[key].needs)
     ]
 
 

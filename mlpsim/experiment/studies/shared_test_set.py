@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data import splits
-from mlpsim.data.dataset import PARTS
+from mlpsim.data.dataset import SELECTION, TEST, VALIDATION
 from mlpsim.data.grouping import draw_split
 from mlpsim.data.problem import SET_ASIDE, UNUSED, Problem, classes_and_truth, strata_of, with_split
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
 
-_VALIDATION, _TEST, _SELECTION = map(PARTS.index, ("validation", "test", "selection"))
 _INSTEAD = {
     "split": "For a learning curve, vary train_share.",
     "examples": "For a learning curve, vary train_share.",
@@ -44,14 +43,14 @@ def with_split_of(problem: Problem, row: Run) -> Run:
     if np.array_equal(np.maximum(own.split, 0), np.maximum(problem.split, 0)):
         return row
     split = np.where(problem.split == SET_ASIDE, 0, problem.split)
-    if _SELECTION in own.split and _SELECTION not in split:
+    if SELECTION in own.split and SELECTION not in split:
         if problem.dataset.given_split is not None:  # the selection set is half of the validation examples
-            split[np.flatnonzero(split == _VALIDATION)[1::2]] = _SELECTION
+            split[np.flatnonzero(split == VALIDATION)[1::2]] = SELECTION
         else:
             rows, shares = np.flatnonzero(split == 0), (settings.split[0], settings.split[2])
             strata = strata_of(problem.coding.classes, problem.truth)
             places = draw_split(problem.dataset, settings, rows, strata, shares)
-            split[rows[places == 1]] = _SELECTION
+            split[rows[places == 1]] = SELECTION
             split[rows[places == UNUSED]] = SET_ASIDE
     truth, training = problem.truth if problem.coding.classes else None, np.flatnonzero(split == 0)
     split[splits.beyond_share(training, truth, settings.train_share, settings.data_seed)] = SET_ASIDE
@@ -72,7 +71,7 @@ def check_sealed(base: Run, row: Run, varied: Sequence[str]) -> None:
 
 
 def _used_of_test(keeper: Problem, user: Problem) -> int:
-    sealed, used = keeper.split == _TEST, (user.split != _TEST) & (user.split != UNUSED)
+    sealed, used = keeper.split == TEST, (user.split != TEST) & (user.split != UNUSED)
     if len(sealed) == len(used):
         return int((sealed & used).sum())
     return len(_contents(keeper, sealed) & _contents(user, used))  # other examples have no places in common

@@ -1,4 +1,4 @@
-"""What a study asks, and what it has found so far."""
+"""Defines a study's plan, its trials, and the scores that they add up to."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""A study as plain data, for JSON and CSV."""
+"""Summarizes a study as plain data for JSON, and as a table of text."""
 
 import math
 from typing import Any

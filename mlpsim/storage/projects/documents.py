@@ -92,9 +92,8 @@ def _check_fit(run: Run) -> None:
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]
         and len(run.restore_points) > 0
-        and all(
-            _state_fits(state, run) for state in (run.state, *(point.state for point in run.restore_points))
-        )
+        and _state_fits(run.state, run)
+        and all(_state_fits(point.state, run) for point in run.restore_points)
     )
     if not fits:
         raise ValueError("the project's parts do not fit together")

@@ -13,13 +13,7 @@ from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.commands.definitions import (
-    ActionKind,
-    Measure,
-    Value,
-    button,
-    read_count,
-)
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, Value, button, read_count
 
 Link = tuple[str, str]  # the names of its source and its unit
 

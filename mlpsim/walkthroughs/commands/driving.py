@@ -15,8 +15,8 @@ from mlpsim.walkthroughs.commands.definitions import (
     ActionKind,
     Measure,
     Value,
+    button,
     read_count,
-    read_nothing,
 )
 
 _USUAL_METRES = 400
@@ -90,7 +90,5 @@ ACTIONS = {
         lambda metres: f"let the network drive {metres or _USUAL_METRES} m",
         slow=True,
     ),
-    "shove": ActionKind(
-        read_nothing, lambda workspace, _: DriveSession(workspace).shove(workspace), lambda _: "press Shove"
-    ),
+    "shove": button("Shove", lambda workspace: DriveSession(workspace).shove(workspace)),
 }

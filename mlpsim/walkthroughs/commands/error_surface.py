@@ -9,13 +9,14 @@ import numpy as np
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.error_surface.computation import (
+    LONGEST_REPLAY,
     SurfaceRequest,
     error_function_of,
-    whole_weight_path,
     why_no_surface,
 )
 from mlpsim.experiment.error_surface.descents import KINDS, TrialDescent, descents
 from mlpsim.experiment.error_surface.error_function import ErrorFunction
+from mlpsim.experiment.error_surface.weight_path import weight_path_of
 from mlpsim.experiment.view_options.error_surface import SurfaceOptions
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.pruning import flat
@@ -32,8 +33,11 @@ def _request(workspace: Workspace) -> SurfaceRequest:
 
 @lru_cache(maxsize=1)  # a condition reads several measures of one moment
 def _surface_and_tracks(request: SurfaceRequest) -> tuple[ErrorFunction, dict[str, TrialDescent]]:
-    terrain = error_function_of(request, whole_weight_path(request.run) if request.along_path else None)
-    return terrain, descents(terrain, request.start, request.stride, request.steps) if request.start else {}
+    path = weight_path_of(request.run, LONGEST_REPLAY) if request.along_path else None
+    error_function = error_function_of(request, path)
+    if not request.start:
+        return error_function, {}
+    return error_function, descents(error_function, request.start, request.stride, request.steps)
 
 
 def _point(given: Any) -> Point | None:

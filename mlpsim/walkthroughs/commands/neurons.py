@@ -82,8 +82,8 @@ def _of_links(link: int) -> Callable[[Workspace], int]:
 
 
 def _last_delta(workspace: Workspace) -> float:
-    working = last_calculation(workspace.run)
-    return float(working.delta[0]) if working else math.nan
+    update = last_calculation(workspace.run)
+    return float(update.delta[0]) if update else math.nan
 
 
 def _least_error(workspace: Workspace) -> float:

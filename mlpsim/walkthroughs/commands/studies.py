@@ -10,13 +10,7 @@ from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.commands.definitions import (
-    ActionKind,
-    Measure,
-    Value,
-    button,
-    read_count,
-)
+from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, Value, button, read_count
 
 
 def _of_study(about: str, read: Callable[[Study, Workspace], Value], absent: Value = math.nan) -> Measure:

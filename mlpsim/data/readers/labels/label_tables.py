@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.coding import MOST_NUMERIC_CLASSES
-from mlpsim.data.dataset import Dataset, Report, Skipped, portion
+from mlpsim.data.dataset import TRAIN, Dataset, Report, Skipped, portion
 from mlpsim.data.readers.data_formats import table_in
 from mlpsim.data.readers.file import File
 from mlpsim.data.readers.labels import label_columns
@@ -21,7 +21,6 @@ from mlpsim.data.readers.labels.matching import Finder, by_file, by_value
 from mlpsim.data.readers.labels.split_folders import OUTSIDE
 from mlpsim.data.readers.lists import is_list, may_name_images, path_label_table
 from mlpsim.data.readers.names import (
-    TRAIN,
     composed,
     has_image_extension,
     image_stem,

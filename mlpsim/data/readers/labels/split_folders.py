@@ -10,16 +10,9 @@ from pathlib import PurePosixPath
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.data.dataset import TRAIN, VALIDATION
 from mlpsim.data.readers.labels.from_names import DATE
-from mlpsim.data.readers.names import (
-    TRAIN,
-    UNLABELED,
-    VALIDATION,
-    is_filler,
-    plain,
-    split_called,
-    split_mentioned,
-)
+from mlpsim.data.readers.names import UNLABELED, is_filler, plain, split_called, split_mentioned
 
 OUTSIDE = -1  # the split of an image that lies beside the split folders
 
