@@ -41,12 +41,9 @@ class _UndoStep(NamedTuple):
 
 def _with_findings_of(left: Project, project: Project) -> Project:
     """Return `project` with what Undo does not take back: looks at the test set, studies and other runs."""
-    notebook = left.notebook
-    if (
-        left.whole_run.state.epoch
-        and left.whole_run.restore_points[0].state is not project.run.restore_points[0].state
-    ):
-        notebook = notebook.with_run(left.whole_run)
+    notebook, run = left.notebook, left.whole_run
+    if run.state.epoch and run.restore_points[0].state is not project.run.restore_points[0].state:
+        notebook = notebook.with_run(run)
     return replace(project, test_looks=max(project.test_looks, left.test_looks), notebook=notebook)
 
 

@@ -20,6 +20,7 @@ def provenance_document(provenance: Provenance | RunProvenance | None) -> Docume
     if provenance is None:
         return None
     seen, pictures = provenance.seen, provenance.pictures
+    summary = pictures and {key: each.round(_DECIMALS).tolist() for key, each in vars(pictures).items()}
     return {
         "complete": seen.complete,
         "trained": _as_hex(seen.trained),
@@ -29,8 +30,7 @@ def provenance_document(provenance: Provenance | RunProvenance | None) -> Docume
             for each in seen.rounded
         ],
         "label_values": _as_hex(provenance.label_values),
-        "pictures": pictures
-        and {key: each.round(_DECIMALS).tolist() for key, each in vars(pictures).items()},
+        "pictures": summary,
     }
 
 

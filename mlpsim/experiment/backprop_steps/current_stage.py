@@ -63,12 +63,8 @@ class CurrentStage:
     @property
     def has_momentum(self) -> bool:
         """Whether the run's last step is one that plain descent would carry on from these weights."""
-        run = self.run
-        return (
-            run.method.has_backward_steps
-            and not run.experiment.adaptive
-            and self.network is run.state.network
-        )
+        is_plain_descent = self.run.method.has_backward_steps and not self.run.experiment.adaptive
+        return is_plain_descent and self.network is self.run.state.network
 
     @cached_property
     def trace(self) -> Trace:
@@ -209,8 +205,8 @@ def apply_step(workspace: Workspace) -> None:
         if not all(np.abs(weights).max() < 1e12 for weights in network.weights):
             raise InputError("That step would make the weights overflow. Lower the learning rate.")
         state = run.method.with_network(run.state, network, run.problem, run.experiment)
-        return run.intervened(
-            "step by hand", replace(state, last_steps=steps) if current.has_momentum else state
-        )
+        if current.has_momentum:
+            state = replace(state, last_steps=steps)
+        return run.intervened("step by hand", state)
 
     workspace.intervene(stepped)

@@ -44,9 +44,9 @@ def figure(value: float, digits: int = 4) -> str:
 
 
 def working(current: CurrentStage) -> StageCalculation:
-    return {"forward": _forward, "error": _error, "delta": _delta, "update": _update}[current.stage.kind](
-        current
-    )
+    """Return the formulas of the current stage, with its numbers filled in."""
+    calculations = {"forward": _forward, "error": _error, "delta": _delta, "update": _update}
+    return calculations[current.stage.kind](current)
 
 
 def _factor(value: float) -> str:
@@ -96,23 +96,18 @@ def _forward(current: CurrentStage) -> StageCalculation:
     terms, lit = _sum((w * x)[:-1], lambda i: _product(w[i], x[i]), None if keep == own.fan_in else keep)
     symbols, numbers, *_ = _activation(current)
     label = ACTIVATIONS[own.activation].label
-    return StageCalculation(
-        [
-            FormulaLine(
-                f"Net input of {name}: each weight times its input, and the bias",
-                rf"{_NET}_j={{\sum}}_i w_{{ji}}\,x_i+b_j",
-                [*terms, f"+ {_factor(w[-1])}"],
-                trace.nets[place],
-                len(terms) if keep == own.fan_in else lit,
-            ),
-            FormulaLine(
-                f"Its output ({label})", f"y_j={symbols}", [numbers] if numbers else [], trace.values[place]
-            ),
-        ],
-        f"{name} is switched off: no unit reads it."
-        if weight_edits.is_off(current.network, current.unit)
-        else "",
+    net_input = FormulaLine(
+        f"Net input of {name}: each weight times its input, and the bias",
+        rf"{_NET}_j={{\sum}}_i w_{{ji}}\,x_i+b_j",
+        [*terms, f"+ {_factor(w[-1])}"],
+        trace.nets[place],
+        len(terms) if keep == own.fan_in else lit,
     )
+    output_terms = [numbers] if numbers else []
+    output = FormulaLine(f"Its output ({label})", f"y_j={symbols}", output_terms, trace.values[place])
+    if weight_edits.is_off(current.network, current.unit):
+        return StageCalculation([net_input, output], f"{name} is switched off: no unit reads it.")
+    return StageCalculation([net_input, output])
 
 
 def _error(current: CurrentStage) -> StageCalculation:

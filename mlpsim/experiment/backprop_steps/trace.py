@@ -1,4 +1,4 @@
-"""One example's way through a network and back, with every number kept."""
+"""Runs one example through a network and back, and keeps every number."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -65,9 +65,8 @@ class Trace:
     def descended(self, layer: int, units: slice = slice(None)) -> tuple[Floats, Floats]:
         """Return the new weights and the steps, with a row for each of the `units`."""
         own = self.network.layers[layer]
-        own = replace(
-            own, weights=own.weights[units], learns=None if own.learns is None else own.learns[units]
-        )
+        learns = None if own.learns is None else own.learns[units]
+        own = replace(own, weights=own.weights[units], learns=learns)
         gradient = -np.outer(self.deltas[self.network.places[layer]][units], self.feeding(layer))
         return backprop.descend(own, gradient, self.last_steps[layer][units], self.descent)
 
@@ -108,13 +107,10 @@ class Trace:
             units = slice(places.start - inputs, places.stop - inputs)
             if index > at.layer:
                 from_inputs = self.values[:inputs][layer.sources]
-                from_units = values[
-                    :, max(layer.sources.start - inputs, 0) : max(layer.sources.stop - inputs, 0)
-                ]
+                first, last = max(layer.sources.start - inputs, 0), max(layer.sources.stop - inputs, 0)
                 input_weights, unit_weights = np.hsplit(layer.weights[:, :-1], [len(from_inputs)])
-                nets[:, units] = (
-                    from_units @ unit_weights.T + input_weights @ from_inputs + layer.weights[:, -1]
-                )
+                from_units = values[:, first:last] @ unit_weights.T
+                nets[:, units] = from_units + input_weights @ from_inputs + layer.weights[:, -1]
             values[:, units] = ACTIVATIONS[layer.activation].function(nets[:, units])
         return np.asarray(self.error_terms(nets, values).sum(axis=1))
 

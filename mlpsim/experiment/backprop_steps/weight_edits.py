@@ -1,4 +1,4 @@
-"""Weights changed by hand: set, frozen, cut, or a whole unit switched off."""
+"""Changes weights by hand: sets, freezes or cuts one, or switches a whole unit off."""
 
 import math
 from collections.abc import Callable

@@ -8,7 +8,7 @@ import numpy as np
 from mlpsim.data.dataset import Report, no_report, portion
 from mlpsim.data.problem import Problem, Score
 from mlpsim.errors import InputError
-from mlpsim.experiment.c2fs.rounds import record_of, relevant_inputs
+from mlpsim.experiment.c2fs.rounds import record_of, relevant_inputs, used_inputs
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.c2fs.record import SelectionRecord
@@ -92,9 +92,7 @@ def trained(name: str, run: Run, report: Report = no_report) -> tuple[Run, float
 
 
 def outcome_of(run: Run, work: float) -> Outcome:
-    chosen = run.method.chosen_inputs(run.state, run.final_network)
-    inputs = tuple(range(run.state.network.inputs) if chosen is None else chosen)
-    relevant = relevant_inputs(run)
+    inputs, relevant = used_inputs(run), relevant_inputs(run)
     selection, stopping = run.score("selection"), run.score("validation")
     assert selection and stopping
     return Outcome(inputs, len({*relevant} & {*inputs}) if relevant else None, selection, stopping, work)

@@ -21,6 +21,12 @@ def relevant_inputs(run: Run) -> list[int]:
     return [names.index(name) for name in own.relevant if name in names] if own else []
 
 
+def used_inputs(run: Run) -> tuple[int, ...]:
+    """Return the inputs that the kept network was given: those chosen, or all if the method chooses none."""
+    chosen = run.method.chosen_inputs(run.state, run.final_network)
+    return tuple(range(run.state.network.inputs) if chosen is None else chosen)
+
+
 def show_round(workspace: Workspace, number: int) -> None:
     """Rewind to the end of that round, or return to the present if it is not over yet."""
     if record := record_of(workspace.project.whole_run):

@@ -1,1 +1,1 @@
-"""What is wrong with a run, the evidence, and a cure."""
+"""Says what is wrong with a run, gives the evidence, and offers a cure."""

@@ -1,4 +1,4 @@
-"""Faults in how the data meets the network."""
+"""Finds targets, inputs and pictures that do not suit the network."""
 
 import math
 

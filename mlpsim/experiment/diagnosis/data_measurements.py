@@ -36,7 +36,7 @@ class DataMeasurements:
 
     @cached_property
     def input_sizes(self) -> NDArray[np.float64]:
-        """An input's size is its root mean square."""
+        """Return the root mean square of each input."""
         return np.asarray(np.sqrt((self.inputs**2).mean(axis=0)))
 
 

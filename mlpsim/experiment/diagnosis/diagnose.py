@@ -1,4 +1,4 @@
-"""The likeliest fault of a run."""
+"""Finds the likeliest fault of a run."""
 
 import numpy as np
 

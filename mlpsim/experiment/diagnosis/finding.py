@@ -36,7 +36,7 @@ class Cure:
 
     @property
     def needs(self) -> set[str]:
-        """These settings and buttons must not be locked."""
+        """Return the settings and buttons that must be unlocked for this cure."""
         names = {"cure", "train", *self.changes}
         return names | {"restart"} if self.restarts else names
 

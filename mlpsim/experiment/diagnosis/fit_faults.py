@@ -1,4 +1,4 @@
-"""Networks that learn too little, or too much."""
+"""Finds networks that learn too little, or too much."""
 
 import math
 

@@ -44,7 +44,7 @@ class RunMeasurements:
 
     @cached_property
     def since(self) -> int:
-        """The last change starts from this epoch's scores. The curve before it is not judged."""
+        """Return the epoch whose scores the last change starts from. The curve before it is not judged."""
         run = self.run
         starts = [each.epoch + bool(each.position) for each in run.changes]
         # An edit leaves the curve's point as it was, unless the run had not begun.
@@ -141,7 +141,7 @@ class RunMeasurements:
 
     @property
     def is_pruned_or_frozen(self) -> bool:
-        """Pruned or frozen weights hold a network back on purpose."""
+        """Return whether any weight is pruned or frozen, which holds a network back on purpose."""
         return any(layer.learns is not None or layer.exists is not None for layer in self.network.layers)
 
     @property

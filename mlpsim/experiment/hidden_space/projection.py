@@ -53,9 +53,8 @@ class ExampleSample:
             pairs = _fixed_sample(count * size, max(_GRADIENTS // len(unit_layer.layers), 1))
             example, weight = np.divmod(pairs, max(size, 1))
             unit, source = np.divmod(weight if existing is None else existing[weight], layer.fan_in + 1)
-            source_values = np.where(
-                source == layer.fan_in, 1.0, self.values[example, layer.first_source + source]
-            )
+            source_values = self.values[example, layer.first_source + source]
+            source_values = np.where(source == layer.fan_in, 1.0, source_values)  # a bias reads 1
             gradients.append(-self._deltas[example, network.places[index].start + unit] * source_values)
         return finite(np.concatenate(gradients))
 

@@ -100,9 +100,8 @@ class Draft:
             now = dict(zip(new.names if removed else old.names, new.names, strict=False))
             for key in (*ROLES.values(), "group_by"):
                 if not _means_all(key, settings):
-                    chosen[key] = [
-                        now[name] for name in _listed_columns(key, settings, old.names) if name in now
-                    ]
+                    listed = _listed_columns(key, settings, old.names)
+                    chosen[key] = [now[name] for name in listed if name in now]
             if settings.target and not chosen["target"]:
                 chosen |= {"versus": None, "task": None}
         return Draft({**chosen, "source": TYPED}, new, base=self.base)

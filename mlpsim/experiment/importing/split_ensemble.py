@@ -78,9 +78,8 @@ def ensemble_state_from(parts: EnsembleParts, problem: Problem, experiment: Expe
         checkpoint = Checkpoint(0, network, measure(network, problem))
         members.append(Member(checkpoint, 0, vote, measure(whole, problem)))
     ensemble = EnsembleState(tuple(members), None, closed=True)
-    return (
-        (Boosting() if boosted else Committee()).member_trainer(ensemble, problem, experiment).state(ensemble)
-    )
+    method = Boosting() if boosted else Committee()
+    return method.member_trainer(ensemble, problem, experiment).state(ensemble)
 
 
 def _are_equal(one: Network, other: Network) -> bool:

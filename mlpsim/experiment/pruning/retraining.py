@@ -132,7 +132,8 @@ def _trained_on(run: Run, epochs: int, report: Report) -> Run:
 def _hurts(before: Scores, run: Run) -> bool:
     """Judge by the validation examples, if any. One more mistake there may be luck, so it is allowed."""
     now, held_out = kept_scores(run), len(run.problem.validation)
-    error, accuracy = (2, 3) if held_out else (0, 1)
+    split = "validation" if held_out else "train"
+    error, accuracy = Scores._fields.index(f"{split}_error"), Scores._fields.index(f"{split}_accuracy")
     if not run.problem.coding.classes:
         return now[error] > MOST_ERROR_GROWTH * before[error]
     allowed = max(MOST_LOST_ACCURACY, 1 / held_out if held_out else 0)

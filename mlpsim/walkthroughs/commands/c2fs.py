@@ -11,6 +11,7 @@ from mlpsim.experiment.c2fs.rounds import (
     rounds_done,
     show_previous_round,
     show_round,
+    used_inputs,
 )
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.c2fs.record import SelectionRecord
@@ -23,12 +24,6 @@ def _of_record(read: Callable[[SelectionRecord], float]) -> Callable[[Workspace]
 
 def _kept_round(workspace: Workspace) -> float:
     return record.kept if (record := record_of(workspace.project.whole_run)) else math.nan
-
-
-def _used(workspace: Workspace) -> set[int]:
-    run = workspace.run
-    chosen = run.method.chosen_inputs(run.state, run.final_network)
-    return set(range(run.state.network.inputs) if chosen is None else chosen)
 
 
 def _winner(workspace: Workspace) -> str:
@@ -85,7 +80,7 @@ MEASURES = {
     "selection_rmse": Measure("Selection RMSE after the last round", _of_record(lambda r: r.rounds[-1].rmse)),
     "relevant_used": Measure(
         "Inputs in use that are truly relevant, in needles",
-        lambda w: len(_used(w) & {*relevant_inputs(w.run)}),
+        lambda w: len({*used_inputs(w.run)} & {*relevant_inputs(w.run)}),
     ),
     "high_decoys": Measure(
         "Decoys with over a quarter of the winner's score in the last round", _high_decoys

@@ -27,10 +27,11 @@ class Car:
     wheel: float = 0.0  # the front wheels' angle
 
     @classmethod
-    def on(cls, road: Road, along: float, offset: float = 0, turn: float = 0) -> "Car":
-        x, y, heading = road.place(along, offset)
+    def on(cls, road: Road, along: float) -> "Car":
+        """Return a car in the middle of the lane, heading along it."""
+        x, y, heading = road.place(along, 0)
         wheel = math.atan(WHEELBASE * road.stretch(along, along).curvature[0])
-        return cls(x, y, heading + turn, along, offset, wheel)
+        return cls(x, y, heading, along, 0, wheel)
 
     def driven(self, road: Road, curvature: float, seconds: float) -> "Car":
         """Return the car after it has steered toward a turn of this curvature."""

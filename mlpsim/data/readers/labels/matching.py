@@ -42,15 +42,11 @@ def by_file(paths: Sequence[PurePosixPath], home: PurePosixPath, report: Report)
         # Folders are given up from the left, but dog/1.png must not come to mean cat/1.png.
         fewest = 1 if folders and folders[-1] in known_folders else 0
         tried = [(*root, *folders), *(folders[start:] for start in range(len(folders) + 1 - fewest))]
-        return next(
-            (
-                rows
-                for lead in tried
-                for spelling in _spellings(name)
-                if (rows := rows_by_ending.get((*lead, spelling)))
-            ),
-            [],
-        )
+        for lead in tried:
+            for spelling in _spellings(name):
+                if rows := rows_by_ending.get((*lead, spelling)):
+                    return rows
+        return []
 
     return find
 
