@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from mlpsim.gui.editor import Notice
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import ElidedLabel, button, label, restyle, row
+from mlpsim.gui.widgets import ElidedLabel, button, label, restyle, row, show_unless_empty
 
 
 class NoticeBar(QFrame):
@@ -32,10 +32,8 @@ class NoticeBar(QFrame):
             self._notice = notice
             restyle(self, "trouble", notice.trouble)
             self.text.setText(notice.text)
-            self.cure.setText(notice.cure)
-            self.cure.setVisible(bool(notice.cure))
-            self.other.setText(notice.other[0] if notice.other else "")
-            self.other.setVisible(notice.other is not None)
+            show_unless_empty(self.cure, notice.cure)
+            show_unless_empty(self.other, notice.other[0] if notice.other else "")
 
     def _close(self, command: Callable[[], object] | None) -> None:
         """Take the notice away and carry out its button's command, unless it has been withdrawn already."""

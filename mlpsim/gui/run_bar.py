@@ -17,7 +17,7 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.sketch import text_width
-from mlpsim.gui.widgets import STRETCH, Button, ElidedLabel, Slider, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Button, ElidedLabel, Slider, button, column, label, named, row, tip
 
 _GAP, _SPACING = 22, 8
 _ERROR = "The mean of ½Σ(target − output)² over the examples"
@@ -43,8 +43,7 @@ class Readout(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.setObjectName(name)
-        self.setToolTip(tip(_ABOUT[name]))
+        named(self, name, about=_ABOUT[name])
         self.title, self.value = ElidedLabel("small"), ElidedLabel("figure")
         self.lines = column(self.title, self.value, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -81,12 +80,8 @@ class RunBar(QFrame):
         self._walkthroughs = button("Walkthroughs", self._ask_for_walkthroughs)
         others = {"to-end": self._to_end, "reveal": self._reveal, "walkthroughs": self._walkthroughs}
         for name, each in (self._buttons | others).items():
-            each.setObjectName(name)
-            each.setToolTip(tip(_ABOUT[name]))
-        self._speed = Slider(pace.FLAT_OUT)
-        self._speed.setObjectName("speed")
-        self._speed.setAccessibleName("Speed")
-        self._speed.setToolTip(tip(_ABOUT["speed"]))
+            named(each, name, about=_ABOUT[name])
+        self._speed = named(Slider(pace.FLAT_OUT), "speed", "Speed", _ABOUT["speed"])
         self._speed.setValue(session.trainer.speed)
         self._speed.valueChanged.connect(self._set_speed)
 

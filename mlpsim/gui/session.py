@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -23,7 +24,7 @@ from mlpsim.experiment.setup.new_test_set import with_test_examples
 from mlpsim.experiment.setup.presets import preset
 from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.editor import Editor, Notice
+from mlpsim.gui.editor import Command, Editor, Notice
 from mlpsim.gui.tasks import DRAG, Task, Tasks
 from mlpsim.gui.trainer import Trainer
 from mlpsim.learning.settings import MOST_EPOCHS
@@ -36,10 +37,6 @@ TRAINING_MILLISECONDS = 30  # more frames than this would only take time from th
 def preparation_label(changes: Mapping[str, Any]) -> str:
     """Return what the status line says while the data is prepared for these changes."""
     return "Finding the faces" if changes.get("fit") == "face" else "Preparing the data"
-
-
-def _go_on_unasked(work: list[str], proceed: Callable[[], object]) -> None:
-    proceed()
 
 
 class Session(Editor, QObject):
@@ -61,7 +58,7 @@ class Session(Editor, QObject):
         self._preset: tuple[str, Experiment] | None = None
         self._pending: tuple[Task, dict[str, Any]] | None = None
         # The window puts its question here. It gets the names of the work at stake, and how to go on.
-        self.ask_before_losing: Callable[[list[str], Callable[[], object]], object] = _go_on_unasked
+        self.ask_before_losing: Callable[[list[str], Callable[[], object]], object] = lambda _, go_on: go_on()
         self.questions_asked = 0  # after one, a control may show a choice that the user took back
         self.real_faces: Run | None = None  # the latest run on any, for presets to go back to
         self._what_if: tuple[object, Run] | None = None  # the drag that what-if follows, and its latest run
@@ -161,6 +158,15 @@ class Session(Editor, QObject):
             before, self._followed = self._followed, self.workspace.run
             self._react_to_training(before, self._followed)
         super().refresh_frame()
+
+    def edit_latest(self, command: Command) -> bool:
+        """Carry out a command that does not depend on which frame the user saw."""
+        self.refresh_frame()
+        return self.edit(self.frame, command)
+
+    def write_file(self, path: Path, write: Callable[[], object], news: str = "") -> None:
+        """Write a file in the background, and then say `news`, or else that it is saved."""
+        self.tasks.write(f"Writing {path.name}", write, lambda _: self.say(news or f"Saved {path}."))
 
     def announce(self) -> None:
         """Have the window refreshed for a change that the session cannot see."""

@@ -16,7 +16,7 @@ from mlpsim.gui.pages.page import Absence, Arrangement, Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.diagnosis.line import DiagnosisLine
 from mlpsim.gui.views.drawing.card import Card
-from mlpsim.gui.widgets import column, row
+from mlpsim.gui.widgets import column, named, row
 
 CALM_SECONDS = 0.2
 _MOST_ROWS = 3
@@ -35,15 +35,12 @@ class Tabs(QWidget):
         self._frame: Frame | None = None
         self._notice = notice
         self._ordered: list[QWidget] = []
-        self._tabs = QTabBar(expanding=False)
-        self._tabs.setObjectName("tab")
-        self._tabs.setAccessibleName("Tabs")
+        self._tabs = named(QTabBar(expanding=False), "tab", "Tabs")
         for title in Display.controls()["tab"].choices.values():
             self._tabs.addTab(title)
         self._tabs.currentChanged.connect(lambda index: session.show({"tab": self._names[index]}))
         self._sections, self._section_key = QTabBar(expanding=False), ""
-        self._sections.setObjectName("section")
-        self._sections.setAccessibleName("Sections")
+        named(self._sections, "section", "Sections")
         self._sections.currentChanged.connect(self._choose_section)
         self.diagnosis = DiagnosisLine(session)
         self.absent = AbsentView(session)
@@ -53,11 +50,10 @@ class Tabs(QWidget):
             self._page.addWidget(each)
         self._bars_of_tabs = row(self._tabs, self._sections, spacing=0)
         self._bars_of_tabs.setAlignment(self._tabs, Qt.AlignmentFlag.AlignLeft)
-        self._column = column(self._bars_of_tabs, notice, on=self, spacing=8)
+        self._column = column(self._bars_of_tabs, notice, on=self, spacing=8, margins=(11, 2, 11, 9))
         self._column.addWidget(self.absent, 1)
         self._column.addWidget(self._page, 1)
         self._column.addWidget(self.diagnosis)
-        self._column.setContentsMargins(11, 2, 11, 9)
 
     @property
     def cards(self) -> dict[str, Card]:
@@ -171,6 +167,5 @@ class Tabs(QWidget):
 
     def _remember_sizes(self) -> None:
         for place, splitter in enumerate((self._page, *self._rows)):
-            self._preferences.splitters[f"{self._arrangement.name} {place}"] = [
-                n for n in splitter.sizes() if n
-            ]
+            sizes = [size for size in splitter.sizes() if size]
+            self._preferences.splitters[f"{self._arrangement.name} {place}"] = sizes

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QPainter, QPaintEvent, QPen, QWheelEvent
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SIZE, IconName, draw_icon
 
@@ -31,11 +33,37 @@ Index = QModelIndex | QPersistentModelIndex
 _Item = QWidget | QBoxLayout | None
 _Margins = tuple[int, ...]  # left, top, right and bottom
 _FLUSH = (0, 0, 0, 0)
+_Widget = TypeVar("_Widget", bound=QWidget)
 
 
 def tip(text: str) -> str:
     """Return a tooltip that wraps, and shows `text` as it is."""
     return f"<p>{html.escape(text)}</p>"
+
+
+def named(widget: _Widget, name: str, title: str = "", about: str = "") -> _Widget:
+    """Give a widget its name in walkthroughs, its title for screen readers, and its tooltip."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(title)
+    widget.setToolTip(tip(about) if about else "")
+    return widget
+
+
+def for_option(widget: _Widget, key: str) -> _Widget:
+    """Name a widget after the display option that it sets."""
+    control = Display.controls()[key]
+    return named(widget, f"show-{key}", control.label, control.help)
+
+
+def option_list(key: str) -> "Chooser":
+    """Make a drop-down list that is named after the display option that it sets."""
+    return for_option(Chooser("chip"), key)
+
+
+def show_unless_empty(widget: QLabel | QPushButton, text: str) -> None:
+    """Show the text on the widget, or hide the widget if there is none."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
 
 
 def dropped_paths(event: QDropEvent) -> list[Path]:
@@ -211,6 +239,11 @@ class Chooser(QComboBox):
             for name, text in choices.items():
                 self.addItem(text, name)
         self.setCurrentIndex(self.findData(current))
+
+    def offer_unless_open(self, choices: Mapping[str, str], current: str | None) -> None:
+        """Offer the choices, but leave a list as it is while the user is picking from it."""
+        if not self.view().isVisible():
+            self.offer(choices, current)
 
     def explain(self, name: str, about: str) -> None:
         self.setItemData(self.findData(name), tip(about), Qt.ItemDataRole.ToolTipRole)

@@ -220,9 +220,8 @@ class Menus(QObject):
         }
         for group in (ours, own):
             for path, title in group.items():
-                self._add(
-                    menu, f"{title.replace('&', '&&')}\t{completion_status(path)}", partial(guide.start, path)
-                )
+                text = f"{title.replace('&', '&&')}\t{completion_status(path)}"
+                self._add(menu, text, partial(guide.start, path))
             menu.addSeparator()
         self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
         if guide.player:

@@ -14,7 +14,7 @@ from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.gui.app.focus import put_in_order
 from mlpsim.gui.builder.editors import SettingEditor
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import button, column, label, row, tip
+from mlpsim.gui.widgets import button, column, label, named, row, show_unless_empty
 
 
 class Row(QWidget):
@@ -23,8 +23,7 @@ class Row(QWidget):
     def __init__(self, session: Session, key: str, make_editor: Callable[[], SettingEditor]) -> None:
         super().__init__()
         self.key, self.control = key, Experiment.controls()[key]
-        self.setObjectName(key)
-        self.setToolTip(tip(self.control.help))
+        named(self, key, about=self.control.help)
         self._session, self._make_editor = session, make_editor
         self.filled = False
         self.complained_at = 0.0
@@ -68,8 +67,7 @@ class Row(QWidget):
 
     def _complain(self, text: str) -> None:
         self.editor.show_run(self._session.frame.run)
-        self.complaint.setText(text)
-        self.complaint.show()
+        show_unless_empty(self.complaint, text)
         self.complained_at = time.monotonic()
 
 

@@ -12,14 +12,13 @@ from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
 from mlpsim.gui.builder.editors import SettingEditor, TextField
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import STRETCH, Chooser, button, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, button, label, named, row, tip
 
 
 class PresetRow(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.setObjectName("preset")
-        self.setToolTip(tip("A whole experiment, ready to train. Undo brings back the one before."))
+        named(self, "preset", about="A whole experiment, ready to train. Undo brings back the one before.")
         self._session = session
         self.chooser = Chooser()
         self.chooser.setAccessibleName("Preset")

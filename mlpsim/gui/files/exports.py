@@ -1,6 +1,6 @@
 """Exports weights, tables, pictures and reports. Their tasks get a run or a copy, never the workspace."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -30,22 +30,22 @@ class Exports:
     def weights(self) -> None:
         if path := self._ask("Export the weights", {suffix: form.title for suffix, form in FORMATS.items()}):
             run = self._workspace.run
-            which = kept_weights(run)
-            self._write(path, lambda: export_model(run.model(), path), f"Exported the {which} to {path}.")
+            news = f"Exported the {kept_weights(run)} to {path}."
+            self._session.write_file(path, lambda: export_model(run.model(), path), news)
 
     def history(self) -> None:
         if path := self._ask("Export the history", _CSV, ending=" history"):
-            self._write(path, partial(write_history, self._workspace.run, path))
+            self._session.write_file(path, partial(write_history, self._workspace.run, path))
 
     def predictions(self) -> None:
         if path := self._ask("Export the predictions", _CSV, ending=" predictions"):
-            self._write(path, partial(write_predictions, self._workspace.run, path))
+            self._session.write_file(path, partial(write_predictions, self._workspace.run, path))
 
     def picture(self, view: str, size: Size = WIDE) -> None:
         seen = self._workspace.copy()  # training goes on behind the dialog
         if path := self._ask("Save the picture", figures.FORMATS, ending=f" {view}"):
             picture = figures.view_picture(seen, view, path, size)
-            self._write(path, partial(figures.write_picture, picture, path))
+            self._session.write_file(path, partial(figures.write_picture, picture, path))
 
     def copy(self, view: str, size: Size = WIDE) -> None:
         png = figures.view_png(self._workspace.copy(), view, size)
@@ -76,12 +76,9 @@ class Exports:
             drawn = figures.report_figures(self._workspace)
             title = player.walkthrough.title if player else None
             sections = hand_in(player.walkthrough, player.progress) if player else []
-            self._write(path, partial(write_report, project, path, drawn, sections, title, score))
+            write = partial(write_report, project, path, drawn, sections, title, score)
+            self._session.write_file(path, write)
 
     def _ask(self, title: str, formats: Mapping[str, str], stem: str = "", ending: str = "") -> Path | None:
         path = self._workspace.path
         return self._dialogs.where(title, formats, stem or (path.stem if path else "untitled") + ending)
-
-    def _write(self, path: Path, write: Callable[[], object], news: str = "") -> None:
-        news = news or f"Saved {path}."
-        self._session.tasks.write(f"Writing {path.name}", write, lambda _: self._session.say(news))

@@ -30,9 +30,8 @@ _TYPING_MILLISECONDS = 1000
 class Guide(QObject):
     """Plays a walkthrough in the session's workspace, and holds the user's own work meanwhile."""
 
-    about_to_replace_work = (
-        Signal()
-    )  # before the work is copied or replaced, for what moves by a timer of its own
+    # It comes before the work is copied or replaced, for what moves by a timer of its own.
+    about_to_replace_work = Signal()
 
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(session)

@@ -11,7 +11,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.prose import Prose
 from mlpsim.gui.icons import IconName
-from mlpsim.gui.widgets import STRETCH, IconLabel, button, column, label, restyle, row
+from mlpsim.gui.widgets import STRETCH, IconLabel, button, column, label, restyle, row, show_unless_empty
 from mlpsim.walkthroughs.format import Question
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.progress import Reply
@@ -149,8 +149,7 @@ class QuestionPart(_PanelBox):
         try:
             self._guide.act(lambda: player.answer(given))
         except InputError as error:
-            self.complaint.setText(str(error))
-            self.complaint.show()
+            show_unless_empty(self.complaint, str(error))
         else:
             self.complaint.hide()
 

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from mlpsim.data.faces.crops import Crop
 from mlpsim.data.faces.detector import BOX_WIDTH, MIDDLE, Box
 from mlpsim.gui import theme
+from mlpsim.gui.views.drawing.canvas import ARROWS
 
 HOW_TO_FIX = (
     "Drag the frame to move it, a corner to resize it, or the knob to turn it. Drag elsewhere to draw anew. "
@@ -38,12 +39,6 @@ _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _GRIP = 9  # pixels around a handle that take hold of it; a shorter drag elsewhere is a click
 _KNOB = 16  # pixels from the top of the frame to its knob
 _SHADE = QColor(0, 0, 0, 110)
-_KEY_MOVES = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 _KEY_STEP = 0.04  # as a share of the frame's height; Shift makes it five times as large
 _KEY_GROWTHS = {"+": 1.05, "=": 1.05, "-": 1 / 1.05}
 _KEY_TURNS = {",": -3, ".": 3}  # in degrees
@@ -141,11 +136,11 @@ class CropEditor(QWidget):
         box, key, text = self.box, Qt.Key(event.key()), event.text()
         if self._photo.isNull() or self._drag:
             super().keyPressEvent(event)
-        elif key in _KEY_MOVES:
+        elif key in ARROWS:
             step = _KEY_STEP * box.side * self._short_side
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 step *= 5
-            self._change_to(self._moved(box, self.point(box) + QPointF(*_KEY_MOVES[key]) * step))
+            self._change_to(self._moved(box, self.point(box) + ARROWS[key] * step))
         elif text in _KEY_GROWTHS:
             self._change_to(box._replace(side=box.side * _KEY_GROWTHS[text]))
         elif text in _KEY_TURNS:

@@ -17,12 +17,12 @@ from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
 from mlpsim.gui.files.dialogs import may_discard
 from mlpsim.gui.importing.crop_review import CropReview
-from mlpsim.gui.importing.form import Form
+from mlpsim.gui.importing.form import ImportForm
 from mlpsim.gui.importing.grid import ENTER, TableGrid
 from mlpsim.gui.importing.sample import PicturePreview
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
-from mlpsim.gui.widgets import STRETCH, ElidedLabel, button, column, label, row
+from mlpsim.gui.widgets import STRETCH, ElidedLabel, button, column, label, row, show_unless_empty
 
 PREVIEW = "preview"  # the key of the task that reads the draft
 _MOST_SKIPPED = 50
@@ -69,15 +69,14 @@ class ImportDialog(QDialog):
         self._reading: Task | None = None
         self._accepting = False  # the user has pressed Use, and the preview has yet to catch up
 
-        self.form, self.grid = Form(self._change), TableGrid(self._edit, self._set_role)
+        self.form, self.grid = ImportForm(self._change), TableGrid(self._edit, self._set_role)
         self.form.setFixedWidth(theme.px(270))
         self.pictures, self.crops = PicturePreview(), CropReview(partial(self._change, "crops"))
         self._tools = QWidget()
         self.add_column = button("Add a column", self._add_column, "chip")
         self.remove_rows = button("Remove rows", self.grid.remove_rows, "chip", "Removes the selected rows.")
-        self.remove_column = button(
-            "Remove column", self.grid.remove_column, "chip", "Removes the current column."
-        )
+        about = "Removes the current column."
+        self.remove_column = button("Remove column", self.grid.remove_column, "chip", about)
         self._tools_note = label(role="muted")
         row(self.add_column, self.remove_rows, self.remove_column, STRETCH, self._tools_note, on=self._tools)
         self.summary, self.trouble = label(role="heading", wrap=True), label(role="complaint", wrap=True)
@@ -160,7 +159,7 @@ class ImportDialog(QDialog):
         try:
             self._take(run)
         except InputError as error:
-            self._complain(str(error))
+            show_unless_empty(self.trouble, str(error))
         else:
             self.accept()
 
@@ -195,7 +194,7 @@ class ImportDialog(QDialog):
         except InputError as error:
             self._accepting = False
             self.form.present(self.shown)
-            self._complain(str(error))
+            show_unless_empty(self.trouble, str(error))
             return
         if draft is not self._draft:
             self._undos, self._redos = [*self._undos, self._draft][-_MOST_UNDOS:], []
@@ -216,10 +215,6 @@ class ImportDialog(QDialog):
             self.grid.present(draft.sheet, None, self.shown.columns)
         # It has no label, since the session holds back the results of labeled tasks while a dialog is open.
         self._reading = self._tasks.begin("", partial(preview, draft), self._show, PREVIEW)
-
-    def _complain(self, text: str) -> None:
-        self.trouble.setText(text)
-        self.trouble.setVisible(bool(text))
 
     def _show(self, shown: Preview) -> None:
         self.shown, self._draft = shown, shown.draft
@@ -244,7 +239,7 @@ class ImportDialog(QDialog):
         if draft.sheet and not dataset:  # too few rows are no mistake yet
             heading, trouble = shown.trouble, ""
         self.summary.setText(summary(run) if run else heading)
-        self._complain(trouble)
+        show_unless_empty(self.trouble, trouble)
         self.notes.setPlainText(_notes(shown))
         self.effect.setText(_effect(shown))
         self.use.setEnabled(run is not None or draft.sheet is not None)  # the cell being typed may mend it

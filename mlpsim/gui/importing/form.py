@@ -11,7 +11,7 @@ from mlpsim.data.readers.files import holds_files
 from mlpsim.experiment.importing.draft import Preview
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, column, label, named, row, tip
 
 _FILE = ("sheet", "separator", "decimal", "header", "encoding")
 _PHOTOS = ("size", "fit", "color")
@@ -27,7 +27,7 @@ def target_classes(run: Run) -> Sequence[str]:
     return sorted_classes(problem.dataset.labels[problem.coding.target][problem.split >= 0])[0]
 
 
-class Form(QWidget):
+class ImportForm(QWidget):
     def __init__(self, change: Callable[[str, str], object]) -> None:
         super().__init__()
         self.fields: dict[str, Chooser | QLineEdit] = {}
@@ -49,8 +49,8 @@ class Form(QWidget):
             if isinstance(field, QLineEdit) and not field.isModified():
                 field.setText(text)
                 field.setPlaceholderText(automatic)
-            elif isinstance(field, Chooser) and not field.view().isVisible():  # an open list keeps still
-                field.offer(*_list_entries(key, text, automatic, preview))
+            elif isinstance(field, Chooser):
+                field.offer_unless_open(*_list_entries(key, text, automatic, preview))
 
     def finish_typing(self) -> None:
         """Enter what was typed, since a click on a button leaves the focus in the field."""
@@ -61,8 +61,7 @@ class Form(QWidget):
     def _row(self, key: str, change: Callable[[str], object]) -> QWidget:
         control, made = Experiment.controls()[key], QWidget()
         field = self.fields[key] = Chooser() if key in _LISTED else QLineEdit()
-        field.setObjectName(f"import-{key}")
-        field.setAccessibleName(control.label)
+        named(field, f"import-{key}", control.label)
         if isinstance(field, Chooser):
             field.chosen.connect(change)
         else:

@@ -21,7 +21,7 @@ class AbsentView(QFrame):
         self.why.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.buttons: list[QPushButton] = []
         self._row = row(STRETCH, STRETCH, spacing=10)
-        column(STRETCH, self.why, self._row, STRETCH, on=self, spacing=14).setContentsMargins(90, 20, 90, 60)
+        column(STRETCH, self.why, self._row, STRETCH, on=self, spacing=14, margins=(90, 20, 90, 60))
 
     def present(self, absence: Absence) -> None:
         if absence != self._shown:

@@ -15,7 +15,7 @@ from mlpsim.gui.views.hidden_space.outputs import OutputsView
 from mlpsim.gui.views.hidden_space.picture import PictureView
 from mlpsim.gui.views.hidden_space.products import ProductsView
 from mlpsim.gui.views.hidden_space.votes import VotesView
-from mlpsim.gui.widgets import STRETCH, label, row
+from mlpsim.gui.widgets import STRETCH, label, named, row
 
 _NO_PICTURE = message_view("Picture", "These examples are not pictures.")
 _SHIFTS: dict[IconName, tuple[int, int]] = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
@@ -29,20 +29,19 @@ class PictureBar(Bar):
         for way, (right, down) in _SHIFTS.items():
             about = f"Moves the picture one pixel {way}. Key in the picture: Shift+{way.title()}."
             shift = partial(image_edits.shift, right=right, down=down)
-            arrow = self.add_button(f"shift-{way}", "", partial(self.edit, shift), about)
+            arrow = self.add_command(f"shift-{way}", "", shift, about)
             arrow.setAccessibleName(f"Shift {way}")
             arrow.show_icon(way)
             arrow.setAutoRepeat(True)
             arrows.append(arrow)
-        self._shift = QWidget()
-        self._shift.setObjectName("shift-picture")
+        self._shift = named(QWidget(), "shift-picture")
         row(label("Shift"), *arrows, on=self._shift, spacing=4)
-        mirror, about = partial(self.edit, image_edits.mirror), "Swaps left and right. Key in the picture: M."
-        self._mirror = self.add_button("mirror-picture", "Mirror", mirror, about)
+        about = "Swaps left and right. Key in the picture: M."
+        self._mirror = self.add_command("mirror-picture", "Mirror", image_edits.mirror, about)
         about = "Puts the picture back as it was. Key in the picture: R."
-        self._reset = self.add_button("reset-picture", "Reset", partial(self.edit, image_edits.reset), about)
+        self._reset = self.add_command("reset-picture", "Reset", image_edits.reset, about)
         groups = row(label("Brush"), *brush_lists), self._shift, row(self._mirror, self._reset)
-        row(*groups, STRETCH, on=self, spacing=18).setContentsMargins(2, 0, 2, 0)
+        row(*groups, STRETCH, on=self, spacing=18, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.frame.locked

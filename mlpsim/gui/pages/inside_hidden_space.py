@@ -2,7 +2,6 @@
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.hidden_space.unit_layers import unit_layers
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Absence, Arrangement, Bar, Page
 from mlpsim.gui.session import Session
@@ -10,7 +9,7 @@ from mlpsim.gui.views.drawing.canvas import message_view
 from mlpsim.gui.views.hidden_space.histograms import ActivationsView, GradientsView
 from mlpsim.gui.views.hidden_space.shares import ContributionsView
 from mlpsim.gui.views.hidden_space.space import SpaceView, chosen_layer
-from mlpsim.gui.widgets import STRETCH, Chooser, label, row, tip
+from mlpsim.gui.widgets import STRETCH, label, option_list, row, tip
 
 _NO_CURVE = message_view("Shares", "Shares of a curve need data with one input.")
 _MOST_MAPPED = 120  # units; with more, the Output view would take half of each frame
@@ -19,12 +18,10 @@ _MOST_MAPPED = 120  # units; with more, the Output view would take half of each 
 class LayerBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        control, self._layer = Display.controls()["space_layer"], Chooser("chip")
-        self._layer.setObjectName("show-space_layer")
-        self._layer.setAccessibleName(control.label)
+        self._layer = option_list("space_layer")
         self._layer.setToolTip(tip("The hidden layer whose activations place the examples."))
         self._layer.chosen.connect(lambda number: session.show({"space_layer": number}))
-        row(label("Place the examples by"), self._layer, STRETCH, on=self).setContentsMargins(2, 0, 2, 0)
+        row(label("Place the examples by"), self._layer, STRETCH, on=self, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         frame = self.session.frame
@@ -33,10 +30,8 @@ class LayerBar(Bar):
             str(i): f"{layer.name}, {counted(len(layer.columns), 'unit')}"
             for i, layer in enumerate(hidden, 1)
         }
-        if not self._layer.view().isVisible():
-            self._layer.offer(
-                choices, str([layer.name for layer in hidden].index(chosen_layer(frame).name) + 1)
-            )
+        current = [layer.name for layer in hidden].index(chosen_layer(frame).name) + 1
+        self._layer.offer_unless_open(choices, str(current))
 
 
 def without_hidden_units(frame: Frame, what: str, presets: tuple[str, ...]) -> Absence | None:

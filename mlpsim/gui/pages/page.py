@@ -13,7 +13,7 @@ from mlpsim.gui.editor import Command
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.widgets import Button, Chooser, button, tip
+from mlpsim.gui.widgets import Button, Chooser, button, option_list
 
 ViewChoice = type[Canvas] | Callable[[Frame], type[Canvas]]
 
@@ -38,6 +38,7 @@ class Bar(QWidget):
         self.session = session
         self._presented = session.frame
         self._option_lists: dict[str, Chooser] = {}
+        self._option_switches: dict[str, Button] = {}
 
     def edit(self, command: Command, gesture: object = None) -> bool:
         """Carry out a command on the workspace, as `Editor.edit` does, and return whether that worked."""
@@ -54,13 +55,23 @@ class Bar(QWidget):
         made.setObjectName(name)
         return made
 
+    def add_command(self, name: str, text: str, command: Command, about: str, role: str = "chip") -> Button:
+        """Make a button that carries out a command on the workspace."""
+        return self.add_button(name, text, partial(self.edit, command), about, role)
+
+    def add_option_switch(self, key: str) -> Button:
+        """Make a button that turns a display option on and off, which `present` keeps up to date."""
+        control = Display.controls()[key]
+        switch: Button = self.add_button(
+            f"show-{key}", control.label, lambda: self.session.show({key: switch.isChecked()}), control.help
+        )
+        switch.setCheckable(True)
+        self._option_switches[key] = switch
+        return switch
+
     def add_option_list(self, key: str) -> Chooser:
         """Make a drop-down list for a display option, which `present` keeps up to date."""
-        control = Display.controls()[key]
-        chooser = self._option_lists[key] = Chooser("chip")
-        chooser.setObjectName(f"show-{key}")
-        chooser.setAccessibleName(control.label)
-        chooser.setToolTip(tip(control.help))
+        chooser = self._option_lists[key] = option_list(key)
         chooser.chosen.connect(lambda choice: self.session.show({key: choice}))
         return chooser
 
@@ -71,8 +82,9 @@ class Bar(QWidget):
                 chooser.hidePopup()  # an open list would still offer the old choices
         self._presented = self.session.frame
         for key, chooser in self._option_lists.items():
-            if not chooser.view().isVisible():
-                chooser.offer(Display.controls()[key].choices, getattr(self._presented.display, key))
+            chooser.offer_unless_open(Display.controls()[key].choices, getattr(self._presented.display, key))
+        for key, switch in self._option_switches.items():
+            switch.setChecked(getattr(self._presented.display, key))
         self.refresh()
 
     def refresh(self) -> None:

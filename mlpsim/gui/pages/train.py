@@ -2,10 +2,15 @@
 
 from mlpsim.experiment.view_options.training import train_layout, with_study_of_mistakes
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages import train_annealing, train_ensembles, train_neurons
+from mlpsim.gui.pages import train_neurons
 from mlpsim.gui.pages.page import Arrangement, Page
+from mlpsim.gui.views.annealing.annealing import AnnealingView
+from mlpsim.gui.views.annealing.rates import RatesView
 from mlpsim.gui.views.cascade.cascade import CascadeView
 from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.ensembles.emphasis import EmphasisView, HeaviestView
+from mlpsim.gui.views.ensembles.members import MembersView
+from mlpsim.gui.views.ensembles.together import TogetherView
 from mlpsim.gui.views.examples.confusion import ConfusionView
 from mlpsim.gui.views.examples.gallery import ExamplesView
 from mlpsim.gui.views.examples.mistakes import MistakesView
@@ -43,9 +48,12 @@ PAGE = Page(
         "heatmaps": ContactSheet,
         "weights": HintonView,
         "codes": CodesView,
+        "annealing": AnnealingView,
+        "rates": RatesView,
+        "members": MembersView,
+        "together": TogetherView,
+        "emphasis": lambda frame: EmphasisView if frame.kind == "plane" else HeaviestView,
         **train_neurons.VIEWS,
-        **train_annealing.VIEWS,
-        **train_ensembles.VIEWS,
     },
     train_neurons.bar,
 )

@@ -157,8 +157,7 @@ class Models:
 
     def _save(self, prediction: Prediction) -> None:
         if path := self._dialogs.where("Save the answers", {".csv": "CSV table"}, "answers"):
-            session, write = self._session, partial(write_answers, prediction, path)
-            session.tasks.write(f"Writing {path.name}", write, lambda _: session.say(f"Saved {path}."))
+            self._session.write_file(path, partial(write_answers, prediction, path))
 
 
 def _on_seen_examples(run: Run) -> str:

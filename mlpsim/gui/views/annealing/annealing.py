@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -21,13 +20,11 @@ _FILL = 0.68  # strips begin at the heights 0, 1 and 2 and are this high, which 
 class AnnealingView(Plot):
     throttle_redraw = True
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._curves = [self.add_curve() for _ in range(5)]
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self._trace = memory.trace(frame.run.state) if frame.run.method.views == "annealing" else np.zeros(0)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Annealing", "the colder, the fewer steps uphill"

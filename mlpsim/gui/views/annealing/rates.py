@@ -1,7 +1,6 @@
 """Shows each weight's own learning rate or step size: over the picture for images, or else as matrices."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.annealing.log_scale import LogScale
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width, tile_rects
 from mlpsim.gui.views.network.holes import removed_weights
 from mlpsim.gui.views.network.tiles import cell_at
@@ -78,7 +77,7 @@ class RatesView(Canvas):
             sketch.painter.setOpacity(1)
             if caption:
                 sketch.text(QRectF(rect.left(), rect.bottom() + 2, rect.width(), 13), names[unit], size=10)
-            self._add_spot(sketch, Unit(0, unit), rect, partial(about, unit, rect))
+            self.add_unit_spot(sketch, Unit(0, unit), rect, partial(about, unit, rect))
 
     def _draw_matrix(
         self, sketch: Sketch, room: QRectF, layer: int, rates: Floats, margin: float, colors: LogScale
@@ -111,12 +110,7 @@ class RatesView(Canvas):
                 sketch.line(strip.topLeft(), strip.bottomLeft(), theme.colors.card)
             if unit % math.ceil(12 / wide) == 0:
                 sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _FOOT + 4, 10)
-            self._add_spot(sketch, Unit(layer, unit), strip, partial(about, unit))
-
-    def _add_spot(self, sketch: Sketch, unit: Unit, rect: QRectF, about: Callable[[QPointF], str]) -> None:
-        if unit == self.frame.unit:
-            sketch.ring(rect)
-        self.spots.append(Spot(unit, rect, about, partial(self.select_unit, unit)))
+            self.add_unit_spot(sketch, Unit(layer, unit), strip, partial(about, unit))
 
     def _about(self, layer: int, unit: int, source: int, name: str, rates: Floats) -> str:
         own = self.frame.run.state.network.layers[layer]

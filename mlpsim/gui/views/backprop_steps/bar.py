@@ -13,12 +13,11 @@ from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Command
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.backprop_steps.base import stage_of
-from mlpsim.gui.views.backprop_steps.handling import KEY_STEP
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, column, label, row, tip
+from mlpsim.gui.views.backprop_steps.steps_canvas import stage_of
+from mlpsim.gui.views.backprop_steps.weight_editing import KEY_STEP
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, column, label, named, row
 
 _MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it
 _APPLY = "Takes this example's step for every weight, as training on it would."
@@ -39,9 +38,8 @@ class _WeightField(QLineEdit):
     def __init__(self, nudge: Callable[[float], object]) -> None:
         super().__init__()
         self._nudge = nudge
-        self.setObjectName("edit-weight")
-        self.setAccessibleName("Weight")
-        self.setToolTip(tip("Type a weight, such as -0.5. The up and down keys move it by 0.1."))
+        about = "Type a weight, such as -0.5. The up and down keys move it by 0.1."
+        named(self, "edit-weight", "Weight", about)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -55,50 +53,37 @@ class StepsBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         controls = Display.controls()
-        self._back = self._add_command(
-            "previous-stage", "‹ Back", partial(current_stage.move_stage, by=-1), "The stage before this one."
-        )
-        self._next = self._add_command(
-            "next-stage", "Next ›", partial(current_stage.move_stage, by=1), "The stage after this one."
-        )
-        self._stage = _chooser(
-            "show-stage", "Stage", controls["stage"].help, lambda name: session.show({"stage": name})
-        )
-        self._apply = self._add_command("apply-step", "Apply", current_stage.apply_step, _APPLY)
-        example = self._add_command(
-            "next-example",
-            "Next example",
-            current_stage.next_example,
-            "Runs the next training example through the network.",
-        )
-        self._note = ElidedLabel()
-        self._note.setObjectName("step-note")
-        self._source = _chooser("show-link", "Weight from", controls["link"].help, self._choose_source)
-        self._unit = _chooser("edit-unit", "Weight into", "The selected unit.", self._choose_unit)
+        back, onward = (partial(current_stage.move_stage, by=by) for by in (-1, 1))
+        self._back = self.add_command("previous-stage", "‹ Back", back, "The stage before this one.")
+        self._next = self.add_command("next-stage", "Next ›", onward, "The stage after this one.")
+        self._stage = named(Chooser("chip"), "show-stage", "Stage", controls["stage"].help)
+        self._stage.chosen.connect(lambda name: session.show({"stage": name}))
+        self._apply = self.add_command("apply-step", "Apply", current_stage.apply_step, _APPLY)
+        about = "Runs the next training example through the network."
+        example = self.add_command("next-example", "Next example", current_stage.next_example, about)
+        self._note = named(ElidedLabel(), "step-note")
+        self._source = named(Chooser("chip"), "show-link", "Weight from", controls["link"].help)
+        self._source.chosen.connect(self._choose_source)
+        self._unit = named(Chooser("chip"), "edit-unit", "Weight into", "The selected unit.")
+        self._unit.chosen.connect(self._choose_unit)
         self._value = _WeightField(self._nudge)
         self._value.editingFinished.connect(self._take_typed)
         self._offered: object = None
         self._weight_in_field: tuple[Weight, int] | None = None  # with the revision that it is from
-        self._freeze = self._add_toggle(
-            "freeze",
-            "Freeze",
-            weight_edits.freeze,
-            "Training leaves this weight alone. It is drawn in brackets.",
-        )
-        self._cut = self._add_toggle(
-            "cut", "Cut", weight_edits.cut, "Removes this link. Press again to join it."
-        )
+        about = "Training leaves this weight alone. It is drawn in brackets."
+        self._freeze = self._add_toggle("freeze", "Freeze", weight_edits.freeze, about)
+        about = "Removes this link. Press again to join it."
+        self._cut = self._add_toggle("cut", "Cut", weight_edits.cut, about)
         self._off = self._add_toggle(
             "switch-off",
             "Unit off",
             lambda workspace, at, off: weight_edits.switch_off(workspace, Unit(at.layer, at.unit), off),
             "Cuts every link that leaves this hidden unit. Press again to join them.",
         )
-        first = row(self._back, self._stage, self._next, self._apply, example, self._note)
-        first.setStretch(5, 1)
+        first = row(self._back, self._stage, self._next, self._apply, example, self._note, grow=self._note)
         weight = (label("Weight"), self._source, label("→"), self._unit, label("="), self._value)
         second = row(*weight, self._freeze, self._cut, self._off, STRETCH)
-        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+        column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         current, locked = stage_of(self.session.frame), self.session.frame.locked
@@ -175,12 +160,9 @@ class StepsBar(Bar):
     def _choose_unit(self, name: str) -> None:
         self.edit(lambda workspace: current_stage.select(workspace, Unit(*map(int, name.split()))))
 
-    def _add_command(self, name: str, text: str, command: Command, about: str) -> QPushButton:
-        return self.add_button(name, text, partial(self.edit, command), about)
-
     def _add_toggle(self, name: str, text: str, change: Callable[..., object], about: str) -> QPushButton:
         """Make a button that calls `change` with the workspace, the selected weight and its own state."""
-        toggle: QPushButton = self._add_command(
+        toggle: QPushButton = self.add_command(
             name,
             text,
             lambda workspace: change(workspace, CurrentStage.of(workspace).weight, toggle.isChecked()),
@@ -188,12 +170,3 @@ class StepsBar(Bar):
         )
         toggle.setCheckable(True)
         return toggle
-
-
-def _chooser(name: str, title: str, about: str, chosen: Callable[[str], object]) -> Chooser:
-    chooser = Chooser("chip")
-    chooser.setObjectName(name)
-    chooser.setAccessibleName(title)
-    chooser.setToolTip(tip(about))
-    chooser.chosen.connect(chosen)
-    return chooser

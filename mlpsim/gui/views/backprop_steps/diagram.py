@@ -12,8 +12,8 @@ from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import unit_value
-from mlpsim.gui.views.backprop_steps.handling import WeightCanvas
 from mlpsim.gui.views.backprop_steps.layout import DiagramLayout, lay_out
+from mlpsim.gui.views.backprop_steps.weight_editing import WeightCanvas
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, shortened, text_width
@@ -77,9 +77,8 @@ class StepsView(WeightCanvas):
         if kind == "forward":
             return (at.layer, at.unit) == current.unit
         if kind == "delta":
-            return current.network.layers[at.layer].first_source + at.source == current.trace.place(
-                *current.unit
-            )
+            source = current.network.layers[at.layer].first_source + at.source
+            return source == current.trace.place(*current.unit)
         return kind == "update" and at == current.weight
 
     def _draw_link(self, sketch: Sketch, at: Weight, limit: float) -> None:
@@ -106,31 +105,20 @@ class StepsView(WeightCanvas):
         current, dataset = self.current, self.frame.problem.dataset
         assert dataset.image_size
         shape = dataset.input_grid
-        sketch.image(
-            rect,
-            scale.photo(
-                current.probe.inputs if current.probe else dataset.inputs[current.row], dataset.image_size
-            ),
-        )
+        pixels = current.probe.inputs if current.probe else dataset.inputs[current.row]
+        sketch.image(rect, scale.photo(pixels, dataset.image_size))
         sketch.text(QRectF(rect.left(), rect.bottom() + 3, rect.width(), 14), "click a pixel")
 
         def under(point: QPointF) -> Weight:
             row, column = cell_at(rect, point, shape)
-            fed = (
-                current.weight
-                if current.network.layers[current.weight.layer].first_source == 0
-                else Weight(0, 0, 0)
-            )
+            reads_pixels = current.network.layers[current.weight.layer].first_source == 0
+            fed = current.weight if reads_pixels else Weight(0, 0, 0)
             return fed._replace(source=row * shape[1] + column)
 
-        self.spots.append(
-            Spot(
-                "photo",
-                rect,
-                lambda point: self.about_weight(under(point)),
-                lambda: self.choose(under(self.clicked)),
-            )
-        )
+        def about(point: QPointF) -> str:
+            return self.about_weight(under(point))
+
+        self.spots.append(Spot("photo", rect, about, lambda: self.choose(under(self.clicked))))
 
     def _draw_inputs(self, sketch: Sketch) -> None:
         inputs, names = self.current.trace.inputs, self.current.evaluation.model.scaled_names
@@ -144,15 +132,13 @@ class StepsView(WeightCanvas):
             beside = QRectF(0, rect.top(), rect.left() - 4, rect.height())
             sketch.text(beside, shortened(names[place], beside.width()), RIGHT)
             about = f"{names[place]}, as the network gets it: {figure(inputs[place])}"
-            self.spots.append(Spot(Unit(-1, place), rect, partial(lambda text, _: text, about)))
+            self.spots.append(Spot(Unit(-1, place), rect, about))
 
     def _draw_unit(self, sketch: Sketch, unit: Unit, rect: QRectF) -> None:
         current, stage, colors = self.current, self.current.stage, theme.colors
         place, is_output = current.trace.place(*unit), unit.layer == len(current.network.layers) - 1
-        off, reached = (
-            weight_edits.is_off(current.network, unit),
-            stage.kind != "forward" or unit.layer <= stage.layer,
-        )
+        off = weight_edits.is_off(current.network, unit)
+        reached = stage.kind != "forward" or unit.layer <= stage.layer
         if unit.layer == stage.layer and stage.kind != "update":
             sketch.box(rect.adjusted(-6, -6, 6, 6), theme.faded(colors.accent, 0.2), radius=rect.width())
         if off or not reached:

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.backprop_steps.formulas import FormulaLine, figure, working
 from mlpsim.gui import theme
-from mlpsim.gui.views.backprop_steps.base import StepsCanvas
+from mlpsim.gui.views.backprop_steps.steps_canvas import StepsCanvas
 from mlpsim.gui.views.backprop_steps.symbols import draw_symbols, measured
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width, wrapped
 
 _SIZE, _ROW, _INDENT = 13, 20, 14
 _SCALES = (1.15, 1.0, 0.92, 0.85, 0.78, 0.7, 0.6, 0.5)
-Stroke = Callable[[Sketch], object]
+DrawCommand = Callable[[Sketch], object]
 
 
 class FormulaView(StepsCanvas):
@@ -29,7 +29,7 @@ class FormulaView(StepsCanvas):
         lines, note = working(self.current)
         widest = max(measured(line.symbols).width for line in lines)
         for size in _SCALES:
-            width, top, strokes, blocks = self.area.width() / size, 0.0, list[Stroke](), []
+            width, top, strokes, blocks = self.area.width() / size, 0.0, list[DrawCommand](), []
             if (widest > width or (size > 1 and width < 380)) and size > _SCALES[-1]:
                 continue
             for line in lines:
@@ -57,7 +57,7 @@ def _write(rect: QRectF, text: str, color: str, size: float, bold: bool, sketch:
     sketch.text(rect, text, LEFT, color, size, bold)
 
 
-def _lay_out(line: FormulaLine, top: float, width: float, strokes: list[Stroke]) -> float:
+def _lay_out(line: FormulaLine, top: float, width: float, strokes: list[DrawCommand]) -> float:
     """Add the drawing commands for a line to `strokes`, and return its bottom."""
     colors, formula = theme.colors, measured(line.symbols)
     for row in wrapped(line.caption, width - 2):

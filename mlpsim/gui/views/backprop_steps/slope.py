@@ -9,7 +9,7 @@ from mlpsim.experiment.backprop_steps.formulas import figure
 from mlpsim.experiment.backprop_steps.trace import NUDGE
 from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon
-from mlpsim.gui.views.backprop_steps.base import StepsCanvas
+from mlpsim.gui.views.backprop_steps.steps_canvas import StepsCanvas
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch
 
@@ -45,7 +45,7 @@ class SlopeView(StepsCanvas):
         color = colors.text if agree else colors.wrong
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, color, icon=verdict_icon(agree))
         how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
-        self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), lambda _: how))
+        self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), how))
         plot = self.area.adjusted(1, 3 * _ROW + 5, -1, -16)
         if plot.height() > 24:
             self._draw_curve(sketch, plot, gradient)
@@ -58,22 +58,19 @@ class SlopeView(StepsCanvas):
         middle, span = (errors.min() + errors.max()) / 2, 1.3 * max(float(np.ptp(errors)), 1e-9)
 
         def point(move: float, error: float) -> QPointF:
-            return plot.center() + QPointF(
-                move / _REACH * plot.width() / 2, (middle - error) / span * plot.height()
-            )
+            across, down = move / _REACH / 2, (middle - error) / span
+            return plot.center() + QPointF(across * plot.width(), down * plot.height())
 
         def about(pointer: QPointF) -> str:
             place = round((pointer.x() - plot.left()) / plot.width() * (len(_MOVES) - 1))
             return f"With w = {figure(w + _MOVES[place])}, this example's error is {figure(errors[place])}"
 
         sketch.box(plot, edge=colors.grid)
-        sketch.painter.save()
-        sketch.painter.setClipRect(plot)
-        sketch.polyline(list(map(point, _MOVES.tolist(), errors.tolist())), colors.training)
-        ends = (point(move, trace.error + gradient * move) for move in (-0.8, 0.8))
-        sketch.line(next(ends), next(ends), colors.accent, 2)
-        sketch.icon(point(0, trace.error), "circle", colors.accent, 8)
-        sketch.painter.restore()
+        with sketch.clipped(plot):
+            sketch.polyline(list(map(point, _MOVES.tolist(), errors.tolist())), colors.training)
+            ends = (point(move, trace.error + gradient * move) for move in (-0.8, 0.8))
+            sketch.line(next(ends), next(ends), colors.accent, 2)
+            sketch.icon(point(0, trace.error), "circle", colors.accent, 8)
         below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), 14)
         sketch.text(below, figure(w - _REACH, 2), LEFT)
         sketch.text(below, "E as w moves")

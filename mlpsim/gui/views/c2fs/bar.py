@@ -4,7 +4,6 @@ from functools import partial
 
 from mlpsim.experiment.c2fs.baselines import Comparison, compare, known_comparison
 from mlpsim.experiment.c2fs.rounds import rounds_done, show_previous_round, show_round
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, row
@@ -19,17 +18,14 @@ _ABOUT_BASELINES = (
 class RoundsBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        about, go_back = "Looks back a round. Nothing is lost.", partial(self.edit, show_previous_round)
-        self._previous = self.add_button("previous-round", "Previous round", go_back, about, role="")
+        about = "Looks back a round. Nothing is lost."
+        self._previous = self.add_command("previous-round", "Previous round", show_previous_round, about, "")
         about = "Trains to the end of this round, or while you look back, shows the next one."
         self._next = self.add_button("next-round", "Next round", self._go_on, about, role="")
         self._compare = self.add_button(
             "compare-baselines", "Run baselines", self._run_baselines, _ABOUT_BASELINES, role=""
         )
-        control = Display.controls()["baselines"]
-        self._shown = self.add_button("show-baselines", control.label, self._toggle, control.help)
-        self._shown.setCheckable(True)
-        row(self._previous, self._next, STRETCH, self._shown, self._compare, on=self)
+        row(self._previous, self._next, STRETCH, self.add_option_switch("baselines"), self._compare, on=self)
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.frame.locked
@@ -38,7 +34,6 @@ class RoundsBar(Bar):
         self._next.setEnabled((can_train or frame.project.future is not None) and "next-round" not in locked)
         is_locked = "compare-baselines" in locked or {"train", "step"} <= locked
         self._compare.setEnabled(not is_locked and not self.session.tasks.is_busy(_TASK_KEY))
-        self._shown.setChecked(frame.display.baselines)
 
     def _go_on(self) -> None:
         done = rounds_done(self.session.frame.run)
@@ -46,9 +41,6 @@ class RoundsBar(Bar):
             self.edit(partial(show_round, number=done + 1))
         else:
             self.session.step_until(lambda run: rounds_done(run) > done)
-
-    def _toggle(self) -> None:
-        self.session.show({"baselines": self._shown.isChecked()})
 
     def _run_baselines(self) -> None:
         run = self.session.frame.run

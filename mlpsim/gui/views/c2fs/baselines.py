@@ -13,16 +13,15 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch
 
 _NAMES_WIDTH, _HEADER_HEIGHT, _MOST_LISTED = 68, 18, 12
-Column = tuple[str, Callable[[Outcome], float], Callable[[float], str]]
+OutcomeColumn = tuple[str, Callable[[Outcome], float], Callable[[float], str]]
 
 
 class BaselinesView(Canvas):
     comparison: Comparison | None
     throttle_redraw = True
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.comparison = known_comparison(frame.run)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Baselines", "RMSE on the stopping set"
@@ -45,19 +44,14 @@ class BaselinesView(Canvas):
         for down, (name, outcome) in enumerate(comparison.items()):
             line = QRectF(0, _HEADER_HEIGHT + down * pitch, self.area.width(), pitch)
             sketch.line(line.topLeft(), line.topRight(), colors.grid)
-            sketch.text(
-                QRectF(0, line.top(), _NAMES_WIDTH, pitch),
-                BASELINES[name].title,
-                LEFT,
-                colors.text,
-                bold=True,
-            )
+            name_cell = QRectF(0, line.top(), _NAMES_WIDTH, pitch)
+            sketch.text(name_cell, BASELINES[name].title, LEFT, colors.text, bold=True)
             self.spots.append(Spot(name, line, self._about(name, outcome)))
 
-    def _columns(self, comparison: Comparison) -> list[Column]:
+    def _columns(self, comparison: Comparison) -> list[OutcomeColumn]:
         """Return each column's title, how to read its value from an outcome, and how to write that."""
         relevant, unit = len(relevant_inputs(self.frame.run)), comparison["c2fs"].work or 1
-        columns: list[Column] = [
+        columns: list[OutcomeColumn] = [
             ("inputs", lambda each: len(each.inputs), lambda count: f"{count:,}"),
             ("relevant", lambda each: each.relevant or 0, lambda count: f"{count} of {relevant}"),
             ("RMSE", lambda each: each.stopping.rmse, number),

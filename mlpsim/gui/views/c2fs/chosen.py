@@ -5,20 +5,14 @@ import math
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.gui import theme
-from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.c2fs.status import NOT_C2FS, SelectionStatus
-from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.c2fs.status import SelectionView
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened
 
 _LINE, _NARROWEST = 18, 62
 
 
-class ChosenView(Canvas):
+class ChosenView(SelectionView):
     throttle_redraw = True
-
-    def present(self, frame: Frame) -> None:
-        self.status = SelectionStatus.of(frame)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         if not (status := self.status):
@@ -28,7 +22,7 @@ class ChosenView(Canvas):
 
     def draw(self, sketch: Sketch) -> None:
         if not (status := self.status) or not status.whole.done:
-            sketch.paragraph(self.area, "No input is connected yet." if status else NOT_C2FS)
+            sketch.paragraph(self.area, self.empty_text() or "No input is connected yet.")
             return
         record, colors = status.whole, theme.colors
         lines = max(int(self.area.height() // _LINE), 1)

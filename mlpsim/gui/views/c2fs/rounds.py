@@ -3,29 +3,19 @@
 import numpy as np
 
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
-from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.c2fs.status import NOT_C2FS, SelectionStatus
+from mlpsim.gui.views.c2fs.status import SelectionView
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 
 
-class RoundsView(Plot):
+class RoundsView(SelectionView, Plot):
     throttle_redraw = True
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._band, self._later, self._so_far = self.add_bars(), self.add_curve(), self.add_curve()
-
-    def present(self, frame: Frame) -> None:
-        self.status = SelectionStatus.of(frame)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Selection RMSE", "a point a round"
-
-    def empty_text(self) -> str:
-        return "" if self.status else NOT_C2FS
 
     def axis_names(self) -> tuple[str, str]:
         return "inputs chosen", ""
@@ -38,9 +28,8 @@ class RoundsView(Plot):
         assert self.status
         record, now, color = self.status.whole, self.status.record.done, theme.colors.validation
         inputs, errors = np.array([(len(each.inputs), each.rmse) for each in record.rounds]).T
-        self._later.setData(
-            inputs[now:], errors[now:], pen=pen(theme.faded(color, theme.colors.ghost_opacity), 1.5)
-        )
+        faint = pen(theme.faded(color, theme.colors.ghost_opacity), 1.5)
+        self._later.setData(inputs[now:], errors[now:], pen=faint)
         self._so_far.setData(inputs[: now + 1], errors[: now + 1], pen=pen(color, 1.8))
         most, lowest, limit = max(inputs.max(), 5), errors[record.lowest], record.bar**0.5
         self._band.setVisible(record.done > 0)

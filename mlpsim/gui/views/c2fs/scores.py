@@ -4,13 +4,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtGui import QImage
 
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.c2fs.status import NOT_C2FS, SelectionStatus
+from mlpsim.gui.views.c2fs.status import SelectionStatus, SelectionView
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
@@ -26,20 +25,14 @@ def scores_view(frame: Frame) -> type[Canvas]:
     return ScoreMapView if status and status.image_size else ScoreBarsView
 
 
-class ScoreBarsView(Plot):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._bars = {-1: self.add_bars(), 1: self.add_bars()}
+class ScoreBarsView(SelectionView, Plot):
+    depends_on_size = True  # the width decides whether all names fit
 
-    def present(self, frame: Frame) -> None:
-        self.status = SelectionStatus.of(frame)
-        super().present(frame)
+    def build(self) -> None:
+        self._bars = {-1: self.add_bars(), 1: self.add_bars()}
 
     def heading(self) -> tuple[str, str]:
         return self.status.heading() if self.status else ("Scores", "")
-
-    def empty_text(self) -> str:
-        return "" if self.status else NOT_C2FS
 
     def legend(self) -> Legend:
         chosen: Legend = [("circle", theme.colors.text, "chosen")]
@@ -50,18 +43,12 @@ class ScoreBarsView(Plot):
     def graph_area(self) -> QRectF:
         return super().graph_area().adjusted(0, 0, 0, -0.87 * self._name_length())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if hasattr(self, "frame"):  # the width decides whether all names fit
-            self.present(self.frame)
-
     def plot(self) -> None:
         assert self.status
         scores = np.nan_to_num(self.status.scores)
         high = max(float(scores.max()), 1e-3)
-        low = max(
-            min(float(scores.min()), 0), -high
-        )  # a candidate that fails badly must not flatten the rest
+        # A candidate that fails badly must not flatten the rest.
+        low = max(min(float(scores.min()), 0), -high)
         for sign, bars in self._bars.items():
             places, color = np.flatnonzero(sign * scores > 0), scale.sign_color(sign)
             bars.setVisible(len(places) > 0)
@@ -102,11 +89,10 @@ class ScoreBarsView(Plot):
 
 
 class ScoreMapView(Canvas):
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         status = SelectionStatus.of(frame)
         assert status and status.image_size
         self.status, self._size = status, status.image_size
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return self.status.heading()

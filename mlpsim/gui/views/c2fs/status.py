@@ -126,3 +126,13 @@ class SelectionStatus:
         if round_number == self.whole.kept:
             lines.append("Kept: the smallest network within one standard error of the lowest.")
         return "\n".join([*lines, "Click to look back at it."])
+
+
+class SelectionView(Canvas):
+    """A view of C2FS. Its `status` is None for a run of any other method."""
+
+    def prepare(self, frame: Frame) -> None:
+        self.status = SelectionStatus.of(frame)
+
+    def empty_text(self) -> str:
+        return "" if self.status else NOT_C2FS

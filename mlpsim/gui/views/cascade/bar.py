@@ -46,7 +46,7 @@ class GrowBar(Bar):
         self._folder = self.menu.addAction("From a folder…", partial(self._choose, folder=True))
         figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
         steps = [label("   Step by", "muted"), *self._steps.values()]
-        row(*figures, STRETCH, self._add, *steps, on=self).setContentsMargins(4, 0, 0, 0)
+        row(*figures, STRETCH, self._add, *steps, on=self, margins=(4, 0, 0, 0))
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.frame.locked
@@ -83,8 +83,7 @@ class GrowBar(Bar):
                     raise InputError("The examples changed while these were being read. Add them again.")
                 return run.with_examples(addition.problem)
 
-            session.refresh_frame()
-            if session.edit(session.frame, lambda workspace: workspace.intervene(with_addition)):
+            if session.edit_latest(lambda workspace: workspace.intervene(with_addition)):
                 session.notify(None)
                 solved = session.frame.run.stop_reason == "solved"
                 then = "The network already gets them right." if solved else "Press Train to grow on."

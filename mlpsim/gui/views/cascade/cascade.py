@@ -11,7 +11,6 @@ from mlpsim.data.words import counted
 from mlpsim.experiment.cascade.phases import epoch_with, growth_of
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, pixel_text
 from mlpsim.gui.views.cascade.columns import MOST_OUTPUTS, UnitColumn, columns_of, inputs_in_use, is_large
@@ -35,18 +34,13 @@ _LINE = 11  # of text
 
 class CascadeView(Canvas):
     options = ("weights",)
+    places: CascadeLayout | None = None
+    columns: list[UnitColumn]
+    rows: list[int]
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.columns: list[UnitColumn] = []
-        self.rows: list[int] = []
-        self.places: CascadeLayout | None = None
-        self._used_inputs = np.empty(0, np.int64)
-
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         # A network of C2FS changes only once a round.
         self.throttle_redraw = is_large(frame) or frame.run.method.views == "c2fs"
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         altered = "the example is altered · " if self.frame.probe else ""
@@ -106,9 +100,8 @@ class CascadeView(Canvas):
         row_for_each = count <= _FEW_INPUTS or (self.area.height() - 90) / (count + steps + 1) >= _LEAST_ROW
         base = [_BIAS, *(self._used_inputs.tolist() if row_for_each else [_ALL_INPUTS])]
         self.rows = [*base, *range(network.inputs, network.inputs + steps)]
-        names = min(
-            max(text_width(self._source_name(row)) for row in self.rows) + 8, 0.27 * self.area.width()
-        )
+        longest = max(text_width(self._source_name(row)) for row in self.rows)
+        names = min(longest + 8, 0.27 * self.area.width())
         size = frame.problem.dataset.image_size
         aspect = size[0] / size[1] if size else 1
         largest = {"image": 92, "plane": 64, "named": 34}[frame.kind]
@@ -239,9 +232,8 @@ class CascadeView(Canvas):
         if tiles := column.tiles:
             row, across = cell_at(rect, point, tiles.values.shape[1:])
             if tiles.are_weights:
-                on_pixels = self.frame.problem.scaling.on_inputs(
-                    column.weights[: self.frame.evaluation.network.inputs]
-                )
+                on_inputs = column.weights[: self.frame.evaluation.network.inputs]
+                on_pixels = self.frame.problem.scaling.on_inputs(on_inputs)
                 weight = on_pixels.reshape(tiles.values.shape[1:])[row, across]
                 lines.append(f"weight at row {row + 1} column {across + 1}: {pixel_text(weight)}")
             elif column.layer.activation != "linear":

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.cascade.signed_bars import draw_bars, largest_in_groups
@@ -23,13 +22,11 @@ _MOST_CAPTIONS, _MOST_BARS, _MOST_POINTS = 16, 24, 300
 
 
 class PoolView(Plot):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._others, self._leader = self.add_curve(), self.add_curve()
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self._growth = growth_of(frame.run)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         if not (growth := self._growth) or not len(growth.pool):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QResizeEvent
 
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui import theme
@@ -69,7 +68,9 @@ class _Lane(NamedTuple):
 class RemainingView(Plot):
     """A lane of bars for each output, and one for the best candidate, which should look like them."""
 
-    def present(self, frame: Frame) -> None:
+    depends_on_size = True  # the height decides how many lanes fit
+
+    def prepare(self, frame: Frame) -> None:
         self.throttle_redraw, coding, errors = is_large(frame), frame.problem.coding, residuals(frame)
         fitting = max(int((self.area.height() - 40) / _LEAST_LANE) - 1, 1)
         self._worst = sorted(np.argsort(-np.sum(errors**2, axis=1), kind="stable")[:fitting].tolist())
@@ -79,7 +80,6 @@ class RemainingView(Plot):
         self._lanes = [_Lane(names[output], errors[output], limit, spreads[output]) for output in self._worst]
         if best := _best_candidate(frame):
             self._lanes.append(_Lane(*best, float(np.abs(best[1]).max()) or 1.0))
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Remaining error", "y − t for each training example"
@@ -94,11 +94,6 @@ class RemainingView(Plot):
 
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, 0, 0, -15)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if hasattr(self, "frame"):  # the height decides how many lanes fit
-            self.present(self.frame)
 
     def left_axis_width(self) -> float:
         return min(max(map(text_width, ["candidate", *(lane.name for lane in self._lanes)])) + 12, 95)
@@ -117,9 +112,8 @@ class RemainingView(Plot):
             shown = order[largest_in_groups(lane.values[order], rect.width() / 2)]
             draw_bars(sketch, rect, lane.values[shown] / lane.limit)
             about = partial(self._about, lane.name, rect, train.rows[shown], lane.spread * lane.values[shown])
-            self.spots.append(
-                Spot(("lane", place), rect, about, partial(self._select, rect, train.rows[shown]))
-            )
+            select = partial(self._select, rect, train.rows[shown])
+            self.spots.append(Spot(("lane", place), rect, about, select))
         sketch.text(below, shortened(self._note(), below.width()))
 
     def _about(self, name: str, rect: QRectF, rows: NDArray[np.int64], values: Floats, point: QPointF) -> str:

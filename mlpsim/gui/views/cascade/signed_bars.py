@@ -27,10 +27,9 @@ def draw_bars(sketch: Sketch, rect: QRectF, values: Floats) -> None:
     sketch.painter.setPen(Qt.PenStyle.NoPen)
     for sign in (-1, 1):
         sketch.painter.setBrush(QColor(scale.sign_color(sign)))
-        sketch.painter.drawRects(
-            [
-                QRectF(left + place * step, middle - max(tall, 0), width, abs(tall))
-                for place, tall in enumerate(heights)
-                if sign * tall > 0.3
-            ]
-        )
+        bars = [
+            QRectF(left + place * step, middle - max(tall, 0), width, abs(tall))
+            for place, tall in enumerate(heights)
+            if sign * tall > 0.3
+        ]
+        sketch.painter.drawRects(bars)

@@ -14,7 +14,7 @@ from mlpsim.experiment.diagnosis.monitor import DiagnosisMonitor
 from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session, preparation_label
-from mlpsim.gui.widgets import ElidedLabel, IconLabel, row, tip
+from mlpsim.gui.widgets import ElidedLabel, IconLabel, named, row, show_unless_empty, tip
 from mlpsim.settings import Effect
 
 if TYPE_CHECKING:
@@ -26,8 +26,7 @@ class DiagnosisLine(Bar):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.setObjectName("diagnosis")
-        self.setAccessibleName("Diagnosis")
+        named(self, "diagnosis", "Diagnosis")
         self._monitor = DiagnosisMonitor()
         self._offered: Cure | None = None
         self.title = IconLabel("verdict")
@@ -36,9 +35,8 @@ class DiagnosisLine(Bar):
         policy = self.cure.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cure.setSizePolicy(policy)
-        layout = row(self.title, self.evidence, self.cure, on=self, spacing=8)
-        layout.setContentsMargins(4, 0, 0, 0)
-        layout.setStretch(1, 1)
+        parts = self.title, self.evidence, self.cure
+        row(*parts, on=self, spacing=8, grow=self.evidence, margins=(4, 0, 0, 0))
         self._after_drag = QTimer(self, singleShot=True, interval=200)  # letting go changes nothing else
         self._after_drag.timeout.connect(self.refresh)
 
@@ -77,8 +75,7 @@ class DiagnosisLine(Bar):
         self.evidence.say(found.evidence if found else self._without_fault(run))
         for part in (self.title, self.evidence):
             part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")
-        self.cure.setText(cure.label if cure else "")
-        self.cure.setVisible(cure is not None)
+        show_unless_empty(self.cure, cure.label if cure else "")
         if cure:
             effect = f"Sets {run.experiment.updated(cure.changes).describe(cure.changes)}"
             if cure.restarts:

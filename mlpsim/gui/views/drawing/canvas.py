@@ -1,6 +1,7 @@
 """A drawn view whose parts answer to the pointer and the keyboard."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
@@ -43,6 +44,7 @@ class Canvas(QWidget):
 
     frame: Frame
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
+    object_name = ""  # by which walkthroughs point at it, if it sets a display option
     throttle_redraw = False  # True for a view that is read, and so need not follow training closely
 
     def __init__(self, editor: Editor) -> None:
@@ -53,6 +55,7 @@ class Canvas(QWidget):
         self.spots: list[Spot] = []
         self.pointer: QPointF | None = None
         self.by_keys = False  # whether the keyboard put the pointer there
+        self.setObjectName(self.object_name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -64,7 +67,11 @@ class Canvas(QWidget):
         if self._painted_frame and self._painted_frame.revision != frame.revision:
             self.spots = []  # they describe a network or examples that are gone
         self.frame = frame
+        self.prepare(frame)
         self.update()
+
+    def prepare(self, frame: Frame) -> None:
+        """Compute what is to be drawn of a new frame, which is already `self.frame`."""
 
     def edit(self, command: Command) -> bool:
         """Carry out a command on the workspace, as `Editor.edit` does, and return whether that worked."""
@@ -123,6 +130,14 @@ class Canvas(QWidget):
     def draw_focus(self, sketch: Sketch) -> None:
         """Show that the view has the keyboard's focus, while no spot has it."""
         sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
+
+    def add_unit_spot(
+        self, sketch: Sketch, unit: Unit, rect: QRectF, about: Callable[[QPointF], str]
+    ) -> None:
+        """Let a click in `rect` select the unit, and ring it while it is selected."""
+        if unit == self.frame.unit:
+            sketch.ring(rect)
+        self.spots.append(Spot(unit, rect, about, partial(self.select_unit, unit)))
 
     def spot_at(self, point: QPointF | None) -> Spot | None:
         return next((s for s in reversed(self.spots) if point is not None and s.rect.contains(point)), None)

@@ -15,7 +15,7 @@ from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, for_option, label, row
 
 
 class Card(QFrame):
@@ -31,12 +31,10 @@ class Card(QFrame):
         self._views: dict[type[Canvas], Canvas] = {}
         self._options: dict[str, QWidget] = {}
         self.title, self.caption = label(role="heading"), ElidedLabel()
-        self._header = row(self.title, self.caption, spacing=8)
-        self._header.setStretch(1, 1)
+        self._header = row(self.title, self.caption, spacing=8, grow=self.caption)
         self._options_below = row(STRETCH, spacing=4)  # holds the options when the title leaves them no room
         self._heading = column(self._header, self._options_below, spacing=0)
-        self._column = column(self._heading, on=self, spacing=5)
-        self._column.setContentsMargins(12, 7, 10, 7)
+        self._column = column(self._heading, on=self, spacing=5, margins=(12, 7, 10, 7))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(170, 130)
 
@@ -116,10 +114,7 @@ class Card(QFrame):
         else:
             widget = toggle = button(control.label, lambda: show({key: toggle.isChecked()}), "chip")
             toggle.setCheckable(True)
-        widget.setObjectName(f"show-{key}")
-        widget.setAccessibleName(control.label)
-        widget.setToolTip(tip(control.help))
-        return widget
+        return for_option(widget, key)
 
     def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
         applies = all(holds(need, frame.run) for need in Display.controls()[key].needs)
@@ -128,8 +123,7 @@ class Card(QFrame):
         choices, value = self._choices_and_value(key, frame)
         if isinstance(widget, Chooser):
             applies = applies and len(choices) > 1
-            if not widget.view().isVisible():
-                widget.offer(choices, value)
+            widget.offer_unless_open(choices, value)
         elif isinstance(widget, QPushButton):
             widget.setChecked(value)
         widget.setVisible(applies and self.view.offers(key))

@@ -18,6 +18,8 @@ class Gallery(Canvas):
     header_height = 0  # above each column, and not scrolled
     footer_height = 0
     banner_height = 0  # across the top, above the headers
+    line_height = 22
+    text_if_empty = ""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -29,8 +31,8 @@ class Gallery(Canvas):
         raise NotImplementedError
 
     def cell_size(self) -> tuple[float, float]:
-        """Return the least width and height. Cells widen to fill the view."""
-        raise NotImplementedError
+        """Return the least width and height, by default of a whole line. Cells widen to fill the view."""
+        return self.area.width(), self.line_height
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         raise NotImplementedError
@@ -46,6 +48,8 @@ class Gallery(Canvas):
         self.fit_bars()
 
     def draw(self, sketch: Sketch) -> None:
+        if not self.count():
+            sketch.paragraph(self.area, self.text_if_empty)
         columns, rows = self._shape()
         width, height = (self.area.width() - 10) / columns, self.cell_size()[1]
         first = self.bar.value() * columns

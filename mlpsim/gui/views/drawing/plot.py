@@ -50,12 +50,13 @@ class SteadyRange:
 
 
 class Plot(Canvas):
-    """A chart with axes. A subclass gives its data to pyqtgraph's items in `plot`.
+    """A chart with axes. A subclass adds pyqtgraph's items in `build`, and gives them its data in `plot`.
 
     This widget draws the legend above the graph. An overlay draws the annotations and the tooltip upon it.
     """
 
     most_legend_lines = 1
+    depends_on_size = False  # True for a chart that must be plotted again when it is resized
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -73,6 +74,10 @@ class Plot(Canvas):
         self._overlay = _Overlay(self)
         self._applied_style: object = None
         self._applied_ranges: object = None
+        self.build()
+
+    def build(self) -> None:
+        """Add the graph's items. This is called once."""
 
     def plot(self) -> None:
         """Give the frame's data to the graph's items, and call `set_ranges`."""
@@ -206,6 +211,8 @@ class Plot(Canvas):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        if self.depends_on_size and self._applied_style:
+            self.present(self.frame)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._applied_style:

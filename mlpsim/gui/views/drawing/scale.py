@@ -64,9 +64,8 @@ def heatmap(values: Floats, limit: float, removed: NDArray[np.bool_] | None = No
     if removed is not None:
         pixels[removed] = np.array(QColor(removed_color()).getRgb())
     height, width = values.shape
-    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).convertToFormat(
-        _NATIVE
-    )
+    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
+    return image.convertToFormat(_NATIVE)
 
 
 def _in_own_colors(values: Floats, limit: float, removed: NDArray[np.bool_] | None) -> QImage:

@@ -1,7 +1,8 @@
 """The few strokes that the drawn views are made of."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -90,6 +91,14 @@ class Sketch:
         self.painter = painter
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(theme.zoom, theme.zoom)
+
+    @contextmanager
+    def clipped(self, rect: QRectF) -> Iterator[None]:
+        """Draw only within `rect`, and afterwards put the painter back as it was."""
+        self.painter.save()
+        self.painter.setClipRect(rect)
+        yield
+        self.painter.restore()
 
     def text(
         self,
@@ -198,12 +207,16 @@ class Sketch:
     ) -> float:
         """Draw the color scale, with the middle of its right edge at `right`. Return its left edge."""
         end = number(limit, 2)
-        bar = QRectF(right.x() - text_width(end) - 5 - length, right.y() - 4, length, 8)
-        self.image(bar, scale.key(in_color), smooth=True)
+        return self.color_bar(right, scale.key(in_color), f"{title}  −{end}", end, length)
+
+    def color_bar(self, right: QPointF, colors: QImage, low: str, high: str, length: float) -> float:
+        """Draw a bar of colors between two texts, ending at `right`. Return its left edge."""
+        bar = QRectF(right.x() - text_width(high) - 5 - length, right.y() - 4, length, 8)
+        self.image(bar, colors, smooth=True)
         self.box(bar, edge=theme.colors.border)
-        self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), f"{title}  −{end}", RIGHT)
-        self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), end, LEFT)
-        return bar.left() - 4 - text_width(f"{title}  −{end}")
+        self.text(QRectF(bar.left() - 204, bar.top(), 200, 8), low, RIGHT)
+        self.text(QRectF(bar.right() + 4, bar.top(), 60, 8), high, LEFT)
+        return bar.left() - 4 - text_width(low)
 
     def bubble(self, pointer: QPointF, room: QRectF, text: str) -> None:
         """Draw a tooltip. It is drawn with the view, so that its value stays up to date."""

@@ -13,7 +13,7 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.driving.controller import DriveController
 from mlpsim.gui.views.driving.road_view import RoadView
-from mlpsim.gui.widgets import STRETCH, ElidedLabel, column, restyle, row
+from mlpsim.gui.widgets import STRETCH, ElidedLabel, column, named, restyle, row
 
 _DRIVERS: dict[Driver, tuple[str, str]] = {
     "autopilot": ("Autopilot teaches", "The autopilot drives, and the network learns from it. Give it 30 s."),
@@ -27,46 +27,28 @@ class DriveBar(Bar):
         super().__init__(session)
         self.controller = controller = DriveController(session, self)
         controller.moved.connect(self._show_drive)
-        controls, show = Display.controls(), session.show
         self._drivers = {
             driver: self.add_button(BUTTONS[driver], text, partial(self._choose, driver), about, role="")
             for driver, (text, about) in _DRIVERS.items()
         }
         self._stop = self.add_button("park", "Stop", controller.stop, "Parks the car.", role="")
-        self._shove = self.add_button(
-            "shove",
-            "Shove",
-            controller.shove,
-            "Knocks the car a metre off center and 6° askew.",
-            role="",
-        )
-        self._tally = ElidedLabel("heading")
-        self._tally.setObjectName("tally")
+        about = "Knocks the car a metre off center and 6° askew."
+        self._shove = self.add_button("shove", "Shove", controller.shove, about, role="")
+        self._tally = named(ElidedLabel("heading"), "tally")
         conditions = map(self.add_option_list, ("road_surface", "road_light", "camera_noise"))
-        new_road = self.add_button(
-            "show-road_number",
-            controls["road_number"].label,
-            lambda: show({"road_number": session.frame.display.road_number + 1}),
-            controls["road_number"].help,
-        )
-        self._fast = self.add_button(
-            "show-fast_forward",
-            controls["fast_forward"].label,
-            lambda: show({"fast_forward": not session.frame.display.fast_forward}),
-            controls["fast_forward"].help,
-        )
+        road = Display.controls()["road_number"]
+        new_road = self.add_button("show-road_number", road.label, self._next_road, road.help)
+        fast = self.add_option_switch("fast_forward")
         self._extra = self.add_button(
             "extra-views",
             "Extra views",
             lambda: session.change({"extra_views": not session.frame.run.experiment.extra_views}),
             f"{Experiment.controls()['extra_views'].help} Switching it starts an untrained network.",
         )
-        for toggle in (self._fast, self._extra):
-            toggle.setCheckable(True)
+        self._extra.setCheckable(True)
         first = row(*self._drivers.values(), self._stop, self._shove, STRETCH)
-        second = row(new_road, *conditions, self._extra, self._fast, self._tally)
-        second.setStretch(second.indexOf(self._tally), 1)
-        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+        second = row(new_road, *conditions, self._extra, fast, self._tally, grow=self._tally)
+        column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         frame = self.session.frame
@@ -77,7 +59,6 @@ class DriveBar(Bar):
             restyle(each, "role", "primary" if driver == at_wheel else "")
         self._stop.setEnabled(at_wheel is not None)
         self._shove.setEnabled("shove" not in frame.locked)
-        self._fast.setChecked(frame.display.fast_forward)
         self._extra.setChecked(frame.run.experiment.extra_views)
         self._extra.setEnabled(not {"extra_views", "extra-views"} & frame.locked)
 
@@ -91,6 +72,9 @@ class DriveBar(Bar):
         self._tally.say(f"{totals} · mean offset {offset:.2f} m", f"{totals} · {offset:.2f} m off")
         for view in self.window().findChildren(RoadView):
             view.show_drive(driving)
+
+    def _next_road(self) -> None:
+        self.session.show({"road_number": self.session.frame.display.road_number + 1})
 
     def _choose(self, driver: Driver) -> None:
         if driver == self.controller.driver:

@@ -12,7 +12,7 @@ from mlpsim.experiment.driving.trip import FRAME_SECONDS
 from mlpsim.gui.editor import Command
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.session import Session
-from mlpsim.gui.views.driving.keys import Arrows
+from mlpsim.gui.views.driving.keys import SteeringKeys
 from mlpsim.gui.views.driving.road_view import current_drive
 
 _TICK_MILLISECONDS = 28
@@ -27,7 +27,7 @@ class DriveController(QObject):
         super().__init__(owner)
         self._session = session
         self._driving: DriveSession | None = None
-        self._arrows = Arrows(owner)
+        self._arrows = SteeringKeys(owner)
         self._arrows.pressed.connect(self._grab_wheel)
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -111,8 +111,7 @@ class DriveController(QObject):
     def _edit(self, command: Command) -> bool:
         """Carry out a command on the drive as it is at this instant, and say how much has been learned."""
         session, driving = self._session, self._driving
-        session.refresh_frame()
-        succeeded = session.edit(session.frame, command)
+        succeeded = session.edit_latest(command)
         if driving and driving.belongs_to(session.frame) and driving.lesson_seconds:
             session.say(
                 f"The network has had {driving.lesson_seconds:.0f} s of driving lessons. "

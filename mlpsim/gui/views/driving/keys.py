@@ -2,12 +2,14 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from mlpsim.gui import theme
 
 _WAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
-class Arrows(QObject):
+class SteeringKeys(QObject):
     """Follows the arrow keys while the car moves, but leaves them to a field that is being typed in."""
 
     pressed = Signal()
@@ -16,9 +18,7 @@ class Arrows(QObject):
         super().__init__(owner)
         self._owner, self._listening = owner, False
         self._held: set[int] = set()
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow_focus)
+        theme.application().focusChanged.connect(self._follow_focus)
 
     @property
     def way(self) -> int:

@@ -16,7 +16,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
-from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square
+from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, fitted, square, tile_rects
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
 from mlpsim.gui.views.network.tiles import Tiles, cell_at
 
@@ -106,28 +106,14 @@ class RoadUnitsView(RoadView):
         def about(place: int, rect: QRectF, point: QPointF) -> str:
             return f"{names[place][1]} is {number(values[place])}; {tiles.about(place, rect, point)}"
 
-        for place, rect in enumerate(_cells(len(weights), self.area.adjusted(0, 2, 0, -_LINE - 2))):
+        room = self.area.adjusted(2, 4, -2, -_LINE - 4)
+        for place, rect in enumerate(tile_rects(len(weights), _ASPECT, room, caption=0)):
             unit = names[place][0]
             tiles.draw(sketch, place, rect)
             if weights[place].any():  # a blank tile has words there
                 side = min(rect.width() / 3.5, 18)
                 sketch.unit(square(rect.topLeft() + QPointF(side, side) * 0.65, side), float(values[place]))
-            if unit == self.frame.unit:
-                sketch.ring(rect)
-            select = partial(self.select_unit, unit)
-            self.spots.append(Spot(unit, rect, partial(about, place, rect), select))
+            self.add_unit_spot(sketch, unit, rect, partial(about, place, rect))
         more = len(values) - len(weights)
-        sketch.legend(
-            self.area.bottomRight() - QPointF(0, 7), f"{more} more not shown" if more else "", tiles.limit
-        )
-
-
-def _cells(count: int, room: QRectF) -> list[QRectF]:
-    def width(columns: int) -> float:
-        return min(room.width() / columns, room.height() / -(-count // columns) * _ASPECT)
-
-    columns = max(range(1, count + 1), key=width)
-    across, down = width(columns), width(columns) / _ASPECT
-    corner = room.center() - QPointF(across * columns, down * -(-count // columns)) / 2
-    first = QRectF(corner.x() + 2, corner.y() + 2, across - 4, down - 4)
-    return [first.translated(i % columns * across, i // columns * down) for i in range(count)]
+        title = f"{more} more not shown" if more else ""
+        sketch.legend(self.area.bottomRight() - QPointF(0, 7), title, tiles.limit)

@@ -35,13 +35,13 @@ class RouteView(RoadView):
         road = drive.trip.road.stretch(car.along - 2 * _BEHIND, car.along + 2 * _AHEAD)
         shown = slice(-int(road.along[0]) % 6, None, 6)  # the same points from frame to frame
         about = f"Road {drive.trip.road.seed}, {car.along:,.0f} m from its start"
-        self.spots.append(Spot("map", room, lambda _: about))
+        self.spots.append(Spot("map", room, about))
         painter.save()
         painter.setClipRect(room)
         line = polygon(here.x() + scale * (road.x[shown] - car.x), here.y() - scale * (road.y[shown] - car.y))
         sketch.polyline(line.toList(), theme.colors.border, 9)
         self._draw_track(
-            sketch, drive, lambda c: here + QPointF(c.x - car.x, car.y - c.y) * scale, room, "map"
+            sketch, drive, lambda then: here + QPointF(then.x - car.x, car.y - then.y) * scale, room, "map"
         )
         painter.translate(here)
         painter.rotate(np.degrees(car.heading))
@@ -61,15 +61,10 @@ class RouteView(RoadView):
         off = f"{abs(car.offset):.1f} m {'right' if car.offset > 0 else 'left'}"
         sketch.text(words, off if round(car.offset, 1) else "centered", RIGHT)
         sketch.box(lane, theme.colors.grid)
-        sketch.line(
-            QPointF(lane.left(), lane.center().y()),
-            QPointF(lane.right(), lane.center().y()),
-            theme.colors.border,
-        )
-        about = f"The last {_BEHIND} m. The lane's left edge is at the top, and its right edge at the bottom."
-        self.spots.append(Spot("lane", lane, lambda _: about))
-
         right, middle, pace = lane.right(), lane.center().y(), lane.width() / _BEHIND
+        sketch.line(QPointF(lane.left(), middle), QPointF(right, middle), theme.colors.border)
+        about = f"The last {_BEHIND} m. The lane's left edge is at the top, and its right edge at the bottom."
+        self.spots.append(Spot("lane", lane, about))
 
         def place(then: Car) -> QPointF:
             across = min(max(then.offset / LANE_WIDTH, -0.5), 0.5)
@@ -95,4 +90,4 @@ class RouteView(RoadView):
 
 def _departure(car: Car, cross: QRectF, part: str) -> Spot:
     about = f"Left the lane to the {'right' if car.offset > 0 else 'left'}, at {car.along:,.0f} m"
-    return Spot(("departure", car.along, part), cross.adjusted(-3, -3, 3, 3), lambda _: about)
+    return Spot(("departure", car.along, part), cross.adjusted(-3, -3, 3, 3), about)

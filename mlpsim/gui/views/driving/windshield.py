@@ -32,7 +32,7 @@ class WindshieldView(RoadView):
         draw_scenery(sketch, lens, drive.trip)
         side = "right" if car.offset > 0 else "left"
         where = f"{SPEED * 3.6:.0f} km/h, {abs(car.offset):.2f} m {side} of the lane's center"
-        self.spots.append(Spot("road", area, lambda _: where))
+        self.spots.append(Spot("road", area, where))
         _draw_sensor(sketch, lens)
         _draw_path(sketch, lens, curvature_of(driving.sight.unit), QPen(QColor(_NETWORK), 5))
         _draw_path(sketch, lens, driving.teacher, QPen(QColor(_WHITE), 2, Qt.PenStyle.DashLine))

@@ -44,10 +44,9 @@ class EmphasisView(PaintableOutputView):
         super().__init__(editor)
         self.weights = _ExampleWeights()
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         if self.weights.update(frame):
             self._drawn = None
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Weights", "a point's area is its example's weight"
@@ -70,12 +69,9 @@ class EmphasisView(PaintableOutputView):
             painter.setTransform(plain)
             painter.translate(*places[place])
             painter.scale(sizes[place], sizes[place])
-            self._draw_mark(painter, int(rows[place]))
+            painter.scale(0.6, 0.6)  # a lone point is drawn large
+            super()._draw_points(painter, rows[place : place + 1], np.zeros((1, 2)))
         painter.restore()
-
-    def _draw_mark(self, painter: QPainter, row: int) -> None:
-        painter.scale(0.6, 0.6)  # a lone point is drawn large
-        super()._draw_points(painter, np.array([row]), np.zeros((1, 2)))
 
 
 class HeaviestView(ExampleGallery):
@@ -83,11 +79,11 @@ class HeaviestView(ExampleGallery):
         super().__init__(editor)
         self.weights = _ExampleWeights()
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         if self.weights.update(frame):
             rows = frame.problem.train.rows
             self.rows = rows[np.argsort(-self.weights.of_rows[rows], kind="stable")]
-        super().present(frame)
+        super().prepare(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Heaviest examples", "each began with a weight of ×1"

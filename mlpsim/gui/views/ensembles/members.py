@@ -28,16 +28,14 @@ class MembersView(Gallery):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._members: list[MemberSummary] = []
         self._planes: dict[int, tuple[object, object, Floats]] = {}
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         run, shown = frame.run, frame.evaluation.network
         self._members = member_summaries(run.state, run.problem, run.experiment)
         self._whole = MemberSummary(shown, frame.evaluation.checkpoint.scores, 1, None, None)
         if is_restarts(frame):
             self._whole = MemberSummary(run.state.best.network, run.state.best.scores, 1, None, None)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         answer = "" if self.frame.kind == "plane" else "; bars: outputs for the selected example"

@@ -4,21 +4,18 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.ensembles.scoring import ScoreKind, is_restarts, member_name
-from mlpsim.learning.ensembles.state import EnsembleState, Member
+from mlpsim.learning.ensembles.state import EnsembleState
 from mlpsim.learning.state import Scores
 
 
 class TogetherView(Plot):
     throttle_redraw = True
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._curve = self.add_curve()
-        self._members: tuple[Member, ...] = ()
 
     @property
     def _whole(self) -> str:

@@ -15,7 +15,7 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.error_surface.controller import controller_of, request_of
 from mlpsim.gui.views.error_surface.strokes import STROKES
-from mlpsim.gui.widgets import STRETCH, Chooser, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, Chooser, column, label, named, row
 
 
 class WeightChooser(QWidget):
@@ -29,9 +29,8 @@ class WeightChooser(QWidget):
         self._model: Model | None = None
         self._source, self._unit = Chooser("chip"), Chooser("chip")
         for chooser, end in ((self._source, "from"), (self._unit, "to")):
-            chooser.setObjectName(f"{key}-{end}")
-            chooser.setAccessibleName(f"{control.label}: the weight {end}")
-            chooser.setToolTip(tip(f"{control.help} This is where it leads {end}."))
+            about = f"{control.help} This is where it leads {end}."
+            named(chooser, f"{key}-{end}", f"{control.label}: the weight {end}", about)
         self._source.chosen.connect(lambda source: chosen(self._weight._replace(source=int(source))))
         self._unit.chosen.connect(self._choose_unit)
         row(label(control.label), self._source, label("→"), self._unit, on=self, spacing=4)
@@ -78,23 +77,21 @@ class SurfaceBar(Bar):
         self._descend = self.add_button("descend", "Descend", self._descend_from_first, about)
         about = "Removes the descents, and brings back the error curve, along which you can rewind."
         self._clear = self.add_button("clear-descents", "Clear", self._clear_descents, about)
-        self._switches = {f"{kind}_descent": self._switch(kind) for kind in KINDS}
+        switches = [self._add_descent_switch(kind) for kind in KINDS]
         first = row(label("Over"), plane, *self._weights, self._moved, STRETCH, spacing=10)
-        second = row(self._descend, *self._switches.values(), steps, self._clear, STRETCH)
-        column(first, second, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+        second = row(self._descend, *switches, steps, self._clear, STRETCH)
+        column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
         session.polled.connect(self._update_while_visible)
 
     def refresh(self) -> None:
         frame = self.session.frame
-        display, request = frame.display, request_of(frame)
+        request = request_of(frame)
         seen, self._last_request = self._last_request, request
         if seen and request.start and seen.start == request.start and seen.problem != request.problem:
             self._clear_descents()  # it was a place on another surface
         for weights, weight in zip(self._weights, request.pair, strict=True):
             weights.setVisible(not request.along_path)
             weights.offer(frame.evaluation.model, weight)
-        for key, switch in self._switches.items():
-            switch.setChecked(getattr(display, key))
         self._moved.setVisible(not request.along_path and request.network.weight_count > 2)
         self._moved.setEnabled(request.run.begun)
         self._descend.setEnabled("descend" not in frame.locked)
@@ -128,13 +125,8 @@ class SurfaceBar(Bar):
         if surface and surface.request.subject == request.subject:
             self.session.show({"descent_start": surface.path[0].tolist()})
 
-    def _switch(self, kind: str) -> QPushButton:
-        key = f"{kind}_descent"
-        control = Display.controls()[key]
-        made = self.add_button(
-            f"show-{key}", control.label, lambda: self.session.show({key: made.isChecked()}), control.help
-        )
-        made.setCheckable(True)
-        made.show_icon(STROKES[kind].shape)
-        made.setAccessibleName(f"{control.label} descent")
-        return made
+    def _add_descent_switch(self, kind: str) -> QPushButton:
+        switch = self.add_option_switch(f"{kind}_descent")
+        switch.show_icon(STROKES[kind].shape)
+        switch.setAccessibleName(f"{switch.text()} descent")
+        return switch

@@ -27,9 +27,8 @@ class SurfaceView(Plot):
     surface: SurfaceResult | None = None
     _shaded: tuple[object, QImage] | None = None
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.surface = surface_for(self, frame)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Error surface", "click to start descents there"
@@ -78,10 +77,8 @@ class SurfaceView(Plot):
         x += 19 + text_width("the run") + 16
         _draw_present(sketch, QPointF(x, 8))
         sketch.text(QRectF(x + 10, 1, max(self.area.width() - x - 10, 0), 14), self._epoch_name(), LEFT)
-        sketch.painter.save()
-        sketch.painter.setClipRect(rect)
-        self._draw_paths(sketch, surface)
-        sketch.painter.restore()
+        with sketch.clipped(rect):
+            self._draw_paths(sketch, surface)
         if self.by_keys and self.pointer is not None:
             for way in (QPointF(8, 0), QPointF(0, 8)):
                 sketch.line(self.pointer - way, self.pointer + way, theme.colors.text, 1.5)
@@ -143,10 +140,8 @@ class SurfaceView(Plot):
         return surface.plane.project(flat.joined(self.frame.evaluation.network.weights))
 
     def _draw_paths(self, sketch: Sketch, surface: SurfaceResult) -> None:
-        path, (now,) = (
-            canvas_points(self, surface.path),
-            canvas_points(self, self._present_point(surface)[None]),
-        )
+        path = canvas_points(self, surface.path)
+        (now,) = canvas_points(self, self._present_point(surface)[None])
         past = max(int((surface.weight_path.epochs <= self.frame.evaluation.checkpoint.epoch).sum()), 1)
         tracks, ink = shown_tracks(surface, self.frame.display), theme.colors.training
         draw_line(sketch, [now, *path[past:]], theme.colors.muted, 0.8)

@@ -30,11 +30,8 @@ class SurfaceController:
         self._paused_until = 0.0
 
     def update(self) -> None:
-        request, tasks, training = (
-            request_of(self._session.frame),
-            self._session.tasks,
-            self._session.trainer.running,
-        )
+        request = request_of(self._session.frame)
+        tasks, training = self._session.tasks, self._session.trainer.running
         if self._begun:
             task, earlier, fine = self._begun
             # A rough one may finish, or training and dragging would show nothing. A failure is not repeated.

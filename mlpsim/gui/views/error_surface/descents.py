@@ -19,16 +19,14 @@ _LOWEST, _HIGHEST = 1e-8, 30  # the axis ends at these multiples of the first er
 
 
 class DescentsView(Plot):
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.surface = surface_for(self, frame, descending=True)
         self._tracks = shown_tracks(self.surface, frame.display)
-        errors = np.nan_to_num(
-            np.concatenate([track.errors for track in self._tracks.values()] or [np.ones(1)])
-        )
+        curves = [track.errors for track in self._tracks.values()]
+        errors = np.nan_to_num(np.concatenate(curves or [np.ones(1)]))
         first = max(float(errors[0]), 1e-20)
         self._low, self._high = np.clip([errors.min(), errors.max()], _LOWEST * first, _HIGHEST * first)
         self._is_log = bool(self._high > 10 * self._low)  # or a log axis would have too few ticks
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Descents", "within the plane; the network stays as it is"
@@ -68,13 +66,13 @@ class DescentsView(Plot):
             draw_track(sketch, [QPointF(2, y), QPointF(26, y)], kind)
             sketch.text(QRectF(38, y - 7, max(width - 48 - text_width(end), 0), 14), names[kind], LEFT)
             sketch.text(QRectF(0, y - 7, width - 4, 14), end, RIGHT, theme.colors.text)
-        sketch.painter.save()
-        sketch.painter.setClipRect(self.inside.adjusted(-6, -3, 6, 3))
-        for kind, track in self._tracks.items():
-            heights = np.clip(np.nan_to_num(track.errors), self._low, None)
-            points = np.column_stack([range(len(heights)), np.log10(heights) if self._is_log else heights])
-            draw_track(sketch, canvas_points(self, points), kind, gap=26)
-        sketch.painter.restore()
+        with sketch.clipped(self.inside.adjusted(-6, -3, 6, 3)):
+            for kind, track in self._tracks.items():
+                heights = np.clip(np.nan_to_num(track.errors), self._low, None)
+                if self._is_log:
+                    heights = np.log10(heights)
+                points = np.column_stack([range(len(heights)), heights])
+                draw_track(sketch, canvas_points(self, points), kind, gap=26)
         stride = max(steps // _MOST_SPOTS, 1)
         for step in range(0, steps + 1, stride):
             strip = self.rect_to_canvas((step - stride / 2, step + stride / 2), self.graph.viewRange()[1])

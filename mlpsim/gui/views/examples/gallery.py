@@ -50,14 +50,13 @@ class ExampleGallery(Listing):
     def is_mistake(self, index: int) -> bool:
         return False
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         if frame.problem.dataset.image_size:
             self.list_fields([], [])
             longest = max(frame.problem.coding.classes, key=len, default="")
             self._caption_width = min(text_width(f"said: {longest}") + 10, 140)
         else:
             self.list_fields(self.own_fields(frame), input_fields(frame.problem))
-        super().present(frame)
 
     def count(self) -> int:
         return len(self.rows)
@@ -108,7 +107,7 @@ class ExamplesView(ExampleGallery):
         self.show_all.setObjectName("show-all")
         self.show_all.setParent(self)
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         chosen = frame.example_filter
         if chosen is not self._filter:
             self._filter = chosen
@@ -117,7 +116,7 @@ class ExamplesView(ExampleGallery):
         self.rows = frame.evaluation.part.rows[self._places]
         self.banner_height = _BANNER_HEIGHT if chosen else 0
         self.show_all.setVisible(chosen is not None)
-        super().present(frame)
+        super().prepare(frame)
 
     def heading(self) -> tuple[str, str]:
         mistakes = int(self.frame.evaluation.wrong[self._places].sum())
@@ -173,12 +172,12 @@ class ExamplesView(ExampleGallery):
 class BrowserView(ExampleGallery):
     options = ("browse",)
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         split, chosen = frame.problem.split, frame.display.browse
         self.rows = np.arange(len(split))
         if chosen != "all":
             self.rows = self.rows[split == SPLITS.index(chosen)]
-        super().present(frame)
+        super().prepare(frame)
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
@@ -207,8 +206,7 @@ class BrowserView(ExampleGallery):
         if table := frame.problem.dataset.table:
             widest = str(table.lines.max())
             fields.insert(0, ListColumn("row", lambda row: str(table.lines[row]), widest, numeric=True))
-        fields += _truth_fields(frame.problem, exact=True)
-        return fields
+        return fields + _truth_fields(frame.problem, exact=True)
 
 
 def _truth_fields(problem: Problem, exact: bool) -> list[ListColumn]:

@@ -22,25 +22,21 @@ class MistakesView(Gallery):
     """Each line has a value, its count of examples and its error, over a bar as long as that error."""
 
     options = ("break_down_by",)
-    header_height = LINE_HEIGHT
+    header_height = line_height = LINE_HEIGHT
     grouping: Grouping
     groups: list[MistakeGroup]
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         grouping = grouping_by(frame.problem, frame.display.break_down_by)
         if grouping is not getattr(self, "grouping", None):
             self.bar.setValue(0)
         self.grouping, self.groups = grouping, break_down(frame.evaluation, grouping)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Mistakes" if self._has_classes else "Misses", "worst first; click a line to list its examples"
 
     def count(self) -> int:
         return len(self.groups)
-
-    def cell_size(self) -> tuple[float, float]:
-        return max(self.area.width() - 10, 1), LINE_HEIGHT
 
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         count, error = ("wrong", "rate") if self._has_classes else ("examples", "RMSE")
@@ -57,10 +53,10 @@ class MistakesView(Gallery):
             count, error = f"{group.mistakes:,} of {group.examples:,}", percent(group.error)
         else:
             count, error = f"{group.examples:,}", error_text(group.error)
-        self._write_line(sketch, rect, self.grouping.values[group.value], count, error, theme.colors.text)
+        name = self.grouping.values[group.value]
+        self._write_line(sketch, rect, name, count, error, theme.colors.text)
         if self._is_filtered_to(group):
             sketch.ring(rect.adjusted(3, 3, -3, -3))
-        name = self.grouping.values[group.value]
         self.spots.append(Spot(name, rect, self._about(name, group), partial(self._select, group)))
 
     def escape(self) -> bool:

@@ -17,7 +17,7 @@ _SPACING = 14  # between the points of a stroke, and the eraser's reach
 
 
 class PaintableOutputView(OutputView):
-    options = (*OutputView.options, "brush")
+    options = ("brush",)
     _last_point = QPointF()  # of the stroke
 
     @property
@@ -75,9 +75,8 @@ class PaintableOutputView(OutputView):
         if self.gesture is not None:
             # A fast hand sends few events, so the way between them counts too.
             way, step = QLineF(self._last_point, point), _SPACING / (4 if self._brush == ERASER else 1)
-            self._paint(
-                [way.pointAt(i * step / way.length()) for i in range(1, int(way.length() / step) + 1)]
-            )
+            steps = int(way.length() / step)
+            self._paint([way.pointAt(i * step / way.length()) for i in range(1, steps + 1)])
 
     def _paint(self, points: list[QPointF]) -> None:
         self._last_point = points[-1] if points else self._last_point

@@ -13,15 +13,15 @@ from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, text_width, wra
 from mlpsim.gui.views.examples.fields import target_names
 from mlpsim.gui.views.network.descriptions import SPLIT_NAMES
 
-_LINE_HEIGHT = 21
-_TEXT_HEIGHT = 17
 _INDENT = 10
 
 
 class CountsView(Gallery):
     """A table with a column for each split. Its first line names them."""
 
-    def present(self, frame: Frame) -> None:
+    line_height = 21
+
+    def prepare(self, frame: Frame) -> None:
         problem = frame.problem
         parts = {name: part for name, part in problem.parts.items() if len(part)}
         self.table = [("", [SPLIT_NAMES[name] for name in parts])]
@@ -40,7 +40,6 @@ class CountsView(Gallery):
                     title = f"{name} {target}" if problem.coding.numbers else name
                     self.table.append((title, [style(float(measure(truth))) for truth in truths]))
         self._names_width = text_width(max((name for name, _ in self.table), key=len), 12) + 12
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Counts", f"{self.frame.problem.coding.target}, in each split"
@@ -48,18 +47,14 @@ class CountsView(Gallery):
     def count(self) -> int:
         return len(self.table)
 
-    def cell_size(self) -> tuple[float, float]:
-        return self.area.width(), _LINE_HEIGHT
-
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         index = 0 if rect.top() == 0 else index  # the names stay on top as the rest scrolls
         name, cells = self.table[index]
         margin = max(min(self._names_width, rect.width() - 64 * len(cells)), 0.2 * rect.width())
         width, is_total = (rect.width() - margin) / len(cells), index == 1
         color = theme.colors.text if index else theme.colors.muted
-        sketch.text(
-            QRectF(rect.left(), rect.top(), margin - 4, rect.height()), name, LEFT, color, 12, is_total
-        )
+        name_cell = QRectF(rect.left(), rect.top(), margin - 4, rect.height())
+        sketch.text(name_cell, name, LEFT, color, 12, is_total)
         for place, text in enumerate(cells):
             cell = QRectF(rect.left() + margin + place * width, rect.top(), 62, rect.height())
             sketch.text(cell, text, RIGHT, color, 12, is_total)
@@ -74,6 +69,8 @@ class CountsView(Gallery):
 class SkippedView(Gallery):
     """Lists the notes on the data, each on as many lines as it takes, and then what was skipped."""
 
+    line_height = 17
+    text_if_empty = "Nothing was skipped."
     _wrapped: tuple[object, list[tuple[str, bool]]] = (None, [])
 
     def heading(self) -> tuple[str, str]:
@@ -85,14 +82,6 @@ class SkippedView(Gallery):
 
     def count(self) -> int:
         return len(self._note_lines()) + len(self.frame.problem.skipped)
-
-    def cell_size(self) -> tuple[float, float]:
-        return self.area.width(), _TEXT_HEIGHT
-
-    def draw(self, sketch: Sketch) -> None:
-        super().draw(sketch)
-        if not self.count():
-            sketch.paragraph(self.area, "Nothing was skipped.")
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         lines = self._note_lines()

@@ -24,12 +24,12 @@ _MOST_LISTED = 10
 
 class CodesView(Gallery):
     header_height = 20
+    text_if_empty = "Without a hidden layer there is no code: inputs feed the outputs."
     codes: Codes | None
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.codes = hidden_codes(frame.evaluation)
         self._limit = max(float(np.abs(self.codes.values).max()), 1.0) if self.codes else 1.0
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         if not self.codes:
@@ -46,12 +46,6 @@ class CodesView(Gallery):
         height = (self.area.height() - self.header_height) / max(self.count(), 1)
         width = sum(self._widths(np.inf)) if height < 20 else self.area.width()
         return width, min(max(height, 20), 36)
-
-    def draw(self, sketch: Sketch) -> None:
-        if self.codes:
-            super().draw(sketch)
-        else:
-            sketch.paragraph(self.area, "Without a hidden layer there is no code: inputs feed the outputs.")
 
     def draw_header(self, sketch: Sketch, rect: QRectF) -> None:
         assert self.codes

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QBrush, QColor, QResizeEvent
+from PySide6.QtGui import QBrush, QColor
 
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space.projection import bounds, sample_of
 from mlpsim.experiment.hidden_space.unit_layers import unit_layers
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -33,13 +32,12 @@ class Histogram(NamedTuple):
 class _Histograms(Plot):
     """The rows share one axis, so that layers can be compared. Each is one unit high, the first on top."""
 
+    depends_on_size = True  # the room above the bars is measured in pixels
     throttle_redraw = True
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self.left.setTicks([])
         self._bars = self.add_bars()
-        self._rows: list[Histogram] = []
 
     def histograms(self) -> tuple[list[Histogram], float, float]:
         """Return the histograms, and the ends of their axis."""
@@ -56,11 +54,6 @@ class _Histograms(Plot):
 
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, -7, 0, 0)  # the graph's top margin is not needed
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._rows:
-            self.plot()  # the room above the bars is measured in pixels
 
     def plot(self) -> None:
         self._rows, low, high = self.histograms()
@@ -104,9 +97,8 @@ class ActivationsView(_Histograms):
         evaluation, rows = self.frame.evaluation, []
         ends: list[float] = []
         for layer in unit_layers(evaluation):
-            values = sample_of(evaluation).values[
-                : max(_MOST_VALUES // len(layer.columns), 20), layer.columns
-            ]
+            most_examples = max(_MOST_VALUES // len(layer.columns), 20)
+            values = sample_of(evaluation).values[:most_examples, layer.columns]
             limits = bounds(evaluation.network, layer)
             kinds = {evaluation.network.layers[i].activation for i in layer.layers}
             note = f"mean {number(values.mean(), 2)}"

@@ -51,10 +51,9 @@ class PictureView(Canvas):
             if self.by_keys:
                 note = "Space paints, Shift+arrows shift"
             radius = brush_radius(frame.display.ink_width, self._shape[1]) * self._pixel_size
-            sketch.painter.setClipRect(rect)
-            for color, width in (("#ffffff", 3), (theme.LIGHT.accent, 1.5)):  # seen on any gray
-                sketch.box(square(self._center(row, column), 2 * radius), None, color, radius, width)
-            sketch.painter.setClipping(False)
+            with sketch.clipped(rect):
+                for color, width in (("#ffffff", 3), (theme.LIGHT.accent, 1.5)):  # seen on any gray
+                    sketch.box(square(self._center(row, column), 2 * radius), None, color, radius, width)
         sketch.text(QRectF(0, rect.bottom() + 4, self.area.width(), 14), note)
 
     def click(self, point: QPointF) -> None:

@@ -7,7 +7,6 @@ from mlpsim.experiment.hidden_space.net_input_terms import strongest
 from mlpsim.experiment.hidden_space.projection import Shares, sample_of, shares
 from mlpsim.experiment.hidden_space.unit_layers import column_names, column_of, unit_at
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.plot import Legend, SteadyRange, pen
@@ -20,13 +19,12 @@ _MOST_CURVES, _MOST_NAMED = 12, 8
 class ContributionsView(PointsPlot):
     shares: Shares
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._curves, self._total = [self.add_curve() for _ in range(_MOST_CURVES)], self.add_curve()
         self._range = SteadyRange()
 
-    def present(self, frame: Frame) -> None:
-        self.frame, network = frame, frame.evaluation.network
+    def prepare(self, frame: Frame) -> None:
+        network = frame.evaluation.network
         on_output = frame.unit and frame.unit.layer == len(network.layers) - 1
         self._output = frame.unit.number if frame.unit and on_output else 0
         self.shares = shares(frame.evaluation, self._output)
@@ -34,7 +32,6 @@ class ContributionsView(PointsPlot):
         self._selected = int(selected[0]) if len(selected) else None
         self._shown = strongest(np.ptp(self.shares.curves, axis=1), _MOST_CURVES, self._selected)
         self._names = column_names(frame.evaluation)
-        super().present(frame)
 
     @property
     def _is_fit(self) -> bool:

@@ -9,7 +9,6 @@ from mlpsim.data.scaling import Floats
 from mlpsim.experiment.hidden_space.projection import Projection, bounds, finite, projection, sample_of
 from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, unit_layers
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
@@ -34,15 +33,14 @@ class SpaceView(PointsPlot):
     options = ("weights",)
     projection: Projection
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self.regions = self.add_image()
         self._subject: object = None
         self._markers: tuple[object, list[PointMarker]] = None, []
         self._ranges = SteadyRange(), SteadyRange()
 
-    def present(self, frame: Frame) -> None:
-        self.frame, self._layer, sample = frame, chosen_layer(frame), sample_of(frame.evaluation)
+    def prepare(self, frame: Frame) -> None:
+        self._layer, sample = chosen_layer(frame), sample_of(frame.evaluation)
         subject = frame.problem.scaling, self._layer.name
         before = self.projection if subject == self._subject else None
         self._subject, columns = subject, self._layer.columns
@@ -52,9 +50,8 @@ class SpaceView(PointsPlot):
         others = sample.rows != frame.example
         self._rows = np.r_[sample.rows[others], frame.example]
         with np.errstate(all="ignore"):
-            selected = frame.evaluation.values(
-                np.stack([frame.problem.dataset.inputs[frame.example], frame.inputs])
-            )
+            both = np.stack([frame.problem.dataset.inputs[frame.example], frame.inputs])
+            selected = frame.evaluation.values(both)
         self._coordinates = self.projection.place(np.vstack([values[others], finite(selected[:, columns])]))
         truth = np.asarray(self.of_target(frame.problem.truth), float)
         known = truth[sample.rows]
@@ -64,7 +61,6 @@ class SpaceView(PointsPlot):
             self._coordinates[:, 1] = truth[rows]
             if frame.problem.coding.classes:  # spread them out, or they would hide each other
                 self._coordinates[:, 1] += 0.4 * (rows * 0.618 % 1 - 0.5)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         sample, units = sample_of(self.frame.evaluation), len(self._layer.columns)

@@ -21,9 +21,8 @@ def draw_sprites(painter: QPainter, markers: Sequence[PointMarker], places: Floa
     pixels, halves = np.divmod(np.rint(2 * scale * places).astype(int), 2)
     painter.save()
     painter.scale(1 / scale, 1 / scale)
-    for marker, (x, y), (right, down) in zip(
-        markers, (pixels - margin).tolist(), halves.tolist(), strict=True
-    ):
+    corners = (pixels - margin).tolist()
+    for marker, (x, y), (right, down) in zip(markers, corners, halves.tolist(), strict=True):
         painter.drawImage(x, y, _sprite(marker, scale, right, down))
     painter.restore()
 

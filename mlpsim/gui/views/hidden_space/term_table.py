@@ -17,13 +17,9 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, shortened, text_width
 
 _LEAST_PITCH, _MOST_PITCH = 15, 26
-_LEAST_WIDTH, _MOST_WIDTH = 40, 170
+_MOST_WIDTH = 170
 _NUMBER_WIDTH = 36
 _NUMBERED = 70  # a narrower column has bars alone
-
-
-def columns_that_fit(width: float) -> int:
-    return max(int(0.75 * width // _LEAST_WIDTH), 1)
 
 
 class TermTable(Canvas):

@@ -17,8 +17,7 @@ _GAP, _LABEL, _LEGEND = 8, 16, 22
 class ContactSheet(Canvas):
     """Draws each layer on a scale of its own, since their weights differ in size."""
 
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def prepare(self, frame: Frame) -> None:
         evaluation = frame.evaluation
         if frame.kind == "image":
             self._layers = unit_pictures.weight_pictures(evaluation)

@@ -1,5 +1,6 @@
 """The network diagram, with the selected example running through it."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
 
@@ -10,7 +11,6 @@ from mlpsim.data.words import counted
 from mlpsim.experiment.hidden_space.image_edits import described
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import number, pixel_text
 from mlpsim.gui.views.drawing import scale
@@ -29,10 +29,7 @@ _LEAST_INPUT = 4  # named inputs stay in one column down to this pitch
 
 class NetworkView(Canvas):
     options = ("weights",)
-
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.links: list[Links] = []
+    links: Sequence[Links] = ()
 
     def heading(self) -> tuple[str, str]:
         network = self.frame.evaluation.network
@@ -137,10 +134,9 @@ class NetworkView(Canvas):
         assert dataset.image_size
         pixels = frame.inputs.reshape(dataset.image_shape)
         start, left = QPointF(rect.right(), rect.center().y()), fed[0].left()
+        width = 2 if len(fed) < 9 else 1
         for cell in takewhile(lambda cell: cell.left() == left, fed):
-            sketch.line(
-                start, QPointF(left, cell.center().y()), theme.colors.border, 2 if len(fed) < 9 else 1
-            )
+            sketch.line(start, QPointF(left, cell.center().y()), theme.colors.border, width)
         sketch.image(rect, scale.photo(pixels, dataset.image_size))
         rows = np.flatnonzero(frame.problem.split == frame.problem.split[frame.example])
         position = np.searchsorted(rows, frame.example) + 1

@@ -11,7 +11,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.canvas import Canvas, Spot
+from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
 from mlpsim.gui.views.network.holes import cross_out, draw_removed_key, removed_weights
 from mlpsim.gui.views.network.inputs import LEAST_PITCH, draw_input_names, input_groups
@@ -23,9 +23,8 @@ _MOST_SQUARES = 1200  # more are too small to have a size, and are drawn as colo
 
 
 class HintonView(Canvas):
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.throttle_redraw = sum(each.size for each in frame.evaluation.network.weights) > _MOST_LIVE
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         return "Weights", "area is size; solid is positive, hollow negative"
@@ -92,12 +91,9 @@ class HintonView(Canvas):
 
         for column, name in enumerate(units):
             strip = QRectF(rect.left() + column * wide, rect.top(), wide, rect.height())
-            unit = Unit(layer, column)
             if column % math.ceil(12 / wide) == 0:
                 sketch.slanted_text(QPointF(strip.center().x(), strip.bottom() + 4), name, _LABELS_HEIGHT, 10)
-            if unit == self.frame.unit:
-                sketch.ring(strip)
-            self.spots.append(Spot(unit, strip, partial(about, column), partial(self.select_unit, unit)))
+            self.add_unit_spot(sketch, Unit(layer, column), strip, partial(about, column))
 
     def _draw_dividers(self, sketch: Sketch, rect: QRectF, high: float) -> None:
         """Draw lines around the inputs that were made from one category."""

@@ -42,29 +42,17 @@ class UnitView(Canvas):
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
         middle = QRectF(left, area.top(), side.left() - 16 - left, area.height())
         layer, row = layers[unit.layer], np.s_[unit.number, :-1]
-        incoming = (
-            "weights in",
-            model.source_names(unit.layer),
-            layer.weights[row],
-            removed_weights(layer)[row],
-        )
+        incoming = model.source_names(unit.layer), layer.weights[row], removed_weights(layer)[row]
         if tiles:
             self._draw_picture(sketch, tiles, middle)
         else:
-            self._draw_bars(sketch, middle, *incoming)
+            self._draw_bars(sketch, middle, "weights in", *incoming)
         if unit.layer + 1 < len(layers):
             next_layer, column = layers[unit.layer + 1], np.s_[:, unit.number]
-            names = model.unit_names(unit.layer + 1)
-            self._draw_bars(
-                sketch,
-                side,
-                "weights out",
-                names,
-                next_layer.weights[column],
-                removed_weights(next_layer)[column],
-            )
+            outgoing = next_layer.weights[column], removed_weights(next_layer)[column]
+            self._draw_bars(sketch, side, "weights out", model.unit_names(unit.layer + 1), *outgoing)
         elif tiles and (unit.layer or not tiles.are_weights):
-            self._draw_bars(sketch, side, *incoming)
+            self._draw_bars(sketch, side, "weights in", *incoming)
 
     def escape(self) -> bool:
         return self.select_unit(None)

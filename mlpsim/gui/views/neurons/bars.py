@@ -14,7 +14,7 @@ from mlpsim.learning.neurons.mcculloch_pitts import MOST_UNITS
 def _lay_out(bar: Bar, advice: str, *buttons: QPushButton) -> None:
     words = ElidedLabel()
     words.say(advice)
-    row(*buttons, words, on=bar, spacing=8).setStretch(len(buttons), 1)
+    row(*buttons, words, on=bar, spacing=8, grow=words)
 
 
 class WiringBar(Bar):
@@ -24,9 +24,8 @@ class WiringBar(Bar):
         about = f"Puts a hidden unit between the inputs and the output, up to {MOST_UNITS}."
         self._add = self.add_button("add-unit", "Add a unit", add, about, role="")
         remove = partial(self.edit, lambda workspace: workspace.intervene(wiring.with_unit_removed))
-        self._remove = self.add_button(
-            "remove-unit", "Remove a unit", remove, "Removes the last one.", role=""
-        )
+        about = "Removes the last one."
+        self._remove = self.add_button("remove-unit", "Remove a unit", remove, about, role="")
         _lay_out(self, "These units do not learn. You set every link and threshold.", self._add, self._remove)
 
     def refresh(self) -> None:

@@ -37,7 +37,6 @@ class _Drag(NamedTuple):
 
 
 class LineView(PaintableOutputView):
-    options = ("brush",)
     _drag: _Drag | None = None
     _key_gesture: object = None  # stands for the presses in a row, which undo together
     _run_after_key: object = None
@@ -130,9 +129,8 @@ class LineView(PaintableOutputView):
         if handles.length() < 1:
             return
         start, end = (np.array([p.x(), p.y()]) for p in map(self.to_data, (handles.p1(), handles.p2())))
-        change = partial(
-            decision_line.with_line, unit=unit, line=decision_line.DecisionLine.through(start, end)
-        )
+        line = decision_line.DecisionLine.through(start, end)
+        change = partial(decision_line.with_line, unit=unit, line=line)
         self.edit(lambda workspace: workspace.intervene(change, gesture))
 
     def _units(self) -> list[int]:

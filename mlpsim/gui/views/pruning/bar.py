@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QWidget
 from mlpsim.experiment import pruning
 from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.view_options.pruning import AUTO, ORDER_CHOICES
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.pruning.controller import PruningController
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, Slider, column, label, row, tip
+from mlpsim.gui.widgets import STRETCH, ElidedLabel, Slider, column, label, named, option_list, row, tip
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
@@ -25,57 +24,40 @@ _SATURATED = "A cascade's units saturate, so their large weights can look worthl
 class PruneBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._controller, self._drag = PruningController(session), object()
-        self._order, self._goal = Chooser("chip"), self.add_option_list("prune_goal")
-        control = Display.controls()["prune_order"]
-        self._order.setObjectName("show-prune_order")
-        self._order.setAccessibleName(control.label)
-        self._order.setToolTip(tip(control.help))
+        controller = self._controller = PruningController(session)
+        self._drag = object()
+        self._order, self._goal = option_list("prune_order"), self.add_option_list("prune_goal")
         self._order.chosen.connect(lambda name: session.attempt(partial(self._controller.choose_order, name)))
-        self._slider = Slider(1)
-        self._slider.setObjectName("remove")
-        self._slider.setAccessibleName("Weights removed")
-        self._slider.setToolTip(tip("Drag to remove weights in this order, and back to restore them."))
+        about = "Drag to remove weights in this order, and back to restore them."
+        self._slider = named(Slider(1), "remove", "Weights removed", about)
         self._slider.sliderPressed.connect(self._begin_drag)
         self._slider.sliderReleased.connect(session.announce)
         self._slider.valueChanged.connect(self._slide)
-        self._share = label(role="heading")
-        self._share.setObjectName("share-removed")
-        self._scores = ElidedLabel()
-        self._scores.setObjectName("pruned-scores")
-        self._caveat = label(_SATURATED, "muted", wrap=True)
-        self._caveat.setObjectName("prune-caveat")
-        self._retrain = self.add_button("retrain", "Retrain", self._controller.retrain, "")
+        self._share = named(label(role="heading"), "share-removed")
+        self._scores = named(ElidedLabel(), "pruned-scores")
+        self._caveat = named(label(_SATURATED, "muted", wrap=True), "prune-caveat")
+        self._retrain = self.add_button("retrain", "Retrain", controller.retrain, "")
         about = "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats."
-        self._loop = self.add_button(
-            "prune-loop", "Prune and retrain", self._controller.prune_and_retrain, about
-        )
-        self._undo = self.add_button(
-            "prune-undo", "Undo", self._controller.undo, "Takes back the last change."
-        )
-        self._rank = self.add_button(
-            "rank", "Rank", partial(self._controller.keep_ranked, again=True), "Works out the saliencies."
-        )
-        by = QWidget()
-        by.setObjectName("remove-by")
+        self._loop = self.add_button("prune-loop", "Prune and retrain", controller.prune_and_retrain, about)
+        self._undo = self.add_button("prune-undo", "Undo", controller.undo, "Takes back the last change.")
+        rank = partial(controller.keep_ranked, again=True)
+        self._rank = self.add_button("rank", "Rank", rank, "Works out the saliencies.")
+        by = named(QWidget(), "remove-by")
         row(label("Remove by"), self._order, on=by)
-        first = row(by, self._slider, self._share, spacing=8)
-        first.setStretch(1, 1)
+        first = row(by, self._slider, self._share, spacing=8, grow=self._slider)
         second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, STRETCH)
-        column(first, second, self._scores, self._caveat, on=self, spacing=5).setContentsMargins(2, 0, 2, 0)
+        column(first, second, self._scores, self._caveat, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         controller, frame = self._controller, self.session.frame
-        if frame.display.prune_order == "obs" and why_too_large(
-            pruning.analysis_before_cut(frame.run).network
-        ):
+        uncut = pruning.analysis_before_cut(frame.run).network
+        if frame.display.prune_order == "obs" and why_too_large(uncut):
             self.session.show({"prune_order": AUTO})  # it was chosen for another network
         controller.keep_ranked()
         run, order = frame.run, self.session.frame.display.prune_order
         total, gone = pruning.original(run), pruning.removed(run)
         if not self._slider.isSliderDown():  # even a new text in the list would resize the slider
-            if not self._order.view().isVisible():
-                self._order.offer(_order_choices(run, order), order)
+            self._order.offer_unless_open(_order_choices(run, order), order)
             with QSignalBlocker(self._slider):
                 self._slider.setMaximum(total)
                 self._slider.setSingleStep(max(round(total / 100), 1))

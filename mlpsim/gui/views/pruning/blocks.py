@@ -42,9 +42,8 @@ def blocks_of(model: Model, never_wired: flat.Mask) -> list[WeightBlock]:
         source_names, used = names[sources], (places != UNCONNECTED).any(axis=0)
         if size is None and used.any():
             places, source_names = places[:, used], list(compress(source_names, used))
-        return WeightBlock(
-            places, units[rows.start - inputs : rows.stop - inputs], names[rows], source_names, size
-        )
+        own_units = units[rows.start - inputs : rows.stop - inputs]
+        return WeightBlock(places, own_units, names[rows], source_names, size)
 
     if network.is_layered:
         return [

@@ -51,10 +51,8 @@ class PruningController:
     def remove(self, count: int, gesture: object = None) -> None:
         """Remove or restore weights in the chosen order, until `count` are gone."""
         run, order = self._paused_run(), self._session.frame.display.prune_order
-        analysis, examples = (
-            pruning.analysis_before_cut(run),
-            len(run.problem.train) + len(run.problem.validation),
-        )
+        analysis = pruning.analysis_before_cut(run)
+        examples = len(run.problem.train) + len(run.problem.validation)
         if count < analysis.gone:
             self._session.say("Weights that went before the last training come back only with Undo.")
 
@@ -132,9 +130,8 @@ class PruningController:
         if self._session.frame.run is not before:
             self._session.say("The network changed meanwhile, so that pruning was dropped.")
             return False
-        return self._session.edit(
-            self._session.frame, partial(pruning.apply, change=lambda _: after, gesture=gesture)
-        )
+        command = partial(pruning.apply, change=lambda _: after, gesture=gesture)
+        return self._session.edit(self._session.frame, command)
 
     def _show_ranking(self, _: None) -> None:
         self._ranking = ()

@@ -8,12 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment import pruning
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
-from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
+from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
 from mlpsim.learning.pruning.orders import ORDERS
 from mlpsim.learning.state import Scores
 
@@ -37,8 +36,7 @@ class _Curves(Plot):
     throttle_redraw = True
     most_legend_lines = 2
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self.lines: list[PruningCurve] = []
         self._items = [self.add_curve() for _ in range(_MOST_LINES)]
         for item in self._items:
@@ -51,11 +49,9 @@ class _Curves(Plot):
     def find_lines(self) -> list[PruningCurve]:
         raise NotImplementedError
 
-    def present(self, frame: Frame) -> None:
-        self.frame = frame
+    def prepare(self, frame: Frame) -> None:
         self.analysis, self.share = analysis_for(self), pruning.share_removed(frame.run)
         self.lines = self.find_lines()
-        super().present(frame)
 
     def axis_names(self) -> tuple[str, str]:
         return "% removed", ""
@@ -67,17 +63,16 @@ class _Curves(Plot):
         for place, item in enumerate(self._items):
             item.setVisible(place < len(self.lines))
         for item, line in zip(self._items, self.lines, strict=False):
-            item.setData(
-                100 * line.shares, self.height_of(line.values), pen=pen(line.color, line.width, line.dashed)
-            )
+            line_pen = pen(line.color, line.width, line.dashed)
+            item.setData(100 * line.shares, self.height_of(line.values), pen=line_pen)
         low, high = 0.0, 101.0
         if not self.is_accuracy:
             heights = [self.height_of(line.values) for line in self.lines] or [np.array([-2.0, 0])]
             low = min(each.min() for each in heights) - 0.08
             start = max(each[0] for each in heights)
             high = max(min(max(each.max() for each in heights), max(start + _DECADES, 1)) + 0.08, low + 1)
-        first = min((100 * line.shares[0] for line in self.lines), default=0) // 10 * 10
-        first = min(first, 90)
+        earliest = min((100 * line.shares[0] for line in self.lines), default=0)
+        first = min(earliest // 10 * 10, 90)
         self.left.configure(log=not self.is_accuracy)
         self.set_ranges((first, 100), (low, high))
 
@@ -123,11 +118,11 @@ def order_color(name: str) -> str:
 class OrdersView(_Curves):
     options = ("prune_measure",)
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         measure = frame.display.prune_measure
         self.is_accuracy = measure == "accuracy" and bool(frame.problem.coding.classes)
         self._validated = measure != "train_error" and len(frame.problem.validation) > 0
-        super().present(frame)
+        super().prepare(frame)
 
     def heading(self) -> tuple[str, str]:
         split = "validation" if self._validated else "training"

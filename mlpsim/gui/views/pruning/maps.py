@@ -16,11 +16,11 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width, tile_rects
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width, tile_rects
 from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 from mlpsim.gui.views.network.tiles import cell_at
+from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
 from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of
-from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 
@@ -45,14 +45,9 @@ def _logarithmic_shades(saliencies: Floats, top: float) -> Floats:
 
 
 def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
-    """Draw the upper half of the color scale as `Sketch.legend` does, and return its left end."""
+    """Draw the upper half of the color scale, and return its left end."""
     low, high = (number(float(f"{each:.0e}"), 1) for each in (top / 10**DECADES, top))
-    bar = QRectF(right.x() - text_width(high) - 65, right.y() - 4, 60, 8)
-    sketch.image(bar, scale.heatmap(np.linspace(0, 1, 64)[None] ** 1.5, 1), smooth=True)
-    sketch.box(bar, edge=theme.colors.border)
-    sketch.text(QRectF(bar.left() - 84, bar.top(), 80, 8), low, RIGHT)
-    sketch.text(QRectF(bar.right() + 4, bar.top(), 60, 8), high, LEFT)
-    return bar.left() - 4 - text_width(low)
+    return sketch.color_bar(right, scale.heatmap(np.linspace(0, 1, 64)[None] ** 1.5, 1), low, high, 60)
 
 
 @lru_cache(maxsize=1)  # both maps of a frame share it
@@ -69,8 +64,7 @@ class _Maps(Canvas):
     is_ready = True
     holes: flat.Mask
 
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def prepare(self, frame: Frame) -> None:
         self.analysis, self.network = analysis_for(self), frame.run.final_network
         self.wired, self.blocks = _layout_of(frame.run)
         self.saliencies = self.analysis.saliencies() if self.analysis.knows("saliencies") else None
@@ -130,9 +124,8 @@ class _Maps(Canvas):
 
     def _draw_matrix(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         rows, columns = block.places.shape
-        margin = min(
-            max(text_width(name, 10) for name in block.unit_names[:300]) + 5, max(0.3 * room.width(), 28)
-        )
+        longest_unit = max(text_width(name, 10) for name in block.unit_names[:300])
+        margin = min(longest_unit + 5, max(0.3 * room.width(), 28))
         wide = min((room.width() - margin) / columns, _LARGEST_CELL)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
         upright = longest <= wide or longest < 30
@@ -147,19 +140,16 @@ class _Maps(Canvas):
             line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
             if (rows - 1 - row) % math.ceil(_LINE / high) == 0:
                 name = shortened(block.unit_names[row], margin - 3, 10)
-                sketch.text(
-                    QRectF(line.left() - margin - 2, line.top(), margin - 1, high), name, RIGHT, size=10
-                )
+                beside = QRectF(line.left() - margin - 2, line.top(), margin - 1, high)
+                sketch.text(beside, name, RIGHT, size=10)
             self._add_spot(sketch, index, row, line, (1, columns))
         for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
             middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
             if upright:
                 sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
             else:
-                length = foot / 0.87 - 4
-                sketch.slanted_text(
-                    QPointF(middle, rect.bottom() + 3), shortened(name, length, 10), length, 10
-                )
+                start, length = QPointF(middle, rect.bottom() + 3), foot / 0.87 - 4
+                sketch.slanted_text(start, shortened(name, length, 10), length, 10)
 
     def _shaded(self, block: int, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
         """Return the picture of these weights, and its holes."""
@@ -206,8 +196,8 @@ class _Maps(Canvas):
 
 
 class HolesView(_Maps):
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def prepare(self, frame: Frame) -> None:
+        super().prepare(frame)
         self._weights, before = flat.joined(self.network.weights), flat.joined(self.analysis.network.weights)
         self.holes = ~flat.existing(self.network)
         # Each block has its own scale, from before the cut, so that dragging does not recolor the rest.
@@ -228,8 +218,8 @@ class HolesView(_Maps):
 
 
 class SaliencyView(_Maps):
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def prepare(self, frame: Frame) -> None:
+        super().prepare(frame)
         self.holes, self.is_ready = ~flat.existing(self.analysis.network), self.saliencies is not None
         if self.saliencies is not None:
             self.top = _top_saliency(self.saliencies[~flat.biases(self.analysis.network)])

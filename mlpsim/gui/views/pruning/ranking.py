@@ -19,8 +19,8 @@ from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shorten
 from mlpsim.gui.views.network.holes import cross_out
 from mlpsim.gui.views.network.inputs import input_groups
 from mlpsim.gui.views.network.tiles import cell_at
+from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
 from mlpsim.gui.views.pruning.blocks import unit_names
-from mlpsim.gui.views.pruning.findings import analysis_for, say_waiting
 from mlpsim.gui.views.pruning.maps import saliency_legend, saliency_shades
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
@@ -43,18 +43,15 @@ class RankingView(Canvas):
     options = ("ranked",)
     throttle_redraw = True
 
-    def present(self, frame: Frame) -> None:
-        super().present(frame)
+    def prepare(self, frame: Frame) -> None:
         analysis, network = analysis_for(self), frame.run.final_network
         self.entries: list[RankedItem] | None = None
         # Each pixel's saliency and weights left. They stay arrays, since a picture may have very many.
         self._pixels: tuple[Floats, NDArray[np.int64]] | None = None
         if not analysis.knows("saliencies"):
             return
-        saliency, left = (
-            flat.by_source(analysis.network, analysis.saliencies()),
-            flat.fan_out(network).astype(int),
-        )
+        saliency = flat.by_source(analysis.network, analysis.saliencies())
+        left = flat.fan_out(network).astype(int)
         if frame.display.ranked == "inputs":
             if frame.problem.dataset.image_size and frame.problem.scaling.axes is None:
                 self._pixels = saliency[: network.inputs], left[: network.inputs]
@@ -125,12 +122,10 @@ class RankingView(Canvas):
                 sketch.text(line, f"… {count - len(ranks) + 1:,} more")
                 continue
             entry, colors = entries[rank], theme.colors
-            sketch.text(
-                line, shortened(entry.name, margin - 4), LEFT, colors.text if entry.left else colors.muted
-            )
-            bar = QRectF(
-                line.left() + margin, line.top() + 2, max(reach * entry.saliency / most, 1), _PITCH - 6
-            )
+            color = colors.text if entry.left else colors.muted
+            sketch.text(line, shortened(entry.name, margin - 4), LEFT, color)
+            length = max(reach * entry.saliency / most, 1)
+            bar = QRectF(line.left() + margin, line.top() + 2, length, _PITCH - 6)
             sketch.box(bar, colors.positive if entry.left else scale.removed_color(), radius=1)
             sketch.text(line, number(entry.saliency, 2) if entry.left else "gone", RIGHT, size=10)
             choose: Callable[[], object] | None = None

@@ -1,7 +1,5 @@
 """The Compare tab's controls: the study form, and the commands for what is on show."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QSizePolicy, QWidget
 
 from mlpsim.data.words import counted
@@ -14,8 +12,8 @@ from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
-from mlpsim.gui.views.studies.form import StudyForm, for_option, named, offer_unless_open
-from mlpsim.gui.widgets import Chooser, ElidedLabel, column, label, row
+from mlpsim.gui.views.studies.form import StudyForm
+from mlpsim.gui.widgets import ElidedLabel, column, label, named, option_list, row, show_unless_empty
 
 _EVALUATE = "Evaluate on the test set"
 
@@ -27,19 +25,14 @@ class CompareBar(Bar):
         super().__init__(session)
         self._controller = StudyController.of(session)
         self._form = StudyForm(session)
-        self._compared = for_option(Chooser("chip"), "compared")
+        self._compared = option_list("compared")
         self._compared.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._compared.chosen.connect(self._show)
         self._for_runs, self._for_study = self._run_commands(), self._study_commands()
         self._meter = named(QProgressBar(textVisible=False), "study-progress", "Study progress", "Runs done.")
-        self._progress = ElidedLabel()
-        self._progress.setObjectName("study-status")
-        self._evaluate = self.add_button(
-            "evaluate",
-            _EVALUATE,
-            partial(self.edit, current_study.evaluate),
-            "The last step, once you have chosen and trained a network. Every look is counted.",
-        )
+        self._progress = named(ElidedLabel(), "study-status")
+        about = "The last step, once you have chosen and trained a network. Every look is counted."
+        self._evaluate = self.add_command("evaluate", _EVALUATE, current_study.evaluate, about)
         self._score = named(label(role="heading"), "test-result", "Test score", "Of the current run.")
         for_choice = self._compared, self._for_runs, self._for_study
         line = row(*for_choice, self._meter, self._progress, self._score, self._evaluate)
@@ -55,7 +48,7 @@ class CompareBar(Bar):
         self._form.refresh()
         titles = {str(n): f"Study {n}: {each.plan.describe()}" for n, each in enumerate(studies, 1)}
         current = str(studies.index(study) + 1) if study else "runs"
-        offer_unless_open(self._compared, {"runs": "Your runs", **titles}, current)
+        self._compared.offer_unless_open({"runs": "Your runs", **titles}, current)
         self._compared.setMinimumWidth(theme.px(90))
         self._compared.setMaximumWidth(theme.px(300 if study else 110))
         notes = [_note_on_looking_back(project)] if project.future else []
@@ -70,8 +63,7 @@ class CompareBar(Bar):
             self._for_study.hide()
             self._for_runs.show()
             self._refresh_run_commands(run_list.selected_run(run_list.listed_runs(project, display), display))
-        self._notes.setText(" ".join(notes))
-        self._notes.setVisible(bool(notes))
+        show_unless_empty(self._notes, " ".join(notes))
         self._refresh_progress(study)
         self._refresh_test()
 
@@ -79,23 +71,13 @@ class CompareBar(Bar):
         self._name = named(QLineEdit(), "run-name", "Name of the run", "Type to rename the selected run.")
         self._name.setMaxLength(run_list.LONGEST_NAME)
         self._name.editingFinished.connect(self._rename)
-        self._pin = self.add_button(
-            "pin-run",
-            "Pin",
-            lambda: self._edit_selected(pinned=not self._selected.record.pinned),
-            "A pinned run stays near the top, and keeps its weights however many follow.",
-        )
-        self._delete = self.add_button(
-            "delete-run",
-            "Delete",
-            lambda: self._edit_selected(deleted=not self._selected.record.deleted, pinned=False),
-            "Takes the selected run off the list, or puts it back.",
-        )
-        self._restore = self.add_button(
-            "restore-run",
-            "Restore",
-            lambda: self.edit(lambda _: self._controller.restore(self._selected)),
-            "Makes the selected run the current one, with its weights if they were kept.",
+        about = "A pinned run stays near the top, and keeps its weights however many follow."
+        self._pin = self.add_button("pin-run", "Pin", self._toggle_pinned, about)
+        about = "Takes the selected run off the list, or puts it back."
+        self._delete = self.add_button("delete-run", "Delete", self._toggle_deleted, about)
+        about = "Makes the selected run the current one, with its weights if they were kept."
+        self._restore = self.add_command(
+            "restore-run", "Restore", lambda _: self._controller.restore(self._selected), about
         )
         commands = QWidget()
         row(self._name, self._pin, self._delete, self._restore, on=commands)
@@ -106,8 +88,7 @@ class CompareBar(Bar):
         self._resume = add("resume-study", "Go on", controller.resume, "Does the runs that are missing.")
         self._export = add("export-study", "CSV…", controller.export, "Exports this study as a table.")
         delete = add("delete-study", "Delete", controller.delete, "Deletes this study.")
-        commands = QWidget()
-        commands.setObjectName("show-study")
+        commands = named(QWidget(), "show-study")
         row(self._resume, self._export, delete, on=commands)
         return commands
 
@@ -158,6 +139,12 @@ class CompareBar(Bar):
 
     def _edit_selected(self, **changes: object) -> None:
         self.edit(lambda workspace: run_list.edit_selected(workspace, **changes))
+
+    def _toggle_pinned(self) -> None:
+        self._edit_selected(pinned=not self._selected.record.pinned)
+
+    def _toggle_deleted(self) -> None:
+        self._edit_selected(deleted=not self._selected.record.deleted, pinned=False)
 
     def _rename(self) -> None:
         if self._name.isModified():

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
+from mlpsim.experiment.notebook import Notebook
 from mlpsim.experiment.outcome import first_step
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies import current_study, run_list
 from mlpsim.experiment.studies.job import Job, all_cores
 from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Plan, Study
-from mlpsim.gui.editor import Command, Notice
+from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.dialogs import Dialogs
 from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.study_csv import write_study
@@ -47,7 +48,7 @@ class StudyController(QObject):
 
         def begin(job: Job) -> None:
             if self._session.frame.project.notebook.study_of(study.plan) is None:
-                self._edit(current_study.show_study)
+                self._session.edit_latest(current_study.show_study)
             self.cancel()
             self.job = job
             self._store(job.study)
@@ -59,7 +60,7 @@ class StudyController(QObject):
         self._session.tasks.read("Preparing the study", work, begin).failed = self.show_error
 
     def resume(self) -> None:
-        if self._edit(lambda workspace: workspace.check_unlocked("run-study", "train")):
+        if self._session.edit_latest(lambda workspace: workspace.check_unlocked("run-study", "train")):
             self.start(self._selected())
 
     def cancel(self) -> None:
@@ -81,10 +82,10 @@ class StudyController(QObject):
         def undelete() -> None:
             if self._session.frame.run.experiment.source == source:
                 self._store(study)
-                self._edit(current_study.show_study)
+                self._session.edit_latest(current_study.show_study)
 
-        self._edit(lambda workspace: workspace.note(lambda notebook: notebook.without_study(study.plan)))
-        self._edit(current_study.show_study)
+        self._change_notebook(lambda notebook: notebook.without_study(study.plan))
+        self._session.edit_latest(current_study.show_study)
         self._session.notify(Notice(f"Deleted: {study.plan.describe()}.", False, "Undelete", undelete))
 
     def export(self) -> None:
@@ -92,8 +93,7 @@ class StudyController(QObject):
         stem = session.frame.path.stem if session.frame.path else "untitled"
         path = self._dialogs.where("Export the study", {".csv": "CSV table"}, f"{stem} study")
         if path and (study := session.frame.project.notebook.study_of(plan)):
-            work = partial(write_study, study, path)
-            session.tasks.write(f"Writing {path.name}", work, lambda _: session.say(f"Saved {path}."))
+            session.write_file(path, partial(write_study, study, path))
 
     def load_row(self, plan: Plan, row: int) -> None:
         self._load(plan.row_name(row), partial(row_run, plan, row, self._session.frame.run))
@@ -104,14 +104,13 @@ class StudyController(QObject):
     def _selected(self) -> Study:
         return current_study.required_study(self._session.frame.project, self._session.frame.display)
 
-    def _edit(self, command: Command) -> bool:
-        """Carry out a command on the latest frame, since a study stays valid when the run changes."""
-        self._session.refresh_frame()
-        return self._session.edit(self._session.frame, command)
-
     def _store(self, study: Study) -> None:
         self._stored_at = time.monotonic()
-        self._edit(lambda workspace: workspace.note(lambda notebook: notebook.with_study(study)))
+        self._change_notebook(lambda notebook: notebook.with_study(study))
+
+    def _change_notebook(self, change: Callable[[Notebook], Notebook]) -> None:
+        """Change it in the latest frame, since a study stays valid when the run changes."""
+        self._session.edit_latest(lambda workspace: workspace.note(change))
 
     def _load(self, name: str, work: Callable[[Report], Run]) -> None:
         def announce(run: Run) -> None:

@@ -10,7 +10,6 @@ from mlpsim.experiment.studies import current_study, curve_overlay, run_list
 from mlpsim.experiment.studies.curve_overlay import Numbers, OverlayCurve
 from mlpsim.experiment.studies.study import Study
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -33,11 +32,10 @@ class _RunCurve(NamedTuple):
 
 class OverlayView(ScoreChart):
     options = ("curves_by", "accuracy", "log_scale")
+    object_name = "show-hidden_runs"
     lines: list[_RunCurve]
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.setObjectName("show-hidden_runs")
+    def build(self) -> None:
         self._curves = [self.add_curve() for _ in range(run_list.MOST_CURVES)]
         self._bands: list[Any] = []
 
@@ -46,7 +44,7 @@ class OverlayView(ScoreChart):
             return super().dependencies(frame)
         return frame
 
-    def prepare(self) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.study = current_study.study_on_show(self.frame.project, self.frame.display)
         lines = self._lines_of_study(self.study) if self.study else self._lines_of_runs()
         self.lines = [each for each in lines if each.curve.x[-1] > 0 and np.isfinite(each.curve.y[0])]

@@ -7,6 +7,7 @@ from mlpsim.data.words import counted
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.statistics import CONFIDENCE, METHOD, Difference, verdict
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.plot import Plot, pen
@@ -37,7 +38,7 @@ def _figures(found: Difference | None) -> list[str]:
 class DifferenceView(StudyView, Plot):
     """Shows the verdict and its figures, above a plot of the confidence interval."""
 
-    def prepare(self) -> None:
+    def prepare(self, frame: Frame) -> None:
         study, display = self.study, self.frame.display
         self._found = current_study.picked_difference(study, display) if study else None
         if not study:
@@ -83,7 +84,7 @@ class DifferenceView(StudyView, Plot):
             sketch.text(line.translated(0, place * _LINE_HEIGHT), text, LEFT, theme.colors.text, 12, True)
         for place, text in enumerate(_figures(self._found), len(lines)):
             sketch.text(line.translated(0, 5 + place * _LINE_HEIGHT), text, LEFT, size=12)
-        self.spots.append(Spot("difference", self.area.adjusted(1, 1, -1, -1), lambda _: _HOW))
+        self.spots.append(Spot("difference", self.area.adjusted(1, 1, -1, -1), _HOW))
 
     def _verdict_lines(self) -> list[str]:
         return wrapped(self.sentence, self.area.width() * 0.82)  # `wrapped` measures smaller, plain letters

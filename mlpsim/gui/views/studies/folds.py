@@ -14,6 +14,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.study import Plan
 from mlpsim.gui import theme
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.plot import Legend, Plot
 from mlpsim.gui.views.drawing.sketch import Sketch
@@ -41,7 +42,7 @@ def _held_out_counts(plan: Plan, problem: Problem) -> tuple[list[str], NDArray[n
 class FoldsView(StudyView, Plot):
     """Each fold is a bar. The examples lie along it, ordered by their group or class."""
 
-    def prepare(self) -> None:
+    def prepare(self, frame: Frame) -> None:
         self._why_empty, self._group = "", self.study and self.study.plan.base.group_by
         if not (self.study and self.study.plan.folds):
             self._why_empty = "Folds belong to a study that is scored by cross-validation."

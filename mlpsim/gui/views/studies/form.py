@@ -1,9 +1,9 @@
 """The form that describes a study. Its entries live in the Display, where walkthroughs can reach them."""
 
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
@@ -15,29 +15,21 @@ from mlpsim.experiment.view_options.studies import NOTHING
 from mlpsim.gui import theme
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
-from mlpsim.gui.widgets import Chooser, ElidedLabel, button, column, label, row, tip
+from mlpsim.gui.widgets import (
+    Chooser,
+    ElidedLabel,
+    button,
+    column,
+    for_option,
+    label,
+    named,
+    option_list,
+    row,
+    show_unless_empty,
+    tip,
+)
 
-Widget = TypeVar("Widget", bound=QWidget)
 _VALUES_OF = {"vary": "vary_values", "also_vary": "also_values"}
-
-
-def named(widget: Widget, name: str, title: str, about: str) -> Widget:
-    """Give a widget its name in walkthroughs, its title for screen readers, and its tooltip."""
-    widget.setObjectName(name)
-    widget.setAccessibleName(title)
-    widget.setToolTip(tip(about))
-    return widget
-
-
-def for_option(widget: Widget, key: str) -> Widget:
-    """Name a widget after the display option that it sets."""
-    control = Display.controls()[key]
-    return named(widget, f"show-{key}", control.label, control.help)
-
-
-def offer_unless_open(chooser: Chooser, choices: dict[str, str], current: str) -> None:
-    if not chooser.view().isVisible():
-        chooser.offer(choices, current)
 
 
 class StudyForm(QFrame):
@@ -58,13 +50,11 @@ class StudyForm(QFrame):
         first.addStretch(1)
         seeds, scoring = self._add_field("seeds", "number"), self._add_chooser("score_on")
         folds = self._add_field("folds", "number")
-        self._groups = named(
-            Chooser("chip"),
-            "fold-groups",
-            "How folds are cut",
+        about = (
             "Stratified folds share out each class alike. Grouped ones keep a person's examples together. "
-            "This sets Keep together for the whole project, so that the test set holds whole groups too.",
+            "This sets Keep together for the whole project, so that the test set holds whole groups too."
         )
+        self._groups = named(Chooser("chip"), "fold-groups", "How folds are cut", about)
         self._groups.chosen.connect(lambda name: session.attempt(partial(session.change, {"group_by": name})))
         self._folds, self._count = label("folds"), ElidedLabel()
         self._count.setObjectName("study-size")
@@ -74,9 +64,8 @@ class StudyForm(QFrame):
         second = row(label("Seeds"), seeds, label(" Score on"), scoring, folds, self._folds, self._groups)
         second.addWidget(self._count, 1)
         second.addWidget(self._run)
-        self._error = label(role="complaint", wrap=True)
-        self._error.setObjectName("study-complaint")
-        column(first, second, self._error, on=self, spacing=5).setContentsMargins(12, 7, 10, 7)
+        self._error = named(label(role="complaint", wrap=True), "study-complaint")
+        column(first, second, self._error, on=self, spacing=5, margins=(12, 7, 10, 7))
 
     def refresh(self) -> None:
         frame, job = self._session.frame, self._controller.job
@@ -84,8 +73,7 @@ class StudyForm(QFrame):
             self._filled_from = state
             self._fill()
         errors = [*self._field_errors.values(), self._plan_error, self._controller.error_message]
-        self._error.setText(next(filter(None, errors), ""))
-        self._error.setVisible(any(errors))
+        show_unless_empty(self._error, next(filter(None, errors), ""))
         self._groups.setEnabled("group_by" not in frame.locked)
         self._run.setEnabled(bool(job) or not {"run-study", "train"} & frame.locked)
         self._run.setText("Cancel" if job else "Run study")
@@ -101,9 +89,9 @@ class StudyForm(QFrame):
             widget.setVisible(first != NOTHING)
         for chooser in (*self._choosers.values(), self._groups):  # a long name must not widen the window
             chooser.setMinimumWidth(theme.px(80))
-        scorings = dict(Display.controls()["score_on"].choices)
-        offer_unless_open(self._choosers["score_on"], scorings, display.score_on)
-        offer_unless_open(self._groups, form.groupings(run), run.experiment.group_by or NOTHING)
+        scorings = Display.controls()["score_on"].choices
+        self._choosers["score_on"].offer_unless_open(scorings, display.score_on)
+        self._groups.offer_unless_open(form.groupings(run), run.experiment.group_by or NOTHING)
         for key in ("seeds", "folds"):
             self._set_text(key, display.text(key))
         for each in (self._fields["folds"], self._folds, self._groups):
@@ -118,7 +106,7 @@ class StudyForm(QFrame):
     def _fill_varied(self, option: str, labels: dict[str, str], setting: str, values: str) -> None:
         """Show one varied setting among those on offer, with its values."""
         values_key = _VALUES_OF[option]
-        offer_unless_open(self._choosers[option], {NOTHING: NOTHING, **labels}, setting)
+        self._choosers[option].offer_unless_open({NOTHING: NOTHING, **labels}, setting)
         self._set_text(values_key, values)
         self._fields[values_key].setVisible(setting != NOTHING)
         if control := Experiment.controls().get(setting):
@@ -134,7 +122,7 @@ class StudyForm(QFrame):
             field.setCursorPosition(0)
 
     def _add_chooser(self, key: str) -> Chooser:
-        chooser = self._choosers[key] = for_option(Chooser("chip"), key)
+        chooser = self._choosers[key] = option_list(key)
         chooser.chosen.connect(partial(self._choose, key))
         return chooser
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.studies import current_study
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
+from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, square, text_width
@@ -17,11 +17,10 @@ _BEST_WIDTH = 32  # of the word "best"
 
 
 class RowsView(StudyView, Gallery):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.setObjectName("show-picked_rows")
+    object_name = "show-picked_rows"
+    text_if_empty = NO_STUDY
 
-    def prepare(self) -> None:
+    def prepare(self, frame: Frame) -> None:
         if study := self.study:
             self._best = study.best_row(self.measure)
             self._names = [study.plan.row_name(row) for row in range(self.count())]
@@ -34,14 +33,6 @@ class RowsView(StudyView, Gallery):
 
     def count(self) -> int:
         return len(self.study.plan.rows) if self.study else 0
-
-    def cell_size(self) -> tuple[float, float]:
-        return self.area.width(), 22
-
-    def draw(self, sketch: Sketch) -> None:
-        super().draw(sketch)
-        if not self.study:
-            sketch.paragraph(self.area, NO_STUDY)
 
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         study, colors, is_best = self.study, theme.colors, index == self._best

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.studies import curve_overlay, run_list
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number, percent
 from mlpsim.gui.views.drawing.canvas import Spot
@@ -39,13 +38,10 @@ def _status(entry: run_list.ListedRun) -> str:
 
 class RunsView(Gallery):
     options = ("deleted_runs",)
+    object_name = "show-selected_run"
     header_height = 18
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.setObjectName("show-selected_run")
-
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.entries = entries = run_list.listed_runs(frame.project, frame.display)
         self._colors = run_list.curve_colors(entries, frame.display)
         self._split = curve_overlay.common_split([each.record.history for each in entries])
@@ -53,7 +49,6 @@ class RunsView(Gallery):
         self._name_width = min(name_width, _NAME_WIDTH)
         differences_width = max(text_width(each.differences, 12) for each in entries)
         self._differences_width = min(differences_width, _ROOM_FOR_DIFFERENCES)
-        super().present(frame)
 
     def heading(self) -> tuple[str, str]:
         split = "training" if self._split == "train" else "validation"
@@ -61,9 +56,6 @@ class RunsView(Gallery):
 
     def count(self) -> int:
         return len(self.entries)
-
-    def cell_size(self) -> tuple[float, float]:
-        return self.area.width(), 22
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
@@ -104,11 +96,11 @@ class RunsView(Gallery):
         if not record.state:
             about += "\nIts weights were not kept. Its settings can be restored."
         select = partial(self.editor.show, {"selected_run": run_number})
-        self.spots.append(Spot(run_number, rect.adjusted(24, 0, 0, 0), lambda _: about, select))
+        self.spots.append(Spot(run_number, rect.adjusted(24, 0, 0, 0), about, select))
         verb, box_room = "Hide" if fill else "Show", QRectF(rect.left(), rect.top(), 24, rect.height())
         about_box = f"{verb} the curve of {entry.name}"
         toggle = partial(self.edit, lambda workspace: run_list.toggle_curve(workspace, run_number))
-        self.spots.append(Spot(("curve", run_number), box_room, lambda _: about_box, toggle))
+        self.spots.append(Spot(("curve", run_number), box_room, about_box, toggle))
 
     def _draw_columns(
         self, sketch: Sketch, rect: QRectF, text: str, if_cut: str, figures: list[str], color: str, size: int

@@ -21,11 +21,8 @@ class StudyView(Canvas):
     _drawn_from: object = None
 
     def dependencies(self, frame: Frame) -> object:
-        """Return everything in the frame that the picture depends on."""
+        """Return all that the picture depends on. It is prepared anew only when that changes."""
         return self.study, frame.revision, frame.display, frame.run.experiment
-
-    def prepare(self) -> None:
-        """Compute what is to be drawn. This is called whenever the dependencies have changed."""
 
     def present(self, frame: Frame) -> None:
         self.frame = frame
@@ -34,7 +31,6 @@ class StudyView(Canvas):
         if drawn_from != self._drawn_from:
             self._drawn_from = drawn_from
             self.measure = current_study.measure_of(self.study, frame.display) if self.study else "error"
-            self.prepare()
             super().present(frame)
 
 

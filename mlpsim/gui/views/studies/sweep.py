@@ -91,9 +91,8 @@ class SweepCurve(_Sweep):
             if limits[0] <= value <= limits[1]
         ]
         color = theme.faded(self._color, 0.4)
-        self.graph.addItem(
-            pg.ScatterPlotItem(*zip(*dots, strict=True), size=theme.px(4), pen=None, brush=color)
-        )
+        scatter = pg.ScatterPlotItem(*zip(*dots, strict=True), size=theme.px(4), pen=None, brush=color)
+        self.graph.addItem(scatter)
 
     def _plot_means(self, spreads: np.ndarray, limits: Range, color: str, symbol: str) -> None:
         """Plot each row's mean with its error bar. They are joined if the setting is a quantity."""
@@ -124,7 +123,7 @@ class SweepCurve(_Sweep):
 class SweepHeatmap(_Sweep):
     """The last setting runs across. The others run down; the command line allows several."""
 
-    def prepare(self) -> None:
+    def prepare(self, frame: Frame) -> None:
         plan = self.study.plan
         *down, (across, self._columns) = plan.vary
         self._lines = [" · ".join(row[key] for key, _ in down) for row in plan.rows[:: len(self._columns)]]

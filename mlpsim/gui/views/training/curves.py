@@ -11,7 +11,6 @@ from mlpsim.experiment.history import HighestAccuracy, highest_of
 from mlpsim.experiment.pruning import history_with_cuts
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
@@ -47,8 +46,7 @@ def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: 
 class ErrorView(Plot):
     options = ("accuracy", "log_scale", "test_curve")
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self.curves = {name: self.add_curve() for name in ("previous", "training", "validation", "test")}
         self._off_the_top: float | None = None  # the highest error, if it is out of view
         self.bottom.configure(whole_numbers=True)

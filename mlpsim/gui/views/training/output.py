@@ -9,7 +9,6 @@ from mlpsim.data.problem import UNUSED
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.unit_pictures import InputPlane
 from mlpsim.gui import theme
-from mlpsim.gui.editor import Editor
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.plot import Legend, pen
@@ -21,8 +20,7 @@ _POINTS_THAT_HIDE_A_CURVE = 200
 
 
 class OutputView(PointsPlot):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self.regions, self.fit = self.add_image(), self.add_curve()
 
     @property
@@ -75,11 +73,10 @@ class OutputView(PointsPlot):
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
         if self.fit.isVisible() and len(self.frame.problem.train) > _POINTS_THAT_HIDE_A_CURVE:
-            sketch.painter.setClipRect(self.inside)
-            curve = [self.to_canvas(x, y) for x, y in zip(*self.fit.getData(), strict=True)]
-            sketch.polyline(curve, theme.colors.card, 5)
-            sketch.polyline(curve, theme.colors.positive, 2.5)
-            sketch.painter.setClipping(False)
+            with sketch.clipped(self.inside):
+                curve = [self.to_canvas(x, y) for x, y in zip(*self.fit.getData(), strict=True)]
+                sketch.polyline(curve, theme.colors.card, 5)
+                sketch.polyline(curve, theme.colors.positive, 2.5)
 
     def points(self) -> Points:
         problem = self.frame.problem
@@ -126,8 +123,7 @@ class OutputView(PointsPlot):
 class FitView(PointsPlot):
     """Plots the answers against the true values, as the confusion matrix does for classes."""
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def build(self) -> None:
         self._diagonal = self.add_curve()
 
     def heading(self) -> tuple[str, str]:

@@ -15,6 +15,5 @@ def stage_of(frame: Frame) -> CurrentStage:
 class StepsCanvas(Canvas):
     current: CurrentStage
 
-    def present(self, frame: Frame) -> None:
+    def prepare(self, frame: Frame) -> None:
         self.current = stage_of(frame)
-        super().present(frame)

@@ -15,7 +15,7 @@ from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.backprop_steps.base import StepsCanvas, stage_of
+from mlpsim.gui.views.backprop_steps.steps_canvas import StepsCanvas, stage_of
 
 KEY_STEP = 0.1
 _WEIGHT_A_PIXEL = 0.02  # of dragging
@@ -69,9 +69,8 @@ class WeightCanvas(StepsCanvas):
     def weight_at(self, point: QPointF) -> Weight | None:
         if spot := self.spot_at(point):
             return spot.name if isinstance(spot.name, Weight) else None
-        distance, at = min(
-            ((_distance(point, line), at) for at, line in self.links.items()), default=(0, None)
-        )
+        distances = ((_distance(point, line), at) for at, line in self.links.items())
+        distance, at = min(distances, default=(0, None))
         return at if distance < _REACH else None
 
     def about(self, point: QPointF) -> str:
