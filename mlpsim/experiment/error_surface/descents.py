@@ -7,7 +7,7 @@ import numpy as np
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.experiment.run import Run
-from mlpsim.network import rules
+from mlpsim.network import rule_arithmetic
 from mlpsim.network.activations import Floats
 
 KINDS = ("plain", "momentum", "adaptive")
@@ -63,7 +63,7 @@ def descents(
             points[count] = here
             errors[count], slopes = error_function.errors_and_slopes(here, stride.cross_entropy)
             slopes = slopes * (error_function.available if stride.summed else 1)
-            rates[2], average[:] = rules.delta_bar_delta(slopes[2], average, rates[2], stride.gain)
+            rates[2], average[:] = rule_arithmetic.delta_bar_delta(slopes[2], average, rates[2], stride.gain)
             step = momenta * step - rates * slopes
             here = here + step
     return {kind: _track(points[:, row], errors[:, row]) for row, kind in enumerate(KINDS)}

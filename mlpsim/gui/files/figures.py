@@ -152,8 +152,10 @@ def _light_theme() -> Iterator[None]:
 
 
 def _caption(view: Canvas) -> str:
-    """Return the view's caption without invitations to click, and with what its controls would tell."""
-    parts = [part for part in view.heading()[1].split("; ") if part and not part.startswith("click")]
+    """Return the view's caption without hints for the mouse, and with what its controls would tell."""
+    parts = [
+        part for part in view.heading()[1].split("; ") if part and not part.startswith(("click", "drag"))
+    ]
     evaluation = view.frame.evaluation
     if "split" in view.options or isinstance(view, (FitView, MistakesView)):
         parts.append(f"{'training' if evaluation.split == 'train' else evaluation.split} examples")

@@ -96,6 +96,14 @@ def test_every_view_has_a_png_and_an_svg(name):
     assert svg.findtext("{*}title") in [text.text for text in svg.findall(".//{*}text")]
 
 
+def test_an_exported_chart_keeps_its_legend_axis_name_and_annotations_but_no_hints():
+    svg = ElementTree.fromstring(view_svg(trained("moons"), "error"))
+    texts = [text.text or "" for text in svg.findall(".//{*}text")]
+    assert {"training", "validation", "epoch"} <= set(texts)
+    assert any(text.startswith("best") for text in texts)
+    assert not any("drag" in text for text in texts)
+
+
 def test_each_unit_has_its_own_picture_in_an_svg():
     svg = view_svg(trained("drawn-faces", examples=80, hidden=3), "network")
     sizes = [opened(base64.b64decode(data)).size for data in re.findall(rb'base64,([^"]+)', svg)]

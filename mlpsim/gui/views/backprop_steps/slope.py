@@ -11,20 +11,55 @@ from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.views.backprop_steps.steps_canvas import StepsCanvas
 from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.plot import Plot, pen
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch
 
 _REACH = 2.0
 _MOVES = np.linspace(-_REACH, _REACH, 41)
+_TANGENT_ENDS = np.array([-0.8, 0.8])
 _ROW = 17
 
 
-class SlopeView(StepsCanvas):
+class SlopeView(StepsCanvas, Plot):
+    """Writes both gradients above a chart of the example's error as the weight moves."""
+
     throttle_redraw = True
+
+    def build(self) -> None:
+        self._curve, self._tangent = self.add_curve(), self.add_curve()
 
     def heading(self) -> tuple[str, str]:
         return "Check", f"∂E/∂w of {self.current.weight_name(self.current.weight)}"
 
-    def draw(self, sketch: Sketch) -> None:
+    def axis_names(self) -> tuple[str, str]:
+        return "E as w moves", ""
+
+    def graph_area(self) -> QRectF:
+        return self.area.adjusted(0, 3 * _ROW, 0, 0)
+
+    def plot(self) -> None:
+        trace, at = self.current.trace, self.current.weight
+        self._errors = errors = np.nan_to_num(trace.errors_along(at, _MOVES), posinf=0)
+        weight, margin = trace.weight(at), 0.15 * max(float(np.ptp(errors)), 1e-9)
+        self._curve.setData(weight + _MOVES, errors, pen=pen(theme.colors.training))
+        tangent = trace.error + trace.gradient(at) * _TANGENT_ENDS
+        self._tangent.setData(weight + _TANGENT_ENDS, tangent, pen=pen(theme.colors.accent, 2))
+        self.set_ranges((weight - _REACH, weight + _REACH), (errors.min() - margin, errors.max() + margin))
+
+    def annotate(self, sketch: Sketch) -> None:
+        trace = self.current.trace
+        weight, inside = trace.weight(self.current.weight), self.inside
+
+        def about(pointer: QPointF) -> str:
+            place = round((pointer.x() - inside.left()) / inside.width() * (len(_MOVES) - 1))
+            error = figure(self._errors[place])
+            return f"With w = {figure(weight + _MOVES[place])}, this example's error is {error}"
+
+        sketch.icon(self.to_canvas(weight, trace.error), "circle", theme.colors.accent, 8)
+        self.spots.append(Spot("curve", inside, about))
+        self._write_gradients(sketch)
+
+    def _write_gradients(self, sketch: Sketch) -> None:
         trace, at, colors, width = self.current.trace, self.current.weight, theme.colors, self.area.width()
         gradient, nudged = trace.gradient(at), trace.finite_difference(at)
         noise = 1e-9 * max(trace.error, 1)  # what rounding leaves of the difference of two errors
@@ -46,33 +81,3 @@ class SlopeView(StepsCanvas):
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, color, icon=verdict_icon(agree))
         how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
         self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), how))
-        plot = self.area.adjusted(1, 3 * _ROW + 5, -1, -16)
-        if plot.height() > 24:
-            self._draw_curve(sketch, plot, gradient)
-
-    def _draw_curve(self, sketch: Sketch, plot: QRectF, gradient: float) -> None:
-        trace, at, colors = self.current.trace, self.current.weight, theme.colors
-        errors, w = trace.errors_along(at, _MOVES), trace.weight(at)
-        if not np.isfinite(errors).all():
-            return
-        middle, span = (errors.min() + errors.max()) / 2, 1.3 * max(float(np.ptp(errors)), 1e-9)
-
-        def point(move: float, error: float) -> QPointF:
-            across, down = move / _REACH / 2, (middle - error) / span
-            return plot.center() + QPointF(across * plot.width(), down * plot.height())
-
-        def about(pointer: QPointF) -> str:
-            place = round((pointer.x() - plot.left()) / plot.width() * (len(_MOVES) - 1))
-            return f"With w = {figure(w + _MOVES[place])}, this example's error is {figure(errors[place])}"
-
-        sketch.box(plot, edge=colors.grid)
-        with sketch.clipped(plot):
-            sketch.polyline(list(map(point, _MOVES.tolist(), errors.tolist())), colors.training)
-            ends = (point(move, trace.error + gradient * move) for move in (-0.8, 0.8))
-            sketch.line(next(ends), next(ends), colors.accent, 2)
-            sketch.icon(point(0, trace.error), "circle", colors.accent, 8)
-        below = QRectF(plot.left(), plot.bottom() + 2, plot.width(), 14)
-        sketch.text(below, figure(w - _REACH, 2), LEFT)
-        sketch.text(below, "E as w moves")
-        sketch.text(below, figure(w + _REACH, 2), RIGHT)
-        self.spots.append(Spot("curve", plot, about))

@@ -17,9 +17,9 @@ _LEAST_CATEGORY_WIDTH = 48  # a longer name may be shortened to this
 
 
 def brief_number(value: float) -> str:
-    """Return the number as a label, with k for thousands and M for millions if it is long."""
+    """Return the number as a label, with k for thousands and M for millions."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):
-        if max(size, 1e4) <= abs(value) < 1e3 * size:
+        if size <= abs(value) < 1e3 * size:
             return number(value / size, 5) + suffix
     return number(value, 5)
 
@@ -74,7 +74,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickStrings(self, values: list[float], scale: float = 1, spacing: float = 1) -> list[str]:
         if not self._categories:
-            return [self._label_of(10**value if self.logMode else value) for value in values]
+            numbers = [10**value if self.logMode else value for value in values]
+            if self._label_of is brief_number and max(map(abs, numbers), default=0) < 1e4:
+                return [number(value, 5) for value in numbers]  # short enough, and a year stays a year
+            return [self._label_of(value) for value in numbers]
         if self.orientation == "bottom":
             room = spacing * self.geometry().width() / abs(self.range[1] - self.range[0])
         else:

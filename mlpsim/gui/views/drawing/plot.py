@@ -188,8 +188,8 @@ class Plot(Canvas):
         sketch.text(rect, text, align, color)
 
     def draw(self, sketch: Sketch) -> None:
-        if self.graph.isHidden():
-            sketch.paragraph(self.area.adjusted(12, 0, -12, 0), self.empty_text())
+        if text := self.empty_text():
+            sketch.paragraph(self.area.adjusted(12, 0, -12, 0), text)
             return
         for (symbol, color, _), name, rect in self._legend_layout():
             if symbol == "line" or symbol == "dashed":
@@ -270,7 +270,7 @@ class _Overlay(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         plot = self._plot
         plot.spots = []
-        if plot.graph.isHidden():
+        if plot.empty_text():
             return
         with QPainter(self) as painter:
             sketch, inside, (across, up) = Sketch(painter), plot.inside, plot.axis_names()

@@ -40,7 +40,7 @@ class DescentsView(Plot):
         return "step", "training error (log scale)" if self._is_log else "training error"
 
     def left_axis_width(self) -> float:
-        return 68
+        return 68 if self._is_log else 84  # errors that are close together need many digits
 
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, _ROW_HEIGHT * len(self._tracks) + 4, 0, 0)
