@@ -37,7 +37,7 @@ def inspect(data: Source, **settings: Any) -> dict[str, Any]:
         "classes": dict(zip(classes, counts, strict=True)),
         "splits": {split: len(part) for split, part in problem.parts.items()},
         "columns": list(_columns(problem.dataset)),
-        "crops": crop_report(problem.dataset),
+        "crops": crop_report(problem.dataset.names, problem.dataset.crops),
         "skipped": [item._asdict() for item in problem.skipped],
         "notes": list(problem.notes),
     }

@@ -97,7 +97,9 @@ def _from_files(
             "many of the training examples are used for that."
         )
     labels = likely_targets(dataset.labels, asked_labels(settings))
-    return replace(dataset, labels=labels, notes=dataset.notes + notes + crop_notes(dataset))
+    return replace(
+        dataset, labels=labels, notes=dataset.notes + notes + crop_notes(dataset.names, dataset.crops)
+    )
 
 
 def _are_the_same_images(earlier: Dataset, dataset: Dataset) -> bool:

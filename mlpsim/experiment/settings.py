@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mlpsim.data.builtins import builtin
 from mlpsim.data.settings import DataSettings
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_choice import LearningSettings
 from mlpsim.settings import Effect
 
 

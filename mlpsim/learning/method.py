@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from mlpsim.data.problem import Problem
 from mlpsim.learning.method_settings import MethodSettings
@@ -11,9 +11,11 @@ from mlpsim.learning.state import Checkpoint, Curves, State, limits, measure, st
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 
+ViewSubject = Literal["", "annealing", "c2fs", "cascade", "ensembles", "neurons", "wiring"]
+
 
 class Method:
-    """However `advance` is cut into calls, and with or without saving between, the run is the same."""
+    """A way of learning. However `advance` is cut into calls or saved between them, the run is the same."""
 
     uses: frozenset[str] = frozenset()  # the learning settings that it reads
     defaults: Mapping[str, Any] = {}  # settings that suit it on any data, such as the split
@@ -23,7 +25,7 @@ class Method:
     grows = False  # whether it decides the network's size, and so how long it runs
 
     # Its capabilities. Code outside this package asks for these, and never for a method's name or class.
-    views = ""  # the subject whose views it adds, such as "cascade"; empty for the usual views alone
+    views: ViewSubject = ""  # the subject whose views it adds; empty for the usual views alone
     has_backward_steps = False  # Step by step can follow an example's deltas and weight changes
     has_diagnosis = False  # its curves can be judged as those of gradient descent
     why_no_error_surface = "This method does not move one set of weights, so it has no error surface."

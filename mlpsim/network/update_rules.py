@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.errors import unknown_name
-from mlpsim.network import backprop, rules
+from mlpsim.network import backprop, rule_arithmetic
 from mlpsim.network.activations import Floats
 from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Layer
@@ -94,7 +94,7 @@ class DeltaBarDelta(UpdateRule):
     has_momentum = has_rate_gain = True
 
     def step(self, slope: Floats, last: Remembered, descent: Descent, adaptation: Adaptation) -> Remembered:
-        rate, average = rules.delta_bar_delta(slope, last.slope, last.rate, adaptation.gain)
+        rate, average = rule_arithmetic.delta_bar_delta(slope, last.slope, last.rate, adaptation.gain)
         return Remembered(-adaptation.damping * rate * slope + descent.momentum * last.step, average, rate)
 
 
@@ -109,10 +109,10 @@ class Rprop(UpdateRule):
 
     def first_rate(self, rate: float, fan_in: int) -> float:
         # All of a unit's weights move at once, and 0.1 on each of 960 pixels would saturate it.
-        return min(rules.FIRST_SIZE, 10.0 / fan_in)
+        return min(rule_arithmetic.FIRST_SIZE, 10.0 / fan_in)
 
     def step(self, slope: Floats, last: Remembered, descent: Descent, adaptation: Adaptation) -> Remembered:
-        return Remembered(*rules.rprop(slope, last.slope, last.rate))
+        return Remembered(*rule_arithmetic.rprop(slope, last.slope, last.rate))
 
 
 class Quickprop(UpdateRule):
@@ -123,7 +123,9 @@ class Quickprop(UpdateRule):
     has_slope_decay = trains_cascades = True
 
     def step(self, slope: Floats, last: Remembered, descent: Descent, adaptation: Adaptation) -> Remembered:
-        return Remembered(rules.quickprop(slope, last.slope, last.step, descent.rate), slope, last.rate)
+        return Remembered(
+            rule_arithmetic.quickprop(slope, last.slope, last.step, descent.rate), slope, last.rate
+        )
 
 
 # The `rule` setting takes these names. A rule that kernels/rules.py does not list trains in NumPy.

@@ -6,7 +6,7 @@ import pytest
 
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_choice import LearningSettings
 from mlpsim.learning.methods import METHODS
 
 # Values far enough apart for a short run to show the difference. A new setting needs a line here.

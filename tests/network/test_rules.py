@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mlpsim.network import rules
+from mlpsim.network import rule_arithmetic
 
 SLOPES = (-3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 3.0)
 
@@ -22,7 +22,9 @@ SLOPES = (-3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 3.0)
     ],
 )
 def test_quickprop(slope, last_slope, last_step, step):
-    assert rules.quickprop(*np.array([slope, last_slope, last_step], float), 0.1) == pytest.approx(step)
+    assert rule_arithmetic.quickprop(*np.array([slope, last_slope, last_step], float), 0.1) == pytest.approx(
+        step
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,12 +38,12 @@ def test_quickprop(slope, last_slope, last_step, step):
     ],
 )
 def test_rprop(before, after):
-    assert rules.rprop(*np.array(before, float)) == pytest.approx(after)
+    assert rule_arithmetic.rprop(*np.array(before, float)) == pytest.approx(after)
 
 
 @pytest.mark.parametrize(("average", "after"), [(1, (0.5, 1.3)), (-1, (0.2, -0.1)), (0, (0.4, 0.6))])
 def test_delta_bar_delta(average, after):
-    assert rules.delta_bar_delta(*np.array([2, average, 0.4]), 0.1) == pytest.approx(after)
+    assert rule_arithmetic.delta_bar_delta(*np.array([2, average, 0.4]), 0.1) == pytest.approx(after)
 
 
 @pytest.mark.parametrize(
@@ -59,4 +61,6 @@ def test_the_compiled_rules_agree(name, rest):
     rule = getattr(kernel_rules, name)
     call = numba.njit(lambda given: rule(*given))  # only compiled code can call it
     for given in product(SLOPES, SLOPES, *rest):
-        np.testing.assert_allclose(call(given), getattr(rules, name)(*np.array(given)), err_msg=str(given))
+        np.testing.assert_allclose(
+            call(given), getattr(rule_arithmetic, name)(*np.array(given)), err_msg=str(given)
+        )

@@ -1,15 +1,12 @@
 """Records where each photo was cropped to its face and which crops the user fixed, and reports on them."""
 
 import math
-from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from mlpsim.data.faces.detector import MIDDLE, Box
 from mlpsim.data.tables.columns import first_few
 from mlpsim.data.words import counted
-
-if TYPE_CHECKING:
-    from mlpsim.data.dataset import Dataset
 
 SMALL_FACES = (
     "Most of these photos hold one small face. Cropped to the faces, they are usually learned far better: "
@@ -86,20 +83,20 @@ def crops_setting(boxes: Mapping[str, Box], left_out: Collection[str] = ()) -> s
     return "; ".join(entries) or None
 
 
-def crop_notes(dataset: "Dataset", most_named: int = 12) -> list[str]:
+def crop_notes(names: Sequence[str], crops: Sequence[Crop], most_named: int = 12) -> list[str]:
     """Return a note on the photos in which no face was found, and one on those with several."""
-    doubtful = [pair for pair in zip(dataset.names, dataset.crops, strict=False) if pair[1].is_doubtful]
+    doubtful = [pair for pair in zip(names, crops, strict=False) if pair[1].is_doubtful]
     notes = []
-    if names := [name for name, crop in doubtful if not crop.faces]:
-        listed = _listed(names, most_named)
+    if photos := [name for name, crop in doubtful if not crop.faces]:
+        listed = _listed(photos, most_named)
         notes.append(f"No face was found in {listed}, so the middle of the picture is used.")
-    if names := [name for name, crop in doubtful if crop.faces]:
-        listed = _listed(names, most_named)
+    if photos := [name for name, crop in doubtful if crop.faces]:
+        listed = _listed(photos, most_named)
         notes.append(f"Several faces were found in {listed}, so the most prominent one is used.")
     return notes
 
 
-def crop_report(dataset: "Dataset") -> list[dict[str, Any]]:
+def crop_report(names: Sequence[str], crops: Sequence[Crop]) -> list[dict[str, Any]]:
     """Return each example's crop, as `mlpsim inspect --json` prints it."""
     return [
         {
@@ -109,7 +106,7 @@ def crop_report(dataset: "Dataset") -> list[dict[str, Any]]:
             "fixed": crop.fixed is not None,
             **crop.box._asdict(),
         }
-        for name, crop in zip(dataset.names, dataset.crops, strict=False)
+        for name, crop in zip(names, crops, strict=False)
     ]
 
 

@@ -67,7 +67,7 @@ def ensemble_state_from(parts: EnsembleParts, problem: Problem, experiment: Expe
     if boosted:  # the file holds shares, and later members must be weighed against whole votes
         totals, earned = VoteTotals(EnsembleState((), None), problem, True, True), 0.0
         for network in parts.members:
-            vote = totals.tried(network)[0]
+            vote = totals.score_with(network)[0]
             totals.add(network, vote)
             earned += vote
         votes = [share * (earned or 1.0) for share in parts.shares]

@@ -188,7 +188,9 @@ def _with_training_decimal_mark(
 def _dataset_for(model: Model, experiment: Experiment, report: Report) -> Dataset:
     dataset = _load_with_right_header(model, experiment, report)
     if dataset.table is None:
-        return replace(dataset, notes=crop_notes(dataset))  # the others are about labels and splits
+        return replace(
+            dataset, notes=crop_notes(dataset.names, dataset.crops)
+        )  # the others are about labels and splits
     return with_model_inputs(model, dataset, experiment)
 
 

@@ -9,7 +9,7 @@ from mlpsim.data.readers.lists import may_name_images
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.learning.all_settings import LearningSettings
+from mlpsim.learning.method_choice import LearningSettings
 from mlpsim.learning.methods import METHODS
 from mlpsim.network.update_rules import RULES, UpdateRule
 
@@ -35,6 +35,13 @@ def _names_a_list(experiment: Experiment, problem: Problem) -> bool:
 def _rule(experiment: Experiment) -> UpdateRule:
     """Return the rule in use. One left over from another method is not, if this one has no choice of rule."""
     return experiment.update_rule if "rule" in METHODS[experiment.method].uses else RULES["momentum"]
+
+
+def _for_rules_that(test: Callable[[UpdateRule], bool]) -> tuple[str, Callable[[Experiment, Problem], bool]]:
+    """Return a condition that holds under these update rules, and names them."""
+    *others, last = (rule.title for rule in RULES.values() if test(rule))
+    names = f"{', '.join(others)} and {last}" if others else last
+    return f"to {names}", lambda experiment, _: test(_rule(experiment))
 
 
 def _has_hidden_units(experiment: Experiment) -> bool:
@@ -77,10 +84,10 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     ),
     "backprop": ("to backpropagation", lambda e, p: METHODS[e.method].follows_gradient),
     "plain descent": ("to plain descent (rule momentum)", lambda e, p: not _rule(e).adaptive),
-    "delta-bar-delta": ("to delta-bar-delta", lambda e, p: _rule(e).has_rate_gain),
-    "growing steps": ("to Rprop and quickprop", lambda e, p: _rule(e).has_slope_decay),
-    "a rate": ("to rules other than Rprop", lambda e, p: _rule(e).has_rate),
-    "momentum": ("to plain descent and delta-bar-delta", lambda e, p: _rule(e).has_momentum),
+    "delta-bar-delta": _for_rules_that(lambda rule: rule.has_rate_gain),
+    "growing steps": _for_rules_that(lambda rule: rule.has_slope_decay),
+    "a rate": _for_rules_that(lambda rule: rule.has_rate),
+    "momentum": _for_rules_that(lambda rule: rule.has_momentum),
     "some momentum": ("with a momentum above 0", lambda e, p: e.momentum > 0),
     "hidden units": ("with hidden units", lambda e, p: _has_hidden_units(e)),
     "a wrapper": ("when selection is wrapper", lambda e, p: e.selection == "wrapper"),

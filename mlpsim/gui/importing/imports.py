@@ -174,7 +174,7 @@ class Imports:
         buttons: list[tuple[str, Callable[[], object]]] = []
         has_doubtful_crops = any(crop.is_doubtful for crop in crops)
         if has_doubtful_crops:
-            sentences += crop_notes(run.problem.dataset, most_named=3)
+            sentences += crop_notes(run.problem.dataset.names, run.problem.dataset.crops, most_named=3)
             buttons.append(("Fix crops…", self.review))
         else:
             sentences.append(summary(run))

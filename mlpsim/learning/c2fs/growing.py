@@ -11,7 +11,7 @@ from mlpsim.learning.c2fs.record import Race, Round, SelectionRecord
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Checkpoint, State, measure
 from mlpsim.network.network import Network
-from mlpsim.network.rules import FIRST_SIZE, rprop
+from mlpsim.network.rule_arithmetic import FIRST_SIZE, rprop
 
 
 def candidates_for(

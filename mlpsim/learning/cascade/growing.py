@@ -13,7 +13,7 @@ from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.state import Checkpoint, Curves, Scores, State, limits
 from mlpsim.learning.stopwatch import importing_kernels
 from mlpsim.network.network import Network
-from mlpsim.network.rules import FIRST_SIZE
+from mlpsim.network.rule_arithmetic import FIRST_SIZE
 
 FEW_INPUTS = 12  # with more, first weights of ±1 would saturate every unit
 _LARGEST_GUESS = 5  # for a new output weight; the published one grows without bound as the error shrinks

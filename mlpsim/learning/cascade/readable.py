@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from mlpsim.learning.cascade import phases
 from mlpsim.learning.cascade.phases import Doubles, Learners, PhaseExamples, PhaseSettings, Table
-from mlpsim.network import rules
+from mlpsim.network import rule_arithmetic
 from mlpsim.network.activations import Floats
 
 
@@ -54,9 +54,9 @@ def descend(units: Learners, slope: Doubles, settings: PhaseSettings) -> None:
     slope_now: Floats = slope + settings.decay * units.weights
     step = -settings.rate * slope_now
     if settings.rule == phases.QUICKPROP:
-        step = rules.quickprop(slope_now, units.slopes, units.steps, settings.rate)
+        step = rule_arithmetic.quickprop(slope_now, units.slopes, units.steps, settings.rate)
     elif settings.rule == phases.RPROP:
-        step, slope_now, units.steps[:] = rules.rprop(slope_now, units.slopes, units.steps)
+        step, slope_now, units.steps[:] = rule_arithmetic.rprop(slope_now, units.slopes, units.steps)
     moved = np.clip(units.weights + step, -settings.largest, settings.largest)
     moved = np.where(units.learns, moved, units.weights)
     if settings.rule != phases.RPROP:

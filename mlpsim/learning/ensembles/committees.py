@@ -38,20 +38,20 @@ class _CommitteeTrainer(MemberTrainer):
         steps = min(steps, len(problem.train) - learner.position)
         learner, curves = BACKPROP.advance(learner, problem, own, steps)
         if len(curves):
-            curves = np.array([self.totals.tried(learner.latest.network)[1]])
+            curves = np.array([self.totals.score_with(learner.latest.network)[1]])
         return learner, curves
 
     def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
         if self.boosted:  # its own training scores are of the examples that were drawn
             kept = replace(kept, scores=measure(kept.network, self.problem))
-        vote, together = self.totals.tried(kept.network)
+        vote, together = self.totals.score_with(kept.network)
         self.totals.add(kept.network, vote)
         return Member(kept, end, vote, together), together
 
     def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
         learner, networks, votes = ensemble.learner, ensemble.networks, ensemble.votes
         if learner:
-            votes.append(self.totals.tried(learner.latest.network)[0] if self.boosted else 1.0)
+            votes.append(self.totals.score_with(learner.latest.network)[0] if self.boosted else 1.0)
             networks.append(learner.latest.network)
         whole = joining.joined(networks, votes, self.problem.coding, self.voting)
         # Early stopping chooses each member's weights. The whole is always all the members.

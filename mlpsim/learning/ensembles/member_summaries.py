@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning.all_settings import LearningSettings
 from mlpsim.learning.ensembles import joining, samme
 from mlpsim.learning.ensembles.restarts import winner
 from mlpsim.learning.ensembles.state import EnsembleState
+from mlpsim.learning.method_choice import LearningSettings
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.state import Scores, State, measure
 from mlpsim.network.activations import Floats

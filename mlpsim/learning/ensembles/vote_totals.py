@@ -17,13 +17,13 @@ class VoteTotals:
         self._weighted = [np.zeros(part.targets.shape) for part in self._parts]
         self._plain = [np.zeros(part.targets.shape) for part in self._parts]  # counts while all votes are 0
         self._votes: list[float] = []
-        self._blame = np.zeros(len(problem.train))
+        self._log_weights = np.zeros(len(problem.train))  # of the training examples, for boosting
         for network, vote in zip(ensemble.networks, ensemble.votes, strict=True):
             self.add(network, vote)
 
     @property
     def example_weights(self) -> Floats:
-        return samme.normalized(self._blame)
+        return samme.normalized(self._log_weights)
 
     def add(self, network: Network, vote: float) -> None:
         outputs = self._outputs(network)
@@ -33,25 +33,26 @@ class VoteTotals:
             plain += ballots
         self._votes.append(vote)
         if self.boosted:
-            self._blame += vote * samme.mistakes(outputs[0], self.problem)
+            self._log_weights += vote * samme.mistakes(outputs[0], self.problem)
 
-    def tried(self, network: Network) -> tuple[float, Scores]:
+    def score_with(self, network: Network) -> tuple[float, Scores]:
         """Return the vote that this network would get, and the scores of the ensemble with it."""
         problem, coding, outputs, vote = self.problem, self.problem.coding, self._outputs(network), 1.0
         if self.boosted:
             error = float(self.example_weights[samme.mistakes(outputs[0], problem)].sum())
             vote = samme.vote(error, len(coding.classes))
-        total, values = sum(self._votes) + vote, [np.nan] * 4
-        for place, part in enumerate(self._parts):
+        total, scores = sum(self._votes) + vote, dict.fromkeys(Scores._fields, np.nan)
+        for place, (split, part) in enumerate(zip(("train", "validation"), self._parts, strict=False)):
             ballots = joining.ballots(outputs[place], coding, self.voting)
             if total:
                 mean = (self._weighted[place] + vote * ballots) / total
             else:
                 mean = (self._plain[place] + ballots) / (len(self._votes) + 1)
             score = problem.score(part, joining.joined_outputs(mean, coding, self.voting))
-            values[2 * place] = score.error
-            values[2 * place + 1] = np.nan if score.accuracy is None else score.accuracy
-        return vote, Scores(*values)
+            scores[f"{split}_error"] = score.error
+            if score.accuracy is not None:
+                scores[f"{split}_accuracy"] = score.accuracy
+        return vote, Scores(**scores)
 
     def _outputs(self, network: Network) -> list[Floats]:
         return [network.outputs(part.inputs) for part in self._parts]

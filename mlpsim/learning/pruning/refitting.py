@@ -7,7 +7,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.learning.pruning import flat
 from mlpsim.learning.pruning.curvature import Objective
 from mlpsim.learning.state import measure
-from mlpsim.network import rules
+from mlpsim.network import rule_arithmetic
 from mlpsim.network.activations import Floats
 from mlpsim.network.backprop import gradients
 from mlpsim.network.network import Network
@@ -31,7 +31,7 @@ def refitted(
     for epoch in range(epochs):
         report(epoch / epochs)
         slopes = flat.joined(gradients(flat.with_soft_ballots(network), *objective))
-        step, last, size = rules.rprop(slopes * learns, last, size)
+        step, last, size = rule_arithmetic.rprop(slopes * learns, last, size)
         weights = weights + step
         network = flat.with_values(network, weights)
         scores = measure(network, problem)

@@ -30,6 +30,7 @@ def _plus(sums: tuple[Lanes, Lanes], delta: f32, left: Lanes, right: Lanes) -> t
 def _gather_group(
     net: Net, buffers: BatchBuffers, examples: int, unit: u64, start: u64, adding: bool
 ) -> None:
+    """Compute `deltas[:, group].T @ inputs` for six units, whose running sums are `a` to `f`."""
     stride, total = net.layers[0].stride, net.gradient
     count = min(net.layers[0].units - unit, u64(GROUP))
     for block in range(stride // u64(2 * WIDTH)):

@@ -62,4 +62,4 @@ def watched_files(kernel_file: Path) -> list[Path]:
     here = Path(__file__).parent
     folders = (kernel_file.parent, here)
     code = {path for folder in folders for path in folder.glob("[!.]*.py")}  # not an editor's lock files
-    return sorted({*code, here.parent / "rules.py", here.parent / "randomness.py"})
+    return sorted({*code, here.parent / "rule_arithmetic.py", here.parent / "randomness.py"})

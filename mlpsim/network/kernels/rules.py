@@ -1,7 +1,7 @@
-"""Does the arithmetic of network/rules.py for one weight at a time, for the compiled kernels."""
+"""Does the arithmetic of network/rule_arithmetic.py for one weight at a time, for the compiled kernels."""
 
 from mlpsim.network.kernels.jit import inlined
-from mlpsim.network.rules import AVERAGING, LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
+from mlpsim.network.rule_arithmetic import AVERAGING, LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
 
 # These are the rules that the kernels know, each by its place.
 NAMES = ("momentum", "delta-bar-delta", "rprop", "quickprop")

@@ -12,7 +12,7 @@ import pytest
 from mlpsim.gui.app import display_check
 from mlpsim.gui.app.display_check import display_problem
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(autouse=True)

@@ -62,7 +62,7 @@ def recent(user):
 
 @pytest.mark.slow
 def test_the_users_own_work_outlives_a_crash_in_a_walkthrough(start, tmp_path):
-    command, root = [sys.executable, "-c", DOOMED, write(tmp_path)], Path(__file__).parents[2]
+    command, root = [sys.executable, "-c", DOOMED, write(tmp_path)], Path(__file__).parents[3]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout.readline().strip() == b"kept"
