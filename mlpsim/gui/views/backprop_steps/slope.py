@@ -39,12 +39,13 @@ class SlopeView(StepsCanvas, Plot):
 
     def plot(self) -> None:
         trace, at = self.current.trace, self.current.weight
-        self._errors = errors = np.nan_to_num(trace.errors_along(at, _MOVES), posinf=0)
-        weight, margin = trace.weight(at), 0.15 * max(float(np.ptp(errors)), 1e-9)
-        self._curve.setData(weight + _MOVES, errors, pen=pen(theme.colors.training))
+        weight, self._errors = trace.weight(at), trace.errors_along(at, _MOVES)
+        self._curve.setData(weight + _MOVES, self._errors, pen=pen(theme.colors.training))
         tangent = trace.error + trace.gradient(at) * _TANGENT_ENDS
         self._tangent.setData(weight + _TANGENT_ENDS, tangent, pen=pen(theme.colors.accent, 2))
-        self.set_ranges((weight - _REACH, weight + _REACH), (errors.min() - margin, errors.max() + margin))
+        finite = self._errors[np.isfinite(self._errors)].tolist() or [0.0]
+        margin = 0.15 * max(max(finite) - min(finite), 1e-9)
+        self.set_ranges((weight - _REACH, weight + _REACH), (min(finite) - margin, max(finite) + margin))
 
     def annotate(self, sketch: Sketch) -> None:
         trace = self.current.trace
