@@ -26,6 +26,31 @@ _FUNCTIONS = {
 }
 
 
+class _Notation(NamedTuple):
+    """The symbols in which the backward pass is written."""
+
+    sign: int  # its delta is this times the trace's, which is −∂E/∂net
+    caption: str
+    delta: str
+    blame: str
+    slope: str
+    miss: str
+
+
+_BY_NET = rf"\frac{{\partial E}}{{\partial {_NET}_j}}"
+_NOTATIONS = {
+    "delta": _Notation(1, "Its delta", r"\delta_j", "e_j", f"f'({_NET}_j)", "t_j-y_j"),
+    "chain": _Notation(
+        sign=-1,
+        caption="The chain rule",
+        delta=_BY_NET,
+        blame=r"\frac{\partial E}{\partial y_j}",
+        slope=rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}",
+        miss="y_j-t_j",
+    ),
+}
+
+
 class FormulaLine(NamedTuple):
     caption: str
     symbols: str
@@ -135,42 +160,50 @@ def _error(current: CurrentStage) -> StageCalculation:
     )
 
 
+def _output_blame(current: CurrentStage, notation: _Notation, left_side: str) -> FormulaLine:
+    trace, (layer, unit) = current.trace, current.unit
+    first, second = trace.targets[unit], trace.values[trace.place(layer, unit)]
+    if notation.sign < 0:
+        first, second = second, first
+    name = current.unit_name(layer, unit)
+    if not name.startswith("output"):
+        name = f"output “{name}”"
+    caption, terms = f"How far {name} misses its target", [f"{figure(first)} − {_factor(second)}"]
+    return FormulaLine(caption, f"{left_side}={notation.miss}", terms, first - second)
+
+
+def _hidden_blame(current: CurrentStage, notation: _Notation) -> FormulaLine:
+    trace, links = current.trace, weight_edits.links_from(current.network, current.unit)
+    w = np.array([trace.weight(link) for link in links])
+    deltas = notation.sign * trace.deltas[[trace.place(link.layer, link.unit) for link in links]]
+    selected = links.index(current.weight) if current.weight in links else None
+    terms, lit = _sum(w * deltas, lambda k: _product(w[k], deltas[k]), selected)
+    caption = f"Blame on {current.unit_name(*current.unit)}, from the units that it feeds"
+    symbols = notation.blame + r"={\sum}_k w_{kj}\," + notation.delta.replace("_j", "_k")
+    return FormulaLine(caption, symbols, terms, float(w @ deltas), lit)
+
+
 def _delta(current: CurrentStage) -> StageCalculation:
-    trace, (layer, unit), chain = current.trace, current.unit, current.display.notation == "chain"
-    name, place, sign = current.unit_name(layer, unit), trace.place(layer, unit), -1 if chain else 1
-    delta, slope = sign * trace.deltas[place], trace.slope(layer, unit)
-    by_net, by_y = rf"\frac{{\partial E}}{{\partial {_NET}_j}}", r"\frac{\partial E}{\partial y_j}"
-    if layer == len(current.network.layers) - 1:
-        first, second = (trace.targets[unit], trace.values[place])[::sign]
-        blame, terms, lit = first - second, [f"{figure(first)} − {_factor(second)}"], None
-        output = name if name.startswith("output") else f"output “{name}”"
-        caption, miss = f"How far {output} misses its target", "y_j-t_j" if chain else "t_j-y_j"
-        if trace.cross_entropy:
-            symbols = (by_net if chain else r"\delta_j") + f"={miss}"
-            note = (
-                "With cross-entropy, the error's slope cancels the unit's, so the miss is all that is left."
-            )
-            return StageCalculation([FormulaLine(caption, symbols, terms, delta)], note)
+    trace, (layer, unit), notation = current.trace, current.unit, _NOTATIONS[current.display.notation]
+    delta, slope = notation.sign * trace.deltas[trace.place(layer, unit)], trace.slope(layer, unit)
+    if layer < len(current.network.layers) - 1:
+        blame = _hidden_blame(current, notation)
+    elif trace.cross_entropy:
+        note = "With cross-entropy, the error's slope cancels the unit's, so the miss is all that is left."
+        line = _output_blame(current, notation, notation.delta)
+        return StageCalculation([line._replace(value=delta)], note)
     else:
-        links = weight_edits.links_from(current.network, current.unit)
-        w = np.array([trace.weight(link) for link in links])
-        fed = sign * trace.deltas[[trace.place(link.layer, link.unit) for link in links]]
-        keep = links.index(current.weight) if current.weight in links else None
-        blame, (terms, lit) = float(w @ fed), _sum(w * fed, lambda k: _product(w[k], fed[k]), keep)
-        caption = f"Blame on {name}, from the units that it feeds"
-        miss = r"{\sum}_k w_{kj}\," + (by_net.replace("_j", "_k") if chain else r"\delta_k")
+        blame = _output_blame(current, notation, notation.blame)
     *_, symbols, numbers = _activation(current)
-    slope_symbol = rf"\frac{{\partial y_j}}{{\partial {_NET}_j}}" if chain else f"f'({_NET}_j)"
-    rule = f"{slope_symbol}={symbols}" if numbers else slope_symbol  # a constant would be written twice
-    product = rf"{by_net}={by_y}\,{slope_symbol}" if chain else rf"\delta_j=e_j\,{slope_symbol}"
-    return StageCalculation(
-        [
-            FormulaLine(caption, f"{by_y if chain else 'e_j'}={miss}", terms, blame, lit),
-            FormulaLine("The slope of its activation", rule, [numbers] if numbers else [], slope),
-            FormulaLine("The chain rule" if chain else "Its delta", product, [_product(blame, slope)], delta),
-        ],
-        "" if slope else "The slope is 0, so no blame gets through, and this unit's weights do not learn.",
-    )
+    slope_line = FormulaLine("The slope of its activation", notation.slope, [], slope)
+    if numbers:  # a constant slope would be written twice
+        slope_line = slope_line._replace(symbols=f"{notation.slope}={symbols}", terms=[numbers])
+    product = rf"{notation.delta}={notation.blame}\,{notation.slope}"
+    lines = [blame, slope_line, FormulaLine(notation.caption, product, [_product(blame.value, slope)], delta)]
+    if slope:
+        return StageCalculation(lines)
+    note = "The slope is 0, so no blame gets through, and this unit's weights do not learn."
+    return StageCalculation(lines, note)
 
 
 def _update(current: CurrentStage) -> StageCalculation:
@@ -192,7 +225,7 @@ def _update(current: CurrentStage) -> StageCalculation:
         rate_symbol, rate = r"(1-\alpha)\,\eta", f"(1 − {figure(descent.momentum)}) × {rate}"
     if chain:
         by_w = r"\frac{\partial E}{\partial w}"
-        symbols = rf"{by_w}=\frac{{\partial E}}{{\partial {_NET}_j}}\,x_i"
+        symbols = rf"{by_w}={_BY_NET}\,x_i"
         lines.append(
             FormulaLine(f"The gradient of {name}", symbols, [_product(-delta, x)], trace.gradient(at))
         )

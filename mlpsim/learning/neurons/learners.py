@@ -104,7 +104,7 @@ class Hebb(SingleNeurons):
     )
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
-        """An epoch adds up all the examples, and should leave the outputs within about ±1."""
+        """Return a rate at which an epoch, which adds up all examples, leaves outputs within about ±1."""
         return {"rate": _rounded(1 / (len(problem.train) * float(_squared_lengths(problem).mean())))}
 
     def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
@@ -153,7 +153,7 @@ class Adaline(SingleNeurons):
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "epochs": 50})
 
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
-        """A step removes η·|x|² of an example's error, so beyond 2 it makes the error larger."""
+        """Return a rate with η·|x|² ≤ 1. A step removes that share of the error, so above 2 it diverges."""
         squares = _squared_lengths(problem)
         share = 0.1 if len(squares) < 20 or problem.train.inputs.shape[1] > 20 else 0.02
         return {"rate": _rounded(min(share / float(squares.mean()), 1 / float(squares.max())))}

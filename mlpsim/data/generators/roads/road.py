@@ -31,7 +31,7 @@ class Road:
     """The road is generated as it is needed, and is the same however far it has been generated."""
 
     def __init__(self, seed: int, stream: int = 0) -> None:
-        """Roads of different streams have nothing in common, whatever their seeds."""
+        """Begin a road. Roads of different streams have nothing in common, whatever their seeds."""
         self.seed = seed
         self._random = np.random.default_rng([seed, stream, 8])
         self._phases = self._random.uniform(0, 2 * np.pi, 4)

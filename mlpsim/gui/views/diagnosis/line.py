@@ -71,8 +71,12 @@ class DiagnosisLine(Bar):
     def _show(self, run: Run) -> None:
         found = self._monitor.diagnosis
         cure = self._offered = found.cure(self.session.frame.locked) if found else None
-        self.title.say(found.title if found else "Diagnosis", "warning" if found else None)
-        self.evidence.say(found.evidence if found else self._without_fault(run))
+        if found:
+            self.title.say(found.title, "warning")
+            self.evidence.say(found.evidence)
+        else:
+            self.title.say("Diagnosis", None)
+            self.evidence.say(self._without_fault(run))
         for part in (self.title, self.evidence):
             part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")
         show_unless_empty(self.cure, cure.label if cure else "")

@@ -203,11 +203,12 @@ class NetworkView(Canvas):
         frame, coding = self.frame, self.frame.problem.coding
         outputs = frame.values[-1]
         answer, truth = coding.answers(outputs[None])[0], frame.problem.truth[frame.example]
-        right = not coding.classes or coding.are_right(answer, truth)
-        icon = verdict_icon(bool(right)) if coding.classes else None
-        color = theme.colors.text if right else theme.colors.wrong
-        if frame.probe:  # its label may no longer be true
-            icon, color, truth = None, theme.colors.text, answer if coding.classes else truth
+        icon, color = None, theme.colors.text
+        if coding.classes and frame.probe:  # the example was changed, so its label may no longer be true
+            truth = answer
+        elif coding.classes:
+            is_right = bool(coding.are_right(answer, truth))
+            icon, color = verdict_icon(is_right), color if is_right else theme.colors.wrong
         left = cells[-1].right() + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
@@ -220,10 +221,12 @@ class NetworkView(Canvas):
             roomy = cells[1].top() - cells[0].top() >= 44
             for index, rect in enumerate(cells if _in_one_column(cells) else ()):
                 middle, name, said = rect.center().y(), coding.numbers[index], styles[index](answer[index])
-                write(middle, said if roomy else f"{said}  {name}", color, 13 if roomy else 11, roomy)
                 if roomy:
                     write(middle - 14, name, theme.colors.muted, 11)
+                    write(middle, said, color, 13, bold=True)
                     write(middle + 14, f"true {styles[index](truth[index])}", theme.colors.muted, 11)
+                else:
+                    write(middle, f"{said}  {name}", color, 11)
             return
         if len(cells) > 1 and _in_one_column(cells):
             size = 13 if cells[0].height() > 20 else 11
