@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import mlpsim
-from mlpsim.cli import inspect
+from mlpsim.cli import main
 from mlpsim.data.tables.typed import Sheet
 from mlpsim.errors import InputError
 from tests.data.tables.support import columns, noise, problem_of, read, said, workbook, write
@@ -278,6 +278,6 @@ def test_another_programs_format_is_refused_by_name(path, text, name):
 
 
 def test_inspect_states_each_guess_as_a_setting(path):
-    output = CliRunner().invoke(inspect.command, [str(write(path, label=KINDS, x=X))]).output
+    output = CliRunner().invoke(main, ["inspect", str(write(path, label=KINDS, x=X))]).output
     assert "target=label task=classification encoding=ascii separator=comma decimal=point header=1" in output
     assert "The target is taken to be label. For another, set target." in output
