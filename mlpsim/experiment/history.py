@@ -32,6 +32,10 @@ class History:
     epochs: NDArray[np.int64]
     scores: Curves
 
+    @classmethod
+    def starting_at(cls, scores: Scores) -> "History":
+        return cls(np.zeros(1, np.int64), np.array([scores]))
+
     def curve(self, name: str) -> NDArray[np.float64]:
         """Return one field of Scores, at each of `epochs`."""
         return self.scores[:, Scores._fields.index(name)]

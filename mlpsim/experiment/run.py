@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from mlpsim.data.problem import Problem, Score
 from mlpsim.experiment.examples.edits import with_edit_noted
 from mlpsim.experiment.history import History
@@ -69,7 +67,7 @@ class Run:
         cls, experiment: Experiment, problem: Problem, state: State, inherited: Provenance | None = None
     ) -> "Run":
         first = RestorePoint(state, experiment, problem, forced=True)
-        history = History(np.zeros(1, np.int64), np.array([state.latest.scores]))
+        history = History.starting_at(state.latest.scores)
         return cls(experiment, problem, state, history, (), (), (first,), inherited=inherited)
 
     @property

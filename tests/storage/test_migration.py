@@ -20,7 +20,7 @@ def with_settings(name, folder, **settings):
 @pytest.mark.parametrize(("scale", "shift"), [("none", 1), ("center", 0)])
 def test_a_shift_that_had_no_effect_gains_none(tmp_path, scale, shift):
     run = open_project(with_settings("faces.mlpsim", tmp_path, scale=scale, shift=1)).run
-    assert {each.experiment.shift for each in (run, *run.anchors)} == {shift}
+    assert {each.experiment.shift for each in (run, *run.restore_points)} == {shift}
 
 
 def test_data_that_moved_with_the_project_is_found_and_kept(tmp_path):
