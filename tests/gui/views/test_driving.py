@@ -180,6 +180,7 @@ def test_another_method_drives_but_takes_no_lessons(user):
     assert user.run is before
 
 
+@pytest.mark.slow
 def test_a_lesson_ends_with_its_step_of_the_walkthrough(user):
     guide = user.window.guide
     guide.start(course()["alvinn"].path)
