@@ -34,6 +34,9 @@ class SlopeView(StepsCanvas, Plot):
     def axis_names(self) -> tuple[str, str]:
         return "E as w moves", ""
 
+    def left_axis_width(self) -> float:
+        return 56
+
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, 3 * _ROW, 0, 0)
 
@@ -44,7 +47,8 @@ class SlopeView(StepsCanvas, Plot):
         tangent = trace.error + trace.gradient(at) * _TANGENT_ENDS
         self._tangent.setData(weight + _TANGENT_ENDS, tangent, pen=pen(theme.colors.accent, 2))
         finite = self._errors[np.isfinite(self._errors)].tolist() or [0.0]
-        margin = 0.15 * max(max(finite) - min(finite), 1e-9)
+        # A flat curve still gets an axis whose numbers differ in their first digits.
+        margin = max(0.15 * (max(finite) - min(finite)), 0.02 * max(finite), 1e-9)
         self.set_ranges((weight - _REACH, weight + _REACH), (min(finite) - margin, max(finite) + margin))
 
     def annotate(self, sketch: Sketch) -> None:
