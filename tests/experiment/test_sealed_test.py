@@ -39,7 +39,8 @@ def reopened(run, folder):
 @pytest.fixture
 def workspace():
     """A finished run whose best weights are not its last."""
-    workspace = Workspace(Project(new_run({**SPIRALS, "keep": "best", "rate": 2, "epochs": 30})))
+    settings = {**SPIRALS, "keep": "best", "rate": 0.1, "momentum": 0, "epochs": 30}
+    workspace = Workspace(Project(new_run(settings)))
     workspace.train()
     assert 0 < workspace.run.state.best.epoch < workspace.run.state.epoch
     return workspace

@@ -1,4 +1,4 @@
-"""Test accuracy on the CMU faces with the course's lists, as the median over seeds 1 to 10."""
+"""Test accuracy of the published networks on the CMU faces, as the median over seeds 1 to 10."""
 
 import json
 from statistics import median
@@ -27,6 +27,7 @@ def test_accuracy(real_data, target, lists, hidden, sizes, least):
     parts = {"source": "train", "validation": "test1", "test": "test2"}
     files = {key: folder / "lists" / f"{lists}_{part}.list" for key, part in parts.items()}
     settings = {"target": target, "hidden": hidden, "rate": 0.3, "momentum": 0.3, "epochs": 100}
+    settings |= {"scale": "none", "output_activation": "sigmoid"}
     run = new_run({**files, "images": folder / "faces_4.tar.gz", **settings})
     assert [len(part) for part in run.problem.parts.values()] == sizes
     scores = [changed_run(run, {"seed": seed}).finished().score("test") for seed in range(1, 11)]
@@ -38,7 +39,7 @@ def test_pose_from_the_command_line(real_data, monkeypatch):
     monkeypatch.chdir(real_data / "cmu-faces")
     command = (
         "train lists/all_train.list --validation lists/all_test1.list --test lists/all_test2.list "
-        "--images faces_4.tar.gz --target pose --hidden 3 --rate 0.3 --momentum 0.3 --epochs 100 --json"
+        "--images faces_4.tar.gz --preset face-pose --json"
     )
     results = [CliRunner().invoke(main, f"{command} --seed {seed}") for seed in range(1, 11)]
     assert median(json.loads(result.stdout)["test"]["accuracy"] for result in results) >= 0.90

@@ -2,7 +2,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from mlpsim.data import builtins
@@ -44,7 +44,11 @@ def test_an_unforeseen_error_is_told_logged_and_leaves_the_work_recoverable(user
     user.train_for(2)
     monkeypatch.setattr(sys, "excepthook", FaultReporter(user.session, user.window.files.autosave))
     monkeypatch.setattr(user.workspace, "check_unlocked", lambda *_: 1 / 0)
-    user.click("reveal")
+    # Outside an event loop, older versions of PySide raise a slot's error in the caller of the click.
+    loop = QEventLoop()
+    QTimer.singleShot(0, user.find("reveal").click)
+    QTimer.singleShot(0, loop.quit)
+    loop.exec()
     user.wait_until(lambda: user.session.tasks.idle)
     assert "fault of its own (ZeroDivisionError)" in user.notice
     assert "1 / 0" in log_path().read_text(encoding="utf-8")
