@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
 IconName = Literal[
     "tick", "cross", "warning", "star", "circle", "hollow-circle", "square", "triangle", "diamond",
-    "left", "up", "down", "right", "folded", "unfolded",
+    "left", "up", "down", "right", "folded", "unfolded", "maximize", "restore", "pin",
 ]  # fmt: skip
 Points = tuple[tuple[float, float], ...]
 
@@ -57,6 +57,26 @@ SHAPES: dict[IconName, IconShape] = {
     "right": _arrow(0.9, 0),
     "folded": IconShape(filled=((-0.4, -0.65), (0.6, 0), (-0.4, 0.65))),
     "unfolded": IconShape(filled=((-0.65, -0.4), (0.65, -0.4), (0, 0.6))),
+    "maximize": IconShape(
+        lines=(
+            ((0.2, -0.9), (0.9, -0.9), (0.9, -0.2)),
+            ((0.9, -0.9), (0.25, -0.25)),
+            ((-0.2, 0.9), (-0.9, 0.9), (-0.9, 0.2)),
+            ((-0.9, 0.9), (-0.25, 0.25)),
+        )
+    ),
+    "restore": IconShape(
+        lines=(
+            ((0.25, -0.9), (0.25, -0.25), (0.9, -0.25)),
+            ((0.25, -0.25), (1, -1)),
+            ((-0.25, 0.9), (-0.25, 0.25), (-0.9, 0.25)),
+            ((-0.25, 0.25), (-1, 1)),
+        )
+    ),
+    "pin": IconShape(
+        lines=(((0, 0.3), (0, 1.1)),),
+        filled=((-0.55, -1), (0.55, -1), (0.35, -0.2), (0.75, 0.35), (-0.75, 0.35), (-0.35, -0.2)),
+    ),
 }
 
 

@@ -54,6 +54,7 @@ DARK = Colors(
 # The application has one look, so these are read from everywhere and set only by `apply`.
 colors = LIGHT
 zoom = 1.0
+line_scale = 1.0  # by which lines are thicker than the zoom alone would make them
 
 
 def application() -> QApplication:
@@ -127,6 +128,7 @@ def _style_sheet() -> str:
         asdict(colors),
         family=_family(),
         disabled=flattened(faded(colors.muted, 0.55)),
+        n9=px(9),
         **{f"px{n}": f"{px(n)}px" for n in range(1, 300)},
     )
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
+from mlpsim.gui.app.lecture import Lecture
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.builder.panel import Builder
 from mlpsim.gui.files.exports import Exports
@@ -32,6 +33,7 @@ class Window(QMainWindow):
         theme.apply(self._is_dark(), self.preferences.zoom, styled=False)
         self.session = Session(workspace, self)
         self.session.trainer.speed = self.preferences.speed
+        self.lecture = Lecture(self)
         self.guide = Guide(self.session, self.preferences)
         self.files = Files(self.session, self.guide, self.preferences, self)
         self.exports = Exports(self.session, self.guide, self.files.dialogs)
@@ -46,7 +48,8 @@ class Window(QMainWindow):
 
         center = QWidget()
         middle = row(self.builder, self.tabs, self.panel, spacing=0, grow=self.tabs)
-        column(self.run_bar, middle, self.status, on=center, spacing=0, grow=middle)
+        self.caption_slot = column(spacing=0)
+        column(self.run_bar, middle, self.caption_slot, self.status, on=center, spacing=0, grow=middle)
         self.setCentralWidget(center)
         self.spotlight = Spotlight(center, self.builder)
         center.setFocus()
@@ -55,6 +58,9 @@ class Window(QMainWindow):
             self._take_first_size()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colors)
         self.session.changed.connect(self.refresh)
+        self.tabs.grid.rearranged.connect(self.refresh)
+        self.tabs.builder_toggled.connect(lambda: self.builder.setVisible(self.builder.isHidden()))
+        self.tabs.builder_switch.setChecked(True)
         self.refresh()
         self.set_look()
 
@@ -63,6 +69,7 @@ class Window(QMainWindow):
         name = workspace.path.name if workspace.path else self.session.frame.problem.dataset.title
         self.setWindowTitle(f"{name}[*] – mlpsim")
         self.setWindowModified(workspace.unsaved and workspace.path is not None)
+        self.tabs.grid.set_guided(self.guide.player is not None)
         for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
             part.refresh()
         player = self.guide.player

@@ -1,7 +1,11 @@
 """What the window shows of a run. It lives here so that scripts can set it without Qt."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import AfterValidator
+
+from mlpsim.errors import unknown_name
 from mlpsim.experiment.view_options import (
     annealing,
     backprop_steps,
@@ -15,7 +19,7 @@ from mlpsim.experiment.view_options import (
     pruning,
     studies,
 )
-from mlpsim.settings import ANY_CASE, Effect, setting
+from mlpsim.settings import ANY_CASE, AS_PARTS, Effect, setting
 
 TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive")
 # Each view's stable id, with its tab and what it shows.
@@ -46,6 +50,16 @@ VIEWS: dict[str, tuple[str | None, str]] = {
 }
 
 
+def _check_view_id(name: str) -> str:
+    placed = [view for view, (tab, _) in VIEWS.items() if tab]
+    if name not in placed:
+        raise unknown_name("view", name, placed)
+    return name
+
+
+ViewId = Annotated[str, ANY_CASE, AfterValidator(_check_view_id)]
+
+
 class Display(
     c2fs.C2fsOptions,
     pruning.PruningOptions,
@@ -73,6 +87,19 @@ class Display(
             "hidden": "Hidden space",
             "explain": "Explain",
         },
+    )
+    views: Annotated[tuple[ViewId, ...], AS_PARTS] | None = setting(
+        "Views",
+        "The views that share the tab. The others are put away.",
+        Effect.LIVE,
+        default=None,
+        unset="all",
+    )
+    views_page: str = setting(
+        "Page of the views",
+        "The tab and section for which Views was set. Other pages keep all their views.",
+        Effect.LIVE,
+        default="",
     )
     diagnose: bool = setting(
         "Diagnosis", "Names what is wrong with a run, and offers a cure.", Effect.LIVE, default=True
@@ -137,3 +164,20 @@ class Display(
         default="all",
         choices={"all": "all splits", "train": "training", "validation": "validation", "test": "test"},
     )
+
+    @property
+    def page(self) -> str:
+        """The tab in front, with its section if it has sections."""
+        return f"inside {self.inside}" if self.tab == "inside" else self.tab
+
+    @property
+    def views_of_page(self) -> tuple[str, ...] | None:
+        """The views that were chosen for the page in front, or None if there is no such choice."""
+        return self.views if self.views_page == self.page else None
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """Return a copy with `changes`. A choice of views is tied to the page that is then in front."""
+        display = super().updated(changes)
+        if "views" in changes:
+            return display.model_copy(update={"views_page": display.page if display.views else ""})
+        return display

@@ -1,6 +1,6 @@
 """Views that are read rather than watched follow training less often, and are exact when it rests."""
 
-from mlpsim.gui import tabs
+from mlpsim.gui import view_grid
 
 
 def lagging(window):
@@ -8,7 +8,7 @@ def lagging(window):
 
 
 def train_with_calm_views_held(user, window, qtbot, monkeypatch):
-    monkeypatch.setattr(tabs, "CALM_SECONDS", 1e9)
+    monkeypatch.setattr(view_grid, "CALM_SECONDS", 1e9)
     window.session.change({"epochs": 10**6})
     window.session.poll()
     user.click("train")
@@ -33,6 +33,6 @@ def test_they_answer_the_user_at_once(user, window, qtbot, monkeypatch):
 
 def test_they_do_follow_training(user, window, qtbot, monkeypatch):
     train_with_calm_views_held(user, window, qtbot, monkeypatch)
-    monkeypatch.setattr(tabs, "CALM_SECONDS", 0.01)
+    monkeypatch.setattr(view_grid, "CALM_SECONDS", 0.01)
     qtbot.waitUntil(lambda: all(card.view.frame.run.state.epoch for card in window.tabs.cards.values()))
     assert window.session.trainer.running

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
@@ -20,6 +21,7 @@ from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, fo
 
 class Card(QFrame):
     view: Canvas
+    maximize_toggled = Signal(str)  # with the view's id
 
     def __init__(self, name: str, editor: Editor) -> None:
         super().__init__()
@@ -37,6 +39,9 @@ class Card(QFrame):
         self._column = column(self._heading, on=self, spacing=5, margins=(12, 7, 10, 7))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(170, 130)
+
+    def show_maximized(self, is_maximized: bool) -> None:
+        self.is_maximized = is_maximized
 
     def can_wait_for(self, frame: Frame) -> bool:
         return self.frame is not None and self.view.throttle_redraw and frame.only_trained_since(self.frame)
