@@ -29,6 +29,11 @@ _EXPORT_BEGINNINGS = (
     rb'"""A [^\n]* network, exported by mlpsim',
     rb"PK.{28}mlpsim_version\.npy",
     rb"\x08.\x12\x06mlpsim",  # an ONNX file names its producer
+    rb"\x89PNG.*Software\x00mlpsim",
+    rb"GIF89a.*Drawn by mlpsim",
+    rb"<\?xml[^>]*>\s*<!-- Drawn by mlpsim -->",
+    rb"%PDF.*/Creator \((\xfe\xff)?\x00?m\x00?l\x00?p\x00?s\x00?i\x00?m\)",
+    rb'<!DOCTYPE html>.*<meta name="generator" content="mlpsim">',
 )
 
 

@@ -1,14 +1,13 @@
-"""Writes a project as one HTML page that needs no other file."""
+"""Writes a project, or the figures collected from several, as one HTML page that needs no other file."""
 
 import base64
 import io
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from html import escape
 from importlib.metadata import version
 from importlib.resources import files
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
@@ -16,23 +15,17 @@ from PIL import Image
 from mlpsim.data.problem import Score
 from mlpsim.data.words import counted
 from mlpsim.errors import InputError
-from mlpsim.experiment.network_shape import shape_text
-from mlpsim.experiment.outcome import caution, kept_weights, outcome
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.pruning import is_trained
-from mlpsim.experiment.run import Run
-from mlpsim.experiment.settings import Experiment
-from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.experiment.studies.statistics import METHOD
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
-from mlpsim.storage.projects.stored_paths import without_folders
+from mlpsim.storage.experiment_summary import SCORE_HEADS, ExperimentSummary, setting_text, summarize
+from mlpsim.storage.figure_collection import CollectedFigure, experiment_numbers
 
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
 _HALF_PAGE = 420
-_MOST_CLASSES = 30
-_SPLIT_NAMES = {"train": "training", "validation": "validation", "test": "test", "selection": "selection"}
+_NOT_APPLICABLE = "–"
 # Sections come from elsewhere, so the browser too is told to run and fetch nothing.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -64,24 +57,56 @@ def write_report(
 ) -> None:
     """Write the page. It shows a test score only if one is given, so it is no look at the test set."""
     check_report_path(path)
-    run = project.run
-    title = title or f"{run.problem.dataset.title}: {run.problem.coding.target}"
+    summary = summarize(project, test_score)
     own = (
-        Section("Data", _data(run)),
-        Section("Results", _results(project, test_score)),
+        Section("Data", _facts(summary.data.items(), "facts")),
+        Section("Results", _results(summary)),
         Section("Figures", _figures(figures)),
         Section("Studies", _studies(project)),
-        Section("Settings", _settings(run)),
-        Section("Changes during the run", _changes(run)),
+        Section("Settings", _settings(summary)),
+        Section("Changes during the run", _changes(summary)),
     )
+    filled = [section for section in own if section.html]
+    _write_page(path, title or summary.title, summary.network, [*sections, *filled])
+
+
+def write_collection_report(
+    collected: Sequence[tuple[CollectedFigure, bytes]], path: Path, title: str
+) -> None:
+    """Write the figures, each given with its PNG, and compare and describe their experiments."""
+    check_report_path(path)
+    figures = [figure for figure, _ in collected]
+    numbers = experiment_numbers(figures)
+    # The latest summary of an experiment knows of every look at its test set.
+    latest = {figure.run_key: figure.experiment for figure in sorted(figures, key=lambda f: f.collected_at)}
+    experiments = {f"Experiment {number}": latest[key] for key, number in numbers.items()}
+    drawn = []
+    for place, (figure, png) in enumerate(collected, start=1):
+        origin = (
+            f"Experiment {numbers[figure.run_key]}: {figure.experiment.title} · {figure.experiment.network}"
+        )
+        below = _paragraph(figure.sentence, "sentence") + _paragraph(origin, "muted")
+        drawn.append(_figure(Figure(f"Figure {place}. {figure.title}", figure.caption, png), below))
+    sections = [Section("Figures", '<div class="collected">\n' + "\n".join(drawn) + "\n</div>")]
+    if len(experiments) > 1:
+        sections.insert(0, Section("How the experiments differ", _comparison(experiments)))
+    for name, summary in experiments.items():
+        parts = {"Results": _results(summary), "Settings": _settings(summary), "Changes": _changes(summary)}
+        details = "".join(f"\n<h3>{heading}</h3>\n{html}" for heading, html in parts.items() if html)
+        sections.append(Section(f"{name}: {summary.title}", _facts(summary.data.items(), "facts") + details))
+    subtitle = f"{counted(len(figures), 'figure')} from {counted(len(experiments), 'experiment')}"
+    _write_page(path, title, subtitle, sections)
+
+
+def _write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
     body = "\n".join(
-        f"<section>\n<h2>{escape(section.title)}</h2>\n{section.html}\n</section>"
-        for section in (*sections, *(section for section in own if section.html))
+        f"<section>\n<h2>{escape(section.title)}</h2>\n{section.html}\n</section>" for section in sections
     )
     page = f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
+<meta name="generator" content="mlpsim">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
@@ -91,7 +116,7 @@ def write_report(
 <body>
 <header>
 <h1>{escape(title)}</h1>
-{_paragraph(f"{_network(run)} · {date.today().isoformat()} · mlpsim {version('mlpsim')}", "muted")}
+{_paragraph(f"{subtitle} · {date.today().isoformat()} · mlpsim {version('mlpsim')}", "muted")}
 </header>
 {body}
 </body>
@@ -101,109 +126,69 @@ def write_report(
         stream.write(page.encode("utf-8", "replace"))  # a file's name need not be valid text
 
 
-def _network(run: Run) -> str:
-    shape = shape_text(run)
-    return f"{shape[:1].upper()}{shape[1:]} with {counted(run.final_network.weight_count, 'weight')}"
-
-
-def _data(run: Run) -> str:
-    problem, dataset, classes = run.problem, run.problem.dataset, run.problem.coding.classes
-    parts = {_SPLIT_NAMES[name]: len(part) for name, part in problem.parts.items() if len(part)}
-    inputs = counted(dataset.inputs.shape[1], "input")
-    if dataset.image_size:
-        inputs += f" ({dataset.image_size[0]} × {dataset.image_size[1]} pixels)"
-    names = ", ".join(classes[:_MOST_CLASSES])
-    if len(classes) > _MOST_CLASSES:
-        names += ", …"
-    kind = f"in {len(classes):,} classes: {names}" if classes else "a number"
-    facts = {
-        "Source": f"{dataset.title} (synthetic: generated by mlpsim)" if dataset.synthetic else dataset.title,
-        "Examples": f"{sum(parts.values()):,}, each with {inputs}",
-        "Split": " · ".join(f"{count:,} {name}" for name, count in parts.items()),
-        "Target": f"{problem.coding.target}, {kind}",
-    }
-    if skipped := problem.skipped:
-        first = without_folders(": ".join(skipped[0]))
-        facts["Skipped"] = f"{counted(len(skipped), 'item')}, such as {first}"
-    return _facts(facts.items(), "facts")
-
-
-def _results(project: Project, test_score: Score | None) -> str:
-    run = project.run
-    scores = {"Training": run.score("train"), "Validation": run.score("validation"), "Test": test_score}
-    rows = [
-        [name, f"{score.examples:,}", _number(score.error), _number(score.rmse)]
-        + ([] if score.accuracy is None else [f"{score.accuracy:.1%}"])
-        for name, score in scores.items()
-        if score
-    ]
-    heads = ["Split", "Examples", "Error", "RMSE", "Accuracy"][: len(rows[0])]
+def _results(summary: ExperimentSummary) -> str:
+    rows = [[split, *texts] for split, texts in summary.scores.items()]
     return "\n".join(
         [
-            _paragraph(_which_weights(run)),
-            _table(heads, rows, "numbers"),
+            _paragraph(summary.which_weights),
+            _table(SCORE_HEADS[: len(rows[0])], rows, "numbers"),
             _paragraph("Error is the mean of ½Σ(t − y)² over the examples.", "muted"),
-            _paragraph(_highest_accuracies(run)),
-            _paragraph(_looks(project, shown=test_score is not None)),
-            _paragraph(_ending(run), "wrong" if run.state.diverged else ""),
-            _paragraph(caution(run)),
+            _paragraph(summary.highest_accuracies),
+            _paragraph(summary.looks),
+            _paragraph(summary.ending, "wrong" if summary.diverged else ""),
+            _paragraph(summary.caution),
         ]
     )
 
 
-def _highest_accuracies(run: Run) -> str:
-    """Return a sentence for each accuracy curve, or nothing if the run has none."""
-    sentences = []
-    for split in ("train", "validation"):
-        if run.state.epoch and (highest := run.history.highest_accuracy(split)):
-            sentences.append(f"The highest {_SPLIT_NAMES[split]} accuracy was {highest}.")
-    return " ".join(sentences)
-
-
-def _which_weights(run: Run) -> str:
-    state = run.state
-    if not run.begun and is_trained(run):
-        return f"With the {kept_weights(run)}:"
-    if not run.begun:
-        return "With the first weights, before any training:"
-    if run.keeps_best and not run.method.epochs_each:
-        return f"With the weights of epoch {state.best.epoch:,}, where the validation error was lowest:"
-    if state.position:
-        return f"With the last weights, {counted(state.position, 'example')} into epoch {state.epoch + 1:,}:"
-    return f"With the last weights, those of epoch {state.epoch:,}:"
-
-
-def _looks(project: Project, shown: bool) -> str:
-    if not len(project.run.problem.parts["test"]):
-        return "There is no test set."
-    looks = max(project.test_looks, shown)
-    if not looks:
-        return "The test set is still sealed: it has not been looked at."
-    times = "once" if looks == 1 else f"{looks:,} times"
-    sentence = f"The test set has been looked at {times}."
-    return sentence if shown else f"{sentence} Its score is not in this report."
-
-
-def _ending(run: Run) -> str:
-    if not run.begun:
-        elsewhere = "The network was imported, taught in Drive or set by hand."
-        return elsewhere if is_trained(run) else "The network has not been trained."
-    total = "" if run.method.grows else f" of {run.expected_epochs:,}"
-    return outcome(run) or f"The run is unfinished: {run.state.epoch:,}{total} epochs."
+def _comparison(experiments: Mapping[str, ExperimentSummary]) -> str:
+    """Return a table of the settings that differ and one of the scores, with a column for each experiment."""
+    summaries = list(experiments.values())
+    labels = {key: label for summary in summaries for key, (label, _) in summary.settings.items()}
+    differing, not_shared = [], []
+    for key, label in labels.items():
+        values = [each.settings[key][1] if key in each.settings else _NOT_APPLICABLE for each in summaries]
+        if len(set(values) - {_NOT_APPLICABLE}) > 1:
+            differing.append([label, *values])
+        elif _NOT_APPLICABLE in values:
+            not_shared.append(label)
+    if differing:
+        parts = [
+            _table(["Setting", *experiments], differing, "numbers"),
+            _paragraph("The other settings are the same wherever they apply.", "muted"),
+        ]
+    else:
+        parts = [_paragraph("The experiments have the same settings wherever those apply.")]
+    if not_shared:
+        names = ", ".join(dict.fromkeys(not_shared))
+        parts.append(
+            _paragraph(f"These apply to only some experiments, and are listed below: {names}.", "muted")
+        )
+    if changed := [name for name, summary in experiments.items() if summary.changes]:
+        parts.append(_paragraph(f"Settings were changed during the run in: {', '.join(changed)}.", "muted"))
+    results = [["Epochs trained", *(f"{summary.epochs:,}" for summary in summaries)]]
+    for split in ("Training", "Validation", "Test"):
+        scores = [dict(zip(SCORE_HEADS[1:], each.scores.get(split, []), strict=False)) for each in summaries]
+        for measure in ("Error", "Accuracy"):
+            if any(measure in score for score in scores):
+                values = [score.get(measure, _NOT_APPLICABLE) for score in scores]
+                results.append([f"{split} {measure.lower()}", *values])
+    return "\n".join([*parts, _table(["Result", *experiments], results, "numbers")])
 
 
 def _figures(figures: Sequence[Figure]) -> str:
     return '<div class="figures">\n' + "\n".join(map(_figure, figures)) + "\n</div>" if figures else ""
 
 
-def _figure(figure: Figure) -> str:
+def _figure(figure: Figure, html_below: str = "") -> str:
     with Image.open(io.BytesIO(figure.png)) as image:
         width, height = (side // PIXEL_RATIO for side in image.size)
     title, source = escape(figure.title), f"data:image/png;base64,{base64.b64encode(figure.png).decode()}"
     return (
         f'<figure class="{"wide" if width > _HALF_PAGE else "narrow"}">'
         f'<figcaption><strong>{title}</strong> <span class="muted">{escape(figure.caption)}</span>'
-        f'</figcaption><img alt="{title}" width="{width}" height="{height}" src="{source}"></figure>'
+        f'</figcaption><img alt="{title}" width="{width}" height="{height}" src="{source}">'
+        f"{html_below}</figure>"
     )
 
 
@@ -214,7 +199,7 @@ def _studies(project: Project) -> str:
         others = study.plan.base.differences(project.run.experiment).keys() - dict(study.plan.vary).keys()
         notes = [*study.notes]
         if others:
-            paths = {key: _value(study.plan.base, key) for key in others & {*PATH_KEYS}}
+            paths = {key: setting_text(study.plan.base, key) for key in others & {*PATH_KEYS}}
             differences = study.plan.base.updated(paths).describe(sorted(others))
             notes.insert(0, f"Unlike the run above: {differences}.")
         if not study.complete:
@@ -225,32 +210,15 @@ def _studies(project: Project) -> str:
     return "\n".join([*parts, _paragraph(legend, "muted")]) if parts else ""
 
 
-def _settings(run: Run) -> str:
-    facts = [
-        (control.label, _value(run.experiment, key))
-        for key, control in Experiment.controls().items()
-        if not why_unused(key, run)
-    ]
-    note = "These are the settings at the end, after the changes below." if run.changes else ""
-    return _paragraph(note, "muted") + _facts(facts, "settings")
+def _settings(summary: ExperimentSummary) -> str:
+    note = "These are the settings at the end, after the changes below." if summary.changes else ""
+    return _paragraph(note, "muted") + _facts(summary.settings.values(), "settings")
 
 
-def _changes(run: Run) -> str:
-    rows = []
-    for epoch, position, key, old, new in run.changes:
-        when = f"{epoch:,} and {counted(position, 'example')}" if position else f"{epoch:,}"
-        values = [_value(run.experiment.model_copy(update={key: value}), key) for value in (old, new)]
-        rows.append([when, Experiment.controls()[key].label, *values])
-    return _table(["After epoch", "Setting", "From", "To"], rows, "changes") if rows else ""
-
-
-def _value(experiment: Experiment, key: str) -> str:
-    text, control = experiment.text(key), Experiment.controls()[key]
-    if key in PATH_KEYS:  # a report is passed on, and its reader has no use for the writer's folders
-        return PureWindowsPath(text).name or text  # which splits at either kind of slash
-    if key == "batch":  # a bare number says nothing under the label "Update"
-        return {"1": "after each example", "all": "after all examples"}.get(text, f"after {text} examples")
-    return control.separator.join(control.choices.get(part, part) for part in text.split(control.separator))
+def _changes(summary: ExperimentSummary) -> str:
+    if not summary.changes:
+        return ""
+    return _table(["After epoch", "Setting", "From", "To"], summary.changes, "changes")
 
 
 def _paragraph(text: str, kind: str = "") -> str:
@@ -269,7 +237,3 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[str]], kind: str) -> st
 
     body = "".join(line("td", row) for row in rows)
     return f'<table class="{kind}">\n<thead>{line("th", heads)}</thead>\n<tbody>{body}</tbody>\n</table>'
-
-
-def _number(value: float) -> str:
-    return f"{value:.4g}" if math.isfinite(value) else "–"

@@ -97,17 +97,44 @@ def test_a_gif_has_a_frame_an_epoch_for_a_short_run(run):
         assert gif.n_frames == 5
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_a_picture_takes_a_size(run, name):
+    run("train xor --epochs 1 -o a.mlpsim")
+    run(f"figure a.mlpsim error {name} --size 640X480 --text-size 14")
+    with Image.open(name) as picture:
+        assert picture.size == (640, 480)
+    assert "smaller size" in run("figure a.mlpsim error a.gif --size 4000x3000", 2).stderr
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.pdf", "a.gif", "a.html"])
+def test_only_a_file_that_mlpsim_wrote_is_replaced_without_force(run, name):
+    run("train xor --epochs 1 -o a.mlpsim")
+    command = f"report a.mlpsim {name}" if name == "a.html" else f"figure a.mlpsim error {name}"
+    Path(name).write_bytes(b"mine")
+    assert "--force" in run(command, 2).stderr
+    assert Path(name).read_bytes() == b"mine"
+    run(f"{command} --force")
+    assert Path(name).read_bytes() != b"mine"
+    run(command)
+
+
 @pytest.mark.parametrize(
     ("rest", "cause"),
     [
         ("eror a.png", "Did you mean 'error'"),
-        ("error a.jpg", "must end in .png or .svg"),
+        ("error a.jpg", "must end in .png, .svg or .pdf"),
         ("error no/a.png", "no folder"),
         ("error a.gif", "Train first"),
         ("error a.png --show log_scale", "KEY=VALUE"),
         ("examples a.png --show split=test", "test set is sealed"),
         ("error a.png --show logscale=yes", "Did you mean 'log_scale'"),
         ("error a.png --show log-scale=maybe", "maybe"),
+        ("error a.png --size big", "such as 1920x1080"),
+        ("error a.png --size -5x300", "such as 1920x1080"),
+        ("error a.png --size 32x30", "not that of the data's images"),
+        ("error a.png --size 99999x99999", "at most 8,000"),
+        ("error a.png --text-size nan", "from 8 to 200"),
+        ("error a.png --size 640x480 --text-size 60", "at most 22"),
     ],
 )
 def test_bad_input_is_explained(run, rest, cause):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlpsim.gui.files.figures import report_figures
+from mlpsim.gui.files.report_figures import report_figures
 
 
 def sealed(user):

@@ -37,7 +37,7 @@ def may_discard(parent: QWidget, question: str) -> bool:
 
 class Dialogs:
     def __init__(self, preferences: Preferences, window: QWidget) -> None:
-        self._preferences, self.window = preferences, window
+        self.preferences, self.window = preferences, window
         self._last_folder_written: Path | None = None
 
     def folder(self) -> Path | None:
@@ -75,5 +75,5 @@ class Dialogs:
 
     @property
     def _first_folder(self) -> str:
-        recent = self._preferences.recent
+        recent = self.preferences.recent
         return str(recent[0].parent if recent and recent[0].parent.is_dir() else Path.cwd())

@@ -33,6 +33,13 @@ def pick(user, entry, *answers):
     user.settle()
 
 
+def save_picture(user, entry, name):
+    entry.trigger()
+    user.choose("figure-common-size", "window")
+    with user.answering(name):
+        user.click("figure-save")
+
+
 def rows(name):
     return list(csv.DictReader(Path(name).read_text(encoding="utf-8-sig").splitlines()))
 
@@ -49,11 +56,13 @@ def test_every_view_on_show_is_saved_and_copied(user, tab):
     user.menu(tab)
     saving, copying = entries(user, "A view as a picture"), entries(user, "Copy a view")
     for name, save, copy in zip(user.window.tabs.cards, saving, copying, strict=True):
-        pick(user, save, name)
-        pick(user, save, f"{name}.svg")
+        save_picture(user, save, name)
+        save_picture(user, save, f"{name}.svg")
         pick(user, copy)
         assert ElementTree.parse(f"{name}.svg").findtext("{*}title") == user.heading(name)[0]
-        assert QApplication.clipboard().image() == QImage(f"{name}.png") != QImage()
+        saved, copied = QImage(f"{name}.png"), QApplication.clipboard().image()
+        assert saved.width() == copied.width() > 0
+        assert saved == copied or name == "counts"  # which is copied as tall as its lines
     assert "clipboard" in user.status
 
 
@@ -64,9 +73,9 @@ def test_a_right_click_offers_the_view_under_it(user):
         view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, view.mapToGlobal(place))
     )
     menu = QApplication.activePopupWidget()
-    copy, save = menu.actions()
+    copy, save = (next(a for a in menu.actions() if word in a.text()) for word in ("Copy", "Save"))
     menu.close()
-    pick(user, save, "a.svg")
+    save_picture(user, save, "a.svg")
     assert ElementTree.parse("a.svg").findtext("{*}title") == "Confusion"
     QApplication.clipboard().clear()
     pick(user, copy)

@@ -13,7 +13,9 @@ from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
-from mlpsim.gui.files.figures import report_figures, view_png, view_svg
+from mlpsim.gui.files.figures import view_pdf, view_png, view_svg
+from mlpsim.gui.files.report_figures import report_figures
+from mlpsim.storage.figure_size import parse_figure_size
 
 # The data and method for each view that refuses backprop on the moons.
 NEEDS = {
@@ -41,11 +43,12 @@ def opened(png):
 @pytest.mark.parametrize(
     ("source", "settings", "titles"),
     [
-        ("drawn-faces", {"examples": 80}, "Network Error Examples Confusion Counts"),
-        ("moons", {}, "Network Output Error Examples Confusion Counts"),
-        ("sine", {}, "Network Output Error Examples Fit Counts"),
-        ("sine", {"rate": 5}, "Network Output Error Examples Fit Counts"),
-        ("encoder", {}, "Network Codes Error Weights Counts"),
+        ("drawn-faces", {"examples": 80}, "Network Error Examples Confusion Mistakes Units Counts"),
+        ("moons", {}, "Network Output Error Examples Confusion Mistakes Weights Counts"),
+        ("sine", {}, "Network Output Error Examples Fit Misses Weights Counts"),
+        ("sine", {"rate": 5}, "Network Output Error Examples Fit Misses Weights Counts"),
+        ("moons", {"method": "committee"}, "Output Error Confusion Mistakes Weights Members Counts"),
+        ("encoder", {}, "Network Codes Error Confusion Mistakes Weights Counts"),
         ("parity-4", {}, "Network Weights Error Examples Confusion Counts"),
     ],
 )
@@ -67,7 +70,8 @@ def test_a_report_shows_the_scored_weights_whatever_the_window_shows():
     workspace = trained("moons", epochs=200)
     usual = report_figures(workspace)
     assert f"epoch {workspace.run.state.best.epoch}" in usual[0].caption
-    workspace.show({"tab": "data"})
+    workspace.show({"tab": "data", "split": "train", "accuracy": True, "log_scale": True, "break_down": True})
+    workspace.select_example(7)
     workspace.select_unit(Unit(0, 1))
     before = workspace.fingerprint()
     assert report_figures(workspace) == usual
@@ -94,6 +98,39 @@ def test_every_view_has_a_png_and_an_svg(name):
     _, _, width, height = map(int, svg.get("viewBox").split())
     assert opened(view_png(workspace, name, (500, 300))).size == (2 * width, 2 * height)
     assert svg.findtext("{*}title") in [text.text for text in svg.findall(".//{*}text")]
+
+
+@pytest.mark.parametrize("name", VIEWS)
+@pytest.mark.slow
+def test_no_figure_has_a_hint_for_the_mouse(name):
+    source, method = NEEDS.get(name, ("moons", "backprop"))
+    workspaces = [trained(source, method=method), trained(source, method=method)]
+    workspaces[1].restart()
+    if name not in ("output", *NEEDS):
+        workspaces.append(trained("drawn-faces", examples=24, size="8x6", hidden=30))
+    for workspace in workspaces:
+        svg = ElementTree.fromstring(view_svg(workspace, name, (1200, 500)))
+        words = " ".join(svg.itertext())
+        assert not re.findall(r"(?i)\b(?:click|drag|hover|press|scroll|pinch|point at)\b.{0,30}", words)
+
+
+def test_a_name_in_the_data_is_not_taken_for_a_hint(tmp_path):
+    rows = "".join(f"{n},{n % 3},{n % 7},{'click a link' if n % 2 else 'drag'}\n" for n in range(30))
+    (tmp_path / "a.csv").write_text(f"a,b,c,kind\n{rows}", encoding="utf-8")
+    svg = ElementTree.fromstring(view_svg(trained(str(tmp_path / "a.csv")), "confusion"))
+    assert {"click a link", "drag"} <= {text.text for text in svg.findall(".//{*}text")}
+
+
+@pytest.mark.parametrize("name", ["error", "network", "heatmaps", "counts"])
+def test_a_figure_has_exactly_the_size_that_was_asked_for(name):
+    workspace, size = trained("moons"), parse_figure_size("1001x703", "17")
+    assert opened(view_png(workspace, name, size)).size == (1001, 703)
+    assert ElementTree.fromstring(view_svg(workspace, name, size)).get("viewBox") == "0 0 1001 703"
+    pdf = view_pdf(workspace, name, size)
+    (page,) = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    assert [float(side) for side in page] == [1001, 703]
+    assert b"/FontFile" in pdf
+    assert name != "error" or b"/Subtype /Image" not in pdf
 
 
 def test_an_exported_chart_keeps_its_legend_axis_name_and_annotations_but_no_hints():

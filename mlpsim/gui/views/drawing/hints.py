@@ -27,6 +27,11 @@ def hidden() -> Iterator[None]:
         _drawing_figure = before
 
 
+def is_drawing_figure() -> bool:
+    """Return whether a figure is being drawn, which leaves out the marks of what is selected too."""
+    return _drawing_figure
+
+
 def as_shown(text: str) -> str:
     """Return the text as it is for the window, and without its hints for a figure."""
     if not _drawing_figure:

@@ -10,6 +10,7 @@ from mlpsim.experiment.driving.drive_session import BUTTONS, DriveSession
 from mlpsim.experiment.driving.lesson import ENOUGH_SECONDS
 from mlpsim.experiment.pruning import is_trained
 from mlpsim.gui import theme
+from mlpsim.gui.views.drawing import hints
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, text_width
 from mlpsim.gui.views.driving.road_view import RoadView, polygon
@@ -37,7 +38,8 @@ class WindshieldView(RoadView):
         _draw_path(sketch, lens, curvature_of(driving.sight.unit), QPen(QColor(_NETWORK), 5))
         _draw_path(sketch, lens, driving.teacher, QPen(QColor(_WHITE), 2, Qt.PenStyle.DashLine))
         _draw_wheel(sketch, QPointF(area.right() - 40, area.bottom() - 40), drive.curvature)
-        _draw_sign(sketch, QPointF(area.center().x(), 20), _status_text(driving, self.frame.locked), _SHADE)
+        status = hints.as_shown(_status_text(driving, self.frame.locked))
+        _draw_sign(sketch, QPointF(area.center().x(), 20), status, _SHADE)
         if driving.moving and drive.departures and car.along - drive.departures[-1].along < _ALARM_METRES:
             sketch.box(area, edge=_ALARM, width=8)
             _draw_sign(sketch, QPointF(area.center().x(), 50), "Left the lane, and was put back", _ALARM)
