@@ -1,6 +1,7 @@
 """Leaves the hints for the mouse and the keys out of figures, where nobody can follow them.
 
-A hint is a sentence, or a clause after a semicolon, that begins like "click a cell" or "Press Train".
+A hint is a sentence, or a clause after a semicolon, that begins like "click a cell" or "Press Train",
+or that ends in "(Esc)".
 """
 
 import re
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 # The second word tells a hint from a name in the user's data, such as "click rate".
 _HINT = re.compile(
     r"(?i:(or )?(click|double-click|drag|scroll|point at|pinch) (a|an|the|one|two|it|to|or|for|here)\b)"
-    r"|(Press|Or press) [A-Z]|← or → "
+    r"|(Press|Or press) [A-Z]|← or → |.*\(Esc\)$"
 )
 _BETWEEN_CLAUSES = re.compile(r"(; |(?<=\.)\s+)")
 _drawing_figure = False

@@ -16,7 +16,7 @@ from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing import hints, scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.listing import Listing
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, fitted, text_width
@@ -76,7 +76,7 @@ class ExampleGallery(Listing):
             drawn = self._draw_photo(sketch, index, rect)
         else:
             drawn = self.draw_line(sketch, row, rect, self.is_mistake(index)).adjusted(2, 2, -2, -2)
-        if row == frame.example:
+        if row == frame.example and not hints.is_drawing_figure():
             sketch.ring(drawn)
         split = split_of(frame, row)
         can_be_answered = split in ("training", "validation", frame.evaluation.split)
