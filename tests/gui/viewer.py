@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.views.drawing.sketch import Sketch
@@ -79,7 +78,8 @@ class Viewer:
         self.settle()
 
     def _place(self, view, where):
-        return (where if isinstance(where, QPointF) else self.spot(view, where).rect.center()) * theme.zoom
+        point = where if isinstance(where, QPointF) else self.spot(view, where).rect.center()
+        return self.card(view).view.to_widget(point)
 
 
 class BareViewer(Viewer):

@@ -54,7 +54,7 @@ def test_the_matrix_counts_true_classes_in_rows(viewer):
     part, classes = viewer.run.problem.validation, viewer.run.problem.coding.classes
     said = answers(viewer, part.rows)
     counts = [int(((part.truth == t) & (said == s)).sum()) for t, s in np.ndindex(4, 4)]
-    assert viewer.words("confusion") == [*map(str, counts), *classes, *classes, "said:"]
+    assert viewer.words("confusion") == [*map(str, counts), *classes, "true", *classes, "said"]
     about = f"said: {classes[1]}, true: {classes[0]}\n{counts[1]} of the {sum(counts[:4])} in this row"
     assert viewer.hover("confusion", (0, 1)) == about
 

@@ -18,6 +18,7 @@ _FILL = 0.68  # strips begin at the heights 0, 1 and 2 and are this high, which 
 
 
 class AnnealingView(Plot):
+    zoom_axes = "x"  # its three strips have a scale each
     throttle_redraw = True
 
     def build(self) -> None:

@@ -24,6 +24,7 @@ _NAME_PITCH = 11
 
 
 class RatesView(Canvas):
+    zoomable = True
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:

@@ -17,6 +17,8 @@ OutcomeColumn = tuple[str, Callable[[Outcome], float], Callable[[float], str]]
 
 
 class BaselinesView(Canvas):
+    zoomable = True
+    zoom_adds_detail = False
     comparison: Comparison | None
     throttle_redraw = True
 

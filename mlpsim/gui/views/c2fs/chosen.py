@@ -12,6 +12,8 @@ _LINE, _NARROWEST = 18, 62
 
 
 class ChosenView(SelectionView):
+    zoomable = True
+    zoom_adds_detail = False
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:

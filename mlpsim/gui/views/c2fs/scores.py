@@ -1,5 +1,6 @@
 """Shows every input's score in one round: as named bars, or as a map over the mean picture."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -60,17 +61,8 @@ class ScoreBarsView(SelectionView, Plot):
         self.set_ranges((-0.5, len(scores) - 0.5), (low, high + 0.16 * (high - low)))
 
     def annotate(self, sketch: Sketch) -> None:
-        status, inside, colors, length = self.status, self.inside, theme.colors, self._name_length()
+        status, inside, colors = self.status, self.inside, theme.colors
         assert status
-        pitch, foot = inside.width() / len(status.names), inside.bottom() + (15 if status.relevant else 5)
-        for place, name in enumerate(status.names):
-            x = inside.left() + (place + 0.5) * pitch
-            if place in status.relevant:
-                sketch.icon(QPointF(x, inside.bottom() + (8 if length else 0)), "star", colors.validation)
-            if length:
-                sketch.slanted_text(QPointF(x, foot), name, length)
-            column = QRectF(x - pitch / 2, inside.top(), pitch, self.area.height() - inside.top())
-            self.spots.append(Spot(("input", place), column, partial(status.about_input, place)))
         for place in status.chosen:
             sketch.box(square(self.to_canvas(place, 0), 6), colors.text, colors.card, 3)
         if (winner := status.winner) is not None:
@@ -81,6 +73,22 @@ class ScoreBarsView(SelectionView, Plot):
         if np.isnan(status.scores).all():
             sketch.paragraph(inside, "Press Next round to try every input.")
 
+    def draw_margins(self, sketch: Sketch) -> None:
+        status, inside, length = self.status, self.inside, self._name_length()
+        assert status
+        first, last = self.shown_ranges[0]
+        pitch, foot = inside.width() / (last - first), inside.bottom() + (15 if status.relevant else 5)
+        for place in range(max(math.ceil(first), 0), min(math.floor(last) + 1, len(status.names))):
+            x = inside.left() + (place - first) * pitch
+            if place in status.relevant:
+                sketch.icon(
+                    QPointF(x, inside.bottom() + (8 if length else 0)), "star", theme.colors.validation
+                )
+            if length:
+                sketch.slanted_text(QPointF(x, foot), status.names[place], length)
+            column = QRectF(x - pitch / 2, inside.top(), pitch, self.area.height() - inside.top())
+            self.spots.append(Spot(("input", place), column, partial(status.about_input, place)))
+
     def _name_length(self) -> float:
         """Return the length of the slanted names, or 0 if they do not all fit and the axis names a few."""
         if not self.status or (self.area.width() - 60) / len(self.status.names) < _NAME_PITCH:
@@ -89,6 +97,8 @@ class ScoreBarsView(SelectionView, Plot):
 
 
 class ScoreMapView(Canvas):
+    zoomable = True
+
     def prepare(self, frame: Frame) -> None:
         status = SelectionStatus.of(frame)
         assert status and status.image_size

@@ -25,6 +25,8 @@ _PARTS = {
 
 
 class SplitSharesView(Canvas):
+    zoomable = True
+    zoom_adds_detail = False
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:

@@ -33,6 +33,7 @@ _LINE = 11  # of text
 
 
 class CascadeView(Canvas):
+    zoomable = True
     options = ("weights",)
     places: CascadeLayout | None = None
     columns: list[UnitColumn]

@@ -24,6 +24,7 @@ _MOST_CAPTIONS, _MOST_BARS, _MOST_POINTS = 16, 24, 300
 class PoolView(Plot):
     def build(self) -> None:
         self._others, self._leader = self.add_curve(), self.add_curve()
+        self._candidate_rects: list[QRectF] = []
 
     def prepare(self, frame: Frame) -> None:
         self._growth = growth_of(frame.run)
@@ -62,11 +63,19 @@ class PoolView(Plot):
         self.set_ranges((0, last), (0, float(f"{1.1 * race.max():.2g}") or 1.0))
 
     def annotate(self, sketch: Sketch) -> None:
+        growth, hovered = self._growth, self._hovered_candidate()
+        assert growth
+        if hovered is not None and hovered != growth.leader:
+            points = [self.to_canvas(*point) for point in enumerate(growth.race[:, hovered].tolist())]
+            sketch.polyline(points, theme.colors.text, 1)
+        self.spots.append(Spot("race", self.inside, partial(self._about_epoch, growth.race)))
+
+    def draw_margins(self, sketch: Sketch) -> None:
         growth, run = self._growth, self.frame.run
         assert growth
         tiles, count = candidate_tiles(growth, run.state.network, run.problem), len(growth.pool)
         room = self.area.adjusted(self.graph_area().right(), 3, -3, 0)
-        caption = 15 if count <= _MOST_CAPTIONS else 0
+        caption, self._candidate_rects = 15 if count <= _MOST_CAPTIONS else 0, []
         for unit, rect in enumerate(tile_rects(count, tiles.aspect if tiles else 1, room, caption)):
             if tiles:
                 tiles.draw(sketch, unit, rect)
@@ -79,11 +88,15 @@ class PoolView(Plot):
                 score = number(growth.race[-1, unit], 3 if rect.width() > 44 else 2)
                 color = theme.colors.accent if leads else None
                 sketch.text(below, score, color=color, size=11 if rect.width() > 36 else 9, bold=leads)
-            if self.pointer is not None and rect.contains(self.pointer) and not leads:
-                points = [self.to_canvas(*point) for point in enumerate(growth.race[:, unit].tolist())]
-                sketch.polyline(points, theme.colors.text, 1)
             self.spots.append(Spot(unit, rect, _about_candidate(growth, unit)))
-        self.spots.append(Spot("race", self.inside, partial(self._about_epoch, growth.race)))
+            self._candidate_rects.append(rect)
+
+    def _hovered_candidate(self) -> int | None:
+        assert self._growth
+        for unit, rect in enumerate(self._candidate_rects[: len(self._growth.pool)]):
+            if self.pointer is not None and rect.contains(self.pointer):
+                return unit
+        return None
 
     def _about_epoch(self, race: Floats, point: QPointF) -> str:
         epoch = min(max(round(self.to_data(point).x()), 0), len(race) - 1)

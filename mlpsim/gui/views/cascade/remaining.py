@@ -68,6 +68,7 @@ class _Lane(NamedTuple):
 class RemainingView(Plot):
     """A lane of bars for each output, and one for the best candidate, which should look like them."""
 
+    zoom_axes = "x"
     depends_on_size = True  # the height decides how many lanes fit
 
     def prepare(self, frame: Frame) -> None:
@@ -105,7 +106,7 @@ class RemainingView(Plot):
         self.set_ranges((0, len(self.frame.problem.train)), (-0.5, len(self._worst) + 0.5))
 
     def annotate(self, sketch: Sketch) -> None:
-        train, below = self.frame.problem.train, QRectF(0, self.area.bottom() - 15, self.area.width(), 14)
+        train = self.frame.problem.train
         order = np.argsort(train.truth.reshape(len(train), -1)[:, 0], kind="stable")
         for place, lane in enumerate(self._lanes):
             rect = self.rect_to_canvas((0, len(train)), (place - 0.5, place + 0.5))
@@ -114,6 +115,9 @@ class RemainingView(Plot):
             about = partial(self._about, lane.name, rect, train.rows[shown], lane.spread * lane.values[shown])
             select = partial(self._select, rect, train.rows[shown])
             self.spots.append(Spot(("lane", place), rect, about, select))
+
+    def draw_margins(self, sketch: Sketch) -> None:
+        below = QRectF(0, self.area.bottom() - 15, self.area.width(), 14)
         sketch.text(below, shortened(self._note(), below.width()))
 
     def _about(self, name: str, rect: QRectF, rows: NDArray[np.int64], values: Floats, point: QPointF) -> str:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
@@ -13,15 +15,30 @@ from mlpsim.gui.views.drawing.sketch import shortened, text_width
 
 _LABEL_HEIGHT = 15
 _LABEL_GAP = 6
+_DIGITS = 5  # of a label, unless it takes more to tell it from its neighbors
+_NARROW_LOG_SPAN = 0.9  # powers of ten. A log axis that spans less has evenly spaced numbers.
 _LEAST_CATEGORY_WIDTH = 48  # a longer name may be shortened to this
 
 
-def brief_number(value: float) -> str:
+def brief_number(value: float, digits: int = _DIGITS) -> str:
     """Return the number as a label, with k for thousands and M for millions."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):
         if size <= abs(value) < 1e3 * size:
-            return number(value / size, 5) + suffix
-    return number(value, 5)
+            return number(value / size, digits) + suffix
+    return number(value, digits)
+
+
+def _number_labels(numbers: list[float]) -> list[str]:
+    """Return the ticks' labels, with enough digits to tell them apart."""
+    largest = max(map(abs, numbers), default=0)
+    gap = min((abs(second - first) for first, second in pairwise(numbers) if first != second), default=0)
+    digits = _DIGITS
+    if gap:
+        numbers = [0 if abs(value) < 1e-6 * gap else value for value in numbers]  # a rounding error
+        digits = min(max(digits, math.ceil(math.log10(largest / gap)) + 2), 12)
+    if largest < 1e4:
+        return [number(value, digits) for value in numbers]  # short enough, and a year stays a year
+    return [brief_number(value, digits) for value in numbers]
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -52,6 +69,36 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.picture = None
             self.update()
 
+    @property
+    def least_span(self) -> float:
+        """The shortest range that is sure to have two ticks."""
+        return 2 if self._whole_numbers or self._categories else 0
+
+    def widest_label(self, low: float, high: float, length: float) -> float:
+        """Return the width that the numbers need on an axis of at most this length."""
+        if self._categories or self._tickLevels is not None or not self.style["showValues"]:
+            return 0
+        levels = (self.tickValues(low, high, share * max(length, 40)) for share in (0.6, 1))
+        labels = [label for level in levels if level for label in self.tickStrings(level[0][1])]
+        return max(map(text_width, labels), default=0)
+
+    def tickValues(self, low: float, high: float, length: float) -> Any:
+        if not (self.logMode and 0 < high - low < _NARROW_LOG_SPAN):
+            return super().tickValues(low, high, length)
+        first, last = 10**low, 10**high
+        spacing = super().tickSpacing(first, last, length / 2)[0][0]  # the highest ticks stand closest
+        multiples = range(math.ceil(first / spacing), math.floor(last / spacing) + 1)
+        return [(spacing, [math.log10(multiple * spacing) for multiple in multiples])]
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        """Move a label at either end of the bottom axis inward, if the widget's edge would cut it off."""
+        specs = super().generateDrawSpecs(painter)
+        if specs and self.orientation == "bottom":
+            edges = self.mapRectFromScene(QRectF(self.getViewWidget().rect()))
+            for rect, _, _ in specs[2]:
+                rect.moveLeft(max(min(rect.left(), edges.right() - rect.width()), edges.left()))
+        return specs
+
     def tickSpacing(self, low: float, high: float, length: float) -> Any:
         levels = super().tickSpacing(low, high, length)
         if not levels:
@@ -75,8 +122,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float = 1, spacing: float = 1) -> list[str]:
         if not self._categories:
             numbers = [10**value if self.logMode else value for value in values]
-            if self._label_of is brief_number and max(map(abs, numbers), default=0) < 1e4:
-                return [number(value, 5) for value in numbers]  # short enough, and a year stays a year
+            if self._label_of is brief_number:
+                return _number_labels(numbers)
             return [self._label_of(value) for value in numbers]
         if self.orientation == "bottom":
             room = spacing * self.geometry().width() / abs(self.range[1] - self.range[0])

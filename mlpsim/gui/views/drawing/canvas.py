@@ -1,11 +1,12 @@
 """A drawn view whose parts answer to the pointer and the keyboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QImage, QInputEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.experiment.examples.filter import ExampleFilter
@@ -14,17 +15,15 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Command, Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.gui.views.drawing.zoom import CanvasZoom, SpotRects, Zoom
+from mlpsim.gui.views.drawing.zoom_input import ARROWS as ARROWS
+from mlpsim.gui.views.drawing.zoom_input import ZoomInput, moved_to
 
 TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _LEFT_BUTTON = Qt.MouseButton.LeftButton
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 _INPUT = frozenset({*_PRESSES, QEvent.Type.MouseMove, QEvent.Type.KeyPress})
-ARROWS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(-1, 0),
-    Qt.Key.Key_Right: QPointF(1, 0),
-    Qt.Key.Key_Up: QPointF(0, -1),
-    Qt.Key.Key_Down: QPointF(0, 1),
-}
+_OPTIONS_THAT_KEEP_THE_ZOOM = frozenset({"brush", "split", "test_curve", "weights"})
 
 
 class Spot(NamedTuple):
@@ -40,15 +39,23 @@ class Canvas(QWidget):
     """Subclasses draw `self.frame`, append a Spot for each part as they go, and change things with `edit`.
 
     Input never reaches a subclass while its picture is outdated, so no view need check for that itself.
+
+    A view that sets `zoomable` needs to know nothing more of zooming: it draws within `area`, and its spots,
+    its pointer and its mouse events are all measured in that.
     """
 
     frame: Frame
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
     object_name = ""  # by which walkthroughs point at it, if it sets a display option
     throttle_redraw = False  # True for a view that is read, and so need not follow training closely
+    zoomable = False
+    zoom_adds_detail = True  # False for a view that has no more to show, and so is only magnified
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
+        self.zoom = self.make_zoom()
+        self.zoom_input = ZoomInput(self)
+        self._zoomed_subject: object = None
         self.editor = editor
         self.gesture: object = None  # stands for the drag in progress, whose edits undo together
         self._painted_frame: Frame | None = None  # the frame that the user sees, or saw when the drag began
@@ -58,16 +65,86 @@ class Canvas(QWidget):
         self.setObjectName(self.object_name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents, self.zoomable)
 
     @property
     def area(self) -> QRectF:
-        return QRectF(0, 0, self.width() / theme.zoom, self.height() / theme.zoom)
+        """What the view draws in. It reaches beyond the widget while the view is zoomed."""
+        return self.zoom.area
+
+    @property
+    def visible(self) -> QRectF:
+        """The part of `area` that is on the screen."""
+        return self.zoom.visible
+
+    @property
+    def magnification(self) -> float:
+        """How many times as large as usual `area` is painted."""
+        return self.zoom.magnification
+
+    def to_widget(self, point: QPointF) -> QPointF:
+        """Return the widget's pixel at which a point of `area` is shown."""
+        return self.zoom.to_screen(point) * theme.zoom
+
+    def from_widget(self, position: QPointF) -> QPointF:
+        """Return the point of `area` that is shown at one of the widget's pixels."""
+        return self.zoom.to_canvas(position / theme.zoom)
+
+    def make_zoom(self) -> Zoom:
+        if not self.zoomable:
+            return Zoom(self)
+        return CanvasZoom(self, self._measure_spots if self.zoom_adds_detail else None)
+
+    def subject(self) -> object:
+        """Return what the view is a picture of. Training must leave it equal, since a change ends the zoom."""
+        frame = self.frame
+        dataset, experiment = frame.problem.dataset, frame.run.experiment
+        data = dataset.title, dataset.columns, dataset.image_size, frame.problem.coding.target
+        options = [
+            getattr(frame.display, key) for key in self.options if key not in _OPTIONS_THAT_KEEP_THE_ZOOM
+        ]
+        return data, experiment.method, experiment.hidden, options
+
+    def drags_at(self, point: QPointF) -> bool:
+        """Return whether the view has a use for a drag from this point. Any other drag pans a zoomed view."""
+        return False
+
+    def takes_double_click(self, position: QPointF) -> bool:
+        """Return whether clicks at this pixel of the widget are the view's own, and so do not maximize it."""
+        spot = self.spot_at(self.from_widget(position))
+        is_clickable = spot is not None and spot.click is not None
+        return is_clickable or self.zoom_input.is_on_reset_button(position / theme.zoom)
+
+    def reset_zoom(self) -> None:
+        with self.changing_zoom():
+            self.zoom.reset()
+
+    @contextmanager
+    def changing_zoom(self) -> Iterator[None]:
+        """Keep the pointer where it is on the screen while the zoom changes, and then draw the view again."""
+        on_screen = None if self.pointer is None else self.zoom.to_screen(self.pointer)
+        self._zoomed_subject = self.subject()
+        yield
+        if on_screen is not None:
+            self.pointer = self.zoom.to_canvas(on_screen)
+        self.update()
+
+    def _measure_spots(self) -> SpotRects:
+        """Draw the view where nobody sees it, and return its spots."""
+        shown, self.spots = self.spots, []
+        nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(nowhere) as painter:
+            self.draw(Sketch(painter))
+        measured, self.spots = self.spots, shown
+        return {spot.name: spot.rect for spot in measured}
 
     def present(self, frame: Frame) -> None:
         if self._painted_frame and self._painted_frame.revision != frame.revision:
             self.spots = []  # they describe a network or examples that are gone
         self.frame = frame
         self.prepare(frame)
+        if self.zoom.is_active and self.subject() != self._zoomed_subject:
+            self.zoom.reset()
         self.update()
 
     def prepare(self, frame: Frame) -> None:
@@ -93,6 +170,21 @@ class Canvas(QWidget):
         return self.edit(lambda workspace: workspace.filter_examples(chosen))
 
     def event(self, event: QEvent) -> bool:
+        if self.zoomable and isinstance(event, QInputEvent) and self.zoom_input.take(event):
+            event.accept()
+            return True
+        return self.deliver(event)
+
+    def deliver(self, event: QEvent) -> bool:
+        """Hand an event to the view, with the mouse's position moved to where the view has drawn."""
+        if not (isinstance(event, QMouseEvent) and self.zoom.is_active):
+            return self._handle(event)
+        moved = moved_to(event, self.from_widget(event.position()) * theme.zoom)
+        handled = self._handle(moved)
+        event.setAccepted(moved.isAccepted())
+        return handled
+
+    def _handle(self, event: QEvent) -> bool:
         """Drop input that was aimed at an outdated picture, and keep track of drags."""
         kind = event.type()
         if kind == QEvent.Type.Paint and self.gesture is None:
@@ -129,7 +221,7 @@ class Canvas(QWidget):
 
     def draw_focus(self, sketch: Sketch) -> None:
         """Show that the view has the keyboard's focus, while no spot has it."""
-        sketch.box(self.area.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
+        sketch.box(self.zoom.screen.adjusted(1, 1, -1, -1), edge=theme.colors.accent, radius=4, width=1.5)
 
     def add_unit_spot(
         self, sketch: Sketch, unit: Unit, rect: QRectF, about: Callable[[QPointF], str]
@@ -155,18 +247,22 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             sketch = Sketch(painter)
             self.spots = []
-            self.draw(sketch)
+            with self.zoom.applied_to(painter):
+                self.draw(sketch)
             self.draw_pointer(sketch)
 
     def draw_pointer(self, sketch: Sketch) -> None:
-        """Draw the keyboard's focus and the tooltip."""
+        """Draw the keyboard's focus, the button that resets the zoom, and the tooltip, in screen points."""
+        to_screen = self.zoom.to_screen
         if self.by_keys and (spot := self.spot_at(self.pointer)):
-            sketch.box(spot.rect, edge=theme.colors.text, radius=3, width=1.5)
+            outline = QRectF(to_screen(spot.rect.topLeft()), to_screen(spot.rect.bottomRight()))
+            sketch.box(outline, edge=theme.colors.text, radius=3, width=1.5)
         elif self.by_keys:
             self.draw_focus(sketch)
+        self.zoom_input.draw_reset_button(sketch)
         point = self.pointer
         if point is not None and self.shows_tooltip_at(point) and (about := self.about(point)):
-            sketch.bubble(point, self.area, about)
+            sketch.bubble(to_screen(point), self.zoom.screen, about)
 
     def shows_tooltip_at(self, point: QPointF) -> bool:
         return True
@@ -186,12 +282,16 @@ class Canvas(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in TABBING:
-            self.point_at(self.spots[0].rect.center() if self.spots else None, by_keys=True)
+            centers = [spot.rect.center() for spot in self.spots]
+            on_screen = [center for center in centers if self.visible.contains(center)]
+            self.point_at(next(iter(on_screen or centers), None), by_keys=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.point_at(None, by_keys=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.zoomable and self.zoom_input.take_key(event):
+            return
         if event.key() in ARROWS:
             self.move_pointer(ARROWS[event.key()])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
@@ -225,6 +325,8 @@ class Canvas(QWidget):
             spot.click()
 
     def point_at(self, point: QPointF | None, by_keys: bool) -> None:
+        if by_keys and point is not None and self.zoom.is_active:
+            point = self.zoom.reveal(point)
         self.pointer, self.by_keys = point, by_keys
         if by_keys and point is not None:
             self.setAccessibleDescription(self.about(point))

@@ -11,9 +11,42 @@ from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.gui.views.drawing.zoom import Zoom
+
+_MOST_MAGNIFICATION = 4
+_LEAST_WIDTH, _LEAST_HEIGHT = 120, 70  # that a magnified gallery is laid out in
+
+
+class GalleryZoom(Zoom):
+    """Magnifies the cells, and lays them out again in the fewer columns and rows that then fit."""
+
+    is_scrolled = True
+
+    def __init__(self, gallery: "Gallery") -> None:
+        super().__init__(gallery)
+        self._gallery = gallery
+
+    @property
+    def factor(self) -> float:
+        return self.magnification
+
+    def zoom_by(self, factor: float, anchor: QPointF) -> None:
+        screen = self.screen
+        most = min(_MOST_MAGNIFICATION, screen.width() / _LEAST_WIDTH, screen.height() / _LEAST_HEIGHT)
+        self._magnify(max(min(self.magnification * factor, most), 1))
+
+    def reset(self) -> None:
+        self._magnify(1)
+
+    def _magnify(self, magnification: float) -> None:
+        first = self._gallery.first_shown
+        self.magnification, self.room = magnification, 1 / magnification
+        self._gallery.fit_bars()
+        self._gallery.scroll_to(first)
 
 
 class Gallery(Canvas):
+    zoomable = True
     throttle_redraw = True
     header_height = 0  # above each column, and not scrolled
     footer_height = 0
@@ -26,6 +59,17 @@ class Gallery(Canvas):
         self.bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.bar.valueChanged.connect(lambda: self.update())
         self._listed: object = None
+
+    def make_zoom(self) -> Zoom:
+        return GalleryZoom(self)
+
+    @property
+    def first_shown(self) -> int:
+        """The index of the cell in the top left corner."""
+        return self.bar.value() * self._shape()[0]
+
+    def scroll_to(self, index: int) -> None:
+        self.bar.setValue(index // self._shape()[0])
 
     def count(self) -> int:
         raise NotImplementedError
@@ -52,7 +96,7 @@ class Gallery(Canvas):
             sketch.paragraph(self.area, self.text_if_empty)
         columns, rows = self._shape()
         width, height = (self.area.width() - 10) / columns, self.cell_size()[1]
-        first = self.bar.value() * columns
+        first = self.first_shown
         for column in range(min(columns, self.count())):
             self.draw_header(sketch, QRectF(column * width, self.banner_height, width, self.header_height))
         for place in range(min(columns * rows, self.count() - first)):

@@ -15,18 +15,23 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.canvas import TABBING, Canvas
+from mlpsim.gui.views.drawing.plot_zoom import PlotZoom
+from mlpsim.gui.views.drawing.plot_zoom import Range as Range
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Color, Sketch, shortened, text_width
 
 LEGEND_HEIGHT = 18
 LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a symbol, its color, its name
 Legend = Sequence[LegendEntry]
-Range = tuple[float, float]
 _LEGEND_LINE = 15
+_AXIS_NAME_HEIGHT = 14
+_LABEL_MARGIN = 6
+_SPARE_AXIS_WIDTH = 12
 
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
-    """Return a pen for a graph's items, whose width follows the zoom."""
-    made = QPen(QColor(color), width * theme.zoom, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    """Return a pen for a graph's items, whose width follows the window's scale."""
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    made = QPen(QColor(color), width * theme.zoom * theme.line_scale, style)
     made.setCosmetic(True)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     made.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -57,6 +62,10 @@ class Plot(Canvas):
 
     most_legend_lines = 1
     depends_on_size = False  # True for a chart that must be plotted again when it is resized
+    depends_on_zoom = False  # True for a chart that plots more finely within `shown_ranges`
+    zoomable = True
+    zoom_axes: Literal["x", "y", "xy"] = "xy"
+    zoom: PlotZoom
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -74,7 +83,15 @@ class Plot(Canvas):
         self._overlay = _Overlay(self)
         self._applied_style: object = None
         self._applied_ranges: object = None
+        self._left_width = 0.0
+        self.whole_ranges: tuple[Range, Range] = (0, 1), (0, 1)
         self.build()
+
+    def make_zoom(self) -> PlotZoom:
+        return PlotZoom(self)
+
+    def subject(self) -> object:
+        return super().subject(), self.axis_names()
 
     def build(self) -> None:
         """Add the graph's items. This is called once."""
@@ -91,6 +108,7 @@ class Plot(Canvas):
         return "", ""
 
     def left_axis_width(self) -> float:
+        """Return the least width of the left axis. It widens for numbers that need more."""
         return 54 if self.axis_names()[1] else 44
 
     def graph_area(self) -> QRectF:
@@ -105,7 +123,10 @@ class Plot(Canvas):
         return ""
 
     def annotate(self, sketch: Sketch) -> None:
-        """Draw over the graph, and append any spots."""
+        """Draw over the graph, and append any spots. While zoomed, both are cut off at the axes."""
+
+    def draw_margins(self, sketch: Sketch) -> None:
+        """Draw what lies outside the axes, such as a key or a note, and append any spots."""
 
     def add_curve(self) -> Any:
         """Add a curve, which is filled with `setData(x, y, pen=pen(...))`. NaN leaves a gap."""
@@ -128,10 +149,25 @@ class Plot(Canvas):
         return item
 
     def set_ranges(self, x: Range, y: Range) -> None:
-        """Set the ends of the axes, unless they are unchanged: setting them lays the axes out again."""
-        if self._applied_ranges != (x, y):
-            self._applied_ranges = x, y
-            self.graph.setRange(xRange=x, yRange=y, padding=0)
+        """Set the ends that the axes have without zoom."""
+        self.whole_ranges = x, y
+        self._apply_ranges()
+
+    @property
+    def shown_ranges(self) -> tuple[Range, Range]:
+        """The ends that the bottom and the left axis have at the present zoom."""
+        return self.zoom.ranges
+
+    def follow_zoom(self) -> None:
+        """Show the ranges that the user has zoomed or panned to."""
+        self._apply_ranges()
+        if self.depends_on_zoom and not self.empty_text():
+            self.plot()
+        self._overlay.update()
+
+    def reset_zoom(self) -> None:
+        super().reset_zoom()
+        self.follow_zoom()
 
     def present(self, frame: Frame) -> None:
         super().present(frame)
@@ -179,6 +215,8 @@ class Plot(Canvas):
     def flag(self, sketch: Sketch, x: float, y: float, text: str, color: str) -> None:
         """Write a note beside the place `x` of the canvas, on whichever side has room."""
         inside = self.inside
+        if self.zoom.is_active and not inside.left() - 3 <= x <= inside.right() + 3:
+            return
         width = min(text_width(text), max(x - inside.left(), inside.right() - x) - 5)
         if x + 4 + width < inside.right():
             rect, align = QRectF(x + 4, y, width, 13), LEFT
@@ -213,6 +251,8 @@ class Plot(Canvas):
         self._lay_out()
         if self.depends_on_size and self._applied_style:
             self.present(self.frame)
+        if self._applied_ranges:
+            self._fit_left_axis()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._applied_style:
@@ -232,6 +272,25 @@ class Plot(Canvas):
             x += 21 if symbol in ("line", "dashed") else 16
             yield entry, name, QRectF(x, line * _LEGEND_LINE, width - x, 16)
             x += text_width(name) + 14
+
+    def _apply_ranges(self) -> None:
+        """Give the axes their ends, unless those are unchanged: setting them lays the axes out again."""
+        x, y = self.shown_ranges
+        if self._applied_ranges != (x, y):
+            self._applied_ranges = x, y
+            self.graph.setRange(xRange=x, yRange=y, padding=0)
+            self._fit_left_axis()
+
+    def _fit_left_axis(self) -> None:
+        """Make room for the left axis's labels. It narrows only by a lot, so that the graph stays still."""
+        labels = self.left.widest_label(*self.shown_ranges[1], self.graph.height())
+        width = self.left_axis_width()
+        if labels:
+            width = max(width, labels + _LABEL_MARGIN + (_AXIS_NAME_HEIGHT if self.axis_names()[1] else 0))
+        if not self._left_width - _SPARE_AXIS_WIDTH < width <= self._left_width:
+            self._left_width = width
+            self.left.setWidth(theme.px(width))
+            self.graph.plotItem.layout.activate()
 
     def _lay_out(self) -> None:
         if self._applied_style and not self.graph.isHidden():  # until it has a style, it has no frame either
@@ -254,7 +313,8 @@ class Plot(Canvas):
             axis.setStyle(hideOverlappingLabels=False)
             axis.setZValue(-1000)
         self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(16), 0)
-        self.left.setWidth(theme.px(self.left_axis_width()))
+        self._left_width, self._applied_ranges = self.left_axis_width(), None
+        self.left.setWidth(theme.px(self._left_width))
         self.left.setTickDensity(1.6 / theme.zoom)
         self.bottom.setHeight(theme.px(34 if has_bottom_name else 20))
         self.bottom.setTickDensity(1.4 / theme.zoom)
@@ -276,8 +336,13 @@ class _Overlay(QWidget):
             sketch, inside, (across, up) = Sketch(painter), plot.inside, plot.axis_names()
             graph = plot.graph_area()
             sketch.text(QRectF(inside.left(), graph.bottom() - 15, inside.width(), 14), across)
-            painter.rotate(-90)
-            sketch.text(QRectF(-inside.bottom(), graph.left(), inside.height(), 14), up)
-            painter.rotate(90)
-            plot.annotate(sketch)
+            sketch.upward_text(QRectF(graph.left(), inside.top(), _AXIS_NAME_HEIGHT, inside.height()), up)
+            if plot.zoom.is_active:
+                with sketch.clipped(inside):
+                    plot.annotate(sketch)
+                cut_off = (spot._replace(rect=spot.rect & inside) for spot in plot.spots)
+                plot.spots = [spot for spot in cut_off if not spot.rect.isEmpty()]
+            else:
+                plot.annotate(sketch)
+            plot.draw_margins(sketch)
             plot.draw_pointer(sketch)

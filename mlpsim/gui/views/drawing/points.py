@@ -80,6 +80,8 @@ class PointsPlot(Plot):
 
     def annotate(self, sketch: Sketch) -> None:
         rows, places = self._places()
+        if not len(rows):
+            return
         if sketch.painter.paintEngine().type() == sketch.painter.paintEngine().Type.Raster:
             self.draw_as_pixels(sketch.painter, rows, places)
         else:
@@ -103,8 +105,12 @@ class PointsPlot(Plot):
         return True
 
     def _places(self) -> tuple[NDArray[np.int64], Floats]:
-        rows, x, y = (each[:: len(each) // _MOST_DRAWN + 1] for each in self.points())
+        rows, x, y = self.points()
         inside, ((left, right), (bottom, top)) = self.inside, self.graph.viewRange()
+        if self.zoom.is_active:  # otherwise a point that is out of range is shown at the edge
+            is_shown = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+            rows, x, y = rows[is_shown], x[is_shown], y[is_shown]
+        rows, x, y = (each[:: len(each) // _MOST_DRAWN + 1] for each in (rows, x, y))
         across = inside.left() + inside.width() * np.clip((x - left) / (right - left), 0, 1)
         down = inside.top() + inside.height() * np.clip((top - y) / (top - bottom), 0, 1)
         return np.asarray(rows, np.int64), np.stack([across, down], axis=1)
@@ -112,7 +118,7 @@ class PointsPlot(Plot):
     def _nearest(self, point: QPointF) -> int | None:
         rows, places = self._places()
         distances = np.hypot(*(places - (point.x(), point.y())).T)
-        return int(rows[distances.argmin()]) if distances.min() < 7 else None
+        return int(rows[distances.argmin()]) if distances.min(initial=np.inf) < 7 else None
 
     def _pixmap(self, rows: NDArray[np.int64], places: Floats) -> QPixmap:
         """Return the points as a picture, which is kept while they stand still: drawing thousands is slow."""

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SIZE, IconName, draw_icon
 from mlpsim.gui.numbers import number, unit_value
-from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing import hints, scale
 
 Color = QColor | str
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -96,7 +96,7 @@ class Sketch:
     def clipped(self, rect: QRectF) -> Iterator[None]:
         """Draw only within `rect`, and afterwards put the painter back as it was."""
         self.painter.save()
-        self.painter.setClipRect(rect)
+        self.painter.setClipRect(rect, Qt.ClipOperation.IntersectClip)
         yield
         self.painter.restore()
 
@@ -137,10 +137,25 @@ class Sketch:
         self.text(QRectF(-length, -7, length, 14), text, RIGHT, size=size)
         self.painter.restore()
 
+    def upward_text(
+        self,
+        rect: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = CENTER,
+        color: Color | None = None,
+        size: float = 11,
+    ) -> None:
+        """Write one line from the bottom of `rect` to its top, which is where RIGHT aligns it."""
+        self.painter.save()
+        self.painter.translate(rect.bottomLeft())
+        self.painter.rotate(-90)
+        self.text(QRectF(0, 0, rect.height(), rect.width()), text, align, color, size)
+        self.painter.restore()
+
     def paragraph(self, rect: QRectF, text: str) -> None:
         self.painter.setFont(theme.font(12))
         self.painter.setPen(QColor(theme.colors.muted))
-        self.painter.drawText(rect, CENTER | Qt.TextFlag.TextWordWrap, text)
+        self.painter.drawText(rect, CENTER | Qt.TextFlag.TextWordWrap, hints.as_shown(text))
 
     def box(
         self,
@@ -157,6 +172,7 @@ class Sketch:
     def line(
         self, start: QPointF, end: QPointF, color: Color, width: float = 1, dashed: bool = False
     ) -> None:
+        width *= theme.line_scale
         pen = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
         if dashed:
             pen.setDashPattern([9 / max(width, 1), 2.5 / max(width, 1)])
@@ -167,7 +183,7 @@ class Sketch:
         self.line(rect.bottomLeft() - QPointF(0, 1), rect.bottomRight() - QPointF(0, 1), theme.colors.border)
 
     def polyline(self, points: list[QPointF], color: Color, width: float = 1.3) -> None:
-        self.painter.setPen(QPen(QColor(color), width))
+        self.painter.setPen(QPen(QColor(color), width * theme.line_scale))
         self.painter.drawPolyline(points)
 
     def image(self, rect: QRectF, image: QImage, part: QRectF | None = None, smooth: bool = False) -> None:

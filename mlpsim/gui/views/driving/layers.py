@@ -26,6 +26,8 @@ _LINE = 16
 
 
 class CameraView(RoadView):
+    zoomable = True
+
     def heading(self) -> tuple[str, str]:
         return "Network sees", "30 × 32"
 
@@ -41,6 +43,7 @@ class CameraView(RoadView):
 
 
 class SteeringView(RoadView):
+    zoomable = True
     options = ("steering",)
 
     def heading(self) -> tuple[str, str]:
@@ -87,6 +90,8 @@ class SteeringView(RoadView):
 
 
 class RoadUnitsView(RoadView):
+    zoomable = True
+
     def heading(self) -> tuple[str, str]:
         return "Hidden units", "weights, and value now"
 

@@ -20,6 +20,9 @@ _LANE_HEIGHT = 52
 
 
 class RouteView(RoadView):
+    zoomable = True
+    zoom_adds_detail = False
+
     def heading(self) -> tuple[str, str]:
         return "Map", "blue: the network"
 

@@ -60,7 +60,7 @@ class MistakesView(Gallery):
         self.spots.append(Spot(name, rect, self._about(name, group), partial(self._select, group)))
 
     def escape(self) -> bool:
-        return self.filter_examples(None)
+        return self.frame.example_filter is not None and self.filter_examples(None)
 
     @property
     def _has_classes(self) -> bool:

@@ -32,6 +32,8 @@ class Histogram(NamedTuple):
 class _Histograms(Plot):
     """The rows share one axis, so that layers can be compared. Each is one unit high, the first on top."""
 
+    zoom_axes = "x"
+    depends_on_zoom = True
     depends_on_size = True  # the room above the bars is measured in pixels
     throttle_redraw = True
 
@@ -44,7 +46,7 @@ class _Histograms(Plot):
         raise NotImplementedError
 
     def label(self, place: float) -> str:
-        return number(place, 2)
+        return number(place, 5 if self.zoom.is_active else 2)
 
     def color(self, place: float) -> str:
         return scale.sign_color(place)
@@ -57,19 +59,22 @@ class _Histograms(Plot):
 
     def plot(self) -> None:
         self._rows, low, high = self.histograms()
-        self._edges = np.linspace(low, high, _BINS + 1)
-        counts = [np.histogram(row.values.clip(low, high), _BINS, (low, high))[0] for row in self._rows]
-        self._shares = np.array([each / max(each.sum(), 1) for each in counts])
+        self.set_ranges((low, high), (-len(self._rows), 0))
+        ends = self.shown_ranges[0]  # zooming in makes the bins finer
+        self._edges = np.linspace(*ends, _BINS + 1)
+        counts = [np.histogram(row.values.clip(low, high), _BINS, ends)[0] for row in self._rows]
+        self._shares = np.array(counts) / [[max(len(row.values), 1)] for row in self._rows]
         rows, bins = np.nonzero(self._shares)
         pitch = max(self.area.height() - 20, 1) / len(self._rows)  # in pixels
         tallest = 1 - (17 if pitch > 30 else 2) / pitch  # the row's name stands above, if there is room
         heights = tallest * self._shares[rows, bins] / self._shares.max(axis=1)[rows]
-        width, centers = (high - low) / _BINS, (self._edges[bins] + self._edges[bins + 1]) / 2
+        width, centers = (ends[1] - ends[0]) / _BINS, (self._edges[bins] + self._edges[bins + 1]) / 2
         brushes = [QBrush(QColor(self.color(center))) for center in centers]
         heights = heights.clip(1 / pitch)
-        self._bars.setOpts(x=centers, width=0.86 * width, y0=-1.0 - rows, height=heights, brushes=brushes)
+        self._bars.setVisible(len(rows) > 0)
+        if len(rows):
+            self._bars.setOpts(x=centers, width=0.86 * width, y0=-1.0 - rows, height=heights, brushes=brushes)
         self.bottom.configure(label_of=self.label)
-        self.set_ranges((low, high), (-len(self._rows), 0))
 
     def annotate(self, sketch: Sketch) -> None:
         for index, row in enumerate(self._rows):
@@ -83,8 +88,9 @@ class _Histograms(Plot):
     def _about(self, row: Histogram, shares: Floats, point: QPointF) -> str:
         edges = self._edges
         index = int(np.searchsorted(edges[1:-1], self.to_data(point).x()))
-        start = f"from {self.label(edges[index])} to" if index else "up to"
-        is_open_ended = index == _BINS - 1 and row.values.max(initial=0) > edges[-1]
+        low, high = self.whole_ranges[0]  # the bins at these ends hold all that lies beyond
+        start = f"from {self.label(edges[index])} to" if edges[index] > low else "up to"
+        is_open_ended = edges[index + 1] >= high and row.values.max(initial=0) > edges[-1]
         end = "any size" if is_open_ended else self.label(edges[index + 1])
         return f"{row.name}: {row.note}\n{shares[index]:.1%} {start} {end}"
 
@@ -128,7 +134,7 @@ class GradientsView(_Histograms):
         return rows, *_DECADES
 
     def label(self, place: float) -> str:
-        return number(10**place, 2).replace("e−0", "e−")
+        return number(10**place, 3 if self.zoom.is_active else 2).replace("e−0", "e−")
 
     def color(self, place: float) -> str:
         return theme.colors.muted  # a size has no sign

@@ -21,6 +21,9 @@ _LEAST_PITCH, _MOST_PITCH = 29, 44
 
 
 class OutputsView(Canvas):
+    zoomable = True
+    zoom_adds_detail = False
+
     def heading(self) -> tuple[str, str]:
         return "Outputs", "gray: unaltered" if self.frame.probe else ""
 

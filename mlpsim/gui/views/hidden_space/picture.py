@@ -20,6 +20,8 @@ _INKS: dict[int, str] = {Qt.Key.Key_D: "dark", Qt.Key.Key_L: "light", Qt.Key.Key
 
 
 class PictureView(Canvas):
+    zoomable = True
+
     @property
     def _shape(self) -> tuple[int, int]:
         width, height = self.frame.problem.dataset.image_size or (1, 1)
@@ -55,6 +57,12 @@ class PictureView(Canvas):
                 for color, width in (("#ffffff", 3), (theme.LIGHT.accent, 1.5)):  # seen on any gray
                     sketch.box(square(self._center(row, column), 2 * radius), None, color, radius, width)
         sketch.text(QRectF(0, rect.bottom() + 4, self.area.width(), 14), note)
+
+    def drags_at(self, point: QPointF) -> bool:
+        return self._rect.contains(point)
+
+    def takes_double_click(self, position: QPointF) -> bool:
+        return self.drags_at(self.from_widget(position)) or super().takes_double_click(position)
 
     def click(self, point: QPointF) -> None:
         self._paint([point])

@@ -23,6 +23,7 @@ _HINT = "click one to enlarge it"
 
 
 class ProductsView(TermTable):
+    zoomable = True
     options = ("weights",)
     _maps: tuple[Terms, Tiles]
     _map_spots: list[Spot]
@@ -53,7 +54,7 @@ class ProductsView(TermTable):
             self.draw_terms(sketch, room, sums, np.arange(len(sums.columns))[start : start + fitting])
 
     def escape(self) -> bool:
-        return self.select_unit(None)
+        return self.frame.unit is not None and self.select_unit(None)
 
     def _draw_units(self, sketch: Sketch, room: QRectF, hidden: list[UnitLayer]) -> float:
         """Draw every hidden unit, to be clicked. Return their bottom edge."""

@@ -31,6 +31,7 @@ def chosen_layer(frame: Frame) -> UnitLayer:
 
 class SpaceView(PointsPlot):
     options = ("weights",)
+    depends_on_zoom = True
     projection: Projection
 
     def build(self) -> None:
@@ -61,6 +62,9 @@ class SpaceView(PointsPlot):
             self._coordinates[:, 1] = truth[rows]
             if frame.problem.coding.classes:  # spread them out, or they would hide each other
                 self._coordinates[:, 1] += 0.4 * (rows * 0.618 % 1 - 0.5)
+
+    def subject(self) -> object:
+        return super().subject(), self._layer.name
 
     def heading(self) -> tuple[str, str]:
         sample, units = sample_of(self.frame.evaluation), len(self._layer.columns)
@@ -97,7 +101,7 @@ class SpaceView(PointsPlot):
         self.set_ranges(across, up)
         self.regions.setVisible(self._has_regions)
         if self._has_regions:
-            self._shade_regions(across, up)
+            self._shade_regions(*self.shown_ranges)
 
     def points(self) -> Points:
         return Points(self._rows, *self._coordinates[:-1].T)

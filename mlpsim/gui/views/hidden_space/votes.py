@@ -11,6 +11,7 @@ _LEAST_WIDTH = 40  # of a column
 
 
 class VotesView(TermTable):
+    zoomable = True
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:

@@ -55,18 +55,18 @@ class LineView(PaintableOutputView):
     def annotate(self, sketch: Sketch) -> None:
         weights = self.frame.evaluation.network.weights[0]
         update = None if self.frame.evaluation.best else last_calculation(self.frame.run)
-        sketch.painter.setClipRect(self.inside)
-        for unit in self._units():
-            color = theme.class_color(unit) if len(weights) > 1 else theme.colors.text
-            if update and (before := self._on_canvas(update.before[unit])):
-                sketch.line(*self._ends(before), theme.colors.muted, 1, dashed=True)
-            handles, exists = self.handles(unit), self._on_canvas(weights[unit]) is not None
-            sketch.line(*self._ends(handles), color if exists else theme.colors.border, 2, dashed=not exists)
-            if exists:
-                self._draw_arrow(sketch, handles, color)
-            for point in (handles.p1(), handles.p2()):
-                sketch.box(square(point, 11), theme.colors.card, color, 2, 2)
-        sketch.painter.setClipping(False)
+        with sketch.clipped(self.inside):
+            for unit in self._units():
+                color = theme.class_color(unit) if len(weights) > 1 else theme.colors.text
+                if update and (before := self._on_canvas(update.before[unit])):
+                    sketch.line(*self._ends(before), theme.colors.muted, 1, dashed=True)
+                handles, exists = self.handles(unit), self._on_canvas(weights[unit]) is not None
+                line_color = color if exists else theme.colors.border
+                sketch.line(*self._ends(handles), line_color, 2, dashed=not exists)
+                if exists:
+                    self._draw_arrow(sketch, handles, color)
+                for point in (handles.p1(), handles.p2()):
+                    sketch.box(square(point, 11), theme.colors.card, color, 2, 2)
         super().annotate(sketch)
         if update:
             place = self.to_canvas(*map(float, self.frame.problem.dataset.inputs[update.row]))
@@ -83,6 +83,12 @@ class LineView(PaintableOutputView):
         terms = " + ".join(f"{number(w)}·{name}" for w, name in zip(weights, names, strict=False))
         equation = f"{terms} + {number(weights[-1])} = 0".replace("+ −", "− ")
         return f"{equation}\nDrag the line to move it and a handle to turn it, or press Shift+arrows."
+
+    def drags_at(self, point: QPointF) -> bool:
+        return self._drag_from(point) is not None or super().drags_at(point)
+
+    def takes_double_click(self, position: QPointF) -> bool:
+        return self.drags_at(self.from_widget(position)) or super().takes_double_click(position)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position() / theme.zoom

@@ -18,6 +18,9 @@ _UNIT, _INPUT, _KNOB = 46, 34, 18  # diameters
 
 
 class WiringView(Canvas):
+    zoomable = True
+    zoom_adds_detail = False
+
     def heading(self) -> tuple[str, str]:
         return "Wiring", "click the knob on a link to change it"
 

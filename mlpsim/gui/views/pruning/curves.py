@@ -104,8 +104,10 @@ class _Curves(Plot):
         return "\n".join([f"{abs(share):.0%} removed", *values]) if values else ""
 
     def move_pointer(self, way: QPointF) -> bool:
+        first, last = self.shown_ranges[0]
+        step = max((last - first) / 20, 1) if self.zoom.is_active else 5
         now = self.to_data(self.pointer).x() if self.pointer is not None else 0
-        across = self.to_canvas(min(max(round(now + 5 * way.x()), 0), 100), 0).x()
+        across = self.to_canvas(min(max(round(now + step * way.x()), 0), 100), 0).x()
         self.point_at(QPointF(across, self.inside.center().y()), by_keys=True)
         return True
 

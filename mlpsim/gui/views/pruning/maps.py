@@ -21,33 +21,13 @@ from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
 from mlpsim.gui.views.pruning.blocks import UNCONNECTED, WeightBlock, blocks_of
+from mlpsim.gui.views.pruning.saliency_scale import SaliencyScale
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 
-DECADES = 3  # of saliency that the colors span
 _SAMPLE = 100_000  # weights enough to choose a color scale by
 _LARGEST_CELL, _LINE, _GAP = 30, 10.5, 10
-
-
-def saliency_shades(saliencies: Floats) -> tuple[Floats, float]:
-    """Return shades from 0 to 1 by the logarithm, and the saliency that counts as 1."""
-    top = _top_saliency(saliencies)
-    return _logarithmic_shades(saliencies, top), top
-
-
-def _top_saliency(saliencies: Floats) -> float:
-    some = saliencies[saliencies > 0]
-    return float(np.quantile(some[:: len(some) // _SAMPLE + 1], 0.99)) if len(some) else 1.0
-
-
-def _logarithmic_shades(saliencies: Floats, top: float) -> Floats:
-    return np.asarray(np.clip(1 + np.log10(np.maximum(saliencies / top, 1e-30)) / DECADES, 0, 1) ** 1.5)
-
-
-def saliency_legend(sketch: Sketch, right: QPointF, top: float) -> float:
-    """Draw the upper half of the color scale, and return its left end."""
-    low, high = (number(float(f"{each:.0e}"), 1) for each in (top / 10**DECADES, top))
-    return sketch.color_bar(right, scale.heatmap(np.linspace(0, 1, 64)[None] ** 1.5, 1), low, high, 60)
+_NUMBERED_CELL = 44  # from this width on, a cell has its number in it
 
 
 @lru_cache(maxsize=1)  # both maps of a frame share it
@@ -60,6 +40,7 @@ def _layout_of(run: Run) -> tuple[flat.Mask, list[WeightBlock]]:
 class _Maps(Canvas):
     """Subclasses say which weights are holes, and work out the shades of just the weights that are drawn."""
 
+    zoomable = True
     throttle_redraw = True
     is_ready = True
     holes: flat.Mask
@@ -71,6 +52,10 @@ class _Maps(Canvas):
 
     def shades(self, block: int, places: flat.Places) -> Floats:
         """Return a shade from −1 to 1 for each of these weights, which are of one block."""
+        raise NotImplementedError
+
+    def value(self, place: int) -> float:
+        """Return the number that a weight's shade stands for."""
         raise NotImplementedError
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
@@ -107,7 +92,7 @@ class _Maps(Canvas):
         named = rects[0].width() >= 44
         rects = rects if named else tile_rects(len(block.units), aspect, room, 0)
         # A picture with far more pixels than the screen has room for is drawn from a sample of them.
-        step = max(int(block.image_size[1] / (2 * rects[0].height() * theme.zoom)), 1)
+        step = max(int(block.image_size[1] / (2 * rects[0].height() * theme.zoom * self.magnification)), 1)
         if self.frame.problem.dataset.channels == 3 and step % 3 == 0:  # or it would sample one color only
             step += 1
         places = block.places.reshape(-1, height, width)[:, ::step, ::step]
@@ -126,11 +111,12 @@ class _Maps(Canvas):
         rows, columns = block.places.shape
         longest_unit = max(text_width(name, 10) for name in block.unit_names[:300])
         margin = min(longest_unit + 5, max(0.3 * room.width(), 28))
-        wide = min((room.width() - margin) / columns, _LARGEST_CELL)
+        largest = min(_LARGEST_CELL * self.zoom.room, 1.5 * _NUMBERED_CELL)
+        wide = min((room.width() - margin) / columns, largest)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
         upright = longest <= wide or longest < 30
         foot = 13 if upright else min(0.87 * longest + 6, 0.3 * room.height(), 70)
-        high = min((room.height() - foot) / rows, _LARGEST_CELL, max(2 * wide, 12))
+        high = min((room.height() - foot) / rows, largest, max(2 * wide, 12))
         if min(wide, high) <= 0:
             return
         rect = QRectF(0, 0, wide * columns, high * rows)
@@ -169,6 +155,13 @@ class _Maps(Canvas):
                 sketch.box(gap.adjusted(0, -0.5, 0.5, 0), theme.colors.card)
         if connected.all() and rect.width() > 20:
             sketch.box(rect, edge=theme.colors.border)
+        if wide >= _NUMBERED_CELL and high >= 13:
+            shades = self.shades(block, places)
+            for row, column in np.argwhere(connected & ~holes).tolist():
+                cell = QRectF(rect.left() + column * wide, rect.top() + row * high, wide, high)
+                if cell.intersects(self.visible):
+                    ink = scale.legible_on(scale.color(float(np.nan_to_num(shades[row, column]))))
+                    sketch.text(cell, number(self.value(places[row, column]), 2), color=ink, size=10)
 
     def _add_spot(self, sketch: Sketch, index: int, row: int, rect: QRectF, shape: tuple[int, int]) -> None:
         block = self.blocks[index]
@@ -201,13 +194,13 @@ class HolesView(_Maps):
         self._weights, before = flat.joined(self.network.weights), flat.joined(self.analysis.network.weights)
         self.holes = ~flat.existing(self.network)
         # Each block has its own scale, from before the cut, so that dragging does not recolor the rest.
-        self.limits = []
-        for block in self.blocks:
-            sample = block.places[:, :: block.places.size // _SAMPLE + 1]
-            self.limits.append(scale.limit_of(before[sample[sample != UNCONNECTED]]))
+        self.limits = [scale.limit_of(before[_sample_of(block)]) for block in self.blocks]
 
     def shades(self, block: int, places: flat.Places) -> Floats:
         return np.asarray(self._weights[places].astype(np.float64) / self.limits[block])
+
+    def value(self, place: int) -> float:
+        return float(self._weights[place])
 
     def heading(self) -> tuple[str, str]:
         total = pruning.original(self.frame.run)
@@ -218,21 +211,45 @@ class HolesView(_Maps):
 
 
 class SaliencyView(_Maps):
+    """Gives each block its own scale, since the few weights of a later layer each matter far more."""
+
     def prepare(self, frame: Frame) -> None:
         super().prepare(frame)
         self.holes, self.is_ready = ~flat.existing(self.analysis.network), self.saliencies is not None
         if self.saliencies is not None:
-            self.top = _top_saliency(self.saliencies[~flat.biases(self.analysis.network)])
+            self.scales = [SaliencyScale.around(self.saliencies[_sample_of(block)]) for block in self.blocks]
 
     def shades(self, block: int, places: flat.Places) -> Floats:
         assert self.saliencies is not None
-        return _logarithmic_shades(self.saliencies[places], self.top)
+        return self.scales[block].shades(self.saliencies[places])
+
+    def value(self, place: int) -> float:
+        assert self.saliencies is not None
+        return float(self.saliencies[place])
 
     def heading(self) -> tuple[str, str]:
-        return "Saliency", "h·w²/2: the cost of losing each weight"
+        own_scales = "; each map has its own scale" if len(self.blocks) > 1 else ""
+        return "Saliency", f"h·w²/2: the cost of losing each weight{own_scales}"
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
-        return saliency_legend(sketch, right, self.top)
+        """Draw every block's scale in the blocks' order or, without room, that of the block pointed at."""
+        titles = (
+            [f"map {place}" for place in range(1, len(self.blocks) + 1)] if len(self.blocks) > 1 else [""]
+        )
+        shown = list(zip(self.scales, titles, strict=True))
+        if sum(colors.legend_width(title) + _GAP for colors, title in shown) > self.area.width():
+            spot = self.spot_at(self.pointer)
+            shown = [shown[spot.name[0] if spot and isinstance(spot.name, tuple) else 0]]
+        left = right.x() + _GAP
+        for colors, title in reversed(shown):
+            left = colors.draw_legend(sketch, QPointF(left - _GAP, right.y()), title)
+        return left
+
+
+def _sample_of(block: WeightBlock) -> flat.Places:
+    """Return enough of the block's weights to choose a color scale by."""
+    sample = block.places[:, :: block.places.size // _SAMPLE + 1]
+    return np.asarray(sample[sample != UNCONNECTED])
 
 
 def _side_by_side(room: QRectF, shapes: list[tuple[int, ...]]) -> list[QRectF]:

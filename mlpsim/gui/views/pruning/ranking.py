@@ -21,7 +21,7 @@ from mlpsim.gui.views.network.inputs import input_groups
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
 from mlpsim.gui.views.pruning.blocks import unit_names
-from mlpsim.gui.views.pruning.maps import saliency_legend, saliency_shades
+from mlpsim.gui.views.pruning.saliency_scale import SaliencyScale
 from mlpsim.learning.pruning import flat
 from mlpsim.network.activations import Floats
 
@@ -40,6 +40,7 @@ class RankedItem(NamedTuple):
 
 
 class RankingView(Canvas):
+    zoomable = True
     options = ("ranked",)
     throttle_redraw = True
 
@@ -92,12 +93,12 @@ class RankingView(Canvas):
         assert dataset.image_size
         shape, aspect = dataset.input_grid, dataset.image_size[0] / dataset.image_size[1]
         holes = (left == 0).reshape(shape)
-        shades, top = saliency_shades(saliency)
+        colors = SaliencyScale.around(saliency)
         rect = fitted(aspect, self.area.adjusted(1, 1, -1, -20))
-        sketch.image(rect, scale.heatmap(shades.reshape(shape), 1, holes))
+        sketch.image(rect, scale.heatmap(colors.shades(saliency).reshape(shape), 1, holes))
         cross_out(sketch, rect, holes)
         sketch.box(rect, edge=theme.colors.border)
-        saliency_legend(sketch, QPointF(self.area.right() - 2, self.area.bottom() - 8), top)
+        colors.draw_legend(sketch, self.area.bottomRight() - QPointF(2, 8))
 
         def about(point: QPointF) -> str:
             place = int(np.ravel_multi_index(cell_at(rect, point, shape), shape))
@@ -108,7 +109,9 @@ class RankingView(Canvas):
 
     def _draw_bars(self, sketch: Sketch, entries: list[RankedItem]) -> None:
         """Draw a bar for each entry or, where not all fit, for both ends of the ranking."""
-        area, count = self.area.adjusted(2, 2, -2, 0), len(entries)
+        # Zooming makes room for more lines, each of which stays whole on the screen.
+        area = QRectF(self.visible.left(), 0, self.visible.width(), self.area.height()).adjusted(2, 2, -2, 0)
+        count = len(entries)
         fitting = max(int(area.height() // _PITCH), 3)
         last = (fitting - 1) // 3
         ranks = list(range(count))

@@ -12,7 +12,7 @@ from mlpsim.experiment.pruning import history_with_cuts
 from mlpsim.experiment.run import Run
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import error_text, percent
-from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
+from mlpsim.gui.views.drawing.plot import Legend, Plot, Range, pen
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
@@ -36,6 +36,13 @@ def thinned(x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POIN
     return PlottedCurve(x[kept], y[kept])
 
 
+def within(x: NDArray[np.int64], y: NDArray[np.float64], ends: Range) -> PlottedCurve:
+    """Return the part of a curve between these ends, with the point beyond each that the line runs to."""
+    first, last = np.searchsorted(x, ends).tolist()
+    part = slice(max(first - 1, 0), last + 1)
+    return PlottedCurve(x[part], y[part])
+
+
 def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: int) -> float:
     """Return the highest error to show, which leaves out the first epochs if they would flatten the rest."""
     highest = max(float(np.nanmax(y)) for _, y in curves)
@@ -45,6 +52,7 @@ def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: 
 
 class ErrorView(Plot):
     options = ("accuracy", "log_scale", "test_curve")
+    depends_on_zoom = True
 
     def build(self) -> None:
         self.curves = {name: self.add_curve() for name in ("previous", "training", "validation", "test")}
@@ -67,6 +75,11 @@ class ErrorView(Plot):
     @property
     def _validated(self) -> bool:
         return len(self.frame.problem.validation) > 0
+
+    @property
+    def _epochs_shown(self) -> float:
+        first, last = self.shown_ranges[0]
+        return last - first
 
     def offers(self, option: str) -> bool:
         if option == "test_curve":
@@ -95,12 +108,14 @@ class ErrorView(Plot):
         for name, item in self.curves.items():
             item.setVisible(name in series)
             if name in series:
-                epochs, values = series[name]
+                epochs, values = series[name].epochs, self._height(series[name].values)
                 pixels = self.area.width() * min(epochs[-1] / last, 1)
-                x, y = thinned(epochs, self._height(values), int(pixels) + 40)
+                x, y = thinned(epochs, values, int(pixels) + 40)
+                heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
+                if self.zoom.is_active:
+                    x, y = thinned(*within(epochs, values, self.shown_ranges[0]), int(self.area.width()) + 40)
                 item.setSegmentedLineMode("on" if len(x) > 100 else "off")
                 item.setData(x, y, pen=pen(colors[name], 1.5 if name == "previous" else 2))
-                heights.append((x, y if name != "previous" else np.minimum(y, y[0])))
         low, high = min(np.nanmin(y) for _, y in heights), max(np.nanmax(y) for _, y in heights)
         self._off_the_top = None
         if self._log:
@@ -116,7 +131,7 @@ class ErrorView(Plot):
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside
         first_line = inside.top() + (14 if run.method.milestones(run.state) else 0)
-        if self._off_the_top:
+        if self._off_the_top and not self.zoom.is_active:
             text = f"↑ from {error_text(self._off_the_top)}"
             self.flag(sketch, inside.left() + 6, first_line, text, theme.colors.muted)
             first_line += 14
@@ -144,13 +159,13 @@ class ErrorView(Plot):
             if epoch <= curve.epochs[-1]:
                 value = curve.values[np.abs(curve.epochs - epoch).argmin()]
                 lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
-        near = self._last_epoch() / 100
+        near = self._epochs_shown / 100
         lines += [f"{c.key} {c.old} → {c.new}" for c in self.run.changes if abs(c.epoch - epoch) <= near][:4]
         return "\n".join([f"epoch {epoch:,}", *lines]) if lines else ""
 
     def move_pointer(self, way: QPointF) -> bool:
-        epoch = self.to_data(self.pointer).x() if self.pointer is not None else 0
-        epoch = min(max(round(epoch + way.x() * max(self._last_epoch() / 100, 1)), 0), self._last_epoch())
+        epoch = self.shown_ranges[0][0] if self.pointer is None else self.to_data(self.pointer).x()
+        epoch = min(max(round(epoch + way.x() * max(self._epochs_shown / 100, 1)), 0), self._last_epoch())
         self.point_at(QPointF(self.to_canvas(epoch, 0).x(), self.inside.center().y()), by_keys=True)
         return True
 
@@ -205,10 +220,12 @@ class ErrorView(Plot):
             (interventions, inside.bottom() - 15),
         ):
             next_free_x = inside.left()
-            for epoch, text in events[:: int(_LEAST_GAP * len(events) / max(inside.width(), 1)) + 1]:
+            first, last = self.shown_ranges[0]
+            shown = [(epoch, text) for epoch, text in events if first <= epoch <= last]
+            for epoch, text in shown[:: int(_LEAST_GAP * len(shown) / max(inside.width(), 1)) + 1]:
                 x = self.to_canvas(epoch, 0).x()
                 self.draw_vertical_line(sketch, x, theme.faded(muted, 0.3), dashed=True)
-                if x >= next_free_x and (len(events) < 4 or x + text_width(text) + 4 < inside.right()):
+                if x >= next_free_x and (len(shown) < 4 or x + text_width(text) + 4 < inside.right()):
                     self.flag(sketch, x - 2, y, text, muted)
                     next_free_x = x + text_width(text) + 9
 

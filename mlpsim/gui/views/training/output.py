@@ -11,7 +11,8 @@ from mlpsim.experiment.unit_pictures import InputPlane
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.plot import Legend, pen
+from mlpsim.gui.views.drawing.class_colors import answer_colors
+from mlpsim.gui.views.drawing.plot import Legend, Range, pen
 from mlpsim.gui.views.drawing.points import Points, PointsPlot
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.network.descriptions import answer_to
@@ -20,6 +21,8 @@ _POINTS_THAT_HIDE_A_CURVE = 200
 
 
 class OutputView(PointsPlot):
+    depends_on_zoom = True
+
     def build(self) -> None:
         self.regions, self.fit = self.add_image(), self.add_curve()
 
@@ -49,26 +52,22 @@ class OutputView(PointsPlot):
 
     def plot(self) -> None:
         problem, evaluation = self.frame.problem, self.frame.evaluation
-        plane = InputPlane.around(problem.dataset)
+        self.set_ranges(*self._ranges_around_examples())
+        (left, right), (low, high) = self.shown_ranges
+        inputs = 1 if self._is_curve else 2
+        plane = InputPlane(np.array([left, low])[:inputs], np.array([right, high])[:inputs])
         steps = int(np.clip(np.sqrt(2e5 / sum(evaluation.network.sizes[1:])), 40, 120))
         grid = plane.grid(300 if self._is_curve else steps)
-        outputs = evaluation.model.outputs(grid.reshape(-1, grid.shape[-1]))
+        outputs = evaluation.model.outputs(grid.reshape(-1, inputs))
         if problem.coding.numbers:
             outputs = self.of_target(outputs)[:, None]
-        if self._is_curve:
-            heights = self._heights()[problem.split != UNUSED]
-            margin = 0.15 * np.ptp(heights) + 1e-9
-            low, high = heights.min() - margin, heights.max() + margin
-        else:
-            low, high = plane.low[1], plane.high[1]
         self.fit.setVisible(self._is_curve and outputs.shape[1] == 1)
         self.regions.setVisible(bool(problem.coding.classes) or not self._is_curve)
         if self._is_curve:
             shown = np.clip(outputs[:, 0], 2 * low - high, 2 * high - low)
             self.fit.setData(grid[0, :, 0], shown, pen=pen(theme.colors.positive, 2.5))
         self.regions.setImage(self._shades(outputs).reshape(*grid.shape[:2], -1)[::-1], levels=(0, 255))
-        self.regions.setRect(QRectF(plane.low[0], low, plane.high[0] - plane.low[0], high - low))
-        self.set_ranges((plane.low[0], plane.high[0]), (low, high))
+        self.regions.setRect(QRectF(left, low, right - left, high - low))
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
@@ -96,6 +95,16 @@ class OutputView(PointsPlot):
         at = ", ".join(f"{name} = {number(value)}" for name, value in pairs)
         return f"{at}\nanswer: {answer_to(self.frame, [inputs])}"
 
+    def _ranges_around_examples(self) -> tuple[Range, Range]:
+        problem = self.frame.problem
+        plane = InputPlane.around(problem.dataset)
+        across = plane.low[0], plane.high[0]
+        if not self._is_curve:
+            return across, (plane.low[1], plane.high[1])
+        heights = self._heights()[problem.split != UNUSED]
+        margin = 0.15 * np.ptp(heights) + 1e-9
+        return across, (heights.min() - margin, heights.max() + margin)
+
     def _heights(self) -> Floats:
         problem = self.frame.problem
         if len(problem.coding.classes) == 2:
@@ -106,18 +115,8 @@ class OutputView(PointsPlot):
         return float(np.abs(self.of_target(self.frame.problem.train.truth)).max()) or 1.0
 
     def _shades(self, outputs: Floats) -> NDArray[np.uint8]:
-        """Return each place's color. For classes it is the winner's, and paler where the win is narrow."""
         coding = self.frame.problem.coding
-        if not coding.classes:
-            return scale.rgba(outputs[:, 0], self._limit())
-        if outputs.shape[1] == 1:
-            lead = 2 * np.abs(outputs[:, 0] - coding.cut)
-        else:
-            lead = np.ptp(np.sort(outputs, axis=1)[:, -2:], axis=1)
-        strength = 0.05 + 0.4 * np.clip(lead / (coding.high - coding.low), 0, 1)[:, None]
-        palette = np.array([QColor(theme.class_color(i)).getRgb() for i in range(len(coding.classes))])
-        card = np.array(QColor(theme.colors.card).getRgb())
-        return np.asarray(card + strength * (palette[coding.answers(outputs)] - card), np.uint8)
+        return answer_colors(outputs, coding) if coding.classes else scale.rgba(outputs[:, 0], self._limit())
 
 
 class FitView(PointsPlot):
