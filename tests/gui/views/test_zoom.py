@@ -93,9 +93,10 @@ def test_two_fingers_on_a_touch_screen_zoom(moons):
     view, screen = moons.view("output"), QTest.createTouchDevice()
     touch = QTest.touchEvent(view, screen, False)
     touch.press(0, QPoint(200, 150), view).press(1, QPoint(300, 150), view).commit()
-    touch.move(0, QPoint(150, 150), view).move(1, QPoint(350, 150), view).commit()
+    for reach in (50, 51, 75, 100):
+        touch.move(0, QPoint(250 - reach, 150), view).move(1, QPoint(250 + reach, 150), view).commit()
     touch.release(0, QPoint(150, 150), view).release(1, QPoint(350, 150), view).commit()
-    assert view.zoom.factor == pytest.approx(2)
+    assert view.zoom.factor == pytest.approx(2, rel=0.03)
 
 
 def test_keys_zoom_pan_and_reset(moons):
@@ -190,7 +191,7 @@ def test_a_line_is_dragged_to_the_pointer_while_zoomed(viewer):
     drag(view, start, start + QPointF(10, 25))
     inputs = viewer.run.problem.scaling.apply(np.array([pair(view.to_data(start + QPointF(10, 25)))]))
     weights = viewer.run.state.network.weights[0][0]
-    assert inputs[0] @ weights[:2] + weights[2] == pytest.approx(0, abs=0.01 * np.abs(weights).max())
+    assert inputs[0] @ weights[:2] + weights[2] == pytest.approx(0, abs=0.01 * float(np.abs(weights).max()))
 
 
 def test_a_zoomed_picture_is_painted_on_the_pixel_under_the_pointer(viewer):

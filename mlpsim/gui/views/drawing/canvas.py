@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QImage, QInputEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGestureEvent, QWidget
 
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.experiment.selection import Unit
@@ -65,7 +65,6 @@ class Canvas(QWidget):
         self.setObjectName(self.object_name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents, self.zoomable)
 
     @property
     def area(self) -> QRectF:
@@ -96,7 +95,7 @@ class Canvas(QWidget):
         return CanvasZoom(self, self._measure_spots if self.zoom_adds_detail else None)
 
     def subject(self) -> object:
-        """Return what the view is a picture of. Training must leave it equal, since a change ends the zoom."""
+        """Return what the view shows. A change ends the zoom, so training must not alter it."""
         frame = self.frame
         dataset, experiment = frame.problem.dataset, frame.run.experiment
         data = dataset.title, dataset.columns, dataset.image_size, frame.problem.coding.target
@@ -170,7 +169,7 @@ class Canvas(QWidget):
         return self.edit(lambda workspace: workspace.filter_examples(chosen))
 
     def event(self, event: QEvent) -> bool:
-        if self.zoomable and isinstance(event, QInputEvent) and self.zoom_input.take(event):
+        if self.zoomable and isinstance(event, (QInputEvent, QGestureEvent)) and self.zoom_input.take(event):
             event.accept()
             return True
         return self.deliver(event)

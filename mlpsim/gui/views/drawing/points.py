@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SHAPES, IconName, placed
+from mlpsim.gui.views.drawing import hints
 from mlpsim.gui.views.drawing.plot import Legend, Plot
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.gui.views.examples.fields import target_names
@@ -86,8 +87,9 @@ class PointsPlot(Plot):
             self.draw_as_pixels(sketch.painter, rows, places)
         else:
             self._draw_points(sketch.painter, rows, places)
-        for x, y in places[rows == self.frame.example]:
-            sketch.ring(square(QPointF(x, y), 11), 8)
+        if not hints.is_drawing_figure():
+            for x, y in places[rows == self.frame.example]:
+                sketch.ring(square(QPointF(x, y), 11), 8)
 
     def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
         painter.drawPixmap(QPointF(), self._pixmap(rows, places))

@@ -1,10 +1,11 @@
-"""Turns the wheel, pinches, drags and keys into zooming and panning, and draws the button that resets them."""
+"""Turns the wheel, pinches, drags and keys into zooming and panning, and draws the reset button."""
 
+import sys
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QTouchEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGestureEvent, QPinchGesture
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
@@ -25,7 +26,6 @@ _NOTCH = 120  # Qt's angle for one notch of a wheel
 _NOTCH_FACTOR = 1.25
 _NOTCH_PAN = 60
 _CONTROL = Qt.KeyboardModifier.ControlModifier  # Command on macOS
-_TOUCHES = (QEvent.Type.TouchBegin, QEvent.Type.TouchUpdate, QEvent.Type.TouchEnd)
 
 
 class ZoomInput:
@@ -36,13 +36,15 @@ class ZoomInput:
         self._dragged_from: QPointF | None = None  # the last screen point of a drag that pans
         self._held_press: QMouseEvent | None = None  # until it is clear whether it is a click or a drag
         self._pressed_reset = False
+        if view.zoomable and sys.platform != "darwin":  # there a pinch would come as a native gesture too
+            view.grabGesture(Qt.GestureType.PinchGesture)
 
     def take(self, event: QEvent) -> bool:
         """Zoom or pan if the event asks for that, and return whether it did. Keys go to `take_key`."""
         if isinstance(event, QMouseEvent):
             return self._take_mouse(event)
-        if isinstance(event, QTouchEvent) and event.type() in _TOUCHES:
-            return self._take_touch(event)
+        if isinstance(event, QGestureEvent):
+            return self._take_pinch(event)
         if self._view.gesture is not None:
             return False  # the picture must not move under a drag
         if isinstance(event, QWheelEvent):
@@ -119,17 +121,15 @@ class ZoomInput:
                 return False
         return True
 
-    def _take_touch(self, event: QTouchEvent) -> bool:
+    def _take_pinch(self, event: QGestureEvent) -> bool:
         """Follow two fingers on a touch screen. Qt turns a single finger into the mouse."""
-        if event.device().type() != event.device().DeviceType.TouchScreen or event.pointCount() != 2:
+        pinch = event.gesture(Qt.GestureType.PinchGesture)
+        if not isinstance(pinch, QPinchGesture):
             return False
         self._dragged_from = self._held_press = None
-        first, second = event.points()
-        now = QLineF(first.position() / theme.zoom, second.position() / theme.zoom)
-        before = QLineF(first.lastPosition() / theme.zoom, second.lastPosition() / theme.zoom)
-        if not event.isBeginEvent() and min(now.length(), before.length()) > 1:
-            self._zoom(now.length() / before.length(), before.center())
-            self._pan(now.center() - before.center())
+        if pinch.state() != Qt.GestureState.GestureFinished:
+            center = self._view.mapFromGlobal(pinch.centerPoint()) / theme.zoom
+            self._zoom(pinch.scaleFactor(), center)
         return True
 
     def _take_mouse(self, event: QMouseEvent) -> bool:
