@@ -1,6 +1,7 @@
 """Turns earlier runs and studies into plain data, and back. The keys here are the file format."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def training_document(run: Run | RunRecord) -> Document:
     """Return what the open run and an earlier one both record of their training."""
     return {
         "settings": dict(run.experiment),
-        "history": {"epochs": run.history.epochs, "scores": run.history.scores},
+        "history": asdict(run.history),
         "changes": [change._asdict() for change in run.changes],
         "marks": [mark._asdict() for mark in run.interventions],
         "seconds": run.seconds,

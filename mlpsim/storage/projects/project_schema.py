@@ -258,6 +258,7 @@ class StoredState(StoredPart):
 class StoredHistory(StoredPart):
     epochs: Integers
     scores: Matrix
+    losses: Matrix | None = None
 
     @model_validator(mode="after")
     def _has_a_point(self) -> "StoredHistory":
