@@ -24,6 +24,7 @@ COMMANDS = {
     "drive": "mlpsim.cli.drive:drive",
     "download": "mlpsim.cli.download:download",
     "walkthroughs": "mlpsim.cli.walkthroughs:walkthroughs",
+    "self-test": "mlpsim.cli.self_test:self_test",
     "list": "mlpsim.cli.names:list_names",
 }
 _WINDOW = "mlpsim.cli.window:command"

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
@@ -25,6 +26,18 @@ def cache_folder() -> Path:
     return Path(folder).expanduser()
 
 
+def program_folder() -> Path:
+    """Return the folder in which an instructor may put downloads, so that a whole class has them offline.
+
+    It is the folder that holds the application, or for an installed package the Python environment.
+    """
+    if not getattr(sys, "frozen", False):
+        return Path(sys.prefix)
+    program = Path(sys.executable)
+    macos_application = next((folder for folder in program.parents if folder.suffix == ".app"), None)
+    return (macos_application or program).parent
+
+
 def create_cache_folder() -> None:
     """Create the cache if it is missing, so that everybody may read it whatever the umask is."""
     folder = cache_folder()
@@ -46,23 +59,38 @@ class Download:
     settings: Mapping[str, Any] = field(default_factory=dict)  # what the file cannot say about itself
 
     @property
+    def file_name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+    @property
     def path(self) -> Path:
-        return cache_folder() / self.url.rpartition("/")[2]
+        """The undamaged copy beside the program if there is one, and otherwise its place in the cache."""
+        beside_program = program_folder() / self.file_name
+        return beside_program if self._is_intact(beside_program) else cache_folder() / self.file_name
 
     @property
     def cached(self) -> bool:
-        """Return whether the cache holds the file, undamaged."""
+        """Return whether the file is at hand, undamaged. One in a zip beside the program is taken out."""
+        if self._is_intact(self.path):
+            return True
+        for archive in program_folder().glob("*.zip"):
+            with suppress(InputError):  # the zip is something else, or the cache cannot be written
+                if self.take_from(archive):
+                    return True
+        return False
+
+    def _is_intact(self, path: Path) -> bool:
         try:
-            return hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
+            return hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
         except OSError:
             return False
 
     def fetch(self, report: Report = no_report) -> Path:
-        """Download the file unless the cache holds it, and return its path."""
-        self._check_cache()
+        """Download the file unless it is at hand, and return its path."""
         if self.cached:
             _share(self.path)
             return self.path
+        self._check_cache()
         try:
             content = content_at(self.url, _MOST_BYTES, report)
         except TransferError as error:
@@ -85,12 +113,14 @@ class Download:
             if not file.is_file():
                 return []
             if file.suffix.lower() == ".zip":
-                return [inner.read() for inner in archive_files(file) if inner.path.name == self.path.name]
+                return [inner.read() for inner in archive_files(file) if inner.path.name == self.file_name]
             return [file.read_bytes()] if file.stat().st_size < _MOST_BYTES else []
         except OSError as error:
             raise InputError(f"{file} cannot be read: {error.strerror}.") from error
 
     def _store(self, content: bytes) -> None:
+        if self._is_intact(self.path):
+            return
         self._check_cache()
         draft = self.path.with_name(f".{uuid.uuid4().hex}.part")
         try:
@@ -106,7 +136,7 @@ class Download:
             create_cache_folder()
         except OSError as error:
             raise self._cache_error(error.strerror) from error
-        if not (self.cached or os.access(self.path.parent, os.W_OK)):
+        if not os.access(self.path.parent, os.W_OK):
             raise self._cache_error("Permission denied")
 
     def _download_error(self, what_happened: str) -> InputError:

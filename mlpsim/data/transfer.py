@@ -2,7 +2,7 @@
 
 import io
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from http.client import IncompleteRead
 from time import sleep
@@ -41,13 +41,18 @@ def content_at(url: str, most_bytes: int, report: Report) -> bytes:
             sleep(1 / _STEPS_PER_SECOND)
 
 
-def _attempt(url: str, progress: "_Progress") -> bytes:
+def downloader(progress: "_Progress | None" = None) -> Callable[[str, io.BytesIO, None], object]:
+    """Return a function that writes what an address holds into a stream."""
     import pooch  # slow to import, and seldom needed
 
+    return pooch.HTTPDownloader(progressbar=progress, timeout=_TIMEOUT, chunk_size=16384)  # type: ignore[no-any-return]
+
+
+def _attempt(url: str, progress: "_Progress") -> bytes:
     content = io.BytesIO()
     progress.reset()
     try:
-        pooch.HTTPDownloader(progressbar=progress, timeout=_TIMEOUT, chunk_size=16384)(url, content, None)
+        downloader(progress)(url, content, None)
     except OSError as error:  # as all errors of the requests library are
         raise _explained(error) from error
     return content.getvalue()

@@ -281,3 +281,41 @@ def test_the_published_splice_file_is_taken(real_data):
     assert CliRunner().invoke(main, ["download", "splice", "--from", str(file)]).exit_code == 0
     problem = new_run({"source": SPLICE}).problem
     assert (problem.dataset.inputs.shape, problem.coding.classes) == ((3190, 240), ("EI", "IE", "N"))
+
+
+@pytest.fixture
+def beside_program(tmp_path, monkeypatch):
+    """The folder of an unpacked application."""
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    monkeypatch.setattr("sys.executable", str(tmp_path / "mlpsim.exe"))
+    return tmp_path
+
+
+def test_a_copy_beside_the_program_serves_without_network_or_cache(
+    download, server, archive, beside_program, monkeypatch
+):
+    shutil.copy(archive, beside_program)
+    monkeypatch.setenv("MLPSIM_CACHE", str(archive / "cannot be made"))
+    assert download.fetch() == beside_program / archive.name
+    assert new_run({}, "face-pose").experiment.source == CMU_FACES
+    assert server.requests == 0
+
+
+def test_ucis_zip_beside_the_program_serves_too_among_other_zips(download, server, archive, beside_program):
+    (beside_program / "a damaged lab.zip").write_bytes(b"PK")
+    with zipfile.ZipFile(beside_program / "cmu+face+images.zip", "w") as zipped:
+        zipped.write(archive, archive.name)
+    assert download.fetch().read_bytes() == archive.read_bytes()
+    assert server.requests == 0
+
+
+def test_a_damaged_copy_beside_the_program_is_left_alone(download, server, archive, beside_program):
+    (beside_program / archive.name).write_bytes(b"half of it")
+    assert download.fetch().read_bytes() == archive.read_bytes()
+    assert (beside_program / archive.name).read_bytes() == b"half of it"
+
+
+def test_on_macos_the_program_is_the_whole_application(download, archive, beside_program, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(beside_program / "mlpsim.app/Contents/MacOS/mlpsim"))
+    shutil.copy(archive, beside_program)
+    assert download.cached

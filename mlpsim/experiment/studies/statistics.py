@@ -107,14 +107,14 @@ def _tested(found: Difference, noises: list[_Noise], comparisons: int) -> Differ
 
     Every pair of rows counts as a comparison, since the best row is itself chosen by its score.
     """
-    from scipy import stats  # slow to import
+    from scipy import special  # slow to import; stdtr is Student's t distribution, and stdtrit its inverse
 
     variance = sum(noise.variance for noise in noises)
     # These are Welch and Satterthwaite's degrees of freedom for a sum of variances.
     degrees = 1 / sum((noise.variance / variance) ** 2 / noise.degrees_of_freedom for noise in noises)
     error, mean = math.sqrt(variance), found.difference
-    reach = error * float(stats.t.ppf((1 + CONFIDENCE ** (1 / comparisons)) / 2, degrees))
-    p_alone = 2 * float(stats.t.sf(abs(mean) / error, degrees))
+    reach = error * float(special.stdtrit(degrees, (1 + CONFIDENCE ** (1 / comparisons)) / 2))
+    p_alone = 2 * float(special.stdtr(degrees, -abs(mean) / error))
     p_value = 1.0 if p_alone >= 1 else -math.expm1(comparisons * math.log1p(-p_alone))
     return found._replace(interval=(mean - reach, mean + reach), p_value=p_value)
 

@@ -1,11 +1,9 @@
 """Handles an error that nobody foresaw, with a message, a log, and a copy of the work."""
 
-import platform
 import sys
 import traceback
 from contextlib import suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from types import TracebackType
 
@@ -16,6 +14,7 @@ from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.autosave import Autosave
 from mlpsim.gui.session import Session
 from mlpsim.storage.folders import config_folder
+from mlpsim.system import describe_system
 
 _MOST_BYTES = 2**20
 
@@ -50,9 +49,7 @@ class FaultReporter:
 
 def _write_log(details: str) -> None:
     path = log_path()
-    versions = ", ".join(f"{name} {version(name)}" for name in ("mlpsim", "numpy", "PySide6-Essentials"))
-    system = f"Python {platform.python_version()}, {platform.platform()}"
-    heading = f"{datetime.now():%Y-%m-%d %H:%M:%S}, {versions}, {system}"
+    heading = f"{datetime.now():%Y-%m-%d %H:%M:%S}, {describe_system()}"
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         full = path.exists() and path.stat().st_size > _MOST_BYTES
