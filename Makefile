@@ -9,7 +9,7 @@ PYTHON ?= $(shell for p in python3 python3.15 python3.14 python3.13 python3.12 p
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --prefer-binary -c constraints.txt
 SYSTEM := sh scripts/system-libraries.sh
 
-.PHONY: run test test-all test-versions lint benchmark wheels
+.PHONY: run test test-all test-versions test-windows lint benchmark wheels app app-windows
 
 # Someone without sudo may still have enough for a window, and the launcher names what is missing.
 run: .venv/installed
@@ -39,6 +39,19 @@ benchmark: .venv/installed-dev
 
 wheels: .venv/installed-dev
 	@UV=$(BIN)/uv sh scripts/check-wheels.sh
+
+# These three take minutes, and on Linux they need sudo. docs/application.md describes them.
+app: .venv/installed-dev
+	@$(SYSTEM) qt xvfb xauth binutils
+	@UV=$(BIN)/uv PYTHON=$(BIN)/python sh bundle/native.sh
+
+app-windows: .venv/installed-dev
+	@$(SYSTEM) xvfb xauth
+	@UV=$(BIN)/uv xvfb-run -a -s '-screen 0 1920x1080x24' sh bundle/wine.sh build
+
+test-windows: .venv/installed-dev
+	@$(SYSTEM) xvfb xauth
+	@UV=$(BIN)/uv xvfb-run -a -s '-screen 0 1920x1080x24' sh bundle/wine.sh test $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e .

@@ -76,8 +76,8 @@ class SelfTest:
         _require(not icon().pixmap(32).isNull(), "The icon cannot be drawn.")
         screen, font = self._window.screen(), QFontInfo(self._window.font())
         return (
-            f"platform {QApplication.platformName()}, screen {screen.size().width()}x{screen.size().height()} "
-            f"at {screen.devicePixelRatio():.0%}, font {font.family()}"
+            f"platform {QApplication.platformName()}, font {font.family()}, "
+            f"screen {screen.size().width()}x{screen.size().height()} at {screen.devicePixelRatio():.0%}"
         )
 
     def close(self) -> None:
