@@ -1,16 +1,19 @@
 """The `mlpsim walkthroughs` commands."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
 from mlpsim.cli import options
-from mlpsim.errors import InputError
+from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.threads import one_thread
-from mlpsim.walkthroughs.checking import check
+from mlpsim.walkthroughs.checking import CheckOptions, check
 from mlpsim.walkthroughs.course import course, locate
 from mlpsim.walkthroughs.format import Walkthrough
+from mlpsim.walkthroughs.other_ways import MOST_COMBINATIONS
 from mlpsim.walkthroughs.reading import read_walkthrough
 
 _FILES = click.argument("files", nargs=-1, metavar="[FILE]...")
@@ -41,20 +44,66 @@ def list_walkthroughs(files: tuple[str, ...], as_json: bool) -> None:
 @click.option(
     "--seeds", type=click.IntRange(1), default=1, help="Play it with this many seeds; 9 in 10 must do."
 )
+@click.option(
+    "--step", "steps", multiple=True, metavar="STEP", help="Play only this step, by number or title."
+)
+@click.option("--solution-only", is_flag=True, help="Do not try other ways of passing the tasks.")
+@click.option(
+    "--combinations",
+    type=click.IntRange(0),
+    default=MOST_COMBINATIONS,
+    show_default=True,
+    help="For each task, try this many ways that differ from the solution in two settings.",
+)
+@click.option("--verbose", is_flag=True, help="Print what each step opens on, and every way that passes it.")
 @options.as_json
-def check_walkthroughs(files: tuple[str, ...], seeds: int, as_json: bool) -> None:
-    """Play without a display. Each task must fail before its solution and pass after it."""
+def check_walkthroughs(
+    files: tuple[str, ...],
+    seeds: int,
+    steps: tuple[str, ...],
+    solution_only: bool,
+    combinations: int,
+    verbose: bool,
+    as_json: bool,
+) -> None:
+    """Play without a display. A task's solution must pass, and its claims must hold however it is passed."""
     rows, (readable, unread) = [], _read(files)
     for walkthrough in readable:
+        warnings: list[str] = []
+        chosen = CheckOptions(
+            steps=sorted({_step_index(walkthrough, step) for step in steps}),
+            tries_other_ways=not solution_only,
+            combinations=combinations,
+            views_on_tab=_views_on_tab,
+            warn=warnings.append,
+            narrate=partial(click.echo, err=as_json) if verbose else None,
+        )
         with one_thread():
-            faults = check(walkthrough, seeds)
-        rows.append({**_summary(walkthrough), "passed": not faults, "faults": faults})
+            faults = check(walkthrough, seeds, chosen)
+        for warning in warnings:
+            click.echo(f"Warning: {warning}", err=True)
+        rows.append({**_summary(walkthrough), "passed": not faults, "faults": faults, "warnings": warnings})
         verdict = f"{walkthrough.name}: {'failed' if faults else 'passed'}"
         click.echo("\n".join([*faults, verdict]), err=as_json)
     if as_json:
         options.echo_json({"walkthroughs": rows})
     _raise_for(unread)
     sys.exit(0 if all(row["passed"] for row in rows) else 1)
+
+
+def _step_index(walkthrough: Walkthrough, wanted: str) -> int:
+    """Return the index of the step that has this title, or this number from 1."""
+    titles = [step.title for step in walkthrough.steps]
+    for index, title in enumerate(titles):
+        if wanted.casefold() in (title.casefold(), str(index + 1)):
+            return index
+    raise unknown_name(f"step of {walkthrough.name}", wanted, titles)
+
+
+def _views_on_tab(workspace: Workspace) -> list[str]:
+    from mlpsim.gui.guide.step_views import views_on_tab  # Qt is loaded only if a step names views.
+
+    return views_on_tab(workspace)
 
 
 def _read(files: tuple[str, ...]) -> tuple[list[Walkthrough], list[str]]:

@@ -1,8 +1,11 @@
 """What a walkthrough can do: each action is one of the workspace's commands, as the window uses them."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+import yaml
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError, unknown_name
@@ -34,10 +37,18 @@ _KINDS = action_kinds() | {
 }
 
 
+class _TextDumper(yaml.SafeDumper):
+    """Writes numbers and words such as `no` without quotes, since a walkthrough reads every value as text."""
+
+    def resolve(self, kind: type[yaml.Node], value: Any, implicit: Any) -> Any:
+        return yaml.resolver.BaseResolver().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+
 @dataclass(frozen=True)
 class Action:
     name: str
     value: Any = None
+    given: Any = field(default=None, compare=False, repr=False)  # the value as the author wrote it
 
     @classmethod
     def read(cls, given: Any) -> "Action":
@@ -48,7 +59,17 @@ class Action:
         ((name, value),) = pair.items()
         if name not in _KINDS:
             raise unknown_name("action", name, _KINDS)
-        return cls(name, _KINDS[name].read(value))
+        return cls(name, _KINDS[name].read(value), value)
+
+    def as_written(self) -> str:
+        """Return the action in YAML, on one line."""
+        value = self.given or self.value
+        if not value:
+            return self.name
+        if isinstance(value, int):
+            value = str(value)
+        text = yaml.dump({self.name: value}, Dumper=_TextDumper, default_flow_style=True, width=math.inf)
+        return str(text).strip().removeprefix("{").removesuffix("}")
 
     @property
     def trains(self) -> bool:

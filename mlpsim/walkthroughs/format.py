@@ -25,11 +25,11 @@ from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.experiment.setup.presets import ANY_FACES, presets
-from mlpsim.experiment.view_options.display import Display
+from mlpsim.experiment.view_options.display import Display, ViewId
 from mlpsim.walkthroughs import controls, measures
 from mlpsim.walkthroughs.actions import Action
 from mlpsim.walkthroughs.expressions import FUNCTIONS, Expression
-from mlpsim.walkthroughs.prose import QuotedMistake, blanks_in, check_prose
+from mlpsim.walkthroughs.prose import QuotedMistake, blanks_in, check_prose, terms_in
 
 ANSWER = "answer"  # in a question's conditions, the number that the student gave
 
@@ -42,6 +42,7 @@ class Scope:
     setups: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     remembered: list[str] = field(default_factory=list)
     used: set[str] = field(default_factory=set)  # the names that conditions have read so far
+    terms: set[str] = field(default_factory=set)  # the words that the text links to the glossary
 
     def expression(self, text: Any) -> Expression:
         if not isinstance(text, str):
@@ -64,6 +65,7 @@ class Scope:
             except InputError as error:
                 raise QuotedMistake(str(error), "{{ " + blank) from None
         check_prose(text, self.folder)
+        self.terms.update(terms_in(text))
         return text.strip()
 
 
@@ -109,6 +111,13 @@ def _with_paths(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
                 raise QuotedMistake(message, f"{key}:")
             found[key] = folder / name
     return found
+
+
+def _project_path(name: Any, info: ValidationInfo) -> Path:
+    path = _scope(info).folder / str(name)
+    if not os.path.isfile(path):  # noqa: PTH113  # Path's own raises for a name too long
+        raise InputError(f"There is no project '{name}' beside the walkthrough.")
+    return path
 
 
 def _display(given: dict[str, Any]) -> dict[str, Any]:
@@ -218,6 +227,7 @@ class StudentTask(_AuthoredModel):
     goal: Prose
     check: Condition
     solution: Annotated[Actions, Field(min_length=1)]
+    other_solutions: list[Actions] = []  # which only the checker performs
     mistakes: list[Mistake] = []
     hint: Prose = ""
     explain: Prose = ""
@@ -240,9 +250,12 @@ _PRESS_TRAIN = StudentTask.model_construct(
 class StepBlock(_AuthoredModel):
     """Holds the keys of a step's fenced block."""
 
+    was: str = ""  # the step's first title, under which its progress is stored
     setup: Setup | None = None
+    project: Annotated[Path, PlainValidator(_project_path)] | None = None
     do: Actions = []
     show: Annotated[dict[str, Any], AfterValidator(_display)] = {}
+    views: Annotated[list[ViewId], _WORDS] = []
     spotlight: Annotated[list[Annotated[str, _among("control", controls.spotlightable)]], _WORDS] = []
     lock: Locks = []
     only: Locks | None = None
@@ -251,6 +264,13 @@ class StepBlock(_AuthoredModel):
     ask: Question | None = None
     given: Annotated[list[Condition], _ONE_OR_MORE] = []
     claims: Annotated[list[Condition], _ONE_OR_MORE] = []
+    solution_claims: Annotated[list[Condition], _ONE_OR_MORE] = []
+
+    @model_validator(mode="after")
+    def _starts_in_one_way(self) -> Self:
+        if self.setup is not None and self.project:
+            raise InputError("A step has a setup or a project, not both.")
+        return self
 
 
 class Header(_AuthoredModel):
@@ -258,6 +278,8 @@ class Header(_AuthoredModel):
 
     version: Annotated[int, Field(ge=1)] = 1
     minutes: Annotated[int, Field(ge=1)] | None = None
+    group: str = ""
+    summary: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -268,6 +290,25 @@ class Step:
     block: StepBlock
     written: Mapping[str, Any]  # the block before it was checked
     reads: frozenset[str]  # the names in its conditions and blanks
+    terms: frozenset[str]  # the words that it links to the glossary
+
+    @property
+    def key(self) -> str:
+        """The name under which the step's progress is stored, which outlasts a change of its title."""
+        return self.block.was or self.title
+
+    @property
+    def starts_an_experiment(self) -> bool:
+        """Whether the step replaces the student's work, by a setup or by a saved project."""
+        return self.block.setup is not None or self.block.project is not None
+
+    @property
+    def display(self) -> dict[str, Any]:
+        """The display options that the step sets. A view in the spotlight is never among those put away."""
+        views = list(self.block.views)
+        if views:
+            views += [name.removesuffix("-view") for name in self.block.spotlight if name.endswith("-view")]
+        return {"tab": Display().tab, "views": list(dict.fromkeys(views)) or "all", **self.block.show}
 
     @property
     def task(self) -> StudentTask | None:
@@ -294,6 +335,7 @@ class Walkthrough:
     about: str
     minutes: int | None
     steps: tuple[Step, ...]
+    version: int
 
     @property
     def task_count(self) -> int:
@@ -302,9 +344,12 @@ class Walkthrough:
     def step_fingerprint(self, index: int) -> str:
         """Return a hash that changes if an edit of the file changes what the student finds at this step."""
         since_setup = self.steps[self.setup_step_of(index) : index + 1]
-        effects = [(step.title, step.block.setup, step.block.do, step.block.show) for step in since_setup]
+        effects = [
+            (step.key, step.block.project or step.block.setup, step.block.do, step.block.show)
+            for step in since_setup
+        ]
         return hashlib.sha256(ascii(effects).encode()).hexdigest()[:16]
 
     def setup_step_of(self, index: int) -> int:
-        """Return the latest step, up to this one, that loads a setup."""
-        return max(i for i in range(index + 1) if self.steps[i].block.setup is not None)
+        """Return the latest step, up to this one, that loads a setup or a project."""
+        return max(i for i in range(index + 1) if self.steps[i].starts_an_experiment)

@@ -12,7 +12,7 @@ from mlpsim.walkthroughs.prose import to_html
 
 
 def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
-    records = {step: progress.records.get(step.title, StepRecord()) for step in walkthrough.steps}
+    records = {step: progress.records.get(step.key, StepRecord()) for step in walkthrough.steps}
     tasks = [record.task for step, record in records.items() if step.task]
     marked = [record.ask for step, record in records.items() if step.block.ask and not step.block.ask.free]
     unaided = sum(work.passed and not work.shown for work in tasks)

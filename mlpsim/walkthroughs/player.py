@@ -22,7 +22,7 @@ Preparation = Callable[[Report], PreparedStep]  # slow, and safe on any thread
 
 def waiting_part(step: Step, record: StepRecord) -> Part | None:
     """Return what the student has yet to do in a step. The parts come in this order."""
-    if step.block.predict and not record.predict.given:
+    if step.block.predict and not (record.predict.given or record.predict.shown):
         return "predict"
     if step.task and not record.task.done:
         return "task"
@@ -36,8 +36,8 @@ class Player:
     def __init__(self, preparer: StepPreparer, workspace: Workspace, progress: Progress) -> None:
         self.preparer, self.walkthrough = preparer, preparer.walkthrough
         self.workspace, self.progress = workspace, progress
-        titles = [step.title for step in self.walkthrough.steps]
-        self.index = titles.index(progress.step) if progress.step in titles else 0
+        keys = [step.key for step in self.walkthrough.steps]
+        self.index = keys.index(progress.step) if progress.step in keys else 0
         self.hint = ""  # about the latest attempt at the task
         self._as_left: dict[int, Workspace] = {}  # each step as the student left it
         self._as_found: Workspace | None = None  # this step as the student found it
@@ -50,16 +50,27 @@ class Player:
 
     @property
     def record(self) -> StepRecord:
-        if self.step.title not in self.progress.records:  # making a record for `setdefault` would be slow
-            self.progress.records[self.step.title] = StepRecord()
-        return self.progress.records[self.step.title]
+        if self.step.key not in self.progress.records:  # making a record for `setdefault` would be slow
+            self.progress.records[self.step.key] = StepRecord()
+        return self.progress.records[self.step.key]
 
     @property
     def waiting(self) -> Part | None:
         return waiting_part(self.step, self.record)
 
+    @property
+    def resets_the_network(self) -> bool:
+        """Whether this step starts again, untrained, the experiment that the step before it trained."""
+        steps = self.walkthrough.steps
+        if self.index == 0 or self.step.block.setup is None or self.step.block.do:
+            return False
+        since_setup = steps[self.walkthrough.setup_step_of(self.index - 1) : self.index]
+        solutions = [action for step in since_setup if step.task for action in step.task.solution]
+        was_trained = any(action.trains or action.slow for action in solutions)
+        return was_trained and since_setup[0].block.setup == self.step.block.setup
+
     def is_done(self, step: Step) -> bool:
-        record = self.progress.records.get(step.title)
+        record = self.progress.records.get(step.key)
         return record is not None and waiting_part(step, record) is None
 
     def fill(self, text: str) -> str:
@@ -80,8 +91,13 @@ class Player:
 
     def preparation_by_solutions(self, index: int) -> Preparation:
         """Prepare a step by the solutions. A task that is done is solved too, since the rest builds on it."""
-        known, solved = dict(self.progress.remembered), self._is_solved(index)
-        return lambda report: self.preparer.replayed(index, known, report, solved)
+        if self._is_solved(index):
+            return self.solved_preparation_for(index)
+        return self.fresh_preparation_for(index)
+
+    def solved_preparation_for(self, index: int) -> Preparation:
+        known = dict(self.progress.remembered)
+        return lambda report: self.preparer.replayed(index, known, report, solved=True)
 
     def fresh_preparation_for(self, index: int) -> Preparation:
         known = dict(self.progress.remembered)
@@ -107,7 +123,7 @@ class Player:
             self._as_left[self.index] = self.workspace.copy()
         self.index, self._as_found, self.showing = prepared.index, prepared.workspace, False
         self.workspace.become(prepared.workspace)
-        self.progress.step = self.step.title
+        self.progress.step = self.step.key
         self.progress.remembered = {**prepared.remembered, **self.progress.remembered}
         if self.waiting or not self.record.text or not blanks_in(self.step.text):
             self.record.text = self.fill(self.step.text)
@@ -128,6 +144,11 @@ class Player:
             self._grade(question, reply)
             if (hint := self._hint_for(question, reply)) is not None:
                 reply.truth, reply.feedback = "", self.fill(hint or "Try again.")
+        self._open_part()
+
+    def pass_over_prediction(self) -> None:
+        """Go on without a prediction, as a lecturer does. Its answer still comes when the task is done."""
+        self.record.predict.shown = True
         self._open_part()
 
     def show_answer(self) -> None:
@@ -171,7 +192,7 @@ class Player:
         return question, self.record.predict if predicting else self.record.ask
 
     def _is_solved(self, index: int) -> bool:
-        record = self.progress.records.get(self.walkthrough.steps[index].title)
+        record = self.progress.records.get(self.walkthrough.steps[index].key)
         return record is not None and record.task.done
 
     def _attempt(self) -> tuple[object, ...]:
@@ -201,7 +222,9 @@ class Player:
         self.workspace.locked = self.step.locked
         if self.waiting == "predict":
             self.workspace.locked |= frozenset(buttons()) - {"restart", "new-weights"}
-        self.progress.finished |= all(map(self.is_done, self.walkthrough.steps))
+        progress, steps = self.progress, self.walkthrough.steps
+        progress.steps_done, progress.step_count = sum(map(self.is_done, steps)), len(steps)
+        progress.finished |= progress.steps_done == len(steps)
 
     def _pass(self, task: StudentTask) -> None:
         assert self._as_found
@@ -223,7 +246,9 @@ class Player:
         return questions.judge(question, given, self.workspace, self.progress.remembered)
 
     def _grade(self, question: Question, reply: Reply) -> None:
-        reply.right = None if question.free else self._hint_for(question, reply) is None
+        reply.right = None
+        if reply.given and not question.free:
+            reply.right = self._hint_for(question, reply) is None
         reply.truth = self.fill(questions.right_answer(question, self.workspace, self.progress.remembered))
         reply.feedback = self.fill(question.explain)
 

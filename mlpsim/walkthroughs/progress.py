@@ -58,9 +58,11 @@ class _Versioned(_Stored):
 
 class Progress(_Versioned):
     student: str = ""
-    step: str = ""  # by title, which survives an author's adding steps
+    step: str = ""  # by `Step.key`, as the records are, which survives an author's adding steps
     saved_for: str = ""  # marks the step that the project beside this file belongs to
     finished: bool = False
+    steps_done: int = 0  # These two are for the menu, which does not read the walkthrough's steps.
+    step_count: int = 0
     records: dict[str, StepRecord] = {}
     remembered: dict[str, bool | float | str] = {}
 
@@ -87,13 +89,15 @@ def load_progress(walkthrough: Path) -> Progress:
 
 
 def completion_status(walkthrough: Path) -> str:
-    """Return "done", "begun" or an empty string, for a list of walkthroughs."""
+    """Return how far the student has come, such as "2 of 7 steps" or "done", for a list of walkthroughs."""
     try:
         progress = load_progress(walkthrough)
     except InputError:
         return ""
     if progress.finished:
         return "done"
+    if progress.steps_done:
+        return f"{progress.steps_done} of {progress.step_count} steps"
     return "begun" if progress.records else ""
 
 

@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from mlpsim.errors import InputError
+from mlpsim.walkthroughs.glossary import find_term, glossary
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _BLANK = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)  # the spaces tell it from LaTeX's braces
 _TIGHT_BLANK = re.compile(r"\{\{\w.*|(?<!\S)\S*\w\}\}")  # from a word's start only, or long words are slow
+_TERM = re.compile(r"\[\[([^\W\d_][^\[\]|]*)(?:\|([^\[\]|]+))?\]\]")  # [[term]] or [[term|other words]]
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other link could start a program
 
 
@@ -43,14 +46,27 @@ class Formula(NamedTuple):
 
 
 def markdown() -> MarkdownIt:
-    """Return a parser for Markdown with tables and formulas. Raw HTML stays text."""
+    """Return a parser for Markdown with tables, formulas and glossary terms. Raw HTML stays text."""
     from markdown_it import MarkdownIt  # not at every launch
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.inline.ruler.before("link", "term", _read_term)
     return parser.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
     )
+
+
+def _read_term(state: StateInline, silent: bool) -> bool:
+    """Read a link to the glossary, if one begins at the parser's position."""
+    found = _TERM.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        token = state.push("term", "", 0)
+        token.info, token.content, token.markup = " ".join(found[1].split()), found[2] or found[1], found[0]
+    state.pos = found.end()
+    return True
 
 
 @cache
@@ -92,6 +108,13 @@ def tokens_in(text: str) -> Iterator[Token]:
         yield from token.children or ()
 
 
+def terms_in(text: str) -> list[str]:
+    """Return the terms that a text links to the glossary, as its author wrote them."""
+    if "[[" not in text:
+        return []
+    return [token.info for token in tokens_in(text) if token.type == "term"]
+
+
 def check_prose(text: str, folder: Path) -> None:
     for token in tokens_in(text):
         if token.type == "text" and (slip := _TIGHT_BLANK.search(token.content)):
@@ -107,16 +130,35 @@ def check_prose(text: str, folder: Path) -> None:
             picture_path(token, folder)
 
 
-def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_formula) -> str:
+def embedded_picture(path: Path, description: str) -> str:
+    """Return an image tag that holds the picture's file."""
+    source = data_address(mimetypes.guess_type(path)[0] or "", path.read_bytes())
+    return f'<img style="max-width:100%" src="{source}" alt="{html.escape(description)}">'
+
+
+def term_with_tooltip(term: str, words: str) -> str:
+    """Return the words as HTML for a browser, which shows the term's definition on hover."""
+    return f'<abbr title="{html.escape(glossary()[term])}">{html.escape(words)}</abbr>'
+
+
+def to_html(
+    text: str,
+    folder: Path,
+    formula: Callable[[str, bool], str] = svg_formula,
+    picture_tag: Callable[[Path, str], str] = embedded_picture,
+    term_tag: Callable[[str, str], str] = term_with_tooltip,
+) -> str:
     """Return the text as HTML. Pictures are embedded, so it needs no other file."""
 
     def picture(token: Token) -> str:
         try:
-            path = picture_path(token, folder)
-            source = data_address(mimetypes.guess_type(path)[0] or "", path.read_bytes())
+            return picture_tag(picture_path(token, folder), token.content)
         except (InputError, OSError):  # a hand-in may quote an earlier version
             return html.escape(token.content)
-        return f'<img style="max-width:100%" src="{source}" alt="{html.escape(token.content)}">'
+
+    def term(token: Token) -> str:
+        found = find_term(token.info)
+        return term_tag(found, token.content) if found else html.escape(token.markup)
 
     def math(token: Token) -> str:
         try:
@@ -134,6 +176,7 @@ def to_html(text: str, folder: Path, formula: Callable[[str, bool], str] = svg_f
         "math_inline_double": lambda token: f'</p><p align="center">{math(token)}</p><p>',
         "link_open": link,
         "image": picture,
+        "term": term,
     }
     parser = markdown()
     for name in rules:

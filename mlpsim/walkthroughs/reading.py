@@ -7,10 +7,11 @@ from pathlib import Path
 from mlpsim.data.readers.text import decoded
 from mlpsim.errors import InputError
 from mlpsim.walkthroughs.blocks import YamlBlock, error_at
+from mlpsim.walkthroughs.course import name_of
 from mlpsim.walkthroughs.format import Header, Scope, Setup, Step, StepBlock, Walkthrough
 from mlpsim.walkthroughs.prose import QuotedMistake, markdown
 
-VERSION = 1
+VERSION = 2
 SUFFIXES = (".md", ".markdown")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?^(---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
@@ -44,17 +45,21 @@ def read_walkthrough(path: Path) -> Walkthrough:
         if section.title in (step.title for step in steps):
             message = f"Two steps are called '{section.title}'. Progress goes by title."
             raise error_at(path, section.line, message)
-        steps.append(_step(section, scope, path))
+        step = _step(section, scope, path)
+        if step.key in (earlier.key for earlier in steps):
+            raise error_at(path, section.line, f"Two steps keep their progress under the title '{step.key}'.")
+        steps.append(step)
     if not steps:
         raise error_at(
             path, opening.line, "There are no steps. Begin each with a heading such as: ## First run"
         )
-    if steps[0].block.setup is None:
+    if not steps[0].starts_an_experiment:
         raise error_at(
             path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor"
         )
-    name = re.sub(r"^\d+-", "", path.stem)
-    return Walkthrough(name, path.absolute(), opening.title, about, header.minutes, tuple(steps))
+    return Walkthrough(
+        name_of(path), path.absolute(), opening.title, about, header.minutes, tuple(steps), header.version
+    )
 
 
 def _sections(text: str, path: Path) -> list[_Section]:
@@ -114,7 +119,9 @@ def _step(section: _Section, scope: Scope, path: Path) -> Step:
     written = source.content if source else {}
     if source and block.setup is not None and "source" not in block.setup:
         raise source.error_at(("setup",), "A setup needs a preset or a source.")
-    return Step(section.title, section.line, text, block, written, frozenset(scope.used))
+    terms = frozenset(scope.terms)  # The first step also gets those of the question above it.
+    scope.terms = set()
+    return Step(section.title, section.line, text, block, written, frozenset(scope.used), terms)
 
 
 def _text(section: _Section, scope: Scope, path: Path) -> str:

@@ -11,8 +11,8 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.dropped_files import run_beside
 from mlpsim.experiment.setup.presets import with_course_network
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.storage.projects.project_file import open_project
 from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.blocks import error_at
 from mlpsim.walkthroughs.format import Step, StudentTask, Walkthrough
@@ -45,7 +45,10 @@ class StepPreparer:
         """Prepare a step from the workspace in which the step before it was left."""
         step = self.walkthrough.steps[index]
         with self.locating_errors_at(step):
-            if step.block.setup is None:
+            if step.block.project:  # The workspace does not get its path, so Save cannot overwrite it.
+                workspace = Workspace(open_project(step.block.project))
+                workspace.show(_DISPLAY_AFTER_SETUP)
+            elif step.block.setup is None:
                 assert before is not None
                 workspace = before.copy()
             else:
@@ -55,7 +58,7 @@ class StepPreparer:
                 workspace.show(_DISPLAY_AFTER_SETUP)
             workspace.locked = frozenset()
             perform(step.block.do, workspace, report)
-            workspace.show({"tab": Display().tab, **step.block.show})
+            workspace.show(step.display)
         workspace.forget_edits()
         return PreparedStep(index, workspace)
 
@@ -88,7 +91,7 @@ class StepPreparer:
         """Prepare a step on work that was done in it before."""
         workspace.show(_DISPLAY_AFTER_SETUP)
         for step in self.walkthrough.steps[self.walkthrough.setup_step_of(index) : index + 1]:
-            workspace.show({"tab": Display().tab, **step.block.show})
+            workspace.show(step.display)
         return PreparedStep(index, workspace)
 
     def missing(self, index: int, known: Mapping[str, Value]) -> set[str]:

@@ -108,6 +108,11 @@ def one_step(block, text=""):
     return f"# Title\n\n## Step\n\n{text}\n\n```yaml\n{block}\n```\n"
 
 
+def version_2(text):
+    """Return a walkthrough from `one_step` in the version of the format that is checked strictly."""
+    return edited("# Title\n", "# Title\n\n```yaml\nversion: 2\n```\n", text)
+
+
 def write(folder, text=LESSON, name="lesson.md"):
     (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder / name

@@ -1,21 +1,23 @@
 """Every walkthrough that comes with mlpsim, and the one in the manual."""
 
 import pkgutil
+import re
 from collections import Counter
 from functools import cache
+from itertools import groupby
 
 import pytest
 
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces
+from mlpsim.gui.guide.step_views import views_on_tab
 from mlpsim.walkthroughs import commands
-from mlpsim.walkthroughs.checking import check
-from mlpsim.walkthroughs.course import TOUR, course
+from mlpsim.walkthroughs.checking import CheckOptions, check
+from mlpsim.walkthroughs.course import TOUR, course, listing_of
 from mlpsim.walkthroughs.reading import read_walkthrough
 from mlpsim.walkthroughs.vocabulary import SUBJECTS
 from tests.walkthroughs.support import manual_example, read
 
-ON_FACES = ("tour", "faces", "honest-numbers", "tricks", "choosing-inputs", "brain-damage")
 QUICK = ("threshold-neurons", "first-learning-rules", "xor", "backprop-by-hand", "encoder")
 
 
@@ -28,6 +30,11 @@ def sources(walkthrough):
     return {str(step.block.setup["source"]) for step in walkthrough.steps if step.block.setup}
 
 
+def mentions_faces(path):
+    """Return whether a lesson may use the faces. Reading each one in full would slow the collection."""
+    return re.search(r"(source|preset|setup): *[\w-]*face", path.read_text(encoding="utf-8")) is not None
+
+
 def test_the_course_begins_with_the_tour():
     assert next(iter(course())) == TOUR
 
@@ -36,7 +43,7 @@ def test_the_course_begins_with_the_tour():
     "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in course()]
 )
 def test_passes_the_checker(name):
-    assert check(ours(name)) == []
+    assert check(ours(name), options=CheckOptions(views_on_tab=views_on_tab)) == []
 
 
 @pytest.mark.parametrize("name", course())
@@ -45,19 +52,23 @@ def test_meets_the_standard(name):
     tasks = [step.block.task for step in walkthrough.steps if step.block.task]
     assert (walkthrough.name, walkthrough.title) == (name, course()[name].title)
     assert "?" in walkthrough.about
-    assert walkthrough.minutes <= 15
+    assert walkthrough.minutes <= 20
+    assert listing_of(walkthrough.path).group
+    assert 0 < len(listing_of(walkthrough.path).summary) <= 70, "It must fit in the menu."
     assert any(step.block.predict for step in walkthrough.steps)
     assert len(tasks) >= 2
     assert any(mistake.example for task in tasks for mistake in task.mistakes)
+    assert mentions_faces(walkthrough.path) or ANY_FACES not in sources(walkthrough)
     assert not sources(walkthrough) & DOWNLOADS.keys(), "It must work offline."
 
 
-def test_the_lessons_on_faces_are_all_listed():
-    assert {name for name in course() if ANY_FACES in sources(ours(name))} == {*ON_FACES}
+def test_the_lessons_of_a_group_follow_one_another():
+    groups = [group for group, _ in groupby(listing_of(entry.path).group for entry in course().values())]
+    assert len(groups) == len(set(groups))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ON_FACES)
+@pytest.mark.parametrize("name", [name for name, entry in course().items() if mentions_faces(entry.path)])
 def test_those_on_faces_pass_on_the_real_ones(name, real_data):
     DOWNLOADS[CMU_FACES].take_from(real_data / "cmu-faces" / "faces_4.tar.gz")
     assert best_faces() == CMU_FACES

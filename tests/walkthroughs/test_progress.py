@@ -1,6 +1,7 @@
 """What is kept of a student's work: the progress file, and the hand-in."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,7 @@ from mlpsim.walkthroughs.progress import (
     progress_path,
     save_progress,
 )
+from mlpsim.walkthroughs.reading import read_walkthrough
 from mlpsim.walkthroughs.staging import StepPreparer
 from tests.walkthroughs.support import LESSON, edited, read, write
 
@@ -35,6 +37,15 @@ VERSION_1 = """{
  },
  "remembered": {"slow_error": 0.125, "reached": Infinity, "solved": true, "kind": "tanh"}
 }"""
+
+
+RETITLED = (
+    LESSON.replace("# Rates", "# The learning rate")
+    .replace("## Slow", "## A small rate")
+    .replace("only: []", "only: []\nwas: Slow")
+    .replace("## Faster", "## A larger rate")
+    .replace("spotlight: rate", "spotlight: rate\nwas: Faster")
+)
 
 
 def player_of(walkthrough, progress):
@@ -87,18 +98,38 @@ def test_round_trip(played):
 
 
 @pytest.mark.parametrize(
-    "text", [LESSON, edited("## Count", "## Added since\n\n## Count")], ids=["same", "new"]
+    "text",
+    [LESSON, edited("## Count", "## Added since\n\n## Count"), RETITLED],
+    ids=["same", "new", "retitled"],
 )
 def test_version_1_goes_on_where_it_left_off(tmp_path, text):
     walkthrough = read(tmp_path, text)
     stored(walkthrough.path, VERSION_1)
     player = player_of(walkthrough, load_progress(walkthrough.path))
-    assert (player.step.title, player.record.task.goal) == ("Faster", "Beat 0.125 by a third.")
+    assert (player.step.key, player.record.task.goal) == ("Faster", "Beat 0.125 by a third.")
     assert player.is_done(walkthrough.steps[0])
     assert completion_status(walkthrough.path) == "begun"
     page = hand_in(walkthrough, player.progress)[0].html
     for words in ("Zoë", "1 of 2 tasks", "Wrong", "It will not", "Go on.", "rate 0.1", "finished yes"):
         assert words in page
+
+
+def test_the_work_that_was_saved_for_a_step_still_fits_it_under_another_title(tmp_path):
+    assert read(tmp_path, RETITLED).step_fingerprint(2) == read(tmp_path).step_fingerprint(2)
+
+
+@pytest.mark.parametrize("name", ["fit", "three-cures", "tricks"])
+def test_progress_from_the_first_release_outlasts_new_titles(name):
+    """These files were stored under the lessons' first titles. A step that is retitled needs `was`."""
+    path = course()[name].path
+    stored(path, (Path(__file__).parent / "released_progress" / f"{name}.json").read_text(encoding="utf-8"))
+    walkthrough, progress = read_walkthrough(path), load_progress(path)
+    assert walkthrough.title.lower() != name.replace("-", " ")
+    assert completion_status(path) == "begun"
+    assert progress.records.keys() <= {step.key for step in walkthrough.steps}
+    left_at = progress.step
+    assert player_of(walkthrough, progress).step.key == left_at
+    assert "Zoë</strong>: 1 of" in hand_in(walkthrough, progress)[0].html
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_what_is_read(tmp_path):
     ("old", "new", "message"),
     [
         ("minutes: 5", "minutes: five", "minutes"),
-        ("minutes: 5", "version: 2", "newer mlpsim"),
+        ("minutes: 5", "version: 3", "newer mlpsim"),
         ("rate: 0.0005", "rate: fast", "cannot be 'fast'"),
         ("source: moons", "source: mons", "'mons'"),
         ("setup: slow\nonly: []", "only: []\nsetup: slw", "Did you mean 'slow'?"),
@@ -88,6 +88,8 @@ def test_what_is_read(tmp_path):
         ("The rate is {{ rate }}.", "- One\n- Two $\\frac{1$", "cannot be typeset"),
         ("The rate is {{ rate }}.", "See\n![it](plot.png)", "no picture 'plot.png'"),
         ("## Choose", "## Count", "Two steps are called 'Count'"),
+        ("spotlight: rate", "views: eror", "Did you mean 'error'?"),
+        ("spotlight: rate", "project: gone.mlpsim", "no project 'gone.mlpsim'"),
         ("## Choose", "##", "needs a title"),
     ],
 )
@@ -107,10 +109,11 @@ def test_a_mistake_is_reported_with_its_line(tmp_path, old, new, message):
         ("# Title\n\n## Step\n", "## Step", "needs a yaml block with a setup"),
         (one_step("setup: xor") + "\n```yml\nonly: []\n```", "```yml", "one yaml block"),
         (edited("  check: finished\n", ""), "task:", "'check' is missing"),
+        (edited("spotlight: rate", "was: Slow"), "## Faster", "progress under the title 'Slow'"),
         (edited(", right: yes", ""), "ask:\n  question: Which", "No choice is marked"),
         (edited("train_error}\n```", "train_error}"), "```yaml\nsetup: slow", "not closed"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_missing_part_is_reported_where_it_belongs(tmp_path, text, place, message):
     line, said = complaint(tmp_path, text)

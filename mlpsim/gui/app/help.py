@@ -2,9 +2,7 @@
 
 import html
 import re
-import tomllib
 from importlib.metadata import version
-from importlib.resources import files
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -12,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QTabBar, QTextBro
 
 from mlpsim.gui import theme
 from mlpsim.gui.widgets import STRETCH, button, column, label, row
+from mlpsim.walkthroughs.glossary import glossary
 
 KEYS, GLOSSARY = range(2)
 PAGE_KEYS = ("F1", "Ctrl+G")
@@ -22,15 +21,12 @@ _IN_VIEWS = {
     "On the error curve: go back to the start, or return": "Home, End",
     "Copy or save a view's picture": "Menu key",
     "In a table: leave it, or use the data": "Ctrl+Tab, Ctrl+Enter",
+    "In a lecture: go on in the walkthrough, or go back": "Page Down, Page Up",
     "While the car moves: take the wheel, and steer": "← and →",
 }
 # Qt also binds keys that few keyboards have, such as Open, Zoom In and F14.
 _USUAL_KEY = re.compile(r"((Ctrl|Shift|Alt|Meta)\+)*(.|F\d|F1[0-2]|Return|End)")
 _SCROLLING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-
-
-def glossary() -> dict[str, str]:
-    return tomllib.loads(files("mlpsim_resources").joinpath("glossary.toml").read_text(encoding="utf-8"))
 
 
 def _keys_of(action: QAction) -> str:

@@ -40,6 +40,13 @@ def _saturated(workspace: Workspace) -> float:
     return float((np.abs(centered) > 0.95).mean())
 
 
+def _first_layer_change(workspace: Workspace) -> float:
+    """Return how far training has moved the weight of the first layer that it has moved most."""
+    run = workspace.run
+    first, now = run.restore_points[0].state.network.weights[0], run.state.network.weights[0]
+    return float(np.abs(now - first).max()) if first.shape == now.shape else math.nan
+
+
 def _distinct_units(workspace: Workspace) -> int:
     return len(np.unique(workspace.run.state.network.weights[0].round(4) + 0.0, axis=0))
 
@@ -126,6 +133,10 @@ MEASURES: dict[str, Measure] = {
     ),
     "largest_weight": Measure(
         "The largest weight's size, biases aside", lambda w: float(np.abs(_weights(w)).max())
+    ),
+    "first_layer_change": Measure(
+        "The largest change of a first-layer weight since the run began; 0 if it has not learned",
+        _first_layer_change,
     ),
     "saturated": Measure("Share of first-layer values on a flat end of sigmoid or tanh", _saturated),
     "distinct_units": Measure("First-layer units whose weights differ", _distinct_units),

@@ -19,8 +19,8 @@ def test_help_lists_the_menus_own_keys_and_a_glossary_to_search(user):
     assert "Train or pause\nF5 or Ctrl+Return" in dialog.text.toPlainText()
     dialog.pages.setCurrentIndex(1)
     QTest.keyClicks(dialog.search, "EPOCH")
-    assert dialog.text.toPlainText().strip().startswith("Epoch\nOne pass")
-    assert "Softmax" not in dialog.text.toPlainText()
+    assert dialog.text.toPlainText().strip().startswith("Epoch\n")
+    assert "Hinton diagram" not in dialog.text.toPlainText()
 
 
 def test_help_is_worked_from_its_search_field_and_names_only_usual_keys(user):
