@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
+from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
 from mlpsim.gui.editor import Notice
@@ -57,6 +58,17 @@ class Guide(QObject):
             return []
         held_back = self._workspace.locked - player.step.locked  # until the prediction is made
         return [name for name in player.step.block.spotlight if name not in held_back]
+
+    @property
+    def controls_in_use(self) -> frozenset[str] | None:
+        """The settings to which the builder folds down, or None if the step leaves most of them unlocked."""
+        if not self.player:
+            return None
+        step, settings = self.player.step, frozenset(Experiment.controls())
+        unlocked = settings - step.locked
+        if 2 * len(unlocked) > len(settings) or "builder" in step.block.spotlight:
+            return None
+        return unlocked | (settings & {*step.block.spotlight})
 
     def workspace_for(self, player: Player | None) -> Workspace:
         """Return the workspace that now has the work that was open under `player`, for a late save."""
@@ -132,6 +144,25 @@ class Guide(QObject):
             self._stop_moving()
             self._prepare_step(player, player.preparation_for_solution(), perform)
 
+    def click_forward(self) -> None:
+        """Do what comes next in a lecture. Whatever this settles is recorded as shown, not as passed."""
+        player = self.player
+        if not player or self._is_preparing:
+            return
+        if player.waiting == "predict":
+            self.act(player.pass_over_prediction)
+        elif player.showing:
+            self._skip_to_end_of_solution(player)
+        elif player.waiting:
+            self.show_me()
+        elif player.index + 1 < len(player.walkthrough.steps):
+            self.go_to(player.index + 1)
+
+    def click_back(self) -> None:
+        """Go to the step before this one, in a lecture."""
+        if self.player and self.player.index > 0:
+            self.go_to(self.player.index - 1)
+
     def check(self) -> None:
         if (player := self.player) and not self._solution:
             self.act(lambda: player.observe(asked=True))
@@ -149,6 +180,19 @@ class Guide(QObject):
         """Store the student's record in a moment, so that typing does not write the file for each key."""
         if not self._store_timer.isActive():
             self._store_timer.start()
+
+    @property
+    def _is_preparing(self) -> bool:
+        task = self._preparation[0]
+        return task is not None and task is self._session.tasks.current
+
+    def _skip_to_end_of_solution(self, player: Player) -> None:
+        def settle_task() -> None:
+            player.begin_showing()
+            player.observe()
+
+        self._stop_moving()
+        self._prepare_step(player, player.solved_preparation_for(player.index), settle_task)
 
     def _close_walkthrough(self) -> None:
         player, own, session = self.player, self._own_work, self._session
@@ -205,9 +249,7 @@ class Guide(QObject):
 
     def _observe(self) -> None:
         session, player = self._session, self.player
-        task, began = self._preparation
-        is_preparing = task is not None and task is session.tasks.current
-        slow = is_preparing and time.monotonic() - began > _NOTICEABLE_SECONDS
+        slow = self._is_preparing and time.monotonic() - self._preparation[1] > _NOTICEABLE_SECONDS
         if slow != self.setting_up:
             self.setting_up = slow
             session.announce()
@@ -251,16 +293,16 @@ class Guide(QObject):
 
         def prepare(report: Report) -> tuple[Player, PreparedStep]:
             walkthrough = read_walkthrough(path)
-            if progress.step not in (step.title for step in walkthrough.steps):  # it was renamed
-                progress.step = walkthrough.steps[min(old_index, len(walkthrough.steps) - 1)].title
+            if progress.step not in (step.key for step in walkthrough.steps):  # it was renamed
+                progress.step = walkthrough.steps[min(old_index, len(walkthrough.steps) - 1)].key
             player = Player(StepPreparer(walkthrough, old.preparer.own_run), self._workspace, progress)
-            texts = {step.title: step.text for step in old.walkthrough.steps}
+            texts = {step.key: step.text for step in old.walkthrough.steps}
             for step in walkthrough.steps:
-                if step.title in progress.records and step.text != texts.get(step.title):
-                    progress.records[step.title].text = ""
+                if step.key in progress.records and step.text != texts.get(step.key):
+                    progress.records[step.key].text = ""
             edited = player.step.written != old_step.written
             if edited:
-                progress.records.pop(player.step.title, None)
+                progress.records.pop(player.step.key, None)
             if not edited and walkthrough.step_fingerprint(player.index) == old_setup:
                 return player, PreparedStep(player.index, here)
             return player, player.preparation_by_solutions(player.index)(report)

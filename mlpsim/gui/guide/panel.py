@@ -1,7 +1,7 @@
 """The panel on the right, which shows the open walkthrough's step."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.gui import theme
@@ -26,6 +26,8 @@ from mlpsim.gui.widgets import (
 )
 from mlpsim.walkthroughs.player import Player
 
+_LAYOUT_MILLISECONDS = 40  # until new text has its height
+
 
 class GuidePanel(QFrame):
     def __init__(self, session: Session, guide: Guide, exports: Exports) -> None:
@@ -35,6 +37,7 @@ class GuidePanel(QFrame):
         self._session, self._guide = session, guide
         self._shown: tuple[object, ...] = ()
         self._place: tuple[object, ...] = (None, None)
+        self._is_lecturing = False
 
         self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
@@ -42,19 +45,34 @@ class GuidePanel(QFrame):
         self.steps.chosen.connect(lambda index: guide.go_to(int(index)))
         about = "Leave. Your progress is kept, and your own work returns."
         self.leave = button("", guide.leave, "sign", about, "cross")
+        self.leave.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or Space would leave. The menu has the command.
         header = column(row(self.title, self.leave), self.steps, self._bar, spacing=5, margins=(14, 8, 12, 0))
 
+        self.reset_note = label("The network has been reset for this step.", "muted", wrap=True)
         self.text = Prose()
         self.predict = QuestionPart(guide, "predict")
         self.task = TaskPart(guide)
         self.ask = QuestionPart(guide, "ask")
         self._hand_in = self._hand_in_box(exports)
         sheet, boxes = styled_frame("sheet"), (self.predict, self.task, self.ask, self._hand_in)
-        column(self.text, *boxes, STRETCH, on=sheet, spacing=8, margins=(14, 2, 12, 6))
+        column(self.reset_note, self.text, *boxes, STRETCH, on=sheet, spacing=8, margins=(14, 2, 4, 6))
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(sheet)
         self._scroll.setAccessibleName("The step's text")
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # The bar's room is kept, or its coming and going would resize the pictures and so the text's height.
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.scroll_bar = self._scroll.verticalScrollBar()
+        self.scroll_bar.setEnabled(False)
+        self.scroll_bar.rangeChanged.connect(lambda _, most: self.scroll_bar.setEnabled(most > 0))
+        self.to_work = button("", self._scroll_to_waiting_box, "chip")
+        self.to_work.setParent(self._scroll)  # It floats over the text, so that showing it moves nothing.
+        self.to_work.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.to_work.hide()
+        self._to_work_timer = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
+        self._to_work_timer.timeout.connect(self._offer_way_to_work)
+        for signal in (self.scroll_bar.rangeChanged, self.scroll_bar.valueChanged):
+            signal.connect(lambda *_: self._to_work_timer.start())
 
         self.back = button("Back", lambda: self._move(-1))
         self.reset = button(
@@ -63,27 +81,40 @@ class GuidePanel(QFrame):
         self.next = button("Next", lambda: self._move(1))
         footer = row(self.back, STRETCH, self.reset, STRETCH, self.next, margins=(14, 0, 12, 9))
         column(header, self._scroll, footer, on=self, spacing=7, grow=self._scroll)
-        self._scroll_timer = QTimer(self, singleShot=True, interval=40)  # until the new text has its height
+        self._scroll_timer = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
         self._scroll_timer.timeout.connect(self._scroll_to_work)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(304) + 26, 300)
+        return QSize(theme.px(330), 300)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self.sizeHint().width(), 200)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._to_work_timer.start()
+
+    def set_lecturing(self, is_lecturing: bool) -> None:
+        """Hide the panel during a lecture, and bring it back afterwards."""
+        self._is_lecturing = is_lecturing
+        self.refresh()
+
     def refresh(self) -> None:
         player, session = self._guide.player, self._session
-        opening = player is not None and self.isHidden()
-        self.setVisible(player is not None)
+        is_wanted = player is not None and not self._is_lecturing
+        opening = is_wanted and self.isHidden()
+        self.setVisible(is_wanted)
         if opening:
-            self.steps.setFocus()
+            self._scroll.setFocus()
         if player is None:
             return
         state = (player, player.index, player.record.model_dump(), player.hint, player.showing)
         if self._shown != (shown := (*state, session.trainer.running)):
             self._shown = shown
+            focused = self.window().focusWidget()
             self._present(player)
+            if focused and self.isAncestorOf(focused) and not focused.hasFocus() and self.isVisible():
+                self._scroll.setFocus()  # Qt would give the focus to a button, which Space would press.
 
     def begin_afresh(self) -> None:
         question = "Forget your answers in this walkthrough, and begin it again?"
@@ -97,7 +128,9 @@ class GuidePanel(QFrame):
         else:
             self._hand_in.show()
             self.student.setFocus()
-            QTimer.singleShot(40, self, lambda: self._scroll.ensureWidgetVisible(self._hand_in))
+            QTimer.singleShot(
+                _LAYOUT_MILLISECONDS, self, lambda: self._scroll.ensureWidgetVisible(self._hand_in)
+            )
 
     def _hand_in_box(self, exports: Exports) -> QWidget:
         box = styled_frame("part")
@@ -127,6 +160,7 @@ class GuidePanel(QFrame):
             self.steps.setItemData(number, "done" if done else "", Qt.ItemDataRole.AccessibleDescriptionRole)
         self._bar.setMaximum(len(steps))
         self._bar.setValue(sum(map(player.is_done, steps)))
+        self.reset_note.setVisible(player.resets_the_network and not player.record.task.done)
         opening = player.fill(walkthrough.about) + "\n\n" if index == 0 else ""
         self.text.say((opening + player.record.text).strip(), walkthrough.path.parent)
         self.predict.present(player)
@@ -141,10 +175,39 @@ class GuidePanel(QFrame):
         restyle(self.next, "role", "" if player.waiting else "primary")
         place = (walkthrough.path, index), (player.waiting, player.hint, player.record.ask.feedback)
         if place[0] != self._place[0]:
-            self._scroll.verticalScrollBar().setValue(0)
+            self.scroll_bar.setValue(0)
         elif place != self._place:
             self._scroll_timer.start()
         self._place = place
+        self._to_work_timer.start()
+
+    def _waiting_box(self) -> QuestionPart | TaskPart | None:
+        player = self._guide.player
+        boxes: dict[str, QuestionPart | TaskPart] = {
+            "predict": self.predict,
+            "task": self.task,
+            "ask": self.ask,
+        }
+        return boxes[player.waiting] if player and player.waiting else None
+
+    def _offer_way_to_work(self) -> None:
+        """Show a button at the foot of the text while the box that waits for the student is out of sight."""
+        box, viewport = self._waiting_box(), self._scroll.viewport()
+        if box is None:
+            self.to_work.hide()
+            return
+        top, heading = box.y() - self.scroll_bar.value(), theme.px(44)
+        is_below = top + heading > viewport.height()
+        self.to_work.setVisible(is_below or top + box.height() < heading)
+        self.to_work.setText("Go to the task" if box is self.task else "Go to the question")
+        self.to_work.show_icon("down" if is_below else "up")
+        self.to_work.adjustSize()
+        corner = viewport.geometry().bottomRight()
+        self.to_work.move(corner.x() - self.to_work.width(), corner.y() - self.to_work.height())
+
+    def _scroll_to_waiting_box(self) -> None:
+        if box := self._waiting_box():
+            self.scroll_bar.setValue(box.y() - 4)
 
     def _scroll_to_work(self) -> None:
         """Scroll to the first box with something new in it."""
@@ -155,7 +218,7 @@ class GuidePanel(QFrame):
             elif player.record.task.done:  # which has judged the prediction
                 boxes.append(self.predict)
             tops = [box.y() - 4 for box in boxes if box.isVisible()]
-            self._scroll.verticalScrollBar().setValue(min(tops, default=0))
+            self.scroll_bar.setValue(min(tops, default=0))
 
     def _move(self, steps: int) -> None:
         if player := self._guide.player:

@@ -101,7 +101,7 @@ class QuestionPart(_PanelBox):
         if reply.right:
             return "Right", True
         if reply.shown:
-            return "Shown", None
+            return "Shown" if reply.truth or self._name == "ask" else "Passed over", None
         if reply.right is None:
             return "Noted" if reply.given else "", None
         return ("Not yet", False) if waiting else ("It turned out otherwise", None)

@@ -34,7 +34,10 @@ class Student(User):
     def entry(self, text):
         menu = self.action("Walkthroughs").menu()
         menu.aboutToShow.emit()
-        names = {each.text().partition("\t")[0].replace("&", "").rstrip("…"): each for each in menu.actions()}
+        entries = [*menu.actions()]
+        entries += [each for group in menu.actions() if group.menu() for each in group.menu().actions()]
+        entries = [each for each in entries if each.isEnabled() and not each.menu()]
+        names = {each.text().partition("\t")[0].replace("&", "").rstrip("…"): each for each in entries}
         return next(
             each
             for name, each in names.items()

@@ -164,7 +164,7 @@ def test_progress_and_work_survive_closing_the_window(student, launch, lesson):
     assert (again.step, again.panel.task.prompt.markdown) == ("Faster", goal)
     assert (again.run.experiment.rate, again.run.state.epoch) == (0.2, 1)
     assert not again.find("epochs").editor.isEnabled()
-    assert again.entry("lesson.md").text().endswith("begun")
+    assert again.entry("lesson.md").text().endswith("1 of 5 steps")
     again.go_to("Slow")
     assert again.says("predict")[0] == "✓ Right"
     again.click(again.panel.next)
@@ -186,7 +186,7 @@ def test_beginning_afresh_asks_first(student):
 def test_the_welcome_offers_the_tour_once(user, launch):
     assert "tour" in user.notice
     user.click(user.window.notice.cure)
-    assert (user.player.walkthrough.title, user.notice) == ("Tour", "")
+    assert (user.player.walkthrough.name, user.notice) == ("tour", "")
     user.window.close()
     assert launch().session.notice is None
 
