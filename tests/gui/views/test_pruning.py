@@ -1,6 +1,7 @@
 import threading
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QSlider
@@ -226,3 +227,13 @@ def test_the_views_draw_without_a_window(qapp, settings):
         workspace = Workspace(Project(pruning.pruned(run, "obd", share, retrain=False)))
         for name in VIEWS:
             assert b"at rest" not in view_svg(workspace, name)
+
+
+def test_the_saliencies_of_the_output_weights_differ_in_color(user):
+    user.train_for(10)
+    user.workspace.show({"tab": "prune"})
+    user.wait_until(lambda: "saliency" in user.window.tabs.cards and user.view("saliency").is_ready)
+    view = user.view("saliency")
+    shades = view.shades(1, view.blocks[1].places)
+    assert np.ptp(shades) > 0.5
+    assert (shades == 1).mean() < 0.5

@@ -15,7 +15,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Command, Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.sketch import Sketch
-from mlpsim.gui.views.drawing.zoom import CanvasZoom, SpotRects, Zoom
+from mlpsim.gui.views.drawing.zoom import CanvasZoom, Zoom
 from mlpsim.gui.views.drawing.zoom_input import ARROWS as ARROWS
 from mlpsim.gui.views.drawing.zoom_input import ZoomInput, moved_to
 
@@ -90,9 +90,7 @@ class Canvas(QWidget):
         return self.zoom.to_canvas(position / theme.zoom)
 
     def make_zoom(self) -> Zoom:
-        if not self.zoomable:
-            return Zoom(self)
-        return CanvasZoom(self, self._measure_spots if self.zoom_adds_detail else None)
+        return CanvasZoom(self) if self.zoomable else Zoom(self)
 
     def subject(self) -> object:
         """Return what the view shows. A change ends the zoom, so training must not alter it."""
@@ -128,14 +126,14 @@ class Canvas(QWidget):
             self.pointer = self.zoom.to_canvas(on_screen)
         self.update()
 
-    def _measure_spots(self) -> SpotRects:
+    def measure_spots(self) -> list[Spot]:
         """Draw the view where nobody sees it, and return its spots."""
         shown, self.spots = self.spots, []
         nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(nowhere) as painter:
             self.draw(Sketch(painter))
         measured, self.spots = self.spots, shown
-        return {spot.name: spot.rect for spot in measured}
+        return measured
 
     def present(self, frame: Frame) -> None:
         if self._painted_frame and self._painted_frame.revision != frame.revision:

@@ -4,14 +4,18 @@ A *screen* point is measured from the widget's corner, in pixels at the window's
 is what a view draws with, and what its spots and its pointer hold. Without zoom the two are the same.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from mlpsim.gui import theme
+
+if TYPE_CHECKING:
+    from mlpsim.gui.views.drawing.canvas import Canvas
 
 SpotRects = Mapping[object, QRectF]  # by the spots' names
 LEAST_FACTOR = 1.001  # anything less is a rounding error, and counts as not zoomed
@@ -101,12 +105,12 @@ class CanvasZoom(Zoom):
     """Zooms a drawn view by giving it more room, in which it can show more detail.
 
     Most views limit the size of their parts. Once more room does not enlarge the spots, the picture is
-    magnified instead. `lay_out` returns the spots in the present room. Without it, the view gets no more.
+    magnified instead.
     """
 
-    def __init__(self, widget: QWidget, lay_out: Callable[[], SpotRects] | None) -> None:
-        super().__init__(widget)
-        self._lay_out = lay_out
+    def __init__(self, view: "Canvas") -> None:
+        super().__init__(view)
+        self._view = view
         self._is_measuring = False
         self._useful_room = 1.0  # the most that is known to enlarge the spots
         self._room_is_used_up = False
@@ -126,6 +130,8 @@ class CanvasZoom(Zoom):
         if wanted <= LEAST_FACTOR:
             self.reset()
             return
+        if factor > 1:
+            anchor = self._within_content(anchor)
         point, room = self.to_canvas(anchor), self._room_for(wanted)
         if room != self.room:
             point = _same_place(point, self._spots_in(self.room), self._spots_in(room), room / self.room)
@@ -146,9 +152,19 @@ class CanvasZoom(Zoom):
         super().reset()
         self._useful_room, self._room_is_used_up = 1.0, False
 
+    def _within_content(self, anchor: QPointF) -> QPointF:
+        """Return the nearest screen point among the spots, so that zooming in never ends on empty space."""
+        content = QRectF()
+        for spot in self._view.spots:
+            content |= spot.rect
+        content &= self.visible
+        if content.isEmpty():
+            return anchor
+        return self.to_screen(_nearest_within(content, self.to_canvas(anchor)))
+
     def _room_for(self, factor: float) -> float:
         """Return how much of this zoom factor the view can use as room."""
-        while factor > self._useful_room and not self._room_is_used_up:
+        while factor > self._useful_room and self._view.zoom_adds_detail and not self._room_is_used_up:
             more_room = self._useful_room * _ROOM_STEP
             before, after = (_total_area(self._spots_in(room)) for room in (self._useful_room, more_room))
             if after > _USEFUL_GROWTH * before:
@@ -161,7 +177,7 @@ class CanvasZoom(Zoom):
         """Return where the spots would be if the view had this much room."""
         present_room, self.room, self._is_measuring = self.room, room, True
         try:
-            return self._lay_out() if self._lay_out else {}
+            return {spot.name: spot.rect for spot in self._view.measure_spots()}
         finally:
             self.room, self._is_measuring = present_room, False
 

@@ -79,7 +79,10 @@ class ZoomInput:
     def reset_button(self) -> QRectF:
         """Where the button is on the screen while the view is zoomed."""
         viewport, width = self._view.zoom.viewport, text_width("Reset zoom (8.8×)") + 16
-        return QRectF(viewport.right() - width - 10, viewport.top() + 3, width, 19)
+        top = (
+            viewport.bottom() - 28 if self._view.zoom.is_scrolled else viewport.top() + 3
+        )  # clear of headers
+        return QRectF(viewport.right() - width - 10, top, width, 19)
 
     def draw_reset_button(self, sketch: Sketch) -> None:
         if self._view.zoom.is_active:

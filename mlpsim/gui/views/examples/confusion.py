@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from mlpsim.data.scaling import Floats
@@ -20,6 +21,8 @@ _MOST_SEPARATE = 12  # classes. With more, the matrix is one picture, in which e
 _TITLE = 13  # the room for the name of an axis
 _LEVEL_NAMES = 14  # the room for the columns' names, if they need not be turned
 _SMALL_TEXT = 9
+_NAMED_ROW, _NAMED_COLUMN = 8, 9  # the least height and width at which every class is named
+_MOST_NAMED_MISTAKES = 4
 _DARKEST = 0.8
 _PALEST_MISTAKE = 0.4  # so that a single one can be seen in a cell of a few pixels
 _COUNT_SIZES = ((24, 70), (17, 44), (13, 26), (10, 11), (8, 7))  # each with the least height of its cell
@@ -106,7 +109,7 @@ class ConfusionView(Canvas):
     def _column_names_height(self, width: float, longest: float) -> float:
         """Return the room for the columns' names, which are turned upright if they are too long."""
         column = width / len(self._classes)
-        if longest <= column - 2 or column >= 44:
+        if longest <= column - 5 or column >= 44:
             return _LEVEL_NAMES
         return max(min(longest + 5, self.zoom.screen.height() / 5), _LEVEL_NAMES + 1)
 
@@ -134,6 +137,8 @@ class ConfusionView(Canvas):
             if (rect := self._rect_of(matrix, (true, said))).intersects(self._on_screen):
                 color = scale.legible_on(scale.color(float(shades[true, said])))
                 _draw_count(sketch, rect, counts[true, said], color)
+        if size.height() < _NAMED_ROW:
+            self._name_worst_mistakes(sketch, matrix, np.where(shades < 0, counts, 0))
         if cell := self._cell_pointed_at(matrix):
             rect, tint = self._rect_of(matrix, cell), theme.faded(theme.colors.text, 0.12)
             sketch.box(QRectF(matrix.left(), rect.top(), matrix.width(), rect.height()), tint)
@@ -144,13 +149,31 @@ class ConfusionView(Canvas):
 
         self.spots.append(Spot("matrix", matrix, about, lambda: None))  # `click` finds the cell
 
+    def _name_worst_mistakes(self, sketch: Sketch, matrix: QRectF, mistakes: NDArray[np.int64]) -> None:
+        """Write beside the most frequent mistakes what they are, wherever that covers no other cell."""
+        counts = self.frame.evaluation.confusion
+        taken = [self._rect_of(matrix, (true, said)) for true, said in np.argwhere(counts).tolist()]
+        for place in np.argsort(-mistakes, axis=None, kind="stable")[:_MOST_NAMED_MISTAKES].tolist():
+            true, said = divmod(place, len(counts))
+            if not mistakes[true, said]:
+                return
+            text = f"{mistakes[true, said]:,} × {self._classes[true]} as {self._classes[said]}"
+            cell, width = self._rect_of(matrix, (true, said)), text_width(text, _SMALL_TEXT)
+            for left in (cell.right() + 2, cell.left() - width - 2):
+                label = QRectF(left, cell.center().y() - 5, width, 10)
+                if self._on_screen.contains(label) and not any(map(label.intersects, taken)):
+                    sketch.text(label, text, color=theme.colors.text, size=_SMALL_TEXT)
+                    taken.append(label)
+                    break
+
     def _draw_separate_cells(self, sketch: Sketch, matrix: QRectF) -> None:
         shades = self._shades()
         for (true, said), count in np.ndenumerate(self.frame.evaluation.confusion):
             rect, fill = self._rect_of(matrix, (true, said)), scale.color(float(shades[true, said]))
             gap = 1 if rect.height() >= 16 else 0.3
             sketch.box(rect.adjusted(gap, gap, -gap, -gap), fill, radius=3 * gap)
-            _draw_count(sketch, rect, int(count), scale.legible_on(fill) if count else theme.colors.muted)
+            ink = scale.legible_on(fill) if count else theme.colors.muted
+            _draw_count(sketch, rect & self._on_screen, int(count), ink)
             about, select = partial(self._about, true, said), partial(self._select, true, said)
             self.spots.append(Spot((true, said), rect, about, select))
 
@@ -158,7 +181,9 @@ class ConfusionView(Canvas):
         shown, left = self._on_screen, self.visible.left()
         pitch, width = matrix.height() / len(self._classes), shown.left() - left - _TITLE - 4
         size = 11 if pitch > 13 else _SMALL_TEXT
-        for index, y in self._named(matrix.top(), pitch, (shown.top(), shown.bottom()), 8, pointed_at):
+        for index, y in self._named(
+            matrix.top(), pitch, (shown.top(), shown.bottom()), _NAMED_ROW, pointed_at
+        ):
             color = theme.colors.accent if index == pointed_at else None
             name = shortened(self._classes[index], width, size)
             sketch.text(QRectF(left + _TITLE, y - 7, width, 14), name, RIGHT, color, size)
@@ -169,7 +194,9 @@ class ConfusionView(Canvas):
         title = QRectF(shown.left(), self.visible.bottom() - _TITLE, shown.width(), _TITLE)
         top, height = shown.bottom() + 2, title.top() - shown.bottom() - 2
         is_level, size = height < _LEVEL_NAMES - 1.5, 11 if pitch > 13 else _SMALL_TEXT
-        for index, x in self._named(matrix.left(), pitch, (shown.left(), shown.right()), 9, pointed_at):
+        for index, x in self._named(
+            matrix.left(), pitch, (shown.left(), shown.right()), _NAMED_COLUMN, pointed_at
+        ):
             color = theme.colors.accent if index == pointed_at else None
             name = shortened(self._classes[index], pitch - 1 if is_level else height, size)
             if is_level:

@@ -10,7 +10,7 @@ from mlpsim.experiment.hidden_space.net_input_terms import Terms, terms
 from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, unit_layers
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number, unit_value
-from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing import hints, scale
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, fitted, text_width, tile_rects
 from mlpsim.gui.views.hidden_space.term_table import TermTable
@@ -91,7 +91,7 @@ class ProductsView(TermTable):
         self._maps, names = (sums, tiles), [self._names[column] for column in sums.columns.tolist()]
         end = sketch.legend(QPointF(room.right(), room.bottom() - 8), "pixel × weight", limit)
         if enlarged is None and text_width(_HINT) + 12 < end:
-            sketch.text(QRectF(0, room.bottom() - 15, end, 14), _HINT, LEFT)
+            sketch.text(QRectF(0, room.bottom() - 15, end, 14), hints.as_shown(_HINT), LEFT)
         room = room.adjusted(0, 0, 0, -20)
         if enlarged is not None:
             side = room.adjusted(0.42 * room.width(), 0, 0, 0)

@@ -50,12 +50,26 @@ def ceiling(curves: list[tuple[NDArray[np.int64], NDArray[np.float64]]], epoch: 
     return 1.4 * later if epoch >= 10 and 0 < 2.5 * later < highest else highest
 
 
+def last_epoch_shown(run: Run) -> int:
+    """Return where the axis ends: at the run's expected end, unless the curve would then be tiny."""
+    if not run.method.grows:
+        reach = run.expected_epochs
+    elif run.stop_reason:
+        reach = 0
+    else:
+        reach = min(100 << (run.state.epoch // 100).bit_length(), run.experiment.epochs)
+    while reach > 10_000 and reach // 2 > run.state.epoch:
+        reach //= 2
+    return max(reach, run.state.epoch, 1)
+
+
 class ErrorView(Plot):
-    options = ("accuracy", "log_scale", "test_curve")
     depends_on_zoom = True
+    options: tuple[str, ...] = ("accuracy", "log_scale", "test_curve")
+    curve_names: tuple[str, ...] = ("previous", "training", "validation", "test")  # the last is on top
 
     def build(self) -> None:
-        self.curves = {name: self.add_curve() for name in ("previous", "training", "validation", "test")}
+        self.curves = {name: self.add_curve() for name in self.curve_names}
         self._off_the_top: float | None = None  # the highest error, if it is out of view
         self.bottom.configure(whole_numbers=True)
 
@@ -230,17 +244,7 @@ class ErrorView(Plot):
                     next_free_x = x + text_width(text) + 9
 
     def _last_epoch(self) -> int:
-        """Return where the axis ends: at the run's expected end, unless the curve would then be tiny."""
-        run = self.run
-        if not run.method.grows:
-            reach = run.expected_epochs
-        elif run.stop_reason:
-            reach = 0
-        else:
-            reach = min(100 << (run.state.epoch // 100).bit_length(), run.experiment.epochs)
-        while reach > 10_000 and reach // 2 > run.state.epoch:
-            reach //= 2
-        return max(reach, run.state.epoch, 1)
+        return last_epoch_shown(self.run)
 
     def _series(self) -> dict[str, PlottedCurve]:
         history, ghost = history_with_cuts(self.run), self.frame.project.ghost
