@@ -1,10 +1,17 @@
 """The Inside tab, which has a page for each of its sections."""
 
-from mlpsim.gui.pages import inside_backprop_steps, inside_error_surface, inside_explain, inside_hidden_space
+from mlpsim.gui.pages import (
+    inside_activation,
+    inside_backprop_steps,
+    inside_error_surface,
+    inside_explain,
+    inside_hidden_space,
+)
 from mlpsim.gui.pages.page import Page
 
 _PAGES = {
     "steps": inside_backprop_steps.PAGE,
+    "activation": inside_activation.PAGE,
     "surface": inside_error_surface.PAGE,
     "hidden": inside_hidden_space.PAGE,
     "explain": inside_explain.PAGE,

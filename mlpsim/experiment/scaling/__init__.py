@@ -1,0 +1,1 @@
+"""Takes the scaling of the inputs apart into steps that can be watched."""

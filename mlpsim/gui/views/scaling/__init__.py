@@ -1,0 +1,1 @@
+"""The views of the inputs on their way through the scaling."""
