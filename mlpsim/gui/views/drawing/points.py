@@ -112,7 +112,8 @@ class PointsPlot(Plot):
         if self.zoom.is_active:  # otherwise a point that is out of range is shown at the edge
             is_shown = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
             rows, x, y = rows[is_shown], x[is_shown], y[is_shown]
-        rows, x, y = (each[:: len(each) // _MOST_DRAWN + 1] for each in (rows, x, y))
+        step = len(rows) // _MOST_DRAWN + 1
+        rows, x, y = rows[::step], x[::step], y[::step]
         across = inside.left() + inside.width() * np.clip((x - left) / (right - left), 0, 1)
         down = inside.top() + inside.height() * np.clip((top - y) / (top - bottom), 0, 1)
         return np.asarray(rows, np.int64), np.stack([across, down], axis=1)

@@ -116,12 +116,13 @@ class ConfusionView(Canvas):
     def _shades(self) -> Floats:
         """Return each cell's share of its row on the color scale: positive if right, negative if wrong."""
         counts = self.frame.evaluation.confusion
-        true, said = np.indices(counts.shape)
+        classes = np.arange(len(counts))
         # The square root keeps a single mistake visible beside a full diagonal.
         shades = _DARKEST * np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
         if len(counts) > _MOST_SEPARATE:
             shades = np.where(counts > 0, np.maximum(shades, _PALEST_MISTAKE), 0)
-        return np.where(self.frame.problem.coding.are_right(said, true), shades, -shades)
+        is_right = self.frame.problem.coding.are_right(classes[None, :], classes[:, None])
+        return np.asarray(np.where(is_right, shades, -shades))
 
     def _draw_as_picture(self, sketch: Sketch, matrix: QRectF) -> None:
         counts, shades = self.frame.evaluation.confusion, self._shades()
@@ -159,9 +160,12 @@ class ConfusionView(Canvas):
                 return
             text = f"{mistakes[true, said]:,} × {self._classes[true]} as {self._classes[said]}"
             cell, width = self._rect_of(matrix, (true, said)), text_width(text, _SMALL_TEXT)
-            for left in (cell.right() + 2, cell.left() - width - 2):
-                label = QRectF(left, cell.center().y() - 5, width, 10)
+            top = min(max(cell.center().y() - 5, self._on_screen.top()), self._on_screen.bottom() - 10)
+            lefts = (left for gap in (3, 20) for left in (cell.right() + gap, cell.left() - width - gap))
+            for label in (QRectF(left, top, width, 10) for left in lefts):
                 if self._on_screen.contains(label) and not any(map(label.intersects, taken)):
+                    edge = label.left() if label.left() > cell.left() else label.right()
+                    sketch.line(cell.center(), QPointF(edge, label.center().y()), theme.colors.negative, 0.6)
                     sketch.text(label, text, color=theme.colors.text, size=_SMALL_TEXT)
                     taken.append(label)
                     break
