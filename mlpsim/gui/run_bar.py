@@ -98,10 +98,8 @@ class RunBar(QFrame):
         self._to_end.hide()
         self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
         self._score_row = row(*self._figures, on=self._scores, spacing=0)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(12, 7, 12, 7)
-        self._grid.setHorizontalSpacing(_GAP)
-        self._grid.setVerticalSpacing(3)
+        self._grid = QGridLayout()
+        column(on=self, margins=(12, 7, 12, 7)).addLayout(self._grid)
         self._grid.addWidget(self._controls, 0, 0)
         self._grid.addWidget(self._scores, 0, 1)
         self._grid.addWidget(self._walkthroughs, 0, 2, Qt.AlignmentFlag.AlignRight)
@@ -116,6 +114,19 @@ class RunBar(QFrame):
         self._refresh_test(frame)
         self._arrange()
 
+    def pinnable(self) -> list[tuple[str, str, QWidget]]:
+        """Return the name, the title and the widget of each control that a lecture can show."""
+        return [
+            *((name, each.text(), each) for name, each in self._buttons.items()),
+            ("speed", "Speed", self._speed),
+            ("to-end", self._to_end.text(), self._to_end),
+            ("epoch", "Epoch", self._epoch),
+            ("training-error", "Training error", self._training),
+            ("validation-error", "Validation error", self._validation),
+            ("accuracy-figure", "Accuracy or RMSE", self._accuracy),
+            ("test-figure", "Test score", self._test),
+        ]
+
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):  # a change of zoom is the latter
             self._arrange()
@@ -123,17 +134,22 @@ class RunBar(QFrame):
 
     def _arrange(self) -> None:
         """Put the figures on a row of their own if they do not fit beside the buttons."""
+        gap, spacing = theme.px(_GAP), theme.px(_SPACING)
+        if self._grid.horizontalSpacing() != gap:
+            self._grid.setHorizontalSpacing(gap)
+            self._grid.setVerticalSpacing(theme.px(3))
         widths = [figure.needed_width for figure in self._figures]
         for place, width in enumerate(widths):
             self._score_row.setStretch(place, width)
         fixed = sum(each.sizeHint().width() for each in (self._commands, self._pacing, self._walkthroughs))
-        room = self.width() - fixed - _SPACING - 2 * _GAP - 24
+        room = self.width() - fixed - spacing - 2 * gap - theme.px(24)
         wrapped = sum(widths) > room
         # The button displaces the slider rather than the figures, or the curve would jump under a drag.
         back = self._session.frame.project.future is not None
         spare = room if wrapped else room - sum(widths)
-        crowded = self._to_end.sizeHint().width() + _SPACING > spare
-        self._pacing.setVisible(not (back and crowded))
+        crowded = self._to_end.sizeHint().width() + spacing > spare
+        self._pacing.setVisible(self.isHidden() or not (back and crowded))
+        self._walkthroughs.setVisible(room + gap >= 0)  # the menu bar has them too
         self._to_end.setVisible(back)
         if wrapped != self._wrapped:
             self._wrapped = wrapped

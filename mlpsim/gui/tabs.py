@@ -1,11 +1,11 @@
 """The tabs. Each places its page's bar and views."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QTabBar, QWidget
+from collections.abc import Collection
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.gui import theme
 from mlpsim.gui.app.focus import put_in_order
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
@@ -16,7 +16,10 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.view_grid import NO_VIEWS, ViewGrid, ViewsButton
 from mlpsim.gui.views.diagnosis.line import DiagnosisLine
 from mlpsim.gui.views.drawing.card import Card
-from mlpsim.gui.widgets import button, column, named, row, tip
+from mlpsim.gui.widgets import STRETCH, button, column, named, row, tip
+from mlpsim.gui.wrapping_row import WrappingRow
+
+_ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX, which PySide does not have
 
 
 class Tabs(QWidget):
@@ -29,13 +32,14 @@ class Tabs(QWidget):
         self._bars: dict[type[Bar], Bar] = {}  # each is made when it is first shown
         self.bar: Bar | None = None
         self._frame: Frame | None = None
+        self._preset: str | None = None
         self._notice = notice
         self._ordered: list[QWidget] = []
-        self._tabs = named(QTabBar(expanding=False), "tab", "Tabs")
+        self._tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "tab", "Tabs")
         for title in Display.controls()["tab"].choices.values():
             self._tabs.addTab(title)
         self._tabs.currentChanged.connect(lambda index: session.show({"tab": self._names[index]}))
-        self._sections, self._section_key = QTabBar(expanding=False), ""
+        self._sections, self._section_key = QTabBar(expanding=False, usesScrollButtons=False), ""
         named(self._sections, "section", "Sections")
         self._sections.currentChanged.connect(self._choose_section)
         self.diagnosis = DiagnosisLine(session)
@@ -45,21 +49,20 @@ class Tabs(QWidget):
         self.builder_switch = named(button("Settings", self.builder_toggled.emit, "chip"), "show-builder")
         self.builder_switch.setToolTip(tip(about))
         self.builder_switch.setCheckable(True)
-        self.views_button = ViewsButton(self.grid)
-        self._bars_of_tabs = row(self._tabs, self._sections, spacing=0)
-        self._bars_of_tabs.setAlignment(self._tabs, Qt.AlignmentFlag.AlignLeft)
-        self._header = QWidget()
-        row(
-            self._bars_of_tabs,
-            self.builder_switch,
-            self.views_button,
-            on=self._header,
-            grow=self._bars_of_tabs,
+        self.views_button = ViewsButton(self.grid, "show-views")
+        self._switches = QWidget()
+        row(STRETCH, self.builder_switch, self.views_button, on=self._switches)
+        self._header = WrappingRow(self._tabs, self._sections, self._switches, grow=self._switches)
+        # The bars and the diagnosis show and hide themselves, so a lecture hides what holds them.
+        self._bar_holder, self._diagnosis_holder = QWidget(), QWidget()
+        self._bar_column = column(on=self._bar_holder)
+        column(self.diagnosis, on=self._diagnosis_holder)
+        self._column = column(
+            self._header, notice, self._bar_holder, on=self, spacing=8, margins=(11, 4, 11, 9)
         )
-        self._column = column(self._header, notice, on=self, spacing=8, margins=(11, 2, 11, 9))
         self._column.addWidget(self.absent, 1)
         self._column.addWidget(self.grid, 1)
-        self._column.addWidget(self.diagnosis)
+        self._column.addWidget(self._diagnosis_holder)
 
     @property
     def cards(self) -> dict[str, Card]:
@@ -69,7 +72,10 @@ class Tabs(QWidget):
     def refresh(self) -> None:
         frame = self._session.frame
         if frame is not self._frame:
-            self._frame = frame
+            if self._frame and self._leaves_user_without_views(self._frame, frame):
+                self._session.show({"tab": "train"})
+                frame = self._session.frame
+            self._frame, self._preset = frame, self._session.preset
             self._present(frame)
         self.grid.present(frame)
         self.views_button.refresh()
@@ -78,32 +84,37 @@ class Tabs(QWidget):
         self.diagnosis.present()
         self._order_for_tab_key()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_sections()
+    def show_only(self, pinned: Collection[str] | None) -> None:
+        """Show only the parts that are pinned for a lecture, or with None all that apply."""
+        self.grid.show_only(pinned)
+        has_room = self.grid.maximized is None
+        self._header.setVisible(has_room and (pinned is None or "tab" in pinned or "section" in pinned))
+        self._switches.setVisible(pinned is None)
+        wants_diagnosis = has_room if pinned is None else "diagnosis" in pinned or "cure" in pinned
+        self._diagnosis_holder.setVisible(wants_diagnosis and not self.diagnosis.isHidden())
+        # A bar that is hidden stops its work, such as driving, so in a lecture it only loses its height.
+        self._bar_holder.setVisible(self.bar is not None)
+        self._bar_holder.setEnabled(pinned is None)
+        self._bar_holder.setMaximumHeight(_ANY_HEIGHT if pinned is None else 0)
 
     def _order_for_tab_key(self) -> None:
-        body = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
+        body: list[QWidget] = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
         if body != self._ordered:
             self._ordered = body
-            put_in_order(
-                [
-                    self._tabs,
-                    self._sections,
-                    self.builder_switch,
-                    self.views_button,
-                    self._notice,
-                    *body,
-                    self.diagnosis,
-                ]
-            )
+            put_in_order([self._tabs, self._sections, self._switches, self._notice, *body, self.diagnosis])
 
-    def _place_sections(self) -> None:
-        """Put the sections beside the tabs where there is room, and otherwise below them."""
-        parts = self._tabs, self._sections, self.builder_switch, self.views_button
-        fits = sum(part.sizeHint().width() for part in parts) + theme.px(38) <= self.width()
-        way, side = QBoxLayout.Direction, Qt.AlignmentFlag
-        self._bars_of_tabs.setDirection(way.LeftToRight if fits else way.TopToBottom)
-        self._bars_of_tabs.setAlignment(self._sections, side.AlignRight if fits else side.AlignLeft)
+    def _leaves_user_without_views(self, before: Frame, frame: Frame) -> bool:
+        """Return whether other data has just been opened, to which the page in front does not apply.
+
+        A walkthrough's step, or a preset that the page itself offers, may need training before it applies.
+        """
+        is_other_data = frame.project.identity is not before.project.identity
+        is_other_preset = self._session.preset not in (None, self._preset)
+        if not (is_other_data or is_other_preset) or frame.display.page != before.display.page:
+            return False
+        wanted = catalog.PAGES[frame.display.tab].arrange(frame)
+        is_absent = isinstance(wanted, Absence) and self._session.preset not in wanted.presets
+        return is_absent and not self.grid.is_guided
 
     def _present(self, frame: Frame) -> None:
         page = catalog.PAGES[frame.display.tab]
@@ -130,7 +141,6 @@ class Tabs(QWidget):
                     for title in choices.values():
                         self._sections.addTab(title)
                 self._sections.setCurrentIndex(list(choices).index(getattr(display, key)))
-            self._place_sections()
 
     def _choose_section(self, index: int) -> None:
         key = self._section_key
@@ -139,7 +149,7 @@ class Tabs(QWidget):
     def _show_bar(self, kind: type[Bar] | None) -> None:
         if kind and kind not in self._bars:
             self._bars[kind] = kind(self._session)
-            self._column.insertWidget(2, self._bars[kind])
+            self._bar_column.addWidget(self._bars[kind])
         self.bar = self._bars[kind] if kind else None
         for each in self._bars.values():
             each.setVisible(each is self.bar)

@@ -8,7 +8,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
-ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5, 3.0)
 TEXT_SIZE = 13
 PREFERRED_FAMILY = "Inter"  # where it is not installed, the system's own font is used
 # Okabe and Ito's palette, begun with the two ends of the weight scale.
@@ -128,7 +128,7 @@ def _style_sheet() -> str:
         asdict(colors),
         family=_family(),
         disabled=flattened(faded(colors.muted, 0.55)),
-        n9=px(9),
+        splitter_gap=px(9),
         **{f"px{n}": f"{px(n)}px" for n in range(1, 300)},
     )
 

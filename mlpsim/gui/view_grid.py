@@ -1,17 +1,20 @@
 """Places a page's views in rows, and lets the user put some away or maximize one."""
 
 import time
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
+from mlpsim.experiment.project import Project
 from mlpsim.experiment.view_options.rows import reduced_to, views_in
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Arrangement
 from mlpsim.gui.session import Session
+from mlpsim.gui.tasks import DRAG
 from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import Button, column, named
 
@@ -19,6 +22,11 @@ CALM_SECONDS = 0.2
 NO_VIEWS = Arrangement("", [])
 _MOST_ROWS = 3
 _WIDE_ASPECT_RATIO = 1.4
+
+
+def _rewound_epoch(project: Project) -> int | None:
+    """Return the earlier epoch that is on show, or None if the run is shown as it is."""
+    return project.run.state.epoch if project.future else None
 
 
 class ViewGrid(QWidget):
@@ -37,7 +45,9 @@ class ViewGrid(QWidget):
         self._offered = self._placed = NO_VIEWS
         self._frame = session.frame
         self.maximized: str | None = None
-        self._is_guided = False  # a walkthrough's steps may need views that the user has hidden
+        self.is_guided = False  # a walkthrough's steps may need views that the user has hidden
+        self._pinned: Collection[str] | None = None
+        self._before_click = self._frame, False  # the frame, and whether it was training
         self._splitter = self._make_splitter(Qt.Orientation.Vertical)
         self._rows = [self._make_splitter(Qt.Orientation.Horizontal) for _ in range(_MOST_ROWS)]
         for each in self._rows:
@@ -60,7 +70,7 @@ class ViewGrid(QWidget):
         wanted = self._frame.display.views_of_page
         if wanted is not None:
             chosen = [name for name in self.offered if name in wanted]
-        elif self._is_guided:
+        elif self.is_guided:
             chosen = self.offered
         else:
             hidden = self._preferences.hidden_views.get(self._offered.name, [])
@@ -77,23 +87,23 @@ class ViewGrid(QWidget):
     def offer(self, arrangement: Arrangement, frame: Frame) -> None:
         """Take the arrangement of the page in front. A maximized view stays so while the page has it."""
         if frame.display.page != self._frame.display.page or self.maximized not in views_in(arrangement.rows):
-            self.maximized = None
+            self._set_maximized(None)
         self._offered, self._frame = arrangement, frame
         self._place()
 
     def set_guided(self, is_guided: bool) -> None:
-        if is_guided != self._is_guided:
-            self._is_guided = is_guided
+        if is_guided != self.is_guided:
+            self.is_guided = is_guided
             self._place()
 
     def choose(self, names: list[str]) -> None:
         """Show these views of the page, and put the others away."""
         if not names:
             return
-        self.maximized = None
-        if self._is_guided or self._frame.display.views_of_page is not None:
+        self._set_maximized(None)
+        if self.is_guided or self._frame.display.views_of_page is not None:
             self._session.show({"views": None if set(names) == set(self.offered) else names})
-        if not self._is_guided:
+        if not self.is_guided:
             hidden = [name for name in self.offered if name not in names]
             self._preferences.hidden_views[self._offered.name] = hidden
         self._place()
@@ -107,12 +117,13 @@ class ViewGrid(QWidget):
     def maximize(self, name: str | None) -> None:
         """Give all the room to one view, or with None return to the views that were on show before."""
         if name != self.maximized:
-            self.maximized = name
+            self._set_maximized(name)
             self._place()
-            self.rearranged.emit()
 
     def toggle_maximized(self, name: str) -> None:
+        """Maximize the view for the user, or return from the one that is maximized."""
         self.maximize(None if self.maximized else name)
+        self.rearranged.emit()
         if name in self.cards:
             self.cards[name].view.setFocus()
 
@@ -132,13 +143,61 @@ class ViewGrid(QWidget):
                 longest.present(frame)
             self._session.announce()
 
+    def show_only(self, pinned: Collection[str] | None) -> None:
+        """Show only the pinned ones of the views' options, or with None all."""
+        if pinned != self._pinned:
+            self._pinned = pinned
+            for card in self._cards.values():
+                card.show_only(pinned)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()  # the tabs scroll when they get less than this
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Maximize a view on a double-click, unless the view has its own use for one at that place."""
+        if not isinstance(event, QMouseEvent) or event.button() != Qt.MouseButton.LeftButton:
+            return False
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._session.refresh_frame()
+            self._before_click = self._session.frame, self._session.trainer.running
+        elif event.type() == QEvent.Type.MouseButtonDblClick:
+            card = watched.parent()
+            if isinstance(card, Card) and not card.view.takes_double_click(event.position()):
+                self._take_back_click()
+                self.toggle_maximized(card.name)
+                return True
+        return False
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
+
+    def _set_maximized(self, name: str | None) -> None:
+        if self.maximized:
+            self._card(self.maximized).show_maximized(False)
+        if name:
+            self._card(name).show_maximized(True)
+        self.maximized = name
+
+    def _take_back_click(self) -> None:
+        """Undo the rewinding or filtering that the first half of a double-click has caused."""
+        (before, was_training), session = self._before_click, self._session
+        workspace = session.workspace
+        workspace.filter_examples(before.example_filter)
+        is_rewinding = workspace.sought is not None or session.tasks.is_busy(DRAG)
+        has_rewound = workspace.revision != before.revision and _rewound_epoch(workspace.project) is not None
+        if is_rewinding or has_rewound:
+            session.tasks.cancel_key(DRAG)
+            workspace.rewind(_rewound_epoch(before.project))
+            if was_training:
+                session.trainer.train()
+        session.refresh_frame()
 
     def _card(self, name: str) -> Card:
         if name not in self._cards:
             card = self._cards[name] = Card(name, self._session)
             card.setParent(self)
+            card.show_only(self._pinned)
+            card.view_added.connect(lambda view: view.installEventFilter(self))
             card.maximize_toggled.connect(self.toggle_maximized)
         return self._cards[name]
 
@@ -151,8 +210,6 @@ class ViewGrid(QWidget):
             name += f": {' '.join(views_in(rows))} in {len(rows)}"
         if (arrangement := Arrangement(name, rows)) != self._placed:
             self._arrange(arrangement)
-        for name, card in self.cards.items():
-            card.show_maximized(name == self.maximized)
 
     def _arrange(self, arrangement: Arrangement) -> None:
         self._placed, rows = arrangement, arrangement.rows
@@ -187,11 +244,11 @@ class ViewGrid(QWidget):
 class ViewsButton(Button):
     """Opens a menu of the page's views, and says how many of them are put away."""
 
-    def __init__(self, grid: ViewGrid) -> None:
+    def __init__(self, grid: ViewGrid, name: str) -> None:
         super().__init__("Views", autoDefault=False)
         self.setProperty("role", "chip")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        named(self, "show-views", about="Hides views of this tab, or brings them back.")
+        named(self, name, about="Hides views of this tab, or brings them back.")
         self._grid = grid
         self.views_menu = QMenu(self)
         self.clicked.connect(self._open_menu)

@@ -33,6 +33,7 @@ Index = QModelIndex | QPersistentModelIndex
 _Item = QWidget | QBoxLayout | None
 _Margins = tuple[int, ...]  # left, top, right and bottom
 _FLUSH = (0, 0, 0, 0)
+_LENGTHS = "unzoomed_lengths"  # the property in which a layout keeps its spacing and margins
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
@@ -162,8 +163,8 @@ def column(
 def _filled(
     layout: QBoxLayout, items: tuple[_Item, ...], spacing: int, grow: _Item, margins: _Margins
 ) -> QBoxLayout:
-    layout.setContentsMargins(*margins)
-    layout.setSpacing(spacing)
+    layout.setProperty(_LENGTHS, [spacing, *margins])
+    _scale(layout)
     for item in items:
         if item is STRETCH:
             layout.addStretch(1)
@@ -172,6 +173,19 @@ def _filled(
         else:
             layout.addLayout(item, stretch=int(item is grow))
     return layout
+
+
+def _scale(layout: QBoxLayout) -> None:
+    if lengths := layout.property(_LENGTHS):
+        spacing, *margins = map(theme.px, lengths)
+        layout.setSpacing(spacing)
+        layout.setContentsMargins(*margins)
+
+
+def rescale_layouts(window: QWidget) -> None:
+    """Make the spacing and margins of all rows and columns follow a change of the zoom."""
+    for layout in window.findChildren(QBoxLayout):
+        _scale(layout)
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

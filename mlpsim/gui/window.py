@@ -1,12 +1,13 @@
 """The main window: it places the parts, and refreshes them when the session changes."""
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QWidget
 
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
-from mlpsim.gui.app.lecture import Lecture
+from mlpsim.gui.app.layout import WindowLayout
+from mlpsim.gui.app.lecture import LINE_SCALE, Lecture, lecture_zoom
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.builder.panel import Builder
 from mlpsim.gui.files.exports import Exports
@@ -19,9 +20,10 @@ from mlpsim.gui.run_bar import RunBar
 from mlpsim.gui.session import Session
 from mlpsim.gui.tabs import Tabs
 from mlpsim.gui.views.studies.controller import StudyController
-from mlpsim.gui.widgets import column, dropped_paths, row
+from mlpsim.gui.widgets import column, dropped_paths, rescale_layouts, row
 
 _USUAL_SIZE = QSize(1366, 768)
+_LEAST_SIZE = QSize(680, 380)
 
 
 class Window(QMainWindow):
@@ -46,10 +48,19 @@ class Window(QMainWindow):
         self.panel = GuidePanel(self.session, self.guide, self.exports)
         self._may_close = self._interrupted = False
 
-        center = QWidget()
-        middle = row(self.builder, self.tabs, self.panel, spacing=0, grow=self.tabs)
+        self.parts = WindowLayout(
+            self.run_bar, self.builder, self.tabs, self.guide, self.lecture, self.preferences
+        )
+        self._state_before_lecture = Qt.WindowState.WindowNoState
+
+        # Whatever the parts need, the window keeps the size that it is given. The tabs scroll if they must.
+        center, scroll = QWidget(), QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        center.setMinimumSize(1, 1)
+        scroll.setWidget(self.tabs)
+        middle = row(self.builder, scroll, self.panel, spacing=0, grow=scroll)
         self.caption_slot = column(spacing=0)
-        column(self.run_bar, middle, self.caption_slot, self.status, on=center, spacing=0, grow=middle)
+        above = self.run_bar, self.parts.strip
+        column(*above, middle, self.caption_slot, self.status, on=center, spacing=0, grow=middle)
         self.setCentralWidget(center)
         self.spotlight = Spotlight(center, self.builder)
         center.setFocus()
@@ -58,9 +69,8 @@ class Window(QMainWindow):
             self._take_first_size()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colors)
         self.session.changed.connect(self.refresh)
-        self.tabs.grid.rearranged.connect(self.refresh)
-        self.tabs.builder_toggled.connect(lambda: self.builder.setVisible(self.builder.isHidden()))
-        self.tabs.builder_switch.setChecked(True)
+        self.parts.changed.connect(self.refresh)
+        self.lecture.toggled.connect(self._follow_lecture)
         self.refresh()
         self.set_look()
 
@@ -72,21 +82,58 @@ class Window(QMainWindow):
         self.tabs.grid.set_guided(self.guide.player is not None)
         for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
             part.refresh()
+        self._share_out_room()
         player = self.guide.player
         self.spotlight.point_at(self.guide.spotlight, player and player.step)
-        for part in (self.run_bar, self.builder, self.tabs):  # what was done to them would be thrown away
-            part.setEnabled(not self.guide.setting_up)
+        for part in (self.run_bar, self.parts.strip, self.builder, self.tabs):
+            part.setEnabled(not self.guide.setting_up)  # what was done to them would be thrown away
 
     def set_look(self, **changes: float | bool | None) -> None:
         for name, value in changes.items():
             setattr(self.preferences, name, value)
-        theme.apply(self._is_dark(), self.preferences.zoom)
+        zoom = self.preferences.zoom
+        if self.lecture.active:
+            zoom = self.preferences.lecture_zoom or lecture_zoom(self.screen().size())
+        theme.line_scale = LINE_SCALE if self.lecture.active else 1.0
+        is_rescaled = zoom != theme.zoom
+        theme.apply(self._is_dark(), zoom)
+        if is_rescaled:
+            rescale_layouts(self)
+        self.setMinimumSize((_LEAST_SIZE * zoom).boundedTo(self.screen().availableSize() * 0.9))
+        self._share_out_room()
         if changes:
             self.preferences.save()
 
+    def set_zoom(self, zoom: float | None) -> None:
+        """Set the zoom, or with None the usual one. A lecture has a zoom of its own."""
+        if self.lecture.active:
+            self.set_look(lecture_zoom=zoom)
+        else:
+            self.set_look(zoom=zoom or 1.0)
+
     def zoom_by(self, steps: int) -> None:
         place = min(range(len(theme.ZOOMS)), key=lambda i: abs(theme.ZOOMS[i] - theme.zoom)) + steps
-        self.set_look(zoom=theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)])
+        self.set_zoom(theme.ZOOMS[min(max(place, 0), len(theme.ZOOMS) - 1)])
+
+    def toggle_maximized_view(self) -> None:
+        """Maximize the view that has the focus, or else the one under the pointer, or else the first."""
+        cards, focused = list(self.tabs.cards.values()), self.focusWidget()
+        with_focus = [card for card in cards if focused and card.isAncestorOf(focused)]
+        pointed_at = [card for card in cards if card.underMouse()]
+        if candidates := with_focus or pointed_at or cards:
+            self.tabs.grid.toggle_maximized(candidates[0].name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Let an Escape that no view or control has used restore the views, or else end the lecture."""
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.tabs.grid.maximized:
+            self.toggle_maximized_view()
+        else:
+            self.lecture.set_active(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_out_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event):
@@ -103,7 +150,8 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.guide.leave()
-        self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        if not self.lecture.active:
+            self._remember_geometry()
         self.preferences.speed = self.session.trainer.speed
         self.preferences.save()
         self.hide()  # the threads may take a moment to end
@@ -121,6 +169,23 @@ class Window(QMainWindow):
         self.session.trainer.pause()
         self.files.autosave.save()
         self.close_without_asking()
+
+    def _share_out_room(self) -> None:
+        self.parts.refresh(self.width() - (0 if self.panel.isHidden() else self.panel.sizeHint().width()))
+        is_busy = self.session.tasks.current is not None
+        self.status.setVisible(not self.lecture.active or "status" in self.parts.pinned or is_busy)
+
+    def _follow_lecture(self, active: bool) -> None:
+        if active:
+            self._remember_geometry()
+            self._state_before_lecture = self.windowState()
+        self.menuBar().setVisible(not active)
+        self.set_look()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before_lecture)
+        self.refresh()
+
+    def _remember_geometry(self) -> None:
+        self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
 
     def _is_dark(self) -> bool:
         dark = self.preferences.dark

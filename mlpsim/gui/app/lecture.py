@@ -1,6 +1,11 @@
-"""The state of lecture mode."""
+"""Lecture mode: whether it is on, and how large it draws."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSize, Signal
+
+from mlpsim.gui import theme
+
+LINE_SCALE = 1.6
+_LEAST_ROOM = QSize(1024, 576)  # what a lecture needs of the screen, before it is zoomed
 
 
 class Lecture(QObject):
@@ -16,3 +21,9 @@ class Lecture(QObject):
         if active != self.active:
             self.active = active
             self.toggled.emit(active)
+
+
+def lecture_zoom(screen: QSize) -> float:
+    """Return the largest zoom that leaves a lecture enough room on a screen of this size."""
+    most = min(screen.width() / _LEAST_ROOM.width(), screen.height() / _LEAST_ROOM.height())
+    return max((zoom for zoom in theme.ZOOMS if 1 <= zoom <= most), default=1.0)

@@ -42,7 +42,7 @@ class Menus(QObject):
         self.walkthroughs.addAction("…")  # macOS hides an empty menu, and filling it would slow the launch
         self._fill_help(bar.addMenu("&Help"))
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        window.customContextMenuRequested.connect(self._show_view_menu)
+        window.customContextMenuRequested.connect(self._show_context_menu)
         window.run_bar.walkthroughs_clicked.connect(self._drop_down_walkthroughs)
         window.session.changed.connect(self.refresh)
         self.refresh()
@@ -61,6 +61,8 @@ class Menus(QObject):
     ) -> QAction:
         action = menu.addAction(text)
         action.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
+        if keys:
+            self._window.addAction(action)  # so that its keys work in a lecture, which hides the menu bar
         action.triggered.connect(lambda: self._session.attempt(command))
         if enabled:
             self._updates.append(lambda: action.setEnabled(enabled()))
@@ -120,14 +122,35 @@ class Menus(QObject):
         for card in self._window.tabs.cards.values():
             self._add(menu, card.title.text(), partial(command, card.name, _size_of(card)))
 
-    def _show_view_menu(self, point: QPoint) -> None:
-        menu, exports, on_screen = self._view_menu, self._window.exports, self._window.mapToGlobal(point)
+    def _show_context_menu(self, point: QPoint) -> None:
+        menu, widget = self._view_menu, self._window.childAt(point)
+        menu.clear()
+        if widget is None:
+            return
+        if name := self._window.parts.pinnable_at(widget):
+            is_pinned = name in self._window.preferences.pinned
+            pin = self._add(
+                menu, "&Pin for lectures", partial(self._window.parts.set_pinned, name, not is_pinned)
+            )
+            pin.setCheckable(True)
+            pin.setChecked(is_pinned)
         for card in self._window.tabs.cards.values():
-            if card.rect().contains(card.mapFromGlobal(on_screen)):
-                menu.clear()
-                self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
-                self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
-                menu.popup(on_screen)
+            if card.isAncestorOf(widget):
+                self._fill_card_menu(menu, card)
+        if not menu.isEmpty():
+            menu.popup(self._window.mapToGlobal(point))
+
+    def _fill_card_menu(self, menu: QMenu, card: Card) -> None:
+        exports, grid = self._window.exports, self._window.tabs.grid
+        self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
+        self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
+        menu.addSeparator()
+        self._add(
+            menu, "&Restore" if grid.maximized else "&Maximize", partial(grid.toggle_maximized, card.name)
+        )
+        self._add(menu, "&Hide this view", partial(grid.toggle_shown, card.name)).setEnabled(
+            len(grid.chosen) > 1
+        )
 
     def _drop_down_walkthroughs(self, top_right: QPoint) -> None:
         self.walkthroughs.popup(top_right - QPoint(self.walkthroughs.sizeHint().width(), 0))
@@ -178,11 +201,13 @@ class Menus(QObject):
         for number, (name, title) in enumerate(Display.controls()["tab"].choices.items(), start=1):
             self._add(menu, f"{title} tab", partial(workspace.show, {"tab": name}), f"Ctrl+{number}")
         menu.addSeparator()
-        self._add_navigation(menu)
+        self._add_layout(menu)
+        menu.addSeparator()
+        self._add_navigation(menu.addMenu("&Go to"))
         menu.addSeparator()
         self._add(menu, "Zoom &in", lambda: window.zoom_by(1), Key.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom &out", lambda: window.zoom_by(-1), Key.ZoomOut)
-        self._add(menu, "&Actual size", lambda: window.set_look(zoom=1.0), "Ctrl+0")
+        self._add(menu, "&Actual size", lambda: window.set_zoom(None), "Ctrl+0")
         menu.addSeparator()
         looks = QActionGroup(menu)
         for title, dark in (("Colors of the &system", None), ("&Light", False), ("&Dark", True)):
@@ -191,9 +216,18 @@ class Menus(QObject):
             action.setChecked(window.preferences.dark == dark)
             looks.addAction(action)
 
+    def _add_layout(self, menu: QMenu) -> None:
+        window, lecture = self._window, self._window.lecture
+        self._add(menu, "&Maximize or restore a view", window.toggle_maximized_view, "F9", "Ctrl+Shift+M")
+        views = menu.addMenu("&Views of this tab")
+        views.aboutToShow.connect(lambda: window.tabs.views_button.fill(views))
+        self._add(menu, "Show or &hide the settings", window.parts.toggle_builder, "Ctrl+B")
+        self._add(menu, "L&ecture mode", lambda: lecture.set_active(not lecture.active), "F11", "Ctrl+L")
+        self._add(menu, "&Pin controls for lectures…", window.parts.choose_pins)
+
     def _add_navigation(self, menu: QMenu) -> None:
         window, panel = self._window, self._window.panel
-        panes = window.run_bar, window.builder, window.tabs, panel
+        panes = window.run_bar, window.parts.strip, window.builder, window.tabs, panel
 
         def is_guided() -> bool:
             return window.guide.player is not None

@@ -1,8 +1,9 @@
 """The builder: every setting of the experiment, the common ones in view and the rest under More."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from mlpsim.experiment.run import Run
@@ -14,7 +15,7 @@ from mlpsim.gui.builder.rows import Fold, Row
 from mlpsim.gui.builder.source import CropsEditor, PresetRow, SourceEditor
 from mlpsim.gui.files.open_and_save import Files
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import column, label, styled_frame
+from mlpsim.gui.widgets import button, column, label, styled_frame
 
 # Each section's common settings, a summary of the others, and those others.
 SECTIONS = {
@@ -54,6 +55,8 @@ _SAME_COMMAND_SECONDS = 1  # pressing Train enters what was typed, and a complai
 
 
 class Builder(QScrollArea):
+    wanted = Signal()  # something in it must be seen, so it should not stay folded away
+
     def __init__(self, session: Session, files: Files) -> None:
         super().__init__()
         self.setObjectName("builder")
@@ -65,10 +68,15 @@ class Builder(QScrollArea):
         self._progress = (False, 0)  # whether it was training, and how far it had come
         self._headings: dict[QWidget, list[Row]] = {}
         self.rows: dict[str, Row] = {}
+        self._folds: list[Fold] = []
+        self._in_use: frozenset[str] | None = None
+        self._shows_all = False  # although only some settings are in use
+        self._all_link = button("", lambda: self._set_shows_all(not self._shows_all), "link")
+        self._all_link.setObjectName("show-all-settings")
+        self._all_link.hide()
         sheet = styled_frame("sheet")
-        layout = column(self._preset, on=sheet, spacing=4, margins=(14, 9, 4, 6))
+        layout = column(self._all_link, self._preset, on=sheet, spacing=4, margins=(14, 9, 4, 6))
         for title, (common, summary, rare) in SECTIONS.items():
-            layout.addSpacing(5)
             heading, first = label(title, "heading"), len(self.rows)
             layout.addWidget(heading)
             for key in _keys(common, title):
@@ -79,6 +87,7 @@ class Builder(QScrollArea):
             fold = Fold(session, summary, [self._row(key) for key in _keys(rare, f"{title} more")])
             fold.toggle.clicked.connect(partial(self._scroll_to, fold))
             layout.addWidget(fold)
+            self._folds.append(fold)
             self._headings[heading] = list(self.rows.values())[first:]
         layout.addStretch(1)
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -94,7 +103,7 @@ class Builder(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(280) + 18, 300)
+        return QSize(theme.px(298), 300)
 
     def refresh(self) -> None:
         session, frame, run = self._session, self._session.frame, self._session.frame.run
@@ -116,22 +125,76 @@ class Builder(QScrollArea):
         self._shown, self._notice, self._locked = state, session.notice, frame.locked
         self._drop_complaints(run)
 
+    def pinnable(self) -> list[tuple[str, str, QWidget]]:
+        """Return the name, the title and the widget of each row."""
+        settings = [(key, each.control.label, each) for key, each in self.rows.items()]
+        return [("preset", "Preset", self._preset), *settings]
+
+    def offers(self, name: str) -> bool:
+        """Return whether the row of this name applies to the run."""
+        return name == "preset" or self.rows[name].applies(self._session.frame.run)
+
+    def rows_with(self, names: Collection[str]) -> frozenset[str]:
+        """Return the names of the rows that hold these controls. The layers' row holds their activations."""
+        wanted = {"hidden" if name == "activation" else name for name in names}
+        return frozenset(wanted & {"preset", *self.rows})
+
+    def fill_rows(self, names: Collection[str]) -> None:
+        """Make the widgets of these rows, which a closed fold has put off."""
+        if empty := [self.rows[name] for name in names if name in self.rows and not self.rows[name].filled]:
+            for fold in self._folds:
+                fold.fill(empty)
+
+    def fold_to(self, names: frozenset[str] | None) -> None:
+        """Show only these rows, until the user asks for all. None shows them all."""
+        if names != self._in_use:
+            self._in_use = names
+            self._set_shows_all(False)
+
     def reveal(self, widget: QWidget) -> list[Fold]:
         """Unfold and scroll until `widget` is in view, and return the folds that were opened."""
-        closed = [fold for fold in self.findChildren(Fold) if fold.isAncestorOf(widget) and not fold.is_open]
+        if self.isHidden():
+            self.wanted.emit()
+        if self._is_reduced and not any(
+            self._row_named(name).isAncestorOf(widget) for name in self._in_use or ()
+        ):
+            self._set_shows_all(True)
+        closed = [fold for fold in self._folds if fold.isAncestorOf(widget) and not fold.is_open]
         for fold in closed:
             fold.set_open(True)
         self.ensureWidgetVisible(widget)
         return closed
 
+    @property
+    def _is_reduced(self) -> bool:
+        return self._in_use is not None and not self._shows_all
+
+    def _row_named(self, name: str) -> QWidget:
+        return self._preset if name == "preset" else self.rows[name]
+
+    def _set_shows_all(self, shows_all: bool) -> None:
+        self._shows_all = shows_all
+        is_reduced, in_use = self._is_reduced, self._in_use or frozenset()
+        self._all_link.setVisible(self._in_use is not None)
+        self._all_link.setText("Show all settings" if is_reduced else "Show only what this step uses")
+        self._all_link.show_icon("folded" if is_reduced else "unfolded")
+        self._preset.setVisible(not is_reduced or "preset" in in_use)
+        self._sizes.setVisible(not is_reduced)
+        self.fill_rows(in_use)
+        for key, each in self.rows.items():
+            each.is_put_away = is_reduced and key not in in_use
+        for fold in self._folds:
+            fold.set_reduced(is_reduced)
+        self._show_run(self._session.frame.run)
+
     def _show_run(self, run: Run) -> None:
         self._preset.refresh()
         for each in self.rows.values():
             each.show_run(run)
-        for fold in self.findChildren(Fold):
+        for fold in self._folds:
             fold.show_run(run)
         for heading, rows in self._headings.items():
-            heading.setVisible(any(each.applies(run) for each in rows))
+            heading.setVisible(any(each.applies(run) and not each.is_put_away for each in rows))
 
     def _scroll_to(self, fold: Fold, *_: object) -> None:
         """Scroll to show as much of a fold as fits, from its top."""

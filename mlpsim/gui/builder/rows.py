@@ -1,7 +1,7 @@
 """The builder's rows: a setting beside its name, and the fold that hides the rarer ones."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -25,7 +25,9 @@ class Row(QWidget):
         self.key, self.control = key, Experiment.controls()[key]
         named(self, key, about=self.control.help)
         self._session, self._make_editor = session, make_editor
+        self.setProperty("is_setting", True)
         self.filled = False
+        self.is_put_away = False  # by a walkthrough's step that does not use it
         self.complained_at = 0.0
 
     def fill(self) -> None:
@@ -47,7 +49,7 @@ class Row(QWidget):
         return why_unused(self.key, run) is None and not only_choice
 
     def show_run(self, run: Run) -> None:
-        self.setVisible(self.applies(run))
+        self.setVisible(self.applies(run) and not self.is_put_away)
         if self.filled:
             self.complaint.hide()
             self.editor.show_run(run)
@@ -79,7 +81,8 @@ class Fold(QWidget):
         self._session = session
         self._usual_summary = self._summary = summary
         self._rows = rows
-        self.toggle = button("", lambda: self.set_open(self._body.isHidden()), "link")
+        self._is_open = self._is_reduced = False
+        self.toggle = button("", lambda: self.set_open(not self.is_open), "link")
         self._body = QWidget()
         column(*rows, on=self._body, spacing=4)
         column(self.toggle, self._body, on=self, spacing=4)
@@ -87,7 +90,7 @@ class Fold(QWidget):
 
     @property
     def is_open(self) -> bool:
-        return not self._body.isHidden()
+        return self._is_open
 
     def show_run(self, run: Run) -> None:
         labels = [each.control.label.lower() for each in self._rows if each.applies(run)]
@@ -95,15 +98,27 @@ class Fold(QWidget):
             self._summary = self._usual_summary  # which names backpropagation's settings
         else:
             self._summary = ", ".join(labels if len(labels) <= 2 else [*labels[:2], "…"])
-        self.setVisible(bool(labels))
+        self.setVisible(any(each.applies(run) and not each.is_put_away for each in self._rows))
         self.set_open(self.is_open)
 
+    def set_reduced(self, is_reduced: bool) -> None:
+        """While the builder is folded down, show the rows in use without the link that would hide them."""
+        self._is_reduced = is_reduced
+        self.toggle.setVisible(not is_reduced)
+
+    def fill(self, rows: Collection[Row]) -> None:
+        """Make the widgets of those of its rows that are among `rows`, unless they have them."""
+        empty = [each for each in self._rows if each in rows and not each.filled]
+        for each in empty:
+            each.fill()
+            each.show_run(self._session.frame.run)
+        if empty:
+            put_in_order([self.toggle, *(each for each in self._rows if self.isAncestorOf(each))])
+
     def set_open(self, opened: bool) -> None:
-        if opened and not self._rows[0].filled:
-            for each in self._rows:
-                each.fill()
-                each.show_run(self._session.frame.run)
-            put_in_order([self.toggle, *self._rows])
-        self._body.setVisible(opened)
+        if opened:
+            self.fill(self._rows)
+        self._is_open = opened
+        self._body.setVisible(opened or self._is_reduced)
         self.toggle.setText("Fewer" if opened else f"More: {self._summary}")
         self.toggle.show_icon("unfolded" if opened else "folded")

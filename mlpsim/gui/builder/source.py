@@ -10,6 +10,7 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
+from mlpsim.gui.builder.descriptions import DESCRIPTION_ROLE, DescriptionDelegate
 from mlpsim.gui.builder.editors import SettingEditor, TextField
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, Chooser, button, label, named, row, tip
@@ -19,8 +20,11 @@ class PresetRow(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         named(self, "preset", about="A whole experiment, ready to train. Undo brings back the one before.")
+        self.setProperty("is_setting", True)
         self._session = session
         self.chooser = Chooser()
+        self.chooser.setItemDelegate(DescriptionDelegate(self.chooser))
+        self.chooser.setMaxVisibleItems(10)
         self.chooser.setAccessibleName("Preset")
         self.chooser.setPlaceholderText("Choose…")
         self.chooser.chosen.connect(session.load_preset)
@@ -29,7 +33,7 @@ class PresetRow(QWidget):
     def refresh(self) -> None:
         self.chooser.offer({name: each.title for name, each in presets().items()}, self._session.preset)
         for name, each in presets().items():
-            self.chooser.explain(name, each.about)
+            self.chooser.setItemData(self.chooser.findData(name), each.about, DESCRIPTION_ROLE)
 
 
 class SourceEditor(SettingEditor):

@@ -1,27 +1,31 @@
 """A view under its title, with the display settings that belong to it."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from mlpsim.experiment.examples.mistakes import grouping_by, grouping_names
 from mlpsim.experiment.examples.painting import OFF, brushes
 from mlpsim.experiment.setup.conditions import holds
 from mlpsim.experiment.view_options.display import VIEWS, Display
+from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, for_option, label, row
+from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, button, column, for_option, label, row, tip
+
+_BUTTON_GAP = 4
 
 
 class Card(QFrame):
     view: Canvas
     maximize_toggled = Signal(str)  # with the view's id
+    view_added = Signal(QWidget)
 
     def __init__(self, name: str, editor: Editor) -> None:
         super().__init__()
@@ -33,15 +37,36 @@ class Card(QFrame):
         self._views: dict[type[Canvas], Canvas] = {}
         self._options: dict[str, QWidget] = {}
         self.title, self.caption = label(role="heading"), ElidedLabel()
+        self._applying: set[str] = set()
+        self._pinned: Collection[str] | None = None
+        self.maximize_button = button("", lambda: self.maximize_toggled.emit(name), "sign")
+        self.maximize_button.setObjectName(f"maximize-{name}")
+        self.show_maximized(False)
         self._header = row(self.title, self.caption, spacing=8, grow=self.caption)
         self._options_below = row(STRETCH, spacing=4)  # holds the options when the title leaves them no room
-        self._heading = column(self._header, self._options_below, spacing=0)
+        first_line = row(self._header, self.maximize_button, spacing=_BUTTON_GAP, grow=self._header)
+        self._heading = column(first_line, self._options_below, spacing=0)
         self._column = column(self._heading, on=self, spacing=5, margins=(12, 7, 10, 7))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMinimumSize(170, 130)
+
+    @property
+    def options_on_offer(self) -> list[str]:
+        """The display options that apply to the view as it is, whether or not a lecture hides them."""
+        return [key for key in self._options if key in self._applying]
 
     def show_maximized(self, is_maximized: bool) -> None:
-        self.is_maximized = is_maximized
+        """Make the header's button maximize the view, or return from that."""
+        self._is_maximized = is_maximized
+        self.maximize_button.show_icon("restore" if is_maximized else "maximize")
+        about = "Makes this view fill the window. So do a double-click and F9."
+        self.maximize_button.setToolTip(tip("Returns to the other views (Esc)." if is_maximized else about))
+        self._name_maximize_button()
+
+    def show_only(self, pinned: Collection[str] | None) -> None:
+        """Show only the options that are pinned for a lecture, or with None all that apply."""
+        self._pinned = pinned
+        if self.frame:
+            self._show_options(self.frame)
 
     def can_wait_for(self, frame: Frame) -> bool:
         return self.frame is not None and self.view.throttle_redraw and frame.only_trained_since(self.frame)
@@ -59,11 +84,11 @@ class Card(QFrame):
         if focused:
             self.view.setFocus()
         title, caption = self.view.heading()
-        self.title.setText(title)
+        if title != self.title.text():
+            self.title.setText(title)
+            self._name_maximize_button()
         self.caption.say(caption, shorter=caption.partition("; ")[0])
-        for key, widget in self._options.items():
-            self._show_option(key, widget, frame)
-        self._place_options()
+        self._show_options(frame)
         # Only a resize moves it back, or the view would jump whenever the text changes.
         if not self._caption_fits_beside_title():
             self._place_caption(below=True)
@@ -72,11 +97,25 @@ class Card(QFrame):
         self._place_options()
         self._place_caption(below=not self._caption_fits_beside_title())
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.maximize_toggled.emit(self.name)
+
+    def _name_maximize_button(self) -> None:
+        verb = "Restore" if self._is_maximized else "Maximize"
+        self.maximize_button.setAccessibleName(f"{verb} {self.title.text()}")
+
+    def _show_options(self, frame: Frame) -> None:
+        for key, widget in self._options.items():
+            self._show_option(key, widget, frame)
+        self._place_options()
+
     def _room_beside_title(self, options: Iterable[QWidget]) -> int:
         """Return the width that the title and these options leave on the first line."""
         shown = [option for option in options if not option.isHidden()]
         taken = sum(option.sizeHint().width() + self._header.spacing() for option in shown)
         width = self.contentsRect().marginsRemoved(self._column.contentsMargins()).width()
+        taken += self.maximize_button.sizeHint().width() + theme.px(_BUTTON_GAP)
         return width - self.title.sizeHint().width() - taken
 
     def _caption_fits_beside_title(self) -> bool:
@@ -105,6 +144,7 @@ class Card(QFrame):
         view = self._views[kind] = kind(self._editor)
         view.setAccessibleName(VIEWS[self.name][1])
         self._column.addWidget(view, 1)
+        self.view_added.emit(view)
         for key in view.options:
             if key not in self._options:
                 self._options[key] = self._option(key)
@@ -131,7 +171,12 @@ class Card(QFrame):
             widget.offer_unless_open(choices, value)
         elif isinstance(widget, QPushButton):
             widget.setChecked(value)
-        widget.setVisible(applies and self.view.offers(key))
+        if applies and self.view.offers(key):
+            self._applying.add(key)
+        else:
+            self._applying.discard(key)
+        is_wanted = self._pinned is None or widget.objectName() in self._pinned
+        widget.setVisible(key in self._applying and is_wanted)
 
     def _choices_and_value(self, key: str, frame: Frame) -> tuple[Mapping[str, str], Any]:
         """Return what an option offers in this frame, and the value that is in effect."""

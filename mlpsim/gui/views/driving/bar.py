@@ -13,13 +13,15 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.driving.controller import DriveController
 from mlpsim.gui.views.driving.road_view import RoadView
-from mlpsim.gui.widgets import STRETCH, ElidedLabel, column, named, restyle, row
+from mlpsim.gui.widgets import ElidedLabel, column, named, restyle
+from mlpsim.gui.wrapping_row import WrappingRow
 
 _DRIVERS: dict[Driver, tuple[str, str]] = {
     "autopilot": ("Autopilot teaches", "The autopilot drives, and the network learns from it. Give it 30 s."),
     "you": ("I teach", "You steer with ← and →, with a little help, and the network learns from you."),
     "network": ("Network drives", "The network steers by the camera alone. ← or → takes the wheel back."),
 }
+_WIDEST_TALLY = "00.00 km · 00 departures · 0.00 m off "  # where there is less room, it gets its own line
 
 
 class DriveBar(Bar):
@@ -46,8 +48,8 @@ class DriveBar(Bar):
             f"{Experiment.controls()['extra_views'].help} Switching it starts an untrained network.",
         )
         self._extra.setCheckable(True)
-        first = row(*self._drivers.values(), self._stop, self._shove, STRETCH)
-        second = row(new_road, *conditions, self._extra, fast, self._tally, grow=self._tally)
+        first = WrappingRow(*self._drivers.values(), self._stop, self._shove)
+        second = WrappingRow(new_road, *conditions, self._extra, fast, self._tally, grow=self._tally)
         column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
@@ -68,7 +70,8 @@ class DriveBar(Bar):
     def _show_drive(self) -> None:
         driving = self.controller.driving
         km, departures, offset = driving.drive.trip.tally
-        totals = f"  {km:.2f} km · {counted(departures, 'departure')}"
+        self._tally.setMinimumWidth(self._tally.fontMetrics().horizontalAdvance(_WIDEST_TALLY))
+        totals = f"{km:.2f} km · {counted(departures, 'departure')}"
         self._tally.say(f"{totals} · mean offset {offset:.2f} m", f"{totals} · {offset:.2f} m off")
         for view in self.window().findChildren(RoadView):
             view.show_drive(driving)
