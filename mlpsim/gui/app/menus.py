@@ -93,6 +93,9 @@ class Menus(QObject):
         self._add(menu, "&Export weights…", self._window.exports.weights, "Ctrl+E")
         self._fill_export(menu.addMenu("E&xport more"))
         self._add(menu, "Save a repor&t…", self._window.exports.report)
+        views = menu.addMenu("Co&llect a view")
+        views.aboutToShow.connect(lambda: self._fill_views(views, self._window.exports.collect))
+        self._add(menu, "Collected fi&gures…", self._window.exports.show_collection, "Ctrl+Shift+F")
         self._add(menu, "Ans&wer new examples…", files.models.choose_examples)
         self._add(menu, "Answer a folder…", files.models.choose_folder_of_examples)
         menu.addSeparator()
@@ -143,7 +146,8 @@ class Menus(QObject):
     def _fill_card_menu(self, menu: QMenu, card: Card) -> None:
         exports, grid = self._window.exports, self._window.tabs.grid
         self._add(menu, "&Copy the picture", partial(exports.copy, card.name, _size_of(card)))
-        self._add(menu, "&Save as PNG or SVG…", partial(exports.picture, card.name, _size_of(card)))
+        self._add(menu, "&Save as a picture…", partial(exports.picture, card.name, _size_of(card)))
+        self._add(menu, "&Add to the collected figures", partial(exports.collect, card.name, _size_of(card)))
         menu.addSeparator()
         self._add(
             menu, "&Restore" if grid.maximized else "&Maximize", partial(grid.toggle_maximized, card.name)

@@ -228,7 +228,7 @@ class ImportDialog(QDialog):
             self.crops.list.setFocus()
         self.grid.present(shown.sheet, table, shown.columns)
         self.grid.setVisible(bool(shown.sheet or table) or not has_pictures)
-        leaving = "" if self.grid.isHidden() else "Ctrl+Tab leaves the table. "
+        leaving = "" if self.grid.isHidden() else "F7 leaves the table. "
         self.keys.say(f"{leaving}Ctrl+Enter uses the data.")
         self._tools.setVisible(shown.sheet is not None)
         promise = " Your file is never changed." if table and draft.text is None else ""

@@ -214,7 +214,18 @@ class TableGrid(QTableView):
             self._edit(lambda sheet: sheet.without_column(place))
 
     def event(self, event: QEvent) -> bool:
-        """Move through a typed table's cells with Tab, and leave the table at either end or with Ctrl."""
+        """Move through a typed table's cells with Tab, and leave it at either end, with Ctrl or with F7.
+
+        macOS keeps the keys that Qt calls Ctrl+Tab for switching applications.
+        """
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() == Key.Key_F7
+        ):
+            self.finish_typing()
+            self.focusNextPrevChild(not event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _TABS:
             onward = event.key() == Key.Key_Tab and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             typed = self.cells.sheet is not None and self.cells.table is None

@@ -74,8 +74,10 @@ def test_columns_are_renamed_added_and_removed_and_the_target_stays(importer):
     assert [row[:3] for row in importer.rows] == XOR_ROWS
     importer.press("Ctrl+Shift+Z")
     assert importer.names == ["b", "odd, or not", "c"]
-    importer.press("Ctrl+Tab")
-    assert importer.dialog.focusWidget() is not importer.dialog.grid
+    for keys in ("F7", "Shift+F7", "Ctrl+Tab"):
+        importer.dialog.grid.setFocus()
+        importer.press(keys)
+        assert not importer.dialog.grid.isAncestorOf(importer.dialog.focusWidget())
 
 
 def test_a_table_is_pasted_whole_or_into_cells(user, importer):

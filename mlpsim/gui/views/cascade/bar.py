@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
@@ -15,6 +15,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import STRETCH, label, row
+from mlpsim.gui.wrapping_row import WrappingRow
 from mlpsim.learning.cascade.growth import OUTPUTS, Growth
 
 _STEPS: dict[str, tuple[str, Callable[[Run], bool]]] = {
@@ -46,7 +47,10 @@ class GrowBar(Bar):
         self._folder = self.menu.addAction("From a folder…", partial(self._choose, folder=True))
         figures = [label("Hidden units", "muted"), self.units, label("   Phase", "muted"), self.phase]
         steps = [label("   Step by", "muted"), *self._steps.values()]
-        row(*figures, STRETCH, self._add, *steps, on=self, margins=(4, 0, 0, 0))
+        state, commands = QWidget(), QWidget()
+        row(*figures, on=state)
+        row(STRETCH, self._add, *steps, on=commands)
+        row(WrappingRow(state, commands, grow=commands), on=self, margins=(4, 0, 0, 0))
 
     def refresh(self) -> None:
         frame, locked = self.session.frame, self.session.frame.locked
