@@ -129,6 +129,13 @@ BUILTINS = {
         "arm",
         {**_SPIRALS, **_TANH, "hidden": (20, 20), "rate": 0.02, "epochs": 4000},
     ),
+    "ravine-points": _sampled(
+        "Ravine",
+        "Eight points that spread far along one direction, so that a linear unit's error is a narrow valley.",
+        puzzles.two_spirals,
+        "arm",
+        {**_SPIRALS, **_TANH, "examples": 8, "hidden": 0, "rate": 0.02, "epochs": 60},
+    ),
     "separable": _sampled(
         "Separable cloud",
         "Two classes that one straight line can part, until noise is added.",

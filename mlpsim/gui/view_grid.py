@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.view_options.rows import reduced_to, views_in
+from mlpsim.gui import theme
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Arrangement
@@ -21,6 +22,7 @@ from mlpsim.gui.widgets import Button, column, named
 CALM_SECONDS = 0.2
 NO_VIEWS = Arrangement("", [])
 _MOST_ROWS = 3
+_READABLE_HEIGHT = 205  # of a row
 _WIDE_ASPECT_RATIO = 1.4
 
 
@@ -150,8 +152,13 @@ class ViewGrid(QWidget):
             for card in self._cards.values():
                 card.show_only(pinned)
 
+    def minimumSizeHint(self) -> QSize:
+        """Return the least room in which the views can be read. With less, the tab scrolls."""
+        height = theme.px(_READABLE_HEIGHT) * min(len(self._placed.rows), 2)
+        return super().minimumSizeHint().expandedTo(QSize(0, height))
+
     def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()  # the tabs scroll when they get less than this
+        return self.minimumSizeHint()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Maximize a view on a double-click, unless the view has its own use for one at that place."""
@@ -204,12 +211,17 @@ class ViewGrid(QWidget):
     def _place(self) -> None:
         """Place the cards that should be on show, unless they are in place already."""
         kept = [self.maximized] if self.maximized else self.chosen
-        rows = reduced_to(self._offered.rows, kept, self.width() > _WIDE_ASPECT_RATIO * self.height())
+        rows = reduced_to(self._offered.rows, kept, self._is_wide())
         name = self._offered.name
         if rows != self._offered.rows:
             name += f": {' '.join(views_in(rows))} in {len(rows)}"
         if (arrangement := Arrangement(name, rows)) != self._placed:
             self._arrange(arrangement)
+
+    def _is_wide(self) -> bool:
+        """Return whether two views have more room side by side, or could not be read above each other."""
+        width, height = self.width(), self.height()
+        return width > _WIDE_ASPECT_RATIO * height or height <= 2 * theme.px(_READABLE_HEIGHT)
 
     def _arrange(self, arrangement: Arrangement) -> None:
         self._placed, rows = arrangement, arrangement.rows
@@ -229,6 +241,7 @@ class ViewGrid(QWidget):
         for place, (splitter, shares) in enumerate(zip((self._splitter, *self._rows), usual, strict=False)):
             own = self._preferences.splitters.get(f"{arrangement.name} {place}", [])
             splitter.setSizes([100 * share for share in (own if len(own) == len(shares) else shares)])
+        self.updateGeometry()
 
     def _make_splitter(self, orientation: Qt.Orientation) -> QSplitter:
         splitter = QSplitter(orientation, childrenCollapsible=False)

@@ -182,6 +182,7 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not active)
         self.set_look()
         self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before_lecture)
+        self.centralWidget().setFocus()  # or Qt would pass it on from a control that is hidden
         self.refresh()
 
     def _remember_geometry(self) -> None:

@@ -51,7 +51,7 @@ class _Loan(QWidget):
         if isinstance(widget, Readout):
             self.setMinimumWidth(widget.needed_width)
         elif isinstance(widget, QSlider | ElidedLabel):
-            self.setMinimumWidth(theme.px(_SETTING_WIDTH))
+            self.setMinimumWidth(min(theme.px(_SETTING_WIDTH), widget.maximumWidth() + theme.px(50)))
         elif widget.property("is_setting"):
             self.setFixedWidth(theme.px(_SETTING_WIDTH))
 

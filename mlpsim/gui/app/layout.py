@@ -20,6 +20,7 @@ from mlpsim.gui.view_grid import ViewsButton
 from mlpsim.gui.widgets import STRETCH, button, named, row
 
 _LEAST_TAB_WIDTH = 520  # where the builder would leave the tabs less, it folds away
+_ALWAYS = "to-end"  # this button needs no pin, since it appears only while the run is rewound
 # These can be pinned too, but they stay in their usual places.
 _PARTS = {"tab": "Tabs", "diagnosis": "Diagnosis", "status": "Status line"}
 
@@ -105,7 +106,7 @@ class WindowLayout(QObject):
         """Open the dialog that lists every control which can be pinned."""
         options = {key for card in self._tabs.cards.values() for key in card.options_on_offer}
         groups = {
-            "Run": {each.name: each.title for each in self._run_controls},
+            "Run": {each.name: each.title for each in self._run_controls if each.name != _ALWAYS},
             "This tab": {
                 **{each.name: each.title for each in self._controls_of_bar()},
                 **{f"show-{key}": each.label for key, each in Display.controls().items() if key in options},
@@ -156,7 +157,7 @@ class WindowLayout(QObject):
         wanted = {*(in_use or ()), *self._spotlighted}
         if self._lecture.active:
             wanted = self.pinned
-            controls += [each for each in self._run_controls if each.name in {*wanted, "to-end"}]
+            controls += [each for each in self._run_controls if each.name in {*wanted, _ALWAYS}]
             controls += [each for each in self._controls_of_bar() if each.name in wanted]
         if wanted and not has_builder:
             rows = self._builder.rows_with(wanted)

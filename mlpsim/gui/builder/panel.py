@@ -155,9 +155,8 @@ class Builder(QScrollArea):
         """Unfold and scroll until `widget` is in view, and return the folds that were opened."""
         if self.isHidden():
             self.wanted.emit()
-        if self._is_reduced and not any(
-            self._row_named(name).isAncestorOf(widget) for name in self._in_use or ()
-        ):
+        parts_in_use = [self._all_link, *map(self._row_named, self._in_use or ())]
+        if self._is_reduced and not any(part.isAncestorOf(widget) for part in parts_in_use):
             self._set_shows_all(True)
         closed = [fold for fold in self._folds if fold.isAncestorOf(widget) and not fold.is_open]
         for fold in closed:

@@ -32,9 +32,10 @@ def runs(run, seeds=5, **changes):
 
 
 def test_nothing_is_left_out():
-    """Data and presets that are made for another method are tested with it, and roads by driving."""
+    """Data and presets that are made for another method are tested with it, roads by driving, and the
+    ravine by its error surface."""
     for_others = {each.settings["source"] for each in presets().values() if "method" in each.settings}
-    assert BUILTINS.keys() - for_others - {"roads"} <= SOLVED.keys()
+    assert BUILTINS.keys() - for_others - {"roads", "ravine-points"} <= SOLVED.keys()
     lessons = {"undertrained", "overtrained", "too-simple", "too-complex"}
     assert presets().keys() >= {*FACES, "xor", "encoder", *lessons}
 

@@ -58,7 +58,7 @@ def open_lesson(user, tmp_path, *blocks):
     """Opens a walkthrough on XOR that has a step for each block."""
     first, *others = blocks
     steps = [f"setup: {{source: xor}}\n{first}", *others]
-    text = "".join(f"## Step {i}\n\nLook.\n\n```mlpsim\n{block}\n```\n\n" for i, block in enumerate(steps))
+    text = "".join(f"## Step {i}\n\nLook.\n\n```yaml\n{block}\n```\n\n" for i, block in enumerate(steps))
     (tmp_path / "lesson.md").write_text(f"# Lesson\n\n{text}")
     user.drop(tmp_path / "lesson.md")
     assert user.window.guide.player, user.notice
@@ -179,7 +179,7 @@ def test_opening_data_leaves_a_tab_that_does_not_apply_to_it(user, tmp_path, pre
 
 
 def test_the_drive_tally_is_whole_beside_a_walkthrough(user, tmp_path):
-    lesson = "# Lesson\n\n## Drive\n\nLook.\n\n```mlpsim\nsetup: {preset: alvinn}\nshow: {tab: drive}\n```\n"
+    lesson = "# Lesson\n\n## Drive\n\nLook.\n\n```yaml\nsetup: {preset: alvinn}\nshow: {tab: drive}\n```\n"
     (tmp_path / "lesson.md").write_text(lesson)
     user.drop(tmp_path / "lesson.md")
     user.settle()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import presets
+from mlpsim.gui.builder.descriptions import DESCRIPTION_ROLE
 
 
 @pytest.mark.slow
@@ -60,3 +61,12 @@ def test_face_presets_go_back_to_the_real_faces(user, faces_folder):
     user.choose("source", "moons")
     user.choose("preset", "face-sunglasses")
     assert (len(user.run.problem.dataset), user.run.problem.dataset.synthetic) == (624, False)
+
+
+def test_the_ravine_is_titled_so_and_the_list_describes_each_preset(user):
+    user.choose("preset", "ravine")
+    assert user.window.windowTitle().startswith("Ravine")
+    chooser = user.find("preset", QComboBox)
+    descriptions = [chooser.itemData(index, DESCRIPTION_ROLE) for index in range(chooser.count())]
+    assert descriptions == [each.about for each in presets().values()]
+    assert chooser.view().sizeHintForRow(0) > 2 * chooser.fontMetrics().height()
