@@ -12,6 +12,7 @@ from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.builder.panel import Builder
 from mlpsim.gui.files.exports import Exports
 from mlpsim.gui.files.open_and_save import Files
+from mlpsim.gui.guide.caption import StepCaption
 from mlpsim.gui.guide.guide import Guide
 from mlpsim.gui.guide.panel import GuidePanel
 from mlpsim.gui.guide.spotlight import Spotlight
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.tabs = Tabs(self.session, self.preferences, self.notice)
         self.status = StatusLine(self.session)
         self.panel = GuidePanel(self.session, self.guide, self.exports)
+        self.caption = StepCaption(self.guide)
         self._may_close = self._interrupted = False
 
         self.parts = WindowLayout(
@@ -58,9 +60,8 @@ class Window(QMainWindow):
         center.setMinimumSize(1, 1)
         scroll.setWidget(self.tabs)
         middle = row(self.builder, scroll, self.panel, spacing=0, grow=scroll)
-        self.caption_slot = column(spacing=0)
         above = self.run_bar, self.parts.strip
-        column(*above, middle, self.caption_slot, self.status, on=center, spacing=0, grow=middle)
+        column(*above, middle, self.caption, self.status, on=center, spacing=0, grow=middle)
         self.setCentralWidget(center)
         self.spotlight = Spotlight(center, self.builder)
         center.setFocus()
@@ -82,6 +83,7 @@ class Window(QMainWindow):
         self.tabs.grid.set_guided(self.guide.player is not None)
         for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
             part.refresh()
+        self.caption.refresh(self.lecture.active and "caption" in self.preferences.pinned)
         self._share_out_room()
         player = self.guide.player
         self.spotlight.point_at(self.guide.spotlight, player and player.step)
@@ -180,6 +182,7 @@ class Window(QMainWindow):
             self._remember_geometry()
             self._state_before_lecture = self.windowState()
         self.menuBar().setVisible(not active)
+        self.panel.set_lecturing(active)
         self.set_look()
         self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before_lecture)
         self.centralWidget().setFocus()  # or Qt would pass it on from a control that is hidden

@@ -22,7 +22,12 @@ from mlpsim.gui.widgets import STRETCH, button, named, row
 _LEAST_TAB_WIDTH = 520  # where the builder would leave the tabs less, it folds away
 _ALWAYS = "to-end"  # this button needs no pin, since it appears only while the run is rewound
 # These can be pinned too, but they stay in their usual places.
-_PARTS = {"tab": "Tabs", "diagnosis": "Diagnosis", "status": "Status line"}
+_PARTS = {
+    "tab": "Tabs",
+    "diagnosis": "Diagnosis",
+    "status": "Status line",
+    "caption": "Walkthrough's caption",
+}
 
 
 class WindowLayout(QObject):
@@ -140,10 +145,10 @@ class WindowLayout(QObject):
 
     def _settings_in_use(self) -> frozenset[str] | None:
         """Return the builder's rows that a step leaves to the student, or None if it leaves most of them."""
-        player = self._guide.player
-        if not player or player.step.block.only is None or "builder" in self._spotlighted:
+        in_use = self._guide.controls_in_use
+        if in_use is None or "builder" in self._spotlighted:
             return None
-        return self._builder.rows_with({*player.step.block.only, *self._spotlighted})
+        return self._builder.rows_with({*in_use, *self._spotlighted})
 
     def _controls_of_bar(self) -> list[Pinnable]:
         if (bar := self._tabs.bar) is None:

@@ -14,11 +14,11 @@ from mlpsim.gui.app.focus import go_to_pane
 from mlpsim.gui.app.help import GLOSSARY, KEYS, PAGE_KEYS, HelpDialog
 from mlpsim.gui.files.autosave import saved_time
 from mlpsim.gui.files.figures import Size
+from mlpsim.gui.guide.menu import fill_walkthroughs_menu
 from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import tip
 from mlpsim.gui.window import Window
-from mlpsim.walkthroughs.course import TOUR, course, title_of
-from mlpsim.walkthroughs.progress import completion_status
+from mlpsim.walkthroughs.course import TOUR, course
 
 Key = QKeySequence.StandardKey
 
@@ -38,13 +38,14 @@ class Menus(QObject):
         self._fill_view(bar.addMenu("&View"))
         self.walkthroughs = bar.addMenu("&Walkthroughs")
         self.walkthroughs.setToolTipsVisible(True)
-        self.walkthroughs.aboutToShow.connect(self._fill_walkthroughs)
+        self.walkthroughs.aboutToShow.connect(partial(fill_walkthroughs_menu, self.walkthroughs, window))
         self.walkthroughs.addAction("…")  # macOS hides an empty menu, and filling it would slow the launch
         self._fill_help(bar.addMenu("&Help"))
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         window.customContextMenuRequested.connect(self._show_context_menu)
         window.run_bar.walkthroughs_clicked.connect(self._drop_down_walkthroughs)
         window.session.changed.connect(self.refresh)
+        window.lecture.toggled.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -241,31 +242,17 @@ class Menus(QObject):
         self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=is_guided)
         self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=is_guided)
 
+        def is_lecturing() -> bool:
+            return window.lecture.active and is_guided()
+
+        self._add(menu, "Forward in a &lecture", window.guide.click_forward, "PgDown", enabled=is_lecturing)
+        self._add(menu, "Back in a l&ecture", window.guide.click_back, "PgUp", enabled=is_lecturing)
+
     def _fill_help(self, menu: QMenu) -> None:
         window = self._window
         self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, PAGE_KEYS[KEYS])
         self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), PAGE_KEYS[GLOSSARY])
         self._add(menu, "Take the &tour", lambda: window.guide.start(course()[TOUR].path))
-
-    def _fill_walkthroughs(self) -> None:
-        menu, window, guide = self.walkthroughs, self._window, self._window.guide
-        menu.clear()
-        ours = {entry.path: f"{number}  {entry.title}" for number, entry in enumerate(course().values(), 1)}
-        own = {
-            path: f"{title_of(path)} ({path.name})"
-            for path in window.preferences.walkthroughs
-            if path.is_file()
-        }
-        for group in (ours, own):
-            for path, title in group.items():
-                text = f"{title.replace('&', '&&')}\t{completion_status(path)}"
-                self._add(menu, text, partial(guide.start, path))
-            menu.addSeparator()
-        self._add(menu, "&Open a walkthrough…", window.files.choose_walkthrough)
-        if guide.player:
-            self._add(menu, "Save the &hand-in…", window.panel.hand_in)
-            self._add(menu, "&Begin this one afresh…", window.panel.begin_afresh)
-            self._add(menu, "&Leave the walkthrough", guide.leave)
 
 
 def _size_of(card: Card) -> Size:

@@ -8,6 +8,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.app.lecture import lecture_zoom
 from mlpsim.gui.app.pins import PinDialog
 from mlpsim.gui.app.preferences import Preferences
+from tests.gui.app.test_layout import open_lesson
 
 
 def controls_on_show(user):
@@ -89,3 +90,20 @@ def test_a_right_click_pins_a_control(user):
 @pytest.mark.parametrize(("screen", "zoom"), [((1920, 1080), 1.75), ((1366, 768), 1.3), ((800, 600), 1)])
 def test_a_lecture_s_type_is_as_large_as_the_screen_allows(screen, zoom):
     assert lecture_zoom(QSize(*screen)) == zoom
+
+
+def test_a_clicker_steps_through_a_walkthrough_with_or_without_its_caption(user, tmp_path):
+    open_lesson(user, tmp_path, "spotlight: momentum", "only: []")
+    window = user.window
+    user.press("PgDown")
+    assert window.guide.player.index == 0
+    user.press("F11")
+    assert window.caption.isVisible() and not window.panel.isVisible()
+    assert "momentum" in controls_on_show(user)
+    pin(user, "caption")
+    assert not window.caption.isVisible()
+    user.press("PgDown")
+    assert window.guide.player.index == 1 and "momentum" not in controls_on_show(user)
+    user.press("PgUp")
+    user.press("Escape")
+    assert window.guide.player.index == 0 and window.panel.isVisible()

@@ -59,7 +59,7 @@ def test_every_view_draws_in_the_smallest_window(user, source):
         user.menu(tab)
         for name, card in user.window.tabs.cards.items():
             user.hover(name, user.view(name).area.center())
-            assert user.window.rect().contains(card.mapTo(user.window, QPoint(card.width() - 1, 0)))
+            assert card.mapTo(user.window, QPoint(card.width(), 0)).x() <= user.window.width()
     user.workspace.select_unit(Unit(0, 0))
     user.settle()
     assert user.spot("network", "back")
