@@ -7,6 +7,7 @@ from pydantic import AfterValidator
 
 from mlpsim.errors import unknown_name
 from mlpsim.experiment.view_options import (
+    activations,
     annealing,
     backprop_steps,
     c2fs,
@@ -17,6 +18,8 @@ from mlpsim.experiment.view_options import (
     hidden_space,
     neurons,
     pruning,
+    relief,
+    scaling,
     studies,
 )
 from mlpsim.settings import ANY_CASE, AS_PARTS, Effect, setting
@@ -46,6 +49,8 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     **backprop_steps.VIEWS,
     **error_surface.VIEWS,
     **hidden_space.VIEWS,
+    **activations.VIEWS,
+    **scaling.VIEWS,
     **driving.VIEWS,
 }
 
@@ -67,6 +72,9 @@ class Display(
     backprop_steps.StepsOptions,
     error_surface.SurfaceOptions,
     hidden_space.HiddenSpaceOptions,
+    activations.ActivationOptions,
+    relief.ReliefOptions,
+    scaling.ScalingOptions,
     driving.DrivingOptions,
 ):
     tab: Literal["train", "data", "inside", "grow", "prune", "compare", "drive"] = setting(
@@ -76,13 +84,14 @@ class Display(
         default="train",
         choices={name: name.title() for name in TABS},
     )
-    inside: Annotated[Literal["steps", "surface", "hidden", "explain"], ANY_CASE] = setting(
+    inside: Annotated[Literal["steps", "activation", "surface", "hidden", "explain"], ANY_CASE] = setting(
         "Inside",
         "What the Inside tab looks into.",
         Effect.LIVE,
         default="steps",
         choices={
             "steps": "Step by step",
+            "activation": "Activation",
             "surface": "Surface",
             "hidden": "Hidden space",
             "explain": "Explain",
@@ -168,6 +177,8 @@ class Display(
     @property
     def page(self) -> str:
         """The tab in front, with its section if it has sections."""
+        if self.tab == "data" and self.data != "examples":
+            return f"data {self.data}"
         return f"inside {self.inside}" if self.tab == "inside" else self.tab
 
     @property

@@ -146,7 +146,7 @@ class WindowLayout(QObject):
     def _settings_in_use(self) -> frozenset[str] | None:
         """Return the builder's rows that a step leaves to the student, or None if it leaves most of them."""
         in_use = self._guide.controls_in_use
-        if in_use is None or "builder" in self._spotlighted:
+        if in_use is None:
             return None
         return self._builder.rows_with({*in_use, *self._spotlighted})
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from mlpsim.data.download import CMU_FACES
@@ -45,7 +45,7 @@ class Menus(QObject):
         window.customContextMenuRequested.connect(self._show_context_menu)
         window.run_bar.walkthroughs_clicked.connect(self._drop_down_walkthroughs)
         window.session.changed.connect(self.refresh)
-        window.lecture.toggled.connect(self.refresh)
+        self._add_clicker_keys()
         self.refresh()
 
     def refresh(self) -> None:
@@ -242,11 +242,14 @@ class Menus(QObject):
         self._add(menu, "Next step of the &walkthrough", panel.next.click, "F8", enabled=is_guided)
         self._add(menu, "Step &back in the walkthrough", panel.back.click, "Shift+F8", enabled=is_guided)
 
-        def is_lecturing() -> bool:
-            return window.lecture.active and is_guided()
-
-        self._add(menu, "Forward in a &lecture", window.guide.click_forward, "PgDown", enabled=is_lecturing)
-        self._add(menu, "Back in a l&ecture", window.guide.click_back, "PgUp", enabled=is_lecturing)
+    def _add_clicker_keys(self) -> None:
+        """Let Page Down and Page Up step through a walkthrough in a lecture. Otherwise they scroll."""
+        guide = self._window.guide
+        for key, command in (("PgDown", guide.click_forward), ("PgUp", guide.click_back)):
+            shortcut = QShortcut(QKeySequence(key), self._window)
+            shortcut.activated.connect(partial(self._session.attempt, command))
+            shortcut.setEnabled(False)
+            self._window.lecture.toggled.connect(shortcut.setEnabled)
 
     def _fill_help(self, menu: QMenu) -> None:
         window = self._window

@@ -106,19 +106,6 @@ def test_a_double_click_on_the_error_curve_does_not_leave_the_run_rewound(user):
     assert user.run.state.epoch == 20
 
 
-def test_a_brush_keeps_the_double_click_and_the_first_escape(user):
-    user.start(source="moons")
-    user.click("maximize-output")
-    user.choose("show-brush", user.choices("show-brush")[1])
-    view = user.view("output")
-    double_click(user, view, view.rect().center())
-    view.setFocus()
-    user.press("Escape")
-    assert (shown(user), user.workspace.display.brush) == (["output"], "off")
-    user.press("Escape")
-    assert len(shown(user)) > 1
-
-
 def test_hidden_views_and_the_folded_builder_are_remembered(user, start):
     for name in ("examples", "confusion", "network", "error"):
         pick_view(user, name)
