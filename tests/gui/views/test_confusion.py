@@ -49,7 +49,9 @@ def test_a_small_matrix_labels_both_axes_and_spells_out_its_mistake(forty):
     assert len(rows) >= 8
     assert sum(word in CLASSES for word in words) >= len(rows) + 8
     assert not any(first.intersects(second) for first, second in combinations(rows, 2))
-    assert {"1 × s38 as s39", "1 × s39 as s38"} & set(words)
+    counts = forty.workspace.evaluation.confusion
+    true, said = (38, 39) if counts[38, 39] else (39, 38)
+    assert f"{counts[true, said]} × s{true} as s{said}" in words
 
 
 def test_the_cell_pointed_at_is_named_on_both_axes_and_zooming_keeps_it_there(forty):
