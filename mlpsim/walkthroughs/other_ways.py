@@ -31,6 +31,7 @@ _LANDMARKS = {
     "patience": ("1", "10", "100"),
 }
 _POINTS_ON_A_SLIDER = 4
+_MOST_CHOICES_OF_A_DISPLAY_OPTION = 6  # A study can vary any setting, and each study takes many trainings.
 
 
 def other_ways(
@@ -139,8 +140,8 @@ def _variants_of(action: Action, solved: Run) -> Iterator[Action]:
         for share in (0.1, 0.5):
             yield Action("train", max(round(share * solved.state.epoch), 1))
     elif action.name == "show":
-        for key in action.value.keys() - {"tab"}:
-            for choice in Display.controls()[key].choices:
+        for key in sorted(action.value.keys() - {"tab"}):
+            for choice in list(Display.controls()[key].choices)[:_MOST_CHOICES_OF_A_DISPLAY_OPTION]:
                 yield Action("show", {**action.value, key: choice})
     elif type(action.value) is int:
         for number in (action.value // 2, action.value + 1, action.value * 2):

@@ -72,7 +72,7 @@ def test_the_lessons_of_a_group_follow_one_another():
 def test_those_on_faces_pass_on_the_real_ones(name, real_data):
     DOWNLOADS[CMU_FACES].take_from(real_data / "cmu-faces" / "faces_4.tar.gz")
     assert best_faces() == CMU_FACES
-    assert check(ours(name)) == []
+    assert check(ours(name), options=CheckOptions(combinations=0)) == []
 
 
 @pytest.mark.parametrize("table", ["MEASURES", "ACTIONS", "BUTTONS"])

@@ -150,7 +150,7 @@ class GuidePanel(QFrame):
         walkthrough, index = player.walkthrough, player.index
         steps, last = walkthrough.steps, index == len(walkthrough.steps) - 1
         duration = f" · {walkthrough.minutes} minutes" if walkthrough.minutes else ""
-        self.title.say(walkthrough.title + duration)
+        self.title.say(walkthrough.title + duration, shorter=walkthrough.title)
         titles = {str(i): f"{i + 1} of {len(steps)}: {step.title}" for i, step in enumerate(steps)}
         self.steps.offer(titles, str(index))
         tick = icon("tick", theme.colors.validation)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtGui import QImage
 
 from mlpsim.gui import theme
@@ -65,7 +65,7 @@ def test_the_open_file_still_reloads_after_another_failed_to_open(student, tmp_p
 
 @pytest.mark.slow
 def test_wide_formulas_and_pictures_fit_the_panel(user, tmp_path):
-    Image.new("L", (1200, 300)).save(tmp_path / "wide.png")
+    ImageOps.expand(Image.new("L", (1160, 260), "white"), border=20).save(tmp_path / "wide.png")
     for place, text in enumerate(("$$" + "x + " * 30 + "y$$", "![Wide](wide.png)")):
         user.drop(write(tmp_path, one_step("setup: xor", text), f"{place}.md"))
         drawn = ink(user.panel.text)

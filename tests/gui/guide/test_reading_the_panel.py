@@ -73,9 +73,10 @@ def test_below_a_long_text_the_task_is_one_click_away_and_the_keys_scroll(user, 
 
 def test_space_does_not_leave_or_reset_a_step(student):
     for title in ("Count", "Choose", "Faster"):
-        student.press("Space")
         student.window.guide.go_to([step.title for step in student.player.walkthrough.steps].index(title))
         student.settle()
+        student.press("Space")
+        assert student.step == title
     student.go_to("Count")
     student.type(student.panel.ask.number, "720")
     student.press("Space")

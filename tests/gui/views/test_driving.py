@@ -9,7 +9,7 @@ from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.view_options.driving import VIEWS
 from mlpsim.gui.files.figures import view_png, view_svg
 from mlpsim.storage.projects.project_file import open_project, save_project
-from mlpsim.walkthroughs.course import course
+from tests.walkthroughs.support import write
 
 
 @pytest.fixture
@@ -181,9 +181,16 @@ def test_another_method_drives_but_takes_no_lessons(user):
 
 
 @pytest.mark.slow
-def test_a_lesson_ends_with_its_step_of_the_walkthrough(user):
+def test_a_lesson_ends_with_its_step_of_the_walkthrough(user, tmp_path):
+    car = "setup: {preset: alvinn, examples: 300}\nshow: {tab: drive}\nonly: []\n"
+    steps = {
+        "Parked": car + "lock: train teach take-wheel",
+        "Teach": car + "task: {goal: Teach., check: lesson_seconds >= 30, solution: teach}",
+        "Another road": "show: {tab: drive, road_number: 2}",
+    }
+    text = "# Driving\n" + "".join(f"## {title}\n```yaml\n{block}\n```\n" for title, block in steps.items())
     guide = user.window.guide
-    guide.start(course()["alvinn"].path)
+    guide.start(write(tmp_path, text))
     user.settle()
     assert "Parked." in user.words("windshield")
     guide.go_to(1)

@@ -14,7 +14,7 @@ from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.storage.projects.project_file import open_project
-from mlpsim.walkthroughs.course import course
+from tests.walkthroughs.support import one_step, write
 
 
 @pytest.fixture
@@ -184,14 +184,16 @@ def test_a_study_goes_on_behind_other_work_and_can_be_cancelled_saved_and_resume
 
 @pytest.mark.parametrize("event", ["data", "project", "walkthrough", "close"])
 @pytest.mark.slow
-def test_a_study_stops_when_its_project_goes(user, gate, event):
+def test_a_study_stops_when_its_project_goes(user, gate, event, tmp_path):
     job, guide = begin_held(user), user.window.guide
     if event == "data":
         user.session.load("Reading", lambda _: new_run({"source": "xor"}), asking=False)
     elif event == "project":
         user.workspace.open(Project(user.run))
     elif event == "walkthrough":
-        guide.start(course()["honest-numbers"].path)
+        rings = "{source: circles, examples: 200, data_noise: 0.25, hidden: 8, epochs: 200}"
+        compare = f"setup: {rings}\nshow: {{tab: compare, vary: nothing, seeds: 1, accuracy: yes}}\nonly: []"
+        guide.start(write(tmp_path, one_step("setup: xor") + f"## Compare\n```yaml\n{compare}\n```"))
     else:
         user.window.close_without_asking()
         assert not job.running
