@@ -34,11 +34,20 @@ RUNS = {
 }
 OPTIONS = {
     "inside": [
-        *({"inside": section, "descent_start": None} for section in Display.controls()["inside"].choices),
+        *(
+            {"inside": section, "descent_start": None, "surface_3d": False}
+            for section in Display.controls()["inside"].choices
+        ),
         {"inside": "surface", "descent_start": (0.5, 0.5)},
+        {"inside": "surface", "surface_3d": True},
     ],
+    "data": [{"data": "examples"}, {"data": "scaling"}],
     "compare": [{"compared": "study"}, {"compared": "runs"}],
-    "train": [{"break_down": False, "brush": "erase"}, {"break_down": True}],
+    "train": [
+        {"break_down": False, "brush": "erase"},
+        {"output_3d": True},
+        {"break_down": True, "output_3d": False},
+    ],
     "grow": [{"baselines": False}, {"baselines": True}],
 }
 

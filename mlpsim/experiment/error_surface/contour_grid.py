@@ -13,6 +13,7 @@ from mlpsim.experiment.error_surface.error_function import ErrorFunction
 from mlpsim.network.activations import Floats
 
 BANDS = 14
+_HEIGHTS_SIDE = 160
 
 
 class Detail(NamedTuple):
@@ -55,9 +56,10 @@ class ContourGrid:
     errors: Floats  # at the extent's grid
     levels: Floats  # the bands' edges
     picture: NDArray[np.uint8]  # each pixel's band, plus BANDS on a contour line
+    heights: Floats  # the errors interpolated to a finer grid, for the view in three dimensions
 
 
-@lru_cache(4)
+@lru_cache(8)
 def interpolation(points: int, pixels: int, cubic: bool) -> Floats:
     """Return the matrix that takes evenly spaced values to the pixels, by a not-a-knot spline or by lines.
 
@@ -86,8 +88,10 @@ def contour_grid_of(
     finite = np.nan_to_num(errors, nan=1e100).clip(0, 1e100)
     smooth = spread @ finite @ spread.T
     low, high = float(finite.min()), float(finite.max())
+    to_heights = interpolation(side, _HEIGHTS_SIDE, cubic=not cliffs)
+    heights = (to_heights @ finite @ to_heights.T).clip(low, high)
     if high - low <= 1e-9 * high:
-        return ContourGrid(extent, errors, np.full(BANDS + 1, low), np.zeros(smooth.shape, np.uint8))
+        return ContourGrid(extent, errors, np.full(BANDS + 1, low), np.zeros(smooth.shape, np.uint8), heights)
     # The bands narrow toward the bottom, as far as it takes for each to cover some ground.
     middle = min(max((float(np.median(finite)) - low) / (high - low), 1e-6), 0.5)
     levels = low + (high - low) * np.linspace(0, 1, BANDS + 1) ** min(max(math.log(middle, 0.65), 1.5), 5)
@@ -95,4 +99,4 @@ def contour_grid_of(
     lines = np.zeros(bands.shape, bool)
     lines[1:] = bands[1:] != bands[:-1]
     lines[:, 1:] |= bands[:, 1:] != bands[:, :-1]
-    return ContourGrid(extent, errors, levels, np.where(lines, bands + np.uint8(BANDS), bands))
+    return ContourGrid(extent, errors, levels, np.where(lines, bands + np.uint8(BANDS), bands), heights)

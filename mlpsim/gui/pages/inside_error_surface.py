@@ -3,9 +3,11 @@
 from mlpsim.experiment.error_surface.computation import why_no_surface
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages.page import Absence, Arrangement, Page
+from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.error_surface.bar import SurfaceBar
 from mlpsim.gui.views.error_surface.contours import SurfaceView
 from mlpsim.gui.views.error_surface.descents import DescentsView
+from mlpsim.gui.views.error_surface.relief import SurfaceReliefView
 
 
 def _arrange(frame: Frame) -> Arrangement | Absence:
@@ -15,4 +17,8 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     return Arrangement("inside surface", [(100, {"surface": 58, beside: 42})])
 
 
-PAGE = Page(_arrange, {"surface": SurfaceView, "descents": DescentsView}, lambda _: SurfaceBar)
+def _surface(frame: Frame) -> type[Canvas]:
+    return SurfaceReliefView if frame.display.surface_3d else SurfaceView
+
+
+PAGE = Page(_arrange, {"surface": _surface, "descents": DescentsView}, lambda _: SurfaceBar)

@@ -20,6 +20,7 @@ from mlpsim.gui.views.network.contact_sheet import ContactSheet
 from mlpsim.gui.views.network.diagram import NetworkView
 from mlpsim.gui.views.network.hinton import HintonView
 from mlpsim.gui.views.network.unit import UnitView
+from mlpsim.gui.views.relief.output import OutputReliefView, has_two_inputs
 from mlpsim.gui.views.training.output import FitView
 from mlpsim.gui.views.training.timeline import TimelineView
 
@@ -36,6 +37,10 @@ def _network(frame: Frame) -> type[Canvas]:
     return UnitView if frame.unit else NetworkView
 
 
+def _output(frame: Frame) -> type[Canvas]:
+    return OutputReliefView if frame.display.output_3d and has_two_inputs(frame) else PaintableOutputView
+
+
 PAGE = Page(
     _arrange,
     {
@@ -44,7 +49,7 @@ PAGE = Page(
         "examples": ExamplesView,
         "confusion": lambda frame: ConfusionView if frame.problem.coding.classes else FitView,
         "mistakes": MistakesView,
-        "output": PaintableOutputView,
+        "output": _output,
         "heatmaps": ContactSheet,
         "weights": HintonView,
         "codes": CodesView,

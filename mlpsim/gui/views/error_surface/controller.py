@@ -15,6 +15,7 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.memo import memo
+from mlpsim.network.activations import Floats
 
 _TASK_KEY = "error surface"
 _LEAST_PAUSE = 0.15  # seconds between surfaces during training, which needs the processor too
@@ -84,3 +85,7 @@ def surface_for(view: Canvas, frame: Frame, descending: bool = False) -> Surface
     if descending and not surface.tracks:
         return compute_surface(surface.request._replace(start=tuple(surface.path[0].tolist())), True, surface)
     return surface
+
+
+def start_descents(view: Canvas, point: Floats) -> None:
+    view.editor.show({"descent_start": point.clip(-1e9, 1e9).tolist()})

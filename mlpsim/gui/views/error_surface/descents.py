@@ -53,9 +53,9 @@ class DescentsView(Plot):
         self.bottom.configure(whole_numbers=True)
         self.set_ranges((0, self.surface.request.steps), (low - margin, high + margin))
 
-    def annotate(self, sketch: Sketch) -> None:
+    def draw_margins(self, sketch: Sketch) -> None:
         assert self.surface
-        settings, steps, width = self.surface.request.stride, self.surface.request.steps, self.area.width()
+        settings, width = self.surface.request.stride, self.area.width()
         names = {
             "plain": f"plain, η = {number(settings.rate)}",
             "momentum": f"momentum, α = {number(settings.momentum)}",
@@ -66,6 +66,10 @@ class DescentsView(Plot):
             draw_track(sketch, [QPointF(2, y), QPointF(26, y)], kind)
             sketch.text(QRectF(38, y - 7, max(width - 48 - text_width(end), 0), 14), names[kind], LEFT)
             sketch.text(QRectF(0, y - 7, width - 4, 14), end, RIGHT, theme.colors.text)
+
+    def annotate(self, sketch: Sketch) -> None:
+        assert self.surface
+        steps = self.surface.request.steps
         with sketch.clipped(self.inside.adjusted(-6, -3, 6, 3)):
             for kind, track in self._tracks.items():
                 heights = np.clip(np.nan_to_num(track.errors), self._low, None)

@@ -13,9 +13,10 @@ from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SHAPES, IconName, placed
 from mlpsim.gui.views.drawing.plot import Plot
-from mlpsim.gui.views.drawing.sketch import Sketch
+from mlpsim.gui.views.drawing.sketch import Sketch, square
 from mlpsim.network.activations import Floats
 
+LAST_STEP_RADIUS = 4.5
 _FARTHEST = 15  # widths of the plot; Qt takes forever to dash a line that goes much further
 
 
@@ -59,18 +60,51 @@ def draw_line(sketch: Sketch, points: list[QPointF], color: QColor | str, width:
 
 def draw_track(sketch: Sketch, points: list[QPointF], kind: str, gap: float = 7) -> None:
     """Draw a descent, with a shape at each step that is `gap` or more from the last one drawn."""
+    draw_stroke(sketch, points, kind)
+    draw_steps(sketch, points[:-1], kind, gap)
+    draw_shape(sketch, points[-1], kind, LAST_STEP_RADIUS)
+
+
+def draw_stroke(sketch: Sketch, points: list[QPointF], kind: str) -> None:
     stroke = STROKES[kind]
     pen = QPen(QColor(stroke.color), 1.6, c=Qt.PenCapStyle.FlatCap)
     if stroke.dashes:
         pen.setDashPattern(list(stroke.dashes))
     sketch.painter.setPen(pen)
     sketch.painter.drawPolyline(points)
-    last = points[0]
-    for point in points[1:-1]:
-        if (point - last).manhattanLength() >= gap:
-            draw_shape(sketch, point, kind, 2.8)
-            last = point
-    draw_shape(sketch, points[-1], kind, 4.5)
+
+
+def draw_steps(sketch: Sketch, points: list[QPointF], kind: str, gap: float = 7) -> None:
+    for point in spaced(points, gap):
+        draw_shape(sketch, point, kind, 2.8)
+
+
+def spaced(points: list[QPointF], gap: float = 7) -> list[QPointF]:
+    """Return the points after the first that are `gap` or more from the last one returned."""
+    kept = points[:1]
+    for point in points[1:]:
+        if (point - kept[-1]).manhattanLength() >= gap:
+            kept.append(point)
+    return kept[1:]
+
+
+def draw_epochs(sketch: Sketch, points: list[QPointF]) -> None:
+    for point in spaced(points):
+        sketch.box(square(point, 4), theme.colors.training, radius=2)
+
+
+def draw_first_weights(sketch: Sketch, center: QPointF) -> None:
+    sketch.box(square(center, 7), theme.colors.card, theme.colors.training, 3.5, 1.4)
+
+
+def draw_present_weights(sketch: Sketch, center: QPointF) -> None:
+    sketch.box(square(center, 11), theme.colors.card, theme.colors.text, 5.5, 1.6)
+    sketch.box(square(center, 4.5), theme.colors.text, radius=2.25)
+
+
+def draw_descent_start(sketch: Sketch, center: QPointF) -> None:
+    for way in (QPointF(4, 4), QPointF(4, -4)):
+        sketch.line(center - way, center + way, theme.colors.text, 2)
 
 
 def draw_shape(sketch: Sketch, center: QPointF, kind: str, radius: float) -> None:

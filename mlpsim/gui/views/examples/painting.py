@@ -11,13 +11,14 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.plot import Range
 from mlpsim.gui.views.drawing.sketch import Sketch, square
+from mlpsim.gui.views.relief.output import has_two_inputs
 from mlpsim.gui.views.training.output import OutputView
 
 _SPACING = 14  # between the points of a stroke, and the eraser's reach
 
 
 class PaintableOutputView(OutputView):
-    options = ("brush",)
+    options = ("brush", "output_3d")
     _last_point = QPointF()  # of the stroke
 
     @property
@@ -25,6 +26,15 @@ class PaintableOutputView(OutputView):
         brush = self.frame.display.brush
         usable = brush in brushes(self.frame.problem) and "source" not in self.frame.locked
         return brush if usable else OFF
+
+    def offers(self, option: str) -> bool:
+        return option != "output_3d" or has_two_inputs(self.frame)
+
+    def drags_at(self, point: QPointF) -> bool:
+        return self._brush != OFF and self.inside.contains(point)
+
+    def takes_double_click(self, position: QPointF) -> bool:
+        return self._brush != OFF or super().takes_double_click(position)
 
     def present(self, frame: Frame) -> None:
         super().present(frame)

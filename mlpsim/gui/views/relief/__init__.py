@@ -1,0 +1,1 @@
+"""Draws a surface in three dimensions, without OpenGL."""
