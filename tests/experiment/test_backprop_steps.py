@@ -11,6 +11,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
 from mlpsim.experiment.backprop_steps.current_stage import CurrentStage
 from mlpsim.experiment.backprop_steps.formulas import working
+from mlpsim.experiment.backprop_steps.notations import NOTATIONS
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.selection import Unit
@@ -63,7 +64,7 @@ def test_apply_gives_the_weights_and_momentum_of_training(settings):
         np.testing.assert_allclose(own, wanted, rtol=1e-4, atol=1e-6)
 
 
-@pytest.mark.parametrize("notation", ["delta", "chain"])
+@pytest.mark.parametrize("notation", NOTATIONS)
 @pytest.mark.parametrize("settings", CASES, ids=str)
 def test_every_line_adds_up_and_ends_in_the_engines_weight(settings, notation):
     workspace = under_way(**settings)

@@ -7,6 +7,8 @@ import numpy as np
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.errors import InputError
+from mlpsim.experiment.backprop_steps import names
+from mlpsim.experiment.backprop_steps.notations import NOTATIONS, Notation
 from mlpsim.experiment.backprop_steps.stages import Stage, stage_called, stages
 from mlpsim.experiment.backprop_steps.trace import Trace, Weight
 from mlpsim.experiment.backprop_steps.weight_edits import set_weight
@@ -41,6 +43,10 @@ class CurrentStage:
     @property
     def network(self) -> Network:
         return self.evaluation.network
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.display.notation]
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -112,10 +118,7 @@ class CurrentStage:
 
     @cached_property
     def unit_names(self) -> list[list[str]]:
-        """The names in each layer. A class such as 1 would read as a number, so it becomes "output 1"."""
-        *hidden, outputs = map(self.evaluation.model.unit_names, range(len(self.network.layers)))
-        named = [name if name[:1].isalpha() else f"output {name}" for name in outputs]
-        return [*hidden, named if len(named) > 1 else ["output"]]
+        return [names.unit_names(self.evaluation.model, layer) for layer in range(len(self.network.layers))]
 
     def unit_name(self, layer: int, unit: int) -> str:
         return self.unit_names[layer][unit]
@@ -124,7 +127,7 @@ class CurrentStage:
         return [*self.evaluation.model.source_names(layer), "bias"]
 
     def weight_name(self, at: Weight) -> str:
-        return f"{self.source_names(at.layer)[at.source]} → {self.unit_name(at.layer, at.unit)}"
+        return names.weight_name(self.evaluation.model, at)
 
     @property
     def why_not_applied(self) -> str:
@@ -173,12 +176,18 @@ def next_example(workspace: Workspace) -> None:
 
 
 def select(workspace: Workspace, unit: Unit, source: int | None = None) -> None:
-    """Select a unit or one of its weights, and move the stage to its layer so that its formulas show."""
+    """Select a unit or one of its weights, and move the stage to its layer so that its formulas show.
+
+    Selecting a weight never moves the stage back, which would hide the numbers that an edit changes.
+    """
     current = CurrentStage.of(workspace)
     kind, last = current.stage.kind, len(current.network.layers) - 1
     if kind == "error" and unit.layer != last:
         kind = "forward"
-    changes: dict[str, object] = {"stage": Stage(kind, unit.layer).name}
+    stage = stage_called(Stage(kind, unit.layer).name, current.stages)
+    if source is not None:
+        stage = max(stage, current.stage, key=current.stages.index)
+    changes: dict[str, object] = {"stage": stage.name}
     if source is not None:
         changes["link"] = (source + 1) % (current.network.layers[unit.layer].fan_in + 1)
     elif unit.layer != current.weight.layer:

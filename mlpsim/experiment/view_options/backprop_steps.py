@@ -27,12 +27,18 @@ class StepsOptions(Settings):
         Effect.LIVE,
         default="forward-1",
     )
-    notation: Annotated[Literal["delta", "chain"], ANY_CASE] = setting(
+    notation: Annotated[Literal["delta", "chain", "from-to", "layers"], ANY_CASE] = setting(
         "Notation",
-        "The delta rule has δ and t − y. The chain rule has ∂E/∂net and y − t. The step is the same.",
+        "The delta rule has δ and t − y, and the chain rule ∂E/∂net and y − t. In both, w_ji runs from i to "
+        "j. Many courses write w_jk from j to k, or J(W) with layer superscripts. The step is the same.",
         Effect.LIVE,
         default="delta",
-        choices={"delta": "delta rule", "chain": "chain rule"},
+        choices={
+            "delta": "delta rule",
+            "chain": "chain rule",
+            "from-to": "w from j to k",
+            "layers": "J(W), layers",
+        },
     )
     # The source's place from 1, or 0 for the bias.
     link: Annotated[int, Field(ge=0)] | None = setting(

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from mlpsim.experiment.backprop_steps.formulas import figure
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
+from mlpsim.gui import theme
 from mlpsim.walkthroughs.prose import typeset
 from tests.gui.user import LEFT
 
@@ -124,6 +125,67 @@ def test_a_number_is_typed_over_a_weight_in_the_diagram(user):
     QTest.keyClicks(view, "3")
     user.find("edit-weight").setFocus()
     assert (weights(user)[1][0, 1], weights(user)[0][0, 0]) == (-2, 3)
+
+
+@pytest.mark.parametrize(
+    ("stage", "weight"),
+    [("delta-1", Weight(1, 0, 1)), ("forward-2", Weight(0, 1, 0)), ("error", Weight(0, 1, 0))],
+)
+def test_grabbing_a_weight_hides_none_of_the_numbers_on_show(viewer, stage, weight):
+    viewer.start("backprop-by-hand")
+    viewer.workspace.select_example(2)
+    viewer.show(stage=stage)
+    view, start = viewer.view("steps"), viewer.spot("steps", weight).rect.center().toPoint()
+    places = {spot.name: spot.rect.center() for spot in view.spots if isinstance(spot.name, Weight)}
+    QTest.mousePress(view, LEFT, pos=start)
+    QTest.mouseMove(view, start - QPoint(0, 60))
+    words = viewer.words("steps")
+    assert viewer.workspace.display.stage == stage
+    assert "?" not in words
+    assert not view.shows_tooltip_at(view.pointer)
+    assert viewer.spot("steps", weight).rect.center() == places[weight]
+    if stage == "delta-1":
+        assert f"δ {figure(view.current.trace.deltas[3], 2)}" in words
+        assert "Blame on h2, from the units that it feeds" in viewer.words("formula")
+    QTest.mouseRelease(view, LEFT, pos=start)
+
+
+@pytest.mark.parametrize(
+    ("notation", "symbol", "sign", "layer", "target"),
+    [
+        ("delta", "w₂₁", 1, "Hidden:", "t"),
+        ("from-to", "w₁₂", 1, "Hidden:", "t"),
+        ("layers", "W₂₁⁽¹⁾", -1, "Layer 2:", "y"),
+    ],
+)
+def test_the_diagrams_labels_follow_the_notation(viewer, notation, symbol, sign, layer, target):
+    viewer.start(**SMALL)
+    viewer.show(stage="update", notation=notation)
+    assert viewer.hover("steps", Weight(0, 1, 0)).startswith(f"{symbol}, x1 → h2")
+    delta = viewer.view("steps").current.trace.deltas[3]
+    assert {f"δ {figure(sign * delta, 2)}", layer, f"{target} = 0.1"} <= set(viewer.words("steps"))
+
+
+def test_formulas_grow_with_the_zoom_and_scroll_where_they_do_not_fit(viewer):
+    viewer.start(**SMALL, l2=0.01)
+    viewer.show(stage="update", notation="layers")
+    sizes = []
+    for zoom in (zoom for zoom in theme.ZOOMS if zoom >= 1):
+        theme.apply(dark=False, new_zoom=zoom)
+        viewer.close()
+        view = viewer.card("formula", (560, 400)).view
+        sizes.append(view.text_scale * zoom)
+    assert sizes == sorted(set(sizes))
+    assert 2 not in [spot.name for spot in viewer.view("formula").spots]
+    view.bar.setValue(view.bar.maximum())
+    assert viewer.hover("formula", 2).startswith("The new weight")
+
+
+def test_formulas_grow_when_they_fill_the_window(viewer):
+    viewer.start(**SMALL)
+    small = viewer.card("formula", (460, 330)).view.text_scale
+    viewer.close()
+    assert viewer.card("formula", (1340, 700)).view.text_scale > 1.5 * small
 
 
 def test_a_drag_is_one_undo(user):

@@ -1,12 +1,18 @@
-"""The diagram of a network that takes images."""
+"""The network diagram of the Train tab."""
 
 import itertools
+from collections import Counter
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 
+from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
-from mlpsim.gui.numbers import number
+from mlpsim.gui import theme
+from mlpsim.gui.numbers import number, unit_value
+from tests.gui.viewer import LEFT
 
 
 def units(user):
@@ -56,7 +62,7 @@ def test_hover_gives_the_weight_of_a_pixel_or_a_link(viewer):
     end = viewer.spot("network", Unit(1, 0)).rect
     start, end = viewer.spot("network", Unit(0, 0)).rect, QPointF(end.left(), end.center().y())
     beside = (QPointF(start.right(), start.center().y()) + end) / 2 + QPointF(0, 3)
-    assert viewer.hover("network", beside).endswith(f"weight {number(weights[1][0, 0])}")
+    assert viewer.hover("network", beside).endswith(f"weight {number(weights[1][0, 0], 4)}")
 
 
 @pytest.mark.parametrize("hidden", [[200], [12, 8, 5], [200, 200]], ids=str)
@@ -87,4 +93,62 @@ def test_it_can_be_worked_by_keys(user):
 def test_links_thin_out_in_a_narrow_gap(viewer):
     viewer.start(source="drawn-faces", hidden="200,200,200")
     viewer.train_for(1)
-    assert all(0 < len(links.weights) < 20 for links in viewer.view("network").links)
+    counts = Counter(at.layer for at in viewer.view("network").links)
+    assert all(0 < counts[layer] < 20 for layer in (1, 2, 3))
+
+
+def test_the_output_tile_has_each_class_in_that_classes_color(viewer):
+    viewer.start(source="or", hidden=2)
+    viewer.train_for(300)
+    tile, picture = viewer.spot("network", Unit(1, 0)).rect.adjusted(4, 4, -4, -4), viewer.picture("network")
+    for corner, color in zip((tile.bottomLeft(), tile.topRight()), theme.CLASS_COLORS, strict=False):
+        assert picture.pixelColor(corner.toPoint()).hue() == pytest.approx(QColor(color).hue(), abs=4)
+
+
+def drag(viewer, at, pixels_up):
+    view = viewer.view("network")
+    start = view.links[at].pointAt(0.25).toPoint()
+    QTest.mousePress(view, LEFT, pos=start)
+    for up in (pixels_up // 2, pixels_up):
+        QTest.mouseMove(view, start - QPoint(0, up))
+        viewer.settle()
+    QTest.mouseRelease(view, LEFT, pos=start - QPoint(0, pixels_up))
+    viewer.settle()
+
+
+def test_a_link_is_dragged_and_one_undo_takes_it_back(user):
+    user.start(source="xor", hidden=2)
+    before = user.run.state.network.weights
+    drag(user, Weight(1, 0, 1), 50)
+    after = user.run.state.network.weights
+    assert after[1][0, 1] == pytest.approx(before[1][0, 1] + 1, abs=0.01)
+    assert (after[0] == before[0]).all()
+    assert f"h2 → output  {unit_value(after[1][0, 1])}" in user.words("network")
+    user.menu("Undo")
+    assert (user.run.state.network.weights[1] == before[1]).all()
+
+
+def test_keys_choose_any_weight_of_a_unit_and_change_it(viewer):
+    viewer.start(source="moons", hidden=200)
+    view, before = viewer.view("network"), viewer.run.state.network.weights[0]
+    view.point_at(viewer.spot("network", Unit(0, 137)).rect.center(), by_keys=True)
+    QTest.keyClicks(view, "ww-1.5\r")
+    QTest.keyClicks(view, "w")
+    QTest.keyClick(view, Qt.Key.Key_Up, Qt.KeyboardModifier.ShiftModifier)
+    wanted = [before[137, 0], -1.5, before[137, 2] + 0.1]
+    assert viewer.run.state.network.weights[0][137] == pytest.approx(wanted, abs=1e-5)
+    assert any(text.startswith("bias → h138") for text in viewer.words("network"))
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert not any("→" in text for text in viewer.words("network"))
+
+
+def test_a_locked_weight_is_not_dragged_and_the_diagram_says_why(viewer):
+    viewer.start(source="xor", hidden=2)
+    viewer.workspace.locked, before = frozenset({"edit-weight"}), viewer.run
+    view = viewer.view("network")
+    start = view.links[Weight(1, 0, 0)].center().toPoint()
+    QTest.mousePress(view, LEFT, pos=start)
+    QTest.mouseMove(view, start - QPoint(0, 30))
+    assert view.refusal
+    QTest.mouseRelease(view, LEFT, pos=start)
+    assert viewer.run is before

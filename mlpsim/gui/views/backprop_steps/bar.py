@@ -16,7 +16,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.backprop_steps.steps_canvas import stage_of
-from mlpsim.gui.views.backprop_steps.weight_editing import KEY_STEP
+from mlpsim.gui.views.network.weight_editing import KEY_STEP
 from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, column, label, named, row
 
 _MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it

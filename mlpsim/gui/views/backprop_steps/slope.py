@@ -18,6 +18,7 @@ _REACH = 2.0
 _MOVES = np.linspace(-_REACH, _REACH, 41)
 _TANGENT_ENDS = np.array([-0.8, 0.8])
 _ROW = 17
+_WITH_CORNERS = ("relu", "leaky-relu", "threshold")
 
 
 class SlopeView(StepsCanvas, Plot):
@@ -29,10 +30,11 @@ class SlopeView(StepsCanvas, Plot):
         self._curve, self._tangent = self.add_curve(), self.add_curve()
 
     def heading(self) -> tuple[str, str]:
-        return "Check", f"∂E/∂w of {self.current.weight_name(self.current.weight)}"
+        notation, name = self.current.notation, self.current.weight_name(self.current.weight)
+        return "Check", f"∂{notation.error}/∂{notation.weight} of {name}"
 
     def axis_names(self) -> tuple[str, str]:
-        return "E as w moves", ""
+        return f"{self.current.notation.error} as {self.current.notation.weight} moves", ""
 
     def left_axis_width(self) -> float:
         return 56
@@ -58,31 +60,33 @@ class SlopeView(StepsCanvas, Plot):
         def about(pointer: QPointF) -> str:
             place = round((pointer.x() - inside.left()) / inside.width() * (len(_MOVES) - 1))
             error = figure(self._errors[place])
-            return f"With w = {figure(weight + _MOVES[place])}, this example's error is {error}"
+            return f"With the weight at {figure(weight + _MOVES[place])}, this example's error is {error}"
 
         sketch.icon(self.to_canvas(weight, trace.error), "circle", theme.colors.accent, 8)
         self.spots.append(Spot("curve", inside, about))
-        self._write_gradients(sketch)
 
-    def _write_gradients(self, sketch: Sketch) -> None:
+    def draw_margins(self, sketch: Sketch) -> None:
+        """Write both gradients, and whether they agree."""
         trace, at, colors, width = self.current.trace, self.current.weight, theme.colors, self.area.width()
         gradient, nudged = trace.gradient(at), trace.finite_difference(at)
         noise = 1e-9 * max(trace.error, 1)  # what rounding leaves of the difference of two errors
         nudged = 0 if abs(nudged) < noise and not gradient else nudged
-        rule = "∂E/∂net · x" if self.frame.display.notation == "chain" else "−δ · x"
-        rows = ((f"Backprop: {rule}", gradient), ("Nudging w", nudged))
+        notation = self.current.notation
+        error, w = notation.error, notation.weight
+        rows = ((f"Backprop: {notation.gradient_rule}", gradient), (f"Nudging {w}", nudged))
         for place, (name, value) in enumerate(rows):
             sketch.text(QRectF(0, place * _ROW, width - 78, _ROW), name, LEFT, size=12)
             sketch.text(QRectF(0, place * _ROW, width, _ROW), figure(value, 5), RIGHT, colors.text, 12, True)
         agree = math.isclose(gradient, nudged, rel_tol=1e-4, abs_tol=noise)
-        has_corners = any(layer.activation in ("relu", "threshold") for layer in trace.network.layers)
+        has_corners = any(layer.activation in _WITH_CORNERS for layer in trace.network.layers)
         if not agree:
-            verdict = "They differ: E has a corner here." if has_corners else "They differ."
+            verdict = f"They differ: {error} has a corner here." if has_corners else "They differ."
         elif math.isclose(gradient, nudged, rel_tol=1e-4):
             verdict = "They agree."
         else:
             verdict = "They agree, but for rounding."
         color = colors.text if agree else colors.wrong
         sketch.text(QRectF(0, 2 * _ROW, width, _ROW), verdict, LEFT, color, icon=verdict_icon(agree))
-        how = f"(E(w + h) − E(w − h)) / 2h, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
+        quotient = f"({error}({w} + h) − {error}({w} − h)) / 2h"
+        how = f"{quotient}, with h = {NUDGE:.5f}. It runs forward twice, and uses no delta."
         self.spots.append(Spot("check", QRectF(0, 0, width, 3 * _ROW), how))

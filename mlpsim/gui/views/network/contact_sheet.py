@@ -8,7 +8,8 @@ from mlpsim.experiment import unit_pictures
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.views.drawing.sketch import Sketch, fitted
+from mlpsim.gui.views.drawing.class_colors import output_tiles
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, fitted
 from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 
 _GAP, _LABEL, _LEGEND = 8, 16, 22
@@ -40,11 +41,16 @@ class ContactSheet(Canvas):
         top, step = 0.0, self._side + _GAP
         for index, layer in enumerate(self._layers):
             limit = scale.limit_of(layer)
-            title = "outputs" if index == len(self._layers) - 1 else f"layer {index + 1}"
-            left = sketch.legend(QPointF(self.area.right(), top + 9), title, limit, in_color=layer.ndim == 4)
-            removed = self._removed[index]
-            if removed is not None and removed.any():
-                draw_removed_key(sketch, QPointF(left - 12, top + 9))
+            is_output, coding = index == len(self._layers) - 1, self.frame.problem.coding
+            removed, by_class = self._removed[index], None
+            if is_output and coding.classes and self.frame.kind != "image":
+                by_class = output_tiles(layer, coding)
+                sketch.text(QRectF(0, top + 2, self.area.width(), 14), "outputs, in class colors", RIGHT)
+            else:
+                title, end = "outputs" if is_output else f"layer {index + 1}", self.area.right()
+                left = sketch.legend(QPointF(end, top + 9), title, limit, in_color=layer.ndim == 4)
+                if removed is not None and removed.any():
+                    draw_removed_key(sketch, QPointF(left - 12, top + 9))
             top += _LEGEND
             names = self.frame.evaluation.model.unit_names(index)
             for place, (name, picture) in enumerate(zip(names, layer, strict=True)):
@@ -52,7 +58,10 @@ class ContactSheet(Canvas):
                 cell = QRectF(column * step, top + row * (step + _LABEL), self._side, self._side)
                 aspect = picture.shape[1] / picture.shape[0] if len(picture) > 1 else 1
                 rect, removed_here = fitted(aspect, cell), None if removed is None else removed[place]
-                sketch.image(rect, scale.heatmap(picture, limit, removed_here))
+                if by_class is None:
+                    sketch.image(rect, scale.heatmap(picture, limit, removed_here))
+                else:
+                    sketch.image(rect, by_class, QRectF(0, place * len(picture), *picture.shape[::-1]))
                 if removed_here is not None:
                     cross_out(sketch, rect, removed_here)
                 sketch.text(QRectF(cell.left(), cell.bottom(), self._side, _LABEL), name)

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.tables.examples import row_name
+from mlpsim.experiment.backprop_steps.names import unit_names
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -47,7 +48,7 @@ def about_example(frame: Frame, row: int) -> str:
 
 def about_unit(frame: Frame, unit: Unit) -> str:
     layer = frame.evaluation.network.layers[unit.layer]
-    name = frame.evaluation.model.unit_names(unit.layer)[unit.number]
+    name = unit_names(frame.evaluation.model, unit.layer)[unit.number]
     value, bias = frame.values[unit.layer + 1][unit.number], layer.weights[unit.number, -1]
     output = f"{number(value)} for the altered picture" if frame.probe else number(value)
     return f"{name} ({ACTIVATIONS[layer.activation].label}): output {output}, bias {number(bias)}"

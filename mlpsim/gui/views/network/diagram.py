@@ -1,35 +1,46 @@
 """The network diagram, with the selected example running through it."""
 
-from collections.abc import Sequence
 from functools import partial
-from itertools import takewhile
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.data.scaling import Floats
 from mlpsim.data.words import counted
+from mlpsim.experiment.backprop_steps import weight_edits
+from mlpsim.experiment.backprop_steps.names import weight_name
+from mlpsim.experiment.backprop_steps.notations import NOTATIONS
 from mlpsim.experiment.hidden_space.image_edits import described
+from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.numbers import number, pixel_text
-from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import ICON_ROOM, LEFT, RIGHT, Sketch, text_width
+from mlpsim.gui.views.drawing import hints, scale
+from mlpsim.gui.views.drawing.canvas import Spot
+from mlpsim.gui.views.drawing.sketch import ICON_ROOM, LEFT, Sketch, text_width
 from mlpsim.gui.views.examples.fields import target_styles, target_text
+from mlpsim.gui.views.network import layers
 from mlpsim.gui.views.network.descriptions import about_unit, split_of
 from mlpsim.gui.views.network.holes import draw_removed_key, removed_weights
-from mlpsim.gui.views.network.inputs import draw_input_names, input_groups
-from mlpsim.gui.views.network.links import Links
-from mlpsim.gui.views.network.tiles import TileGrid, Tiles, cell_at, unit_tiles
+from mlpsim.gui.views.network.inputs import input_groups
+from mlpsim.gui.views.network.labels import FreeSpace
+from mlpsim.gui.views.network.layout import LayerPlace, LayerShape, NetworkLayout, lay_out
+from mlpsim.gui.views.network.links import DrawnLinks, link_limit, links_of, strongest_links
+from mlpsim.gui.views.network.tiles import Tiles, cell_at, unit_tiles
+from mlpsim.gui.views.network.weight_editing import WeightCanvas
 
-_CIRCLE = 35
-_LEAST_INPUT = 4  # named inputs stay in one column down to this pitch
+_USUAL_HEIGHT = 340  # of the view; in a taller one the units may grow in proportion
+_LEGEND_HEIGHT = 20
 
 
-class NetworkView(Canvas):
+class NetworkView(WeightCanvas):
     options = ("weights",)
-    links: Sequence[Links] = ()
+    placement: NetworkLayout
+
+    @property
+    def can_edit(self) -> bool:
+        return not is_wired(self.frame.run) and self.frame.run.method.views != "ensembles"
 
     def heading(self) -> tuple[str, str]:
         network = self.frame.evaluation.network
@@ -49,94 +60,119 @@ class NetworkView(Canvas):
         tiles = unit_tiles(frame)
         if frame.kind == "image" and len(network.layers) > 1:
             tiles[-1] = None
-        cells = self._lay_out(tiles)
+        self.placement = self._lay_out(tiles)
+        places = self.placement.layers
         linked = range(1 if frame.kind == "image" else 0, len(network.layers))
-        limit = max((float(np.abs(network.weights[i][:, :-1]).max()) for i in linked), default=0) or 1.0
-        focus = self._unit_under_pointer(cells)
-        self.links = [Links.into(i, network.layers[i], cells[i], cells[i + 1], focus) for i in linked]
-        for links in self.links:
-            links.draw(sketch, limit)
+        drawn = [strongest_links(network, layer, self.placement.gap_before(layer)) for layer in linked]
+        partly_drawn = [layer for layer, links in zip(linked, drawn, strict=True) if not links.are_all]
+        layers.draw_bands(sketch, self.placement, partly_drawn)
+        layers.draw_layers(sketch, self.placement, frame.evaluation.model, NOTATIONS["delta"])
         if frame.kind == "image":
-            self._draw_photo(sketch, cells[0][0], cells[1])
+            self._draw_photo(sketch, places[0].cells[0])
         else:
-            self._draw_inputs(sketch, cells[0], tiles[0])
+            self._draw_inputs(sketch, places[0], tiles[0])
         for layer in range(len(network.layers)):
-            self._draw_layer(sketch, layer, cells[layer + 1], tiles[layer + 1])
-        self._draw_answer(sketch, cells[-1], shows_values=tiles[-1] is not None)
-        self._draw_legends(sketch, tiles[1] if frame.kind == "image" else None, limit)
+            self._draw_units(sketch, layer, places[layer + 1].cells, tiles[layer + 1])
+        limit = link_limit(network, linked)
+        self._draw_links(sketch, dict(zip(linked, drawn, strict=True)), limit)
+        self._draw_answer(sketch, places[-1].cells, shows_values=tiles[-1] is not None)
+        self._draw_picked_weight(sketch)
+        self._draw_legends(sketch, tiles[1] if frame.kind == "image" else None, limit, bool(partly_drawn))
+        self.draw_refusal(sketch)
 
-    def about(self, point: QPointF) -> str:
-        if self.spot_at(point):
-            return super().about(point)
-        model = self.frame.evaluation.model
-        for links in self.links:
-            if (link := links.nearest(point)) is not None:
-                source = model.source_names(links.layer)[links.sources[link]]
-                unit = model.unit_names(links.layer)[links.units[link]]
-                return f"{source} → {unit}: weight {number(links.weights[link])}"
-        return ""
+    def escape(self) -> bool:
+        if self.picked is None:
+            return super().escape()
+        self.picked = None
+        return True
 
-    def _lay_out(self, tiles: list[Tiles | None]) -> list[list[QRectF]]:
-        """Return the rectangles of the inputs, and then of each layer's units."""
-        frame, model, sizes = self.frame, self.frame.evaluation.model, self.frame.evaluation.network.sizes
-        image_size = frame.problem.dataset.image_size
-        stacked = frame.kind == "named" and (self.area.height() - 28) / sizes[0] >= _LEAST_INPUT
+    def _lay_out(self, tiles: list[Tiles | None]) -> NetworkLayout:
+        frame, model, area = self.frame, self.frame.evaluation.model, self.area
+        growth = min(max(area.height() / _USUAL_HEIGHT, 1), 2.6)
+        shapes = [self._shape(layer, each, growth) for layer, each in enumerate(tiles, start=-1)]
         input_names = 0.0
-        if stacked or frame.kind == "plane":
-            input_names = min(max(map(text_width, model.source_names(0))) + 8, 0.33 * self.area.width(), 170)
+        if frame.kind != "image":
+            input_names = layers.input_names_width(model, shapes[0], area.adjusted(0, 0, 0, -_LEGEND_HEIGHT))
         names = model.coding.classes or model.coding.output_names
         output_names = min(max(text_width(f"said: {name}", 13, True) for name in names) + 10 + ICON_ROOM, 170)
         if frame.problem.coding.numbers:  # their names are in small type
             output_names = min(max(map(text_width, model.coding.numbers)) + 10, 130)
-        output_names = max(output_names, 88 if self.area.width() > 400 or sizes[-1] == 1 else 60)
-        if tiles[-1] is not None and image_size:  # each output's value stands before its name
+        output_names = max(output_names, 88 if area.width() > 400 or shapes[-1].units == 1 else 60)
+        if tiles[-1] is not None and frame.kind == "image":  # each output's value stands before its name
             output_names += text_width("−0.00  ", 13, True)
-        room = self.area.adjusted(input_names + 3, 4, -output_names, -24)
-        for_cells = room.width() * (0.76 if max(sizes[1:]) > 12 else 0.64)
-        counts = [1, *sizes[1:]] if image_size else sizes
-        needs = [(3.2 if tile else 0.45) * count**0.4 for tile, count in zip(tiles, counts, strict=True)]
-        if image_size:
-            needs[0] = max(5.2, 0.22 * sum(needs[1:]))
-        grids = []
-        for place, (picture, count) in enumerate(zip(tiles, counts, strict=True)):
-            aspect, largest = 1.0, _CIRCLE
-            if image_size and (picture or not place):
-                aspect, largest = image_size[0] / image_size[1], 120
-            elif picture:
-                largest = 64 if place else 42
-            width = max(for_cells * needs[place] / sum(needs), min(_CIRCLE * 1.09, for_cells / len(sizes)))
-            grids.append(TileGrid.fitting(count, aspect, width, room.height(), largest))
-        if stacked and grids[0].rows < sizes[0]:
-            pitch = room.height() / sizes[0]
-            grids[0] = TileGrid(sizes[0], sizes[0], 0.91 * pitch, 0.91 * pitch, pitch)
-        gap = (room.width() - sum(grid.span for grid in grids)) / (len(grids) - 1)
-        # The photo's lines say little, so its gap is the narrower one.
-        gaps = [gap] * len(grids)
-        if image_size and len(grids) > 2:
-            gaps = [0.65 * gap, *[gap + 0.35 * gap / (len(grids) - 2)] * len(grids)]
-        cells, left = [], room.left()
-        for grid, after in zip(grids, gaps, strict=False):
-            cells.append(grid.cells(left, room.center().y()))
-            left += grid.span + after
-        return cells
+        output_names = min(output_names, 0.38 * area.width())
+        room = area.adjusted(input_names + 1, 0, -output_names, -_LEGEND_HEIGHT)
+        return lay_out(model.network, shapes, room)
 
-    def _unit_under_pointer(self, cells: list[list[QRectF]]) -> Unit | None:
-        if self.pointer is None:
-            return None
-        for place in range(1 if self.frame.kind == "image" else 0, len(cells)):
-            for index, rect in enumerate(cells[place]):
-                if rect.contains(self.pointer):
-                    return Unit(place - 1, index)
-        return None
+    def _shape(self, layer: int, tiles: Tiles | None, growth: float) -> LayerShape:
+        """Return how a layer is drawn. The inputs are layer −1."""
+        model, image_size = self.frame.evaluation.model, self.frame.problem.dataset.image_size
+        if image_size and layer < 0:
+            return LayerShape(1, 120 * growth, aspect=image_size[0] / image_size[1])
+        circles = layers.circles(model, layer, 35 * growth**0.5)
+        if tiles is None:
+            return circles
+        if tiles.are_weights:
+            largest = 120 * growth
+            return circles._replace(
+                largest=largest,
+                aspect=tiles.aspect,
+                least_in_column=36,
+                least_under_name=largest,
+                widest_block=1.3,
+            )
+        largest = (42 if layer < 0 else 64) * growth
+        responses = circles._replace(largest=largest, least_under_name=40, widest_block=0.55)
+        if tiles.values.shape[1] == 1:  # the response to one input can be read in a thin strip
+            return responses._replace(least_in_column=4, least_width=44 * growth)
+        return responses._replace(least_in_column=9)
 
-    def _draw_photo(self, sketch: Sketch, rect: QRectF, fed: list[QRectF]) -> None:
+    def _unit_under_pointer(self) -> Unit | None:
+        spot = None if self.is_dragging else self.spot_at(self.pointer)
+        return spot.name if spot and isinstance(spot.name, Unit) else None
+
+    def _draw_links(self, sketch: Sketch, drawn: dict[int, DrawnLinks], limit: float) -> None:
+        """Draw each layer's links, and in front of them the picked one and those of the hovered unit."""
+        network, focus = self.frame.evaluation.network, self._unit_under_pointer()
+        in_front = links_of(network, focus) if focus else []
+        if self.picked and not weight_edits.is_bias(network, self.picked):
+            in_front = [*in_front, self.picked]
+        in_front = [at for at in in_front if at.layer in drawn]
+        lines = {at: self.placement.link(network, at) for links in drawn.values() for at in links.weights}
+        for at in in_front:
+            lines.pop(at, None)
+            lines[at] = self.placement.link(network, at, to_units=True)
+        self.links = {at: line for at, line in lines.items() if not weight_edits.is_cut(network, at)}
+        emphasized = set(in_front)
+        for at, line in self.links.items():
+            weight = float(network.layers[at.layer].weights[at.unit, at.source])
+            share = min(abs(weight) / limit, 1)
+            widest = _widest_link(drawn[at.layer])
+            if at == self.picked:
+                sketch.line(line.p1(), line.p2(), theme.faded(theme.colors.accent, 0.2), 9)
+            opacity = 0.18 + 0.82 * share
+            if focus and at not in emphasized:
+                opacity, widest = 0.1, 1
+            color = theme.faded(scale.sign_color(weight) if weight else theme.colors.muted, opacity)
+            sketch.line(line.p1(), line.p2(), color, max(widest * share, 0.8), dashed=weight < 0)
+
+    def _draw_picked_weight(self, sketch: Sketch) -> None:
+        """Write the picked weight's name and value on its link, or beside its unit if it has no link."""
+        at = self.picked
+        if at is None:
+            return
+        text = f"{weight_name(self.frame.evaluation.model, at)}  {self.weight_text(at)}"
+        unit = self.placement.cell(Unit(at.layer, at.unit))
+        near = self.links[at].center() if at in self.links else unit.center()
+        space = FreeSpace(self.area.adjusted(0, 0, 0, -_LEGEND_HEIGHT), [unit])
+        if rect := space.nearest(text, near):
+            self.draw_weight_label(sketch, at, rect, text)
+
+    def _draw_photo(self, sketch: Sketch, rect: QRectF) -> None:
         frame, dataset = self.frame, self.frame.problem.dataset
         assert dataset.image_size
         pixels = frame.inputs.reshape(dataset.image_shape)
-        start, left = QPointF(rect.right(), rect.center().y()), fed[0].left()
-        width = 2 if len(fed) < 9 else 1
-        for cell in takewhile(lambda cell: cell.left() == left, fed):
-            sketch.line(start, QPointF(left, cell.center().y()), theme.colors.border, width)
+        layers.draw_photo_lines(sketch, self.placement)
         sketch.image(rect, scale.photo(pixels, dataset.image_size))
         rows = np.flatnonzero(frame.problem.split == frame.problem.split[frame.example])
         position = np.searchsorted(rows, frame.example) + 1
@@ -157,9 +193,9 @@ class NetworkView(Canvas):
 
         self.spots.append(Spot("photo", rect, about))
 
-    def _draw_inputs(self, sketch: Sketch, cells: list[QRectF], tiles: Tiles | None) -> None:
+    def _draw_inputs(self, sketch: Sketch, place: LayerPlace, tiles: Tiles | None) -> None:
         names, values = self.frame.evaluation.model.source_names(0), self.frame.values[0]
-        limit, groups = max(float(np.abs(values).max()), 1), input_groups(self.frame)
+        groups = input_groups(self.frame)
 
         def about(index: int, _: QPointF) -> str:
             group = next(group for group in groups if index in group.inputs)
@@ -167,34 +203,18 @@ class NetworkView(Canvas):
                 return f"{names[index]} = {number(values[index])}"
             return f"{group.name} is {group.value[:60]}\ninput “{names[index]}”: {number(values[index])}"
 
-        for index, rect in enumerate(cells):
-            if tiles:
-                tiles.draw(sketch, index, rect)
-            else:
-                sketch.unit(rect, values[index], limit)
+        _draw_cells(sketch, place.cells, values, tiles)
+        for index, rect in enumerate(place.cells):
             self.spots.append(Spot(Unit(-1, index), rect, partial(about, index)))
-        first, last = cells[0], cells[-1]
-        if first.left() == last.left():
-            pitch = cells[1].top() - first.top() if len(cells) > 1 else first.height()
-            room = QRectF(0, first.center().y() - pitch / 2, first.left() - 5, pitch * len(cells))
-            draw_input_names(sketch, self.frame, room, highlight_category=True)
+        layers.name_inputs(sketch, self.frame, place, highlight_category=True)
 
-    def _draw_layer(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
-        frame, values = self.frame, self.frame.values[layer + 1]
-        names, limit = frame.evaluation.model.unit_names(layer), max(float(np.abs(values).max()), 1)
-        named = tiles and layer < len(frame.values) - 2 and _in_one_column(cells) and cells[0].height() >= 30
-
+    def _draw_units(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
         def about(index: int, point: QPointF) -> str:
-            text = about_unit(frame, Unit(layer, index))
+            text = about_unit(self.frame, Unit(layer, index))
             return f"{text}\n{tiles.about(index, cells[index], point)}" if tiles else text
 
-        if tiles:
-            tiles.draw_all(sketch, cells)
+        _draw_cells(sketch, cells, self.frame.values[layer + 1], tiles)
         for index, rect in enumerate(cells):
-            if not tiles:
-                sketch.unit(rect, values[index], limit)
-            if named:
-                sketch.text(QRectF(rect.left() - 44, rect.top() - 1, 40, 13), names[index], RIGHT)
             unit = Unit(layer, index)
             self.spots.append(Spot(unit, rect, partial(about, index), partial(self.select_unit, unit)))
 
@@ -209,7 +229,7 @@ class NetworkView(Canvas):
         elif coding.classes:
             is_right = bool(coding.are_right(answer, truth))
             icon, color = verdict_icon(is_right), color if is_right else theme.colors.wrong
-        left = cells[-1].right() + 8
+        left = max(cell.right() for cell in cells) + 8
 
         def write(middle: float, text: str, color: str, size: float, bold: bool = False) -> None:
             """Write a line. The answer is the one in bold, and has the icon before it."""
@@ -244,21 +264,46 @@ class NetworkView(Canvas):
         if answer != truth:
             write(middle + 17, f"true: {target_text(frame.problem, truth)}", theme.colors.muted, 11)
 
-    def _draw_legends(self, sketch: Sketch, pictures: Tiles | None, link_limit: float) -> None:
+    def _draw_legends(
+        self, sketch: Sketch, pictures: Tiles | None, limit: float, has_more_links: bool
+    ) -> None:
         end = QPointF(self.area.right() - 2, self.area.bottom() - 8)
-        legends = [("links", link_limit, False)] if self.links else []
+        legends = [("links", limit, False)] if self.links else []
         if pictures:
             legends.append(("pictures", pictures.limit, pictures.in_color))
         length = 70 if self.area.width() > 220 * len(legends) else 26
-        for title, limit, in_color in legends:
-            end.setX(sketch.legend(end, title, limit, length, in_color) - 14)
+        for title, largest, in_color in legends:
+            end.setX(sketch.legend(end, title, largest, length, in_color) - 14)
         if pictures and pictures.holes is not None and end.x() > 70:
             end.setX(draw_removed_key(sketch, end) - 14)
-        if not all(links.complete for links in self.links):
-            hints = ("strongest links only; point at a unit", "strongest links only", "strongest")
-            hint = next((hint for hint in hints if text_width(hint) <= end.x()), "")
-            sketch.text(QRectF(0, end.y() - 7, max(end.x(), 0), 14), hint, LEFT)
+        notes = []
+        if self.picked:
+            notes = [hints.as_shown("drag it, or type a number and press Enter")]
+        elif has_more_links:
+            notes = [
+                hints.as_shown("strongest links only; point at a unit"),
+                "strongest links only",
+                "strongest",
+            ]
+        elif self.links and self.can_edit:
+            notes = [hints.as_shown("drag a link to change its weight"), hints.as_shown("drag a link")]
+        if note := next((note for note in notes if text_width(note) <= end.x()), ""):
+            sketch.text(QRectF(0, end.y() - 7, end.x(), 14), note, LEFT)
+
+
+def _draw_cells(sketch: Sketch, cells: list[QRectF], values: Floats, tiles: Tiles | None) -> None:
+    if tiles:
+        tiles.draw_all(sketch, cells)
+    else:
+        layers.draw_circles(sketch, cells, values)
+
+
+def _widest_link(links: DrawnLinks) -> float:
+    """Return the width of a layer's strongest link. The more links there are, the thinner they get."""
+    if not links.are_all:
+        return 1.6
+    return min(max(70 / max(len(links.weights), 1), 2), 4.5)
 
 
 def _in_one_column(cells: list[QRectF]) -> bool:
-    return cells[0].left() == cells[-1].left() and cells[0].height() >= 10
+    return all(cell.left() == cells[0].left() for cell in cells[:2]) and cells[0].height() >= 10

@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.experiment.backprop_steps.names import weight_name
+from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -23,6 +25,8 @@ _MOST_SQUARES = 1200  # more are too small to have a size, and are drawn as colo
 
 
 class HintonView(Canvas):
+    zoomable = True
+
     def prepare(self, frame: Frame) -> None:
         self.throttle_redraw = sum(each.size for each in frame.evaluation.network.weights) > _MOST_LIVE
 
@@ -87,7 +91,7 @@ class HintonView(Canvas):
         def about(column: int, point: QPointF) -> str:
             row = cell_at(rect, point, weights.shape)[0]
             value = "removed" if removed[row, column] else f"weight {number(weights[row, column])}"
-            return f"{sources[row]} → {units[column]}: {value}"
+            return f"{weight_name(model, Weight(layer, column, row))}: {value}"
 
         for column, name in enumerate(units):
             strip = QRectF(rect.left() + column * wide, rect.top(), wide, rect.height())

@@ -1,7 +1,7 @@
 """A layer's units as pictures, and how a number of them are fitted into a space."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
+from mlpsim.data.coding import Coding
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment import unit_pictures
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.class_colors import output_tiles
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.network.holes import cross_out
 
-_NARROWEST_DETAILED = 28  # below it, a tile is color alone
+_NARROWEST_DETAILED, _FLATTEST_DETAILED = 28, 14  # below either, a tile is color alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Tiles:
     limit: float
     are_weights: bool
     holes: NDArray[np.bool_] | None = None  # [unit, row, column]
+    coding: Coding | None = None  # of a classifier's outputs, which are drawn in their classes' colors
 
     @property
     def aspect(self) -> float:
@@ -38,12 +41,14 @@ class Tiles:
 
     @cached_property
     def _sheet(self) -> QImage:
+        if self.coding:
+            return output_tiles(self.values, self.coding)
         holes = None if self.holes is None else self.holes.reshape(-1, self.values.shape[2])
         return scale.heatmap(self.values.reshape(-1, *self.values.shape[2:]), self.limit, holes)
 
     def draw(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         height, width = self.values.shape[1:3]
-        if height == 1 and not self.are_weights and rect.width() >= _NARROWEST_DETAILED:
+        if height == 1 and not self.are_weights and _is_detailed(rect):
             self._draw_curve(sketch, unit, rect)
         else:
             sketch.image(rect, self._sheet, QRectF(0, unit * height, width, height))
@@ -51,11 +56,11 @@ class Tiles:
             cross_out(sketch, rect, self.holes[unit])
         elif self.are_weights and rect.width() > 70 and not self.values[unit].any():
             sketch.paragraph(rect.adjusted(6, 0, -6, 0), "all zero until it learns")
-        if rect.width() >= _NARROWEST_DETAILED:
+        if _is_detailed(rect):
             sketch.box(rect, edge=theme.colors.border)
 
     def draw_all(self, sketch: Sketch, rects: list[QRectF]) -> None:
-        if rects[0].width() < _NARROWEST_DETAILED:
+        if not _is_detailed(rects[0]):
             sketch.images(rects, self._sheet)
         else:
             for unit, rect in enumerate(rects):
@@ -70,11 +75,16 @@ class Tiles:
 
     def _draw_curve(self, sketch: Sketch, unit: int, rect: QRectF) -> None:
         values = self.values[unit, 0]
-        sketch.image(rect, scale.heatmap(values[None], 2.2 * self.limit), smooth=True)
+        sketch.image(rect, self._sheet.copy(0, unit, len(values), 1), smooth=True)
+        sketch.box(rect, theme.faded(theme.colors.card, 0.55))  # so that the curve stands out
         heights = rect.center().y() - 0.42 * rect.height() * (values / self.limit).clip(-1.15, 1.15)
         step = rect.width() / (len(values) - 1)
         points = [QPointF(rect.left() + i * step, y) for i, y in enumerate(heights.tolist())]
         sketch.polyline(points, theme.colors.text)
+
+
+def _is_detailed(rect: QRectF) -> bool:
+    return rect.width() >= _NARROWEST_DETAILED and rect.height() >= _FLATTEST_DETAILED
 
 
 def cell_at(rect: QRectF, point: QPointF, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -92,7 +102,9 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
     if frame.kind == "plane":
         steps = steps if sum(frame.evaluation.network.sizes) < 120 else steps // 2
         responses = unit_pictures.responses(frame.evaluation, steps)
-        return [Tiles(each, max(float(abs(each).max()), 1.0), False) for each in responses]
+        *inner, outputs = (Tiles(each, max(float(abs(each).max()), 1.0), False) for each in responses)
+        coding = frame.problem.coding
+        return [*inner, replace(outputs, coding=coding) if coding.classes else outputs]
     return [None] * len(frame.evaluation.network.sizes)
 
 

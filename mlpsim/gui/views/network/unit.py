@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.backprop_steps.names import unit_names
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing import hints, scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.network.descriptions import about_unit
@@ -23,6 +24,7 @@ _BAR_PITCH = 19
 
 class UnitView(Canvas):
     options = ("weights",)
+    zoomable = True
 
     @property
     def _unit(self) -> Unit:
@@ -36,7 +38,7 @@ class UnitView(Canvas):
         unit, model, area = self._unit, self.frame.evaluation.model, self.area.adjusted(3, 24, -2, -4)
         layers, tiles = model.network.layers, unit_tiles(self.frame, 64)[unit.layer + 1]
         back = QRectF(0, 0, 150, 20)
-        sketch.text(back, "‹ Whole network (Esc)", LEFT, theme.colors.accent, 12)
+        sketch.text(back, hints.as_shown("‹ Whole network (Esc)"), LEFT, theme.colors.accent, 12)
         self.spots.append(Spot("back", back, "", partial(self.select_unit, None)))
         left = self._draw_layer(sketch, tiles, area) + 18
         side = QRectF(area.right() - 0.29 * area.width(), area.top(), 0.29 * area.width(), area.height())
@@ -50,7 +52,7 @@ class UnitView(Canvas):
         if unit.layer + 1 < len(layers):
             next_layer, column = layers[unit.layer + 1], np.s_[:, unit.number]
             outgoing = next_layer.weights[column], removed_weights(next_layer)[column]
-            self._draw_bars(sketch, side, "weights out", model.unit_names(unit.layer + 1), *outgoing)
+            self._draw_bars(sketch, side, "weights out", unit_names(model, unit.layer + 1), *outgoing)
         elif tiles and (unit.layer or not tiles.are_weights):
             self._draw_bars(sketch, side, "weights in", *incoming)
 
@@ -80,7 +82,11 @@ class UnitView(Canvas):
         title = "output"
         if tiles.are_weights:
             title = "sum of the pictures in" if unit.layer else "weights"
-        sketch.legend(QPointF(rect.right(), rect.bottom() + 14), title, tiles.limit, in_color=tiles.in_color)
+        if tiles.coding:
+            sketch.text(QRectF(room.left(), rect.bottom() + 7, room.width(), 14), "output, in class colors")
+        else:
+            end = QPointF(rect.right(), rect.bottom() + 14)
+            sketch.legend(end, title, tiles.limit, in_color=tiles.in_color)
         self.spots.append(Spot("picture", rect, partial(tiles.about, unit.number, rect)))
 
     def _draw_bars(
