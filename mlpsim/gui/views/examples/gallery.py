@@ -140,7 +140,7 @@ class ExamplesView(ExampleGallery):
         self.show_all.setGeometry(self.width() - theme.px(11) - width, theme.px(1), width, height)
 
     def escape(self) -> bool:
-        return self.filter_examples(None)
+        return self.frame.example_filter is not None and self.filter_examples(None)
 
     def is_mistake(self, index: int) -> bool:
         return bool(self.frame.evaluation.wrong[self._places[index]])
