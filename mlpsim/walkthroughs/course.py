@@ -55,10 +55,6 @@ def listing_of(path: Path) -> Listing:
     return Listing(title, texts.get("group", ""), texts.get("summary", ""))
 
 
-def title_of(path: Path) -> str:
-    return listing_of(path).title
-
-
 def locate(name: str) -> Path:
     """Return the file that `name` means: a path, or the name of one of ours."""
     if Path(name).suffix or Path(name).is_file():

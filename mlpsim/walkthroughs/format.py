@@ -308,7 +308,9 @@ class Step:
         views = list(self.block.views)
         if views:
             views += [name.removesuffix("-view") for name in self.block.spotlight if name.endswith("-view")]
-        return {"tab": Display().tab, "views": list(dict.fromkeys(views)) or "all", **self.block.show}
+        usual = Display()
+        chosen = list(dict.fromkeys(views)) or "all"
+        return {"tab": usual.tab, "data": usual.data, "views": chosen, **self.block.show}
 
     @property
     def task(self) -> StudentTask | None:

@@ -20,7 +20,8 @@ _IN_VIEWS = {
     "In a view: choose what is pointed at": "Enter or Space",
     "On the error curve: go back to the start, or return": "Home, End",
     "Copy or save a view's picture": "Menu key",
-    "In a table: leave it, or use the data": "Ctrl+Tab, Ctrl+Enter",
+    "In a table: leave it, or use the data": "F7, Ctrl+Enter",
+    "Restore a maximized view, or leave a lecture": "Esc",
     "In a lecture: go on in the walkthrough, or go back": "Page Down, Page Up",
     "While the car moves: take the wheel, and steer": "← and →",
 }

@@ -14,6 +14,7 @@ from mlpsim.walkthroughs.progress import Reply
 from mlpsim.walkthroughs.prose import as_typed
 
 _LARGEST_SHARE_OF_THE_WINDOW = 0.3
+_GAP = " &nbsp; &nbsp; &nbsp; "
 
 
 class StepCaption(QScrollArea):
@@ -67,10 +68,10 @@ def caption_of(player: Player) -> str:
 
 def _question(reply: Reply) -> list[str]:
     lettered = zip(ascii_lowercase, reply.choices, strict=False)
-    return [reply.question, " &emsp; ".join(f"**({letter})** {choice}" for letter, choice in lettered)]
+    return [reply.question, _GAP.join(f"**({letter})** {choice}" for letter, choice in lettered)]
 
 
 def _answer(reply: Reply) -> str:
     if not reply.truth:
         return reply.feedback
-    return f"**Answer:** {reply.truth} &emsp; {reply.feedback}"
+    return f"**Answer:** {reply.truth}{_GAP}{reply.feedback}"
