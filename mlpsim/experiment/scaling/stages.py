@@ -17,6 +17,7 @@ from mlpsim.data.scaling import Floats
 from mlpsim.data.words import counted
 from mlpsim.memo import memo
 
+MOST_STAGES = 6  # raw, centered, standardized, rotated, mirrored or reduced, and whitened
 MOST_COLUMNS = 16  # whose spreads and correlations are shown
 _MOST_SAMPLED = 2000  # examples by which those columns are chosen
 _SAME_PLANE = 0.9999  # the cosine of the angle between two planes that count as one

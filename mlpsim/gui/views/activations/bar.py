@@ -3,7 +3,8 @@
 from mlpsim.experiment.activations.net_inputs import group_number, unit_groups
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import STRETCH, label, option_list, row
+from mlpsim.gui.widgets import column, label, option_list
+from mlpsim.gui.wrapping_row import WrappingRow
 from mlpsim.network.activations import ACTIVATIONS
 
 
@@ -14,7 +15,7 @@ class ActivationBar(Bar):
         self._layer.chosen.connect(self._choose_layer)
         self._compared.chosen.connect(lambda name: session.show({"compare_activation": name}))
         controls = label("Layer"), self._layer, label("Compare with"), self._compared
-        row(*controls, STRETCH, on=self, spacing=10, margins=(2, 0, 2, 0))
+        column(WrappingRow(*controls, spacing=10), on=self, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
         frame = self.session.frame

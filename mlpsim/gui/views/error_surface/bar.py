@@ -15,7 +15,8 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.error_surface.controller import controller_of, request_of
 from mlpsim.gui.views.error_surface.strokes import STROKES
-from mlpsim.gui.widgets import STRETCH, Chooser, column, label, named, row
+from mlpsim.gui.widgets import Chooser, column, label, named, row
+from mlpsim.gui.wrapping_row import WrappingRow
 
 
 class WeightChooser(QWidget):
@@ -78,8 +79,8 @@ class SurfaceBar(Bar):
         about = "Removes the descents, and brings back the error curve, along which you can rewind."
         self._clear = self.add_button("clear-descents", "Clear", self._clear_descents, about)
         switches = [self._add_descent_switch(kind) for kind in KINDS]
-        first = row(label("Over"), plane, *self._weights, self._moved, STRETCH, spacing=10)
-        second = row(self._descend, *switches, steps, self._clear, STRETCH)
+        first = WrappingRow(label("Over"), plane, *self._weights, self._moved, spacing=10)
+        second = WrappingRow(self._descend, *switches, steps, self._clear)
         column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
         session.polled.connect(self._update_while_visible)
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
-from mlpsim.experiment.scaling.stages import moment_of, stages_of
+from mlpsim.experiment.scaling.stages import MOST_STAGES, moment_of, stages_of
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
-from mlpsim.gui.widgets import STRETCH, Button, Slider, column, for_option, label, row
+from mlpsim.gui.widgets import Button, Slider, column, for_option, label, row
+from mlpsim.gui.wrapping_row import WrappingRow
 
 _NOTCHES = 1200  # every number of steps up to 6 divides this, so each stage has a notch
 _SECONDS_MOVING, _SECONDS_RESTING = 1.6, 0.7  # for each step
@@ -24,16 +25,17 @@ class ScalingBar(Bar):
         self._slider = for_option(Slider(_NOTCHES), "scaling_progress")
         self._slider.setSingleStep(_NOTCHES // 60)
         self._slider.valueChanged.connect(lambda notch: self._stop_at(100 * notch / _NOTCHES))
+        self._stage_buttons = [self._add_stage_button(index) for index in range(MOST_STAGES)]
         about = "Sets the builder's Scaling, which starts a new run."
         self._offers = {
-            kind: self.add_button(f"use-{kind}", text, partial(session.change, {"scale": kind}), about)
+            kind: self.add_button(
+                f"use-{kind}", text, partial(session.change, {"scale": kind}), about, "link"
+            )
             for kind, text in (("pca", "Use PCA"), ("whiten", "Use whitening"))
         }
-        self._stage_buttons: list[Button] = []
-        self._stages_row = row(spacing=4)
         self._about = label(role="muted", wrap=True)
         first = row(self._play, self._slider, grow=self._slider)
-        second = row(self._stages_row, STRETCH, *self._offers.values())
+        second = WrappingRow(*self._stage_buttons, *self._offers.values(), spacing=8)
         column(first, second, self._about, on=self, spacing=5, margins=(2, 0, 2, 0))
         session.polled.connect(self._advance)
 
@@ -47,8 +49,6 @@ class ScalingBar(Bar):
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(progress / 100 * _NOTCHES))
         self._slider.setPageStep(_NOTCHES // self._steps)
-        while len(self._stage_buttons) < len(stages):
-            self._add_stage_button()
         for index, button in enumerate(self._stage_buttons):
             button.setVisible(index < len(stages))
             if index < len(stages):
@@ -63,16 +63,13 @@ class ScalingBar(Bar):
     def _steps(self) -> int:
         return max(len(stages_of(self.session.frame.problem)) - 1, 1)
 
-    def _add_stage_button(self) -> None:
-        index = len(self._stage_buttons)
+    def _add_stage_button(self, index: int) -> Button:
         about = "Shows the inputs at this stage."
         button = self.add_button(
             f"scaling-stage-{index}", "", lambda: self._stop_at(100 * index / self._steps), about
         )
         button.setCheckable(True)
-        self.setTabOrder(self._stage_buttons[-1] if index else self._slider, button)
-        self._stage_buttons.append(button)
-        self._stages_row.addWidget(button)
+        return button
 
     def _stop_at(self, percent: float) -> None:
         self._last_moved = None
