@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from benchmarks.onscreen import FrameCounter, faces, spin, window_on
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.window import Window
 
@@ -66,11 +67,16 @@ def epochs_a_second_alone(run: Run) -> float:
     return (marks[1] - marks[0]) / (time.perf_counter() - began)
 
 
-def while_training(window: Window, frames: FrameCounter, run: Run, pages: list[dict[str, str]]) -> None:
+def while_training(
+    window: Window, frames: FrameCounter, run: Run, pages: list[dict[str, str]], maximized: str = ""
+) -> None:
     session, alone = window.session, epochs_a_second_alone(run)
     for page in pages:
         session.workspace.start(run)
         session.workspace.show(page)
+        if maximized:
+            session.poll()
+            window.tabs.grid.toggle_maximized(maximized)
         session.trainer.train()
         spin(SETTLING_SECONDS)
         delays, epoch, began = Delays(), session.workspace.run.state.epoch, time.perf_counter()
@@ -84,7 +90,13 @@ def while_training(window: Window, frames: FrameCounter, run: Run, pages: list[d
         pause, late = time.perf_counter() - began, np.percentile(delays.waits, 99)
         figures = f"{rate:.0f} | {1000 * late:.0f} ms | {1000 * pause:.0f} ms | {speed / alone:.0%}"
         units = run.experiment.text("hidden" if run.experiment.method == "backprop" else "method")
-        print(f"| {units} | {' '.join(page.values())} | {figures} |", flush=True)
+        shown = " ".join(page.values())
+        if maximized:
+            shown += f", {maximized} maximized"
+            window.tabs.grid.toggle_maximized(maximized)
+        if window.lecture.active:
+            shown += ", in a lecture"
+        print(f"| {units} | {shown} | {figures} |", flush=True)
         spin(2, lambda: session.tasks.idle)
 
 
@@ -107,6 +119,16 @@ def under_the_hand(window: Window, frames: FrameCounter) -> None:
         spin(2, lambda: not session.tasks.keeps_user_waiting)
 
 
+def with_large_views(window: Window, frames: FrameCounter) -> None:
+    """Measures one view that fills the window, and then the screen in lecture mode. The aim is 30 frames."""
+    on_faces, on_a_plane = faces(hidden=3, **ENDLESS), new_run({"source": "circles", **ENDLESS})
+    for is_lecture in (False, True):
+        window.lecture.set_active(is_lecture)
+        for run, view in ((on_faces, "network"), (on_faces, "error"), (on_a_plane, "output")):
+            while_training(window, frames, run, [{"tab": "train"}], maximized=view)
+    window.lecture.set_active(False)
+
+
 def main() -> None:
     with window_on(faces()) as window:
         frames = FrameCounter(window)
@@ -117,6 +139,7 @@ def main() -> None:
             while_training(window, frames, faces(hidden=hidden, **ENDLESS), PAGES)
         for settings, tab in METHODS:
             while_training(window, frames, faces(**settings), [{"tab": tab}])
+        with_large_views(window, frames)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -66,6 +67,12 @@ def application() -> QApplication:
 def px(length: float) -> int:
     """Return a length in pixels at the present zoom."""
     return round(length * zoom)
+
+
+def largest_zoom(room: QSize, needed: QSize) -> float:
+    """Return the largest of the zooms at which the `needed` size fits the room, and at least 1."""
+    most = min(room.width() / needed.width(), room.height() / needed.height())
+    return max(each for each in ZOOMS if each <= max(most, 1))
 
 
 def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:

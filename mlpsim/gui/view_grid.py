@@ -46,6 +46,7 @@ class ViewGrid(QWidget):
         self._cards: dict[str, Card] = {}  # each is made when it is first needed
         self._offered = self._placed = NO_VIEWS
         self._frame = session.frame
+        self._added: set[str] = set()  # the views that the page has gained since `views` was set
         self.maximized: str | None = None
         self.is_guided = False  # a walkthrough's steps may need views that the user has hidden
         self._pinned: Collection[str] | None = None
@@ -71,7 +72,7 @@ class ViewGrid(QWidget):
         """The ids of the views that are on show while none is maximized. There is always at least one."""
         wanted = self._frame.display.views_of_page
         if wanted is not None:
-            chosen = [name for name in self.offered if name in wanted]
+            chosen = [name for name in self.offered if name in wanted or name in self._added]
         elif self.is_guided:
             chosen = self.offered
         else:
@@ -90,7 +91,14 @@ class ViewGrid(QWidget):
         """Take the arrangement of the page in front. A maximized view stays so while the page has it."""
         if frame.display.page != self._frame.display.page or self.maximized not in views_in(arrangement.rows):
             self._set_maximized(None)
+        self._note_added_views(arrangement, frame)
         self._offered, self._frame = arrangement, frame
+        self._place()
+
+    def begin_step(self) -> None:
+        """Show the views that a walkthrough's new step asks for, whatever was on show in the last one."""
+        self._added = set()
+        self._set_maximized(None)
         self._place()
 
     def set_guided(self, is_guided: bool) -> None:
@@ -102,6 +110,7 @@ class ViewGrid(QWidget):
         """Show these views of the page, and put the others away."""
         if not names:
             return
+        self._added = set()
         self._set_maximized(None)
         if self.is_guided or self._frame.display.views_of_page is not None:
             self._session.show({"views": None if set(names) == set(self.offered) else names})
@@ -116,15 +125,10 @@ class ViewGrid(QWidget):
         chosen = self.chosen
         self.choose([each for each in chosen if each != name] if name in chosen else [*chosen, name])
 
-    def maximize(self, name: str | None) -> None:
-        """Give all the room to one view, or with None return to the views that were on show before."""
-        if name != self.maximized:
-            self._set_maximized(name)
-            self._place()
-
     def toggle_maximized(self, name: str) -> None:
-        """Maximize the view for the user, or return from the one that is maximized."""
-        self.maximize(None if self.maximized else name)
+        """Give all the room to the view, or return from the one that is maximized."""
+        self._set_maximized(None if self.maximized else name)
+        self._place()
         self.rearranged.emit()
         if name in self.cards:
             self.cards[name].view.setFocus()
@@ -177,6 +181,15 @@ class ViewGrid(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
+
+    def _note_added_views(self, arrangement: Arrangement, frame: Frame) -> None:
+        """Let a view appear that the user has just called up, as by Break down, although `views` omits it."""
+        wanted, old = frame.display.views_of_page, self._frame.display
+        added = set(views_in(arrangement.rows)) - set(self.offered)
+        if wanted is None or (wanted, frame.display.page) != (old.views_of_page, old.page):
+            self._added = set()
+        elif added.isdisjoint(wanted):
+            self._added |= added
 
     def _set_maximized(self, name: str | None) -> None:
         if self.maximized:

@@ -96,6 +96,8 @@ class Window(QMainWindow):
         zoom = self.preferences.zoom
         if self.lecture.active:
             zoom = self.preferences.lecture_zoom or lecture_zoom(self.screen().size())
+        room = self.screen().availableSize().expandedTo(self.size())
+        zoom = min(zoom, theme.largest_zoom(room, _LEAST_SIZE))
         theme.line_scale = LINE_SCALE if self.lecture.active else 1.0
         is_rescaled = zoom != theme.zoom
         theme.apply(self._is_dark(), zoom)

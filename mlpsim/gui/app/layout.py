@@ -82,7 +82,7 @@ class WindowLayout(QObject):
         player, grid, lecturing = self._guide.player, self._tabs.grid, self._lecture.active
         if (step := player and player.step) is not self._step:
             self._step = step
-            grid.maximize(None)
+            grid.begin_step()
         self._is_narrow = room - self._builder.sizeHint().width() < theme.px(_LEAST_TAB_WIDTH)
         if (situation := (step, lecturing, grid.maximized, self._is_narrow)) != self._situation:
             self._situation, self._builder_choice = situation, None

@@ -25,5 +25,4 @@ class Lecture(QObject):
 
 def lecture_zoom(screen: QSize) -> float:
     """Return the largest zoom that leaves a lecture enough room on a screen of this size."""
-    most = min(screen.width() / _LEAST_ROOM.width(), screen.height() / _LEAST_ROOM.height())
-    return max((zoom for zoom in theme.ZOOMS if 1 <= zoom <= most), default=1.0)
+    return theme.largest_zoom(screen, _LEAST_ROOM)

@@ -1,13 +1,10 @@
-"""The editor of the hidden layers, and the list of activations with their curves."""
+"""The editor of the hidden layers and their activations."""
 
-from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.run import Run
@@ -18,7 +15,6 @@ from mlpsim.gui.widgets import (
     STRETCH,
     Chooser,
     ElidedLabel,
-    Index,
     button,
     column,
     label,
@@ -26,60 +22,13 @@ from mlpsim.gui.widgets import (
     styled_frame,
     tip,
 )
-from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.settings import MOST_LAYERS
 
-_ICON = QSize(56, 32)
 _MOST_NEW_UNITS = 10  # a copy of a wide layer would square its weights
 
 
-def activation_icon(name: str) -> QIcon:
-    """Draw an activation's curve, and its slope as a dashed line, for net inputs from −3 to 3."""
-    activation, net = ACTIVATIONS[name], np.linspace(-3, 3, 61)
-    # Softmax is drawn against one rival whose net input is zero.
-    y = activation.function(np.stack([net, 0 * net], axis=1))[:, 0]
-    pixmap = QPixmap(_ICON * 4)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(4, 4)
-        painter.setClipRect(QRect(0, 1, _ICON.width(), _ICON.height() - 2))
-        level, unit = (16, 12) if min(y.min(), activation.slope(net, y).min()) < 0 else (28, 22)
-        for values, pen in (
-            (0 * net, QPen(QColor(theme.colors.border), 1)),
-            (activation.slope(net, y), QPen(QColor(theme.colors.negative), 1.3, Qt.PenStyle.DashLine)),
-            (y, QPen(QColor(theme.colors.positive), 1.8)),
-        ):
-            painter.setPen(pen)
-            painter.drawPolyline(list(map(QPointF, 28 + 8.5 * net, level - unit * values)))
-    return QIcon(pixmap)
-
-
-class _CurveDelegate(QStyledItemDelegate):
-    """Adds the curves as the list is drawn. An item's own icon would show in the closed box too."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._icon = cache(lambda name, _colors: activation_icon(name))
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
-        option.icon = self._icon(index.data(Qt.ItemDataRole.UserRole), theme.colors)
-        option.decorationSize = _ICON * theme.zoom
-
-
 class ActivationChooser(Chooser):
-    """A list of activations, whose curves appear only when it is open, since the closed box is narrow."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setItemDelegate(_CurveDelegate(self))
-
-    def offer(self, choices: Mapping[str, str], current: str | None) -> None:
-        super().offer(choices, current)
-        for name, text in choices.items():
-            self.explain(name, f"{text}: its curve in blue, and its slope dashed in orange.")
+    """A list of activations, which is narrow enough to stand beside the number of units."""
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(80), theme.px(25))

@@ -74,6 +74,13 @@ class Builder(QScrollArea):
         self._all_link = button("", lambda: self._set_shows_all(not self._shows_all), "link")
         self._all_link.setObjectName("show-all-settings")
         self._all_link.hide()
+        about = "Shows each activation function with its slope, on the Inside tab."
+        place = {"tab": "inside", "inside": "activation"}
+        self._plot_link = self._link("plot-activations", "Plot the activation functions", about, place)
+        about = "Shows what the scaling does to the inputs, on the Data tab."
+        self._scaling_link = self._link(
+            "watch-scaling", "Watch the scaling", about, {"tab": "data", "data": "scaling"}
+        )
         sheet = styled_frame("sheet")
         layout = column(self._all_link, self._preset, on=sheet, spacing=4, margins=(14, 9, 4, 6))
         for title, (common, summary, rare) in SECTIONS.items():
@@ -84,6 +91,9 @@ class Builder(QScrollArea):
                 self.rows[key].fill()
             if title == "Data":
                 layout.addWidget(self._sizes)
+                layout.addWidget(self._scaling_link)
+            elif title == "Network":
+                layout.addWidget(self._plot_link)
             fold = Fold(session, summary, [self._row(key) for key in _keys(rare, f"{title} more")])
             fold.toggle.clicked.connect(partial(self._scroll_to, fold))
             layout.addWidget(fold)
@@ -188,6 +198,8 @@ class Builder(QScrollArea):
 
     def _show_run(self, run: Run) -> None:
         self._preset.refresh()
+        self._plot_link.setVisible(self.rows["hidden"].applies(run) and not self._is_reduced)
+        self._scaling_link.setVisible(run.experiment.scale != "none" and not self._is_reduced)
         for each in self.rows.values():
             each.show_run(run)
         for fold in self._folds:
@@ -219,6 +231,12 @@ class Builder(QScrollArea):
                 each.editor.show_locks(locked)
             else:
                 each.setEnabled(key not in locked)
+
+    def _link(self, name: str, text: str, about: str, options: dict[str, str]) -> QWidget:
+        """Make a link that goes to the view which explains a setting."""
+        link = button(text, partial(self._session.show, options), "link", about, "right")
+        link.setObjectName(name)
+        return link
 
     def _row(self, key: str) -> Row:
         kind = _SPECIAL_EDITORS.get(key) or editors.usual_editor(key)

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.view_options.display import Display
+from mlpsim.gui import theme
 from tests.gui.viewer import LEFT
 
 
@@ -172,3 +173,33 @@ def test_the_drive_tally_is_whole_beside_a_walkthrough(user, tmp_path):
     user.settle()
     assert user.window.builder.isVisible()
     assert not user.find("tally").shown.endswith("…")
+
+
+def test_a_brush_keeps_the_double_click_and_the_first_escape(user):
+    user.start(source="moons")
+    user.click("maximize-output")
+    user.choose("show-brush", user.choices("show-brush")[1])
+    view = user.view("output")
+    double_click(user, view, view.rect().center())
+    view.setFocus()
+    user.press("Escape")
+    assert (shown(user), user.workspace.display.brush) == (["output"], "off")
+    user.press("Escape")
+    assert len(shown(user)) > 1
+
+
+def test_a_view_that_the_student_calls_up_appears_beside_the_step_s_own(user, tmp_path):
+    open_lesson(user, tmp_path, "show: {views: [examples]}", "show: {views: [examples]}")
+    user.click("show-break_down")
+    assert shown(user) == ["examples", "mistakes"]
+    user.click("maximize-mistakes")
+    user.press("F8")
+    assert shown(user) == ["examples"]
+
+
+def test_the_zoom_stops_where_the_window_would_outgrow_its_screen(user):
+    user.window.set_look(zoom=3.0)
+    user.settle()
+    assert (theme.zoom, user.window.size().toTuple()) == (2, (1366, 768))
+    for name in ("train", "new-weights", "speed", "tab"):
+        assert user.find(name).visibleRegion().boundingRect() == user.find(name).rect()

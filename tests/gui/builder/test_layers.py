@@ -1,7 +1,6 @@
 """Building the network: its layers, units and activations."""
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem
 
 from mlpsim.experiment.selection import Unit
 from mlpsim.network.settings import MOST_LAYERS
@@ -76,14 +75,13 @@ def test_every_activation_can_be_trained(user):
         assert ("no slope" in user.status) == (name == "threshold")
 
 
-def test_the_list_shows_each_activation_with_its_own_curve(user):
-    chooser = user.find(layer(user, 0).activation, QComboBox)
-    icons = []
-    for index in range(chooser.count()):
-        option = QStyleOptionViewItem()
-        chooser.itemDelegate().initStyleOption(option, chooser.model().index(index, 0))
-        icons.append(option.icon.pixmap(56, 32).toImage())
-    assert len({bytes(icon.constBits()) for icon in icons}) == 6
+def test_links_lead_from_the_activation_and_the_scaling_to_their_plots(user):
+    user.choose("source", "moons")
+    user.choose("scale", "pca")
+    user.click("plot-activations")
+    assert user.workspace.display.page == "inside activation"
+    user.click("watch-scaling")
+    assert (user.workspace.display.tab, user.workspace.display.data) == ("data", "scaling")
 
 
 def test_softmax_is_not_offered_for_numbers(user):
