@@ -87,12 +87,15 @@ class Notebook:
     def next_number(self) -> int:
         return max((record.number for record in self.records), default=0) + 1
 
-    def with_run(self, run: Run) -> "Notebook":
+    def with_run(self, run: Run, needs_weights: bool = False) -> "Notebook":
+        """Enter a run. With `needs_weights`, pin it if it is too large to keep them otherwise."""
         is_worth_keeping = run.state.epoch or run.has_weights_set_by_hand
         if not is_worth_keeping or any(record.is_of(run) for record in self.records):
             return self
+        is_large = sum(each.size for each in run.state.network.weights) > _MOST_WEIGHTS
+        newest = replace(RunRecord.of(run, self.next_number), pinned=needs_weights and is_large)
         records, room, weights = [], MOST_RECORDS, 0
-        for record in reversed((*self.records, RunRecord.of(run, self.next_number))):
+        for record in reversed((*self.records, newest)):
             if not record.pinned:
                 room -= 1
                 weights += sum(w.size for w in record.state.network.weights) if record.state else 0

@@ -7,21 +7,21 @@ from mlpsim.experiment.run import Run
 SLOWEST, USUAL, FLAT_OUT = 0, 50, 100
 USUAL_SECONDS = 7  # for a whole run
 _SLOWEST_EXAMPLES = 1.5  # a second
-_FOLLOWED_EXAMPLES = 12  # a second: up to here the eye can follow them one by one
+FOLLOWED_EXAMPLES = 12  # a second: up to here the eye can follow them one by one
 
 
 def examples_per_second(speed: int, run: Run) -> float:
     if speed >= FLAT_OUT:
         return math.inf
     epochs = min(run.expected_epochs, run.method.epochs_to_solve(run.problem) or math.inf)
-    usual = max(epochs * len(run.problem.train) / USUAL_SECONDS, 2 * _FOLLOWED_EXAMPLES)
+    usual = max(epochs * len(run.problem.train) / USUAL_SECONDS, 2 * FOLLOWED_EXAMPLES)
     if speed >= USUAL:
         return usual * math.pow(50, (speed - USUAL) / (FLAT_OUT - USUAL))
     return _SLOWEST_EXAMPLES * math.pow(usual / _SLOWEST_EXAMPLES, speed / USUAL)
 
 
 def goes_by_example(speed: int, run: Run) -> bool:
-    return examples_per_second(speed, run) <= _FOLLOWED_EXAMPLES
+    return examples_per_second(speed, run) <= FOLLOWED_EXAMPLES
 
 
 def describe(speed: int, run: Run) -> str:

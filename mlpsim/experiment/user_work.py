@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.examples.edits import ADDED_NOTE, ERASED_NOTE, painted_rows
+from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 
@@ -57,9 +58,9 @@ class UserWork:
         return data_edits_lost(self.project.whole_run, run) if self.unsaved else []
 
 
-def followed_by(project: Project, run: Run) -> Project:
+def followed_by(project: Project, run: Run, beside: Run | None = None) -> Project:
     """Return the project with a new run. Without the edits to its data it is another, with no file yet."""
-    following = project.followed_by(run)
+    following = project.followed_by(run, beside)
     return replace(following, identity=object()) if data_edits_lost(project.whole_run, run) else following
 
 
@@ -86,7 +87,8 @@ def _effort_in(project: Project) -> list[str]:
     """Name the work in a project that pressing Train would not bring back."""
     run, records = project.whole_run, project.notebook.records
     work = data_edits_lost(run, None)
-    if run.has_weights_set_by_hand or any(each.has_weights_set_by_hand for each in records):
+    runs: list[Run | RunRecord] = [*project.whole_runs, *records]
+    if any(each.has_weights_set_by_hand for each in runs):
         work.append("the weights set by hand")
     if project.notebook.studies:
         work.append("the studies")
@@ -97,7 +99,7 @@ def _effort_in(project: Project) -> list[str]:
 
 def _training_in(project: Project) -> list[str]:
     """Name the work in a project that training alone has made."""
-    work = ["the trained network"] if project.whole_run.begun else []
+    work = ["the trained network"] if any(run.begun for run in project.whole_runs) else []
     if project.ghost or any(not each.deleted for each in project.notebook.records):
         work.append("the list of runs")
     return work

@@ -18,11 +18,14 @@ from mlpsim.experiment.examples.mistakes import most_telling_grouping
 from mlpsim.experiment.examples.painting import erased, painted
 from mlpsim.experiment.hidden_space.edited_picture import EditedPicture
 from mlpsim.experiment.notebook import Notebook
-from mlpsim.experiment.project import Project
+from mlpsim.experiment.project import Partner, Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import RevealedScore, TestCurve
 from mlpsim.experiment.selection import Probe, Unit
 from mlpsim.experiment.setup.new_run import PATH_KEYS, changed_run
+from mlpsim.experiment.side_by_side.differences import data_difference
+from mlpsim.experiment.side_by_side.lockstep import Lockstep
+from mlpsim.experiment.side_by_side.other_side import partner_beside, shared_changes
 from mlpsim.experiment.user_work import Saved, UserWork, followed_by
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.settings import Effect
@@ -41,16 +44,20 @@ class _UndoStep(NamedTuple):
 
 def _with_findings_of(left: Project, project: Project) -> Project:
     """Return `project` with what Undo does not take back: looks at the test set, studies and other runs."""
-    notebook, run = left.notebook, left.whole_run
-    if run.state.epoch and run.restore_points[0].state is not project.run.restore_points[0].state:
-        notebook = notebook.with_run(run)
+    notebook, first_states = left.notebook, [run.restore_points[0].state for run in project.runs]
+    ends_pair = left.partner is not None and project.partner is None
+    for run in left.whole_runs:
+        if run.state.epoch and (ends_pair or run.restore_points[0].state not in first_states):
+            notebook = notebook.with_run(run)
     return replace(project, test_looks=max(project.test_looks, left.test_looks), notebook=notebook)
 
 
-def _shapes(run: Run) -> list[list[int]]:
-    """Return the layer sizes of each network of the run that can be on display."""
-    state = run.state
-    return [state.network.sizes, state.latest.network.sizes, state.best.network.sizes]
+def _layout(project: Project) -> list[object]:
+    """Return each run's examples, and the layer sizes of each of its networks that can be on display."""
+    return [
+        (run.problem, run.state.network.sizes, run.state.latest.network.sizes, run.state.best.network.sizes)
+        for run in project.runs
+    ]
 
 
 class Workspace:
@@ -63,6 +70,7 @@ class Workspace:
 
     def __init__(self, project: Project) -> None:
         self._evaluation: Evaluation | None = None
+        self._partner_evaluation: Evaluation | None = None
         self.display = Display()
         self.locked: frozenset[str] = frozenset()  # the settings and buttons that a walkthrough holds still
         # Both go by a project's identity. They are replaced and never changed, so that copies can share them.
@@ -75,10 +83,15 @@ class Workspace:
         return self.project.run
 
     @property
+    def lockstep(self) -> Lockstep:
+        """The runs that train together. A step is one training example of the open run."""
+        return Lockstep(self.project.runs, len(self.run.problem.train))
+
+    @property
     def evaluation(self) -> Evaluation:
         """What the weights on display make of the examples on display."""
         run, evaluation = self.run, self._evaluation
-        revealed = self._revealed_for(run)
+        revealed = self._revealed_to_list
         if self.display.split == "test" and revealed and revealed.examples_seen:
             best, split = run.keeps_best, "test"  # no other weights were revealed
         elif len(run.problem.validation):
@@ -130,7 +143,7 @@ class Workspace:
     def splits_on_offer(self) -> list[str]:
         """The splits whose examples can be put on display."""
         splits = ["validation", "train"] if len(self.run.problem.validation) else ["train"]
-        revealed = self._revealed_for(self.run)
+        revealed = self._revealed_to_list
         if revealed and (revealed.examples_seen or "reveal" not in self.locked):
             splits.append("test")
         return splits
@@ -227,6 +240,15 @@ class Workspace:
         own = {"revision": next(_REVISIONS), "_undos": [*other._undos], "_redos": [*other._redos]}
         vars(self).update(vars(other) | own)
 
+    def seen_from_partner(self) -> "Workspace | None":
+        """Return a copy in which the other side is open, from which to draw it, or None without a pair."""
+        if self.project.partner is None:
+            return None
+        other = copy.copy(self)
+        other._turn_to(self.project.partner.side)
+        self._partner_evaluation = other.evaluation
+        return other
+
     def check_unlocked(self, *names: str) -> None:
         """Raise InputError if any of these settings or buttons is locked."""
         controls = self.run.experiment.controls()
@@ -267,29 +289,71 @@ class Workspace:
         if run.experiment == self.run.experiment:
             return
         if live:
-            self._edit(self.project.continued_with(run), not self.project.future, gesture)
+            runs = list(self.project.runs)
+            if shared := shared_changes(self.project, run.experiment):
+                runs = [changed_run(each, shared) for each in runs]
+            runs[self.project.open_side] = run
+            self._edit(self.project.continued_with_each(tuple(runs)), not self.project.is_rewound, gesture)
         else:
-            self._edit(followed_by(self.project, run), gesture=gesture)
+            self._edit(followed_by(self.project, run, partner_beside(self.project, run)), gesture=gesture)
             self.revision = next(_REVISIONS)
 
-    def start(self, run: Run, gesture: object = None, is_new_table: bool = False) -> None:
+    def extend_runs(self, epochs: Sequence[int]) -> None:
+        """Give each of the project's runs another last epoch, as one step to undo."""
+        runs = zip(self.project.runs, epochs, strict=True)
+        extended = tuple(changed_run(run, {"epochs": last}) for run, last in runs)
+        self._edit(self.project.continued_with_each(extended), live=not self.project.is_rewound)
+
+    def start(
+        self, run: Run, gesture: object = None, is_new_table: bool = False, beside: Run | None = None
+    ) -> None:
         """Take up a run that was prepared elsewhere. Each of one `gesture` replaces the one before it.
 
         Typed tables share one source, so only `is_new_table` tells that one begins another project.
+        `beside` is the run for the other side. Without it, a pair ends.
         """
         again = gesture is not None and self._undos and self._undos[-1].gesture == gesture
         before = self._undos[-1].project if again else self._project_to_follow(run)
-        self._edit(Project(run) if is_new_table else followed_by(before, run), gesture=gesture)
+        self._edit(Project(run) if is_new_table else followed_by(before, run, beside), gesture=gesture)
         self.revision = next(_REVISIONS)
+
+    def start_pair(self, first: Run, second: Run) -> None:
+        """Put two runs side by side as A and B, open B, and show them."""
+        self.check_unlocked("compare-with", *first.experiment.differences(self.run.experiment))
+        project = followed_by(self.project, first, beside=second)
+        self._edit(replace(project, partner=Partner(second, side=1)).with_open_side(1))
+        self.revision, self._unit = next(_REVISIONS), None
+        self.show({"tab": "train", "change_form": False})
+
+    def open_side(self, side: int) -> None:
+        """Make this side's run the open one, which the builder and the other tabs work on."""
+        if side != self.project.open_side and self.project.partner:
+            was_saved, self.revision = not self.unsaved, next(_REVISIONS)
+            self._turn_to(side)
+            if was_saved:
+                self._count_as_saved()
+
+    def on_side(self, side: int, command: Callable[["Workspace"], object]) -> None:
+        """Open a side, and carry out a command on it."""
+        self.open_side(side)
+        command(self)
+
+    def keep_side(self, side: int) -> None:
+        """End the pair, and go on with the run of this side."""
+        self.check_unlocked("keep-side")
+        if self.project.partner:
+            self.open_side(side)
+            self._edit(self.project.without_partner())
+            self.revision = next(_REVISIONS)
 
     def paint(self, brush: str, x: float, y: float, gesture: object = None) -> None:
         """Add a training example. Those of one `gesture`, such as a stroke, undo together."""
         self.check_unlocked("source")
-        self.intervene(lambda run: painted(run, brush, x, y), gesture)
+        self._change_examples(lambda run: painted(run, brush, x, y), gesture)
 
     def erase(self, rows: Sequence[int], gesture: object = None) -> None:
         self.check_unlocked("source")
-        self.intervene(lambda run: erased(run, rows), gesture)
+        self._change_examples(lambda run: erased(run, rows), gesture)
 
     def intervene(self, change: Callable[[Run], Run], gesture: object = None) -> None:
         """Change the run by hand, as one step to undo."""
@@ -312,35 +376,45 @@ class Workspace:
 
     def show_moment(self, moment: Project) -> None:
         """Show a result of `Project.at_epoch`, unless the run has become another meanwhile."""
-        if moment.whole_run is self.project.whole_run and moment.run is not self.run:
-            saved, self.revision = not self.unsaved, next(_REVISIONS)
-            self._set_project(replace(self.project, run=moment.run, future=moment.future))
-            if saved:
-                moved = replace(self.work.saved, project=self.project)
-                self._saved = {**self._saved, self.project.identity: moved}
+        if moment.whole_runs == self.project.whole_runs and moment.runs != self.project.runs:
+            was_saved, self.revision = not self.unsaved, next(_REVISIONS)
+            moment = moment.with_open_side(self.project.open_side)
+            self._set_project(
+                replace(self.project, run=moment.run, future=moment.future, partner=moment.partner)
+            )
+            if was_saved:
+                self._count_as_saved()
 
     def restart(self) -> None:
         self.check_unlocked("restart")
-        if self.project.whole_run.begun:
-            self.start(self.run.restarted())
+        if any(run.begun for run in self.project.whole_runs):
+            run = self.run.restarted() if self.project.whole_run.begun else self.run
+            self.start(run, beside=partner_beside(self.project, run))
 
     def new_weights(self) -> None:
         self.check_unlocked("new-weights")
         self.change({"seed": (self.run.experiment.seed + 1) % 2**32})
 
-    def train(self, steps: int | None = None) -> None:
-        """Train on this thread, for `steps` examples or until the run stops."""
-        run = self.run
-        self.commit(run, run.finished() if steps is None else run.advanced(steps))
+    def train(self, steps: int | None = None, watch: Callable[[Run], None] | None = None) -> None:
+        """Train on this thread, for `steps` examples or until the runs stop. `watch` follows the latter."""
+        base = self.lockstep
+        self.commit_runs(base.runs, (base.finished(watch) if steps is None else base.advanced(steps)).runs)
 
     def commit(self, base: Run, advanced: Run) -> bool:
         """Take the training that went on from `base`. Return False if an edit has replaced that run."""
-        if self.run is not base:
+        runs = list(self.project.runs)
+        runs[self.project.open_side] = advanced
+        return self.run is base and self.commit_runs(self.project.runs, tuple(runs))
+
+    def commit_runs(self, base: tuple[Run, ...], advanced: tuple[Run, ...]) -> bool:
+        """Take the training of all the project's runs. Return False if an edit has replaced any of them."""
+        if self.project.runs != base:
             return False
-        if advanced is not base and self.project.future:
-            self._edit(self.project.continued_with(advanced))
-        elif advanced is not base:
-            self._set_project(replace(self.project, run=advanced), is_training=True)
+        if advanced != base and self.project.is_rewound:
+            # Both sides fork, even one that has not moved yet, since it will.
+            self._edit(self.project.on_each_side(lambda each: each.continued_with(advanced[each.open_side])))
+        elif advanced != base:
+            self._set_project(self.project.continued_with_each(advanced), is_training=True)
         return True
 
     def show(self, changes: Mapping[str, Any]) -> None:
@@ -403,6 +477,29 @@ class Workspace:
     def redo(self) -> None:
         self._undo_or_redo(self._redos, self._undos.append)
 
+    def _turn_to(self, side: int) -> None:
+        """Open the other side. The selected example stays selected if both sides have the same examples."""
+        old, self.project = self.run.problem, self.project.with_open_side(side)
+        self._evaluation, self._partner_evaluation = self._partner_evaluation, self._evaluation
+        self._unit = None
+        has_selection = self._example is not None or self._probe is not None
+        if has_selection and old is not self.run.problem and data_difference(old, self.run.problem):
+            self._example, self._probe = None, None
+
+    def _count_as_saved(self) -> None:
+        """Record that the project's file still holds it, after a change to what is on show alone."""
+        moved = replace(self.work.saved, project=self.project)
+        self._saved = {**self._saved, self.project.identity: moved}
+
+    def _change_examples(self, change: Callable[[Run], Run], gesture: object) -> None:
+        """Paint or erase examples, on both sides of a pair if they have the same ones."""
+        runs = self.project.runs
+        if len(runs) == 1 or data_difference(runs[0].problem, runs[1].problem):
+            self.intervene(change, gesture)
+        elif (changed := tuple(map(change, runs))) != runs:
+            self._edit(self.project.continued_with_each(changed), gesture=gesture)
+            self._revealed = None
+
     def _work_on(self, project: Project) -> UserWork:
         return UserWork(project, self._saved.get(project.identity, Saved()))
 
@@ -420,9 +517,14 @@ class Workspace:
         revealed = self._revealed
         return revealed if revealed and revealed.belongs_to(run) else None
 
+    @property
+    def _revealed_to_list(self) -> RevealedScore | None:
+        """The look that lets test examples be listed. A pair lists none, as a look is for one network."""
+        return None if self.project.partner else self._revealed_for(self.run)
+
     def _look_at_test_examples(self) -> None:
         """Count a look at the revealed network's answers to the test examples, the first time only."""
-        revealed = self._revealed_for(self.run)
+        revealed = self._revealed_to_list
         if revealed and not revealed.examples_seen:
             self.count_look()
             self._revealed = replace(revealed, examples_seen=True)
@@ -447,7 +549,10 @@ class Workspace:
             self.project = self.project.at_epoch(None)
         remember(_UndoStep(self.project, live))
         if live:
-            project = replace(self.project, run=self.run.with_live_settings(project.run.experiment))
+            runs = zip(self.project.runs, project.runs, strict=True)
+            project = self.project.continued_with_each(
+                tuple(now.with_live_settings(then.experiment) for now, then in runs)
+            )
         elif project.identity is self.project.identity:
             project = _with_findings_of(self.project, project)
         elif self._set_aside.get(project.identity, project) is not project:
@@ -465,7 +570,7 @@ class Workspace:
         old, new = self.run, project.run
         if new.problem.split is not old.problem.split:
             self._example, self._probe = None, None
-        if new.problem is not old.problem or _shapes(new) != _shapes(old):
+        if _layout(project) != _layout(self.project):
             self.revision = next(_REVISIONS)
         if new.state.network.sizes != old.state.network.sizes and not is_training:
             self._unit = None

@@ -1,6 +1,6 @@
 """One moment of the workspace. All views draw the same frame, so they agree with each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -34,9 +34,15 @@ class Frame:
     wants_test_curve: bool
     path: Path | None  # the project's file
     can_undo: bool
+    partner: "Frame | None" = None  # the same moment with the other side of a pair open
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Frame":
+        frame, other = cls._of_open_side(workspace), workspace.seen_from_partner()
+        return replace(frame, partner=cls._of_open_side(other)) if other else frame
+
+    @classmethod
+    def _of_open_side(cls, workspace: Workspace) -> "Frame":
         return cls(
             workspace.revision,
             workspace.project,
@@ -55,6 +61,10 @@ class Frame:
             workspace.can_undo,
         )
 
+    def of_side(self, side: int) -> "Frame":
+        """Return the frame from which this side of a pair is drawn."""
+        return self.partner if self.partner and side != self.project.open_side else self
+
     def only_trained_since(self, earlier: "Frame") -> bool:
         """Return whether the user has changed nothing since the earlier frame."""
         mine, theirs = (
@@ -62,6 +72,7 @@ class Frame:
             for f in (self, earlier)
         )
         same = self.problem is earlier.problem and self.probe is earlier.probe and mine == theirs
+        same = same and (self.partner is None or self.revision == earlier.revision)
         return same and self.run.presented >= earlier.run.presented
 
     @property

@@ -22,6 +22,8 @@ from mlpsim.experiment.setup.dropped_files import on_real_faces, preset_run
 from mlpsim.experiment.setup.new_run import changed_run
 from mlpsim.experiment.setup.new_test_set import with_test_examples
 from mlpsim.experiment.setup.presets import preset
+from mlpsim.experiment.side_by_side.differences import pair_status
+from mlpsim.experiment.side_by_side.other_side import partner_beside
 from mlpsim.experiment.what_if import is_instant, retrained
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.editor import Command, Editor, Notice
@@ -37,6 +39,11 @@ TRAINING_MILLISECONDS = 30  # more frames than this would only take time from th
 def preparation_label(changes: Mapping[str, Any]) -> str:
     """Return what the status line says while the data is prepared for these changes."""
     return "Finding the faces" if changes.get("fit") == "face" else "Preparing the data"
+
+
+def _has_used_up_its_epochs(run: Run) -> bool:
+    """Return whether more epochs would let the run go on. A committee's epochs are each member's."""
+    return run.stop_reason == "epochs" and (run.method.grows or run.expected_epochs == run.experiment.epochs)
 
 
 class Session(Editor, QObject):
@@ -116,16 +123,19 @@ class Session(Editor, QObject):
         if self.trainer.running:
             if self.trainer.compiling:
                 return "Compiling the fast engine. This takes a few seconds, the first time only."
+            if self.frame.partner:
+                return caution(run) or pair_status(self.frame.project.runs, is_training=True)
             doing = run.method.status_text(run.state, run.problem, run.experiment)
             return caution(run) or doing or f"Training. {pace.describe(self.trainer.speed, run)}."
         if about is run:
             return news
-        if self.frame.project.future:
-            return (
-                f"Looking back at epoch {run.state.epoch:,}. Train to branch off here, or return to the end."
-            )
+        if self.frame.project.is_rewound:
+            epoch = max(each.state.epoch for each in self.frame.project.runs)
+            return f"Looking back at epoch {epoch:,}. Train to branch off here, or return to the end."
         if "train" in self.workspace.locked:
             return "Training is locked until the walkthrough asks for it."
+        if self.frame.partner:
+            return caution(run) or pair_status(self.frame.project.runs, is_training=False)
         waiting = f"Paused at epoch {run.state.epoch:,}." if run.begun else "Ready. Press Train."
         return caution(run) or outcome(run) or waiting
 
@@ -135,12 +145,15 @@ class Session(Editor, QObject):
         return self._preset[0] if self._preset and self._preset[1] == self.frame.run.experiment else None
 
     @property
+    def has_ended(self) -> bool:
+        """Whether training has come to its end, on both sides if there is a pair."""
+        return all(run.stop_reason and run.begun for run in self.frame.project.runs)
+
+    @property
     def can_train_more(self) -> bool:
-        run = self.workspace.run  # a committee's epochs are each member's, so more would not go on from here
-        used_up = run.stop_reason == "epochs" and (
-            run.method.grows or run.expected_epochs == run.experiment.epochs
-        )
-        return used_up and "epochs" not in self.workspace.locked
+        runs = self.workspace.lockstep
+        is_used_up = not runs.going and any(map(_has_used_up_its_epochs, runs.runs))
+        return is_used_up and "epochs" not in self.workspace.locked
 
     def say(self, text: str) -> None:
         """Show a text in the status line, until the run changes."""
@@ -183,20 +196,30 @@ class Session(Editor, QObject):
             self.refresh_frame()
             self.notify(None)
             return
-        base, changes = self.workspace.run, self.workspace.holding_locked(changes)
+        project, base, changes = (
+            self.workspace.project,
+            self.workspace.run,
+            self.workspace.holding_locked(changes),
+        )
         if self._pending and self._pending[0] is self.tasks.current:
             changes = {**self._pending[1], **changes}
 
-        def take(run: Run) -> None:
+        def prepare(report: Report) -> tuple[Run, Run | None]:
+            run = changed_run(base, changes, report)
+            return run, None if run.state is base.state else partner_beside(project, run, report)
+
+        def take(prepared: tuple[Run, Run | None]) -> None:
+            run, beside = prepared
+            self.workspace.open_side(project.open_side)
             if run.state is base.state and self.workspace.project.whole_run.problem is base.problem:
                 self._take_test_examples(run)
                 return
             meanwhile = self.workspace.run.experiment.differences(base.experiment)
-            self.replace_run(changed_run(run, meanwhile))
+            self.replace_run(
+                changed_run(run, meanwhile), beside=beside if self.workspace.project.partner else None
+            )
 
-        task = self.tasks.read(
-            preparation_label(changes), lambda report: changed_run(base, changes, report), take
-        )
+        task = self.tasks.read(preparation_label(changes), prepare, take)
         self._pending = task, dict(changes)
 
     def load(
@@ -236,6 +259,7 @@ class Session(Editor, QObject):
         then: Callable[[Run], object] | None = None,
         asking: bool = True,
         is_new_table: bool = False,
+        beside: Run | None = None,
     ) -> None:
         """Ask first if the user's effort would be left behind. Other unsaved work is set aside."""
         workspace = self.workspace
@@ -244,9 +268,11 @@ class Session(Editor, QObject):
         def take() -> None:
             self.trainer.pause()
             before = workspace.project
-            workspace.start(run, is_new_table=is_new_table)
+            workspace.start(run, is_new_table=is_new_table, beside=beside)
             self._more_epochs = 0
             self.notify(None)
+            if before.partner and not beside and before.identity is workspace.project.identity:
+                self.notify(Notice("This run is on its own. Undo brings back the two side by side.", False))
             if then:
                 then(run)
             for work in workspace.set_aside:
@@ -255,6 +281,18 @@ class Session(Editor, QObject):
                     self.say(f"{news} Your work on {work.title} is under File › Open recent.".strip())
 
         self.unless_losing(workspace.work.effort_lost_to(run) if asking else [], take)
+
+    def load_pair(self, work: Callable[[Report], tuple[Run, Run]]) -> Task:
+        """Prepare two runs in the background, and put them side by side."""
+
+        def take(runs: tuple[Run, Run]) -> None:
+            self.trainer.pause()
+            self.workspace.start_pair(*runs)
+            self._more_epochs = 0
+            self.notify(None)
+
+        self.workspace.check_unlocked("compare-with")
+        return self.tasks.read("Preparing the two networks", work, take)
 
     def unless_losing(self, work: list[str], proceed: Callable[[], object]) -> None:
         """Go on if no work is named, and otherwise once the user has saved or discarded it."""
@@ -283,9 +321,9 @@ class Session(Editor, QObject):
     def step(self, one_example: bool = False) -> None:
         self.workspace.check_unlocked("step")
         self._prepare_to_train(by=1)
-        run = self.workspace.run
-        by_example = one_example or pace.goes_by_example(self.trainer.speed, run)
-        self.trainer.train(1 if by_example else len(run.problem.train) - run.state.position)
+        runs = self.workspace.lockstep
+        by_example = one_example or pace.goes_by_example(self.trainer.speed, self.workspace.run)
+        self.trainer.train(1 if by_example else runs.epoch_steps - runs.position)
 
     def step_until(self, done: Callable[[Run], bool]) -> None:
         """Train epoch by epoch at full speed, until `done` holds or the run ends."""
@@ -344,7 +382,8 @@ class Session(Editor, QObject):
 
         def take(run: Run) -> None:
             if self._what_if == (gesture, self.workspace.run):  # or something else was done meanwhile
-                self.workspace.start(run, gesture)
+                partner = self.workspace.project.partner  # it stays as it is, to compare with
+                self.workspace.start(run, gesture, beside=partner.whole_run if partner else None)
                 self._what_if = gesture, run
                 self.notify(None)
 
@@ -358,22 +397,29 @@ class Session(Editor, QObject):
         self.notify(Notice(f"The trained network is kept. The test set has {examples}.", trouble=False))
 
     def _prepare_to_train(self, by: int | None = None) -> None:
-        """Give more epochs to a run that has used them up, and restart one that stopped otherwise."""
+        """Once all runs have stopped, give more epochs to those that used them up, or else restart."""
         run = self.workspace.run
         check_learns(run)
         if self.workspace.display.split == "test":  # its weights would stay on show while others are trained
             self.workspace.show({"split": "validation"})
         if self.can_train_more:
             self._more_epochs = self._more_epochs or run.experiment.epochs or 100
-            self.workspace.change({"epochs": min(run.state.epoch + (by or self._more_epochs), MOST_EPOCHS)})
-        elif run.stop_reason:
+            last_epochs = [
+                min(each.state.epoch + (by or self._more_epochs), MOST_EPOCHS)
+                if _has_used_up_its_epochs(each)
+                else each.experiment.epochs
+                for each in self.workspace.project.runs
+            ]
+            self.workspace.extend_runs(last_epochs)
+        elif not self.workspace.lockstep.going:
             self.workspace.restart()
         self.notify(None)
 
     def _react_to_training(self, old: Run, new: Run) -> None:
         if on_real_faces(new):
             self.real_faces = new
-        if new.state.diverged and not old.state.diverged:
+        is_alone = self.workspace.project.partner is None  # of a pair, the table says which side diverged
+        if is_alone and new.state.diverged and not old.state.diverged:
             rate = safer_rate(new)
             cure = "" if why_unused("rate", new) else f"Restart at rate {rate:g}"
             self.notify(Notice(outcome(new), True, cure, lambda: self._retry_at(rate)))

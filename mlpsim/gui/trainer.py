@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from mlpsim.experiment import pace
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.side_by_side.lockstep import Lockstep
 from mlpsim.experiment.workspace import Workspace
 
 CHUNK_SECONDS = 0.02
@@ -17,12 +18,13 @@ _FIRST_PAINT_SECONDS = 0.3  # loading numba any sooner would hold up the window
 
 @dataclass
 class _Order:
-    """A request to train from `base` until the run stops, or for `steps` more examples."""
+    """A request to train from `base` until the runs stop, or for `steps` more examples."""
 
-    base: Run  # the workspace's run, as far as the trainer knows
-    latest: Run  # how far the thread has taken it
+    base: Lockstep  # the workspace's runs, as far as the trainer knows
+    latest: Lockstep  # how far the thread has taken them
     steps: int | None  # counted from `base`
     until: Callable[[Run], bool] | None = None  # asked after every epoch
+    side: int = 0  # the run that `until` is asked about
     finished: bool = False
     credit: float = 1  # examples that the pace allows and that are not yet presented
     credited: float | None = None  # when
@@ -30,6 +32,13 @@ class _Order:
     @property
     def steps_left(self) -> int | None:
         return None if self.steps is None else self.steps - (self.latest.presented - self.base.presented)
+
+    def is_fulfilled_by(self, advanced: Lockstep) -> bool:
+        if self.until:
+            run = advanced.runs[self.side]
+            return bool(run.stop_reason) or self.until(run)
+        is_last_step = self.steps is not None and advanced.presented - self.base.presented >= self.steps
+        return is_last_step or not advanced.going
 
 
 class Trainer:
@@ -74,7 +83,8 @@ class Trainer:
             self.commit()
             if steps and self._order:
                 steps += self._order.steps or 0
-            self._order = _Order(self._workspace.run, self._workspace.run, steps, until)
+            runs = self._workspace.lockstep
+            self._order = _Order(runs, runs, steps, until, self._workspace.project.open_side)
             self._wake.notify()
 
     def commit(self) -> None:
@@ -83,14 +93,15 @@ class Trainer:
             order, workspace = self._order, self._workspace
             if order is None:
                 return
-            if workspace.commit(order.base, order.latest):
+            if workspace.commit_runs(order.base.runs, order.latest.runs):
                 order.steps, order.base = order.steps_left, order.latest
                 if order.finished:
                     self._order = None
-            elif workspace.project.future:  # the user has rewound, and going on would branch off unasked
+            elif workspace.project.is_rewound:  # going on would branch off unasked
                 self._order = None
             else:
-                self._order = replace(order, base=workspace.run, latest=workspace.run, finished=False)
+                runs, side = workspace.lockstep, workspace.project.open_side
+                self._order = replace(order, base=runs, latest=runs, side=side, finished=False)
                 self._wake.notify()
 
     def pause(self) -> None:
@@ -132,52 +143,57 @@ class Trainer:
 
     def _train_chunk(self, order: _Order) -> None:
         with self._wake:
-            run, steps_left = order.latest, order.steps_left
-        steps = self._steps_due(order, run, steps_left)
-        if not steps and not run.stop_reason:
+            runs, asked = order.latest, replace(order)  # `commit` moves the order's base meanwhile
+        steps = self._steps_due(order, runs, asked.steps_left)
+        if not steps and runs.going:
             time.sleep(_NAP_SECONDS)
             return
         began = time.perf_counter()
-        self._trying_since = time.monotonic() if self._cost[0] != _kind_of(run) else None
-        advanced = run.advanced(steps)
+        self._trying_since = time.monotonic() if self._cost[0] != _kind_of(runs) else None
+        advanced = runs.advanced(steps)
         self._trying_since = None
-        done = advanced.presented - run.presented
-        self._learn_cost(run, done, time.perf_counter() - began)
-        is_last_step = steps_left is not None and done >= steps_left
-        finished = bool(advanced.stop_reason or is_last_step or (order.until and order.until(advanced)))
+        # When the run that was behind stops, the count leaps to the other one, which is no work done.
+        done = min(advanced.presented - runs.presented, steps + runs.epoch_steps)
+        self._learn_cost(runs, done, time.perf_counter() - began)
+        finished = asked.is_fulfilled_by(advanced)
         with self._wake:
             order.latest, order.finished = advanced, finished
             order.credit -= done
 
-    def _steps_due(self, order: _Order, run: Run, steps_left: int | None) -> int:
+    def _steps_due(self, order: _Order, runs: Lockstep, steps_left: int | None) -> int:
         """Return how many examples to present now, which the pace and the length of a chunk decide."""
         kind, fitting = self._cost
-        most = int(fitting) if kind == _kind_of(run) else 1
+        most = int(fitting) if kind == _kind_of(runs) else 1
         if order.until:
-            return len(run.problem.train) - run.state.position
+            return runs.epoch_steps - runs.position
         if steps_left is not None:
             return min(steps_left, most)
-        examples, rate = len(run.problem.train), pace.examples_per_second(self.speed, run)
+        examples, position, rate = runs.epoch_steps, runs.position, runs.steps_per_second(self.speed)
         # Whole epochs where they pass quickly, so that the pictures agree with the scores.
-        unit = examples if rate >= 2 * examples and not pace.goes_by_example(self.speed, run) else 1
+        unit = examples if rate >= 2 * examples and rate > pace.FOLLOWED_EXAMPLES else 1
         now = time.perf_counter()
         earned = rate * (now - order.credited) if order.credited and now > order.credited else 0
         order.credit, order.credited = min(order.credit + earned, rate / 4 + unit, 1e12), now
-        if order.credit < unit - run.state.position % unit:
+        if order.credit < unit - position % unit:
             return 0
         steps = int(min(order.credit, most))
-        return max(steps - (run.state.position + steps) % unit, 0) or steps
+        return max(steps - (position + steps) % unit, 0) or steps
 
-    def _learn_cost(self, run: Run, done: int, seconds: float) -> None:
+    def _learn_cost(self, runs: Lockstep, done: int, seconds: float) -> None:
         kind, fitting = self._cost
-        if kind != _kind_of(run):
+        if kind != _kind_of(runs):
             fitting = 1
         measured = done * CHUNK_SECONDS / max(seconds, 1e-6)
         fitting = measured if seconds > CHUNK_SECONDS else max(fitting, min(measured, 16 * done))
-        self._cost = _kind_of(run), max(fitting, 1)
+        self._cost = _kind_of(runs), max(fitting, 1)
 
 
-def _kind_of(run: Run) -> object:
+def _kind_of(runs: Lockstep) -> object:
+    """Return all that the cost of a step depends on."""
+    return [_kind_of_run(run) for run in runs.going]
+
+
+def _kind_of_run(run: Run) -> object:
     settings, sizes = run.experiment, run.restore_points[0].state.network.sizes
     return (
         settings.method,

@@ -8,6 +8,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import holds, why_unused
 from mlpsim.experiment.studies.study import Plan
+from mlpsim.experiment.studies.varied_runs import VARIABLE_DATA_KEYS
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.view_options.studies import NOTHING
 from mlpsim.learning.methods import METHODS
@@ -16,8 +17,6 @@ _FIRST = (
     *("hidden", "candidates", "rate", "momentum", "decay", "noise", "batch"),
     *("epochs", "method", "rule", "train_share"),
 )
-# The other data settings would move examples in or out of the test set, or change the question.
-_OF_DATA = ("train_share", "scale", "components", "size")
 _SMALL = "0, 0.00001, 0.0001, 0.001"
 _OFFERS = {
     "hidden": "1, 2, 3, 5, 10, 20",
@@ -50,7 +49,7 @@ def variable_settings(run: Run) -> dict[str, str]:
         key
         for key in dict.fromkeys((*_FIRST, *controls))
         if key != "seed"
-        and (key in _OF_DATA or key not in DataSettings.controls())
+        and (key in VARIABLE_DATA_KEYS or key not in DataSettings.controls())
         and not why_unused(key, run)
     ]
     return {key: "Training set size" if key == "train_share" else controls[key].label for key in keys}
@@ -65,7 +64,7 @@ def groupings(run: Run) -> dict[str, str]:
     return {NOTHING: plain, **{name: f"grouped by {name}" for name in [*names, *filter(None, [own])]}}
 
 
-def _suggested_values(key: str, run: Run) -> str:
+def suggested_values(key: str, run: Run) -> str:
     """Return values of a setting that are worth trying, as they would be typed."""
     experiment, control = run.experiment, Experiment.controls()[key]
     value = getattr(experiment, key)
@@ -88,7 +87,7 @@ def _suggested_values(key: str, run: Run) -> str:
         values = [f"{each:.10g}" for each in (*series[:3], value, series[4])]
     else:
         values = [experiment.text(key).replace(", ", "x")]
-    return ", ".join(text for text in dict.fromkeys(values) if _allowed(experiment, key, text))
+    return ", ".join(text for text in dict.fromkeys(values) if is_allowed(experiment, key, text))
 
 
 def varied_settings(display: Display, run: Run) -> list[tuple[str, str]]:
@@ -98,7 +97,7 @@ def varied_settings(display: Display, run: Run) -> list[tuple[str, str]]:
     second = display.also_vary if display.also_vary in keys.keys() - {first} and first in keys else NOTHING
     first_values = display.vary_values if first == display.vary else ""
     return [
-        (key, "" if key == NOTHING else text.strip() or _suggested_values(key, run))
+        (key, "" if key == NOTHING else text.strip() or suggested_values(key, run))
         for key, text in ((first, first_values), (second, display.also_values))
     ]
 
@@ -119,7 +118,8 @@ def _split_values(key: str, text: str) -> list[str]:
     return values
 
 
-def _allowed(experiment: Experiment, key: str, text: str) -> bool:
+def is_allowed(experiment: Experiment, key: str, text: str) -> bool:
+    """Return whether the setting can have this value."""
     try:
         experiment.updated({key: text})
     except InputError:

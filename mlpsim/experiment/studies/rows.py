@@ -1,6 +1,5 @@
 """Turns the rows of a study into runs, and keeps their prepared data within a memory budget."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,14 +16,14 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import changed_run
-from mlpsim.experiment.studies.shared_test_set import check_sealed, has_same_examples, with_split_of
+from mlpsim.experiment.studies.shared_test_set import check_sealed
 from mlpsim.experiment.studies.study import Plan
+from mlpsim.experiment.studies.varied_runs import run_and_reference
 
 MOST_KEPT_BYTES = 2**28  # for the rows that stay prepared between their runs
 MOST_RUNNING_BYTES = 2**31  # for the runs in hand, unless a single run needs more
 _COPIES_WHILE_PREPARING = 3
 _SMALL_FOLD = 30
-_SPLITTING_KEYS = ("split", "data_seed", "group_by", "target", "sheet")  # these ask for another split
 OUT_OF_MEMORY = "The study does not fit in this computer's memory. Use smaller images or fewer examples."
 
 
@@ -78,7 +77,7 @@ class Rows:
         """Return the row's settings and data. Any thread may call this."""
         if row in self._kept:
             return self._kept[row]
-        return self._with_folds(*_run_and_reference(self._base, self._plan.rows[row], report))
+        return self._with_folds(*run_and_reference(self._base, self._plan.rows[row], report))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -110,7 +109,7 @@ class Rows:
                 raise InputError(f"With size {text}: {error}") from error
 
     def _check_row(self, row: int) -> None:
-        run, reference = _run_and_reference(self._base, self._plan.rows[row])
+        run, reference = run_and_reference(self._base, self._plan.rows[row])
         check_learns(run)
         check_sealed(self._base, run, list(self._plan.rows[row]))
         prepared, problem = self._with_folds(run, reference), run.problem
@@ -152,7 +151,7 @@ class Rows:
 
 def row_run(plan: Plan, row: int, open_run: Run, report: Report = no_report) -> Run:
     """Return the row as a new run with the study's split. Defaults follow a varied method or target."""
-    return _run_and_reference(run_with_settings(open_run, plan.base, report), plan.rows[row], report)[0]
+    return run_and_reference(run_with_settings(open_run, plan.base, report), plan.rows[row], report)[0]
 
 
 def run_with_settings(open_run: Run, settings: Experiment, report: Report = no_report) -> Run:
@@ -161,25 +160,6 @@ def run_with_settings(open_run: Run, settings: Experiment, report: Report = no_r
     for _ in range(2):  # other defaults follow a change of method or target, and are then put back
         run = changed_run(run, settings.differences(run.experiment), report)
     return run
-
-
-def _varied(base: Run, settings: Mapping[str, str], report: Report = no_report) -> Run:
-    """Return `base` afresh under other settings. A split of four shares suits every method, so it stays."""
-    kept = {"split": base.experiment.split} if len(base.experiment.split) == 4 else {}
-    run = changed_run(base, {**kept, **settings}, report)
-    return Run.start(run.experiment, run.problem)
-
-
-def _run_and_reference(
-    base: Run, settings: Mapping[str, str], report: Report = no_report
-) -> tuple[Run, Problem]:
-    """Return a row's run, and the problem whose split it shares with the rows that have the same examples."""
-    run, reference = _varied(base, settings, report), base
-    if splitting := {key: settings[key] for key in _SPLITTING_KEYS if key in settings}:
-        reference = run if splitting == settings else _varied(base, splitting, report)
-    if not has_same_examples(reference, run):
-        return run, run.problem
-    return with_split_of(reference.problem, run), reference.problem
 
 
 def _part_bytes(problem: Problem) -> int:

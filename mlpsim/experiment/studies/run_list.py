@@ -1,13 +1,14 @@
 """The project's runs as a list, and what can be done with one of them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.experiment.notebook import RunRecord
+from mlpsim.experiment.notebook import Notebook, RunRecord
+from mlpsim.experiment.outcome import check_learns
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.restore_points import RestorePoint
 from mlpsim.experiment.run import Run
@@ -36,9 +37,13 @@ class _Setup(NamedTuple):
 
 class ListedRun(NamedTuple):
     record: RunRecord
-    current: bool
+    side: int | None  # its place among the project's runs, or None for an earlier run
     differences: str  # the settings in which the listed runs differ
     rarest_first: str  # the same in another order, for places where the end is cut off
+
+    @property
+    def current(self) -> bool:
+        return self.side is not None
 
     @property
     def name(self) -> str:
@@ -46,19 +51,33 @@ class ListedRun(NamedTuple):
 
 
 def listed_runs(project: Project, display: Display) -> list[ListedRun]:
-    """Return the current run, then the pinned ones, and then the others from the newest."""
-    run, notebook = project.whole_run, project.notebook
-    current = next((each for each in notebook.records if each.is_of(run)), None)
+    """Return the open run, any run beside it, the pinned ones, and then the others from the newest."""
+    notebook, current = project.notebook, _current_records(project)
     others = [
         each
         for each in notebook.records
-        if each is not current
+        if all(each.number != own.number for own in current)
         and (not each.deleted or display.deleted_runs or each.number == display.selected_run)
     ]
     others.sort(key=lambda each: (not each.pinned, -each.number))
-    first = replace(current, deleted=False) if current else RunRecord.of(run, notebook.next_number)
-    texts = _descriptions(_Setup.of(first), tuple(others), run.problem)
-    return [ListedRun(each, each is first, *own) for each, own in zip([first, *others], texts, strict=True)]
+    texts = _descriptions(tuple(map(_Setup.of, current)), tuple(others), project.whole_run.problem)
+    listed = [
+        ListedRun(record, place if place < len(current) else None, *texts[place])
+        for place, record in enumerate([*current, *others])
+    ]
+    return [listed.pop(project.open_side), *listed]
+
+
+def _current_records(project: Project) -> list[RunRecord]:
+    """Return a record of each of the project's runs, with the number that it has or would be given."""
+    records, next_number = [], project.notebook.next_number
+    for run in project.whole_runs:
+        if entered := next((each for each in project.notebook.records if each.is_of(run)), None):
+            records.append(replace(entered, deleted=False))
+        else:
+            records.append(RunRecord.of(run, next_number))
+            next_number += 1
+    return records
 
 
 def selected_run(listed: list[ListedRun], display: Display) -> ListedRun:
@@ -89,15 +108,17 @@ def toggle_curve(workspace: Workspace, number: int) -> None:
 
 
 def edit_selected(workspace: Workspace, **changes: Any) -> None:
-    """Rename, pin or delete the selected run. The current run is first entered in the notebook."""
-    run, display = workspace.project.whole_run, workspace.display
+    """Rename, pin or delete the selected run. Current runs are first entered in the notebook."""
+    runs, display = workspace.project.whole_runs, workspace.display
     entry = selected_run(listed_runs(workspace.project, display), display)
-    if entry.current and not run.state.epoch:
-        raise InputError("This run has not learned anything yet. Train it first.")
-    if entry.current:
-        workspace.note(lambda notebook: notebook.with_run(run))
-    workspace.note(lambda notebook: notebook.with_record(entry.record.number, **changes))
-    workspace.show({"selected_run": entry.record.number})
+    number = entry.record.number
+    if entry.side is not None:
+        if not runs[entry.side].state.epoch:
+            raise InputError("This run has not learned anything yet. Train it first.")
+        workspace.note(lambda notebook: reduce(Notebook.with_run, runs, notebook))
+        number = _current_records(workspace.project)[entry.side].number
+    workspace.note(lambda notebook: notebook.with_record(number, **changes))
+    workspace.show({"selected_run": number})
 
 
 def restored_run(record: RunRecord, open_run: Run, report: Report = no_report) -> Run:
@@ -116,6 +137,24 @@ def restored_run(record: RunRecord, open_run: Run, report: Report = no_report) -
     return Run(experiment, first.problem, state, *past, points, record.seconds, record.inherited)
 
 
+def restored_pair(project: Project, first: int, second: int, report: Report = no_report) -> tuple[Run, Run]:
+    """Return the two listed runs that have these numbers, to put side by side."""
+    if first == second:
+        raise InputError("A run cannot be put beside itself. Choose two different runs.")
+    listed = {each.record.number: each for each in listed_runs(project, Display(deleted_runs=True))}
+    runs = []
+    for number in (first, second):
+        if number not in listed:
+            raise InputError(f"The project has no run {number}.")
+        entry = listed[number]
+        if entry.side is None:
+            runs.append(restored_run(entry.record, project.run, report))
+        else:
+            runs.append(project.whole_runs[entry.side])
+        check_learns(runs[-1])
+    return runs[0], runs[1]
+
+
 def _differing(experiments: list[Experiment]) -> list[str]:
     keys = [
         key
@@ -126,8 +165,10 @@ def _differing(experiments: list[Experiment]) -> list[str]:
 
 
 @lru_cache(1)
-def _descriptions(current: _Setup, others: tuple[RunRecord, ...], problem: Problem) -> list[tuple[str, str]]:
-    setups = [current, *map(_Setup.of, others)]
+def _descriptions(
+    current: tuple[_Setup, ...], others: tuple[RunRecord, ...], problem: Problem
+) -> list[tuple[str, str]]:
+    setups = [*current, *map(_Setup.of, others)]
     keys = _differing([each.experiment for each in setups])
     parts = [[*_settings_in_use(each.experiment, keys, problem), *each.events] for each in setups]
     return [(", ".join(own), ", ".join(_rarest_first(own, parts))) for own in parts]

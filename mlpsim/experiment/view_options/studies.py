@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from mlpsim.settings import ANY_CASE, Effect, Settings, setting
+from mlpsim.experiment.view_options import side_by_side
+from mlpsim.settings import ANY_CASE, Effect, setting
 
 VIEWS: dict[str, tuple[str | None, str]] = {
     "runs": ("compare", "every run of the project, with the settings in which it differs"),
@@ -13,12 +14,13 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "study-rows": ("compare", "a study's rows with their scores"),
     "difference": ("compare", "whether two rows of a study differ by more than noise"),
     "folds": ("compare", "which examples each fold holds out"),
+    **side_by_side.VIEWS,
 }
 NOTHING = "nothing"
 _VALUES = "The values to try, with commas between. Write two layers as 10x5. Empty brings back the offer."
 
 
-class StudyOptions(Settings):
+class StudyOptions(side_by_side.SideBySideOptions):
     compared: Annotated[Literal["study", "runs"], ANY_CASE] = setting(
         "Compared",
         "The runs that you trained yourself, or a study.",

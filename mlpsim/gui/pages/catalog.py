@@ -1,12 +1,12 @@
 """The table of the tabs' pages, and through them of every view."""
 
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages import compare, data, drive, grow, inside, prune, train
+from mlpsim.gui.pages import compare, data, drive, grow, inside, prune, side_by_side
 from mlpsim.gui.pages.page import Page
 from mlpsim.gui.views.drawing.canvas import Canvas
 
 PAGES: dict[str, Page] = {
-    "train": train.PAGE,
+    "train": side_by_side.PAGE,
     "data": data.PAGE,
     "inside": inside.PAGE,
     "grow": grow.PAGE,

@@ -15,7 +15,7 @@ from mlpsim.data.problem import Problem
 from mlpsim.data.scaling import Scaling
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Table
-from mlpsim.experiment.project import Ghost, Project
+from mlpsim.experiment.project import Ghost, Partner, Project
 from mlpsim.experiment.restore_points import RestorePoint, thinned
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
@@ -45,12 +45,9 @@ def project_document(project: Project) -> Document:
 def work_document(project: Project) -> Document:
     """Return everything in the project except its data."""
     run, ghost = project.whole_run, project.ghost
-    restore_points = thinned(run.restore_points, _MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES)
     return {
-        **training_document(run),
-        "problem": _problem_document(run.problem),
-        "state": _state_document(run.state),
-        "anchors": [_restore_point_document(point, run) for point in restore_points],
+        **_run_document(run),
+        "partner": project.partner and _partner_document(project.partner, run.problem.dataset),
         "ghost": ghost and {"settings": dict(ghost.experiment), "history": asdict(ghost.history)},
         "test_looks": project.test_looks,
         "notebook": notebook_document(project.notebook, _state_document),
@@ -62,7 +59,37 @@ def project_from(document: Document) -> Project:
 
     Raise ValueError, LookupError or TypeError if its parts do not fit together.
     """
-    problem = problem_from(document)
+    run = _run_from(document, _dataset_from(document["data"]))
+    partner = document["partner"] and _partner_from(document["partner"], run.problem.dataset)
+    ghost = document["ghost"]
+    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
+    notebook = notebook_from(document["notebook"], _state_from)
+    return Project(run, ghost, document["test_looks"], notebook=notebook, partner=partner)
+
+
+def _partner_document(partner: Partner, open_dataset: Dataset) -> Document:
+    dataset = partner.whole_run.problem.dataset
+    data = None if dataset is open_dataset else dataset_document(dataset)
+    return {**_run_document(partner.whole_run), "side": partner.side, "data": data}
+
+
+def _partner_from(document: Document, open_dataset: Dataset) -> Partner:
+    dataset = _dataset_from(document["data"]) if document["data"] else open_dataset
+    return Partner(_run_from(document, dataset), document["side"])
+
+
+def _run_document(run: Run) -> Document:
+    restore_points = thinned(run.restore_points, _MOST_RESTORE_POINTS, _RESTORE_POINT_BYTES)
+    return {
+        **training_document(run),
+        "problem": _problem_document(run.problem),
+        "state": _state_document(run.state),
+        "anchors": [_restore_point_document(point, run) for point in restore_points],
+    }
+
+
+def _run_from(document: Document, dataset: Dataset) -> Run:
+    problem = _problem_on(dataset, document["problem"])
     run = Run(
         **training_from(document, problem.dataset.image_size),
         problem=problem,
@@ -70,10 +97,7 @@ def project_from(document: Document) -> Project:
         restore_points=tuple(_restore_point_from(point, problem) for point in document["anchors"]),
     )
     _check_fit(run)
-    ghost = document["ghost"]
-    ghost = ghost and Ghost(Experiment().updated(ghost["settings"]), history_from(ghost["history"]))
-    notebook = notebook_from(document["notebook"], _state_from)
-    return Project(run, ghost, document["test_looks"], notebook=notebook)
+    return run
 
 
 def _check_fit(run: Run) -> None:
@@ -175,7 +199,10 @@ def _problem_document(problem: Problem) -> Document:
 
 def problem_from(document: Document) -> Problem:
     """Return the data and its preparation, given the whole document."""
-    dataset, own = _dataset_from(document["data"]), document["problem"]
+    return _problem_on(_dataset_from(document["data"]), document["problem"])
+
+
+def _problem_on(dataset: Dataset, own: Document) -> Problem:
     return Problem(dataset, own["split"], own["truth"], Scaling(**own["scaling"]), Coding(**own["coding"]))
 
 

@@ -54,7 +54,8 @@ def project_in(document: Document) -> Project:
     """Return the project in a document of any version, and protect the files that its data came from."""
     checked = from_version_1(document) if document["version"] == 1 else validated(document)
     project = project_from(checked)
-    protect(project.run.problem.dataset.files)
+    for run in project.runs:
+        protect(run.problem.dataset.files)
     return project
 
 

@@ -348,13 +348,24 @@ class StoredNotebook(StoredPart):
     studies: list[StoredStudy]
 
 
-class StoredProject(StoredTraining):
-    model_config = ConfigDict(extra="ignore")  # the format's name and version, and the autosave's own keys
+class StoredRun(StoredTraining):
+    """A run that can go on."""
 
-    data: StoredData
     problem: StoredProblem
     state: StoredState
     anchors: Annotated[list[StoredRestorePoint], Field(min_length=1)]
+
+
+class StoredPartner(StoredRun):
+    side: Annotated[Count, Field(le=1)]
+    data: StoredData | None  # None if it has the open run's
+
+
+class StoredProject(StoredRun):
+    model_config = ConfigDict(extra="ignore")  # the format's name and version, and the autosave's own keys
+
+    data: StoredData
+    partner: StoredPartner | None = None
     ghost: StoredGhost | None
     test_looks: Count
     notebook: StoredNotebook

@@ -1,6 +1,6 @@
 """The Compare tab's controls: the study form, and the commands for what is on show."""
 
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.project import Project
@@ -13,8 +13,10 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.views.studies.form import StudyForm
-from mlpsim.gui.widgets import ElidedLabel, column, label, named, option_list, row, show_unless_empty
+from mlpsim.gui.widgets import Chooser, ElidedLabel, column, label, named, option_list, row, show_unless_empty
+from mlpsim.gui.wrapping_row import WrappingRow
 
+_BESIDE = "Side by side"
 _EVALUATE = "Evaluate on the test set"
 
 
@@ -26,7 +28,6 @@ class CompareBar(Bar):
         self._controller = StudyController.of(session)
         self._form = StudyForm(session)
         self._compared = option_list("compared")
-        self._compared.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._compared.chosen.connect(self._show)
         self._for_runs, self._for_study = self._run_commands(), self._study_commands()
         self._meter = named(QProgressBar(textVisible=False), "study-progress", "Study progress", "Runs done.")
@@ -35,9 +36,9 @@ class CompareBar(Bar):
         self._evaluate = self.add_command("evaluate", _EVALUATE, current_study.evaluate, about)
         self._score = named(label(role="heading"), "test-result", "Test score", "Of the current run.")
         for_choice = self._compared, self._for_runs, self._for_study
-        line = row(*for_choice, self._meter, self._progress, self._score, self._evaluate)
-        line.setStretch(0, 2)
-        line.setStretch(4, 1)
+        line = WrappingRow(
+            *for_choice, self._meter, self._progress, self._score, self._evaluate, grow=self._progress
+        )
         self._notes = named(label(role="muted", wrap=True), "study-notes", "Cautions", "About this study.")
         column(self._form, line, self._notes, on=self)
         self.refresh()  # before it is shown: all its controls at once would widen the window
@@ -49,8 +50,7 @@ class CompareBar(Bar):
         titles = {str(n): f"Study {n}: {each.plan.describe()}" for n, each in enumerate(studies, 1)}
         current = str(studies.index(study) + 1) if study else "runs"
         self._compared.offer_unless_open({"runs": "Your runs", **titles}, current)
-        self._compared.setMinimumWidth(theme.px(90))
-        self._compared.setMaximumWidth(theme.px(300 if study else 110))
+        self._compared.setFixedWidth(theme.px(240 if study else 100))
         notes = [_note_on_looking_back(project)] if project.future else []
         # One set of commands is hidden before the other is shown, or the two would widen the window.
         if study:
@@ -62,7 +62,7 @@ class CompareBar(Bar):
         else:
             self._for_study.hide()
             self._for_runs.show()
-            self._refresh_run_commands(run_list.selected_run(run_list.listed_runs(project, display), display))
+            self._refresh_run_commands(run_list.listed_runs(project, display))
         show_unless_empty(self._notes, " ".join(notes))
         self._refresh_progress(study)
         self._refresh_test()
@@ -79,8 +79,11 @@ class CompareBar(Bar):
         self._restore = self.add_command(
             "restore-run", "Restore", lambda _: self._controller.restore(self._selected), about
         )
+        about = "Puts the selected run side by side with the one that you choose here."
+        self._beside = named(Chooser("chip"), "run-beside", "Side by side with", about)
+        self._beside.chosen.connect(self._put_side_by_side)
         commands = QWidget()
-        row(self._name, self._pin, self._delete, self._restore, on=commands)
+        row(self._name, self._pin, self._delete, self._restore, self._beside, on=commands)
         return commands
 
     def _study_commands(self) -> QWidget:
@@ -92,11 +95,20 @@ class CompareBar(Bar):
         row(self._resume, self._export, delete, on=commands)
         return commands
 
-    def _refresh_run_commands(self, selected: run_list.ListedRun) -> None:
+    def _refresh_run_commands(self, listed: list[run_list.ListedRun]) -> None:
+        selected = run_list.selected_run(listed, self.session.frame.display)
+        others = {
+            str(each.record.number): ": ".join(filter(None, (each.name, each.rarest_first)))
+            for each in listed
+            if each is not selected and not each.record.deleted
+        }
+        self._beside.offer_unless_open({"": _BESIDE, **others}, "")
+        self._beside.setFixedWidth(self._beside.fontMetrics().horizontalAdvance(_BESIDE) + theme.px(32))
+        self._beside.setEnabled(bool(others) and "compare-with" not in self.session.frame.locked)
         self._selected, record = selected, selected.record
         if not self._name.isModified() and self._name.text() != selected.name:
             self._name.setText(selected.name)
-        self._name.setFixedWidth(theme.px(120))
+        self._name.setFixedWidth(theme.px(110))
         self._pin.setText("Unpin" if record.pinned else "Pin")
         self._delete.setText("Undelete" if record.deleted else "Delete")
         for widget in (self._name, self._pin):
@@ -136,6 +148,10 @@ class CompareBar(Bar):
             self.session.show({"compared": "runs"})
         else:
             self.edit(lambda workspace: current_study.show_study(workspace, int(name)))
+
+    def _put_side_by_side(self, other: str) -> None:
+        if other:
+            self.edit(lambda _: self._controller.put_side_by_side(self._selected.record.number, int(other)))
 
     def _edit_selected(self, **changes: object) -> None:
         self.edit(lambda workspace: run_list.edit_selected(workspace, **changes))

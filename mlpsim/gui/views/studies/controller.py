@@ -101,6 +101,10 @@ class StudyController(QObject):
     def restore(self, listed: run_list.ListedRun) -> None:
         self._load(listed.name, partial(run_list.restored_run, listed.record, self._session.frame.run))
 
+    def put_side_by_side(self, first: int, second: int) -> None:
+        """Put the runs with these numbers side by side."""
+        self._session.load_pair(partial(run_list.restored_pair, self._session.frame.project, first, second))
+
     def _selected(self) -> Study:
         return current_study.required_study(self._session.frame.project, self._session.frame.display)
 

@@ -55,6 +55,9 @@ class OverlayView(ScoreChart):
         split = "training" if self._split == "train" else "validation"
         return f"{split} {self.measure}"
 
+    def subject(self) -> object:
+        return super().subject(), self.frame.display.compared
+
     def heading(self) -> tuple[str, str]:
         if not self.study:
             return "Curves", self._score_name

@@ -38,6 +38,11 @@ def _figures(found: Difference | None) -> list[str]:
 class DifferenceView(StudyView, Plot):
     """Shows the verdict and its figures, above a plot of the confidence interval."""
 
+    zoom_axes = "x"
+
+    def subject(self) -> object:
+        return super().subject(), self.frame.display.picked_rows
+
     def prepare(self, frame: Frame) -> None:
         study, display = self.study, self.frame.display
         self._found = current_study.picked_difference(study, display) if study else None
@@ -78,7 +83,7 @@ class DifferenceView(StudyView, Plot):
         style = {"size": theme.px(9), "pen": None, "brush": colors.accent, "antialias": True}
         self.graph.addItem(pg.ScatterPlotItem([factor * self._found.difference], [0], **style))
 
-    def annotate(self, sketch: Sketch) -> None:
+    def draw_margins(self, sketch: Sketch) -> None:
         line, lines = QRectF(0, 0, self.area.width(), _LINE_HEIGHT), self._verdict_lines()
         for place, text in enumerate(lines):
             sketch.text(line.translated(0, place * _LINE_HEIGHT), text, LEFT, theme.colors.text, 12, True)

@@ -24,10 +24,10 @@ from mlpsim.gui.widgets import (
     label,
     named,
     option_list,
-    row,
     show_unless_empty,
     tip,
 )
+from mlpsim.gui.wrapping_row import WrappingRow
 
 _VALUES_OF = {"vary": "vary_values", "also_vary": "also_values"}
 
@@ -43,11 +43,9 @@ class StudyForm(QFrame):
         self._fields: dict[str, QLineEdit] = {}
         self._choosers: dict[str, Chooser] = {}
         self._and = label("and")
-        first = row(label("Vary"), self._add_chooser("vary"), self._add_field("vary_values"), self._and)
-        first.addWidget(self._add_chooser("also_vary"))
-        first.addWidget(self._add_field("also_values"), 100)
-        first.setStretch(2, 100)
-        first.addStretch(1)
+        varied = label("Vary"), self._add_chooser("vary"), self._add_field("vary_values")
+        also_varied = self._and, self._add_chooser("also_vary"), self._add_field("also_values")
+        first = WrappingRow(*varied, *also_varied)
         seeds, scoring = self._add_field("seeds", "number"), self._add_chooser("score_on")
         folds = self._add_field("folds", "number")
         about = (
@@ -61,9 +59,8 @@ class StudyForm(QFrame):
         self._run = button("Run study", self._start, "primary", "Trains every combination, on all cores.")
         self._run.setObjectName("run-study")
         self._run.setStyleSheet("padding-top: 3px; padding-bottom: 3px;")
-        second = row(label("Seeds"), seeds, label(" Score on"), scoring, folds, self._folds, self._groups)
-        second.addWidget(self._count, 1)
-        second.addWidget(self._run)
+        scoring_parts = label(" Score on"), scoring, folds, self._folds, self._groups
+        second = WrappingRow(label("Seeds"), seeds, *scoring_parts, self._count, self._run, grow=self._count)
         self._error = named(label(role="complaint", wrap=True), "study-complaint")
         column(first, second, self._error, on=self, spacing=5, margins=(12, 7, 10, 7))
 
@@ -87,8 +84,8 @@ class StudyForm(QFrame):
         self._fill_varied("also_vary", labels, second, second_values)
         for widget in (self._and, self._choosers["also_vary"]):
             widget.setVisible(first != NOTHING)
-        for chooser in (*self._choosers.values(), self._groups):  # a long name must not widen the window
-            chooser.setMinimumWidth(theme.px(80))
+        for key in _VALUES_OF.values():
+            self._fields[key].setMinimumWidth(theme.px(90))
         scorings = Display.controls()["score_on"].choices
         self._choosers["score_on"].offer_unless_open(scorings, display.score_on)
         self._groups.offer_unless_open(form.groupings(run), run.experiment.group_by or NOTHING)

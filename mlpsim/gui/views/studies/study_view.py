@@ -24,6 +24,11 @@ class StudyView(Canvas):
         """Return all that the picture depends on. It is prepared anew only when that changes."""
         return self.study, frame.revision, frame.display, frame.run.experiment
 
+    def subject(self) -> object:
+        """Return what a zoom is tied to, which is the study and its measure, and not the current run."""
+        display = self.frame.display
+        return self.study and self.study.plan, self.measure, [getattr(display, key) for key in self.options]
+
     def present(self, frame: Frame) -> None:
         self.frame = frame
         self.study = current_study.selected_study(frame.project, frame.display)

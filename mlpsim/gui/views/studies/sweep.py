@@ -145,9 +145,11 @@ class SweepHeatmap(_Sweep):
         self.bottom.configure(categories=self._columns)
         self.set_ranges((-0.5, len(self._columns) - 0.5), (-0.5, len(self._lines) - 0.5))
 
+    def draw_margins(self, sketch: Sketch) -> None:
+        sketch.text(QRectF(0, 0, self.inside.right(), 16), "stronger color is better", RIGHT)
+
     def annotate(self, sketch: Sketch) -> None:
         study, colors = self.study, theme.colors
-        sketch.text(QRectF(0, 0, self.inside.right(), 16), "stronger color is better", RIGHT)
         means = np.array([study.spread(row, self.measure).mean for row in range(len(study.plan.rows))])
         known, best = np.sort(means[np.isfinite(means)]), study.best_row(self.measure)
         for row, mean in enumerate(means):

@@ -1,0 +1,1 @@
+"""Two runs side by side: making the pair, training it in step, and saying how its sides differ."""

@@ -1,0 +1,1 @@
+"""The views and controls of two networks side by side."""
