@@ -10,6 +10,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.view_options import annealing, c2fs, cascade
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
@@ -108,10 +109,21 @@ def test_no_figure_has_a_hint_for_the_mouse(name):
     workspaces[1].restart()
     if name not in ("output", *NEEDS):
         workspaces.append(trained("drawn-faces", examples=24, size="8x6", hidden=30))
+    for own_method, subject in (("cascade", cascade), ("c2fs", c2fs), ("anneal", annealing)):
+        if name in subject.VIEWS:
+            workspaces += [trained("moons", method=own_method), trained("moons", method=own_method, epochs=0)]
     for workspace in workspaces:
         svg = ElementTree.fromstring(view_svg(workspace, name, (1200, 500)))
         words = " ".join(svg.itertext())
         assert not re.findall(r"(?i)\b(?:click|drag|hover|press|scroll|pinch|point at)\b.{0,30}", words)
+
+
+@pytest.mark.parametrize("name", ["examples", "output"])
+def test_a_figure_does_not_mark_the_selected_example(name):
+    workspace = trained("moons", examples=40)
+    usual = view_png(workspace, name)
+    workspace.select_example(int(workspace.run.problem.validation.rows[3]))
+    assert view_png(workspace, name) == usual
 
 
 def test_a_name_in_the_data_is_not_taken_for_a_hint(tmp_path):
