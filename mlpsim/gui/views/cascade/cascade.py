@@ -237,6 +237,8 @@ class CascadeView(Canvas):
                 on_pixels = self.frame.problem.scaling.on_inputs(on_inputs)
                 weight = on_pixels.reshape(tiles.values.shape[1:])[row, across]
                 lines.append(f"weight at row {row + 1} column {across + 1}: {pixel_text(weight)}")
+            elif tiles.coding:
+                lines.append(f"here: {number(tiles.values[column.tile, row, across])}")
             elif column.layer.activation != "linear":
                 value = true_value(tiles.values[column.tile, row, across], column.layer.activation)
                 lines.append(f"here: {number(value)}")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.views.cascade.unit_pictures import candidate_tiles, cascade_tiles
+from mlpsim.gui.views.cascade.unit_pictures import candidate_tiles, cascade_tiles, class_tiles
 from mlpsim.gui.views.network.tiles import Tiles
 from mlpsim.learning.cascade import wiring
 from mlpsim.learning.cascade.growth import CANDIDATES
@@ -72,8 +72,11 @@ def columns_of(frame: Frame) -> list[UnitColumn]:
         value = float(Network(layer.fan_in, (layer,)).outputs(sources)[0, 0])
         pool = candidate_tiles(growth, network, problem)
         columns.append(UnitColumn("candidate", "candidate", layer, 0, pool, growth.leader, value))
+    first_tile = hidden
+    if by_class := class_tiles(network, problem):
+        tiles, first_tile = by_class, 0
     return columns + [
-        UnitColumn("output", name, network.layers[-1], i, tiles, hidden + i, float(frame.values[-1][i]))
+        UnitColumn("output", name, network.layers[-1], i, tiles, first_tile + i, float(frame.values[-1][i]))
         for i, name in enumerate(problem.coding.output_names[:MOST_OUTPUTS])
     ]
 

@@ -20,6 +20,14 @@ def cascade_tiles(network: Network, problem: Problem) -> Tiles | None:
     return None if pictures is None else Tiles(pictures, 1.0, input_kind(problem.dataset) == "image")
 
 
+def class_tiles(network: Network, problem: Problem) -> Tiles | None:
+    """Return the outputs' responses in their classes' colors, or None if they have no such pictures."""
+    if not problem.coding.classes or input_kind(problem.dataset) != "plane":
+        return None
+    responses = _over_plane(network, problem)[network.places[-1]]
+    return Tiles(responses, max(float(np.abs(responses).max()), 1.0), False, coding=problem.coding)
+
+
 def candidate_tiles(growth: Growth, network: Network, problem: Problem) -> Tiles | None:
     """Return the picture of each candidate in the pool, or None for named inputs."""
     kind = input_kind(problem.dataset)

@@ -48,6 +48,7 @@ class Canvas(QWidget):
     options: tuple[str, ...] = ()  # the Display settings that belong in its header
     object_name = ""  # by which walkthroughs point at it, if it sets a display option
     throttle_redraw = False  # True for a view that is read, and so need not follow training closely
+    clicks_only_select = False  # True for a view that is all spots, where a double-click must still maximize
     zoomable = False
     zoom_adds_detail = True  # False for a view that has no more to show, and so is only magnified
 
@@ -109,7 +110,7 @@ class Canvas(QWidget):
     def takes_double_click(self, position: QPointF) -> bool:
         """Return whether clicks at this pixel of the widget are the view's own, and so do not maximize it."""
         spot = self.spot_at(self.from_widget(position))
-        is_clickable = spot is not None and spot.click is not None
+        is_clickable = spot is not None and spot.click is not None and not self.clicks_only_select
         return is_clickable or self.zoom_input.is_on_reset_button(position / theme.zoom)
 
     def reset_zoom(self) -> None:

@@ -46,6 +46,7 @@ class GalleryZoom(Zoom):
 
 
 class Gallery(Canvas):
+    clicks_only_select = True
     zoomable = True
     throttle_redraw = True
     header_height = 0  # above each column, and not scrolled

@@ -32,6 +32,7 @@ class ConfusionView(Canvas):
     """Keeps the classes' names along the screen's edges, also while the cells are zoomed and panned."""
 
     throttle_redraw = True
+    clicks_only_select = True
     zoomable = True
     options = ("split",)
     _on_screen = QRectF()  # the part of the matrix that no name covers
@@ -148,7 +149,7 @@ class ConfusionView(Canvas):
         def about(point: QPointF) -> str:
             return self._about(*cell_at(matrix, point, counts.shape), point)
 
-        self.spots.append(Spot("matrix", matrix, about, lambda: None))  # `click` finds the cell
+        self.spots.append(Spot("matrix", matrix, about))
 
     def _name_worst_mistakes(self, sketch: Sketch, matrix: QRectF, mistakes: NDArray[np.int64]) -> None:
         """Write beside the most frequent mistakes what they are, wherever that covers no other cell."""

@@ -14,7 +14,8 @@ from mlpsim.gui.numbers import error_text, percent
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.pruning.controller import PruningController
-from mlpsim.gui.widgets import STRETCH, ElidedLabel, Slider, column, label, named, option_list, row, tip
+from mlpsim.gui.widgets import ElidedLabel, Slider, column, label, named, option_list, row, tip
+from mlpsim.gui.wrapping_row import WrappingRow
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
@@ -44,8 +45,8 @@ class PruneBar(Bar):
         self._rank = self.add_button("rank", "Rank", rank, "Works out the saliencies.")
         by = named(QWidget(), "remove-by")
         row(label("Remove by"), self._order, on=by)
-        first = row(by, self._slider, self._share, spacing=8, grow=self._slider)
-        second = row(self._retrain, self._loop, self._goal, self._undo, self._rank, STRETCH)
+        first = WrappingRow(by, self._slider, self._share, spacing=8, grow=self._slider)
+        second = WrappingRow(self._retrain, self._loop, self._goal, self._undo, self._rank)
         column(first, second, self._scores, self._caveat, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:
