@@ -101,7 +101,7 @@ class Action:
             workspace.train(steps)
         else:
             total = max(run.expected_epochs, 1)
-            workspace.commit(run, run.finished(lambda now: report(min(now.state.epoch / total, 1))))
+            workspace.train(watch=lambda now: report(min(now.state.epoch / total, 1)))
 
 
 def perform(actions: Sequence[Action], workspace: Workspace, report: Report = no_report) -> None:

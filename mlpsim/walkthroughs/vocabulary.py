@@ -15,6 +15,7 @@ from mlpsim.walkthroughs.commands import (
     neurons,
     pruning,
     scores,
+    side_by_side,
     studies,
     workbench,
 )
@@ -23,7 +24,7 @@ from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 # Each has MEASURES, ACTIONS and BUTTONS. To add a subject, write its module and enter it here.
 SUBJECTS = (
     *(annealing, backprop_steps, c2fs, cascade, diagnosis, driving, ensembles),
-    *(error_surface, hidden_space, neurons, pruning, scores, studies, workbench),
+    *(error_surface, hidden_space, neurons, pruning, scores, side_by_side, studies, workbench),
 )
 
 
