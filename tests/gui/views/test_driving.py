@@ -44,6 +44,8 @@ def test_other_data_is_offered_the_preset(user):
     moving = controller(user)
     user.start(source="xor")
     assert not moving.ticking
+    assert user.workspace.display.tab == "train"
+    user.press("Ctrl+7")
     assert user.window.tabs.absent.isVisible()
     assert not user.run.interventions
 
