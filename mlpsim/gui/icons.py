@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
 IconName = Literal[
     "tick", "cross", "warning", "star", "circle", "hollow-circle", "square", "triangle", "diamond",
-    "left", "up", "down", "right", "folded", "unfolded", "maximize", "restore", "pin",
+    "left", "up", "down", "right", "folded", "unfolded", "maximize", "restore", "pin", "sidebar",
 ]  # fmt: skip
 Points = tuple[tuple[float, float], ...]
 
@@ -72,6 +72,10 @@ SHAPES: dict[IconName, IconShape] = {
             ((-0.25, 0.9), (-0.25, 0.25), (-0.9, 0.25)),
             ((-0.25, 0.25), (-1, 1)),
         )
+    ),
+    "sidebar": IconShape(
+        lines=(((-1.2, -1), (1.2, -1), (1.2, 1), (-1.2, 1), (-1.2, -1)),),
+        filled=((-1.2, -1), (-0.3, -1), (-0.3, 1), (-1.2, 1)),
     ),
     "pin": IconShape(
         lines=(((0, 0.3), (0, 1.1)),),

@@ -16,7 +16,7 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.view_grid import NO_VIEWS, ViewGrid, ViewsButton
 from mlpsim.gui.views.diagnosis.line import DiagnosisLine
 from mlpsim.gui.views.drawing.card import Card
-from mlpsim.gui.widgets import STRETCH, button, column, named, row, tip
+from mlpsim.gui.widgets import STRETCH, button, column, named, row
 from mlpsim.gui.wrapping_row import WrappingRow
 
 _ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX, which PySide does not have
@@ -46,13 +46,15 @@ class Tabs(QWidget):
         self.absent = AbsentView(session)
         self.grid = ViewGrid(session, preferences)
         about = "Shows the settings, or folds them away (Ctrl+B)."
-        self.builder_switch = named(button("Settings", self.builder_toggled.emit, "chip"), "show-builder")
-        self.builder_switch.setToolTip(tip(about))
-        self.builder_switch.setCheckable(True)
+        self._builder_switch = button("", self.builder_toggled.emit, "chip", icon="sidebar")
+        named(self._builder_switch, "show-builder", "Settings", about)
+        self._builder_switch.setCheckable(True)
         self.views_button = ViewsButton(self.grid, "show-views")
         self._switches = QWidget()
-        row(STRETCH, self.builder_switch, self.views_button, on=self._switches)
-        self._header = WrappingRow(self._tabs, self._sections, self._switches, grow=self._switches)
+        row(STRETCH, self.views_button, on=self._switches)
+        self._header = WrappingRow(
+            self._builder_switch, self._tabs, self._sections, self._switches, grow=self._switches
+        )
         # The bars and the diagnosis show and hide themselves, so a lecture hides what holds them.
         self._bar_holder, self._diagnosis_holder = QWidget(), QWidget()
         self._bar_column = column(on=self._bar_holder)
@@ -84,11 +86,20 @@ class Tabs(QWidget):
         self.diagnosis.present()
         self._order_for_tab_key()
 
+    def show_builder_state(self, is_shown: bool) -> None:
+        """Set the switch for the builder. While the settings are folded away, it names them."""
+        switch, text = self._builder_switch, "" if is_shown else "Settings"
+        switch.setChecked(is_shown)
+        if switch.text() != text:
+            switch.setText(text)
+            switch.show_icon("sidebar")
+
     def show_only(self, pinned: Collection[str] | None) -> None:
         """Show only the parts that are pinned for a lecture, or with None all that apply."""
         self.grid.show_only(pinned)
         has_room = self.grid.maximized is None
         self._header.setVisible(has_room and (pinned is None or "tab" in pinned or "section" in pinned))
+        self._builder_switch.setVisible(pinned is None)
         self._switches.setVisible(pinned is None)
         wants_diagnosis = has_room if pinned is None else "diagnosis" in pinned or "cure" in pinned
         self._diagnosis_holder.setVisible(wants_diagnosis and not self.diagnosis.isHidden())
@@ -101,7 +112,8 @@ class Tabs(QWidget):
         body: list[QWidget] = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
         if body != self._ordered:
             self._ordered = body
-            put_in_order([self._tabs, self._sections, self._switches, self._notice, *body, self.diagnosis])
+            header = self._tabs, self._sections, self._builder_switch, self._switches
+            put_in_order([*header, self._notice, *body, self.diagnosis])
 
     def _leaves_user_without_views(self, before: Frame, frame: Frame) -> bool:
         """Return whether other data has just been opened, to which the page in front does not apply.

@@ -42,6 +42,7 @@ class _Loan(QWidget):
         needs_title = isinstance(widget, QComboBox | QLineEdit | QSlider)
         row(*([label(control.title, "muted")] if needs_title else []), widget, on=self, grow=widget)
         widget.setHidden(was_hidden)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def refresh(self) -> None:
         """Show and enable the control only if it would be so in its usual place."""

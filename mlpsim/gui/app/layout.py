@@ -91,7 +91,7 @@ class WindowLayout(QObject):
         self._builder.setVisible(has_builder)
         self._builder.fold_to(in_use if has_builder and in_use and not lecturing else None)
         self._run_bar.setVisible(not lecturing)
-        self._tabs.builder_switch.setChecked(has_builder)
+        self._tabs.show_builder_state(has_builder)
         self._tabs.show_only(self.pinned if lecturing else None)
         self._commands.setVisible(lecturing)
         if lecturing:
