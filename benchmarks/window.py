@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 from benchmarks.onscreen import FrameCounter, faces, spin, window_on
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.side_by_side.pairing import pair_with_change
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.window import Window
 
@@ -129,10 +130,24 @@ def with_large_views(window: Window, frames: FrameCounter) -> None:
     window.lecture.set_active(False)
 
 
+def side_by_side(window: Window, frames: FrameCounter) -> None:
+    """Count the frames while two networks train flat out, each with its network and its examples on show."""
+    session, workspace = window.session, window.session.workspace
+    for change in ({"momentum": 0.9}, {"hidden": 30}):
+        workspace.start_pair(*pair_with_change(faces(hidden=3, **ENDLESS), change))
+        workspace.show({"second_paired_view": "examples"})
+        session.trainer.train()
+        spin(SETTLING_SECONDS)
+        rate = frames.rate(SECONDS)
+        session.trainer.pause()
+        print(f"Side by side, {workspace.run.experiment.describe(change)}: {rate:.0f} frames a second")
+
+
 def main() -> None:
     with window_on(faces()) as window:
         frames = FrameCounter(window)
         under_the_hand(window, frames)
+        side_by_side(window, frames)
         print("\n| Units or method | Tab | Frames a second | 99% of events within | Pause | Training speed |")
         print("|---|---|---|---|---|---|")
         for hidden in (3, 200):

@@ -145,7 +145,7 @@ class RunBar(QFrame):
         room = self.width() - fixed - spacing - 2 * gap - theme.px(24)
         wrapped = sum(widths) > room
         # The button displaces the slider rather than the figures, or the curve would jump under a drag.
-        back = self._session.frame.project.future is not None
+        back = self._session.frame.project.is_rewound
         spare = room if wrapped else room - sum(widths)
         crowded = self._to_end.sizeHint().width() + spacing > spare
         self._pacing.setVisible(self.isHidden() or not (back and crowded))
@@ -170,7 +170,7 @@ class RunBar(QFrame):
         text = "Train"
         if self._session.trainer.running:
             text = "Pause"
-        elif frame.run.stop_reason and frame.run.begun:
+        elif self._session.has_ended:
             text = "Train more" if self._session.can_train_more else "Train again"
         self._buttons["train"].setText(text)
 

@@ -1,6 +1,7 @@
 """The tabs. Each places its page's bar and views."""
 
 from collections.abc import Collection
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QTabBar, QWidget
@@ -50,8 +51,13 @@ class Tabs(QWidget):
         named(self._builder_switch, "show-builder", "Settings", about)
         self._builder_switch.setCheckable(True)
         self.views_button = ViewsButton(self.grid, "show-views")
+        open_form = partial(session.show, {"change_form": True})
+        about = "Trains this network beside one that differs in a setting (Ctrl+K)."
+        self._compare = named(
+            button("Compare with a change", open_form, "chip"), "show-change_form", about=about
+        )
         self._switches = QWidget()
-        row(STRETCH, self.views_button, on=self._switches)
+        row(STRETCH, self._compare, self.views_button, on=self._switches)
         self._header = WrappingRow(
             self._builder_switch, self._tabs, self._sections, self._switches, grow=self._switches
         )
@@ -132,6 +138,7 @@ class Tabs(QWidget):
         page = catalog.PAGES[frame.display.tab]
         self._show_sections(page.sections, frame.display)
         wanted = page.arrange(frame)
+        self._compare.setVisible(frame.display.tab == "train")
         self.absent.setVisible(isinstance(wanted, Absence))
         self.grid.setVisible(isinstance(wanted, Arrangement))
         self._show_bar(None if isinstance(wanted, Absence) else page.bar(frame))

@@ -56,7 +56,8 @@ class Window(QMainWindow):
         self._state_before_lecture = Qt.WindowState.WindowNoState
 
         # Whatever the parts need, the window keeps the size that it is given. The tabs scroll if they must.
-        center, scroll = QWidget(), QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        center, scroll = QWidget(), QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         center.setMinimumSize(1, 1)
         scroll.setWidget(self.tabs)
         middle = row(self.builder, scroll, self.panel, spacing=0, grow=scroll)
@@ -87,8 +88,8 @@ class Window(QMainWindow):
         self._share_out_room()
         player = self.guide.player
         self.spotlight.point_at(self.guide.spotlight, player and player.step)
-        for part in (self.run_bar, self.parts.strip, self.builder, self.tabs):
-            part.setEnabled(not self.guide.setting_up)  # what was done to them would be thrown away
+        for controls in (self.run_bar, self.parts.strip, self.builder, self.tabs):
+            controls.setEnabled(not self.guide.setting_up)  # what was done to them would be thrown away
 
     def set_look(self, **changes: float | bool | None) -> None:
         for name, value in changes.items():
@@ -187,7 +188,7 @@ class Window(QMainWindow):
         self.panel.set_lecturing(active)
         self.set_look()
         self.setWindowState(Qt.WindowState.WindowFullScreen if active else self._state_before_lecture)
-        self.centralWidget().setFocus()  # or Qt would pass it on from a control that is hidden
+        self.setFocus()  # or Qt would pass it on from a control that is hidden
         self.refresh()
 
     def _remember_geometry(self) -> None:

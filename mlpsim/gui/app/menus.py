@@ -190,7 +190,10 @@ class Menus(QObject):
         self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
         self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
         text, return_to_end = "Return to the &end of the run", partial(workspace.rewind, None)
-        self._add(menu, text, return_to_end, "Ctrl+End", enabled=lambda: workspace.project.future is not None)
+        self._add(menu, text, return_to_end, "Ctrl+End", enabled=lambda: workspace.project.is_rewound)
+        menu.addSeparator()
+        open_form = partial(session.show, {"tab": "train", "change_form": True})
+        self._add(menu, "&Compare with a change…", open_form, "Ctrl+K")
         menu.addSeparator()
         for key in ("what_if", "diagnose"):
             self._add_switch(menu, key)

@@ -45,7 +45,8 @@ class PinDialog(QDialog):
                 box.toggled.connect(partial(set_pinned, name))
                 grid.addWidget(box, *divmod(place, _COLUMNS))
         layout.addStretch(1)
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(sheet)
         about = (
             "A lecture shows only the controls that are pinned. Those of another tab are pinned from there."
