@@ -25,6 +25,7 @@ COMMANDS = {
     "download": "mlpsim.cli.download:download",
     "walkthroughs": "mlpsim.cli.walkthroughs:walkthroughs",
     "self-test": "mlpsim.cli.self_test:self_test",
+    "compile": "mlpsim.cli.compile:compile_kernels",
     "list": "mlpsim.cli.names:list_names",
 }
 _WINDOW = "mlpsim.cli.window:command"

@@ -40,6 +40,7 @@ _TRAINING = {
     "momentum": "X",
     "decay": "X",
     "noise": "X",
+    "dropout": "X",
     "batch": "1|N|all",
     "epochs": "N",
     "patience": "N",

@@ -11,6 +11,7 @@ from mlpsim.data.problem import Part
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.run import Run
+from mlpsim.learning import minimized_error
 from mlpsim.learning.state import Checkpoint
 from mlpsim.network.network import Network
 
@@ -40,6 +41,13 @@ class Evaluation:
     @cached_property
     def outputs(self) -> Floats:
         return self.network.outputs(self.part.inputs)
+
+    @cached_property
+    def loss(self) -> float:
+        """The error that training minimizes, which `Run.loss_name` names."""
+        if self.run.has_own_loss:
+            return minimized_error.loss(self.outputs, self.part, self.run.problem, self.run.experiment)
+        return self.run.problem.score(self.part, self.outputs).error
 
     @cached_property
     def answers(self) -> NDArray[Any]:

@@ -1,14 +1,15 @@
 """A run's curves, kept within a fixed budget however long it runs."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.learning.state import Checkpoint, Curves, Scores
+from mlpsim.learning.state import Checkpoint, Curves, Losses, Scores, without_losses
 
 MOST_POINTS = 10_000
+_NO_LOSSES = Losses(np.nan, np.nan)
 
 
 class HighestAccuracy(NamedTuple):
@@ -27,18 +28,37 @@ def highest_of(epochs: NDArray[np.int64], accuracies: NDArray[np.float64]) -> Hi
     return HighestAccuracy(float(accuracies[place]), int(epochs[place]))
 
 
+def _unknown_losses(epochs: int) -> Curves:
+    return np.full((epochs, len(Losses._fields)), np.nan)
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     epochs: NDArray[np.int64]
     scores: Curves
+    losses: Curves | None = None  # a row of Losses for each epoch, or None if all would be NaN
 
     @classmethod
-    def starting_at(cls, scores: Scores) -> "History":
-        return cls(np.zeros(1, np.int64), np.array([scores]))
+    def starting_at(cls, scores: Scores, losses: Losses | None = None) -> "History":
+        """Return the history of a run at epoch 0."""
+        return cls._of(np.zeros(1, np.int64), np.array([scores]), np.array([losses or _NO_LOSSES]))
+
+    @classmethod
+    def _of(cls, epochs: NDArray[np.int64], scores: Curves, losses: Curves) -> "History":
+        return cls(epochs, scores, None if np.isnan(losses).all() else losses)
 
     def curve(self, name: str) -> NDArray[np.float64]:
-        """Return one field of Scores, at each of `epochs`."""
+        """Return one field of Scores or Losses, at each of `epochs`."""
+        if name in Losses._fields:
+            return self._losses_or_nan()[:, Losses._fields.index(name)]
         return self.scores[:, Scores._fields.index(name)]
+
+    def _losses_or_nan(self) -> Curves:
+        return _unknown_losses(len(self.epochs)) if self.losses is None else self.losses
+
+    def _at(self, places: NDArray[Any]) -> "History":
+        losses = None if self.losses is None else self.losses[places]
+        return History(self.epochs[places], self.scores[places], losses)
 
     def highest_accuracy(self, split: str) -> HighestAccuracy | None:
         """Return the highest point for "train" or "validation", or None if there is no such curve."""
@@ -54,12 +74,18 @@ class History:
     def thinned(self, most: int) -> "History":
         """Return at most this many points. They are denser at the start, where curves change fastest."""
         places = np.unique(np.round(np.linspace(0, 1, most) ** 1.5 * (len(self.epochs) - 1)).astype(np.int64))
-        return self if len(self.epochs) <= most else History(self.epochs[places], self.scores[places])
+        return self if len(self.epochs) <= most else self._at(places)
 
     def until(self, epoch: int, scores: Scores) -> "History":
         """Return the history up to `epoch`. `scores` are that epoch's, which thinning may have dropped."""
         kept = self.epochs < epoch
-        return History(np.append(self.epochs[kept], epoch), np.concatenate([self.scores[kept], [scores]]))
+        losses = self._losses_or_nan()
+        last_losses = losses[self.epochs == epoch][:1] if epoch in self.epochs else _unknown_losses(1)
+        return History._of(
+            np.append(self.epochs[kept], epoch),
+            np.concatenate([self.scores[kept], [scores]]),
+            np.concatenate([losses[kept], last_losses]),
+        )
 
     def extended(self, curves: Curves) -> "History":
         """Return the history with further epochs.
@@ -70,7 +96,13 @@ class History:
         if not len(curves):
             return self
         epochs = np.concatenate([self.epochs, self.epochs[-1] + 1 + np.arange(len(curves))])
-        whole = History(epochs, np.concatenate([self.scores, curves]))
+        scores = without_losses(curves)
+        losses = (
+            curves[:, scores.shape[1] :] if curves.shape != scores.shape else _unknown_losses(len(curves))
+        )
+        whole = History._of(
+            epochs, np.concatenate([self.scores, scores]), np.concatenate([self._losses_or_nan(), losses])
+        )
         stride = 1 << int((epochs[-1] - 1) // MOST_POINTS).bit_length()
         kept = epochs % stride == 0
         kept[-1] = True
@@ -79,4 +111,4 @@ class History:
         for name in ("train_accuracy", "validation_accuracy"):
             accuracies = whole.curve(name)
             kept[1:] |= accuracies[1:] > np.fmax.accumulate(accuracies)[:-1]
-        return History(epochs[kept], whole.scores[kept])
+        return whole._at(kept)

@@ -12,7 +12,7 @@ from mlpsim.experiment.setup.conditions import why_unused
 def safer_rate(run: Run) -> float:
     """Return a tenth of the rate, but no more than the first rate or than such units usually bear."""
     rate, first = run.experiment.rate, run.first_experiment.rate
-    unbounded = {"linear", "relu"} & {*run.experiment.activations}
+    unbounded = {"linear", "relu", "leaky-relu"} & {*run.experiment.activations}
     return float(f"{min(rate / 10, first, 0.005 if unbounded else 0.3):.2g}")
 
 

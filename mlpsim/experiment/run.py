@@ -12,10 +12,11 @@ from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.provenance import Provenance, RunProvenance
 from mlpsim.experiment.restore_points import RestorePoint, added
 from mlpsim.experiment.settings import Experiment
-from mlpsim.learning import stopwatch
+from mlpsim.learning import minimized_error, stopwatch
 from mlpsim.learning.method import Method
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.state import State
+from mlpsim.learning.threads import one_thread
 from mlpsim.network import randomness
 from mlpsim.network.network import Network
 
@@ -67,7 +68,11 @@ class Run:
         cls, experiment: Experiment, problem: Problem, state: State, inherited: Provenance | None = None
     ) -> "Run":
         first = RestorePoint(state, experiment, problem, forced=True)
-        history = History.starting_at(state.latest.scores)
+        losses = None
+        if METHODS[experiment.method].follows_gradient:
+            with one_thread():
+                losses = minimized_error.measure_losses(state.latest.network, problem, experiment)
+        history = History.starting_at(state.latest.scores, losses)
         return cls(experiment, problem, state, history, (), (), (first,), inherited=inherited)
 
     @property
@@ -113,6 +118,19 @@ class Run:
         """The settings that the run began with."""
         first = {change.key: change.old for change in reversed(self.changes)}
         return self.experiment.updated(first) if first else self.experiment
+
+    @property
+    def has_own_loss(self) -> bool:
+        """Whether training minimizes another error than the squared one, and so records `History.losses`."""
+        differs = minimized_error.differs_from_squared(self.problem, self.experiment)
+        return self.method.follows_gradient and differs
+
+    @property
+    def loss_name(self) -> str:
+        """The name of the error that `Evaluation.loss` gives, such as "cross-entropy"."""
+        return (
+            minimized_error.loss_name(self.problem, self.experiment) if self.has_own_loss else "squared error"
+        )
 
     @property
     def keeps_best(self) -> bool:

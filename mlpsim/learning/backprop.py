@@ -1,11 +1,12 @@
 """Defines backpropagation as a method, and chooses the engine that takes its state further."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
-from mlpsim.learning import readable, rule_memory
+from mlpsim.learning import minimized_error, readable, rule_memory
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import BackpropSettings
@@ -28,6 +29,8 @@ class Backprop(Method):
     def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         if settings.cross_entropy and not problem.coding.classes:
             raise InputError("Softmax and cross-entropy need classes. A number needs linear outputs.")
+        if "class_weights" in self.uses:
+            minimized_error.class_weights(problem, settings)  # which checks that each class has one
         per_class = settings.output_per_class or settings.output_activation == "softmax"
         return problem.with_targets(*settings.target_values, per_class)
 
@@ -43,11 +46,20 @@ class Backprop(Method):
     ) -> tuple[State, Curves]:
         return engine()(state, problem, settings, steps)
 
+    def with_examples(self, state: State, problem: Problem, settings: MethodSettings) -> State:
+        scored = super().with_examples(state, problem, settings)
+        return replace(scored, memory=minimized_error.forgotten(scored.memory))
+
     def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         shapes = [weights.shape for weights in state.network.weights]
         others = (state.latest.network.weights, state.best.network.weights, state.last_steps)
         same = all(shapes == [array.shape for array in arrays] for arrays in others)
-        return same and len(shapes) == len(settings.hidden) + 1 and rule_memory.is_valid(state, settings)
+        return (
+            same
+            and len(shapes) == len(settings.hidden) + 1
+            and minimized_error.is_valid(state.memory)
+            and rule_memory.is_valid(minimized_error.forgotten(state.memory), state.network.weights, settings)
+        )
 
 
 def initial_state(network: Network, problem: Problem) -> State:

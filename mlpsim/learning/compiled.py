@@ -1,12 +1,17 @@
-"""Hands a state to the numba kernel as flat arrays, and makes a state of what comes back."""
+"""Hands a state to a numba kernel as flat arrays, and makes a state of what comes back."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpsim.data.problem import Part, Problem
-from mlpsim.learning import readable
+from mlpsim.data.problem import Problem
+from mlpsim.learning import epoch_loop, large_networks, minimized_error, readable
+from mlpsim.learning.kernel_arguments import epoch_rates, example_arrays, kernel_settings, stopping_rules
 from mlpsim.learning.layouts import FlatLayout, SmallLayout, in_lanes
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import (
+    CURVES_WITH_LOSSES,
     Checkpoint,
     Curves,
     Scores,
@@ -16,101 +21,111 @@ from mlpsim.learning.state import (
     shift_reach,
     stop_reason,
 )
+from mlpsim.learning.threads import one_thread
 from mlpsim.network.kernels import rules, small_network, training_loop, wide_layer
-from mlpsim.network.kernels.backprop import KernelSettings, Net
-from mlpsim.network.kernels.epochs import ExampleArrays, LoopProgress, StoppingRules
-from mlpsim.network.kernels.randomness import Picture
-from mlpsim.network.network import Network
+from mlpsim.network.kernels.adaptive import Adapter
+from mlpsim.network.kernels.backprop import KINDS
+from mlpsim.network.kernels.epochs import NO_LOSS, LoopProgress
 from mlpsim.network.randomness import noise_pool
+
+_SCORES = len(Scores._fields)
+
+
+class _Training(NamedTuple):
+    """This is the kernel that suits a run, with the run's network laid out for it."""
+
+    kernel: Callable[..., bool]
+    layout: FlatLayout
+    net: Any
+    tools: Any = None
+    adapter: Adapter | None = None
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
-    """Train for `steps` examples with the kernel that suits the network, or in NumPy if none has the rule."""
-    if settings.rule not in rules.NAMES:
+    """Train for `steps` examples with the kernel that suits the run.
+
+    A rule or an activation that the kernels do not know trains in NumPy.
+    """
+    network = state.network
+    if settings.rule not in rules.NAMES or any(layer.activation not in KINDS for layer in network.layers):
         return readable.advance(state, problem, settings, steps)
-    limit = limits(settings, problem)
-    if stop_reason(state, limit) or steps <= 0:
-        return state, np.empty((0, 4))
-    network, count, coding = state.network, len(problem.train), problem.coding
-    options = _kernel_settings(settings, problem, network)
-    small = _is_plain(settings) and options.batch == 1 and not options.shift and SmallLayout.suits(network)
-    layout = SmallLayout(network) if small else FlatLayout(network)
+    if stop_reason(state, limits(settings, problem)) or steps <= 0:
+        return state, np.empty((0, CURVES_WITH_LOSSES))
+    if large_networks.suits(network, settings, len(problem.train)):
+        return epoch_loop.train(state, problem, settings, steps, large_networks.learn, large_networks.outputs)
+    return _train_in_one_call(state, problem, settings, steps)
+
+
+def _train_in_one_call(
+    state: State, problem: Problem, settings: BackpropSettings, steps: int
+) -> tuple[State, Curves]:
+    """Train with a kernel that also scores the epochs, since a small network's are over in microseconds."""
+    count, stopping = len(problem.train), stopping_rules(settings, problem)
+    kernel, layout, net, tools, adapter = _choose_kernel(state, problem, settings)
+    most_epochs = min(steps // count + 2, settings.epochs - state.epoch)
     progress = LoopProgress(
         place=np.array([state.epoch, state.position, state.best.epoch], np.int64),
-        best_scores=np.array(state.best.scores),
+        best_scores=np.array([*state.best.scores, np.nan, np.nan]),
         best_weights=np.empty(layout.size, np.float32),
         finite_weights=np.empty(layout.size, np.float32),
-        scores=np.empty((min(steps // count + 2, settings.epochs - state.epoch), 4)),
+        scores=np.empty((most_epochs, CURVES_WITH_LOSSES)),
+        rates=epoch_rates(settings, state.epoch, most_epochs),
         order=np.empty(count, np.int64),
     )
-    scale = np.full(len(coding.output_names), coding.spread, np.float32)
-    stopping = StoppingRules(scale, np.float32(coding.cut), coding.slack, *limit)
-    training, validation = (_examples(part, problem) for part in (problem.train, problem.validation))
-    pool = noise_pool(network.places[-1].stop)
-    adapter = layout.adapter(state, settings) if settings.adaptive else None
-    net: Net | small_network.SmallNet
+    if minimized_error.decides_best(problem, settings):
+        with one_thread():
+            progress.best_scores[stopping.watched] = minimized_error.lowest_so_far(state, problem, settings)
+    parts = [example_arrays(part, problem, settings) for part in (problem.train, problem.validation)]
     if isinstance(layout, SmallLayout):
-        net = layout.small_net(state, scale)
-        training = training._replace(targets=in_lanes(training.targets))
-        validation = validation._replace(targets=in_lanes(validation.targets))
-        finite = small_network.train_small(
-            net, training, validation, options, stopping, progress, pool, steps
-        )
-    else:
-        net = layout.net(state)
-        buffers = layout.batch_buffers() if options.wide and options.batch > 1 else None
-        finite = training_loop.train(
-            net, training, validation, options, adapter, buffers, stopping, progress, pool, steps
-        )
+        parts = [part._replace(targets=in_lanes(part.targets)) for part in parts]
+    options, pool = kernel_settings(settings, problem, state.epoch), noise_pool(state.network.places[-1].stop)
+    finite = kernel(net, tools, *parts, options, stopping, progress, pool, steps)
 
     epoch, position, best_epoch = progress.place.tolist()
     curves = progress.scores[: epoch - state.epoch]
-    if not coding.classes:
-        curves[:, 1::2] = progress.best_scores[1::2] = np.nan
+    if not problem.coding.classes:
+        curves[:, 1:_SCORES:2] = progress.best_scores[1:_SCORES:2] = np.nan
+    if stopping.loss == NO_LOSS:
+        curves[:, _SCORES:] = np.nan
     latest, best = state.latest, state.best
     if epoch > state.epoch:
-        latest = Checkpoint(epoch, layout.network(progress.finite_weights), Scores(*curves[-1].tolist()))
+        scores = Scores(*curves[-1, :_SCORES].tolist())
+        latest = Checkpoint(epoch, layout.network(progress.finite_weights), scores)
     if best_epoch > best.epoch:
-        scores = Scores(*progress.best_scores.tolist())
+        scores = Scores(*progress.best_scores[:_SCORES].tolist())
         best = Checkpoint(best_epoch, layout.network(progress.best_weights), scores)
     if not finite:
         return diverged_state(latest, best), curves
     network = layout.network(net.weights) if position else latest.network
     memory = layout.memory(adapter, settings) if adapter else {}
+    memory |= minimized_error.remembered(progress.best_scores[stopping.watched], problem, settings)
     return State(network, layout.unpack(net.last_step), position, latest, best, memory=memory), curves
 
 
-def _examples(part: Part, problem: Problem) -> ExampleArrays:
-    classes = part.truth if problem.coding.classes else np.full(len(part), -1)
-    return ExampleArrays(part.inputs, part.targets, classes.astype(np.int32))
+def _choose_kernel(state: State, problem: Problem, settings: BackpropSettings) -> _Training:
+    network, by_example = state.network, settings.batch_size(len(problem.train)) == 1
+    layout = FlatLayout(network)
+    if not _is_plain_descent(problem, settings):
+        adapter = layout.adapter(state, settings)
+        tools = adapter, layout.dropout_factors()
+        return _Training(training_loop.train_any, layout, layout.net(state), tools, adapter)
+    if not settings.weight_noise:
+        if by_example and not shift_reach(settings, problem) and SmallLayout.suits(network):
+            small = SmallLayout(network)
+            return _Training(small_network.train_small, small, small.small_net(state, problem.coding.spread))
+        if network.is_layered and network.inputs >= wide_layer.STRIDE:
+            if by_example:
+                net = layout.net(state)
+                options = (settings.shift, settings.noise, settings.decay, settings.l2, len(net.learns))
+                return _Training(training_loop.train_wide, layout, net, any(options) or None)
+            return _Training(
+                training_loop.train_wide_batches, layout, layout.net(state), layout.batch_buffers()
+            )
+    return _Training(training_loop.train_any, layout, layout.net(state), (None, None))
 
 
-def _picture(problem: Problem) -> Picture:
-    dataset, scaling = problem.dataset, problem.scaling
-    mean, spread = (np.array(values, np.float32) for values in (scaling.mean, scaling.spread))
-    return Picture(dataset.image_size[0] if dataset.image_size else 1, dataset.channels, mean, spread)
-
-
-def _is_plain(settings: BackpropSettings) -> bool:
-    """Return whether it is plain descent without weight noise, as the small and wide kernels need."""
-    return not (settings.adaptive or settings.weight_noise)
-
-
-def _kernel_settings(settings: BackpropSettings, problem: Problem, network: Network) -> KernelSettings:
-    rate, momentum, decay, l2 = np.array(settings.descent, np.float32)
-    return KernelSettings(
-        rate=rate,
-        momentum=momentum,
-        decay=decay,
-        l2=l2,
-        cross_entropy=settings.cross_entropy,
-        batch=settings.batch_size(len(problem.train)),
-        batch_mean=settings.batch_mean,
-        shuffle=settings.shuffle,
-        noise=np.float32(settings.noise),
-        weight_noise=np.float32(settings.weight_noise),
-        shift=shift_reach(settings, problem),
-        picture=_picture(problem),
-        seed=settings.seed,
-        wide=_is_plain(settings) and network.is_layered and network.inputs >= wide_layer.STRIDE,
-    )
+def _is_plain_descent(problem: Problem, settings: BackpropSettings) -> bool:
+    """Return whether the run needs none of the options that only an adapter brings."""
+    descent = settings.descent
+    has_extras = descent.l1 or descent.nesterov or settings.dropout
+    return not (settings.adaptive or has_extras or minimized_error.has_class_weights(problem, settings))

@@ -1,82 +1,120 @@
-"""Trains in plain NumPy. The compiled engine is tested against this, which also runs where numba does not."""
+"""Trains in plain NumPy. The compiled engine is tested against this, which also runs where numba does not.
 
+Its public functions also tell a view what an update is made of.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning import rule_memory
+from mlpsim.learning import epoch_loop, minimized_error, rule_memory
+from mlpsim.learning.schedules import rate_factor
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import (
-    Checkpoint,
-    Curves,
-    State,
-    diverged_state,
-    limits,
-    measure,
-    shift_reach,
-    stop_reason,
-)
-from mlpsim.learning.threads import one_thread
+from mlpsim.learning.state import Curves, State, shift_reach
 from mlpsim.network import backprop, randomness
 from mlpsim.network.activations import Floats
+from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Network
-from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE, draw, gaussian, mix, noise_pool
-from mlpsim.network.update_rules import Remembered
+from mlpsim.network.randomness import (
+    DROPOUT,
+    INPUT_NOISE,
+    SHIFT,
+    WEIGHT_NOISE,
+    draw,
+    gaussian,
+    mix,
+    noise_pool,
+)
 
 
 def advance(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
-    with one_thread(), np.errstate(all="ignore"):  # overflow is how a run diverges, and is handled as such
-        return _train(state, problem, settings, steps)
+    """Train for `steps` examples, rounded up to whole batches, or until a rule stops it."""
+    return epoch_loop.train(state, problem, settings, steps, _learn, Network.outputs)
 
 
-def _train(state: State, problem: Problem, settings: BackpropSettings, steps: int) -> tuple[State, Curves]:
-    limit, count, curves = limits(settings, problem), len(problem.train), []
-    while steps > 0 and stop_reason(state, limit) is None:
-        order = randomness.shuffled(count, settings.seed, state.epoch) if settings.shuffle else range(count)
-        while steps > 0 and state.position < count:
-            batch = list(order[state.position : state.position + settings.batch_size(count)])
-            state = _learn_batch(state, problem, settings, batch)
-            steps -= len(batch)
-        if not all(np.isfinite(weights.astype(np.float32)).all() for weights in state.network.weights):
-            state = diverged_state(state.latest, state.best)
-        elif state.position == count:
-            state = _finish_epoch(state, problem, limit.diverged_error)
-            if not state.diverged:
-                curves.append(state.latest.scores)
-    return state, np.array(curves).reshape(-1, 4)
+def next_batch(state: State, problem: Problem, settings: BackpropSettings) -> list[int]:
+    """Return the places in `problem.train` of the examples that the next update learns from."""
+    count = len(problem.train)
+    return list(_order(count, settings, state.epoch)[state.position :][: settings.batch_size(count)])
 
 
-def _learn_batch(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> State:
+def dropout_mask(network: Network, settings: BackpropSettings, epochs_done: int, position: int) -> Floats:
+    """Return dropout's factor for each input and unit, for the example at this position in the epoch.
+
+    It is 0 for a dropped unit, 1/(1 − dropout) for the other hidden units, and 1 for inputs and outputs.
+    """
+    mask, hidden = np.ones(network.places[-1].stop), slice(network.inputs, network.places[-1].start)
+    bits = draw(settings.seed, DROPOUT, epochs_done, position)
+    mask[hidden] = randomness.dropout_factors(bits, hidden.stop - hidden.start, settings.dropout)
+    return mask
+
+
+def scheduled_descent(settings: BackpropSettings, epochs_done: int) -> Descent:
+    """Return how gradients become steps in the epoch after `epochs_done`."""
+    descent = settings.descent
+    return descent._replace(rate=descent.rate * float(rate_factor(settings, epochs_done)))
+
+
+def batch_gradients(
+    state: State, problem: Problem, settings: BackpropSettings, batch: list[int]
+) -> list[Floats]:
+    """Return each layer's gradient for the next update, with its noise, dropout and class weights."""
     inputs = _presented_inputs(state, problem, settings, batch)
     network = _with_weight_noise(state, settings) if settings.weight_noise else state.network
-    gradients = backprop.gradients(network, inputs, problem.train.targets[batch], settings.cross_entropy)
+    kept = None
+    if settings.dropout:
+        positions = range(state.position, state.position + len(batch))
+        kept = np.array([dropout_mask(network, settings, state.epoch, position) for position in positions])
+    weights = minimized_error.class_weights(problem, settings)
+    if weights is not None:
+        weights = weights[problem.train.truth[batch]]
+    targets = problem.train.targets[batch]
+    gradients = backprop.gradients(network, inputs, targets, settings.cross_entropy, kept, weights)
     share = 1 / len(batch) if settings.batch_mean else 1
-    state = _updated(state, [share * gradient for gradient in gradients], settings)
-    return replace(state, position=state.position + len(batch))
+    return [share * gradient for gradient in gradients]
 
 
-def _updated(state: State, gradients: list[Floats], settings: BackpropSettings) -> State:
-    before = map(Remembered, state.last_steps, rule_memory.slopes(state), rule_memory.rates(state, settings))
+def rule_working(state: State, settings: BackpropSettings, layer: int, gradient: Floats) -> dict[str, Floats]:
+    """Return the numbers by which the next update gets from this gradient of a layer to its steps.
+
+    Each is shaped like the layer's weights, so `numbers[name][unit, source]` is one weight's.
+    """
+    rule, descent = settings.update_rule, scheduled_descent(settings, state.epoch)
+    adaptation = settings.adaptation(rule_memory.updates(state) + 1)
+    slope = rule.slope(state.network.layers[layer], gradient, descent, adaptation)
+    return rule.working(slope, rule_memory.recalled(state, settings)[layer], descent, adaptation)
+
+
+def _order(count: int, settings: BackpropSettings, epochs_done: int) -> Sequence[int]:
+    return randomness.shuffled(count, settings.seed, epochs_done) if settings.shuffle else range(count)
+
+
+def _learn(state: State, problem: Problem, settings: BackpropSettings, stop: int) -> State:
+    count = len(problem.train)
+    order, size = _order(count, settings, state.epoch), settings.batch_size(count)
+    descent = scheduled_descent(settings, state.epoch)
+    while state.position < stop:
+        batch = list(order[state.position : state.position + size])
+        state = _updated(state, batch_gradients(state, problem, settings, batch), settings, descent)
+        state = replace(state, position=state.position + len(batch))
+    return state
+
+
+def _updated(state: State, gradients: list[Floats], settings: BackpropSettings, descent: Descent) -> State:
+    number, before = rule_memory.updates(state) + 1, rule_memory.recalled(state, settings)
     updates = [
-        settings.update_rule.update(layer, gradient, last, settings.descent, settings.adaptation)
+        settings.update_rule.update(layer, gradient, last, descent, settings.adaptation(number))
         for layer, gradient, last in zip(state.network.layers, gradients, before, strict=True)
     ]
-    steps, slopes, rates = zip(*(after for _, after in updates), strict=True)
+    steps, slopes, rates, squares = zip(*(after for _, after in updates), strict=True)
     return replace(
         state,
         network=state.network.with_weights([weights for weights, _ in updates]),
         last_steps=list(steps),
-        memory=rule_memory.remembered(settings, slopes=slopes, rates=rates),
+        memory=rule_memory.remembered(settings, number, slopes=slopes, rates=rates, squares=squares),
     )
-
-
-def _finish_epoch(state: State, problem: Problem, diverged_error: float) -> State:
-    latest = Checkpoint(state.epoch + 1, state.network, measure(state.network, problem))
-    if not latest.scores.train_error < diverged_error:
-        return diverged_state(state.latest, state.best)
-    improved = latest.scores.validation_error < state.best.scores.validation_error
-    return replace(state, position=0, latest=latest, best=latest if improved else state.best)
 
 
 def _presented_inputs(state: State, problem: Problem, settings: BackpropSettings, batch: list[int]) -> Floats:

@@ -4,20 +4,24 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from mlpsim.network import rule_arithmetic
 from mlpsim.network.backprop import Descent
 from mlpsim.network.settings import NetworkSettings
 from mlpsim.network.update_rules import RULES, Adaptation, UpdateRule, update_rule
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, Effect, setting
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, setting
 
 MOST_EPOCHS = 100_000_000
 MOST_SHIFT = 16
+
+Share = Annotated[float, Field(ge=0, lt=1), AS_DECIMAL]
+ClassWeights = Annotated[tuple[Annotated[float, Field(gt=0, le=1e6)], ...], Field(min_length=2), AS_PARTS]
 
 
 class BackpropSettings(NetworkSettings):
     rule: Annotated[Literal[*RULES], ANY_CASE] = setting(  # type: ignore[valid-type]
         "Rule",
         "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
-        "weight a step of its own, and update once an epoch.",
+        "weight a step of its own: Adam and RMSprop at any batch size, and the rest once an epoch.",
         Effect.NEW_RUN,
         default="momentum",
         choices={name: rule.title for name, rule in RULES.items()},
@@ -25,7 +29,8 @@ class BackpropSettings(NetworkSettings):
     )
     rate: Annotated[float, Field(gt=0, le=1000), AS_DECIMAL] = setting(
         "Learning rate",
-        "The size of each step downhill, η. Try 0.01 to 0.5: too small crawls, too large jumps about.",
+        "The size of each step downhill, η. Try 0.01 to 0.5, or 0.001 with Adam and RMSprop: "
+        "too small crawls, too large jumps about.",
         Effect.LIVE,
         default=0.3,
         slider=(0.001, 3),
@@ -40,6 +45,52 @@ class BackpropSettings(NetworkSettings):
         slider=(0.001, 3),
         needs=("delta-bar-delta",),
         place="Learning",
+    )
+    rate_cut: Annotated[float, Field(gt=0, le=1), AS_DECIMAL] = setting(
+        "Rate cut",
+        "A weight's own rate is multiplied by this, ψ, when its slope changes sign. Try 0.5 to 0.9.",
+        Effect.LIVE,
+        default=rule_arithmetic.RATE_CUT,
+        slider=(0.05, 1),
+        needs=("delta-bar-delta",),
+        place="Learning more",
+    )
+    slope_averaging: Share = setting(
+        "Slope averaging",
+        "A slope's sign is compared with that of its running average, which keeps this share, θ, of itself "
+        "in each epoch. With 0 it is compared with the last slope. Try 0.5 to 0.9.",
+        Effect.LIVE,
+        default=rule_arithmetic.AVERAGING,
+        slider=(0, 0.99),
+        needs=("delta-bar-delta",),
+        place="Learning more",
+    )
+    beta1: Share = setting(
+        "Slope averaging",
+        "Adam steps along a running average of each slope, which keeps this share, β₁, of itself at each "
+        "update. It acts like momentum. 0.9 is usual.",
+        Effect.LIVE,
+        default=0.9,
+        needs=("Adam",),
+        place="Learning more",
+    )
+    beta2: Share = setting(
+        "Square averaging",
+        "Adam divides each step by the root of a running average of the slope's square, which keeps this "
+        "share, β₂, of itself at each update. 0.999 is usual.",
+        Effect.LIVE,
+        default=0.999,
+        needs=("Adam",),
+        place="Learning more",
+    )
+    square_averaging: Share = setting(
+        "Square averaging",
+        "RMSprop divides each step by the root of a running average of the slope's square, which keeps this "
+        "share, ρ, of itself at each update. Try 0.9 to 0.99.",
+        Effect.LIVE,
+        default=0.99,
+        needs=("RMSprop",),
+        place="Learning more",
     )
     slope_decay: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
         "Slope decay",
@@ -78,7 +129,7 @@ class BackpropSettings(NetworkSettings):
         "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
         Effect.LIVE,
         default=1,
-        needs=("plain descent",),
+        needs=("any batch size",),
     )
     batch_gradient: Annotated[Literal["mean", "sum"], ANY_CASE] = setting(
         "Batch gradient",
@@ -93,15 +144,16 @@ class BackpropSettings(NetworkSettings):
         "Presents the examples in a new order each epoch, rather than as they were read.",
         Effect.LIVE,
         default=True,
-        needs=("plain descent", "several updates"),
+        needs=("any batch size", "several updates"),
     )
-    momentum_form: Annotated[Literal["classic", "averaged"], ANY_CASE] = setting(
+    momentum_form: Annotated[Literal["classic", "averaged", "nesterov"], ANY_CASE] = setting(
         "Momentum form",
         "Classic: Δw = −η·g + α·Δw. Averaged: Δw = −(1 − α)·η·g + α·Δw, "
-        "whose steps at α = 0.9 are ten times smaller.",
+        "whose steps at α = 0.9 are ten times smaller. Nesterov's looks ahead along the momentum, "
+        "and so overshoots less.",
         Effect.LIVE,
         default="classic",
-        choices={"classic": "classic", "averaged": "averaged"},
+        choices={"classic": "classic", "averaged": "averaged", "nesterov": "Nesterov"},
         needs=("momentum", "some momentum"),
     )
     l2: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
@@ -110,6 +162,69 @@ class BackpropSettings(NetworkSettings):
         Effect.LIVE,
         default=0.0,
         slider=(1e-6, 0.01),
+    )
+    l1: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
+        "L1 penalty",
+        "Adds λ·Σ|w| to the error, which pulls the weights that help little to about zero. "
+        "Try 0.00001 to 0.001.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(1e-6, 0.01),
+        place="Learning more",
+    )
+    dropout: Annotated[float, Field(ge=0, le=0.95), AS_DECIMAL] = setting(
+        "Dropout",
+        "The chance that a hidden unit is left out for one training example, so that no unit can rely on "
+        "another. Try 0.1 to 0.5 on large layers.",
+        Effect.LIVE,
+        default=0.0,
+        slider=(0, 0.9),
+        needs=("hidden units",),
+        place="Learning more",
+    )
+    class_weights: Annotated[Literal["balanced"], ANY_CASE] | ClassWeights | None = setting(
+        "Class weights",
+        "How much an example of each class counts in the error. With balanced, a rare class counts as much "
+        "as a common one. Or give a number for each class in order, such as 1, 5.",
+        Effect.NEW_RUN,
+        default=None,
+        needs=("classes",),
+        place="Learning more",
+        unset="equal",
+    )
+    schedule: Annotated[Literal["constant", "step", "cosine"], ANY_CASE] = setting(
+        "Rate schedule",
+        "Lowers the learning rate as training goes on, so that the weights can settle: in steps, or smoothly "
+        "along half a cosine wave.",
+        Effect.LIVE,
+        default="constant",
+        choices={"constant": "constant", "step": "step", "cosine": "cosine"},
+        needs=("a shared rate",),
+        place="Learning more",
+    )
+    schedule_epochs: Annotated[int, Field(ge=1, le=MOST_EPOCHS)] = setting(
+        "Schedule epochs",
+        "The epochs between two steps, or those in which the cosine falls to zero before it begins again.",
+        Effect.LIVE,
+        default=100,
+        needs=("a shared rate", "a schedule"),
+        place="Learning more",
+    )
+    step_factor: Annotated[float, Field(gt=0, le=1), AS_DECIMAL] = setting(
+        "Step factor",
+        "Each step of the schedule multiplies the learning rate by this. Try 0.1 to 0.5.",
+        Effect.LIVE,
+        default=0.5,
+        needs=("a shared rate", "a step schedule"),
+        place="Learning more",
+    )
+    warm_up: Annotated[int, Field(ge=0, le=MOST_EPOCHS)] = setting(
+        "Warm-up",
+        "The learning rate rises evenly to its full size over this many first epochs. Try 3 to 10.",
+        Effect.LIVE,
+        default=0,
+        needs=("a shared rate",),
+        place="Learning more",
     )
     weight_noise: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
         "Weight noise",
@@ -137,6 +252,17 @@ class BackpropSettings(NetworkSettings):
         choices={"best": "keep best", "last": "keep last"},
         needs=("validation",),
     )
+    # New runs get "minimized" from experiment/setup/defaults.py. A project without it keeps "squared".
+    best_by: Annotated[Literal["minimized", "squared"], ANY_CASE] = setting(
+        "Best by",
+        "The validation error that early stopping and patience go by: the one that training minimizes, "
+        "such as cross-entropy, or the plain squared error.",
+        Effect.LIVE,
+        default="squared",
+        choices={"minimized": "minimized error", "squared": "squared error"},
+        needs=("validation", "another error"),
+        place="Stopping more",
+    )
     patience: Annotated[int, Field(ge=1, le=MOST_EPOCHS)] | None = setting(
         "Patience",
         "Stops after this many epochs without a lower validation error. Try 20 to 100.",
@@ -147,7 +273,7 @@ class BackpropSettings(NetworkSettings):
     )
     target_error: Annotated[float, AS_DECIMAL, Field(ge=0)] | None = setting(
         "Stop at error",
-        "Stops once the training error is this low, such as 0.001.",
+        "Stops once the squared training error is this low, such as 0.001.",
         Effect.LIVE,
         default=None,
         unset="off",
@@ -174,16 +300,27 @@ class BackpropSettings(NetworkSettings):
 
     @property
     def adaptive(self) -> bool:
-        """Return whether the rule gives each weight a step of its own, once an epoch."""
+        """Return whether the rule gives each weight a step of its own."""
         return self.update_rule.adaptive
 
     @property
     def descent(self) -> Descent:
-        return Descent(self.rate * self._damping, self.momentum, self.decay, self.l2)
+        """Return how gradients become steps, before any schedule."""
+        nesterov = self.momentum_form == "nesterov" and self.update_rule.has_momentum
+        return Descent(self.rate * self._damping, self.momentum, self.decay, self.l2, self.l1, nesterov)
 
-    @property
-    def adaptation(self) -> Adaptation:
-        return Adaptation(self.rate_gain, self._damping, self.slope_decay)
+    def adaptation(self, update: int) -> Adaptation:
+        """Return what the rule needs beyond the descent, for the update of this number."""
+        has_betas = self.update_rule.has_betas
+        return Adaptation(
+            gain=self.rate_gain,
+            cut=self.rate_cut,
+            damping=self._damping,
+            slope_decay=self.slope_decay,
+            slope_averaging=self.beta1 if has_betas else self.slope_averaging,
+            square_averaging=self.beta2 if has_betas else self.square_averaging,
+            update=update,
+        )
 
     @property
     def batch_mean(self) -> bool:
@@ -201,6 +338,6 @@ class BackpropSettings(NetworkSettings):
 
     def batch_size(self, examples: int) -> int:
         """Return how many of the examples go into one update."""
-        if self.batch == "all" or self.adaptive:
+        if self.batch == "all" or self.update_rule.whole_batch:
             return examples
         return min(self.batch, examples)

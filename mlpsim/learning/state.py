@@ -12,7 +12,7 @@ from mlpsim.learning.settings import BackpropSettings
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
-Curves = NDArray[np.float64]  # a row of Scores for each epoch
+Curves = NDArray[np.float64]  # a row of Scores for each epoch; backpropagation adds Losses to each row
 
 
 class Scores(NamedTuple):
@@ -22,6 +22,21 @@ class Scores(NamedTuple):
     train_accuracy: float
     validation_error: float
     validation_accuracy: float
+
+
+class Losses(NamedTuple):
+    """These give the error that training minimizes, or NaN where that is the squared error of Scores."""
+
+    train_loss: float
+    validation_loss: float
+
+
+CURVES_WITH_LOSSES = len(Scores._fields) + len(Losses._fields)  # columns
+
+
+def without_losses(curves: Curves) -> Curves:
+    """Return only the Scores of each epoch."""
+    return curves[:, : len(Scores._fields)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +54,7 @@ class State:
     last_steps: list[Floats]  # momentum's memory, shaped like the weights
     position: int  # examples presented since `latest`
     latest: Checkpoint
-    best: Checkpoint  # by validation error; the first weights if there is none
+    best: Checkpoint  # by validation error or loss; the first weights if there is none
     diverged: bool = False
     # Whatever else the method must remember: arrays, finite numbers and text. Never changed in place.
     memory: Mapping[str, Any] = field(default_factory=dict)

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 
+LEAK = 0.01  # the slope of a leaky ReLU below zero
+LEAST_PROBABILITY = 1e-7  # cross-entropy counts a smaller one as this, since float32 cannot tell 1 − y from 0
+
 
 @dataclass(frozen=True)
 class Activation:
@@ -42,7 +45,7 @@ class _Table(dict[str, Activation]):
         return super().__contains__(name) or name in _UNLISTED
 
 
-# The kernels know each activation by its place in this table.
+# A network with an activation that kernels/backprop.py does not list trains in NumPy.
 _LISTED = {
     "sigmoid": Activation(
         "sigmoid",
@@ -53,6 +56,12 @@ _LISTED = {
     "tanh": Activation("tanh", np.tanh, lambda net, y: 1 - y * y, (-0.8, 0.8)),
     "linear": Activation("linear", lambda net: net, lambda net, y: np.ones_like(y), (0, 1)),
     "relu": Activation("ReLU", lambda net: np.maximum(net, 0), lambda net, y: np.heaviside(net, 0), (0, 1)),
+    "leaky-relu": Activation(
+        "leaky ReLU",
+        lambda net: np.maximum(net, LEAK * net),
+        lambda net, y: np.where(net > 0, 1.0, LEAK),
+        (0, 1),
+    ),
     "gaussian": Activation(
         "Gaussian", lambda net: np.exp(-net * net / 2), lambda net, y: -net * y, (0.1, 0.9)
     ),

@@ -91,14 +91,19 @@ class Network:
     def placed_layers(self) -> Iterator[tuple[Layer, slice]]:
         return zip(self.layers, self.places, strict=True)
 
-    def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
-        """Return the net inputs and the values, a row for each example: first the inputs, then every unit."""
+    def forward(self, inputs: Floats, kept: Floats | None = None) -> tuple[Floats, Floats]:
+        """Return the net inputs and the values, a row for each example: first the inputs, then every unit.
+
+        `kept` has dropout's factor for each of the values.
+        """
         values = np.zeros((len(inputs), self.places[-1].stop))
         nets = np.zeros(values.shape)
         values[:, : self.inputs] = inputs
         for layer, units in self.placed_layers():
             nets[:, units] = values[:, layer.sources] @ layer.weights[:, :-1].T + layer.weights[:, -1]
             values[:, units] = ACTIVATIONS[layer.activation].function(nets[:, units])
+            if kept is not None:
+                values[:, units] *= kept[:, units]
         return nets, values
 
     def outputs(self, inputs: Floats) -> Floats:

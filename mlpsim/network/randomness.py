@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from mlpsim.network.activations import Floats
 
 ORDER, INPUT_NOISE, WEIGHT_NOISE, SHIFT = range(4)  # one stream for each use
+DROPOUT = 1 << 40  # a fifth stream, beyond the four of every seed
+DROPOUT_STEPS = 1 << 32
 WINDOWS = 1 << 15
 _64_BITS = (1 << 64) - 1
 
@@ -33,6 +35,12 @@ def shuffled(count: int, seed: int, epoch: int) -> list[int]:
         other = (draw(seed, ORDER, epoch, last) >> 32) * (last + 1) >> 32
         order[last], order[other] = order[other], order[last]
     return order
+
+
+def dropout_factors(bits: int, units: int, dropout: float) -> Floats:
+    """Return 0 for each unit that is dropped, and for the others the factor that makes up for them."""
+    numbers = np.array([mix(bits + unit) >> 32 for unit in range(units)])
+    return np.where(numbers < int(dropout * DROPOUT_STEPS), 0, 1 / (1 - dropout))
 
 
 @lru_cache(maxsize=4)

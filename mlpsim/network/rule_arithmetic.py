@@ -1,6 +1,6 @@
-"""Does the arithmetic of the rules that give each weight a step of its own, from whole-batch gradients.
+"""Does the arithmetic of the rules that give each weight a step of its own.
 
-They work on arrays of any shape. kernels/rules.py has the same for one weight, and is tested against this.
+They work on arrays of any shape. The kernels have the same, and are tested against this.
 """
 
 import numpy as np
@@ -9,7 +9,8 @@ from mlpsim.network.activations import Floats
 
 MOST_GROWTH = 2.0  # quickprop's μ
 FIRST_SIZE, SMALLEST_SIZE, LARGEST_SIZE = 0.1, 1e-6, 50.0  # of Rprop's steps
-AVERAGING = 0.7  # delta-bar-delta's θ
+AVERAGING, RATE_CUT = 0.7, 0.5  # delta-bar-delta's usual θ and ψ
+EPSILON = 1e-8  # keeps Adam and RMSprop from dividing by zero
 
 
 def quickprop(slope: Floats, last_slope: Floats, last_step: Floats, rate: float) -> Floats:
@@ -31,8 +32,20 @@ def rprop(slope: Floats, last_slope: Floats, size: Floats) -> tuple[Floats, Floa
     return -np.sign(slope) * size, slope, size
 
 
-def delta_bar_delta(slope: Floats, average: Floats, rate: Floats, gain: float) -> tuple[Floats, Floats]:
+def delta_bar_delta(
+    slope: Floats,
+    average: Floats,
+    rate: Floats,
+    gain: float,
+    cut: float = RATE_CUT,
+    averaging: float = AVERAGING,
+) -> tuple[Floats, Floats]:
     """Return each weight's new learning rate, and its new running average of the slope."""
     agreement = np.sign(slope) * np.sign(average)
-    rate = np.select([agreement > 0, agreement < 0], [rate + gain, rate * 0.5], rate)
-    return rate, AVERAGING * average + (1 - AVERAGING) * slope
+    rate = np.select([agreement > 0, agreement < 0], [rate + gain, rate * cut], rate)
+    return rate, running_average(average, slope, averaging)
+
+
+def running_average(average: Floats, newest: Floats, averaging: float) -> Floats:
+    """Return the average that keeps the share `averaging` of the old one."""
+    return averaging * average + (1 - averaging) * newest

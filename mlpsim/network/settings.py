@@ -1,5 +1,6 @@
 """Declares the settings that shape a network, and builds the network that they describe."""
 
+import math
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ MOST_LAYERS = 20
 MOST_UNITS = 2000  # in one layer
 MOST_WEIGHTS = 5_000_000
 
-HiddenActivation = Literal["sigmoid", "tanh", "linear", "relu", "gaussian", "threshold"]
+HiddenActivation = Literal["sigmoid", "tanh", "linear", "relu", "leaky-relu", "gaussian", "threshold"]
 _LABELS = {name: activation.label for name, activation in ACTIVATIONS.items()}
 
 
@@ -62,8 +63,7 @@ class NetworkSettings(Settings):
     )
     error: Annotated[Literal["squared", "cross-entropy"], ANY_CASE] = setting(
         "Error",
-        "The error that training descends. Cross-entropy keeps a saturated output learning. "
-        "The curves always show the squared error.",
+        "The error that training descends. Cross-entropy keeps a saturated output learning.",
         Effect.LIVE,
         default="squared",
         choices={"squared": "squared", "cross-entropy": "cross-entropy"},
@@ -85,14 +85,20 @@ class NetworkSettings(Settings):
         default=False,
         needs=("two classes", "no softmax"),
     )
-    first_weights: Annotated[Literal["fan-in", "uniform", "zero-first"], ANY_CASE] = setting(
+    first_weights: Annotated[Literal["fan-in", "uniform", "zero-first", "glorot", "he"], ANY_CASE] = setting(
         "First weights",
         "Random within ±1/√fan-in, or within a range you set. Zero into the first layer and the range "
         "after it makes face weights readable (ReLU and Gaussian units have no slope at zero, "
-        "so they start within ±1/√fan-in).",
+        "so they start within ±1/√fan-in). Glorot's range suits deep tanh networks, and He's deep ReLU ones.",
         Effect.NEW_RUN,
         default="fan-in",
-        choices={"fan-in": "±1/√fan-in", "uniform": "± range", "zero-first": "zero, then ± range"},
+        choices={
+            "fan-in": "±1/√fan-in",
+            "uniform": "± range",
+            "zero-first": "zero, then ± range",
+            "glorot": "Glorot",
+            "he": "He",
+        },
     )
     weight_range: Annotated[
         tuple[Annotated[float, AS_DECIMAL, Field(ge=0, le=1000)], ...], Field(min_length=1), AS_PARTS
@@ -132,12 +138,22 @@ def first_network(settings: NetworkSettings, inputs: int, outputs: int, seed: in
             "Use fewer units or smaller images."
         )
     weights: list[Floats] = []
-    for index, (shape, activation) in enumerate(zip(shapes, settings.activations, strict=True)):
-        reach = settings.weight_range[min(index, len(settings.weight_range) - 1)]
-        zeroed = settings.first_weights == "zero-first" and index == 0
-        if settings.first_weights == "fan-in" or (zeroed and activation in ("relu", "gaussian")):
-            reach = 1 / np.sqrt(shape[1] - 1)
-        elif zeroed:
-            reach = 0
+    for index, shape in enumerate(shapes):
+        reach = _first_range(settings, index, shape[1] - 1, shape[0])
         weights.append(np.random.default_rng([seed, index]).uniform(-reach, reach, shape).astype(np.float32))
+        if settings.first_weights in ("glorot", "he"):
+            weights[-1][:, -1] = 0
     return Network.layered(weights, settings.activations)
+
+
+def _first_range(settings: NetworkSettings, layer: int, fan_in: int, units: int) -> float:
+    """Return how far from zero a layer's first weights may lie."""
+    if settings.first_weights == "glorot":
+        return math.sqrt(6 / (fan_in + units))
+    if settings.first_weights == "he":
+        return math.sqrt(6 / fan_in)
+    zeroed = settings.first_weights == "zero-first" and layer == 0
+    is_flat_at_zero = settings.activations[layer] in ("relu", "leaky-relu", "gaussian")
+    if settings.first_weights == "fan-in" or (zeroed and is_flat_at_zero):
+        return 1 / math.sqrt(fan_in)
+    return 0 if zeroed else settings.weight_range[min(layer, len(settings.weight_range) - 1)]

@@ -10,13 +10,14 @@ from mlpsim.data.problem import prepare
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import backprop, readable
-from mlpsim.learning.state import Checkpoint, State, measure
+from mlpsim.learning.state import Checkpoint, Losses, State, measure
 from mlpsim.network.network import Layer, Network
 
 WIDTH, HEIGHT = 5, 4
 TRAINING = 23  # a prime, so that every mini-batch leaves a ragged end
 EPOCH = TRAINING
 ADAPTIVE = ("delta-bar-delta", "rprop", "quickprop")
+BY_BATCH = ("adam", "rmsprop")
 
 
 def compiled(*arguments):
@@ -108,6 +109,7 @@ def assert_same(one, other, tolerance=0.0):
         if run.experiment.method == "backprop":  # other methods also remember text
             yield from (state.memory[key] for key in sorted(state.memory))
         yield from (run.history.epochs, run.history.scores)
+        yield from (run.history.curve(name) for name in Losses._fields)
 
     assert place(one) == place(other)
     for mine, theirs in zip(numbers(one), numbers(other), strict=True):

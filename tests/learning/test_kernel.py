@@ -13,6 +13,7 @@ from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Network
 from tests.learning.support import (
     ADAPTIVE,
+    BY_BATCH,
     EPOCH,
     assert_same,
     cascade,
@@ -27,9 +28,12 @@ from tests.learning.support import (
 HIDDEN = [name for name in ACTIVATIONS if name != "softmax"]
 REGRESSION = {"target": "number", "output_activation": "linear", "rate": 0.02}
 NOISY = {"noise": 0.2, "weight_noise": 0.05, "shift": 1, "decay": 0.002, "l2": 0.003}
+MODERN = {"dropout": 0.3, "l1": 0.002, "class_weights": "1,3,0.5", "hidden": "6,5"}
 WITH_A_RULE = [
     {"epochs": 8},
     {**NOISY, "hidden": "6,5"},
+    MODERN,
+    {"momentum_form": "nesterov", "schedule": "step", "schedule_epochs": 1},
     {"batch": 5, "batch_gradient": "sum", "rate": 0.05},
     {"momentum": 0.9, "momentum_form": "averaged"},
     {"first_weights": "zero-first", "output_activation": "softmax"},
@@ -76,13 +80,35 @@ OPTIONS = [
     *({"scale": scale} for scale in ("center", "standardize", "pca", "whiten")),
     {"scale": "whiten", "components": 4},
     *({"rule": rule, **more} for rule in ADAPTIVE for more in WITH_A_RULE),
+    *({"rule": rule, **more, "rate": 0.01} for rule in BY_BATCH for more in WITH_A_RULE),
+    {"rule": "adam", "rate": 0.01, "batch": "all", "beta1": 0.5, "beta2": 0.9},
+    {"rule": "rmsprop", "rate": 0.01, "batch": 6, "square_averaging": 0.8},
+    {"momentum": 0.8, "momentum_form": "nesterov"},
+    {**MODERN, "batch": 6},
+    *({"dropout": 0.4, "activation": name, "rate": 0.1} for name in HIDDEN),
+    {"l1": 0.01},
+    {"class_weights": "balanced", "best_by": "minimized"},
+    {"class_weights": "balanced", "best_by": "minimized", "output_activation": "softmax"},
+    *({"error": "cross-entropy", "best_by": "minimized", "hidden": hidden} for hidden in (5, 9)),
+    *({"schedule": "cosine", "schedule_epochs": 2, "batch": size} for size in (1, 5)),
+    {"schedule": "step", "schedule_epochs": 1, "step_factor": 0.2, "hidden": 9},
+    {"warm_up": 2},
+    {"first_weights": "glorot"},
+    {"first_weights": "he"},
     {"rule": "delta-bar-delta", "rate_gain": 2},
+    {"rule": "delta-bar-delta", "rate_cut": 0.8, "slope_averaging": 0.2, "epochs": 8},
     {"rule": "rprop", "slope_decay": 0.01},
     {"rule": "quickprop", "slope_decay": 0.01},
     REGRESSION,
     {**REGRESSION, "hidden": 0, "batch": 5},
 ]
-UPDATES = [{"batch": 1}, {"batch": 5}, *({"rule": rule} for rule in ADAPTIVE)]
+UPDATES = [
+    {"batch": 1},
+    {"batch": 5},
+    *({"rule": rule} for rule in ADAPTIVE),
+    {"rule": "adam", "rate": 0.01, "dropout": 0.2},
+    {"momentum_form": "nesterov", "l1": 0.01},
+]
 STOPS = [
     ({"epochs": 4}, "epochs"),
     ({"patience": 2, "rate": 2}, "patience"),
@@ -150,7 +176,7 @@ def test_a_stopped_state_goes_no_further(engine, stop):
     run = train(start(), engine, [2 * EPOCH])
     state, curves = engine(run.state, run.problem, run.experiment.updated(stop), 100)
     assert state is run.state
-    assert curves.shape == (0, 4)
+    assert not len(curves)
 
 
 def test_the_kernel_is_used_where_numba_is_installed():

@@ -51,7 +51,7 @@ def test_delta_bar_delta(average, after):
     [
         ("quickprop", [(-0.4, 0.0, 0.4), (0.1,)]),
         ("rprop", [(1e-6, 0.1, 49.0)]),
-        ("delta_bar_delta", [(0.4,), (0.1,)]),
+        ("delta_bar_delta", [(0.4,), (0.1,), (0.5, 0.8), (0.7, 0.0)]),
     ],
 )
 def test_the_compiled_rules_agree(name, rest):

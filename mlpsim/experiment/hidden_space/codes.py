@@ -10,7 +10,7 @@ from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
 
 # The other activations run from 0 to 1, and count as on above a half.
-_ON_ABOVE_ZERO = ("tanh", "linear", "relu")
+_ON_ABOVE_ZERO = ("tanh", "linear", "relu", "leaky-relu")
 
 
 def is_encoder(run: Run) -> bool:

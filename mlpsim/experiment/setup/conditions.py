@@ -9,6 +9,7 @@ from mlpsim.data.readers.lists import may_name_images
 from mlpsim.data.settings import TYPED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
+from mlpsim.learning import minimized_error
 from mlpsim.learning.method_choice import LearningSettings
 from mlpsim.learning.methods import METHODS
 from mlpsim.network.update_rules import RULES, UpdateRule
@@ -83,7 +84,16 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         ),
     ),
     "backprop": ("to backpropagation", lambda e, p: METHODS[e.method].follows_gradient),
-    "plain descent": ("to plain descent (rule momentum)", lambda e, p: not _rule(e).adaptive),
+    "any batch size": _for_rules_that(lambda rule: not rule.whole_batch),
+    "Adam": _for_rules_that(lambda rule: rule.has_betas),
+    "RMSprop": _for_rules_that(lambda rule: rule.has_square_averaging),
+    "a shared rate": _for_rules_that(lambda rule: rule.has_schedule),
+    "a schedule": ("with a step or cosine schedule", lambda e, p: e.schedule != "constant"),
+    "a step schedule": ("with a step schedule", lambda e, p: e.schedule == "step"),
+    "another error": (
+        "with cross-entropy or class weights",
+        lambda e, p: minimized_error.differs_from_squared(p, e),
+    ),
     "delta-bar-delta": _for_rules_that(lambda rule: rule.has_rate_gain),
     "growing steps": _for_rules_that(lambda rule: rule.has_slope_decay),
     "a rate": _for_rules_that(lambda rule: rule.has_rate),
@@ -96,7 +106,7 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
         "once annealing hands over to backpropagation",
         lambda e, p: "backprop_after" not in METHODS[e.method].uses or e.backprop_after is not None,
     ),
-    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e).adaptive),
+    "batches": ("to batches", lambda e, p: e.batch != 1 or _rule(e).whole_batch),
     "several updates": ("with several updates an epoch", lambda e, p: e.batch != "all"),
 }
 

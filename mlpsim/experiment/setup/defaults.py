@@ -19,9 +19,13 @@ from mlpsim.network.settings import MOST_WEIGHTS
 OUTPUT_KEYS = frozenset({"output_activation", "error", "targets", "output_per_class"})
 COURSE_RATE = 0.3
 _COURSE_INPUTS = 960
+_UNBOUNDED = ("linear", "relu", "leaky-relu")
 _FEWEST_HIDDEN, _MOST_HIDDEN = 20, 100
 _LONGEST_AT_FULL_RATE = 10.0  # the root mean square length of the examples
 _SAMPLED_EXAMPLES = 100
+# The rates of Adam and RMSprop, each for layers of at most so many sources, and then for wider ones.
+_STEP_SIZES, _SMALLEST_STEP_SIZE = ((8, 0.03), (24, 0.01), (80, 0.003)), 0.001
+_SCHEDULE_STEPS = 4  # in a run
 _SMALLEST_SHIFTED_SIDE, _SIDE_FOR_EACH_PIXEL_OF_SHIFT = 16, 30
 _LEAST_NEIGHBOR_CORRELATION = 0.2  # below this, a picture moved by one pixel hardly resembles itself
 
@@ -46,6 +50,49 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
 
     Later ones win: those for the kind of data, a built-in's own, and the method's.
     """
+    usual = {"best_by": "minimized", **_settings_for_data(problem, chosen)}
+    settings = Experiment().updated({**usual, **chosen})
+    if settings.update_rule.rate_is_step_size and "rule" in METHODS[settings.method].uses:
+        usual["rate"] = suitable_rate(problem, settings)  # a built-in's own is for plain descent
+    if settings.schedule != "constant":
+        usual["schedule_epochs"] = _schedule_epochs(settings)
+    return usual
+
+
+def settings_that_follow(problem: Problem, old: Experiment, new: Experiment) -> dict[str, Any]:
+    """Return the rate that a newly chosen rule brings, and the length that a newly chosen schedule does.
+
+    A value that the user set is kept.
+    """
+    following: dict[str, Any] = {}
+    other_scale = new.update_rule.rate_is_step_size != old.update_rule.rate_is_step_size
+    if other_scale and _has_usual_rate(problem, old):
+        following["rate"] = _usual_rate(problem, new)
+    has_usual_length = old.schedule == "constant" or old.schedule_epochs == _schedule_epochs(old)
+    if new.schedule not in (old.schedule, "constant") and has_usual_length:
+        following["schedule_epochs"] = _schedule_epochs(new)
+    return following
+
+
+def _usual_rate(problem: Problem, settings: Experiment) -> float:
+    others = {key: value for key, value in settings if key != "rate"}
+    return float(usual_settings(problem, others).get("rate", COURSE_RATE))
+
+
+def _has_usual_rate(problem: Problem, settings: Experiment) -> bool:
+    """Return whether the rate is a default. It may date from another batch size or other units."""
+    if settings.update_rule.rate_is_step_size:
+        return settings.rate in (_SMALLEST_STEP_SIZE, *(size for _, size in _STEP_SIZES))
+    at_first = usual_settings(problem, {"source": settings.source, "method": settings.method})
+    by_example = _usual_rate(problem, settings.updated({"batch": 1}))
+    return settings.rate in (_usual_rate(problem, settings), by_example, at_first.get("rate"), COURSE_RATE)
+
+
+def _schedule_epochs(settings: Experiment) -> int:
+    return max(settings.epochs // _SCHEDULE_STEPS if settings.schedule == "step" else settings.epochs, 1)
+
+
+def _settings_for_data(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any]:
     asked = Experiment().updated(chosen)
     given = {
         **preparing_defaults(problem.dataset, asked),
@@ -70,6 +117,10 @@ def suitable_rate(problem: Problem, settings: Experiment) -> float:
 
     It assumes the usual momentum.
     """
+    if settings.update_rule.rate_is_step_size and "rule" in METHODS[settings.method].uses:
+        # Every weight moves by about the rate, so a unit's net input moves by that times its sources.
+        widest = max([problem.train.inputs.shape[1], *settings.hidden])
+        return next((size for most, size in _STEP_SIZES if widest <= most), _SMALLEST_STEP_SIZE)
     if _is_course_network(problem, settings):
         return COURSE_RATE
     rate = _rate_for_units(settings) * _batch_factor(problem, settings)
@@ -149,7 +200,7 @@ def _is_course_network(problem: Problem, settings: Experiment) -> bool:
 def _rate_for_units(settings: Experiment) -> float:
     """Return the rate for updates after each example. A sigmoid's slope is at most a quarter of tanh's."""
     *hidden, output = settings.activations
-    if output in ("linear", "relu"):
+    if output in _UNBOUNDED:
         return 0.01
     if set(hidden) - {"sigmoid"}:
         return 0.02 if settings.cross_entropy or output != "sigmoid" else 0.1
@@ -161,5 +212,5 @@ def _batch_factor(problem: Problem, settings: Experiment) -> float:
     if settings.adaptive:  # these rules find their own steps
         return 1.0
     examples = settings.batch_size(len(problem.train))
-    factor = min(math.sqrt(examples), 3 if settings.output_activation in ("linear", "relu") else 10)
+    factor = min(math.sqrt(examples), 3 if settings.output_activation in _UNBOUNDED else 10)
     return factor if settings.batch_mean else factor / examples

@@ -14,13 +14,20 @@ from mlpsim.data.settings import TYPED
 from mlpsim.experiment.examples.edits import with_painted_examples
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.experiment.setup.defaults import OUTPUT_KEYS, preparing_defaults, reading_defaults, usual_settings
+from mlpsim.experiment.setup.defaults import (
+    OUTPUT_KEYS,
+    preparing_defaults,
+    reading_defaults,
+    settings_that_follow,
+    usual_settings,
+)
 from mlpsim.experiment.setup.new_test_set import TEST_KEYS, with_new_test_set
 from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset
 from mlpsim.learning.methods import not_carried_over
 from mlpsim.settings import Effect
 
 PATH_KEYS = ("source", "validation", "test", "images")
+_DEPENDENT_KEYS = {"rate", "schedule_epochs"}  # their defaults depend on the others, so they are judged last
 _SPLITTING_KEYS = {"split", "data_seed", "train_share", "group_by", "validation", "test"}
 
 
@@ -35,6 +42,8 @@ def new_problem(
     from_preset = preset(preset_name).settings_under(chosen) if preset_name else {}
     if from_preset.get("source") == ANY_FACES:
         from_preset["source"] = best_faces()
+    if Experiment().updated(chosen).update_rule.rate_is_step_size and "rule" not in from_preset:
+        from_preset.pop("rate", None)  # it is for plain descent
     chosen = {**from_preset, **_with_full_paths(chosen)}
     for_loading = Experiment().updated({**reading_defaults(Experiment().updated(chosen)), **chosen})
     return problem_on(load(for_loading, report), chosen)
@@ -56,9 +65,8 @@ def chosen_settings(run: Run) -> dict[str, Any]:
     experiment = run.experiment
     chosen = {"source": experiment.source, "method": experiment.method, "shape": experiment.shape}
     while differing := experiment.differences(_with_defaults(run.problem, chosen)):
-        if len(differing) > 1:
-            differing.pop("rate", None)  # its default depends on the others, so it is judged last
-        chosen |= differing
+        independent = {key: value for key, value in differing.items() if key not in _DEPENDENT_KEYS}
+        chosen |= independent or differing
     return chosen
 
 
@@ -71,6 +79,9 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
         experiment = experiment.updated({"target": run.experiment.target})
     elif "versus" not in changes:
         experiment = experiment.updated({"versus": None})
+    if experiment.effect_of(experiment.differences(run.experiment)) <= Effect.NEW_RUN:
+        following = settings_that_follow(run.problem, run.experiment, experiment)
+        experiment = experiment.updated({key: following[key] for key in following.keys() - changes.keys()})
     changed = experiment.differences(run.experiment).keys()
     effect = experiment.effect_of(changed)
     if effect == Effect.LIVE:

@@ -13,7 +13,7 @@ from mlpsim.learning.annealing.walk import walk
 from mlpsim.learning.backprop import Backprop, engine
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import BackpropSettings
-from mlpsim.learning.state import Checkpoint, Curves, State, measure, zero_steps
+from mlpsim.learning.state import Checkpoint, Curves, State, measure, without_losses, zero_steps
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.settings import NetworkSettings
@@ -51,7 +51,9 @@ class Annealing(Backprop):
         # Settings that annealing hides must not act through the engine.
         plain = BackpropSettings().updated({key: getattr(settings, key) for key in _SHARED})
         finished, more = engine()(replace(state, memory={}), problem, plain, steps)
-        return replace(finished, memory=memory.without_walker(state)), np.concatenate([curves, more])
+        return replace(finished, memory=memory.without_walker(state)), np.concatenate(
+            [curves, without_losses(more)]
+        )
 
     def with_network(
         self, state: State, network: Network, problem: Problem, settings: MethodSettings

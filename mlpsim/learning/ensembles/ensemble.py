@@ -12,7 +12,7 @@ from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import MOST_EPOCHS
-from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
+from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure, without_losses
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import mix
@@ -117,6 +117,7 @@ class Ensemble(Method):
                 else:
                     learner, curves = trainer.trained(before, own, steps)
                 steps -= (learner.epoch - before.epoch) * count + learner.position - before.position
+                curves = without_losses(curves)
                 pieces.append(curves)
                 ensemble = EnsembleState(ensemble.members, learner)
                 if learner.diverged:

@@ -8,10 +8,13 @@ from numpy import float32 as f32
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
+from mlpsim.network.activations import LEAK
 from mlpsim.network.kernels.jit import Vector, inlined
 from mlpsim.network.kernels.randomness import Picture
 
-SIGMOID, TANH, LINEAR, RELU, GAUSSIAN, THRESHOLD, SOFTMAX = range(7)
+# These are the activations that the kernels know, each by its place.
+KINDS = ("sigmoid", "tanh", "linear", "relu", "gaussian", "threshold", "softmax", "leaky-relu")
+SIGMOID, TANH, LINEAR, RELU, GAUSSIAN, THRESHOLD, SOFTMAX, LEAKY_RELU = range(len(KINDS))
 BLOCK = 4  # examples that share one pass over the weights
 TINY = f32(1e-20)  # anything smaller becomes zero before it can turn denormal, which is very slow
 LAYER = np.dtype(
@@ -35,7 +38,7 @@ class Net(NamedTuple):
 
 
 class KernelSettings(NamedTuple):
-    rate: f32
+    rate: f32  # of the present epoch
     momentum: f32
     decay: f32
     l2: f32
@@ -48,7 +51,7 @@ class KernelSettings(NamedTuple):
     shift: int
     picture: Picture
     seed: int
-    wide: bool  # whether wide_layer.py applies: the first layer alone reads the inputs, and they are many
+    dropout: float
 
 
 @inlined
@@ -63,6 +66,8 @@ def _activate(kind: u64, net: f32) -> f32:
         return f32(math.exp(-min(net * net * f32(0.5), f32(40))))
     if kind == THRESHOLD:
         return f32(net >= 0)
+    if kind == LEAKY_RELU:
+        return f32(LEAK) * net if net < 0 else net
     return net
 
 
@@ -76,6 +81,8 @@ def _slope(kind: u64, net: f32, y: f32) -> f32:
         return f32(net > 0)
     if kind == GAUSSIAN:
         return -net * y
+    if kind == LEAKY_RELU:
+        return f32(1) if net > 0 else f32(LEAK)
     return f32(kind == LINEAR)
 
 
@@ -102,8 +109,11 @@ def activate_layer(net: Net, index: int, base: u64) -> None:
 
 
 @inlined
-def forward(net: Net, weights: Vector, rows: int, first_layer: int) -> None:
-    """Fill in the first `rows` rows of nets and values from the inputs already there."""
+def forward(net: Net, weights: Vector, rows: int, first_layer: int, kept: Vector | None) -> None:
+    """Fill in the first `rows` rows of nets and values from the inputs already there.
+
+    `kept` has dropout's factor for each of the values.
+    """
     values, nets, width = net.values, net.nets, net.width
     for index in range(first_layer, len(net.layers)):
         layer = net.layers[index]
@@ -129,10 +139,16 @@ def forward(net: Net, weights: Vector, rows: int, first_layer: int) -> None:
                 nets[base + place] = total + bias
         for example in range(rows):
             activate_layer(net, index, u64(example) * width)
+            if kept is not None:
+                first = u64(example) * width + layer.first_unit
+                for place in range(first, first + layer.units):
+                    values[place] *= kept[place]
 
 
 @inlined
-def backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entropy: bool) -> None:
+def backward(
+    net: Net, weights: Vector, base: u64, targets: Vector, cross_entropy: bool, kept: Vector | None
+) -> None:
     """Fill in the row of deltas that begins at `base`."""
     values, deltas, last = net.values, net.deltas, len(net.layers) - 1
     inputs, outputs = net.layers[0].first_unit, base + net.layers[last].first_unit
@@ -146,9 +162,11 @@ def backward(net: Net, weights: Vector, base: u64, targets: Vector, cross_entrop
         skipped = min(max(inputs, layer.first_source) - layer.first_source, layer.fan_in)  # inputs have no δ
         for unit in range(layer.units):
             row, place = layer.start + u64(unit) * layer.stride, base + layer.first_unit + u64(unit)
-            delta = deltas[place]
+            delta, y = deltas[place], values[place]
+            if kept is not None:
+                delta, y = (delta * kept[place], y / kept[place]) if kept[place] else (f32(0), y)
             if not (cross_entropy and index == last):
-                delta *= _slope(layer.kind, net.nets[place], values[place])
+                delta *= _slope(layer.kind, net.nets[place], y)
             delta = deltas[place] = f32(0) if abs(delta) < TINY else delta
             for i in range(skipped, layer.fan_in):
                 deltas[sources + u64(i)] += delta * weights[row + u64(i)]

@@ -11,7 +11,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+from mlpsim.network.kernels.jit import as_intrinsic
 
 WIDTH = 8
 Lanes = Any
@@ -26,10 +28,10 @@ _LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
-def _instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
-    """Return a function for compiled code, whose instructions `emit` writes."""
+def instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
+    """Return a function for compiled code, whose instructions `emit` writes. A kind of None is an array."""
 
-    def typed(*given: Any) -> Any:
+    def typed(typing_context: Any, *given: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             arguments = [
                 context.make_array(kind)(context, builder, value).data
@@ -41,8 +43,7 @@ def _instruction(result: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
 
         return result(*(kind or own for kind, own in zip(kinds, given, strict=True))), generate
 
-    by_count = (lambda _, a: typed(a), lambda _, a, b: typed(a, b), lambda _, a, b, c: typed(a, b, c))
-    return intrinsic(by_count[len(kinds) - 1])
+    return as_intrinsic(typed, emit.__name__, len(kinds))
 
 
 def _all(kind: ir.VectorType, value: float) -> ir.Constant:
@@ -99,23 +100,52 @@ def _clipped(builder: Any, value: Any, low: Any, high: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", value, high), high, value)
 
 
-load = _instruction(
+def _if_below(builder: Any, value: Any, limit: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", value, limit), then, otherwise)
+
+
+def _transpose(
+    builder: Any, data: Any, start: Any, distance: Any, out: Any, out_start: Any, out_distance: Any
+) -> Any:
+    """Copy eight lines of eight numbers as their transpose, by swapping blocks of one, two and four."""
+
+    def address(array: Any, first: Any, apart: Any, line: int) -> Any:
+        return _address(builder, array, builder.add(first, builder.mul(apart, apart.type(line))))
+
+    lines = [builder.load(address(data, start, distance, line), align=4) for line in range(WIDTH)]
+    for size in (1, 2, 4):
+        to_upper = [WIDTH + lane - size if lane & size else lane for lane in range(WIDTH)]
+        to_lower = [WIDTH + lane if lane & size else lane + size for lane in range(WIDTH)]
+        for upper in [line for line in range(WIDTH) if not line & size]:
+            pair = lines[upper], lines[upper + size]
+            lines[upper] = builder.shuffle_vector(*pair, ir.Constant(_INTEGERS, to_upper))
+            lines[upper + size] = builder.shuffle_vector(*pair, ir.Constant(_INTEGERS, to_lower))
+    for line, numbers in enumerate(lines):
+        builder.store(numbers, address(out, out_start, out_distance, line), align=4)
+    return start
+
+
+load = instruction(
     _LANES, lambda b, data, start: b.load(_address(b, data, start), align=4), None, types.uint64
 )
-store = _instruction(_LANES, _store, None, types.uint64, _LANES)
-prefetch = _instruction(types.uint64, _prefetch, None, types.uint64)  # into the cache, without waiting
-spread = _instruction(_LANES, _spread, types.float32)  # one number in every lane
-summed = _instruction(_LANES, _summed, _LANES)  # the sum in every lane
-first = _instruction(types.float32, lambda b, value: b.extract_element(value, ir.IntType(32)(0)), _LANES)
-times_plus = _instruction(_LANES, lambda b, *values: _call(b, "fmuladd", *values), _LANES, _LANES, _LANES)
-rounded = _instruction(_LANES, lambda b, value: _call(b, "rint", value), _LANES)
-two_to_the = _instruction(_LANES, _two_to_the, _LANES)  # of a whole number
-zero_below = _instruction(_LANES, _zero_below, _LANES, _LANES)  # by size
-clipped = _instruction(_LANES, _clipped, _LANES, _LANES, _LANES)
+store = instruction(_LANES, _store, None, types.uint64, _LANES)
+prefetch = instruction(types.uint64, _prefetch, None, types.uint64)  # into the cache, without waiting
+spread = instruction(_LANES, _spread, types.float32)  # one number in every lane
+summed = instruction(_LANES, _summed, _LANES)  # the sum in every lane
+first = instruction(types.float32, lambda b, value: b.extract_element(value, ir.IntType(32)(0)), _LANES)
+times_plus = instruction(_LANES, lambda b, *values: _call(b, "fmuladd", *values), _LANES, _LANES, _LANES)
+rounded = instruction(_LANES, lambda b, value: _call(b, "rint", value), _LANES)
+two_to_the = instruction(_LANES, _two_to_the, _LANES)  # of a whole number
+zero_below = instruction(_LANES, _zero_below, _LANES, _LANES)  # by size
+clipped = instruction(_LANES, _clipped, _LANES, _LANES, _LANES)
+if_below = instruction(_LANES, _if_below, _LANES, _LANES, _LANES, _LANES)
+square_root = instruction(_LANES, lambda b, value: _call(b, "sqrt", value), _LANES)
+lane_numbers = instruction(_LANES, lambda b: ir.Constant(_FLOATS, [float(lane) for lane in range(WIDTH)]))
+transpose = instruction(types.uint64, _transpose, *2 * (None, types.uint64, types.uint64))
 
 
 def _define(sign: Any, name: str) -> None:
-    compute = _instruction(_LANES, lambda builder, a, b: getattr(builder, name)(a, b), _LANES, _LANES)
+    compute = instruction(_LANES, lambda builder, a, b: getattr(builder, name)(a, b), _LANES, _LANES)
     overload(sign)(lambda a, b: (lambda a, b: compute(a, b)) if a == b == _LANES else None)
 
 

@@ -8,7 +8,7 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from mlpsim.network.kernels.jit import Vector, inlined
-from mlpsim.network.randomness import ORDER, WINDOWS
+from mlpsim.network.randomness import DROPOUT_STEPS, ORDER, WINDOWS
 
 
 class Picture(NamedTuple):
@@ -41,6 +41,12 @@ def arrange(order: NDArray[np.int64], shuffle: bool, seed: int, epoch: int) -> N
         for last in range(len(order) - 1, 0, -1):
             other = (draw(seed, ORDER, epoch, last) >> u64(32)) * u64(last + 1) >> u64(32)
             order[last], order[other] = order[other], order[last]
+
+
+@inlined
+def dropout_factor(bits: u64, dropout: float) -> f32:
+    is_dropped = np.int64(mix(bits) >> u64(32)) < np.int64(dropout * DROPOUT_STEPS)
+    return f32(not is_dropped) * f32(1 / (1 - dropout))  # a branch here could not be predicted
 
 
 @inlined

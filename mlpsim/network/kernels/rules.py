@@ -1,15 +1,15 @@
 """Does the arithmetic of network/rule_arithmetic.py for one weight at a time, for the compiled kernels."""
 
 from mlpsim.network.kernels.jit import inlined
-from mlpsim.network.rule_arithmetic import AVERAGING, LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
+from mlpsim.network.rule_arithmetic import LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
 
 # These are the rules that the kernels know, each by its place.
-NAMES = ("momentum", "delta-bar-delta", "rprop", "quickprop")
-PLAIN, DELTA_BAR_DELTA, RPROP, QUICKPROP = range(4)
+NAMES = ("momentum", "delta-bar-delta", "rprop", "quickprop", "adam", "rmsprop")
+PLAIN, DELTA_BAR_DELTA, RPROP, QUICKPROP, ADAM, RMSPROP = range(len(NAMES))
 
 
 @inlined
-def _sign(number: float) -> float:
+def sign(number: float) -> float:
     if number > 0:
         return 1.0
     return -1.0 if number < 0 else 0.0
@@ -26,16 +26,18 @@ def quickprop(slope: float, last_slope: float, last_step: float, rate: float) ->
 
 @inlined
 def rprop(slope: float, last_slope: float, size: float) -> tuple[float, float, float]:
-    agreement = _sign(slope) * _sign(last_slope)
+    agreement = sign(slope) * sign(last_slope)
     if agreement < 0:
         return 0.0, 0.0, max(size * 0.5, SMALLEST_SIZE)
     grown = min(size * (1.2 if agreement > 0 else 1.0), LARGEST_SIZE)
-    return -_sign(slope) * grown, slope * 1.0, grown
+    return -sign(slope) * grown, slope * 1.0, grown
 
 
 @inlined
-def delta_bar_delta(slope: float, average: float, rate: float, gain: float) -> tuple[float, float]:
-    agreement = _sign(slope) * _sign(average)
-    shrunk = rate * (0.5 if agreement < 0 else 1.0)
+def delta_bar_delta(
+    slope: float, average: float, rate: float, gain: float, cut: float, averaging: float
+) -> tuple[float, float]:
+    agreement = sign(slope) * sign(average)
+    shrunk = rate * (cut if agreement < 0 else 1.0)
     changed = rate + gain if agreement > 0 else shrunk
-    return changed, AVERAGING * average + (1 - AVERAGING) * slope
+    return changed, averaging * average + (1 - averaging) * slope

@@ -1,18 +1,30 @@
-"""Holds the compiled training loop, which presents batches, scores each epoch and decides when to stop."""
+"""Holds the kernels that train a network of any size: each presents batches in its own way, and scores."""
+
+from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from numpy import float32 as f32
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from mlpsim.network.kernels import epochs, wide_layer
+from mlpsim.network.kernels import wide_layer
 from mlpsim.network.kernels.adaptive import Adapter, adapt
 from mlpsim.network.kernels.backprop import BLOCK, KernelSettings, Net, backward, descend, forward, gather
 from mlpsim.network.kernels.batches import MOST_EXAMPLES, BatchBuffers, gather_and_descend
-from mlpsim.network.kernels.epochs import ExampleArrays, LoopProgress, StoppingRules, copy
-from mlpsim.network.kernels.jit import Vector, compiled, inlined
-from mlpsim.network.kernels.randomness import add_noise, arrange, copy_shifted, draw, mix
-from mlpsim.network.randomness import INPUT_NOISE, SHIFT, WEIGHT_NOISE
+from mlpsim.network.kernels.epochs import (
+    NO_LOSS,
+    ExampleArrays,
+    LoopProgress,
+    StoppingRules,
+    copy,
+    loss_of,
+    training_kernel,
+)
+from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.presenting import present
+from mlpsim.network.kernels.randomness import add_noise, draw, dropout_factor, mix
+from mlpsim.network.randomness import DROPOUT, WEIGHT_NOISE
 
 
 @inlined
@@ -25,30 +37,26 @@ def _add_weight_noise(net: Net, size: f32, pool: Vector, bits: u64) -> None:
 
 
 @inlined
-def _present(
-    out: Vector, base: u64, x: Vector, settings: KernelSettings, pool: Vector, epoch: int, position: int
-) -> None:
-    if settings.shift:
-        bits = draw(settings.seed, SHIFT, epoch, position)
-        copy_shifted(out, base, x, settings.picture, bits, settings.shift)
-        x = out[base : base + u64(len(x))]
-    if settings.noise:
-        add_noise(out, base, x, pool, draw(settings.seed, INPUT_NOISE, epoch, position), settings.noise)
-    elif not settings.shift:
-        copy(out, base, x)
+def _choose_dropped(net: Net, kept: Vector, base: u64, bits: u64, dropout: float) -> None:
+    """Write dropout's factor for each hidden unit into the row that begins at `base`."""
+    first = net.layers[0].first_unit
+    for unit in range(net.layers[len(net.layers) - 1].first_unit - first):
+        kept[base + first + u64(unit)] = dropout_factor(bits + u64(unit), dropout)
 
 
 @inlined
 def _learn_batch(
     net: Net,
+    adapter: Adapter | None,
+    kept: Vector | None,
     data: ExampleArrays,
     settings: KernelSettings,
-    adapter: Adapter | None,
     pool: Vector,
     progress: LoopProgress,
     start: int,
     stop: int,
 ) -> None:
+    """Learn from one batch. numba drops the branches that an argument of None rules out."""
     epoch, weights = progress.place[0], net.weights
     if settings.weight_noise:
         _add_weight_noise(net, settings.weight_noise, pool, draw(settings.seed, WEIGHT_NOISE, epoch, start))
@@ -59,15 +67,20 @@ def _learn_batch(
     for first in range(start, stop, BLOCK):
         rows = min(BLOCK, stop - first)
         for row in range(rows):
-            x = data.inputs[progress.order[first + row]]
-            _present(net.values, u64(row) * net.width, x, settings, pool, epoch, first + row)
-        forward(net, weights, rows, 0)
+            base, x = u64(row) * net.width, data.inputs[progress.order[first + row]]
+            present(net.values, base, x, settings, pool, epoch, first + row)
+            if kept is not None and settings.dropout:
+                bits = draw(settings.seed, DROPOUT, epoch, first + row)
+                _choose_dropped(net, kept, base, bits, settings.dropout)
+        forward(net, weights, rows, 0, kept)
         for row in range(rows):
-            targets = data.targets[progress.order[first + row]]
-            backward(net, weights, u64(row) * net.width, targets, settings.cross_entropy)
+            base, example = u64(row) * net.width, progress.order[first + row]
+            backward(net, weights, base, data.targets[example], settings.cross_entropy, kept)
+            if adapter is not None and len(data.weights):
+                for place in range(base + net.layers[0].first_unit, base + net.width):
+                    net.deltas[place] *= data.weights[example]
         if adapter is not None or stop - start > 1:
             gather(net, rows, 0)
-    # numba compiles a kernel for each case. A test at run time would slow small networks by a third.
     if adapter is None:
         descend(net, settings, stop - start, 0)
     else:
@@ -75,8 +88,9 @@ def _learn_batch(
 
 
 @inlined
-def _learn_wide(
+def _learn_batches(
     net: Net,
+    tools: tuple[Adapter, Vector] | tuple[None, None],
     data: ExampleArrays,
     settings: KernelSettings,
     pool: Vector,
@@ -84,42 +98,73 @@ def _learn_wide(
     start: int,
     stop: int,
 ) -> None:
-    """Learn an example at a time. Shifted or noisy inputs take turns in rows two and three of values."""
+    """Learn by any rule with its adapter and dropout's factors, or by plain descent without them."""
+    for first in range(start, stop, settings.batch):
+        last = min(first + settings.batch, stop)
+        _learn_batch(net, tools[0], tools[1], data, settings, pool, progress, first, last)
+
+
+@inlined
+def _learn_wide(
+    net: Net,
+    has_options: Literal[True] | None,
+    data: ExampleArrays,
+    settings: KernelSettings,
+    pool: Vector,
+    progress: LoopProgress,
+    start: int,
+    stop: int,
+) -> None:
+    """Learn an example at a time. Shifted or noisy inputs take turns in rows two and three of values.
+
+    `has_options` is None without shifts, noise, penalties, decay and frozen weights. numba then leaves
+    their code out, so that the first run on faces is compiled sooner.
+    """
     inputs = data.inputs[0]
     for position in range(start - 1, stop):
         coming = min(position + 1, stop - 1)
         following = data.inputs[progress.order[coming]]
-        if settings.shift or settings.noise:
+        if has_options is not None and (settings.shift or settings.noise):
             base = u64(1 + (position + 1) % 2) * net.width
-            _present(net.values, base, following, settings, pool, progress.place[0], coming)
+            present(net.values, base, following, settings, pool, progress.place[0], coming)
             following = net.values[base : base + u64(len(following))]
         if position < start:
             wide_layer.begin(net, following)
         else:
             wide_layer.finish(net, inputs, u64(0))
-            forward(net, net.weights, 1, 1)
-            backward(net, net.weights, u64(0), data.targets[progress.order[position]], settings.cross_entropy)
+            forward(net, net.weights, 1, 1, None)
+            targets = data.targets[progress.order[position]]
+            backward(net, net.weights, u64(0), targets, settings.cross_entropy, None)
             descend(net, settings, 1, 1)
             later = data.inputs[progress.order[min(position + 2, stop - 1)]]
-            wide_layer.descend_and_begin(net, settings, (inputs, following, later))
+            wide_layer.descend_and_begin(net, settings, (inputs, following, later), has_options)
         inputs = following
 
 
 @inlined
 def _forward_wide(net: Net, x: NDArray[np.float32], first: int, rows: int) -> None:
-    """Compute the first layer for a block of the rows of `x`. A missing example reads the last one's row."""
+    """Compute the values for a block of the rows of `x`. A missing example reads the last one's row."""
     last = first + rows - 1
     wide_layer.begin_four(net, x[first], x[min(first + 1, last)], x[min(first + 2, last)], x[last])
     for row in range(rows):
         wide_layer.finish(net, x[first + row], u64(row) * net.width)
+    forward(net, net.weights, rows, 1, None)
+
+
+@inlined
+def _forward_any(net: Net, x: NDArray[np.float32], first: int, rows: int) -> None:
+    """Compute the values for a block of the rows of `x`, whatever the network's shape."""
+    for row in range(rows):
+        copy(net.values, u64(row) * net.width, x[first + row])
+    forward(net, net.weights, rows, 0, None)
 
 
 @inlined
 def _learn_wide_batch(
     net: Net,
+    buffers: BatchBuffers,
     data: ExampleArrays,
     settings: KernelSettings,
-    buffers: BatchBuffers,
     pool: Vector,
     progress: LoopProgress,
     start: int,
@@ -132,14 +177,13 @@ def _learn_wide_batch(
         examples = min(MOST_EXAMPLES, stop - begin)
         for example in range(examples):
             x = data.inputs[progress.order[begin + example]]
-            _present(inputs[example], u64(0), x, settings, pool, progress.place[0], begin + example)
+            present(inputs[example], u64(0), x, settings, pool, progress.place[0], begin + example)
         for first in range(0, examples, BLOCK):
             rows = min(BLOCK, examples - first)
             _forward_wide(net, inputs, first, rows)
-            forward(net, net.weights, rows, 1)
             for row in range(rows):
                 base, targets = u64(row) * net.width, data.targets[progress.order[begin + first + row]]
-                backward(net, net.weights, base, targets, settings.cross_entropy)
+                backward(net, net.weights, base, targets, settings.cross_entropy, None)
                 own = base + layer.first_unit
                 copy(buffers.deltas, u64(first + row) * buffers.units, net.deltas[own : own + layer.units])
             gather(net, rows, 1)
@@ -148,71 +192,49 @@ def _learn_wide_batch(
 
 
 @inlined
-def _score(net: Net, data: ExampleArrays, stopping: StoppingRules, wide: bool) -> tuple[float, float]:
-    """Return the error and the accuracy, which are NaN without examples."""
-    count, outputs = data.targets.shape
-    error, right = 0.0, 0.0
-    for first in range(0, count, BLOCK):
-        rows = min(BLOCK, count - first)
-        if wide:
-            _forward_wide(net, data.inputs, first, rows)
-        for row in range(0 if wide else rows):
-            copy(net.values, u64(row) * net.width, data.inputs[first + row])
-        forward(net, net.weights, rows, int(wide))
-        for row in range(rows):
-            y = net.values[u64(row) * net.width + net.layers[len(net.layers) - 1].first_unit :]
-            answer = 0
-            for unit in range(outputs):
-                error += ((data.targets[first + row, unit] - y[unit]) * stopping.target_scale[unit]) ** 2
-                answer = unit if y[unit] > y[answer] else answer
-            if outputs == 1:
-                answer = int(y[0] > stopping.cut)
-            right += abs(answer - data.classes[first + row]) <= stopping.slack
-    return error / 2 / count, right / count
-
-
-@compiled
-def train(
+def _learn_wide_batches(
     net: Net,
-    training: ExampleArrays,
-    validation: ExampleArrays,
+    buffers: BatchBuffers,
+    data: ExampleArrays,
     settings: KernelSettings,
-    adapter: Adapter | None,
-    buffers: BatchBuffers | None,
-    stopping: StoppingRules,
-    progress: LoopProgress,
     pool: Vector,
-    steps: int,
-) -> bool:
-    """Present `steps` examples in whole batches, or fewer if a rule stops it. Return False if it diverged."""
-    place, count, finished = progress.place, len(training.inputs), 0
-    while steps > 0 and place[0] < stopping.last_epoch:
-        arrange(progress.order, settings.shuffle, settings.seed, place[0])
-        if adapter is None and buffers is None and settings.wide and settings.batch == 1:
-            stop = min(place[1] + steps, count)
-            _learn_wide(net, training, settings, pool, progress, place[1], stop)
-            steps, place[1] = steps - (stop - place[1]), stop
-        while steps > 0 and place[1] < count:
-            stop = min(place[1] + settings.batch, count)
-            if buffers is None:
-                _learn_batch(net, training, settings, adapter, pool, progress, place[1], stop)
-            else:
-                _learn_wide_batch(net, training, settings, buffers, pool, progress, place[1], stop)
-            steps -= stop - place[1]
-            place[1] = stop
-        if not epochs.all_finite(net.weights):
-            return False
-        if place[1] < count:
-            break
+    progress: LoopProgress,
+    start: int,
+    stop: int,
+) -> None:
+    for first in range(start, stop, settings.batch):
+        last = min(first + settings.batch, stop)
+        _learn_wide_batch(net, buffers, data, settings, pool, progress, first, last)
 
-        epochs.flush_tiny(net.weights)
-        scores, finished = progress.scores[finished], finished + 1
-        for part in range(2):
-            scores[2 * part], scores[2 * part + 1] = _score(
-                net, validation if part else training, stopping, settings.wide
-            )
-        if not scores[0] < stopping.diverged_error:
-            return False
-        if epochs.close_epoch(net.weights, scores, stopping, progress):
-            break
-    return True
+
+def _scoring_with(forward_block: Callable[..., None]) -> Callable[..., tuple[float, float, float]]:
+    """Return the part that scores a network, given the one that computes its values."""
+
+    @inlined
+    def score(net: Net, data: ExampleArrays, stopping: StoppingRules) -> tuple[float, float, float]:
+        count, outputs = data.targets.shape
+        error, right, loss = 0.0, 0.0, 0.0
+        for first in range(0, count, BLOCK):
+            rows = min(BLOCK, count - first)
+            forward_block(net, data.inputs, first, rows)
+            for row in range(rows):
+                y = net.values[u64(row) * net.width + net.layers[len(net.layers) - 1].first_unit :]
+                answer = 0
+                for unit in range(outputs):
+                    error += ((data.targets[first + row, unit] - y[unit]) * stopping.target_scale[unit]) ** 2
+                    answer = unit if y[unit] > y[answer] else answer
+                if outputs == 1:
+                    answer = int(y[0] > stopping.cut)
+                right += abs(answer - data.classes[first + row]) <= stopping.slack
+                if stopping.loss != NO_LOSS:
+                    loss += loss_of(y, data, first + row, stopping)
+        return error / 2 / count, right / count, loss / count
+
+    return score
+
+
+_score_wide = _scoring_with(_forward_wide)
+train_any = training_kernel("train_any", _learn_batches, _scoring_with(_forward_any))
+# These two need a layered network with many inputs, and plain descent.
+train_wide = training_kernel("train_wide", _learn_wide, _score_wide)
+train_wide_batches = training_kernel("train_wide_batches", _learn_wide_batches, _score_wide)

@@ -116,13 +116,17 @@ def _row(net: Net, settings: KernelSettings, row: u64, size: f32, examples: Upco
 
 
 @inlined
-def descend_and_begin(net: Net, settings: KernelSettings, examples: Upcoming) -> None:
+def descend_and_begin(
+    net: Net, settings: KernelSettings, examples: Upcoming, has_options: bool | None
+) -> None:
     inputs = examples[0]
     layer, masked, penalty = net.layers[0], len(net.learns) > 0, f32(2) * settings.rate * settings.l2
     for unit in range(layer.units):
         row, place = layer.start + u64(unit) * layer.stride, layer.first_unit + u64(unit)
         size = settings.rate * net.deltas[place]
-        if masked:  # decided outside the loop, so that each form is compiled on its own
+        if has_options is None:  # decided outside the loop, so that each form is compiled on its own
+            net.nets[place] = _row(net, settings, row, size, examples, PLAIN)
+        elif masked:
             net.nets[place] = _row(net, settings, row, size, examples, MASKED)
         elif settings.decay or settings.l2:
             net.nets[place] = _row(net, settings, row, size, examples, SHRINKING)

@@ -16,7 +16,14 @@ from mlpsim.storage.exporters.document import description
 OPSET = 13
 IR_VERSION = 7
 _FLOAT, _DOUBLE = 1, 11  # as in onnx.TensorProto
-_OPERATORS = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "Relu", "softmax": "Softmax", "winner": "Hardmax"}
+_OPERATORS = {
+    "sigmoid": "Sigmoid",
+    "tanh": "Tanh",
+    "relu": "Relu",
+    "leaky-relu": "LeakyRelu",  # whose usual slope is ours
+    "softmax": "Softmax",
+    "winner": "Hardmax",
+}
 
 
 class _Block(NamedTuple):

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from mlpsim.data.faces import detector
 from mlpsim.data.readers.images.cropping import detail_for
 from mlpsim.experiment.prediction.model import Model
+from mlpsim.network.activations import LEAK
 from mlpsim.network.network import Network
 
 _WIDTH = 100
@@ -22,6 +23,7 @@ _FUNCTIONS = {
     "tanh": "return np.tanh(net)",
     "linear": "return net",
     "relu": "return np.maximum(net, 0)",
+    "leaky-relu": f"return np.maximum(net, {LEAK} * net)",
     "gaussian": "return np.exp(-net * net / 2)",
     "threshold": "return np.heaviside(net, 1)",
     "softmax": "raised = np.exp(net - net.max(axis=1, keepdims=True))\n"
@@ -123,7 +125,7 @@ def _functions(model: Model) -> Iterator[str]:
         shared = len(coding.output_names) == 1
         yield _CLASSIFY.format(choice=f"int(outputs[0] > {coding.cut!r})" if shared else "outputs.argmax()")
     for name in dict.fromkeys(layer.activation for layer in model.network.layers):
-        yield f"\ndef {name}(net):\n    {_FUNCTIONS[name]}\n"
+        yield f"\ndef {_function_name(name)}(net):\n    {_FUNCTIONS[name]}\n"
     yield _NUMBERS
     if model.image_size and _crops_faces(model):
         yield from _face_cropping(model.image_size, len(model.input_names))
@@ -173,7 +175,8 @@ def _values(model: Model) -> Iterator[str]:
     yield "# The number is where a layer starts to read, among the scaled inputs followed by all units."
     yield "LAYERS = ["
     for number, layer in layers:
-        yield f"    ({layer.activation}, {layer.first_source:d}, WEIGHTS_{number}, BIASES_{number}),"
+        function = _function_name(layer.activation)
+        yield f"    ({function}, {layer.first_source:d}, WEIGHTS_{number}, BIASES_{number}),"
     yield "]"
 
 
@@ -194,3 +197,7 @@ def _lines(words: Iterable[str]) -> Iterator[str]:
         line += f" {word}" if line else f"    {word}"
     if line:
         yield line
+
+
+def _function_name(activation: str) -> str:
+    return activation.replace("-", "_")

@@ -51,6 +51,15 @@ ON_DRAWN_FACES = [
     ("shuffle", "click", None, False),
     ("momentum_form", "choose", "averaged", "averaged"),
     ("l2", "type", "0.0001", 0.0001),
+    ("l1", "type", "0.0002", 0.0002),
+    ("dropout", "type", "0.2", 0.2),
+    ("class_weights", "type", "1, 3", (1, 3)),
+    ("class_weights", "type", "Balanced", "balanced"),
+    ("best_by", "choose", "squared", "squared"),
+    ("schedule", "choose", "step", "step"),
+    ("schedule_epochs", "type", "2", 2),
+    ("step_factor", "type", "0.1", 0.1),
+    ("warm_up", "type", "2", 2),
     ("weight_noise", "type", "0.02", 0.02),
     ("epochs", "type", "5", 5),
     ("keep", "choose", "last", "last"),
@@ -63,6 +72,13 @@ ON_DRAWN_FACES = [
 WITH_RULES = [
     ("rule", "choose", "delta-bar-delta", "delta-bar-delta"),
     ("rate_gain", "type", "0.1", 0.1),
+    ("rate_cut", "type", "0.8", 0.8),
+    ("slope_averaging", "type", "0.5", 0.5),
+    ("rule", "choose", "adam", "adam"),
+    ("beta1", "type", "0.8", 0.8),
+    ("beta2", "type", "0.99", 0.99),
+    ("rule", "choose", "rmsprop", "rmsprop"),
+    ("square_averaging", "type", "0.9", 0.9),
     ("rule", "choose", "quickprop", "quickprop"),
     ("slope_decay", "type", "0.0001", 0.0001),
 ]
@@ -157,6 +173,7 @@ def test_the_rows_for_the_rules(user):
     }
     for rule, own in {
         "delta-bar-delta": {"rate", "rate_gain", "momentum", "momentum_form", "batch_gradient"},
+        "adam": {"rate", "batch", "shuffle"},
         "rprop": {"slope_decay"},
         "quickprop": {"rate", "slope_decay", "batch_gradient"},
         "momentum": {"rate", "momentum", "momentum_form", "batch", "shuffle"},
