@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from mlpsim.experiment.examples.painting import brushes
 from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.side_by_side.pairing import pair_with_change
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.gui import theme
@@ -277,6 +278,8 @@ def test_every_view_takes_zoom_input(user):
     tried, zoomed, kinds = set(), set(), set()
     for name, (settings, tabs) in RUNS.items():
         user.workspace.start(new_run(settings))
+        if name == "pair":
+            user.workspace.start_pair(*pair_with_change(user.run, {"hidden": 4}))
         if name != "wiring":
             user.workspace.train()
         if "compare" in tabs:

@@ -15,7 +15,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Command, Editor
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.sketch import Sketch
-from mlpsim.gui.views.drawing.zoom import CanvasZoom, Zoom
+from mlpsim.gui.views.drawing.zoom import CanvasZoom, SpotRects, Zoom
 from mlpsim.gui.views.drawing.zoom_input import ARROWS as ARROWS
 from mlpsim.gui.views.drawing.zoom_input import ZoomInput, moved_to
 
@@ -55,7 +55,7 @@ class Canvas(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.zoom = self.make_zoom()
-        self.zoom_input = ZoomInput(self)
+        self.zoom_input = ZoomInput(self, widget=self)
         self._zoomed_subject: object = None
         self.editor = editor
         self.gesture: object = None  # stands for the drag in progress, whose edits undo together
@@ -127,14 +127,15 @@ class Canvas(QWidget):
             self.pointer = self.zoom.to_canvas(on_screen)
         self.update()
 
-    def measure_spots(self) -> list[Spot]:
-        """Draw the view where nobody sees it, and return its spots."""
-        shown, self.spots = self.spots, []
-        nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
-        with QPainter(nowhere) as painter:
-            self.draw(Sketch(painter))
-        measured, self.spots = self.spots, shown
-        return measured
+    def spot_rects(self, draw_anew: bool) -> SpotRects:
+        """Return where the spots are: as last painted, or by drawing the view where nobody sees it."""
+        painted = spots = self.spots
+        if draw_anew:
+            self.spots, nowhere = [], QImage(1, 1, QImage.Format.Format_RGB32)
+            with QPainter(nowhere) as painter:
+                self.draw(Sketch(painter))
+            spots, self.spots = self.spots, painted
+        return {spot.name: spot.rect for spot in spots}
 
     def present(self, frame: Frame) -> None:
         if self._painted_frame and self._painted_frame.revision != frame.revision:

@@ -1,22 +1,38 @@
 """Zooms a plot by narrowing the ranges of its axes."""
 
-from typing import TYPE_CHECKING
+from typing import Literal, Protocol
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.gui.views.drawing.zoom import LEAST_FACTOR, Zoom, step_into
-
-if TYPE_CHECKING:
-    from mlpsim.gui.views.drawing.plot import Plot
+from mlpsim.gui.views.drawing.axis import Axis
+from mlpsim.gui.views.drawing.zoom import LEAST_FACTOR, SizedView, Zoom, step_into
 
 Range = tuple[float, float]
 _MOST_FACTOR = 1000
 
 
+class PlottedView(SizedView, Protocol):
+    """What `PlotZoom` needs of a Plot."""
+
+    left: Axis
+    bottom: Axis
+    whole_ranges: tuple[Range, Range]
+    zoom_axes: Literal["x", "y", "xy"]
+
+    @property
+    def inside(self) -> QRectF: ...
+    def graph_area(self) -> QRectF: ...
+    def empty_text(self) -> str: ...
+    def to_data(self, point: QPointF) -> QPointF: ...
+    def to_canvas(self, x: float, y: float) -> QPointF: ...
+    def shows_tooltip_at(self, point: QPointF) -> bool: ...
+    def follow_zoom(self) -> None: ...
+
+
 class PlotZoom(Zoom):
     """Holds the chosen ranges in the data's own units, so they stand still while the data change."""
 
-    def __init__(self, plot: "Plot") -> None:
+    def __init__(self, plot: PlottedView) -> None:
         super().__init__(plot)
         self._plot = plot
         self._chosen: dict[str, Range] = {}  # by axis, "x" or "y"

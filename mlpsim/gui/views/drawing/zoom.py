@@ -6,16 +6,12 @@ is what a view draws with, and what its spots and its pointer hold. Without zoom
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QWidget
 
 from mlpsim.gui import theme
-
-if TYPE_CHECKING:
-    from mlpsim.gui.views.drawing.canvas import Canvas
 
 SpotRects = Mapping[object, QRectF]  # by the spots' names
 LEAST_FACTOR = 1.001  # anything less is a rounding error, and counts as not zoomed
@@ -25,12 +21,24 @@ _USEFUL_GROWTH = 1.35  # of the spots' area, for one step of room. Growing in on
 _MARGIN_AROUND_FOCUS = 30
 
 
+class SizedView(Protocol):
+    def size(self) -> QSize: ...
+
+
+class DrawnView(SizedView, Protocol):
+    """What `CanvasZoom` needs of a Canvas."""
+
+    zoom_adds_detail: bool
+
+    def spot_rects(self, draw_anew: bool) -> SpotRects: ...
+
+
 class Zoom:
     """The zoom of a view that does not zoom. Subclasses say what zooming and panning do."""
 
     is_scrolled = False  # True for a view with scroll bars, which keeps the plain wheel and does not pan
 
-    def __init__(self, widget: QWidget) -> None:
+    def __init__(self, widget: SizedView) -> None:
         self._widget = widget
         self.room = 1.0  # how many times as wide and high as the widget the view is laid out
         self.magnification = 1.0  # how many times as large that layout is painted
@@ -108,7 +116,7 @@ class CanvasZoom(Zoom):
     magnified instead.
     """
 
-    def __init__(self, view: "Canvas") -> None:
+    def __init__(self, view: DrawnView) -> None:
         super().__init__(view)
         self._view = view
         self._is_measuring = False
@@ -155,8 +163,8 @@ class CanvasZoom(Zoom):
     def _within_content(self, anchor: QPointF) -> QPointF:
         """Return the nearest screen point among the spots, so that zooming in never ends on empty space."""
         content = QRectF()
-        for spot in self._view.spots:
-            content |= spot.rect
+        for rect in self._view.spot_rects(draw_anew=False).values():
+            content |= rect
         content &= self.visible
         if content.isEmpty():
             return anchor
@@ -177,7 +185,7 @@ class CanvasZoom(Zoom):
         """Return where the spots would be if the view had this much room."""
         present_room, self.room, self._is_measuring = self.room, room, True
         try:
-            return {spot.name: spot.rect for spot in self._view.measure_spots()}
+            return self._view.spot_rects(draw_anew=True)
         finally:
             self.room, self._is_measuring = present_room, False
 

@@ -1,18 +1,17 @@
 """Turns the wheel, pinches, drags and keys into zooming and panning, and draws the reset button."""
 
 import sys
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QGestureEvent, QPinchGesture
+from PySide6.QtWidgets import QApplication, QGestureEvent, QPinchGesture, QWidget
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing.sketch import Sketch, text_width
-
-if TYPE_CHECKING:
-    from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.drawing.zoom import Zoom
 
 ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),
@@ -28,16 +27,31 @@ _NOTCH_PAN = 60
 _CONTROL = Qt.KeyboardModifier.ControlModifier  # Command on macOS
 
 
+class ZoomedView(Protocol):
+    """What `ZoomInput` needs of a Canvas, besides its being a widget."""
+
+    zoom: Zoom
+    zoomable: bool
+    gesture: object
+    pointer: QPointF | None
+
+    def changing_zoom(self) -> AbstractContextManager[None]: ...
+    def reset_zoom(self) -> None: ...
+    def drags_at(self, point: QPointF) -> bool: ...
+    def point_at(self, point: QPointF | None, by_keys: bool) -> None: ...
+    def deliver(self, event: QEvent) -> bool: ...
+
+
 class ZoomInput:
     """Sees a view's input before the view does, and takes what is meant for the zoom."""
 
-    def __init__(self, view: "Canvas") -> None:
-        self._view = view
+    def __init__(self, view: ZoomedView, widget: QWidget) -> None:
+        self._view, self._widget = view, widget
         self._dragged_from: QPointF | None = None  # the last screen point of a drag that pans
         self._held_press: QMouseEvent | None = None  # until it is clear whether it is a click or a drag
         self._pressed_reset = False
         if view.zoomable and sys.platform != "darwin":  # there a pinch would come as a native gesture too
-            view.grabGesture(Qt.GestureType.PinchGesture)
+            widget.grabGesture(Qt.GestureType.PinchGesture)
 
     def take(self, event: QEvent) -> bool:
         """Zoom or pan if the event asks for that, and return whether it did. Keys go to `take_key`."""
@@ -112,7 +126,7 @@ class ZoomInput:
         return True
 
     def _take_trackpad_gesture(self, event: QNativeGestureEvent) -> bool:
-        anchor = self._view.mapFromGlobal(event.globalPosition()) / theme.zoom
+        anchor = self._widget.mapFromGlobal(event.globalPosition()) / theme.zoom
         match event.gestureType():
             case Qt.NativeGestureType.ZoomNativeGesture:
                 self._zoom(max(1 + event.value(), 0.1), anchor)
@@ -131,7 +145,7 @@ class ZoomInput:
             return False
         self._dragged_from = self._held_press = None
         if pinch.state() != Qt.GestureState.GestureFinished:
-            center = self._view.mapFromGlobal(pinch.centerPoint()) / theme.zoom
+            center = self._widget.mapFromGlobal(pinch.centerPoint()) / theme.zoom
             self._zoom(pinch.scaleFactor(), center)
         return True
 
@@ -171,14 +185,14 @@ class ZoomInput:
             self._dragged_from = self._held_press = None  # a dialog may have taken the release
             if view.zoom.is_active and self.reset_button.contains(point):
                 view.point_at(None, by_keys=False)
-                view.setCursor(Qt.CursorShape.PointingHandCursor)
+                self._widget.setCursor(Qt.CursorShape.PointingHandCursor)
                 return True
         if self._dragged_from is None:
             return False
         step = point - self._dragged_from
         if self._held_press is None or step.manhattanLength() >= QApplication.startDragDistance() / 2:
             self._dragged_from, self._held_press = point, None
-            view.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._widget.setCursor(Qt.CursorShape.ClosedHandCursor)
             view.point_at(None, by_keys=False)
             self._pan(step)
         return True
@@ -191,7 +205,7 @@ class ZoomInput:
             self._view.deliver(press)
             return False
         if was_panning:
-            self._view.unsetCursor()
+            self._widget.unsetCursor()
         return was_panning
 
     def _pointer_on_screen(self) -> QPointF | None:

@@ -50,7 +50,7 @@ class ConfusionView(Canvas):
         return self.frame.example_filter.cell if self.frame.example_filter else None
 
     def heading(self) -> tuple[str, str]:
-        return "Confusion", "mistakes are orange; click a cell to list its examples"
+        return "Confusion", "orange: wrong; click a cell to list its examples"
 
     def draw(self, sketch: Sketch) -> None:
         longest = max(map(text_width, self._classes))
