@@ -148,6 +148,7 @@ def test_grabbing_a_weight_hides_none_of_the_numbers_on_show(viewer, stage, weig
         assert f"δ {figure(view.current.trace.deltas[3], 2)}" in words
         assert "Blame on h2, from the units that it feeds" in viewer.words("formula")
     QTest.mouseRelease(view, LEFT, pos=start)
+    assert not view.shows_tooltip_at(QPointF(start))
 
 
 @pytest.mark.parametrize(
@@ -176,9 +177,12 @@ def test_formulas_grow_with_the_zoom_and_scroll_where_they_do_not_fit(viewer):
         view = viewer.card("formula", (560, 400)).view
         sizes.append(view.text_scale * zoom)
     assert sizes == sorted(set(sizes))
-    assert 2 not in [spot.name for spot in viewer.view("formula").spots]
-    view.bar.setValue(view.bar.maximum())
-    assert viewer.hover("formula", 2).startswith("The new weight")
+    lines_seen = {spot.name for spot in viewer.view("formula").spots}
+    assert 2 not in lines_seen
+    while view.bar.value() < view.bar.maximum():
+        QTest.keyClick(view, Qt.Key.Key_Down)
+        lines_seen |= {spot.name for spot in viewer.view("formula").spots}
+    assert lines_seen == {0, 1, 2}
 
 
 def test_formulas_grow_when_they_fill_the_window(viewer):

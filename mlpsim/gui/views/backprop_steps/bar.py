@@ -17,7 +17,8 @@ from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.backprop_steps.steps_canvas import stage_of
 from mlpsim.gui.views.network.weight_editing import KEY_STEP
-from mlpsim.gui.widgets import STRETCH, Chooser, ElidedLabel, column, label, named, row
+from mlpsim.gui.widgets import Chooser, ElidedLabel, column, label, named
+from mlpsim.gui.wrapping_row import WrappingRow
 
 _MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it
 _APPLY = "Takes this example's step for every weight, as training on it would."
@@ -80,9 +81,11 @@ class StepsBar(Bar):
             lambda workspace, at, off: weight_edits.switch_off(workspace, Unit(at.layer, at.unit), off),
             "Cuts every link that leaves this hidden unit. Press again to join them.",
         )
-        first = row(self._back, self._stage, self._next, self._apply, example, self._note, grow=self._note)
+        first = WrappingRow(
+            self._back, self._stage, self._next, self._apply, example, self._note, grow=self._note
+        )
         weight = (label("Weight"), self._source, label("→"), self._unit, label("="), self._value)
-        second = row(*weight, self._freeze, self._cut, self._off, STRETCH)
+        second = WrappingRow(*weight, self._freeze, self._cut, self._off)
         column(first, second, on=self, spacing=5, margins=(2, 0, 2, 0))
 
     def refresh(self) -> None:

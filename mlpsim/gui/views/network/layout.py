@@ -224,7 +224,10 @@ def _column_grid(shape: LayerShape, width: float, height: float, padding: float)
     side, is_roomy = _column_cell(shape, height)
     wanted, gutter = max(side * shape.aspect, shape.least_width), 0.0
     # Cells that the width makes smaller may leave room for their names above them.
-    is_roomy = is_roomy or width / shape.aspect + shape.label_height <= height / shape.units
+    under_name = height / shape.units - shape.label_height
+    if shape.name_width and (width - shape.name_width) / shape.aspect <= under_name:
+        side, is_roomy = min(side, under_name), True
+        wanted = max(side * shape.aspect, shape.least_width)
     if not is_roomy and width - shape.name_width >= min(0.6 * wanted, 24):
         gutter = shape.name_width
     cell_width = min(wanted, width - gutter)

@@ -127,8 +127,9 @@ class WeightCanvas(Canvas):
         return self.can_edit and self.weight_at(point) is not None
 
     def shows_tooltip_at(self, point: QPointF) -> bool:
-        """Show no tooltip during an edit, since it would cover the numbers that the edit changes."""
-        return not (self._drag or self.typing)
+        """Show no tooltip for the weight being edited, since it would cover the numbers that it changes."""
+        is_on_picked = self.picked is not None and self.weight_at(point) == self.picked
+        return not (self._drag or self.typing or is_on_picked)
 
     def about(self, point: QPointF) -> str:
         at = self.weight_at(point)
