@@ -1,5 +1,6 @@
 """The thread that trains, in short chunks, at the pace the user set."""
 
+import subprocess
 import threading
 import time
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from mlpsim.experiment import pace
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.setup import precompiling
 from mlpsim.experiment.side_by_side.lockstep import Lockstep
 from mlpsim.experiment.workspace import Workspace
 
@@ -50,6 +52,8 @@ class Trainer:
 
     def __init__(self, workspace: Workspace) -> None:
         self.speed = pace.USUAL
+        self.compiles_ahead = False  # whether the other kernels are compiled once the first is ready
+        self._compiler: subprocess.Popen[bytes] | None = None
         self._warm = False
         self._trying_since: float | None = None  # a kind of run whose kernel may not be compiled yet
         self.failure: Exception | None = None
@@ -116,6 +120,9 @@ class Trainer:
             self._wake.notify()
         if self._thread.is_alive():
             self._thread.join()
+        if self._compiler:
+            self._compiler.terminate()
+            self._compiler.wait()
 
     def _serve(self, first_run: Run) -> None:
         def is_wanted() -> bool:
@@ -140,6 +147,8 @@ class Trainer:
             self._trying_since = time.monotonic()
             run.advanced(1)
             self._warm, self._trying_since = True, None
+            if self.compiles_ahead:
+                self._compiler = precompiling.compile_in_background()
 
     def _train_chunk(self, order: _Order) -> None:
         with self._wake:
@@ -198,7 +207,10 @@ def _kind_of_run(run: Run) -> object:
     return (
         settings.method,
         settings.rule,
-        settings.batch == 1,
+        settings.batch,
+        settings.momentum_form,
+        settings.class_weights,
+        any((settings.dropout, settings.l1, settings.l2, settings.decay, settings.noise, settings.shift)),
         settings.activations,
         sizes,
         len(run.problem.train),

@@ -12,7 +12,7 @@ from mlpsim.experiment.notebook import Notebook, RunRecord
 from mlpsim.experiment.run import Change, Intervention, Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.studies.study import Plan, Study, Trial
-from mlpsim.learning.state import Scores, State
+from mlpsim.learning.state import Losses, Scores, State
 from mlpsim.storage import Document
 from mlpsim.storage.provenance_document import provenance_document, provenance_from
 
@@ -62,8 +62,10 @@ def notebook_from(document: Document, state_from: Callable[[Document], State]) -
 
 
 def history_from(document: Document) -> History:
-    epochs = document["epochs"]
-    return History(epochs, document["scores"].reshape(len(epochs), len(Scores._fields)))
+    epochs, losses = document["epochs"], document.get("losses")
+    if losses is not None:
+        losses = losses.reshape(len(epochs), len(Losses._fields))
+    return History(epochs, document["scores"].reshape(len(epochs), len(Scores._fields)), losses)
 
 
 def _study_document(study: Study) -> Document:

@@ -18,6 +18,7 @@ _BEST_WIDTH = 32  # of the word "best"
 
 class RowsView(StudyView, Gallery):
     object_name = "show-picked_rows"
+    clicks_only_select = False
     text_if_empty = NO_STUDY
 
     def prepare(self, frame: Frame) -> None:

@@ -39,6 +39,7 @@ def _status(entry: run_list.ListedRun) -> str:
 class RunsView(Gallery):
     options = ("deleted_runs",)
     object_name = "show-selected_run"
+    clicks_only_select = False
     header_height = 18
 
     def prepare(self, frame: Frame) -> None:
