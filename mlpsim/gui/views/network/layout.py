@@ -225,7 +225,8 @@ def _column_grid(shape: LayerShape, width: float, height: float, padding: float)
     wanted, gutter = max(side * shape.aspect, shape.least_width), 0.0
     # Cells that the width makes smaller may leave room for their names above them.
     under_name = height / shape.units - shape.label_height
-    if shape.name_width and (width - shape.name_width) / shape.aspect <= under_name:
+    name_fits_above = 0 < shape.name_width <= min(width, under_name * shape.aspect)
+    if name_fits_above and (width - shape.name_width) / shape.aspect <= under_name:
         side, is_roomy = min(side, under_name), True
         wanted = max(side * shape.aspect, shape.least_width)
     if not is_roomy and width - shape.name_width >= min(0.6 * wanted, 24):
