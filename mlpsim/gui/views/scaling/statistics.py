@@ -20,6 +20,7 @@ class _StageView(Canvas):
 
     stage: Stage
     height_of_key = 0
+    zoomable = True
 
     def prepare(self, frame: Frame) -> None:
         self.stage = moment_of(frame.problem, frame.display.scaling_progress).nearest
