@@ -42,7 +42,7 @@ wheels: .venv/installed-dev
 
 # These three take minutes, and on Linux they need sudo. docs/application.md describes them.
 app: .venv/installed-dev
-	@$(SYSTEM) qt xvfb xauth binutils
+	@$(SYSTEM) qt xvfb xauth binutils xz-utils
 	@UV=$(BIN)/uv PYTHON=$(BIN)/python sh bundle/native.sh
 
 app-windows: .venv/installed-dev

@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     *(f"skimage.{name}" for name in _UNUSED_SKIMAGE.split()),
     *(f"PySide6.Qt{name}" for name in ("Network", "DBus", "UiTools", "PrintSupport")),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "onnx.backend", "onnx.reference"),
-    *("numba.cuda", "numba.tests", "numba.testing", "numba.pycc", "numpy.f2py"),
+    *("numba.cuda", "numba.tests", "numba.testing", "numba.pycc"),
     *("imageio", "tifffile", "networkx", "setuptools", "pkg_resources", "tkinter", "sqlite3", "readline"),
 ]
 

@@ -1,0 +1,83 @@
+# Tests mlpsim and builds its bundles on Windows, macOS and Linux. A tag such as v1.0 also makes a release.
+name: Application
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-22.04, windows-2022, macos-14]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install
+        run: |
+          sh scripts/system-libraries.sh qt xvfb xauth fonts-inter
+          python -m pip install --prefer-binary --constraint constraints.txt --editable '.[dev]'
+      # The tests that need the real data are skipped, since it is not in the repository.
+      - name: Test
+        run: python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux bundle runs on systems that are at least as new as the one that built it.
+        system: [ubuntu-22.04, windows-2022, macos-14]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install
+        run: |
+          sh scripts/system-libraries.sh qt xvfb xauth binutils xz-utils
+          python -m pip install --constraint constraints.txt uv
+      - name: Build the bundle, and run its self-test
+        run: UV=uv PYTHON=python sh bundle/native.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: bundle-${{ matrix.system }}
+          path: dist/mlpsim-*
+          compression-level: 0
+          if-no-files-found: error
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, bundle]
+    runs-on: ubuntu-22.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: bundle-*
+          path: dist
+          merge-multiple: true
+      - name: Attach the bundles to the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
+          gh release upload "$GITHUB_REF_NAME" dist/* --clobber
