@@ -20,6 +20,7 @@ run: .venv/installed
 test: TIER := -m "not slow"
 test test-all: .venv/installed-dev
 	@$(SYSTEM) qt xvfb xauth fonts-inter
+	@$(BIN)/mlpsim compile
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(TIER) $(ARGS)
 
 # The pinned versions that `test` uses are not the only ones that `pip install .` may choose.
@@ -55,6 +56,7 @@ test-windows: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e .
+	$(BIN)/mlpsim compile
 	@touch $@
 
 # The tests import little of what is installed, so compiling all of it first would be wasted.

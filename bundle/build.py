@@ -3,10 +3,12 @@
 Run it with a Python that has mlpsim[bundle] installed from its wheel. `make app` does so.
 """
 
+import os
 import platform
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import PyInstaller.__main__
@@ -14,7 +16,29 @@ import PyInstaller.__main__
 HERE = Path(__file__).parent
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
 WORK = Path("build", f"app-{SYSTEM}").absolute()
+KERNELS = WORK / "kernels"  # mlpsim.spec takes them from here
 NAME = f"mlpsim-{SYSTEM}-{platform.machine().lower().replace('amd64', 'x86_64')}"
+
+
+def compile_kernels() -> None:
+    """Compile the fast engine, so that the first press of Train does not wait for the compiler."""
+    shutil.rmtree(KERNELS, ignore_errors=True)
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        subprocess.run([sys.executable, "-m", "mlpsim", "compile", "--portable", KERNELS], check=True)
+    else:
+        subprocess.run([sys.executable, "-m", "mlpsim", "compile"], env=_with_cache(KERNELS), check=True)
+
+
+def check_kernels(program: Path) -> None:
+    """Stop the build if the bundle has to compile a kernel."""
+    with tempfile.TemporaryDirectory() as cache:
+        subprocess.run([program, "compile"], env=_with_cache(Path(cache)), check=True)
+        if compiled := [path.name for path in Path(cache).iterdir() if path.stat().st_size]:
+            sys.exit(f"The bundle lacks these kernels: {', '.join(compiled)}")
+
+
+def _with_cache(folder: Path) -> dict[str, str]:
+    return {**os.environ, "NUMBA_CACHE_DIR": str(folder)}
 
 
 def freeze() -> tuple[Path, Path]:
@@ -46,7 +70,9 @@ def pack(folder: Path) -> Path:
 
 
 def main() -> None:
-    folder, _program = freeze()
+    compile_kernels()
+    folder, program = freeze()
+    check_kernels(program)
     archive = pack(folder)
     print(f"Built {archive}, {archive.stat().st_size / 1e6:.0f} MB")
 

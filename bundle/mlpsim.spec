@@ -16,7 +16,7 @@ icon = write_icon(work / "icon.png")
 found = Analysis(
     ["start.py"],
     hiddenimports=contents.modules_imported_by_name(),
-    datas=contents.data_files(),
+    datas=[*contents.data_files(), (Path(DISTPATH, "kernels"), "mlpsim/network/kernels/precompiled")],
     excludes=contents.UNUSED_MODULES,
     # The kernels' cache goes by their source, and the Python export quotes the face detector's.
     module_collection_mode={"mlpsim": "pyz+py"},

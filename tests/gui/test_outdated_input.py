@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from mlpsim.experiment.examples.painting import brushes
 from mlpsim.experiment.setup.new_run import new_run
+from mlpsim.experiment.side_by_side.pairing import pair_with_change
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.view_options.display import TABS, VIEWS, Display
 from tests.gui.viewer import LEFT
@@ -30,6 +31,7 @@ RUNS = {
     "boosting": ({**MOONS, "method": "boosting", "members": 3}, ["train"]),
     "perceptron": ({**MOONS, "method": "perceptron"}, ["train"]),
     "wiring": ({"source": "xor", "method": "mcculloch-pitts"}, ["train"]),
+    "pair": (MOONS, ["train"]),
     "roads": ({"source": "roads", "examples": 40, "epochs": 2}, ["drive"]),
 }
 OPTIONS = {
@@ -117,6 +119,8 @@ def test_no_spot_of_any_view_takes_outdated_input(user):
     for name, (settings, tabs) in RUNS.items():
         user.workspace.start(new_run({"source": "and"}))
         user.workspace.start(new_run(settings))
+        if name == "pair":
+            user.workspace.start_pair(*pair_with_change(user.run, {"hidden": 4}))
         if name != "wiring":
             user.workspace.train()
         if "compare" in tabs:

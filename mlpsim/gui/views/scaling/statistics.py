@@ -46,6 +46,8 @@ class _StageView(Canvas):
 
 class SpreadsView(_StageView):
     height_of_key = 18
+    zoomable = True
+    zoom_adds_detail = False
 
     def heading(self) -> tuple[str, str]:
         return "Standard deviations", self.stage.title.lower()
@@ -69,6 +71,7 @@ class SpreadsView(_StageView):
 
 class CorrelationsView(_StageView):
     height_of_key = 20
+    zoomable = True
 
     def heading(self) -> tuple[str, str]:
         return "Correlations", f"{self.stage.title.lower()}; columns are in the order of the rows"
