@@ -46,7 +46,6 @@ class _StageView(Canvas):
 
 class SpreadsView(_StageView):
     height_of_key = 18
-    zoomable = True
     zoom_adds_detail = False
 
     def heading(self) -> tuple[str, str]:
@@ -71,7 +70,6 @@ class SpreadsView(_StageView):
 
 class CorrelationsView(_StageView):
     height_of_key = 20
-    zoomable = True
 
     def heading(self) -> tuple[str, str]:
         return "Correlations", f"{self.stage.title.lower()}; columns are in the order of the rows"
