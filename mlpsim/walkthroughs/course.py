@@ -13,7 +13,7 @@ from mlpsim.errors import unknown_name
 TOUR = "tour"
 
 
-class Listing(NamedTuple):
+class MenuText(NamedTuple):
     """What a menu says about a walkthrough."""
 
     title: str
@@ -40,7 +40,7 @@ def name_of(path: Path) -> str:
     return re.sub(r"^\d+-", "", path.stem)
 
 
-def listing_of(path: Path) -> Listing:
+def listing_of(path: Path) -> MenuText:
     """Read only a walkthrough's opening, which is quick. Its mistakes are reported when it is opened."""
     title, header = path.stem, None
     with suppress(OSError, yaml.YAMLError, ValueError, RecursionError):
@@ -50,9 +50,9 @@ def listing_of(path: Path) -> Listing:
         if block := re.search(r"^```ya?ml\s*$(.*?)^```", opening, re.MULTILINE | re.DOTALL):
             header = yaml.load(block[1], yaml.BaseLoader)
     if not isinstance(header, dict):
-        return Listing(title, "", "")
+        return MenuText(title, "", "")
     texts = {key: " ".join(value.split()) for key, value in header.items() if isinstance(value, str)}
-    return Listing(title, texts.get("group", ""), texts.get("summary", ""))
+    return MenuText(title, texts.get("group", ""), texts.get("summary", ""))
 
 
 def locate(name: str) -> Path:

@@ -18,8 +18,8 @@ from mlpsim.walkthroughs.blocks import error_at
 from mlpsim.walkthroughs.format import Step, StudentTask, Walkthrough
 from mlpsim.walkthroughs.measures import Value
 
-# A lesson's figures must not depend on which order wins a trial.
-_DISPLAY_AFTER_SETUP = {"prune_order": "obd"}
+# A lesson must not depend on which order wins a trial, nor on the section that the student last looked at.
+_DISPLAY_AFTER_SETUP = {"prune_order": "obd", "data": "examples"}
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ Motion = Callable[[float], Floats]  # the cloud, for a share of the way from 0 t
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class ScalingStage:
     title: str
     about: str
     names: tuple[str, ...]  # of the columns
@@ -55,9 +55,9 @@ class ScalingMoment:
     """One moment on the way from the raw inputs to what the network sees."""
 
     cloud: Floats
-    left: Stage  # the stage that the cloud has last been at
-    ahead: Stage  # the one that it moves toward, which is the same while it rests
-    nearest: Stage
+    left: ScalingStage  # the stage that the cloud has last been at
+    ahead: ScalingStage  # the one that it moves toward, which is the same while it rests
+    nearest: ScalingStage
 
 
 def moment_of(problem: Problem, percent: float) -> ScalingMoment:
@@ -73,14 +73,14 @@ def moment_of(problem: Problem, percent: float) -> ScalingMoment:
 
 
 @memo
-def stages_of(problem: Problem) -> list[Stage]:
+def stages_of(problem: Problem) -> list[ScalingStage]:
     """Return the raw inputs, and then a stage for each thing that the problem's scaling does to them."""
     scaling, dataset = problem.scaling, problem.dataset
     shown = _shown_inputs(problem)
     inputs = dataset.inputs[np.ix_(problem.train.rows, shown)].astype(float)
     names = tuple(dataset.input_names[index] for index in shown)
     about = "These are the training inputs as they were read."
-    stages = [Stage("Raw", about, names, inputs, dataset.inputs.shape[1])]
+    stages = [ScalingStage("Raw", about, names, inputs, dataset.inputs.shape[1])]
     if scaling.mean.any():
         stages.append(_centered(stages[-1], scaling.mean[shown]))
     if (scaling.spread != 1).any():
@@ -101,7 +101,7 @@ def _shown_inputs(problem: Problem) -> NDArray[np.int64]:
     sample = problem.dataset.inputs[rows[:: len(rows) // _MOST_SAMPLED + 1]]
     widest = np.sort(np.argsort(-sample.std(axis=0), kind="stable")[:MOST_COLUMNS])
     columns = sample[:, widest].astype(float)
-    strength = np.abs(Stage("", "", (), columns, count).correlations)
+    strength = np.abs(ScalingStage("", "", (), columns, count).correlations)
     strength[strength > 0.9999] = 0  # copies of an input make a line, and no cloud
     # Inputs with two values, such as a category's, make four dots. They are taken only for lack of others.
     has_many_values = np.array([len(np.unique(column)) > 2 for column in columns.T])
@@ -112,24 +112,28 @@ def _shown_inputs(problem: Problem) -> NDArray[np.int64]:
     return np.asarray(np.r_[widest[pair], np.delete(widest, pair)], np.int64)
 
 
-def _centered(before: Stage, mean: Floats) -> Stage:
+def _centered(before: ScalingStage, mean: Floats) -> ScalingStage:
     about = "Each input's mean is subtracted, which moves the middle of the cloud to zero."
     after = replace(before, title="Centered", about=about, columns=before.columns - mean)
     return replace(after, motion=_straight(before.cloud, after.cloud))
 
 
-def _stretched(before: Stage, title: str, about: str, factors: Floats) -> Stage:
+def _stretched(before: ScalingStage, title: str, about: str, factors: Floats) -> ScalingStage:
     """Return the stage with each column multiplied. It grows at an even rate, even by a factor of 1000."""
     of_cloud = np.r_[factors, 1.0][:2]
     columns = before.columns * factors
-    return Stage(title, about, before.names, columns, before.total, lambda t: before.cloud * of_cloud**t)
+    return ScalingStage(
+        title, about, before.names, columns, before.total, lambda t: before.cloud * of_cloud**t
+    )
 
 
 def _straight(start: Floats, end: Floats) -> Motion:
     return lambda share: start + share * (end - start)
 
 
-def _principal_stages(problem: Problem, axes: Floats, before: Stage, pair: NDArray[np.int64]) -> list[Stage]:
+def _principal_stages(
+    problem: Problem, axes: Floats, before: ScalingStage, pair: NDArray[np.int64]
+) -> list[ScalingStage]:
     """Return the rotation, any mirroring or dropping that must follow it, and any whitening."""
     kept, shown = axes.shape[1], axes[:, :MOST_COLUMNS].astype(float)
     lengths = np.linalg.norm(shown, axis=0)  # whitening has divided each axis by its spread
@@ -137,7 +141,7 @@ def _principal_stages(problem: Problem, axes: Floats, before: Stage, pair: NDArr
     about = "The cloud is turned so that its widest directions lie along the axes, and no two are correlated."
     if kept < before.total:
         about += f" It keeps {counted(kept, 'component')} of {before.total:,} inputs."
-    rotated = Stage("Rotated", about, names, problem.train.inputs[:, :MOST_COLUMNS] / lengths, kept)
+    rotated = ScalingStage("Rotated", about, names, problem.train.inputs[:, :MOST_COLUMNS] / lengths, kept)
     # These are the cosines between the two inputs (rows) and the first two components (columns).
     overlap = np.eye(2)
     overlap[: len(pair), : min(kept, 2)] = (shown / lengths)[pair, :2]
@@ -153,7 +157,7 @@ def _principal_stages(problem: Problem, axes: Floats, before: Stage, pair: NDArr
     return stages
 
 
-def _rotated_and_mirrored(before: Stage, rotated: Stage, overlap: Floats) -> list[Stage]:
+def _rotated_and_mirrored(before: ScalingStage, rotated: ScalingStage, overlap: Floats) -> list[ScalingStage]:
     """Return two stages for components that are a mirror image of the inputs, which no turning can give."""
     signs = np.ones(len(rotated.names))
     signs[1] = -1
@@ -166,7 +170,7 @@ def _rotated_and_mirrored(before: Stage, rotated: Stage, overlap: Floats) -> lis
     ]
 
 
-def _rotated_to_a_line(before: Stage, rotated: Stage, cosines: Floats) -> list[Stage]:
+def _rotated_to_a_line(before: ScalingStage, rotated: ScalingStage, cosines: Floats) -> list[ScalingStage]:
     """Return the stages for a single component: a rotation, and then the loss of the other direction."""
     # The other direction is what is left of one of the two inputs, once the component is taken out of it.
     source = int(np.abs(cosines).argmin())

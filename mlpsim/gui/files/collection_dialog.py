@@ -10,7 +10,7 @@ from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.gui import theme
 from mlpsim.gui.files.dialogs import Dialogs, may_discard
-from mlpsim.gui.files.picture_preview import PicturePreview
+from mlpsim.gui.files.figure_preview import FigurePreview
 from mlpsim.gui.widgets import STRETCH, button, column, label, named, restyle, row, show_unless_empty
 from mlpsim.storage.figure_collection import (
     DEFAULT_TITLE,
@@ -38,7 +38,7 @@ class CollectionDialog(QDialog):
         self._title = named(QLineEdit(placeholderText=DEFAULT_TITLE), "collection-title", "Report title")
         self.list = named(QListWidget(), "collection-list", "Collected figures")
         self.list.setSpacing(theme.px(3))
-        self.preview = PicturePreview()
+        self.preview = FigurePreview()
         self.about = label(role="muted", wrap=True)
         self.sentence = named(QPlainTextEdit(tabChangesFocus=True), "collection-sentence", "Your sentence")
         self.sentence.setPlaceholderText("What does this figure show?")

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from mlpsim.errors import InputError
 from mlpsim.gui.app.preferences import Preferences
+from mlpsim.gui.files.figure_preview import FigurePreview
 from mlpsim.gui.files.figures import Size, whole_figure_size
-from mlpsim.gui.files.picture_preview import PicturePreview
 from mlpsim.gui.widgets import STRETCH, Chooser, button, column, label, named, row, show_unless_empty
 from mlpsim.storage.figure_size import NAMED_SIZES, FigureSize, parse_figure_size
 
@@ -39,7 +39,7 @@ class FigureDialog(QDialog):
         self._preview_timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._preview_timer.timeout.connect(self._draw_preview)
 
-        self.preview = PicturePreview()
+        self.preview = FigurePreview()
         self._common = named(Chooser(), "figure-common-size", "Common sizes")
         about = "The width and height in pixels, such as 1920x1080. A PDF has a point for each pixel."
         self._size = named(QLineEdit(preferences.figure_size), "figure-size", "Size", about)

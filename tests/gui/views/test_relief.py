@@ -12,14 +12,16 @@ from mlpsim.experiment.selection import Unit
 from mlpsim.gui.files.figures import view_png, view_svg
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.relief import raster
-from mlpsim.gui.views.relief.geometry import Camera, HeightField, Projection
+from mlpsim.gui.views.relief.geometry import Camera, HeightField, ScreenProjection
 from tests.gui.viewer import LEFT
 from tests.gui.views.test_error_surface import look
 
 
 def hill_seen_from(turn, tilt):
     x, y = np.meshgrid(np.linspace(-1, 1, 81), np.linspace(1, -1, 81))
-    return Projection(HeightField(np.exp(-8 * (x**2 + y**2)) - 0.5), Camera(turn, tilt), (150, 150), 100)
+    return ScreenProjection(
+        HeightField(np.exp(-8 * (x**2 + y**2)) - 0.5), Camera(turn, tilt), (150, 150), 100
+    )
 
 
 @pytest.mark.parametrize("turn", [0, 30, 90, 135, -100, 180])

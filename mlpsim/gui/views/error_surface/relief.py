@@ -10,7 +10,7 @@ from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.error_surface import descriptions, shading, strokes
 from mlpsim.gui.views.error_surface.controller import start_descents, surface_for
 from mlpsim.gui.views.relief.axes import BoxAxes, canvas_points
-from mlpsim.gui.views.relief.geometry import Projection
+from mlpsim.gui.views.relief.geometry import ScreenProjection
 from mlpsim.gui.views.relief.view import KEY_HEIGHT, Relief, ReliefView
 from mlpsim.network.activations import Floats
 
@@ -55,7 +55,7 @@ class SurfaceReliefView(ReliefView):
         axes = BoxAxes(names, np.array([u - half, v - half, low]), np.array([u + half, v + half, high]))
         return Relief(axes, contours.heights, shading.shaded(contours, len(contours.picture)))
 
-    def draw_on_surface(self, sketch: Sketch, projection: Projection) -> None:
+    def draw_on_surface(self, sketch: Sketch, projection: ScreenProjection) -> None:
         surface = self.surface
         assert surface
         now = descriptions.present_point(self.frame, surface)[None]
@@ -101,7 +101,7 @@ class SurfaceReliefView(ReliefView):
         if self.surface and (start := self.values_under(point)) is not None:
             start_descents(self, start)
 
-    def _draw_present_weights(self, sketch: Sketch, projection: Projection, now: Floats) -> None:
+    def _draw_present_weights(self, sketch: Sketch, projection: ScreenProjection, now: Floats) -> None:
         """Mark the weights on show. This one mark shows faintly through the surface, so it is never lost."""
         point = projection.field.lifted(self._in_box(now))
         if np.abs(point[:, :2]).max() <= 1:
@@ -113,11 +113,11 @@ class SurfaceReliefView(ReliefView):
         places = self.relief.axes.to_box(np.nan_to_num(points, nan=1e30).clip(-1e30, 1e30))
         return np.asarray(places / np.maximum(np.abs(places).max(axis=1, keepdims=True) / _FARTHEST, 1))
 
-    def _points_in_sight(self, projection: Projection, points: Floats) -> list[QPointF]:
+    def _points_in_sight(self, projection: ScreenProjection, points: Floats) -> list[QPointF]:
         lifted = projection.field.lifted(self._in_box(points))
         return canvas_points(projection.to_canvas(lifted[projection.sees(lifted)]))
 
-    def _parts_in_sight(self, projection: Projection, path: Floats) -> list[list[QPointF]]:
+    def _parts_in_sight(self, projection: ScreenProjection, path: Floats) -> list[list[QPointF]]:
         """Lay a path through the plane onto the surface, and return its stretches that are not hidden."""
         corners = self._in_box(path)
         traveled = np.r_[0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T))]

@@ -12,7 +12,7 @@ from mlpsim.data.scaling import Floats
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.sketch import Sketch, text_width
-from mlpsim.gui.views.relief.geometry import HALF_HEIGHT, Projection
+from mlpsim.gui.views.relief.geometry import HALF_HEIGHT, ScreenProjection
 
 _HALF_SIZES = np.array([1, 1, HALF_HEIGHT])
 _LINE_HEIGHT = 13
@@ -56,7 +56,7 @@ def choose_ticks(axes: BoxAxes, scale: float, chooser: Axis) -> list[Ticks]:
     return chosen
 
 
-def draw_walls(sketch: Sketch, projection: Projection, ticks: list[Ticks]) -> None:
+def draw_walls(sketch: Sketch, projection: ScreenProjection, ticks: list[Ticks]) -> None:
     """Draw the three sides of the box that lie behind all that is in it, with lines at the ticks."""
     far_sides = [*np.where(projection.camera.away >= 0, 1.0, -1.0), -HALF_HEIGHT]
     at_ticks, borders = [], []
@@ -80,7 +80,7 @@ def hairline(color: QColor | str) -> QPen:
     return pen
 
 
-def draw_axes(sketch: Sketch, projection: Projection, axes: BoxAxes, ticks: list[Ticks]) -> None:
+def draw_axes(sketch: Sketch, projection: ScreenProjection, axes: BoxAxes, ticks: list[Ticks]) -> None:
     """Label x and y along the near edges of the floor, and z along the box's leftmost edge."""
     camera = projection.camera
     near_x, near_y = np.where(camera.away >= 0, -1.0, 1.0)

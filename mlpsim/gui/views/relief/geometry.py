@@ -92,7 +92,7 @@ class HeightField:
         return np.column_stack([places, self.at(places[:, 0], places[:, 1])])
 
 
-class Projection(NamedTuple):
+class ScreenProjection(NamedTuple):
     """A surface as one camera shows it on the canvas."""
 
     field: HeightField

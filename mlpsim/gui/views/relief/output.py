@@ -21,7 +21,7 @@ from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
 from mlpsim.gui.views.hidden_space.sprites import draw_sprites
 from mlpsim.gui.views.network.descriptions import about_example, answer_to
 from mlpsim.gui.views.relief.axes import BoxAxes
-from mlpsim.gui.views.relief.geometry import Projection
+from mlpsim.gui.views.relief.geometry import ScreenProjection
 from mlpsim.gui.views.relief.view import Relief, ReliefView
 
 _MOST_POINTS = 600
@@ -74,7 +74,7 @@ class OutputReliefView(ReliefView):
         image = QImage(pixels.data, steps, steps, 4 * steps, QImage.Format.Format_RGBX8888)
         return Relief(axes, heights.reshape(steps, steps), image.convertToFormat(QImage.Format.Format_RGB32))
 
-    def draw_on_surface(self, sketch: Sketch, projection: Projection) -> None:
+    def draw_on_surface(self, sketch: Sketch, projection: ScreenProjection) -> None:
         rows, axes = self._rows, self.relief.axes
         feet = projection.field.lifted(axes.to_box(self.frame.problem.dataset.inputs[rows]))
         points, in_sight = feet.copy(), projection.sees(feet)

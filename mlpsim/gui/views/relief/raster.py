@@ -12,24 +12,24 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlpsim.gui import theme
-from mlpsim.gui.views.relief.geometry import Projection
+from mlpsim.gui.views.relief.geometry import ScreenProjection
 
 _FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 _LIGHT_FROM_LEFT, _LIGHT_FROM_FRONT, _LIGHT_FROM_ABOVE = 0.62, 0.25, 0.74
 
 
-class Detail(NamedTuple):
+class RasterDetail(NamedTuple):
     most_columns: int
     samples: int  # along each cut
     texture_side: int
     columns_per_pixel: int  # more than one smooths the outline
 
 
-MOVING, STILL = Detail(520, 160, 256, 1), Detail(1700, 520, 900, 2)
+MOVING, STILL = RasterDetail(520, 160, 256, 1), RasterDetail(1700, 520, 900, 2)
 
 
 def surface_image(
-    projection: Projection, colors: QImage, rect: QRectF, zoom: float, detail: Detail
+    projection: ScreenProjection, colors: QImage, rect: QRectF, zoom: float, detail: RasterDetail
 ) -> QImage:
     """Return the part of the canvas within `rect`, which is transparent beside the surface.
 
@@ -75,7 +75,7 @@ def _filled_columns(
     return np.repeat(fills.ravel(), np.diff(edges, axis=1).ravel()).reshape(len(colors), rows)
 
 
-def _lit_texture(projection: Projection, colors: QImage, side: int) -> NDArray[np.uint32]:
+def _lit_texture(projection: ScreenProjection, colors: QImage, side: int) -> NDArray[np.uint32]:
     """Return the colors with light and shade on them, row after row. The light moves with the viewer."""
     heights, camera = projection.field.heights, projection.camera
     slope_down_rows, slope_x = np.gradient(heights, 2 / (len(heights) - 1))

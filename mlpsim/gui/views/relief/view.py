@@ -18,7 +18,7 @@ from mlpsim.gui.views.drawing.canvas import ARROWS, TABBING, Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.relief import raster
 from mlpsim.gui.views.relief.axes import BoxAxes, choose_ticks, draw_axes, draw_walls, hairline
-from mlpsim.gui.views.relief.geometry import HALF_DIAGONAL, Camera, HeightField, Projection
+from mlpsim.gui.views.relief.geometry import HALF_DIAGONAL, Camera, HeightField, ScreenProjection
 
 KEY_HEIGHT = 18  # the line above the box, for a legend
 _LEFT_MARGIN, _RIGHT_MARGIN, _BOTTOM_MARGIN = 56, 24, 16  # for the axes' labels
@@ -51,7 +51,7 @@ class ReliefView(Canvas):
     zoomable = True
     zoom_adds_detail = False
     relief: Relief
-    projection: Projection | None = None  # as it was last drawn
+    projection: ScreenProjection | None = None  # as it was last drawn
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -59,8 +59,8 @@ class ReliefView(Canvas):
         self._tick_chooser.setTickDensity(1.5)
         self._relief_key: object = None
         self._image_key: object = None
-        self._images: dict[raster.Detail, QImage] = {}
-        self._mesh: tuple[Projection, list[QPainterPath]] | None = None
+        self._images: dict[raster.RasterDetail, QImage] = {}
+        self._mesh: tuple[ScreenProjection, list[QPainterPath]] | None = None
         self._press: tuple[QPointF, Camera] | None = None
         self._dragged_camera: Camera | None = None  # until the drag ends, the other views need not hear of it
         self._until_still = QTimer(self, singleShot=True, interval=_STILL_MILLISECONDS)
@@ -73,7 +73,7 @@ class ReliefView(Canvas):
     def make_relief(self) -> Relief:
         raise NotImplementedError
 
-    def draw_on_surface(self, sketch: Sketch, projection: Projection) -> None:
+    def draw_on_surface(self, sketch: Sketch, projection: ScreenProjection) -> None:
         raise NotImplementedError
 
     def about_surface(self, pointer: QPointF) -> str:
@@ -105,7 +105,7 @@ class ReliefView(Canvas):
         camera = self.camera
         scale = max(min(room.width() / HALF_DIAGONAL, room.height() / camera.half_span) / 2, 5)
         center = room.center().x(), room.center().y()
-        self.projection = projection = Projection(self.relief.field, camera, center, scale)
+        self.projection = projection = ScreenProjection(self.relief.field, camera, center, scale)
         ticks = choose_ticks(self.relief.axes, scale, self._tick_chooser)
         draw_walls(sketch, projection, ticks)
         self._draw_surface(sketch, projection)
@@ -173,7 +173,7 @@ class ReliefView(Canvas):
         if self.editor.is_current(self.frame):
             self.present(self.editor.frame)  # a key that repeats must go on from this angle
 
-    def _draw_surface(self, sketch: Sketch, projection: Projection) -> None:
+    def _draw_surface(self, sketch: Sketch, projection: ScreenProjection) -> None:
         half_size = QPointF(HALF_DIAGONAL, projection.camera.half_span) * projection.scale
         center = QPointF(*projection.center)
         rect = QRectF(center - half_size, center + half_size).intersected(self.visible)
@@ -193,7 +193,7 @@ class ReliefView(Canvas):
             self._images[detail] = raster.surface_image(projection, self.relief.colors, rect, zoom, detail)
         sketch.image(rect, self._images[detail], smooth=True)
 
-    def _draw_mesh(self, sketch: Sketch, projection: Projection) -> None:
+    def _draw_mesh(self, sketch: Sketch, projection: ScreenProjection) -> None:
         if self._mesh is None or self._mesh[0] != projection:
             self._mesh = projection, _mesh_and_rim(projection)
         for path, opacity in zip(self._mesh[1], (0.16, 0.55), strict=True):
@@ -202,7 +202,7 @@ class ReliefView(Canvas):
             sketch.painter.drawPath(path)
 
 
-def _mesh_and_rim(projection: Projection) -> list[QPainterPath]:
+def _mesh_and_rim(projection: ScreenProjection) -> list[QPainterPath]:
     """Return the parts in sight of a net of lines that lies on the surface, and of its rim."""
     along, across = np.meshgrid(np.linspace(-1, 1, _MESH_SAMPLES), np.linspace(-1, 1, _MESH_CELLS + 1))
     places = np.stack([np.r_[along, across].ravel(), np.r_[across, along].ravel()], axis=1)

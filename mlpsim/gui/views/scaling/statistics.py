@@ -4,7 +4,7 @@ from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.scaling.stages import Stage, moment_of
+from mlpsim.experiment.scaling.stages import ScalingStage, moment_of
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, unit_value
@@ -18,7 +18,7 @@ _LEAST_ROW_HEIGHT = 13  # for a line of text
 class _StageView(Canvas):
     """Gives each input a row, with its name on the left. It leaves out those that have no room."""
 
-    stage: Stage
+    stage: ScalingStage
     height_of_key = 0
     zoomable = True
 

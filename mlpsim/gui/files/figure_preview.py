@@ -8,7 +8,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.sketch import Sketch, fitted
 
 
-class PicturePreview(QWidget):
+class FigurePreview(QWidget):
     """Shows `image` in its own proportions, with a line around it."""
 
     def __init__(self) -> None:
