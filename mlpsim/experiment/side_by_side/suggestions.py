@@ -28,7 +28,9 @@ def changeable_settings(run: Run) -> dict[str, str]:
 def other_values(key: str, run: Run) -> dict[str, str]:
     """Return values to try in place of the run's own, with their titles. The most telling one is first."""
     experiment, control = run.experiment, Experiment.controls()[key]
-    if control.choices:
+    if key == "method":  # units that are wired by hand do not train
+        values = [name for name, method in METHODS.items() if method.views != "wiring"]
+    elif control.choices:
         needs = control.choice_needs
         values = [name for name in control.choices if name not in needs or holds(needs[name], run)]
     else:
@@ -65,10 +67,12 @@ def _telling_values(key: str, experiment: Experiment) -> list[str]:
             return [f"{experiment.rate / 10:.10g}", f"{experiment.rate * 10:.10g}"]
         case "seed":
             return [str((experiment.seed + step) % 2**32) for step in (1, 2, 3)]
-        case "decay" | "l2":
+        case "decay" | "l1" | "l2":
             return ["0" if getattr(experiment, key) else "0.001"]
         case "noise":
             return ["0" if experiment.noise else "0.2"]
+        case "dropout":
+            return ["0" if experiment.dropout else "0.3"]
         case "batch":
             return ["all", "1"]
     return []
