@@ -1,6 +1,7 @@
 """Turns a label into targets for the output units, and outputs into an answer again."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.data.scaling import Floats
+from mlpsim.data.settings import ITSELF
 from mlpsim.data.spelling import Spelling, guess_spelling, spelling_key
 from mlpsim.data.tables.table import as_floats, as_text
 
@@ -28,6 +30,16 @@ class Coding:
     spread: tuple[float, ...] = (1.0,)
     numbers: tuple[str, ...] = ()  # the targets' names, if a regression has several
     graded: bool = False  # the classes are steps of a scale: the target is a Gaussian, and near is right
+
+    @classmethod
+    def for_pixels(cls, names: Sequence[str]) -> "Coding":
+        """Return an autoencoder's coding: a regression with an output for each of these unscaled inputs."""
+        return cls(ITSELF, mean=(0.0,) * len(names), spread=(1.0,) * len(names), numbers=tuple(names))
+
+    @property
+    def reconstructs(self) -> bool:
+        """Return whether the outputs are the pixels of the picture that was given, as in an autoencoder."""
+        return self.target == ITSELF and bool(self.numbers)
 
     @property
     def task(self) -> str:

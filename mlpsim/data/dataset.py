@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.data_files import DataFiles
 from mlpsim.data.faces.crops import Crop
-from mlpsim.data.settings import COLORS
+from mlpsim.data.settings import COLORS, ITSELF
 from mlpsim.data.spelling import spelling_key
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Skipped as Skipped
@@ -87,6 +87,18 @@ class Dataset:
             return pixels
         return [f"{pixel} {color}" for pixel in pixels for color in COLORS]
 
+    @property
+    def label_names(self) -> list[str]:
+        """Return the names of what can serve as a label: a table's columns, or other data's labels."""
+        return list(self.table.names if self.table else self.labels)
+
+    @property
+    def target_choices(self) -> dict[str, str]:
+        """Return the targets to offer, each with its title. Pictures can be their own target."""
+        own = {ITSELF: f"{ITSELF} (autoencoder)"} if self.image_size else {}
+        labels = {name: name for name in self.label_names}
+        return {**own, **labels} if self.table else {**labels, **own}  # a table lists every pixel
+
     def with_rows(self, rows: Sequence[int] | NDArray[np.int64]) -> "Dataset":
         """Return the dataset with only these examples, in this order."""
         kept = np.asarray(rows, np.int64)
@@ -106,7 +118,7 @@ class Dataset:
             raise InputError(
                 f"The images in {self.title} have no labels. Put each class in a subfolder of its own, "
                 "put it in the file names, as in cat_01.png, or add a table such as labels.csv with a column "
-                "of file names and a column of labels."
+                f"of file names and a column of labels. Or choose the target {ITSELF}, for an autoencoder."
             )
         for label in sorted(self.labels, key=lambda key: not varies(self.labels[key])):
             if name is None or spelling_key(label, "any-case") == spelling_key(name, "any-case"):

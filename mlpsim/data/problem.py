@@ -21,7 +21,7 @@ from mlpsim.data.dataset import (
 from mlpsim.data.grouping import UNUSED as UNUSED
 from mlpsim.data.grouping import draw_split, first_copies, first_equals, groups_of
 from mlpsim.data.scaling import Floats, Scaling, fit_scaling, known_means
-from mlpsim.data.settings import DataSettings
+from mlpsim.data.settings import ITSELF, DataSettings
 from mlpsim.data.spelling import guess_spelling, places_among
 from mlpsim.data.tables.columns import first_few
 from mlpsim.data.tables.examples import (
@@ -90,7 +90,8 @@ class Problem:
     @cached_property
     def skipped(self) -> list[Skipped]:
         dataset, target = self.dataset, self.coding.target
-        skipped, is_labeled = list(dataset.skipped), _has_value(dataset.labels[target])
+        skipped = list(dataset.skipped)
+        is_labeled = _has_value(self.truth if self.coding.reconstructs else dataset.labels[target])
         for row in np.flatnonzero(self.split == UNUSED).tolist():
             reason = _HELD_OUT_COPY if is_labeled[row] else why_unlabeled(dataset, target, row)
             skipped.append(Skipped(row_name(dataset, row), reason))
@@ -156,12 +157,20 @@ class Problem:
 
 def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str, ...] = ()) -> Problem:
     """Return the problem that the settings make of a dataset. Classes that it had before keep their order."""
+    reconstructs = settings.asks_for_autoencoder(dataset.label_names)
+    if reconstructs and not (settings.shape if dataset.table else dataset.image_size):
+        raise InputError(
+            f"The target {ITSELF} makes an autoencoder, which needs pictures, and {dataset.title} has none. "
+            "If each row of a table holds a picture's pixels, set its shape."
+        )
     if dataset.table:
         dataset = with_chosen_columns(dataset, settings)
-    target = dataset.label_called(None if dataset.table else settings.target)
+    target = ITSELF if reconstructs else dataset.label_called(None if dataset.table else settings.target)
     classes, truth, known = classes_and_truth(dataset, target, settings)
     if classes and sorted(classes) == sorted(earlier_classes) and not settings.versus:
         classes, truth = earlier_classes, np.array([earlier_classes.index(name) for name in classes])[truth]
+    if reconstructs:
+        _check_reconstructions(dataset)
     _check_outputs(dataset, target, len(classes))
 
     split = _split(dataset, settings, target, np.flatnonzero(known), strata_of(classes, truth))
@@ -187,6 +196,8 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
         split[splits.beyond_share(rows, strata, settings.train_share, settings.data_seed)] = SET_ASIDE
         training = split == 0
     dataset, scaling = _filled_and_scaling(dataset, training, settings)
+    if reconstructs:
+        return Problem(dataset, split, dataset.inputs, scaling, Coding.for_pixels(dataset.input_names))
     return Problem(dataset, split, truth, scaling, _fitted_coding(dataset, target, classes, truth[training]))
 
 
@@ -196,6 +207,8 @@ def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings
     if dataset.table:  # with its gaps open again
         dataset = replace(dataset, inputs=encoded_inputs(dataset)[0])
     dataset, scaling = _filled_and_scaling(dataset, training, settings)
+    if coding.reconstructs:
+        return Problem(dataset, split, dataset.inputs, scaling, coding)
     fitted = _fitted_coding(dataset, coding.target, coding.classes, problem.truth[training])
     coding = replace(coding, mean=fitted.mean, spread=fitted.spread)
     return Problem(dataset, split, problem.truth, scaling, coding)
@@ -272,6 +285,8 @@ def classes_and_truth(
     dataset: Dataset, target: str, settings: DataSettings
 ) -> tuple[tuple[str, ...], NDArray[Any], NDArray[np.bool_]]:
     """Return the classes (none for a regression), each example's truth, and which examples have one."""
+    if target == ITSELF and target not in dataset.labels:
+        return (), dataset.inputs, np.ones(len(dataset), np.bool_)
     values = dataset.labels[target]
     known = _has_value(values)
     if not known.any():
@@ -335,6 +350,17 @@ def _classes(
             f"{MOST_CLASSES:,} classes. Choose another target."
         )
     return classes, places
+
+
+def _check_reconstructions(dataset: Dataset) -> None:
+    """Refuse pictures whose reconstructions would not fit in memory beside them."""
+    examples, inputs = dataset.inputs.shape
+    most = MOST_VALUES // (_OUTPUT_WEIGHT * inputs)
+    if examples > most:
+        raise InputError(
+            f"{dataset.title} has {examples:,} pictures. For an autoencoder of {counted(inputs, 'input')}, "
+            f"the limit is {most:,}. Use fewer or smaller pictures."
+        )
 
 
 def _check_outputs(dataset: Dataset, target: str, classes: int) -> None:

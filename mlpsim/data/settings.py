@@ -1,5 +1,6 @@
 """Declares the settings that say which examples to use, and how to prepare them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -12,6 +13,7 @@ USUAL_SIZE = (32, 30)
 LONGEST_SIDE = 512
 COLORS = ("red", "green", "blue")  # the inputs of a color pixel, in their order
 Fit = Literal["stretch", "crop", "pad", "face"]
+ITSELF = "itself"  # the target of an autoencoder, which gives back the picture that it is given
 TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
 
 
@@ -42,7 +44,8 @@ class DataSettings(TableSettings):
     target: Listed = setting(
         "Target",
         "What the network learns to give: a label of the images, or a table's columns by name or by "
-        "number from 1. A table's default is its last column.",
+        "number from 1. A table's default is its last column. For any images, the target itself makes an "
+        "autoencoder, which learns to reconstruct each picture and needs no labels.",
         Effect.PREPARE,
         default=None,
         unset="auto",
@@ -212,6 +215,11 @@ class DataSettings(TableSettings):
         Effect.PREPARE,
         default=0,
     )
+
+    def asks_for_autoencoder(self, labels: Iterable[str] = ()) -> bool:
+        """Return whether the target is the picture itself. A label or column of that name comes first."""
+        is_asked = (self.target or "").strip().casefold() == ITSELF
+        return is_asked and ITSELF not in (name.strip().casefold() for name in labels)
 
     @property
     def channels(self) -> int:

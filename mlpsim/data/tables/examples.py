@@ -63,14 +63,20 @@ def with_chosen_columns(dataset: Dataset, settings: DataSettings) -> Dataset:
     check_size(len(table), sum(column.width for column in columns))
     dataset = replace(dataset, schema=tuple(columns))
     inputs, notes = encoded_inputs(dataset)
-    places = table.places(settings.target) or [i for i, c in enumerate(columns) if c.kind == "target"]
-    training = with_known_cells(training, columns)
-    label = label_of(with_known_cells(table, columns), training, places, settings)
-    name = table.names[places[0]]
-    is_stated = settings.task or settings.versus or name in table.numeric + table.categorical
-    if len(places) == 1 and not is_stated and (note := task_note(name, training.cells[places[0]], label)):
-        notes.insert(0, note)
-    labels = {", ".join(table.names[place] for place in places): label}
+    places = [place for place, column in enumerate(columns) if column.kind == "target"]
+    if settings.asks_for_autoencoder(table.names):
+        labels: dict[str, NDArray[Any]] = {
+            columns[place].name: as_text(columns[place].known(table.cells[place])) for place in places
+        }
+    else:
+        places = table.places(settings.target) or places
+        training = with_known_cells(training, columns)
+        label = label_of(with_known_cells(table, columns), training, places, settings)
+        name = table.names[places[0]]
+        is_stated = settings.task or settings.versus or name in table.numeric + table.categorical
+        if len(places) == 1 and not is_stated and (note := task_note(name, training.cells[places[0]], label)):
+            notes.insert(0, note)
+        labels = {", ".join(table.names[place] for place in places): label}
     if groups := table.places(settings.group_by):
         labels.setdefault(table.names[groups[0]], as_text(table.cells[groups[0]]))
     return replace(

@@ -57,7 +57,12 @@ def guess_columns(table: Table, settings: DataSettings) -> list[Column]:
         for place, column in enumerate(columns)
         if place not in ignored
     }
-    target_places = table.places(settings.target) or _default_targets(table, reasons)
+    if settings.shape and settings.asks_for_autoencoder(table.names):
+        # A column beyond the pixels is a label, which an autoencoder does not learn but is shown with.
+        has_label = sum(not why for why in reasons.values()) > settings.shape[0] * settings.shape[1]
+        target_places = _default_targets(table, reasons) if has_label else []
+    else:
+        target_places = table.places(settings.target) or _default_targets(table, reasons)
     reasons = {place: why for place, why in reasons.items() if place not in target_places}
     if all(reasons.values()):  # x = 1, 2, 3 looks like row numbers
         numbers = [

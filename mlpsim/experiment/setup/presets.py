@@ -10,6 +10,7 @@ from typing import Any
 
 from mlpsim.data.builtins import DRAWN_FACES
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
+from mlpsim.data.settings import ITSELF
 from mlpsim.errors import unknown_name
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.defaults import COURSE_RATE
@@ -42,6 +43,8 @@ class Preset:
 def with_course_network(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return the settings of a preset or a lesson. On the course's faces, they begin from its network."""
     if str(settings.get("source", DRAWN_FACES)).lower() not in (ANY_FACES, DRAWN_FACES, CMU_FACES):
+        return dict(settings)
+    if settings.get("target") == ITSELF:  # an autoencoder has a network of its own
         return dict(settings)
     method = METHODS[_method_of(settings)]
     left_to_method = method.own_meanings | method.defaults.keys()
