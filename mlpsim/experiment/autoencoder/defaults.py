@@ -40,4 +40,5 @@ def carried_over(chosen: Collection[str]) -> set[str]:
 
     A network and a rate that suit a label would not suit the pixels, so only the data and the seed stay.
     """
-    return {key for key in chosen if key in DataSettings.controls() or key == "seed"} - {"scale", "components"}
+    staying = {*DataSettings.controls(), "seed"} - {"scale", "components"}
+    return staying.intersection(chosen)

@@ -10,8 +10,8 @@ from typing import Any
 
 from mlpsim.data.builtins import DRAWN_FACES
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
-from mlpsim.data.settings import ITSELF
 from mlpsim.errors import unknown_name
+from mlpsim.experiment.autoencoder.defaults import carried_over
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.defaults import COURSE_RATE
 from mlpsim.learning.methods import METHODS, not_carried_over
@@ -34,9 +34,11 @@ class Preset:
         return with_course_network(self.written)
 
     def settings_under(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
-        """Return its settings, without those that would not suit another method that the user has chosen."""
+        """Return its settings, without those that would not suit the method or target that the user chose."""
         own, settings = _method_of(self.written), self.settings
         dropped = not_carried_over(own, _method_of({"method": own, **chosen}))
+        if _is_autoencoder({**self.written, **chosen}) != _is_autoencoder(self.written):
+            dropped |= settings.keys() - carried_over(settings)
         return {key: value for key, value in settings.items() if key not in dropped}
 
 
@@ -44,11 +46,15 @@ def with_course_network(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Return the settings of a preset or a lesson. On the course's faces, they begin from its network."""
     if str(settings.get("source", DRAWN_FACES)).lower() not in (ANY_FACES, DRAWN_FACES, CMU_FACES):
         return dict(settings)
-    if settings.get("target") == ITSELF:  # an autoencoder has a network of its own
+    if _is_autoencoder(settings):  # an autoencoder has a network of its own
         return dict(settings)
     method = METHODS[_method_of(settings)]
     left_to_method = method.own_meanings | method.defaults.keys()
     return {**{key: value for key, value in COURSE_NETWORK.items() if key not in left_to_method}, **settings}
+
+
+def _is_autoencoder(settings: Mapping[str, Any]) -> bool:
+    return Experiment().updated({"target": settings.get("target")}).asks_for_autoencoder()
 
 
 def _method_of(settings: Mapping[str, Any]) -> str:
