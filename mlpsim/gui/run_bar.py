@@ -98,8 +98,7 @@ class RunBar(QFrame):
         self._to_end.hide()
         self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
         self._score_row = row(*self._figures, on=self._scores, spacing=0)
-        self._grid = QGridLayout()
-        column(on=self, margins=(12, 7, 12, 7)).addLayout(self._grid)
+        self._grid = QGridLayout(self)
         self._grid.addWidget(self._controls, 0, 0)
         self._grid.addWidget(self._scores, 0, 1)
         self._grid.addWidget(self._walkthroughs, 0, 2, Qt.AlignmentFlag.AlignRight)
@@ -136,6 +135,7 @@ class RunBar(QFrame):
         """Put the figures on a row of their own if they do not fit beside the buttons."""
         gap, spacing = theme.px(_GAP), theme.px(_SPACING)
         if self._grid.horizontalSpacing() != gap:
+            self._grid.setContentsMargins(*map(theme.px, (12, 7, 12, 7)))
             self._grid.setHorizontalSpacing(gap)
             self._grid.setVerticalSpacing(theme.px(3))
         widths = [figure.needed_width for figure in self._figures]
@@ -155,6 +155,7 @@ class RunBar(QFrame):
             self._wrapped = wrapped
             self._grid.removeWidget(self._scores)
             self._grid.addWidget(self._scores, *((1, 0, 1, 3) if wrapped else (0, 1, 1, 1)))
+            self._grid.activate()  # or the window would be painted once with the bar at its old height
 
     def _command(self, text: str, command: Command, role: str = "") -> Button:
         return button(text, lambda: self._session.edit(self._session.frame, command), role)

@@ -51,6 +51,7 @@ def launch(paths: list[str], run: Run | None = None) -> int:
     application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
         window = open_window(paths, run)
+        window.session.trainer.compiles_ahead = True
         share_interpreter(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())
