@@ -72,9 +72,19 @@ def separable(count: int, noise: float, random: Generator) -> Sample:
 
 
 def sine(count: int, noise: float, random: Generator) -> Sample:
-    # One point in each of `count` equal stretches, so that a small sample leaves no wide gap.
-    x = (np.arange(count) + random.uniform(size=count)) / count * 2 * np.pi - np.pi
+    x = _evenly_spread(count, random) * 2 * np.pi - np.pi
     return x[:, None], _with_noise(np.sin(x), noise, random)
+
+
+def jump(count: int, noise: float, random: Generator) -> Sample:
+    """Draw a line that falls gently from x = −2 to 2, except that it jumps up by 2 at x = 0."""
+    x = _evenly_spread(count, random) * 4 - 2
+    return x[:, None], _with_noise(np.where(x < 0, -1, 1) - x / 4, noise, random)
+
+
+def _evenly_spread(count: int, random: Generator) -> NDArray[np.float64]:
+    """Return one number from each of `count` equal stretches of 0 to 1, which leaves no wide gap."""
+    return (np.arange(count) + random.uniform(size=count)) / count
 
 
 def bump(count: int, noise: float, random: Generator) -> Sample:
