@@ -41,7 +41,8 @@ LINUX_LIBRARIES_TO_TAKE = [
 
 def modules_imported_by_name() -> list[str]:
     """Return the modules that PyInstaller cannot find by reading import statements."""
-    return [*collect_submodules("mlpsim"), *collect_submodules("chardet"), "mlpsim_resources"]
+    others = ["mlpsim_resources", "numba._devicearray", "skimage.data"]
+    return [*collect_submodules("mlpsim"), *collect_submodules("chardet"), *others]
 
 
 def data_files() -> list[tuple[str, str]]:

@@ -16,7 +16,16 @@ python=$PWD/build/windows-python
 set_up() {
     # Debian 12's Wine 8 cannot start Qt, so Wine 10 comes from Debian 13.
     sh bundle/debian-root.sh create "$root" wine wine64 fonts-dejavu-core fonts-liberation
-    [ ! -d "$python/licenses" ] || return 0
+    [ -d "$python/licenses" ] || fetch_python
+    # Wine's own C runtime lacks functions that NumPy calls, so it gets Microsoft's, as any Windows has it.
+    if ! cmp -s "$python/ucrtbase.dll" "$root/w/prefix/drive_c/windows/system32/ucrtbase.dll"; then
+        wine wineboot --init
+        sh bundle/debian-root.sh run "$root" --mount "$python" /w/py \
+            cp /w/py/ucrtbase.dll /w/prefix/drive_c/windows/system32/
+    fi
+}
+
+fetch_python() {
     if ! command -v micromamba >/dev/null; then
         echo "Python for Windows is fetched with micromamba, which is missing. See https://mamba.readthedocs.io" >&2
         exit 1
@@ -61,7 +70,7 @@ build)
     unpacked=$(mktemp -d)
     trap 'rm -rf "$unpacked"' EXIT
     python3 -m zipfile --extract $ARCHIVE "$unpacked"
-    packages= search_path=
+    packages='' search_path=''
     wine "Z:$place/mlpsim/mlpsim.exe" self-test
     ;;
 test)
