@@ -10,6 +10,7 @@ import numpy as np
 from mlpsim.data.dataset import Dataset, Report
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.generators import puzzles
+from mlpsim.data.generators.digits import draw_digits
 from mlpsim.data.generators.drawn_faces import draw_faces
 from mlpsim.data.generators.roads.views import road_examples
 from mlpsim.data.settings import DataSettings
@@ -35,6 +36,11 @@ class Builtin:
 def _faces(title: str, settings: DataSettings, report: Report) -> Dataset:
     count, noise = _count_and_noise(settings)
     return draw_faces(title, count, settings.size, noise, settings.data_seed, report)
+
+
+def _digits(title: str, settings: DataSettings, report: Report) -> Dataset:
+    count, noise = _count_and_noise(settings)
+    return draw_digits(title, count, settings.size, noise, settings.data_seed, report)
 
 
 def _count_and_noise(settings: DataSettings) -> tuple[int, float]:
@@ -107,6 +113,12 @@ BUILTINS = {
         "Drawn heads of 20 invented people, with pose, eyes, person and expression labels.",
         {"examples": 640, "data_noise": 0.03, "scale": "none", "output_activation": "sigmoid"},
         _faces,
+    ),
+    "drawn-digits": Builtin(
+        "Synthetic digits",
+        "The digits 0 to 9, written by a simulated pen in many hands.",
+        {"examples": 2000, "data_noise": 0, "size": (20, 20), "hidden": 40, "epochs": 30},
+        _digits,
     ),
     "and": _gate("AND", "Both inputs are on.", "0001"),
     "or": _gate("OR", "At least one input is on.", "0111"),

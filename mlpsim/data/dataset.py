@@ -15,7 +15,7 @@ from mlpsim.data.settings import COLORS, ITSELF
 from mlpsim.data.spelling import spelling_key
 from mlpsim.data.tables.columns import Column
 from mlpsim.data.tables.table import Skipped as Skipped
-from mlpsim.data.tables.table import Table, present
+from mlpsim.data.tables.table import Table, as_text, present
 from mlpsim.errors import InputError, unknown_name
 
 SPLITS = ("train", "validation", "test")
@@ -98,6 +98,11 @@ class Dataset:
         own = {ITSELF: f"{ITSELF} (autoencoder)"} if self.image_size else {}
         labels = {name: name for name in self.label_names}
         return {**own, **labels} if self.table else {**labels, **own}  # a table lists every pixel
+
+    def main_label(self, row: int) -> str:
+        """Return an example's value of the first label, or its name if there is no label of single values."""
+        values = next((values for values in self.labels.values() if values.ndim == 1), None)
+        return self.names[row] if values is None else str(as_text(values[row : row + 1])[0])
 
     def with_rows(self, rows: Sequence[int] | NDArray[np.int64]) -> "Dataset":
         """Return the dataset with only these examples, in this order."""

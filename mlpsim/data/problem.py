@@ -1,6 +1,6 @@
 """Makes a dataset ready to learn from: it chooses a target, splits the examples and scales the inputs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +33,7 @@ from mlpsim.data.tables.examples import (
 )
 from mlpsim.data.tables.table import as_text
 from mlpsim.data.words import counted
+from mlpsim.data.wrong_labels import LabelShifts, draw_label_shifts
 from mlpsim.errors import InputError, unknown_name
 
 MOST_CLASSES = 2000
@@ -69,6 +70,22 @@ class Problem:
     truth: NDArray[Any]  # for each example, its class number or the number to predict
     scaling: Scaling
     coding: Coding
+    label_shifts: LabelShifts | None = field(default=None, kw_only=True)  # for training examples only
+
+    @cached_property
+    def has_wrong_label(self) -> NDArray[np.bool_]:
+        """Return for each example whether it is trained with a wrong class on purpose."""
+        if self.label_shifts is None:
+            return np.zeros(len(self.split), np.bool_)
+        return np.asarray((self.label_shifts != 0) & (self.split == 0))
+
+    @cached_property
+    def labels(self) -> NDArray[Any]:
+        """Return each example's truth, but with the wrong class where one is given on purpose."""
+        if self.label_shifts is None:
+            return self.truth
+        shifted = (self.truth + self.label_shifts) % len(self.coding.classes)
+        return np.where(self.has_wrong_label, shifted, self.truth)
 
     @cached_property
     def parts(self) -> dict[str, Part]:
@@ -76,7 +93,7 @@ class Problem:
         for place, name in enumerate(PARTS if (self.split == len(SPLITS)).any() else SPLITS):
             rows = np.flatnonzero(self.split == place)
             inputs = self.scaling.apply(self.dataset.inputs[rows])
-            parts[name] = Part(rows, inputs, self.coding.targets(self.truth[rows]), self.truth[rows])
+            parts[name] = Part(rows, inputs, self.coding.targets(self.labels[rows]), self.labels[rows])
         return parts
 
     @property
@@ -108,6 +125,8 @@ class Problem:
                     f"Training has no example of {first_few([classes[place] for place in unseen])}, so the "
                     f"network cannot learn that answer. See {row_name(self.dataset, rows[0])}."
                 )
+        if wrong := int(self.has_wrong_label.sum()):
+            notes.append(f"A wrong label is given on purpose to {counted(wrong, 'training example')}.")
         return notes + self._notes_on_copies()
 
     @property
@@ -141,7 +160,10 @@ class Problem:
     def with_rows(self, kept: NDArray[np.bool_]) -> "Problem":
         """Return the problem with only the examples that `kept` marks, scaled and coded as before."""
         dataset = self.dataset.with_rows(np.flatnonzero(kept))
-        return replace(self, dataset=dataset, split=self.split[kept], truth=self.truth[kept])
+        shifts = None if self.label_shifts is None else self.label_shifts[kept]
+        return replace(
+            self, dataset=dataset, split=self.split[kept], truth=self.truth[kept], label_shifts=shifts
+        )
 
     def with_targets(self, low: float, high: float, output_per_class: bool) -> "Problem":
         coding = replace(self.coding, low=low, high=high, output_per_class=output_per_class)
@@ -198,7 +220,9 @@ def prepare(dataset: Dataset, settings: DataSettings, earlier_classes: tuple[str
     dataset, scaling = _filled_and_scaling(dataset, training, settings)
     if reconstructs:
         return Problem(dataset, split, dataset.inputs, scaling, Coding.for_pixels(dataset.input_names))
-    return Problem(dataset, split, truth, scaling, _fitted_coding(dataset, target, classes, truth[training]))
+    coding = _fitted_coding(dataset, target, classes, truth[training])
+    shifts = draw_label_shifts(training, len(classes), settings.wrong_labels, settings.data_seed)
+    return Problem(dataset, split, truth, scaling, coding, label_shifts=shifts)
 
 
 def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings) -> Problem:
@@ -211,7 +235,8 @@ def with_split(problem: Problem, split: NDArray[np.int8], settings: DataSettings
         return Problem(dataset, split, dataset.inputs, scaling, coding)
     fitted = _fitted_coding(dataset, coding.target, coding.classes, problem.truth[training])
     coding = replace(coding, mean=fitted.mean, spread=fitted.spread)
-    return Problem(dataset, split, problem.truth, scaling, coding)
+    shifts = draw_label_shifts(training, len(coding.classes), settings.wrong_labels, settings.data_seed)
+    return Problem(dataset, split, problem.truth, scaling, coding, label_shifts=shifts)
 
 
 def strata_of(classes: tuple[str, ...], truth: NDArray[Any]) -> NDArray[Any]:

@@ -150,6 +150,15 @@ class DataSettings(TableSettings):
         default=100,
         place="Data more",
     )
+    wrong_labels: Share = setting(
+        "Wrong labels",
+        "Percent of the training examples that are given another class on purpose, to see how learning "
+        "copes. Validation and test examples keep their true classes. Try 10 to 30.",
+        Effect.PREPARE,
+        default=0,
+        needs=("classes",),
+        place="Data more",
+    )
     group_by: Listed = setting(
         "Keep together",
         "Keeps all examples with the same value of this label, such as one person's, in one split.",
@@ -211,7 +220,7 @@ class DataSettings(TableSettings):
     )
     data_seed: Annotated[int, Field(ge=0, lt=2**32)] = setting(
         "Data seed",
-        "Draws the split and any generated examples. Any whole number.",
+        "Draws the split, any wrong labels and any generated examples. Any whole number.",
         Effect.PREPARE,
         default=0,
     )

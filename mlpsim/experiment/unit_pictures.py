@@ -10,6 +10,7 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.painting import unpainted
+from mlpsim.network.network import Network
 
 InputKind = Literal["image", "plane", "named"]
 
@@ -26,7 +27,7 @@ def weight_pictures(evaluation: Evaluation) -> list[Floats]:
 
     A deeper unit is the weighted sum of the pictures that feed it.
     """
-    network, problem = evaluation.network, evaluation.run.problem
+    network, problem = _pictured_part(evaluation), evaluation.run.problem
     on_inputs = np.zeros((network.places[-1].stop - network.inputs, network.inputs), np.float32)
     pictures = []
     for layer, units in network.placed_layers():
@@ -43,7 +44,7 @@ def weight_pictures(evaluation: Evaluation) -> list[Floats]:
 
 def unreached_pixels(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
     """Return the pixels of the `weight_pictures` from which pruning has left no path to the unit."""
-    network, problem = evaluation.network, evaluation.run.problem
+    network, problem = _pictured_part(evaluation), evaluation.run.problem
     assert problem.dataset.image_size
     if problem.scaling.axes is not None or all(layer.exists is None for layer in network.layers):
         return [None] * len(network.layers)
@@ -60,6 +61,14 @@ def unreached_pixels(evaluation: Evaluation) -> list[NDArray[np.bool_] | None]:
             of_layer[:] = of_layer + exists[:, direct:-1] @ reached[fed_by] > 0
         holes.append((of_layer == 0).reshape(len(of_layer), height, width, -1).all(axis=-1))
     return holes
+
+
+def _pictured_part(evaluation: Evaluation) -> Network:
+    """Return the network without an autoencoder's outputs, which would make a picture for every pixel."""
+    network = evaluation.network
+    if evaluation.run.problem.coding.reconstructs and len(network.layers) > 1:
+        return Network(network.inputs, network.layers[:-1])
+    return network
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,13 +71,20 @@ def _encoded_like(more: Dataset, table: Table, problem: Problem) -> Dataset:
     inputs = problem.scaling.filled(inputs)
     if problem.scaling.fill is None:
         inputs = np.where(np.isnan(inputs), ours.inputs[problem.train.rows].mean(0), inputs)
-    label = label_as_in(problem.coding, table, columns)
-    return replace(more, inputs=inputs.astype(ours.inputs.dtype), labels={target: label}, table=table)
+    if problem.coding.reconstructs:
+        labels = {
+            name: cells for name, cells in zip(table.names, table.cells, strict=True) if name in ours.labels
+        }
+    else:
+        labels = {target: label_as_in(problem.coding, table, columns)}
+    return replace(more, inputs=inputs.astype(ours.inputs.dtype), labels=labels, table=table)
 
 
 def _truth(problem: Problem, more: Dataset) -> tuple[NDArray[np.bool_], NDArray[Any]]:
     """Return which examples have a value for the target, and those values as the run codes them."""
     coding = problem.coding
+    if coding.reconstructs:
+        return np.ones(len(more), np.bool_), more.inputs
     values = more.labels.get(coding.target, np.full(len(more), ""))
     if not coding.classes:
         numbers = as_floats(values)

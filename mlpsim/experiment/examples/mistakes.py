@@ -120,13 +120,13 @@ def _columns(problem: Problem) -> dict[str, Callable[[], NDArray[Any]]]:
     """Return, by name, a function that gives each example's text or number."""
     dataset, coding = problem.dataset, problem.coding
     columns: dict[str, Callable[[], NDArray[Any]]] = {}
-    if not dataset.table:
+    if coding.reconstructs or not dataset.table:
         for name, label in dataset.labels.items():
             if name != coding.target and label.ndim == 1 and varies(label):
                 columns[name] = label.copy
     if coding.classes:
         columns["true class"] = lambda: np.array(coding.classes)[problem.truth]
-    else:
+    elif not coding.reconstructs:
         truth = problem.truth.reshape(len(dataset), -1)
         for name, numbers in zip(coding.numbers or [coding.target], truth.T, strict=True):
             columns[f"true {name}"] = numbers.copy

@@ -1,4 +1,4 @@
-"""A picture with what the user has done to it: paint, a shift and mirroring."""
+"""A picture with what the user has done to it: paint, a shift, mirroring and a perturbation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.hidden_space.drawing import Drawing
 
 _INKS = {"dark": 0.0, "light": 1.0, "erase": np.nan}
 _WIDTHS = {"fine": 0.0, "medium": 0.1, "broad": 0.2}  # of the picture's width
@@ -20,6 +21,9 @@ class EditedPicture:
     right: int = 0
     down: int = 0
     mirrored: bool = False
+    drawing: Drawing | None = None  # what `picture` was made from, unless it is an example
+    signs: Floats | None = None  # of an adversarial perturbation, in one row; it is added last
+    step: float = 0.0
 
     @classmethod
     def of(cls, picture: Floats) -> "EditedPicture":
@@ -33,7 +37,14 @@ class EditedPicture:
 
     @property
     def pixels(self) -> Floats:
-        """The picture with its edits. A shift repeats the pixels at the edge that it uncovers."""
+        """The picture with all its edits."""
+        if self.signs is None:
+            return self.unperturbed
+        return perturbed(self.unperturbed, self.signs.reshape(self.picture.shape), self.step)
+
+    @property
+    def unperturbed(self) -> Floats:
+        """The picture with the other edits. A shift repeats the pixels at the edge that it uncovers."""
         height, width = self.picture.shape[:2]
         picture = self.picture[:, ::-1] if self.mirrored else self.picture
         margins = [(height, height), (width, width), (0, 0)]
@@ -44,12 +55,14 @@ class EditedPicture:
     def description(self) -> str:
         """The edits in words, which is empty if there are none."""
         applies = {
+            "drawn": self.drawing is not None,
             "painted": np.isfinite(self.paint).any(),
             "mirrored": self.mirrored,
             f"{-self.right} left": self.right < 0,
             f"{self.right} right": self.right > 0,
             f"{-self.down} up": self.down < 0,
             f"{self.down} down": self.down > 0,
+            f"perturbed by {self.step:.3f}": self.signs is not None,
         }
         return ", ".join(text for text in applies if applies[text])
 
@@ -67,6 +80,12 @@ class EditedPicture:
 
     def flipped(self) -> "EditedPicture":
         return replace(self, paint=self.paint[:, ::-1], right=-self.right, mirrored=not self.mirrored)
+
+
+def perturbed(pixels: Floats, signs: Floats, step: float | Floats) -> Floats:
+    """Return the pixels moved by `step` along their signs, but no further than black or white."""
+    moved = pixels + np.asarray(step, pixels.dtype) * signs
+    return np.clip(moved, np.minimum(pixels, 0), np.maximum(pixels, 1))
 
 
 def brush_radius(width: str, picture_width: int) -> float:

@@ -172,7 +172,9 @@ class LabelEditor(ChoiceEditor):
 
     def choices(self, run: Run) -> Mapping[str, str]:
         dataset = run.problem.dataset
-        return {name: name for name in (dataset.table.names if dataset.table else dataset.labels)}
+        return (
+            dataset.target_choices if self.key == "target" else {name: name for name in dataset.label_names}
+        )
 
 
 class ClassEditor(ChoiceEditor):

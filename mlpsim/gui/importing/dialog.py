@@ -37,7 +37,9 @@ def summary(run: Run) -> str:
     problem, classes = run.problem, run.problem.coding.classes
     examples = counted(sum(map(len, problem.parts.values())), "example")
     kind = f"{len(classes):,} classes ({first_few(classes, 4)})" if classes else "a number"
-    if problem.coding.numbers:
+    if problem.coding.reconstructs:
+        kind = "an autoencoder learns to give back each picture"
+    elif problem.coding.numbers:
         kind = counted(len(problem.coding.numbers), "number")
     inputs = counted(problem.dataset.inputs.shape[1], "input")
     return f"{examples} of {inputs}. The target is {problem.coding.target}: {kind}."

@@ -88,7 +88,7 @@ def _settings_that_apply(preview: Preview) -> set[str]:
         source = Path(draft.chosen["source"])
         may_be_text = draft.text is not None or (source.is_file() and not holds_files(source))
         return set(_FILE if may_be_text else _PHOTOS)
-    shown = {"target", "task"} if run else {"target"}
+    shown = {"target", "task"} if run and not run.problem.coding.reconstructs else {"target"}
     if dataset.given_split is None or dataset.draws_validation:
         shown.add("split")
     if run and (len(run.problem.coding.classes) > 2 or run.experiment.versus):
@@ -121,7 +121,7 @@ def _list_entries(key: str, text: str, automatic: str, preview: Preview) -> tupl
         return {"": automatic, **choices}, text
     if key != "target" or text:
         return choices, text
-    if preview.dataset and preview.dataset.table and not (preview.run or preview.draft.sheet):
+    if preview.dataset and not (preview.run or preview.draft.sheet):
         return {"": "choose one", **choices}, ""  # the guess led to no run
     return choices, next((each.name for each in preview.columns if each.kind == "target"), "")
 
@@ -132,7 +132,7 @@ def _choices(key: str, preview: Preview) -> dict[str, str]:
     if key == "target" and preview.draft.sheet:
         return {name: name for name in preview.draft.sheet.names}
     if key == "target" and dataset:
-        return {name: name for name in (table.names if table else dataset.labels)}
+        return dataset.target_choices
     if key == "versus" and run:
         return {name: name for name in target_classes(run)}
     if key == "color":

@@ -49,4 +49,6 @@ def picture_icon(pixels: Floats, image_size: tuple[int, int] | None, size: QSize
 def example_label(shown: Preview, example: int) -> str:
     if shown.run is None or shown.run.problem.split[example] < 0:
         return "no label"
+    if shown.run.problem.coding.reconstructs:
+        return shown.run.problem.dataset.main_label(example)
     return shown.run.problem.coding.describe(shown.run.problem.truth[example])

@@ -6,6 +6,8 @@ from mlpsim.gui.pages import train_neurons
 from mlpsim.gui.pages.page import Arrangement, Page
 from mlpsim.gui.views.annealing.annealing import AnnealingView
 from mlpsim.gui.views.annealing.rates import RatesView
+from mlpsim.gui.views.autoencoder.network import AutoencoderView
+from mlpsim.gui.views.autoencoder.reconstructions import PixelErrorsView, ReconstructionsView
 from mlpsim.gui.views.cascade.cascade import CascadeView
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.ensembles.emphasis import EmphasisView, HeaviestView
@@ -34,7 +36,15 @@ def _arrange(frame: Frame) -> Arrangement:
 def _network(frame: Frame) -> type[Canvas]:
     if frame.run.method.grows:
         return CascadeView
-    return UnitView if frame.unit else NetworkView
+    if frame.unit:
+        return UnitView
+    return AutoencoderView if frame.problem.coding.reconstructs else NetworkView
+
+
+def _confusion(frame: Frame) -> type[Canvas]:
+    if frame.problem.coding.reconstructs:
+        return PixelErrorsView
+    return ConfusionView if frame.problem.coding.classes else FitView
 
 
 def _output(frame: Frame) -> type[Canvas]:
@@ -46,8 +56,8 @@ PAGE = Page(
     {
         "network": _network,
         "error": TimelineView,
-        "examples": ExamplesView,
-        "confusion": lambda frame: ConfusionView if frame.problem.coding.classes else FitView,
+        "examples": lambda frame: ReconstructionsView if frame.problem.coding.reconstructs else ExamplesView,
+        "confusion": _confusion,
         "mistakes": MistakesView,
         "output": _output,
         "heatmaps": ContactSheet,

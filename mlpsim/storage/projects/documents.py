@@ -112,7 +112,7 @@ def _check_fit(run: Run) -> None:
         and (not dataset.table or len(dataset.table.names) == len(dataset.table.cells) == len(dataset.schema))
         and (not dataset.table or sum(column.width for column in dataset.schema) == dataset.inputs.shape[1])
         and len(problem.coding.output_names) == run.state.network.layers[-1].units
-        and problem.coding.target in dataset.labels
+        and (problem.coding.reconstructs or problem.coding.target in dataset.labels)
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
         and run.state.epoch == run.history.epochs[-1]
         and len(run.restore_points) > 0

@@ -34,12 +34,17 @@ class PointMarker(NamedTuple):
     rgb: int
     hollow: bool
     background: str
+    ring: str | None = None  # the color of the ring around an example with a wrong label
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
         color, background, radius = QColor(self.rgb), QColor(self.background), self.radius
         painter.setBrush(background if self.hollow else color)
         painter.setPen(QPen(color, 1.3) if self.hollow else QPen(background, 0.7))
         painter.drawPolygon(placed(SHAPES[self.shape].filled, QPointF(x, y), 2.2 * radius))
+        if self.ring:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(QColor(self.ring), 1.5))
+            painter.drawEllipse(QPointF(x, y), radius + 3, radius + 3)
 
 
 class PointsPlot(Plot):
@@ -76,7 +81,7 @@ class PointsPlot(Plot):
     def color_of(self, row: int) -> QColor:
         problem = self.frame.problem
         if problem.coding.classes:
-            return QColor(theme.class_color(problem.truth[row]))
+            return QColor(theme.class_color(problem.labels[row]))
         return QColor(theme.colors.validation if problem.split[row] else theme.colors.training)
 
     def annotate(self, sketch: Sketch) -> None:
@@ -95,11 +100,11 @@ class PointsPlot(Plot):
         painter.drawPixmap(QPointF(), self._pixmap(rows, places))
 
     def about(self, point: QPointF) -> str:
-        row = self._nearest(point)
+        row = self.nearest(point)
         return self.about_place(self.to_data(point)) if row is None else about_example(self.frame, row)
 
     def click(self, point: QPointF) -> None:
-        if (row := self._nearest(point)) is not None:
+        if (row := self.nearest(point)) is not None:
             self.select_example(row)
 
     def move_pointer(self, way: QPointF) -> bool:
@@ -118,7 +123,7 @@ class PointsPlot(Plot):
         down = inside.top() + inside.height() * np.clip((top - y) / (top - bottom), 0, 1)
         return np.asarray(rows, np.int64), np.stack([across, down], axis=1)
 
-    def _nearest(self, point: QPointF) -> int | None:
+    def nearest(self, point: QPointF) -> int | None:
         rows, places = self._places()
         distances = np.hypot(*(places - (point.x(), point.y())).T)
         return int(rows[distances.argmin()]) if distances.min(initial=np.inf) < 7 else None
@@ -143,6 +148,7 @@ class PointsPlot(Plot):
 
     def mark_of(self, row: int, among: int) -> PointMarker:
         problem, radius = self.frame.problem, _RADII[bisect((20, 600), among)]
-        shape = MARKS[problem.truth[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
+        shape = MARKS[problem.labels[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
         is_held_out = bool(problem.split[row])
-        return PointMarker(shape, radius, self.color_of(row).rgb(), is_held_out, theme.colors.card)
+        ring = theme.colors.wrong if problem.has_wrong_label[row] else None
+        return PointMarker(shape, radius, self.color_of(row).rgb(), is_held_out, theme.colors.card, ring)

@@ -58,7 +58,7 @@ class EmphasisView(PaintableOutputView):
         return Points(rows[:count], x[:count], y[:count])
 
     def about(self, point: QPointF) -> str:
-        row, usual = self._nearest(point), super().about(point)
+        row, usual = self.nearest(point), super().about(point)
         return f"{usual}\nweight {self.weights.text(row)}" if usual and row is not None else usual
 
     def _draw_points(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:

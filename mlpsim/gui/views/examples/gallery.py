@@ -73,9 +73,11 @@ class ExampleGallery(Listing):
     def draw_cell(self, sketch: Sketch, index: int, rect: QRectF) -> None:
         frame, row = self.frame, int(self.rows[index])
         if frame.problem.dataset.image_size:
-            drawn = self._draw_photo(sketch, index, rect)
+            drawn = self.draw_photo(sketch, index, rect)
         else:
             drawn = self.draw_line(sketch, row, rect, self.is_mistake(index)).adjusted(2, 2, -2, -2)
+        if frame.problem.has_wrong_label[row]:
+            sketch.box(drawn, edge=theme.colors.wrong, radius=2, width=2)
         if row == frame.example and not hints.is_drawing_figure():
             sketch.ring(drawn)
         split = split_of(frame, row)
@@ -83,7 +85,7 @@ class ExampleGallery(Listing):
         select = partial(self.select_example, row) if can_be_answered else None
         self.spots.append(Spot(row, rect, lambda _: about_example(frame, row), select))
 
-    def _draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
+    def draw_photo(self, sketch: Sketch, index: int, rect: QRectF) -> QRectF:
         dataset, (first, second) = self.frame.problem.dataset, self.captions(index)
         assert dataset.image_size
         room = rect.adjusted(4, 3, -4, 3 - _CAPTIONS_HEIGHT)
@@ -123,6 +125,8 @@ class ExamplesView(ExampleGallery):
         order = f"{counted(mistakes, 'mistake')} first" if mistakes else "no mistakes"
         if not self.frame.problem.coding.classes:
             order = "largest misses first"
+        if self.frame.problem.has_wrong_label[self.rows].any():
+            order += "; wrong labels are framed"
         return "Examples", f"{order}; click one to run it through the network"
 
     def draw(self, sketch: Sketch) -> None:
@@ -148,6 +152,8 @@ class ExamplesView(ExampleGallery):
     def captions(self, index: int) -> tuple[str, str]:
         evaluation, problem, place = self.frame.evaluation, self.frame.problem, self._places[index]
         said = target_text(problem, evaluation.answers[place])
+        if problem.has_wrong_label[self.rows[index]]:
+            return f"said: {said}", f"label: {target_text(problem, evaluation.part.truth[place])}"
         if problem.coding.classes and not self.is_mistake(index):
             return said, ""
         return f"said: {said}", f"true: {target_text(problem, evaluation.part.truth[place])}"
@@ -166,7 +172,7 @@ class ExamplesView(ExampleGallery):
             widest = f"xx{truth.widest}" if coding.classes else f"−{truth.widest}"
             fields.append(ListColumn("said", partial(said, style, target), widest, truth.numeric))
             fields.append(replace(truth, name=f"true {truth.name}" if len(truths) > 1 else "true"))
-        return fields
+        return fields + _wrong_label_fields(frame.problem)
 
 
 class BrowserView(ExampleGallery):
@@ -199,6 +205,10 @@ class BrowserView(ExampleGallery):
         split = split_of(self.frame, row)
         if split == "unused":
             return "no label", split
+        if problem.coding.reconstructs:
+            return problem.dataset.main_label(row), split
+        if problem.has_wrong_label[row]:
+            return target_text(problem, problem.labels[row]), "wrong label"
         return target_text(problem, problem.truth[row], exact=True), split
 
     def own_fields(self, frame: Frame) -> list[ListColumn]:
@@ -206,7 +216,18 @@ class BrowserView(ExampleGallery):
         if table := frame.problem.dataset.table:
             widest = str(table.lines.max())
             fields.insert(0, ListColumn("row", lambda row: str(table.lines[row]), widest, numeric=True))
-        return fields + _truth_fields(frame.problem, exact=True)
+        return fields + _truth_fields(frame.problem, exact=True) + _wrong_label_fields(frame.problem)
+
+
+def _wrong_label_fields(problem: Problem) -> list[ListColumn]:
+    """Return a field for the labels that are wrong on purpose, if there are any."""
+    if not problem.has_wrong_label.any():
+        return []
+
+    def text(row: int) -> str:
+        return target_text(problem, problem.labels[row]) if problem.has_wrong_label[row] else ""
+
+    return [ListColumn("wrong label", text, max(problem.coding.classes, key=len))]
 
 
 def _truth_fields(problem: Problem, exact: bool) -> list[ListColumn]:

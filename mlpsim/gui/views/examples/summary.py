@@ -32,7 +32,7 @@ class CountsView(Gallery):
             self._shares = counts / counts.max()
             for name, row in zip(problem.coding.classes, counts, strict=True):
                 self.table.append((name, [f"{count:,}" for count in row]))
-        else:
+        elif not problem.coding.reconstructs:
             for place, target in enumerate(target_names(problem.coding)):
                 truths = [part.truth.reshape(len(part), -1)[:, place] for part in parts.values()]
                 style = column_style(np.concatenate(truths), exact=False)
@@ -42,6 +42,8 @@ class CountsView(Gallery):
         self._names_width = text_width(max((name for name, _ in self.table), key=len), 12) + 12
 
     def heading(self) -> tuple[str, str]:
+        if self.frame.problem.coding.reconstructs:
+            return "Counts", "pictures in each split"
         return "Counts", f"{self.frame.problem.coding.target}, in each split"
 
     def count(self) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.hidden_space.image_edits import described, drawing_in
 from mlpsim.experiment.hidden_space.net_input_terms import strongest
 from mlpsim.experiment.hidden_space.projection import finite
 from mlpsim.experiment.selection import Unit
@@ -25,12 +26,27 @@ class OutputsView(Canvas):
     zoom_adds_detail = False
 
     def heading(self) -> tuple[str, str]:
-        return "Outputs", "gray: unaltered" if self.frame.probe else ""
+        return "Outputs", "gray: unaltered" if self._compares else ""
+
+    @property
+    def _compares(self) -> bool:
+        """Whether there is an unaltered picture to compare with. A drawing has one once it is perturbed."""
+        return not np.array_equal(self._unaltered, self.frame.inputs)
+
+    @property
+    def _unaltered(self) -> Floats:
+        probe = self.frame.probe
+        if probe and probe.edits and probe.edits.drawing:
+            return probe.edits.picture.ravel()
+        return np.asarray(self.frame.problem.dataset.inputs[self.frame.example])
 
     def draw(self, sketch: Sketch) -> None:
         frame = self.frame
+        if (drawing := drawing_in(frame.probe)) and not drawing.strokes:
+            sketch.paragraph(self.area, "The answer appears as you draw.")
+            return
         with np.errstate(all="ignore"):  # a diverged network overflows
-            both = [frame.problem.dataset.inputs[frame.example], frame.inputs]
+            both = [self._unaltered, frame.inputs]
             before, now = finite(frame.evaluation.model.outputs(both))
         room = self.area.adjusted(1, self._draw_answer(sketch, before, now) + 6, -2, 0)
         bottom_line = room.adjusted(0, room.height() - 14, 0, 0)
@@ -69,8 +85,10 @@ class OutputsView(Canvas):
         icon = verdict_icon(not wrong) if judged else None
         sketch.text(line, f"said {target_text(problem, new)}", LEFT, color, 14, bold=True, icon=icon)
         note = f"true {target_text(problem, truth)}"
-        if self.frame.probe:
+        if self._compares:
             note = f"unaltered: {target_text(problem, old)}"
+        elif self.frame.probe:
+            note = described(self.frame.probe)
         sketch.text(line.translated(0, 17), note, LEFT)
         return 34
 
@@ -80,7 +98,7 @@ class OutputsView(Canvas):
         frame, write = self.frame, unit_value if self.frame.problem.coding.classes else number
         name = frame.problem.coding.output_names[output]
         unit = Unit(len(frame.evaluation.network.layers) - 1, output)
-        value = f"{write(before)} → {write(now)}" if frame.probe else write(now)
+        value = f"{write(before)} → {write(now)}" if self._compares else write(now)
         line = QRectF(rect.left(), rect.top(), rect.width(), 14)
         color = theme.colors.accent if unit == frame.unit else theme.colors.text
         sketch.text(line, shortened(name, rect.width() - text_width(value) - 4), LEFT, color)
@@ -95,7 +113,7 @@ class OutputsView(Canvas):
         sketch.box(QRectF(rect.left(), top, rect.width(), height), theme.colors.grid, radius=1)
         bar(now, top, height, scale.sign_color(now))
         about = f"{name}: {number(now, 4)}"
-        if frame.probe:
+        if self._compares:
             bar(before, top + height + 1, 0.45 * height, theme.colors.muted)
             about += f"\nunaltered: {number(before, 4)}"
         select = partial(self.select_unit, None if unit == frame.unit else unit)

@@ -80,7 +80,7 @@ class ContributionsView(PointsPlot):
                 sketch.text(QRectF(end.x() - 80, last_y - 15, 80, 14), name, RIGHT, theme.class_color(place))
 
     def about(self, point: QPointF) -> str:
-        if self._is_fit and self._nearest(point) is not None:
+        if self._is_fit and self.nearest(point) is not None:
             return super().about(point)
         step, place = self._share_at(point)
         text = f"sum: {number(self.shares.total[step])}"
@@ -90,7 +90,7 @@ class ContributionsView(PointsPlot):
         return f"{name} adds {number(self.shares.curves[place, step])}\n{text}"
 
     def click(self, point: QPointF) -> None:
-        if self._is_fit and self._nearest(point) is not None:
+        if self._is_fit and self.nearest(point) is not None:
             super().click(point)
             return
         place, network = self._share_at(point)[1], self.frame.evaluation.network

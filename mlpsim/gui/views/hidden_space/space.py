@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.autoencoder.codes import code_layer
 from mlpsim.experiment.hidden_space.projection import Projection, bounds, finite, projection, sample_of
 from mlpsim.experiment.hidden_space.unit_layers import UnitLayer, column_names, unit_layers
 from mlpsim.gui import theme
@@ -26,6 +27,8 @@ def chosen_layer(frame: Frame) -> UnitLayer:
     """Return the hidden layer that the user chose, or the outputs if there is none."""
     layers = unit_layers(frame.evaluation)
     hidden, wanted = layers[:-1] or layers, frame.display.space_layer
+    if frame.problem.coding.reconstructs and len(layers) > 1:
+        return hidden[code_layer(frame.evaluation.network, wanted)]
     return hidden[wanted - 1 if wanted <= len(hidden) else -1]
 
 
@@ -113,7 +116,7 @@ class SpaceView(PointsPlot):
         return self._shade((self.of_target(problem.truth)[row] - self._middle) / self._half_range)
 
     def draw_as_pixels(self, painter: QPainter, rows: NDArray[np.int64], places: Floats) -> None:
-        style = self.frame.problem, self.target, rows.tobytes(), theme.colors
+        style = self.frame.problem, self.target_name, rows.tobytes(), theme.colors
         if style != self._markers[0]:
             self._markers = style, [self.mark_of(row, len(rows)) for row in rows.tolist()]
         draw_sprites(painter, self._markers[1], places)
@@ -121,15 +124,20 @@ class SpaceView(PointsPlot):
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
         if self.frame.probe:
-            start, end = (self.to_canvas(x, y) for x, y in self._coordinates[-2:])
-            sketch.line(start, end, theme.colors.text, 1.2, dashed=True)
-            for arm in (QPointF(5, 5), QPointF(5, -5)):  # a cross, which no class has as its marker
-                sketch.line(end - arm, end + arm, theme.colors.text, 2.5)
-            tag = QRectF(end.x() + 8, end.y() - 7, text_width("altered") + 4, 14)
-            if tag.right() > self.inside.right():
-                tag.moveRight(end.x() - 8)
-            sketch.box(tag, theme.colors.card, radius=3)
-            sketch.text(tag, "altered", color=theme.colors.text)
+            x, y = self._coordinates[-1]
+            self.draw_departure(sketch, x, y, "altered")
+
+    def draw_departure(self, sketch: Sketch, x: float, y: float, name: str) -> None:
+        """Draw a line from the selected example to a named cross at these coordinates."""
+        start, end = self.to_canvas(*self._coordinates[-2]), self.to_canvas(x, y)
+        sketch.line(start, end, theme.colors.text, 1.2, dashed=True)
+        for arm in (QPointF(5, 5), QPointF(5, -5)):  # a cross, which no class has as its marker
+            sketch.line(end - arm, end + arm, theme.colors.text, 2.5)
+        tag = QRectF(end.x() + 8, end.y() - 7, text_width(name) + 4, 14)
+        if tag.right() > self.inside.right():
+            tag.moveRight(end.x() - 8)
+        sketch.box(tag, theme.colors.card, radius=3)
+        sketch.text(tag, name, color=theme.colors.text)
 
     def about_place(self, place: QPointF) -> str:
         across, up = self.axis_names()

@@ -41,7 +41,10 @@ class ContactSheet(Canvas):
         top, step = 0.0, self._side + _GAP
         for index, layer in enumerate(self._layers):
             limit = scale.limit_of(layer)
-            is_output, coding = index == len(self._layers) - 1, self.frame.problem.coding
+            is_output, coding = (
+                index == len(self.frame.evaluation.network.layers) - 1,
+                self.frame.problem.coding,
+            )
             removed, by_class = self._removed[index], None
             if is_output and coding.classes and self.frame.kind != "image":
                 by_class = output_tiles(layer, coding)

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 
 from mlpsim.data.dataset import PARTS
 from mlpsim.data.tables.examples import row_name
+from mlpsim.experiment.autoencoder.codes import reconstructed, rmse
 from mlpsim.experiment.backprop_steps.names import unit_names
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui.frame import Frame
@@ -39,10 +40,15 @@ def about_example(frame: Frame, row: int) -> str:
         lines.append(", ".join([*values, "…"] if len(fields) > _MOST_FIELDS else values))
     if split == "test" and frame.evaluation.split != "test":
         lines.append("sealed: not shown to the network")
+    elif problem.coding.reconstructs:
+        miss = rmse(dataset.inputs[row], reconstructed(frame.evaluation, dataset.inputs[row]))
+        lines.append(f"reconstructed with an RMSE of {number(miss)}")
     else:
         lines.append(f"said: {answer_to(frame, dataset.inputs[row])}")
-    if split != "unused":
+    if split != "unused" and not problem.coding.reconstructs:
         lines.append(f"true: {target_text(problem, problem.truth[row], exact=True)}")
+    if problem.has_wrong_label[row]:
+        lines.append(f"trained with the wrong label: {target_text(problem, problem.labels[row])}")
     return "\n".join(lines)
 
 

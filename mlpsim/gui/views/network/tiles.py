@@ -98,7 +98,8 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
     if frame.kind == "image":
         pictures = unit_pictures.weight_pictures(frame.evaluation)
         layers = zip(pictures, unit_pictures.unreached_pixels(frame.evaluation), strict=True)
-        return [None, *(Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers)]
+        tiles = [Tiles(each, scale.limit_of(each), True, holes) for each, holes in layers]
+        return [None, *tiles, *[None] * (len(frame.evaluation.network.layers) - len(tiles))]
     if frame.kind == "plane":
         steps = steps if sum(frame.evaluation.network.sizes) < 120 else steps // 2
         responses = unit_pictures.responses(frame.evaluation, steps)
@@ -106,6 +107,15 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
         coding = frame.problem.coding
         return [*inner, replace(outputs, coding=coding) if coding.classes else outputs]
     return [None] * len(frame.evaluation.network.sizes)
+
+
+def outgoing_tiles(frame: Frame) -> Tiles:
+    """Return, for each unit of an autoencoder's last hidden layer, its weights to the output pixels."""
+    layer, shape = frame.evaluation.network.layers[-1], frame.problem.dataset.image_shape
+    weights, holes = layer.weights[:, :-1].T.reshape(-1, *shape), None
+    if layer.exists is not None:
+        holes = ~layer.exists[:, :-1].T.reshape(layer.fan_in, *shape[:2], -1).any(axis=-1)
+    return Tiles(weights, scale.limit_of(weights), True, holes)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, shortened, text_width
 from mlpsim.gui.views.network.descriptions import about_unit
 from mlpsim.gui.views.network.holes import removed_weights
-from mlpsim.gui.views.network.tiles import TileGrid, Tiles, unit_tiles
+from mlpsim.gui.views.network.tiles import TileGrid, Tiles, outgoing_tiles, unit_tiles
 
 _BAR_PITCH = 19
 
@@ -46,10 +46,13 @@ class UnitView(Canvas):
         layer, row = layers[unit.layer], np.s_[unit.number, :-1]
         incoming = model.source_names(unit.layer), layer.weights[row], removed_weights(layer)[row]
         if tiles:
-            self._draw_picture(sketch, tiles, middle)
+            title = "sum of the pictures in" if unit.layer else "weights"
+            self._draw_picture(sketch, tiles, middle, title if tiles.are_weights else "output")
         else:
             self._draw_bars(sketch, middle, "weights in", *incoming)
-        if unit.layer + 1 < len(layers):
+        if model.coding.reconstructs and unit.layer + 2 == len(layers):
+            self._draw_picture(sketch, outgoing_tiles(self.frame), side, "weights out", "picture out")
+        elif unit.layer + 1 < len(layers):
             next_layer, column = layers[unit.layer + 1], np.s_[:, unit.number]
             outgoing = next_layer.weights[column], removed_weights(next_layer)[column]
             self._draw_bars(sketch, side, "weights out", unit_names(model, unit.layer + 1), *outgoing)
@@ -76,18 +79,17 @@ class UnitView(Canvas):
         sketch.ring(cells[self._unit.number], 3 if tiles else 20)
         return area.left() + grid.span
 
-    def _draw_picture(self, sketch: Sketch, tiles: Tiles, room: QRectF) -> None:
+    def _draw_picture(
+        self, sketch: Sketch, tiles: Tiles, room: QRectF, title: str, name: str = "picture"
+    ) -> None:
         rect, unit = fitted(tiles.aspect, room.adjusted(0, 0, 0, -22)), self._unit
         tiles.draw(sketch, unit.number, rect)
-        title = "output"
-        if tiles.are_weights:
-            title = "sum of the pictures in" if unit.layer else "weights"
         if tiles.coding:
             sketch.text(QRectF(room.left(), rect.bottom() + 7, room.width(), 14), "output, in class colors")
         else:
             end = QPointF(rect.right(), rect.bottom() + 14)
             sketch.legend(end, title, tiles.limit, in_color=tiles.in_color)
-        self.spots.append(Spot("picture", rect, partial(tiles.about, unit.number, rect)))
+        self.spots.append(Spot(name, rect, partial(tiles.about, unit.number, rect)))
 
     def _draw_bars(
         self,

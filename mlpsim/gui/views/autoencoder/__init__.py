@@ -1,0 +1,1 @@
+"""The views of an autoencoder: its network, its reconstructions and its code."""
