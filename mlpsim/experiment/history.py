@@ -97,12 +97,12 @@ class History:
             return self
         epochs = np.concatenate([self.epochs, self.epochs[-1] + 1 + np.arange(len(curves))])
         scores = without_losses(curves)
-        losses = (
-            curves[:, scores.shape[1] :] if curves.shape != scores.shape else _unknown_losses(len(curves))
-        )
-        whole = History._of(
-            epochs, np.concatenate([self.scores, scores]), np.concatenate([self._losses_or_nan(), losses])
-        )
+        whole = History(epochs, np.concatenate([self.scores, scores]))
+        if curves.shape != scores.shape or self.losses is not None:
+            added = (
+                _unknown_losses(len(curves)) if curves.shape == scores.shape else curves[:, scores.shape[1] :]
+            )
+            whole = History._of(epochs, whole.scores, np.concatenate([self._losses_or_nan(), added]))
         stride = 1 << int((epochs[-1] - 1) // MOST_POINTS).bit_length()
         kept = epochs % stride == 0
         kept[-1] = True

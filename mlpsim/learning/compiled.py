@@ -20,6 +20,7 @@ from mlpsim.learning.state import (
     limits,
     shift_reach,
     stop_reason,
+    without_losses,
 )
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.kernels import rules, small_network, training_loop, wide_layer
@@ -86,7 +87,7 @@ def _train_in_one_call(
     if not problem.coding.classes:
         curves[:, 1:_SCORES:2] = progress.best_scores[1:_SCORES:2] = np.nan
     if stopping.loss == NO_LOSS:
-        curves[:, _SCORES:] = np.nan
+        curves = without_losses(curves)
     latest, best = state.latest, state.best
     if epoch > state.epoch:
         scores = Scores(*curves[-1, :_SCORES].tolist())

@@ -15,11 +15,10 @@ def rate_factor(settings: BackpropSettings, epochs_done: ArrayLike) -> NDArray[n
     factor = np.ones(done.shape)
     if not settings.update_rule.has_schedule:
         return factor
-    periods, into_period = np.divmod(done, settings.schedule_epochs)
     if settings.schedule == "step":
-        factor = settings.step_factor**periods
+        factor = settings.step_factor ** (done // settings.schedule_epochs)
     elif settings.schedule == "cosine":
-        factor = (1 + np.cos(np.pi * into_period / settings.schedule_epochs)) / 2
+        factor = (1 + np.cos(np.pi * (done % settings.schedule_epochs) / settings.schedule_epochs)) / 2
     if settings.warm_up:
         factor = factor * np.minimum((done + 1) / (settings.warm_up + 1), 1)
     return np.asarray(factor)

@@ -12,7 +12,7 @@ from mlpsim.learning.settings import BackpropSettings
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
-Curves = NDArray[np.float64]  # a row of Scores for each epoch; backpropagation adds Losses to each row
+Curves = NDArray[np.float64]  # a row of Scores for each epoch; backpropagation may add Losses to each row
 
 
 class Scores(NamedTuple):

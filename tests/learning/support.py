@@ -105,7 +105,7 @@ def assert_same(one, other, tolerance=0.0):
         state = run.state
         networks = (state.network, state.latest.network, state.best.network)
         yield from (flat(network.weights) for network in networks)
-        yield from (flat(state.last_steps), state.latest.scores, state.best.scores)
+        yield from (*state.last_steps, state.latest.scores, state.best.scores)
         if run.experiment.method == "backprop":  # other methods also remember text
             yield from (state.memory[key] for key in sorted(state.memory))
         yield from (run.history.epochs, run.history.scores)

@@ -10,6 +10,8 @@ CASES = {
     "softmax": {"output_activation": "softmax", "activation": "tanh", "hidden": "6,4", "batch": 1},
     "cross-entropy": {"target": "two", "error": "cross-entropy", "targets": "0,1", "batch": 5},
     "regression": {"target": "number", "output_activation": "linear", "activation": "relu", "batch": 4},
+    "adam": {"output_activation": "softmax", "activation": "tanh", "batch": 4, "rule": "adam", "rate": 0.01},
+    "nesterov": {"output_activation": "softmax", "batch": 3, "momentum_form": "nesterov"},
     "penalty": {"target": "number", "output_activation": "linear", "batch": TRAINING, "l2": 0.05},
 }
 
@@ -17,17 +19,18 @@ CASES = {
 @on_both_engines
 @pytest.mark.parametrize("case", CASES)
 def test_ten_epochs_end_at_the_same_weights(engine, case):
-    run = start(rate=0.05, momentum=0.6, shuffle=False, epochs=10, **CASES[case])
+    run = start(**{"rate": 0.05, "momentum": 0.6, "shuffle": False, "epochs": 10, **CASES[case]})
     settings, part, classes = run.experiment, run.problem.train, run.problem.coding.classes
     theirs = (MLPClassifier if classes else MLPRegressor)(
         hidden_layer_sizes=settings.hidden,
         activation=settings.activation[0].replace("sigmoid", "logistic"),
-        solver="sgd",
+        solver="adam" if settings.rule == "adam" else "sgd",
+        epsilon=1e-9,  # it adds this before Adam's correction, where it counts about ten times as much
         alpha=2 * settings.l2 * settings.batch,  # its penalty is α·Σw² / (2 · batch size)
         batch_size=settings.batch,
         learning_rate_init=settings.rate,
         momentum=settings.momentum,
-        nesterovs_momentum=False,
+        nesterovs_momentum=settings.descent.nesterov,
         shuffle=False,
     )
     inputs = part.inputs.astype(np.float64)

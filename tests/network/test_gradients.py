@@ -26,8 +26,8 @@ SHAPES = {
 }
 
 
-def error(network, inputs, t, cross_entropy):
-    y = network.outputs(inputs)
+def error(network, inputs, t, cross_entropy, kept):
+    y = network.forward(inputs, kept)[1][:, network.places[-1]]
     if not cross_entropy:
         return ((t - y) ** 2).sum() / 2
     if network.layers[-1].activation == "softmax":
@@ -35,7 +35,7 @@ def error(network, inputs, t, cross_entropy):
     return -(t * np.log(y) + (1 - t) * np.log(1 - y)).sum()
 
 
-def check_against_finite_differences(network, cross_entropy):
+def check_against_finite_differences(network, cross_entropy, kept=None):
     inputs, targets = np.random.default_rng(2).normal(size=(6, INPUTS)), np.eye(OUTPUTS)[[0, 1, 1, 0, 1, 0]]
     slopes, step = [], 1e-6
     for layer, matrix in enumerate(network.weights):
@@ -44,9 +44,9 @@ def check_against_finite_differences(network, cross_entropy):
             for nudge in (step, -step):
                 weights = [w.copy() for w in network.weights]
                 weights[layer][place] += nudge
-                errors.append(error(network.with_weights(weights), inputs, targets, cross_entropy))
+                errors.append(error(network.with_weights(weights), inputs, targets, cross_entropy, kept))
             slopes.append((errors[0] - errors[1]) / (2 * step))
-    found = flat(gradients(network, inputs, targets, cross_entropy))
+    found = flat(gradients(network, inputs, targets, cross_entropy, kept))
     np.testing.assert_allclose(found, slopes, rtol=1e-5, atol=1e-7)
 
 
@@ -60,6 +60,15 @@ def test_gradient_without_a_hidden_layer(output, cross_entropy):
 @pytest.mark.parametrize(("output", "cross_entropy"), ENDINGS)
 def test_gradient_with_hidden_layers(shape, hidden, output, cross_entropy):
     check_against_finite_differences(SHAPES[shape](hidden, output), cross_entropy)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("hidden", HIDDEN)
+def test_gradient_with_dropout(shape, hidden):
+    network = SHAPES[shape](hidden, "softmax")
+    kept = np.random.default_rng(5).choice([0, 1.5, 1.5], (6, network.places[-1].stop))
+    kept[:, :INPUTS] = kept[:, -OUTPUTS:] = 1
+    check_against_finite_differences(network, True, kept)
 
 
 def test_gradient_with_another_activation_in_each_layer():

@@ -1,7 +1,7 @@
 """Chooses the settings that the user left open. docs/methods.md#defaults gives the reasons."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -59,14 +59,16 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
     return usual
 
 
-def settings_that_follow(problem: Problem, old: Experiment, new: Experiment) -> dict[str, Any]:
+def settings_that_follow(
+    problem: Problem, old: Experiment, new: Experiment, preset_rates: Collection[float]
+) -> dict[str, Any]:
     """Return the rate that a newly chosen rule brings, and the length that a newly chosen schedule does.
 
-    A value that the user set is kept.
+    A value that the user set is kept. A rate that is a default, or one of the `preset_rates`, is not theirs.
     """
     following: dict[str, Any] = {}
     other_scale = new.update_rule.rate_is_step_size != old.update_rule.rate_is_step_size
-    if other_scale and _has_usual_rate(problem, old):
+    if other_scale and (old.rate in preset_rates or _has_usual_rate(problem, old)):
         following["rate"] = _usual_rate(problem, new)
     has_usual_length = old.schedule == "constant" or old.schedule_epochs == _schedule_epochs(old)
     if new.schedule not in (old.schedule, "constant") and has_usual_length:

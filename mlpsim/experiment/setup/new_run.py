@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mlpsim.data.builtins import builtin
+from mlpsim.data.builtins import DRAWN_FACES, builtin
 from mlpsim.data.dataset import Dataset, Report, no_report
-from mlpsim.data.download import DOWNLOADS
+from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.settings import TYPED
@@ -22,7 +22,7 @@ from mlpsim.experiment.setup.defaults import (
     usual_settings,
 )
 from mlpsim.experiment.setup.new_test_set import TEST_KEYS, with_new_test_set
-from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset
+from mlpsim.experiment.setup.presets import ANY_FACES, best_faces, preset, presets
 from mlpsim.learning.methods import not_carried_over
 from mlpsim.settings import Effect
 
@@ -81,7 +81,9 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     elif "versus" not in changes:
         experiment = experiment.updated({"versus": None})
     if experiment.effect_of(experiment.differences(run.experiment)) <= Effect.NEW_RUN:
-        following = settings_that_follow(run.problem, run.experiment, experiment)
+        following = settings_that_follow(
+            run.problem, run.experiment, experiment, _preset_rates(experiment.source)
+        )
         experiment = experiment.updated({key: following[key] for key in following.keys() - changes.keys()})
     changed = experiment.differences(run.experiment).keys()
     effect = experiment.effect_of(changed)
@@ -97,6 +99,13 @@ def changed_run(run: Run, changes: Mapping[str, Any], report: Report = no_report
     if only_tests and has_own_weights and (kept := with_new_test_set(run, experiment, dataset)):
         return kept.with_live_settings(experiment)
     return _start_run(*_with_new_defaults(run, experiment, set(changes), dataset))
+
+
+def _preset_rates(source: str) -> set[float]:
+    """Return the learning rates that the presets on this data set."""
+    sources = (source, ANY_FACES) if source in (DRAWN_FACES, CMU_FACES) else (source,)
+    written = [each.written for each in presets().values()]
+    return {each["rate"] for each in written if "rate" in each and each.get("source") in sources}
 
 
 def _asks_for_other_outputs(run: Run, changes: Mapping[str, Any]) -> bool:

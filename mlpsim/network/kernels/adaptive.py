@@ -86,7 +86,7 @@ def _update_one_by_one(
         shrinkable = net.weights[at] if u64(i) < layer.fan_in else f32(0)
         slope = 2 * settings.l2 * shrinkable - share * net.gradient[at]
         if adapter.l1:
-            slope += adapter.l1 * rules.sign(shrinkable)
+            slope += adapter.l1 * rules.sign(f64(shrinkable))
         net.weights[at] += _step(net, settings, adapter, at, slope) - settings.decay * shrinkable
 
 

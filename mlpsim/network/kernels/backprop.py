@@ -9,7 +9,7 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from mlpsim.network.activations import LEAK
-from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.jit import Vector, inlined, larger, smaller
 from mlpsim.network.kernels.randomness import Picture
 
 # These are the activations that the kernels know, each by its place.
@@ -57,13 +57,13 @@ class KernelSettings(NamedTuple):
 @inlined
 def _activate(kind: u64, net: f32) -> f32:
     if kind == SIGMOID:
-        return f32(1) / (f32(1) + f32(math.exp(-min(max(net, f32(-40)), f32(40)))))
+        return f32(1) / (f32(1) + f32(math.exp(-smaller(larger(net, f32(-40)), f32(40)))))
     if kind == TANH:
         return f32(math.tanh(net))
     if kind == RELU:
         return f32(0) if net < 0 else net
     if kind == GAUSSIAN:
-        return f32(math.exp(-min(net * net * f32(0.5), f32(40))))
+        return f32(math.exp(-smaller(net * net * f32(0.5), f32(40))))
     if kind == THRESHOLD:
         return f32(net >= 0)
     if kind == LEAKY_RELU:
@@ -90,9 +90,9 @@ def _slope(kind: u64, net: f32, y: f32) -> f32:
 def _softmax(values: Vector, start: u64, count: u64) -> None:
     largest, total = values[start], f32(0)
     for i in range(start, start + count):
-        largest = max(largest, values[i])
+        largest = larger(largest, values[i])
     for i in range(start, start + count):
-        values[i] = math.exp(max(values[i] - largest, f32(-40)))
+        values[i] = math.exp(larger(values[i] - largest, f32(-40)))
         total += values[i]
     for i in range(start, start + count):
         values[i] /= total
@@ -159,7 +159,9 @@ def backward(
     for index in range(last, -1, -1):
         layer = net.layers[index]
         sources = base + layer.first_source
-        skipped = min(max(inputs, layer.first_source) - layer.first_source, layer.fan_in)  # inputs have no δ
+        skipped = smaller(
+            larger(inputs, layer.first_source) - layer.first_source, layer.fan_in
+        )  # inputs have no δ
         for unit in range(layer.units):
             row, place = layer.start + u64(unit) * layer.stride, base + layer.first_unit + u64(unit)
             delta, y = deltas[place], values[place]

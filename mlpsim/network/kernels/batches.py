@@ -8,7 +8,7 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from mlpsim.network.kernels.backprop import KernelSettings, Net, descend_unit
-from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.jit import Vector, inlined, smaller
 from mlpsim.network.kernels.lanes import WIDTH, Lanes, load, spread, store, times_plus
 
 MOST_EXAMPLES = 32  # at a time, so that their inputs stay in the processor's cache
@@ -32,7 +32,7 @@ def _gather_group(
 ) -> None:
     """Compute `deltas[:, group].T @ inputs` for six units, whose running sums are `a` to `f`."""
     stride, total = net.layers[0].stride, net.gradient
-    count = min(net.layers[0].units - unit, u64(GROUP))
+    count = smaller(net.layers[0].units - unit, u64(GROUP))
     for block in range(stride // u64(2 * WIDTH)):
         column = u64(block) * u64(2 * WIDTH)
         a = b = c = d = e = f = (spread(f32(0)), spread(f32(0)))
@@ -64,7 +64,9 @@ def gather_and_descend(
         # A gradient that is used at once can reuse the same few rows, which are still in the cache.
         start = u64(0) if examples == batch else unit * layer.stride
         _gather_group(net, buffers, examples, unit, start, before > 0)
-        for member in range(min(layer.units - unit, u64(GROUP)) if before + examples == batch else u64(0)):
+        for member in range(
+            smaller(layer.units - unit, u64(GROUP)) if before + examples == batch else u64(0)
+        ):
             own = start + u64(member) * layer.stride
             descend_unit(
                 net,

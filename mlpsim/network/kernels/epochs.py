@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mlpsim.network.activations import LEAST_PROBABILITY
 from mlpsim.network.kernels.backprop import TINY, KernelSettings
-from mlpsim.network.kernels.jit import Vector, compiled, inlined
+from mlpsim.network.kernels.jit import Vector, compiled, inlined, larger, smaller
 from mlpsim.network.kernels.randomness import arrange
 
 # The kinds of loss. None is measured where training minimizes the plain squared error.
@@ -82,9 +82,9 @@ def loss_of(y: Vector, data: ExampleArrays, example: int, stopping: StoppingRule
             loss += (target - y[unit]) * (target - y[unit]) / 2
             continue
         if target != 0:
-            loss -= target * math.log(max(y[unit], least))
+            loss -= target * math.log(larger(y[unit], least))
         if target != 1 and stopping.loss == SIGMOID_ENTROPY:
-            loss -= (1 - target) * math.log(max(f32(1) - y[unit], least))
+            loss -= (1 - target) * math.log(larger(f32(1) - y[unit], least))
     return loss * data.weights[example] if len(data.weights) else loss
 
 
@@ -131,7 +131,7 @@ def training_kernel(
             arrange(progress.order, settings.shuffle, settings.seed, place[0])
             start, stop = place[1], count
             if start + steps < count:
-                stop = min(start + (steps + settings.batch - 1) // settings.batch * settings.batch, count)
+                stop = smaller(start + (steps + settings.batch - 1) // settings.batch * settings.batch, count)
             scheduled = KernelSettings(progress.rates[finished], *settings[1:])
             learn(net, tools, training, scheduled, pool, progress, start, stop)
             steps, place[1] = steps - (stop - start), stop

@@ -6,15 +6,17 @@ arithmetic. Offsets are unsigned, since the test for negative indices keeps a lo
 
 import gc
 import inspect
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -36,20 +38,39 @@ def compiled(function: Function) -> Function:
     """Compile a kernel that Python calls. It releases the GIL, and is cached until a watched file changes."""
     kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     kernel._cache = KernelCache(function)  # what `cache=True` does with numba's own class
-    kernel.compile = _without_garbage_collection()(kernel.compile)
+    kernel.compile = _compiling_quickly()(kernel.compile)
     return cast(Function, kernel)
 
 
 @contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Pause the collector, which would take a tenth of the compiler's time to look through its objects."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _compiling_quickly() -> Iterator[None]:
+    """Spare the compiler two kinds of needless work, which would be a fifth of its time.
+
+    The garbage collector would look through its objects again and again. And for every `+` or `[]` in every
+    pass, numba would try all of that operator's definitions anew, although the same types give the same one.
+    """
+    typing_context = cpu_target.typing_context
+    resolve = partial(type(typing_context).resolve_function_type, typing_context)
+
+    @cache
+    def resolve_once(function: Any, argument_types: tuple[Any, ...]) -> Any:
+        return resolve(function, argument_types, {})
+
+    def resolve_quickly(function: Any, argument_types: Any, keywords: Any) -> Any:
+        if keywords or not all(isinstance(each, numba.types.Type) for each in argument_types):
+            return resolve(function, argument_types, keywords)
+        return resolve_once(function, tuple(argument_types))
+
+    with global_compiler_lock:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        typing_context.resolve_function_type = resolve_quickly
+        try:
+            yield
+        finally:
+            del typing_context.resolve_function_type
+            if was_collecting:
+                gc.enable()
 
 
 class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -97,3 +118,21 @@ def as_intrinsic(typed: Callable[..., Any], name: str, argument_count: int) -> A
     typed.__name__ = name
     typed.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return intrinsic(typed)
+
+
+def _extreme(beats: Callable[[Any, Any], Any]) -> Any:
+    """Return `min` or `max` of two numbers as plain instructions. numba's are compiled for each type."""
+
+    def typed(typing_context: Any, first: Any, second: Any) -> Any:
+        kind = typing_context.unify_types(*map(numba.types.unliteral, (first, second)))
+
+        def choose(context: Any, builder: Any, signature: Any, numbers: Any) -> Any:
+            compare = context.get_function(beats, numba.types.boolean(kind, kind))
+            return builder.select(compare(builder, numbers[::-1]), numbers[1], numbers[0])
+
+        return kind(kind, kind), choose
+
+    return intrinsic(typed)
+
+
+smaller, larger = _extreme(operator.lt), _extreme(operator.gt)

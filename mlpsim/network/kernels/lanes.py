@@ -11,7 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, overload, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from mlpsim.network.kernels.jit import as_intrinsic
 
@@ -145,8 +145,8 @@ transpose = instruction(types.uint64, _transpose, *2 * (None, types.uint64, type
 
 
 def _define(sign: Any, name: str) -> None:
-    compute = instruction(_LANES, lambda builder, a, b: getattr(builder, name)(a, b), _LANES, _LANES)
-    overload(sign)(lambda a, b: (lambda a, b: compute(a, b)) if a == b == _LANES else None)
+    type_callable(sign)(lambda context: lambda a, b: _LANES if a == b == _LANES else None)
+    lower_builtin(sign, _LANES, _LANES)(lambda context, builder, _, values: getattr(builder, name)(*values))
 
 
 for _sign, _name in {

@@ -19,7 +19,7 @@ from mlpsim.network.kernels import lanes
 from mlpsim.network.kernels.adaptive import Adapter, corrections, update_unit
 from mlpsim.network.kernels.backprop import SOFTMAX, TINY, KernelSettings, Net
 from mlpsim.network.kernels.epochs import ExampleArrays, copy
-from mlpsim.network.kernels.jit import Vector, compiled, inlined
+from mlpsim.network.kernels.jit import Vector, compiled, inlined, smaller
 from mlpsim.network.kernels.lane_activations import exp, value_and_slope
 from mlpsim.network.kernels.lanes import WIDTH, Lanes, load, spread, store, times_plus
 from mlpsim.network.kernels.presenting import present
@@ -56,8 +56,8 @@ def _multiply(left: Lines, step: u64, count: u64, right: Lines, depth: u64, out:
     The numbers of a line of `left` lie `step` apart. A missing line repeats the last one.
     """
     (factors, start, distance), last = left, count - u64(1)
-    at_b, at_c = start + min(u64(1), last) * distance, start + min(u64(2), last) * distance
-    at_d, at_e = start + min(u64(3), last) * distance, start + min(u64(4), last) * distance
+    at_b, at_c = start + smaller(u64(1), last) * distance, start + smaller(u64(2), last) * distance
+    at_d, at_e = start + smaller(u64(3), last) * distance, start + smaller(u64(4), last) * distance
     at_f = start + last * distance
     a = b = c = d = e = f = (spread(f32(0)), spread(f32(0)))
     for k in range(depth):
@@ -116,7 +116,7 @@ def _forward_layer(net: Net, own: ThreadBuffers, index: int) -> None:
     for group in range((layer.units + _GROUP - u64(1)) // _GROUP):
         unit = u64(group) * _GROUP
         weights = net.weights, layer.start + unit * layer.stride, layer.stride
-        count, out = min(_GROUP, layer.units - unit), (own.values, start + unit * _PANEL, _PANEL)
+        count, out = smaller(_GROUP, layer.units - unit), (own.values, start + unit * _PANEL, _PANEL)
         _multiply(weights, u64(1), count, sources, layer.fan_in + u64(1), out, False)
     if layer.kind == SOFTMAX:
         for half in range(2):
@@ -124,7 +124,7 @@ def _forward_layer(net: Net, own: ThreadBuffers, index: int) -> None:
         return
     for block in range(layer.units * u64(2)):
         at = start + u64(block) * _W
-        value, slope = value_and_slope(np.int64(layer.kind), load(own.values, at))
+        value, slope = value_and_slope(layer.kind, load(own.values, at))
         store(own.values, at, value)
         store(own.slopes, at, slope)
 
@@ -159,7 +159,7 @@ def _backward(net: Net, own: ThreadBuffers, base: u64, cross_entropy: bool) -> N
                 source = u64(group) * _GROUP
                 columns, count = (
                     (net.weights, layer.start + source, u64(1)),
-                    min(_GROUP, layer.fan_in - source),
+                    smaller(_GROUP, layer.fan_in - source),
                 )
                 out = own.deltas, (layer.first_source + source) * _PANEL, _PANEL
                 _multiply(columns, layer.stride, count, deltas, layer.units, out, False)
@@ -203,7 +203,7 @@ def _learn_panel(
 def _gather_group(net: Net, index: int, unit: u64, examples: int, out: Lines, adding: bool) -> None:
     """Add up δ·x, which is minus the gradient, for the group of units that begins with `unit`."""
     layer = net.layers[index]
-    deltas, count = (net.deltas, layer.first_unit + unit, u64(1)), min(_GROUP, layer.units - unit)
+    deltas, count = (net.deltas, layer.first_unit + unit, u64(1)), smaller(_GROUP, layer.units - unit)
     for block in range(layer.stride // _PANEL):
         column = u64(block) * _PANEL
         sources = net.values, layer.first_source + column, net.width
@@ -232,11 +232,11 @@ def learn_large_batches(
         done = 1
     end_phase(me, done, phase)
     for batch_start in range(start, stop, settings.batch):
-        batch, update = min(settings.batch, stop - batch_start), update + 1
+        batch, update = smaller(settings.batch, stop - batch_start), update + 1
         share = f32(1 / batch if settings.batch_mean else 1.0)
         corrected = corrections(adapter, update)
         for before in range(0, batch, MOST_EXAMPLES):
-            examples = min(MOST_EXAMPLES, batch - before)
+            examples = smaller(MOST_EXAMPLES, batch - before)
             panels = (examples + PANEL - 1) // PANEL
             phase, done = phase + panels, 0
             for turn in range(panels):
@@ -244,7 +244,7 @@ def learn_large_batches(
                 if claim(me, task, phase):
                     row = task * PANEL
                     first = batch_start + before + row
-                    chosen = order[first : first + min(PANEL, examples - row)]
+                    chosen = order[first : first + smaller(PANEL, examples - row)]
                     _learn_panel(net, own, data, settings, pool, chosen, (epoch, first), u64(row) * net.width)
                     done += 1
             end_phase(me, done, phase)
@@ -260,7 +260,7 @@ def learn_large_batches(
                         sums = net.gradient, layer.start + unit * layer.stride, layer.stride
                     _gather_group(net, index, unit, examples, sums, before > 0)
                     if before + examples == batch:
-                        for member in range(min(_GROUP, layer.units - unit)):
+                        for member in range(smaller(_GROUP, layer.units - unit)):
                             gradient = sums[0], sums[1] + u64(member) * layer.stride, share
                             update_unit(
                                 net, settings, adapter, index, unit + u64(member), gradient, corrected
@@ -280,7 +280,7 @@ def compute_outputs(
         task = task_in_turn(me, turn, panels)
         if claim(me, task, panels):
             first = task * PANEL
-            examples = min(PANEL, len(inputs) - first)
+            examples = smaller(PANEL, len(inputs) - first)
             for lane in range(examples):
                 copy(net.values, base + u64(lane) * net.width, inputs[first + lane])
             _transpose(

@@ -7,7 +7,7 @@ from numpy import float32 as f32
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.jit import Vector, inlined, larger, smaller
 from mlpsim.network.randomness import DROPOUT_STEPS, ORDER, WINDOWS
 
 
@@ -64,9 +64,9 @@ def copy_shifted(out: Vector, start: u64, scaled: Vector, picture: Picture, bits
     down: Any = np.int64(bits % choices) - reach
     right: Any = np.int64((bits >> u64(32)) % choices) - reach
     for y in range(height):
-        row = min(max(y - down, 0), height - 1) * width
+        row = smaller(larger(y - down, 0), height - 1) * width
         for channel in range(channels):
             for x in range(width):
-                old = u64((row + min(max(x - right, 0), width - 1)) * channels + channel)
+                old = u64((row + smaller(larger(x - right, 0), width - 1)) * channels + channel)
                 new = u64((y * width + x) * channels + channel)
                 out[start + new] = (scaled[old] * spread[old] + mean[old] - mean[new]) / spread[new]

@@ -1,6 +1,6 @@
 """Does the arithmetic of network/rule_arithmetic.py for one weight at a time, for the compiled kernels."""
 
-from mlpsim.network.kernels.jit import inlined
+from mlpsim.network.kernels.jit import inlined, larger, smaller
 from mlpsim.network.rule_arithmetic import LARGEST_SIZE, MOST_GROWTH, SMALLEST_SIZE
 
 # These are the rules that the kernels know, each by its place.
@@ -28,8 +28,8 @@ def quickprop(slope: float, last_slope: float, last_step: float, rate: float) ->
 def rprop(slope: float, last_slope: float, size: float) -> tuple[float, float, float]:
     agreement = sign(slope) * sign(last_slope)
     if agreement < 0:
-        return 0.0, 0.0, max(size * 0.5, SMALLEST_SIZE)
-    grown = min(size * (1.2 if agreement > 0 else 1.0), LARGEST_SIZE)
+        return 0.0, 0.0, larger(size * 0.5, SMALLEST_SIZE)
+    grown = smaller(size * (1.2 if agreement > 0 else 1.0), LARGEST_SIZE)
     return -sign(slope) * grown, slope * 1.0, grown
 
 

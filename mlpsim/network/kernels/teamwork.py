@@ -2,7 +2,7 @@
 
 The work comes in phases, each of which is a fixed list of independent tasks. Every thread goes through the
 same phases, does the tasks that it is the first to claim, and waits until the rest are done. So the results
-do not depend on the number of threads, and no thread waits for one that has not begun. numba's own
+do not depend on the number of threads, and no phase waits for a thread that has not begun. numba's own
 `parallel=True` aborts when it is called from two threads (numba #9327), as a study would.
 """
 
@@ -81,7 +81,6 @@ if sys.platform == "win32":
 else:
     _YIELD = ctypes.CDLL(None).sched_yield
 _YIELD_ADDRESS = ctypes.cast(_YIELD, ctypes.c_void_p).value or 0
-_HELPERS = ThreadPoolExecutor(thread_name_prefix="kernel")
 _leaders: set[threading.Thread] = set()  # the threads that are in `work_together`
 
 
@@ -97,10 +96,10 @@ def work_together(work: Callable[[Teammate], None], most_tasks: int, most_thread
         size = max(min(cores() // len(_leaders), most_threads), 1)
         counters = np.zeros((most_tasks + 1) * _SPACING, np.int64)
         me, *others = (Teammate(number, size, counters, _YIELD_ADDRESS) for number in range(size))
-        helpers = [_HELPERS.submit(work, other) for other in others]
-        work(me)
+        with ThreadPoolExecutor(size, "kernel") as pool:
+            helpers = [pool.submit(work, other) for other in others]
+            work(me)
         for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+            helper.result()  # which raises what the helper raised
     finally:
         _leaders.discard(threading.current_thread())

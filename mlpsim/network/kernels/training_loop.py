@@ -21,7 +21,7 @@ from mlpsim.network.kernels.epochs import (
     loss_of,
     training_kernel,
 )
-from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.jit import Vector, inlined, smaller
 from mlpsim.network.kernels.presenting import present
 from mlpsim.network.kernels.randomness import add_noise, draw, dropout_factor, mix
 from mlpsim.network.randomness import DROPOUT, WEIGHT_NOISE
@@ -65,7 +65,7 @@ def _learn_batch(
         for i in range(len(net.gradient)):
             net.gradient[i] = 0
     for first in range(start, stop, BLOCK):
-        rows = min(BLOCK, stop - first)
+        rows = smaller(BLOCK, stop - first)
         for row in range(rows):
             base, x = u64(row) * net.width, data.inputs[progress.order[first + row]]
             present(net.values, base, x, settings, pool, epoch, first + row)
@@ -100,7 +100,7 @@ def _learn_batches(
 ) -> None:
     """Learn by any rule with its adapter and dropout's factors, or by plain descent without them."""
     for first in range(start, stop, settings.batch):
-        last = min(first + settings.batch, stop)
+        last = smaller(first + settings.batch, stop)
         _learn_batch(net, tools[0], tools[1], data, settings, pool, progress, first, last)
 
 
@@ -122,7 +122,7 @@ def _learn_wide(
     """
     inputs = data.inputs[0]
     for position in range(start - 1, stop):
-        coming = min(position + 1, stop - 1)
+        coming = smaller(position + 1, stop - 1)
         following = data.inputs[progress.order[coming]]
         if has_options is not None and (settings.shift or settings.noise):
             base = u64(1 + (position + 1) % 2) * net.width
@@ -136,7 +136,7 @@ def _learn_wide(
             targets = data.targets[progress.order[position]]
             backward(net, net.weights, u64(0), targets, settings.cross_entropy, None)
             descend(net, settings, 1, 1)
-            later = data.inputs[progress.order[min(position + 2, stop - 1)]]
+            later = data.inputs[progress.order[smaller(position + 2, stop - 1)]]
             wide_layer.descend_and_begin(net, settings, (inputs, following, later), has_options)
         inputs = following
 
@@ -145,7 +145,7 @@ def _learn_wide(
 def _forward_wide(net: Net, x: NDArray[np.float32], first: int, rows: int) -> None:
     """Compute the values for a block of the rows of `x`. A missing example reads the last one's row."""
     last = first + rows - 1
-    wide_layer.begin_four(net, x[first], x[min(first + 1, last)], x[min(first + 2, last)], x[last])
+    wide_layer.begin_four(net, x[first], x[smaller(first + 1, last)], x[smaller(first + 2, last)], x[last])
     for row in range(rows):
         wide_layer.finish(net, x[first + row], u64(row) * net.width)
     forward(net, net.weights, rows, 1, None)
@@ -174,12 +174,12 @@ def _learn_wide_batch(
     for i in range(layer.units * layer.stride, u64(len(net.gradient))):
         net.gradient[i] = 0
     for begin in range(start, stop, MOST_EXAMPLES):
-        examples = min(MOST_EXAMPLES, stop - begin)
+        examples = smaller(MOST_EXAMPLES, stop - begin)
         for example in range(examples):
             x = data.inputs[progress.order[begin + example]]
             present(inputs[example], u64(0), x, settings, pool, progress.place[0], begin + example)
         for first in range(0, examples, BLOCK):
-            rows = min(BLOCK, examples - first)
+            rows = smaller(BLOCK, examples - first)
             _forward_wide(net, inputs, first, rows)
             for row in range(rows):
                 base, targets = u64(row) * net.width, data.targets[progress.order[begin + first + row]]
@@ -203,7 +203,7 @@ def _learn_wide_batches(
     stop: int,
 ) -> None:
     for first in range(start, stop, settings.batch):
-        last = min(first + settings.batch, stop)
+        last = smaller(first + settings.batch, stop)
         _learn_wide_batch(net, buffers, data, settings, pool, progress, first, last)
 
 
@@ -215,7 +215,7 @@ def _scoring_with(forward_block: Callable[..., None]) -> Callable[..., tuple[flo
         count, outputs = data.targets.shape
         error, right, loss = 0.0, 0.0, 0.0
         for first in range(0, count, BLOCK):
-            rows = min(BLOCK, count - first)
+            rows = smaller(BLOCK, count - first)
             forward_block(net, data.inputs, first, rows)
             for row in range(rows):
                 y = net.values[u64(row) * net.width + net.layers[len(net.layers) - 1].first_unit :]
@@ -224,7 +224,7 @@ def _scoring_with(forward_block: Callable[..., None]) -> Callable[..., tuple[flo
                     error += ((data.targets[first + row, unit] - y[unit]) * stopping.target_scale[unit]) ** 2
                     answer = unit if y[unit] > y[answer] else answer
                 if outputs == 1:
-                    answer = int(y[0] > stopping.cut)
+                    answer = 1 if y[0] > stopping.cut else 0
                 right += abs(answer - data.classes[first + row]) <= stopping.slack
                 if stopping.loss != NO_LOSS:
                     loss += loss_of(y, data, first + row, stopping)

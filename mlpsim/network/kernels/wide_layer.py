@@ -8,7 +8,7 @@ from numpy import uint64 as u64
 
 from mlpsim.network.kernels import lanes
 from mlpsim.network.kernels.backprop import TINY, KernelSettings, Net, activate_layer, step_weight
-from mlpsim.network.kernels.jit import Vector, inlined
+from mlpsim.network.kernels.jit import Vector, inlined, smaller
 from mlpsim.network.kernels.lanes import WIDTH, Lanes, load, spread, store, times_plus
 
 STRIDE = 2 * WIDTH  # two sums at a time keep the processor busy
@@ -52,7 +52,7 @@ def begin_four(net: Net, a: Vector, b: Vector, c: Vector, d: Vector) -> None:
     layer, last = net.layers[0], net.layers[0].units - u64(1)
     for group in range((layer.units + u64(2)) // u64(3)):
         unit = u64(group) * u64(3)
-        units = unit, min(unit + u64(1), last), min(unit + u64(2), last)
+        units = unit, smaller(unit + u64(1), last), smaller(unit + u64(2), last)
         rows = units[0] * layer.stride, units[1] * layer.stride, units[2] * layer.stride
         of_a = of_b = of_c = of_d = (spread(f32(0)), spread(f32(0)), spread(f32(0)))
         for block in range(_bulk(net) // u64(WIDTH)):
