@@ -62,7 +62,8 @@ class Evaluation:
     @cached_property
     def worst_first(self) -> NDArray[np.int64]:
         """The indices of the part's examples, with mistakes first, or for numbers the largest misses."""
-        if not self.run.problem.coding.classes:
+        coding = self.run.problem.coding
+        if not (coding.classes or coding.reconstructs):  # reconstructions stay in place, to be watched
             return np.argsort(-np.abs(self.outputs - self.part.targets).sum(axis=1), kind="stable")
         # Files come sorted by person or class; a fixed shuffle makes the first few a fair sample.
         mixed = np.random.default_rng(0).permutation(len(self.part))

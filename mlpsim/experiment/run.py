@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mlpsim.data.problem import Problem, Score
+from mlpsim.errors import InputError
 from mlpsim.experiment.examples.edits import with_edit_noted
 from mlpsim.experiment.history import History
 from mlpsim.experiment.prediction.model import Model
@@ -60,6 +61,10 @@ class Run:
     @classmethod
     def start(cls, experiment: Experiment, problem: Problem) -> "Run":
         method = METHODS[experiment.method]
+        if problem.coding.reconstructs and not method.trains_autoencoders:
+            raise InputError(
+                f"{method.title} cannot train an autoencoder. Use backpropagation, or a label as the target."
+            )
         problem = method.encode_targets(problem, experiment)
         return cls.start_from(experiment, problem, method.first_state(problem, experiment))
 

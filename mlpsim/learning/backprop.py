@@ -24,6 +24,7 @@ class Backprop(Method):
 
     uses = frozenset(BackpropSettings.controls())
     has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = True
+    trains_autoencoders = True
     why_no_error_surface = ""
 
     def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:

@@ -20,4 +20,5 @@ class LearningSettings(MethodSettings):
         Effect.PREPARE,
         default="backprop",
         choices={name: method.title for name, method in METHODS.items()},
+        choice_needs={name: "a label" for name, method in METHODS.items() if not method.trains_autoencoders},
     )

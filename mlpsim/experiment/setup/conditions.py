@@ -21,6 +21,8 @@ def _is_sampled(experiment: Experiment, problem: Problem) -> bool:
 
 
 def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
+    if problem.coding.reconstructs:
+        return False
     return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
 
 
@@ -67,9 +69,10 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     ),
     "several labels": (
         "to data with several labels",
-        lambda e, p: len(p.dataset.labels) > 1 or bool(p.dataset.table),
+        lambda e, p: bool(p.dataset.labels.keys() - {p.coding.target} or p.dataset.table),
     ),
     "numeric target": ("to a target made of numbers", _has_numeric_target),
+    "a label": ("when the target is a label", lambda e, p: not p.coding.reconstructs),
     "validation": ("with validation examples", lambda e, p: len(p.validation) > 0),
     "classes": ("to classification", lambda e, p: bool(p.coding.classes)),
     "two classes": ("to two classes", lambda e, p: len(p.coding.classes) == 2),

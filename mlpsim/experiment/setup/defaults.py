@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mlpsim.data.builtins import builtin
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
+from mlpsim.experiment.autoencoder.defaults import AUTOENCODER_SCALE, autoencoder_settings, carried_over
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.settings import MOST_SHIFT
@@ -38,6 +39,8 @@ def reading_defaults(experiment: Experiment) -> dict[str, Any]:
 
 def preparing_defaults(dataset: Dataset, experiment: Experiment) -> dict[str, Any]:
     """Return the defaults that are known once the data is read, which include its scaling."""
+    if experiment.asks_for_autoencoder(dataset.label_names):
+        return {**reading_defaults(experiment), "scale": AUTOENCODER_SCALE}
     if dataset.table:
         scale = "normalize" if experiment.shape else "standardize"
     else:
@@ -100,6 +103,8 @@ def _settings_for_data(problem: Problem, chosen: Mapping[str, Any]) -> dict[str,
         **preparing_defaults(problem.dataset, asked),
         **METHODS[asked.method].defaults_for(problem, asked.source),
     }
+    if problem.coding.reconstructs:  # of a built-in's settings, only those of its data suit an autoencoder
+        return {**{key: given[key] for key in carried_over(given)}, **autoencoder_settings(problem, chosen)}
     dataset = problem.dataset
     if not (dataset.table or dataset.image_size):  # a puzzle, which brings its own network
         if problem.coding.classes:

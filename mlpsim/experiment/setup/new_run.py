@@ -11,6 +11,7 @@ from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
 from mlpsim.data.settings import TYPED
+from mlpsim.experiment.autoencoder.defaults import carried_over
 from mlpsim.experiment.examples.edits import with_painted_examples
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
@@ -127,6 +128,8 @@ def _with_new_defaults(
     """
     changed = experiment.differences(run.experiment).keys()
     kept = chosen_settings(run).keys() - not_carried_over(run.experiment.method, experiment.method)
+    if experiment.asks_for_autoencoder(dataset.label_names) != run.problem.coding.reconstructs:
+        kept = carried_over(kept)
     kept |= asked | changed
     if changed <= _SPLITTING_KEYS:  # another draw of the same examples could tip these defaults
         kept |= {"rate", "shift"} - run.method.own_meanings

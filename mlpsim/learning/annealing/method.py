@@ -30,6 +30,7 @@ class Annealing(Backprop):
 
     views = "annealing"
     has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = False
+    trains_autoencoders = False
     uses = _SHARED | frozenset(AnnealingSettings.controls())
     own_meanings = frozenset({"epochs"})
 
