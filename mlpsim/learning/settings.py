@@ -56,7 +56,7 @@ class BackpropSettings(NetworkSettings):
         place="Learning more",
     )
     slope_averaging: Share = setting(
-        "Slope averaging",
+        "Averaging",
         "A slope's sign is compared with that of its running average, which keeps this share, θ, of itself "
         "in each epoch. With 0 it is compared with the last slope. Try 0.5 to 0.9.",
         Effect.LIVE,
@@ -66,7 +66,7 @@ class BackpropSettings(NetworkSettings):
         place="Learning more",
     )
     beta1: Share = setting(
-        "Slope averaging",
+        "Beta 1",
         "Adam steps along a running average of each slope, which keeps this share, β₁, of itself at each "
         "update. It acts like momentum. 0.9 is usual.",
         Effect.LIVE,
@@ -75,7 +75,7 @@ class BackpropSettings(NetworkSettings):
         place="Learning more",
     )
     beta2: Share = setting(
-        "Square averaging",
+        "Beta 2",
         "Adam divides each step by the root of a running average of the slope's square, which keeps this "
         "share, β₂, of itself at each update. 0.999 is usual.",
         Effect.LIVE,
@@ -84,7 +84,7 @@ class BackpropSettings(NetworkSettings):
         place="Learning more",
     )
     square_averaging: Share = setting(
-        "Square averaging",
+        "Averaging",
         "RMSprop divides each step by the root of a running average of the slope's square, which keeps this "
         "share, ρ, of itself at each update. Try 0.9 to 0.99.",
         Effect.LIVE,
@@ -203,7 +203,7 @@ class BackpropSettings(NetworkSettings):
         place="Learning more",
     )
     schedule_epochs: Annotated[int, Field(ge=1, le=MOST_EPOCHS)] = setting(
-        "Schedule epochs",
+        "Period",
         "The epochs between two steps, or those in which the cosine falls to zero before it begins again.",
         Effect.LIVE,
         default=100,
