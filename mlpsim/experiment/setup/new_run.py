@@ -29,7 +29,7 @@ from mlpsim.settings import Effect
 
 PATH_KEYS = ("source", "validation", "test", "images")
 _DEPENDENT_KEYS = {"rate", "schedule_epochs"}  # their defaults depend on the others, so they are judged last
-_SPLITTING_KEYS = {"split", "data_seed", "train_share", "group_by", "validation", "test"}
+_SPLITTING_KEYS = {"split", "data_seed", "train_share", "wrong_labels", "group_by", "validation", "test"}
 
 
 def new_run(chosen: Mapping[str, Any], preset_name: str | None = None, report: Report = no_report) -> Run:

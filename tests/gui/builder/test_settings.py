@@ -25,6 +25,7 @@ ON_DRAWN_FACES = [
     ("data_seed", "type", "4", 4),
     ("split", "type", "50/25/25", (50, 25, 25)),
     ("train_share", "type", "80", 80),
+    ("wrong_labels", "type", "10", 10),
     ("group_by", "choose", "person", "person"),
     ("versus", "choose", "left", "left"),
     ("versus", "choose", "up", "up"),
