@@ -33,7 +33,7 @@ SECTIONS = {
     ),
     "Learning": (
         "rule rate momentum decay noise batch",
-        "order, penalty, other noise",
+        "dropout, penalties, schedule",
         "batch_gradient shuffle momentum_form l2 weight_noise shift",
     ),
     "Stopping": ("epochs keep seed", "patience, targets", "patience target_error target_accuracy"),
