@@ -1,18 +1,22 @@
 """The `mlpsim walkthroughs` commands."""
 
 import sys
+from collections import Counter
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from mlpsim.cli import options
+from mlpsim.data.words import counted
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.threads import one_thread
 from mlpsim.walkthroughs.checking import CheckOptions, check
 from mlpsim.walkthroughs.course import course, locate
 from mlpsim.walkthroughs.format import Walkthrough
+from mlpsim.walkthroughs.labs.packing import FaultyLabError, pack_lab
 from mlpsim.walkthroughs.other_ways import MOST_COMBINATIONS
 from mlpsim.walkthroughs.reading import read_walkthrough
 
@@ -21,7 +25,7 @@ _FILES = click.argument("files", nargs=-1, metavar="[FILE]...")
 
 @click.group()
 def walkthroughs() -> None:
-    """List or check guided lessons: ours by name, or your own Markdown files."""
+    """List, check or pack guided lessons: ours by name, or your own Markdown files."""
 
 
 @walkthroughs.command("list")
@@ -89,6 +93,29 @@ def check_walkthroughs(
         options.echo_json({"walkthroughs": rows})
     _raise_for(unread)
     sys.exit(0 if all(row["passed"] for row in rows) else 1)
+
+
+@walkthroughs.command("pack")
+@click.argument("file")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="The .zip file to write."
+)
+@click.option("--force", is_flag=True, help="Replace the file even if it is not a packed lab.")
+def pack_walkthrough(file: str, output: Path, force: bool) -> None:
+    """Check a lab, and pack it for students: with its data and pictures, and without its answers."""
+    lab = read_walkthrough(locate(file))
+    chosen = CheckOptions(
+        views_on_tab=_views_on_tab, warn=lambda text: click.echo(f"Warning: {text}", err=True)
+    )
+    try:
+        with one_thread():
+            packed = pack_lab(lab, output, chosen, force)
+    except FaultyLabError as error:
+        click.echo(f"{error}\n{lab.name}: failed, so it was not packed", err=True)
+        sys.exit(1)
+    click.echo(f"Packed '{lab.title}' and {counted(len(packed), 'other file')} as {output}.")
+    for name, count in Counter(path.parts[0] for path in packed).items():
+        click.echo(f"  {name}" if count == 1 else f"  {name} ({counted(count, 'file')})")
 
 
 def _step_index(walkthrough: Walkthrough, wanted: str) -> int:

@@ -67,7 +67,7 @@ def write_report(
         Section("Changes during the run", _changes(summary)),
     )
     filled = [section for section in own if section.html]
-    _write_page(path, title or summary.title, summary.network, [*sections, *filled])
+    write_page(path, title or summary.title, summary.network, [*sections, *filled])
 
 
 def write_collection_report(
@@ -95,10 +95,11 @@ def write_collection_report(
         details = "".join(f"\n<h3>{heading}</h3>\n{html}" for heading, html in parts.items() if html)
         sections.append(Section(f"{name}: {summary.title}", _facts(summary.data.items(), "facts") + details))
     subtitle = f"{counted(len(figures), 'figure')} from {counted(len(experiments), 'experiment')}"
-    _write_page(path, title, subtitle, sections)
+    write_page(path, title, subtitle, sections)
 
 
-def _write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
+def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
+    """Write the sections as a page in the report's style, which runs and fetches nothing."""
     body = "\n".join(
         f"<section>\n<h2>{escape(section.title)}</h2>\n{section.html}\n</section>" for section in sections
     )

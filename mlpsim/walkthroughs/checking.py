@@ -44,6 +44,7 @@ class CheckOptions:
 
 def check(walkthrough: Walkthrough, seeds: int = 1, options: CheckOptions | None = None) -> list[str]:
     """Return the faults. None may occur with the file's own seed, and each may for one other seed in ten."""
+    walkthrough.check_has_solutions()
     options = options or CheckOptions()
     own = dict(_play(StepPreparer(walkthrough), options))
     faults = [f"{what}{values}" for what, values in own.items()]

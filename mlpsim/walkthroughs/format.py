@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -43,6 +43,7 @@ class Scope:
     remembered: list[str] = field(default_factory=list)
     used: set[str] = field(default_factory=set)  # the names that conditions have read so far
     terms: set[str] = field(default_factory=set)  # the words that the text links to the glossary
+    is_student_copy: bool = False  # whether the file is without solutions and right answers
 
     def expression(self, text: Any) -> Expression:
         if not isinstance(text, str):
@@ -157,6 +158,7 @@ Condition = Annotated[Expression, PlainValidator(lambda text, info: _scope(info)
 Actions = Annotated[list[Annotated[Action, PlainValidator(_action)]], _ONE_OR_MORE]
 Setup = Annotated[dict[str, Any], PlainValidator(_setup)]
 Locks = Annotated[list[Annotated[str, _among("setting or button", controls.lockable)]], _WORDS]
+Points = Annotated[float, Field(ge=0, le=1000)]
 _NEVER, _FINISHED = Expression.parse("False"), Expression.parse("finished")
 
 
@@ -201,12 +203,14 @@ class Question(_AuthoredModel):
     mistakes: list[Mistake] = []
     hint: Prose = ""
     explain: Prose = ""
+    points: Points = 1
 
     @model_validator(mode="after")
-    def _is_of_one_kind(self) -> Self:
+    def _is_of_one_kind(self, info: ValidationInfo) -> Self:
         if self.choices and self.number:
             raise InputError("A question has choices or a number, not both.")
-        if self.choices and all(choice.right is _NEVER for choice in self.choices):
+        lacks_right_choice = self.choices and all(choice.right is _NEVER for choice in self.choices)
+        if lacks_right_choice and not _scope(info).is_student_copy:
             raise InputError("No choice is marked as the right one. Give it 'right: yes'.")
         if self.mistakes and not self.number:
             raise InputError("Only a question with a number has mistakes. A choice has its own hint.")
@@ -215,6 +219,12 @@ class Question(_AuthoredModel):
     @property
     def free(self) -> bool:
         return not self.choices and self.number is None
+
+    @property
+    def depends_on_the_run(self) -> bool:
+        """Whether the right answer reads a measure, a setting or a remembered value."""
+        conditions = [self.number] if self.number else [choice.right for choice in self.choices]
+        return any(condition.names for condition in conditions)
 
     def tolerance(self, right: float) -> float:
         size = abs(float(self.within.removesuffix("%")))
@@ -226,24 +236,36 @@ class Question(_AuthoredModel):
 class StudentTask(_AuthoredModel):
     goal: Prose
     check: Condition
-    solution: Annotated[Actions, Field(min_length=1)]
+    solution: Actions = []
     other_solutions: list[Actions] = []  # which only the checker performs
     mistakes: list[Mistake] = []
     hint: Prose = ""
     explain: Prose = ""
     remember: dict[Annotated[str, AfterValidator(_new_name)], Condition] = {}
+    points: Points = 1
+    training: Literal["none", "some", "whole"] | None = None  # A student copy has this for its solution.
+
+    @model_validator(mode="after")
+    def _has_a_solution(self, info: ValidationInfo) -> Self:
+        if not self.solution and not _scope(info).is_student_copy:
+            raise InputError("'solution' is missing.")
+        return self
 
     @property
     def trains(self) -> bool:
+        if self.training:
+            return self.training != "none"
         return any(action.trains for action in self.solution) or self.trains_to_the_end
 
     @property
     def trains_to_the_end(self) -> bool:
+        if self.training:
+            return self.training == "whole"
         return any(action == Action("train") or action.name == "retry-until" for action in self.solution)
 
 
 _PRESS_TRAIN = StudentTask.model_construct(
-    goal="Press **Train**, and let the run finish.", check=_FINISHED, solution=[Action("train")]
+    goal="Press **Train**, and let the run finish.", check=_FINISHED, solution=[Action("train")], points=0
 )
 
 
@@ -270,6 +292,8 @@ class StepBlock(_AuthoredModel):
     def _starts_in_one_way(self) -> Self:
         if self.setup is not None and self.project:
             raise InputError("A step has a setup or a project, not both.")
+        if self.predict and "points" in self.predict.model_fields_set:
+            raise InputError("A prediction is never marked, so it has no points.")
         return self
 
 
@@ -280,6 +304,8 @@ class Header(_AuthoredModel):
     minutes: Annotated[int, Field(ge=1)] | None = None
     group: str = ""
     summary: str = ""
+    seeds: Literal["fixed", "student"] = "fixed"
+    student_copy: bool = False  # Packing writes this.
 
 
 @dataclass(frozen=True, eq=False)
@@ -338,10 +364,17 @@ class Walkthrough:
     minutes: int | None
     steps: tuple[Step, ...]
     version: int
+    has_student_seeds: bool  # whether each setup's seed is drawn from the student's id
+    is_student_copy: bool  # whether it is without solutions and right answers
+    written_header: Mapping[str, Any]  # the block above the first step, before it was checked
 
     @property
     def task_count(self) -> int:
         return sum(step.task is not None for step in self.steps)
+
+    def check_has_solutions(self) -> None:
+        if self.is_student_copy:
+            raise InputError(f"{self.path} is a student copy, without solutions. Use the lab's own file.")
 
     def step_fingerprint(self, index: int) -> str:
         """Return a hash that changes if an edit of the file changes what the student finds at this step."""
@@ -351,6 +384,14 @@ class Walkthrough:
             for step in since_setup
         ]
         return hashlib.sha256(ascii(effects).encode()).hexdigest()[:16]
+
+    def tasks_leading_to(self, index: int) -> list[int]:
+        """Return the earlier steps whose tasks leave the network or a value that this step works with."""
+        first, leading = self.setup_step_of(index), []
+        for place, step in enumerate(self.steps[:index]):
+            if step.task and (place >= first or self.steps[index].reads & step.task.remember.keys()):
+                leading.append(place)
+        return leading
 
     def setup_step_of(self, index: int) -> int:
         """Return the latest step, up to this one, that loads a setup or a project."""

@@ -10,19 +10,32 @@ from mlpsim.walkthroughs.format import Step, Walkthrough
 from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord, TaskRecord
 from mlpsim.walkthroughs.prose import to_html
 
+STUDENT_ELEMENT = "mlpsim-student"
+
+
+def student_label(progress: Progress) -> str:
+    name = progress.student or "No name given"
+    return f"{name} ({progress.student_id})" if progress.student_id else name
+
 
 def hand_in(walkthrough: Walkthrough, progress: Progress) -> list[Section]:
+    """Return the part of the hand-in that people read. `labs.record` makes the part that is graded."""
     records = {step: progress.records.get(step.key, StepRecord()) for step in walkthrough.steps}
     tasks = [record.task for step, record in records.items() if step.task]
     marked = [record.ask for step, record in records.items() if step.block.ask and not step.block.ask.free]
-    unaided = sum(work.passed and not work.shown for work in tasks)
+    unaided = sum(work.passed and not work.was_helped for work in tasks)
     summary = [f"{unaided} of {len(tasks)} tasks passed unaided"]
     if shown := sum(work.shown for work in tasks):
         summary.append(f"{shown} with Show me")
-    if marked:
-        first_time = sum(bool(reply.right) and len(reply.given) == 1 for reply in marked)
+    if seen := sum(work.passed and work.solution_seen and not work.shown for work in tasks):
+        summary.append(f"{seen} after seeing the solution")
+    if marked and walkthrough.is_student_copy:
+        summary.append(f"{sum(bool(reply.given) for reply in marked)} of {len(marked)} questions answered")
+    elif marked:
+        first_time = sum(bool(each.right) and len(each.given) == 1 and not each.was_helped for each in marked)
         summary.append(f"{first_time} of {len(marked)} questions right at the first try")
-    opening = f"<p><strong>{escape(progress.student or 'No name given')}</strong>: {'; '.join(summary)}.</p>"
+    student = f'<strong id="{STUDENT_ELEMENT}">{escape(student_label(progress))}</strong>'
+    opening = f"<p>{student}: {'; '.join(summary)}.</p>"
     steps = [
         f'<div class="step"><h3>{number}. {escape(step.title)}</h3>{parts}</div>'
         for number, (step, record) in enumerate(records.items(), start=1)
@@ -56,13 +69,19 @@ def _reply(kind: str, question: str, reply: Reply, folder: Path) -> str:
         lines.append(f"<blockquote>{''.join(map(_line, draft.splitlines()))}</blockquote>")
     if reply.shown or not (reply.given or draft):
         lines.append(_line("The answer was shown." if reply.shown else "Not answered.", "wrong"))
+    if reply.shown_earlier:
+        lines.append(_line("The answer was shown before the walkthrough was begun afresh.", "wrong"))
+    if reply.earlier_tries:
+        lines.append(_line(f"Wrong answers before it was begun afresh: {reply.earlier_tries}", "muted"))
     if reply.truth and not reply.right:
         lines.append(_titled("Right answer", reply.truth, folder))
     return "\n".join(lines)
 
 
 def _work(work: TaskRecord, check: str, folder: Path) -> str:
-    if work.passed:
+    if work.passed and work.solution_seen and not work.shown:
+        lines = [_line("Passed, after seeing the solution", "right")]
+    elif work.passed:
         lines = [_line("Passed, after Show me" if work.shown else "Passed", "right")]
     else:
         lines = [_line("Done by Show me." if work.shown else "Not done.", "wrong")]
@@ -72,6 +91,8 @@ def _work(work: TaskRecord, check: str, folder: Path) -> str:
         if values:
             listed = "; ".join(f"{name} {without_folders(value)}" for name, value in values.items())
             lines.append(_line(f"{title}: {listed}", "muted"))
+    if work.earlier_tries:
+        lines.append(_line(f"Wrong attempts before it was begun afresh: {work.earlier_tries}", "muted"))
     for hint, times in Counter(work.hints).items():
         title = f"Hint, {times} times" if times > 1 else "Hint"
         lines.append(f'<div class="muted">{_titled(title, hint, folder)}</div>')

@@ -6,6 +6,7 @@ from typing import Literal
 
 from mlpsim.data.dataset import Report
 from mlpsim.errors import InputError
+from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs import questions
 from mlpsim.walkthroughs.actions import perform
@@ -13,6 +14,7 @@ from mlpsim.walkthroughs.expressions import Expression, value_text
 from mlpsim.walkthroughs.format import Question, Step, StudentTask
 from mlpsim.walkthroughs.progress import Progress, Reply, StepRecord
 from mlpsim.walkthroughs.prose import blanks_in, filled
+from mlpsim.walkthroughs.snapshots import SnapshotStore
 from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer, remembered_by
 from mlpsim.walkthroughs.vocabulary import buttons
 
@@ -27,17 +29,26 @@ def waiting_part(step: Step, record: StepRecord) -> Part | None:
     if step.task and not record.task.done:
         return "task"
     answered = record.ask.shown or (record.ask.given and record.ask.right is not False)
-    return "ask" if step.block.ask and not answered else None
+    return "ask" if step.block.ask and (record.ask.reopened or not answered) else None
 
 
 class Player:
     """Moving takes two calls: one returns the slow `Preparation`, and the other enters its result."""
 
-    def __init__(self, preparer: StepPreparer, workspace: Workspace, progress: Progress) -> None:
+    def __init__(
+        self,
+        preparer: StepPreparer,
+        workspace: Workspace,
+        progress: Progress,
+        snapshots: SnapshotStore | None = None,
+    ) -> None:
+        self.snapshots = snapshots or SnapshotStore()
         self.preparer, self.walkthrough = preparer, preparer.walkthrough
         self.workspace, self.progress = workspace, progress
         keys = [step.key for step in self.walkthrough.steps]
         self.index = keys.index(progress.step) if progress.step in keys else 0
+        while self.task_blocking(self.index):  # as after a new version of a lab has added a task
+            self.index -= 1
         self.hint = ""  # about the latest attempt at the task
         self._as_left: dict[int, Workspace] = {}  # each step as the student left it
         self._as_found: Workspace | None = None  # this step as the student found it
@@ -50,9 +61,7 @@ class Player:
 
     @property
     def record(self) -> StepRecord:
-        if self.step.key not in self.progress.records:  # making a record for `setdefault` would be slow
-            self.progress.records[self.step.key] = StepRecord()
-        return self.progress.records[self.step.key]
+        return self._record_of(self.step)
 
     @property
     def waiting(self) -> Part | None:
@@ -65,13 +74,29 @@ class Player:
         if self.index == 0 or self.step.block.setup is None or self.step.block.do:
             return False
         since_setup = steps[self.walkthrough.setup_step_of(self.index - 1) : self.index]
-        solutions = [action for step in since_setup if step.task for action in step.task.solution]
-        was_trained = any(action.trains or action.slow for action in solutions)
+        tasks = [step.task for step in since_setup if step.task]
+        was_trained = any(task.trains or any(action.slow for action in task.solution) for task in tasks)
         return was_trained and since_setup[0].block.setup == self.step.block.setup
 
     def is_done(self, step: Step) -> bool:
         record = self.progress.records.get(step.key)
         return record is not None and waiting_part(step, record) is None
+
+    def task_blocking(self, index: int) -> Step | None:
+        """Return the step whose task must be passed before this one opens. Only a student copy has any."""
+        steps = self.walkthrough.steps
+        step, ask = steps[index], steps[index].block.ask
+        needs_the_work = step.task or step.block.do or step.reads or (ask and not ask.free)
+        if not (self.walkthrough.is_student_copy and needs_the_work):
+            return None
+        passes = self._passes()
+        return next((steps[at] for at in self.walkthrough.tasks_leading_to(index) if at not in passes), None)
+
+    def nearest_open_step(self, direction: int) -> int | None:
+        """Return the nearest step after this one (1) or before it (-1) that the student can go to."""
+        end = len(self.walkthrough.steps) if direction > 0 else -1
+        places = range(self.index + direction, end, direction)
+        return next((place for place in places if not self.task_blocking(place)), None)
 
     def fill(self, text: str) -> str:
         own = self.progress.remembered
@@ -79,6 +104,9 @@ class Player:
 
     def preparation_for(self, index: int) -> Preparation:
         """Prepare a step as it was left, or on from the student's own work, or else by the solutions."""
+        if blocking := self.task_blocking(index):
+            title = self.walkthrough.steps[index].title
+            raise InputError(f"'{title}' goes on from your work in '{blocking.title}'. Pass that task first.")
         if index in self._as_left and index != self.index:
             left = self._as_left[index]
             return lambda _: PreparedStep(index, left)
@@ -96,10 +124,14 @@ class Player:
         return self.fresh_preparation_for(index)
 
     def solved_preparation_for(self, index: int) -> Preparation:
+        if self.walkthrough.is_student_copy:
+            return self._preparation_by_passes(index, last_pass=index)
         known = dict(self.progress.remembered)
         return lambda report: self.preparer.replayed(index, known, report, solved=True)
 
     def fresh_preparation_for(self, index: int) -> Preparation:
+        if self.walkthrough.is_student_copy:
+            return self._preparation_by_passes(index, last_pass=index - 1)
         known = dict(self.progress.remembered)
         return lambda report: self.preparer.replayed(index, known, report)
 
@@ -124,6 +156,9 @@ class Player:
         self.index, self._as_found, self.showing = prepared.index, prepared.workspace, False
         self.workspace.become(prepared.workspace)
         self.progress.step = self.step.key
+        for place in prepared.solutions_played:
+            work = self._record_of(self.walkthrough.steps[place]).task
+            work.solution_seen |= not (work.passed or work.shown)
         self.progress.remembered = {**prepared.remembered, **self.progress.remembered}
         if self.waiting or not self.record.text or not blanks_in(self.step.text):
             self.record.text = self.fill(self.step.text)
@@ -131,16 +166,28 @@ class Player:
         self._open_part()
 
     def reopen_task(self) -> None:
-        """Allow another try, so that a student who used Show me can still pass unaided."""
+        """Allow another try, so that a student who used Show me can still pass by their own hand."""
         self.record.task.done = False
         self._open_part()
+
+    def reopen_question(self) -> None:
+        """Let the student of a lab change an answer, on which no verdict has been given."""
+        question, reply = self.step.block.ask, self.record.ask
+        if self.walkthrough.is_student_copy and question and reply.given:
+            reply.reopened, reply.draft = True, reply.given[-1] if question.free else ""
+            self._open_part()
 
     def answer(self, given: str) -> None:
         """Answer the waiting prediction or question. Raise InputError for what is no answer at all."""
         question, reply = self._asked
-        questions.check_form(question, _as_written(question, reply, given))
+        questions.check_form(question, questions.as_written(question, reply.choices, given))
         reply.given, reply.draft = [*reply.given, given.strip()], ""
-        if reply is self.record.ask:
+        reply.reopened = False
+        # Where a verdict follows, only the first answer is the student's own.
+        is_marked = self.walkthrough.is_student_copy or len(reply.given) == 1
+        if reply is self.record.ask and is_marked and not question.free:
+            reply.snapshot = self._take_snapshot(last_pass=self.index)
+        if reply is self.record.ask and not self.walkthrough.is_student_copy:
             self._grade(question, reply)
             if (hint := self._hint_for(question, reply)) is not None:
                 reply.truth, reply.feedback = "", self.fill(hint or "Try again.")
@@ -159,7 +206,8 @@ class Player:
 
     def begin_showing(self) -> None:
         """Record that the solution is about to be performed, so that a pass is not the student's own."""
-        self.showing, self.hint, self.record.task.shown = True, "", True
+        self.showing, self.hint = True, ""
+        self.record.task.shown |= not self.record.task.passed
 
     def observe(self, asked: bool = False) -> None:
         """Judge the task whenever training is at rest. `asked` means that the student wants a verdict."""
@@ -191,6 +239,27 @@ class Player:
         assert question
         return question, self.record.predict if predicting else self.record.ask
 
+    def _record_of(self, step: Step) -> StepRecord:
+        if step.key not in self.progress.records:  # making a record for `setdefault` would be slow
+            self.progress.records[step.key] = StepRecord()
+        return self.progress.records[step.key]
+
+    def _passes(self) -> dict[int, str]:
+        """Return the name of the snapshot that passed each step's task, by the step's index."""
+        records = enumerate(self.progress.records.get(step.key) for step in self.walkthrough.steps)
+        return {place: record.task.snapshot for place, record in records if record and record.task.snapshot}
+
+    def _preparation_by_passes(self, index: int, last_pass: int) -> Preparation:
+        passes = {place: name for place, name in self._passes().items() if place <= last_pass}
+        return lambda report: self.preparer.rebuilt(index, passes, self.snapshots, report)
+
+    def _take_snapshot(self, last_pass: int) -> str:
+        """Keep the work as it is, and note the passes up to that step, which a later try may replace."""
+        name, steps = self.snapshots.add(self.workspace), self.walkthrough.steps
+        passes = self._passes().items()
+        self.progress.built_on[name] = {steps[at].key: passed for at, passed in passes if at <= last_pass}
+        return name
+
     def _is_solved(self, index: int) -> bool:
         record = self.progress.records.get(self.walkthrough.steps[index].key)
         return record is not None and record.task.done
@@ -220,6 +289,8 @@ class Player:
             reply.question = self.fill(question.question)
             reply.choices = [self.fill(choice.text) for choice in question.choices]
         self.workspace.locked = self.step.locked
+        if self.walkthrough.is_student_copy:  # The grader has no data but the lab's.
+            self.workspace.locked |= frozenset(PATH_KEYS)
         if self.waiting == "predict":
             self.workspace.locked |= frozenset(buttons()) - {"restart", "new-weights"}
         progress, steps = self.progress, self.walkthrough.steps
@@ -234,15 +305,16 @@ class Player:
         changed = experiment.differences(self._as_found.run.experiment)
         work.settings = {key: experiment.text(key) for key in changed}
         work.values = task.check.evidence(self.workspace, own)
+        work.snapshot = self._take_snapshot(last_pass=self.index - 1)
         own |= remembered_by(task, self.workspace, own)
         work.feedback = self.fill(task.explain)
-        if self.step.block.predict:
+        if self.step.block.predict and not self.walkthrough.is_student_copy:
             self._grade(self.step.block.predict, self.record.predict)
         self._as_left = {index: left for index, left in self._as_left.items() if index < self.index}
         self._open_part()
 
     def _hint_for(self, question: Question, reply: Reply) -> str | None:
-        given = _as_written(question, reply, reply.given[-1])
+        given = questions.as_written(question, reply.choices, reply.given[-1])
         return questions.judge(question, given, self.workspace, self.progress.remembered)
 
     def _grade(self, question: Question, reply: Reply) -> None:
@@ -251,9 +323,3 @@ class Player:
             reply.right = self._hint_for(question, reply) is None
         reply.truth = self.fill(questions.right_answer(question, self.workspace, self.progress.remembered))
         reply.feedback = self.fill(question.explain)
-
-
-def _as_written(question: Question, reply: Reply, given: str) -> str:
-    """Return a choice as the file has it, before its blanks were filled."""
-    written = dict(zip(reply.choices, (choice.text for choice in question.choices), strict=False))
-    return written.get(given, given)

@@ -30,6 +30,23 @@ class Reply(_Stored):
     truth: str = ""  # the right answer, once it is known
     feedback: str = ""
     draft: str = ""  # free text that is typed, and not yet given as the answer
+    reopened: bool = False  # whether the student of a lab is changing the answer
+    snapshot: str = ""  # the name of the work as it was when the answer that is marked was given
+    # These two tell what happened before the walkthrough was begun afresh.
+    shown_earlier: bool = False
+    earlier_tries: int = 0
+
+    @property
+    def was_helped(self) -> bool:
+        """Whether the student has been shown the answer, or has had a verdict on it in an earlier sitting."""
+        return self.shown or self.shown_earlier or self.earlier_tries > 0
+
+    def begun_afresh(self, keeps_tries: bool) -> "Reply":
+        """Return an empty reply that remembers the help. A right first answer has told nothing new."""
+        tries = 0
+        if keeps_tries:
+            tries = len(self.given) - bool(self.right)
+        return Reply(shown_earlier=self.shown or self.shown_earlier, earlier_tries=self.earlier_tries + tries)
 
 
 class TaskRecord(_Stored):
@@ -43,6 +60,18 @@ class TaskRecord(_Stored):
     feedback: str = ""
     settings: dict[str, str] = {}  # those the student changed
     values: dict[str, str] = {}  # those the check read
+    snapshot: str = ""  # the name of the work that passed last
+    # Whether the solution was on show before the task was passed: in an earlier sitting, or after a skip.
+    solution_seen: bool = False
+    earlier_tries: int = 0  # the wrong attempts before the walkthrough was begun afresh
+
+    @property
+    def was_helped(self) -> bool:
+        return self.shown or self.solution_seen
+
+    @property
+    def wrong_attempts(self) -> int:
+        return self.earlier_tries + len(self.hints)
 
 
 class StepRecord(_Stored):
@@ -51,6 +80,14 @@ class StepRecord(_Stored):
     task: TaskRecord = TaskRecord()
     ask: Reply = Reply()
 
+    def begun_afresh(self) -> "StepRecord":
+        """Return an empty record that remembers the help that was used."""
+        return StepRecord(
+            predict=self.predict.begun_afresh(keeps_tries=self.predict.right is not None),
+            task=TaskRecord(solution_seen=self.task.was_helped, earlier_tries=self.task.wrong_attempts),
+            ask=self.ask.begun_afresh(keeps_tries=self.ask.right is not None),
+        )
+
 
 class _Versioned(_Stored):
     version: int = VERSION
@@ -58,6 +95,7 @@ class _Versioned(_Stored):
 
 class Progress(_Versioned):
     student: str = ""
+    student_id: str = ""
     step: str = ""  # by `Step.key`, as the records are, which survives an author's adding steps
     saved_for: str = ""  # marks the step that the project beside this file belongs to
     finished: bool = False
@@ -65,6 +103,25 @@ class Progress(_Versioned):
     step_count: int = 0
     records: dict[str, StepRecord] = {}
     remembered: dict[str, bool | float | str] = {}
+    # For each snapshot, the snapshots that had passed the tasks up to it when it was taken, by `Step.key`.
+    built_on: dict[str, dict[str, str]] = {}
+
+    def begun_afresh(self) -> "Progress":
+        """Return the progress at the first step, without answers. Help that was used is remembered."""
+        records = {key: record.begun_afresh() for key, record in self.records.items()}
+        helped = {key: record for key, record in records.items() if record != StepRecord()}
+        return Progress(student=self.student, student_id=self.student_id, records=helped)
+
+    def snapshots_in_use(self) -> set[str]:
+        """Return the names of the snapshots that the records need, with those that they were built on."""
+        waiting = [part.snapshot for record in self.records.values() for part in (record.task, record.ask)]
+        names: set[str] = set()
+        while waiting:
+            name = waiting.pop()
+            if name and name not in names:
+                names.add(name)
+                waiting += self.built_on.get(name, {}).values()
+        return names
 
 
 def progress_path(walkthrough: Path, suffix: str = ".json") -> Path:

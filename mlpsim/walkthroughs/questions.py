@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.workspace import Workspace
@@ -22,6 +22,14 @@ def as_number(text: str) -> float:
     if not math.isfinite(number):
         raise InputError("Answer with one number, such as 25 or 0.5.")
     return number
+
+
+def as_written(question: Question, shown_choices: Sequence[str], given: str) -> str:
+    """Return a choice as the file has it, before its blanks were filled. Any other answer stays as it is."""
+    written = [choice.text for choice in question.choices]
+    if given in written:
+        return given
+    return dict(zip(shown_choices, written, strict=False)).get(given, given)
 
 
 def check_form(question: Question, given: str) -> None:

@@ -39,6 +39,7 @@ def read_walkthrough(path: Path) -> Walkthrough:
     opening, *sections = _sections(text, path)
     scope = Scope(path.absolute().parent)
     header = _header(opening.block, scope)
+    scope.is_student_copy = header.student_copy
     about = _text(opening, scope, path)
     steps: list[Step] = []
     for section in sections:
@@ -58,7 +59,16 @@ def read_walkthrough(path: Path) -> Walkthrough:
             path, steps[0].line, "The first step needs a yaml block with a setup, as in: setup: xor"
         )
     return Walkthrough(
-        name_of(path), path.absolute(), opening.title, about, header.minutes, tuple(steps), header.version
+        name=name_of(path),
+        path=path.absolute(),
+        title=opening.title,
+        about=about,
+        minutes=header.minutes,
+        steps=tuple(steps),
+        version=header.version,
+        has_student_seeds=header.seeds == "student",
+        is_student_copy=header.student_copy,
+        written_header=opening.block.content if opening.block else {},
     )
 
 

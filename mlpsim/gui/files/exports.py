@@ -26,6 +26,7 @@ from mlpsim.storage.figure_size import FigureSize
 from mlpsim.storage.folders import config_folder
 from mlpsim.storage.report import write_report
 from mlpsim.walkthroughs.hand_in import hand_in
+from mlpsim.walkthroughs.labs.record import record_section
 
 _CSV = {".csv": "CSV table"}
 
@@ -109,7 +110,13 @@ class Exports:
             drawn = report_figures(self._workspace)
             title = player.walkthrough.title if player else None
             sections = hand_in(player.walkthrough, player.progress) if player else []
-            write = partial(write_report, project, path, drawn, sections, title, score)
+            progress = player.progress.model_copy(deep=True) if player else None
+
+            def write() -> None:
+                if player and progress:
+                    sections.append(record_section(player.walkthrough, progress, player.snapshots))
+                write_report(project, path, drawn, sections, title, score)
+
             self._session.write_file(path, write)
 
     def _save(self, seen: Workspace, view: str, size: Size | FigureSize) -> None:

@@ -29,6 +29,7 @@ from mlpsim.storage.model_file import is_model
 from mlpsim.storage.projects.file_changes import FileChangedError, check_unchanged, checksum_of
 from mlpsim.storage.projects.project_file import SUFFIX, is_project, open_project, save_project
 from mlpsim.storage.projects.recovery import Recovery
+from mlpsim.walkthroughs.labs.lab_file import is_lab
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.reading import is_walkthrough
 
@@ -59,6 +60,8 @@ class Files:
         """Open a project, a walkthrough, a trained network, photos to answer, or data in any form."""
         if is_walkthrough(paths[0]):
             self._guide.start(paths[0])
+        elif is_lab(paths[0]):
+            self._guide.open_lab(paths[0])
         elif is_project(paths[0]):
             self._open_project(paths[0])
         elif is_model(paths[0]):
@@ -84,13 +87,16 @@ class Files:
         self._session.load(f"{verb} {source.title}", work, lambda _: self.models.import_waiting_model())
 
     def choose_project(self) -> None:
-        kinds = f"Projects and networks (*{SUFFIX} *.npz *.json *.net)"
+        kinds = f"Projects, networks and labs (*{SUFFIX} *.npz *.json *.net *.safetensors *.zip)"
         if path := self.dialogs.file("Open a project", kinds):
             self.open([path])
 
     def choose_walkthrough(self) -> None:
-        if path := self.dialogs.file("Open a walkthrough", "Walkthroughs (*.md *.markdown)"):
-            self._guide.start(path)
+        if path := self.dialogs.file("Open a walkthrough", "Walkthroughs and labs (*.md *.markdown *.zip)"):
+            if path.suffix.lower() == ".zip":
+                self._guide.open_lab(path)
+            else:
+                self._guide.start(path)
 
     def choose_folder(self) -> None:
         if path := self.dialogs.folder():
@@ -102,7 +108,10 @@ class Files:
 
     def choose_import(self) -> None:
         if paths := self.dialogs.files("Import data"):
-            self.imports.preview(paths)
+            if is_lab(paths[0]):
+                self.open(paths)
+            else:
+                self.imports.preview(paths)
 
     def save(self, ask_where: bool = False) -> None:
         path = self._workspace.path

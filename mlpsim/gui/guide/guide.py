@@ -8,8 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from mlpsim.data.dataset import Report
+from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.errors import InputError
 from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.presets import FIRST_PRESET
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
 from mlpsim.gui.editor import Notice
@@ -18,11 +20,14 @@ from mlpsim.gui.guide.watcher import FileWatcher
 from mlpsim.gui.session import Session
 from mlpsim.gui.tasks import Task
 from mlpsim.storage.projects.project_file import SUFFIX, open_project, save_project
+from mlpsim.walkthroughs.controls import lockable
 from mlpsim.walkthroughs.course import TOUR, course
+from mlpsim.walkthroughs.labs.lab_file import unpack_lab
 from mlpsim.walkthroughs.player import Player, Preparation
-from mlpsim.walkthroughs.progress import Progress, ProgressFile, load_progress, progress_path
+from mlpsim.walkthroughs.progress import ProgressFile, load_progress, progress_path
 from mlpsim.walkthroughs.reading import read_walkthrough
-from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer
+from mlpsim.walkthroughs.snapshots import SnapshotStore
+from mlpsim.walkthroughs.staging import PreparedStep, StepPreparer, plain_id
 
 _NOTICEABLE_SECONDS = 0.15
 _TYPING_MILLISECONDS = 1000
@@ -70,6 +75,12 @@ class Guide(QObject):
             return None
         return unlocked | (settings & {*step.block.spotlight})
 
+    @property
+    def needs_student_id(self) -> bool:
+        """Whether the open lab waits for the id from which it draws its seeds."""
+        player = self.player
+        return player is not None and player.walkthrough.has_student_seeds and not player.progress.student_id
+
     def workspace_for(self, player: Player | None) -> Workspace:
         """Return the workspace that now has the work that was open under `player`, for a late save."""
         if player is self.player:
@@ -77,27 +88,54 @@ class Guide(QObject):
         return self._own_work if player is None and self._own_work else self._workspace.copy()
 
     def welcome(self) -> None:
-        if not self._preferences.welcomed:
-            text = "New here? Press Train, or take a three-minute tour of the window."
-            tour = course()[TOUR].path
-            notice = Notice(text, False, "Take the tour", lambda: self.start(tour), self._mark_welcomed)
-            self._session.notify(notice)
+        """Offer the tour at the first launch, and the real faces too if they are not at hand."""
+        if self._preferences.welcomed:
+            return
+        text, faces = "New here? Press Train, or take a short tour of the window.", None
+        if not DOWNLOADS[CMU_FACES].cached:
+            text, faces = f"{text} These faces are drawn.", ("Download real faces", self._download_faces)
+        tour = course()[TOUR].path
+        self._session.notify(
+            Notice(text, False, "Take the tour", lambda: self.start(tour), self._mark_welcomed, faces)
+        )
 
-    def start(self, path: Path, afresh: bool = False) -> None:
-        """Open a walkthrough where the student left off, or with `afresh` at its beginning."""
+    def open_lab(self, path: Path) -> None:
+        """Unpack a lab, and open it where the student left off."""
+        self._session.tasks.read(f"Unpacking {path.name}", lambda _: unpack_lab(path), self.start)
+
+    def begin_as(self, student_id: str) -> None:
+        """Begin the open lab with the seeds of this student."""
+        if self.player and plain_id(student_id):
+            self.start(self.player.walkthrough.path, afresh=True, student_id=student_id.strip())
+
+    def start(self, path: Path, afresh: bool = False, student_id: str = "") -> None:
+        """Open a walkthrough where the student left off, or with `afresh` at its beginning.
+
+        A lab that draws its seeds from an id begins afresh with `student_id`, or else asks for the id again.
+        """
         path = path.absolute()
         if self.player and self.player.walkthrough.path == path and not afresh:
             return
         own_run = self._session.real_faces
+        is_open = self.player is not None and self.player.walkthrough.path == path
+        # The file may lack the last moments of the open walkthrough, such as a press of Show me.
+        latest = self.player.progress.model_copy(deep=True) if self.player and is_open else None
         self._mark_welcomed()
         self._watcher.watch(path, *([self.player.walkthrough.path] if self.player else []))
 
         def read(report: Report) -> tuple[ProgressFile, Player, PreparedStep]:
             stored = load_progress(path)
             file = ProgressFile(path, stored)
-            progress = Progress(student=stored.student) if afresh else stored
+            walkthrough, progress = read_walkthrough(path), (latest or stored)
+            if afresh:
+                progress = progress.begun_afresh()
+                if walkthrough.has_student_seeds:
+                    progress.student_id = student_id
+            snapshots = SnapshotStore(progress_path(path, ".snapshots"))
+            snapshots.remove_old_files(in_use=stored.snapshots_in_use())
+            preparer = StepPreparer.for_student(walkthrough, progress.student_id, own_run)
             # A player does not touch its workspace until it arrives at a step, on the window's thread.
-            player = Player(StepPreparer(read_walkthrough(path), own_run), self._workspace, progress)
+            player = Player(preparer, self._workspace, progress, snapshots)
             if progress.saved_for == player.walkthrough.step_fingerprint(player.index):
                 with suppress(InputError):  # the solutions lead to the step as well
                     saved = Workspace(open_project(progress_path(path, SUFFIX)))
@@ -122,16 +160,23 @@ class Guide(QObject):
         self._close_walkthrough()
 
     def go_to(self, index: int) -> None:
-        if self.player and index != self.player.index:
-            self._stop_moving()
-            self._prepare_step(self.player, self.player.preparation_for(index))
+        player = self.player
+        if not player or index == player.index or self.needs_student_id:
+            return
+        self._stop_moving()
+        self._session.attempt(lambda: self._prepare_step(player, player.preparation_for(index)))
+
+    def move(self, direction: int) -> None:
+        """Go to the nearest step that is open, after this one (1) or before it (-1)."""
+        if self.player and (index := self.player.nearest_open_step(direction)) is not None:
+            self.go_to(index)
 
     def reset_step(self) -> None:
         if player := self.player:
             self._prepare_step(player, player.fresh_preparation_for(player.index), player.reopen_task)
 
     def show_me(self) -> None:
-        if not (player := self.player):
+        if not (player := self.player) or player.walkthrough.is_student_copy:
             return
         if player.waiting == "ask":
             self.act(player.show_answer)
@@ -147,21 +192,22 @@ class Guide(QObject):
     def click_forward(self) -> None:
         """Do what comes next in a lecture. Whatever this settles is recorded as shown, not as passed."""
         player = self.player
-        if not player or self._is_preparing:
+        if not player or self._is_preparing or self.needs_student_id:
             return
-        if player.waiting == "predict":
+        if player.walkthrough.is_student_copy:  # It has nothing to show, so the key only turns the page.
+            self.move(1)
+        elif player.waiting == "predict":
             self.act(player.pass_over_prediction)
         elif player.showing:
             self._skip_to_end_of_solution(player)
         elif player.waiting:
             self.show_me()
-        elif player.index + 1 < len(player.walkthrough.steps):
-            self.go_to(player.index + 1)
+        else:
+            self.move(1)
 
     def click_back(self) -> None:
         """Go to the step before this one, in a lecture."""
-        if self.player and self.player.index > 0:
-            self.go_to(self.player.index - 1)
+        self.move(-1)
 
     def check(self) -> None:
         if (player := self.player) and not self._solution:
@@ -171,6 +217,8 @@ class Guide(QObject):
         """Call a command that changes the student's record, and store the record."""
         locked = self._workspace.locked
         command()
+        if self.needs_student_id:
+            self._workspace.locked = frozenset(lockable())
         if self._workspace.locked != locked:  # a notice that something is locked would now be wrong
             self._session.notify(None)
         self._store()
@@ -213,6 +261,13 @@ class Guide(QObject):
         self._session.trainer.pause()
         self.about_to_replace_work.emit()
 
+    def _download_faces(self) -> None:
+        def open_on_faces(_: Path) -> None:
+            self._session.load_preset(FIRST_PRESET)
+            self.welcome()
+
+        self._session.tasks.read("Downloading the CMU faces", DOWNLOADS[CMU_FACES].fetch, open_on_faces)
+
     def _mark_welcomed(self) -> None:
         self._preferences.welcomed = True
 
@@ -253,7 +308,7 @@ class Guide(QObject):
         if slow != self.setting_up:
             self.setting_up = slow
             session.announce()
-        if not player or session.trainer.running or session.tasks.reading:
+        if not player or session.trainer.running or session.tasks.reading or self.needs_student_id:
             return
         if self._solution:
             if self._solution.advance():
@@ -271,9 +326,10 @@ class Guide(QObject):
         progress, file = self.player.progress.model_copy(deep=True), self._file
         if self._stored == (text := progress.model_dump_json()) and not also:
             return
-        self._stored = text
+        self._stored, snapshots = text, self.player.snapshots
 
         def write() -> None:
+            snapshots.write_new()
             if also:
                 file.save(progress.model_copy(update={"saved_for": ""}))  # in case it fails
                 also()
@@ -295,14 +351,15 @@ class Guide(QObject):
             walkthrough = read_walkthrough(path)
             if progress.step not in (step.key for step in walkthrough.steps):  # it was renamed
                 progress.step = walkthrough.steps[min(old_index, len(walkthrough.steps) - 1)].key
-            player = Player(StepPreparer(walkthrough, old.preparer.own_run), self._workspace, progress)
+            preparer = StepPreparer.for_student(walkthrough, progress.student_id, old.preparer.own_run)
+            player = Player(preparer, self._workspace, progress, old.snapshots)
             texts = {step.key: step.text for step in old.walkthrough.steps}
             for step in walkthrough.steps:
                 if step.key in progress.records and step.text != texts.get(step.key):
                     progress.records[step.key].text = ""
             edited = player.step.written != old_step.written
-            if edited:
-                progress.records.pop(player.step.key, None)
+            if edited and not walkthrough.is_student_copy:  # An author wants to try the step again.
+                progress.records[player.step.key] = player.record.begun_afresh()
             if not edited and walkthrough.step_fingerprint(player.index) == old_setup:
                 return player, PreparedStep(player.index, here)
             return player, player.preparation_by_solutions(player.index)(report)

@@ -42,7 +42,7 @@ class GuidePanel(QFrame):
         self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
         self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
-        self.steps.chosen.connect(lambda index: guide.go_to(int(index)))
+        self.steps.chosen.connect(self._go_to)
         about = "Leave. Your progress is kept, and your own work returns."
         self.leave = button("", guide.leave, "sign", about, "cross")
         self.leave.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or Space would leave. The menu has the command.
@@ -53,9 +53,11 @@ class GuidePanel(QFrame):
         self.predict = QuestionPart(guide, "predict")
         self.task = TaskPart(guide)
         self.ask = QuestionPart(guide, "ask")
-        self._hand_in = self._hand_in_box(exports)
-        sheet, boxes = styled_frame("sheet"), (self.predict, self.task, self.ask, self._hand_in)
-        column(self.reset_note, self.text, *boxes, STRETCH, on=sheet, spacing=8, margins=(14, 2, 4, 6))
+        self._hand_in, self._sign_in = self._hand_in_box(exports), self._sign_in_box()
+        sheet, self._step_parts = styled_frame("sheet"), QWidget()
+        boxes = (self.predict, self.task, self.ask, self._hand_in)
+        column(self.reset_note, self.text, *boxes, on=self._step_parts, spacing=8)
+        column(self._sign_in, self._step_parts, STRETCH, on=sheet, spacing=8, margins=(14, 2, 4, 6))
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(sheet)
         self._scroll.setAccessibleName("The step's text")
@@ -74,11 +76,11 @@ class GuidePanel(QFrame):
         for signal in (self.scroll_bar.rangeChanged, self.scroll_bar.valueChanged):
             signal.connect(lambda *_: self._to_work_timer.start())
 
-        self.back = button("Back", lambda: self._move(-1))
+        self.back = button("Back", lambda: guide.move(-1))
         self.reset = button(
             "Reset step", guide.reset_step, "link", "Sets the step up again, for another try."
         )
-        self.next = button("Next", lambda: self._move(1))
+        self.next = button("Next", self._go_on)
         footer = row(self.back, STRETCH, self.reset, STRETCH, self.next, margins=(14, 0, 12, 9))
         column(header, self._scroll, footer, on=self, spacing=7, grow=self._scroll)
         self._scroll_timer = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
@@ -123,11 +125,13 @@ class GuidePanel(QFrame):
 
     def hand_in(self) -> None:
         """Save the hand-in from the menu, at any step. Ask for the student's name first if there is none."""
-        if self.student.text().strip():
+        if self._guide.needs_student_id:
+            self.first_id.setFocus()
+        elif (empty := self._empty_field()) is None:
             self.save.click()
         else:
             self._hand_in.show()
-            self.student.setFocus()
+            empty.setFocus()
             QTimer.singleShot(
                 _LAYOUT_MILLISECONDS, self, lambda: self._scroll.ensureWidgetVisible(self._hand_in)
             )
@@ -137,10 +141,58 @@ class GuidePanel(QFrame):
         self.student = QLineEdit(placeholderText="Your name")
         self.student.setAccessibleName("Your name")
         self.student.textEdited.connect(self._set_student_name)
+        self.student_id = QLineEdit(placeholderText="Your student id")
+        self.student_id.setAccessibleName("Your student id")
+        self.student_id.textEdited.connect(self._set_student_id)
         about = "One web page with your answers, the checks and the experiment."
         self.save = button("Save the hand-in…", exports.report, "chip", about)
-        column(label("Hand-in", "heading"), row(self.student, self.save), on=box, margins=(10, 7, 10, 8))
+        fields = self.student_id, row(self.student, self.save)
+        column(label("Hand-in", "heading"), *fields, on=box, spacing=5, margins=(10, 7, 10, 8))
         return box
+
+    def _sign_in_box(self) -> QWidget:
+        box = styled_frame("part")
+        self.first_id = QLineEdit(placeholderText="Your student id")
+        self.first_id.setAccessibleName("Your student id")
+        self.begin = button("Begin", lambda: self._guide.begin_as(self.first_id.text()), "chip")
+        self.begin.setEnabled(False)
+        self.first_id.textChanged.connect(lambda text: self.begin.setEnabled(bool(text.strip())))
+        self.first_id.returnPressed.connect(self.begin.click)
+        about = (
+            "This lab draws your first weights from your student id, so your results are your own. "
+            "Type it with care: to change it, you must begin the lab afresh."
+        )
+        parts = label("Before you begin", "heading"), label(about, wrap=True), row(self.first_id, self.begin)
+        column(*parts, on=box, spacing=5, margins=(10, 7, 10, 8))
+        return box
+
+    def _empty_field(self) -> QLineEdit | None:
+        """Return the first field for the student's name or id that is still to be filled in."""
+        fields = [self.student] if self.student_id.isHidden() else [self.student, self.student_id]
+        return next((field for field in fields if not field.text().strip()), None)
+
+    def _set_student_id(self, student_id: str) -> None:
+        if player := self._guide.player:
+            self._guide.act(lambda: setattr(player.progress, "student_id", student_id))
+
+    def _present_student(self, player: Player) -> None:
+        walkthrough, progress, is_signed_in = (
+            player.walkthrough,
+            player.progress,
+            not self._guide.needs_student_id,
+        )
+        self._sign_in.setVisible(not is_signed_in)
+        self._step_parts.setVisible(is_signed_in)
+        for control in (self.steps, self.reset):
+            control.setEnabled(is_signed_in)
+        fields = {self.student: progress.student, self.student_id: progress.student_id}
+        for field, text in fields.items():
+            if field.text() != text:
+                field.setText(text)
+        self.student_id.setVisible(walkthrough.is_student_copy or walkthrough.has_student_seeds)
+        self.student_id.setEnabled(not walkthrough.has_student_seeds)
+        is_in_use = any(control.hasFocus() for control in (*fields, self.save))
+        self._hand_in.setVisible(is_in_use or player.nearest_open_step(1) is None)
 
     def _set_student_name(self, name: str) -> None:
         if player := self._guide.player:
@@ -166,9 +218,9 @@ class GuidePanel(QFrame):
         self.predict.present(player)
         self.task.present(player, self._session.trainer.running)
         self.ask.present(player)
-        self._hand_in.setVisible(last or self.student.hasFocus() or self.save.hasFocus())
-        if self.student.text() != player.progress.student:
-            self.student.setText(player.progress.student)
+        self._present_student(player)
+        can_go_on = last or player.nearest_open_step(1) is not None
+        self.next.setEnabled(can_go_on and not self._guide.needs_student_id)
         self.back.setEnabled(index > 0)
         onward = "Skip" if player.waiting else "Next"
         self.next.setText("Finish" if last else onward)
@@ -193,7 +245,7 @@ class GuidePanel(QFrame):
     def _offer_way_to_work(self) -> None:
         """Show a button at the foot of the text while the box that waits for the student is out of sight."""
         box, viewport = self._waiting_box(), self._scroll.viewport()
-        if box is None:
+        if box is None or self._guide.needs_student_id:
             self.to_work.hide()
             return
         top, heading = box.y() - self.scroll_bar.value(), theme.px(44)
@@ -220,9 +272,14 @@ class GuidePanel(QFrame):
             tops = [box.y() - 4 for box in boxes if box.isVisible()]
             self.scroll_bar.setValue(min(tops, default=0))
 
-    def _move(self, steps: int) -> None:
+    def _go_to(self, index: str) -> None:
+        self._guide.go_to(int(index))
+        if (player := self._guide.player) and player.task_blocking(int(index)):
+            self.steps.setCurrentIndex(player.index)
+
+    def _go_on(self) -> None:
         if player := self._guide.player:
-            if player.index + steps < len(player.walkthrough.steps):
-                self._guide.go_to(player.index + steps)
+            if player.index + 1 < len(player.walkthrough.steps):
+                self._guide.move(1)
             else:
                 self._guide.leave()

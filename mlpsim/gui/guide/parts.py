@@ -27,10 +27,16 @@ class _PanelBox(QFrame):
         self.setObjectName(f"{name}-part")
         self.setProperty("role", "part")
         self.verdict, self.prompt, self.feedback = IconLabel("verdict"), Prose(), Prose()
-        header = row(label(title, "heading"), STRETCH, self.verdict)
+        self.points = label(role="muted")
+        header = row(label(title, "heading"), self.points, STRETCH, self.verdict)
         self.items = column(header, self.prompt, on=self, spacing=5, margins=(10, 7, 10, 8))
         self.feedback.setProperty("role", "feedback")
         self.feedback.setIndent(0)
+
+    def show_points(self, points: float) -> None:
+        """Show what this part is worth. Zero shows nothing."""
+        self.points.setText("1 point" if points == 1 else f"{points:g} points")
+        self.points.setVisible(points > 0)
 
     def show_verdict(self, waiting: bool, text: str, right: bool | None) -> None:
         restyle(self, "waiting", waiting)
@@ -73,8 +79,10 @@ class QuestionPart(_PanelBox):
         self._form = QWidget()
         buttons = row(self.submit, self.show_me, STRETCH)
         column(self._list, self.number, self.words, self.complaint, buttons, on=self._form, spacing=6)
+        self.change = button("Change the answer", self._reopen, "link")
         self.items.addWidget(self._form)
         self.items.addWidget(self.feedback)
+        self.items.addWidget(self.change, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def present(self, player: Player) -> None:
         question: Question | None = getattr(player.step.block, self._name)
@@ -93,6 +101,10 @@ class QuestionPart(_PanelBox):
                 self.words.setPlainText(reply.draft)
         self.prompt.say(reply.question, folder)
         self._form.setVisible(waiting)
+        is_marked_later = self._name == "ask" and player.walkthrough.is_student_copy
+        self.show_me.setVisible(self._name == "ask" and not is_marked_later)
+        self.change.setVisible(is_marked_later and player.waiting is None)
+        self.show_points(question.points if is_marked_later else 0)
         self.words.setFixedHeight(theme.px(64))
         self.feedback.say(reply.feedback if waiting else self._outcome(reply), folder)
         self.show_verdict(waiting, *self._verdict(reply, waiting))
@@ -132,8 +144,11 @@ class QuestionPart(_PanelBox):
         self.number.clear()
         self.number.setVisible(question.number is not None)
         self.words.setVisible(question.free)
-        self.show_me.setVisible(self._name == "ask")
         self.complaint.hide()
+
+    def _reopen(self) -> None:
+        if player := self._guide.player:
+            self._guide.act(player.reopen_question)
 
     def _keep_draft(self) -> None:
         if player := self._guide.player:
@@ -175,6 +190,8 @@ class TaskPart(_PanelBox):
         self.prompt.say(work.goal, folder)
         self._buttons.setVisible(not work.done and not player.showing)
         self.check.setEnabled(not training)
+        self.show_me.setVisible(not player.walkthrough.is_student_copy)
+        self.show_points(task.points if player.walkthrough.is_student_copy else 0)
         way = "**One way:** " + as_typed(", then ".join(action.describe() for action in task.solution)) + "."
         if len(task.solution) == 1 and task.solution[0].name in _OBVIOUS_ACTIONS:
             way = ""

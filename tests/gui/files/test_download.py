@@ -113,3 +113,17 @@ def test_offline_it_gives_the_address_and_a_drop_fills_the_cache(user, offline, 
     user.choose("preset", "face-pose")
     assert not user.run.problem.dataset.synthetic
     assert User(launch()).run.experiment.source == CMU_FACES
+
+
+def test_the_welcome_fetches_the_real_faces_in_one_click(user, server):
+    user.click(user.window.notice.other)
+    user.settle()
+    assert (user.run.experiment.source, user.run.experiment.target) == (CMU_FACES, "pose")
+    assert "tour" in user.notice
+    assert not user.window.notice.other.isVisible()
+
+
+def test_offline_the_welcome_gives_the_address(user, offline):
+    user.click(user.window.notice.other)
+    assert f"Get {DOWNLOADS[CMU_FACES].url} another way" in user.notice
+    assert user.run.problem.dataset.synthetic

@@ -1,0 +1,1 @@
+"""Labs for marks: packing a walkthrough for students, and grading what they hand in."""
