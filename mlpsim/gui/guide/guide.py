@@ -10,7 +10,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mlpsim.data.dataset import Report
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.errors import InputError
+from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.setup.dropped_files import preset_run
 from mlpsim.experiment.setup.presets import FIRST_PRESET
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.preferences import MOST_RECENT, Preferences
@@ -262,11 +264,17 @@ class Guide(QObject):
         self.about_to_replace_work.emit()
 
     def _download_faces(self) -> None:
-        def open_on_faces(_: Path) -> None:
-            self._session.load_preset(FIRST_PRESET)
+        """Open the first preset on the real faces, and keep the tour on offer."""
+
+        def fetch(report: Report) -> Run:
+            DOWNLOADS[CMU_FACES].fetch(report)
+            return preset_run(FIRST_PRESET, None)
+
+        def announce(_: Run) -> None:
+            self._session.announce_preset(FIRST_PRESET)
             self.welcome()
 
-        self._session.tasks.read("Downloading the CMU faces", DOWNLOADS[CMU_FACES].fetch, open_on_faces)
+        self._session.load("Downloading the CMU faces", fetch, announce)
 
     def _mark_welcomed(self) -> None:
         self._preferences.welcomed = True

@@ -209,7 +209,8 @@ class _Marking:
     def _remembered_for(self, index: int, name: str, is_answer: bool) -> dict[str, Value]:
         """Work out the remembered values that a step reads, from the passes that a snapshot was built on."""
         progress, wanted = self._record.progress, set(self._steps[index].reads)
-        passes, remembered = progress.built_on.get(name, {}), {}
+        passes = progress.built_on.get(name, {})
+        remembered: dict[str, Value] = {}
         for place in range(index if is_answer else index - 1, -1, -1):
             step = self._steps[place]
             if not step.task or not (names := wanted & step.task.remember.keys()):

@@ -8,7 +8,7 @@ import hashlib
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mlpsim.data.problem import Part, Problem
 from mlpsim.experiment.rewinding import settings_to_reach
@@ -78,12 +78,21 @@ def _scores_agree(network: Network, problem: Problem, part: Part, error: float, 
         return bool(np.isnan([error, accuracy]).all())
     outputs = network.outputs(part.inputs)
     score = problem.score(part, outputs)
-    if not np.isclose(error, score.error, *_ERROR_TOLERANCE, equal_nan=True):
+    if not _are_close(error, score.error, _ERROR_TOLERANCE, problem):
         return False
     if score.accuracy is None:
         return bool(np.isnan(accuracy))
     allowed = min(_near_ties(outputs, problem), 1 + len(part) // 100)
     return abs(accuracy - score.accuracy) * len(part) <= allowed + 0.01
+
+
+def _are_close(
+    stored: ArrayLike, found: ArrayLike, tolerance: tuple[float, float], problem: Problem
+) -> NDArray[np.bool_]:
+    """Compare errors. Those of a regression are in the target's units, and so is the absolute tolerance."""
+    relative, absolute = tolerance
+    scale = max(problem.coding.spread) ** 2
+    return np.asarray(np.isclose(stored, found, relative, absolute * scale, equal_nan=True))
 
 
 def _near_ties(outputs: NDArray[np.floating], problem: Problem) -> int:
@@ -117,7 +126,7 @@ def _curve_can_be_trained_again(run: Run) -> bool:
     recorded = (run.history.epochs >= 1) & (run.history.epochs <= len(again))
     places = run.history.epochs[recorded] - 1
     stored = run.history.scores[recorded][:, _ERROR_COLUMNS]
-    agrees = np.isclose(stored, again[places], *_CURVE_TOLERANCE, equal_nan=True).all(axis=1)
+    agrees = _are_close(stored, again[places], _CURVE_TOLERANCE, run.problem).all(axis=1)
     if agrees.all():
         return True
     last = int(places[~agrees][0]) + 1
