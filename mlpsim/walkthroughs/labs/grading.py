@@ -155,7 +155,8 @@ def _flag_identical_work(rows: list[Grade], lab: Walkthrough) -> None:
                 sharing[f"Essay {index + 1}", " ".join(words)].append(row)
     for (what, _), group in sharing.items():
         for row in group:
-            if others := [other.student for other in group if other is not row]:
+            # One who corrects the id and hands in again has two rows under one name.
+            if others := [other.student for other in group if other.student != row.student]:
                 row.flag(FlagKind.IDENTICAL, f"{what} is the same as that of {first_few(others)}")
 
 
