@@ -24,6 +24,7 @@ COMMANDS = {
     "drive": "mlpsim.cli.drive:drive",
     "download": "mlpsim.cli.download:download",
     "walkthroughs": "mlpsim.cli.walkthroughs:walkthroughs",
+    "grade": "mlpsim.cli.grade:grade",
     "self-test": "mlpsim.cli.self_test:self_test",
     "compile": "mlpsim.cli.compile:compile_kernels",
     "list": "mlpsim.cli.names:list_names",
