@@ -175,6 +175,13 @@ BUILTINS = {
         "y",
         {**_TANH, "examples": 100, "data_noise": 0.1, "hidden": 4, "rate": 0.01, "epochs": 300},
     ),
+    "jump": _sampled(
+        "Jump",
+        "A line with a sudden jump, which smooth units can only come close to.",
+        puzzles.jump,
+        "y",
+        {**_TANH, "examples": 200, "data_noise": 0.02, "hidden": 4, "rate": 0.02, "epochs": 300},
+    ),
     "bump": _sampled(
         "Bump",
         "A hill to fit, with two inputs.",

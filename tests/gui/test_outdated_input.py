@@ -17,12 +17,14 @@ from tests.gui.viewer import LEFT
 
 MOONS = {"source": "moons", "examples": 40, "epochs": 6}
 # The settings of a run, and the tabs that have something of their own to show for it.
+DIGITS = {"source": "drawn-digits", "examples": 40, "size": "8x8", "epochs": 6}
 RUNS = {
     "plane": ({**MOONS, "hidden": "3,2", "rule": "rprop"}, ["train", "data", "inside", "prune", "compare"]),
     "pictures": (
         {"source": "drawn-faces", "examples": 40, "size": "8x8", "epochs": 6},
         ["train", "inside", "prune"],
     ),
+    "autoencoder": ({**DIGITS, "target": "itself", "hidden": 6}, ["train", "inside"]),
     "curve": ({"source": "sine", "examples": 40, "epochs": 6}, ["inside"]),
     "encoder": ({"source": "encoder", "epochs": 6}, ["train"]),
     "cascade": ({"source": "two-spirals", "method": "cascade", "max_units": 2}, ["train", "inside", "grow"]),
@@ -42,6 +44,8 @@ OPTIONS = {
         ),
         {"inside": "surface", "descent_start": (0.5, 0.5)},
         {"inside": "surface", "surface_3d": True},
+        {"inside": "explain", "adversarial": True},
+        {"inside": "explain", "adversarial": False},
     ],
     "data": [{"data": "examples"}, {"data": "scaling"}],
     "compare": [{"compared": "study"}, {"compared": "runs"}],

@@ -77,6 +77,19 @@ class Viewer:
         QTest.mouseClick(self.view(view), LEFT, pos=self._place(view, where).toPoint())
         self.settle()
 
+    def drag(self, view, points):
+        """Presses at the first of these points of the canvas, moves through the others, and lets go."""
+        canvas, places = self.view(view), [self._place(view, point) for point in points]
+        QTest.mousePress(canvas, LEFT, pos=places[0].toPoint())
+        for place in places[1:]:
+            event = QMouseEvent(
+                QEvent.Type.MouseMove, place, canvas.mapToGlobal(place), NO_BUTTON, LEFT, NO_KEYS
+            )
+            QApplication.sendEvent(canvas, event)
+            self.settle()
+        QTest.mouseRelease(canvas, LEFT, pos=places[-1].toPoint())
+        self.settle()
+
     def _place(self, view, where):
         point = where if isinstance(where, QPointF) else self.spot(view, where).rect.center()
         return self.card(view).view.to_widget(point)

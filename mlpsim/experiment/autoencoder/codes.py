@@ -93,7 +93,6 @@ class ExploredCode:
 
 def set_code(workspace: Workspace, values: Sequence[float]) -> None:
     """Put these values into the code layer, as far as its units can reach them. No weight changes."""
-    workspace.check_unlocked("set-code")
     code = ExploredCode.of(workspace)
     if len(values) != len(code.own_values):
         raise InputError(f"The code layer takes {len(code.own_values)} values, not {len(values)}.")

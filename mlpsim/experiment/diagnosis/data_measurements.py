@@ -35,6 +35,13 @@ class DataMeasurements:
         return float(((self.targets[nearest].mean(axis=1) - self.targets) ** 2).sum(axis=1).mean() / 2)
 
     @cached_property
+    def component_shares(self) -> NDArray[np.float64]:
+        """Return the share of the targets' variance along each principal axis, the largest first."""
+        centered = self.targets - self.targets.mean(axis=0)
+        variances = np.linalg.eigvalsh(centered @ centered.T)[::-1]
+        return np.asarray(variances / (variances.sum() or 1.0))
+
+    @cached_property
     def input_sizes(self) -> NDArray[np.float64]:
         """Return the root mean square of each input."""
         return np.asarray(np.sqrt((self.inputs**2).mean(axis=0)))

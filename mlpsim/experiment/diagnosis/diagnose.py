@@ -26,6 +26,8 @@ _DETECTORS = (
     fit_faults.behind,
     fit_faults.overfitting,
 )
+# An autoencoder's code is narrow on purpose, and no label depends on what was lost in reading its pictures.
+_NOT_FOR_AUTOENCODERS = (fit_faults.too_few, data_faults.poorly_read)
 
 
 def explained_elsewhere(run: Run) -> bool:
@@ -38,8 +40,10 @@ def diagnose(run: Run) -> Diagnosis | None:
     facts = RunMeasurements(run)
     if not facts.data.guess_error:  # all targets are the same, so there is nothing to learn
         return None
+    skipped = _NOT_FOR_AUTOENCODERS if run.problem.coding.reconstructs else ()
+    detectors = (detect for detect in _DETECTORS if detect not in skipped)
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
-        return next((found for detect in _DETECTORS if (found := detect(facts))), None)
+        return next((found for detect in detectors if (found := detect(facts))), None)
 
 
 def why_unjudged(run: Run) -> str:

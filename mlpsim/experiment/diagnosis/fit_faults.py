@@ -39,7 +39,7 @@ def too_few(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "too-few",
         evidence,
-        "The data has a pattern that this network has stopped getting closer to. More units can bend to it.",
+        "The data has a pattern that this network is too small to fit. More hidden units can fit it.",
         (Cure(f"Use {units} hidden units", {"hidden": wider}),),
     )
 
@@ -107,14 +107,19 @@ def _why_it_lags(facts: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
     settings, learnable = facts.settings, bool(symptoms.behind_linear_model(facts))
     fits_poorly = facts.unexplained > 0.75 or (learnable and facts.poor)
     if fits_poorly and facts.harsh_regularizers:
-        reason = f"So much {' and '.join(facts.harsh_regularizers.values())} wipes out what it learns."
+        reason = f"So much {' and '.join(facts.harsh_regularizers.values())} undoes what the network learns."
         return reason, (cures.without_regularizers(facts),)
     if fits_poorly and settings.activations[:-1].count("sigmoid") > 1:
         return "The error fades on its way back through layers of sigmoids.", (cures.tanh_units(facts),)
     if facts.is_pruned_or_frozen:
         return "Its pruned or frozen weights may be holding it back.", ()
+    if facts.run.problem.coding.reconstructs:
+        reason = "The network gives nearly the same picture for every input, so its code holds nothing yet."
+        is_usual = 1 / 3 < settings.rate / facts.usual_rate < 3 or not settings.update_rule.has_rate
+        return reason, () if is_usual else (cures.at_rate(facts.usual_rate),)
     if not learnable:
-        return "Nothing it has learned carries over. It needs more examples, or inputs that tell more.", ()
+        reason = "What it learned fails on new examples. It needs more examples, or more informative inputs."
+        return reason, ()
     if facts.run.stop_reason in ("target", "patience"):
         rules = ("target_error", "target_accuracy", "patience")
         in_use = {key: None for key in rules if getattr(settings, key) is not None}

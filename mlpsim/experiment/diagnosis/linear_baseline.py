@@ -23,9 +23,10 @@ def sample_rows(count: int, most: int) -> NDArray[np.int64]:
 def linear_score(problem: Problem) -> Score | None:
     """Fit ridge regression to the training examples, and return its score on the validation examples.
 
-    Large sets are sampled. The result is None without validation examples.
+    Large sets are sampled. The result is None without validation examples, and for an autoencoder, whose
+    inputs a linear model would simply copy.
     """
-    if not len(problem.validation):
+    if not len(problem.validation) or problem.coding.reconstructs:
         return None
     width = problem.train.inputs.shape[1]
     most_examples = _MOST_VALUES // width

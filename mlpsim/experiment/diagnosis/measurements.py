@@ -95,7 +95,16 @@ class RunMeasurements:
     @property
     def poor(self) -> bool:
         """Return whether much is left to learn. Odd units are no fault in a network that works."""
-        return self.has_trend and self.unexplained > 0.25 and not self.scores.train_accuracy > 0.97
+        least = self._lost_in_the_code
+        has_much_left = self.has_trend and self.unexplained > least + 0.25 * (1 - least)
+        return has_much_left and not self.scores.train_accuracy > 0.97
+
+    @property
+    def _lost_in_the_code(self) -> float:
+        """Return the share of the variance that PCA loses with a code as wide as an autoencoder's, or 0."""
+        if not (self.run.problem.coding.reconstructs and self.settings.hidden):
+            return 0.0
+        return float(self.data.component_shares[min(self.settings.hidden) :].sum())
 
     @property
     def stuck(self) -> bool:

@@ -18,6 +18,7 @@ ERASER_RADIUS = 0.07
 _POINT_SPACING = 0.02
 _SAMPLED_PICTURES = 300
 _PLAIN, _LEAST_PLAIN_SHARE, _LEAST_PLAIN_BORDER = 0.12, 0.4, 0.6
+_LEAST_USUAL_INK = 0.5
 _PEN_WIDTHS = np.geomspace(0.04, 0.3, 10)  # as shares of the usual height of what is drawn
 
 
@@ -59,7 +60,8 @@ class InkStyle:
     ink: Floats
     height: float  # of what is drawn
     most_width: float
-    center: Floats  # of the ink's mass, as x and y
+    center: Floats  # x and y
+    is_centered_by_mass: bool  # or else by the middle of the box around the ink
     boldness: float
 
     def picture_of(self, drawing: Drawing) -> Floats:
@@ -71,7 +73,7 @@ class InkStyle:
         return np.asarray(self.background + ink[..., None] * (self.ink - self.background), np.float32)
 
     def _ink_with(self, drawing: Drawing, pen_width: float) -> Floats:
-        """Return the ink of the drawing at the usual size, with its center of mass at the usual place."""
+        """Return the ink of the drawing at the usual size, with its center at the usual place."""
         points = np.vstack(drawing.strokes)
         width, height = np.maximum(np.ptp(points, axis=0), 1e-3)
         room = np.maximum(np.array([self.most_width, self.height]) - pen_width, 1)
@@ -83,7 +85,7 @@ class InkStyle:
         corner = (np.array(self.size) - extent) / 2
         trial = ink_of([stroke + corner for stroke in strokes], self.size, pen_width)
         play = np.maximum(corner - pen_width / 2, 0)  # how far it can move and stay within the picture
-        corner += np.clip(self.center - _centers(trial[None])[0], -play, play)
+        corner += np.clip(self.center - _centers(trial[None], self.is_centered_by_mass)[0], -play, play)
         return ink_of([stroke + corner for stroke in strokes], self.size, pen_width)
 
 
@@ -107,27 +109,42 @@ def ink_style(problem: Problem) -> InkStyle | None:
     if not has_ink.any():
         return None
     ink = np.where(is_plain, 0, contrast)[has_ink] / strongest[has_ink, None, None]
-    heights, widths = _extents((ink > 0.3).any(axis=2)), _extents((ink > 0.3).any(axis=1))
+    if np.median(ink[ink > 0]) < _LEAST_USUAL_INK:  # a photo before a plain wall is mostly half tones
+        return None
+    widths, heights = (reach.sum(axis=1) for reach in _reaches(ink))
+    # MNIST is centered by its mass, and other data by its boxes. The center that varies less was used.
+    by_mass = bool(_centers(ink, True).var(axis=0).sum() < _centers(ink, False).var(axis=0).sum())
     return InkStyle(
         dataset.image_size,
         background=np.median(backgrounds, axis=0),
         ink=np.median(pictures[has_ink][ink > 0.9], axis=0),
         height=float(np.median(heights)),
         most_width=float(np.quantile(widths, 0.8)),
-        center=np.median(_centers(ink), axis=0),
+        center=np.median(_centers(ink, by_mass), axis=0),
+        is_centered_by_mass=by_mass,
         boldness=float(np.median(_boldness(ink))),
     )
 
 
-def _extents(is_inked: np.ndarray) -> np.ndarray:
-    """Return for each row of flags the length from its first True to its last."""
-    return np.asarray(is_inked.shape[1] - is_inked.argmax(axis=1) - is_inked[:, ::-1].argmax(axis=1))
+def _reaches(inks: Floats) -> list[Floats]:
+    """Return how much of each column, and of each row, lies between the ends of each picture's ink.
+
+    A faint end counts in part, which matters in a picture of 8 × 8.
+    """
+    reaches = []
+    for profiles in (inks.max(axis=1), inks.max(axis=2)):
+        from_start = np.maximum.accumulate(profiles, axis=1)
+        from_end = np.maximum.accumulate(profiles[:, ::-1], axis=1)[:, ::-1]
+        reaches.append(np.minimum(from_start, from_end))
+    return reaches
 
 
-def _centers(inks: Floats) -> Floats:
-    """Return the center of mass, as x and y, of each [row, column] picture."""
-    profiles, masses = (inks.sum(axis=1), inks.sum(axis=2)), inks.sum(axis=(1, 2)) + 1e-9
-    return np.column_stack([each @ (np.arange(each.shape[1]) + 0.5) / masses for each in profiles])
+def _centers(inks: Floats, by_mass: bool) -> Floats:
+    """Return x and y of each picture's center of mass, or else of the middle of the box around its ink."""
+    profiles = [inks.sum(axis=1), inks.sum(axis=2)] if by_mass else _reaches(inks)
+    return np.column_stack(
+        [each @ (np.arange(each.shape[1]) + 0.5) / (each.sum(axis=1) + 1e-9) for each in profiles]
+    )
 
 
 def _boldness(inks: Floats) -> Floats:

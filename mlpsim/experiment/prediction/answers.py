@@ -24,7 +24,7 @@ def answer(examples: NewExamples) -> Prediction:
     """Return the answers, their score if the examples have labels, and notes on unusual pictures."""
     model, inputs = examples.model, examples.inputs
     outputs = model.outputs(inputs)
-    truth = truth_for(model, examples.labels, outputs)
+    truth = truth_for(model, examples.labels, inputs, outputs)
     notes, inverted = [*examples.notes, *truth.notes], np.zeros(len(inputs), np.bool_)
     if model.image_size and (pictures := model.provenance.pictures):
         unusual = pictures.unusual_pictures(inputs, model.image_size)
@@ -47,6 +47,7 @@ def answer(examples: NewExamples) -> Prediction:
         crop_doubts=[examples.crop_doubts.get(place, "") for place in range(len(inputs))],
         label_source=truth.source,
         notes=notes,
+        reconstructs=model.coding.reconstructs,
     )
 
 

@@ -10,7 +10,7 @@ from mlpsim.data.scaling import Floats
 from mlpsim.data.words import counted
 from mlpsim.experiment.prediction.model import Answers
 
-TrueAnswer = str | float | tuple[float, ...] | None
+TrueAnswer = str | float | tuple[float, ...] | Floats | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Prediction:
     crop_doubts: list[str]  # such as "no face found", or "" for an example that raises no doubt
     label_source: str = ""  # where the true answers were found, such as "the folders' names"
     notes: list[str] = field(default_factory=list)  # what was skipped, filled in or assumed
+    reconstructs: bool = False  # the outputs are an autoencoder's pictures, and the true answers its inputs
 
     @property
     def labeled(self) -> NDArray[np.bool_]:
@@ -49,6 +50,10 @@ class Prediction:
     def rmse(self) -> float | None:
         """For a network that gives numbers, the root mean squared error on the labeled examples."""
         return self._rmse(self.labeled)
+
+    def rmse_of(self, example: int) -> float:
+        """Return the root mean squared error over the outputs for one labeled example."""
+        return float(np.sqrt(np.mean((self.outputs[example] - np.array(self.true_answers[example])) ** 2)))
 
     @property
     def message(self) -> str:

@@ -39,10 +39,12 @@ class Truth(NamedTuple):
         return cls([None] * count, [None] * count, "", list(notes))
 
 
-def truth_for(model: Model, labels: Labels, outputs: NDArray[Any]) -> Truth:
+def truth_for(model: Model, labels: Labels, inputs: NDArray[Any], outputs: NDArray[Any]) -> Truth:
     """Return the true answers that `labels` hold for the model, and whether its outputs agree with them."""
     if model.numbered:  # its outputs stand for no known class
         return Truth.lacking(len(outputs))
+    if model.coding.reconstructs:
+        return Truth(list(model.scaling.filled(inputs)), [None] * len(inputs), "the pictures themselves", [])
     if model.coding.classes:
         return _true_classes(model, labels, model.coding.answers(outputs))
     return _true_numbers(model, labels, len(outputs))

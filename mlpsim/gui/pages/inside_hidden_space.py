@@ -19,6 +19,7 @@ _NO_CURVE = message_view("Shares", "Shares of a curve need data with one input."
 _NO_CODE = message_view(
     "Code", "Only an autoencoder with a hidden layer has a code. Set the target to itself."
 )
+_FEW_SLIDERS = 4
 _MOST_MAPPED = 120  # units; with more, the Output view would take half of each frame
 
 
@@ -70,6 +71,9 @@ def _arrange(frame: Frame) -> Arrangement | Absence:
     what = "Hidden space shows where the hidden units put the examples"
     if absence := without_hidden_units(frame, what, ("xor", "face-pose")):
         return absence
+    if _has_code(frame) and len(chosen_layer(frame).columns) <= _FEW_SLIDERS:
+        below = {"examples": 46, "code-sliders": 26, "activations": 28}
+        return Arrangement("hidden map", [(66, {"space": 58, "decoded": 42}), (34, below)])
     if _has_code(frame):
         code = {"space": 45, "code-sliders": 33, "decoded": 22}
         return Arrangement(

@@ -92,7 +92,8 @@ class AnswersDialog(QDialog):
         table.setAccessibleName("Answers")
         first = "As it is seen" if self._image_size else "Row"
         verdict = "Result" if self._gives_classes else "Error"
-        table.setHorizontalHeaderLabels([first, "Said", "True", verdict, "Outputs"])
+        said = "Reconstruction" if self._prediction.reconstructs else "Said"
+        table.setHorizontalHeaderLabels([first, said, "True", verdict, "Outputs"])
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(theme.px(86 if self._image_size else 24))
@@ -100,6 +101,8 @@ class AnswersDialog(QDialog):
         table.setColumnHidden(_OUTPUTS, not self._gives_classes)  # a number is its own output
         for place in (_TRUE, _VERDICT):
             table.setColumnHidden(place, not self._prediction.score_text)
+        if self._prediction.reconstructs:  # the first column shows the true picture
+            table.setColumnHidden(_TRUE, True)
         table.horizontalHeader().setStretchLastSection(True)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         return table
@@ -112,7 +115,7 @@ class AnswersDialog(QDialog):
         if self._gives_classes:
             return prediction.mistakes
         labeled: list[int] = np.flatnonzero(prediction.labeled).tolist()
-        return sorted(labeled, key=lambda example: -float(np.linalg.norm(self._errors(example))))
+        return sorted(labeled, key=lambda example: -prediction.rmse_of(example))
 
     def _errors(self, example: int) -> tuple[float, ...]:
         return tuple(self._prediction.outputs[example] - np.array(self._prediction.true_answers[example]))
@@ -127,13 +130,17 @@ class AnswersDialog(QDialog):
         for at in (_EXAMPLE, _SAID, _TRUE, _VERDICT):
             wanted = self.table.sizeHintForColumn(at) + theme.px(24)
             widest = theme.px(300 if at == _EXAMPLE else 200)
-            self.table.setColumnWidth(at, min(max(wanted, theme.px(80)), widest))
+            self.table.setColumnWidth(
+                at, min(max(wanted, theme.px(120 if self._prediction.reconstructs else 80)), widest)
+            )
         self.table.scrollToTop()
         cut = f"The first {_MOST_ROWS} of {len(listed):,} are shown. The CSV holds all the answers."
         self.shown.setText(cut if len(listed) > _MOST_ROWS else "")
 
     def _items(self, example: int) -> list[QTableWidgetItem]:
         prediction, outputs = self._prediction, self._prediction.outputs[example]
+        if prediction.reconstructs:
+            return self._reconstruction_items(example)
         names, strongest = prediction.output_names, (-outputs).argsort()[:4]
         texts = (
             prediction.examples[example],
@@ -158,6 +165,14 @@ class AnswersDialog(QDialog):
         if correct is False:
             for item in items:
                 item.setBackground(QColor(theme.colors.wrong_tint))
+        return items
+
+    def _reconstruction_items(self, example: int) -> list[QTableWidgetItem]:
+        prediction, miss = self._prediction, f"RMSE {number(self._prediction.rmse_of(example))}"
+        texts = (prediction.examples[example], prediction.crop_doubts[example], "", miss, "")
+        items = [QTableWidgetItem(text) for text in texts]
+        for at, pictures in ((_EXAMPLE, prediction.inputs), (_SAID, prediction.outputs)):
+            items[at].setIcon(picture_icon(pictures[example], self._image_size, _PICTURE_SIZE))
         return items
 
     def _verdict(self, example: int) -> str:

@@ -10,10 +10,9 @@ from mlpsim.experiment.hidden_space.projection import sample_of
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.icons import IconName
 from mlpsim.gui.views.autoencoder.reconstructions import explored_code
 from mlpsim.gui.views.drawing.plot import Legend
-from mlpsim.gui.views.drawing.points import MARKS, PointMarker
+from mlpsim.gui.views.drawing.points import PointMarker, class_mark
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.hidden_space.space import SpaceView
 
@@ -49,13 +48,13 @@ class CodeMapView(SpaceView):
 
     def legend(self) -> Legend:
         values = enumerate(self._grouping.values)
-        return [(_mark(place), theme.class_color(place), value) for place, value in values]
+        return [(class_mark(place), theme.class_color(place), value) for place, value in values]
 
     def color_of(self, row: int) -> QColor:
         return QColor(theme.class_color(self._grouping.value_of_example[row]))
 
     def mark_of(self, row: int, among: int) -> PointMarker:
-        return super().mark_of(row, among)._replace(shape=_mark(self._grouping.value_of_example[row]))
+        return super().mark_of(row, among)._replace(shape=class_mark(self._grouping.value_of_example[row]))
 
     def annotate(self, sketch: Sketch) -> None:
         super().annotate(sketch)
@@ -101,14 +100,9 @@ class CodeMapView(SpaceView):
         return self._code.is_moved and self.edit(reset_code)
 
     def _move_code(self, point: QPointF) -> None:
-        if "set-code" not in self.frame.locked:
-            place = self.to_data(point)
-            values = self.projection.center + self.projection.axes @ (place.x(), place.y())
-            self.edit(lambda workspace: set_code(workspace, values.tolist()))
-
-
-def _mark(place: int) -> IconName:
-    return MARKS[place % len(MARKS)]
+        place = self.to_data(point)
+        values = self.projection.center + self.projection.axes @ (place.x(), place.y())
+        self.edit(lambda workspace: set_code(workspace, values.tolist()))
 
 
 def _select(workspace: Workspace, row: int) -> None:

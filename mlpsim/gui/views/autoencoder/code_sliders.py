@@ -18,7 +18,7 @@ from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
 
 _LEAST_WIDTH, _LEAST_HEIGHT, _MOST_HEIGHT = 125, 17, 30
-_VALUE_WIDTH = 42
+_VALUE_WIDTH = 48
 _KEY_STEPS = 20  # from one end of a slider to the other
 
 
@@ -53,7 +53,7 @@ class CodeSlidersView(Gallery):
             return QPointF(track.left() + track.width() * min(max((of - low) / (high - low), 0), 1), middle)
 
         sketch.text(rect, self._names[index], LEFT)
-        sketch.text(rect.adjusted(0, 0, -5, 0), unit_value(value), RIGHT, theme.colors.text)
+        sketch.text(rect.adjusted(0, 0, -10, 0), unit_value(value), RIGHT, theme.colors.text)
         sketch.line(place(low), place(high), theme.colors.border, 3)
         sketch.line(place(0), place(value), scale.sign_color(value), 3)
         sketch.line(place(own) - QPointF(0, 6), place(own) + QPointF(0, 6), theme.colors.muted, 1.5)
@@ -105,7 +105,7 @@ class CodeSlidersView(Gallery):
             values[unit] = value
             set_code(workspace, values)
 
-        if "set-code" not in self.frame.locked and self.edit(command):
+        if self.edit(command):
             self.present(self.editor.frame)  # a key that repeats must go on from this value
 
     def _about(self, index: int, _: QPointF) -> str:

@@ -22,6 +22,11 @@ _MOST_DRAWN = 3000
 _RADII = (6, 3.4, 2.2)  # among few, hundreds and thousands of points
 
 
+def class_mark(number: int) -> IconName:
+    """Return a class's shape. Once the colors repeat, each comes with another shape than before."""
+    return MARKS[(number + number // len(theme.CLASS_COLORS)) % len(MARKS)]
+
+
 class Points(NamedTuple):
     rows: NDArray[np.int64]  # in the dataset
     x: Floats
@@ -73,7 +78,7 @@ class PointsPlot(Plot):
 
     def class_legend(self) -> Legend:
         classes = self.frame.problem.coding.classes
-        return [(MARKS[i % len(MARKS)], theme.class_color(i), name) for i, name in enumerate(classes)]
+        return [(class_mark(i), theme.class_color(i), name) for i, name in enumerate(classes)]
 
     def about_place(self, place: QPointF) -> str:
         return ""
@@ -148,7 +153,7 @@ class PointsPlot(Plot):
 
     def mark_of(self, row: int, among: int) -> PointMarker:
         problem, radius = self.frame.problem, _RADII[bisect((20, 600), among)]
-        shape = MARKS[problem.labels[row] % len(MARKS)] if problem.coding.classes else MARKS[0]
+        shape = class_mark(problem.labels[row] if problem.coding.classes else 0)
         is_held_out = bool(problem.split[row])
         ring = theme.colors.wrong if problem.has_wrong_label[row] else None
         return PointMarker(shape, radius, self.color_of(row).rgb(), is_held_out, theme.colors.card, ring)

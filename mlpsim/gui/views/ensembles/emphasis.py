@@ -49,7 +49,7 @@ class EmphasisView(PaintableOutputView):
             self._drawn = None
 
     def heading(self) -> tuple[str, str]:
-        return "Weights", "a point's area is its example's weight"
+        return "Example weights", "a point's area shows its weight"
 
     def points(self) -> Points:
         """Return only the training examples, since the others have no weight."""

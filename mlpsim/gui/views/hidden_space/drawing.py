@@ -16,7 +16,7 @@ _CANVAS_SHARE, _CAPTION_HEIGHT = 0.64, 19
 
 class DrawingView(Canvas):
     def heading(self) -> tuple[str, str]:
-        return "Drawing", "drag to erase" if self.frame.display.eraser else "drag to draw, at any size"
+        return "Drawing", "drag to erase" if self.frame.display.eraser else "drag to draw at any size"
 
     def draw(self, sketch: Sketch) -> None:
         frame, (canvas, seen), colors = self.frame, self._rects(), theme.colors
