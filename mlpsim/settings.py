@@ -1,14 +1,14 @@
 """How a setting is declared. The builder, `--set`, presets and the project file all read this."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 from numbers import Real
 from typing import Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mlpsim.errors import InputError, unknown_name
 
@@ -40,6 +40,37 @@ class Control:
     def means_unset(self, value: object) -> bool:
         """Return whether the user has typed a word that stands for None."""
         return isinstance(value, str) and bool(self.unset) and _lower(value) in ("", "none", self.unset)
+
+
+class LiveChoices(Mapping[str, str]):
+    """These are the choices that a table offers at this moment, since a script may add to the table."""
+
+    def __init__(self, current: Callable[[], Mapping[str, str]]) -> None:
+        self._current = current
+
+    def __getitem__(self, name: str) -> str:
+        return self._current()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._current())
+
+    def __len__(self) -> int:
+        return len(self._current())
+
+
+def one_of(choices: LiveChoices, registering_function: str) -> AfterValidator:
+    """Return a validator for a name among the choices. Its message names the function that adds one."""
+
+    def check(name: str) -> str:
+        if name not in choices:
+            *others, last = (f"'{choice}'" for choice in choices)
+            raise ValueError(
+                f"it must be {', '.join(others)} or {last}. "
+                f"If it is a function of your own, a script must first call {registering_function}"
+            )
+        return name
+
+    return AfterValidator(check)
 
 
 def setting(label: str, help: str, effect: Effect, *, default: object, **details: Any) -> Any:

@@ -155,4 +155,5 @@ def test_commands_run(page, tmp_path, monkeypatch, request):
 
 
 def test_python_samples_are_only_where_test_api_runs_them():
-    assert {page.name for page in PAGES if samples(page, "python")} == {"python.md", "files.md"}
+    pages = {"python.md", "files.md", "scikit-learn.md", "own-functions.md", "pytorch.md"}
+    assert {page.name for page in PAGES if samples(page, "python")} == pages

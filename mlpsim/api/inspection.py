@@ -1,26 +1,20 @@
 """Describes data without training on it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlpsim.api.sources import Source, names_project
+from mlpsim.api.sources import Data, problem_for
 from mlpsim.data.dataset import Dataset
 from mlpsim.data.faces.crops import crop_report
 from mlpsim.data.tables.columns import is_numeric
 from mlpsim.data.tables.table import as_floats, is_missing
-from mlpsim.experiment.setup.new_run import changed_run, new_problem
-from mlpsim.storage.projects.project_file import open_project
 
 
-def inspect(data: Source, **settings: Any) -> dict[str, Any]:
+def inspect(data: Data, **settings: Any) -> dict[str, Any]:
     """Return what was read and what was skipped, as `mlpsim inspect --json` prints it."""
-    if names_project(data):
-        problem = changed_run(open_project(Path(data)).run, settings).problem
-    else:
-        _, problem = new_problem({**settings, "source": data})
+    problem = problem_for(data, settings)
     classes = problem.coding.classes
     counts = []
     if classes:

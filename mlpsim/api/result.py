@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlpsim.api.sources import Source, names_project
+from mlpsim.api.sources import Data, Source, names_project, project_for
+from mlpsim.api.viewing import ViewFigure, figure_size, show_project, summary_html, workspace_for_figures
 from mlpsim.data.dataset import SPLITS, Report, no_report
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
 from mlpsim.experiment.diagnosis.summary import diagnosis_summary, diagnosis_text
+from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.network_shape import layer_sizes, member_count, shape_text
 from mlpsim.experiment.outcome import outcome
 from mlpsim.experiment.prediction.answers import answer, inverted, scores_test_examples
@@ -25,20 +27,25 @@ from mlpsim.experiment.prediction.prediction import Prediction
 from mlpsim.experiment.project import Project
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
-from mlpsim.storage import model_file
+from mlpsim.storage import model_file, pytorch_file
 from mlpsim.storage.exporters import FORMATS, export_model
 from mlpsim.storage.exporters.results import write_history, write_predictions
 from mlpsim.storage.projects.project_file import open_project, save_project
+from mlpsim.storage.pytorch_file import Activations
 from mlpsim.storage.replacing import check_export_path, project_to_save
 
 _HOW_TO_INVERT = "To swap light and dark, add --invert to the command, or invert=True in Python."
+_NONE_IS_HELD_OUT = (
+    "The network's file does not record the examples that it learned from, so none is held out. "
+    "If it has seen none of these, add --unseen to the command, or unseen=True in Python."
+)
 _RESULT_WRITERS = {"history": write_history, "predictions": write_predictions}
 
 
 class Result:
     """A trained network with its data, settings and history, as `train` and `load` return it.
 
-    One loaded from a model file has only `weights`, `predict` and `export`.
+    One loaded from a model file has only `weights`, `predict`, `export` and `with_data`.
     """
 
     def __init__(self, content: Project | Model, opened_from: Path | None = None) -> None:
@@ -49,12 +56,25 @@ class Result:
             return f"<Result: a model with {self._content.network.weight_count:,} weights>"
         return f"<Result: {self.shape} at epoch {self._content.run.state.epoch:,}>"
 
+    def _repr_html_(self) -> str | None:
+        """Return what a notebook shows: the scores, the curve and the weights. The test set stays sealed."""
+        if isinstance(self._content, Model):
+            return None
+        scores = []
+        for split in ("train", "validation"):
+            if score := self._content.run.score(split):
+                figure = (
+                    f"RMSE {score.rmse:.4g}" if score.accuracy is None else f"accuracy {score.accuracy:.1%}"
+                )
+                scores.append(f"{'Training' if split == 'train' else 'Validation'} {figure}.")
+        return summary_html(self._content, [f"{self.shape}. {self.message}", " ".join(scores)])
+
     @property
     def _project(self) -> Project:
         if isinstance(self._content, Model):
             raise InputError(
                 "A model file holds only the network, without data, scores or history. "
-                "Those are in a .mlpsim project."
+                "Those are in a .mlpsim project, which `mlpsim import` or `with_data` makes of a model."
             )
         return self._content
 
@@ -182,6 +202,35 @@ class Result:
         run = pruning.pruned(project.run, by.lower(), fraction, retrain, epochs, progress or no_report)
         return Result(project.continued_with(run), self._opened_from)
 
+    def figure(
+        self,
+        view: str,
+        *,
+        size: str | tuple[int, int] | None = None,
+        text_size: int | None = None,
+        **options: Any,
+    ) -> ViewFigure:
+        """Draw one of `mlpsim list views`, with options such as `log_scale=True`. It needs no display."""
+        return ViewFigure(workspace_for_figures(self._project, options), view, figure_size(size, text_size))
+
+    def show(self) -> None:
+        """Open the window on this run, and return when it is closed. The result itself stays as it is."""
+        show_project(self._project)
+
+    def with_data(self, data: Data, *, unseen: bool = False, **settings: Any) -> "Result":
+        """Return the network as a run at epoch 0 on this data, to be scored, pruned, shown or saved.
+
+        No example that it may have learned from is held out. A file from PyTorch does not name those,
+        so all count as training examples, unless `unseen` says that it has met none of them.
+        """
+        model = self._model
+        run = imported_run(model, project_for(data, None, settings).run, data_is_new=unseen)
+        if not (unseen or model.provenance.seen.complete or len(run.problem.parts["test"])):
+            warnings.warn(_NONE_IS_HELD_OUT, stacklevel=2)
+        for note in run.problem.notes:
+            warnings.warn(note, stacklevel=2)
+        return Result(Project(run))
+
     def save(self, path: Source, *, force: bool = False) -> None:
         """Write the project. One that is there already has its runs kept, or else needs `force`."""
         save_project(project_to_save(Path(path), self._project, self._opened_from, force), Path(path))
@@ -197,11 +246,18 @@ class Result:
             raise unknown_name("export", what, ["weights", *_RESULT_WRITERS])
 
 
-def load(path: Source) -> Result:
-    """Open a saved project, or a model: an exported `.npz` or `.json`, or a `.net` from CMU's facetrain."""
+def load(path: Source, *, activations: Activations | None = None) -> Result:
+    """Open a saved project, or a model: `.npz`, `.json`, `.safetensors`, or a `.net` from CMU's facetrain.
+
+    A `.safetensors` file from PyTorch needs its `activations`, such as "relu,softmax".
+    """
     path = Path(path)
+    if activations is not None and path.suffix.lower() != pytorch_file.SUFFIX:
+        raise InputError(
+            f"Only a {pytorch_file.SUFFIX} file needs activations, so leave them out for {path.name}."
+        )
     if path.suffix.lower() in model_file.SUFFIXES:
-        return Result(model_file.open_model(path))
+        return Result(model_file.open_model(path, activations))
     if path.suffix.lower() in FORMATS:
         raise InputError(
             f"{path} cannot be opened as a network. Give a .mlpsim project, "

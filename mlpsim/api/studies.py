@@ -8,11 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlpsim.api.sources import Source, project_for, project_path
+from mlpsim.api.sources import Data, Source, notes_on_unused, project_for, project_path
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.studies.job import Job
 from mlpsim.experiment.studies.study import Plan, Study
 from mlpsim.experiment.studies.summary import summary, table
@@ -50,7 +49,7 @@ class StudyResult:
 
 
 def study(
-    data: Source | None = None,
+    data: Data = None,
     *,
     vary: Mapping[str, Sequence[Any]] | None = None,
     folds: int = 0,
@@ -84,7 +83,7 @@ def run_study(
         raise InputError("A regression has no accuracy. Compare it by error.")
     job = Job(Study(plan), run)
     # A setting that is unused here may be brought into use by a varied one.
-    unused = [] if plan.vary else [why_unused(key, run) for key in settings]
+    unused = [] if plan.vary else notes_on_unused(settings, run)
     for note in filter(None, [*run.problem.notes, *unused, *job.study.notes]):
         warnings.warn(note, stacklevel=3)
     with one_thread(), ThreadPoolExecutor(jobs or os.cpu_count()) as threads:

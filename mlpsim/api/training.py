@@ -6,22 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from mlpsim.api.result import Result
-from mlpsim.api.sources import Source, project_for, project_path
+from mlpsim.api.sources import Data, notes_on_unused, project_for, project_path
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.outcome import caution, check_learns
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup.conditions import why_unused
 
 
 def train(
-    data: Source | None = None,
+    data: Data = None,
     *,
     preset: str | None = None,
     progress: Callable[[int, int], None] | None = None,
     **settings: Any,
 ) -> Result:
-    """Train on a table, folder, archive, list or built-in, or go on with a saved project.
+    """Train on files, a built-in, a data frame or a pair (X, y), or go on with a saved project.
 
     A preset brings its own data unless `data` is given.
     `settings` are those of `mlpsim list settings`. `progress` is called with the epoch and the total.
@@ -35,7 +34,7 @@ def train_project(
 ) -> Project:
     """Return the project once training has stopped. Warn about its data and about the chosen `settings`."""
     check_learns(project.run)
-    unused = [why_unused(key, project.run) for key in settings]
+    unused = notes_on_unused(settings, project.run)
     for warning in filter(None, [*_data_cautions(project.run.problem), caution(project.run), *unused]):
         warnings.warn(warning, stacklevel=3)
     if project.run.begun and project.run.stop_reason == "epochs" and "test" not in settings:

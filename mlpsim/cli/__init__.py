@@ -18,6 +18,7 @@ COMMANDS = {
     "prune": "mlpsim.cli.prune:prune",
     "predict": "mlpsim.cli.models:predict",
     "export": "mlpsim.cli.models:export",
+    "import": "mlpsim.cli.models:import_model",
     "figure": "mlpsim.cli.drawing:figure",
     "report": "mlpsim.cli.drawing:report",
     "study": "mlpsim.cli.study:study",

@@ -6,17 +6,13 @@ from pathlib import Path
 
 import click
 
+from mlpsim.api.viewing import figure_size, start_drawing, workspace_for_figures
 from mlpsim.cli import options
-from mlpsim.errors import InputError, unknown_name
-from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.gui.app.display_check import display_problem
-from mlpsim.storage.figure_size import NAMED_SIZES, parse_figure_size
+from mlpsim.storage.figure_size import NAMED_SIZES
 from mlpsim.storage.projects.project_file import open_project
 from mlpsim.storage.replacing import check_export_path
 from mlpsim.storage.report import check_report_path, write_report
-
-_USUAL_SIZE = "1632x836"  # for a text size that is given alone
 
 
 @click.command()
@@ -45,34 +41,20 @@ def figure(
     VIEW is a name from `mlpsim list views`. No display is needed.
     A picture shows the weights that `predict` uses, unless --show weights=current is given.
     """
-    figure_size = None
-    if size is not None or text_size is not None:
-        figure_size = parse_figure_size(_USUAL_SIZE if size is None else size, text_size or "")
-    workspace = Workspace(open_project(project))
-    workspace.show(
-        {"weights": "best" if workspace.run.keeps_best else "current", **dict(map(_view_option, show))}
+    chosen_size = figure_size(size, text_size)
+    usage = "--show takes KEY=VALUE, such as log_scale=yes"
+    workspace = workspace_for_figures(
+        open_project(project), dict(options.key_and_value(each, usage) for each in show)
     )
-    if workspace.display.split == "test" or workspace.display.test_curve:
-        raise InputError(
-            "The test set is sealed, and this command cannot count a look at it. "
-            "Open the project in the window, press Reveal, and export the view from there."
-        )
     check_export_path(out, force)
     _start_qt()
     from mlpsim.gui.files import animation, figures
 
     if out.suffix.lower() == ".gif":
-        animation.write_animation(workspace, [view.lower()], out, size=figure_size)
+        animation.write_animation(workspace, [view.lower()], out, size=chosen_size)
     else:
-        picture = figures.view_picture(workspace, view.lower(), out, figure_size or figures.WIDE)
+        picture = figures.view_picture(workspace, view.lower(), out, chosen_size or figures.WIDE)
         figures.write_picture(picture, out)
-
-
-def _view_option(text: str) -> tuple[str, str]:
-    key, value = options.key_and_value(text, "--show takes KEY=VALUE, such as log_scale=yes")
-    if key not in Display.controls():
-        raise unknown_name("view option", key, Display.controls())
-    return key, value
 
 
 @click.command()
@@ -96,8 +78,4 @@ def report(project: Path, out: Path, force: bool) -> None:
 def _start_qt() -> None:
     if sys.platform != "win32":  # there the offscreen platform has no fonts, and the usual one always starts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    if problem := display_problem():
-        raise InputError(f"The figures are drawn as in the window. {problem}")
-    from mlpsim.gui.files import figures
-
-    figures.start_without_window()
+    start_drawing()

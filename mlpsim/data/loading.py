@@ -18,7 +18,7 @@ from mlpsim.data.readers.lists import companions
 from mlpsim.data.readers.names import UNLABELED, composed
 from mlpsim.data.readers.progress import forward_only, in_steps
 from mlpsim.data.readers.source import Parts, SourceReader
-from mlpsim.data.settings import TYPED, USUAL_SIZE, DataSettings
+from mlpsim.data.settings import FROM_PYTHON, TYPED, USUAL_SIZE, DataSettings
 from mlpsim.data.tables.examples import dataset_of_tables
 from mlpsim.data.tables.table import Table
 from mlpsim.data.words import counted
@@ -44,6 +44,10 @@ def load(
         return _built_in_data(built_in, settings, report)
     if settings.source == TYPED:
         raise InputError("This table lives in the project alone, so there is no file to read again.")
+    if settings.source == FROM_PYTHON:
+        raise InputError(
+            "These examples came from Python, so only a new call there can read them in another way."
+        )
     named = [each for each in (settings.source, settings.validation, settings.test, settings.images) if each]
     if earlier is not None:
         _check_still_there(named)

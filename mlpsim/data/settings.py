@@ -15,6 +15,8 @@ COLORS = ("red", "green", "blue")  # the inputs of a color pixel, in their order
 Fit = Literal["stretch", "crop", "pad", "face"]
 ITSELF = "itself"  # the target of an autoencoder, which gives back the picture that it is given
 TYPED = "typed"  # the source of a table that was typed, pasted or edited, and lives in the project alone
+FROM_PYTHON = "<python>"  # the source of arrays and data frames, which live there too
+WITHOUT_FILES = (TYPED, FROM_PYTHON)
 
 
 def _without_percent(share: object) -> object:
@@ -64,7 +66,7 @@ class DataSettings(TableSettings):
         Effect.PREPARE,
         default=None,
         choices={"classification": "classes", "regression": "a number"},
-        needs=("files", "numeric target"),
+        needs=("own data", "numeric target"),
         unset="auto",
     )
     size: Annotated[tuple[Side, Side], AS_PARTS] = setting(
@@ -108,6 +110,14 @@ class DataSettings(TableSettings):
         default="scaled",
         choices={"scaled": "scaled", "stored": "as stored"},
         needs=("image files",),
+    )
+    pixel_range: Annotated[tuple[float, float], AS_PARTS] | None = setting(
+        "Pixel range",
+        "The values that stand for black and white in an array of pictures in Python, such as 0, 16.",
+        Effect.READ,
+        default=None,
+        needs=("picture arrays",),
+        unset="auto",
     )
     examples: Annotated[int, Field(ge=8, le=5000)] | None = setting(
         "Examples",

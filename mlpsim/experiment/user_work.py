@@ -7,7 +7,7 @@ Work that took effort is asked about first. Training alone is not, so that prese
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mlpsim.data.settings import TYPED
+from mlpsim.data.settings import FROM_PYTHON, TYPED
 from mlpsim.experiment.examples.edits import ADDED_NOTE, ERASED_NOTE, painted_rows
 from mlpsim.experiment.notebook import RunRecord
 from mlpsim.experiment.project import Project
@@ -74,6 +74,8 @@ def data_edits_lost(before: Run, after: Run | None) -> list[str]:
     lost = []
     if before.experiment.source == TYPED and after is None:
         lost.append("the typed table")
+    if before.experiment.source == FROM_PYTHON and after is None:
+        lost.append("the examples from Python")
     if len(painted_rows(old)) > (0 if new is None else len(painted_rows(new))):
         lost.append("the painted points")
     kept_notes = [] if new is None else new.notes

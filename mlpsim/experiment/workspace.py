@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from mlpsim.data.dataset import TEST
 from mlpsim.data.problem import Score
 from mlpsim.data.scaling import Floats
-from mlpsim.data.settings import TYPED
+from mlpsim.data.settings import WITHOUT_FILES
 from mlpsim.errors import InputError
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.examples.filter import ExampleFilter
@@ -506,7 +506,7 @@ class Workspace:
     def _project_to_follow(self, run: Run) -> Project:
         """Return the project that was set aside on the run's data, if it loses nothing, or the open one."""
         source = run.experiment.source
-        if source not in (self.run.experiment.source, TYPED):
+        if source not in (self.run.experiment.source, *WITHOUT_FILES):
             for work in self.set_aside:
                 is_same_data = work.project.run.experiment.source == source
                 if is_same_data and not (work.saved.path or work.effort_lost_to(run)):

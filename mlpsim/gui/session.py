@@ -90,7 +90,9 @@ class Session(Editor, QObject):
     def poll(self) -> None:
         if failure := self.trainer.failure:
             self.trainer.failure = None
-            raise failure
+            if not isinstance(failure, InputError):
+                raise failure
+            self.notify(Notice(str(failure)))  # a script's own function has failed
         self.trainer.commit()
         self.attempt(partial(self.tasks.deliver, asking=QApplication.activeModalWidget() is not None))
         if self._closed:  # by what was delivered, such as the save before quitting

@@ -8,24 +8,27 @@ from mlpsim.network import rule_arithmetic
 from mlpsim.network.backprop import Descent
 from mlpsim.network.settings import NetworkSettings
 from mlpsim.network.update_rules import RULES, Adaptation, UpdateRule, update_rule
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, setting
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, LiveChoices, one_of, setting
 
 MOST_EPOCHS = 100_000_000
 MOST_SHIFT = 16
 
 Share = Annotated[float, Field(ge=0, lt=1), AS_DECIMAL]
 ClassWeights = Annotated[tuple[Annotated[float, Field(gt=0, le=1e6)], ...], Field(min_length=2), AS_PARTS]
+_RULE_TITLES = LiveChoices(lambda: {name: rule.title for name, rule in RULES.items()})
 
 
 class BackpropSettings(NetworkSettings):
-    rule: Annotated[Literal[*RULES], ANY_CASE] = setting(  # type: ignore[valid-type]
+    rule: Annotated[str, ANY_CASE, one_of(_RULE_TITLES, "mlpsim.register_rule")] = setting(
         "Rule",
         "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
         "weight a step of its own: Adam and RMSprop at any batch size, and the rest once an epoch.",
         Effect.NEW_RUN,
         default="momentum",
-        choices={name: rule.title for name, rule in RULES.items()},
-        choice_needs={name: "backprop" for name, rule in RULES.items() if not rule.trains_cascades},
+        choices=_RULE_TITLES,
+        choice_needs=LiveChoices(
+            lambda: {name: "backprop" for name in RULES if not RULES[name].trains_cascades}
+        ),
     )
     rate: Annotated[float, Field(gt=0, le=1000), AS_DECIMAL] = setting(
         "Learning rate",

@@ -9,14 +9,19 @@ from pydantic import AfterValidator, Field
 from mlpsim.errors import InputError
 from mlpsim.network.activations import ACTIVATIONS, Floats
 from mlpsim.network.network import Network
-from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, Settings, setting
+from mlpsim.network.registering import is_registered
+from mlpsim.settings import ANY_CASE, AS_DECIMAL, AS_PARTS, Effect, LiveChoices, Settings, one_of, setting
 
 MOST_LAYERS = 20
 MOST_UNITS = 2000  # in one layer
 MOST_WEIGHTS = 5_000_000
 
-HiddenActivation = Literal["sigmoid", "tanh", "linear", "relu", "leaky-relu", "gaussian", "threshold"]
-_LABELS = {name: activation.label for name, activation in ACTIVATIONS.items()}
+_OUTPUT_LABELS = LiveChoices(lambda: {name: activation.label for name, activation in ACTIVATIONS.items()})
+_HIDDEN_LABELS = LiveChoices(
+    lambda: {name: text for name, text in _OUTPUT_LABELS.items() if name != "softmax"}
+)
+_HiddenActivation = Annotated[str, ANY_CASE, one_of(_HIDDEN_LABELS, "mlpsim.register_activation")]
+_OutputActivation = Annotated[str, ANY_CASE, one_of(_OUTPUT_LABELS, "mlpsim.register_activation")]
 
 
 def _without_empty_layers(sizes: tuple[int, ...]) -> tuple[int, ...]:
@@ -43,22 +48,20 @@ class NetworkSettings(Settings):
         Effect.NEW_RUN,
         default=(20,),
     )
-    activation: Annotated[
-        tuple[Annotated[HiddenActivation, ANY_CASE], ...], Field(min_length=1), AS_PARTS
-    ] = setting(
+    activation: Annotated[tuple[_HiddenActivation, ...], Field(min_length=1), AS_PARTS] = setting(
         "Activation",
         "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
         Effect.NEW_RUN,
         default=("sigmoid",),
-        choices={name: label for name, label in _LABELS.items() if name != "softmax"},
+        choices=_HIDDEN_LABELS,
         needs=("hidden units",),
     )
-    output_activation: Annotated[Literal[HiddenActivation, "softmax"], ANY_CASE] = setting(
+    output_activation: _OutputActivation = setting(
         "Output units",
         "Sigmoid, tanh or softmax for classes; linear for numbers. Softmax trains on cross-entropy.",
         Effect.NEW_RUN,
         default="sigmoid",
-        choices=_LABELS,
+        choices=_OUTPUT_LABELS,
         choice_needs={"softmax": "classes"},
     )
     error: Annotated[Literal["squared", "cross-entropy"], ANY_CASE] = setting(
@@ -154,6 +157,7 @@ def _first_range(settings: NetworkSettings, layer: int, fan_in: int, units: int)
         return math.sqrt(6 / fan_in)
     zeroed = settings.first_weights == "zero-first" and layer == 0
     is_flat_at_zero = settings.activations[layer] in ("relu", "leaky-relu", "gaussian")
+    is_flat_at_zero |= is_registered(settings.activations[layer])  # as far as is known
     if settings.first_weights == "fan-in" or (zeroed and is_flat_at_zero):
         return 1 / math.sqrt(fan_in)
     return 0 if zeroed else settings.weight_range[min(layer, len(settings.weight_range) - 1)]

@@ -46,6 +46,7 @@ class UpdateRule:
     adaptive = True  # it gives each weight a step of its own
     whole_batch = True  # it updates once an epoch, whatever `batch` says
     rate_is_step_size = False  # it divides each slope by its usual size, so it needs a far smaller rate
+    usual_rate: float | None = None  # its default rate, if that does not follow from the network
     has_rate = True  # it reads `rate`; a rule that does not sees only the signs of slopes
     has_momentum = False  # it reads `momentum`
     has_rate_gain = False  # it reads `rate_gain`, `rate_cut` and `slope_averaging`

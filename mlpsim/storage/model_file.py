@@ -1,9 +1,12 @@
-"""Opens a trained network without its data: mlpsim's `.npz` and JSON exports, and facetrain's `.net`."""
+"""Opens a trained network without its data: `.npz`, JSON, `.safetensors` and facetrain's `.net`."""
 
 import json
 import re
 import struct
 import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,14 +24,15 @@ from mlpsim.experiment.prediction.provenance import Provenance
 from mlpsim.experiment.settings import Experiment
 from mlpsim.network.activations import ACTIVATIONS
 from mlpsim.network.network import Layer, Network
+from mlpsim.network.registering import unknown_units
 from mlpsim.network.settings import MOST_WEIGHTS
-from mlpsim.storage import Document
+from mlpsim.storage import Document, pytorch_file
 from mlpsim.storage.exporters.document import FORMAT, MASKS, VERSION
 from mlpsim.storage.exporters.npz import VERSION_MEMBER, npz_document, read_array
 from mlpsim.storage.opening import DAMAGE, explaining_failure
 from mlpsim.storage.provenance_document import provenance_from
 
-SUFFIXES = (".npz", ".json", ".net")
+SUFFIXES = (".npz", ".json", pytorch_file.SUFFIX, ".net")
 MOST_BYTES = 2**30
 _JSON_SIGNATURE, _SEARCHED_BYTES = re.compile(rb'"mlpsim model"|"mlpsim_version"'), 2**22
 _NET_HEADER = struct.Struct("<3i")
@@ -41,7 +45,7 @@ def is_model(path: str | Path) -> bool:
     try:
         if path.suffix.lower() not in SUFFIXES or not path.is_file():
             return False
-        if path.suffix.lower() == ".net":
+        if path.suffix.lower() in (".net", pytorch_file.SUFFIX):
             return True
         if path.suffix.lower() == ".json":
             with path.open("rb") as stream:
@@ -55,15 +59,42 @@ def is_model(path: str | Path) -> bool:
         return False
 
 
-def open_model(path: Path) -> Model:
-    writer = "CMU's facetrain" if path.suffix.lower() == ".net" else "mlpsim"
-    with explaining_failure(path, f"a model from {writer}"):
-        read = {".npz": _read_npz, ".json": _read_json, ".net": _read_net}.get(path.suffix.lower())
-        if read is None:
+def open_model(path: Path, activations: pytorch_file.Activations | None = None) -> Model:
+    """Return the model in a file. Only one from PyTorch needs `activations`."""
+    readers: dict[str, Callable[[Path], Model]] = {
+        ".npz": _read_npz,
+        ".json": _read_json,
+        ".net": _read_net,
+        pytorch_file.SUFFIX: partial(_read_safetensors, activations=activations),
+    }
+    with _opening(path):
+        if path.suffix.lower() not in readers:
             raise InputError(f"a model's name ends in one of {', '.join(SUFFIXES)}")
-        _check_bytes(path.stat().st_size)
         with np.errstate(over="ignore", invalid="ignore"):  # `_floats` refuses what results
-            return read(path)
+            return readers[path.suffix.lower()](path)
+
+
+def sizes_without_activations(path: Path) -> list[int] | None:
+    """Return the sizes of the layers if the file lacks their activations, as one from PyTorch does."""
+    if path.suffix.lower() != pytorch_file.SUFFIX:
+        return None
+    with _opening(path):
+        header = pytorch_file.read_header(path)
+    return None if header.description else header.sizes
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    writers = {".net": "CMU's facetrain", pytorch_file.SUFFIX: "PyTorch or mlpsim"}
+    with explaining_failure(path, f"a model from {writers.get(path.suffix.lower(), 'mlpsim')}"):
+        _check_bytes(path.stat().st_size)
+        yield
+
+
+def _read_safetensors(path: Path, activations: pytorch_file.Activations | None) -> Model:
+    document = pytorch_file.read_document(path, activations)
+    _check_version(document["mlpsim_version"])
+    return _model_from(document)
 
 
 def _read_npz(path: Path) -> Model:
@@ -155,7 +186,7 @@ def _layer_from(document: Document) -> Layer:
     weights = np.hstack([_floats(document["weights"]), _floats(document["biases"])[:, None]])
     activation = _checked(str, document["activation"])
     if activation not in ACTIVATIONS:
-        raise InputError(f"it has units of a kind that mlpsim does not know, '{activation}'")
+        raise unknown_units(activation)
     exists, learns = (_mask(document.get(name), weights.shape) for name in MASKS)
     if exists is not None:
         if weights[~exists].any():

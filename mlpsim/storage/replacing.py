@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mlpsim.data.settings import TYPED
+from mlpsim.data.dataset import Dataset
+from mlpsim.data.settings import FROM_PYTHON, TYPED
 from mlpsim.errors import InputError
 from mlpsim.experiment.notebook import Notebook, RunRecord
 from mlpsim.experiment.project import Project
@@ -29,6 +30,7 @@ _EXPORT_BEGINNINGS = (
     rb'"""A [^\n]* network, exported by mlpsim',
     rb"PK.{28}mlpsim_version\.npy",
     rb"\x08.\x12\x06mlpsim",  # an ONNX file names its producer
+    rb'.{8}\{"__metadata__":\{"mlpsim":',  # .safetensors
     rb"\x89PNG.*Software\x00mlpsim",
     rb"GIF89a.*Drawn by mlpsim",
     rb"<\?xml[^>]*>\s*<!-- Drawn by mlpsim -->",
@@ -81,11 +83,23 @@ def _is_free(path: Path) -> bool:
 
 
 def _have_the_same_data(old: Run, new: Run) -> bool:
+    if FROM_PYTHON in (old.experiment.source, new.experiment.source):
+        return _have_equal_examples(old.problem.dataset, new.problem.dataset)
     if old.experiment.source == new.experiment.source:
         return True
     files = [run.problem.dataset.files for run in (old, new)]
     contents = [each.pictures | {file.fingerprint for file in each.named} - {None} for each in files]
     return bool(contents[0]) and contents[0] == contents[1]
+
+
+def _have_equal_examples(old: Dataset, new: Dataset) -> bool:
+    """Return whether two datasets without files hold the same cells, or the same pictures and labels."""
+
+    def content(dataset: Dataset) -> list[bytes]:
+        arrays = dataset.table.cells if dataset.table else [dataset.inputs, *dataset.labels.values()]
+        return [array.tobytes() for array in arrays]
+
+    return content(old) == content(new)
 
 
 def _work_that_cannot_be_kept(old: Run, new: Run) -> list[str]:

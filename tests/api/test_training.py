@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import mlpsim
+from tests.api.own_functions import registered
 from tests.data.support import load, write_faces, write_files
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -41,8 +42,12 @@ def test_the_public_names():
         "Prediction",
         "Result",
         "StudyResult",
+        "ViewFigure",
         "inspect",
         "load",
+        "register_activation",
+        "register_rule",
+        "show",
         "study",
         "train",
     ]
@@ -179,3 +184,22 @@ def test_a_class_missing_from_training_is_pointed_out(tmp_path):
     write_files(tmp_path, ["a/cat/1.pgm", "a/dog/2.pgm", "b/cat/3.pgm", "b/emu/4.pgm"])
     with pytest.warns(UserWarning, match="no example of emu"):
         mlpsim.train(tmp_path / "a", test=tmp_path / "b", epochs=1)
+
+
+@pytest.mark.slow
+def test_the_samples_on_estimators_and_own_functions_run():
+    assert run_samples("scikit-learn.md", {})["search"].best_score_ > 0.9
+    with registered():
+        assert run_samples("own-functions.md", {})["result"].score()["accuracy"] > 0.8
+
+
+@pytest.mark.slow
+def test_the_samples_on_pytorch_run_where_it_is_installed(moons, tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    monkeypatch.chdir(tmp_path)
+    moons.export("net.safetensors")
+    expected = moons.predict("moons")
+    outputs = run_samples("pytorch.md", {})["outputs"](torch.tensor(expected.inputs))
+    np.testing.assert_allclose(outputs.detach().numpy(), expected.outputs, atol=1e-5)
+    returned = mlpsim.load("mine.safetensors", activations="tanh,sigmoid")
+    np.testing.assert_array_equal(returned.weights[0], moons.weights[0])

@@ -133,12 +133,19 @@ def _holds_classes(y: _Array) -> bool:
     return y.kind.kind in "biu" or math.prod(y.shape[1:]) > 1
 
 
+def is_one_hot(y: NDArray[Any]) -> bool:
+    """Return whether each row of the matrix has a single 1 among zeros."""
+    if y.dtype.kind not in "biuf" or y.shape[1] < 2:
+        return False
+    return bool(np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all())
+
+
 def _targets(y: NDArray[Any]) -> dict[str, Cells]:
     y = y.reshape(len(y), -1)
     if y.dtype.kind == "S":
         y = np.char.decode(y, "utf-8", "replace")
-    if y.dtype.kind != "U" and y.shape[1] > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
-        y = y.argmax(axis=1)[:, None]  # one-hot
+    if is_one_hot(y):
+        y = y.argmax(axis=1)[:, None]
     names = [f"y{n + 1}" for n in range(y.shape[1])] if y.shape[1] > 1 else ["y"]
     return {name: _cells(column) for name, column in zip(names, y.T, strict=True)}
 

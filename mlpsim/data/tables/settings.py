@@ -72,7 +72,7 @@ class TableSettings(Settings):
         Effect.PREPARE,
         default=None,
         choices={"exact": "exact", "any-case": "any letter case", "loose": "loose"},
-        needs=("files",),
+        needs=("own data",),
         place="Data more",
         unset="auto",
     )

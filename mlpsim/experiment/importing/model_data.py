@@ -44,6 +44,7 @@ def match_data_to_model(
         if experiment.task or not dataset.synthetic:
             experiment = experiment.updated({"task": model.coding.task})
     reading = {k: v for k, v in model.reading.items() if k in IMAGE_KEYS and not why_unused(k, run)}
+    reading.pop("pixel_range", None)  # pictures of any range have been brought to 0 to 1
     if experiment.updated(reading) != experiment or reading.get("size") not in (None, dataset.image_size):
         experiment = experiment.updated(reading)
         dataset = loading.load(experiment, report, exact_size=True)
@@ -125,7 +126,7 @@ def _encoded_for_model(problem: Problem, model: Model) -> Problem:
         scaling = replace(scaling, fill=problem.scaling.fill)
     check_width(model, dataset, dataset.title)
     coding, truth = _recoded(problem, model)
-    problem = Problem(dataset, problem.split, truth, scaling, coding)
+    problem = replace(problem, dataset=dataset, truth=truth, scaling=scaling, coding=coding)
     _check_range(problem)
     return problem
 

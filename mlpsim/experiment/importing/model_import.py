@@ -5,13 +5,15 @@ from typing import Any
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError
+from mlpsim.experiment.importing.color_order import with_fitting_color_order
 from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
 from mlpsim.experiment.importing.model_data import match_data_to_model
 from mlpsim.experiment.importing.split_ensemble import ensemble_state_from, split_ensemble
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.provenance import Provenance
 from mlpsim.experiment.run import Run
-from mlpsim.experiment.setup.new_run import changed_run
+from mlpsim.experiment.setup.defaults import suitable_rate
+from mlpsim.experiment.setup.new_run import changed_run, chosen_settings
 from mlpsim.learning.backprop import initial_state
 from mlpsim.learning.cascade import growing, wiring
 from mlpsim.learning.methods import METHODS
@@ -56,8 +58,12 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     if data_is_new or (model.numbered and problem.dataset.synthetic):  # facetrain never saw our built-ins
         seen = replace(seen, complete=True)
     problem = with_seen_examples_kept_in(problem, experiment, seen)
+    if model.network.is_layered and not ensemble:
+        model, problem = with_fitting_color_order(model, problem)
     if not seen.complete and problem.dataset.given_split is None:
         experiment = experiment.updated({"split": "100/0/0"})
+    if shape and experiment.activations != run.experiment.activations and "rate" not in chosen_settings(run):
+        experiment = experiment.updated({"rate": suitable_rate(problem, experiment)})
     if method != experiment.method:
         usual = {**METHODS[method].defaults, **METHODS[method].defaults_for(problem, experiment.source)}
         experiment = experiment.updated({"method": method, **usual})

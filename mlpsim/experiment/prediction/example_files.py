@@ -205,7 +205,8 @@ def _load_with_right_header(model: Model, experiment: Experiment, report: Report
     """Load the data. The model knows its columns, so it tells a header from an example best."""
 
     def with_header(header: int | None) -> Dataset:
-        return loading.load(experiment.updated({"header": header}), report, exact_size=True, for_answers=True)
+        settings = experiment.updated({"header": header})
+        return loading.load(settings, report, exact_size=model.image_size is not None, for_answers=True)
 
     if experiment.header is not None:
         return with_header(experiment.header)

@@ -19,7 +19,7 @@ from mlpsim.learning.pruning import flat
 from mlpsim.network.network import Network
 
 # The settings that say how files are read. None is a path, so they may travel in an exported model.
-IMAGE_KEYS = ("size", "fit", "color", "pixels")
+IMAGE_KEYS = ("size", "fit", "color", "pixels", "pixel_range")
 TABLE_KEYS = ("separator", "decimal", "header", "encoding", "sheet")
 
 Answers = list[str] | list[float] | list[tuple[float, ...]]

@@ -6,7 +6,7 @@ from mlpsim.data.builtins import builtin
 from mlpsim.data.coding import as_numbers
 from mlpsim.data.problem import Problem
 from mlpsim.data.readers.lists import may_name_images
-from mlpsim.data.settings import TYPED
+from mlpsim.data.settings import FROM_PYTHON, TYPED, WITHOUT_FILES
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import minimized_error
@@ -26,8 +26,9 @@ def _has_numeric_target(experiment: Experiment, problem: Problem) -> bool:
     return as_numbers(problem.dataset.labels[problem.coding.target][problem.train.rows]) is not None
 
 
-def _holds_pictures(problem: Problem) -> bool:
-    return problem.dataset.image_size is not None and not problem.dataset.table
+def _can_read_pictures(experiment: Experiment, problem: Problem) -> bool:
+    holds_pictures = problem.dataset.image_size is not None and not problem.dataset.table
+    return holds_pictures and experiment.source != FROM_PYTHON
 
 
 def _names_a_list(experiment: Experiment, problem: Problem) -> bool:
@@ -54,13 +55,30 @@ def _has_hidden_units(experiment: Experiment) -> bool:
 # Each name has the words that finish "It applies only …", and a test of the experiment `e` and problem `p`.
 CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
     "images": ("to images", lambda e, p: p.dataset.image_size is not None),
-    "sized images": ("to images", lambda e, p: _holds_pictures(p) and not p.dataset.graded),
-    "image files": ("to images read from files", lambda e, p: _holds_pictures(p) and not p.dataset.synthetic),
+    "sized images": ("to images", lambda e, p: _can_read_pictures(e, p) and not p.dataset.graded),
+    "image files": (
+        "to images read from files",
+        lambda e, p: _can_read_pictures(e, p) and not p.dataset.synthetic,
+    ),
     "face crops": ("to photos that are cropped to their faces", lambda e, p: bool(p.dataset.crops)),
     "roads": ("to the simulated roads", lambda e, p: e.source == "roads"),
     "a table": ("to a table", lambda e, p: p.dataset.table is not None),
-    "a table file": ("to a table read from a file", lambda e, p: bool(p.dataset.table) and e.source != TYPED),
-    "files": ("to data read from files", lambda e, p: not p.dataset.synthetic and e.source != TYPED),
+    "a table file": (
+        "to a table read from a file",
+        lambda e, p: bool(p.dataset.table) and e.source not in WITHOUT_FILES,
+    ),
+    "files": (
+        "to data read from files",
+        lambda e, p: not p.dataset.synthetic and e.source not in WITHOUT_FILES,
+    ),
+    "own data": (
+        "to data from files or from Python",
+        lambda e, p: not p.dataset.synthetic and e.source != TYPED,
+    ),
+    "picture arrays": (
+        "to an array of pictures in Python",
+        lambda e, p: e.source == FROM_PYTHON and not p.dataset.table,
+    ),
     "a list": ("to a list of images", _names_a_list),
     "sampled": ("to built-in data that is drawn at random", _is_sampled),
     "no given split": (

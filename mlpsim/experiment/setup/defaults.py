@@ -14,6 +14,7 @@ from mlpsim.experiment.autoencoder.defaults import AUTOENCODER_SCALE, autoencode
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.settings import MOST_SHIFT
+from mlpsim.network.registering import is_registered
 from mlpsim.network.settings import MOST_WEIGHTS
 
 # Choosing any of these leaves the others as backpropagation is taught: sigmoid units and the squared error.
@@ -125,6 +126,8 @@ def suitable_rate(problem: Problem, settings: Experiment) -> float:
     It assumes the usual momentum.
     """
     if settings.update_rule.rate_is_step_size and "rule" in METHODS[settings.method].uses:
+        if settings.update_rule.usual_rate:
+            return settings.update_rule.usual_rate
         # Every weight moves by about the rate, so a unit's net input moves by that times its sources.
         widest = max([problem.train.inputs.shape[1], *settings.hidden])
         return next((size for most, size in _STEP_SIZES if widest <= most), _SMALLEST_STEP_SIZE)
@@ -207,7 +210,7 @@ def _is_course_network(problem: Problem, settings: Experiment) -> bool:
 def _rate_for_units(settings: Experiment) -> float:
     """Return the rate for updates after each example. A sigmoid's slope is at most a quarter of tanh's."""
     *hidden, output = settings.activations
-    if output in _UNBOUNDED:
+    if output in _UNBOUNDED or is_registered(output):
         return 0.01
     if set(hidden) - {"sigmoid"}:
         return 0.02 if settings.cross_entropy or output != "sigmoid" else 0.1

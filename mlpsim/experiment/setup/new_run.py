@@ -10,7 +10,7 @@ from mlpsim.data.dataset import Dataset, Report, no_report
 from mlpsim.data.download import CMU_FACES, DOWNLOADS
 from mlpsim.data.loading import load, locate
 from mlpsim.data.problem import Problem, prepare
-from mlpsim.data.settings import TYPED
+from mlpsim.data.settings import WITHOUT_FILES
 from mlpsim.experiment.autoencoder.defaults import carried_over
 from mlpsim.experiment.examples.edits import with_painted_examples
 from mlpsim.experiment.run import Run
@@ -171,7 +171,7 @@ def _with_full_paths(settings: Mapping[str, Any]) -> dict[str, Any]:
             full[key] = str(locate(str(Path(value).expanduser().absolute())).resolve())
         elif not isinstance(value, str) or Experiment.controls()[key].means_unset(value):
             continue
-        elif value.lower() in (*DOWNLOADS, TYPED) or (key == "source" and builtin(value)):
+        elif value.lower() in (*DOWNLOADS, *WITHOUT_FILES) or (key == "source" and builtin(value)):
             full[key] = value.lower()
         else:
             full[key] = str(locate(value).resolve())

@@ -20,10 +20,11 @@ from mlpsim.experiment.prediction.seen_examples import UNSEEN
 from mlpsim.experiment.run import Run
 from mlpsim.gui.editor import Notice
 from mlpsim.gui.files.dialogs import Dialogs
+from mlpsim.gui.prediction.activations_dialog import ActivationsDialog
 from mlpsim.gui.prediction.answers_dialog import AnswerActions, AnswersDialog
 from mlpsim.gui.session import Session
 from mlpsim.storage.exporters.answers import write_answers
-from mlpsim.storage.model_file import open_model
+from mlpsim.storage.model_file import open_model, sizes_without_activations
 
 
 class _WaitingModel(NamedTuple):
@@ -44,8 +45,19 @@ class Models:
         self._waiting: _WaitingModel | None = None
 
     def open(self, path: Path) -> None:
-        take = partial(self._import, path)
-        self._session.tasks.read(f"Opening {path.name}", lambda _: open_model(path), take)
+        """Open a model. If its file lacks the activations, the user is asked for them first."""
+        tasks, doing = self._session.tasks, f"Opening {path.name}"
+
+        def open_with(activations: list[str]) -> None:
+            tasks.read(doing, lambda _: open_model(path, activations), partial(self._import, path))
+
+        def take(found: Model | list[int]) -> None:
+            if isinstance(found, Model):
+                self._import(path, found)
+            else:
+                ActivationsDialog(path.name, found, open_with, self._dialogs.window).open()
+
+        tasks.read(doing, lambda _: sizes_without_activations(path) or open_model(path), take)
 
     def import_waiting_model(self) -> bool:
         """Put a network that was waiting for its data in place, and return whether one was."""

@@ -25,6 +25,7 @@ from mlpsim.data.tables.columns import LARGEST_NUMBER, Kind
 from mlpsim.errors import InputError
 from mlpsim.experiment.settings import Experiment
 from mlpsim.network.activations import ACTIVATIONS
+from mlpsim.network.registering import unknown_units
 from mlpsim.storage import Document
 
 
@@ -376,7 +377,10 @@ def validated(document: Document) -> Document:
     try:
         return _plain(StoredProject.model_validate(document))  # type: ignore[no-any-return]
     except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"]))
+        fault = error.errors()[0]
+        if fault["loc"][-1:] == ("activation",) and isinstance(fault["input"], str):
+            raise unknown_units(fault["input"][:40]) from None
+        where = ".".join(map(str, fault["loc"]))
         reason = f"{where} is missing or has a value that it cannot have"
         raise InputError(f"it is damaged, since {reason}") from None
 

@@ -101,6 +101,7 @@ TESTED_APART = {
     "source",
     "task",
     "pixels",
+    "pixel_range",
     "fit",
     "color",
     "crops",

@@ -1,7 +1,7 @@
 """Reads pictures that come as one array, as in IDX and .npz files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import numpy as np
@@ -48,6 +48,7 @@ class StackReader:
     settings: DataSettings
     size: Size | None  # None leaves the pictures at their own size
     earlier: Dataset | None  # the same data as it was read before, whose faces are not sought again
+    pixel_range: tuple[float, float] | None = None  # black and white; None judges them by the values
 
     def sized_for(self, title: str, count: int, own: Size) -> "StackReader":
         """Return the reader with the size that these pictures get. Refuse any past the limits."""
@@ -56,7 +57,7 @@ class StackReader:
             size = own
         check_images(title, count, size)
         check_size(count, own[0] * own[1])
-        return StackReader(self.settings, size, self.earlier)
+        return replace(self, size=size)
 
     def read(self, title: str, stack: NDArray[Any], report: Report) -> Dataset:
         settings, size = self.settings, self.size
@@ -68,7 +69,7 @@ class StackReader:
         low, high = float(stack.min()), float(stack.max())
         if not np.isfinite(high - low):
             raise Unreadable("some of its pixels are not finite numbers")
-        black, white = gray_range(low, high)
+        black, white = self.pixel_range or gray_range(low, high)
         check_images(title, len(stack), size, settings.channels)
         inputs = np.empty((len(stack), size[0] * size[1] * settings.channels), np.float32)
         color_discarded = False

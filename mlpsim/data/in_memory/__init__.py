@@ -1,0 +1,1 @@
+"""Takes examples from a Python program: arrays, lists and data frames."""
