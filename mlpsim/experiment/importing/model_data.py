@@ -38,6 +38,8 @@ def match_data_to_model(
         experiment = experiment.updated(_column_settings(dataset, model, run))
     elif model.coding.target in dataset.labels and not model.numbered:
         experiment = experiment.updated({"target": model.coding.target})
+    if model.coding.reconstructs:
+        experiment = experiment.updated({"target": model.coding.target})
     if not model.numbered:
         classes = model.coding.classes
         experiment = experiment.updated({"versus": classes[1] if is_versus(classes) else None})
@@ -116,9 +118,11 @@ def _encoded_for_model(problem: Problem, model: Model) -> Problem:
         schema = _schema_for(dataset.table, model)
         table = matched_to_columns(dataset.table, schema, header=True)  # and so in the model's units
         inputs, notes = encode(table, schema)
-        if not problem.coding.classes:
-            problem = replace(problem, truth=np.nan_to_num(label_as_in(problem.coding, table, schema)))
         inputs = scaling.filled(inputs).astype(scaling.mean.dtype)
+        if problem.coding.reconstructs:
+            problem = replace(problem, truth=inputs)
+        elif not problem.coding.classes:
+            problem = replace(problem, truth=np.nan_to_num(label_as_in(problem.coding, table, schema)))
         names = [name for column in schema for name in column.input_names]
         notes = [*table.notes, *notes]
         dataset = replace(dataset, inputs=inputs, columns=names, schema=tuple(schema), notes=notes)

@@ -44,6 +44,8 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     `data_is_new` that it has seen no others here.
     """
     method, ensemble = method_for(model), split_ensemble(model.network, model.coding)
+    if model.coding.reconstructs:  # so that it goes on with the settings that suit an autoencoder
+        run = changed_run(run, {"target": model.coding.target, "method": method}, report)
     if run.method.follows_gradient:
         if METHODS[method].follows_gradient:  # the open method can train it, and so is kept
             method = run.experiment.method

@@ -243,7 +243,7 @@ def _is_example(row: list[str], model: Model) -> bool:
 
 def _target_label(model: Model, table: Table, columns: Sequence[Column]) -> dict[str, NDArray[Any]]:
     """Return the target in a table that has the model's columns, as training made it of them."""
-    if not any(column.kind == "target" for column in columns):
+    if model.coding.reconstructs or not any(column.kind == "target" for column in columns):
         return {}
     return {model.coding.target: label_as_in(model.coding, table, columns)}
 

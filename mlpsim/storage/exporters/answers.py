@@ -9,6 +9,11 @@ from mlpsim.storage.spreadsheet import Rows, header, save_csv
 
 def answer_table(prediction: Prediction) -> Rows:
     """Yield the header and a row for each example. Labeled examples add columns after the outputs."""
+    if prediction.reconstructs:  # its answer is its outputs, and the true answer is the picture
+        yield [*header(("example", "rmse"), prediction.output_names)]
+        for row, name in enumerate(prediction.examples):
+            yield [name, prediction.rmse_of(row), *prediction.outputs[row].tolist()]
+        return
     names = header(("example", "prediction"), prediction.output_names)
     added = _label_columns(prediction)
     taken = {name.casefold() for name in names}

@@ -1,5 +1,6 @@
 """Writes a run's curves, and its answer to each example, as CSV."""
 
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,14 @@ def write_predictions(run: Run, path: Path) -> None:
     model, problem = run.model(), run.problem
     rows = np.sort(np.concatenate([part.rows for name, part in problem.parts.items() if name != "test"]))
     outputs, truth = model.outputs(problem.dataset.inputs[rows]), problem.truth[rows]
+    if model.coding.reconstructs:
+        misses = np.sqrt(((outputs - truth) ** 2).mean(axis=1)).tolist()
+        lines = (
+            [problem.dataset.names[row], PARTS[problem.split[row]], miss, *pixels.tolist()]
+            for row, miss, pixels in zip(rows, misses, outputs, strict=True)
+        )
+        _write(path, chain([header(("example", "split", "rmse"), model.coding.output_names)], lines))
+        return
     classes = model.coding.classes
     wanted = [classes[place] for place in truth] if classes else model.answers(truth.reshape(len(rows), -1))
     names = header(("example", "split", "target", "prediction"), model.coding.output_names)
