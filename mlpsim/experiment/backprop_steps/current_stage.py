@@ -84,7 +84,7 @@ class CurrentStage:
         return Trace(
             self.network,
             problem.scaling.apply(inputs[None])[0],
-            problem.coding.targets(problem.truth[[self.row]])[0].astype(np.float64),
+            problem.coding.targets(problem.labels[[self.row]])[0].astype(np.float64),
             self.run.method.has_backward_steps and settings.cross_entropy,
             descent,
             last_steps,

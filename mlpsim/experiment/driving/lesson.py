@@ -64,6 +64,7 @@ class Lesson:
             dataset=replace(run.problem.dataset, inputs=self._buffer.pixels[rows]),
             split=np.zeros(len(rows), np.int8),
             truth=self._buffer.units[rows],
+            label_shifts=None,
         )
         settings = run.experiment.model_copy(update=_ENDLESS)
         state, _ = run.method.advance(self._state, problem, settings, len(rows))

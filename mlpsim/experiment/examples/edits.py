@@ -77,7 +77,8 @@ def with_training_examples(
         table=table,
     )
     split, truth = np.append(problem.split, training), np.concatenate([problem.truth, truth])
-    return replace(problem, dataset=dataset, split=split, truth=truth)
+    shifts = None if problem.label_shifts is None else np.append(problem.label_shifts, training)
+    return replace(problem, dataset=dataset, split=split, truth=truth, label_shifts=shifts)
 
 
 def _with_cells(table: Table, cells: list[Cells]) -> Table:

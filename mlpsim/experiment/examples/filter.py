@@ -22,7 +22,7 @@ class ExampleFilter:
     def of_cell(cls, problem: Problem, true: int, said: int) -> "ExampleFilter":
         classes = problem.coding.classes
         description = f"said: {classes[said]}, true: {classes[true]}"
-        return cls(problem, description, problem.truth == true, cell=(true, said))
+        return cls(problem, description, problem.labels == true, cell=(true, said))
 
     @classmethod
     def of_group(cls, problem: Problem, grouping: Grouping, value: int) -> "ExampleFilter":

@@ -107,7 +107,7 @@ def _without_learned_examples(problem: Problem, experiment: Experiment) -> Probl
 
 
 def _coded_as_before(new: Problem, old: Problem) -> Problem:
-    """Return `new` with the scaling and the outputs that the network was trained with."""
+    """Return `new` with the scaling, the outputs and the wrong labels that the network was trained with."""
     truth = new.truth
     if old.coding.classes:
         places = {name.lower(): place for place, name in enumerate(old.coding.classes)}
@@ -116,7 +116,11 @@ def _coded_as_before(new: Problem, old: Problem) -> Problem:
         rows = np.flatnonzero((old_places[truth] < 0) & (new.split == TEST))
         new = _without_test_rows(new, rows, f"of {first_few(unknown)}, for which the network has no output")
         truth = np.maximum(old_places[new.truth], 0)
-    return replace(new, truth=truth, scaling=old.scaling, coding=old.coding)
+    shifts = None
+    if old.label_shifts is not None:
+        shifts = np.zeros(len(new.split), np.int64)
+        shifts[_learned_rows(new)] = old.label_shifts[_learned_rows(old)]
+    return replace(new, truth=truth, scaling=old.scaling, coding=old.coding, label_shifts=shifts)
 
 
 def _without_test_rows(problem: Problem, rows: NDArray[np.int64], which: str) -> Problem:

@@ -32,6 +32,7 @@ _OFFERS = {
     "weight_noise": "0, 0.01, 0.03, 0.1",
     "batch": "1, 8, 32, all",
     "train_share": "10, 20, 40, 60, 80, 100",
+    "wrong_labels": "0, 10, 20, 40",
     "components": "1, 2, all",
     "size": "8x8, 16x15, 32x30",
     "shift": "0, 1, 2",

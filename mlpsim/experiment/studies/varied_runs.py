@@ -11,7 +11,7 @@ from mlpsim.experiment.studies.shared_test_set import check_sealed, has_same_exa
 
 _SPLITTING_KEYS = ("split", "data_seed", "group_by", "target", "sheet")  # these ask for another split
 # The other data settings would move examples in or out of the test set, or change the question.
-VARIABLE_DATA_KEYS = ("train_share", "scale", "components", "size")
+VARIABLE_DATA_KEYS = ("train_share", "wrong_labels", "scale", "components", "size")
 
 
 def varied_run(base: Run, settings: Mapping[str, Any], report: Report = no_report) -> Run:

@@ -47,6 +47,16 @@ def _first_layer_change(workspace: Workspace) -> float:
     return float(np.abs(now - first).max()) if first.shape == now.shape else math.nan
 
 
+def _wrong_labels_learned(workspace: Workspace) -> float:
+    """Return the share of the wrongly labeled examples that the weights on show answer with that label."""
+    problem = workspace.run.problem
+    rows = np.flatnonzero(problem.has_wrong_label)
+    if not len(rows):
+        return math.nan
+    outputs = workspace.evaluation.model.outputs(problem.dataset.inputs[rows])
+    return float(np.mean(problem.coding.answers(outputs) == problem.labels[rows]))
+
+
 def _distinct_units(workspace: Workspace) -> int:
     return len(np.unique(workspace.run.state.network.weights[0].round(4) + 0.0, axis=0))
 
@@ -156,6 +166,9 @@ MEASURES: dict[str, Measure] = {
     "low_target": Measure("The target for no", lambda w: w.run.problem.coding.low),
     "high_target": Measure("The target for yes", lambda w: w.run.problem.coding.high),
     "synthetic": Measure("The data is generated", lambda w: w.run.problem.dataset.synthetic),
+    "wrong_labels_learned": Measure(
+        "Share of the wrong labels that the weights on show give as their answer", _wrong_labels_learned
+    ),
     "mistakes": Measure("Wrong answers among the examples on show", lambda w: int(w.evaluation.wrong.sum())),
     "unit": Measure(
         "The selected unit's number in its layer, from 1; 0 for none",

@@ -42,7 +42,7 @@ class RuleView(Canvas):
         problem, rule = self.frame.problem, self._rule
         net, y, t = (float(each[unit]) for each in (update.net, update.output, update.target))
         whose = f"; unit {problem.coding.output_names[unit]}" if len(update.net) > 1 else ""
-        label = f"{problem.coding.target} = {problem.coding.describe(problem.truth[update.row])}"
+        label = f"{problem.coding.target} = {problem.coding.describe(problem.labels[update.row])}"
         gives = f", so y = {y:.0f}" if rule.thresholded else ""
         factor = f"({number(t)} − {_factor(y)})" if rule.corrects else _factor(t)
         step = update.rate * float(update.delta[unit])

@@ -32,6 +32,8 @@ class OutputView(PointsPlot):
 
     def heading(self) -> tuple[str, str]:
         what = "the fitted curve" if self._is_curve else "the answer at every point"
+        if self.frame.problem.has_wrong_label.any():
+            what += "; ringed points have wrong labels"
         if len(self.frame.problem.validation):
             return "Output", f"{self.caption(what)}; hollow points are validation"
         return "Output", self.caption(what)
@@ -108,7 +110,7 @@ class OutputView(PointsPlot):
     def _heights(self) -> Floats:
         problem = self.frame.problem
         if len(problem.coding.classes) == 2:
-            return np.where(problem.truth, problem.coding.high, problem.coding.low)
+            return np.where(problem.labels, problem.coding.high, problem.coding.low)
         return np.asarray(self.of_target(problem.truth), float)
 
     def _limit(self) -> float:
