@@ -93,8 +93,9 @@ def test_another_test_set_keeps_them_even_if_it_has_a_further_class(tmp_path):
 
 
 def test_a_network_that_learns_only_wrong_labels_gets_the_validation_examples_wrong():
-    scores = mlpsim.train("separable", wrong_labels=100, keep="last").run.state.latest.scores
-    assert (scores.train_accuracy, scores.validation_accuracy) == (1, 0)
+    with pytest.warns(UserWarning, match="on purpose to 60 training examples"):
+        result = mlpsim.train("separable", wrong_labels=100, keep="last")
+    assert (result.score("train")["accuracy"], result.score()["accuracy"]) == (1, 0)
 
 
 def test_it_applies_to_classes_only_and_is_a_percentage():

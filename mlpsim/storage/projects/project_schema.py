@@ -163,6 +163,7 @@ class StoredProblem(StoredPart):
     truth: Annotated[AnyArray, _array("fi", 1, 2)]
     scaling: StoredScaling
     coding: StoredCoding
+    label_shifts: Integers | None = None
 
 
 class StoredLayer(StoredPart):
