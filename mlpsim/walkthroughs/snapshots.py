@@ -26,6 +26,7 @@ from mlpsim.data.problem import Problem, prepare
 from mlpsim.errors import InputError
 from mlpsim.experiment.examples import additions
 from mlpsim.experiment.project import Project
+from mlpsim.experiment.pruning.cutting import PruningHistory, analysis_of, histories
 from mlpsim.experiment.restore_points import MOST_BYTES, thinned
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.selection import Unit
@@ -94,7 +95,7 @@ class Snapshot:
 
     def experiments(self, on_data: Run) -> list[Experiment]:
         """Return the settings of each of its runs, without preparing any data."""
-        works = filter(None, (self.document["work"], self.document["moment"]))
+        works = filter(None, (self.document[key] for key in ("work", "moment", "uncut")))
         runs = [run for work in works for run in (work, work["partner"]) if run]
         return [Experiment().updated({**run["settings"], **_paths_of(on_data)}) for run in runs]
 
@@ -104,6 +105,9 @@ class Snapshot:
         project = _project(document["work"], on_data)
         if document["moment"]:
             project = _rewound_to(project, _project(document["moment"], on_data))
+        if document["uncut"]:
+            uncut, order = _project(document["uncut"], on_data).run, str(self.reported.get("removed_by"))
+            histories(project.run.state).append(PruningHistory(analysis_of(uncut), order=order, uncut=uncut))
         workspace = Workspace(project)
         workspace.display = Display.model_validate({**document["display"], "drive": None})
         if document["revealed"]:
@@ -168,9 +172,11 @@ def _document(workspace: Workspace) -> Document:
         partner = project.partner and replace(project.partner, future=None)
         moment = _work_document(Project(project.run, partner=partner))
     reported = {name: measure(name, workspace) for name in REPORTED_MEASURES}
+    uncut = next((past.uncut for past in reversed(histories(project.run.state))), None)
     return {
         "work": _work_document(project),
         "moment": moment,  # It is stored, since training again may round otherwise on another processor.
+        "uncut": uncut and _work_document(Project(uncut)),  # the run from which weights were just removed
         "real_faces": on_real_faces(project.run),
         "display": {key: value for key, value in workspace.display if key != "drive"},
         "revealed": workspace.test_score is not None,

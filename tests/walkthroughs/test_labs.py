@@ -18,6 +18,7 @@ from mlpsim.data.dataset import no_report
 from mlpsim.errors import InputError
 from mlpsim.learning import backprop, readable
 from mlpsim.storage.projects.project_file import save_project
+from mlpsim.walkthroughs.actions import perform
 from mlpsim.walkthroughs.hand_in import hand_in
 from mlpsim.walkthroughs.labs import marking, submissions
 from mlpsim.walkthroughs.labs.grading import grade_class
@@ -25,6 +26,7 @@ from mlpsim.walkthroughs.labs.lab_file import is_lab, unpack_lab
 from mlpsim.walkthroughs.labs.marking import Marker
 from mlpsim.walkthroughs.labs.packing import pack_lab
 from mlpsim.walkthroughs.labs.record import record_of
+from mlpsim.walkthroughs.measures import measure
 from mlpsim.walkthroughs.player import Player
 from mlpsim.walkthroughs.progress import Progress
 from mlpsim.walkthroughs.reading import read_walkthrough
@@ -268,6 +270,7 @@ def drop_a_layer(snapshot):
     ("edit", "reason"),
     [
         (change_setting(momentum=0.77), "changes the locked momentum"),
+        (change_setting(epochs=49), "changes the locked epochs"),
         (change_setting(rate=0.003), "gives another curve"),
         (change_setting(seed=student_seed("b2")), "another student's seed"),
         (lower_the_curve, "gives another curve"),
@@ -380,6 +383,22 @@ def test_doing_an_earlier_task_again_does_not_spoil_a_later_one(tmp_path):
     player.reopen_task()
     train(player, rate=0.3)
     assert graded(lab, player).tasks == {0: 1, 2: 1}
+
+
+def test_pruning_and_retraining_are_borne_out(tmp_path):
+    cut = "task: {goal: Cut., check: removed > 0.4, solution: [remove: 50]}"
+    text = one_step(f"setup: {{source: moons, epochs: 20}}\ndo: train\nonly: []\n{cut}")
+    text += "## Heal\n\n```yaml\nonly: []\ntask: {goal: Heal., check: retrained, solution: retrain}\n```\n"
+    lab, player = student_of(tmp_path, text)
+    perform(lab.steps[0].task.solution, player.workspace)
+    player.observe()
+    predicted = measure("predicted_error", player.workspace)
+    stored = player.snapshots.workspace(player.record.task.snapshot, lambda _: player.workspace.run)
+    assert measure("predicted_error", stored) == pytest.approx(predicted)
+    go(player, 1)
+    perform(lab.steps[1].task.solution, player.workspace)
+    player.observe()
+    assert (player.workspace.run.experiment.epochs, graded(lab, player).total) == (30, 2)
 
 
 def test_a_network_is_not_taken_for_a_smaller_one(tmp_path):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlpsim.errors import InputError
+from mlpsim.experiment.pruning.counts import RETRAINED
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.presets import ANY_FACES
 from mlpsim.experiment.workspace import Workspace
@@ -236,13 +237,17 @@ class _Marking:
         snapshot = Snapshot.read(base64.b64decode(self._record.snapshots[name]))
         reference = self._reference_step(index, snapshot.faces)
         fixed = self._fixed_settings(reference)
-        experiments = snapshot.experiments(reference.found)
-        for experiment in experiments:  # before any data is prepared as they say
+        fixed_epochs = {"epochs": fixed.pop("epochs")} if "epochs" in fixed else {}
+        for experiment in snapshot.experiments(reference.found):  # before any data is prepared as they say
             self._check_settings(dict(experiment), fixed)
         workspace = snapshot.workspace(reference.found)
         for run in dict.fromkeys([*workspace.project.runs, *workspace.project.whole_runs]):
             self._check_time()
             self._check_changes(run, fixed, reference)
+            # Retraining after pruning raises the number of epochs, even while that is locked.
+            runs = (run, reference.found, *workspace.project.notebook.records)
+            if not any(mark.text == RETRAINED for each in runs for mark in each.interventions):
+                self._check_settings(dict(run.experiment), fixed_epochs)
             if contradiction := contradiction_in(run):
                 raise _RejectedError(FlagKind.NOT_BORNE_OUT, contradiction)
             self._note_origin(run, reference)
