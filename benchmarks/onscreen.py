@@ -15,6 +15,7 @@ from mlpsim.experiment import pace
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import COURSE_NETWORK
+from mlpsim.experiment.training_process import TrainingProcess
 from mlpsim.gui.app.launch import open_window, share_interpreter
 from mlpsim.gui.window import Window
 from mlpsim.learning.threads import one_thread
@@ -35,6 +36,7 @@ def window_on(run: Run) -> Iterator[Window]:
         share_interpreter(application)
         window.resize(1366, 768)
         window.session.notify(None)
+        window.session.trainer.process = TrainingProcess()
         window.session.trainer.speed = pace.FLAT_OUT
         spin(60, lambda: window.session.trainer.ready)
         try:

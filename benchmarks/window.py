@@ -72,6 +72,11 @@ def while_training(
     window: Window, frames: FrameCounter, run: Run, pages: list[dict[str, str]], maximized: str = ""
 ) -> None:
     session, alone = window.session, epochs_a_second_alone(run)
+    process = session.trainer.process
+    if process and run.method.trains_in_numpy:  # its start is not timed, as compiling is not
+        run.advanced(1, process.train)
+        spin(30, lambda: process.is_ready)
+        run.advanced(1, process.train)
     for page in pages:
         session.workspace.start(run)
         session.workspace.show(page)

@@ -30,6 +30,7 @@ COMMANDS = {
     "compile": "mlpsim.cli.compile:compile_kernels",
     "list": "mlpsim.cli.names:list_names",
 }
+_HIDDEN_COMMANDS = {"training-process": "mlpsim.cli.training_process:training_process"}
 _WINDOW = "mlpsim.cli.window:command"
 
 
@@ -50,6 +51,8 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] in COMMANDS:
             return super().resolve_command(ctx, args)
+        if args[0] in _HIDDEN_COMMANDS:
+            return args[0], resolve_name(_HIDDEN_COMMANDS[args[0]]), args[1:]
         return "", resolve_name(_WINDOW), args
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

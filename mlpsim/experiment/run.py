@@ -16,7 +16,7 @@ from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import minimized_error, stopwatch
 from mlpsim.learning.method import Method
 from mlpsim.learning.methods import METHODS
-from mlpsim.learning.state import State
+from mlpsim.learning.state import Curves, State
 from mlpsim.learning.threads import one_thread
 from mlpsim.network import randomness
 from mlpsim.network.network import Network
@@ -44,6 +44,24 @@ class Intervention(NamedTuple):
     epoch: int
     position: int
     text: str
+
+
+class Stretch(NamedTuple):
+    """What one call of training gives."""
+
+    state: State
+    curves: Curves
+    seconds: float
+
+
+Train = Callable[[State, Problem, Experiment, int], Stretch]
+
+
+def train_here(state: State, problem: Problem, experiment: Experiment, steps: int) -> Stretch:
+    """Train for `steps` examples in this thread."""
+    began = stopwatch.now()
+    after, curves = METHODS[experiment.method].advance(state, problem, experiment, steps)
+    return Stretch(after, curves, stopwatch.now() - began)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,13 +192,12 @@ class Run:
             position = randomness.shuffled(len(rows), self.experiment.seed, epoch)[position]
         return int(rows[position])
 
-    def advanced(self, steps: int) -> "Run":
+    def advanced(self, steps: int, train: Train = train_here) -> "Run":
         """Return the run after `steps` more examples, rounded up to whole batches, or where it stops."""
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
-        began = stopwatch.now()
-        state, curves = self.method.advance(self.state, self.problem, self.experiment, steps)
+        state, curves, seconds = train(self.state, self.problem, self.experiment, steps)
         restore_points = self.restore_points
         if state.epoch > restore_points[-1].state.epoch and not state.diverged:
             restore_points = added(restore_points, RestorePoint(state, self.experiment, self.problem))
@@ -189,7 +206,7 @@ class Run:
             state=state,
             history=self.history.extended(curves),
             restore_points=restore_points,
-            seconds=self.seconds + stopwatch.now() - began,
+            seconds=self.seconds + seconds,
         )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":

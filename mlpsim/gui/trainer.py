@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mlpsim.experiment import pace
-from mlpsim.experiment.run import Run
+from mlpsim.experiment.run import Run, train_here
 from mlpsim.experiment.setup import precompiling
 from mlpsim.experiment.side_by_side.lockstep import Lockstep
+from mlpsim.experiment.training_process import TrainingProcess
 from mlpsim.experiment.workspace import Workspace
 
 CHUNK_SECONDS = 0.02
@@ -53,6 +54,7 @@ class Trainer:
     def __init__(self, workspace: Workspace) -> None:
         self.speed = pace.USUAL
         self.compiles_ahead = False  # whether the other kernels are compiled once the first is ready
+        self.process: TrainingProcess | None = None  # which trains the methods that would wait for drawing
         self._compiler: subprocess.Popen[bytes] | None = None
         self._warm = False
         self._trying_since: float | None = None  # a kind of run whose kernel may not be compiled yet
@@ -120,6 +122,8 @@ class Trainer:
             self._wake.notify()
         if self._thread.is_alive():
             self._thread.join()
+        if self.process:
+            self.process.close()
         if self._compiler:
             self._compiler.terminate()
             self._compiler.wait()
@@ -159,7 +163,7 @@ class Trainer:
             return
         began = time.perf_counter()
         self._trying_since = time.monotonic() if self._cost[0] != _kind_of(runs) else None
-        advanced = runs.advanced(steps)
+        advanced = runs.advanced(steps, self.process.train if self.process else train_here)
         self._trying_since = None
         # When the run that was behind stops, the count leaps to the other one, which is no work done.
         done = min(advanced.presented - runs.presented, steps + runs.epoch_steps)

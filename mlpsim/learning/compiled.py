@@ -22,7 +22,6 @@ from mlpsim.learning.state import (
     stop_reason,
     without_losses,
 )
-from mlpsim.learning.threads import one_thread
 from mlpsim.network.kernels import rules, small_network, training_loop, wide_layer
 from mlpsim.network.kernels.adaptive import Adapter
 from mlpsim.network.kernels.backprop import KINDS
@@ -74,8 +73,7 @@ def _train_in_one_call(
         order=np.empty(count, np.int64),
     )
     if minimized_error.decides_best(problem, settings):
-        with one_thread():
-            progress.best_scores[stopping.watched] = minimized_error.lowest_so_far(state, problem, settings)
+        progress.best_scores[stopping.watched] = minimized_error.lowest_so_far(state, problem, settings)
     parts = [example_arrays(part, problem, settings) for part in (problem.train, problem.validation)]
     if isinstance(layout, SmallLayout):
         parts = [part._replace(targets=in_lanes(part.targets)) for part in parts]

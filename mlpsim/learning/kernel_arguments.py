@@ -73,5 +73,5 @@ def _kind_of_loss(settings: BackpropSettings, problem: Problem) -> int:
 
 def _picture(problem: Problem) -> Picture:
     dataset, scaling = problem.dataset, problem.scaling
-    mean, spread = (np.array(values, np.float32) for values in (scaling.mean, scaling.spread))
+    mean, spread = (np.ascontiguousarray(values, np.float32) for values in (scaling.mean, scaling.spread))
     return Picture(dataset.image_size[0] if dataset.image_size else 1, dataset.channels, mean, spread)

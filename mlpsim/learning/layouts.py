@@ -19,6 +19,7 @@ from mlpsim.network.kernels.lanes import WIDTH
 from mlpsim.network.network import Layer, Network
 
 LINE = 16  # floats in a cache line; rows that start on one load at full speed
+_MOST_CLEARED_AT_ONCE = 100_000  # floats; the system clears more only when they are used
 
 
 class FlatLayout:
@@ -197,6 +198,10 @@ def _whole_lines(count: int) -> int:
 
 
 def _aligned(count: int) -> Vector:
-    spare = np.zeros(count + LINE, np.float32)
+    """Return zeros that begin on a cache line."""
+    if count > _MOST_CLEARED_AT_ONCE:
+        spare = np.zeros(count + LINE, np.float32)
+    else:  # NumPy's zeros would give up Python's lock, and then wait for the window to return it
+        spare = np.frombuffer(bytearray(4 * (count + LINE)), np.float32)
     skip = -spare.ctypes.data // spare.itemsize % LINE
     return spare[skip : skip + count]

@@ -33,6 +33,7 @@ class Method:
     retrains_itself = False  # after pruning it trains on; other networks are refitted by a stand-in
     learns_while_driving = False  # it can go on from its weights while the examples keep changing
     trains_autoencoders = False  # it learns a whole picture as its target, through hidden layers
+    trains_in_numpy = False  # its many short calls gain by a process of their own while the window draws
     keeps_best_member = False  # an ensemble that answers with its best member alone
     joins_members = False  # an ensemble whose members answer together
     weighs_examples = False  # an ensemble that gives each training example a weight

@@ -16,6 +16,7 @@ from mlpsim.data.problem import Part, Problem
 from mlpsim.errors import InputError
 from mlpsim.learning.settings import BackpropSettings
 from mlpsim.learning.state import Losses, State
+from mlpsim.learning.threads import one_thread
 from mlpsim.network.activations import LEAST_PROBABILITY, Floats
 from mlpsim.network.network import Network
 
@@ -101,7 +102,8 @@ def lowest_so_far(state: State, problem: Problem, settings: BackpropSettings) ->
     if (stored := state.memory.get(_memory_key(settings))) is not None:
         return float(stored[0])
     part = problem.validation
-    return loss(state.best.network.outputs(part.inputs), part, problem, settings)
+    with one_thread():
+        return loss(state.best.network.outputs(part.inputs), part, problem, settings)
 
 
 def remembered(lowest: float, problem: Problem, settings: BackpropSettings) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlpsim.data.dataset import Dataset, Report, no_report
+from mlpsim.experiment.own_command import own_command
 from mlpsim.experiment.setup.new_run import run_on
 from mlpsim.learning import cascade
 
@@ -26,7 +27,6 @@ _RUNS: list[tuple[int, dict[str, Any]]] = [
     (100, {"hidden": 1000, "batch": 16}),
 ]
 _EXAMPLES = 32
-_COMMAND = [sys.executable, "-m", "mlpsim", "compile"]
 
 
 def has_compiler() -> bool:
@@ -51,7 +51,7 @@ def compile_for_any_processor(folder: Path) -> None:
 
     for processor in cache.PORTABLE_PROCESSORS:  # numba compiles for one processor in a process
         environment = {**os.environ, **cache.environment_for(processor), "NUMBA_CACHE_DIR": str(folder)}
-        subprocess.run(_COMMAND, env=environment, check=True)
+        subprocess.run([sys.executable, "-m", "mlpsim", "compile"], env=environment, check=True)
 
 
 def compile_in_background() -> subprocess.Popen[bytes] | None:
@@ -67,8 +67,8 @@ def compile_in_background() -> subprocess.Popen[bytes] | None:
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    nowhere = subprocess.DEVNULL
-    process = subprocess.Popen(_COMMAND, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
+    command, nowhere = own_command("compile"), subprocess.DEVNULL
+    process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
     if sys.platform != "win32":
         os.setpriority(os.PRIO_PROCESS, process.pid, 19)
     return process

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mlpsim.experiment import pace
-from mlpsim.experiment.run import Run
+from mlpsim.experiment.run import Run, Train, train_here
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Lockstep:
             for run in self.going or self.runs
         )
 
-    def advanced(self, steps: int) -> "Lockstep":
+    def advanced(self, steps: int, train: Train = train_here) -> "Lockstep":
         """Return the runs after `steps` more steps. Each rounds up to its whole batches, or stops."""
         goal, runs = self.presented + steps, []
         for run in self.runs:
             examples = -(-goal * len(run.problem.train) // self.epoch_steps) - run.presented
-            runs.append(run.advanced(examples) if examples > 0 else run)
+            runs.append(run.advanced(examples, train) if examples > 0 else run)
         return replace(self, runs=tuple(runs))
 
     def finished(self, watch: Callable[[Run], None] | None = None) -> "Lockstep":

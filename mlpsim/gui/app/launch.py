@@ -16,6 +16,7 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.setup.presets import FIRST_PRESET
+from mlpsim.experiment.training_process import TrainingProcess
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.app.faults import FaultReporter
 from mlpsim.gui.app.menus import Menus
@@ -52,6 +53,7 @@ def launch(paths: list[str], run: Run | None = None) -> int:
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
         window = open_window(paths, run)
         window.session.trainer.compiles_ahead = True
+        window.session.trainer.process = TrainingProcess()
         share_interpreter(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())

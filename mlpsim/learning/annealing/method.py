@@ -29,6 +29,7 @@ class Annealing(Backprop):
     """It has the networks and stopping rules of backpropagation, but moves by random steps."""
 
     views = "annealing"
+    trains_in_numpy = True
     has_backward_steps = has_diagnosis = follows_gradient = retrains_itself = learns_while_driving = False
     trains_autoencoders = False
     uses = _SHARED | frozenset(AnnealingSettings.controls())

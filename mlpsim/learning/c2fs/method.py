@@ -27,7 +27,7 @@ class C2fs(Method):
     uses = frozenset({*C2fsSettings.controls(), "max_units", "error", "l2", "epochs", "keep", "seed"})
     defaults = MappingProxyType({"split": (40, 20, 20, 20), "epochs": 100_000, "l2": 0.0001})
     own_meanings = frozenset({"epochs", "l2"})
-    grows = True
+    grows = trains_in_numpy = True
 
     def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         _check_split(problem)

@@ -69,7 +69,7 @@ class _CommitteeTrainer(MemberTrainer):
 
 
 class Committee(Ensemble):
-    joins_members = True
+    joins_members = trains_in_numpy = True
     uses = Ensemble.uses | {"combine"}
 
     def member_trainer(
