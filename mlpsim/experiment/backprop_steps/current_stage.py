@@ -164,6 +164,7 @@ class CurrentStage:
 
 
 def move_stage(workspace: Workspace, by: int) -> None:
+    workspace.check_unlocked("next-stage" if by > 0 else "previous-stage")
     current = CurrentStage.of(workspace)
     place = min(max(current.stages.index(current.stage) + by, 0), len(current.stages) - 1)
     workspace.show({"stage": current.stages[place].name})
@@ -171,6 +172,7 @@ def move_stage(workspace: Workspace, by: int) -> None:
 
 def next_example(workspace: Workspace) -> None:
     """Select the next training example. Only those can be learned from."""
+    workspace.check_unlocked("next-example")
     rows = workspace.run.problem.train.rows
     workspace.select_example(int(rows[np.searchsorted(rows, workspace.example, "right") % len(rows)]))
 
