@@ -100,7 +100,7 @@ class NetworkView(WeightCanvas):
         output_names = max(output_names, 88 if area.width() > 400 or shapes[-1].units == 1 else 60)
         if tiles[-1] is not None and frame.kind == "image":  # each output's value stands before its name
             output_names += text_width("−0.00  ", 13, True)
-        output_names = min(output_names, 0.38 * area.width())
+        output_names = min(output_names, 0.45 * area.width())
         room = area.adjusted(input_names + 1, 0, -output_names, -_LEGEND_HEIGHT)
         return lay_out(model.network, shapes, room)
 
@@ -183,7 +183,9 @@ class NetworkView(WeightCanvas):
             above = QRectF(rect.left() - 3, rect.top() - 19, rect.width() + 6, 14)
             sketch.text(above, "altered", color=theme.colors.accent, bold=True)
         for index, line in enumerate(lines):
-            sketch.text(QRectF(rect.left() - 3, rect.bottom() + 5 + 13 * index, rect.width() + 6, 14), line)
+            width = max(rect.width() + 6, text_width(line))  # under a small photo, it extends to the right
+            left = max(rect.center().x() - width / 2, 0)
+            sketch.text(QRectF(left, rect.bottom() + 5 + 13 * index, width, 14), line)
 
         def about(point: QPointF) -> str:
             row, column = cell_at(rect, point, pixels.shape)
