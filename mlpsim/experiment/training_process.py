@@ -7,6 +7,7 @@ drawing holds. The second process runs the same code, so a run is the same where
 import copyreg
 import dataclasses
 import io
+import os
 import pickle
 import subprocess
 import threading
@@ -66,6 +67,7 @@ class TrainingProcess:
             pipe, flags = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
             self._process = subprocess.Popen(
                 own_command(COMMAND),
+                env={**os.environ, "PYINSTALLER_RESET_ENVIRONMENT": "1"},  # so a bundle finds its libraries
                 stdin=pipe,
                 stdout=pipe,
                 stderr=subprocess.DEVNULL,
