@@ -61,7 +61,7 @@ class StepsBar(Bar):
         self._stage.chosen.connect(lambda name: session.show({"stage": name}))
         self._apply = self.add_command("apply-step", "Apply", current_stage.apply_step, _APPLY)
         about = "Runs the next training example through the network."
-        example = self.add_command("next-example", "Next example", current_stage.next_example, about)
+        self._example = self.add_command("next-example", "Next example", current_stage.next_example, about)
         self._note = named(ElidedLabel(), "step-note")
         self._source = named(Chooser("chip"), "show-link", "Weight from", controls["link"].help)
         self._source.chosen.connect(self._choose_source)
@@ -82,7 +82,7 @@ class StepsBar(Bar):
             "Cuts every link that leaves this hidden unit. Press again to join them.",
         )
         first = WrappingRow(
-            self._back, self._stage, self._next, self._apply, example, self._note, grow=self._note
+            self._back, self._stage, self._next, self._apply, self._example, self._note, grow=self._note
         )
         weight = (label("Weight"), self._source, label("→"), self._unit, label("="), self._value)
         second = WrappingRow(*weight, self._freeze, self._cut, self._off)
@@ -93,8 +93,9 @@ class StepsBar(Bar):
         network, at, back = current.network, current.weight, current.run.method.has_backward_steps
         layers, unit = len(network.layers), Unit(at.layer, at.unit)
         self._offer(current)
-        self._back.setEnabled(current.stage != current.stages[0])
-        self._next.setEnabled(current.stage != current.stages[-1])
+        self._back.setEnabled(current.stage != current.stages[0] and "previous-stage" not in locked)
+        self._next.setEnabled(current.stage != current.stages[-1] and "next-stage" not in locked)
+        self._example.setEnabled("next-example" not in locked)
         self._apply.setVisible(back)
         self._apply.setEnabled(not current.why_not_applied and "apply-step" not in locked)
         self._note.say((current.why_not_applied or current.caveat) if back else "")
@@ -137,7 +138,7 @@ class StepsBar(Bar):
     def _show_value(self, current: CurrentStage) -> None:
         """Show the selected weight, but not over what is being typed for it."""
         field, shown = self._value, (current.weight, self.session.frame.revision)
-        field.setFixedWidth(theme.px(88))
+        field.setFixedWidth(theme.px(104))
         text = f"{current.trace.weight(current.weight) + 0.0:.6g}"
         if shown != self._weight_in_field or not (field.isModified() or text == field.text()):
             selected = field.hasSelectedText()
