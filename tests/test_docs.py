@@ -28,7 +28,7 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 
 # A command with one of these words is parsed, but not run.
 NEEDS_THE_NETWORK = {"download", "splice"}
-TOO_SLOW = {"face-pose-best", "alvinn", "drive", "lesson.md", "learning.gif"}
+TOO_SLOW = {"self-test", "face-pose-best", "alvinn", "drive", "lesson.md", "learning.gif"}
 # The folder of real data in which a page's commands are typed.
 REAL_FOLDERS = {"methods.md": "cmu-faces", "tables.md": "tables"}
 

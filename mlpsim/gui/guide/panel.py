@@ -1,6 +1,6 @@
 """The panel on the right, which shows the open walkthrough's step."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QScrollArea, QSizePolicy, QWidget
 
@@ -38,6 +38,7 @@ class GuidePanel(QFrame):
         self._shown: tuple[object, ...] = ()
         self._place: tuple[object, ...] = (None, None)
         self._is_lecturing = False
+        self._follows_work = False  # from a new verdict or hint until the student scrolls
 
         self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
@@ -85,6 +86,9 @@ class GuidePanel(QFrame):
         column(header, self._scroll, footer, on=self, spacing=7, grow=self._scroll)
         self._scroll_timer = QTimer(self, singleShot=True, interval=_LAYOUT_MILLISECONDS)
         self._scroll_timer.timeout.connect(self._scroll_to_work)
+        # A new text reaches its full height over several rounds of layout.
+        self.scroll_bar.rangeChanged.connect(lambda *_: self._scroll_timer.start())
+        self.scroll_bar.actionTriggered.connect(lambda _: setattr(self, "_follows_work", False))
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(330), 300)
@@ -130,6 +134,7 @@ class GuidePanel(QFrame):
         elif (empty := self._empty_field()) is None:
             self.save.click()
         else:
+            self._follows_work = False
             self._hand_in.show()
             empty.setFocus()
             QTimer.singleShot(
@@ -227,8 +232,10 @@ class GuidePanel(QFrame):
         restyle(self.next, "role", "" if player.waiting else "primary")
         place = (walkthrough.path, index), (player.waiting, player.hint, player.record.ask.feedback)
         if place[0] != self._place[0]:
+            self._follows_work = False
             self.scroll_bar.setValue(0)
         elif place != self._place:
+            self._follows_work = True
             self._scroll_timer.start()
         self._place = place
         self._to_work_timer.start()
@@ -248,7 +255,7 @@ class GuidePanel(QFrame):
         if box is None or self._guide.needs_student_id:
             self.to_work.hide()
             return
-        top, heading = box.y() - self.scroll_bar.value(), theme.px(44)
+        top, heading = self._top_of(box) - self.scroll_bar.value(), theme.px(44)
         is_below = top + heading > viewport.height()
         self.to_work.setVisible(is_below or top + box.height() < heading)
         self.to_work.setText("Go to the task" if box is self.task else "Go to the question")
@@ -259,18 +266,26 @@ class GuidePanel(QFrame):
 
     def _scroll_to_waiting_box(self) -> None:
         if box := self._waiting_box():
-            self.scroll_bar.setValue(box.y() - 4)
+            self._follows_work = False
+            self.scroll_bar.setValue(self._top_of(box) - 4)
+
+    def _top_of(self, widget: QWidget) -> int:
+        """Return how far down the step's sheet a box or a text begins."""
+        return widget.mapTo(self._step_parts, QPoint()).y() + self._step_parts.y()
 
     def _scroll_to_work(self) -> None:
-        """Scroll to the first box with something new in it."""
-        if player := self._guide.player:
+        """Scroll to the first box with something new in it, or further if its feedback would be cut off."""
+        if self._follows_work and (player := self._guide.player):
             boxes = [self.task, self.ask]
             if player.record.ask.feedback:
                 boxes = [self.ask]
             elif player.record.task.done:  # which has judged the prediction
                 boxes.append(self.predict)
-            tops = [box.y() - 4 for box in boxes if box.isVisible()]
-            self.scroll_bar.setValue(min(tops, default=0))
+            if visible := sorted(filter(QWidget.isVisible, boxes), key=self._top_of):
+                first = visible[0]
+                showing_its_end = self._top_of(first) + first.height() - self._scroll.viewport().height()
+                furthest = self._top_of(first.feedback if first.feedback.isVisible() else first)
+                self.scroll_bar.setValue(max(self._top_of(first) - 4, min(showing_its_end, furthest)))
 
     def _go_to(self, index: str) -> None:
         self._guide.go_to(int(index))

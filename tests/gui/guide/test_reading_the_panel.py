@@ -7,11 +7,13 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from mlpsim.gui import theme
 from mlpsim.gui.guide.prose import DefinitionPopup
+from mlpsim.walkthroughs.course import course
 from mlpsim.walkthroughs.glossary import glossary
+from mlpsim.walkthroughs.vocabulary import buttons
 from tests.gui.user import LEFT
 from tests.walkthroughs.support import one_step, write
 
@@ -107,3 +109,22 @@ def test_a_step_opens_a_saved_project_and_leaves_its_file_alone(user, tmp_path):
     user.drop(write(tmp_path, one_step("project: trained.mlpsim", "It is at epoch {{ epoch }}.")))
     assert user.panel.text.markdown == "It is at epoch 7."
     assert user.workspace.path is None
+
+
+def test_the_whole_explanation_comes_into_view_after_show_me(user):
+    user.drop(course()["backprop-by-hand"].path)
+    user.show_me()
+    feedback = user.panel.task.feedback
+    user.wait_until(lambda: feedback.visibleRegion().boundingRect().height() == feedback.height())
+    assert "forward pass" in feedback.markdown
+
+
+@pytest.mark.parametrize("section", ["steps", "explain", "surface"])
+def test_a_locked_button_is_disabled(user, tmp_path, section):
+    show = f"show: {{tab: inside, inside: {section}}}"
+    user.drop(write(tmp_path, one_step(f"setup: face-pose\n{show}\nlock: {' '.join(buttons())}")))
+    on_show = [
+        each for name in buttons() for each in user.window.findChildren(QWidget, name) if each.isVisible()
+    ]
+    assert len(on_show) > 5
+    assert not [each.objectName() for each in on_show if each.isEnabled()]
