@@ -26,7 +26,7 @@ from mlpsim.storage.replacing import project_to_save
     type=float,
     metavar="F",
     help="The share of the original weights to remove, biases aside, such as 0.6. "
-    "Without it, pruning goes on until it hurts.",
+    "Without it, pruning goes on until validation accuracy drops (for numbers, until the error rises).",
 )
 @click.option("--retrain/--no-retrain", default=True, help="Retrain after each few weights, or never.")
 @click.option("--epochs", type=click.IntRange(1), metavar="N", help="Epochs of each retraining.")

@@ -18,7 +18,7 @@ def diverging(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "diverging",
         f"The training error has grown from {figure(lowest)} to {figure(now)}.",
-        "Each step overshoots the valley, and lands higher up the other side.",
+        "Each update moves the weights so far past the lowest error that the error ends up higher.",
         cures.shorter_steps(facts),
     )
 
@@ -36,7 +36,7 @@ def oscillating(facts: RunMeasurements) -> Diagnosis | None:
     if facts.harsh_regularizers and not steps_are_long:
         reason = f"So much {' and '.join(facts.harsh_regularizers.values())} keeps the weights from settling."
         return Diagnosis("oscillating", evidence, reason, (cures.without_regularizers(facts),))
-    reason = "The steps are longer than the valley is wide, so the weights cannot settle in it."
+    reason = "The updates are so large that they keep moving the weights past the lowest error."
     return Diagnosis("oscillating", evidence, reason, cures.shorter_steps(facts))
 
 
@@ -63,8 +63,8 @@ def too_fast(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "too-fast",
         evidence,
-        f"These units and inputs usually bear a rate of {cures.rounded(facts.usual_rate):g}. "
-        "Longer steps undo each other, or throw units onto the flat ends of their curves.",
+        f"These units and inputs usually need a rate near {cures.rounded(facts.usual_rate):g}. "
+        "Larger updates undo each other, or saturate the units so that they stop learning.",
         cures.shorter_steps(facts),
     )
 
@@ -124,6 +124,6 @@ def slow(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "slow",
         f"{during} the error went only from {figure(first)} to {figure(now)}.",
-        f"Guessing would score {figure(facts.data.guess_error)}. It needs longer steps, or more of them.",
+        f"Guessing would score {figure(facts.data.guess_error)}. It needs a higher rate or more epochs.",
         (*faster, longer) if rate_is_low else (longer,),
     )

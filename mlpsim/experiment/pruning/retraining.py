@@ -63,7 +63,7 @@ def retrained(run: Run, epochs: int | None = None, report: Report = no_report) -
 def rounds(
     run: Run, order: str, goal: float | None, epochs: int | None = None, report: Report = no_report
 ) -> Iterator[Run]:
-    """Yield the run after each round of removing and retraining, up to the share `goal` or until it hurts."""
+    """Yield the run after each round of removing and retraining, up to `goal` or until its score drops."""
     before, total = pruning_history_of(run).first.scores, original(run)
     counts, last = [removed(run)], total - 1 if goal is None else count_for_share(run, goal)
     while counts[-1] < last:

@@ -32,7 +32,7 @@ class DrivingOptions(Settings):
     )
     road_light: Annotated[Literal["day", "dusk", "night"], ANY_CASE] = setting(
         "Light",
-        "The camera makes up for poor light as far as it can, which brings out its noise.",
+        "In poor light the camera brightens its image, which also magnifies its noise.",
         Effect.LIVE,
         default="day",
         choices={name: name for name in _LIGHTS},
@@ -57,7 +57,7 @@ class DrivingOptions(Settings):
         choices={"center": "center of mass", "peak": "peak"},
     )
     fast_forward: bool = setting(
-        "Fast", "Runs four times as fast, unless you are at the wheel.", Effect.LIVE, default=False
+        "Fast", "Runs four times as fast, unless you are steering.", Effect.LIVE, default=False
     )
     # Here it goes wherever the workspace does: into a walkthrough's copies, its checks and the figures.
     drive: InstanceOf[Drive] | None = setting(

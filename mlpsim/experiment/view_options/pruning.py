@@ -15,7 +15,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "ranking": ("prune", "whole inputs or hidden units, by saliency"),
 }
 _GOALS = {
-    "harm": "until it hurts",
+    "harm": "until validation accuracy drops",
     **{share: f"{share}% removed" for share in ("50", "60", "80", "90", "95", "99")},
 }
 
@@ -23,31 +23,33 @@ _GOALS = {
 class PruningOptions(Settings):
     prune_order: Annotated[Literal["auto", "obd", "obs", "magnitude", "random"], ANY_CASE] = setting(
         "Remove by",
-        "Which weights go first: the least salient (Optimal Brain Damage), the smallest, or any. Auto "
-        "tries the first two, and takes the one that leaves the lower training error. Optimal Brain "
-        "Surgeon also moves the others to make up for each, and is for small networks.",
+        "Which weights are removed first. Saliency (Optimal Brain Damage) takes those that should raise the "
+        "error least, and magnitude takes the smallest. Auto tries both, and uses the one that gives the "
+        "lower training error. Brain Surgeon also adjusts the remaining weights, and is for small networks.",
         Effect.LIVE,
         default="auto",
         choices=ORDER_CHOICES,
     )
     prune_goal: Annotated[Literal["harm", "50", "60", "80", "90", "95", "99"], ANY_CASE] = setting(
         "Goal",
-        "Where the loop stops: at this share of the weights, or before the round that costs over a point "
-        "of validation accuracy (for numbers, a fifth more error).",
+        "When Prune and retrain stops: at this share of the weights, or just before the validation accuracy "
+        "drops by more than one percentage point. For a number to predict, it stops just before the error "
+        "rises by a fifth. Without validation examples, the training examples decide.",
         Effect.LIVE,
         default="harm",
         choices=_GOALS,
     )
     prune_measure: Annotated[Literal["train_error", "validation_error", "accuracy"], ANY_CASE] = setting(
-        "Orders compared by",
-        "Saliency aims at the training error. Accuracy is on the validation examples, if there are any.",
+        "Score to plot",
+        "The training error, which saliency estimates, the validation error, or the accuracy. The accuracy "
+        "is measured on the validation examples, if there are any.",
         Effect.LIVE,
         default="train_error",
         choices={"train_error": "training", "validation_error": "validation", "accuracy": "accuracy"},
     )
     ranked: Annotated[Literal["inputs", "units"], ANY_CASE] = setting(
         "Ranked",
-        "Whole inputs or hidden units, each by the summed saliency of the weights that leave it.",
+        "Ranks the inputs or the hidden units, by the sum of the saliencies of their outgoing weights.",
         Effect.LIVE,
         default="inputs",
         choices={"inputs": "inputs", "units": "units"},

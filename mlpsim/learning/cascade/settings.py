@@ -22,7 +22,8 @@ class CascadeSettings(Settings):
     )
     unit_type: Annotated[Literal["sigmoid", "gaussian", "mixed"], ANY_CASE] = setting(
         "Unit type",
-        "A sigmoid unit is a step and a Gaussian one a ridge. In a mixed pool both kinds compete.",
+        "A sigmoid unit rises from low to high, and a Gaussian unit rises and falls again. Mixed "
+        "trains candidates of both kinds.",
         Effect.NEW_RUN,
         default="sigmoid",
         choices={"sigmoid": "sigmoid", "gaussian": "Gaussian", "mixed": "mixed"},
@@ -65,7 +66,7 @@ class CascadeSettings(Settings):
     )
     candidate_patience: Annotated[int, Field(ge=1, le=MOST_PHASE_EPOCHS)] = setting(
         "Candidate wait",
-        "The race is over once the best score has not moved by 3% for this many epochs. Try 8 to 20.",
+        "Candidates stop once the best score has not moved by 3% for this many epochs. Try 8 to 20.",
         Effect.LIVE,
         default=8,
         place="Learning more",

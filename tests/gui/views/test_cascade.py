@@ -57,7 +57,7 @@ def test_stepping_by_epoch_phase_and_unit(user):
     assert (step(user, "epoch"), user.run.state.epoch) == (("0", "Outputs"), 1)
     assert step(user, "phase") == ("0", "Outputs stalled")
     assert step(user, "epoch") == ("0", "Candidates")
-    assert step(user, "phase") == ("0", "Race won")
+    assert step(user, "phase") == ("0", "Winner chosen")
     assert step(user, "unit") == ("1", "Outputs stalled")
     assert step(user, "unit") == ("2", "Outputs stalled")
 
@@ -66,11 +66,11 @@ def test_a_race_is_shown_with_what_is_frozen_and_what_learns(user):
     grow(user, source="two-spirals", unit_type="mixed")
     step(user, "unit")
     step(user, "epoch", 3)
-    assert user.heading("pool") == ("Candidate pool", "score S in the race for h2")
-    assert user.hover("pool", Growth.of(user.run.state).leader).endswith("in the lead")
+    assert user.heading("pool") == ("Candidate pool", "score S of the candidates for h2")
+    assert user.hover("pool", Growth.of(user.run.state).leader).endswith("the best so far")
     assert {"sigmoid", "Gaussian"} == {user.hover("pool", i).split("(")[1].split(")")[0] for i in range(8)}
     assert user.hover("pool", "race").startswith("candidate epoch 3")
-    assert user.hover("cascade", "candidate").startswith("The leading candidate")
+    assert user.hover("cascade", "candidate").startswith("The best candidate")
     frozen, racing = about_weight(user, 1, 0), about_weight(user, 3, 1)
     assert frozen.startswith("x1 → h1: weight") and frozen.endswith("frozen")
     assert racing.startswith("h1 → candidate") and racing.endswith("learning")
@@ -102,7 +102,7 @@ def test_clicking_a_unit_looks_back_and_loses_nothing(user):
     assert user.find("grown-units").text() == "3"
     assert user.picture("remaining") != regions
     user.click_spot("cascade", "h7")
-    assert user.heading("pool")[1].endswith("that h7 won")
+    assert user.heading("pool")[1].endswith("that competed for h7")
     user.click("to-end")
     assert user.run is present
     user.menu("Train tab")
@@ -129,7 +129,7 @@ def test_a_solved_network_grows_on_with_new_examples(user, how, tmp_path):
     old = user.run.state.network.layers[:-1]
     if how == "generating":
         add(user, "Generate more")
-        assert user.status == "Added 192 training examples. Press Train to grow on."
+        assert user.status == "Added 192 training examples. Press Train to continue."
     elif how == "a file":
         (tmp_path / "more.csv").write_text("x1,x2,arm\n0.3,6.4,B\n-0.3,-6.4,A\n", encoding="utf-8")
         with user.answering(tmp_path / "more.csv"):

@@ -74,7 +74,7 @@ def test_retraining_keeps_the_holes_and_the_test_set_sealed(user):
     assert user.run.score("train").error < cut.score("train").error
     user.slide("remove", 3)
     assert (user.find("remove", QSlider).value(), pruning.removed(user.run)) == (18, 18)
-    assert "only with Undo" in user.status
+    assert "Only Undo restores" in user.status
     assert "retrained" in user.hover("orders", user.view("orders").to_canvas(60, -1.5))
     assert user.workspace.project.test_looks == 0
 
@@ -93,7 +93,7 @@ def test_the_loop_reaches_its_goal_and_undoes_as_one(user):
     assert user.run is before
     user.choose("show-prune_goal", "harm")
     user.click("prune-loop")
-    assert "The next round hurt" in user.status
+    assert "Removing more made the network worse" in user.status
 
 
 @pytest.mark.slow
@@ -127,9 +127,9 @@ def test_named_inputs_and_units_are_ranked(user):
     user.click_spot("ranking", first)
     assert user.workspace.unit == Unit(0, int(first[1:]) - 1)
     user.choose("show-prune_measure", "accuracy")
-    assert user.heading("orders")[1] == "training accuracy"
+    assert user.heading("orders") == ("Accuracy as weights are removed", "on the training set")
     user.slide("remove", 80)
-    assert user.heading("ranking")[1] == "16 gone"
+    assert user.heading("ranking")[1] == "16 removed"
     user.workspace.show({"tab": "train"})
     user.settle()
     assert "removed" in user.words("weights")
@@ -226,7 +226,7 @@ def test_the_views_draw_without_a_window(qapp, settings):
     for share in (0.5, 1):
         workspace = Workspace(Project(pruning.pruned(run, "obd", share, retrain=False)))
         for name in VIEWS:
-            assert b"at rest" not in view_svg(workspace, name)
+            assert b"when training stops" not in view_svg(workspace, name)
 
 
 def test_the_saliencies_of_the_output_weights_differ_in_color(user):

@@ -18,9 +18,9 @@ _ABOUT_BASELINES = (
 class RoundsBar(Bar):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        about = "Looks back a round. Nothing is lost."
+        about = "Shows the network as it was one round earlier. Nothing is lost."
         self._previous = self.add_command("previous-round", "Previous round", show_previous_round, about, "")
-        about = "Trains to the end of this round, or while you look back, shows the next one."
+        about = "Trains to the end of this round. If an earlier round is on show, it shows the next one."
         self._next = self.add_button("next-round", "Next round", self._go_on, about, role="")
         self._compare = self.add_button(
             "compare-baselines", "Run baselines", self._run_baselines, _ABOUT_BASELINES, role=""

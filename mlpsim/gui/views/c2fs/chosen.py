@@ -18,9 +18,9 @@ class ChosenView(SelectionView):
 
     def heading(self) -> tuple[str, str]:
         if not (status := self.status):
-            return "Chosen", ""
+            return "Chosen inputs", ""
         kept = status.whole.rounds[status.whole.kept]
-        return "Chosen", f"{len(kept.inputs):,} of {len(status.names):,} kept"
+        return "Chosen inputs", f"{len(kept.inputs):,} of {len(status.names):,} kept"
 
     def draw(self, sketch: Sketch) -> None:
         if not (status := self.status) or not status.whole.done:

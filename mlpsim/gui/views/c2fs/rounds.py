@@ -15,7 +15,7 @@ class RoundsView(SelectionView, Plot):
         self._band, self._later, self._so_far = self.add_bars(), self.add_curve(), self.add_curve()
 
     def heading(self) -> tuple[str, str]:
-        return "Selection RMSE", "a point a round"
+        return "Selection RMSE", "one point for each round"
 
     def axis_names(self) -> tuple[str, str]:
         return "inputs chosen", ""

@@ -20,7 +20,7 @@ _PARTS = {
         "picks inputs",
         "These choose each round's winner, and the round that is kept.",
     ),
-    "test": ("test", "sealed", "These decide nothing, so only their score is an honest one."),
+    "test": ("test", "sealed", "These decide nothing, so only their score is a fair estimate."),
 }
 
 
@@ -30,7 +30,7 @@ class SplitSharesView(Canvas):
     throttle_redraw = True
 
     def heading(self) -> tuple[str, str]:
-        return "Split", "four sets, four jobs"
+        return "Split", "what each set decides"
 
     def draw(self, sketch: Sketch) -> None:
         parts, colors, area = self.frame.problem.parts, theme.colors, self.area

@@ -20,8 +20,14 @@ from mlpsim.learning.cascade.growth import OUTPUTS, Growth
 
 _STEPS: dict[str, tuple[str, Callable[[Run], bool]]] = {
     "epoch": ("Trains for one epoch.", lambda _: True),
-    "phase": ("Trains until the outputs stall, or the candidates' race is over.", phases.phase_is_over),
-    "unit": ("Trains until one more hidden unit is installed and put to use.", phases.unit_is_settled),
+    "phase": (
+        "Trains until the output's error or the candidates' best score stops improving.",
+        phases.phase_is_over,
+    ),
+    "unit": (
+        "Trains until one more hidden unit is installed and the outputs have trained with it.",
+        phases.unit_is_settled,
+    ),
 }
 
 
@@ -37,7 +43,7 @@ class GrowBar(Bar):
             )
             for name, (about, done) in _STEPS.items()
         }
-        about = "Adds training examples. The network can then grow on, with its old units frozen."
+        about = "Adds training examples. The network can then grow further, with its old units frozen."
         self._add = self.add_button("add-examples", "Add examples…", self._offer_examples, about)
         for name, each in {**self._steps, "add-examples": self._add}.items():
             each.setAccessibleName(name.replace("-", " "))
@@ -90,7 +96,7 @@ class GrowBar(Bar):
             if session.edit_latest(lambda workspace: workspace.intervene(with_addition)):
                 session.notify(None)
                 solved = session.frame.run.stop_reason == "solved"
-                then = "The network already gets them right." if solved else "Press Train to grow on."
+                then = "The network already gets them right." if solved else "Press Train to continue."
                 session.say(f"{addition.news} {then}")
 
         session.tasks.read("Adding examples", partial(read, base), add)
@@ -101,4 +107,4 @@ def _phase_name(run: Run, growth: Growth) -> str:
         return "Solved" if run.stop_reason == "solved" else "Stopped"
     if growth.phase == OUTPUTS:
         return "Outputs stalled" if growth.over else "Outputs"
-    return "Race won" if growth.over else "Candidates"
+    return "Winner chosen" if growth.over else "Candidates"

@@ -52,7 +52,7 @@ class CascadeView(Canvas):
     def draw(self, sketch: Sketch) -> None:
         network, self.places = self.frame.evaluation.network, None
         if not is_cascade(network):
-            sketch.paragraph(self.area, "This network has layers, and is no cascade.")
+            sketch.paragraph(self.area, "This network was not grown as a cascade.")
             return
         self.columns = columns_of(self.frame)
         places = self.places = self._lay_out()
@@ -223,7 +223,7 @@ class CascadeView(Canvas):
     def _about_head(self, column: UnitColumn, rect: QRectF, point: QPointF) -> str:
         name, growth = column.name, growth_of(self.frame.run)
         if column.role == "candidate" and growth:
-            name = f"The leading candidate, with S = {number(growth.race[-1].max())}"
+            name = f"The best candidate, with S = {number(growth.race[-1].max())}"
         lines = [f"{name} ({ACTIVATIONS[column.layer.activation].label})"]
         if column.role != "later":
             own, which = self._in_own_units(column), "altered" if self.frame.probe else "selected"

@@ -33,8 +33,8 @@ class PoolView(Plot):
         if not (growth := self._growth) or not len(growth.pool):
             return "Candidate pool", "score S"
         if growth.phase == CANDIDATES:
-            return "Candidate pool", f"score S in the race for h{growth.units + 1}"
-        return "Candidate pool", f"score S in the race that h{growth.units} won"
+            return "Candidate pool", f"score S of the candidates for h{growth.units + 1}"
+        return "Candidate pool", f"score S of the candidates that competed for h{growth.units}"
 
     def empty_text(self) -> str:
         if self._growth is None:
@@ -43,7 +43,7 @@ class PoolView(Plot):
             return ""
         if self.frame.run.stop_reason == "solved":
             return "No new unit was needed."
-        return "When the outputs stall, candidates race here to follow the remaining error."
+        return "When the error stops falling, candidates for a new hidden unit are trained here."
 
     def axis_names(self) -> tuple[str, str]:
         return "candidate epoch", ""
@@ -107,7 +107,7 @@ def _about_candidate(growth: Growth, unit: int) -> str:
     kind = ACTIVATIONS[growth.activation(unit)].label
     text = f"candidate {unit + 1} ({kind}): S = {number(growth.race[-1, unit], 4)}"
     if unit == growth.leader:
-        text += ", in the lead" if growth.phase == CANDIDATES and not growth.over else ", the winner"
+        text += ", the best so far" if growth.phase == CANDIDATES and not growth.over else ", the winner"
     return text
 
 

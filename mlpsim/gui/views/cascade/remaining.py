@@ -37,7 +37,7 @@ class RingedOutputView(PaintableOutputView):
     """The Output view, with a ring on each training example that is not yet within the tolerance."""
 
     def heading(self) -> tuple[str, str]:
-        return "Output", "rings: the remaining error"
+        return "Output", "rings mark examples with a large error"
 
     def annotate(self, sketch: Sketch) -> None:
         problem = self.frame.problem
@@ -83,7 +83,7 @@ class RemainingView(Plot):
             self._lanes.append(_Lane(*best, float(np.abs(best[1]).max()) or 1.0))
 
     def heading(self) -> tuple[str, str]:
-        return "Remaining error", "y − t for each training example"
+        return "Remaining error", "output − target for each training example"
 
     def _note(self) -> str:
         coding = self.frame.problem.coding

@@ -19,7 +19,7 @@ from mlpsim.gui.wrapping_row import WrappingRow
 _DRIVERS: dict[Driver, tuple[str, str]] = {
     "autopilot": ("Autopilot teaches", "The autopilot drives, and the network learns from it. Give it 30 s."),
     "you": ("I teach", "You steer with ← and →, with a little help, and the network learns from you."),
-    "network": ("Network drives", "The network steers by the camera alone. ← or → takes the wheel back."),
+    "network": ("Network drives", "The network steers by the camera alone. Press ← or → to steer yourself."),
 }
 _WIDEST_TALLY = "00.00 km · 00 departures · 0.00 m off "  # where there is less room, it gets its own line
 
@@ -34,7 +34,7 @@ class DriveBar(Bar):
             for driver, (text, about) in _DRIVERS.items()
         }
         self._stop = self.add_button("park", "Stop", controller.stop, "Parks the car.", role="")
-        about = "Knocks the car a metre off center and 6° askew."
+        about = "Pushes the car 1 m from the lane's center, and turns it 6° toward the edge."
         self._shove = self.add_button("shove", "Shove", controller.shove, about, role="")
         self._tally = named(ElidedLabel("heading"), "tally")
         conditions = map(self.add_option_list, ("road_surface", "road_light", "camera_noise"))

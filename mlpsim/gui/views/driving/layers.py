@@ -29,7 +29,7 @@ class CameraView(RoadView):
     zoomable = True
 
     def heading(self) -> tuple[str, str]:
-        return "Network sees", "30 × 32"
+        return "Camera", "30 × 32 inputs"
 
     def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
         pixels, rect = driving.sight.pixels, fitted(_ASPECT, self.area)
@@ -47,7 +47,7 @@ class SteeringView(RoadView):
     options = ("steering",)
 
     def heading(self) -> tuple[str, str]:
-        return "Outputs", "as bars"
+        return "Outputs", "one bar for each"
 
     def draw_drive(self, sketch: Sketch, driving: DriveSession) -> None:
         sight, coding, colors = driving.sight, driving.evaluation.run.problem.coding, theme.colors
@@ -80,7 +80,7 @@ class SteeringView(RoadView):
         read = (sight.unit + 0.5) * pitch
         sketch.line(QPointF(read, _LINE), QPointF(read, plot.bottom()), colors.text, dashed=True)
         label = QRectF(min(max(read - 55, 0), plot.right() - 110), 0, 110, _LINE)
-        sketch.text(label, f"steers at unit {sight.unit + 1:.1f}", CENTER, colors.text)
+        sketch.text(label, f"steers at output {sight.unit + 1:.1f}", CENTER, colors.text)
         away = LEFT if read > plot.center().x() else RIGHT
         sketch.text(QRectF(0, 0, plot.width(), _LINE), "— teacher", away)
         foot = QRectF(0, self.area.bottom() - _LINE, plot.width(), _LINE)

@@ -53,9 +53,9 @@ def _status_text(driving: DriveSession, locked: frozenset[str]) -> str:
         run = driving.evaluation.run
         if seconds >= ENOUGH_SECONDS or (not seconds and is_trained(run)) or run.begun:
             return "Parked. Press Network drives."
-        return "Parked. Choose a teacher, and give it half a minute."
+        return "Parked. Choose a teacher, and let it drive for 30 seconds."
     if driver == "network":
-        how_to_take_over = "" if BUTTONS["you"] in locked else " ← or → takes the wheel."
+        how_to_take_over = "" if BUTTONS["you"] in locked else " Press ← or → to steer."
         return f"The network is driving.{how_to_take_over}"
     who = "Steer with ← and →." if driver == "you" else "The autopilot drives."
     if not driving.learning:

@@ -18,4 +18,4 @@ def analysis_for(view: Canvas) -> PruningAnalysis:
 
 
 def say_waiting(sketch: Sketch, room: QRectF) -> None:
-    sketch.paragraph(room.adjusted(10, 0, -10, 0), "The weights are ranked once the network is at rest.")
+    sketch.paragraph(room.adjusted(10, 0, -10, 0), "The weights are ranked when training stops.")

@@ -19,7 +19,7 @@ from mlpsim.gui.wrapping_row import WrappingRow
 from mlpsim.learning.pruning.surgeon import why_too_large
 from mlpsim.learning.state import Scores
 
-_SATURATED = "A cascade's units saturate, so their large weights can look worthless by curvature. Try auto."
+_SATURATED = "A cascade's units are saturated, so even important weights can have a low saliency. Try auto."
 
 
 class PruneBar(Bar):
@@ -38,11 +38,11 @@ class PruneBar(Bar):
         self._scores = named(ElidedLabel(), "pruned-scores")
         self._caveat = named(label(_SATURATED, "muted", wrap=True), "prune-caveat")
         self._retrain = self.add_button("retrain", "Retrain", controller.retrain, "")
-        about = "Removes a fifth of the weights that are left, retrains, ranks them anew, and repeats."
+        about = "Removes a fifth of the remaining weights, retrains, and repeats until the chosen goal."
         self._loop = self.add_button("prune-loop", "Prune and retrain", controller.prune_and_retrain, about)
         self._undo = self.add_button("prune-undo", "Undo", controller.undo, "Takes back the last change.")
         rank = partial(controller.keep_ranked, again=True)
-        self._rank = self.add_button("rank", "Rank", rank, "Works out the saliencies.")
+        self._rank = self.add_button("rank", "Rank", rank, "Computes the saliencies.")
         by = named(QWidget(), "remove-by")
         row(label("Remove by"), self._order, on=by)
         first = WrappingRow(by, self._slider, self._share, spacing=8, grow=self._slider)

@@ -54,7 +54,7 @@ class PruningController:
         analysis = pruning.analysis_before_cut(run)
         examples = len(run.problem.train) + len(run.problem.validation)
         if count < analysis.gone:
-            self._session.say("Weights that went before the last training come back only with Undo.")
+            self._session.say("Only Undo restores weights that were removed before the last training.")
 
         def finish(after: Run) -> None:
             if self._apply(run, after, gesture) and count > analysis.gone:
@@ -77,7 +77,7 @@ class PruningController:
         if pruning.pruning_history_of(run).uncut:
             self.remove(pruning.removed(run))
         elif pruning.removed(run):
-            self._session.say("The holes so far stay as they are. This order chooses the next ones.")
+            self._session.say("The removed weights stay removed. This order chooses the next ones.")
 
     def retrain(self) -> None:
         run = self._paused_run()
@@ -103,7 +103,7 @@ class PruningController:
 
         def finish(before: Run, after: Run | None) -> None:
             if after is None:
-                why = " The next round hurt, so it was dropped." if display.goal_share is None else ""
+                why = " Removing more made the network worse." if display.goal_share is None else ""
                 self._session.say(f"Stopped with {pruning.share_removed(before):.0%} removed.{why}")
             elif after is before or self._apply(before, after, gesture):
                 self._begin("Pruning and retraining", next_round, partial(finish, after))
@@ -128,7 +128,7 @@ class PruningController:
         """Replace the run and return True, unless it has been trained or edited while the work went on."""
         self._session.refresh_frame()
         if self._session.frame.run is not before:
-            self._session.say("The network changed meanwhile, so that pruning was dropped.")
+            self._session.say("The network changed during the pruning, so the pruning was discarded.")
             return False
         command = partial(pruning.apply, change=lambda _: after, gesture=gesture)
         return self._session.edit(self._session.frame, command)

@@ -128,7 +128,8 @@ class OrdersView(_Curves):
 
     def heading(self) -> tuple[str, str]:
         split = "validation" if self._validated else "training"
-        return "Orders", f"{split} {'accuracy' if self.is_accuracy else 'error'}"
+        measure = "Accuracy" if self.is_accuracy else "Error"
+        return f"{measure} as weights are removed", f"on the {split} set"
 
     def find_lines(self) -> list[PruningCurve]:
         split = "validation" if self._validated else "train"
@@ -157,7 +158,7 @@ class OrdersView(_Curves):
 class DamageView(_Curves):
     def heading(self) -> tuple[str, str]:
         error = "cross-entropy" if self.analysis.cross_entropy else "training error"
-        return "Damage", f"{error}; {ORDERS[self.order]} order"
+        return "Predicted and measured error", f"{error}; {ORDERS[self.order]} order"
 
     def find_lines(self) -> list[PruningCurve]:
         order = self.order

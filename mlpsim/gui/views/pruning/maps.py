@@ -204,7 +204,10 @@ class HolesView(_Maps):
 
     def heading(self) -> tuple[str, str]:
         total = pruning.original(self.frame.run)
-        return "Weights", f"{total - pruning.removed(self.frame.run):,} of {total:,} left, biases aside"
+        return (
+            "Weights",
+            f"{total - pruning.removed(self.frame.run):,} of {total:,} left, not counting biases",
+        )
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
         return sketch.legend(right, "first layer" if len(self.blocks) > 1 else "", self.limits[0], 50)
@@ -229,7 +232,7 @@ class SaliencyView(_Maps):
 
     def heading(self) -> tuple[str, str]:
         own_scales = "; each map has its own scale" if len(self.blocks) > 1 else ""
-        return "Saliency", f"h·w²/2: the cost of losing each weight{own_scales}"
+        return "Saliency", f"h·w²/2: the rise in error without each weight{own_scales}"
 
     def draw_legend(self, sketch: Sketch, right: QPointF) -> float:
         """Draw every block's scale in the blocks' order or, without room, that of the block pointed at."""

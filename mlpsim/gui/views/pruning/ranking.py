@@ -35,7 +35,7 @@ class RankedItem(NamedTuple):
     unit: Unit | None = None
 
     def about(self, rank: int, count: int) -> str:
-        left = f"{counted(self.left, 'weight')} left" if self.left else "gone: no weight is left"
+        left = f"{counted(self.left, 'weight')} left" if self.left else "all its weights are removed"
         return f"{self.name}: rank {rank + 1:,} of {count:,}\nsaliency {number(self.saliency, 2)}; {left}"
 
 
@@ -76,7 +76,7 @@ class RankingView(Canvas):
             gone = int((self._pixels[1] == 0).sum())
         else:
             gone = sum(not entry.left for entry in self.entries or ())
-        return "Ranks", f"{gone:,} gone" if gone else ""
+        return "Ranking", f"{gone:,} removed" if gone else ""
 
     def draw(self, sketch: Sketch) -> None:
         if self._pixels:
