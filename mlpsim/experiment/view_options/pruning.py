@@ -15,7 +15,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "ranking": ("prune", "whole inputs or hidden units, by saliency"),
 }
 _GOALS = {
-    "harm": "until validation accuracy drops",
+    "harm": "until accuracy drops",
     **{share: f"{share}% removed" for share in ("50", "60", "80", "90", "95", "99")},
 }
 

@@ -162,7 +162,9 @@ def test_the_views_answer_and_steering_is_read_either_way(user):
     user.click("park")
     assert controller(user).driving.sight.unit % 1
     user.choose("show-steering", "peak")
-    assert f"steers at output {controller(user).driving.sight.outputs.argmax() + 1}.0" in user.words("steering")
+    assert f"steers at output {controller(user).driving.sight.outputs.argmax() + 1}.0" in user.words(
+        "steering"
+    )
     assert "views in the buffer" in user.hover("steering", 14)
     assert "row 16" in user.hover("camera", "pixels")
     assert "h2 is" in user.hover("road-units", Unit(0, 1))

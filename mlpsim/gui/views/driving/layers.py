@@ -82,7 +82,7 @@ class SteeringView(RoadView):
         label = QRectF(min(max(read - 55, 0), plot.right() - 110), 0, 110, _LINE)
         sketch.text(label, f"steers at output {sight.unit + 1:.1f}", CENTER, colors.text)
         away = LEFT if read > plot.center().x() else RIGHT
-        sketch.text(QRectF(0, 0, plot.width(), _LINE), "— teacher", away)
+        sketch.text(QRectF(2, 0, plot.width() - 4, _LINE), "— teacher", away)
         foot = QRectF(0, self.area.bottom() - _LINE, plot.width(), _LINE)
         sketch.text(foot, "← left", LEFT)
         sketch.text(foot, f"buffer: {counts.sum()} of {CAPACITY} views")

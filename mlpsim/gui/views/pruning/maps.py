@@ -110,7 +110,7 @@ class _Maps(Canvas):
     def _draw_matrix(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         rows, columns = block.places.shape
         longest_unit = max(text_width(name, 10) for name in block.unit_names[:300])
-        margin = min(longest_unit + 5, max(0.3 * room.width(), 28))
+        margin = min(longest_unit + 5, max(0.3 * room.width(), 42))
         largest = min(_LARGEST_CELL * self.zoom.room, 1.5 * _NUMBERED_CELL)
         wide = min((room.width() - margin) / columns, largest)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
