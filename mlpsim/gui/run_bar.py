@@ -44,7 +44,7 @@ class Readout(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         named(self, name, about=_ABOUT[name])
-        self.title, self.value = ElidedLabel("small"), ElidedLabel("figure")
+        self.title, self.value = ElidedLabel("small", most_lines=1), ElidedLabel("figure", most_lines=1)
         self.lines = column(self.title, self.value, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._widest = ("", "")
@@ -52,7 +52,7 @@ class Readout(QWidget):
     @property
     def needed_width(self) -> int:
         title, value = self._widest
-        return int(max(text_width(title, theme.px(11)), text_width(value, theme.px(17), True))) + theme.px(10)
+        return int(max(text_width(title, theme.px(11)), text_width(value, theme.px(17), True))) + theme.px(2)
 
     def show_figure(self, title: str, value: str, widest: tuple[str, str] | None = None) -> None:
         """Show a figure, and keep room for the `widest` title and value that the run may bring."""
@@ -97,7 +97,7 @@ class RunBar(QFrame):
         row(self._commands, self._pacing, self._to_end, on=self._controls, spacing=_SPACING)
         self._to_end.hide()
         self._figures = (self._epoch, self._training, self._validation, self._accuracy, self._test)
-        self._score_row = row(*self._figures, on=self._scores, spacing=0)
+        self._score_row = row(*self._figures, on=self._scores, spacing=_SPACING)
         self._grid = QGridLayout(self)
         self._grid.addWidget(self._controls, 0, 0)
         self._grid.addWidget(self._scores, 0, 1)
@@ -143,10 +143,11 @@ class RunBar(QFrame):
             self._score_row.setStretch(place, width)
         fixed = sum(each.sizeHint().width() for each in (self._commands, self._pacing, self._walkthroughs))
         room = self.width() - fixed - spacing - 2 * gap - theme.px(24)
-        wrapped = sum(widths) > room
+        needed = sum(widths) + spacing * (len(widths) - 1)  # the gaps leave room for a walkthrough's rings
+        wrapped = needed > room
         # The button displaces the slider rather than the figures, or the curve would jump under a drag.
         back = self._session.frame.project.is_rewound
-        spare = room if wrapped else room - sum(widths)
+        spare = room if wrapped else room - needed
         crowded = self._to_end.sizeHint().width() + spacing > spare
         self._pacing.setVisible(self.isHidden() or not (back and crowded))
         self._walkthroughs.setVisible(room + gap >= 0)  # the menu bar has them too

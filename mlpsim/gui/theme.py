@@ -1,9 +1,11 @@
 """Colors, font and zoom, and the style sheet made from them."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from string import Template
+from typing import ParamSpec, TypeVar, cast
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
@@ -57,6 +59,10 @@ colors = LIGHT
 zoom = 1.0
 line_scale = 1.0  # by which lines are thicker than the zoom alone would make them
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+_clear_font_caches: list[Callable[[], None]] = []
+
 
 def application() -> QApplication:
     instance = QApplication.instance()
@@ -82,7 +88,14 @@ def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
     return chosen
 
 
-@cache
+def cached_for_font(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Cache the results of a function that measures text, until `apply` sets the typeface again."""
+    cached = lru_cache(4096)(function)
+    _clear_font_caches.append(cached.cache_clear)
+    return cast("Callable[_Arguments, _Result]", cached)
+
+
+@cached_for_font
 def font_and_metrics(size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
     """Return a shared font and its metrics, for views that write hundreds of texts. Never change them."""
     return font(size, bold), QFontMetricsF(font(size, bold))
@@ -119,7 +132,8 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     base = font(px(TEXT_SIZE))
     base.setFamily(_family())
     app.setFont(base)
-    font_and_metrics.cache_clear()
+    for clear in _clear_font_caches:
+        clear()
     app.setPalette(_palette())
     if styled:
         app.setStyleSheet(sheet)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from mlpsim.experiment.project import Project
-from mlpsim.experiment.view_options.rows import reduced_to, views_in
+from mlpsim.experiment.view_options.rows import reduced_to, views_in, wrapped_to
 from mlpsim.gui import theme
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
@@ -21,7 +21,7 @@ from mlpsim.gui.widgets import Button, column, named
 
 CALM_SECONDS = 0.2
 NO_VIEWS = Arrangement("", [])
-_MOST_ROWS = 3
+_READABLE_WIDTH = 235  # of a view
 _READABLE_HEIGHT = 205  # of a row
 _WIDE_ASPECT_RATIO = 1.4
 
@@ -52,9 +52,8 @@ class ViewGrid(QWidget):
         self._pinned: Collection[str] | None = None
         self._before_click = self._frame, False  # the frame, and whether it was training
         self._splitter = self._make_splitter(Qt.Orientation.Vertical)
-        self._rows = [self._make_splitter(Qt.Orientation.Horizontal) for _ in range(_MOST_ROWS)]
-        for each in self._rows:
-            self._splitter.addWidget(each)
+        self._rows = list[QSplitter]()
+        self._is_wrapped = False  # whether a row had too many views for the width
         column(self._splitter, on=self)
 
     @property
@@ -158,8 +157,10 @@ class ViewGrid(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         """Return the least room in which the views can be read. With less, the tab scrolls."""
-        height = theme.px(_READABLE_HEIGHT) * min(len(self._placed.rows), 2)
-        return super().minimumSizeHint().expandedTo(QSize(0, height))
+        count = len(self._placed.rows)
+        height = theme.px(_READABLE_HEIGHT) * (count if self._is_wrapped else min(count, 2))
+        # The width is left open, since the rows wrap once it is too small for them.
+        return QSize(theme.px(_READABLE_WIDTH), max(height, super().minimumSizeHint().height()))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -224,7 +225,9 @@ class ViewGrid(QWidget):
     def _place(self) -> None:
         """Place the cards that should be on show, unless they are in place already."""
         kept = [self.maximized] if self.maximized else self.chosen
-        rows = reduced_to(self._offered.rows, kept, self._is_wide())
+        unwrapped = reduced_to(self._offered.rows, kept, self._is_wide())
+        rows = wrapped_to(unwrapped, max(self.width() // theme.px(_READABLE_WIDTH), 2))
+        self._is_wrapped = rows != unwrapped
         name = self._offered.name
         if rows != self._offered.rows:
             name += f": {' '.join(views_in(rows))} in {len(rows)}"
@@ -241,6 +244,9 @@ class ViewGrid(QWidget):
         for name, card in self._cards.items():
             if name not in views_in(rows):
                 card.hide()
+        while len(self._rows) < len(rows):
+            self._rows.append(self._make_splitter(Qt.Orientation.Horizontal))
+            self._splitter.addWidget(self._rows[-1])
         for place, splitter in enumerate(self._rows):
             splitter.setVisible(place < len(rows))
         for splitter, (_, views) in zip(self._rows, rows, strict=False):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -197,36 +198,77 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 class ElidedLabel(QLabel):
-    """A label of one line that ends in an ellipsis rather than widening the window."""
+    """A label that never widens the window.
 
-    def __init__(self, role: str = "muted") -> None:
+    Where its text does not fit on one line, it shows a shorter wording if it has one, and continues on
+    further lines. Only a text that is too long for `most_lines` ends in an ellipsis.
+    """
+
+    def __init__(self, role: str = "muted", most_lines: int = 3) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._shorter = ""
+        self._shorter, self._most_lines = "", most_lines
+        self._line_count = 1
 
     @property
     def shown(self) -> str:
-        metrics = self.fontMetrics()
-        fits = metrics.horizontalAdvance(self.text()) < self.width()
-        text = self.text() if fits else self._shorter or self.text()
-        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+        """The text as it is painted, with its line breaks."""
+        metrics, mode = self.fontMetrics(), Qt.TextElideMode.ElideRight
+        return "\n".join(metrics.elidedText(line, mode, self.width()) for line in self._lines())
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether an ellipsis stands for a part of the text."""
+        return self.shown != "\n".join(self._lines())
 
     @property
     def least_width(self) -> int:
-        """The width that it needs to show a text without an ellipsis."""
+        """The width that it needs to show a text on one line."""
         return self.fontMetrics().horizontalAdvance(self._shorter or self.text()) + 1
 
     def say(self, text: str, shorter: str = "") -> None:
-        """Show `text`, or `shorter` where that does not fit."""
-        self._shorter = shorter
-        if text != self.text():
+        """Show `text`, or `shorter` where that does not fit on one line."""
+        if (text, shorter) != (self.text(), self._shorter):
+            self._shorter = shorter
             self.setText(text)
             self.setToolTip(tip(text) if text else "")
+            self._count_lines()
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, (self._line_count - 1) * self.fontMetrics().lineSpacing())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._count_lines()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._count_lines()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shown)
+
+    def _lines(self) -> list[str]:
+        width_of, room = self.fontMetrics().horizontalAdvance, self.width()
+        if width_of(self.text()) < room:
+            return [self.text()]
+        lines: list[str] = []
+        for word in (self._shorter or self.text()).split(" "):
+            if lines and (len(lines) == self._most_lines or width_of(f"{lines[-1]} {word}") < room):
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
+
+    def _count_lines(self) -> None:
+        if (count := len(self._lines())) != self._line_count:
+            self._line_count = count
+            self.updateGeometry()
 
 
 class Chooser(QComboBox):
@@ -266,6 +308,10 @@ class Chooser(QComboBox):
         hint = super().sizeHint()
         return QSize(min(hint.width() + theme.px(4), theme.px(190)), hint.height())
 
+    def minimumSizeHint(self) -> QSize:
+        """A chip needs all its width. Qt would keep the least width that the first choices had."""
+        return self.sizeHint() if self.property("role") == "chip" else super().minimumSizeHint()
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + theme.px(16), theme.px(480)))
         self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # Fusion turns it off
@@ -282,6 +328,21 @@ class Chooser(QComboBox):
             painter.scale(theme.zoom, theme.zoom)
             painter.setPen(QPen(QColor(theme.colors.muted), 1.2))
             painter.drawPolyline([QPointF(-3, -1.5), QPointF(0, 1.5), QPointF(3, -1.5)])
+
+
+class GrowingField(QLineEdit):
+    """A text field that asks for the width of its text, up to a limit."""
+
+    _WIDEST = 400
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.textChanged.connect(self.updateGeometry)
+
+    def minimumSizeHint(self) -> QSize:
+        hint = super().minimumSizeHint()
+        width = self.fontMetrics().horizontalAdvance(self.text()) + theme.px(20)
+        return hint.expandedTo(QSize(min(width, theme.px(self._WIDEST)), 0))
 
 
 class CheckBox(QCheckBox):

@@ -18,3 +18,16 @@ def reduced_to(rows: Rows, kept: Collection[str], is_wide: bool) -> Rows:
     if is_wide and reduced != rows and len(reduced) == len(views_in(reduced)) == 2:
         return [(100, dict.fromkeys(views_in(reduced), 50))]
     return reduced
+
+
+def wrapped_to(rows: Rows, most: int) -> Rows:
+    """Return the rows with at most `most` views in each. The others continue on rows of the same height."""
+    wrapped = []
+    for height, views in rows:
+        names = list(views)
+        first = most
+        if views[names[0]] >= views[names[-1]]:  # the wider end gets the row that has fewer views
+            first = len(names) % most or most
+        groups = [names[:first], *(names[start : start + most] for start in range(first, len(names), most))]
+        wrapped += [(height, {name: views[name] for name in group}) for group in groups]
+    return wrapped

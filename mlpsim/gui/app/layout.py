@@ -148,6 +148,9 @@ class WindowLayout(QObject):
         in_use = self._guide.controls_in_use
         if in_use is None:
             return None
+        player = self._guide.player
+        if player and (only := player.step.block.only) is not None and "seed" not in only:
+            in_use -= {"seed"}  # it is unlocked only for the sake of New weights
         return self._builder.rows_with({*in_use, *self._spotlighted})
 
     def _controls_of_bar(self) -> list[Pinnable]:

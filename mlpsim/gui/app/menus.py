@@ -1,5 +1,6 @@
 """The menu bar, which holds every command."""
 
+import textwrap
 from collections.abc import Callable
 from functools import partial
 
@@ -16,11 +17,11 @@ from mlpsim.gui.files.autosave import saved_time
 from mlpsim.gui.files.figures import Size
 from mlpsim.gui.guide.menu import fill_walkthroughs_menu
 from mlpsim.gui.views.drawing.card import Card
-from mlpsim.gui.widgets import tip
 from mlpsim.gui.window import Window
 from mlpsim.walkthroughs.course import TOUR, course
 
 Key = QKeySequence.StandardKey
+_DESCRIPTION_LENGTH = 70  # characters on a line of a menu
 
 
 class Menus(QObject):
@@ -107,9 +108,11 @@ class Menus(QObject):
         for name, preset in presets().items():
             if preset.subject not in subjects:
                 subjects[preset.subject] = menu.addMenu(preset.subject)
-                subjects[preset.subject].setToolTipsVisible(True)
-            load = partial(self._session.load_preset, name)
-            self._add(subjects[preset.subject], preset.title, load).setToolTip(tip(preset.about))
+            submenu = subjects[preset.subject]
+            self._add(submenu, preset.title, partial(self._session.load_preset, name))
+            for line in textwrap.wrap(preset.about, _DESCRIPTION_LENGTH, break_on_hyphens=False):
+                submenu.addAction(f"     {line}").setEnabled(False)  # native menus can show a gray line
+            submenu.addSeparator()
 
     def _fill_export(self, menu: QMenu) -> None:
         exports, workspace = self._window.exports, self._session.workspace

@@ -203,3 +203,22 @@ def test_the_zoom_stops_where_the_window_would_outgrow_its_screen(user):
     assert (theme.zoom, user.window.size().toTuple()) == (2, (1366, 768))
     for name in ("train", "new-weights", "speed", "tab"):
         assert user.find(name).visibleRegion().boundingRect() == user.find(name).rect()
+
+
+def test_views_that_would_be_too_narrow_continue_on_another_row(user):
+    user.session.show({"tab": "data", "data": "scaling"})
+    user.settle()
+    cloud, spreads = user.card("input-cloud"), user.card("input-spreads")
+    assert cloud.parent() is spreads.parent()
+    user.window.resize(960, 540)
+    user.wait_until(lambda: cloud.parent() is not spreads.parent())
+    assert spreads.parent() is user.card("input-correlations").parent()
+
+
+def test_a_long_status_wraps_and_gives_its_room_back(user):
+    text, height = user.window.status.text, user.window.status.height()
+    user.session.say("A sentence of some length. " * 12)
+    user.wait_until(lambda: user.window.status.height() > height)
+    assert text.shown.replace("\n", " ").strip() == text.text().strip()
+    user.session.say("Short.")
+    user.wait_until(lambda: user.window.status.height() == height)

@@ -70,3 +70,10 @@ def test_the_ravine_is_titled_so_and_the_list_describes_each_preset(user):
     descriptions = [chooser.itemData(index, DESCRIPTION_ROLE) for index in range(chooser.count())]
     assert descriptions == [each.about for each in presets().values()]
     assert chooser.view().sizeHintForRow(0) > 2 * chooser.fontMetrics().height()
+
+
+def test_the_menu_describes_each_preset_under_its_title(user):
+    menus = [each.menu() for each in user.action("Presets").menu().actions()]
+    written = " ".join(each.text().strip() for menu in menus for each in menu.actions())
+    for preset in presets().values():
+        assert f"{preset.title} {preset.about}" in written

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing.sketch import shortened, text_width
+from mlpsim.gui.views.drawing.sketch import text_width
 
 _LABEL_HEIGHT = 15
 _LABEL_GAP = 6
@@ -130,7 +130,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         else:
             room = self.geometry().width()
         names = dict(enumerate(self._categories))
-        return [shortened(names.get(round(value), ""), room / theme.zoom - _LABEL_GAP) for value in values]
+        metrics, width = theme.font_and_metrics(11, False)[1], room / theme.zoom - _LABEL_GAP
+        whole = [names.get(round(value), "") for value in values]
+        return [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, width) for name in whole]
 
     def boundingRect(self) -> QRectF:
         """Return wider bounds, since pyqtgraph drops a label that sticks out, as those at the ends do."""

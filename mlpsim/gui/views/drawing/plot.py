@@ -17,12 +17,13 @@ from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.canvas import TABBING, Canvas
 from mlpsim.gui.views.drawing.plot_zoom import PlotZoom
 from mlpsim.gui.views.drawing.plot_zoom import Range as Range
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Color, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Color, Sketch, briefer_lists, shortened, text_width
 
 LEGEND_HEIGHT = 18
 LegendEntry = tuple[IconName | Literal["line", "dashed"], QColor | str, str]  # a symbol, its color, its name
 Legend = Sequence[LegendEntry]
 _LEGEND_LINE = 15
+_WIDEST_LEGEND_NAME = 220  # where the legend has several lines
 _AXIS_NAME_HEIGHT = 14
 _LABEL_MARGIN = 6
 _SPARE_AXIS_WIDTH = 12
@@ -36,6 +37,17 @@ def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     made.setCapStyle(Qt.PenCapStyle.RoundCap)
     return made
+
+
+@theme.cached_for_font
+def _legend_name(name: str, room: float) -> str:
+    """Return the name with as many of its details as fit, such as "previous run (rate 0.3 and 2 more)"."""
+    head, _, details = name.partition(" (")
+    wordings = briefer_lists(name)
+    if details.endswith(")"):
+        wordings = [*(f"{head} ({each})" for each in briefer_lists(details[:-1])), head]
+    wordings.append(name.partition(": ")[0])
+    return next((each for each in wordings if text_width(each) <= room), "")
 
 
 class SteadyRange:
@@ -80,7 +92,7 @@ class Plot(Canvas):
         self.graph.setAcceptDrops(False)
         self.graph.hideButtons()
         self.graph.disableAutoRange()
-        self._overlay = _Overlay(self)
+        self.overlay = _Overlay(self)
         self._applied_style: object = None
         self._applied_ranges: object = None
         self._left_width = 0.0
@@ -163,7 +175,7 @@ class Plot(Canvas):
         self._apply_ranges()
         if self.depends_on_zoom and not self.empty_text():
             self.plot()
-        self._overlay.update()
+        self.overlay.update()
 
     def reset_zoom(self) -> None:
         super().reset_zoom()
@@ -177,11 +189,11 @@ class Plot(Canvas):
         self._lay_out()
         if not is_empty:
             self.plot()
-        self._overlay.update()  # updating the canvas leaves out what the opaque graph covers
+        self.overlay.update()  # updating the canvas leaves out what the opaque graph covers
 
     def point_at(self, point: QPointF | None, by_keys: bool) -> None:
         super().point_at(point, by_keys)
-        self._overlay.update()
+        self.overlay.update()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.spots:
@@ -251,7 +263,7 @@ class Plot(Canvas):
         self._lay_out()
         if self.depends_on_size and self._applied_style:
             self.present(self.frame)
-        if self._applied_ranges:
+        if self._applied_ranges and event.size().height() != event.oldSize().height():
             self._fit_left_axis()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -264,10 +276,12 @@ class Plot(Canvas):
         for entry in self.legend():
             symbol, _, name = entry
             if self.most_legend_lines > 1:
-                name = shortened(name, min(width - 30, 220))
+                name = _legend_name(name, min(width - 30, _WIDEST_LEGEND_NAME)) or name
             if x > 8 and x + 21 + text_width(name) > width and line + 1 < self.most_legend_lines:
                 x, line = 8, line + 1
-            if x + 21 + min(text_width(name), 30) > width:
+            room = width - x - 21
+            name = _legend_name(name, room) or (shortened(name, room) if x == 8 else "")
+            if not name:
                 return  # a symbol without its name would say nothing
             x += 21 if symbol in ("line", "dashed") else 16
             yield entry, name, QRectF(x, line * _LEGEND_LINE, width - x, 16)
@@ -296,7 +310,7 @@ class Plot(Canvas):
         if self._applied_style and not self.graph.isHidden():  # until it has a style, it has no frame either
             area = self.graph_area()
             self.graph.setGeometry(QRectF(area.topLeft() * theme.zoom, area.size() * theme.zoom).toRect())
-        self._overlay.setGeometry(self.rect())
+        self.overlay.setGeometry(self.rect())
 
     def _restyle(self) -> None:
         has_bottom_name = bool(self.axis_names()[0])
@@ -312,6 +326,8 @@ class Plot(Canvas):
             axis.setStyle(tickFont=theme.font(theme.px(11)), maxTickLevel=0, tickAlpha=255, tickLength=0)
             axis.setStyle(hideOverlappingLabels=False)
             axis.setZValue(-1000)
+        self.left.setStyle(tickTextOffset=theme.px(5))
+        self.bottom.setStyle(tickTextOffset=theme.px(3))
         self.graph.plotItem.layout.setContentsMargins(0, theme.px(7), theme.px(16), 0)
         self._left_width, self._applied_ranges = self.left_axis_width(), None
         self.left.setWidth(theme.px(self._left_width))

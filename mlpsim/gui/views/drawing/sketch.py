@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
@@ -18,6 +18,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
 ICON_ROOM = SIZE + 4  # what an icon adds to the width of a text
+LEAST_TEXT_SIZE = 9
 _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 
 
@@ -27,18 +28,44 @@ def _on_one_line(align: Qt.AlignmentFlag) -> int:
     return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
 
 
-@lru_cache(4096)
+@theme.cached_for_font
 def _elided(text: str, width: float, size: float, bold: bool) -> str:
     return theme.font_and_metrics(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
-@lru_cache(4096)
+@theme.cached_for_font
 def text_width(text: str, size: float = 11, bold: bool = False) -> float:
     return theme.font_and_metrics(size, bold)[1].horizontalAdvance(text) + 1
 
 
+@theme.cached_for_font
+def fitting_size(text: str, width: float, size: float = 11, bold: bool = False) -> float:
+    """Return the largest size, down to two below `size`, at which the text fits. If none does, `size`."""
+    sizes = (size, *(smaller for smaller in (size - 1, size - 2) if smaller >= LEAST_TEXT_SIZE))
+    return next((each for each in sizes if _elided(text, width, each, bold) == text), size)
+
+
+def fits(text: str, width: float, size: float = 11, bold: bool = False) -> bool:
+    """Return whether `Sketch.text` can write the whole text within this width."""
+    return _elided(text, width, fitting_size(text, width, size, bold), bold) == text
+
+
+def first_that_fits(wordings: Sequence[str], width: float, size: float = 11, bold: bool = False) -> str:
+    """Return the first of the wordings that can be written whole, or nothing if none can."""
+    return next((text for text in wordings if fits(text, width, size, bold)), "")
+
+
+def briefer_lists(text: str) -> list[str]:
+    """Return a list such as "a, b, c", followed by "a, b and 1 more" and "a and 2 more"."""
+    items = text.split(", ")
+    kept_counts = range(len(items) - 1, 0, -1)
+    return [text, *(f"{', '.join(items[:kept])} and {len(items) - kept} more" for kept in kept_counts)]
+
+
 def shortened(text: str, width: float, size: float = 11) -> str:
-    """Cut the text in the middle, since names such as "island = Dream" differ at their ends."""
+    """Cut a long text in the middle, since names such as "island = Dream" differ at their ends."""
+    if fits(text, width, size):
+        return text
     return theme.font_and_metrics(size, False)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
@@ -110,12 +137,13 @@ class Sketch:
         bold: bool = False,
         icon: IconName | None = None,
     ) -> None:
-        """Write one line, shortened to fit. An icon stands just before the text."""
+        """Write one line, a little smaller or shortened if it must be. An icon stands just before it."""
+        size = fitting_size(text, rect.width() - (ICON_ROOM if icon else 0), size, bold)
         if icon:
             rect, align = self._put_icon_before(rect, text_width(text, size, bold), align, icon, color), LEFT
         self.painter.setFont(theme.font_and_metrics(size, bold)[0])
         self.painter.setPen(QColor(color or theme.colors.muted))
-        self.painter.drawText(rect, _on_one_line(align), _elided(text, rect.width(), size, bold))
+        self._write(rect, _on_one_line(align), text, _elided(text, rect.width(), size, bold))
 
     def icon(self, center: QPointF, name: IconName, color: Color | None = None, size: float = SIZE) -> None:
         draw_icon(self.painter, name, center, color or theme.colors.muted, size)
@@ -155,7 +183,12 @@ class Sketch:
     def paragraph(self, rect: QRectF, text: str) -> None:
         self.painter.setFont(theme.font(12))
         self.painter.setPen(QColor(theme.colors.muted))
-        self.painter.drawText(rect, CENTER | Qt.TextFlag.TextWordWrap, hints.as_shown(text))
+        text = hints.as_shown(text)
+        self._write(rect, int(CENTER | Qt.TextFlag.TextWordWrap), text, text)
+
+    def _write(self, rect: QRectF, flags: int, whole: str, shown: str) -> None:
+        """Paint what is `shown` of a text. The layout tests listen here, and compare it with the `whole`."""
+        self.painter.drawText(rect, flags, shown)
 
     def box(
         self,

@@ -10,7 +10,6 @@ from mlpsim.experiment.error_surface.descents import KINDS
 from mlpsim.experiment.error_surface.weight_pairs import Pair, WeightAddress, most_moved
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.gui import theme
 from mlpsim.gui.pages.page import Bar
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.error_surface.controller import controller_of, request_of
@@ -37,7 +36,7 @@ class WeightChooser(QWidget):
         row(label(control.label), self._source, label("→"), self._unit, on=self, spacing=4)
 
     def offer(self, model: Model, weight: WeightAddress) -> None:
-        offered = weight, model.network.sizes, model.scaling, model.coding, theme.zoom
+        offered = weight, model.network.sizes, model.scaling, model.coding
         self._model, self._weight = model, weight
         if offered != self._offered:  # a picture has too many sources to list for every frame
             self._offered = offered
@@ -49,8 +48,6 @@ class WeightChooser(QWidget):
                 for unit, name in enumerate(model.unit_names(layer))
             }
             self._unit.offer(units, f"{weight.layer}.{weight.unit}")
-            for chooser in (self._source, self._unit):
-                chooser.setMinimumWidth(theme.px(48))
 
     def _choose_unit(self, name: str) -> None:
         assert self._model

@@ -18,6 +18,7 @@ from mlpsim.gui.views.error_surface.strokes import canvas_points
 from mlpsim.network.activations import Floats
 
 _KEY_STEPS = 20  # presses of an arrow key from one side to the other
+_KEY_WIDTH = 400
 _AXES_WIDTH, _AXES_HEIGHT = 76, 41  # what the axes and margins add to the square
 _MOST_PIXELS = 2048  # along a side of the picture, however far the user zooms in
 
@@ -65,7 +66,7 @@ class SurfaceView(Plot):
     def draw_margins(self, sketch: Sketch) -> None:
         assert self.surface
         graph, width = self.graph_area(), self.area.width()
-        key_line = QRectF(QPointF(max(graph.left(), 0), 0), QPointF(width, 16))
+        key_line = QRectF(QPointF(max(min(graph.left(), width - _KEY_WIDTH), 0), 0), QPointF(width, 16))
         descriptions.draw_key(sketch, key_line, self.frame, self.surface)
         descriptions.draw_note(sketch, QPointF(0, graph.bottom()), width, self.surface)
 

@@ -10,7 +10,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number
 from mlpsim.gui.views.drawing import hints
-from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width, wrapped
+from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, first_that_fits, text_width, wrapped
 from mlpsim.gui.views.error_surface import shading
 from mlpsim.gui.views.error_surface.strokes import draw_line, draw_present_weights, shown_tracks
 from mlpsim.learning.pruning import flat
@@ -39,14 +39,18 @@ def points_passed(frame: Frame, surface: SurfaceResult) -> int:
 
 
 def draw_key(sketch: Sketch, line: QRectF, frame: Frame, surface: SurfaceResult) -> None:
-    """Draw the scale of errors, and the symbols of the run, from the left of `line`."""
+    """Draw the scale of errors, and the symbols of the run that have room, from the left of `line`."""
     y = line.center().y()
     x = shading.draw_key(sketch, QPointF(line.left(), y), surface.contours) + 16
+    if x + 19 + text_width("the run") > line.right():
+        return
     draw_line(sketch, [QPointF(x, y), QPointF(x + 14, y)], theme.colors.training, 1.8)
     sketch.text(QRectF(x + 19, y - 7, 60, 14), "the run", LEFT)
     x += 19 + text_width("the run") + 16
-    draw_present_weights(sketch, QPointF(x, y))
-    sketch.text(QRectF(x + 10, y - 7, max(line.right() - x - 10, 0), 14), _epoch_name(frame), LEFT)
+    room = line.right() - x - 10
+    if name := first_that_fits([_epoch_name(frame), "now"], room):
+        draw_present_weights(sketch, QPointF(x, y))
+        sketch.text(QRectF(x + 10, y - 7, room, 14), name, LEFT)
 
 
 def note_height(surface: SurfaceResult | None, width: float) -> float:

@@ -12,7 +12,7 @@ from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import CENTER, RIGHT, Sketch, shortened, text_width
+from mlpsim.gui.views.drawing.sketch import CENTER, RIGHT, Sketch, fits, shortened, text_width
 from mlpsim.gui.views.network.tiles import cell_at
 
 Cell = tuple[int, int]  # the true class and the one that was said
@@ -23,6 +23,7 @@ _LEVEL_NAMES = 14  # the room for the columns' names, if they need not be turned
 _SMALL_TEXT = 9
 _NAMED_ROW, _NAMED_COLUMN = 8, 9  # the least height and width at which every class is named
 _MOST_NAMED_MISTAKES = 4
+_WIDE_COLUMN = 90  # a longer name is shortened, rather than turned upright
 _DARKEST = 0.8
 _PALEST_MISTAKE = 0.4  # so that a single one can be seen in a cell of a few pixels
 _COUNT_SIZES = ((24, 70), (17, 44), (13, 26), (10, 11), (8, 7))  # each with the least height of its cell
@@ -110,9 +111,9 @@ class ConfusionView(Canvas):
     def _column_names_height(self, width: float, longest: float) -> float:
         """Return the room for the columns' names, which are turned upright if they are too long."""
         column = width / len(self._classes)
-        if longest <= column - 5 or column >= 44:
+        if column >= _WIDE_COLUMN or all(fits(name, column - 3) for name in self._classes):
             return _LEVEL_NAMES
-        return max(min(longest + 5, self.zoom.screen.height() / 5), _LEVEL_NAMES + 1)
+        return max(min(longest + 5, self.zoom.screen.height() / 3), _LEVEL_NAMES + 1)
 
     def _shades(self) -> Floats:
         """Return each cell's share of its row on the color scale: positive if right, negative if wrong."""

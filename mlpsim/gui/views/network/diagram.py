@@ -178,6 +178,8 @@ class NetworkView(WeightCanvas):
         position = np.searchsorted(rows, frame.example) + 1
         place = f"{split_of(frame, frame.example)} {position:,} of {len(rows):,}"
         lines = [place] if text_width(place) < rect.width() else place.split(" ", 1)
+        if rect.bottom() + 5 + 13 * len(lines) > self.area.bottom() - 13:  # where the legends begin
+            lines = lines[1:]
         if frame.probe:
             sketch.ring(rect)
             above = QRectF(rect.left() - 3, rect.top() - 19, rect.width() + 6, 14)

@@ -63,7 +63,9 @@ class RuleView(Canvas):
         columns = {"x": update.x, "w": update.before[unit], "Δw": changes, "new w": update.after[unit]}
         first = min(max(text_width(name, 12) for name in names[-40:]) + 4, self.area.width() * 0.3)
         width = (self.area.width() - first - 2) / len(columns)
-        room = max(int((self.area.height() - top) / _ROW) - 1, 2)
+        room = int((self.area.height() - top) / _ROW) - 1
+        if room < 2:
+            return
         places = list(range(len(names)))
         if len(places) > room:  # a line is kept to say so
             places = [*places[: room - 2], places[-1]]

@@ -31,7 +31,7 @@ class _StageView(Canvas):
 
     @property
     def names_width(self) -> float:
-        return min(max(map(text_width, self.names)) + 8, 0.52 * self.area.width())
+        return min(max(map(text_width, self.names)) + 8, 0.62 * self.area.width())
 
     def draw_name(self, sketch: Sketch, name: str, top: float, height: float) -> None:
         width = self.names_width - 5
@@ -76,7 +76,7 @@ class CorrelationsView(_StageView):
 
     def draw(self, sketch: Sketch) -> None:
         self.draw_count(sketch)
-        sketch.legend(QPointF(self.area.right() - 4, 8), "", 1)
+        sketch.legend(QPointF(self.area.right() - 4, 8), "", 1, length=min(0.25 * self.area.width(), 70))
         names, left, top = self.names, self.names_width, self.height_of_key
         height = min((self.area.height() - top - 1) / len(names), 70)
         width = min((self.area.width() - left - 1) / len(names), max(height, 38))

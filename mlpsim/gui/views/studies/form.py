@@ -18,6 +18,7 @@ from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.widgets import (
     Chooser,
     ElidedLabel,
+    GrowingField,
     button,
     column,
     for_option,
@@ -124,7 +125,7 @@ class StudyForm(QFrame):
         return chooser
 
     def _add_field(self, key: str, role: str = "") -> QLineEdit:
-        field = self._fields[key] = for_option(QLineEdit(), key)
+        field = self._fields[key] = for_option(QLineEdit() if role else GrowingField(), key)
         field.setProperty("role", role)
         field.editingFinished.connect(partial(self._apply_field, key))
         return field

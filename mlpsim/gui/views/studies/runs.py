@@ -12,7 +12,15 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, number, percent
 from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, square, text_width
+from mlpsim.gui.views.drawing.sketch import (
+    LEFT,
+    RIGHT,
+    Sketch,
+    briefer_lists,
+    first_that_fits,
+    square,
+    text_width,
+)
 
 _NAME_WIDTH, _FIGURE_WIDTH = 170, 64
 _ROOM_FOR_DIFFERENCES = 240  # with less, the epochs and seconds give way
@@ -115,7 +123,7 @@ class RunsView(Gallery):
         left = rect.right() - 6 - _FIGURE_WIDTH * len(figures)
         room = rect.adjusted(start, 0, left - rect.right(), 0)
         if if_cut and text_width(text, size) > room.width() + 1:
-            text = if_cut
+            text = first_that_fits(briefer_lists(if_cut), room.width(), size) or if_cut
         sketch.text(room, text, LEFT, color, size)
         for place, figure in enumerate(figures):
             cell = QRectF(left + place * _FIGURE_WIDTH, rect.top(), _FIGURE_WIDTH, rect.height())
