@@ -15,6 +15,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 def pytest_addoption(parser):
     parser.addoption("--font", default="DejaVu Sans", help="The typeface of the window, such as Inter.")
+    parser.addoption("--screenshots", help="A folder for a picture of each screen that a layout test checks.")
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,9 @@
 import gc
-import os
 import threading
+from contextlib import contextmanager
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QSlider
 
 from mlpsim.experiment import pace
@@ -13,6 +12,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.app.launch import open_window
 from mlpsim.gui.files import autosave
 from mlpsim.learning.threads import one_thread
+from tests.gui.fonts import use_font
 from tests.gui.user import User
 from tests.gui.viewer import BareViewer
 
@@ -27,36 +27,44 @@ def compiled():
 def font(request, qapp, monkeypatch):
     """The window's typeface does not depend on which fonts happen to be installed."""
     family = getattr(request, "param", request.config.getoption("font"))
-    if not QFontDatabase.hasFamily(family):
-        leave = pytest.fail if os.environ.get("MLPSIM_REQUIRE_TEST_DATA") else pytest.skip
-        leave(f"The font {family} is not installed. On Debian and Ubuntu, `make test` installs it.")
-    monkeypatch.setattr(theme, "PREFERRED_FAMILY", family)
+    use_font(family, monkeypatch)
     return family
 
 
-@pytest.fixture
-def launch(qtbot, compiled, font, user_folders, tmp_path, monkeypatch):
+@contextmanager
+def opened_windows():
     """Opens windows as `mlpsim PATHS` does, and closes them afterwards. A leaked thread fails the test."""
-    monkeypatch.chdir(tmp_path)
     windows, threads = [], set(threading.enumerate())
 
-    def launch(*paths):
-        window = open_window([str(path) for path in paths])
-        windows.append(window)
-        window.resize(1366, 768)
-        window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
-        return window
+    def open_one(*paths):
+        windows.append(open_window([str(path) for path in paths]))
+        return windows[-1]
 
     gc.disable()  # as in the application: the collector must not destroy Qt objects from another thread
     with one_thread():
-        yield launch
+        yield open_one
     for window in windows:
         window.close_without_asking()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
     assert not set(threading.enumerate()) - threads, "A thread outlived the window."
+
+
+@pytest.fixture
+def launch(qtbot, compiled, font, user_folders, tmp_path, monkeypatch):
+    """Opens active windows of 1366×768."""
+    monkeypatch.chdir(tmp_path)
+
+    def launch(*paths):
+        window = open_one(*paths)
+        window.resize(1366, 768)
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    with opened_windows() as open_one:
+        yield launch
 
 
 @pytest.fixture

@@ -1,17 +1,42 @@
-"""Plays every walkthrough through the window."""
+"""Plays every walkthrough through the window, and checks the layout of each step on each screen."""
+
+from copy import deepcopy
+from typing import NamedTuple
 
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QWidget
 
 from mlpsim.experiment.view_options.display import VIEWS
+from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui.pages.catalog import view_type
 from mlpsim.gui.pages.page import Bar
 from mlpsim.walkthroughs import controls, questions
 from mlpsim.walkthroughs.course import course
-from mlpsim.walkthroughs.progress import completion_status
+from mlpsim.walkthroughs.progress import Progress, completion_status
+from tests.gui.layout.screens import SCREENS, Inspection, move_to
 
 INPUTS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar)
+
+
+class Moment(NamedTuple):
+    """What the window showed at some point of a walkthrough, so that other screens need not play it again."""
+
+    name: str
+    step_index: int
+    progress: Progress
+    workspace: Workspace
+    status: str
+
+    @classmethod
+    def of(cls, user, name):
+        player = user.player
+        return cls(name, player.index, deepcopy(player.progress), user.workspace.copy(), user.session.status)
+
+    def show_again(self, user):
+        user.player.index, user.player.progress = self.step_index, deepcopy(self.progress)
+        user.workspace.become(self.workspace)
+        user.session.say(self.status)
 
 
 def controls_for(action):
@@ -19,9 +44,9 @@ def controls_for(action):
         return list(action.value)
     if action.name == "show":
         return [key if key == "tab" else f"show-{key}" for key in action.value]
-    return {"present": ["step"], "select-unit": [], "select-example": []}.get(
-        action.name, ["step" if action.value else action.name]
-    )
+    if action.name == "present" or (action.name == "train" and action.value):
+        return ["step"]
+    return [action.name] if action.name in controls.spotlightable() else []  # others are done in a view
 
 
 def usable(user, name):
@@ -58,19 +83,32 @@ def play_step(user, qtbot):
     assert (user.step, user.notice) == (f"{step.title}  ✓", "")
     assert user.window.size() == QSize(1366, 768), step.title
     assert panel.next.text() in ("Next", "Finish")
-    user.click(panel.next)
 
 
 @pytest.mark.parametrize("name", course())
 @pytest.mark.slow
-def test_plays_to_the_end(user, qtbot, name):
+def test_plays_to_the_end(user, qtbot, name, monkeypatch, pytestconfig):
     user.walkthroughs(course()[name].title)
     assert user.player, user.notice
-    for step in user.player.walkthrough.steps:
+    moments = []
+    for number, step in enumerate(user.player.walkthrough.steps, start=1):
+        if number > 1:
+            user.click(user.panel.next)
         assert user.player.step is step, user.notice
+        if user.player.waiting:
+            moments.append(Moment.of(user, f"{name} step {number}"))
         play_step(user, qtbot)
+        moments.append(Moment.of(user, f"{name} step {number} done"))
+    inspection = Inspection(user, pytestconfig)
+    for screen in SCREENS:
+        move_to(user.window, screen, monkeypatch)
+        for moment in moments:
+            moment.show_again(user)
+            inspection.look(screen, moment.name)
+    user.click(user.panel.next)
     assert not user.panel.isVisible()
     assert completion_status(course()[name].path) == "done"
+    inspection.assert_no_faults()
 
 
 @pytest.mark.slow
