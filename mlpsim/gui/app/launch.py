@@ -1,13 +1,14 @@
 """Starts the window."""
 
+import ctypes
 import gc
 import signal
 import sys
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from mlpsim.data.builtins import builtin
@@ -47,13 +48,25 @@ def open_window(paths: list[str], run: Run | None = None) -> Window:
     return window
 
 
+class Application(QApplication):
+    """Passes on the files that macOS asks it to open, which other systems give as arguments."""
+
+    file_requested = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_requested.emit(Path(event.file()))
+        return super().event(event)
+
+
 def launch(paths: list[str], run: Run | None = None) -> int:
-    application = QApplication(["mlpsim"])
+    application = Application(["mlpsim"])
     application.setWindowIcon(icon())
     with one_thread():  # BLAS threads would only spin, on cores that training and drawing need
         window = open_window(paths, run)
         window.session.trainer.compiles_ahead = True
         window.session.trainer.process = TrainingProcess()
+        application.file_requested.connect(lambda path: window.files.open([path]))
         share_interpreter(application)
         sys.excepthook = FaultReporter(window.session, window.files.autosave)
         signal.signal(signal.SIGINT, lambda *_: window.interrupt())
@@ -65,11 +78,21 @@ def launch(paths: list[str], run: Run | None = None) -> int:
 
 def share_interpreter(application: QApplication) -> None:
     """Set Python up for a window that has working threads beside it."""
-    sys.setswitchinterval(0.0005)  # at the usual 5 ms, training would mostly wait for drawing to let go
+    _shorten_switch_interval()
     timer = QTimer(application, interval=500)
     _collect_garbage_here(timer)
     timer.timeout.connect(lambda: protect_overrides())  # again and again, as tabs are imported on first use
     timer.start()
+
+
+def _shorten_switch_interval() -> None:
+    """Make threads take turns sooner. At the usual 5 ms, training would mostly wait for drawing."""
+    if sys.platform == "win32":
+        # Python waits in whole milliseconds there, so with less a waiting thread would spin.
+        sys.setswitchinterval(0.001)
+        ctypes.windll.winmm.timeBeginPeriod(1)  # or Windows would round each wait up to 16 ms
+    else:
+        sys.setswitchinterval(0.0005)
 
 
 def _collect_garbage_here(timer: QTimer) -> None:
