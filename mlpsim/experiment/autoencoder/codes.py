@@ -101,6 +101,18 @@ def set_code(workspace: Workspace, values: Sequence[float]) -> None:
     )
 
 
+def set_code_unit(workspace: Workspace, unit: int, value: float) -> None:
+    """Change one unit of the code, and leave the others as they are."""
+    values = ExploredCode.of(workspace).values.tolist()
+    values[unit] = value
+    set_code(workspace, values)
+
+
+def select_with_own_code(workspace: Workspace, row: int) -> None:
+    workspace.select_example(row)
+    reset_code(workspace)
+
+
 def reset_code(workspace: Workspace) -> None:
     """Go back to the selected picture's own code."""
     workspace.show({"code": None})

@@ -13,6 +13,7 @@ pytest.importorskip("numba", reason="These runs take minutes on the readable eng
 # The split that is scored, and the least accuracy or, for numbers, the largest RMSE.
 SOLVED = {
     "drawn-faces": ("validation", 0.9),
+    "drawn-digits": ("validation", 0.95),
     "xor": ("train", 1),
     **dict.fromkeys(("or", "nand", "and-not", "majority"), ("train", 1)),
     "encoder": ("train", 1),

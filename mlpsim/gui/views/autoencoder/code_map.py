@@ -4,10 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QMouseEvent
 
-from mlpsim.experiment.autoencoder.codes import reset_code, set_code
+from mlpsim.experiment.autoencoder.codes import reset_code, select_with_own_code, set_code
 from mlpsim.experiment.examples.mistakes import grouping_by
 from mlpsim.experiment.hidden_space.projection import sample_of
-from mlpsim.experiment.workspace import Workspace
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.autoencoder.reconstructions import explored_code
@@ -84,7 +83,7 @@ class CodeMapView(SpaceView):
         """Select the example at this point, or where there is none, move the code there."""
         self._pressed_at = point if self.drags_at(point) else None
         if (row := self.nearest(point)) is not None:
-            self.edit(lambda workspace: _select(workspace, row))
+            self.edit(lambda workspace: select_with_own_code(workspace, row))
         elif self._pressed_at is not None:
             self._move_code(point)
 
@@ -103,8 +102,3 @@ class CodeMapView(SpaceView):
         place = self.to_data(point)
         values = self.projection.center + self.projection.axes @ (place.x(), place.y())
         self.edit(lambda workspace: set_code(workspace, values.tolist()))
-
-
-def _select(workspace: Workspace, row: int) -> None:
-    workspace.select_example(row)
-    reset_code(workspace)

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from mlpsim.experiment.autoencoder.codes import ExploredCode, reset_code, set_code
-from mlpsim.experiment.workspace import Workspace
+from mlpsim.experiment.autoencoder.codes import reset_code, set_code_unit
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, unit_value
@@ -100,12 +99,7 @@ class CodeSlidersView(Gallery):
             self._set(self._dragged.name, low + (high - low) * (point.x() - track.left()) / track.width())
 
     def _set(self, unit: int, value: float) -> None:
-        def command(workspace: Workspace) -> None:
-            values = ExploredCode.of(workspace).values.tolist()
-            values[unit] = value
-            set_code(workspace, values)
-
-        if self.edit(command):
+        if self.edit(partial(set_code_unit, unit=unit, value=value)):
             self.present(self.editor.frame)  # a key that repeats must go on from this value
 
     def _about(self, index: int, _: QPointF) -> str:

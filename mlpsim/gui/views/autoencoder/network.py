@@ -52,7 +52,8 @@ class AutoencoderView(Canvas):
         """Divide the view into columns of these shares, draw an arrow between each two, and return them."""
         area = self.area.adjusted(2, _TITLE_HEIGHT, -2, -_FOOT_HEIGHT)
         gap = min(_GAP, 0.3 * area.width() / len(shares))
-        unit_width, left, rooms = (area.width() - gap * (len(shares) - 1)) / sum(shares), area.left(), []
+        unit_width, left = (area.width() - gap * (len(shares) - 1)) / sum(shares), area.left()
+        rooms: list[QRectF] = []
         for share in shares:
             if rooms:
                 sketch.icon(QPointF(left - gap / 2, area.center().y()), "right")

@@ -112,9 +112,10 @@ def unit_tiles(frame: Frame, steps: int = 32) -> list[Tiles | None]:
 def outgoing_tiles(frame: Frame) -> Tiles:
     """Return, for each unit of an autoencoder's last hidden layer, its weights to the output pixels."""
     layer, shape = frame.evaluation.network.layers[-1], frame.problem.dataset.image_shape
-    weights, holes = layer.weights[:, :-1].T.reshape(-1, *shape), None
+    weights = layer.weights[:, :-1].T.reshape(-1, *shape)
+    holes: NDArray[np.bool_] | None = None
     if layer.exists is not None:
-        holes = ~layer.exists[:, :-1].T.reshape(layer.fan_in, *shape[:2], -1).any(axis=-1)
+        holes = np.asarray(~layer.exists[:, :-1].T.reshape(layer.fan_in, *shape[:2], -1).any(axis=-1))
     return Tiles(weights, scale.limit_of(weights), True, holes)
 
 
