@@ -106,6 +106,7 @@ def _check_fit(run: Run) -> None:
     columns: list[Sized] = [dataset.names, problem.split, problem.truth, *dataset.labels.values()]
     columns += [dataset.table.lines, *dataset.table.cells] if dataset.table else []
     columns += [dataset.crops] if dataset.crops else []
+    columns += [] if problem.label_shifts is None else [problem.label_shifts]
     fits = (
         all(len(column) == len(dataset) for column in columns)
         and dataset.inputs.shape[1] == len(dataset.input_names)
@@ -114,6 +115,7 @@ def _check_fit(run: Run) -> None:
         and len(problem.coding.output_names) == run.state.network.layers[-1].units
         and (problem.coding.reconstructs or problem.coding.target in dataset.labels)
         and (not problem.coding.classes or np.isin(problem.truth, range(len(problem.coding.classes))).all())
+        and (problem.label_shifts is None or len(problem.coding.classes) > 1)
         and run.state.epoch == run.history.epochs[-1]
         and len(run.restore_points) > 0
         and _state_fits(run.state, run)
@@ -192,6 +194,7 @@ def _problem_document(problem: Problem) -> Document:
     return {
         "split": problem.split,
         "truth": problem.truth,
+        "label_shifts": problem.label_shifts,
         "scaling": asdict(problem.scaling),
         "coding": asdict(problem.coding),
     }
@@ -203,7 +206,9 @@ def problem_from(document: Document) -> Problem:
 
 
 def _problem_on(dataset: Dataset, own: Document) -> Problem:
-    return Problem(dataset, own["split"], own["truth"], Scaling(**own["scaling"]), Coding(**own["coding"]))
+    scaling, coding = Scaling(**own["scaling"]), Coding(**own["coding"])
+    shifts = own.get("label_shifts")
+    return Problem(dataset, own["split"], own["truth"], scaling, coding, label_shifts=shifts)
 
 
 def _restore_point_document(point: RestorePoint, run: Run) -> Document:
