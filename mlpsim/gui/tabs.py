@@ -4,11 +4,9 @@ from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from mlpsim.experiment.view_options.display import Display
-from mlpsim.gui import theme
 from mlpsim.gui.app.focus import put_in_order
 from mlpsim.gui.app.preferences import Preferences
 from mlpsim.gui.frame import Frame
@@ -22,7 +20,6 @@ from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.widgets import STRETCH, button, column, named, row
 from mlpsim.gui.wrapping_row import WrappingRow
 
-_WIDTH_FOR_WHOLE_HEADER = 780
 _ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX, which PySide does not have
 
 
@@ -116,11 +113,6 @@ class Tabs(QWidget):
         self._bar_holder.setVisible(self.bar is not None)
         self._bar_holder.setEnabled(pinned is None)
         self._bar_holder.setMaximumHeight(_ANY_HEIGHT if pinned is None else 0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Shorten the longest button, rather than spend a line of a narrow window on it."""
-        is_narrow = self.width() < theme.px(_WIDTH_FOR_WHOLE_HEADER)
-        self._compare.setText("Side by side" if is_narrow else "Compare with a change")
 
     def _order_for_tab_key(self) -> None:
         body: list[QWidget] = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
