@@ -115,7 +115,7 @@ class _Maps(Canvas):
         wide = min((room.width() - margin) / columns, largest)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
         upright = longest <= wide or longest < 30
-        foot = 13 if upright else min(0.87 * longest + 6, 0.3 * room.height(), 70)
+        foot = 13 if upright else min(0.87 * longest + 6, 0.5 * room.height(), 76)
         high = min((room.height() - foot) / rows, largest, max(2 * wide, 12))
         if min(wide, high) <= 0:
             return
