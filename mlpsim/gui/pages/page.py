@@ -36,6 +36,8 @@ class Bar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        # A tab that runs something other than the network has commands for "train", "step" and "restart".
+        self.run_commands: dict[str, Callable[[], object]] = {}
         self._presented = session.frame
         self._option_lists: dict[str, Chooser] = {}
         self._option_switches: dict[str, Button] = {}
