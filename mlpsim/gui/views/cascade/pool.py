@@ -46,7 +46,7 @@ class PoolView(Plot):
         return "When the error stops falling, candidates for a new hidden unit are trained here."
 
     def axis_names(self) -> tuple[str, str]:
-        return "candidate epoch", ""
+        return "epoch", ""
 
     def graph_area(self) -> QRectF:
         return self.area.adjusted(0, 0, -0.52 * self.area.width(), 0)
