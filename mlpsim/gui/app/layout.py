@@ -77,6 +77,11 @@ class WindowLayout(QObject):
         player = self._guide.player
         return set(player.step.block.spotlight) if player else set()
 
+    @property
+    def _tab_has_own_run(self) -> bool:
+        """Whether the tab in front plays something other than the network, and so needs no settings."""
+        return bool(self._tabs.bar and self._tabs.bar.run_commands)
+
     def refresh(self, room: int) -> None:
         """Show and hide the parts. `room` is the width that the builder and the tabs share."""
         player, grid, lecturing = self._guide.player, self._tabs.grid, self._lecture.active
@@ -84,7 +89,8 @@ class WindowLayout(QObject):
             self._step = step
             grid.begin_step()
         self._is_narrow = room - self._builder.sizeHint().width() < theme.px(_LEAST_TAB_WIDTH)
-        if (situation := (step, lecturing, grid.maximized, self._is_narrow)) != self._situation:
+        situation = step, lecturing, grid.maximized, self._is_narrow, self._tab_has_own_run
+        if situation != self._situation:
             self._situation, self._builder_choice = situation, None
         in_use = self._settings_in_use()
         has_builder = self._wants_builder(in_use) if self._builder_choice is None else self._builder_choice
@@ -131,13 +137,13 @@ class WindowLayout(QObject):
 
     def _show_builder(self, shown: bool) -> None:
         is_usual_window = not (self._step or self._lecture.active or self._tabs.grid.maximized)
-        if is_usual_window and not self._is_narrow:
+        if is_usual_window and not (self._is_narrow or self._tab_has_own_run):
             self._preferences.builder_shown = shown
         self._builder_choice = shown
         self.changed.emit()
 
     def _wants_builder(self, in_use: frozenset[str] | None) -> bool:
-        if self._lecture.active or self._tabs.grid.maximized or self._is_narrow:
+        if self._lecture.active or self._tabs.grid.maximized or self._is_narrow or self._tab_has_own_run:
             return False
         if in_use is not None:
             return bool(in_use)
@@ -165,9 +171,10 @@ class WindowLayout(QObject):
         wanted = {*(in_use or ()), *self._spotlighted}
         if self._lecture.active:
             wanted = self.pinned
-            controls += [each for each in self._run_controls if each.name in {*wanted, _ALWAYS}]
+            if not self._tab_has_own_run:
+                controls += [each for each in self._run_controls if each.name in {*wanted, _ALWAYS}]
             controls += [each for each in self._controls_of_bar() if each.name in wanted]
-        if wanted and not has_builder:
+        if wanted and not (has_builder or self._tab_has_own_run):
             rows = self._builder.rows_with(wanted)
             self._builder.fill_rows(rows)
             controls += [each for each in self._settings if each.name in rows]

@@ -187,10 +187,12 @@ class Menus(QObject):
 
     def _fill_run(self, menu: QMenu) -> None:
         session, workspace = self._session, self._session.workspace
-        self._add(menu, "&Train or pause", session.train_or_pause, "F5", "Ctrl+Return")
-        self._add(menu, "&Step", session.step, "F6", "Ctrl+.")
+        self._add(
+            menu, "&Train or pause", self._run_command("train", session.train_or_pause), "F5", "Ctrl+Return"
+        )
+        self._add(menu, "&Step", self._run_command("step", session.step), "F6", "Ctrl+.")
         self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
-        self._add(menu, "&Restart", workspace.restart, "Shift+F5", "Ctrl+R")
+        self._add(menu, "&Restart", self._run_command("restart", workspace.restart), "Shift+F5", "Ctrl+R")
         self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
         text, return_to_end = "Return to the &end of the run", partial(workspace.rewind, None)
         self._add(menu, text, return_to_end, "Ctrl+End", enabled=lambda: workspace.project.is_rewound)
@@ -202,6 +204,15 @@ class Menus(QObject):
             self._add_switch(menu, key)
         menu.addSeparator()
         self._add(menu, "Re&veal the test score", workspace.look_at_test, enabled=self._is_test_sealed)
+
+    def _run_command(self, name: str, usual: Callable[[], object]) -> Callable[[], object]:
+        """Return a command that acts on what the tab in front plays, or else on the network."""
+
+        def command() -> object:
+            bar = self._window.tabs.bar
+            return (bar.run_commands.get(name, usual) if bar else usual)()
+
+        return command
 
     def _is_test_sealed(self) -> bool:
         frame = self._session.frame

@@ -19,6 +19,8 @@ _EPOCHS = 12
 def pages():
     """Yield the display options that bring each tab, or each of its sections, to the front."""
     for tab, page in PAGES.items():
+        if tab == "classics":  # it is the same for every preset, and has a layout test of its own
+            continue
         if page.sections:
             for section in Display.controls()[page.sections].choices:
                 yield {"tab": tab, page.sections: section}
