@@ -98,6 +98,7 @@ class GuidePanel(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._offer_way_to_work()  # at once, or its button would lie outside the panel for a moment
         self._to_work_timer.start()
 
     def set_lecturing(self, is_lecturing: bool) -> None:

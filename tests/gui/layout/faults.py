@@ -150,7 +150,8 @@ def _tick_labels(axis, graph, painter):
 
 
 def _widened(rect):
-    return rect.adjusted(-_ROUNDING, -_ROUNDING, _ROUNDING, _ROUNDING)
+    margin = theme.px(_ROUNDING)  # a view measures its text before the zoom enlarges it
+    return rect.adjusted(-margin, -margin, margin, margin)
 
 
 def _is_own_name_with_tooltip(text, view, own_names):

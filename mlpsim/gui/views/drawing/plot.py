@@ -337,6 +337,12 @@ class Plot(Canvas):
         self.left.setGrid(255)
 
 
+def _span_for(name: str, middle: float, first: float, last: float) -> tuple[float, float]:
+    """Return the start and the length of an axis's name, as near to `middle` as the two ends allow."""
+    length = min(text_width(name), last - first)
+    return min(max(middle - length / 2, first), last - length), length
+
+
 class _Overlay(QWidget):
     def __init__(self, plot: Plot) -> None:
         super().__init__(plot)
@@ -351,8 +357,10 @@ class _Overlay(QWidget):
         with QPainter(self) as painter:
             sketch, inside, (across, up) = Sketch(painter), plot.inside, plot.axis_names()
             graph = plot.graph_area()
-            sketch.text(QRectF(inside.left(), graph.bottom() - 15, inside.width(), 14), across)
-            sketch.upward_text(QRectF(graph.left(), inside.top(), _AXIS_NAME_HEIGHT, inside.height()), up)
+            left, width = _span_for(across, inside.center().x(), graph.left(), graph.right())
+            sketch.text(QRectF(left, graph.bottom() - 15, width, 14), across)
+            top, height = _span_for(up, inside.center().y(), graph.top(), graph.bottom())
+            sketch.upward_text(QRectF(graph.left(), top, _AXIS_NAME_HEIGHT, height), up)
             if plot.zoom.is_active:
                 with sketch.clipped(inside):
                     plot.annotate(sketch)
