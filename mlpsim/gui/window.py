@@ -80,7 +80,9 @@ class Window(QMainWindow):
         workspace = self.session.workspace
         name = workspace.path.name if workspace.path else self.session.frame.problem.dataset.title
         self.setWindowTitle(f"{name}[*] – mlpsim")
-        self.setWindowModified(workspace.unsaved and workspace.path is not None)
+        is_modified = workspace.unsaved and workspace.path is not None
+        if is_modified != self.isWindowModified():  # Qt would send the title to the window system each time
+            self.setWindowModified(is_modified)
         self.tabs.grid.set_guided(self.guide.player is not None)
         for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
             part.refresh()

@@ -81,7 +81,7 @@ def share_interpreter(application: QApplication) -> None:
     _shorten_switch_interval()
     timer = QTimer(application, interval=500)
     _collect_garbage_here(timer)
-    timer.timeout.connect(lambda: protect_overrides())  # again and again, as tabs are imported on first use
+    _protect_after_imports(timer)
     timer.start()
 
 
@@ -93,6 +93,19 @@ def _shorten_switch_interval() -> None:
         ctypes.windll.winmm.timeBeginPeriod(1)  # or Windows would round each wait up to 16 ms
     else:
         sys.setswitchinterval(0.0005)
+
+
+def _protect_after_imports(timer: QTimer) -> None:
+    """Protect the overrides again whenever there are new modules, since tabs are imported on first use."""
+    modules = 0
+
+    def protect() -> None:
+        nonlocal modules
+        if len(sys.modules) != modules:
+            modules = len(sys.modules)
+            protect_overrides()
+
+    timer.timeout.connect(protect)
 
 
 def _collect_garbage_here(timer: QTimer) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
+from mlpsim.data.problem import Problem
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -16,6 +17,7 @@ from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.plot import Legend, Plot, pen
 from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, fitted, square, text_width
 from mlpsim.gui.views.network.tiles import cell_at
+from mlpsim.memo import memo
 from mlpsim.network.activations import Floats
 
 _NAME_PITCH = 12  # the least room for a slanted name
@@ -110,8 +112,7 @@ class ScoreMapView(Canvas):
     def draw(self, sketch: Sketch) -> None:
         status, dataset, (width, height) = self.status, self.frame.problem.dataset, self._size
         room = fitted(width / height, self.area.adjusted(2, 2, -2, -20))
-        mean = dataset.inputs[self.frame.problem.train.rows[:300]].mean(axis=0)
-        sketch.image(room, scale.photo((mean - mean.min()) / (np.ptp(mean) or 1), self._size))
+        sketch.image(room, scale.photo(_mean_picture(self.frame.problem), self._size))
         side, scores, grid = room.width() / width, status.scores, dataset.input_grid
         if np.isfinite(scores).any():
             # Every candidate gains from what they all share, so the scale begins at the typical one.
@@ -137,6 +138,13 @@ class ScoreMapView(Canvas):
             sketch.box(outline, edge="#000000", radius=radius, width=3)  # both, to show on any photo
             sketch.box(outline, edge="#ffffff", radius=radius, width=1.4)
             self.spots.append(Spot(("input", place), cell, partial(status.about_input, place)))
+
+
+@memo
+def _mean_picture(problem: Problem) -> Floats:
+    """Return the mean of the first training pictures, stretched to run from 0 to 1."""
+    mean = problem.dataset.inputs[problem.train.rows[:300]].mean(axis=0)
+    return np.asarray((mean - mean.min()) / (np.ptp(mean) or 1))
 
 
 def _tinted(strengths: Floats) -> QImage:

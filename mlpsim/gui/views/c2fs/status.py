@@ -65,7 +65,7 @@ class SelectionStatus:
         """Each input's RMSE: on the stopping set while the race is on, then on the selection set."""
         if not (race := self.record.race):
             return self.record.rounds[-1].scores
-        errors = np.full(len(self.names), np.nan)
+        errors = np.full(self.frame.evaluation.network.inputs, np.nan)
         errors[race.tried] = race.errors
         return errors
 

@@ -88,7 +88,7 @@ class PoolView(Plot):
                 score = number(growth.race[-1, unit], 3 if rect.width() > 44 else 2)
                 color = theme.colors.accent if leads else None
                 sketch.text(below, score, color=color, size=11 if rect.width() > 36 else 9, bold=leads)
-            self.spots.append(Spot(unit, rect, _about_candidate(growth, unit)))
+            self.spots.append(Spot(unit, rect, partial(_about_candidate, growth, unit)))
             self._candidate_rects.append(rect)
 
     def _hovered_candidate(self) -> int | None:
@@ -103,7 +103,7 @@ class PoolView(Plot):
         return f"candidate epoch {epoch:,}\nS from {number(race[epoch].min())} to {number(race[epoch].max())}"
 
 
-def _about_candidate(growth: Growth, unit: int) -> str:
+def _about_candidate(growth: Growth, unit: int, _: QPointF) -> str:
     kind = ACTIVATIONS[growth.activation(unit)].label
     text = f"candidate {unit + 1} ({kind}): S = {number(growth.race[-1, unit], 4)}"
     if unit == growth.leader:

@@ -1,12 +1,13 @@
 """Shows the remaining error, which the candidates follow: on the plane, or example by example."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
+from mlpsim.data.problem import Problem
 from mlpsim.experiment.cascade.phases import growth_of
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
@@ -21,6 +22,7 @@ from mlpsim.gui.views.network.descriptions import about_example
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.learning.cascade import readable, wiring
 from mlpsim.network.activations import Floats
+from mlpsim.network.network import Network
 
 _MOST_RINGS = 400
 _LEAST_LANE = 16
@@ -28,9 +30,12 @@ _LEAST_LANE = 16
 
 def residuals(frame: Frame) -> Floats:
     """Return y − t, with a row for each output and a column for each training example."""
-    train, evaluation = frame.problem.train, frame.evaluation
-    outputs = evaluation.outputs if evaluation.part is train else evaluation.network.outputs(train.inputs)
-    return np.asarray(outputs - train.targets).T
+    return _residuals(frame.evaluation.network, frame.problem)
+
+
+@lru_cache(maxsize=2)  # the network stands still while candidates are trained
+def _residuals(network: Network, problem: Problem) -> Floats:
+    return np.asarray(network.outputs(problem.train.inputs) - problem.train.targets).T
 
 
 class RingedOutputView(PaintableOutputView):

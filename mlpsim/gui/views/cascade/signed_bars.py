@@ -1,6 +1,7 @@
 """Draws many signed values as bars in little room."""
 
 import math
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +23,10 @@ def largest_in_groups(values: Floats, most: float) -> NDArray[np.int64]:
 
 def draw_bars(sketch: Sketch, rect: QRectF, values: Floats) -> None:
     """Draw values from −1 to 1 as bars above and below the middle of `rect`."""
-    left, step, middle = rect.left(), rect.width() / len(values), rect.center().y()
-    width, heights = max(0.8 * step, 1), (0.46 * rect.height() * values).tolist()
+    step, heights = rect.width() / len(values), 0.46 * rect.height() * np.asarray(values, float)
+    lefts, tops = rect.left() + step * np.arange(len(values)), rect.center().y() - np.maximum(heights, 0)
+    bars = np.column_stack([lefts, tops, np.full(len(values), max(0.8 * step, 1)), np.abs(heights)])
     sketch.painter.setPen(Qt.PenStyle.NoPen)
     for sign in (-1, 1):
         sketch.painter.setBrush(QColor(scale.sign_color(sign)))
-        bars = [
-            QRectF(left + place * step, middle - max(tall, 0), width, abs(tall))
-            for place, tall in enumerate(heights)
-            if sign * tall > 0.3
-        ]
-        sketch.painter.drawRects(bars)
+        sketch.painter.drawRects(list(starmap(QRectF, bars[sign * heights > 0.3].tolist())))

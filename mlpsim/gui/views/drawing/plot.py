@@ -66,6 +66,12 @@ class SteadyRange:
         return self._low, self._high
 
 
+class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    def boundingRect(self) -> QRectF:
+        """Return all that is in view. The axes never follow the data, so measuring those would be a waste."""
+        return QRectF(self.viewRect() or QRectF())
+
+
 class Plot(Canvas):
     """A chart with axes. A subclass adds pyqtgraph's items in `build`, and gives them its data in `plot`.
 
@@ -142,7 +148,7 @@ class Plot(Canvas):
 
     def add_curve(self) -> Any:
         """Add a curve, which is filled with `setData(x, y, pen=pen(...))`. NaN leaves a gap."""
-        item = pg.PlotCurveItem(antialias=True, connect="finite")
+        item = _Curve(antialias=True, connect="finite")
         item.setSegmentedLineMode("on")  # stroking a long, wide path as a whole is far slower
         self.graph.addItem(item)
         return item
@@ -202,7 +208,9 @@ class Plot(Canvas):
             self.move_pointer(QPointF())
 
     def to_canvas(self, x: float, y: float) -> QPointF:
-        scene: QPointF = self.graph.plotItem.vb.mapViewToScene(QPointF(x, y))
+        view_box = self.graph.plotItem.vb
+        view_box.updateMatrix()
+        scene: QPointF = view_box.childGroup.mapToScene(x, y)
         return (scene + QPointF(self.graph.pos())) / theme.zoom
 
     def to_data(self, point: QPointF) -> QPointF:
@@ -294,6 +302,7 @@ class Plot(Canvas):
             self._applied_ranges = x, y
             self.graph.setRange(xRange=x, yRange=y, padding=0)
             self._fit_left_axis()
+            self.graph.plotItem.vb.updateMatrix()  # if that is left to the painting, it is all painted twice
 
     def _fit_left_axis(self) -> None:
         """Make room for the left axis's labels. It narrows only by a lot, so that the graph stays still."""

@@ -28,13 +28,16 @@ def _table() -> NDArray[np.uint8]:
 
 
 def _indices(values: Floats, limit: float) -> NDArray[np.uint8]:
-    indices = np.clip(values * (127 / limit) + 127.5, 0, 254)
-    return np.asarray(np.where(np.isnan(indices), 127, indices), np.uint8)
+    indices = values * (127 / limit)
+    indices += 127.5
+    indices.clip(0, 254, out=indices)
+    indices[np.isnan(indices)] = 127
+    return indices.astype(np.uint8)
 
 
 def limit_of(values: Floats) -> float:
     """Return where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
-    sizes, count = np.abs(values), np.count_nonzero(values)  # pruned weights must not pull the scale down
+    sizes, count = np.abs(values), np.count_nonzero(values != 0)  # pruned weights must not pull the scale down
     return float(min(sizes.max(), 7 * sizes.sum() / count)) + 1e-30 if count else 1.0
 
 
@@ -78,6 +81,11 @@ def _in_own_colors(values: Floats, limit: float, removed: NDArray[np.bool_] | No
 
 def key(in_color: bool = False) -> QImage:
     """Return the legend's bar from −1 to 1. In color it has a stripe each for red, green and blue."""
+    return _key(in_color, theme.colors)
+
+
+@cache
+def _key(in_color: bool, _colors: theme.Colors) -> QImage:
     steps = np.linspace(-1, 1, 64)
     if not in_color:
         return heatmap(steps[None], 1)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Protocol
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from mlpsim.gui import theme
@@ -56,7 +56,7 @@ class Zoom:
     @property
     def screen(self) -> QRectF:
         """The whole widget, in screen points."""
-        return QRectF(QPointF(), QSizeF(self._widget.size()) / theme.zoom)
+        return self._enlarged_screen(1)
 
     @property
     def viewport(self) -> QRectF:
@@ -66,7 +66,7 @@ class Zoom:
     @property
     def area(self) -> QRectF:
         """The whole canvas."""
-        return QRectF(QPointF(), self.screen.size() * self.room)
+        return self._enlarged_screen(self.room)
 
     @property
     def visible(self) -> QRectF:
@@ -102,6 +102,10 @@ class Zoom:
             yield
         finally:
             painter.restore()
+
+    def _enlarged_screen(self, factor: float) -> QRectF:
+        size = self._widget.size()
+        return QRectF(0, 0, size.width() / theme.zoom * factor, size.height() / theme.zoom * factor)
 
     @property
     def _offset(self) -> QPointF:

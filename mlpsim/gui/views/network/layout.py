@@ -7,7 +7,7 @@ either edge of the panel.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,13 +44,14 @@ class LayerShape(NamedTuple):
 
 @dataclass(frozen=True)
 class LayerPlace:
-    """Where a layer is. Its rectangles are shared between frames, so they must not be changed."""
+    """Where a layer is. Its shapes are shared between frames, so they must not be changed."""
 
     panel: QRectF
     cells: list[QRectF]
     columns: int
     names: dict[int, QRectF]  # where to write the names of the units that have room for one
     names_are_beside: bool
+    _ports: dict[tuple[int, bool, bool], QPointF] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def is_block(self) -> bool:
@@ -65,6 +66,12 @@ class LayerPlace:
 
     def port(self, unit: int, leaving: bool, at_unit: bool = False) -> QPointF:
         """Return where a unit's links arrive or leave. With `at_unit` they go on into a block."""
+        key = unit, leaving, at_unit
+        if key not in self._ports:
+            self._ports[key] = self._find_port(*key)
+        return self._ports[key]
+
+    def _find_port(self, unit: int, leaving: bool, at_unit: bool) -> QPointF:
         cell = self.cells[unit]
         x, y = cell.right() if leaving else cell.left(), cell.center().y()
         if self.is_block and not at_unit:

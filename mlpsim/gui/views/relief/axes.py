@@ -119,7 +119,7 @@ def _draw_tick_labels(
         thickness = abs(outward.x()) * rect.width() + abs(outward.y()) * rect.height()
         rect.moveCenter(mark + outward * (_TICK_LENGTH + 1 + thickness / 2))
         reach = max(reach, _TICK_LENGTH + 1 + thickness)
-        if not any(rect.intersects(other) for other in taken):
+        if not any(map(rect.intersects, taken)):
             sketch.text(rect, label)
             taken.append(rect.adjusted(-3, 0, 3, 0))
     return reach

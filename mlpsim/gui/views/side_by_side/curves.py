@@ -33,6 +33,11 @@ class _PairCurves(ErrorView):
         epochs = [run.state.epoch for run in frame.project.whole_runs]
         super().present(frame.of_side(epochs.index(max(epochs))))
 
+    def prepare(self, frame: Frame) -> None:
+        super().prepare(frame)
+        colors = self._colors()
+        self._legend: Legend = [("line", colors[name], name) for name in self._series()]
+
     def subject(self) -> object:
         """Return the same whichever side has gone further, so that training leaves the zoom alone."""
         runs = self.frame.project.whole_runs
@@ -48,8 +53,7 @@ class _PairCurves(ErrorView):
         return option != "accuracy" or self._both_classify
 
     def legend(self) -> Legend:
-        colors = self._colors()
-        return [("line", colors[name], name) for name in self._series()]
+        return self._legend
 
     def annotate(self, sketch: Sketch) -> None:
         """Name each side at the end of its curve, and say why it ends there if it stopped early."""

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from mlpsim.experiment.side_by_side.differences import side_title
 from mlpsim.gui import theme
+from mlpsim.gui.app.overrides import protect_overrides
 from mlpsim.gui.editor import Command
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.views.drawing.canvas import ARROWS, Canvas, Spot
@@ -23,14 +24,18 @@ def view_of_side(view: type[Canvas], side: int) -> type[Canvas]:
     """Return a subclass of the view that draws this side, and is headed by the side's name."""
 
     class SideView(view):  # type: ignore[valid-type, misc]
+        _titled: tuple[object, str] = None, ""
+
         def present(self, frame: Frame) -> None:
             super().present(frame.of_side(side))
 
         def heading(self) -> tuple[str, str]:
             title, caption = super().heading()
-            return side_title(self.frame.project.runs, side), "; ".join(
-                filter(None, (title.lower(), caption))
-            )
+            runs = self.frame.project.runs
+            compared = self.frame.revision, [run.experiment for run in runs]
+            if compared != self._titled[0]:  # training changes neither
+                self._titled = compared, side_title(runs, side)
+            return self._titled[1], "; ".join(filter(None, (title.lower(), caption)))
 
         def offers(self, option: str) -> bool:
             """Leave out the options of the card's other views, and Break down, for which there is no room."""
@@ -58,4 +63,5 @@ def view_of_side(view: type[Canvas], side: int) -> type[Canvas]:
                 self.spots: list[Spot] = spots  # the picture is the same, though a plot is painted later
 
     SideView.__name__ = view.__name__
+    protect_overrides(view)  # the window looks for new classes only after an import
     return SideView
