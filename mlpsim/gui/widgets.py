@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QDropEvent, QFont, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -210,6 +210,7 @@ class ElidedLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._shorter, self._most_lines = "", most_lines
         self._line_count = 1
+        self._measured: tuple[object, int] = None, 0
 
     @property
     def shown(self) -> str:
@@ -225,7 +226,10 @@ class ElidedLabel(QLabel):
     @property
     def least_width(self) -> int:
         """The width that it needs to show a text on one line."""
-        return self.fontMetrics().horizontalAdvance(self._shorter or self.text()) + 1
+        text, font = self._shorter or self.text(), self.font()
+        if (text, font) != self._measured[0]:  # a card asks in every frame
+            self._measured = (text, QFont(font)), self.fontMetrics().horizontalAdvance(text) + 1
+        return self._measured[1]
 
     def say(self, text: str, shorter: str = "") -> None:
         """Show `text`, or `shorter` where that does not fit on one line."""

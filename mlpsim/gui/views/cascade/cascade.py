@@ -4,8 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.data.words import counted
 from mlpsim.experiment.cascade.phases import epoch_with, growth_of
@@ -15,11 +14,11 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number, pixel_text
 from mlpsim.gui.views.cascade.columns import MOST_OUTPUTS, UnitColumn, columns_of, inputs_in_use, is_large
 from mlpsim.gui.views.cascade.layout import CascadeLayout
-from mlpsim.gui.views.cascade.signed_bars import largest_in_groups
 from mlpsim.gui.views.cascade.unit_pictures import true_value
+from mlpsim.gui.views.cascade.weight_marks import WeightMark, draw_marks, strip_image
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, square, text_width
+from mlpsim.gui.views.drawing.sketch import LEFT, RIGHT, Sketch, shortened, text_width
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.learning.cascade.wiring import is_cascade
 from mlpsim.network.activations import ACTIVATIONS
@@ -152,14 +151,16 @@ class CascadeView(Canvas):
         else:
             sketch.line(top, foot, theme.colors.border, 0.8)
         largest = min(0.8 * places.pitches[place], 0.86 * places.row_pitch, 16)
-        weights, exists, learns = column.weights, column.exists, column.learns
+        weights, exists, learns, marks = column.weights, column.exists, column.learns, []
+        fan_in = column.layer.fan_in
         for row, source in enumerate(self.rows):
             if source == _ALL_INPUTS:
                 self._draw_strip(sketch, self._strip(places, row, place), column)
-            elif source < column.layer.fan_in and exists[source]:
+            elif source < fan_in and exists[source]:
                 weight = float(weights[source])
                 side = largest * (0.3 + 0.7 * math.sqrt(abs(weight) / limit))
-                _draw_weight(sketch, QPointF(x, places.ys[row]), side, weight, bool(learns[source]))
+                marks.append(WeightMark(x, places.ys[row], side, weight < 0, bool(learns[source])))
+        draw_marks(sketch, marks)
 
     def _draw_shades(self, sketch: Sketch, places: CascadeLayout, place: int, limit: float) -> None:
         """Draw the column as one picture, with a cell for each row."""
@@ -185,8 +186,7 @@ class CascadeView(Canvas):
         if not column.exists[self._used_inputs].any():
             return
         weights = column.weights[self._used_inputs]
-        shown = weights[None, largest_in_groups(weights, rect.width() / 1.5)]
-        sketch.image(rect, scale.heatmap(shown, float(np.abs(shown).max()) or 1.0))
+        sketch.image(rect, strip_image(weights, int(rect.width() / 1.5)))
         if rect.width() >= _LEAST_FRAMED:
             learning = bool(column.learns[self._used_inputs].any())
             sketch.box(rect, edge=theme.colors.muted, radius=4 if learning else 0, width=0.8)
@@ -288,8 +288,8 @@ class CascadeView(Canvas):
             self.spots.append(Spot("end", rect, "Nothing is lost by looking back.", back))
         elif not any(head.intersects(key) for head in places.heads):
             x = key.left() + 6
-            for weight, name in ((-1, "negative"), (1, "positive")):
-                _draw_weight(sketch, QPointF(x, 9), 10, weight, False)
+            for is_negative, name in ((True, "negative"), (False, "positive")):
+                draw_marks(sketch, [WeightMark(x, 9, 10, is_negative, learns=False)])
                 sketch.text(QRectF(x + 9, 2, 70, 14), name, LEFT)
                 x += 76
         if (outputs := len(frame.problem.coding.output_names)) > MOST_OUTPUTS:
@@ -303,16 +303,3 @@ def _draw_number(sketch: Sketch, rect: QRectF, standardized: float, own: float) 
     sketch.box(rect, fill, theme.colors.muted, rect.width() / 2, 0.8)
     if sizes := [size for size in (11, 9, 7) if text_width(text, size) < rect.width()]:
         sketch.text(rect.adjusted(-4, 0, 4, 0), text, color=scale.legible_on(fill), size=sizes[0])
-
-
-def _draw_weight(sketch: Sketch, center: QPointF, side: float, weight: float, learns: bool) -> None:
-    """Draw a weight that learns as a circle, and a frozen one as a square."""
-    sketch.painter.setPen(Qt.PenStyle.NoPen)
-    sketch.painter.setBrush(QColor(scale.sign_color(weight)))
-    if learns:
-        sketch.painter.drawEllipse(square(center, side))
-    else:
-        sketch.painter.drawRect(square(center, 0.9 * side))
-    if weight < 0 and side >= 6:  # color is never the only cue
-        reach = QPointF(0.25 * side, 0)
-        sketch.line(center - reach, center + reach, theme.colors.card, 1.1)

@@ -12,6 +12,7 @@ from mlpsim.gui.views.cascade.unit_pictures import candidate_tiles, cascade_tile
 from mlpsim.gui.views.network.tiles import Tiles
 from mlpsim.learning.cascade import wiring
 from mlpsim.learning.cascade.growth import CANDIDATES
+from mlpsim.memo import memo
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Layer, Network
 
@@ -81,6 +82,7 @@ def columns_of(frame: Frame) -> list[UnitColumn]:
     ]
 
 
+@memo
 def inputs_in_use(network: Network) -> list[int]:
     """Return the inputs in the order in which units first read them, so that they form a staircase too."""
     used: dict[int, None] = {}

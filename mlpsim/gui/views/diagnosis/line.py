@@ -29,6 +29,7 @@ class DiagnosisLine(Bar):
         named(self, "diagnosis", "Diagnosis")
         self._monitor = DiagnosisMonitor()
         self._offered: Cure | None = None
+        self._described: object = None  # what the cure's tooltip was written for
         self.title = IconLabel("verdict")
         self.evidence = ElidedLabel()
         self.cure = self.add_button("cure", "", self._take_cure, "")
@@ -80,7 +81,9 @@ class DiagnosisLine(Bar):
         for part in (self.title, self.evidence):
             part.setToolTip(tip(f"{found.evidence} {found.reason}") if found else "")
         show_unless_empty(self.cure, cure.label if cure else "")
-        if cure:
+        described = cure, run.experiment, run.state.epoch if self._looking_back else None
+        if cure and described != self._described:  # checking the changed settings takes time
+            self._described = described
             effect = f"Sets {run.experiment.updated(cure.changes).describe(cure.changes)}"
             if cure.restarts:
                 effect += " and trains from the start"

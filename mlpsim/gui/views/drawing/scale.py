@@ -37,7 +37,8 @@ def _indices(values: Floats, limit: float) -> NDArray[np.uint8]:
 
 def limit_of(values: Floats) -> float:
     """Return where the scale ends. A few outliers are clipped rather than left to wash out the rest."""
-    sizes, count = np.abs(values), np.count_nonzero(values != 0)  # pruned weights must not pull the scale down
+    sizes = np.abs(values)
+    count = np.count_nonzero(values != 0)  # pruned weights must not pull the scale down
     return float(min(sizes.max(), 7 * sizes.sum() / count)) + 1e-30 if count else 1.0
 
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QStaticText
 
 from mlpsim.gui import theme
 from mlpsim.gui.icons import SIZE, IconName, draw_icon
@@ -26,6 +26,24 @@ _SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 def _on_one_line(align: Qt.AlignmentFlag) -> int:
     """Return the text flags. They are cached, since joining Qt's flags costs more than drawing the text."""
     return int(align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)
+
+
+_SPARE_WIDTH_ON_THE_LEFT = {_on_one_line(LEFT): 0, _on_one_line(CENTER): 0.5, _on_one_line(RIGHT): 1}
+_named_color = lru_cache(256)(QColor)
+
+
+def _as_color(color: Color) -> QColor:
+    """Return a color that may be shared, and so must not be changed."""
+    return _named_color(color) if isinstance(color, str) else color
+
+
+@theme.cached_for_font
+def _laid_out(text: str, size: float, bold: bool) -> tuple[QStaticText, float, float]:
+    """Return a line that keeps its layout, with its width and height. It draws three times as fast."""
+    line, metrics = QStaticText(text), theme.font_and_metrics(size, bold)[1]
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    bounds = metrics.boundingRect(QRectF(), _on_one_line(LEFT), text)  # a substitute font may be taller
+    return line, metrics.horizontalAdvance(text), bounds.height()
 
 
 @theme.cached_for_font
@@ -116,6 +134,7 @@ class Sketch:
 
     def __init__(self, painter: QPainter) -> None:
         self.painter = painter
+        self._size_and_weight: tuple[float, bool] = 11, False  # of the line that is being written
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(theme.zoom, theme.zoom)
 
@@ -141,8 +160,9 @@ class Sketch:
         size = fitting_size(text, rect.width() - (ICON_ROOM if icon else 0), size, bold)
         if icon:
             rect, align = self._put_icon_before(rect, text_width(text, size, bold), align, icon, color), LEFT
+        self._size_and_weight = size, bold
         self.painter.setFont(theme.font_and_metrics(size, bold)[0])
-        self.painter.setPen(QColor(color or theme.colors.muted))
+        self.painter.setPen(_as_color(color or theme.colors.muted))
         self._write(rect, _on_one_line(align), text, _elided(text, rect.width(), size, bold))
 
     def icon(self, center: QPointF, name: IconName, color: Color | None = None, size: float = SIZE) -> None:
@@ -188,7 +208,12 @@ class Sketch:
 
     def _write(self, rect: QRectF, flags: int, whole: str, shown: str) -> None:
         """Paint what is `shown` of a text. The layout tests listen here, and compare it with the `whole`."""
-        self.painter.drawText(rect, flags, shown)
+        if flags not in _SPARE_WIDTH_ON_THE_LEFT or not shown.isprintable():
+            self.painter.drawText(rect, flags, shown)
+            return
+        line, width, height = _laid_out(shown, *self._size_and_weight)
+        left = rect.left() + (rect.width() - width) * _SPARE_WIDTH_ON_THE_LEFT[flags]
+        self.painter.drawStaticText(QPointF(left, rect.top() + (rect.height() - height) / 2), line)
 
     def box(
         self,
@@ -198,15 +223,15 @@ class Sketch:
         radius: float = 0,
         width: float = 1,
     ) -> None:
-        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
-        self.painter.setPen(QPen(QColor(edge), width) if edge else QPen(Qt.PenStyle.NoPen))
+        self.painter.setBrush(_as_color(fill) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.setPen(QPen(_as_color(edge), width) if edge else Qt.PenStyle.NoPen)
         self.painter.drawRoundedRect(rect, radius, radius)
 
     def line(
         self, start: QPointF, end: QPointF, color: Color, width: float = 1, dashed: bool = False
     ) -> None:
         width *= theme.line_scale
-        pen = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+        pen = QPen(_as_color(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
         if dashed:
             pen.setDashPattern([9 / max(width, 1), 2.5 / max(width, 1)])
         self.painter.setPen(pen)

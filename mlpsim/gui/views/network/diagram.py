@@ -37,6 +37,8 @@ _LEGEND_HEIGHT = 20
 class NetworkView(WeightCanvas):
     options = ("weights",)
     placement: NetworkLayout
+    _spotted_placement: NetworkLayout | None = None
+    _unit_spots: dict[int, list[Spot]]  # by layer, and kept for as long as that placement is
 
     @property
     def can_edit(self) -> bool:
@@ -60,7 +62,9 @@ class NetworkView(WeightCanvas):
         tiles = unit_tiles(frame)
         if frame.kind == "image" and len(network.layers) > 1:
             tiles[-1] = None
-        self.placement = self._lay_out(tiles)
+        self._tiles, self.placement = tiles, self._lay_out(tiles)
+        if self.placement is not self._spotted_placement:
+            self._spotted_placement, self._unit_spots = self.placement, {}
         places = self.placement.layers
         linked = range(1 if frame.kind == "image" else 0, len(network.layers))
         drawn = [strongest_links(network, layer, self.placement.gap_before(layer)) for layer in linked]
@@ -213,14 +217,18 @@ class NetworkView(WeightCanvas):
         layers.name_inputs(sketch, self.frame, place, highlight_category=True)
 
     def _draw_units(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
-        def about(index: int, point: QPointF) -> str:
-            text = about_unit(self.frame, Unit(layer, index))
-            return f"{text}\n{tiles.about(index, cells[index], point)}" if tiles else text
-
         _draw_cells(sketch, cells, self.frame.values[layer + 1], tiles)
-        for index, rect in enumerate(cells):
-            unit = Unit(layer, index)
-            self.spots.append(Spot(unit, rect, partial(about, index), partial(self.select_unit, unit)))
+        if layer not in self._unit_spots:
+            self._unit_spots[layer] = [self._spot_of(Unit(layer, index)) for index in range(len(cells))]
+        self.spots += self._unit_spots[layer]
+
+    def _spot_of(self, unit: Unit) -> Spot:
+        rect = self.placement.cell(unit)
+        return Spot(unit, rect, partial(self._about_unit, unit, rect), partial(self.select_unit, unit))
+
+    def _about_unit(self, unit: Unit, rect: QRectF, point: QPointF) -> str:
+        text, tiles = about_unit(self.frame, unit), self._tiles[unit.layer + 1]
+        return f"{text}\n{tiles.about(unit.number, rect, point)}" if tiles else text
 
     def _draw_answer(self, sketch: Sketch, cells: list[QRectF], shows_values: bool) -> None:
         """Write the outputs' names, with “said” before the one that wins and “true” before a missed one."""
