@@ -66,10 +66,13 @@ def _filled_columns(
     """Return the pixels as [column, row], given each sample's row and color as [column, near to far]."""
     upper_horizon = np.minimum.accumulate(sample_rows, axis=1)
     lower_horizon = np.maximum.accumulate(sample_rows, axis=1)
+    # Undersides usually show only at the near end, so the samples beyond the last of them are left out.
+    sinking = np.flatnonzero((lower_horizon[:, 1:] != lower_horizon[:, :-1]).any(axis=0))
+    below = slice(1, sinking.max(initial=0) + 2)
     margin = np.zeros((len(colors), 1), np.int32)
     # From the top, a column has background, upper sides from far to near, undersides, and background again.
-    edges = np.hstack([margin, upper_horizon[:, ::-1], lower_horizon[:, 1:], margin + rows])
-    undersides = ((colors[:, 1:] >> 1) & 0x7F7F7F) + np.uint32(0xFF242628)  # darker and grayer
+    edges = np.hstack([margin, upper_horizon[:, ::-1], lower_horizon[:, below], margin + rows])
+    undersides = ((colors[:, below] >> 1) & 0x7F7F7F) + np.uint32(0xFF242628)  # darker and grayer
     background = margin.view(np.uint32)
     fills = np.hstack([background, colors[:, :0:-1], undersides, background])
     return np.repeat(fills.ravel(), np.diff(edges, axis=1).ravel()).reshape(len(colors), rows)

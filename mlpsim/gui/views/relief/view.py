@@ -17,7 +17,7 @@ from mlpsim.gui.views.drawing.axis import Axis
 from mlpsim.gui.views.drawing.canvas import ARROWS, TABBING, Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import Sketch
 from mlpsim.gui.views.relief import raster
-from mlpsim.gui.views.relief.axes import BoxAxes, choose_ticks, draw_axes, draw_walls, hairline
+from mlpsim.gui.views.relief.axes import BoxAxes, Ticks, choose_ticks, draw_axes, draw_walls, hairline
 from mlpsim.gui.views.relief.geometry import HALF_DIAGONAL, Camera, HeightField, ScreenProjection
 
 KEY_HEIGHT = 18  # the line above the box, for a legend
@@ -57,6 +57,7 @@ class ReliefView(Canvas):
         super().__init__(editor)
         self._tick_chooser = Axis("left")
         self._tick_chooser.setTickDensity(1.5)
+        self._ticks: tuple[object, list[Ticks]] = None, []
         self._relief_key: object = None
         self._image_key: object = None
         self._images: dict[raster.RasterDetail, QImage] = {}
@@ -106,7 +107,7 @@ class ReliefView(Canvas):
         scale = max(min(room.width() / HALF_DIAGONAL, room.height() / camera.half_span) / 2, 5)
         center = room.center().x(), room.center().y()
         self.projection = projection = ScreenProjection(self.relief.field, camera, center, scale)
-        ticks = choose_ticks(self.relief.axes, scale, self._tick_chooser)
+        ticks = self._ticks_at(scale)
         draw_walls(sketch, projection, ticks)
         self._draw_surface(sketch, projection)
         self._draw_mesh(sketch, projection)
@@ -162,6 +163,13 @@ class ReliefView(Canvas):
         if is_inside := self.area.contains(there):
             self.point_at(there, by_keys=True)
         return is_inside
+
+    def _ticks_at(self, scale: float) -> list[Ticks]:
+        """Return the axes' ticks, which are chosen again only when the box's ends or its size change."""
+        axes = self.relief.axes
+        if (key := (axes.low.tolist(), axes.high.tolist(), scale, theme.zoom)) != self._ticks[0]:
+            self._ticks = key, choose_ticks(axes, scale, self._tick_chooser)
+        return self._ticks[1]
 
     def _end_drag(self) -> None:
         camera, self._press, self._dragged_camera = self._dragged_camera, None, None
