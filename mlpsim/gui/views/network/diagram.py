@@ -10,6 +10,7 @@ from mlpsim.data.words import counted
 from mlpsim.experiment.backprop_steps import weight_edits
 from mlpsim.experiment.backprop_steps.names import weight_name
 from mlpsim.experiment.backprop_steps.notations import NOTATIONS
+from mlpsim.experiment.dropout import last_dropped
 from mlpsim.experiment.hidden_space.image_edits import described
 from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.selection import Unit
@@ -48,6 +49,8 @@ class NetworkView(WeightCanvas):
         network = self.frame.evaluation.network
         hidden = "hidden unit" if len(network.layers) > 1 else "output"
         weights = counted(len(self.frame.problem.scaling.mean), "weight")
+        if last_dropped(self.frame.evaluation):
+            return "Network", "dark units were dropped for the last training example"
         captions = {
             "image": f"each {hidden} is drawn as its {weights}",
             "plane": "each unit shows its response",
@@ -218,6 +221,8 @@ class NetworkView(WeightCanvas):
 
     def _draw_units(self, sketch: Sketch, layer: int, cells: list[QRectF], tiles: Tiles | None) -> None:
         _draw_cells(sketch, cells, self.frame.values[layer + 1], tiles)
+        if dropped := last_dropped(self.frame.evaluation):
+            layers.darken(sketch, cells, dropped[layer], are_round=tiles is None)
         if layer not in self._unit_spots:
             self._unit_spots[layer] = [self._spot_of(Unit(layer, index)) for index in range(len(cells))]
         self.spots += self._unit_spots[layer]
@@ -228,6 +233,9 @@ class NetworkView(WeightCanvas):
 
     def _about_unit(self, unit: Unit, rect: QRectF, point: QPointF) -> str:
         text, tiles = about_unit(self.frame, unit), self._tiles[unit.layer + 1]
+        dropped = last_dropped(self.frame.evaluation)
+        if dropped and dropped[unit.layer][unit.number]:
+            text += "\nDropped for the last training example. The answers on show use every unit."
         return f"{text}\n{tiles.about(unit.number, rect, point)}" if tiles else text
 
     def _draw_answer(self, sketch: Sketch, cells: list[QRectF], shows_values: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -12,6 +13,7 @@ from mlpsim.experiment.backprop_steps.notations import Notation
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
+from mlpsim.gui.icons import verdict_icon
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch, text_width
 from mlpsim.gui.views.network.inputs import draw_input_names
@@ -25,6 +27,7 @@ from mlpsim.gui.views.network.layout import (
 
 _NAME_SIZE = 10
 _FEW_CIRCLES, _LEAST_CIRCLE_WITH_TEXT = 20, 26
+_DROPPED_FILL, _DROPPED_CROSS = "#0b0c0f", "#9ba4b2"  # the same in the light and the dark look
 _CAPTION_GAP = 6  # the least space between two captions
 
 
@@ -81,6 +84,15 @@ def draw_circles(sketch: Sketch, cells: list[QRectF], values: Floats) -> None:
     for cell, color in zip(cells, scale.rgba(values, limit).tolist(), strict=True):
         painter.setBrush(QColor(*color))
         painter.drawEllipse(cell)
+
+
+def darken(sketch: Sketch, cells: list[QRectF], dropped: NDArray[np.bool_], are_round: bool = True) -> None:
+    """Cover the units that dropout has left out, and put a cross on those that have room for one."""
+    for unit in np.flatnonzero(dropped):
+        cell = cells[unit]
+        sketch.box(cell, _DROPPED_FILL, radius=cell.width() / 2 if are_round else 0)
+        if (side := min(cell.width(), cell.height())) >= 9:
+            sketch.icon(cell.center(), verdict_icon(False), _DROPPED_CROSS, min(0.6 * side, 16))
 
 
 def draw_bands(sketch: Sketch, layout: NetworkLayout, layers: Iterable[int]) -> None:
