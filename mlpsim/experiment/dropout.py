@@ -1,5 +1,7 @@
 """Tells the views which hidden units dropout leaves out."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,5 +41,11 @@ def factors_in_this_epoch(run: Run, row: int) -> Floats | None:
         return None
     position = int(places[0])
     if settings.shuffle:
-        position = randomness.shuffled(len(rows), settings.seed, run.state.epoch).index(position)
+        position = int(_positions(len(rows), settings.seed, run.state.epoch)[position])
     return dropout_mask(run.state.network, settings, run.state.epoch, position)
+
+
+@lru_cache(maxsize=1)
+def _positions(count: int, seed: int, epoch: int) -> NDArray[np.int64]:
+    """Return each training example's position in a shuffled epoch."""
+    return np.argsort(randomness.shuffled(count, seed, epoch))

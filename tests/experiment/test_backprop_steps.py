@@ -17,8 +17,9 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.selection import Unit
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning import minimized_error
 
-KINDS = ("sigmoid", "tanh", "linear", "relu", "gaussian", "threshold")
+KINDS = ("sigmoid", "tanh", "linear", "relu", "leaky-relu", "gaussian", "threshold")
 CASES = [
     *({"activation": kind} for kind in KINDS),
     *({"output_activation": kind} for kind in (*KINDS, "softmax")),
@@ -30,6 +31,17 @@ CASES = [
     ),
     {"source": "sine"},
     {"hidden": 0},
+    {"rule": "adam", "rate": 0.01},
+    {"rule": "adam", "rate": 0.01, "l1": 0.01, "l2": 0.01, "decay": 0.01, "dropout": 0.3, "warm_up": 3},
+    {"rule": "rmsprop", "rate": 0.01},
+    {"momentum_form": "nesterov", "l1": 0.01},
+    *({"dropout": 0.4, "activation": kind} for kind in ("sigmoid", "tanh", "gaussian")),
+    {"dropout": 0.4, "shuffle": True},
+    {"schedule": "step", "schedule_epochs": 1, "warm_up": 4, "momentum_form": "averaged"},
+    *({"schedule": "cosine", "schedule_epochs": period} for period in (2, 5)),
+    {"class_weights": "2,3,0.5"},
+    {"class_weights": "2,3,0.5", "output_activation": "softmax"},
+    {"class_weights": "2,3,0.5", "error": "cross-entropy"},
 ]
 
 
@@ -37,8 +49,9 @@ def under_way(**settings):
     """With momentum built up, and the example that training takes next selected."""
     usual = {"source": "blobs", "hidden": "7,3", "rate": 0.05, "momentum": 0.6, "shuffle": False}
     workspace = Workspace(Project(new_run(usual | settings)))
-    workspace.train(5)
-    workspace.select_example(int(workspace.run.problem.train.rows[5]))
+    finished_epochs = 3 if "schedule" in settings else 0
+    workspace.train(finished_epochs * len(workspace.run.problem.train) + 5)
+    workspace.select_example(workspace.run.advanced(1).last_presented())
     return workspace
 
 
@@ -47,7 +60,10 @@ def calculated(terms):
     text = re.sub(r"… \([\d,]+ more: (\S+)\)", r"(\1)", " ".join(terms))
     for sign, python in {"−": "-", "×": "*", "²": "**2", "½": "0.5", "≥": ">=", ", else": " else"}.items():
         text = text.replace(sign, python)
-    return eval(text, {"exp": math.exp, "ln": math.log, "tanh": math.tanh})
+    text = text.replace("^", "**").replace("√", "sqrt").replace("π", str(math.pi))
+    return eval(
+        text, {"exp": math.exp, "sqrt": math.sqrt, "cos": math.cos, "ln": math.log, "tanh": math.tanh}
+    )
 
 
 @pytest.mark.parametrize("settings", CASES, ids=str)
@@ -62,6 +78,9 @@ def test_apply_gives_the_weights_and_momentum_of_training(settings):
         strict=True,
     ):
         np.testing.assert_allclose(own, wanted, rtol=1e-4, atol=1e-6)
+    assert state.memory.keys() == minimized_error.forgotten(trained.memory).keys()
+    for key, own in state.memory.items():
+        np.testing.assert_allclose(own, trained.memory[key], rtol=1e-3, atol=1e-8)
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
@@ -99,6 +118,15 @@ def test_it_says_where_real_training_differs(settings, words):
     current_stage.apply_step(workspace)
     workspace.train(500)
     assert not workspace.run.state.diverged
+
+
+def test_dropout_acts_on_training_examples_only():
+    workspace = under_way(dropout=0.5)
+    assert CurrentStage.of(workspace).trace.dropped(0).any()
+    workspace.select_example(int(workspace.run.problem.validation.rows[0]))
+    now = CurrentStage.of(workspace)
+    assert not now.trace.dropped(0).any()
+    assert "only on training examples" in working(now).note
 
 
 def test_held_out_examples_are_not_learned_and_sealed_ones_not_shown():

@@ -11,14 +11,16 @@ from mlpsim.experiment.backprop_steps import names
 from mlpsim.experiment.backprop_steps.notations import NOTATIONS, Notation
 from mlpsim.experiment.backprop_steps.stages import Stage, stage_called, stages
 from mlpsim.experiment.backprop_steps.trace import Trace, Weight
+from mlpsim.experiment.backprop_steps.update import Update
 from mlpsim.experiment.backprop_steps.weight_edits import set_weight
+from mlpsim.experiment.dropout import factors_in_this_epoch
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.selection import Probe, Unit
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning import minimized_error
 from mlpsim.learning.state import shift_reach
-from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Network
 
 
@@ -66,29 +68,28 @@ class CurrentStage:
         place = self.run.problem.split[self.example]
         return self.example if place >= 0 and PARTS[place] != "test" else int(self.run.problem.train.rows[0])
 
-    @property
-    def has_momentum(self) -> bool:
-        """Whether the run's last step is one that plain descent would carry on from these weights."""
-        is_plain_descent = self.run.method.has_backward_steps and not self.run.experiment.adaptive
-        return is_plain_descent and self.network is self.run.state.network
-
     @cached_property
     def trace(self) -> Trace:
-        problem, settings = self.run.problem, self.run.experiment
+        run, problem = self.run, self.run.problem
         inputs = self.probe.inputs if self.probe else problem.dataset.inputs[self.row]
-        descent, last_steps = settings.descent, self.run.state.last_steps
-        if settings.adaptive:  # its own step needs all the examples, so a plain step stands in for it
-            descent = Descent(settings.rate, 0, settings.decay, settings.l2)
-        if not self.has_momentum:
-            last_steps = [np.zeros_like(weights) for weights in self.network.weights]
+        descends = run.method.has_backward_steps
+        class_weights = minimized_error.class_weights(problem, run.experiment) if descends else None
         return Trace(
             self.network,
             problem.scaling.apply(inputs[None])[0],
             problem.coding.targets(problem.labels[[self.row]])[0].astype(np.float64),
-            self.run.method.has_backward_steps and settings.cross_entropy,
-            descent,
-            last_steps,
+            descends and run.experiment.cross_entropy,
+            kept=None if self.probe else factors_in_this_epoch(run, self.row),
+            class_weight=None if class_weights is None else float(class_weights[problem.labels[self.row]]),
         )
+
+    @cached_property
+    def update(self) -> Update:
+        return Update.of(self.trace, self.run)
+
+    def has_dropout_at(self, layer: int) -> bool:
+        """Return whether dropout acts on this layer for the example on show."""
+        return self.trace.kept is not None and layer < len(self.network.layers) - 1
 
     @cached_property
     def weight(self) -> Weight:
@@ -149,7 +150,7 @@ class CurrentStage:
         """A sentence on how real training would differ from this step, or an empty text."""
         settings, problem = self.run.experiment, self.run.problem
         size, ways = settings.batch_size(len(problem.train)), []
-        if settings.adaptive:
+        if settings.update_rule.whole_batch:
             rule = settings.update_rule.title
             ways.append(f"uses {rule} on the gradient of all examples, in place of this plain step")
         elif size > 1:
@@ -212,12 +213,12 @@ def apply_step(workspace: Workspace) -> None:
         current = CurrentStage.of(workspace)
         if current.why_not_applied:
             raise InputError(current.why_not_applied)
-        network, steps = current.trace.updated
-        if not all(np.abs(weights).max() < 1e12 for weights in network.weights):
+        updated = current.update.applied()
+        if not all(np.abs(weights).max() < 1e12 for weights in updated.network.weights):
             raise InputError("That step would make the weights overflow. Lower the learning rate.")
-        state = run.method.with_network(run.state, network, run.problem, run.experiment)
-        if current.has_momentum:
-            state = replace(state, last_steps=steps)
+        state = run.method.with_network(run.state, updated.network, run.problem, run.experiment)
+        if not run.experiment.update_rule.whole_batch:
+            state = replace(state, last_steps=updated.last_steps, memory=updated.memory)
         return run.intervened("step by hand", state)
 
     workspace.intervene(stepped)

@@ -36,6 +36,7 @@ class Symbols:
     rate: str = r"\eta"
     momentum: str = r"\alpha"
     penalty: str = r"2\gamma"  # what multiplies a weight in the gradient of the L2 penalty
+    l1_penalty: str = r"\lambda"
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,7 @@ class _LayerSuperscripts(Notation):
             rate=r"\alpha",
             momentum=r"\mu",
             penalty=r"\lambda",
+            l1_penalty=r"\lambda_1",
         )
 
     def index_note(self, network: Network) -> str:

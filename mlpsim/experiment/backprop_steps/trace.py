@@ -1,14 +1,14 @@
 """Runs one example through a network and back, and keeps every number."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlpsim.network import backprop
 from mlpsim.network.activations import ACTIVATIONS, Floats
-from mlpsim.network.backprop import Descent
 from mlpsim.network.network import Network
 
 NUDGE = 1e-5  # of a finite difference
@@ -28,12 +28,19 @@ class Trace:
     inputs: Floats  # scaled
     targets: Floats
     cross_entropy: bool
-    descent: Descent
-    last_steps: list[Floats]
+    kept: Floats | None = None  # dropout's factor for each of the values
+    class_weight: float | None = None  # by which the error is multiplied
+
+    @property
+    def _kept_row(self) -> Floats | None:
+        return None if self.kept is None else self.kept[None]
+
+    def _weighted(self, values: Floats) -> Floats:
+        return values if self.class_weight is None else self.class_weight * values
 
     @cached_property
     def _forward(self) -> tuple[Floats, Floats]:
-        return self.network.forward(self.inputs[None])
+        return self.network.forward(self.inputs[None], self._kept_row)
 
     @property
     def nets(self) -> Floats:
@@ -45,30 +52,30 @@ class Trace:
 
     @cached_property
     def deltas(self) -> Floats:
-        found = backprop.deltas(self.network, *self._forward, self.targets[None], self.cross_entropy)
-        return np.asarray(found[0])
+        found = backprop.deltas(
+            self.network, *self._forward, self.targets[None], self.cross_entropy, self._kept_row
+        )
+        return self._weighted(found[0])
 
     @cached_property
     def error(self) -> float:
-        return float(self.error_terms(*self._forward).sum())
+        return float(self._weighted(self.error_terms(*self._forward)).sum())
 
-    @cached_property
-    def updated(self) -> tuple[Network, list[Floats]]:
-        """The network after the update, and the steps that momentum remembers."""
-        with np.errstate(over="ignore"):
-            results = [self.descended(layer) for layer in range(len(self.network.layers))]
-            weights, steps = (
-                [each.astype(np.float32) for each in part] for part in zip(*results, strict=True)
-            )
-        return self.network.with_weights(weights), steps
+    def gradients(self, layer: int, units: slice = slice(None)) -> Floats:
+        """Return ∂E/∂w for a layer, with a row for each of the `units`."""
+        return -np.outer(self.deltas[self.network.places[layer]][units], self.feeding(layer))
 
-    def descended(self, layer: int, units: slice = slice(None)) -> tuple[Floats, Floats]:
-        """Return the new weights and the steps, with a row for each of the `units`."""
-        own = self.network.layers[layer]
-        learns = None if own.learns is None else own.learns[units]
-        own = replace(own, weights=own.weights[units], learns=learns)
-        gradient = -np.outer(self.deltas[self.network.places[layer]][units], self.feeding(layer))
-        return backprop.descend(own, gradient, self.last_steps[layer][units], self.descent)
+    def before_dropout(self, layer: int) -> Floats:
+        """Return the outputs of a layer's activation function."""
+        return ACTIVATIONS[self.network.layers[layer].activation].function(
+            self.nets[self.network.places[layer]][None]
+        )[0]
+
+    def dropped(self, layer: int) -> NDArray[np.bool_]:
+        """Return which of a layer's units dropout leaves out."""
+        if self.kept is None:
+            return np.zeros(self.network.layers[layer].units, np.bool_)
+        return np.asarray(self.kept[self.network.places[layer]] == 0)
 
     def place(self, layer: int, unit: int) -> int:
         return int(self.network.places[layer].start) + unit
@@ -82,13 +89,16 @@ class Trace:
 
     def slope(self, layer: int, unit: int) -> float:
         units, activation = self.network.places[layer], ACTIVATIONS[self.network.layers[layer].activation]
-        return float(activation.slope(self.nets[units], self.values[units])[unit])
+        return float(activation.slope(self.nets[units], self.before_dropout(layer))[unit])
 
     def gradient(self, at: Weight) -> float:
         return float(-self.deltas[self.place(at.layer, at.unit)] * self.feeding(at.layer)[at.source])
 
     def error_terms(self, nets: Floats, values: Floats) -> Floats:
-        """Return each output's error. Logarithms use the net inputs, since an output can round to 1."""
+        """Return each output's error before any class weight.
+
+        Logarithms use the net inputs, since an output can round to 1.
+        """
         outputs, t = slice(-self.network.layers[-1].units, None), self.targets
         net = nets[..., outputs]
         if not self.cross_entropy:
@@ -112,7 +122,9 @@ class Trace:
                 from_units = values[:, first:last] @ unit_weights.T
                 nets[:, units] = from_units + input_weights @ from_inputs + layer.weights[:, -1]
             values[:, units] = ACTIVATIONS[layer.activation].function(nets[:, units])
-        return np.asarray(self.error_terms(nets, values).sum(axis=1))
+            if self.kept is not None:
+                values[:, units] *= self.kept[places]
+        return self._weighted(self.error_terms(nets, values).sum(axis=1))
 
     def finite_difference(self, at: Weight) -> float:
         below, above = self.errors_along(at, np.array([-NUDGE, NUDGE]))

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from mlpsim.experiment.backprop_steps.formulas import figure
+from mlpsim.experiment.backprop_steps.formula_lines import figure
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme

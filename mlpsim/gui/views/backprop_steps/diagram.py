@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from mlpsim.experiment.backprop_steps import current_stage, weight_edits
-from mlpsim.experiment.backprop_steps.formulas import figure
+from mlpsim.experiment.backprop_steps.formula_lines import figure
 from mlpsim.experiment.backprop_steps.names import source_unit
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
@@ -42,6 +42,8 @@ class StepsView(StepsCanvas, WeightCanvas):
         example = f"{SPLIT_NAMES[current.split]} example {place:,}"
         if current.probe:
             example += ", altered"
+        if current.trace.kept is not None:
+            example += "; dark units are dropped"
         return current.stage.title(len(current.network.layers)), example
 
     def selected_weight(self, frame: Frame) -> Weight:
@@ -245,6 +247,7 @@ class StepsView(StepsCanvas, WeightCanvas):
                     sketch.text(rect.adjusted(-2, 0, 2, 0), "off" if is_off else "?")
             select = partial(self.edit, partial(current_stage.select, unit=unit))
             self.spots.append(Spot(unit, rect, partial(self._about_unit, unit), select))
+        layers.darken(sketch, place.cells, current.trace.dropped(layer))
         if layer == current.unit.layer and stage.kind != "error":
             cell = place.cells[current.unit.number]
             sketch.ring(cell, cell.width())
@@ -323,6 +326,8 @@ class StepsView(StepsCanvas, WeightCanvas):
         text = f"{self.current.unit_name(*unit)}: {self.current.notation.net} {net}, output {output}"
         if self.current.run.method.has_backward_steps:
             text += f", {self._delta_text(unit, short=False)}"
+        if trace.dropped(unit.layer)[unit.number]:
+            text += "\nDropout leaves it out for this example in this epoch."
         return text
 
 

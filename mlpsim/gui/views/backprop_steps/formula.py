@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from mlpsim.experiment.backprop_steps.formulas import ROW_BREAK, FormulaLine, figure, working
+from mlpsim.experiment.backprop_steps.formula_lines import ROW_BREAK, FormulaLine, figure
+from mlpsim.experiment.backprop_steps.formulas import working
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
 from mlpsim.gui.frame import Frame

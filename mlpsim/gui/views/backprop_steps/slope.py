@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from mlpsim.experiment.backprop_steps.formulas import figure
+from mlpsim.experiment.backprop_steps.formula_lines import figure
 from mlpsim.experiment.backprop_steps.trace import NUDGE
 from mlpsim.gui import theme
 from mlpsim.gui.icons import verdict_icon

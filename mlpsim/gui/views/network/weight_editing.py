@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.backprop_steps import weight_edits
-from mlpsim.experiment.backprop_steps.formulas import figure
+from mlpsim.experiment.backprop_steps.formula_lines import figure
 from mlpsim.experiment.backprop_steps.names import weight_name
 from mlpsim.experiment.backprop_steps.trace import Weight
 from mlpsim.experiment.selection import Unit
