@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,9 @@ from mlpsim.api.viewing import ViewFigure, figure_size, show_project, summary_ht
 from mlpsim.data.dataset import SPLITS, Report, no_report
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment import pruning
+from mlpsim.experiment.class_scores.scores import check_positive_class
 from mlpsim.experiment.diagnosis.summary import diagnosis_summary, diagnosis_text
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.importing.model_import import imported_run
 from mlpsim.experiment.network_shape import layer_sizes, member_count, shape_text
 from mlpsim.experiment.outcome import outcome
@@ -25,7 +27,7 @@ from mlpsim.experiment.prediction.example_files import read_examples, unused_set
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.prediction.prediction import Prediction
 from mlpsim.experiment.project import Project
-from mlpsim.learning.state import Scores
+from mlpsim.learning.state import Losses, Scores
 from mlpsim.network.activations import Floats
 from mlpsim.storage import model_file, pytorch_file
 from mlpsim.storage.exporters import FORMATS, export_model
@@ -94,7 +96,8 @@ class Result:
     @property
     def history(self) -> dict[str, np.ndarray]:
         history = self._project.run.history
-        curves = {name: history.curve(name).copy() for name in Scores._fields}
+        names = Scores._fields if history.losses is None else (*Scores._fields, *Losses._fields)
+        curves = {name: history.curve(name).copy() for name in names}
         return {"epoch": history.epochs.copy(), **curves}
 
     @property
@@ -126,11 +129,50 @@ class Result:
             self._content = self._project.with_another_look()
         return score._asdict() if score else None
 
-    def summary(self, test: bool = False) -> dict[str, Any]:
+    def class_scores(
+        self, split: str = "validation", *, positive: object = None, threshold: float | None = None
+    ) -> dict[str, Any] | None:
+        """Return precision, recall and F1 by class, or None without such examples. A test score is a look.
+
+        For two classes it has the areas under the curves too, and takes the `positive` class and a
+        `threshold` for its output.
+        """
+        problem = self._project.run.problem
+        if split not in SPLITS:
+            raise unknown_name("split", split, SPLITS)
+        if not problem.coding.classes:
+            raise InputError("Precision and recall need classes, and this network predicts a number.")
+        if threshold is not None and (len(problem.coding.classes) != 2 or not np.isfinite(threshold)):
+            raise InputError("A threshold must be a finite number, and needs two classes.")
+        evaluation = self._evaluations([split], positive, threshold).get(split)
+        if evaluation and split == "test":
+            self._content = self._project.with_another_look()
+        return evaluation.class_scores.summary() if evaluation else None
+
+    def _evaluations(
+        self, splits: Sequence[str], positive: object, threshold: float | None = None
+    ) -> dict[str, Evaluation]:
+        """Return what the kept weights make of each of these splits that has examples."""
+        run, name = self._project.run, "" if positive is None else str(positive)
+        check_positive_class(run.problem, name)
+        return {
+            split: Evaluation(run, run.keeps_best, split, name, threshold)
+            for split in splits
+            if len(run.problem.parts[split])
+        }
+
+    def summary(self, test: bool = False, *, positive: object = None) -> dict[str, Any]:
         """Return what `mlpsim train --json` prints. The test score is None unless it is asked for."""
         run = self._project.run
         sizes, members = layer_sizes(run), member_count(run)
         highest = run.history.highest_accuracy("validation")
+        evaluations = self._evaluations([split for split in SPLITS if test or split != "test"], positive)
+        losses = {split: each.loss for split, each in evaluations.items()}
+        class_scores = None
+        if run.problem.coding.classes:
+            class_scores = dict.fromkeys(SPLITS) | {
+                split: each.class_scores.summary() for split, each in evaluations.items()
+            }
         return {
             "method": run.experiment.method,
             "epochs": run.state.epoch,
@@ -150,6 +192,8 @@ class Result:
             "train": self.score("train"),
             "validation": self.score("validation"),
             "test": self.score("test") if test else None,
+            "loss": {"name": run.loss_name, **dict.fromkeys(SPLITS), **losses},
+            "class_scores": class_scores,
             "test_looks": self._project.test_looks,
             "diagnosis": diagnosis_summary(run),
         }

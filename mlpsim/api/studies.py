@@ -11,9 +11,10 @@ from typing import Any
 from mlpsim.api.sources import Data, Source, notes_on_unused, project_for, project_path
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.class_scores.scores import TWO_CLASS_MEASURES, check_positive_class
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.studies.job import Job
-from mlpsim.experiment.studies.study import Plan, Study
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Plan, Study
 from mlpsim.experiment.studies.summary import summary, table
 from mlpsim.learning.threads import one_thread
 from mlpsim.storage.exporters.study_csv import write_study
@@ -56,13 +57,16 @@ def study(
     seeds: int = 1,
     jobs: int | None = None,
     by: str | None = None,
+    positive: object = None,
     preset: str | None = None,
     progress: Report | None = None,
     **settings: Any,
 ) -> StudyResult:
     """Train each combination in `vary` for every fold and seed. `progress` is told the share done."""
     project = project_for(data, preset, settings)
-    plan = Plan.of(project.run.experiment, vary or {}, folds, seeds)
+    plan = Plan.of(
+        project.run.experiment, vary or {}, folds, seeds, "" if positive is None else str(positive)
+    )
     found = run_study(plan, project, settings, jobs, by, progress)
     return StudyResult(found, project, by, project_path(data))
 
@@ -77,10 +81,13 @@ def run_study(
 ) -> Study:
     """Return the finished study. Warn about its data and about the chosen `settings`."""
     run = project.run
-    if by not in (None, "error", "accuracy"):
-        raise unknown_name("measure", str(by), ("error", "accuracy"))
-    if by == "accuracy" and not run.problem.coding.classes:
-        raise InputError("A regression has no accuracy. Compare it by error.")
+    if by is not None and by not in MEASURE_NAMES:
+        raise unknown_name("measure", str(by), MEASURE_NAMES)
+    if by and by != "error" and not run.problem.coding.classes:
+        raise InputError(f"A regression has no {MEASURE_NAMES[by]}. Compare it by error.")
+    if by in TWO_CLASS_MEASURES and len(run.problem.coding.classes) != 2:
+        raise InputError(f"The {MEASURE_NAMES[by]} needs two classes. Compare by f1, or set `versus`.")
+    check_positive_class(run.problem, plan.positive)
     job = Job(Study(plan), run)
     # A setting that is unused here may be brought into use by a varied one.
     unused = [] if plan.vary else notes_on_unused(settings, run)

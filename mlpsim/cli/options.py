@@ -51,6 +51,9 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 force = click.option(
     "--force", is_flag=True, help="Replace the output file, even if that loses data or work."
 )
+positive = click.option(
+    "--positive", metavar="CLASS", help="The one of two classes that precision and recall are about."
+)
 preset = click.option("--preset", metavar="NAME", help="Start from one of `mlpsim list presets`.")
 _assignments = click.option(
     "--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Any setting in `mlpsim list settings`."

@@ -8,7 +8,7 @@ import click
 
 from mlpsim.api import sources, studies
 from mlpsim.cli import options
-from mlpsim.experiment.studies.study import Plan
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Plan
 from mlpsim.storage.projects.project_file import is_project
 from mlpsim.storage.replacing import check_export_path, project_to_save
 
@@ -24,11 +24,12 @@ from mlpsim.storage.replacing import check_export_path, project_to_save
 )
 @click.option("--jobs", type=click.IntRange(1, 256), help="Threads; one for each core by default.")
 @click.option(
-    "--by", type=click.Choice(["error", "accuracy"], case_sensitive=False), help="What decides the best row."
+    "--by", type=click.Choice(list(MEASURE_NAMES), case_sensitive=False), help="What decides the best row."
 )
 @click.option(
     "-o", "--output", type=Path, metavar="OUT", help="Write every run to a .csv, or the study to a .mlpsim."
 )
+@options.positive
 @options.preset
 @options.force
 @options.training_options
@@ -41,6 +42,7 @@ def study(
     seeds: int,
     jobs: int | None,
     by: str | None,
+    positive: str | None,
     output: Path | None,
     preset: str | None,
     force: bool,
@@ -52,7 +54,7 @@ def study(
         studies.check_study_suffix(output)
     varied, settings = _varied(vary), options.chosen_settings(given)
     project = sources.project_for(data, preset, settings)
-    plan = Plan.of(project.run.experiment, varied, folds or 0, seeds)
+    plan = Plan.of(project.run.experiment, varied, folds or 0, seeds, positive or "")
     if output and is_project(output):
         project_to_save(output, project, sources.project_path(data), force)
     elif output:

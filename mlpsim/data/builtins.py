@@ -168,6 +168,22 @@ BUILTINS = {
         "blob",
         {**_POINTS_IN_A_PLANE, "data_noise": 0.45, "hidden": 3},
     ),
+    "rare-disease": _sampled(
+        "Rare disease",
+        "Imbalanced classes: one person in 20 is sick, and two test results overlap with the healthy.",
+        puzzles.rare_disease,
+        "health",
+        {
+            **_TANH,
+            "examples": 2000,
+            "data_noise": 1,
+            "hidden": 4,
+            "error": "cross-entropy",
+            "targets": (0, 1),
+            "rate": 0.003,
+            "epochs": 40,
+        },
+    ),
     "sine": _sampled(
         "Sine curve",
         "A noisy curve to fit, with one input.",

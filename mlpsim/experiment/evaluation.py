@@ -1,6 +1,6 @@
 """What one set of weights makes of one split, worked out once for all the views that ask."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mlpsim.data.problem import Part
 from mlpsim.data.scaling import Floats
+from mlpsim.experiment.class_scores.scores import ClassScores, positive_class
 from mlpsim.experiment.prediction.model import Model
 from mlpsim.experiment.run import Run
 from mlpsim.learning import minimized_error
@@ -21,6 +22,12 @@ class Evaluation:
     run: Run
     best: bool
     split: str
+    positive: str = ""  # the name of the class that is looked for, if the user has chosen one
+    threshold: float | None = None  # for that class, in place of the network's own way to answer
+
+    def is_like(self, other: "Evaluation") -> bool:
+        """Return whether the other would work out the same."""
+        return all(getattr(self, field.name) == getattr(other, field.name) for field in fields(self))
 
     @property
     def checkpoint(self) -> Checkpoint:
@@ -50,8 +57,14 @@ class Evaluation:
         return self.run.problem.score(self.part, self.outputs).error
 
     @cached_property
+    def class_scores(self) -> ClassScores:
+        problem = self.run.problem
+        positive = positive_class(problem, self.positive)
+        return ClassScores(problem.coding, self.part.truth, self.outputs, positive, self.threshold)
+
+    @property
     def answers(self) -> NDArray[Any]:
-        return self.run.problem.coding.answers(self.outputs)
+        return self.class_scores.answers
 
     @cached_property
     def wrong(self) -> NDArray[np.bool_]:

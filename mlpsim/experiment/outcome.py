@@ -7,6 +7,7 @@ from mlpsim.errors import InputError
 from mlpsim.experiment import pruning
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.setup.conditions import why_unused
+from mlpsim.experiment.shown_error import stopping_error_name
 
 
 def safer_rate(run: Run) -> float:
@@ -24,7 +25,7 @@ def outcome(run: Run) -> str:
     best = ""
     if len(run.problem.validation) and not run.method.epochs_each:
         since = "Since pruning, validation" if pruning.was_pruned(run) else "Validation"
-        best = f" {since} error was lowest at epoch {state.best.epoch:,}."
+        best = f" {since} {stopping_error_name(run)} was lowest at epoch {state.best.epoch:,}."
     if run.keeps_best and state.best.epoch != state.epoch:
         best += " Those weights are the ones kept for testing and export."
     if run.stop_reason and (own := run.method.ending(state, run.problem, settings)):

@@ -9,6 +9,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.problem import Problem, Score
 from mlpsim.experiment.replay import replayed_checkpoints
 from mlpsim.experiment.run import Run
+from mlpsim.learning import minimized_error
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 
@@ -34,6 +35,7 @@ class TestCurve:
     epochs: NDArray[np.int64]
     errors: NDArray[np.float64]
     accuracies: NDArray[np.float64]
+    losses: NDArray[np.float64]  # the error that training minimizes
 
     @property
     def missing_epochs(self) -> int:
@@ -52,12 +54,20 @@ def have_same_past(one: Run, other: Run) -> bool:
 def compute_test_curve(run: Run, report: Report = no_report) -> TestCurve:
     """Train the run again from its restore points, and score every epoch on the test examples."""
     problem, test = run.problem, run.problem.parts["test"]
-    epochs, errors, accuracies = [], [], []
+    epochs, errors, accuracies, losses = [], [], [], []
     with one_thread():
         for checkpoint in replayed_checkpoints(run):
             report(checkpoint.epoch / max(run.state.epoch, 1))
-            score = problem.score(test, checkpoint.network.outputs(test.inputs))
+            outputs = checkpoint.network.outputs(test.inputs)
+            score = problem.score(test, outputs)
+            losses.append(
+                minimized_error.loss(outputs, test, problem, run.experiment)
+                if run.has_own_loss
+                else score.error
+            )
             epochs.append(checkpoint.epoch)
             errors.append(score.error)
             accuracies.append(np.nan if score.accuracy is None else score.accuracy)
-    return TestCurve(run, np.array(epochs, np.int64), np.array(errors), np.array(accuracies))
+    return TestCurve(
+        run, np.array(epochs, np.int64), np.array(errors), np.array(accuracies), np.array(losses)
+    )

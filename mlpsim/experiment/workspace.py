@@ -99,8 +99,12 @@ class Workspace:
             split = "train" if self.display.split == "train" else "validation"
         else:
             best, split = False, "train"
-        if evaluation is None or (evaluation.run, evaluation.best, evaluation.split) != (run, best, split):
-            evaluation = self._evaluation = Evaluation(run, best, split)
+        # A threshold acts only while it is in sight.
+        shows_threshold = self.display.by_class and self.display.tab == "train" and not self.project.partner
+        threshold = self.display.decision_threshold if shows_threshold else None
+        wanted = Evaluation(run, best, split, self.display.positive_class, threshold)
+        if evaluation is None or not evaluation.is_like(wanted):
+            evaluation = self._evaluation = wanted
         return evaluation
 
     @property

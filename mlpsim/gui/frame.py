@@ -13,6 +13,7 @@ from mlpsim.experiment.project import Project
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.sealed_test import TestCurve
 from mlpsim.experiment.selection import Probe, Unit
+from mlpsim.experiment.shown_error import ShownError, shown_error
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 
@@ -82,6 +83,11 @@ class Frame:
     @property
     def problem(self) -> Problem:
         return self.run.problem
+
+    @cached_property
+    def shown_error(self) -> ShownError:
+        """The error that the curves and the figures show."""
+        return shown_error(self.project.whole_runs, self.display.squared_error)
 
     @property
     def kind(self) -> unit_pictures.InputKind:

@@ -20,7 +20,10 @@ from mlpsim.gui.views.drawing.sketch import text_width
 from mlpsim.gui.widgets import STRETCH, Button, ElidedLabel, Slider, button, column, label, named, row, tip
 
 _GAP, _SPACING = 22, 8
-_ERROR = "The mean of ½Σ(target − output)² over the examples"
+_ERROR_EXAMPLES = {
+    "Training": "that the network learns from",
+    "Validation": "that are held back from learning",
+}
 _ABOUT = {  # the tooltips, by object name
     "train": "Starts or pauses learning (F5).",
     "step": "One epoch, or at the lowest speeds one example (F6).",
@@ -31,8 +34,8 @@ _ABOUT = {  # the tooltips, by object name
     "walkthroughs": "Guided lessons that set up experiments and check your work.",
     "speed": "From one example at a time to flat out. It never changes the result.",
     "epoch": "Passes through the training examples so far, and in all.",
-    "training-error": f"{_ERROR} that the network learns from.",
-    "validation-error": f"{_ERROR} that are held back from learning.",
+    "training-error": f"The error on the examples {_ERROR_EXAMPLES['Training']}.",
+    "validation-error": f"The error on the examples {_ERROR_EXAMPLES['Validation']}.",
     "accuracy-figure": "The share of right answers; for numbers, the typical miss.",
     "test-figure": "The score of the weights that are kept, on examples that decide nothing.",
 }
@@ -191,8 +194,16 @@ class RunBar(QFrame):
 
     def _refresh_scores(self, frame: Frame) -> None:
         scores = frame.evaluation.checkpoint.scores
-        self._training.show_figure("Training error", error_text(scores.train_error))
-        self._validation.show_figure("Validation error", error_text(scores.validation_error))
+        shown = frame.shown_error
+        errors = shown.of(frame.evaluation.checkpoint, frame.run)
+        for readout, split, value in zip(
+            (self._training, self._validation), _ERROR_EXAMPLES, errors, strict=True
+        ):
+            readout.show_figure(f"{split} {shown.short_name}", error_text(value))
+            about = (
+                f"The {shown.name}, the mean of {shown.formula} over the examples {_ERROR_EXAMPLES[split]}."
+            )
+            readout.setToolTip(tip(f"{about} t is a target, and y an output."))
         split, error, accuracy = "Training", scores.train_error, scores.train_accuracy
         if len(frame.problem.validation):
             split, error, accuracy = "Validation", scores.validation_error, scores.validation_accuracy

@@ -5,8 +5,10 @@ from pathlib import PureWindowsPath
 
 from pydantic import BaseModel
 
+from mlpsim.data.dataset import SPLITS
 from mlpsim.data.problem import Score
 from mlpsim.data.words import counted
+from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.network_shape import shape_text
 from mlpsim.experiment.outcome import caution, kept_weights, outcome
 from mlpsim.experiment.project import Project
@@ -15,6 +17,7 @@ from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import why_unused
 from mlpsim.experiment.setup.new_run import PATH_KEYS
+from mlpsim.experiment.shown_error import loss_formula, stopping_error_name
 from mlpsim.storage.projects.stored_paths import without_folders
 
 SCORE_HEADS = ("Split", "Examples", "Error", "RMSE", "Accuracy")
@@ -38,6 +41,9 @@ class ExperimentSummary(BaseModel, frozen=True):
     ending: str
     diverged: bool
     caution: str
+    loss_name: str = ""  # these three describe the minimized error, if that is not the squared one
+    loss_formula: str = ""
+    losses: dict[str, str] = {}  # by split
 
 
 def summarize(project: Project, test_score: Score | None) -> ExperimentSummary:
@@ -62,6 +68,13 @@ def summarize(project: Project, test_score: Score | None) -> ExperimentSummary:
         ending=_ending(run),
         diverged=run.state.diverged,
         caution=caution(run),
+        loss_name=run.loss_name if run.has_own_loss else "",
+        loss_formula=loss_formula(run) if run.has_own_loss else "",
+        losses={
+            name: _number(Evaluation(run, run.keeps_best, split).loss)
+            for (name, score), split in zip(scores.items(), SPLITS, strict=True)
+            if score and run.has_own_loss
+        },
     )
 
 
@@ -125,7 +138,8 @@ def _which_weights(run: Run) -> str:
     if not run.begun:
         return "With the first weights, before any training:"
     if run.keeps_best and not run.method.epochs_each:
-        return f"With the weights of epoch {state.best.epoch:,}, where the validation error was lowest:"
+        error = stopping_error_name(run)
+        return f"With the weights of epoch {state.best.epoch:,}, where the validation {error} was lowest:"
     if state.position:
         return f"With the last weights, {counted(state.position, 'example')} into epoch {state.epoch + 1:,}:"
     return f"With the last weights, those of epoch {state.epoch:,}:"

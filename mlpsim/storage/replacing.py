@@ -25,7 +25,7 @@ _EXPORT_BEGINNINGS = (
     rb"kind,layer,unit,activation,source,value\r?\n",
     rb"epoch,%s\r?\n" % _SCORES,
     rb"example,(split,target,)?prediction,",
-    rb"(\w+,)*fold,seed,%s,epochs,stop_reason,seconds\r?\n" % _SCORES,
+    rb"(\w+,)*fold,seed,%s,epochs,stop_reason,seconds(,\w+)*\r?\n" % _SCORES,
     rb'\{\s*"format": "mlpsim model"',
     rb'"""A [^\n]* network, exported by mlpsim',
     rb"PK.{28}mlpsim_version\.npy",

@@ -129,11 +129,19 @@ def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section
 
 def _results(summary: ExperimentSummary) -> str:
     rows = [[split, *texts] for split, texts in summary.scores.items()]
+    heads, meaning = list(SCORE_HEADS[: len(rows[0])]), "Error is the mean of ½Σ(t − y)² over the examples."
+    if summary.loss_name:
+        heads[2:3] = summary.loss_name.capitalize(), "Squared error"
+        rows = [[*row[:2], summary.losses[row[0]], *row[2:]] for row in rows]
+        meaning = (
+            f"Training minimized the {summary.loss_name}, the mean of {summary.loss_formula} over the "
+            "examples. The squared error is the mean of ½Σ(t − y)²."
+        )
     return "\n".join(
         [
             _paragraph(summary.which_weights),
-            _table(SCORE_HEADS[: len(rows[0])], rows, "numbers"),
-            _paragraph("Error is the mean of ½Σ(t − y)² over the examples.", "muted"),
+            _table(heads, rows, "numbers"),
+            _paragraph(meaning, "muted"),
             _paragraph(summary.highest_accuracies),
             _paragraph(summary.looks),
             _paragraph(summary.ending, "wrong" if summary.diverged else ""),
@@ -168,12 +176,18 @@ def _comparison(experiments: Mapping[str, ExperimentSummary]) -> str:
     if changed := [name for name, summary in experiments.items() if summary.changes]:
         parts.append(_paragraph(f"Settings were changed during the run in: {', '.join(changed)}.", "muted"))
     results = [["Epochs trained", *(f"{summary.epochs:,}" for summary in summaries)]]
+    loss_names = dict.fromkeys(summary.loss_name for summary in summaries if summary.loss_name)
     for split in ("Training", "Validation", "Test"):
         scores = [dict(zip(SCORE_HEADS[1:], each.scores.get(split, []), strict=False)) for each in summaries]
         for measure in ("Error", "Accuracy"):
             if any(measure in score for score in scores):
                 values = [score.get(measure, _NOT_APPLICABLE) for score in scores]
-                results.append([f"{split} {measure.lower()}", *values])
+                name = "squared error" if measure == "Error" and loss_names else measure.lower()
+                results.append([f"{split} {name}", *values])
+        for name in loss_names:
+            losses = [each.losses.get(split) if each.loss_name == name else None for each in summaries]
+            if any(losses):
+                results.append([f"{split} {name}", *(loss or _NOT_APPLICABLE for loss in losses)])
     return "\n".join([*parts, _table(["Result", *experiments], results, "numbers")])
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.shown_error import shown_error
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.state import Scores
@@ -27,7 +28,9 @@ def measure(name: str, workspace: Workspace) -> Value:
 
 def curves(workspace: Workspace) -> dict[str, Any]:
     history = workspace.run.history
-    return {"epoch": history.epochs, **{name: history.curve(name) for name in Scores._fields}}
+    minimized = shown_error([workspace.run], wants_squared=False).field
+    losses = {f"{split}_loss": history.curve(f"{split}_{minimized}") for split in ("train", "validation")}
+    return {"epoch": history.epochs, **{name: history.curve(name) for name in Scores._fields}, **losses}
 
 
 def _setting(settings: Settings, key: str) -> Value:

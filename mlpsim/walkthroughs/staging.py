@@ -23,7 +23,8 @@ from mlpsim.walkthroughs.measures import Value
 from mlpsim.walkthroughs.snapshots import SnapshotStore
 
 # A lesson must not depend on which order wins a trial, nor on the section that the student last looked at.
-_DISPLAY_AFTER_SETUP = {"prune_order": "obd", "data": "examples"}
+# Its text quotes measures such as `train_error`, so the screen shows that error unless a step asks otherwise.
+_DISPLAY_AFTER_SETUP = {"prune_order": "obd", "data": "examples", "squared_error": True}
 SEEDS_PER_STUDENT = 100  # New weights adds 1 to the seed, so each student has a range.
 
 

@@ -7,6 +7,7 @@ from mlpsim.walkthroughs.commands import (
     backprop_steps,
     c2fs,
     cascade,
+    class_scores,
     diagnosis,
     driving,
     ensembles,
@@ -23,7 +24,7 @@ from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 # Each has MEASURES, ACTIONS and BUTTONS. To add a subject, write its module and enter it here.
 SUBJECTS = (
-    *(annealing, backprop_steps, c2fs, cascade, diagnosis, driving, ensembles),
+    *(annealing, backprop_steps, c2fs, cascade, class_scores, diagnosis, driving, ensembles),
     *(error_surface, hidden_space, neurons, pruning, scores, side_by_side, studies, workbench),
 )
 

@@ -109,3 +109,23 @@ def test_every_formula_can_be_typeset(activation):
         for stage in CurrentStage.of(workspace).stages:
             for symbols in shown(workspace, notation, stage.name, Weight(1, 0, 0)):
                 assert all(typeset(part, False).width > 5 for part in symbols.split(ROW_BREAK))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rule": "adam", "dropout": 0.3, "l1": 0.01, "schedule": "cosine", "warm_up": 2},
+        {"rule": "rmsprop", "schedule": "step", "class_weights": "balanced"},
+        {"momentum": 0.5, "momentum_form": "nesterov", "dropout": 0.3, "activation": "tanh"},
+    ],
+    ids=str,
+)
+def test_the_formulas_of_modern_training_can_be_typeset(settings):
+    workspace = started(**settings)
+    workspace.select_example(int(workspace.run.problem.train.rows[0]))
+    for notation in NOTATIONS:
+        for stage in CurrentStage.of(workspace).stages:
+            for symbols in shown(workspace, notation, stage.name, Weight(0, 0, 0)):
+                assert "$" not in symbols
+                assert all(typeset(part, False).width > 5 for part in symbols.split(ROW_BREAK))

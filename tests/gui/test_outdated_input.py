@@ -53,6 +53,8 @@ OPTIONS = {
         {"break_down": False, "brush": "erase"},
         {"output_3d": True},
         {"break_down": True, "output_3d": False},
+        {"break_down": False, "by_class": True},
+        {"by_class": False},
     ],
     "grow": [{"baselines": False}, {"baselines": True}],
 }

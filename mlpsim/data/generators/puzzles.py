@@ -62,6 +62,13 @@ def blobs(count: int, noise: float, random: Generator) -> Sample:
     return _with_noise(centers, noise, random), np.resize(["A", "B", "C"], count)
 
 
+def rare_disease(count: int, noise: float, random: Generator) -> Sample:
+    """Draw two test results for each person. One in 20 is sick, and tends to have higher results."""
+    is_sick = np.arange(count) % 20 == 0
+    centers = np.where(is_sick[:, None], [1.3, 1.3], 0.0)
+    return _with_noise(centers, noise, random), np.where(is_sick, "sick", "healthy")
+
+
 def separable(count: int, noise: float, random: Generator) -> Sample:
     """Draw two slanted bands with a gap, staggered so that the line midway between their means cuts both."""
     side = np.resize([-1, 1], count)

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlpsim.experiment.history import History
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.shown_error import losses_of
 from mlpsim.learning.pruning import flat
 from mlpsim.learning.state import Scores, measure
 from mlpsim.memo import memo
@@ -60,7 +61,10 @@ def history_with_cuts(run: Run) -> History:
     history, epochs = run.history, [state.epoch for state in cuts]
     at = np.searchsorted(history.epochs, epochs, side="right")
     scores = np.insert(history.scores, at, [state.latest.scores for state in cuts], axis=0)
-    return History(np.insert(history.epochs, at, epochs), scores)
+    losses = history.losses
+    if losses is not None:
+        losses = np.insert(losses, at, [losses_of(state.latest, run) for state in cuts], axis=0)
+    return History(np.insert(history.epochs, at, epochs), scores, losses)
 
 
 def kept_scores(run: Run) -> Scores:

@@ -39,6 +39,8 @@ def study_on_show(project: Project, display: Display) -> Study | None:
 
 
 def measure_of(study: Study, display: Display) -> str:
+    if display.study_measure in study.class_measures:
+        return display.study_measure
     if study.classifies and display.accuracy:
         return "accuracy"
     return study.usual_measure if study.trials else "error"

@@ -111,7 +111,7 @@ def plan_of(display: Display, run: Run) -> Plan:
     """Return the plan that the form describes, or raise InputError."""
     vary = {key: _split_values(key, text) for key, text in varied_settings(display, run) if key != NOTHING}
     folds = display.folds if display.score_on == "folds" else 0
-    return Plan.of(run.experiment, vary, folds, display.seeds)
+    return Plan.of(run.experiment, vary, folds, display.seeds, display.positive_class)
 
 
 def _split_values(key: str, text: str) -> list[str]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from mlpsim.data.dataset import Report, no_report
 from mlpsim.errors import Cancelled, InputError
+from mlpsim.experiment.class_scores.scores import CLASS_MEASURES, ClassScores, positive_class
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.studies.jackknife import jackknife_deviations
 from mlpsim.experiment.studies.rows import OUT_OF_MEMORY, Rows
-from mlpsim.experiment.studies.study import Study, Trial
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Study, Trial
 from mlpsim.learning.state import measure
 
 _CURVE_POINTS = 120
@@ -40,6 +41,10 @@ class Job:
     def __init__(self, study: Study, open_run: Run, report: Report = no_report) -> None:
         plan = self.plan = study.plan
         self._rows = Rows(plan, open_run, report)
+        usual = positive_class(open_run.problem)
+        self._usual_positive = study.positive or (
+            "" if usual is None else open_run.problem.coding.classes[usual]
+        )
         self._notes = self._rows.notes
         self._memory_slots = threading.Semaphore(self._rows.most_runs_at_once)
         self._order = {cell: place for place, cell in enumerate(plan.cells())}
@@ -115,13 +120,33 @@ class Job:
         prepared = self._rows.prepared(row, self._stop_if_cancelled)
         experiment = prepared.experiment.updated({"seed": _seed_of_fold(seed, fold)})
         run = Run.start(experiment, prepared.problem_for(fold)).finished(self._stop_if_cancelled)
-        deviations = np.zeros((0, 2))
+        deviations = np.zeros((0, len(MEASURE_NAMES)))
         with np.errstate(all="ignore"):
             scores = np.array(measure(run.final_network, run.problem))
+            # The whole problem decides the positive class, so that all folds have the same one.
+            positive = positive_class(prepared.problem, self.plan.positive or self._usual_positive)
+            training = _class_scores(run, "train", positive)
+            held_out = _class_scores(run, "validation" if prepared.folds is None else "test", positive)
             if prepared.folds is None:
                 scored = run.problem.validation if len(run.problem.validation) else run.problem.train
-                deviations = jackknife_deviations(run, scored, prepared.reference.dataset)
+                deviations = jackknife_deviations(
+                    run, scored, prepared.reference.dataset, held_out or training
+                )
             elif score := run.score("test"):
                 scores[2:] = score.error, np.nan if score.accuracy is None else score.accuracy
-        history = run.history.thinned(_CURVE_POINTS)
-        return Trial(row, fold, seed, scores, history, run.stop_reason or "", run.seconds, deviations)
+            class_scores = np.array([_measures(training), _measures(held_out)]) if training else None
+        name = "" if positive is None else run.problem.coding.classes[positive]
+        history, reason = run.history.thinned(_CURVE_POINTS), run.stop_reason or ""
+        return Trial(row, fold, seed, scores, history, reason, run.seconds, deviations, class_scores, name)
+
+
+def _class_scores(run: Run, split: str, positive: int | None) -> ClassScores | None:
+    """Return the kept weights' scores by class, or None without classes or without such examples."""
+    part, coding = run.problem.parts[split], run.problem.coding
+    if not (coding.classes and len(part)):
+        return None
+    return ClassScores(coding, part.truth, run.final_network.outputs(part.inputs), positive)
+
+
+def _measures(scores: ClassScores | None) -> list[float]:
+    return list(scores.measures.values()) if scores else [np.nan] * len(CLASS_MEASURES)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.experiment.studies.study import Study, Trial
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Study, Trial
 
 CONFIDENCE = 0.95
 METHOD = (
@@ -19,6 +19,7 @@ _ROUNDING = 1e-6  # of a score; weights have single precision
 DIVERGED, UNFINISHED, ONE_RUN = "diverged", "unfinished", "one run"
 NO_VARIATION, SAME_GAP = "did not vary", "same gap"
 ONE_EXAMPLE, OLDER_STUDY = "one example", "older study"
+RARE_CLASS = "rare class"
 
 
 class Difference(NamedTuple):
@@ -52,6 +53,8 @@ def compare(study: Study, first: int, second: int, measure: str) -> Difference:
     diverged = tuple((study.diverged(row), len(study.of_row(row))) for row in (first, second))
     if any(count for count, _ in diverged):  # one such score swamps the variance, and all looks like noise
         return found._replace(untested=DIVERGED, diverged=diverged)
+    if measure == "roc_auc" and not np.isfinite(gaps).all():
+        return found._replace(untested=RARE_CLASS)
     if len(gaps) < 2 or not np.isfinite(gaps).all():
         repeated = study.plan.run_count > len(study.plan.rows)
         return found._replace(untested=UNFINISHED if repeated or not len(gaps) else ONE_RUN)
@@ -64,6 +67,8 @@ def compare(study: Study, first: int, second: int, measure: str) -> Difference:
         noises = [_noise_of_folds(gaps, np.array([fold for fold, _ in cells]), study.plan.folds)]
     else:
         noises = [_noise_of_mean(gaps), _noise_of_examples(trials[0], trials[1], measure)]
+    if measure == "roc_auc" and not all(math.isfinite(noise.variance) for noise in noises):
+        return found._replace(untested=RARE_CLASS)
     if not all(noise.degrees_of_freedom for noise in noises):
         return found._replace(untested=UNFINISHED if study.plan.folds else ONE_EXAMPLE)
     rounding = _ROUNDING * np.abs(pairs).max()
@@ -92,7 +97,7 @@ def _noise_of_folds(gaps: NDArray[np.float64], folds: NDArray[np.int64], fold_co
 
 def _noise_of_examples(first: list[Trial], second: list[Trial], measure: str) -> _Noise:
     """Return the noise of drawing the one validation set on which two rows' runs were scored."""
-    column = ("error", "accuracy").index(measure)
+    column = list(MEASURE_NAMES).index(measure)
     ours, theirs = (
         np.array([trial.deviations for trial in trials]).mean(axis=0)[:, column] for trials in (first, second)
     )
@@ -148,6 +153,8 @@ def _why_untested(found: Difference, first: str, second: str) -> str:
         return f"{both} {same} in every pair of runs. The gap did not vary, so no test is made."
     if found.untested == ONE_EXAMPLE:
         return "One held-out example or group cannot tell a difference from noise. Ask for folds."
+    if found.untested == RARE_CLASS:
+        return "A class has too few held-out examples to test a difference in ROC area."
     if found.untested == OLDER_STUDY:
         return "This study was saved without the scores that a test needs. Run it again for a verdict."
     if found.untested == UNFINISHED:

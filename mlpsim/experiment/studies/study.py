@@ -11,12 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.class_scores.scores import CLASS_MEASURES
 from mlpsim.experiment.history import History
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.new_run import PATH_KEYS
 from mlpsim.learning.state import Scores
 
 MOST_RUNS = 20_000
+# What a study can compare, with each one's name in words. A trial's deviations have a column for each.
+MEASURE_NAMES = {"error": "error", "accuracy": "accuracy", **CLASS_MEASURES}
 # These change what the outputs aim at, so that squared errors cannot be compared.
 _RECODING = {"method", "targets", "output_activation", "output_per_class", "target", "versus"}
 
@@ -27,10 +30,16 @@ class Plan:
     vary: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each setting, with its values as text
     folds: int = 0  # 0 scores on the validation set
     seeds: int = 1
+    positive: str = ""  # the class that precision and recall are about; empty leaves that to the data
 
     @classmethod
     def of(
-        cls, base: Experiment, vary: Mapping[str, Sequence[Any]], folds: int = 0, seeds: int = 1
+        cls,
+        base: Experiment,
+        vary: Mapping[str, Sequence[Any]],
+        folds: int = 0,
+        seeds: int = 1,
+        positive: str = "",
     ) -> "Plan":
         """Return the plan, or raise InputError if it cannot be carried out."""
         texts = []
@@ -54,7 +63,7 @@ class Plan:
             raise InputError(
                 f"That is {count:,} runs, and the limit is {MOST_RUNS:,}. Try fewer values or seeds."
             )
-        return cls(base, tuple(texts), folds, seeds)
+        return cls(base, tuple(texts), folds, seeds, positive)
 
     @cached_property
     def rows(self) -> list[dict[str, str]]:
@@ -100,6 +109,20 @@ class Trial:
     seconds: float
     # See jackknife.py. It is empty with folds, and None in a study that was saved by mlpsim 0.1.
     deviations: NDArray[np.float64] | None = None
+    # A row of CLASS_MEASURES for the training examples, and one for the held-out ones. It is None for a
+    # regression, and in a study that was saved by mlpsim 0.1.
+    class_scores: NDArray[np.float64] | None = None
+    positive: str = ""  # the class that those are about, if there are two
+
+    def score(self, measure: str, held_out: bool) -> float:
+        """Return one of MEASURE_NAMES on the training or the held-out examples, or NaN if it has none."""
+        if measure not in CLASS_MEASURES:
+            return float(
+                self.scores[Scores._fields.index(f"{'validation' if held_out else 'train'}_{measure}")]
+            )
+        if self.class_scores is None:
+            return math.nan
+        return float(self.class_scores[int(held_out), list(CLASS_MEASURES).index(measure)])
 
 
 class Spread(NamedTuple):
@@ -139,6 +162,26 @@ class Study:
         recoded = _RECODING & {key for key, _ in self.plan.vary}
         return "accuracy" if recoded and all(np.isfinite(t.scores[1]) for t in self.trials) else "error"
 
+    @cached_property
+    def class_measures(self) -> list[str]:
+        """Those of the CLASS_MEASURES that some run has."""
+        return [
+            measure
+            for measure in CLASS_MEASURES
+            if any(math.isfinite(trial.score(measure, held_out=False)) for trial in self.trials)
+        ]
+
+    @cached_property
+    def positive(self) -> str | None:
+        """The class that precision and recall are about, if all runs have the same one."""
+        names = {trial.positive for trial in self.trials}
+        return (names.pop() or None) if len(names) == 1 else None
+
+    def measure_name(self, measure: str) -> str:
+        """Return the measure in words, with the class that it is about."""
+        name = MEASURE_NAMES[measure]
+        return f"{name} of “{self.positive}”" if measure in CLASS_MEASURES and self.positive else name
+
     def of_row(self, row: int) -> list[Trial]:
         return self._by_row.get(row, [])
 
@@ -146,10 +189,9 @@ class Study:
         return sum(trial.stop_reason == "diverged" for trial in self.of_row(row))
 
     def values(self, row: int, measure: str, training: bool = False) -> dict[tuple[int, int], float]:
-        """Return the error or accuracy of each of the row's runs, by its fold and seed."""
-        split = "validation" if self.held_out and not training else "train"
-        place = Scores._fields.index(f"{split}_{measure}")
-        return {(trial.fold, trial.seed): float(trial.scores[place]) for trial in self.of_row(row)}
+        """Return the score of each of the row's runs, by its fold and seed."""
+        held_out = self.held_out and not training
+        return {(trial.fold, trial.seed): trial.score(measure, held_out) for trial in self.of_row(row)}
 
     def spread(self, row: int, measure: str, training: bool = False) -> Spread:
         """Return the mean and standard deviation of `values`. They are cached, since several views ask."""

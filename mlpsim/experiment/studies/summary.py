@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from mlpsim.experiment.studies.statistics import compare, verdict
-from mlpsim.experiment.studies.study import Study
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Study
 
 
 def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
@@ -26,6 +26,7 @@ def summary(study: Study, measure: str | None = None) -> dict[str, Any]:
         "rows": rows,
         "best": best,
         "measure": measure,
+        "positive": study.positive,
         "folds": plan.folds,
         "seeds": plan.seeds,
         "notes": list(study.notes),
@@ -46,7 +47,7 @@ def _against(study: Study, row: int, best: int, measure: str) -> dict[str, Any]:
 def _scores(study: Study, row: int, training: bool) -> dict[str, float | None]:
     return {
         f"{measure}_{name}": _finite(value)
-        for measure in ("error", "accuracy")
+        for measure in ("error", "accuracy", *study.class_measures)
         for name, value in study.spread(row, measure, training)._asdict().items()
     }
 
@@ -59,7 +60,17 @@ def table(study: Study, measure: str | None = None) -> list[list[str]]:
     """Return the summary as lines of text cells, beginning with the column headings."""
     found = summary(study, measure)
     measure, error_heading = str(found["measure"]), f"{study.scored_on.capitalize()} error"
-    lines = [["Settings", "Runs", error_heading, "Accuracy", f"{measure.title()} against the best", "p"]]
+    columns = {"error": error_heading, "accuracy": "Accuracy"}
+    columns.setdefault(measure, _as_heading(study.measure_name(measure)))
+    lines = [
+        [
+            "Settings",
+            "Runs",
+            *columns.values(),
+            f"{_as_heading(MEASURE_NAMES[measure])} against the best",
+            "p",
+        ]
+    ]
     for place, row in enumerate(found["rows"]):
         runs, gap, p_value = f"{row['runs']:,}", "best" if place == found["best"] else "–", ""
         if row["diverged"]:
@@ -70,9 +81,13 @@ def table(study: Study, measure: str | None = None) -> list[list[str]]:
             if against["interval"]:
                 low, high = (_figure(end, measure, "+") for end in against["interval"])
                 gap += f" ({low} to {high})"
-        spreads = [_spread_text(study, place, each) for each in ("error", "accuracy")]
+        spreads = [_spread_text(study, place, each) for each in columns]
         lines.append([study.plan.row_name(place), runs, *spreads, gap, p_value])
     return lines
+
+
+def _as_heading(name: str) -> str:
+    return name[:1].upper() + name[1:]
 
 
 def _spread_text(study: Study, row: int, measure: str) -> str:
@@ -83,4 +98,4 @@ def _spread_text(study: Study, row: int, measure: str) -> str:
 def _figure(value: float | None, measure: str, sign: str = "") -> str:
     if value is None:
         return "–"
-    return f"{value:{sign}.1%}" if measure == "accuracy" else f"{value:{sign}.3g}"
+    return f"{value:{sign}.3g}" if measure == "error" else f"{value:{sign}.1%}"

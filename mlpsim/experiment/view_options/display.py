@@ -12,6 +12,7 @@ from mlpsim.experiment.view_options import (
     backprop_steps,
     c2fs,
     cascade,
+    class_scores,
     driving,
     ensembles,
     error_surface,
@@ -39,6 +40,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "browser": ("data", "every example with its label"),
     "counts": ("data", "class counts for each split"),
     "skipped": ("data", "what was skipped, and why"),
+    **class_scores.VIEWS,
     **cascade.VIEWS,
     **c2fs.VIEWS,
     **pruning.VIEWS,
@@ -67,6 +69,7 @@ ViewId = Annotated[str, ANY_CASE, AfterValidator(_check_view_id)]
 
 class Display(
     c2fs.C2fsOptions,
+    class_scores.ClassScoreOptions,
     pruning.PruningOptions,
     studies.StudyOptions,
     backprop_steps.StepsOptions,
@@ -133,6 +136,12 @@ class Display(
         Effect.LIVE,
         default=False,
         needs=("classes",),
+    )
+    squared_error: bool = setting(
+        "Squared",
+        "Shows the squared error, in place of the cross-entropy or weighted error that training minimizes.",
+        Effect.LIVE,
+        default=False,
     )
     log_scale: bool = setting(
         "Log", "A logarithmic error axis, which shows slow late progress.", Effect.LIVE, default=False

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from mlpsim.experiment.class_scores.scores import CLASS_MEASURES
 from mlpsim.experiment.view_options import side_by_side
 from mlpsim.settings import ANY_CASE, Effect, setting
 
@@ -30,6 +31,16 @@ class StudyOptions(side_by_side.SideBySideOptions):
     )
     study: Annotated[int, Field(ge=0)] = setting(
         "Study", "The study on show, from 1. 0 is the latest.", Effect.LIVE, default=0
+    )
+    study_measure: Annotated[
+        Literal["usual", "precision", "recall", "f1", "roc_auc", "average_precision"], ANY_CASE
+    ] = setting(
+        "Compare by",
+        "The score by which a study's rows are compared. Of two classes, it is that of the class that was "
+        "positive when the study ran. Of more, it is their mean.",
+        Effect.LIVE,
+        default="usual",
+        choices={"usual": "error or accuracy", **CLASS_MEASURES},
     )
     curves_by: Annotated[Literal["epoch", "update", "second"], ANY_CASE] = setting(
         "Curves by",

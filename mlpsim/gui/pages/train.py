@@ -1,5 +1,6 @@
 """The Train tab."""
 
+from mlpsim.experiment.view_options.class_scores import with_class_scores
 from mlpsim.experiment.view_options.training import train_layout, with_study_of_mistakes
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.pages import train_neurons
@@ -9,6 +10,9 @@ from mlpsim.gui.views.annealing.rates import RatesView
 from mlpsim.gui.views.autoencoder.network import AutoencoderView
 from mlpsim.gui.views.autoencoder.reconstructions import PixelErrorsView, ReconstructionsView
 from mlpsim.gui.views.cascade.cascade import CascadeView
+from mlpsim.gui.views.class_scores.curves import PrecisionRecallView, RocView
+from mlpsim.gui.views.class_scores.outputs import ThresholdView
+from mlpsim.gui.views.class_scores.table import ClassScoresView
 from mlpsim.gui.views.drawing.canvas import Canvas
 from mlpsim.gui.views.ensembles.emphasis import EmphasisView, HeaviestView
 from mlpsim.gui.views.ensembles.members import MembersView
@@ -29,7 +33,11 @@ from mlpsim.gui.views.training.timeline import TimelineView
 
 def _arrange(frame: Frame) -> Arrangement:
     name, rows = train_layout(frame.run)
-    name, rows = with_study_of_mistakes(name, rows, frame.display.break_down, bool(frame.example_filter))
+    display, classes = frame.display, len(frame.problem.coding.classes)
+    if display.by_class and classes:
+        name, rows = with_class_scores(name, rows, classes, display.break_down)
+    else:
+        name, rows = with_study_of_mistakes(name, rows, display.break_down, bool(frame.example_filter))
     return Arrangement(f"train {name}", rows)
 
 
@@ -59,6 +67,10 @@ PAGE = Page(
         "examples": lambda frame: ReconstructionsView if frame.problem.coding.reconstructs else ExamplesView,
         "confusion": _confusion,
         "mistakes": MistakesView,
+        "class-scores": ClassScoresView,
+        "threshold": ThresholdView,
+        "roc": RocView,
+        "precision-recall": PrecisionRecallView,
         "output": _output,
         "heatmaps": ContactSheet,
         "weights": HintonView,

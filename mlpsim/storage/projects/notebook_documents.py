@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpsim.experiment.class_scores.scores import CLASS_MEASURES
 from mlpsim.experiment.history import History
 from mlpsim.experiment.notebook import Notebook, RunRecord
 from mlpsim.experiment.run import Change, Intervention, Run
 from mlpsim.experiment.settings import Experiment
-from mlpsim.experiment.studies.study import Plan, Study, Trial
+from mlpsim.experiment.studies.study import MEASURE_NAMES, Plan, Study, Trial
 from mlpsim.learning.state import Losses, Scores, State
 from mlpsim.storage import Document
 from mlpsim.storage.provenance_document import provenance_document, provenance_from
 
+_NO_CLASS_SCORES = np.full((2, len(CLASS_MEASURES)), np.nan)
 _PLAIN_RECORD_KEYS = ("number", "examples", "name", "pinned", "deleted", "split_checksum")
 
 
@@ -87,13 +89,20 @@ def _study_document(study: Study) -> Document:
         "epochs": np.concatenate([np.zeros(0, np.int64), *(trial.history.epochs for trial in trials)]),
         "curves": np.concatenate([np.zeros((0, 4)), *curves]).astype(np.float32),
         "blocks": [None if trial.deviations is None else len(trial.deviations) for trial in trials],
-        "deviations": np.concatenate([np.zeros((0, 2)), *deviations]),
+        "deviations": np.concatenate([np.zeros((0, len(MEASURE_NAMES))), *deviations]),
+        "positive": plan.positive,
+        "positives": [trial.positive for trial in trials],
+        "class_scores": np.array(
+            [_NO_CLASS_SCORES if t.class_scores is None else t.class_scores for t in trials]
+        ).reshape(-1, _NO_CLASS_SCORES.size),
     }
 
 
 def _study_from(document: Document) -> Study:
     base = Experiment().updated(document["settings"])
-    plan = Plan.of(base, dict(document["vary"]), document["folds"], document["seeds"])
+    plan = Plan.of(
+        base, dict(document["vary"]), document["folds"], document["seeds"], document.get("positive", "")
+    )
     cells, trials, end = set(plan.cells()), [], 0
     columns = (
         document["cells"].tolist(),
@@ -101,13 +110,18 @@ def _study_from(document: Document) -> Study:
         document["stop_reasons"],
         document["seconds"].tolist(),
         _deviations_from(document),
+        _class_scores_from(document),
     )
-    for (row, fold, seed, points), scores, reason, seconds, deviations in zip(*columns, strict=True):
+    for (row, fold, seed, points), scores, reason, seconds, deviations, by_class in zip(
+        *columns, strict=True
+    ):
         cells.remove((row, fold, seed))
         own, end = slice(end, end + points), end + points
         curve = document["curves"][own].astype(float)
         history = history_from({"epochs": document["epochs"][own], "scores": curve})
-        trials.append(Trial(row, fold, seed, scores.reshape(4), history, reason, seconds, deviations))
+        trials.append(
+            Trial(row, fold, seed, scores.reshape(4), history, reason, seconds, deviations, *by_class)
+        )
     return Study(plan, tuple(trials), tuple(document["notes"]))
 
 
@@ -119,4 +133,14 @@ def _deviations_from(document: Document) -> Iterator[NDArray[np.float64] | None]
             yield None
         else:
             start, end = end, end + count
-            yield document["deviations"][start:end].reshape(count, 2)
+            yield document["deviations"][start:end].reshape(count, len(MEASURE_NAMES))
+
+
+def _class_scores_from(document: Document) -> list[tuple[NDArray[np.float64] | None, str]]:
+    """Return each trial's scores by class and its positive class. A study from mlpsim 0.1 has neither."""
+    if document.get("class_scores") is None:
+        return [(None, "")] * len(document["cells"])
+    return [
+        (None if np.isnan(scores).all() else scores.reshape(_NO_CLASS_SCORES.shape), positive)
+        for scores, positive in zip(document["class_scores"], document["positives"], strict=True)
+    ]

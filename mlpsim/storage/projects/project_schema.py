@@ -337,6 +337,9 @@ class StoredStudy(StoredPart):
     curves: Matrix
     blocks: list[Count | None]
     deviations: Matrix
+    positive: StrictStr = ""
+    positives: Texts = []
+    class_scores: Matrix | None = None
 
     @model_validator(mode="after")
     def _has_a_row_for_each_block(self) -> "StoredStudy":

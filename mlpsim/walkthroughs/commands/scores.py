@@ -6,8 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from mlpsim.experiment.hidden_space.codes import hidden_codes
+from mlpsim.experiment.shown_error import shown_error
 from mlpsim.experiment.unit_pictures import weight_pictures
 from mlpsim.experiment.workspace import Workspace
+from mlpsim.learning.schedules import rate_at
 from mlpsim.network.activations import Floats
 from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
@@ -112,6 +114,12 @@ def _latest(about: str, field: str) -> Measure:
     return Measure(about, lambda workspace: float(getattr(workspace.run.state.latest.scores, field)))
 
 
+def _loss(about: str, place: int) -> Measure:
+    return Measure(
+        about, lambda w: shown_error([w.run], wants_squared=False).of(w.run.state.latest, w.run)[place]
+    )
+
+
 MEASURES: dict[str, Measure] = {
     "epoch": Measure("Whole epochs done", lambda w: w.run.state.epoch),
     "presented": Measure("Examples presented, over all epochs", lambda w: w.run.presented),
@@ -122,10 +130,16 @@ MEASURES: dict[str, Measure] = {
     ),
     "diverged": Measure("The run diverged", lambda w: w.run.state.diverged),
     "changed_midway": Measure("A setting was changed in mid-run", lambda w: bool(w.run.changes)),
-    "train_error": _latest("Training error after the last epoch", "train_error"),
+    "train_error": _latest("Squared training error after the last epoch", "train_error"),
     "train_accuracy": _latest("Training accuracy after the last epoch, 0 to 1", "train_accuracy"),
-    "validation_error": _latest("Validation error after the last epoch", "validation_error"),
+    "validation_error": _latest("Squared validation error after the last epoch", "validation_error"),
     "validation_accuracy": _latest("Validation accuracy after the last epoch", "validation_accuracy"),
+    "train_loss": _loss("The training error that is minimized, such as cross-entropy", 0),
+    "validation_loss": _loss("The same on the validation examples", 1),
+    "current_rate": Measure(
+        "The learning rate of the next epoch, under its schedule",
+        lambda w: float(rate_at(w.run.experiment, w.run.state.epoch)),
+    ),
     "best_epoch": Measure("The epoch of the lowest validation error", lambda w: w.run.state.best.epoch),
     "kept_error": _kept("Validation error of the weights that are kept", "validation", "error"),
     "kept_accuracy": _kept("Their validation accuracy", "validation", "accuracy"),

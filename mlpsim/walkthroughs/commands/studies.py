@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from mlpsim.errors import InputError
+from mlpsim.experiment.class_scores.scores import CLASS_MEASURES
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.rows import row_run
 from mlpsim.experiment.studies.study import Study
@@ -100,8 +101,12 @@ MEASURES = {
     ),
     "study_error": _of_study("Mean held-out error of its best row", partial(_best_mean, "error")),
     "study_accuracy": _of_study("Mean held-out accuracy of that row", partial(_best_mean, "accuracy")),
+    **{
+        f"study_{measure}": _of_study(f"Mean held-out {name} of that row", partial(_best_mean, measure))
+        for measure, name in CLASS_MEASURES.items()
+    },
     "first_study_accuracy": _of_study(
-        "The same for the project's first study",
+        "Mean held-out accuracy of the best row of the project's first study",
         lambda _, w: _best_mean("accuracy", w.project.notebook.studies[0], w),
     ),
     "study_range": _of_study("That row's highest accuracy less its lowest", _accuracy_range),

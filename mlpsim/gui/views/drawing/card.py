@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 from mlpsim.experiment.examples.mistakes import grouping_by, grouping_names
 from mlpsim.experiment.examples.painting import OFF, brushes
 from mlpsim.experiment.setup.conditions import holds
+from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.view_options.display import VIEWS, Display
 from mlpsim.gui import theme
 from mlpsim.gui.editor import Editor
@@ -163,7 +164,7 @@ class Card(QFrame):
 
     def _show_option(self, key: str, widget: QWidget, frame: Frame) -> None:
         applies = all(holds(need, frame.run) for need in Display.controls()[key].needs)
-        if key == "log_scale" and frame.display.accuracy and frame.problem.coding.classes:
+        if key in ("log_scale", "squared_error") and frame.display.accuracy and frame.problem.coding.classes:
             applies = False
         choices, value = self._choices_and_value(key, frame)
         if isinstance(widget, Chooser):
@@ -191,6 +192,13 @@ class Card(QFrame):
                 return choices, "best" if frame.evaluation.best else "current"
             case "test_curve":
                 return choices, frame.test_curve is not None or frame.wants_test_curve
+            case "positive_class" if (positive := frame.evaluation.class_scores.positive) is not None:
+                classes = frame.problem.coding.classes
+                return {name: f"positive: {name}" for name in classes}, classes[positive]
+            case "study_measure":
+                study = current_study.selected_study(frame.project, frame.display)
+                offered = ["usual", *study.class_measures] if study else []
+                return {name: choices[name] for name in offered}, value if value in offered else "usual"
             case "break_down_by":
                 names = grouping_names(frame.problem)
                 return {name: f"by {name}" for name in names}, grouping_by(frame.problem, value).name

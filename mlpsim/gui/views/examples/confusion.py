@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from mlpsim.data.scaling import Floats
 from mlpsim.experiment.examples.filter import ExampleFilter
 from mlpsim.gui import theme
+from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
 from mlpsim.gui.views.drawing.sketch import CENTER, RIGHT, Sketch, fits, shortened, text_width
@@ -35,11 +36,13 @@ class ConfusionView(Canvas):
     throttle_redraw = True
     clicks_only_select = True
     zoomable = True
-    options = ("split",)
+    options = ("split", "by_class")
     _on_screen = QRectF()  # the part of the matrix that no name covers
 
     def offers(self, option: str) -> bool:
         """Offer the choice of examples only once it includes the test set, since the header is narrow."""
+        if option == "by_class":
+            return True
         return "test" in self.frame.splits_on_offer
 
     @property
@@ -51,6 +54,8 @@ class ConfusionView(Canvas):
         return self.frame.example_filter.cell if self.frame.example_filter else None
 
     def heading(self) -> tuple[str, str]:
+        if (threshold := self.frame.evaluation.threshold) is not None and len(self._classes) == 2:
+            return "Confusion", f"at threshold {number(threshold, 4)}; click a cell to list its examples"
         return "Confusion", "orange: wrong; click a cell to list its examples"
 
     def draw(self, sketch: Sketch) -> None:

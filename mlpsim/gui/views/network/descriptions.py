@@ -23,7 +23,8 @@ def split_of(frame: Frame, row: int) -> str:
 
 def answer_to(frame: Frame, inputs: ArrayLike) -> str:
     outputs, coding = frame.evaluation.model.outputs(inputs), frame.problem.coding
-    return target_text(frame.problem, coding.answers(outputs)[0] if coding.classes else outputs[0])
+    answers = frame.evaluation.class_scores.answers_to(outputs) if coding.classes else outputs
+    return target_text(frame.problem, answers[0])
 
 
 def about_example(frame: Frame, row: int) -> str:

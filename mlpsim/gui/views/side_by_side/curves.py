@@ -24,7 +24,7 @@ def _curve_name(side: int, split: str) -> str:
 class _PairCurves(ErrorView):
     """Plots each side in its own color. Beside a validation curve, the training curve is the fainter one."""
 
-    options = ("accuracy", "log_scale")
+    options = ("accuracy", "squared_error", "log_scale")
     most_legend_lines = 2
     curve_names = tuple(_curve_name(side, split) for split in _SPLITS for side in (0, 1))
 
@@ -41,7 +41,7 @@ class _PairCurves(ErrorView):
     def subject(self) -> object:
         """Return the same whichever side has gone further, so that training leaves the zoom alone."""
         runs = self.frame.project.whole_runs
-        return [run.restore_points[0].state for run in runs], self._accuracy, self._log
+        return [run.restore_points[0].state for run in runs], self._measure, self._log
 
     def heading(self) -> tuple[str, str]:
         title, caption = super().heading()
@@ -50,7 +50,7 @@ class _PairCurves(ErrorView):
         return title, caption
 
     def offers(self, option: str) -> bool:
-        return option != "accuracy" or self._both_classify
+        return self._both_classify if option == "accuracy" else super().offers(option)
 
     def legend(self) -> Legend:
         return self._legend
@@ -94,11 +94,15 @@ class _PairCurves(ErrorView):
     def _accuracy(self) -> bool:
         return self.frame.display.accuracy and self._both_classify
 
+    @property
+    def _shows_rate(self) -> bool:
+        return False
+
     def _last_epoch(self) -> int:
         return max(map(last_epoch_shown, self.frame.project.whole_runs))
 
     def _series(self) -> dict[str, PlottedCurve]:
-        measure, series = "accuracy" if self._accuracy else "error", {}
+        measure, series = self._measure, {}
         for side, run in enumerate(self.frame.project.whole_runs):
             history = history_with_cuts(run)
             for split in _SPLITS:

@@ -38,8 +38,10 @@ def view_of_side(view: type[Canvas], side: int) -> type[Canvas]:
             return self._titled[1], "; ".join(filter(None, (title.lower(), caption)))
 
         def offers(self, option: str) -> bool:
-            """Leave out the options of the card's other views, and Break down, for which there is no room."""
-            return option in self.options and option != "break_down" and super().offers(option)
+            """Leave out the options of the card's other views, and those that add views, for lack of room."""
+            return (
+                option in self.options and option not in ("break_down", "by_class") and super().offers(option)
+            )
 
         def edit(self, command: Command) -> bool:
             """Open this side first, since every command works on the open run."""

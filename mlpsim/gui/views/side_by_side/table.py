@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.settings import Experiment
+from mlpsim.experiment.shown_error import ShownError
 from mlpsim.experiment.side_by_side import differences
 from mlpsim.experiment.side_by_side.differences import SIDE_NAMES, UNUSED
 from mlpsim.gui import theme
@@ -37,9 +38,10 @@ def _weight_count(network: Network) -> int:
     )
 
 
-def _figure_rows(sides: list[Evaluation]) -> list[TableRow]:
+def _figure_rows(sides: list[Evaluation], shown: ShownError) -> list[TableRow]:
     """Return the figures of the weights on display, less those that neither side has."""
     scores = [side.checkpoint.scores for side in sides]
+    errors = [shown.of(side.checkpoint, side.run) for side in sides]
     split = "validation" if any(len(side.run.problem.validation) for side in sides) else "train"
     accuracy_label = "Validation accuracy" if split == "validation" else "Training accuracy"
     rows = [
@@ -49,15 +51,15 @@ def _figure_rows(sides: list[Evaluation]) -> list[TableRow]:
             "The epoch of the weights on display.",
         ),
         TableRow(
-            "Training error",
-            tuple(error_text(each.train_error) for each in scores),
-            "The error on the examples that the network learns from.",
+            f"Training {shown.short_name}",
+            tuple(error_text(training) for training, _ in errors),
+            f"The {shown.name} on the examples that the network learns from.",
             short_label="Train. error",
         ),
         TableRow(
-            "Validation error",
-            tuple(error_text(each.validation_error) for each in scores),
-            "The error on the examples that are held back from learning.",
+            f"Validation {shown.short_name}",
+            tuple(error_text(validation) for _, validation in errors),
+            f"The {shown.name} on the examples that are held back from learning.",
             short_label="Valid. error",
         ),
         TableRow(
@@ -99,7 +101,7 @@ class PairTableView(Gallery):
             self.note = (
                 self.caution or f"Same examples and split. {differences.first_weights_text(first, second)}"
             )
-        figures = _figure_rows([frame.of_side(side).evaluation for side in (0, 1)])
+        figures = _figure_rows([frame.of_side(side).evaluation for side in (0, 1)], frame.shown_error)
         self.rows = [*self._settings[:_LEADING_SETTINGS], *figures, *self._settings[_LEADING_SETTINGS:]]
 
     @property

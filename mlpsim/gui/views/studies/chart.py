@@ -21,11 +21,11 @@ class ScoreChart(StudyView, Plot):
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         margin = max(0.06 * (high - low), 0.01 * abs(high), 1e-9)
         low, high = low - margin, high + margin
-        if self.measure == "accuracy":
+        if self.measure != "error":
             low, high = max(min(low, high - 0.05), -0.01), min(high, 1.004)
         elif not log:
             low = 0
-        self.left.configure(log=log, label_of=_percent if self.measure == "accuracy" else brief_number)
+        self.left.configure(log=log, label_of=brief_number if self.measure == "error" else _percent)
         self.set_ranges(x, (low, high))
         return low, high
 

@@ -140,6 +140,8 @@ class OverlayView(ScoreChart):
         display = self.frame.display
         self._split = curve_overlay.common_split([trial.history for trial in study.trials])
         problem = current_study.problem_of(study.plan, self.frame.run) or self.frame.problem
+        if self.measure in study.class_measures:  # these are known only for the kept weights
+            self.measure = "accuracy" if display.accuracy else study.usual_measure
         field, picked = f"{self._split}_{self.measure}", current_study.picked_rows(study, display)
         sign = 1 if self.measure == "error" else -1
         rows = [row for row in range(len(study.plan.rows)) if study.of_row(row)]

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from mlpsim.data.words import counted
 from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.studies.statistics import CONFIDENCE, METHOD, Difference, verdict
+from mlpsim.experiment.studies.study import MEASURE_NAMES
 from mlpsim.gui import theme
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
@@ -19,14 +20,15 @@ _HOW = (
     f"An interval that reaches zero could be noise. {METHOD}"
 )
 _LINE_HEIGHT, _GRAPH_HEIGHT = 17, 44
-_UNITS = {"accuracy": (100, " points"), "error": (1, "")}  # the factor for a difference, and its unit
+# For each measure, the factor for a difference and its unit.
+_UNITS = {**dict.fromkeys(MEASURE_NAMES, (100, " points")), "error": (1, "")}
 
 
 def _figures(found: Difference | None) -> list[str]:
     if not (found and found.pairs):
         return []
     factor, unit = _UNITS[found.measure]
-    lines = [f"A − B: {number(factor * found.difference, 2)}{unit} of {found.measure}"]
+    lines = [f"A − B: {number(factor * found.difference, 2)}{unit} of {MEASURE_NAMES[found.measure]}"]
     if found.interval and found.p_value is not None:
         low, high = (number(factor * end, 2) for end in found.interval)
         p_value = "p < 0.001" if found.p_value < 0.001 else f"p = {number(found.p_value, 2)}"

@@ -30,7 +30,9 @@ class RowsView(StudyView, Gallery):
             self._score_width = text_width(max(self._scores, key=len), 12) + 10
 
     def heading(self) -> tuple[str, str]:
-        return "Rows", f"{self.study.scored_on} {self.measure}; click two to compare" if self.study else ""
+        if not self.study:
+            return "Rows", ""
+        return "Rows", f"{self.study.scored_on} {self.study.measure_name(self.measure)}; click two to compare"
 
     def count(self) -> int:
         return len(self.study.plan.rows) if self.study else 0

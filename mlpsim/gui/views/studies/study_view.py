@@ -40,7 +40,7 @@ class StudyView(Canvas):
 
 
 def score_text(value: float, measure: str) -> str:
-    return percent(value) if measure == "accuracy" else error_text(value)
+    return error_text(value) if measure == "error" else percent(value)
 
 
 def spread_text(study: Study, row: int, measure: str) -> str:
@@ -48,7 +48,7 @@ def spread_text(study: Study, row: int, measure: str) -> str:
     mean, sd = study.spread(row, measure)
     if not math.isfinite(sd):
         return score_text(mean, measure)
-    if measure == "accuracy":
+    if measure != "error":
         deviation = f"{100 * sd:.1f}"
     elif 0.001 <= mean < 100:
         deviation = f"{sd:.4f}"
@@ -61,10 +61,10 @@ def row_tooltip(study: Study, row: int, measure: str) -> str:
     name, trials = study.plan.row_name(row), study.of_row(row)
     if not trials:
         return f"{name}\nnot run yet"
-    lines = [name, f"{study.scored_on} {measure} {spread_text(study, row, measure)}"]
+    lines = [name, f"{study.scored_on} {study.measure_name(measure)} {spread_text(study, row, measure)}"]
     if study.held_out:
         training = study.spread(row, measure, training=True).mean
-        lines.append(f"training {measure} {score_text(training, measure)}")
+        lines.append(f"training {study.measure_name(measure)} {score_text(training, measure)}")
     lines.append(counted(len(trials), "run"))
     if diverged := study.diverged(row):
         lines[-1] += f", {diverged} diverged"

@@ -27,6 +27,7 @@ def sweep_view_for(frame: Frame) -> type[Canvas]:
 
 
 class _Sweep(ScoreChart):
+    options = ("study_measure",)
     study: Study  # it is None only while `empty_text` replaces the chart
 
     def axis_name(self, key: str) -> str:
@@ -47,7 +48,10 @@ class SweepCurve(_Sweep):
             return "Sweep", ""
         titles = {(): "Repeats", ("train_share",): "Learning curve"}
         title = titles.get(tuple(dict(self.study.plan.vary)), "Sweep")
-        return title, f"mean {self.measure} ± standard deviation; click one to load it"
+        return (
+            title,
+            f"mean {self.study.measure_name(self.measure)} ± standard deviation; click one to load it",
+        )
 
     def empty_text(self) -> str:
         return "" if self.study else NO_STUDY
@@ -130,7 +134,10 @@ class SweepHeatmap(_Sweep):
         self._names = self.axis_name(across), " · ".join(self.axis_name(key) for key, _ in down)
 
     def heading(self) -> tuple[str, str]:
-        return "Sweep", f"mean {self.study.scored_on} {self.measure}; click one to load it"
+        return (
+            "Sweep",
+            f"mean {self.study.scored_on} {self.study.measure_name(self.measure)}; click one to load it",
+        )
 
     def axis_names(self) -> tuple[str, str]:
         return self._names
@@ -161,7 +168,7 @@ class SweepHeatmap(_Sweep):
                 continue
             # Cells are colored by rank, so that one bad cell does not make all the others look alike.
             rank = (np.searchsorted(known, mean) + np.searchsorted(known, mean, "right")) / 2 / len(known)
-            fill = scale.color(float(rank if self.measure == "accuracy" else 1 - rank))
+            fill = scale.color(float(1 - rank if self.measure == "error" else rank))
             sketch.box(cell.adjusted(1, 1, -1, -1), fill, colors.text if row == best else None, 3, 2)
             if cell.height() >= 13 and text_width(text := score_text(mean, self.measure)) < cell.width() - 2:
                 sketch.text(cell, text, color=scale.legible_on(fill))

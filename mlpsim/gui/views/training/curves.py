@@ -9,14 +9,17 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.experiment.history import HighestAccuracy, highest_of
 from mlpsim.experiment.pruning import history_with_cuts
+from mlpsim.experiment.rate_curve import has_rate_schedule, rates_after
 from mlpsim.experiment.run import Run
+from mlpsim.experiment.shown_error import can_show_loss, have_same_loss, stopping_error_name
 from mlpsim.gui import theme
-from mlpsim.gui.numbers import error_text, percent
-from mlpsim.gui.views.drawing.plot import Legend, Plot, Range, pen
+from mlpsim.gui.numbers import error_text, number, percent
+from mlpsim.gui.views.drawing.plot import Legend, LegendEntry, Plot, Range, pen
 from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, square, text_width
 
 _MOST_POINTS = 800
 _LEAST_GAP = 14  # between the lines that mark events
+_RATE_HEIGHT = 0.9  # the share of the plot's height at which the highest rate is drawn
 _OPENING = 0.02  # the share of a run that may go off the top
 
 
@@ -30,9 +33,10 @@ def thinned(x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POIN
     stretch = 2 * len(y) // most
     if stretch <= 2:
         return PlottedCurve(x, y)
-    rows = np.nan_to_num(y[: len(y) // stretch * stretch]).reshape(-1, stretch)
+    rows = np.where(np.isnan(y), 0, y)[: len(y) // stretch * stretch].reshape(-1, stretch)
     starts = np.arange(len(rows)) * stretch
-    kept = np.unique(np.r_[0, starts + rows.argmin(axis=1), starts + rows.argmax(axis=1), len(y) - 1])
+    kept = np.zeros(len(y), np.bool_)
+    kept[0] = kept[-1] = kept[starts + rows.argmin(axis=1)] = kept[starts + rows.argmax(axis=1)] = True
     return PlottedCurve(x[kept], y[kept])
 
 
@@ -65,10 +69,11 @@ def last_epoch_shown(run: Run) -> int:
 
 class ErrorView(Plot):
     depends_on_zoom = True
-    options: tuple[str, ...] = ("accuracy", "log_scale", "test_curve")
+    options: tuple[str, ...] = ("accuracy", "squared_error", "log_scale", "test_curve")
     curve_names: tuple[str, ...] = ("previous", "training", "validation", "test")  # the last is on top
 
     def build(self) -> None:
+        self.rate_curve = self.add_curve()
         self.curves = {name: self.add_curve() for name in self.curve_names}
         self._off_the_top: float | None = None  # the highest error, if it is out of view
         self.bottom.configure(whole_numbers=True)
@@ -81,6 +86,15 @@ class ErrorView(Plot):
     @property
     def _accuracy(self) -> bool:
         return self.frame.display.accuracy and bool(self.frame.problem.coding.classes)
+
+    @property
+    def _measure(self) -> str:
+        """What follows "train_" or "validation_" in the names of the curves on show."""
+        return "accuracy" if self._accuracy else self.frame.shown_error.field
+
+    @property
+    def _shows_rate(self) -> bool:
+        return has_rate_schedule(self.run)
 
     @property
     def _log(self) -> bool:
@@ -99,10 +113,13 @@ class ErrorView(Plot):
         if option == "test_curve":
             can_look = self.frame.test_score is not None and "reveal" not in self.frame.locked
             return can_look or self.frame.test_curve is not None
-        return True
+        return option != "squared_error" or can_show_loss(self.frame.project.whole_runs)
 
     def heading(self) -> tuple[str, str]:
-        return ("Accuracy", "percent right") if self._accuracy else ("Error", "mean of ½Σ(t − y)²")
+        if self._accuracy:
+            return "Accuracy", "percent right"
+        shown = self.frame.shown_error
+        return "Error", f"{shown.name}; mean of {shown.formula}"
 
     def axis_names(self) -> tuple[str, str]:
         return "epoch", ""
@@ -110,11 +127,14 @@ class ErrorView(Plot):
     def legend(self) -> Legend:
         colors, ghost = self._colors(), self.frame.project.ghost
         names = {name: name for name in self._series()}
-        if ghost:
+        if ghost and "previous" in names:
             keys = ghost.experiment.differences(self.run.first_experiment)
             differences = f" ({ghost.experiment.describe(keys)})" if keys else ""
             names["previous"] = f"previous run{differences}"
-        return [("line", colors[name], text) for name, text in names.items()]
+        entries: list[LegendEntry] = [("line", colors[name], text) for name, text in names.items()]
+        if self._shows_rate:  # before the previous run, whose name may fill the line
+            entries.insert(len(names) - ("previous" in names), ("dashed", theme.colors.accent, "rate"))
+        return entries
 
     def plot(self) -> None:
         series, colors, last = self._series(), self._colors(), self._last_epoch()
@@ -141,6 +161,25 @@ class ErrorView(Plot):
         self.setAccessibleDescription("; ".join(self._highest_texts().values()))
         self.left.configure(log=self._log)
         self.set_ranges((0, last), (low, high))
+        self.rate_curve.setVisible(self._shows_rate)
+        if self._shows_rate:
+            self._plot_rate(last, low if self._log else 0, high)
+
+    def _plot_rate(self, last: int, low: float, high: float) -> None:
+        """Plot each epoch's rate, to the end of the run, on a scale of its own that begins at 0."""
+        starts = np.unique(np.linspace(0, last - 1, _MOST_POINTS // 2).astype(np.int64))
+        rates = rates_after(self.run, starts)
+        self._highest_rate = int(starts[rates.argmax()]), float(rates.max())
+        heights = low + _RATE_HEIGHT * (high - low) * rates / rates.max()
+        self.rate_curve.setSegmentedLineMode("off")  # short segments would each begin the dashes anew
+        epochs = np.repeat(np.r_[starts, last], 2)[1:-1]
+        self.rate_curve.setData(epochs, np.repeat(heights, 2), pen=pen(theme.colors.accent, 1, dashed=True))
+
+    def _annotate_rate(self, sketch: Sketch) -> None:
+        """Write the highest rate above its place, which gives the dashed line its scale."""
+        epoch, rate = self._highest_rate
+        x = max(self.to_canvas(epoch, 0).x(), self.inside.left() + (95 if self._off_the_top else 0))
+        self.flag(sketch, x, self.inside.top(), f"rate {number(rate)}", theme.colors.accent)
 
     def annotate(self, sketch: Sketch) -> None:
         run, inside = self.run, self.inside
@@ -157,6 +196,8 @@ class ErrorView(Plot):
                 text = run.experiment.model_copy(update=values).describe(values)
                 self.flag(sketch, x, first_line + 14 * (place % 4), text, theme.colors.muted)
         self._annotate_events(sketch)
+        if self._shows_rate and not self.zoom.is_active:
+            self._annotate_rate(sketch)
         if self._validated and run.state.epoch and not run.method.epochs_each:
             self._annotate_best_epoch(sketch)
         self._annotate_highest(sketch)
@@ -173,6 +214,8 @@ class ErrorView(Plot):
             if epoch <= curve.epochs[-1]:
                 value = curve.values[np.abs(curve.epochs - epoch).argmin()]
                 lines.append(f"{name} {percent(value) if self._accuracy else error_text(value)}")
+        if self._shows_rate and 0 <= epoch <= self._last_epoch():
+            lines.append(f"rate {number(rates_after(self.run, np.array([max(epoch - 1, 0)]))[0])}")
         near = self._epochs_shown / 100
         lines += [f"{c.key} {c.old} → {c.new}" for c in self.run.changes if abs(c.epoch - epoch) <= near][:4]
         return "\n".join([f"epoch {epoch:,}", *lines]) if lines else ""
@@ -189,9 +232,11 @@ class ErrorView(Plot):
         if self._accuracy:  # the lines that state the highest accuracies are below
             top = max(min(top, inside.bottom() - 14 * (len(self._series()) + 3)), inside.top())
         sketch.line(QPointF(x, top), QPointF(x, inside.bottom()), color, 1, dashed=True)
-        text = f"best (lowest error): {epoch:,}" if self._accuracy else f"best: {epoch:,}"
-        if self._accuracy and text_width(text) + 5 > max(x - inside.left(), inside.right() - x):
-            text = f"lowest error: {epoch:,}"
+        name, text = stopping_error_name(self.run), f"best: {epoch:,}"
+        if self._accuracy or name not in ("error", self.frame.shown_error.name):
+            texts = [f"best (lowest {name}): {epoch:,}", f"lowest {name}: {epoch:,}"]
+            room = max(x - inside.left(), inside.right() - x)
+            text = next((each for each in texts if text_width(each) + 5 <= room), text)
         self.flag(sketch, x, top, text, color)
 
     def _annotate_highest(self, sketch: Sketch) -> None:
@@ -248,13 +293,14 @@ class ErrorView(Plot):
 
     def _series(self) -> dict[str, PlottedCurve]:
         history, ghost = history_with_cuts(self.run), self.frame.project.ghost
-        measure = "accuracy" if self._accuracy else "error"
+        measure = self._measure
         series = {"training": PlottedCurve(history.epochs, history.curve(f"train_{measure}"))}
         if self._validated:
             series["validation"] = PlottedCurve(history.epochs, history.curve(f"validation_{measure}"))
         if test := self.frame.test_curve:
-            series["test"] = PlottedCurve(test.epochs, test.accuracies if self._accuracy else test.errors)
-        if ghost:
+            curves = {"accuracy": test.accuracies, "error": test.errors, "loss": test.losses}
+            series["test"] = PlottedCurve(test.epochs, curves[measure])
+        if ghost and (measure != "loss" or have_same_loss(ghost.experiment, self.run.experiment)):
             for split in ("validation", "train") if self._validated else ("train",):
                 values = ghost.history.curve(f"{split}_{measure}")
                 if np.isfinite(values[0]):

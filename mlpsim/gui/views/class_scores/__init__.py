@@ -1,0 +1,1 @@
+"""The views of precision, recall and the decision threshold."""
