@@ -16,6 +16,11 @@ def trained(user):
     return user
 
 
+def press(user, view, key):
+    QTest.keyClick(user.view(view), key)
+    user.settle()
+
+
 def found_and_false(user):
     return user.workspace.evaluation.confusion[::-1, 1].tolist()
 
@@ -37,13 +42,13 @@ def test_the_matrix_and_the_table_follow_the_dragged_threshold(trained):
 def test_the_curves_and_the_keys_set_the_threshold(trained):
     trained.click_spot("roc", trained.view("roc").to_canvas(1, 1))
     assert trained.workspace.evaluation.confusion[:, 0].sum() <= 1
-    QTest.keyClick(trained.view("roc"), Qt.Key.Key_Escape)
+    press(trained, "roc", Qt.Key.Key_Escape)
     usual = sum(found_and_false(trained))
-    QTest.keyClick(trained.view("precision-recall"), Qt.Key.Key_Right)
+    press(trained, "precision-recall", Qt.Key.Key_Right)
     assert sum(found_and_false(trained)) == usual + 1
-    QTest.keyClick(trained.view("threshold"), Qt.Key.Key_Escape)
+    press(trained, "threshold", Qt.Key.Key_Escape)
     for _ in range(2):
-        QTest.keyClick(trained.view("threshold"), Qt.Key.Key_Left)
+        press(trained, "threshold", Qt.Key.Key_Left)
     assert trained.workspace.display.decision_threshold == 0.48
 
 
