@@ -233,6 +233,9 @@ class Run:
             if old != new and key not in STOPPING_KEYS:
                 changes.append(Change(*self.place, key, old, new))
         run = replace(self, experiment=experiment, changes=tuple(changes))
+        if not self.begun and experiment.cross_entropy != self.experiment.cross_entropy:
+            # The curve's first point is measured again, by the error that is now to be minimized.
+            run = replace(run, history=Run.start_from(experiment, self.problem, self.state).history)
         if experiment.differences(self.experiment).keys() <= {*STOPPING_KEYS}:
             return run
         return run._with_restore_points(self)

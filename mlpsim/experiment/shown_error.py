@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpsim.experiment.history import History
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning import minimized_error
@@ -33,9 +32,13 @@ class ShownError(NamedTuple):
         return losses_of(checkpoint, run)
 
 
-def has_loss_curve(history: History) -> bool:
-    """Return whether the loss was recorded from the start. Runs that were saved by mlpsim 0.1 lack it."""
-    return history.losses is not None and bool(np.isfinite(history.losses[0, 0]))
+def _has_one_loss(run: Run) -> bool:
+    """Return whether the run has recorded one error from the start, other than the squared one.
+
+    A run that was saved by mlpsim 0.1 has not, and nor has one whose error function was changed midway.
+    """
+    is_recorded = run.history.losses is not None and bool(np.isfinite(run.history.losses[0, 0]))
+    return run.has_own_loss and is_recorded and not any(change.key == "error" for change in run.changes)
 
 
 def have_same_loss(one: Experiment, other: Experiment) -> bool:
@@ -45,12 +48,7 @@ def have_same_loss(one: Experiment, other: Experiment) -> bool:
 
 def can_show_loss(runs: Sequence[Run]) -> bool:
     """Return whether all these runs have recorded the same error, other than the squared one."""
-    return all(
-        run.has_own_loss
-        and has_loss_curve(run.history)
-        and have_same_loss(run.experiment, runs[0].experiment)
-        for run in runs
-    )
+    return all(_has_one_loss(run) and have_same_loss(run.experiment, runs[0].experiment) for run in runs)
 
 
 def shown_error(runs: Sequence[Run], wants_squared: bool) -> ShownError:
@@ -97,13 +95,15 @@ def losses_of(checkpoint: Checkpoint, run: Run) -> Losses:
     ):
         return Losses(*history.losses[place].tolist())
     measured = _measured_losses(checkpoint)
-    if not measured:
+    if run.loss_name not in measured:
         with one_thread():
-            measured.append(minimized_error.measure_losses(checkpoint.network, run.problem, run.experiment))
-    return measured[0]
+            measured[run.loss_name] = minimized_error.measure_losses(
+                checkpoint.network, run.problem, run.experiment
+            )
+    return measured[run.loss_name]
 
 
 @memo
-def _measured_losses(checkpoint: Checkpoint) -> list[Losses]:
-    """Return the list that holds the checkpoint's losses once they are measured."""
-    return []
+def _measured_losses(checkpoint: Checkpoint) -> dict[str, Losses]:
+    """Return the checkpoint's losses that have been measured so far, by the name of the error."""
+    return {}

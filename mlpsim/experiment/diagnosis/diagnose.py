@@ -1,5 +1,7 @@
 """Finds the likeliest fault of a run."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlpsim.experiment.diagnosis import data_faults, fit_faults, step_faults, unit_faults
@@ -43,7 +45,10 @@ def diagnose(run: Run) -> Diagnosis | None:
     skipped = _NOT_FOR_AUTOENCODERS if run.problem.coding.reconstructs else ()
     detectors = (detect for detect in _DETECTORS if detect not in skipped)
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
-        return next((found for detect in detectors if (found := detect(facts))), None)
+        diagnosis = next((found for detect in detectors if (found := detect(facts))), None)
+    if diagnosis and run.has_own_loss:  # its figures would be taken for those of the curve on show
+        return replace(diagnosis, evidence=diagnosis.evidence.replace(" error ", " squared error ", 1))
+    return diagnosis
 
 
 def why_unjudged(run: Run) -> str:

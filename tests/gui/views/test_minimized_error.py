@@ -82,3 +82,16 @@ def test_the_schedule_is_drawn_with_the_settings_of_each_epoch(viewer):
     heights = view.rate_curve.getData()[1][::2]
     np.testing.assert_allclose(heights / heights.max(), wanted / 0.2)
     assert "rate 0.05" in viewer.hover("error", view.to_canvas(3, heights[0]))
+
+
+def test_cross_entropy_is_shown_if_chosen_before_training_and_not_if_chosen_midway(viewer):
+    viewer.start(source="moons", epochs=4)
+    viewer.workspace.change({"error": "cross-entropy"})
+    viewer.train(len(viewer.run.problem.train))
+    assert viewer.heading("error")[1].startswith("cross-entropy")
+    assert np.isfinite(plotted(viewer, "training")).all()
+    viewer.start(source="moons", epochs=4)
+    viewer.train(len(viewer.run.problem.train))
+    viewer.workspace.change({"error": "cross-entropy"})
+    viewer.train()
+    assert viewer.heading("error")[1].startswith("squared error")

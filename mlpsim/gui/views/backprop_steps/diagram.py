@@ -236,8 +236,13 @@ class StepsView(StepsCanvas, WeightCanvas):
         current, stage, colors = self.current, self.current.stage, theme.colors
         place, values = self.placement.layers[layer + 1], current.trace.values[current.network.places[layer]]
         reached = stage.kind != "forward" or layer <= stage.layer
-        if reached:
-            layers.draw_circles(sketch, place.cells, values)
+        on = [
+            index
+            for index in range(len(values))
+            if not weight_edits.is_off(current.network, Unit(layer, index))
+        ]
+        if reached and on:
+            layers.draw_circles(sketch, [place.cells[index] for index in on], values[on])
         for index, rect in enumerate(place.cells):
             unit = Unit(layer, index)
             is_off = weight_edits.is_off(current.network, unit)
