@@ -14,6 +14,7 @@ from mlpsim.experiment.training_process import TrainingProcess
 from mlpsim.experiment.workspace import Workspace
 
 CHUNK_SECONDS = 0.02
+_PROCESS_CHUNK_SECONDS = 0.026  # the second process rests between chunks, so they last nearly a frame
 _NAP_SECONDS = 0.01
 _COMPILING_SECONDS = 0.7
 _FIRST_PAINT_SECONDS = 0.3  # loading numba any sooner would hold up the window
@@ -196,8 +197,11 @@ class Trainer:
         kind, fitting = self._cost
         if kind != _kind_of(runs):
             fitting = 1
-        measured = done * CHUNK_SECONDS / max(seconds, 1e-6)
-        fitting = measured if seconds > CHUNK_SECONDS else max(fitting, min(measured, 16 * done))
+        wanted = CHUNK_SECONDS
+        if self.process and any(run.method.trains_in_numpy for run in runs.going):
+            wanted = _PROCESS_CHUNK_SECONDS
+        measured = done * wanted / max(seconds, 1e-6)
+        fitting = measured if seconds > wanted else max(fitting, min(measured, 16 * done))
         self._cost = _kind_of(runs), max(fitting, 1)
 
 
