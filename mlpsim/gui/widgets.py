@@ -111,10 +111,12 @@ class IconLabel(QLabel):
         self.icon_name: IconName | None = None
 
     def say(self, text: str, icon: IconName | None = None) -> None:
-        self.icon_name = icon
         self.setText(text)
-        self.setIndent(theme.px(16) if icon else 0)
-        self.update()
+        indent = theme.px(16) if icon else 0
+        if (icon, indent) != (self.icon_name, self.indent()):  # setting the indent lays the window out again
+            self.icon_name = icon
+            self.setIndent(indent)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

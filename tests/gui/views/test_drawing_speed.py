@@ -3,15 +3,19 @@
 from unittest.mock import patch
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mlpsim.experiment.selection import Unit
 from mlpsim.gui import theme
 from mlpsim.gui.views.cascade.weight_marks import strip_image
 from mlpsim.gui.views.drawing import scale
+from mlpsim.gui.views.drawing.card import Card
 from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, RIGHT, Sketch
+from mlpsim.gui.widgets import row
 
 
 def written(text, align):
@@ -48,3 +52,25 @@ def test_a_units_kept_spot_tells_of_the_present_weights_and_place(viewer):
     assert viewer.hover("network", unit) != before
     viewer.card("network").resize(900, 600)
     assert viewer.spot("network", unit).rect == viewer.view("network").placement.cell(unit) != place
+
+
+def test_each_of_two_graphs_is_painted_once_for_a_frame(viewer):
+    viewer.start("xor")
+    window = QWidget()
+    cards = [Card("error", viewer.editor) for _ in range(2)]
+    row(*cards, on=window)
+    window.resize(900, 400)
+    paint = pg.GraphicsView.paintEvent
+    with patch.object(pg.GraphicsView, "paintEvent", autospec=True, side_effect=paint) as painted:
+        for _ in range(3):  # the first frames also lay the cards out
+            painted.reset_mock()
+            viewer.train(40)
+            viewer.editor.refresh_frame()
+            for card in cards:
+                card.present(viewer.editor.frame)
+            window.show()
+            for _ in range(3):
+                QApplication.processEvents()
+    window.hide()
+    window.deleteLater()
+    assert painted.call_count == 2

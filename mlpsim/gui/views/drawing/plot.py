@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -91,8 +91,7 @@ class Plot(Canvas):
         self.graph = pg.PlotWidget(
             self, enableMenu=False, axisItems={"left": self.left, "bottom": self.bottom}
         )
-        # A partial repaint would redraw only a part of the overlay.
-        self.graph.setViewportUpdateMode(self.graph.ViewportUpdateMode.FullViewportUpdate)
+        self._let_graph_repaint_itself()
         self.graph.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph.setAcceptDrops(False)
@@ -195,7 +194,7 @@ class Plot(Canvas):
         self._lay_out()
         if not is_empty:
             self.plot()
-        self.overlay.update()  # updating the canvas leaves out what the opaque graph covers
+        self._repaint_once()
 
     def point_at(self, point: QPointF | None, by_keys: bool) -> None:
         super().point_at(point, by_keys)
@@ -277,6 +276,20 @@ class Plot(Canvas):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._applied_style:
             self.present(self.frame)
+
+    def _repaint_once(self) -> None:
+        """Repaint the graph together with the overlay, and not a second time for its changed items.
+
+        Qt paints the window as soon as one graph's changes are handled, and again for each further graph.
+        """
+        self.graph.plotItem.layout.activate()
+        self.graph.setViewportUpdateMode(self.graph.ViewportUpdateMode.NoViewportUpdate)
+        self.overlay.update()  # updating the canvas leaves out what the opaque graph covers
+        QTimer.singleShot(0, self, self._let_graph_repaint_itself)
+
+    def _let_graph_repaint_itself(self) -> None:
+        # A partial repaint would redraw only a part of the overlay.
+        self.graph.setViewportUpdateMode(self.graph.ViewportUpdateMode.FullViewportUpdate)
 
     def _legend_layout(self) -> Iterator[tuple[LegendEntry, str, QRectF]]:
         """Yield each entry that has room, with its name as it is written and the place for that."""
