@@ -58,6 +58,8 @@ DARK = Colors(
 colors = LIGHT
 zoom = 1.0
 line_scale = 1.0  # by which lines are thicker than the zoom alone would make them
+# Qt restyles the widgets from a list that it makes beforehand, and crashes if one is destroyed meanwhile.
+is_restyling = False
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -120,12 +122,20 @@ def class_color(number: int) -> str:
 
 def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     """Set the application's look. Widgets are made much faster before it is `styled`, so that can wait."""
-    global colors, zoom
-    app = application()
+    global colors, zoom, is_restyling
     colors, zoom = DARK if dark else LIGHT, new_zoom
     sheet = _style_sheet()
-    if styled and sheet == app.styleSheet():
+    if styled and sheet == application().styleSheet():
         return
+    is_restyling = True
+    try:
+        _restyle(sheet if styled else None)
+    finally:
+        is_restyling = False
+
+
+def _restyle(sheet: str | None) -> None:
+    app = application()
     app.setStyleSheet("")  # replacing one sheet by another takes three times as long
     if app.style().name() != "fusion":
         app.setStyle("Fusion")
@@ -135,7 +145,7 @@ def apply(dark: bool, new_zoom: float, styled: bool = True) -> None:
     for clear in _clear_font_caches:
         clear()
     app.setPalette(_palette())
-    if styled:
+    if sheet:
         app.setStyleSheet(sheet)
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
@@ -181,7 +181,10 @@ class ViewGrid(QWidget):
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        if theme.is_restyling:  # moving a card to another row would destroy its splitter's handle
+            QTimer.singleShot(0, self, self._place)
+        else:
+            self._place()
 
     def _note_added_views(self, arrangement: Arrangement, frame: Frame) -> None:
         """Let a view appear that the user has just called up, as by Break down, although `views` omits it."""

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QSize
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QWidget
 
 from mlpsim.gui import theme
 from mlpsim.gui.app.lecture import lecture_zoom
@@ -107,3 +107,13 @@ def test_a_clicker_steps_through_a_walkthrough_with_or_without_its_caption(user,
     user.press("PgUp")
     user.press("Escape")
     assert window.guide.player.index == 0 and window.panel.isVisible()
+
+
+def test_no_widget_is_destroyed_while_qt_restyles_them_which_would_crash_it(user):
+    user.start(source="xor")
+    destroyed_while_restyling = []
+    for widget in user.window.findChildren(QWidget):
+        widget.destroyed.connect(lambda: destroyed_while_restyling.append(theme.is_restyling))
+    user.window.set_zoom(1.75)  # at which the second row of views no longer fits, and wraps
+    user.wait_until(lambda: destroyed_while_restyling)
+    assert not any(destroyed_while_restyling)
