@@ -67,9 +67,8 @@ class Trace:
 
     def before_dropout(self, layer: int) -> Floats:
         """Return the outputs of a layer's activation function."""
-        return ACTIVATIONS[self.network.layers[layer].activation].function(
-            self.nets[self.network.places[layer]][None]
-        )[0]
+        function = ACTIVATIONS[self.network.layers[layer].activation].function
+        return function(self.nets[self.network.places[layer]][None]).ravel()
 
     def dropped(self, layer: int) -> NDArray[np.bool_]:
         """Return which of a layer's units dropout leaves out."""

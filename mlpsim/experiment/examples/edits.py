@@ -77,7 +77,9 @@ def with_training_examples(
         table=table,
     )
     split, truth = np.append(problem.split, training), np.concatenate([problem.truth, truth])
-    shifts = None if problem.label_shifts is None else np.append(problem.label_shifts, training)
+    shifts = problem.label_shifts
+    if shifts is not None:  # the added examples keep their labels
+        shifts = np.pad(shifts, (0, len(training)))
     return replace(problem, dataset=dataset, split=split, truth=truth, label_shifts=shifts)
 
 

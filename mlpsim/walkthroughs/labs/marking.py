@@ -245,8 +245,9 @@ class _Marking:
             self._check_time()
             self._check_changes(run, fixed, reference)
             # Retraining after pruning raises the number of epochs, even while that is locked.
-            runs = (run, reference.found, *workspace.project.notebook.records)
-            if not any(mark.text == RETRAINED for each in runs for mark in each.interventions):
+            marks = [*run.interventions, *reference.found.interventions]
+            marks += [mark for record in workspace.project.notebook.records for mark in record.interventions]
+            if not any(mark.text == RETRAINED for mark in marks):
                 self._check_settings(dict(run.experiment), fixed_epochs)
             if contradiction := contradiction_in(run):
                 raise _RejectedError(FlagKind.NOT_BORNE_OUT, contradiction)

@@ -51,7 +51,7 @@ class ThresholdPlot(Plot):
     def describe(self, threshold: float) -> str:
         """Return what the answers would be like at this threshold."""
         scores = self.scores.at_threshold(threshold)
-        precision, recall, _ = (percent(each[scores.positive]) for each in scores.by_class)
+        precision, recall, _ = (percent(float(each[scores.positive])) for each in scores.by_class)
         return (
             f"threshold {number(threshold, 4)}\nprecision {precision}, recall {recall}\n"
             f"false positive rate {percent(scores.false_positive_rate)}"
