@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QFont, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QDropEvent,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -21,6 +31,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QStyleOptionButton,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -199,6 +210,17 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.style().polish(widget)
 
 
+def _wrapped(text: str, metrics: QFontMetrics, room: int, most_lines: int) -> list[str]:
+    """Return the text in lines that are narrower than `room`. The last line takes whatever is left."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and (len(lines) == most_lines or metrics.horizontalAdvance(f"{lines[-1]} {word}") < room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 class ElidedLabel(QLabel):
     """A label that never widens the window.
 
@@ -260,16 +282,9 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.shown)
 
     def _lines(self) -> list[str]:
-        width_of, room = self.fontMetrics().horizontalAdvance, self.width()
-        if width_of(self.text()) < room:
+        if self.fontMetrics().horizontalAdvance(self.text()) < self.width():
             return [self.text()]
-        lines: list[str] = []
-        for word in (self._shorter or self.text()).split(" "):
-            if lines and (len(lines) == self._most_lines or width_of(f"{lines[-1]} {word}") < room):
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        return lines
+        return _wrapped(self._shorter or self.text(), self.fontMetrics(), self.width(), self._most_lines)
 
     def _count_lines(self) -> None:
         if (count := len(self._lines())) != self._line_count:
@@ -334,6 +349,31 @@ class Chooser(QComboBox):
             painter.scale(theme.zoom, theme.zoom)
             painter.setPen(QPen(QColor(theme.colors.muted), 1.2))
             painter.drawPolyline([QPointF(-3, -1.5), QPointF(0, 1.5), QPointF(3, -1.5)])
+
+
+class WrappingChooser(Chooser):
+    """A drop-down list that grows in height to show the whole of a long choice."""
+
+    _ROOM_BESIDE_TEXT = 32  # for the padding, the arrow and the gap after an icon
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentTextChanged.connect(self.updateGeometry)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        option.currentText = "\n".join(self._lines())
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, (len(self._lines()) - 1) * self.fontMetrics().lineSpacing())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
+    def _lines(self) -> list[str]:
+        room = self.width() - theme.px(self._ROOM_BESIDE_TEXT) - self.iconSize().width()
+        return _wrapped(self.currentText(), self.fontMetrics(), room, most_lines=3)
 
 
 class GrowingField(QLineEdit):

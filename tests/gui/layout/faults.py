@@ -205,6 +205,8 @@ def _missing_width(control, text):
         option = QStyleOptionComboBox()
         control.initStyleOption(option)
         field = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, control
+        needed = control.fontMetrics().size(0, option.currentText)  # it may have several lines
+        width = needed.width() if needed.height() <= control.height() else width
         if not option.currentIcon.isNull():
             width += option.iconSize.width() + 4
         return width - style.subControlRect(*field).width()

@@ -110,12 +110,12 @@ class _Maps(Canvas):
     def _draw_matrix(self, sketch: Sketch, index: int, block: WeightBlock, room: QRectF) -> None:
         rows, columns = block.places.shape
         longest_unit = max(text_width(name, 10) for name in block.unit_names[:300])
-        margin = min(longest_unit + 5, max(0.3 * room.width(), 42))
+        margin = min(longest_unit + 5, max(0.5 * room.width(), 42))
         largest = min(_LARGEST_CELL * self.zoom.room, 1.5 * _NUMBERED_CELL)
         wide = min((room.width() - margin) / columns, largest)
         longest = max(text_width(name, 10) for name in block.source_names[:300])
         upright = longest <= wide or longest < 30
-        foot = 13 if upright else min(0.87 * longest + 6, 0.5 * room.height(), 76)
+        foot = 13 if upright else min(0.87 * longest + 6, 0.5 * room.height(), 90)
         high = min((room.height() - foot) / rows, largest, max(2 * wide, 12))
         if min(wide, high) <= 0:
             return
