@@ -12,7 +12,7 @@ from mlpsim.gui import theme
 from mlpsim.gui.views.autoencoder.reconstructions import photo_of, pixel_spot
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas
-from mlpsim.gui.views.drawing.sketch import Sketch, fitted, tile_rects
+from mlpsim.gui.views.drawing.sketch import Sketch, first_that_fits, fitted, tile_rects
 from mlpsim.gui.views.network.descriptions import about_unit
 from mlpsim.gui.views.network.tiles import Tiles, outgoing_tiles, unit_tiles
 
@@ -71,9 +71,9 @@ class AutoencoderView(Canvas):
         sketch.image(rect, photo)
         sketch.box(rect, edge=theme.colors.border)
         self._draw_title(sketch, room, rect.top(), title)
-        sketch.text(
-            QRectF(room.left() - 7, rect.bottom() + 4, room.width() + 14, 14), counted(len(pixels), "value")
-        )
+        below = QRectF(room.left() - 7, rect.bottom() + 4, room.width() + 14, 14) & self.area
+        wordings = counted(len(pixels), "value"), f"{len(pixels):,}"
+        sketch.text(below, first_that_fits(wordings, below.width()))
         self.spots.append(pixel_spot(self.frame, title, rect, pixels))
 
     def _draw_weights(self, sketch: Sketch, room: QRectF, title: str, layer: int, tiles: Tiles) -> None:
