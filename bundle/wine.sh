@@ -54,6 +54,7 @@ wine() {
         --mount "$python" /w/py --read-only "$DATA" /w/shared/data --read-only "${unpacked:-$python}" "$place" \
         WINEPREFIX=/w/prefix WINEDEBUG=-all WINEPATH="${search_path-Z:\w\py;Z:\w\py\Library\bin}" \
         WINEDLLOVERRIDES='winedbg.exe=d;mscoree=;mshtml=;ucrtbase=n,b' PYTHONPATH="${packages:-}" \
+        QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu \
         bash -o pipefail -c 'cd /w/mlpsim; trap "wineserver -k" EXIT; wine "$@" </dev/null 2>&1 | cat' wine "$@"
 }
 

@@ -1,4 +1,5 @@
 import os
+import sys
 import tarfile
 from copy import deepcopy
 from functools import cache
@@ -11,6 +12,8 @@ from mlpsim.data import builtins
 from mlpsim.data.dataset import no_report
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where Qt's offscreen platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 
 def pytest_addoption(parser):
@@ -26,6 +29,15 @@ def user_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MLPSIM_CONFIG", str(home / "config"))
     for name in ("_protected_paths", "_protected_fingerprints", "_names_of_missing_files"):
         monkeypatch.setattr(f"mlpsim.data.data_files.{name}", set())
+
+
+@pytest.fixture
+def without_display(user_folders):
+    """The environment of a process on a server. Windows always has a desktop, which under Wine is DISPLAY."""
+    dropped = ("QT_QPA_PLATFORM",)
+    if sys.platform != "win32":
+        dropped += ("DISPLAY", "WAYLAND_DISPLAY")
+    return {name: value for name, value in os.environ.items() if name not in dropped}
 
 
 @pytest.fixture(scope="session", autouse=True)

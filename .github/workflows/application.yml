@@ -32,6 +32,11 @@ jobs:
         run: |
           sh scripts/system-libraries.sh qt xvfb xauth fonts-inter
           python -m pip install --prefer-binary --constraint constraints.txt --editable '.[dev]'
+      # The window's tests are skipped without this font.
+      - if: runner.os == 'Windows'
+        run: choco install dejavufonts --no-progress
+      - if: runner.os == 'macOS'
+        run: brew install --cask font-dejavu
       # The tests that need the real data are skipped, since it is not in the repository.
       - name: Test
         run: python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal

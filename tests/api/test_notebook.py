@@ -1,5 +1,4 @@
 import io
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -51,13 +50,10 @@ def test_a_result_shows_its_curve_and_weights_without_a_look_at_the_test_set(res
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
-def test_without_a_display_figures_are_drawn_and_the_window_is_refused():
+def test_without_a_display_figures_are_drawn_and_the_window_is_refused(without_display):
     code = "import mlpsim; r = mlpsim.train('xor', epochs=1); print(r.figure('network').png[1:4]); r.show()"
-    without = {
-        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    }
     finished = subprocess.run(
-        [sys.executable, "-c", code], env=without, capture_output=True, text=True, check=False
+        [sys.executable, "-c", code], env=without_display, capture_output=True, text=True, check=False
     )
     assert finished.returncode == 1 and "PNG" in finished.stdout and "There is no display" in finished.stderr
 

@@ -68,11 +68,10 @@ def test_a_view_of_another_subject_is_drawn_or_says_why_not(run, data):
 
 
 @pytest.mark.slow
-def test_it_needs_no_display(run):
+def test_it_needs_no_display(run, without_display):
     run("train xor --epochs 3 -o a.mlpsim")
-    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-m", "mlpsim", "figure", "a.mlpsim", "Error", "a.PNG"]
-    done = subprocess.run(command, env=bare, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, env=without_display, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
     with Image.open("a.PNG") as picture:
         assert picture.getcolors(8) is None

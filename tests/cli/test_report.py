@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,12 +6,11 @@ import pytest
 
 
 @pytest.mark.slow
-def test_a_report_needs_no_display_and_leaves_the_project_alone(run):
+def test_a_report_needs_no_display_and_leaves_the_project_alone(run, without_display):
     run("train faces --epochs 5 -o run.mlpsim")
     saved = Path("run.mlpsim").read_bytes()
-    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-m", "mlpsim", "report", "run.mlpsim", "run.html"]
-    done = subprocess.run(command, env=bare, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, env=without_display, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
     page = Path("run.html").read_text(encoding="utf-8")
