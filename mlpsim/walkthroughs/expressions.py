@@ -84,12 +84,15 @@ class Expression:
 
 
 def value_text(value: Value) -> str:
+    """Return a value as a student reads it. A number with too many zeros to count gets an exponent."""
     if isinstance(value, str):
         return value or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not math.isfinite(value):
         return "never" if value == math.inf else "unknown"
+    if 0 < abs(value) < 1e-6 or abs(value) >= 1e12:
+        return f"{value:.3g}"
     return f"{value:,.0f}" if abs(value) >= 100 else np.format_float_positional(value, 3, True, False, "-")
 
 

@@ -118,6 +118,11 @@ def test_odd_arithmetic_has_a_value_or_a_message(trained, text):
     assert value_text(expression.value(trained, {})).encode()
 
 
+def test_tiny_and_huge_values_get_an_exponent():
+    values = [1.3249e-13, -2e-9, 0.00001, 0.0, 4.567e30]
+    assert [*map(value_text, values)] == ["1.32e-13", "-2e-09", "0.00001", "0", "4.57e+30"]
+
+
 def test_values_are_shown_to_three_digits():
     values = [0.012345, 12.345, 2899.4, 3.0, True, math.inf, math.nan]
     assert [*map(value_text, values)] == ["0.0123", "12.3", "2,899", "3", "yes", "never", "unknown"]
