@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import click
@@ -25,7 +25,7 @@ _FILES = click.argument("files", nargs=-1, metavar="[FILE]...")
 
 @click.group()
 def walkthroughs() -> None:
-    """List, check or pack guided lessons: ours by name, or your own Markdown files."""
+    """List, check or pack guided lessons. Give one of ours by name, or your own Markdown file."""
 
 
 @walkthroughs.command("list")
@@ -46,7 +46,10 @@ def list_walkthroughs(files: tuple[str, ...], as_json: bool) -> None:
 @walkthroughs.command("check")
 @_FILES
 @click.option(
-    "--seeds", type=click.IntRange(1), default=1, help="Play it with this many seeds; 9 in 10 must do."
+    "--seeds",
+    type=click.IntRange(1),
+    default=1,
+    help="Play it with this many seeds, of which 9 in 10 must pass.",
 )
 @click.option(
     "--step", "steps", multiple=True, metavar="STEP", help="Play only this step, by number or title."
@@ -115,7 +118,8 @@ def pack_walkthrough(file: str, output: Path, force: bool) -> None:
         sys.exit(1)
     click.echo(f"Packed '{lab.title}' and {counted(len(packed), 'other file')} as {output}.")
     for name, count in Counter(path.parts[0] for path in packed).items():
-        click.echo(f"  {name}" if count == 1 else f"  {name} ({counted(count, 'file')})")
+        is_file = PurePosixPath(name) in packed
+        click.echo(f"  {name}" if is_file else f"  {name} ({counted(count, 'file')})")
 
 
 def _step_index(walkthrough: Walkthrough, wanted: str) -> int:

@@ -92,6 +92,14 @@ class Player:
         passes = self._passes()
         return next((steps[at] for at in self.walkthrough.tasks_leading_to(index) if at not in passes), None)
 
+    def why_closed(self, index: int) -> str:
+        """Return why the student cannot go to a step yet, or an empty string if the step is open."""
+        blocking = self.task_blocking(index)
+        if blocking is None:
+            return ""
+        title = self.walkthrough.steps[index].title
+        return f"'{title}' needs your work in '{blocking.title}'. Pass that task first."
+
     def nearest_open_step(self, direction: int) -> int | None:
         """Return the nearest step after this one (1) or before it (-1) that the student can go to."""
         end = len(self.walkthrough.steps) if direction > 0 else -1
@@ -104,9 +112,8 @@ class Player:
 
     def preparation_for(self, index: int) -> Preparation:
         """Prepare a step as it was left, or on from the student's own work, or else by the solutions."""
-        if blocking := self.task_blocking(index):
-            title = self.walkthrough.steps[index].title
-            raise InputError(f"'{title}' goes on from your work in '{blocking.title}'. Pass that task first.")
+        if reason := self.why_closed(index):
+            raise InputError(reason)
         if index in self._as_left and index != self.index:
             left = self._as_left[index]
             return lambda _: PreparedStep(index, left)
@@ -278,7 +285,10 @@ class Player:
                 return mistake.hint
         if not needed:
             return ""
-        return task.hint or "Not yet. Read the task again."
+        return (
+            task.hint
+            or "The task is not done yet. Compare its goal with the figures at the top of the window."
+        )
 
     def _open_part(self) -> None:
         """Fill the waiting part's text with the numbers of this moment, and set the locks."""

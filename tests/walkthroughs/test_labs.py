@@ -181,6 +181,13 @@ def test_packing_refuses_a_faulty_lab_a_file_outside_and_replacing_data(tmp_path
     assert "is not a packed lab" in run("walkthroughs", "pack", write(tmp_path), "-o", target, code=2)
 
 
+def test_a_folder_with_one_packed_file_is_listed_as_a_folder(tmp_path):
+    (tmp_path / "tables").mkdir()
+    write(tmp_path / "tables", "x,kind\n" + "".join(f"{n}.5,{'ab'[n % 2]}\n" for n in range(30)), "one.csv")
+    lab = write(tmp_path, one_step("setup: {source: tables/one.csv}"))
+    assert "tables (1 file)" in run("walkthroughs", "pack", lab, "-o", tmp_path / "lab.zip")
+
+
 def test_a_damaged_lab_is_named(students, tmp_path):
     cut = write(tmp_path, (students.scratch / "lab.zip").read_bytes()[:300], "lab.zip")
     assert is_lab(cut)
@@ -345,7 +352,7 @@ def graded(lab, player):
 
 def test_a_step_that_goes_on_from_a_task_waits_for_it_and_resumes_from_the_students_own_work(tmp_path):
     lab, player = student_of(tmp_path)
-    with pytest.raises(InputError, match="goes on from your work in 'Slow'"):
+    with pytest.raises(InputError, match="needs your work in 'Slow'"):
         go(player, 1)
     assert player.nearest_open_step(1) == 4
     go(player, 4)

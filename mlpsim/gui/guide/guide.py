@@ -95,7 +95,10 @@ class Guide(QObject):
             return
         text, faces = "New here? Press Train, or take a short tour of the window.", None
         if not DOWNLOADS[CMU_FACES].cached:
-            text, faces = f"{text} These faces are drawn.", ("Download real faces", self._download_faces)
+            text, faces = (
+                f"{text} These faces are drawings, not photos.",
+                ("Download real faces", self._download_faces),
+            )
         tour = course()[TOUR].path
         self._session.notify(
             Notice(text, False, "Take the tour", lambda: self.start(tour), self._mark_welcomed, faces)
@@ -170,8 +173,17 @@ class Guide(QObject):
 
     def move(self, direction: int) -> None:
         """Go to the nearest step that is open, after this one (1) or before it (-1)."""
-        if self.player and (index := self.player.nearest_open_step(direction)) is not None:
-            self.go_to(index)
+        player = self.player
+        if not player or self.needs_student_id or (index := player.nearest_open_step(direction)) is None:
+            return
+        why_closed = player.why_closed(player.index + direction)
+
+        def explain_skipped_steps() -> None:
+            if why_closed:
+                self._session.notify(Notice(why_closed, trouble=False))
+
+        self._stop_moving()
+        self._prepare_step(player, player.preparation_for(index), explain_skipped_steps)
 
     def reset_step(self) -> None:
         if player := self.player:

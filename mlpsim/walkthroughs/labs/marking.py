@@ -225,7 +225,7 @@ class _Marking:
                 values = progress.remembered  # The task was skipped, and the values are its solution's.
             else:
                 raise _RejectedError(
-                    FlagKind.NOT_BORNE_OUT, f"it builds on task {place + 1}, which is not passed"
+                    FlagKind.NOT_BORNE_OUT, f"it does not build on any work that passed task {place + 1}"
                 )
             remembered |= {key: values[key] for key in names}
         return remembered

@@ -62,6 +62,18 @@ def test_a_lab_is_done_over_two_sittings_and_graded(user, lab, launch, tmp_path)
     assert str(tmp_path) not in (tmp_path / "in" / "ann.html").read_text(encoding="utf-8")
 
 
+def test_skipping_a_task_says_why_the_next_step_is_passed_over(user, lab, tmp_path):
+    user.drop(tmp_path / "lab.zip")
+    user.type(user.panel.first_id, "S 123")
+    user.click(user.panel.next)
+    assert user.step == "In your own words"
+    assert user.notice == "'Your turn' needs your work in 'A cautious start'. Pass that task first."
+    user.click(user.panel.back)
+    user.train()
+    user.click(user.panel.next)
+    assert (user.step, user.notice) == ("Your turn", "")
+
+
 def test_the_file_menu_opens_a_lab_and_a_zip_of_data_stays_data(user, lab, tmp_path):
     (tmp_path / "data").mkdir()
     write(tmp_path / "data", "x,kind\n" + "".join(f"{n}.5,{'ab'[n % 2]}\n" for n in range(30)), "table.csv")
