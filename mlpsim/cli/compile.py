@@ -16,7 +16,7 @@ from mlpsim.experiment.setup import precompiling
     help="Write the kernels for any x86-64 processor into this folder, for an application bundle.",
 )
 def compile_kernels(folder: Path | None) -> None:
-    """Compile the fast engine now, so that no run has to wait for it."""
+    """Compile the fast engine now, so that no run waits for it."""
     if not precompiling.has_compiler():
         click.echo("There is nothing to compile without numba. Training uses NumPy instead.")
     elif folder:

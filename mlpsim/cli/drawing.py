@@ -36,7 +36,7 @@ def figure(
     text_size: str | None,
     force: bool,
 ) -> None:
-    """Draw one of PROJECT's views as PNG, SVG or PDF, or its learning as an animated GIF.
+    """Draw one of PROJECT's views as PNG, SVG or PDF. A GIF shows its learning.
 
     VIEW is a name from `mlpsim list views`. No display is needed.
     A picture shows the weights that `predict` uses, unless --show weights=current is given.
@@ -62,7 +62,7 @@ def figure(
 @click.argument("out", type=Path, metavar="OUT.html")
 @options.force
 def report(project: Path, out: Path, force: bool) -> None:
-    """Write PROJECT's settings, figures and results as one HTML page.
+    """Write PROJECT's settings, figures and results as a web page.
 
     The test score is left out, so this does not count as a look at the test set.
     """

@@ -39,7 +39,7 @@ from mlpsim.storage.projects.project_file import open_project
 def drive(
     project: Path, km: float, seed: int, road: str, light: float, noise: float, steering: str, as_json: bool
 ) -> None:
-    """Let PROJECT's network drive a simulated road that it has never seen."""
+    """Let PROJECT's network drive on a new simulated road."""
     if math.isnan(km + light + noise):  # click's ranges let NaN through
         raise InputError("--km, --light and --noise must be numbers.")
     model = open_model(project) if is_model(project) else open_project(project).run.model()

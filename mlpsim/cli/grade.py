@@ -25,7 +25,7 @@ from mlpsim.walkthroughs.reading import read_walkthrough
 )
 @click.option("--force", is_flag=True, help="Replace the grades and the essays' page if they exist.")
 def grade(lab: str, hand_ins: Path, output: Path, force: bool) -> None:
-    """Grade a folder or zip of hand-ins, judging each task again from its stored weights.
+    """Grade a folder or zip of hand-ins. Each task is judged again from its stored weights.
 
     LAB is the Markdown file with the solutions. The essays go to a web page beside the grades.
     """

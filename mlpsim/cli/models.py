@@ -75,7 +75,7 @@ def export(project: str, out: str, what: str, activations: str | None, force: bo
 def import_model(
     model: str, data: str, output: str, activations: str | None, unseen: bool, force: bool, **given: Any
 ) -> None:
-    """Make a project of MODEL on DATA, to be looked at, pruned or trained further.
+    """Make a project of MODEL on DATA. It can be looked at, pruned or trained further.
 
     MODEL may be a dense network from PyTorch, saved as .safetensors.
     """

@@ -35,7 +35,7 @@ _LISTS: dict[str, Callable[[], dict[str, str]]] = {
 @click.command("list")
 @click.argument("what", type=click.Choice(list(_LISTS), case_sensitive=False))
 def list_names(what: str) -> None:
-    """Show the valid names of settings, presets, views, data, or the measures that walkthroughs read."""
+    """List settings, presets, views, data or walkthrough measures."""
     entries = _LISTS[what]()
     width = max(map(len, entries))
     for name, about in entries.items():

@@ -21,7 +21,7 @@ from mlpsim.system import describe_system
 
 @click.command("self-test")
 def self_test() -> None:
-    """Try the window from start to end, and print what a bug report needs.
+    """Test the window, and print what a bug report needs.
 
     It opens the window, trains, saves, reopens, exports and plays a lesson. Your own files, preferences
     and progress are not touched. It exits with 1 if any check fails.

@@ -150,7 +150,7 @@ BUILTINS = {
     ),
     "separable": _sampled(
         "Separable cloud",
-        "Two classes that one straight line can part, until noise is added.",
+        "Two classes that one straight line can separate, until noise is added.",
         puzzles.separable,
         "above",
         {"examples": 100, "data_noise": 0, "hidden": 0, "rate": 0.5, "epochs": 100},

@@ -137,8 +137,8 @@ class DataSettings(TableSettings):
     )
     extra_views: bool = setting(
         "Extra views",
-        "Also shows each frame as seen from beside the lane's center and askew, with the steering that "
-        "recovers from there. A good driver never shows that.",
+        "Adds copies of each camera image as if the car were shifted or turned, with the steering that "
+        "leads back. A good driver never gives such examples.",
         Effect.READ,
         default=True,
         needs=("roads",),
@@ -146,8 +146,8 @@ class DataSettings(TableSettings):
     )
     split: Annotated[tuple[Share, ...], AS_PARTS, AfterValidator(_checked_shares)] = setting(
         "Split",
-        "Percent for training, validation and test, such as 60/20/20. Each class is shared out alike. "
-        "C2FS takes four: training, stopping, selection and test.",
+        "Percent for training, validation and test, such as 60/20/20. Each class is divided in the same "
+        "proportions. C2FS takes four: training, stopping, selection and test.",
         Effect.PREPARE,
         default=(60, 20, 20),
         needs=("no given split",),
@@ -155,15 +155,16 @@ class DataSettings(TableSettings):
     )
     train_share: Annotated[Share, Field(gt=0)] = setting(
         "Training share",
-        "Percent of the training examples that are used. Sweep it for a learning curve.",
+        "Percent of the training examples that are used. Vary it in the Compare tab to see how much more "
+        "examples help.",
         Effect.PREPARE,
         default=100,
         place="Data more",
     )
     wrong_labels: Share = setting(
         "Wrong labels",
-        "Percent of the training examples that are given another class on purpose, to see how learning "
-        "copes. Validation and test examples keep their true classes. Try 10 to 30.",
+        "Percent of the training examples that are given another class on purpose, to see how that harms "
+        "learning. Validation and test examples keep their true classes. Try 10 to 30.",
         Effect.PREPARE,
         default=0,
         needs=("classes",),
@@ -204,10 +205,11 @@ class DataSettings(TableSettings):
     scale: Annotated[Literal["none", "center", "normalize", "standardize", "pca", "whiten"], ANY_CASE] = (
         setting(
             "Scaling",
-            "Center subtracts each input's mean. Normalize then divides all inputs by one number, so that "
-            "any image size and contrast learn alike; standardize divides each by its own spread. PCA turns "
-            "the inputs to their principal axes, and whiten gives those equal spread. "
-            "Fitted on training data.",
+            "How the inputs are changed before the network gets them. Center subtracts each input's mean. "
+            "Normalize then divides all inputs by one number, so that the image size and contrast do not "
+            "matter. Standardize divides each centered input by its own standard deviation. PCA rotates the "
+            "inputs onto their principal components, and whiten also gives those the same standard "
+            "deviation. All these numbers come from the training examples.",
             Effect.PREPARE,
             default="none",
             choices={
@@ -222,7 +224,8 @@ class DataSettings(TableSettings):
     )
     components: Annotated[int, Field(ge=1)] | None = setting(
         "Components",
-        "How many principal axes to keep, the widest first; 20 to 50 do for faces.",
+        "How many principal components to keep, beginning with those that vary most. 20 to 50 are enough "
+        "for faces.",
         Effect.PREPARE,
         default=None,
         needs=("principal axes",),
@@ -230,7 +233,7 @@ class DataSettings(TableSettings):
     )
     data_seed: Annotated[int, Field(ge=0, lt=2**32)] = setting(
         "Data seed",
-        "Draws the split, any wrong labels and any generated examples. Any whole number.",
+        "A whole number that decides the random split, any wrong labels and any generated examples.",
         Effect.PREPARE,
         default=0,
     )

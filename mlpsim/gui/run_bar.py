@@ -26,18 +26,19 @@ _ERROR_EXAMPLES = {
 }
 _ABOUT = {  # the tooltips, by object name
     "train": "Starts or pauses learning (F5).",
-    "step": "One epoch, or at the lowest speeds one example (F6).",
-    "restart": "Back to the same first weights, to compare fairly (Shift+F5).",
-    "new-weights": "Draws other first weights.",
+    "step": "Trains for one epoch, or at the lowest speeds on one example (F6).",
+    "restart": "Goes back to the same first weights, so that two runs can be compared fairly (Shift+F5).",
+    "new-weights": "Starts again from other random first weights.",
     "to-end": "Shows the run as it is now, at its last epoch (Ctrl+End).",
-    "reveal": "Look once, at the end. Tuning by the test score flatters it, so looks are counted.",
+    "reveal": "Shows the test score. Look only once, at the end: if you choose settings by this score, "
+    "it becomes too good. Each look is counted.",
     "walkthroughs": "Guided lessons that set up experiments and check your work.",
-    "speed": "From one example at a time to flat out. It never changes the result.",
+    "speed": "How fast training runs, from one example at a time to full speed. It never changes the result.",
     "epoch": "Passes through the training examples so far, and in all.",
     "training-error": f"The error on the examples {_ERROR_EXAMPLES['Training']}.",
     "validation-error": f"The error on the examples {_ERROR_EXAMPLES['Validation']}.",
-    "accuracy-figure": "The share of right answers; for numbers, the typical miss.",
-    "test-figure": "The score of the weights that are kept, on examples that decide nothing.",
+    "accuracy-figure": "The share of right answers. For numbers, it is the typical size of a mistake.",
+    "test-figure": "The score of the kept weights on examples that are used for no training or choice.",
 }
 
 

@@ -21,8 +21,9 @@ _RULE_TITLES = LiveChoices(lambda: {name: rule.title for name, rule in RULES.ite
 class BackpropSettings(NetworkSettings):
     rule: Annotated[str, ANY_CASE, one_of(_RULE_TITLES, "mlpsim.register_rule")] = setting(
         "Rule",
-        "How a gradient becomes a step. Plain descent has one rate for all weights. The others give each "
-        "weight a step of its own: Adam and RMSprop at any batch size, and the rest once an epoch.",
+        "How the slopes of the error are turned into changes of the weights. Plain descent uses one "
+        "learning rate for all weights. The other rules adapt the step of each weight. Adam and RMSprop "
+        "work with any batch size, and the rest update once in each epoch.",
         Effect.NEW_RUN,
         default="momentum",
         choices=_RULE_TITLES,
@@ -32,8 +33,9 @@ class BackpropSettings(NetworkSettings):
     )
     rate: Annotated[float, Field(gt=0, le=1000), AS_DECIMAL] = setting(
         "Learning rate",
-        "The size of each step downhill, η. Try 0.01 to 0.5, or 0.001 with Adam and RMSprop: "
-        "too small crawls, too large jumps about.",
+        "The learning rate η sets the size of each change of the weights. If it is too small, learning is "
+        "slow. If it is too large, the error jumps up and down. Try 0.01 to 0.5, or 0.001 with Adam and "
+        "RMSprop.",
         Effect.LIVE,
         default=0.3,
         slider=(0.001, 3),
@@ -41,8 +43,9 @@ class BackpropSettings(NetworkSettings):
     )
     rate_gain: Annotated[float, Field(ge=0, le=1000), AS_DECIMAL] = setting(
         "Rate gain",
-        "Each weight starts at the learning rate, and adds this to its own, κ, in each epoch that its "
-        "slope keeps its sign. Try 0.05 to 1, or less with summed gradients.",
+        "Each weight has its own rate, which starts at the learning rate. It grows by this amount, κ, in "
+        "each epoch in which the weight's slope keeps its sign. Try 0.05 to 1, or less with summed "
+        "gradients.",
         Effect.LIVE,
         default=0.3,
         slider=(0.001, 3),
@@ -60,8 +63,8 @@ class BackpropSettings(NetworkSettings):
     )
     slope_averaging: Share = setting(
         "Averaging",
-        "A slope's sign is compared with that of its running average, which keeps this share, θ, of itself "
-        "in each epoch. With 0 it is compared with the last slope. Try 0.5 to 0.9.",
+        "The sign of each new slope is compared with an average of the earlier slopes. In each epoch, this "
+        "share θ of the old average is kept. With 0, the average is just the last slope. Try 0.5 to 0.9.",
         Effect.LIVE,
         default=rule_arithmetic.AVERAGING,
         slider=(0, 0.99),
@@ -107,7 +110,8 @@ class BackpropSettings(NetworkSettings):
     )
     momentum: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
         "Momentum",
-        "The share of the last step that is added to this one, α. Try 0 to 0.9.",
+        "The share α of a weight's previous change that is added to its next change. It speeds up learning "
+        "where the slope keeps its direction. Try 0 to 0.9.",
         Effect.LIVE,
         default=0.3,
         slider=(0, 0.99),
@@ -115,28 +119,32 @@ class BackpropSettings(NetworkSettings):
     )
     decay: Annotated[float, Field(ge=0, lt=1), AS_DECIMAL] = setting(
         "Weight decay",
-        "Each update shrinks every weight but the biases by this share, ε. Try 0.00001 to 0.001.",
+        "Each update shrinks every weight except the biases by this share, ε. Small weights reduce "
+        "overfitting. Try 0.00001 to 0.001.",
         Effect.LIVE,
         default=0.0,
         slider=(1e-6, 0.01),
     )
     noise: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
         "Input noise",
-        "Standard deviation of fresh noise on the inputs at each presentation (jitter). Try 0.05 to 0.3.",
+        "Random noise is added to the inputs each time that an example is used (jitter), which reduces "
+        "overfitting. This is its standard deviation. Try 0.05 to 0.3.",
         Effect.LIVE,
         default=0.0,
         slider=(0, 1),
     )
     batch: Annotated[Annotated[int, Field(ge=1)] | Literal["all"], ANY_CASE] = setting(
         "Update",
-        "Examples for each change of the weights: 1, a mini-batch such as 32, or all.",
+        "How many examples are used for each change of the weights: one, a mini-batch such as 32, or all of "
+        "them.",
         Effect.LIVE,
         default=1,
         needs=("any batch size",),
     )
     batch_gradient: Annotated[Literal["mean", "sum"], ANY_CASE] = setting(
         "Batch gradient",
-        "The mean over a batch keeps one rate usable at any batch size. Published rates assume the sum.",
+        "Whether the gradients of a batch are averaged or added up. With the mean, one learning rate suits "
+        "any batch size. Many published rates assume the sum.",
         Effect.LIVE,
         default="mean",
         choices={"mean": "mean", "sum": "sum"},
@@ -207,7 +215,8 @@ class BackpropSettings(NetworkSettings):
     )
     schedule_epochs: Annotated[int, Field(ge=1, le=MOST_EPOCHS)] = setting(
         "Period",
-        "The epochs between two steps, or those in which the cosine falls to zero before it begins again.",
+        "The number of epochs between two steps of the schedule. For a cosine, it is the number of epochs "
+        "in which the rate falls to zero before it begins again.",
         Effect.LIVE,
         default=100,
         needs=("a shared rate", "a schedule"),
@@ -231,7 +240,8 @@ class BackpropSettings(NetworkSettings):
     )
     weight_noise: Annotated[float, Field(ge=0, le=100), AS_DECIMAL] = setting(
         "Weight noise",
-        "Standard deviation of fresh noise on the weights while each gradient is taken. Try 0.01 to 0.1.",
+        "Random noise is added to the weights while each gradient is computed. This is its standard "
+        "deviation. Try 0.01 to 0.1.",
         Effect.LIVE,
         default=0.0,
         slider=(0, 0.5),
@@ -244,7 +254,11 @@ class BackpropSettings(NetworkSettings):
         needs=("images", "no principal axes"),
     )
     epochs: Annotated[int, Field(ge=0, le=MOST_EPOCHS)] = setting(
-        "Epochs", "Passes through the training examples. 100 do for faces.", Effect.LIVE, default=200
+        "Epochs",
+        "How long training lasts. An epoch is one pass through all the training examples. 100 are "
+        "enough for faces.",
+        Effect.LIVE,
+        default=200,
     )
     keep: Annotated[Literal["best", "last"], ANY_CASE] = setting(
         "Early stopping",
@@ -258,7 +272,7 @@ class BackpropSettings(NetworkSettings):
     # New runs get "minimized" from experiment/setup/defaults.py. A project without it keeps "squared".
     best_by: Annotated[Literal["minimized", "squared"], ANY_CASE] = setting(
         "Best by",
-        "The validation error that early stopping and patience go by: the one that training minimizes, "
+        "Which validation error is used for early stopping and patience: the one that training minimizes, "
         "such as cross-entropy, or the plain squared error.",
         Effect.LIVE,
         default="squared",
@@ -291,7 +305,8 @@ class BackpropSettings(NetworkSettings):
     )
     seed: Annotated[int, Field(ge=0, lt=2**32)] = setting(
         "Seed",
-        "Draws the first weights, the order and the noise. The same seed gives the same run.",
+        "The number that decides the random first weights, the order of the examples and the noise. The "
+        "same seed gives the same run.",
         Effect.NEW_RUN,
         default=1,
     )

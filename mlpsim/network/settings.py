@@ -50,7 +50,8 @@ class NetworkSettings(Settings):
     )
     activation: Annotated[tuple[_HiddenActivation, ...], Field(min_length=1), AS_PARTS] = setting(
         "Activation",
-        "What a hidden unit makes of its net input. One for each layer; the last one repeats.",
+        "The function that turns a hidden unit's net input into its output. Give one for each layer. The "
+        "last one is also used for any further layers.",
         Effect.NEW_RUN,
         default=("sigmoid",),
         choices=_HIDDEN_LABELS,
@@ -58,7 +59,8 @@ class NetworkSettings(Settings):
     )
     output_activation: _OutputActivation = setting(
         "Output units",
-        "Sigmoid, tanh or softmax for classes; linear for numbers. Softmax trains on cross-entropy.",
+        "The activation function of the output units. Use sigmoid, tanh or softmax for classes, and linear "
+        "for numbers. Softmax is trained with the cross-entropy error.",
         Effect.NEW_RUN,
         default="sigmoid",
         choices=_OUTPUT_LABELS,
@@ -66,7 +68,8 @@ class NetworkSettings(Settings):
     )
     error: Annotated[Literal["squared", "cross-entropy"], ANY_CASE] = setting(
         "Error",
-        "The error that training descends. Cross-entropy keeps a saturated output learning.",
+        "The error that training lowers. With cross-entropy, a wrong output still learns when it is on a "
+        "flat end of the sigmoid.",
         Effect.LIVE,
         default="squared",
         choices={"squared": "squared", "cross-entropy": "cross-entropy"},
@@ -74,8 +77,8 @@ class NetworkSettings(Settings):
     )
     targets: Annotated[tuple[float, float], AS_PARTS, AfterValidator(_rising)] | None = setting(
         "Targets",
-        "The outputs wanted for no and yes. Usual: 0.1, 0.9 for sigmoid and -0.8, 0.8 for tanh, "
-        "which a unit can reach with finite weights.",
+        "The values that an output should have for no and for yes. The usual ones are 0.1, 0.9 for a "
+        "sigmoid and -0.8, 0.8 for tanh, because a unit can reach those with finite weights.",
         Effect.NEW_RUN,
         default=None,
         needs=("classes", "no softmax"),
@@ -83,16 +86,19 @@ class NetworkSettings(Settings):
     )
     output_per_class: bool = setting(
         "Two outputs",
-        "Gives each of two classes its own output, in place of one output cut midway.",
+        "Gives each of two classes its own output. Otherwise there is one output, and the answer is the "
+        "class whose target is nearer to it.",
         Effect.NEW_RUN,
         default=False,
         needs=("two classes", "no softmax"),
     )
     first_weights: Annotated[Literal["fan-in", "uniform", "zero-first", "glorot", "he"], ANY_CASE] = setting(
         "First weights",
-        "Random within ±1/√fan-in, or within a range you set. Zero into the first layer and the range "
-        "after it makes face weights readable (ReLU and Gaussian units have no slope at zero, "
-        "so they start within ±1/√fan-in). Glorot's range suits deep tanh networks, and He's deep ReLU ones.",
+        "The weights from which training starts. They are random within a range that you set, or within "
+        "±1/√fan-in, where fan-in is a unit's number of inputs. Starting the first layer at zero makes its "
+        "weights easier to read as pictures. ReLU and Gaussian units have no slope at zero, so they start "
+        "within ±1/√fan-in instead. Glorot's range suits deep tanh networks, and He's range suits deep ReLU "
+        "networks.",
         Effect.NEW_RUN,
         default="fan-in",
         choices={
@@ -107,8 +113,8 @@ class NetworkSettings(Settings):
         tuple[Annotated[float, AS_DECIMAL, Field(ge=0, le=1000)], ...], Field(min_length=1), AS_PARTS
     ] = setting(
         "Range",
-        "First weights are uniform within ± this; 0.1 to 1 is usual. "
-        "One for each layer; the last one repeats.",
+        "The first weights are random numbers between minus and plus this value. 0.1 to 1 is usual. Give "
+        "one value for each layer. The last one is also used for any further layers.",
         Effect.NEW_RUN,
         default=(1.0,),
         needs=("ranged weights",),

@@ -20,7 +20,7 @@ def notes_on_columns(table: Table, columns: Sequence[Column], settings: DataSett
     notes = [f"{column.name} is left out: {column.why}. To keep it, set use." for column in left_out]
     if len(notes) > _MOST_OF_A_KIND:
         names = first_few([column.name for column in left_out], _MOST_OF_A_KIND)
-        notes = [f"These look like no inputs, and are left out: {names}. To keep one, set use."]
+        notes = [f"These do not look like inputs, and are left out: {names}. To keep one, set use."]
 
     targets = [place for place, column in enumerate(columns) if column.kind == "target"]
     last = len(columns) - 1

@@ -45,7 +45,7 @@ _Side = Annotated[int, Field(ge=2, le=512)]
 
 
 class TableSettings(Settings):
-    ignore: Listed = _columns_setting("Leave out", "Columns that are no inputs.")
+    ignore: Listed = _columns_setting("Leave out", "Columns that are not used as inputs.")
     categorical: Listed = _columns_setting(
         "Categories", "Columns whose numbers only name categories, or all."
     )
@@ -67,8 +67,8 @@ class TableSettings(Settings):
     )
     spelling: Annotated[Spelling, ANY_CASE] | None = setting(
         "Spelling",
-        "Which spellings are one class or category. Loose makes one of Yes, yes and 'yes.'; "
-        "exact keeps a and A apart.",
+        "Which spellings are one class or category. Loose treats Yes, yes and 'yes.' as the same. Exact "
+        "treats even a and A as different.",
         Effect.PREPARE,
         default=None,
         choices={"exact": "exact", "any-case": "any letter case", "loose": "loose"},

@@ -32,8 +32,9 @@ def unreachable(facts: RunMeasurements) -> Diagnosis | None:
         cure = cures.linear_outputs(facts)
     return Diagnosis(
         "unreachable",
-        f"They span {figure(lowest)} to {figure(highest)}, but {label} never goes {limit}.",
-        "No weights can close that gap, so training drives the outputs onto a flat end of their curve.",
+        f"The targets span {figure(lowest)} to {figure(highest)}, but {label} never goes {limit}.",
+        "No weights can make the outputs reach these targets, so training moves the outputs onto a flat end "
+        "of their activation function.",
         (cure,),
     )
 
@@ -53,7 +54,8 @@ def unscaled(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "unscaled",
         f"{name} is typically {figure(largest)} in size; units work best near 1.",
-        "Large inputs saturate units and drown the other inputs, and tiny ones hardly move a weight.",
+        "Very large inputs saturate the units, so that the other inputs have almost no effect. Very small "
+        "inputs hardly change their weights.",
         (cures.scale_inputs(facts),),
     )
 
@@ -69,7 +71,7 @@ def _unscaled_images(facts: RunMeasurements) -> Diagnosis | None:
         "unscaled",
         evidence,
         f"An image is an input vector of length {length:.0f}, where about 6 works best. One step then "
-        "moves a unit's net input for all images at once, and drowns the differences between them.",
+        "moves a unit's net input for all images at once, and hides the differences between them.",
         (cures.scale_inputs(facts),),
     )
 
@@ -95,7 +97,7 @@ def poorly_read(facts: RunMeasurements) -> Diagnosis | None:
     return Diagnosis(
         "colorless",
         f"Only the pictures' brightness is used. {result}",
-        "The pictures are in color, which may tell what their brightness does not.",
+        "The pictures are in color, and the color may hold information that the brightness does not.",
         use_color,
     )
 

@@ -30,7 +30,9 @@ def too_few(facts: RunMeasurements) -> Diagnosis | None:
     else:
         evidence = f"The error stalls at {figure(error)}; copying nearby examples gives {figure(neighbors)}."
     if settings.hidden and {*settings.activations[:-1]} == {"linear"}:
-        reason = "Linear hidden units add nothing: together they still draw one straight line."
+        reason = (
+            "Linear hidden units do not help, because a weighted sum of linear functions is still linear."
+        )
         return Diagnosis("too-few", evidence, reason, (cures.tanh_units(facts),))
     if narrowest >= _PLENTY_OF_UNITS or len(settings.hidden) > 2:
         return None
@@ -110,9 +112,11 @@ def _why_it_lags(facts: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
         reason = f"So much {' and '.join(facts.harsh_regularizers.values())} undoes what the network learns."
         return reason, (cures.without_regularizers(facts),)
     if fits_poorly and settings.activations[:-1].count("sigmoid") > 1:
-        return "The error fades on its way back through layers of sigmoids.", (cures.tanh_units(facts),)
+        return "Each layer of sigmoids makes the gradient smaller, so the first layers learn very slowly.", (
+            cures.tanh_units(facts),
+        )
     if facts.is_pruned_or_frozen:
-        return "Its pruned or frozen weights may be holding it back.", ()
+        return "Its pruned or frozen weights may keep it from learning.", ()
     if facts.run.problem.coding.reconstructs:
         reason = "The network gives nearly the same picture for every input, so its code holds nothing yet."
         is_usual = 1 / 3 < settings.rate / facts.usual_rate < 3 or not settings.update_rule.has_rate
@@ -126,7 +130,7 @@ def _why_it_lags(facts: RunMeasurements) -> tuple[str, tuple[Cure, ...]]:
         return "A stopping rule ended it early.", (Cure("Train to the end", in_use, restarts=False),)
     if not cures.is_scaled(facts):
         return "Inputs that are not centered and scaled make learning hard.", (cures.scale_inputs(facts),)
-    reason = "A linear model does better on the same examples, so this network is not using what they tell."
+    reason = "A linear model does better on the same examples, so this network misses information in them."
     if not settings.hidden:
         return reason, ()
     return reason, (Cure("Use no hidden layer", cures.with_safe_rate(facts, {"hidden": 0})),)

@@ -31,7 +31,7 @@ def identical(facts: RunMeasurements) -> Diagnosis | None:
             return Diagnosis(
                 "identical",
                 f"All {layer.units} {name} units have the same weights, so they act as one.",
-                "Units that start alike get the same updates, and never come apart.",
+                "Units that start with the same weights get the same updates, so they always stay equal.",
                 cures.fresh_weights("Use random weights"),
             )
     return None
@@ -52,7 +52,7 @@ def dead(facts: RunMeasurements) -> Diagnosis | None:
         return Diagnosis(
             "dead",
             f"{count} of {layer.units} {name} ReLUs gave 0 for every example tried.",
-            "A ReLU that is never on has no slope, so nothing can bring it back.",
+            "A ReLU that always gives 0 has a slope of 0, so its weights cannot change any more.",
             (*(cures.shorter_steps(facts) if steps_are_long else ()), other),
         )
     return None
@@ -83,7 +83,8 @@ def saturated(facts: RunMeasurements) -> Diagnosis | None:
         return Diagnosis(
             "saturated",
             f"{share:.0%} of {_layer_name(facts, place)} values are on a flat end of the curve.",
-            "A weight's step is in proportion to its unit's slope, and there the slope is almost zero.",
+            "The change of a weight is multiplied by the slope of the activation function, which is almost "
+            "zero there.",
             offered,
         )
     return None

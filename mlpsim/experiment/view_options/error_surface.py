@@ -56,15 +56,21 @@ class SurfaceOptions(Settings):
         choices={steps: f"{int(steps):,} steps" for steps in ("20", "50", "200", "1000")},
     )
     plain_descent: bool = setting(
-        "Plain", "Steps straight downhill, at the builder's learning rate.", Effect.LIVE, default=True
+        "Plain",
+        "Plain gradient descent, with the learning rate from the settings.",
+        Effect.LIVE,
+        default=True,
     )
     momentum_descent: bool = setting(
-        "Momentum", "The same rate, and the builder's momentum. Try 0.5 to 0.9.", Effect.LIVE, default=True
+        "Momentum",
+        "Gradient descent with the learning rate and the momentum from the settings. Try 0.5 to 0.9.",
+        Effect.LIVE,
+        default=True,
     )
     adaptive_descent: bool = setting(
         "Adaptive",
-        "Delta-bar-delta without momentum: each axis starts at the builder's rate, which grows while the "
-        "slope keeps its sign and halves when it flips.",
+        "Delta-bar-delta without momentum: each axis starts at the learning rate from the settings, which "
+        "grows while the slope keeps its sign and halves when it flips.",
         Effect.LIVE,
         default=True,
     )

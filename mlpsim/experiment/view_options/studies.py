@@ -18,7 +18,10 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     **side_by_side.VIEWS,
 }
 NOTHING = "nothing"
-_VALUES = "The values to try, with commas between. Write two layers as 10x5. Empty brings back the offer."
+_VALUES = (
+    "The values to try, with commas between. Write two layers as 10x5. Leave it empty for the suggested "
+    "values."
+)
 
 
 class StudyOptions(side_by_side.SideBySideOptions):
@@ -44,7 +47,8 @@ class StudyOptions(side_by_side.SideBySideOptions):
     )
     curves_by: Annotated[Literal["epoch", "update", "second"], ANY_CASE] = setting(
         "Curves by",
-        "An epoch can be one update or hundreds, and cheap or dear. Seconds depend on the computer.",
+        "What the horizontal axis counts. An epoch can have one update or hundreds, and can take little or "
+        "much work. Seconds depend on the computer.",
         Effect.LIVE,
         default="epoch",
         choices={"epoch": "by epoch", "update": "by update", "second": "by second"},

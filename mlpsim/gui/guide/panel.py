@@ -42,7 +42,7 @@ class GuidePanel(QFrame):
 
         self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
-        self.steps.setToolTip(tip("Goes to any step. What you leave out is set up for you."))
+        self.steps.setToolTip(tip("Chooses a step of the walkthrough."))
         self.steps.chosen.connect(self._go_to)
         about = "Leave. Your progress is kept, and your own work returns."
         self.leave = button("", guide.leave, "sign", about, "cross")
@@ -165,7 +165,7 @@ class GuidePanel(QFrame):
         self.first_id.textChanged.connect(lambda text: self.begin.setEnabled(bool(text.strip())))
         self.first_id.returnPressed.connect(self.begin.click)
         about = (
-            "This lab draws your first weights from your student id, so your results are your own. "
+            "This lab computes your first weights from your student id, so your results are your own. "
             "Type it with care: to change it, you must begin the lab afresh."
         )
         parts = label("Before you begin", "heading"), label(about, wrap=True), row(self.first_id, self.begin)

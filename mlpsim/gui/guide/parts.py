@@ -74,8 +74,10 @@ class QuestionPart(_PanelBox):
         for field in (self.number, self.words):
             field.setAccessibleName("Your answer")
         self.complaint = label(role="complaint", wrap=True)
-        self.submit = button("Commit" if name == "predict" else "Answer", self._answer, "chip")
-        self.show_me = button("Show me", guide.show_me, "chip", "Gives the answer. The hand-in says so.")
+        self.submit = button("Answer", self._answer, "chip")
+        self.show_me = button(
+            "Show me", guide.show_me, "chip", "Shows the answer. Your hand-in will say that it was shown."
+        )
         self._form = QWidget()
         buttons = row(self.submit, self.show_me, STRETCH)
         column(self._list, self.number, self.words, self.complaint, buttons, on=self._form, spacing=6)
@@ -175,7 +177,12 @@ class TaskPart(_PanelBox):
         self.check = button(
             "Check", guide.check, "chip", "Judges the network as it is now, and gives a hint."
         )
-        self.show_me = button("Show me", guide.show_me, "chip", "Does the task for you. The hand-in says so.")
+        self.show_me = button(
+            "Show me",
+            guide.show_me,
+            "chip",
+            "Does the task for you. Your hand-in will say that it was shown.",
+        )
         self._buttons = QWidget()
         row(self.check, self.show_me, STRETCH, on=self._buttons)
         self.items.addWidget(self.feedback)

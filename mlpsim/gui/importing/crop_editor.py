@@ -25,8 +25,8 @@ from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.canvas import ARROWS
 
 HOW_TO_FIX = (
-    "Drag the frame to move it, a corner to resize it, or the knob to turn it. Drag elsewhere to draw anew. "
-    "Keys: arrows move, + and - resize, comma and period turn, and Space takes the next face."
+    "Drag the frame to move it, a corner to resize it, or the knob to turn it. Drag elsewhere to draw a new "
+    "frame. Keys: arrows move, + and - resize, comma and period turn, and Space takes the next face."
 )
 _Part = Literal["inside", "corner", "knob", "outside"]
 _CURSORS = {

@@ -186,5 +186,5 @@ def _notice_of_unknown_examples(path: Path, run: Run, trust: Callable[[], object
     cause = f"{path.name} does not record all the examples that its network learned from"
     if not len(drawn_rows(run.problem)):
         return Notice(f"{cause}. Its scores are fair only if it never saw your held-out files.", False)
-    text = f"{cause}, so none is held out at random: a score on its own examples would flatter it."
+    text = f"{cause}, so none is held out at random: a score on its own examples would be too good."
     return Notice(text, False, "It has seen none of these", trust)

@@ -69,7 +69,7 @@ class Annealing(Backprop):
     def status_text(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         if not anneals(state, settings):
             return "Backpropagation is finishing from the best weights that annealing found."
-        return warning(state) or "Annealing. The network on show is the best that the walk has met."
+        return warning(state) or "Annealing. The network shown is the best one found so far."
 
     def ending(self, state: State, problem: Problem, settings: MethodSettings) -> str:
         only_annealed = state.epoch <= (settings.backprop_after or state.epoch) and not state.diverged
@@ -99,7 +99,7 @@ def temperature(state: State, settings: MethodSettings) -> float:
 
 def warning(state: State) -> str:
     count = state.network.weight_count
-    text = f"Blind steps suit {count:,} weights poorly: backpropagation is far quicker, and usually better."
+    text = f"Random steps suit {count:,} weights poorly: backpropagation is far quicker, and usually better."
     return text if count > MANY_WEIGHTS else ""
 
 

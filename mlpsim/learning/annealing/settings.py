@@ -13,8 +13,8 @@ MOST_TRIALS = 1000
 class AnnealingSettings(Settings):
     temperature: Annotated[float, Field(ge=1e-12, le=1000), AS_DECIMAL] = setting(
         "Temperature",
-        "T at the start. A step that raises the error by T is accepted about one time in three. "
-        "Try 0.0001 to 0.01.",
+        "The temperature T at the start. A step that raises the error by T is accepted about one time in "
+        "three. Try 0.0001 to 0.01.",
         Effect.LIVE,
         default=0.001,
         slider=(1e-6, 1),
@@ -30,8 +30,8 @@ class AnnealingSettings(Settings):
     )
     trial_size: Annotated[float, Field(gt=0, le=1000), AS_DECIMAL] = setting(
         "Trial size",
-        "About how far the longest random steps move one unit's weights. The shortest go a tenth as far. "
-        "Try 0.3 to 3.",
+        "The size of the largest random changes to one unit's weights. The smallest changes are a tenth of "
+        "this. Try 0.3 to 3.",
         Effect.LIVE,
         default=1.0,
         slider=(0.01, 10),
@@ -39,7 +39,8 @@ class AnnealingSettings(Settings):
     )
     trials: Annotated[int, Field(ge=1, le=MOST_TRIALS)] = setting(
         "Trials",
-        "Random steps tried in each epoch. Each is judged on all training examples. Try 20 to 200.",
+        "How many random changes are tried in each epoch. The error of each is measured on all the training "
+        "examples. Try 20 to 200.",
         Effect.LIVE,
         default=50,
         place="Learning more",

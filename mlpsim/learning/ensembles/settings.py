@@ -20,8 +20,8 @@ class EnsembleSettings(Settings):
     )
     combine: Annotated[Literal["average", "vote"], ANY_CASE] = setting(
         "Combine by",
-        "Averaging the outputs lets a sure member outweigh an unsure one. In a vote only each member's "
-        "answer counts, and a tie goes to the first class.",
+        "When the outputs are averaged, a member with a clear answer counts for more than an uncertain one. "
+        "In a vote only each member's answer counts, and a tie goes to the first class.",
         Effect.NEW_RUN,
         default="average",
         choices={"average": "averaging", "vote": "voting"},

@@ -22,7 +22,7 @@ DOES_NOT_LEARN = "McCulloch-Pitts units do not learn. They are wired by hand, on
 class McCullochPitts(Method):
     views = "wiring"
     why_no_error_surface = (
-        "McCulloch-Pitts units are wired by hand, and have no weights that could slide downhill."
+        "McCulloch-Pitts units are wired by hand, and have no weights that training could change."
     )
     defaults = MappingProxyType({"hidden": 0, "scale": "none", "epochs": 0, "keep": "last"})
     own_meanings = frozenset({"epochs"})

@@ -28,7 +28,7 @@ class AnnealingView(Plot):
         self._trace = memory.trace(frame.run.state) if frame.run.method.views == "annealing" else np.zeros(0)
 
     def heading(self) -> tuple[str, str]:
-        return "Annealing", "the colder, the fewer steps uphill"
+        return "Annealing", "when colder, fewer rises are accepted"
 
     def empty_text(self) -> str:
         if self.frame.run.method.views != "annealing":

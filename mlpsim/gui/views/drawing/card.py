@@ -59,7 +59,7 @@ class Card(QFrame):
         """Make the header's button maximize the view, or return from that."""
         self._is_maximized = is_maximized
         self.maximize_button.show_icon("restore" if is_maximized else "maximize")
-        about = "Makes this view fill the window. So do a double-click and F9."
+        about = "Makes this view fill the window. You can also double-click it or press F9."
         self.maximize_button.setToolTip(tip("Returns to the other views (Esc)." if is_maximized else about))
         self._name_maximize_button()
 

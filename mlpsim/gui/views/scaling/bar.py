@@ -26,7 +26,7 @@ class ScalingBar(Bar):
         self._slider.setSingleStep(_NOTCHES // 60)
         self._slider.valueChanged.connect(lambda notch: self._stop_at(100 * notch / _NOTCHES))
         self._stage_buttons = [self._add_stage_button(index) for index in range(MOST_STAGES)]
-        about = "Sets the builder's Scaling, which starts a new run."
+        about = "Changes the setting Scaling, which starts a new run."
         self._offers = {
             kind: self.add_button(
                 f"use-{kind}", text, partial(session.change, {"scale": kind}), about, "link"

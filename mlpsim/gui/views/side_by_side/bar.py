@@ -60,7 +60,7 @@ class SideBySideBar(Bar):
 
     def _add_open_button(self, side: int) -> Button:
         name = SIDE_NAMES[side]
-        about = f"The builder, the figures at the top and the other tabs show and change {name}."
+        about = f"The settings, the figures at the top and the other tabs show and change {name}."
         made = self.add_command(
             f"open-{name.lower()}", name, lambda workspace: workspace.open_side(side), about
         )

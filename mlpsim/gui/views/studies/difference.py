@@ -16,7 +16,7 @@ from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, wrapped
 from mlpsim.gui.views.studies.study_view import NO_STUDY, StudyView
 
 _HOW = (
-    "The p-value is how often noise alone would open so clear a gap between any two rows of this study. "
+    "The p-value is how often noise alone would give such a difference between any two rows of this study. "
     f"An interval that reaches zero could be noise. {METHOD}"
 )
 _LINE_HEIGHT, _GRAPH_HEIGHT = 17, 44
