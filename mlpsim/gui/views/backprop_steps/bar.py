@@ -33,6 +33,9 @@ def _listed_sources(count: int, selected: int) -> list[int]:
     return sorted({*near, *range(0, count, count // reach), count - 1})
 
 
+_LEAST_NOTE_WIDTH = 200  # with less, the note goes on a line of its own
+
+
 class _WeightField(QLineEdit):
     """A field for a weight, which the up and down keys move in small steps."""
 
@@ -99,6 +102,7 @@ class StepsBar(Bar):
         self._apply.setVisible(back)
         self._apply.setEnabled(not current.why_not_applied and "apply-step" not in locked)
         self._note.say((current.why_not_applied or current.caveat) if back else "")
+        self._note.setMinimumWidth(theme.px(_LEAST_NOTE_WIDTH) if self._note.text() else 0)
         self._show_value(current)
         cut = weight_edits.is_cut(network, at)
         self._value.setEnabled(not cut and "edit-weight" not in locked)

@@ -17,7 +17,7 @@ from mlpsim.gui.views.backprop_steps.labels import Label, LabelPlacer
 from mlpsim.gui.views.backprop_steps.steps_canvas import StepsCanvas, stage_of
 from mlpsim.gui.views.drawing import hints, scale
 from mlpsim.gui.views.drawing.canvas import Spot
-from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, square, text_width
+from mlpsim.gui.views.drawing.sketch import CENTER, LEFT, Sketch, first_that_fits, square, text_width
 from mlpsim.gui.views.network import layers
 from mlpsim.gui.views.network.descriptions import SPLIT_NAMES
 from mlpsim.gui.views.network.layout import LayerShape, NetworkLayout, lay_out
@@ -206,7 +206,8 @@ class StepsView(StepsCanvas, WeightCanvas):
         pixels = current.probe.inputs if current.probe else dataset.inputs[current.row]
         sketch.image(rect, scale.photo(pixels, dataset.image_size))
         sketch.ring(self._pixel_cell(), 1)
-        sketch.text(QRectF(rect.left(), rect.bottom() + 3, rect.width(), 14), hints.as_shown("click a pixel"))
+        hint = first_that_fits([hints.as_shown("click a pixel")], rect.width())
+        sketch.text(QRectF(rect.left(), rect.bottom() + 3, rect.width(), 14), hint)
 
         def under(point: QPointF) -> Weight:
             row, column = cell_at(rect, point, shape)

@@ -1,6 +1,7 @@
 """Draws every weight as a cell of a map, colored by its value or by its saliency."""
 
 import math
+import re
 from functools import lru_cache, partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import scale
 from mlpsim.gui.views.drawing.canvas import Canvas, Spot
-from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, shortened, text_width, tile_rects
+from mlpsim.gui.views.drawing.sketch import RIGHT, Sketch, first_that_fits, shortened, text_width, tile_rects
 from mlpsim.gui.views.network.holes import cross_out, draw_removed_key
 from mlpsim.gui.views.network.tiles import cell_at
 from mlpsim.gui.views.pruning.analysis import analysis_for, say_waiting
@@ -125,7 +126,7 @@ class _Maps(Canvas):
         for row in range(rows):
             line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
             if (rows - 1 - row) % math.ceil(_LINE / high) == 0:
-                name = shortened(block.unit_names[row], margin - 3, 10)
+                name = _fitted_name(block.unit_names[row], margin - 3)
                 beside = QRectF(line.left() - margin - 2, line.top(), margin - 1, high)
                 sketch.text(beside, name, RIGHT, size=10)
             self._add_spot(sketch, index, row, line, (1, columns))
@@ -135,7 +136,7 @@ class _Maps(Canvas):
                 sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
             else:
                 start, length = QPointF(middle, rect.bottom() + 3), foot / 0.87 - 4
-                sketch.slanted_text(start, shortened(name, length, 10), length, 10)
+                sketch.slanted_text(start, _fitted_name(name, length), length, 10)
 
     def _shaded(self, block: int, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
         """Return the picture of these weights, and its holes."""
@@ -262,3 +263,9 @@ def _side_by_side(room: QRectF, shapes: list[tuple[int, ...]]) -> list[QRectF]:
         rooms.append(QRectF(left, room.top(), width, room.height()))
         left += width + _GAP
     return rooms
+
+
+def _fitted_name(name: str, width: float) -> str:
+    """Return the name as it fits the width. That of a pixel, "row 3 column 6", becomes "3, 6"."""
+    brief = re.sub(r"^row (\d+) column (\d+)$", r"\1, \2", name)
+    return first_that_fits([name, brief], width, 10) or shortened(name, width, 10)
