@@ -1,1 +1,1 @@
-"""Measurements of speed and accuracy. docs/performance.md describes them."""
+"""Measurements of speed and accuracy. The manual's reference gives their results."""

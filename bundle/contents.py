@@ -41,13 +41,13 @@ LINUX_LIBRARIES_TO_TAKE = [
 
 def modules_imported_by_name() -> list[str]:
     """Return the modules that PyInstaller cannot find by reading import statements."""
-    others = ["mlpsim_resources", "numba._devicearray", "skimage.data"]
+    others = ["mlpsim_resources", "mlpsim_manual", "numba._devicearray", "skimage.data"]
     return [*collect_submodules("mlpsim"), *collect_submodules("chardet"), *others]
 
 
 def data_files() -> list[tuple[str, str]]:
     """Return the files that are not code, each with its folder in the bundle."""
-    packages = ("mlpsim_resources", "ziamath", "ziafont", "latex2mathml", "chardet")
+    packages = ("mlpsim_resources", "mlpsim_manual", "ziamath", "ziafont", "latex2mathml", "chardet")
     files = [file for package in packages for file in collect_data_files(package)]
     return files + copy_metadata("mlpsim", recursive=True)
 

@@ -1,6 +1,6 @@
 """mlpsim: a simulator for learning and teaching multi-layer perceptrons.
 
-The names in `__all__` and the two estimators are the public API; docs/python.md describes them.
+The names in `__all__` and the two estimators are the public API. See docs/reference/python.md.
 Everything else may change.
 """
 

@@ -54,7 +54,7 @@ def test_no_two_classes_have_one_name(modules):
 
 def test_the_files_that_the_manual_names_exist():
     root = PACKAGE.parent
-    manual = "\n".join(page.read_text(encoding="utf-8") for page in (root / "docs").glob("*.md"))
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in (root / "docs").rglob("*.md"))
     paths = re.findall(r"`((?:\w+/)+\w+\.py)`", manual)
     assert len(paths) > 30
     assert not [path for path in paths if not ((PACKAGE / path).exists() or (root / path).exists())]

@@ -18,19 +18,20 @@ from mlpsim.cli.options import chosen_settings
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.presets import presets
+from mlpsim.gui.app.manual import page_sections
 from mlpsim.learning.methods import METHODS
-from mlpsim.walkthroughs.course import course
+from mlpsim.walkthroughs.course import course, listing_of
 from tests.data.support import write_faces
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 # A command with one of these words is parsed, but not run.
 NEEDS_THE_NETWORK = {"download", "splice"}
 TOO_SLOW = {"self-test", "face-pose-best", "alvinn", "drive", "lesson.md", "learning.gif"}
 # The folder of real data in which a page's commands are typed.
-REAL_FOLDERS = {"methods.md": "cmu-faces", "tables.md": "tables"}
+REAL_FOLDERS = {"results.md": "cmu-faces", "tables.md": "tables"}
 
 
 def for_each(pages):
@@ -86,7 +87,7 @@ def can_run(arguments):
     return not opens_the_window and (NEEDS_THE_NETWORK | TOO_SLOW).isdisjoint(arguments)
 
 
-@for_each(PAGES)
+@for_each([*PAGES, ROOT / "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for link in links(page):
         name, _, anchor = link.partition("#")
@@ -96,12 +97,48 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_index_has_every_page():
-    assert {page.name for page in DOCS.glob("*.md")} == {"README.md", *links(DOCS / "README.md")}
+    pages = {page.relative_to(DOCS).as_posix() for page in DOCS.rglob("*.md")}
+    assert pages == {"README.md", *links(DOCS / "README.md")}
+
+
+def test_the_manual_needs_nothing_outside_its_folder():
+    """Only that folder is installed, and Help shows it."""
+    for page in DOCS.rglob("*.md"):
+        for link in links(page):
+            assert (page.parent / link).resolve().is_relative_to(DOCS.resolve()), link
+
+
+def test_help_gives_the_headings_the_same_anchors():
+    for page in DOCS.rglob("*.md"):
+        sections = page_sections(page.relative_to(DOCS).as_posix())
+        assert {section.anchor for section in sections} == anchors(page)
+
+
+def test_every_picture_is_used_and_small():
+    used = {(page.parent / link).resolve() for page in PAGES for link in links(page)}
+    for picture in (DOCS / "images").iterdir():
+        assert picture.resolve() in used
+        assert picture.stat().st_size < (1_500_000 if picture.suffix == ".gif" else 200_000)
+
+
+def test_the_pages_that_the_source_names_exist():
+    for folder in ("mlpsim", "benchmarks", "resources", "bundle"):
+        for path in (ROOT / folder).rglob("*"):
+            if path.suffix in (".py", ".toml", ".md"):
+                for page in re.findall(r"docs/[\w/-]+\.md", path.read_text(encoding="utf-8")):
+                    assert (ROOT / page).exists(), path
 
 
 def test_the_course_is_listed_in_order():
-    listed = [Path(link).name for link in links(DOCS / "walkthroughs.md") if "resources/" in link]
-    assert listed == [entry.path.name for entry in course().values()]
+    rows, group = [], None
+    for name, entry in course().items():
+        menu = listing_of(entry.path)
+        rows.append(
+            f"| {'' if menu.group == group else menu.group} | {menu.title} | {menu.summary} | `{name}` |"
+        )
+        group = menu.group
+    lines = (DOCS / "course.md").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if line.endswith("` |")] == rows
 
 
 @pytest.mark.parametrize(
@@ -109,7 +146,7 @@ def test_the_course_is_listed_in_order():
     [("command-line.md", [*COMMANDS, *METHODS]), ("methods.md", METHODS), ("data.md", BUILTINS)],
 )
 def test_no_command_method_or_built_in_is_left_out(page, names):
-    named = {code.split()[0] for code in contents(DOCS / page, "code_inline")}
+    named = {code.split()[0] for code in contents(DOCS / "reference" / page, "code_inline")}
     assert {re.sub(r"-\d+$", "-N", name) for name in names} <= named
 
 
@@ -155,5 +192,5 @@ def test_commands_run(page, tmp_path, monkeypatch, request):
 
 
 def test_python_samples_are_only_where_test_api_runs_them():
-    pages = {"python.md", "files.md", "scikit-learn.md", "own-functions.md", "pytorch.md"}
+    pages = {"python.md", "files.md", "extending.md"}
     assert {page.name for page in PAGES if samples(page, "python")} == pages

@@ -10,7 +10,7 @@ import mlpsim
 from tests.api.own_functions import registered
 from tests.data.support import load, write_faces, write_files
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 
 
 @pytest.fixture(scope="module")
@@ -18,8 +18,11 @@ def moons():
     return mlpsim.train("moons", epochs=20)
 
 
-def run_samples(page, names):
-    for sample in re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL):
+def run_samples(page, names, section=None):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    if section:
+        text = text.split(f"\n## {section}\n")[1].partition("\n## ")[0]
+    for sample in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(compile(sample, page, "exec"), names)
     return names
 
@@ -188,9 +191,9 @@ def test_a_class_missing_from_training_is_pointed_out(tmp_path):
 
 @pytest.mark.slow
 def test_the_samples_on_estimators_and_own_functions_run():
-    assert run_samples("scikit-learn.md", {})["search"].best_score_ > 0.9
+    assert run_samples("extending.md", {}, "scikit-learn")["search"].best_score_ > 0.9
     with registered():
-        assert run_samples("own-functions.md", {})["result"].score()["accuracy"] > 0.8
+        assert run_samples("extending.md", {}, "Your own functions")["result"].score()["accuracy"] > 0.8
 
 
 @pytest.mark.slow
@@ -199,7 +202,7 @@ def test_the_samples_on_pytorch_run_where_it_is_installed(moons, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     moons.export("net.safetensors")
     expected = moons.predict("moons")
-    outputs = run_samples("pytorch.md", {})["outputs"](torch.tensor(expected.inputs))
+    outputs = run_samples("extending.md", {}, "PyTorch")["outputs"](torch.tensor(expected.inputs))
     np.testing.assert_allclose(outputs.detach().numpy(), expected.outputs, atol=1e-5)
     returned = mlpsim.load("mine.safetensors", activations="tanh,sigmoid")
     np.testing.assert_array_equal(returned.weights[0], moons.weights[0])

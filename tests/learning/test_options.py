@@ -1,4 +1,4 @@
-"""Each option does what docs/methods.md defines, on both engines."""
+"""Each option does what docs/reference/training.md defines, on both engines."""
 
 from dataclasses import replace
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mlpsim.walkthroughs.reading import read_walkthrough
 
-MANUAL = Path(__file__).parents[2] / "docs" / "walkthroughs.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "walkthroughs.md"
 
 # One of everything, on data that trains in a moment.
 LESSON = """\

@@ -1,4 +1,4 @@
-"""Chooses the settings that the user left open for an autoencoder. docs/autoencoders.md gives the reasons."""
+"""Chooses the settings that the user left open for an autoencoder. See docs/reference/methods.md."""
 
 from collections.abc import Collection, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Chooses the settings that the user left open. docs/methods.md#defaults gives the reasons."""
+"""Chooses the settings that the user left open. docs/reference/training.md#defaults gives the reasons."""
 
 import math
 from collections.abc import Collection, Mapping

@@ -1,4 +1,4 @@
-"""Tests whether two rows of a study differ by more than noise. docs/compare.md explains the method."""
+"""Tests whether two rows of a study differ by more than noise. See docs/reference/compare.md."""
 
 import math
 from typing import NamedTuple

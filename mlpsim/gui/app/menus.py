@@ -12,7 +12,7 @@ from mlpsim.data.download import CMU_FACES
 from mlpsim.experiment.setup.presets import presets
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui.app.focus import go_to_pane
-from mlpsim.gui.app.help import GLOSSARY, KEYS, PAGE_KEYS, HelpDialog
+from mlpsim.gui.app.help import GLOSSARY, KEYS, MANUAL, PAGE_KEYS, open_help
 from mlpsim.gui.files.autosave import saved_time
 from mlpsim.gui.files.figures import Size
 from mlpsim.gui.guide.menu import fill_walkthroughs_menu
@@ -270,8 +270,9 @@ class Menus(QObject):
 
     def _fill_help(self, menu: QMenu) -> None:
         window = self._window
-        self._add(menu, "&Keys", lambda: HelpDialog(window, KEYS).show(), Key.HelpContents, PAGE_KEYS[KEYS])
-        self._add(menu, "&Glossary", lambda: HelpDialog(window, GLOSSARY).show(), PAGE_KEYS[GLOSSARY])
+        self._add(menu, "&Manual", partial(open_help, window, MANUAL), Key.HelpContents, PAGE_KEYS[MANUAL])
+        self._add(menu, "&Keys", partial(open_help, window, KEYS), PAGE_KEYS[KEYS])
+        self._add(menu, "&Glossary", partial(open_help, window, GLOSSARY), PAGE_KEYS[GLOSSARY])
         self._add(menu, "Take the &tour", lambda: window.guide.start(course()[TOUR].path))
 
 

@@ -20,7 +20,9 @@ from mlpsim.data.faces.detector import find_faces
 from mlpsim.data.transfer import downloader
 from mlpsim.experiment import pace
 from mlpsim.experiment.view_options.display import TABS
+from mlpsim.gui.app.help import MANUAL, open_help
 from mlpsim.gui.app.launch import icon, open_window, share_interpreter
+from mlpsim.gui.app.manual import page_groups
 from mlpsim.gui.files import figures
 from mlpsim.learning import readable
 from mlpsim.learning.backprop import engine
@@ -62,6 +64,7 @@ class SelfTest:
             "Read a table and compare settings": self._read_table_and_compare,
             "Read photos": self._read_photos,
             "Prepare a download": self._prepare_download,
+            "Open the manual": self._open_manual,
             "Play a lesson": self._play_lesson,
         }
 
@@ -146,6 +149,15 @@ class SelfTest:
     def _prepare_download(self) -> str:
         downloader()
         return "the downloader loads; nothing was fetched"
+
+    def _open_manual(self) -> str:
+        dialog = open_help(self._window, MANUAL)
+        pages = [page for group in page_groups().values() for page in group]
+        dialog.manual.open(pages[0])
+        has_picture = "<img" in dialog.manual.text.toHtml()
+        dialog.close()
+        _require(has_picture, f"The pictures of {pages[0]} cannot be shown.")
+        return f"{len(pages)} pages, with pictures"
 
     def _play_lesson(self) -> str:
         guide, path = self._window.guide, course()[LESSON].path

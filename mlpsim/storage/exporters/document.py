@@ -1,4 +1,4 @@
-"""Turns a model into the named values that `.npz` and JSON share. docs/files.md lists the names."""
+"""Turns a model into the named values that `.npz` and JSON share. See docs/reference/files.md."""
 
 from dataclasses import asdict
 

@@ -1,4 +1,4 @@
-"""The rules in docs/tables.md, each on tables that a careless reader gets wrong without a word."""
+"""The rules in docs/reference/tables.md, each on tables that a careless reader gets wrong without a word."""
 
 import datetime
 import runpy

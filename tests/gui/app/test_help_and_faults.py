@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from mlpsim.data import builtins
 from mlpsim.gui.app.faults import FaultReporter, log_path
-from mlpsim.gui.app.help import HelpDialog, shortcuts
+from mlpsim.gui.app.help import GLOSSARY, HelpDialog, shortcuts
 from mlpsim.gui.app.launch import icon
 from mlpsim.storage.first_run import first_run
 from mlpsim.storage.projects.recovery import Recovery
@@ -17,7 +17,7 @@ def test_help_lists_the_menus_own_keys_and_a_glossary_to_search(user):
     user.menu("Keys")
     dialog = user.window.findChild(HelpDialog)
     assert "Train or pause\nF5 or Ctrl+Return" in dialog.text.toPlainText()
-    dialog.pages.setCurrentIndex(1)
+    dialog.pages.setCurrentIndex(GLOSSARY)
     QTest.keyClicks(dialog.search, "EPOCH")
     assert dialog.text.toPlainText().strip().startswith("Epoch\n")
     assert "Hinton diagram" not in dialog.text.toPlainText()
@@ -32,7 +32,7 @@ def test_help_is_worked_from_its_search_field_and_names_only_usual_keys(user):
     assert dialog.text.verticalScrollBar().value() > 0
     QTest.keyClicks(dialog.search, "departure")
     assert dialog.text.toPlainText().strip().startswith("Departure")
-    QTest.keyClick(dialog.search, Qt.Key.Key_F1)
+    QTest.keyClick(dialog.search, Qt.Key.Key_Slash, Qt.KeyboardModifier.ControlModifier)
     assert dialog.text.toPlainText() == "Nothing matches."
 
 
