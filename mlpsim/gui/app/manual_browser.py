@@ -57,7 +57,7 @@ class ManualPage(QTextBrowser):
         self._highlighted_words = words
         look = QTextCharFormat()
         look.setBackground(theme.faded(theme.colors.negative, 0.35))
-        selections = []
+        selections: list[QTextEdit.ExtraSelection] = []
         for word in words:
             cursor = self.document().find(word)
             while not cursor.isNull() and len(selections) < _MOST_HIGHLIGHTS * len(words):
@@ -123,7 +123,9 @@ class ManualBrowser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text = ManualPage()
-        self.contents = QTreeWidget(headerHidden=True, wordWrap=True, indentation=theme.px(14))
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
+        self.contents.setIndentation(theme.px(14))
         self.contents.setAccessibleName("Contents of the manual")
         self.contents.setStyleSheet(f"QTreeView::item {{ padding: {theme.px(2)}px }}")
         self.back = button("Back", self._go_back, about="Returns to the place where you were before.")
