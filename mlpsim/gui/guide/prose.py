@@ -4,7 +4,7 @@ import html
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QCursor, QDesktopServices, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
@@ -47,6 +47,9 @@ class Prose(QLabel):
             self._render()
 
     def _render(self) -> None:
+        if theme.is_restyling:  # A new text would destroy the label's document, which Qt has on its list.
+            QTimer.singleShot(0, self, self._render)
+            return
         ratio, widest = self.devicePixelRatioF(), max(self.contentsRect().width() - 2, _NARROWEST)
         if self._rendered == (
             wanted := (self.markdown, self._folder, theme.colors, theme.zoom, ratio, widest)
