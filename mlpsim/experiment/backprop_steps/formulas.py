@@ -206,7 +206,7 @@ def _hidden_blame(current: CurrentStage) -> FormulaLine:
     deltas = current.notation.sign * trace.deltas[[trace.place(link.layer, link.unit) for link in links]]
     selected = links.index(current.weight) if current.weight in links else None
     terms, lit = _sum(w * deltas, lambda k: product(w[k], deltas[k]), selected)
-    caption = f"Blame on {current.unit_name(*current.unit)}, from the units that it feeds"
+    caption = f"The error that reaches {current.unit_name(*current.unit)} from the units that it feeds"
     symbols = r"$blame={\sum}_$fed_index $outgoing_weight\,$fed_delta"
     return FormulaLine(caption, symbols, terms, float(w @ deltas), lit)
 
@@ -234,10 +234,10 @@ def _delta(current: CurrentStage) -> StageCalculation:
         )
         lines = [blame, slope_line, kept, line]
         if not kept.value:
-            return StageCalculation(lines, "A dropped unit gets no blame, so its delta is 0.")
+            return StageCalculation(lines, "No error reaches a dropped unit, so its delta is 0.")
     else:
         lines = [blame, slope_line, FormulaLine(notation.delta_caption, symbols, [product(*factors)], delta)]
     if slope:
         return StageCalculation(lines)
-    note = "The slope is 0, so no blame gets through, and this unit's weights do not learn."
+    note = "The slope is 0, so no error gets through, and this unit's weights do not learn."
     return StageCalculation(lines, note)

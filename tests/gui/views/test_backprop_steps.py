@@ -146,7 +146,7 @@ def test_grabbing_a_weight_hides_none_of_the_numbers_on_show(viewer, stage, weig
     assert viewer.spot("steps", weight).rect.center() == places[weight]
     if stage == "delta-1":
         assert f"δ {figure(view.current.trace.deltas[3], 2)}" in words
-        assert "Blame on h2, from the units that it feeds" in viewer.words("formula")
+        assert "The error that reaches h2 from the units that it feeds" in viewer.words("formula")
     QTest.mouseRelease(view, LEFT, pos=start)
     assert not view.shows_tooltip_at(QPointF(start))
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF
 
 from mlpsim.experiment.class_scores.arithmetic import Shares
 from mlpsim.gui import theme
-from mlpsim.gui.views.class_scores.threshold_plot import ThresholdPlot, whole_percent
+from mlpsim.gui.views.class_scores.threshold_plot import ThresholdPlot
+from mlpsim.gui.views.drawing.axis import percent_label
 from mlpsim.gui.views.drawing.plot import Legend, pen
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 
@@ -58,7 +59,7 @@ class _CurveView(ThresholdPlot):
         self._chance.setData([0, 1], self.chance_line(), pen=pen(colors.muted, 1, dashed=True))
         self._curve.setData(*self.corners(), pen=pen(color, 2))
         for axis in (self.left, self.bottom):
-            axis.configure(label_of=whole_percent)
+            axis.configure(label_of=percent_label)
         self.set_ranges(_ENDS, _ENDS)
 
     @property

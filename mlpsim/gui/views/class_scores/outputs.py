@@ -5,17 +5,23 @@ from PySide6.QtCore import QPointF, QRectF
 
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number
-from mlpsim.gui.views.class_scores.threshold_plot import ThresholdPlot, whole_percent
+from mlpsim.gui.views.class_scores.threshold_plot import ThresholdPlot
 from mlpsim.gui.views.drawing.plot import Legend, Range
 from mlpsim.gui.views.drawing.sketch import Sketch, square
 
 _BINS = 40
+_LEAST_HEIGHT = 0.025  # of a bar, so that a single example is visible
 _KEY_STEP = 0.01
 _HEADROOM = 1.3  # above the tallest bar, for the threshold's labels
 
 
+def _no_label(height: float) -> str:
+    """Return no label for a height, since the two classes have different scales."""
+    return ""
+
+
 class ThresholdView(ThresholdPlot):
-    """Draws the positive examples upward and the negative ones downward, each as shares of their class."""
+    """Draws the positive examples upward and the negative ones downward, each class to its own scale."""
 
     options = ("positive_class",)
     zoom_axes = "x"
@@ -33,15 +39,13 @@ class ThresholdView(ThresholdPlot):
         return "Threshold", f"{threshold}; drag it" if is_usual else f"{threshold}; drag it, or press Esc"
 
     def axis_names(self) -> tuple[str, str]:
-        return (
-            ("", "") if self.empty_text() else (f"output for “{self.class_names[0]}”", "share of its class")
-        )
+        return ("", "") if self.empty_text() else (f"output for “{self.class_names[0]}”", "examples")
 
     def legend(self) -> Legend:
-        positive, negative = self.class_names
+        true = dict(zip(self.scores.coding.classes, self.scores.counts[2].tolist(), strict=True))
         return [
-            ("line", self._colors[0], f"true: {positive}"),
-            ("line", self._colors[1], f"true: {negative}"),
+            ("line", color, f"true: {name} ({true[name]:,})")
+            for name, color in zip(self.class_names, self._colors, strict=True)
         ]
 
     @property
@@ -60,21 +64,20 @@ class ThresholdView(ThresholdPlot):
 
     def plot(self) -> None:
         scores, (low, high) = self.scores, self._ends
-        edges, is_positive, tallest = np.linspace(low, high, _BINS + 1), scores.truth == scores.positive, 0.1
+        edges, is_positive = np.linspace(low, high, _BINS + 1), scores.truth == scores.positive
+        middles, width = (edges[:-1] + edges[1:]) / 2, 0.88 * (high - low) / _BINS
         for bars, members, sign, color in zip(
             self._bars, (is_positive, ~is_positive), (1, -1), self._colors, strict=True
         ):
             counts = np.histogram(scores.positive_outputs[members], edges)[0]
-            shares = counts / max(members.sum(), 1)
-            tallest = max(tallest, shares.max())
-            heights = np.where(counts > 0, np.maximum(shares, 0.012), 0)  # a single example must be visible
-            middles = (edges[:-1] + edges[1:]) / 2
-            bars.setOpts(
-                x=middles, width=0.88 * (high - low) / _BINS, y0=0, height=sign * heights, brush=color
-            )
-        self.left.configure(label_of=whole_percent)
-        margin, reach = 0.03 * (high - low), _HEADROOM * float(np.ceil(tallest * 10)) / 10
-        self.set_ranges((low - margin, high + margin), (-reach, reach))
+            heights = np.where(counts > 0, np.maximum(counts / max(counts.max(), 1), _LEAST_HEIGHT), 0)
+            bars.setOpts(x=middles, width=width, y0=0, height=sign * heights, brush=color)
+        self.left.configure(label_of=_no_label)
+        margin = 0.03 * (high - low)
+        self.set_ranges((low - margin, high + margin), (-1.05, _HEADROOM))
+
+    def left_axis_width(self) -> float:
+        return 22
 
     def annotate(self, sketch: Sketch) -> None:
         inside, accent = self.inside, theme.colors.accent

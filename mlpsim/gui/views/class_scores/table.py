@@ -56,6 +56,8 @@ class ClassScoresView(Gallery):
             sketch.line(rect.topLeft(), rect.topRight(), colors.border)
         else:
             accuracy = percent(1 - float(self.frame.evaluation.wrong.mean()))
+            if scores.positive is not None and scores.chosen_threshold is not None:
+                accuracy += " at this threshold"
             sketch.text(rect.adjusted(4, 0, 0, 0), f"accuracy {accuracy}", LEFT, colors.muted, 12)
             commonest = (
                 f"Always saying “{classes[true.argmax()]}” would get {percent(true.max() / true.sum())}."

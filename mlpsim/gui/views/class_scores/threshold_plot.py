@@ -9,11 +9,6 @@ from mlpsim.gui.numbers import number, percent
 from mlpsim.gui.views.drawing.plot import Plot
 
 
-def whole_percent(share: float) -> str:
-    """Return an axis's label for a share, without its sign."""
-    return f"{number(100 * abs(share))}%"
-
-
 class ThresholdPlot(Plot):
     """A chart of two classes. A click, a drag or an arrow key sets the threshold, and Esc resets it."""
 

@@ -20,6 +20,10 @@ _NARROW_LOG_SPAN = 0.9  # powers of ten. A log axis that spans less has evenly s
 _LEAST_CATEGORY_WIDTH = 48  # a longer name may be shortened to this
 
 
+def percent_label(share: float) -> str:
+    return f"{number(100 * share, 4)}%"
+
+
 def brief_number(value: float, digits: int = _DIGITS) -> str:
     """Return the number as a label, with k for thousands and M for millions."""
     for size, suffix in ((1e6, "M"), (1e3, "k")):

@@ -305,7 +305,7 @@ class NetworkView(WeightCanvas):
                 "strongest links only",
                 "strongest",
             ]
-        elif self.links and self.can_edit:
+        elif self.links and self.can_edit and "edit-weight" not in self.frame.locked:
             notes = [hints.as_shown("drag a link to change its weight"), hints.as_shown("drag a link")]
         if note := next((note for note in notes if text_width(note) <= end.x()), ""):
             sketch.text(QRectF(0, end.y() - 7, end.x(), 14), note, LEFT)

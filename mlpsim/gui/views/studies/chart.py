@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlpsim.gui.numbers import number
-from mlpsim.gui.views.drawing.axis import brief_number
+from mlpsim.gui.views.drawing.axis import brief_number, percent_label
 from mlpsim.gui.views.drawing.plot import Plot, Range
 from mlpsim.gui.views.studies.study_view import StudyView
 
@@ -25,10 +24,6 @@ class ScoreChart(StudyView, Plot):
             low, high = max(min(low, high - 0.05), -0.01), min(high, 1.004)
         elif not log:
             low = 0
-        self.left.configure(log=log, label_of=brief_number if self.measure == "error" else _percent)
+        self.left.configure(log=log, label_of=brief_number if self.measure == "error" else percent_label)
         self.set_ranges(x, (low, high))
         return low, high
-
-
-def _percent(share: float) -> str:
-    return f"{number(100 * share, 4)}%"
