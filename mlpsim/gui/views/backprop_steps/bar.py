@@ -22,6 +22,7 @@ from mlpsim.gui.wrapping_row import WrappingRow
 
 _MOST_SOURCES = 2000  # a longer list takes too long to fill, and nobody could scroll through it
 _APPLY = "Takes this example's step for every weight, as training on it would."
+_LEAST_NOTE_WIDTH = 200  # with less, the note goes on a line of its own
 
 
 def _listed_sources(count: int, selected: int) -> list[int]:
@@ -31,9 +32,6 @@ def _listed_sources(count: int, selected: int) -> list[int]:
     reach = _MOST_SOURCES // 4
     near = range(max(selected - reach, 0), min(selected + reach, count))
     return sorted({*near, *range(0, count, count // reach), count - 1})
-
-
-_LEAST_NOTE_WIDTH = 200  # with less, the note goes on a line of its own
 
 
 class _WeightField(QLineEdit):
