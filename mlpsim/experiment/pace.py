@@ -31,4 +31,6 @@ def describe(speed: int, run: Run) -> str:
         return "Flat out"
     if goes_by_example(speed, run):
         return "One example at a time"
-    return f"{epochs:,.0f} epochs a second" if epochs >= 2 else f"{examples:,.0f} examples a second"
+    if epochs >= 2:  # the computer may well be slower than the slider allows
+        return f"Up to {epochs:,.0f} epochs a second"
+    return f"Up to {examples:,.0f} examples a second"

@@ -16,9 +16,18 @@ from mlpsim.data.problem import Score
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.storage.atomic import replacing
+from mlpsim.storage.comparison_summary import ComparisonSummary
 from mlpsim.storage.experiment_summary import ExperimentSummary, summarize
 
 DEFAULT_TITLE = "Experiments"
+
+
+class CollectedRun(BaseModel, frozen=True):
+    """A run that a collected figure shows."""
+
+    key: str  # is the same for all figures of one experiment
+    experiment: ExperimentSummary
+    side: str = ""  # "A" or "B" in a figure of a pair
 
 
 class CollectedFigure(BaseModel, frozen=True):
@@ -31,14 +40,44 @@ class CollectedFigure(BaseModel, frozen=True):
     sentence: str = ""
     position: float  # the figures are listed by this
     collected_at: float
-    run_key: str  # is the same for all figures of one experiment
-    experiment: ExperimentSummary
+    subject: list[CollectedRun] | ComparisonSummary
+
+    @property
+    def runs(self) -> list[CollectedRun]:
+        """The one or two runs that it shows. A figure that compares many has none."""
+        return self.subject if isinstance(self.subject, list) else []
+
+
+def collected_run(project: Project, test_score: Score | None, side: str = "") -> CollectedRun:
+    """Return the settings and scores of the project's open run."""
+    summary = summarize(project, test_score)
+    return CollectedRun(key=_run_key(project, summary), experiment=summary, side=side)
 
 
 def experiment_numbers(figures: Sequence[CollectedFigure]) -> dict[str, int]:
-    """Number the experiments from 1 as they first appear, and return the numbers by `run_key`."""
-    keys = dict.fromkeys(figure.run_key for figure in figures)
+    """Number the experiments from 1 as they first appear, and return the numbers by their keys."""
+    keys = dict.fromkeys(run.key for figure in figures for run in figure.runs)
     return {key: number for number, key in enumerate(keys, start=1)}
+
+
+def comparisons_in(figures: Sequence[CollectedFigure]) -> list[ComparisonSummary]:
+    """Return each comparison once, in the order in which they first appear."""
+    found = []
+    for figure in figures:
+        if isinstance(figure.subject, ComparisonSummary) and figure.subject not in found:
+            found.append(figure.subject)
+    return found
+
+
+def origins(figure: CollectedFigure, figures: Sequence[CollectedFigure]) -> list[str]:
+    """Name each experiment or the comparison that the figure shows, by its number among all the figures."""
+    if isinstance(figure.subject, ComparisonSummary):
+        return [f"Comparison {comparisons_in(figures).index(figure.subject) + 1}: {figure.subject.title}"]
+    numbers, names = experiment_numbers(figures), []
+    for run in figure.runs:
+        name = f"Experiment {numbers[run.key]}: {run.experiment.title}"
+        names.append(f"{run.side} is {name}" if run.side else name)
+    return names
 
 
 class FigureCollection:
@@ -74,17 +113,17 @@ class FigureCollection:
                 f"The picture of {figure.title} is missing or damaged. Remove it, and collect it again."
             ) from error
 
-    def add(self, title: str, caption: str, png: bytes, project: Project, test_score: Score | None) -> None:
-        """Add a figure at the end, with the settings and scores of the project's run."""
-        summary = summarize(project, test_score)
+    def add(
+        self, title: str, caption: str, png: bytes, subject: list[CollectedRun] | ComparisonSummary
+    ) -> None:
+        """Add a figure at the end, with the settings and scores of what it shows."""
         figure = CollectedFigure(
             name=uuid.uuid4().hex,
             title=title,
             caption=caption,
             position=max((other.position for other in self.figures()), default=0) + 1,
             collected_at=time.time(),
-            run_key=_run_key(project, summary),
-            experiment=summary,
+            subject=subject,
         )
         self._write(f"{figure.name}.png", png)
         self._store(figure)

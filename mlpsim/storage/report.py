@@ -17,11 +17,11 @@ from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.project import Project
 from mlpsim.experiment.setup.new_run import PATH_KEYS
-from mlpsim.experiment.studies.statistics import METHOD
 from mlpsim.experiment.studies.summary import table as study_table
 from mlpsim.storage.atomic import check_writable, replacing
+from mlpsim.storage.comparison_summary import STUDY_LEGEND, ComparisonSummary, study_notes
 from mlpsim.storage.experiment_summary import SCORE_HEADS, ExperimentSummary, setting_text, summarize
-from mlpsim.storage.figure_collection import CollectedFigure, experiment_numbers
+from mlpsim.storage.figure_collection import CollectedFigure, comparisons_in, experiment_numbers, origins
 
 PIXEL_RATIO = 2  # a figure's pixels for each pixel of the page
 _HALF_PAGE = 420
@@ -78,14 +78,17 @@ def write_collection_report(
     figures = [figure for figure, _ in collected]
     numbers = experiment_numbers(figures)
     # The latest summary of an experiment knows of every look at its test set.
-    latest = {figure.run_key: figure.experiment for figure in sorted(figures, key=lambda f: f.collected_at)}
+    oldest_first = sorted(figures, key=lambda figure: figure.collected_at)
+    latest = {run.key: run.experiment for figure in oldest_first for run in figure.runs}
     experiments = {f"Experiment {number}": latest[key] for key, number in numbers.items()}
     drawn = []
     for place, (figure, png) in enumerate(collected, start=1):
-        origin = (
-            f"Experiment {numbers[figure.run_key]}: {figure.experiment.title} · {figure.experiment.network}"
-        )
-        below = _paragraph(figure.sentence, "sentence") + _paragraph(origin, "muted")
+        lines = origins(figure, figures)
+        if figure.runs:
+            lines = [
+                f"{name} · {run.experiment.network}" for name, run in zip(lines, figure.runs, strict=True)
+            ]
+        below = _paragraph(figure.sentence, "sentence") + "".join(_paragraph(line, "muted") for line in lines)
         drawn.append(_figure(Figure(f"Figure {place}. {figure.title}", figure.caption, png), below))
     sections = [Section("Figures", '<div class="collected">\n' + "\n".join(drawn) + "\n</div>")]
     if len(experiments) > 1:
@@ -94,8 +97,12 @@ def write_collection_report(
         parts = {"Results": _results(summary), "Settings": _settings(summary), "Changes": _changes(summary)}
         details = "".join(f"\n<h3>{heading}</h3>\n{html}" for heading, html in parts.items() if html)
         sections.append(Section(f"{name}: {summary.title}", _facts(summary.data.items(), "facts") + details))
-    subtitle = f"{counted(len(figures), 'figure')} from {counted(len(experiments), 'experiment')}"
-    write_page(path, title, subtitle, sections)
+    comparisons = comparisons_in(figures)
+    for number, comparison in enumerate(comparisons, start=1):
+        sections.append(Section(f"Comparison {number}: {comparison.title}", _compared_runs(comparison)))
+    counts = {"experiment": len(experiments), "comparison": len(comparisons)}
+    sources = " and ".join(counted(count, kind) for kind, count in counts.items() if count)
+    write_page(path, title, f"{counted(len(figures), 'figure')} from {sources}", sections)
 
 
 def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
@@ -212,17 +219,21 @@ def _studies(project: Project) -> str:
     for study in project.notebook.studies:
         heads, *rows = study_table(study)
         others = study.plan.base.differences(project.run.experiment).keys() - dict(study.plan.vary).keys()
-        notes = [*study.notes]
+        notes = study_notes(study)
         if others:
             paths = {key: setting_text(study.plan.base, key) for key in others & {*PATH_KEYS}}
             differences = study.plan.base.updated(paths).describe(sorted(others))
             notes.insert(0, f"Unlike the run above: {differences}.")
-        if not study.complete:
-            notes.append(f"{len(study.trials):,} of its {study.plan.run_count:,} runs were done.")
         parts += [f"<h3>{escape(study.plan.describe())}</h3>", _table(heads, rows, "numbers")]
         parts += [_paragraph(note, "muted") for note in notes]
-    legend = f"Mean ± standard deviation, with a 95% interval and a p-value against the best row. {METHOD}"
-    return "\n".join([*parts, _paragraph(legend, "muted")]) if parts else ""
+    return "\n".join([*parts, _paragraph(STUDY_LEGEND, "muted")]) if parts else ""
+
+
+def _compared_runs(comparison: ComparisonSummary) -> str:
+    heads, *rows = comparison.table
+    notes = [_paragraph(note, "muted") for note in comparison.notes]
+    shared = _facts(comparison.shared_settings, "settings")
+    return "\n".join([_table(heads, rows, "numbers"), *notes, "<h3>Settings that they share</h3>", shared])
 
 
 def _settings(summary: ExperimentSummary) -> str:

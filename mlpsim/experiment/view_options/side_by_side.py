@@ -16,6 +16,14 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     "pair-error": ("train", "the curves of both sides in one plot"),
     "pair-table": ("train", "the settings in which the sides differ, and the figures of each"),
 }
+SIDES_SHOWN = {
+    "side-a": (0,),
+    "side-b": (1,),
+    "side-a-second": (0,),
+    "side-b-second": (1,),
+    "pair-error": (0, 1),
+    "pair-table": (0, 1),
+}
 NO_VIEW = "nothing"
 _PAIRED_VIEWS = ("network", "output", "examples", "confusion", "weights", "codes")
 PairedView = Literal["network", "output", "examples", "confusion", "weights", "codes"]

@@ -16,7 +16,7 @@ from mlpsim.storage.figure_collection import (
     DEFAULT_TITLE,
     CollectedFigure,
     FigureCollection,
-    experiment_numbers,
+    origins,
 )
 from mlpsim.storage.report import write_collection_report
 
@@ -73,12 +73,10 @@ class CollectionDialog(QDialog):
             place = names.index(selected.name)
         else:
             place = min(max(self.list.currentRow(), 0), len(names) - 1)
-        numbers = experiment_numbers(self._figures)
         with QSignalBlocker(self.list):
             self.list.clear()
             for number, figure in enumerate(self._figures, start=1):
-                experiment = f"Experiment {numbers[figure.run_key]}: {figure.experiment.title}"
-                self.list.addItem(f"{number}. {figure.title}\n{experiment}")
+                self.list.addItem("\n".join([f"{number}. {figure.title}", *origins(figure, self._figures)]))
             self.list.setCurrentRow(place)
         if self._title.text() != (title := self._collection.title()):
             self._title.setText(title)
@@ -163,6 +161,6 @@ class CollectionDialog(QDialog):
 
 
 def _description(figure: CollectedFigure) -> str:
-    experiment = figure.experiment
-    facts = f"{experiment.network}, after {counted(experiment.epochs, 'epoch')}"
-    return f"{figure.caption}\n{facts}".strip()
+    experiments = [run.experiment for run in figure.runs]
+    facts = [f"{each.network}, after {counted(each.epochs, 'epoch')}" for each in experiments]
+    return "\n".join([figure.caption, *facts]).strip()

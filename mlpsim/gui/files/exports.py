@@ -15,6 +15,7 @@ from mlpsim.gui.files.animation import write_animation
 from mlpsim.gui.files.collection_dialog import CollectionDialog
 from mlpsim.gui.files.dialogs import Dialogs
 from mlpsim.gui.files.figure_dialog import FigureDialog
+from mlpsim.gui.files.figure_subjects import subject_of
 from mlpsim.gui.files.figures import WIDE, Size
 from mlpsim.gui.files.report_figures import report_figures
 from mlpsim.gui.guide.guide import Guide
@@ -72,10 +73,10 @@ class Exports:
         self._save(self._workspace.copy(), view, WIDE)
 
     def collect(self, view: str, size: Size = WIDE) -> None:
-        """Add a view to the collected figures, with the settings and scores of its experiment."""
+        """Add a view to the collected figures, with the settings and scores of the runs that it shows."""
         seen = self._workspace.copy()
         figure = figures.view_figure(seen, view, size)
-        self._collection.add(figure.title, figure.caption, figure.png, seen.project, seen.test_score)
+        self._collection.add(figure.title, figure.caption, figure.png, subject_of(view, seen))
         count = counted(len(self._collection.figures()), "figure")
         self._session.say(f"Added {figure.title}. File › Collected figures has {count}.")
         if self._collection_dialog and self._collection_dialog.isVisible():

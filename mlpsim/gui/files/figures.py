@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintEngine, QPainter, QPdfWriter, QPen, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsPathItem, QScrollBar, QWidget
 
 from mlpsim.errors import InputError, unknown_name
 from mlpsim.experiment.view_options import ensembles
@@ -225,6 +225,19 @@ def _widen_curves(plot: Plot, scale: float) -> None:
             item.setPen(pen)
 
 
+def _make_curves_scalable(plot: Plot) -> None:
+    """Replace the curves by paths in the plot's pixels, whose width follows the size of an SVG on show."""
+    box = plot.graph.plotItem.vb
+    for item in plot.graph.plotItem.items:
+        if isinstance(item, pg.PlotCurveItem) and item.isVisible():
+            pen = QPen(item.opts["pen"])
+            pen.setCosmetic(False)
+            path = QGraphicsPathItem(item.mapToItem(box, item.getPath()), box)
+            path.setPen(pen)
+            path.setZValue(box.childGroup.zValue() + 1 + item.zValue())
+            item.setPen(None)
+
+
 def _paint_heading(sketch: Sketch, view: Canvas, width: float) -> None:
     """Write the title, and under it the caption, in smaller type if it would otherwise be cut off."""
     line, caption = QRectF(_MARGIN, _MARGIN, width, 18), _caption(view)
@@ -245,7 +258,9 @@ def _paint(painter: QPainter, view: Canvas, page: QSizeF, headed: bool) -> None:
         painter.translate(0, _HEADING_HEIGHT)
     painter.translate(_MARGIN + spare.width() // 2, _MARGIN + spare.height() // 2)
     if isinstance(view, Plot):  # drawn as a child widget, the graph is clipped in the wrong place in an SVG
-        if painter.paintEngine().type() != QPaintEngine.Type.SVG:  # whose viewer sets their width itself
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            _make_curves_scalable(view)
+        else:
             _widen_curves(view, scale)
         view.graph.render(painter, QRectF(view.graph.geometry()), view.graph.rect())
         view.graph.hide()

@@ -1,5 +1,6 @@
 """The Train tab."""
 
+from mlpsim.experiment.network_shape import member_count
 from mlpsim.experiment.view_options.class_scores import with_class_scores
 from mlpsim.experiment.view_options.training import train_layout, with_study_of_mistakes
 from mlpsim.gui.frame import Frame
@@ -14,6 +15,7 @@ from mlpsim.gui.views.class_scores.curves import PrecisionRecallView, RocView
 from mlpsim.gui.views.class_scores.outputs import ThresholdView
 from mlpsim.gui.views.class_scores.table import ClassScoresView
 from mlpsim.gui.views.drawing.canvas import Canvas
+from mlpsim.gui.views.ensembles.diagram import CommitteeView
 from mlpsim.gui.views.ensembles.emphasis import EmphasisView, HeaviestView
 from mlpsim.gui.views.ensembles.members import MembersView
 from mlpsim.gui.views.ensembles.together import TogetherView
@@ -46,6 +48,8 @@ def _network(frame: Frame) -> type[Canvas]:
         return CascadeView
     if frame.unit:
         return UnitView
+    if member_count(frame.run) is not None:
+        return CommitteeView
     return AutoencoderView if frame.problem.coding.reconstructs else NetworkView
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from PySide6.QtTest import QTest
 
+from mlpsim.experiment.studies.current_study import run_study
 from mlpsim.storage.folders import config_folder
 from tests.gui.user import User
+from tests.gui.views.test_side_by_side import compare
 
 
 def collect(user, title):
@@ -94,3 +96,40 @@ def test_damage_is_named_and_costs_no_other_figure(user):
     user.click("collection-save")
     assert "missing or damaged" in dialog.message.text()
     assert first.exists()
+
+
+def test_a_figure_of_a_pair_carries_the_sides_that_it_shows(user):
+    user.start(source="moons", examples=40, epochs=3, hidden=2)
+    compare(user, "hidden", 7)
+    user.train()
+    user.click("reveal")
+    collect(user, "A: hidden units 2")
+    collect(user, "Error")
+    assert "B is Experiment 2" in open_collection(user).list.item(1).text()
+    page = saved_report(user)
+    first, second = re.findall("<figure.*?</figure>", page, re.DOTALL)
+    assert "2-2-1" in first and "2-7-1" not in first
+    assert "2-2-1" in second and "2-7-1" in second
+    assert "<td>Hidden units</td><td>2</td><td>7</td>" in page
+    assert re.search(r"Test accuracy</td><td>–</td><td>[\d.]+%", page)
+
+
+def test_a_figure_of_the_compare_tab_carries_its_own_runs_and_not_the_open_one(user):
+    user.start(source="moons", examples=40, epochs=3, rate=0.123)
+    user.train()
+    user.workspace.show({"tab": "compare", "vary_values": "2, 7", "seeds": 2})
+    run_study(user.workspace)
+    user.workspace.restart()
+    user.type("rate", 0.456)
+    user.train()
+    collect(user, "Curves")
+    user.workspace.show({"compared": "runs"})
+    user.settle()
+    collect(user, "Curves")
+    open_collection(user)
+    page = saved_report(user)
+    assert "2 figures from 2 comparisons" in page
+    study, runs = page.split("<h2>Comparison")[1:]
+    assert "hidden 7" in study and "<dd>0.123</dd>" in study and "0.456" not in study
+    assert "<dt>Hidden units</dt>" not in study
+    assert "rate 0.123" in runs and "rate 0.456" in runs and "<dt>Hidden units</dt>" in runs

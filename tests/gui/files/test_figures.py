@@ -193,3 +193,20 @@ def test_the_open_window_looks_the_same_afterwards(qapp, user, window):
     report_figures(window.session.workspace)
     qapp.processEvents()
     assert window.grab().toImage() == before
+
+
+def test_the_curves_of_an_svg_scale_with_its_text():
+    widths = []
+    for text_size in ("15", "45"):
+        svg = ElementTree.fromstring(
+            view_svg(trained("moons"), "error", parse_figure_size("slide", text_size))
+        )
+        groups = svg.findall(f".//{{*}}g[@stroke='{theme.LIGHT.validation.lower()}']")
+        group, curve = max(
+            ((group, path) for group in groups for path in group.findall("{*}path")),
+            key=lambda found: len(found[1].get("d")),
+        )
+        assert curve.get("vector-effect") != "non-scaling-stroke"
+        scale = float(re.match(r"matrix\(([^,]+)", group.get("transform"))[1])
+        widths.append(scale * float(group.get("stroke-width")))
+    assert widths[1] == pytest.approx(3 * widths[0], rel=0.02)

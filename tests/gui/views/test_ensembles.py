@@ -32,3 +32,14 @@ def test_boosting_shows_the_weights_of_examples(user):
     weights = [float(word[1:]) for word in user.words("emphasis") if word.startswith("×")]
     assert weights == sorted(weights, reverse=True)
     assert weights[0] > 1
+
+
+def test_a_committee_s_network_is_drawn_as_its_members_and_their_vote(viewer):
+    viewer.start(source="circles", method="committee", hidden=2, members=3, combine="vote", epochs=2)
+    assert "Vote" in viewer.words("network")
+    viewer.train()
+    words = viewer.words("network")
+    assert {"3 members, each 2-2-1", "Member 1", "Member 3", "Vote"} <= set(words)
+    *members, whole = [word for word in words if word.startswith("said ")]
+    assert len(members) == 3 and members.count(whole) >= 2
+    assert "33.3% of the whole" in viewer.hover("network", 2)

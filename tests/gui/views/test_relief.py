@@ -135,3 +135,15 @@ def test_a_figure_has_the_chosen_angle_and_its_axes_as_text(viewer, name):
     usual = view_png(viewer.workspace, name)
     viewer.show(turn=120)
     assert view_png(viewer.workspace, name) != usual
+
+
+def test_classes_that_share_a_color_have_different_marks(viewer, tmp_path):
+    table = tmp_path / "ten.csv"
+    table.write_text(
+        "x,y,kind\n" + "".join(f"{n / 7},{n % 13 / 3},{'abcdefghij'[n % 10]}\n" for n in range(80))
+    )
+    viewer.start(source=str(table), target="kind")
+    viewer.show(output_3d=True)
+    marks = viewer.icons("output")[-10:]
+    assert marks[8] != marks[0] and marks[9] != marks[1]
+    assert len({(marker.shape, marker.rgb) for marker in viewer.view("output")._markers[1]}) == 10

@@ -14,7 +14,7 @@ from mlpsim.gui.views.drawing.canvas import Spot
 from mlpsim.gui.views.drawing.gallery import Gallery
 from mlpsim.gui.views.drawing.sketch import CENTER, Sketch
 from mlpsim.gui.views.ensembles import thumbnails
-from mlpsim.gui.views.ensembles.scoring import ScoreKind, is_restarts, member_name
+from mlpsim.gui.views.ensembles.scoring import ScoreKind, answer_of, is_restarts, member_name, outputs_of
 from mlpsim.learning.ensembles.member_summaries import MemberSummary, member_summaries
 from mlpsim.network.network import Network
 
@@ -77,7 +77,7 @@ class MembersView(Gallery):
         if role and self.frame.kind != "plane" and cell.width() > 95:
             score += f" · {role}"
         sketch.text(line, score, CENTER, colors.text, bold=not index)
-        answer, wrong = self._answer(member.network)
+        answer, wrong = answer_of(self.frame, member.network)
         if self.frame.kind != "plane" or not role:
             color = colors.wrong if wrong else None
             sketch.text(line.translated(0, _LINE), answer, CENTER, color, icon="cross" if wrong else None)
@@ -101,20 +101,10 @@ class MembersView(Gallery):
             return "best" if member.share else ""
         return f"vote {member.vote:.2f}" if self.frame.run.method.weighs_examples else ""
 
-    def _outputs(self, network: Network) -> Floats:
-        return network.outputs(self.frame.problem.scaling.apply(self.frame.inputs[None]))
-
-    def _answer(self, network: Network) -> tuple[str, bool]:
-        """Return the answer to the selected example, and whether it is wrong."""
-        problem = self.frame.problem
-        answer = problem.coding.answers(self._outputs(network))[0]
-        wrong = bool(problem.coding.classes) and bool(answer != problem.truth[self.frame.example])
-        return f"said {problem.coding.describe(answer)}", wrong
-
     def _draw_thumbnail(self, sketch: Sketch, index: int, rect: QRectF, network: Network) -> None:
         problem = self.frame.problem
         if self.frame.kind != "plane":
-            thumbnails.draw_outputs(sketch, rect, self._outputs(network)[0], problem)
+            thumbnails.draw_outputs(sketch, rect, outputs_of(self.frame, network)[0], problem)
             return
         # A finished member's arrays never change, though each frame wraps them in a new Network.
         weights, known = network.weights[-1], self._planes.get(index)
@@ -132,4 +122,4 @@ class MembersView(Gallery):
             lines.append(f"{percent(member.share)} of the whole")
             if member.vote is not None and self.frame.run.method.weighs_examples:
                 lines[-1] = f"vote {number(member.vote)}, {lines[-1]}"
-        return "\n".join([*lines, f"selected example: {self._answer(member.network)[0]}"])
+        return "\n".join([*lines, f"selected example: {answer_of(self.frame, member.network)[0]}"])

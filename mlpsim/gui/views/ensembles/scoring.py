@@ -1,10 +1,12 @@
-"""Chooses the one score by which the views compare members."""
+"""Chooses the one score by which the views compare members, and words their names and answers."""
 
 from typing import NamedTuple
 
+from mlpsim.data.scaling import Floats
 from mlpsim.gui.frame import Frame
 from mlpsim.gui.numbers import error_text, percent
 from mlpsim.learning.state import Scores
+from mlpsim.network.network import Network
 
 
 class ScoreKind(NamedTuple):
@@ -37,3 +39,16 @@ def is_restarts(frame: Frame) -> bool:
 
 def member_name(frame: Frame, place: int) -> str:
     return f"{'Try' if is_restarts(frame) else 'Member'} {place + 1}"
+
+
+def outputs_of(frame: Frame, network: Network) -> Floats:
+    """Return the network's outputs for the selected example, as one row."""
+    return network.outputs(frame.problem.scaling.apply(frame.inputs[None]))
+
+
+def answer_of(frame: Frame, network: Network) -> tuple[str, bool]:
+    """Return the answer to the selected example, and whether it is wrong."""
+    problem = frame.problem
+    answer = problem.coding.answers(outputs_of(frame, network))[0]
+    wrong = bool(problem.coding.classes) and bool(answer != problem.truth[frame.example])
+    return f"said {problem.coding.describe(answer)}", wrong

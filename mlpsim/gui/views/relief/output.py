@@ -16,7 +16,7 @@ from mlpsim.gui.numbers import number
 from mlpsim.gui.views.drawing import hints, scale
 from mlpsim.gui.views.drawing.class_colors import answer_colors
 from mlpsim.gui.views.drawing.plot import SteadyRange
-from mlpsim.gui.views.drawing.points import MARKS, PointMarker
+from mlpsim.gui.views.drawing.points import PointMarker, class_mark
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, square, text_width
 from mlpsim.gui.views.hidden_space.sprites import draw_sprites
 from mlpsim.gui.views.network.descriptions import about_example, answer_to
@@ -177,15 +177,15 @@ class OutputReliefView(ReliefView):
         for index, name in enumerate(self.frame.problem.coding.classes):
             if x + 16 + text_width(name) > room.right():
                 break
-            sketch.icon(QPointF(x + 8, y), MARKS[index % len(MARKS)], theme.class_color(index))
+            sketch.icon(QPointF(x + 8, y), class_mark(index), theme.class_color(index))
             sketch.text(QRectF(x + 16, y - 8, text_width(name), 16), name, LEFT)
             x += text_width(name) + 30
 
 
 def _marker(problem: Problem, row: int, radius: float) -> PointMarker:
-    shape, color = MARKS[0], theme.colors.validation if problem.split[row] else theme.colors.training
+    shape, color = class_mark(0), theme.colors.validation if problem.split[row] else theme.colors.training
     if problem.coding.classes:
-        shape, color = MARKS[problem.truth[row] % len(MARKS)], theme.class_color(problem.truth[row])
+        shape, color = class_mark(problem.truth[row]), theme.class_color(problem.truth[row])
     return PointMarker(shape, radius, QColor(color).rgb(), bool(problem.split[row]), theme.colors.card)
 
 
