@@ -123,12 +123,12 @@ class _Maps(Canvas):
         rect = QRectF(0, 0, wide * columns, high * rows)
         rect.moveCenter(room.center() + QPointF(margin / 2, -foot / 2))
         self._draw_cells(sketch, rect, index)
+        lowest = max(rows - 1 - math.ceil(4 / high - 0.5), 0)  # a lower name would meet the columns' names
         for row in range(rows):
             line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
-            if (rows - 1 - row) % math.ceil(_LINE / high) == 0:
+            if row <= lowest and (lowest - row) % math.ceil(_LINE / high) == 0:
                 name = _fitted_name(block.unit_names[row], margin - 3)
                 beside = QRectF(line.left() - margin - 2, line.top(), margin - 1, high)
-                beside.translate(0, min(rect.bottom() - 4 - beside.center().y(), 0))  # clear of the foot
                 sketch.text(beside, name, RIGHT, size=10)
             self._add_spot(sketch, index, row, line, (1, columns))
         for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
