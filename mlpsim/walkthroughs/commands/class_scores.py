@@ -2,12 +2,27 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from mlpsim.experiment.class_scores.scores import CLASS_MEASURES, TWO_CLASS_MEASURES, ClassScores
+from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, Value
 
-ACTIONS: dict[str, ActionKind] = {}
+
+def _read_threshold(given: Any) -> float | None:
+    return Display().updated({"decision_threshold": given}).decision_threshold
+
+
+ACTIONS = {
+    "drag-threshold": ActionKind(
+        _read_threshold,
+        lambda workspace, threshold: workspace.show({"decision_threshold": threshold}),
+        lambda threshold: (
+            "reset the threshold" if threshold is None else f"drag the threshold to {threshold:g}"
+        ),
+    )
+}
 BUTTONS = ()
 
 
