@@ -34,11 +34,17 @@ def is_named_as_idx(file: File) -> bool:
 
 def is_idx(file: File) -> bool:
     """Return whether the file starts as an IDX file does, whatever its name."""
-    try:
-        with _opened(file) as (_, _, shape):
-            return len(shape) in (_IMAGES, _LABELS)
-    except Unreadable:
+    return _dimensions(file) in (_IMAGES, _LABELS)
+
+
+def is_labels_of(path: Path, other: Path) -> bool:
+    """Return whether the path is the labels file that is read along with the IDX file `other`."""
+    if path == other or path.parent != other.parent or not (path.is_file() and other.is_file()):
         return False
+    labels, images = on_disk(path), on_disk(other)
+    if _set_name(labels) != _set_name(images):
+        return False
+    return (_dimensions(labels), _dimensions(images)) == (_LABELS, _IMAGES)
 
 
 def with_siblings(path: Path) -> list[File]:
@@ -109,6 +115,15 @@ def _opened(file: File) -> Iterator[tuple[IO[bytes], np.dtype[Any], tuple[int, .
         if len(sides) < 4 * head[3] or 0 in (shape := struct.unpack(f">{head[3]}I", sides)):
             raise Unreadable("it is empty or cut short")
         yield stream, np.dtype(_KINDS[head[2]]), shape
+
+
+def _dimensions(file: File) -> int:
+    """Return how many dimensions the header declares, or 0 for a file of another kind."""
+    try:
+        with _opened(file) as (_, _, shape):
+            return len(shape)
+    except Unreadable:
+        return 0
 
 
 def _set_name(file: File) -> str:

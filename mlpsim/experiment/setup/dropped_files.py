@@ -9,6 +9,7 @@ from mlpsim.data.dataset import Report, no_report
 from mlpsim.data.download import DOWNLOADS
 from mlpsim.data.readers.data_formats import is_table
 from mlpsim.data.readers.files import holds_files
+from mlpsim.data.readers.idx import is_labels_of
 from mlpsim.data.readers.lists import is_list
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
@@ -78,6 +79,7 @@ def could_test(new: Run, trained: Run) -> bool:
 
 def sources_among(paths: Sequence[Path]) -> dict[str, Path]:
     """Return the settings that several paths stand for."""
+    paths = [path for path in paths if not any(is_labels_of(path, other) for other in paths)]
     with_images = any(map(holds_files, paths))  # a table beside a folder is there to label its images
     lists = [path for path in paths if is_list(path) or (with_images and is_table(path))]
     others = [path for path in paths if path not in lists]

@@ -2,9 +2,10 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
-from tests.data.support import write_faces, write_files
+from tests.data.support import idx, write_faces, write_files
 
 BAD_FILES = {
     "notes.txt": b"Buy milk",
@@ -78,3 +79,18 @@ def test_a_project_asks_before_replacing_unsaved_training(user, tmp_path):
     with user.answering("Discard"):
         user.drop(tmp_path / "fresh.mlpsim")
     assert user.figure("epoch")[1] == "0 / 100"
+
+
+def test_mnist_s_images_are_dropped_together_with_their_labels(user, tmp_path):
+    files = {}
+    for name, count in (("t10k", 12), ("train", 30)):
+        files[f"{name}-images-idx3-ubyte"] = idx(
+            np.random.default_rng(count).integers(256, size=(count, 4, 4))
+        )
+        files[f"{name}-labels-idx1-ubyte"] = idx(np.arange(count) % 2)
+    write_files(tmp_path, files)
+    paths = [tmp_path / name for name in files]
+    user.drop(*paths[:2])
+    assert (sum(sizes(user)), user.run.experiment.target) == (12, "label")
+    user.drop(*paths)
+    assert (sum(sizes(user)), len(user.run.problem.parts["test"])) == (42, 12)

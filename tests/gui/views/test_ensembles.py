@@ -43,3 +43,10 @@ def test_a_committee_s_network_is_drawn_as_its_members_and_their_vote(viewer):
     *members, whole = [word for word in words if word.startswith("said ")]
     assert len(members) == 3 and members.count(whole) >= 2
     assert "33.3% of the whole" in viewer.hover("network", 2)
+
+
+def test_the_axis_of_a_lone_accuracy_stays_close_to_it(viewer):
+    viewer.start(source="xor", method="committee", members=1, hidden=8, rate=0.5, momentum=0.9, epochs=1500)
+    viewer.train()
+    low, high = viewer.view("together").shown_ranges[1]
+    assert low < 100 * viewer.run.score("train").accuracy < high < 101
