@@ -12,6 +12,7 @@ from mlpsim.data.dataset import Dataset
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.autoencoder.defaults import AUTOENCODER_SCALE, autoencoder_settings, carried_over
 from mlpsim.experiment.settings import Experiment
+from mlpsim.learning import minimized_error
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.settings import MOST_SHIFT
 from mlpsim.network.registering import is_registered
@@ -66,13 +67,15 @@ def usual_settings(problem: Problem, chosen: Mapping[str, Any]) -> dict[str, Any
 def settings_that_follow(
     problem: Problem, old: Experiment, new: Experiment, preset_rates: Collection[float]
 ) -> dict[str, Any]:
-    """Return the rate that a newly chosen rule brings, and the length that a newly chosen schedule does.
+    """Return the rate that a new rule or new class weights bring, and the length of a new schedule.
 
     A value that the user set is kept. A rate that is a default, or one of the `preset_rates`, is not theirs.
     """
     following: dict[str, Any] = {}
     other_scale = new.update_rule.rate_is_step_size != old.update_rule.rate_is_step_size
     if other_scale and (old.rate in preset_rates or _has_usual_rate(problem, old)):
+        following["rate"] = _usual_rate(problem, new)
+    if new.class_weights != old.class_weights and old.rate == _usual_rate(problem, old):
         following["rate"] = _usual_rate(problem, new)
     has_usual_length = old.schedule == "constant" or old.schedule_epochs == _schedule_epochs(old)
     if new.schedule not in (old.schedule, "constant") and has_usual_length:
@@ -133,7 +136,9 @@ def suitable_rate(problem: Problem, settings: Experiment) -> float:
         return next((size for most, size in _STEP_SIZES if widest <= most), _SMALLEST_STEP_SIZE)
     if _is_course_network(problem, settings):
         return COURSE_RATE
-    rate = _rate_for_units(settings) * _batch_factor(problem, settings)
+    rate = (
+        _rate_for_units(settings) * _batch_factor(problem, settings) / _class_weight_factor(problem, settings)
+    )
     inputs = _sample(problem.train.inputs)
     length = math.sqrt(np.einsum("ij,ij->", inputs, inputs, dtype=np.float64) / len(inputs))
     if length > _LONGEST_AT_FULL_RATE:
@@ -215,6 +220,17 @@ def _rate_for_units(settings: Experiment) -> float:
     if set(hidden) - {"sigmoid"}:
         return 0.02 if settings.cross_entropy or output != "sigmoid" else 0.1
     return 0.3 if output == "sigmoid" and not settings.cross_entropy else 0.1
+
+
+def _class_weight_factor(problem: Problem, settings: Experiment) -> float:
+    """Return by how much class weights lengthen the steps. A batch evens out its few heavy examples."""
+    if "class_weights" not in METHODS[settings.method].uses:
+        return 1.0
+    weights = minimized_error.example_weights(problem.train, problem, settings)
+    if weights is None:
+        return 1.0
+    mean, weighted_mean = float(weights.mean()), float(np.average(weights, weights=weights))
+    return mean + (weighted_mean - mean) / settings.batch_size(len(weights))
 
 
 def _batch_factor(problem: Problem, settings: Experiment) -> float:
