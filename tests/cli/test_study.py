@@ -5,7 +5,8 @@ def test_the_json_has_a_row_for_each_combination(run_json):
     found = run_json("study moons --vary hidden=1,6x2 --vary rate=0.05 --folds 3 --seeds 2 --epochs 60")
     weak, strong = found["rows"]
     assert (strong["settings"], strong["runs"]) == ({"hidden": [6, 2], "rate": 0.05}, 6)
-    assert set(weak["validation"]) == {"error_mean", "error_sd", "accuracy_mean", "accuracy_sd"}
+    measures = ("error", "accuracy", "precision", "recall", "f1", "roc_auc", "average_precision")
+    assert set(weak["validation"]) == {f"{name}_{part}" for name in measures for part in ("mean", "sd")}
     against = weak["against_best"]
     assert against["difference"] == pytest.approx(
         weak["validation"]["error_mean"] - strong["validation"]["error_mean"]
