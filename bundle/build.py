@@ -13,6 +13,8 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
+from mlpsim.experiment.own_command import own_command
+
 HERE = Path(__file__).parent
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
 WORK = Path("build", f"app-{SYSTEM}").absolute()
@@ -23,10 +25,10 @@ NAME = f"mlpsim-{SYSTEM}-{platform.machine().lower().replace('amd64', 'x86_64')}
 def compile_kernels() -> None:
     """Compile the fast engine, so that the first press of Train does not wait for the compiler."""
     shutil.rmtree(KERNELS, ignore_errors=True)
+    command = own_command("compile")
     if platform.machine().lower() in ("x86_64", "amd64"):
-        subprocess.run([sys.executable, "-m", "mlpsim", "compile", "--portable", KERNELS], check=True)
-    else:
-        subprocess.run([sys.executable, "-m", "mlpsim", "compile"], env=_with_cache(KERNELS), check=True)
+        command += ["--portable", str(KERNELS)]
+    subprocess.run(command, env=_with_cache(KERNELS), check=True)
 
 
 def check_kernels(program: Path) -> None:
