@@ -46,7 +46,7 @@ class Intervention(NamedTuple):
     text: str
 
 
-class Stretch(NamedTuple):
+class TrainedStretch(NamedTuple):
     """What one call of training gives."""
 
     state: State
@@ -54,14 +54,14 @@ class Stretch(NamedTuple):
     seconds: float
 
 
-Train = Callable[[State, Problem, Experiment, int], Stretch]
+Train = Callable[[State, Problem, Experiment, int], TrainedStretch]
 
 
-def train_here(state: State, problem: Problem, experiment: Experiment, steps: int) -> Stretch:
+def train_here(state: State, problem: Problem, experiment: Experiment, steps: int) -> TrainedStretch:
     """Train for `steps` examples in this thread."""
     began = stopwatch.now()
     after, curves = METHODS[experiment.method].advance(state, problem, experiment, steps)
-    return Stretch(after, curves, stopwatch.now() - began)
+    return TrainedStretch(after, curves, stopwatch.now() - began)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from mlpsim.data.problem import Problem
 from mlpsim.experiment.own_command import own_command
-from mlpsim.experiment.run import Stretch, train_here
+from mlpsim.experiment.run import TrainedStretch, train_here
 from mlpsim.experiment.settings import Experiment
 from mlpsim.learning.methods import METHODS
 from mlpsim.learning.state import State
@@ -40,7 +40,7 @@ class TrainingProcess:
         self._starter: threading.Thread | None = None
         self._kept: deque[object] = deque(maxlen=_KEPT)
 
-    def train(self, state: State, problem: Problem, experiment: Experiment, steps: int) -> Stretch:
+    def train(self, state: State, problem: Problem, experiment: Experiment, steps: int) -> TrainedStretch:
         """Do what `train_here` does, in the process if the method gains by that. Call it from one thread."""
         if METHODS[experiment.method].trains_in_numpy and problem.dataset.inputs.nbytes <= _MOST_DATA_BYTES:
             if not self._starter:
@@ -76,7 +76,9 @@ class TrainingProcess:
             )
             self._starter.start()
 
-    def _ask(self, state: State, problem: Problem, experiment: Experiment, steps: int) -> Stretch | None:
+    def _ask(
+        self, state: State, problem: Problem, experiment: Experiment, steps: int
+    ) -> TrainedStretch | None:
         """Return the process's answer, or None if it has ended.
 
         Any fault ends it, such as a function that was registered only here. A real one then recurs here.
@@ -84,7 +86,7 @@ class TrainingProcess:
         assert self._process and self._process.stdin and self._process.stdout
         try:
             _send(self._process.stdin, (self._named(state), self._named(problem), experiment, steps))
-            stretch: Stretch = _receive(self._process.stdout)
+            stretch: TrainedStretch = _receive(self._process.stdout)
         except Exception:
             self.is_ready = False
             self._process.kill()
