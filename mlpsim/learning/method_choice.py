@@ -15,8 +15,10 @@ else:
 class LearningSettings(MethodSettings):
     method: Annotated[MethodName, ANY_CASE] = setting(
         "Method",
-        "How the network learns. Cascade correlation and C2FS grow it; annealing needs no gradient; "
-        "restarts, committees and boosting train several; the last four are single neurons.",
+        "How the network learns. Backpropagation is the usual method. Cascade correlation and C2FS add "
+        "hidden units one at a time. Annealing tries random changes. Restarts, committees and boosting train "
+        "several networks. Rosenblatt has a fixed random hidden layer. The last four methods are for single "
+        "neurons.",
         Effect.PREPARE,
         default="backprop",
         choices={name: method.title for name, method in METHODS.items()},

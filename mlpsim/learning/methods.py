@@ -9,6 +9,7 @@ from mlpsim.learning.ensembles.restarts import Restarts
 from mlpsim.learning.method import Method
 from mlpsim.learning.neurons.learners import Adaline, Hebb, Perceptron
 from mlpsim.learning.neurons.mcculloch_pitts import McCullochPitts
+from mlpsim.learning.neurons.rosenblatt import Rosenblatt
 
 METHODS: dict[str, Method] = {
     "backprop": Backprop("Backpropagation"),
@@ -18,6 +19,7 @@ METHODS: dict[str, Method] = {
     "restarts": Restarts("Restarts"),
     "committee": Committee("Committee"),
     "boosting": Boosting("Boosting"),
+    "rosenblatt": Rosenblatt("Rosenblatt"),
     "perceptron": Perceptron("Perceptron rule"),
     "adaline": Adaline("Adaline"),
     "hebb": Hebb("Hebb's rule"),

@@ -42,15 +42,17 @@ from mlpsim.storage.opening import explaining_failure
 from mlpsim.storage.projects.documents import dataset_document, project_from, work_document
 from mlpsim.storage.projects.project_file import read_document, write_document
 from mlpsim.storage.projects.project_schema import validated
-from mlpsim.walkthroughs.commands import c2fs, driving
+from mlpsim.walkthroughs.commands import c2fs, classics, driving
 from mlpsim.walkthroughs.measures import Value, measure
 
 # These measures tell of something that happened, and that no project holds. A snapshot has their values.
 REPORTED_MEASURES = (
     *driving.MEASURES,
+    *classics.MEASURES,
     *(name for name, each in c2fs.MEASURES.items() if each.about.startswith("Baseline")),
     *("compared", "removed_by"),
 )
+_UNSTORED_OPTIONS = ("drive", "exhibit_states")  # These hold simulations, of which the measures are kept.
 _MOST_UNPACKED_BYTES, _MOST_JSON_BYTES = 2**27, 2**22
 _MOST_STUDIES = 50
 _MOST_RESTORE_POINTS = 4
@@ -109,7 +111,9 @@ class Snapshot:
             uncut, order = _project(document["uncut"], on_data).run, str(self.reported.get("removed_by"))
             histories(project.run.state).append(PruningHistory(analysis_of(uncut), order=order, uncut=uncut))
         workspace = Workspace(project)
-        workspace.display = Display.model_validate({**document["display"], "drive": None})
+        workspace.display = Display.model_validate(
+            {**document["display"], **dict.fromkeys(_UNSTORED_OPTIONS)}
+        )
         if document["revealed"]:
             workspace.look_at_test()
             if document["test_listed"]:
@@ -178,7 +182,7 @@ def _document(workspace: Workspace) -> Document:
         "moment": moment,  # It is stored, since training again may round otherwise on another processor.
         "uncut": uncut and _work_document(Project(uncut)),  # the run from which weights were just removed
         "real_faces": on_real_faces(project.run),
-        "display": {key: value for key, value in workspace.display if key != "drive"},
+        "display": {key: value for key, value in workspace.display if key not in _UNSTORED_OPTIONS},
         "revealed": workspace.test_score is not None,
         "test_listed": workspace.evaluation.split == "test",
         "example": int(workspace.example) if workspace.example_chosen else None,

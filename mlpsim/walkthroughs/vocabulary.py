@@ -8,6 +8,7 @@ from mlpsim.walkthroughs.commands import (
     c2fs,
     cascade,
     class_scores,
+    classics,
     diagnosis,
     driving,
     ensembles,
@@ -24,7 +25,7 @@ from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 # Each has MEASURES, ACTIONS and BUTTONS. To add a subject, write its module and enter it here.
 SUBJECTS = (
-    *(annealing, backprop_steps, c2fs, cascade, class_scores, diagnosis, driving, ensembles),
+    *(annealing, backprop_steps, c2fs, cascade, class_scores, classics, diagnosis, driving, ensembles),
     *(error_surface, hidden_space, neurons, pruning, scores, side_by_side, studies, workbench),
 )
 

@@ -34,7 +34,7 @@ RUNS = {
     "perceptron": ({**MOONS, "method": "perceptron"}, ["train"]),
     "wiring": ({"source": "xor", "method": "mcculloch-pitts"}, ["train"]),
     "pair": (MOONS, ["train"]),
-    "roads": ({"source": "roads", "examples": 40, "epochs": 2}, ["drive"]),
+    "roads": ({"source": "roads", "examples": 40, "epochs": 2}, ["drive", "classics"]),
 }
 OPTIONS = {
     "inside": [
@@ -56,6 +56,7 @@ OPTIONS = {
         {"break_down": False, "by_class": True},
         {"by_class": False},
     ],
+    "classics": [{"exhibit": name} for name in Display.controls()["exhibit"].choices],
     "grow": [{"baselines": False}, {"baselines": True}],
 }
 

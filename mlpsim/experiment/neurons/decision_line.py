@@ -31,10 +31,15 @@ class DecisionLine(NamedTuple):
         return DecisionLine(-self.normal, -self.offset)
 
 
+def has_single_neurons(run: Run) -> bool:
+    """Return whether a neuron's rule trains units that read the inputs, with no association layer between."""
+    return run.method.neuron_rule is not None and len(run.state.network.layers) == 1
+
+
 def has_lines(run: Run) -> bool:
     dataset = run.problem.dataset
     plane = dataset.inputs.shape[1] == run.state.network.inputs == 2 and not dataset.image_size
-    return run.method.views == "neurons" and plane and bool(run.problem.coding.classes)
+    return has_single_neurons(run) and plane and bool(run.problem.coding.classes)
 
 
 def with_line(run: Run, unit: int, line: DecisionLine) -> Run:

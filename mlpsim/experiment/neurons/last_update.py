@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpsim.experiment.neurons.decision_line import has_single_neurons
 from mlpsim.experiment.run import Run
 from mlpsim.learning.neurons.rules import LastStep
 from mlpsim.network.activations import Floats
@@ -27,7 +28,9 @@ class UpdateCalculation(NamedTuple):
 def last_calculation(run: Run) -> UpdateCalculation | None:
     """Return the last step, or None before the first one and after the run was changed by hand."""
     rule, train = run.method.neuron_rule, run.problem.train
-    if rule is None or not (last := LastStep.of(run.state)) or last.place >= len(train):
+    if rule is None or not has_single_neurons(run):
+        return None
+    if not (last := LastStep.of(run.state)) or last.place >= len(train):
         return None
     x, target = np.append(train.inputs[last.place], np.float32(1)), train.targets[last.place]
     net, row, after = last.before @ x, int(train.rows[last.place]), run.state.network.weights[0]

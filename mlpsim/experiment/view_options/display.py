@@ -13,6 +13,7 @@ from mlpsim.experiment.view_options import (
     c2fs,
     cascade,
     class_scores,
+    classics,
     driving,
     ensembles,
     error_surface,
@@ -25,7 +26,7 @@ from mlpsim.experiment.view_options import (
 )
 from mlpsim.settings import ANY_CASE, AS_PARTS, Effect, setting
 
-TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive")
+TABS = ("train", "data", "inside", "grow", "prune", "compare", "drive", "classics")
 # Each view's stable id, with its tab and what it shows.
 VIEWS: dict[str, tuple[str | None, str]] = {
     "network": ("train", "the network, with a picture of each hidden unit"),
@@ -54,6 +55,7 @@ VIEWS: dict[str, tuple[str | None, str]] = {
     **activations.VIEWS,
     **scaling.VIEWS,
     **driving.VIEWS,
+    **classics.VIEWS,
 }
 
 
@@ -79,8 +81,9 @@ class Display(
     relief.ReliefOptions,
     scaling.ScalingOptions,
     driving.DrivingOptions,
+    classics.ClassicsOptions,
 ):
-    tab: Literal["train", "data", "inside", "grow", "prune", "compare", "drive"] = setting(
+    tab: Literal["train", "data", "inside", "grow", "prune", "compare", "drive", "classics"] = setting(
         "Tab",
         "The tab in front.",
         Effect.LIVE,
@@ -114,11 +117,11 @@ class Display(
         default="",
     )
     diagnose: bool = setting(
-        "Diagnosis", "Names what is wrong with a run, and offers a cure.", Effect.LIVE, default=True
+        "Diagnosis", "Says what is wrong with a run, and offers to correct it.", Effect.LIVE, default=True
     )
     what_if: bool = setting(
         "Instant what-if",
-        "After a run that took a moment, dragging a slider trains it all again under your hand.",
+        "If a run was very quick, dragging a slider repeats the whole run with the new value while you drag.",
         Effect.LIVE,
         default=True,
     )
@@ -188,6 +191,8 @@ class Display(
         """The tab in front, with its section if it has sections."""
         if self.tab == "data" and self.data != "examples":
             return f"data {self.data}"
+        if self.tab == "classics":
+            return f"classics {self.exhibit}"
         return f"inside {self.inside}" if self.tab == "inside" else self.tab
 
     @property

@@ -1,6 +1,6 @@
 """The views of neurons."""
 
-from mlpsim.experiment.neurons.decision_line import has_lines
+from mlpsim.experiment.neurons.decision_line import has_lines, has_single_neurons
 from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.unit_pictures import input_kind
@@ -18,7 +18,7 @@ def train_rows(run: Run) -> Rows | None:
     """Return the layout of the Train tab for a run of this subject, or None for any other run."""
     if is_wired(run):
         return [(100, {"wiring": 62, "truth": 38})]
-    if run.method.views != "neurons":
+    if not has_single_neurons(run):
         return None
     if has_lines(run):
         return [(62, {"line": 55, "rule": 45}), (38, {"error": 55, "network": 45})]

@@ -18,7 +18,17 @@ class Preferences(BaseModel):
     splitters: dict[str, list[int]] = {}
     hidden_views: dict[str, list[str]] = {}  # by the arrangement's name
     builder_shown: bool = True
-    pinned: list[str] = ["train", "step", "restart", "epoch", "caption"]  # what a lecture shows
+    # What a lecture shows. The last three take the place of the run's controls on the Classics tab.
+    pinned: list[str] = [
+        "train",
+        "step",
+        "restart",
+        "epoch",
+        "caption",
+        "play",
+        "step-exhibit",
+        "reset-exhibit",
+    ]
     lecture_zoom: float | None = Field(default=None, ge=0.5, le=3)  # None suits the screen
     figure_size: str = "1920x1080"  # as it was last typed or chosen for a figure
     figure_text_size: str = ""  # empty for one that suits the size

@@ -50,7 +50,9 @@ class LayerLine(QWidget):
         self.units.setAccessibleName(f"Units in {name}")
         self.activation.setObjectName("activation")
         self.activation.setAccessibleName(f"Activation of {name}")
-        self.activation.setToolTip(tip("What each unit of this layer makes of its net input."))
+        self.activation.setToolTip(
+            tip("The activation function, which turns each unit's net input into its output.")
+        )
         add_units = partial(editor.edit, editor.add_units, index)
         set_units = partial(editor.edit, editor.set_units, index)
         self.fewer = button("−", partial(add_units, -1), "sign", f"Remove a unit from {name}")
@@ -91,6 +93,7 @@ class LayersEditor(SettingEditor):
             if index < len(experiment.hidden):
                 line.units.show_text(str(experiment.hidden[index]))
                 line.activation.offer(activations, experiment.activations[index])
+                line.activation.setVisible("activation" in run.method.uses)
         network = run.state.network
         sizes = [network.inputs, *experiment.hidden, network.sizes[-1]]
         weights = counted(network.weight_count, "weight")

@@ -1,7 +1,7 @@
 """The table of the tabs' pages, and through them of every view."""
 
 from mlpsim.gui.frame import Frame
-from mlpsim.gui.pages import compare, data, drive, grow, inside, prune, side_by_side
+from mlpsim.gui.pages import classics, compare, data, drive, grow, inside, prune, side_by_side
 from mlpsim.gui.pages.page import Page
 from mlpsim.gui.views.drawing.canvas import Canvas
 
@@ -13,6 +13,7 @@ PAGES: dict[str, Page] = {
     "prune": prune.PAGE,
     "compare": compare.PAGE,
     "drive": drive.PAGE,
+    "classics": classics.PAGE,
 }
 _VIEWS = {name: choice for page in PAGES.values() for name, choice in page.views.items()}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mlpsim.experiment.neurons.decision_line import has_lines
+from mlpsim.experiment.neurons.decision_line import has_lines, has_single_neurons
 from mlpsim.experiment.neurons.wiring import is_wired
 from mlpsim.experiment.run import Run
 from mlpsim.gui.frame import Frame
@@ -17,10 +17,6 @@ from mlpsim.gui.views.neurons.wiring import WiringView
 _RULES = "Hebb's rule, the perceptron rule or Adaline"
 
 
-def _has_rule(run: Run) -> bool:
-    return run.method.neuron_rule is not None
-
-
 def _only(view: type[Canvas], applies: Callable[[Run], bool], needs: str) -> ViewChoice:
     """Return the view, or a message for a run that it does not suit, since any can be exported by name."""
     absent = message_view("Single neurons", f"This view needs {needs}.")
@@ -31,11 +27,11 @@ VIEWS: dict[str, ViewChoice] = {
     "wiring": _only(WiringView, is_wired, "McCulloch-Pitts units"),
     "truth": _only(TruthView, is_wired, "McCulloch-Pitts units"),
     "line": _only(LineView, has_lines, f"{_RULES}, on classes and two inputs"),
-    "rule": _only(RuleView, _has_rule, _RULES),
+    "rule": _only(RuleView, has_single_neurons, _RULES),
 }
 
 
 def bar(frame: Frame) -> type[Bar] | None:
     if is_wired(frame.run):
         return WiringBar
-    return RuleBar if _has_rule(frame.run) and frame.kind != "image" else None
+    return RuleBar if has_single_neurons(frame.run) and frame.kind != "image" else None

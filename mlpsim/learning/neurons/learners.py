@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
 
@@ -37,6 +38,10 @@ class SingleNeurons(Method):
 
     def activation(self, outputs: int) -> str:
         return "linear"
+
+    def hidden_sizes(self, settings: MethodSettings) -> list[int]:
+        """Return the sizes of the fixed layers between the inputs and the units that learn."""
+        return []
 
     def encode_targets(self, problem: Problem, settings: MethodSettings) -> Problem:
         if not problem.coding.classes and self.neuron_rule != rules.ADALINE:
@@ -80,18 +85,19 @@ class SingleNeurons(Method):
 
     def is_valid_state(self, state: State, problem: Problem, settings: MethodSettings) -> bool:
         networks = (state.network, state.latest.network, state.best.network)
-        shape = (problem.train.targets.shape[1], problem.train.inputs.shape[1] + 1)
+        sizes = [problem.train.inputs.shape[1], *self.hidden_sizes(settings), problem.train.targets.shape[1]]
+        shapes = [(units, sources + 1) for sources, units in pairwise(sizes)]
         try:
             last = LastStep.of(state)
             remembers = last is None or (
-                last.before.shape == shape
+                last.before.shape == shapes[-1]
                 and isinstance(last.place, int)
                 and last.place >= 0
                 and min(last.rate, last.decay) >= 0
             )
         except (TypeError, AttributeError):  # something is missing, or is of another kind
             return False
-        return remembers and all([w.shape for w in each.weights] == [shape] for each in networks)
+        return remembers and all([w.shape for w in each.weights] == shapes for each in networks)
 
 
 class Hebb(SingleNeurons):
@@ -119,6 +125,7 @@ class Hebb(SingleNeurons):
 class Perceptron(SingleNeurons):
     neuron_rule = rules.PERCEPTRON
     name_in_messages = "The perceptron rule"
+    why_unsolved = "the classes may not be linearly separable"
     defaults = MappingProxyType({"hidden": 0, "first_weights": "fan-in", "rate": 0.2, "epochs": 50})
 
     def activation(self, outputs: int) -> str:
@@ -143,7 +150,7 @@ class Perceptron(SingleNeurons):
         if reason == "solved":
             return f"Solved in {epochs}: every training example is right.{kept}"
         if reason == "epochs" and state.latest.scores.train_accuracy < 1:
-            return f"Still making mistakes after {epochs}: the classes may not be linearly separable.{kept}"
+            return f"Still making mistakes after {epochs}: {self.why_unsolved}.{kept}"
         return ""
 
 

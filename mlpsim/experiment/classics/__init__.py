@@ -1,0 +1,1 @@
+"""The exhibits of the Classics tab: their examples, how each is played, and the timeline."""
