@@ -1,6 +1,7 @@
 import os
 import sys
 import tarfile
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -38,6 +39,19 @@ def without_display(user_folders):
     if sys.platform != "win32":
         dropped += ("DISPLAY", "WAYLAND_DISPLAY")
     return {name: value for name, value in os.environ.items() if name not in dropped}
+
+
+@pytest.fixture
+def symbolic_link():
+    """Makes a symbolic link, or skips the test. Windows needs a privilege, and Wine makes none."""
+
+    def make(link, target):
+        with suppress(OSError):
+            Path(link).symlink_to(target)
+        if not Path(link).is_symlink():
+            pytest.skip("Symbolic links cannot be made here.")
+
+    return make
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -45,11 +45,12 @@ def start_anew():
         "report mine.mlpsim soft.html",
     ],
 )
-def test_a_table_is_never_replaced(run, line):
+def test_a_table_is_never_replaced(run, line, symbolic_link):
     mine, test = table("mine.csv"), table("test.csv", 50)
     run("train mine.csv --test test.csv --epochs 1 -o mine.mlpsim")
-    for suffix in ("csv", "png", "html"):
-        Path(f"soft.{suffix}").symlink_to(mine)
+    for word in line.split():
+        if word.startswith("soft."):
+            symbolic_link(word, mine)
     Path("hard.csv").hardlink_to(mine)
     with mine.open("a", encoding="utf-8") as stream:  # so that its fingerprint is of no help
         stream.write("99.5,1.25,a\n")
@@ -59,18 +60,18 @@ def test_a_table_is_never_replaced(run, line):
     assert (mine.read_bytes(), test.read_bytes()) == before
 
 
-def test_a_label_table_and_the_pictures_are_kept_but_an_export_among_them_is_not(run):
+def test_a_label_table_and_the_pictures_are_kept_but_an_export_among_them_is_not(run, symbolic_link):
     Path("flat").mkdir()
     for n in range(12):
         Path(f"flat/p{n}.pgm").write_bytes(pgm(speckles(str(n)), 255))
     labels = "file,kind\n" + "".join(f"p{n}.pgm,{'ab'[n % 2]}\n" for n in range(12))
     Path("flat/labels.csv").write_text(labels, encoding="utf-8")
-    Path("picture.png").symlink_to("flat/p3.pgm")
     for _ in range(2):
         run("train flat --epochs 1 -o flat.mlpsim")
         start_anew()
         run("export flat.mlpsim flat/history.csv --what history")
     assert REFUSAL in run("export flat.mlpsim flat/labels.csv", 2).stderr
+    symbolic_link("picture.png", "flat/p3.pgm")
     assert REFUSAL in run("figure flat.mlpsim error picture.png", 2).stderr
 
 

@@ -151,6 +151,9 @@ def test_an_answer_far_too_large_is_given_up(download, monkeypatch):
 def test_a_certificate_that_is_not_trusted_is_named(download, tmp_path, waits):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+    settings = tmp_path / "openssl.cnf"  # the system's own file may be missing
+    settings.write_text("[req]\ndistinguished_name = name\n[name]\n", encoding="ascii")
+    command += ["-config", settings]
     subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)

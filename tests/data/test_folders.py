@@ -82,14 +82,11 @@ def test_strays_are_listed_but_the_systems_clutter_is_not(tmp_path):
     }
 
 
-def test_links_are_followed_but_not_in_circles(tmp_path):
+def test_links_are_followed_but_not_in_circles(tmp_path, symbolic_link):
     folder = write_files(tmp_path / "pets", ["cat/a.pgm"])
-    try:
-        (folder / "dog").symlink_to(write_files(tmp_path / "elsewhere", ["b.pgm"]))
-        (folder / "cat" / "again").symlink_to(folder)
-        (folder / "cat" / "gone.pgm").symlink_to(tmp_path / "nothing")
-    except OSError:
-        pytest.skip("This system does not allow links.")
+    symbolic_link(folder / "dog", write_files(tmp_path / "elsewhere", ["b.pgm"]))
+    symbolic_link(folder / "cat" / "again", folder)
+    symbolic_link(folder / "cat" / "gone.pgm", tmp_path / "nothing")
     read = load(folder)
     assert read.names == ["a.pgm", "b.pgm"]
     assert [item.what for item in read.skipped] == ["cat/gone.pgm"]
