@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsPathItem, QScrollBar, QWidget
 
 from mlpsim.errors import InputError, unknown_name
+from mlpsim.experiment.side_by_side.differences import side_title
 from mlpsim.experiment.view_options import ensembles
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.experiment.workspace import Workspace
@@ -24,6 +25,7 @@ from mlpsim.gui.views.drawing.plot import Plot
 from mlpsim.gui.views.drawing.sketch import LEFT, Sketch, text_width
 from mlpsim.gui.views.examples.mistakes import MistakesView
 from mlpsim.gui.views.examples.summary import CountsView
+from mlpsim.gui.views.side_by_side.curves import PairErrorView
 from mlpsim.gui.views.training.output import FitView
 from mlpsim.storage.atomic import check_writable, replacing
 from mlpsim.storage.figure_size import LABEL_SIZE, FigureSize
@@ -183,6 +185,8 @@ def _caption(view: Canvas) -> str:
     evaluation = view.frame.evaluation
     if "split" in view.options or isinstance(view, (FitView, MistakesView)):
         parts.append(f"{'training' if evaluation.split == 'train' else evaluation.split} examples")
+    if isinstance(view, PairErrorView):  # in the window, its neighbors say what A and B are
+        parts += [side_title(view.frame.project.runs, side) for side in (0, 1)]
     if "weights" in view.options:
         parts.append(f"epoch {evaluation.checkpoint.epoch:,}")
     if isinstance(view, Gallery) and len(view.spots) < view.count():

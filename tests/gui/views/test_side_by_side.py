@@ -195,4 +195,5 @@ def test_each_view_of_a_pair_is_exported_and_says_so_if_there_is_no_pair(user):
     assert "A: hidden units 3" in pictures["side-a-second"]
     assert "B: hidden units 8" in pictures["side-b"]
     assert "B validation" in pictures["pair-error"]
+    assert "A: hidden units 3; B: hidden units 8" in pictures["pair-error"]
     assert "Hidden units" in pictures["pair-table"]
