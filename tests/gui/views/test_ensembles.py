@@ -17,6 +17,7 @@ def test_restarts_mark_the_best_try(user):
     user.train()
     assert user.words("members").count("best") == 1
     assert "lowest training error" in user.status
+    assert user.heading("members")[1] == "training squared error"
 
 
 def test_boosting_shows_the_weights_of_examples(user):

@@ -22,7 +22,7 @@ class ScoreKind(NamedTuple):
     @property
     def name(self) -> str:
         split = "validation" if self.validation else "training"
-        return f"{split} accuracy" if self.accuracy else f"{split} error"
+        return f"{split} accuracy" if self.accuracy else f"{split} squared error"
 
     def value(self, scores: Scores) -> float:
         if self.validation:
