@@ -16,6 +16,8 @@ from mlpsim.cli.train import train as train_command
 from mlpsim.data.coding import Coding
 from mlpsim.errors import InputError
 from mlpsim.experiment.class_scores.scores import ClassScores, positive_class
+from mlpsim.experiment.diagnosis.fit_faults import guessing
+from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.setup.new_run import new_run
 from mlpsim.experiment.studies.summary import summary
 from mlpsim.storage.projects.project_file import open_project
@@ -118,6 +120,14 @@ def test_python_gives_the_scores_and_counts_a_look_at_the_test_set():
         result.class_scores(positive="sik")
     with pytest.raises(InputError, match="need classes"):
         mlpsim.train("sine", epochs=0).class_scores()
+
+
+def test_the_diagnosis_of_a_rare_class_offers_class_weights_and_allows_for_them():
+    cure = mlpsim.train("rare-disease").summary()["diagnosis"]["cure"]
+    assert cure["settings"] == {"class_weights": "balanced"}
+    weighted = new_run({"source": "rare-disease", **cure["settings"]}).finished()
+    assert weighted.score("validation").accuracy < 0.95
+    assert guessing(RunMeasurements(weighted)) is None
 
 
 def test_the_command_names_the_error_that_it_minimized():

@@ -6,6 +6,7 @@ from mlpsim.experiment.diagnosis import cures, symptoms
 from mlpsim.experiment.diagnosis.finding import Cure, Diagnosis, figure
 from mlpsim.experiment.diagnosis.measurements import RunMeasurements
 from mlpsim.experiment.diagnosis.step_faults import hardly_tried
+from mlpsim.experiment.evaluation import Evaluation
 
 _PLENTY_OF_UNITS = 40
 
@@ -92,7 +93,29 @@ def guessing(facts: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends near chance."""
     if not (facts.ended and facts.has_trend and (evidence := symptoms.near_chance(facts))):
         return None
-    return Diagnosis("guessing", evidence, *_why_it_lags(facts))
+    if not _ranks_a_rare_class(facts):
+        return Diagnosis("guessing", evidence, *_why_it_lags(facts))
+    if facts.settings.class_weights is not None:  # they give up accuracy on purpose
+        return None
+    reason = (
+        "One class is rare, so the accuracy says little. The network does give that class higher outputs, "
+        "but seldom high enough to say it. By class, in Confusion, shows its recall and the threshold."
+    )
+    return Diagnosis(
+        "guessing", evidence, reason, (Cure("Balance the classes", {"class_weights": "balanced"}),)
+    )
+
+
+def _ranks_a_rare_class(facts: RunMeasurements) -> bool:
+    """Return whether one of two classes is rare, and gets clearly higher outputs than the other."""
+    run = facts.run
+    if (
+        len(run.problem.coding.classes) != 2
+        or run.problem.class_counts("train").min() > len(run.problem.train) / 4
+    ):
+        return False
+    evaluation = Evaluation(run, run.keeps_best, "validation" if len(run.problem.validation) else "train")
+    return evaluation.class_scores.measures["roc_auc"] > 0.8
 
 
 def behind(facts: RunMeasurements) -> Diagnosis | None:
