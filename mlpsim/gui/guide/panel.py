@@ -14,8 +14,8 @@ from mlpsim.gui.icons import icon
 from mlpsim.gui.session import Session
 from mlpsim.gui.widgets import (
     STRETCH,
-    Chooser,
     ElidedLabel,
+    WrappingChooser,
     button,
     column,
     label,
@@ -40,7 +40,8 @@ class GuidePanel(QFrame):
         self._is_lecturing = False
         self._follows_work = False  # from a new verdict or hint until the student scrolls
 
-        self.title, self.steps, self._bar = ElidedLabel("heading"), Chooser(), QProgressBar(textVisible=False)
+        self.title, self.steps = ElidedLabel("heading"), WrappingChooser()
+        self._bar = QProgressBar(textVisible=False)
         self.steps.setAccessibleName("Step")
         self.steps.setToolTip(tip("Chooses a step of the walkthrough."))
         self.steps.chosen.connect(self._go_to)
