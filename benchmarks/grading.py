@@ -117,23 +117,27 @@ class GeneratedClass:
         return expected
 
     def _hand_in(self, kind: str, player: Player, name: str, student_id: str, path: Path) -> Expected:
-        record, expected = self.record(player), Expected(self.full_marks)
+        record = self.record(player)
         records = record.progress.records
+        # From a few students' first weights the lab's solution gets stuck, and the window does not pass it.
+        has_passed = SECOND_TASK in records and records[SECOND_TASK].task.passed
+        earned = self.full_marks if has_passed else self.full_marks - 5
+        expected = Expected(earned)
         match kind:
             case "lender":
-                expected = Expected(self.full_marks, "identical work")
+                expected = Expected(earned, "identical work")
             case "copied":  # Only the question with a fixed answer needs no run of the student's own.
                 record.progress.student, record.progress.student_id = name, student_id
-                expected = Expected(1, "another student's seed, identical work")
+                expected = Expected(int(has_passed), "another student's seed, identical work")
             case "wrong answer":
                 records["A cautious start"].ask.given = ["0.9"]
-                expected = Expected(self.full_marks - 2)
+                expected = Expected(earned - 2)
             case "unfinished":
                 expected = Expected(self.full_marks - 5)
             case "claims a pass":
                 records[SECOND_TASK] = records["A cautious start"].model_copy(deep=True)
                 expected = Expected(self.full_marks - 5, "not borne out")
-            case "edited scores":
+            case "edited scores" if has_passed:
                 edit_snapshot(record, records[SECOND_TASK].task.snapshot, _halve_error, self.scratch)
                 expected = Expected(self.full_marks - 4, "not borne out")
             case "resubmitted":
