@@ -22,7 +22,7 @@ def shorter_steps(facts: RunMeasurements) -> tuple[Cure, ...]:
     if settings.update_rule.has_rate_gain:
         changes = {"rate": rounded(rate), "rate_gain": rounded(settings.rate_gain / 10)}
         return Cure("Restart with lower rates", changes), at_rate(rate)
-    if settings.momentum > 0.9 and not settings.adaptive:
+    if facts.has_high_momentum and not settings.adaptive:
         changes = with_safe_rate(facts, {"momentum": 0.5})
         return Cure("Restart with momentum 0.5", changes), at_rate(rate)
     return (at_rate(rate),)
@@ -31,7 +31,7 @@ def shorter_steps(facts: RunMeasurements) -> tuple[Cure, ...]:
 def with_safe_rate(facts: RunMeasurements, changes: dict[str, Any]) -> dict[str, Any]:
     """Return the changes with a lower rate, if the changed network would not bear the present one."""
     usual = usual_rate(facts.run.problem, facts.settings.updated(changes))
-    too_high = facts.settings.rate > 3 * usual and not facts.settings.adaptive
+    too_high = facts.settings.rate > 3 * usual and not facts.finds_own_rates
     return {**changes, "rate": rounded(usual)} if too_high else changes
 
 

@@ -42,11 +42,14 @@ def diagnose(run: Run) -> Diagnosis | None:
     facts = RunMeasurements(run)
     if not facts.data.guess_error:  # all targets are the same, so there is nothing to learn
         return None
-    skipped = _NOT_FOR_AUTOENCODERS if run.problem.coding.reconstructs else ()
+    skipped = set(_NOT_FOR_AUTOENCODERS if run.problem.coding.reconstructs else ())
+    if facts.weighs_classes:  # the neighbors that it compares with count all classes alike
+        skipped.add(fit_faults.too_few)
     detectors = (detect for detect in _DETECTORS if detect not in skipped)
     with np.errstate(all="ignore"):  # the weights may be on their way to overflowing
         diagnosis = next((found for detect in detectors if (found := detect(facts))), None)
-    if diagnosis and run.has_own_loss:  # its figures would be taken for those of the curve on show
+    if diagnosis and run.has_own_loss and run.loss_name not in diagnosis.evidence:
+        # Its figures would be taken for those of the curve on show.
         return replace(diagnosis, evidence=diagnosis.evidence.replace(" error ", " squared error ", 1))
     return diagnosis
 

@@ -1,22 +1,26 @@
 """The measurements that several diagnoses share. Each is taken when first needed, and never on test data."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpsim.data.problem import Problem
+from mlpsim.data.problem import Part, Problem
 from mlpsim.experiment.diagnosis.data_measurements import measure_data
+from mlpsim.experiment.diagnosis.linear_baseline import sample_rows
 from mlpsim.experiment.run import Run
 from mlpsim.experiment.settings import Experiment
 from mlpsim.experiment.setup.conditions import holds
 from mlpsim.experiment.setup.defaults import suitable_rate
+from mlpsim.learning import minimized_error
 from mlpsim.learning.state import Scores
 from mlpsim.network.activations import Floats
 from mlpsim.network.network import Network
 
 FEWEST_EPOCHS = 10  # that make a trend
 _USUAL_MOMENTUM = 0.3  # which suitable_rate assumes
+_MOST_WEIGHED_EXAMPLES = 1000
 _MOST_PRODUCTS = 4_000_000  # in one pass of the sample through the network
 
 
@@ -27,8 +31,22 @@ def last_change(run: Run) -> int:
 
 def usual_rate(problem: Problem, settings: Experiment) -> float:
     """Return the default rate for these settings, adjusted for how far momentum lengthens the steps."""
+    if settings.update_rule.rate_is_step_size:  # such a rule has no momentum
+        return suitable_rate(problem, settings)
     rate = suitable_rate(problem, settings) / (1 - _USUAL_MOMENTUM)
     return rate if settings.momentum_form == "averaged" else rate * max(1 - settings.momentum, 0.1)
+
+
+class WeightedAccuracy(NamedTuple):
+    """These are accuracies in which each example counts by the weight of its class."""
+
+    of_network: float
+    of_guessing: float  # always naming the class with the most weight in all
+
+    @property
+    def mistakes_left(self) -> float:
+        """Return the network's weighted mistakes, where 1 is those of guessing."""
+        return (1 - self.of_network) / (1 - self.of_guessing) if self.of_guessing < 1 else 0.0
 
 
 class RunMeasurements:
@@ -37,6 +55,38 @@ class RunMeasurements:
         self.scores, self.epoch = run.state.latest.scores, run.state.epoch
         self.data = measure_data(run.problem)
         self.ended = run.stop_reason is not None
+        # Class weights give up plain accuracy and squared error on purpose, so those cannot judge the run.
+        self.weighs_classes = minimized_error.has_class_weights(run.problem, run.experiment)
+
+    @property
+    def finds_own_rates(self) -> bool:
+        """Return whether the rule makes up for a rate that is too high or low, which Adam does not."""
+        return self.settings.adaptive and not self.settings.update_rule.rate_is_step_size
+
+    @property
+    def has_high_momentum(self) -> bool:
+        return self.settings.update_rule.has_momentum and self.settings.momentum > 0.9
+
+    def weighted_accuracy(self, network: Network, part: Part) -> WeightedAccuracy:
+        """Return how the network does on a sample of these examples, under the run's class weights."""
+        problem, rows = self.run.problem, sample_rows(len(part), _MOST_WEIGHED_EXAMPLES)
+        truth = part.truth[rows]
+        weights = self._example_weights(part)[rows]
+        right = problem.coding.are_right(problem.coding.answers(network.outputs(part.inputs[rows])), truth)
+        heaviest = np.bincount(truth, weights).max()
+        return WeightedAccuracy(float(weights[right].sum() / weights.sum()), float(heaviest / weights.sum()))
+
+    def _example_weights(self, part: Part) -> NDArray[np.float64]:
+        weights = minimized_error.example_weights(part, self.run.problem, self.settings)
+        return np.ones(len(part)) if weights is None else weights.astype(np.float64)
+
+    @cached_property
+    def guess_loss(self) -> float:
+        """Return the minimized error of the best answer that ignores the inputs."""
+        train = self.run.problem.train
+        mean = np.average(train.targets, axis=0, weights=self._example_weights(train))
+        outputs = np.broadcast_to(mean, train.targets.shape)
+        return minimized_error.loss(outputs, train, self.run.problem, self.settings)
 
     @cached_property
     def usual_rate(self) -> float:
@@ -78,9 +128,13 @@ class RunMeasurements:
     @cached_property
     def recent(self) -> NDArray[np.float64]:
         """Return the training error over the last third of the time since the last change."""
+        return self.recent_curve("train_error")
+
+    def recent_curve(self, name: str) -> NDArray[np.float64]:
+        """Return one field of Scores or Losses over the last third of the time since the last change."""
         history = self.run.history
         start = max(self.epoch - max((self.epoch - self.since) // 3, FEWEST_EPOCHS - 2), self.since)
-        return history.curve("train_error")[history.epochs >= start]
+        return history.curve(name)[history.epochs >= start]
 
     @property
     def unexplained(self) -> float:
@@ -89,12 +143,15 @@ class RunMeasurements:
 
     @cached_property
     def falling(self) -> bool:
-        early, late = (float(half.mean()) for half in np.array_split(self.recent, 2))
+        recent = self.recent_curve("train_loss") if self.weighs_classes else self.recent
+        early, late = (float(half.mean()) for half in np.array_split(recent, 2))
         return late < 0.96 * early
 
-    @property
+    @cached_property
     def poor(self) -> bool:
         """Return whether much is left to learn. Odd units are no fault in a network that works."""
+        if self.weighs_classes and self.has_trend:
+            return self.weighted_accuracy(self.network, self.run.problem.train).mistakes_left > 0.5
         least = self._lost_in_the_code
         has_much_left = self.has_trend and self.unexplained > least + 0.25 * (1 - least)
         return has_much_left and not self.scores.train_accuracy > 0.97
@@ -121,8 +178,12 @@ class RunMeasurements:
     def harsh_regularizers(self) -> dict[str, str]:
         """Return the names of the regularizers that are strong enough here to stop learning, by setting."""
         settings = self.settings
+        # A rule whose steps do not shrink with the slope bears far more decay.
+        harsh_decay = settings.rate * (0.1 if settings.update_rule.rate_is_step_size else 0.005)
         remedies = (
-            ("decay", "weight decay", settings.decay > 0.005 * settings.rate),
+            ("decay", "weight decay", settings.decay > harsh_decay),
+            ("l1", "L1 penalty", settings.l1 > 0.0025),
+            ("dropout", "dropout", settings.dropout > 0.5 and bool(settings.hidden)),
             ("l2", "L2 penalty", settings.l2 > 0.0025),
             ("noise", "input noise", settings.noise > self.data.inputs.std(axis=0).max()),
             ("weight_noise", "weight noise", settings.weight_noise > 0.5),

@@ -13,6 +13,8 @@ _HOPELESS_UPDATES = 300
 def diverging(facts: RunMeasurements) -> Diagnosis | None:
     """Name an error that grows, but is not yet so large that the run is stopped."""
     lowest, now = float(facts.curve("train_error").min()), facts.scores.train_error
+    if facts.weighs_classes:  # heavy weights raise the squared error of a sound run too
+        lowest = max(lowest, float(facts.curve("train_error")[0]))
     if now < 10 * max(lowest, facts.data.guess_error):
         return None
     return Diagnosis(
@@ -27,7 +29,7 @@ def oscillating(facts: RunMeasurements) -> Diagnosis | None:
     """Name a curve that thrashes. At a high rate or momentum, a milder one counts too."""
     if not facts.has_trend:
         return None
-    steps_are_long = facts.settings.rate >= 2 * facts.usual_rate or facts.settings.momentum > 0.9
+    steps_are_long = facts.settings.rate >= 2 * facts.usual_rate or facts.has_high_momentum
     if not (steps_are_long or facts.ended):  # at a usual rate, early jumps die down by themselves
         return None
     evidence = symptoms.thrashing(facts, 0.025) if steps_are_long else symptoms.thrashing(facts)
@@ -43,7 +45,9 @@ def oscillating(facts: RunMeasurements) -> Diagnosis | None:
 def rate_is_high(facts: RunMeasurements) -> bool:
     """Return whether the rate is well above what these units and inputs usually bear."""
     recommended = reading_defaults(facts.settings).get("rate", 0)  # a built-in puzzle may bear more
-    return not facts.settings.adaptive and facts.settings.rate > 3 * max(facts.usual_rate, recommended)
+    if facts.settings.update_rule.rate_is_step_size:
+        recommended = 0  # the puzzle's rate is for plain descent
+    return not facts.finds_own_rates and facts.settings.rate > 3 * max(facts.usual_rate, recommended)
 
 
 def too_fast(facts: RunMeasurements) -> Diagnosis | None:
@@ -72,7 +76,7 @@ def too_fast(facts: RunMeasurements) -> Diagnosis | None:
 def _worth_of_epoch(facts: RunMeasurements) -> float:
     """Return what an epoch is worth, in updates at the usual rate."""
     settings, examples = facts.settings, len(facts.run.problem.train)
-    if settings.adaptive:
+    if facts.finds_own_rates:
         return 100
     return examples / settings.batch_size(examples) * settings.rate / facts.usual_rate
 
@@ -99,7 +103,7 @@ def slow(facts: RunMeasurements) -> Diagnosis | None:
         return None
     usual, pace = facts.usual_rate, _worth_of_epoch(facts)
     updates = (settings.epochs - facts.since) * pace  # what these settings are worth at the usual rate
-    rate_is_low = not settings.adaptive and settings.rate < usual / 4
+    rate_is_low = not facts.finds_own_rates and settings.rate < usual / 4
     if facts.has_bottleneck and not rate_is_low and symptoms.behind_linear_model(facts):
         return None
     if not rate_is_low and _pictures_tell_nothing(facts):

@@ -25,6 +25,15 @@ def near_chance(facts: RunMeasurements) -> str:
             return ""
         return f"The error is {figure(lowest)} at best; always saying the mean gives {figure(guess)}."
 
+    if facts.weighs_classes:
+        accuracy = facts.weighted_accuracy(facts.run.final_network, part)
+        if accuracy.mistakes_left < 0.9:
+            return ""
+        return (
+            f"With the class weights counted, the kept weights get {accuracy.of_network:.0%}; "
+            f"always naming one class gets {accuracy.of_guessing:.0%}."
+        )
+
     commonest = int(problem.class_counts("train").argmax())
     share = _share_of(problem, split, commonest)
     luck = math.sqrt(share * (1 - share) / len(part)) if split == "validation" else 0
@@ -58,7 +67,7 @@ def _share_of(problem: Problem, split: str, answer: int) -> float:
 def behind_linear_model(facts: RunMeasurements) -> str:
     """Describe a run whose kept weights do far worse on the validation examples than ridge regression."""
     linear, kept = facts.data.linear_score, facts.kept_scores
-    if linear is None:
+    if linear is None or facts.weighs_classes:  # the linear model counts all classes alike
         return ""
     if linear.accuracy is None:
         error = kept.validation_error
@@ -78,13 +87,15 @@ def thrashing(facts: RunMeasurements, least_rise: float = 0.04) -> str:
 
     Updates after each example always make the curve jitter a little.
     """
-    recent = facts.recent[-60:]
+    name, recent, guess = "error", facts.recent[-60:], facts.data.guess_error
+    if facts.weighs_classes:
+        name, recent, guess = facts.run.loss_name, facts.recent_curve("train_loss")[-60:], facts.guess_loss
     moves = np.diff(recent)
     rises = moves[moves > 0]
-    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < least_rise * facts.data.guess_error:
+    if len(rises) < len(moves) / 4 or rises.sum() / len(moves) < least_rise * guess:
         return ""
     return (
-        f"The error jumps between {figure(recent.min())} and {figure(recent.max())}, "
+        f"The {name} jumps between {figure(recent.min())} and {figure(recent.max())}, "
         f"rising {len(rises)} times in {len(moves)}."
     )
 
