@@ -19,6 +19,7 @@ from mlpsim.experiment.class_scores.scores import check_positive_class
 from mlpsim.experiment.diagnosis.summary import diagnosis_summary, diagnosis_text
 from mlpsim.experiment.evaluation import Evaluation
 from mlpsim.experiment.importing.model_import import imported_run
+from mlpsim.experiment.importing.poor_fit import warning_if_it_fits_poorly
 from mlpsim.experiment.network_shape import layer_sizes, member_count, shape_text
 from mlpsim.experiment.outcome import outcome
 from mlpsim.experiment.prediction.answers import answer, inverted, scores_test_examples
@@ -271,7 +272,7 @@ class Result:
         run = imported_run(model, project_for(data, None, settings).run, data_is_new=unseen)
         if not (unseen or model.provenance.seen.complete or len(run.problem.parts["test"])):
             warnings.warn(_NONE_IS_HELD_OUT, stacklevel=2)
-        for note in run.problem.notes:
+        for note in filter(None, [*run.problem.notes, warning_if_it_fits_poorly(model, run)]):
             warnings.warn(note, stacklevel=2)
         return Result(Project(run))
 

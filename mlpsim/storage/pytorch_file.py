@@ -23,6 +23,7 @@ Activations = str | Sequence[str]
 
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "U8": "u1"}
 _MASK_NAME = re.compile(rf"({'|'.join(MASKS)})_\d+")
+_SKIP_NAME = re.compile(r"skip|shortcut|bypass|residual|res_?block", re.IGNORECASE)
 _MOST_KINDS_OF_NAMES = 6  # each order of them is tried
 
 
@@ -58,6 +59,7 @@ def read_document(path: Path, activations: Activations | None) -> Document:
     header = read_header(path)
     if header.description is None:
         description = _description_of_plain_network(header.sizes, activations)
+        _check_room_for_activations(header.layers, description["activations"])
     elif activations is not None:
         raise InputError("it names its own activations, so leave them out")
     else:
@@ -103,6 +105,13 @@ def _dense_matrices(shapes: dict[str, tuple[int, ...]]) -> dict[str, tuple[int, 
             f"it holds {held}, and mlpsim opens only networks made of Linear layers, without convolutions "
             "or normalization"
         )
+    for layer in sorted(matrices):
+        if _SKIP_NAME.search(layer):
+            raise InputError(
+                f"the name of its layer {layer.rstrip('.')[:60]} points to a skip connection. mlpsim "
+                "opens only networks in which each layer reads the one before. If this is one, rename the "
+                "layer"
+            )
     if len(matrices) > MOST_LAYERS + 1:
         raise InputError(f"it has {len(matrices):,} layers, and the limit is {MOST_LAYERS + 1}")
     return matrices
@@ -126,6 +135,19 @@ def _in_order(matrices: dict[str, tuple[int, ...]]) -> list[str]:
     if orders and not fitting:
         raise InputError(f"its layers ({names}) do not form a chain in which each reads the one before")
     raise InputError(f"the order of its layers ({names}) is unclear. Number them, as nn.Sequential does")
+
+
+def _check_room_for_activations(layers: list[str], activations: list[str]) -> None:
+    """Refuse an activation between two layers that are next to each other in an nn.Sequential."""
+    places = [layer.rstrip(".") for layer in layers]
+    if not all(place.isdecimal() for place in places):
+        return
+    for number, (place, following) in enumerate(pairwise(places), start=1):
+        if int(following) == int(place) + 1 and activations[number - 1] != "linear":
+            raise InputError(
+                f"its nn.Sequential has nothing between the modules {place} and {following}, so hidden layer "
+                f"{number} has no activation. Give that layer the activation linear"
+            )
 
 
 def _check_limits(sizes: list[int]) -> None:

@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
@@ -144,6 +145,8 @@ def test_a_network_reads_color_pictures_in_the_order_that_it_learned(channels_fi
         ({}, "relu", "no weights"),
         (dense(3, 4) | {"2.weight": np.ones((2, 5), np.float32)}, "relu,softmax", "do not form a chain"),
         (dense(4, 4, 4, names=("first", "last")), "relu,softmax", "is unclear"),
+        (dense(4, 4, 4, 2, names=("fc1", "skip", "out")), "relu,softmax", "skip connection"),
+        (dense(3, 4, 5, 2, names=("0", "1", "3")), "relu,softmax", "hidden layer 1 has no activation"),
         (dense(1, 2001, 2), "relu,softmax", "2,001 units"),
         (dense(*[2] * 23), "relu,softmax", "22 layers"),
         ({"0.weight": np.zeros((2000, 2600), np.float16)}, "linear", "5,202,000 weights"),
@@ -156,6 +159,30 @@ def test_a_file_that_cannot_be_used_is_refused_with_its_cause(tensors, activatio
     save_file(tensors, path)
     with pytest.raises(mlpsim.InputError, match=message):
         mlpsim.load(path, activations=activations)
+
+
+@pytest.mark.parametrize(
+    ("activations", "is_misread"), [("linear,softmax", False), ("gaussian,softmax", True)]
+)
+def test_a_network_that_trails_a_linear_model_draws_a_warning(activations, is_misread, path):
+    rows = np.random.default_rng(0).normal(size=(200, 2))
+    save_file({"0.weight": np.eye(2), "2.weight": np.eye(2)}, path)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        mlpsim.load(path, activations=activations).with_data((rows, rows.argmax(axis=1)))
+    assert any("other activations" in str(each.message) for each in caught) == is_misread
+
+
+def test_wrong_labels_are_a_share_of_all_that_an_imported_network_trains_on(path):
+    save_file(dense(3, 4, 2), path)
+    with pytest.warns(UserWarning, match="on purpose to 12 training examples"):
+        mlpsim.load(path, activations="relu,softmax").with_data((X, X[:, 0] > 5), wrong_labels=20)
+
+
+def test_a_file_from_torch_save_is_refused_with_the_way_to_save_it(tmp_path):
+    (tmp_path / "net.pt").write_bytes(b"PK")
+    with pytest.raises(mlpsim.InputError, match="save_file"):
+        mlpsim.load(tmp_path / "net.pt")
 
 
 def test_a_damaged_huge_or_missing_file_is_refused(path):

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from mlpsim.data.dataset import Report, no_report
+from mlpsim.data.dataset import TRAIN, Report, no_report
+from mlpsim.data.wrong_labels import draw_label_shifts
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.color_order import with_fitting_color_order
 from mlpsim.experiment.importing.held_out import with_seen_examples_kept_in
@@ -45,7 +46,10 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     """
     method, ensemble = method_for(model), split_ensemble(model.network, model.coding)
     if model.coding.reconstructs:  # so that it goes on with the settings that suit an autoencoder
-        run = changed_run(run, {"target": model.coding.target, "method": method}, report)
+        changes: dict[str, Any] = {"target": model.coding.target, "method": method}
+        if run.problem.dataset.table and model.schema:  # the table's columns are the model's pixels
+            changes["shape"] = model.image_size
+        run = changed_run(run, changes, report)
     if run.method.follows_gradient:
         if METHODS[method].follows_gradient:  # the open method can train it, and so is kept
             method = run.experiment.method
@@ -60,6 +64,10 @@ def imported_run(model: Model, run: Run, report: Report = no_report, *, data_is_
     if data_is_new or (model.numbered and problem.dataset.synthetic):  # facetrain never saw our built-ins
         seen = replace(seen, complete=True)
     problem = with_seen_examples_kept_in(problem, experiment, seen)
+    # Other examples may be for training by now, and the wrong labels are a share of those.
+    training, classes = problem.split == TRAIN, len(problem.coding.classes)
+    shifts = draw_label_shifts(training, classes, experiment.wrong_labels, experiment.data_seed)
+    problem = replace(problem, label_shifts=shifts)
     if model.network.is_layered and not ensemble:
         model, problem = with_fitting_color_order(model, problem)
     if not seen.complete and problem.dataset.given_split is None:

@@ -47,6 +47,11 @@ def save_project(project: Project, path: Path) -> None:
 
 def open_project(path: Path) -> Project:
     with explaining_failure(path):
+        if path.suffix.lower() in (".pt", ".pth"):
+            raise InputError(
+                "reading a file from torch.save could run code. Save the weights with "
+                "safetensors.torch.save_file(net.state_dict(), 'net.safetensors'), and open that file"
+            )
         return project_in(with_full_paths(read_document(path), path.resolve().parent))
 
 
