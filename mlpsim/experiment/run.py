@@ -92,7 +92,7 @@ class Run:
     ) -> "Run":
         first = RestorePoint(state, experiment, problem, forced=True)
         losses = None
-        if METHODS[experiment.method].follows_gradient:
+        if METHODS[experiment.method].records_losses(experiment):
             with one_thread():
                 losses = minimized_error.measure_losses(state.latest.network, problem, experiment)
         history = History.starting_at(state.latest.scores, losses)
@@ -146,7 +146,7 @@ class Run:
     def has_own_loss(self) -> bool:
         """Whether training minimizes another error than the squared one, and so records `History.losses`."""
         differs = minimized_error.differs_from_squared(self.problem, self.experiment)
-        return self.method.follows_gradient and differs
+        return self.method.records_losses(self.experiment) and differs
 
     @property
     def loss_name(self) -> str:

@@ -42,6 +42,15 @@ class Method:
     def __init__(self, title: str = "") -> None:
         self.title = title  # as the builder offers it
 
+    @property
+    def trains_by_backprop(self) -> bool:
+        """Return whether its network, or each of its members, descends by whichever rule is chosen."""
+        return self.follows_gradient or self.keeps_best_member or self.joins_members
+
+    def records_losses(self, settings: MethodSettings) -> bool:
+        """Return whether its curves hold the minimized error too, where that is not the squared one."""
+        return self.trains_by_backprop
+
     def defaults_for(self, problem: Problem, source: str) -> Mapping[str, Any]:
         """Return the default settings that depend on the data. They cannot change how it is prepared."""
         return {}

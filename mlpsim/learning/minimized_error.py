@@ -46,7 +46,7 @@ def class_weights(problem: Problem, settings: BackpropSettings) -> NDArray[np.fl
         return None
     classes = problem.coding.classes
     if settings.class_weights == "balanced":
-        counts = np.bincount(problem.truth[problem.split == 0], minlength=len(classes))
+        counts = np.bincount(problem.labels[problem.split == 0], minlength=len(classes))
         balanced = counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1)
         return np.where(counts, balanced, 1).astype(np.float32)
     weights = np.array(settings.class_weights, np.float32)

@@ -23,8 +23,9 @@ _SCORES = rb"train_error,train_accuracy,validation_error,validation_accuracy"
 # How the files begin that mlpsim exports.
 _EXPORT_BEGINNINGS = (
     rb"kind,layer,unit,activation,source,value\r?\n",
-    rb"epoch,%s\r?\n" % _SCORES,
+    rb"epoch,%s(,train_loss,validation_loss)?\r?\n" % _SCORES,
     rb"example,(split,target,)?prediction,",
+    rb"example,(split,)?rmse,",  # an autoencoder's answers
     rb"(\w+,)*fold,seed,%s,epochs,stop_reason,seconds(,\w+)*\r?\n" % _SCORES,
     rb'\{\s*"format": "mlpsim model"',
     rb'"""A [^\n]* network, exported by mlpsim',

@@ -65,7 +65,7 @@ def ensemble_state_from(parts: EnsembleParts, problem: Problem, experiment: Expe
     """Return the state of an ensemble whose members have all been trained by epoch 0."""
     boosted, votes = parts.has_unequal_votes, [1.0] * len(parts.members)
     if boosted:  # the file holds shares, and later members must be weighed against whole votes
-        totals, earned = VoteTotals(EnsembleState((), None), problem, True, True), 0.0
+        totals, earned = VoteTotals(EnsembleState((), None), problem, experiment, True, True), 0.0
         for network in parts.members:
             vote = totals.score_with(network)[0]
             totals.add(network, vote)

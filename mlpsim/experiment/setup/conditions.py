@@ -104,7 +104,7 @@ CONDITIONS: dict[str, tuple[str, Callable[[Experiment, Problem], bool]]] = {
             e.first_weights == "uniform" or (e.first_weights == "zero-first" and _has_hidden_units(e))
         ),
     ),
-    "backprop": ("to backpropagation", lambda e, p: METHODS[e.method].follows_gradient),
+    "backprop": ("to backpropagation", lambda e, p: METHODS[e.method].trains_by_backprop),
     "any batch size": _for_rules_that(lambda rule: not rule.whole_batch),
     "Adam": _for_rules_that(lambda rule: rule.has_betas),
     "RMSprop": _for_rules_that(lambda rule: rule.has_square_averaging),

@@ -44,8 +44,6 @@ def new_problem(
     if from_preset.get("source") == ANY_FACES:
         from_preset["source"] = best_faces()
     chosen = _with_full_paths(chosen)
-    if Experiment().updated(chosen).update_rule.rate_is_step_size and "rule" not in from_preset:
-        from_preset.pop("rate", None)  # it is for plain descent
     chosen = {**from_preset, **chosen}
     for_loading = Experiment().updated({**reading_defaults(Experiment().updated(chosen)), **chosen})
     return problem_on(load(for_loading, report), chosen)

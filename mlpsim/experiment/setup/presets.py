@@ -34,12 +34,20 @@ class Preset:
         return with_course_network(self.written)
 
     def settings_under(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
-        """Return its settings, without those that would not suit the method or target that the user chose."""
+        """Return its settings, without those that would not suit the chosen method, rule or target."""
         own, settings = _method_of(self.written), self.settings
         dropped = not_carried_over(own, _method_of({"method": own, **chosen}))
         if _is_autoencoder({**self.written, **chosen}) != _is_autoencoder(self.written):
             dropped |= settings.keys() - carried_over(settings)
+        if "rule" in chosen and _rate_is_step_size(chosen) != _rate_is_step_size(settings):
+            dropped |= {"rate"}
         return {key: value for key, value in settings.items() if key not in dropped}
+
+
+def _rate_is_step_size(settings: Mapping[str, Any]) -> bool:
+    """Return whether the settings name a rule such as Adam, whose rates are of another size."""
+    rule = {key: settings[key] for key in settings.keys() & {"rule"}}
+    return Experiment().updated(rule).update_rule.rate_is_step_size
 
 
 def with_course_network(settings: Mapping[str, Any]) -> dict[str, Any]:

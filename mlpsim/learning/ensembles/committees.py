@@ -13,7 +13,7 @@ from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.ensembles.vote_totals import VoteTotals
 from mlpsim.learning.method_settings import MethodSettings
-from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure
+from mlpsim.learning.state import Checkpoint, Curves, Losses, Scores, State, measure
 from mlpsim.network.network import Network
 
 
@@ -29,7 +29,7 @@ class _CommitteeTrainer(MemberTrainer):
 
     @cached_property
     def totals(self) -> VoteTotals:
-        return VoteTotals(self.ensemble, self.problem, self.voting, self.boosted)
+        return VoteTotals(self.ensemble, self.problem, self.settings, self.voting, self.boosted)
 
     def trained(self, learner: State, own: MethodSettings, steps: int) -> tuple[State, Curves]:
         problem = self.problem
@@ -38,15 +38,16 @@ class _CommitteeTrainer(MemberTrainer):
         steps = min(steps, len(problem.train) - learner.position)
         learner, curves = BACKPROP.advance(learner, problem, own, steps)
         if len(curves):
-            curves = np.array([self.totals.score_with(learner.latest.network)[1]])
+            _, scores, losses = self.totals.score_with(learner.latest.network)
+            curves = np.array([[*scores, *losses]])
         return learner, curves
 
-    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
+    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores, Losses]:
         if self.boosted:  # its own training scores are of the examples that were drawn
             kept = replace(kept, scores=measure(kept.network, self.problem))
-        vote, together = self.totals.score_with(kept.network)
+        vote, together, losses = self.totals.score_with(kept.network)
         self.totals.add(kept.network, vote)
-        return Member(kept, end, vote, together), together
+        return Member(kept, end, vote, together), together, losses
 
     def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
         learner, networks, votes = ensemble.learner, ensemble.networks, ensemble.votes
@@ -76,6 +77,10 @@ class Committee(Ensemble):
         self, ensemble: EnsembleState, problem: Problem, settings: MethodSettings
     ) -> MemberTrainer:
         return _CommitteeTrainer(ensemble, problem, settings, self.weighs_examples)
+
+    def records_losses(self, settings: MethodSettings) -> bool:
+        """Return whether the members are averaged. Shares of a vote have no cross-entropy to speak of."""
+        return not self.weighs_examples and settings.combine == "average"
 
     def advance(
         self, state: State, problem: Problem, settings: MethodSettings, steps: int

@@ -7,12 +7,13 @@ import numpy as np
 
 from mlpsim.data.problem import Problem
 from mlpsim.errors import InputError
+from mlpsim.learning import minimized_error
 from mlpsim.learning.backprop import Backprop, initial_state
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.method import Method
 from mlpsim.learning.method_settings import MethodSettings
 from mlpsim.learning.settings import MOST_EPOCHS
-from mlpsim.learning.state import Checkpoint, Curves, Scores, State, measure, without_losses
+from mlpsim.learning.state import Checkpoint, Curves, Losses, Scores, State, measure, without_losses
 from mlpsim.learning.threads import one_thread
 from mlpsim.network.network import Network
 from mlpsim.network.randomness import mix
@@ -29,11 +30,11 @@ class MemberTrainer:
         self.ensemble, self.problem, self.settings = ensemble, problem, settings
 
     def trained(self, learner: State, own: MethodSettings, steps: int) -> tuple[State, Curves]:
-        """Return the learner after at most `steps`, and the run's scores for each epoch that it finished."""
+        """Return the learner after at most `steps`, and the run's curves for the epochs that it finished."""
         raise NotImplementedError
 
-    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
-        """Return the finished member, and the run's scores with it."""
+    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores, Losses]:
+        """Return the finished member, and the run's scores and losses with it."""
         raise NotImplementedError
 
     def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
@@ -105,6 +106,7 @@ class Ensemble(Method):
             return state, np.empty((0, 4))
         ensemble = EnsembleState.of(state, settings)
         count, wanted = len(problem.train), _wanted(problem, settings)
+        has_losses = self.records_losses(settings) and minimized_error.differs_from_squared(problem, settings)
         pieces = []
         with one_thread():
             trainer = self.member_trainer(ensemble, problem, settings)
@@ -117,20 +119,23 @@ class Ensemble(Method):
                 else:
                     learner, curves = trainer.trained(before, own, steps)
                 steps -= (learner.epoch - before.epoch) * count + learner.position - before.position
-                curves = without_losses(curves)
-                pieces.append(curves)
+                if not has_losses:
+                    curves = without_losses(curves)
+                if len(curves):
+                    pieces.append(curves)
                 ensemble = EnsembleState(ensemble.members, learner)
                 if learner.diverged:
                     break
                 if len(curves) and not learner.position and BACKPROP.stop_reason(learner, problem, own):
                     last = len(ensemble.members) + 1 >= wanted
                     kept = trainer.kept(ensemble, learner)
-                    member, curves[-1] = trainer.finish_member(kept, ensemble.epoch, last)
+                    member, scores, losses = trainer.finish_member(kept, ensemble.epoch, last)
+                    curves[-1] = (*scores, *losses) if has_losses else scores
                     trainer.ensemble = ensemble = EnsembleState((*ensemble.members, member), None, last)
                     if last:
                         break
-            curves = np.concatenate(pieces)
-            scores = Scores(*curves[-1].tolist()) if len(curves) else state.latest.scores
+            curves = np.concatenate(pieces) if pieces else np.empty((0, 4))
+            scores = Scores(*without_losses(curves)[-1].tolist()) if len(curves) else state.latest.scores
             after = trainer.state(ensemble, scores)
         if not len(curves):
             after = replace(after, latest=state.latest, best=state.best)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlpsim.data.problem import Problem
+from mlpsim.learning import minimized_error
 from mlpsim.learning.ensembles.ensemble import BACKPROP, Ensemble, MemberTrainer
 from mlpsim.learning.ensembles.state import EnsembleState, Member
 from mlpsim.learning.method_settings import MethodSettings
-from mlpsim.learning.state import Checkpoint, Curves, Scores, State
+from mlpsim.learning.state import Checkpoint, Curves, Losses, Scores, State
 from mlpsim.network.network import Network
 
 
@@ -24,10 +25,12 @@ class _RestartTrainer(MemberTrainer):
     def trained(self, learner: State, own: MethodSettings, steps: int) -> tuple[State, Curves]:
         return BACKPROP.advance(learner, self.problem, own, steps)
 
-    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores]:
+    def finish_member(self, kept: Checkpoint, end: int, last: bool) -> tuple[Member, Scores, Losses]:
         tries = [*(member.kept for member in self.ensemble.members), kept]
         best = tries[winner(tries, self.problem)]
-        return Member(kept, end, 1.0, best.scores), best.scores if last else kept.scores
+        shown = best if last else kept
+        losses = minimized_error.measure_losses(shown.network, self.problem, self.settings)
+        return Member(kept, end, 1.0, best.scores), shown.scores, losses
 
     def state(self, ensemble: EnsembleState, scores: Scores | None = None) -> State:
         tries, learner = [member.kept for member in ensemble.members], ensemble.learner
@@ -66,7 +69,8 @@ class Restarts(Ensemble):
         if self.stop_reason(state, problem, settings) != "members":
             return ""
         tries = [member.kept for member in EnsembleState.of(state, settings).members]
+        error = "squared error" if minimized_error.differs_from_squared(problem, settings) else "error"
         return (
             f"Kept try {winner(tries, problem) + 1} of {len(tries)}, which had the lowest "
-            f"{'validation' if len(problem.validation) else 'training'} error."
+            f"{'validation' if len(problem.validation) else 'training'} {error}."
         )

@@ -8,13 +8,16 @@ import numpy as np
 from mlpsim.data.dataset import PARTS
 from mlpsim.errors import InputError
 from mlpsim.experiment.run import Run
-from mlpsim.learning.state import Scores
+from mlpsim.learning.state import Losses, Scores
 from mlpsim.storage.spreadsheet import Rows, header, save_csv
 
 
 def write_history(run: Run, path: Path) -> None:
-    points = zip(run.history.epochs.tolist(), run.history.scores.tolist(), strict=True)
-    _write(path, [["epoch", *Scores._fields], *([epoch, *scores] for epoch, scores in points)])
+    """Write a row for each epoch. It ends with the minimized error, where that is not the squared one."""
+    history = run.history
+    names = Scores._fields if history.losses is None else (*Scores._fields, *Losses._fields)
+    rows = zip(history.epochs.tolist(), *(history.curve(name).tolist() for name in names), strict=True)
+    _write(path, [["epoch", *names], *map(list, rows)])
 
 
 def write_predictions(run: Run, path: Path) -> None:
