@@ -42,7 +42,7 @@ class PictureSummary:
         """Summarize rows of pixels, or an even sample of them if they are many."""
         sample = inputs[:: -(-len(inputs) // _MOST_SAMPLED)]
         layout = _cells(_gray(sample.mean(axis=0, keepdims=True), size))[0]
-        measures = _measures(sample, size, layout)
+        measures = _measures(sample, size, layout, are_in_layout=len(sample) > 1)
         return cls(layout, measures.mean(0), measures.std(0), measures.min(0), measures.max(0))
 
     def unusual_pictures(self, inputs: NDArray[Any], size: tuple[int, int]) -> "UnusualPictures":
@@ -136,16 +136,24 @@ def _cells(pictures: Floats) -> Floats:
     return pictures
 
 
-def _measures(inputs: NDArray[Any], size: tuple[int, int], layout: Floats) -> Floats:
-    """Return a row of MEASURES for each picture. Its likeness is its correlation with the layout."""
-    usual = _standardized(layout.reshape(1, -1))
+def _measures(
+    inputs: NDArray[Any], size: tuple[int, int], layout: Floats, are_in_layout: bool = False
+) -> Floats:
+    """Return a row of MEASURES for each picture. Its likeness is its correlation with the layout.
+
+    If the layout is the mean of these very pictures, each is compared with the mean of the others.
+    Otherwise a few training pictures would be more like their layout than any new picture can be.
+    """
     blocks = []
     for start in range(0, len(inputs), _BLOCK):
         pictures = _gray(inputs[start : start + _BLOCK], size)
         pixels, cells = pictures.reshape(len(pictures), -1), _cells(pictures).reshape(len(pictures), -1)
         scores = _standardized(pixels)
         skew = np.arcsinh((scores * scores * scores).mean(axis=1))  # which tames that of a thin stroke
-        likeness = (_standardized(cells) * usual).mean(axis=1)
+        usual = layout.reshape(1, -1)
+        if are_in_layout:
+            usual = (len(inputs) * usual - cells) / (len(inputs) - 1)
+        likeness = (_standardized(cells) * _standardized(usual)).mean(axis=1)
         blocks.append(np.column_stack([pixels.mean(axis=1), pixels.std(axis=1), skew, likeness]))
     return np.concatenate(blocks)
 

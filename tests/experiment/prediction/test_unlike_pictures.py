@@ -69,11 +69,19 @@ def test_other_unlike_pictures_get_a_note_without_the_offer(folder, pixels, how)
     assert "invert" not in found.notes[0]
 
 
+@pytest.mark.filterwarnings("ignore:The picture .* is far darker")  # since half of it is padding
 def test_padding_stays_black_when_a_picture_is_inverted(folder, tmp_path):
     network, wide = mlpsim.load(folder / "model.npz"), bar(101, (16, 32))
     expected = network.predict(saved(wide, tmp_path / "a.png")).inputs
     found = network.predict(saved(1 - wide, tmp_path / "b.png"), invert=True).inputs
     np.testing.assert_allclose(found, expected, atol=0.005)
+
+
+def test_few_training_pictures_do_not_make_new_ones_look_inverted():
+    """A picture resembles a mean that includes it, so new pictures would seem unlike the training ones."""
+    pictures = np.random.default_rng(0).normal(0.5, 0.05, (210, 16 * 16))
+    summary = PictureSummary.of(pictures[:10], (16, 16))
+    assert not summary.unusual_pictures(pictures[10:], (16, 16)).inverted.any()
 
 
 def test_only_pictures_can_be_inverted():
