@@ -3,7 +3,7 @@
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, Qt, QTimer, QUrl, QVersionNumber
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -123,12 +123,16 @@ class User(Viewer):
         self.action(text).trigger()
         self.settle()
 
-    def drop(self, *paths):
-        data, place = QMimeData(), self.window.rect().center()
+    def drop(self, *paths, on=None):
+        """Drop files on the window, or on the widget that is given."""
+        target = on or self.window
+        data, place = QMimeData(), target.rect().center()
+        if QLibraryInfo.version() >= QVersionNumber(6, 12):  # earlier versions take only whole pixels
+            place = place.toPointF()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
-            QApplication.sendEvent(self.window, event)
+            QApplication.sendEvent(target, event)
             assert event.isAccepted()
         self.settle()
 

@@ -78,6 +78,7 @@ class AnswersDialog(QDialog):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
         self._actions.answer_others(dropped_paths(event))
 
     def _invert(self) -> None:

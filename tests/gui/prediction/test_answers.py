@@ -6,9 +6,6 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
 
 from mlpsim.gui.prediction.answers_dialog import AnswersDialog
 from mlpsim.storage.exporters import export_model
@@ -118,10 +115,6 @@ def test_files_and_folders_can_be_dropped_on_the_answers(user, strokes, tmp_path
     user.drop(stroke(tmp_path / "first.png", True, 100))
     first = shown(user)
     paths = [stroke(tmp_path / "flat" / "a.png", False, 101).parent, stroke(tmp_path / "b.png", True, 102)]
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(first, kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, *buttons))
+    user.drop(*paths, on=first)
     first.close()
     assert rows(shown(user)) == [["flat", "flat", "correct"], ["upright", "", ""]]
