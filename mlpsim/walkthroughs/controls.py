@@ -8,10 +8,12 @@ _POINTERS = (
     *("preset", "speed", "tab", "section", "diagnosis", "builder", "walkthroughs"),
     *("epoch", "training-error", "validation-error", "accuracy-figure", "test-figure"),
 )
+_ONLY_IN_PYTHON = ("pixel_range",)  # the window has no control for these settings
 
 
 def lockable() -> list[str]:
-    return [*Experiment.controls(), *buttons()]
+    settings = [key for key in Experiment.controls() if key not in _ONLY_IN_PYTHON]
+    return [*settings, *buttons()]
 
 
 def spotlightable() -> list[str]:

@@ -4,6 +4,7 @@ from functools import cache
 
 from mlpsim.walkthroughs.commands import (
     annealing,
+    autoencoder,
     backprop_steps,
     c2fs,
     cascade,
@@ -25,8 +26,8 @@ from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure
 
 # Each has MEASURES, ACTIONS and BUTTONS. To add a subject, write its module and enter it here.
 SUBJECTS = (
-    *(annealing, backprop_steps, c2fs, cascade, class_scores, classics, diagnosis, driving, ensembles),
-    *(error_surface, hidden_space, neurons, pruning, scores, side_by_side, studies, workbench),
+    *(annealing, autoencoder, backprop_steps, c2fs, cascade, class_scores, classics, diagnosis, driving),
+    *(ensembles, error_surface, hidden_space, neurons, pruning, scores, side_by_side, studies, workbench),
 )
 
 

@@ -89,6 +89,7 @@ MEASURES = {
         "The share of examples whose nearest neighbor in the code has their label", _of_code(_neighbors_alike)
     ),
 }
+BUTTONS = ()
 ACTIONS = {
     "set-code": ActionKind(_read_code, set_code, lambda _: "move the code"),
     "move-code-to": ActionKind(str, _move_code_to, lambda label: f"drag the code to the examples of {label}"),

@@ -12,7 +12,6 @@ from mlpsim.experiment.hidden_space.adversarial import STEPS, Attack
 from mlpsim.experiment.hidden_space.drawing import Drawing
 from mlpsim.experiment.hidden_space.projection import shares
 from mlpsim.experiment.workspace import Workspace
-from mlpsim.walkthroughs.commands import autoencoder
 from mlpsim.walkthroughs.commands.definitions import ActionKind, Measure, button
 
 _NOTICEABLE = 0.1  # of the fitted curve's height
@@ -124,7 +123,6 @@ def _read_shift(given: Any) -> tuple[int, int]:
 
 
 MEASURES = {
-    **autoencoder.MEASURES,
     "rising_shares": Measure("Units whose share of a curve rises from left to right", _shares_going(1)),
     "falling_shares": Measure("Those whose share falls", _shares_going(-1)),
     "picture_altered": Measure(
@@ -159,7 +157,6 @@ BUTTONS = (
     "flip-answer",
 )
 ACTIONS = {
-    **autoencoder.ACTIONS,
     "shift-picture": ActionKind(
         _read_shift, lambda w, steps: image_edits.shift(w, *steps), lambda _: "shift the picture"
     ),
