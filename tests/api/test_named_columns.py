@@ -6,6 +6,9 @@ import pytest
 
 import mlpsim
 
+# The table has a gap on purpose, so that each form's way of marking one is read.
+pytestmark = pytest.mark.filterwarnings("ignore:Missing values are filled:UserWarning")
+
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
@@ -65,7 +68,8 @@ def test_no_row_is_dropped(result, source):
     frame = pd.read_csv(source).head(20)
     frame.loc[20] = {"weight": np.nan}
     frame.loc[21] = {"weight": frame["weight"].sum(), "height": frame["height"].sum()}
-    assert len(result.predict(frame).answers) == 22
+    with pytest.warns(UserWarning, match="Missing values are filled .* 2 in color"):
+        assert len(result.predict(frame).answers) == 22
 
 
 @pytest.mark.parametrize(
@@ -85,7 +89,9 @@ def test_columns_that_do_not_fit_are_refused(result, source, change, cause):
 def test_a_percentage_may_come_without_its_sign(result, source):
     frame = pd.read_csv(source)
     bare = frame.assign(fat=frame["fat"].str.rstrip("%").astype(float))
-    np.testing.assert_allclose(result.predict(bare).outputs, result.predict(source).outputs)
+    with pytest.warns(UserWarning, match="fat of the given data is read in %"):
+        found = result.predict(bare)
+    np.testing.assert_allclose(found.outputs, result.predict(source).outputs)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,8 @@ def test_what_does_not_apply_is_null(run_json):
 def test_the_summary_for_people(run):
     lines = run("train xor").stdout.splitlines()
     assert lines[:2] == ["A 2-4-1 network with 17 weights, for xor.", "Finished 600 epochs."]
-    assert lines[-2].split()[::4] == ["train", "100.0%"]
+    assert lines[-3].split()[::4] == ["train", "100.0%"]
+    assert "on the training examples: precision 100.0%, recall 100.0%, F1 100.0%" in lines[-2]
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,12 @@ def test_holes_last_through_training_saving_and_every_export(name, tmp_path):
     inputs = run.problem.dataset.inputs
     expected = run.model().outputs(inputs)
     for suffix in FORMATS:
-        loaded.export(path := tmp_path / f"model{suffix}")
+        path = tmp_path / f"model{suffix}"
+        if suffix == ".safetensors" and name in ("cascade", "c2fs"):
+            with pytest.raises(InputError, match="links that skip a layer"):
+                loaded.export(path)
+            continue
+        loaded.export(path)
         if suffix == ".onnx":
             session = onnxruntime.InferenceSession(path)
             outputs = session.run(None, {session.get_inputs()[0].name: inputs})[0]

@@ -21,15 +21,15 @@ def test_a_setting_takes_the_names_and_titles_of_its_table(key, table):
     assert choices == {name: each.title for name, each in table.items()}
     assert len(set(choices.values()) - {""}) == len(table)
     assert [getattr(Experiment().updated({key: name.upper()}), key) for name in table] == list(table)
-    with pytest.raises(InputError, match="cannot be 'adam'"):
-        Experiment().updated({key: "adam"})
+    with pytest.raises(InputError, match="cannot be 'no-such-name'"):
+        Experiment().updated({key: "no-such-name"})
 
 
 @on_both_engines
 def test_an_unknown_rule_is_an_error_and_not_another_rule(engine):
     run = start()
-    unchecked = replace(run, experiment=run.experiment.model_copy(update={"rule": "adam"}))
-    with pytest.raises(InputError, match="adam"):
+    unchecked = replace(run, experiment=run.experiment.model_copy(update={"rule": "no-such-rule"}))
+    with pytest.raises(InputError, match="no-such-rule"):
         train(unchecked, engine)
 
 

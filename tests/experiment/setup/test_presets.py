@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import mlpsim
 from mlpsim.data.builtins import BUILTINS
 from mlpsim.experiment.outcome import safer_rate
 from mlpsim.experiment.setup.new_run import changed_run, new_run
@@ -23,6 +24,7 @@ SOLVED = {
     "moons": ("validation", 0.95),
     "blobs": ("validation", 0.9),
     "sine": ("validation", 0.2),
+    "jump": ("validation", 0.25),
     "bump": ("validation", 0.1),
 }
 FACES = {"face-pose": [960, 3, 4], "face-sunglasses": [960, 4, 1], "face-identity": [960, 20, 20]}
@@ -33,10 +35,10 @@ def runs(run, seeds=5, **changes):
 
 
 def test_nothing_is_left_out():
-    """Data and presets that are made for another method are tested with it, roads by driving, and the
-    ravine by its error surface."""
+    """Data and presets that are made for another method are tested with it, roads by driving, the
+    ravine by its error surface, and the rare disease by its ROC area."""
     for_others = {each.settings["source"] for each in presets().values() if "method" in each.settings}
-    assert BUILTINS.keys() - for_others - {"roads", "ravine-points"} <= SOLVED.keys()
+    assert BUILTINS.keys() - for_others - {"roads", "ravine-points", "rare-disease"} <= SOLVED.keys()
     lessons = {"undertrained", "overtrained", "too-simple", "too-complex"}
     assert presets().keys() >= {*FACES, "xor", "encoder", *lessons}
 
@@ -48,6 +50,13 @@ def test_a_builtin_brings_settings_that_work(source):
     for run in runs(new_run({"source": source}), seeds=2 if source == "two-spirals" else 5):
         score = run.score(split)
         assert score.rmse <= bound if score.accuracy is None else score.accuracy >= bound
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_the_rare_disease_is_ranked_about_as_well_as_its_overlap_allows(seed):
+    """Guessing "healthy" is right for 95%, so accuracy shows nothing. The best possible ROC area is 0.90."""
+    scores = mlpsim.train("rare-disease", seed=seed).summary()["class_scores"]
+    assert scores["validation"]["roc_auc"] >= 0.8
 
 
 @pytest.mark.parametrize("source", ["parity-2", "parity-3", "parity-6", "encoder-4", "encoder-32"])

@@ -36,5 +36,6 @@ def test_a_view_imported_later_is_protected_too(tick):
             return False
 
     before = sys.getrefcount(Late.event)
-    tick()
+    with patch.dict(sys.modules, {"late.view": sys}):
+        tick()
     assert sys.getrefcount(Late.event) > before + 100

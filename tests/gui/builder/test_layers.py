@@ -121,6 +121,7 @@ def test_tab_goes_through_the_layers_in_their_place(user):
     for widget in [
         *(getattr(layer(user, i), p) for i in (0, 1) for p in parts),
         user.find("hidden").editor.add,
+        user.find("plot-activations"),
     ]:
         user.press("Tab")
         assert user.window.focusWidget() is widget

@@ -71,7 +71,9 @@ def test_a_narrow_list_shows_what_tells_each_run_from_the_others(viewer):
     viewer.show(tab="compare")
     viewer.view("runs").resize(400, 150)
     words = viewer.words("runs")
-    assert [text.split(",")[0] for text in words if "hidden 7" in text] == ["decay 0.002", "decay 0.001"]
+    differences = [text for text in words if text.startswith("decay")]
+    assert [text.split()[1].rstrip(",") for text in differences[:2]] == ["0.002", "0.001"]
+    assert all(text.endswith(" more") for text in differences)
     assert "seconds" not in words
 
 

@@ -47,16 +47,21 @@ def test_lists_show_the_tables_own_cells(viewer, birds):
     assert "island = Dream, bill = –" in viewer.hover("browser", 0)
 
 
-def test_a_wide_list_scrolls_sideways_past_the_answers(user, birds):
-    user.start(source=birds)
+def test_a_wide_list_scrolls_sideways_past_the_answers(user, tmp_path):
+    names = [f"measurement {letter}" for letter in "abcdefghijkl"]
+    values = np.random.default_rng(0).normal(size=(60, len(names)))
+    lines = [",".join(f"{value:.2f}" for value in row) + f",{'xy'[n % 2]}" for n, row in enumerate(values)]
+    (source := tmp_path / "wide.csv").write_text("\n".join([",".join([*names, "kind"]), *lines]), "utf-8")
+    user.start(source=source)
     user.window.resize(1024, 768)
     user.settle()
     view = user.view("examples")
-    assert "mass" not in user.words("examples")
+    assert names[0] in user.words("examples")
+    assert names[-1] not in user.words("examples")
     view.setFocus()
-    for _ in COLUMNS:
+    for _ in range(3 * len(names)):
         user.press("Right")
-    assert {"said", "mass"} <= set(user.words("examples"))
+    assert {"said", names[-1]} <= set(user.words("examples"))
 
 
 def test_the_diagrams_name_every_input(viewer, birds):
