@@ -38,7 +38,7 @@ class BackpropSettings(NetworkSettings):
         "RMSprop.",
         Effect.LIVE,
         default=0.3,
-        slider=(0.001, 3),
+        slider=(0.0001, 3),
         needs=("a rate", "descent"),
     )
     rate_gain: Annotated[float, Field(ge=0, le=1000), AS_DECIMAL] = setting(

@@ -44,5 +44,5 @@ def test_the_decay_that_is_offered_under_adam_lets_it_learn():
     found = diagnose(run)
     assert found.fault == "overfitting"
     decayed = changed_run(run, found.cures[-1].changes).restarted().finished()
-    assert decayed.experiment.decay > 0
+    assert 0 < decayed.experiment.decay < 0.05 * decayed.experiment.rate
     assert decayed.score("validation").error < run.score("validation").error

@@ -141,3 +141,14 @@ def test_a_network_from_pytorch_opens_once_its_activations_are_chosen(user, tmp_
     user.session.show({"tab": "prune"})
     user.settle()
     assert user.view("saliency").isVisible()
+
+
+def test_a_network_from_pytorch_that_fits_poorly_draws_a_notice(user, tmp_path):
+    save_file({"0.weight": np.zeros((2, 2), np.float32)}, tmp_path / "net.safetensors")
+    user.start(source="moons")
+    user.drop(tmp_path / "net.safetensors")
+    user.wait_until(QApplication.activeModalWidget)
+    user.click("open-network")
+    user.wait_until(lambda: user.run.inherited)
+    user.settle()
+    assert "other activations" in user.notice

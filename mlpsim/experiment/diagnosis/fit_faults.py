@@ -82,6 +82,8 @@ def overfitting(facts: RunMeasurements) -> Diagnosis | None:
 def _mild_decay(facts: RunMeasurements) -> float:
     """Return a mild weight decay. It pulls against the rate, and matters less with more examples."""
     settings = facts.settings
+    if settings.update_rule.rate_is_step_size:  # its steps are about as long as the rate, whatever the slope
+        return 0.03 * settings.rate
     if settings.adaptive:
         return 0.001
     pull = settings.descent[0] / (1 - settings.momentum)
@@ -93,10 +95,8 @@ def guessing(facts: RunMeasurements) -> Diagnosis | None:
     """Name a run that ends near chance."""
     if not (facts.ended and facts.has_trend and (evidence := symptoms.near_chance(facts))):
         return None
-    if not _ranks_a_rare_class(facts):
+    if facts.weighs_classes or not _ranks_a_rare_class(facts):
         return Diagnosis("guessing", evidence, *_why_it_lags(facts))
-    if facts.settings.class_weights is not None:  # they give up accuracy on purpose
-        return None
     reason = (
         "One class is rare, so the accuracy says little. The network does give that class higher outputs, "
         "but seldom high enough to say it. By class, in Confusion, shows its recall and the threshold."

@@ -11,6 +11,7 @@ from mlpsim.data.words import counted
 from mlpsim.errors import InputError
 from mlpsim.experiment.importing.held_out import drawn_rows, seen_levels, warning_if_none_is_recognized
 from mlpsim.experiment.importing.model_import import imported_run, method_for
+from mlpsim.experiment.importing.poor_fit import warning_if_it_fits_poorly
 from mlpsim.experiment.outcome import kept_weights
 from mlpsim.experiment.prediction.answers import answer, inverted, read_all, scores_test_examples
 from mlpsim.experiment.prediction.example_files import NewExamples
@@ -153,9 +154,11 @@ class Models:
             if new.method.joins_members:
                 news.append("Raise Members to add more.")
             session.say(" ".join(filter(None, news)))
+            poor_fit = warning_if_it_fits_poorly(model, new)
             if not (model.provenance.seen.complete or data_is_new or (model.numbered and dataset.synthetic)):
-                session.notify(_notice_of_unknown_examples(path, new, partial(trust, new)))
-            elif warning := warning_if_none_is_recognized(new.problem, model.provenance.seen):
+                notice = _notice_of_unknown_examples(path, new, partial(trust, new))
+                session.notify(notice._replace(text=f"{poor_fit} {notice.text}".strip()))
+            elif warning := poor_fit or warning_if_none_is_recognized(new.problem, model.provenance.seen):
                 session.notify(Notice(warning, False))
 
         def trust(new: Run) -> None:

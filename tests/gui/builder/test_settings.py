@@ -281,7 +281,7 @@ def test_every_control_has_a_tooltip_and_a_name(user):
 def test_a_slider_and_its_field_follow_each_other(user):
     user.slide("rate", 100)
     assert (user.run.experiment.rate, user.find("rate", QLineEdit).text()) == (3, "3")
-    user.type("rate", "0.001")
+    user.type("rate", "0.0001")
     assert user.find("rate", QSlider).value() == 0
 
 
