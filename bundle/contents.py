@@ -29,7 +29,7 @@ _UNUSED_QT_FILES = re.compile(
     r"|/plugins/imageformats/(lib)?q(icns|pdf|tga|tiff|wbmp|webp)"
     r"|virtualkeyboardplugin|libqgtk3"
 )
-_UNUSED_DATA = re.compile(r"skimage/data/.*\.(png|jpg|gif|tif|npy|npz)$|/tests?/|\.(h|hpp|c|cpp|pxd|lib)$")
+_UNUSED_DATA = re.compile(r"/tests?/|\.(h|hpp|c|cpp|pxd|lib)$")
 # Of a Linux system's own libraries, these are taken along, since a desktop may lack them or have other
 # versions. The rest belong to the desktop, and a copy would be at odds with its fonts and graphics drivers.
 _XCB_PARTS = ("cursor", "icccm", "image", "keysyms", "render", "shape", "util", "xkb")
@@ -49,6 +49,7 @@ def data_files() -> list[tuple[str, str]]:
     """Return the files that are not code, each with its folder in the bundle."""
     packages = ("mlpsim_resources", "mlpsim_manual", "ziamath", "ziafont", "latex2mathml", "chardet")
     files = [file for package in packages for file in collect_data_files(package)]
+    files += collect_data_files("skimage.data", includes=["*.xml"])  # the face detector
     return files + copy_metadata("mlpsim", recursive=True)
 
 
