@@ -14,6 +14,8 @@ from pathlib import Path
 import PyInstaller.__main__
 
 from mlpsim.experiment.own_command import own_command
+from mlpsim.learning import cascade
+from mlpsim.network.kernels import cache
 
 HERE = Path(__file__).parent
 SYSTEM = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
@@ -24,18 +26,21 @@ NAME = f"mlpsim-{SYSTEM}-{platform.machine().lower().replace('amd64', 'x86_64')}
 
 def compile_kernels() -> None:
     """Compile the fast engine, so that the first press of Train does not wait for the compiler."""
-    shutil.rmtree(KERNELS, ignore_errors=True)
+    version = KERNELS / cache.file_name("version", Path(cascade.__file__).parent, "")
+    if not version.exists():  # the folder holds the kernels of other source code
+        shutil.rmtree(KERNELS, ignore_errors=True)
     command = own_command("compile")
     if platform.machine().lower() in ("x86_64", "amd64"):
         command += ["--portable", str(KERNELS)]
     subprocess.run(command, env=_with_cache(KERNELS), check=True)
+    version.touch()
 
 
 def check_kernels(program: Path) -> None:
     """Stop the build if the bundle has to compile a kernel."""
-    with tempfile.TemporaryDirectory() as cache:
-        subprocess.run([program, "compile"], env=_with_cache(Path(cache)), check=True)
-        if compiled := [path.name for path in Path(cache).iterdir() if path.stat().st_size]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([program, "compile"], env=_with_cache(Path(folder)), check=True)
+        if compiled := [path.name for path in Path(folder).iterdir() if path.stat().st_size]:
             sys.exit(f"The bundle lacks these kernels: {', '.join(compiled)}")
 
 
