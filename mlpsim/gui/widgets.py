@@ -379,7 +379,7 @@ class WrappingChooser(Chooser):
 class GrowingField(QLineEdit):
     """A text field that asks for the width of its text, up to a limit."""
 
-    _WIDEST = 400
+    _NARROWEST, _WIDEST = 90, 400
 
     def __init__(self) -> None:
         super().__init__()
@@ -388,7 +388,8 @@ class GrowingField(QLineEdit):
     def minimumSizeHint(self) -> QSize:
         hint = super().minimumSizeHint()
         width = self.fontMetrics().horizontalAdvance(self.text()) + theme.px(20)
-        return hint.expandedTo(QSize(min(width, theme.px(self._WIDEST)), 0))
+        width = min(max(width, theme.px(self._NARROWEST)), theme.px(self._WIDEST))
+        return hint.expandedTo(QSize(width, 0))
 
 
 class CheckBox(QCheckBox):

@@ -30,7 +30,7 @@ def test_the_homework_can_be_finished_in_the_window(user, real_data):
         assert f"{name}: highest {max(accuracies):.1%} at epoch {np.argmax(accuracies)}" in user.words(
             "error"
         )
-    assert f"best (lowest error): {run.state.best.epoch}" in user.words("error")
+    assert f"best (lowest cross-entropy): {run.state.best.epoch}" in user.words("error")
 
     # The test images that were wrong.
     user.choose("show-split", "test")

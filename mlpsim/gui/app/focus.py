@@ -25,11 +25,14 @@ def put_in_order(parts: Iterable[QWidget]) -> None:
 
 
 def go_to_pane(panes: Sequence[QWidget], direction: int) -> None:
-    """Focus the first control of the next pane, or with a `direction` of −1 of the one before."""
+    """Focus the first control of the next pane, or with a `direction` of −1 of the one before.
+
+    A pane that has a focus proxy is entered there instead.
+    """
     firsts = {}
     for pane in panes:
         if usable := [each for each in _tab_stops(pane) if each.isVisible() and each.isEnabled()]:
-            firsts[pane] = usable[0]
+            firsts[pane] = next((each for each in usable if each is pane.focusProxy()), usable[0])
     if firsts:
         focused = panes[0].window().focusWidget()
         here = next((i for i, pane in enumerate(firsts) if focused and pane.isAncestorOf(focused)), 0)

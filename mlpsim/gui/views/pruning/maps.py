@@ -133,11 +133,11 @@ class _Maps(Canvas):
             self._add_spot(sketch, index, row, line, (1, columns))
         for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
             middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
-            if upright:
-                sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
-            else:
+            if not upright:
                 start, length = QPointF(middle, rect.bottom() + 3), foot / 0.87 - 4
                 sketch.slanted_text(start, _fitted_name(name, length), length, 10)
+            elif middle + text_width(name, 10) / 2 <= self.area.right() + 1:  # or its end would be cut off
+                sketch.text(QRectF(middle - 20, rect.bottom() + 1, 40, 12), name, size=10)
 
     def _shaded(self, block: int, places: flat.Places) -> tuple[QImage, NDArray[np.bool_]]:
         """Return the picture of these weights, and its holes."""

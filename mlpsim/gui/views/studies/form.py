@@ -12,7 +12,6 @@ from mlpsim.experiment.studies import form
 from mlpsim.experiment.studies.study import Study
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.experiment.view_options.studies import NOTHING
-from mlpsim.gui import theme
 from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.widgets import (
@@ -85,8 +84,6 @@ class StudyForm(QFrame):
         self._fill_varied("also_vary", labels, second, second_values)
         for widget in (self._and, self._choosers["also_vary"]):
             widget.setVisible(first != NOTHING)
-        for key in _VALUES_OF.values():
-            self._fields[key].setMinimumWidth(theme.px(90))
         scorings = Display.controls()["score_on"].choices
         self._choosers["score_on"].offer_unless_open(scorings, display.score_on)
         self._groups.offer_unless_open(form.groupings(run), run.experiment.group_by or NOTHING)
