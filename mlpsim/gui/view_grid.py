@@ -259,6 +259,9 @@ class ViewGrid(QWidget):
                 if card.frame is not self._frame:  # it must not be painted with an old one
                     card.present(self._frame)
                 card.show()
+        # A row whose cards were all hidden has shrunk to nothing, and must grow before it is painted.
+        for splitter in (*self._rows, self._splitter):
+            splitter.refresh()
         usual = [[height for height, _ in rows], *(list(views.values()) for _, views in rows)]
         for place, (splitter, shares) in enumerate(zip((self._splitter, *self._rows), usual, strict=False)):
             own = self._preferences.splitters.get(f"{arrangement.name} {place}", [])
