@@ -71,7 +71,8 @@ def passes_until_stable(seed: int) -> float:
 
 def sampling_gap(weights: Any, seed: int) -> float:
     """Return the total variation distance between 200,000 sampled states and the exact distribution."""
-    states = boltzmann.sample(weights, np.empty((20_000, 0)), np.random.default_rng(seed))
+    random = np.random.default_rng(seed)
+    states = np.array([boltzmann.sample_at_equilibrium(weights, random) for _ in range(800)])
     numbers = (states @ 2 ** np.arange(len(weights))).astype(int).ravel()
     exact = boltzmann.exact_distribution(weights)[1]
     return float(np.abs(np.bincount(numbers, minlength=len(exact)) / len(numbers) - exact).sum() / 2)

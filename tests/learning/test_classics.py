@@ -61,10 +61,16 @@ def test_the_boltzmann_distribution_of_two_units_is_the_one_worked_by_hand():
     assert figures.sampling_gap(weights, 1) < 0.01
 
 
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_a_trained_boltzmann_machine_s_samples_match_the_exact_distribution(seed):
+    machine = figures.played(exhibits.BOLTZMANN, seed)
+    assert figures.sampling_gap(machine.weights, seed) < 0.015
+    shown = np.mean(machine.sampled_shares[-40:], axis=0)
+    assert shown == pytest.approx(np.mean(machine.exact_shares[-40:], axis=0), abs=0.02)
+
+
 def test_a_boltzmann_machine_finds_four_codes_only_with_its_free_phase():
-    has_codes, _, early_gap, _ = figures.encoder(1)
-    assert has_codes
-    assert early_gap < 0.05
+    assert exhibits.has_steady_codes(figures.played(exhibits.BOLTZMANN, 1))
     assert figures.played(exhibits.BOLTZMANN, 1, free_phase=False).code_count == 1
 
 

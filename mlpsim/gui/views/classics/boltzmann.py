@@ -26,6 +26,7 @@ from mlpsim.network.activations import Floats
 _AVERAGED_CYCLES = 10  # one cycle has too few samples to be read
 _FEWEST_CYCLES = 100  # for which the chart has room
 _LARGE_WEIGHT = 40
+_SHARE_WIDTH = 42  # of the number after a bar
 
 
 class BoltzmannView(ExhibitView[BoltzmannMachine]):
@@ -51,10 +52,10 @@ class BoltzmannView(ExhibitView[BoltzmannMachine]):
             "Free phase: every unit may change" if state.has_free_phase else "Running free, without learning"
         )
         self._draw_machine(sketch, titled(sketch, free, title, CENTER), state.free_state, 0)
-        codes, shares = side_by_side(below, 32, 68)
-        self._draw_codes(sketch, titled(sketch, codes, "Codes: how often each is on"))
-        title = "How often the free machine shows a pattern: sampled (blue), exact"
-        self._draw_shares(sketch, titled(sketch, shares, title))
+        codes, each, total = side_by_side(below, 24, 30, 46)
+        self._draw_codes(sketch, titled(sketch, codes, "Hidden codes"))
+        self._draw_frequencies(sketch, titled(sketch, each, "How often, when free"))
+        self._draw_shares(sketch, titled(sketch, total, "All four: sampled (blue), exact"))
 
     def _draw_machine(self, sketch: Sketch, room: QRectF, values: Floats, held: int) -> None:
         """Draw a visible group on each side, bent so that the links within it can be seen."""
@@ -100,6 +101,30 @@ class BoltzmannView(ExhibitView[BoltzmannMachine]):
                 Spot(("code", pattern), line, f"The hidden units are on with the chances {chances}.")
             )
 
+    def _draw_frequencies(self, sketch: Sketch, room: QRectF) -> None:
+        """Draw a bar for how often each pattern was sampled of late, and a mark at the exact frequency."""
+        state, colors = self.state, theme.colors
+        if not state.code_counts:
+            return
+        sampled = np.mean(state.sampled_shares[-_AVERAGED_CYCLES:], axis=0)
+        exact = np.mean(state.exact_shares[-_AVERAGED_CYCLES:], axis=0)
+        longest = max(sampled.max(), exact.max(), 0.5)
+        scales = Scales(room.adjusted(0, 0, -_SHARE_WIDTH, 0), (0, longest), (len(exact), 0))
+        for pattern, (share, exact_share) in enumerate(zip(sampled, exact, strict=True)):
+            bar = QRectF(scales.point(0, pattern + 0.25), scales.point(share, pattern + 0.75))
+            sketch.box(bar, colors.accent)
+            top, bottom = (scales.point(exact_share, pattern + down) for down in (0.1, 0.9))
+            sketch.line(top, bottom, colors.text, 2)
+            line = QRectF(room.left(), scales.point(0, pattern).y(), room.width(), room.height() / len(exact))
+            label_left = max(bar.right(), top.x()) + 5
+            label = QRectF(label_left, line.top(), _SHARE_WIDTH - 5, line.height())
+            write(sketch, label, f"{share:.0%}", LEFT)
+            about = (
+                f"At equilibrium, the free machine showed pattern {pattern + 1} in {share:.1%} of the latest "
+                f"samples. The mark is the exact probability, {exact_share:.1%}."
+            )
+            self.spots.append(Spot(("frequency", pattern), line, about))
+
     def _draw_shares(self, sketch: Sketch, room: QRectF) -> None:
         state, cycles = self.state, len(self.state.code_counts)
         ticks = {0.5: "50%", 1.0: "100%"} if room.height() > 70 else {1.0: "100%"}
@@ -108,7 +133,7 @@ class BoltzmannView(ExhibitView[BoltzmannMachine]):
             return
         window, times = np.ones(_AVERAGED_CYCLES), np.arange(1, cycles + 1)
         sampled, exact = (
-            np.convolve(shares, window)[:cycles] / np.minimum(times, _AVERAGED_CYCLES)
+            np.convolve(np.sum(shares, axis=1), window)[:cycles] / np.minimum(times, _AVERAGED_CYCLES)
             for shares in (state.sampled_shares, state.exact_shares)
         )
         scales.curve(sketch, times, exact, theme.colors.text, 1.2)
