@@ -48,6 +48,7 @@ class StatusLine(QFrame):
         super().__init__()
         self.setObjectName("status")
         self._session = session
+        self._about_network = ""  # what the line said when the network was last on show
         self.text = ElidedLabel()
         self.progress = QProgressBar(textVisible=False)
         self.cancel = button("Cancel", session.tasks.cancel, "link")
@@ -57,9 +58,14 @@ class StatusLine(QFrame):
         policy.setRetainSizeWhenHidden(True)
         self.cancel.setSizePolicy(policy)
 
-    def refresh(self) -> None:
-        task = self._session.tasks.current
-        self.text.say(f"{task.label}…" if task else self._session.status)
+    def refresh(self, shows_network: bool) -> None:
+        """Show the status. On a tab without the network, advice such as "Press Train" is left out."""
+        task, status = self._session.tasks.current, self._session.status
+        if shows_network:
+            self._about_network = status
+        elif status == self._about_network and not self._session.trainer.running:
+            status = ""
+        self.text.say(f"{task.label}…" if task else status)
         self.progress.setVisible(task is not None)
         self.cancel.setVisible(task is not None and task.cancellable)
         if task:

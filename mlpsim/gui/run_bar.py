@@ -108,6 +108,13 @@ class RunBar(QFrame):
         self._grid.addWidget(self._walkthroughs, 0, 2, Qt.AlignmentFlag.AlignRight)
         self._grid.setColumnStretch(1, 1)
         self._wrapped = False
+        self._elsewhere = label("The controls of your own network are on the other tabs.", "muted")
+        self._grid.addWidget(self._elsewhere, 0, 0, 1, 2)
+        self._elsewhere.hide()
+        for part in (self._controls, self._scores):  # so that the tabs stay where they are
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
 
     def refresh(self) -> None:
         frame = self._session.frame
@@ -116,6 +123,12 @@ class RunBar(QFrame):
         self._refresh_scores(frame)
         self._refresh_test(frame)
         self._arrange()
+
+    def show_network(self, is_shown: bool) -> None:
+        """Show the network's controls and figures, or put them away while a tab plays something else."""
+        self._controls.setVisible(is_shown)
+        self._scores.setVisible(is_shown)
+        self._elsewhere.setVisible(not is_shown)
 
     def pinnable(self) -> list[tuple[str, str, QWidget]]:
         """Return the name, the title and the widget of each control that a lecture can show."""

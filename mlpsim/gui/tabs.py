@@ -77,6 +77,11 @@ class Tabs(QWidget):
         """The cards of the views on show, by id."""
         return self.grid.cards
 
+    @property
+    def has_own_run(self) -> bool:
+        """Whether the tab in front plays something other than the network."""
+        return bool(self.bar and self.bar.run_commands)
+
     def refresh(self) -> None:
         frame = self._session.frame
         if frame is not self._frame:

@@ -84,8 +84,9 @@ class Window(QMainWindow):
         if is_modified != self.isWindowModified():  # Qt would send the title to the window system each time
             self.setWindowModified(is_modified)
         self.tabs.grid.set_guided(self.guide.player is not None)
-        for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel, self.status):
+        for part in (self.run_bar, self.builder, self.notice, self.tabs, self.panel):
             part.refresh()
+        self.status.refresh(shows_network=not self.tabs.has_own_run)
         self.caption.refresh(self.lecture.active and "caption" in self.preferences.pinned)
         self._share_out_room()
         player = self.guide.player

@@ -77,11 +77,6 @@ class WindowLayout(QObject):
         player = self._guide.player
         return set(player.step.block.spotlight) if player else set()
 
-    @property
-    def _tab_has_own_run(self) -> bool:
-        """Whether the tab in front plays something other than the network, and so needs no settings."""
-        return bool(self._tabs.bar and self._tabs.bar.run_commands)
-
     def refresh(self, room: int) -> None:
         """Show and hide the parts. `room` is the width that the builder and the tabs share."""
         player, grid, lecturing = self._guide.player, self._tabs.grid, self._lecture.active
@@ -89,7 +84,7 @@ class WindowLayout(QObject):
             self._step = step
             grid.begin_step()
         self._is_narrow = room - self._builder.sizeHint().width() < theme.px(_LEAST_TAB_WIDTH)
-        situation = step, lecturing, grid.maximized, self._is_narrow, self._tab_has_own_run
+        situation = step, lecturing, grid.maximized, self._is_narrow, self._tabs.has_own_run
         if situation != self._situation:
             self._situation, self._builder_choice = situation, None
         in_use = self._settings_in_use()
@@ -97,6 +92,7 @@ class WindowLayout(QObject):
         self._builder.setVisible(has_builder)
         self._builder.fold_to(in_use if has_builder and in_use and not lecturing else None)
         self._run_bar.setVisible(not lecturing)
+        self._run_bar.show_network(not self._tabs.has_own_run)
         self._tabs.show_builder_state(has_builder)
         self._tabs.show_only(self.pinned if lecturing else None)
         self._commands.setVisible(lecturing)
@@ -137,13 +133,13 @@ class WindowLayout(QObject):
 
     def _show_builder(self, shown: bool) -> None:
         is_usual_window = not (self._step or self._lecture.active or self._tabs.grid.maximized)
-        if is_usual_window and not (self._is_narrow or self._tab_has_own_run):
+        if is_usual_window and not (self._is_narrow or self._tabs.has_own_run):
             self._preferences.builder_shown = shown
         self._builder_choice = shown
         self.changed.emit()
 
     def _wants_builder(self, in_use: frozenset[str] | None) -> bool:
-        if self._lecture.active or self._tabs.grid.maximized or self._is_narrow or self._tab_has_own_run:
+        if self._lecture.active or self._tabs.grid.maximized or self._is_narrow or self._tabs.has_own_run:
             return False
         if in_use is not None:
             return bool(in_use)
@@ -171,10 +167,10 @@ class WindowLayout(QObject):
         wanted = {*(in_use or ()), *self._spotlighted}
         if self._lecture.active:
             wanted = self.pinned
-            if not self._tab_has_own_run:
+            if not self._tabs.has_own_run:
                 controls += [each for each in self._run_controls if each.name in {*wanted, _ALWAYS}]
             controls += [each for each in self._controls_of_bar() if each.name in wanted]
-        if wanted and not (has_builder or self._tab_has_own_run):
+        if wanted and not (has_builder or self._tabs.has_own_run):
             rows = self._builder.rows_with(wanted)
             self._builder.fill_rows(rows)
             controls += [each for each in self._settings if each.name in rows]

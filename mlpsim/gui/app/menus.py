@@ -191,9 +191,10 @@ class Menus(QObject):
             menu, "&Train or pause", self._run_command("train", session.train_or_pause), "F5", "Ctrl+Return"
         )
         self._add(menu, "&Step", self._run_command("step", session.step), "F6", "Ctrl+.")
-        self._add(menu, "Step one e&xample", lambda: session.step(one_example=True), "Shift+F6", "Ctrl+,")
+        step_one = partial(session.step, one_example=True)
+        self._add(menu, "Step one e&xample", step_one, "Shift+F6", "Ctrl+,", enabled=self._shows_network)
         self._add(menu, "&Restart", self._run_command("restart", workspace.restart), "Shift+F5", "Ctrl+R")
-        self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R")
+        self._add(menu, "New &weights", workspace.new_weights, "Ctrl+Shift+R", enabled=self._shows_network)
         text, return_to_end = "Return to the &end of the run", partial(workspace.rewind, None)
         self._add(menu, text, return_to_end, "Ctrl+End", enabled=lambda: workspace.project.is_rewound)
         menu.addSeparator()
@@ -213,6 +214,9 @@ class Menus(QObject):
             return (bar.run_commands.get(name, usual) if bar else usual)()
 
         return command
+
+    def _shows_network(self) -> bool:
+        return not self._window.tabs.has_own_run
 
     def _is_test_sealed(self) -> bool:
         frame = self._session.frame
