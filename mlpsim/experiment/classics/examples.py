@@ -1,5 +1,6 @@
 """Makes the pictures and points that the exhibits learn from. They do not depend on the open project."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -13,7 +14,7 @@ from mlpsim.network.activations import Floats
 
 MOST_STORED = 100
 FACE_SIZE = (32, 30)  # on a Kohonen map
-PATTERN_SIZES = {"faces": (36, 40), "drawings": (20, 20), "random": (20, 20)}
+PATTERN_SIZES = {"faces": (36, 40), "drawings": (20, 20), "random": (20, 20), "own": (20, 20)}
 LETTER_SIDE = 5
 _FACE_COUNT, _POINT_COUNT = 120, 600
 _HEAD = np.s_[:, 6:46, 14:50]  # the rows and columns of the pictures that a Hopfield network stores
@@ -60,6 +61,15 @@ def binary_patterns(kind: str, count: int, seed: int) -> Floats:
         return np.where(_drawings().inputs[:count] > 0.3, -1.0, 1.0)
     width, height = PATTERN_SIZES[kind]
     return np.random.default_rng([seed, 0, 1]).choice([-1.0, 1.0], (count, width * height))
+
+
+def drawn_patterns(drawings: Sequence[frozenset[int]]) -> Floats:
+    """Return the user's drawings as such pictures, given the dark pixels of each."""
+    width, height = PATTERN_SIZES["own"]
+    patterns = np.ones((len(drawings), width * height))
+    for pattern, dark_pixels in zip(patterns, drawings, strict=True):
+        pattern[list(dark_pixels)] = -1
+    return patterns
 
 
 def map_examples(kind: str, seed: int) -> Floats:

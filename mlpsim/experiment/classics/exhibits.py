@@ -1,13 +1,13 @@
 """Says how each exhibit begins, steps and ends. Its state is kept among the display options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from mlpsim.errors import InputError
 from mlpsim.experiment.classics import examples
-from mlpsim.experiment.view_options.classics import ClassicsOptions, ExhibitStates
+from mlpsim.experiment.view_options.classics import ClassicsOptions, ExhibitStates, Shelf
 from mlpsim.experiment.workspace import Workspace
 from mlpsim.learning.classics import canceller, hopfield, kohonen, pole, vehicles
 from mlpsim.learning.classics.boltzmann import BoltzmannMachine
@@ -33,6 +33,7 @@ class Exhibit(Generic[ExhibitState]):
     is_finished: Callable[[ExhibitState], bool]
     steps_per_second: Callable[[ExhibitState, ClassicsOptions], float]
     live_options: tuple[str, ...] = ()
+    start_inputs: tuple[str, ...] = ()  # `start` gets these last; they are set in the view, not by a control
     plays_on: bool = False  # whether the window keeps it moving after it has finished
     is_instant: bool = False  # whether a whole run is so quick that it can follow a slider
 
@@ -47,7 +48,7 @@ class Exhibit(Generic[ExhibitState]):
         options = workspace.display
         played = options.exhibit_states or ExhibitStates()
         entry = self._start_values(options), change(self.state(options))
-        workspace.show({"exhibit_states": ExhibitStates({**played.by_name, self.name: entry})})
+        workspace.show({"exhibit_states": replace(played, by_name={**played.by_name, self.name: entry})})
 
     def step(self, workspace: Workspace, count: int = 1) -> None:
         self.change(workspace, lambda state: self.advance(state, workspace.display, count))
@@ -65,7 +66,9 @@ class Exhibit(Generic[ExhibitState]):
         return state
 
     def _start_values(self, options: ClassicsOptions) -> tuple[Any, ...]:
-        return options.exhibit_seed, *(getattr(options, key) for key in self.start_options)
+        return options.exhibit_seed, *(
+            getattr(options, key) for key in (*self.start_options, *self.start_inputs)
+        )
 
 
 @lru_cache(maxsize=8)
@@ -89,10 +92,14 @@ def _one_by_one(
     return advance
 
 
-def _first_recall(seed: int, kind: str, count: int, rule: str) -> hopfield.Recall:
-    patterns = examples.binary_patterns(kind, count, seed)
-    weights = hopfield.hebb_weights(patterns) if rule == "hebb" else hopfield.projection_weights(patterns)
-    return hopfield.Recall.of_damaged(patterns, weights, seed, chosen=0)
+def _first_recall(seed: int, kind: str, count: int, rule: str, shelf: Shelf) -> hopfield.Recall:
+    if kind == "own":
+        patterns = examples.drawn_patterns(shelf.drawings[:count])
+    else:
+        patterns = examples.binary_patterns(kind, count, seed)
+    stored = patterns[patterns.min(axis=1) < 0]  # an empty sheet is not stored
+    weights = hopfield.hebb_weights(stored) if rule == "hebb" else hopfield.projection_weights(stored)
+    return hopfield.Recall.of_damaged(patterns, weights, seed, min(shelf.chosen, count - 1))
 
 
 def _first_map(seed: int, kind: str, shape: str, neighbors_learn: bool) -> kohonen.KohonenMap:
@@ -149,6 +156,7 @@ HOPFIELD = Exhibit[hopfield.Recall](
     ),
     lambda state: state.is_stable,
     lambda state, _: 12 if state.updates < len(state.units) else 40,
+    start_inputs=("shelf",),
 )
 KOHONEN = Exhibit[kohonen.KohonenMap](
     "kohonen",
@@ -203,6 +211,29 @@ def exhibit_in_front(options: ClassicsOptions) -> Exhibit[Any]:
     if options.exhibit not in EXHIBITS:
         raise InputError("The timeline has nothing to play. Open one of its entries first.")
     return EXHIBITS[options.exhibit]
+
+
+def choose_pattern(workspace: Workspace, place: int) -> None:
+    """Damage another of the Hopfield network's stored patterns."""
+    _change_shelf(workspace, chosen=place)
+
+
+def draw_on_sheet(workspace: Workspace, pixels: frozenset[int], erases: bool = False) -> None:
+    """Make pixels of the chosen drawing dark, or light again. The network stores the result at once."""
+    drawings, chosen = list(workspace.display.shelf.drawings), HOPFIELD.state(workspace.display).chosen
+    drawings[chosen] = drawings[chosen] - pixels if erases else drawings[chosen] | pixels
+    _change_shelf(workspace, drawings=tuple(drawings))
+
+
+def clear_sheet(workspace: Workspace) -> None:
+    """Erase the whole of the chosen drawing."""
+    draw_on_sheet(workspace, frozenset(range(len(HOPFIELD.state(workspace.display).units))), erases=True)
+
+
+def _change_shelf(workspace: Workspace, **changes: Any) -> None:
+    played = workspace.display.exhibit_states or ExhibitStates()
+    workspace.show({"exhibit_states": replace(played, shelf=replace(played.shelf, **changes))})
+    HOPFIELD.reset(workspace)
 
 
 def shove_pole(workspace: Workspace, direction: int | None = None) -> None:

@@ -29,11 +29,20 @@ SLIDER_STOPS: dict[str, tuple[float, ...]] = {
 }
 
 
+@dataclass(frozen=True)
+class Shelf:
+    """Holds what the user has done to a Hopfield network's patterns, which outlasts a change of options."""
+
+    chosen: int = 0  # the pattern that is damaged
+    drawings: tuple[frozenset[int], ...] = (frozenset(),) * MOST_STORED  # the dark pixels of each sheet
+
+
 @dataclass(frozen=True, eq=False)
 class ExhibitStates:
     """Holds the state of each exhibit that was played, under its name and the options that it began with."""
 
     by_name: dict[str, tuple[tuple[Any, ...], Any]] = field(default_factory=dict)
+    shelf: Shelf = field(default_factory=Shelf)
 
 
 class ClassicsOptions(Settings):
@@ -80,12 +89,12 @@ class ClassicsOptions(Settings):
     letter_count: Annotated[int, Field(ge=2, le=26)] = setting(
         "Letters", "How many letters of the alphabet are presented.", Effect.LIVE, default=26
     )
-    stored_patterns: Annotated[Literal["faces", "drawings", "random"], ANY_CASE] = setting(
+    stored_patterns: Annotated[Literal["faces", "drawings", "random", "own"], ANY_CASE] = setting(
         "Patterns",
-        "What the network stores. Faces and drawings have much in common, and random patterns do not.",
+        "What the network stores. Faces and digits have much in common, and random patterns do not.",
         Effect.LIVE,
         default="faces",
-        choices={"faces": "faces", "drawings": "drawings", "random": "random patterns"},
+        choices={"faces": "faces", "drawings": "digits", "random": "random patterns", "own": "your drawings"},
     )
     stored_count: Annotated[int, Field(ge=1, le=MOST_STORED)] = setting(
         "Stored", "How many patterns are stored in the same weights.", Effect.LIVE, default=3
@@ -158,6 +167,10 @@ class ClassicsOptions(Settings):
     exhibit_states: InstanceOf[ExhibitStates] | None = setting(
         "Exhibits", "How far each exhibit has been played.", Effect.LIVE, default=None, unset="none"
     )
+
+    @property
+    def shelf(self) -> Shelf:
+        return (self.exhibit_states or ExhibitStates()).shelf
 
     @property
     def light(self) -> complex:

@@ -12,6 +12,7 @@ CASES = [
     ({"exhibit": "resonance", "vigilance": 0.1}, 100),
     ({"exhibit": "hopfield", "stored_count": 100}, 30),
     ({"exhibit": "hopfield", "stored_count": 6, "storage_rule": "projection"}, 20),
+    ({"exhibit": "hopfield", "stored_patterns": "own"}, 1),
     ({"exhibit": "kohonen", "map_examples": "arc", "map_shape": "line"}, 1000),
     ({"exhibit": "kohonen", "map_examples": "faces", "map_shape": "line"}, 1000),
     ({"exhibit": "kohonen", "map_examples": "faces", "map_shape": "grid"}, 1000),

@@ -12,6 +12,7 @@ from mlpsim.experiment.setup.presets import presets
 from mlpsim.experiment.view_options.classics import SLIDER_STOPS
 from mlpsim.gui.files.figures import view_png
 from tests.gui.app.test_lecture import controls_on_show, pin
+from tests.gui.viewer import LEFT
 
 
 def open_exhibit(user, name, **options):
@@ -60,6 +61,29 @@ def test_every_exhibit_steps_plays_and_resets_and_leaves_the_project_alone(user)
     assert user.workspace.project is project
 
 
+def test_a_view_has_its_room_as_soon_as_it_is_chosen(user):
+    for name in ("history", "pole", "history", "pole"):
+        user.session.show({"tab": "classics", "exhibit": name})
+        user.session.poll()
+        assert user.card(name).visibleRegion().boundingRect().height() > 300, name
+        user.settle()
+
+
+def test_nothing_acts_on_the_network_while_it_is_out_of_sight(user):
+    buttons = [user.find(name) for name in ("train", "step", "restart", "new-weights", "speed", "epoch")]
+    height = user.window.run_bar.height()
+    open_exhibit(user, "pole")
+    assert not any(each.isVisible() for each in buttons)
+    assert not any(user.action(text).isEnabled() for text in ("Step one example", "New weights"))
+    assert (user.window.run_bar.height(), user.status) == (height, "")
+    user.session.say("Saved the figure.")
+    user.settle()
+    assert user.status == "Saved the figure."
+    user.press("Ctrl+1")
+    assert all(each.isVisible() for each in buttons)
+    assert user.action("New weights").isEnabled()
+
+
 def test_playing_stops_at_the_end_and_on_leaving_and_progress_is_kept(user):
     open_exhibit(user, "resonance", letter_count=2)
     user.click("play")
@@ -98,6 +122,40 @@ def test_a_stored_pattern_is_chosen_and_rubbed_out(user):
     middle = user.spot("hopfield", "Damaged").rect.center()
     user.drag("hopfield", [middle + QPointF(0, down) for down in (-40, -20, 0, 20, 40)])
     assert np.all(state(user).cue.reshape(20, 20)[6:14, 9:11] == 1)
+
+
+def draw_line(user, start, end):
+    """Drag once across the sheet, between two places that are given as shares of its width and height."""
+    sheet = user.spot("hopfield", "Draw here").rect
+    user.drag("hopfield", [sheet.topLeft() + QPointF(*place) * sheet.width() for place in (start, end)])
+
+
+def test_the_user_s_own_drawings_are_stored_and_recalled(user):
+    open_exhibit(user, "hopfield")
+    user.choose("show-stored_patterns", "your drawings")
+    assert not state(user).weights.any()
+    draw_line(user, (0.1, 0.5), (0.9, 0.5))
+    user.click_spot("hopfield", 1)
+    draw_line(user, (0.5, 0.1), (0.5, 0.9))
+    drawn = state(user).patterns
+    across, down, empty = drawn.reshape(3, 20, 20)
+    assert np.all(across[9:11, 2:18] == -1)
+    assert np.all(down[2:18, 9:11] == -1)
+    assert np.all(empty == 1)
+
+    user.choose("show-storage_rule", "projection")
+    user.click("reset-exhibit")
+    assert (state(user).chosen, state(user).wrong_share) == (1, 0.2)
+    EXHIBITS["hopfield"].finish(user.workspace)
+    user.settle()
+    assert np.array_equal(state(user).units, drawn[1])
+
+    middle = user.spot("hopfield", "Draw here").rect.center().toPoint()
+    QTest.mouseClick(user.view("hopfield"), LEFT, Qt.KeyboardModifier.ShiftModifier, middle)
+    user.settle()
+    assert np.all(state(user).patterns[1].reshape(20, 20)[9:11, 9:11] == 1)
+    user.click("clear-sheet")
+    assert np.array_equal(state(user).patterns, drawn[[0, 2, 2]])
 
 
 def test_the_light_is_moved_and_the_wires_are_crossed(user):

@@ -9,7 +9,15 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from mlpsim.experiment.classics import examples
-from mlpsim.experiment.classics.exhibits import EXHIBITS, POLE, Exhibit, exhibit_in_front, shove_pole
+from mlpsim.experiment.classics.exhibits import (
+    EXHIBITS,
+    HOPFIELD,
+    POLE,
+    Exhibit,
+    clear_sheet,
+    exhibit_in_front,
+    shove_pole,
+)
 from mlpsim.experiment.view_options.classics import SLIDER_STOPS
 from mlpsim.experiment.view_options.display import Display
 from mlpsim.gui import theme
@@ -64,10 +72,12 @@ class ExhibitBar(Bar):
         step = self.add_button("step-exhibit", "One step", self._step, "Takes a single step (F6).", role="")
         reset = self.add_button("reset-exhibit", "Reset", self._reset, "Begins again (Shift+F5).", role="")
         self._shove = self.add_command("shove-pole", "Shove", shove_pole, "Knocks the pole.", role="")
+        about = "Erases the drawing on the chosen sheet."
+        self._clear = self.add_command("clear-sheet", "Clear sheet", clear_sheet, about, role="")
         self._buttons = (self._play, step, reset, self._shove)
         keys = [key for each in EXHIBITS.values() for key in (*each.start_options, *each.live_options)]
         self._options = {key: self._add_option(key) for key in (*keys, "exhibit_seed")}
-        self._controls = WrappingRow(*self._buttons, *self._options.values())
+        self._controls = WrappingRow(*self._buttons, *self._options.values(), self._clear)
         self._novelty = label(role="muted", wrap=True)
         column(self._controls, self._novelty, on=self, margins=(2, 0, 2, 0))
 
@@ -90,6 +100,7 @@ class ExhibitBar(Bar):
         self._play.setText("Pause" if self._playing else "Play")
         self._play.setMinimumWidth(theme.px(72))
         self._shove.setVisible(exhibit is POLE)
+        self._clear.setVisible(exhibit is HOPFIELD and frame.display.stored_patterns == "own")
         for each in self._buttons:
             each.setEnabled(each.objectName() not in frame.locked)
         for key, control in self._options.items():

@@ -3,11 +3,12 @@
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from mlpsim.experiment.classics.examples import PATTERN_SIZES
-from mlpsim.experiment.classics.exhibits import HOPFIELD
+from mlpsim.experiment.classics.exhibits import HOPFIELD, choose_pattern, draw_on_sheet
 from mlpsim.gui import theme
 from mlpsim.gui.numbers import number, percent
 from mlpsim.gui.views.classics.exhibit_view import ExhibitView, chart, dot, side_by_side, stacked, titled
@@ -18,51 +19,76 @@ from mlpsim.learning.classics.hopfield import Recall, energy
 from mlpsim.network.activations import Floats
 
 _BRUSH_SHARE = 0.12  # of the picture's width
-_CUE = "Damaged"
+_PEN_RADIUS = 1.3  # in pixels of a drawing
+_CUE, _SHEET = "Damaged", "Draw here"
 
 
 class HopfieldView(ExhibitView[Recall]):
     exhibit = HOPFIELD
 
+    _last_stroke: tuple[object, QPointF] | None = None  # a drag, and where it has come to, in pixels
+    _erases = False
+
     def heading(self) -> tuple[str, str]:
         caption = "each pixel is a unit; click a stored pattern to damage it; drag to rub out more of it"
+        if self._has_sheets:
+            caption = "drag to draw, and with Shift to erase; click another sheet below to draw on it"
         return "Hopfield network", caption
 
     def status(self) -> str:
         state = self.state
+        if state.patterns[state.chosen].min() > 0:
+            return "This sheet is empty. Draw on it, and then press Play."
         wrong = f"{percent(state.wrong_share)} of the {len(state.units):,} pixels are wrong"
         if not state.is_stable:
             return f"After {state.updates:,} updates, {wrong}."
-        return f"Stable, but {wrong}." if state.wrong_share else "Stable: the stored pattern is back exactly."
+        if not state.wrong_share:
+            return "Stable: the stored pattern is back exactly."
+        if self.frame.display.storage_rule == "hebb" and self.frame.display.stored_patterns != "random":
+            return f"Stable, but {wrong}. Try the projection rule."
+        return f"Stable, but {wrong}."
 
     def drags_at(self, point: QPointF) -> bool:
         spot = self.spot_at(point)
-        return spot is not None and spot.name == _CUE
+        return spot is not None and spot.name in (_CUE, _SHEET)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._erases = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         point = event.position() / theme.zoom
-        if event.buttons() & Qt.MouseButton.LeftButton and self.drags_at(point):
+        is_dragging = bool(event.buttons() & Qt.MouseButton.LeftButton)
+        if is_dragging and self.drags_at(point):
             self.click(point)
+        else:
+            self._last_stroke = None
 
     def click(self, point: QPointF) -> None:
         self.pointer = point
         super().click(point)
 
+    def shows_tooltip_at(self, point: QPointF) -> bool:
+        return self.gesture is None  # it would cover what is being drawn
+
     def draw_exhibit(self, sketch: Sketch, room: QRectF) -> None:
         state = self.state
         above, below = stacked(room, 56, 44)
         linear = state.linear_answer
-        pictures = (
+        pictures = [
             (_CUE, state.cue, "The cue, from which both memories begin."),
             ("Hopfield network", state.units, "Each unit in turn takes the sign of its net input."),
             ("Linear memory", linear / (np.abs(linear).max() or 1), "The same weights, used once: y = W·x."),
-        )
-        for (title, values, about), part in zip(pictures, side_by_side(above, 1, 1, 1), strict=True):
+        ]
+        if self._has_sheets:
+            pictures.insert(0, (_SHEET, state.patterns[state.chosen], "What you draw is stored at once."))
+        parts, brushes = side_by_side(above, *[1] * len(pictures)), {_CUE: self._rub_out, _SHEET: self._ink}
+        for (title, values, about), part in zip(pictures, parts, strict=True):
             rect = fitted(self._aspect, titled(sketch, part, title, CENTER))
             self._draw_pattern(sketch, rect, values)
             self.spots.append(
-                Spot(title, rect, about, partial(self._rub_out, rect) if title == _CUE else None)
+                Spot(title, rect, about, partial(brushes[title], rect) if title in brushes else None)
             )
         shelf, plot = side_by_side(below, 1, 1)
         shelf = titled(sketch, shelf, "Stored patterns").adjusted(3, 3, -3, -3)
@@ -72,6 +98,10 @@ class HopfieldView(ExhibitView[Recall]):
                 sketch.ring(rect)
             self.spots.append(Spot(place, rect, f"Pattern {place + 1}", partial(self._damage, place)))
         self._draw_energy(sketch, titled(sketch, plot, "Energy; dashed is that of the stored pattern"))
+
+    @property
+    def _has_sheets(self) -> bool:
+        return self.frame.display.stored_patterns == "own"
 
     @property
     def _size(self) -> tuple[int, int]:
@@ -103,17 +133,27 @@ class HopfieldView(ExhibitView[Recall]):
         self.spots.append(Spot("energy", scales.rect, about))
 
     def _damage(self, place: int) -> None:
-        def damaged(state: Recall) -> Recall:
-            return Recall.of_damaged(state.patterns, state.weights, state.seed, place % len(state.patterns))
+        self.edit(partial(choose_pattern, place=place))
 
-        self.edit(partial(HOPFIELD.change, change=damaged))
+    def _brushed(self, rect: QRectF, radius: float) -> NDArray[np.bool_]:
+        """Return for each pixel of the picture in `rect` whether the brush has just passed over it."""
+        assert self.pointer is not None
+        width, height = self._size
+        start = end = (self.pointer - rect.topLeft()) * width / rect.width()
+        if self.gesture is not None and self._last_stroke and self._last_stroke[0] == (self.gesture, rect):
+            start = self._last_stroke[1]
+        self._last_stroke = (self.gesture, rect), end
+        rows, columns = np.indices((height, width)).reshape(2, -1, 1) + 0.5
+        across, down = np.linspace((start.x(), start.y()), (end.x(), end.y()), 2 * width).T
+        return np.asarray(np.hypot(columns - across, rows - down).min(axis=1) < radius)
+
+    def _ink(self, rect: QRectF) -> None:
+        pixels = frozenset(np.flatnonzero(self._brushed(rect, _PEN_RADIUS)).tolist())
+        self.edit(partial(draw_on_sheet, pixels=pixels, erases=self._erases))
 
     def _rub_out(self, rect: QRectF) -> None:
         """Make the pixels of the cue around the pointer light."""
-        assert self.pointer is not None
-        (width, height), place = self._size, (self.pointer - rect.topLeft()) * self._size[0] / rect.width()
-        rows, columns = np.indices((height, width)).reshape(2, -1) + 0.5
-        is_rubbed = np.hypot(columns - place.x(), rows - place.y()) < _BRUSH_SHARE * width
+        is_rubbed = self._brushed(rect, _BRUSH_SHARE * self._size[0])
 
         def rubbed(state: Recall) -> Recall:
             is_same_size = len(state.cue) == len(is_rubbed)  # other patterns may just have been chosen
