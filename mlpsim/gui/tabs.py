@@ -71,6 +71,7 @@ class Tabs(QWidget):
         self._column.addWidget(self.absent, 1)
         self._column.addWidget(self.grid, 1)
         self._column.addWidget(self._diagnosis_holder)
+        self.setFocusProxy(self._tabs)  # where F7 enters this pane
 
     @property
     def cards(self) -> dict[str, Card]:
@@ -123,7 +124,7 @@ class Tabs(QWidget):
         body: list[QWidget] = [*filter(None, [self.bar]), *self.cards.values(), *self.absent.buttons]
         if body != self._ordered:
             self._ordered = body
-            header = self._tabs, self._sections, self._builder_switch, self._switches
+            header = self._builder_switch, self._tabs, self._sections, self._switches
             put_in_order([*header, self._notice, *body, self.diagnosis])
 
     def _leaves_user_without_views(self, before: Frame, frame: Frame) -> bool:
