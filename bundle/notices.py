@@ -7,9 +7,12 @@ from importlib.metadata import distributions
 from importlib.resources import files
 from pathlib import Path
 
+import ziafont
+
 FILE_NAME = "Licenses.txt"
-# Qt, libheif and the formula font only name these licenses, which require that their text is passed on.
-_NAMED_LICENSES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1", "OFL-1.1")
+# Qt, its ICU library, libheif and the formula font come without these texts, which must be passed on.
+_NAMED_LICENSES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1", "ICU", "OFL-1.1")
+_PACKAGES_WITH_FONTS = ("ziafont", "ziamath")
 _INTRODUCTION = """\
 mlpsim is distributed with the software below, each part under its own license.
 
@@ -18,7 +21,7 @@ They are separate, unchanged libraries in the program's folder, and may be repla
 https://download.qt.io/official_releases/, https://github.com/strukturag/libheif and
 https://github.com/strukturag/libde265. Qt lists the code of others that it contains at
 https://doc.qt.io/qt-6/licenses-used-in-qt.html. Formulas are set in STIX Two Math, under the SIL Open Font
-License.
+License. On Linux, Qt comes with ICU, copyright Unicode, Inc. and others: https://www.unicode.org/license.txt.
 """
 
 Notice = tuple[str, str]  # what it is for, and its text
@@ -29,6 +32,7 @@ def write_notices(entries: Iterable[tuple[str, str, str]], path: Path) -> None:
     unexplained = {Path(source).resolve() for _, source, _ in entries if source}
     notices = [
         *_package_notices(unexplained),
+        *font_notices(),
         *_python_notices(),
         *_debian_notices(unexplained),
         *((name, _read(Path(str(files("spdx") / "data" / f"{name}.txt")))) for name in _NAMED_LICENSES),
@@ -56,6 +60,14 @@ def _package_notices(sources: set[Path]) -> Iterator[Notice]:
 def _is_notice(file: Path) -> bool:
     named = file.name.upper().startswith(("LICENSE", "LICENCE", "COPYING", "NOTICE"))
     return (named or file.parent.name == "licenses") and file.suffix not in (".py", ".pyc")
+
+
+def font_notices() -> Iterator[Notice]:
+    """Yield the copyright and license that each font states, since its package's license leaves them out."""
+    for package in _PACKAGES_WITH_FONTS:
+        for file in sorted(Path(str(files(package))).rglob("*.ttf")):
+            names = ziafont.Font(file).info.names
+            yield file.name, f"{names.copyright.strip()}\n\n{names.license}"
 
 
 def _python_notices() -> Iterator[Notice]:
