@@ -22,6 +22,9 @@ create() {
     echo "Setting up Debian in $root" >&2
     debootstrap --variant=minbase trixie "$root" $mirror >/dev/null
     cp -RL /etc/apt/apt.conf.d "$root/etc/apt/"
+    # Those settings are copied for their proxy. Their hooks call programs that the new system lacks.
+    printf '#clear %s;\n' DPkg::Pre-Install-Pkgs DPkg::Pre-Invoke DPkg::Post-Invoke APT::Update \
+        >"$root/etc/apt/apt.conf.d/zz-no-hooks"
     cp -L /etc/hosts /etc/resolv.conf "$root/etc/"
     chroot "$root" apt-get update -qq
     DEBIAN_FRONTEND=noninteractive chroot "$root" apt-get install -y -qq --no-install-recommends "$@" >/dev/null

@@ -14,6 +14,7 @@ ARCHIVE=dist/mlpsim-windows-x86_64.zip
 python=$PWD/build/windows-python
 
 set_up() {
+    mkdir -p build dist # or root would make them, and the user could not write there
     # Debian 12's Wine 8 cannot start Qt, so Wine 10 comes from Debian 13.
     sh bundle/debian-root.sh create "$root" wine wine64 fonts-dejavu-core fonts-liberation
     [ -d "$python/licenses" ] || fetch_python
@@ -41,6 +42,8 @@ fetch_python() {
 
 # Installs mlpsim with the extra dependencies $1 into a folder of that name.
 install_packages() {
+    # Wine runs as root, and what Python has cached there would keep the user from replacing a package.
+    [ "$(id -u)" = 0 ] || sudo chown -R "$(id -u):$(id -g)" "$python"
     "$UV" build --quiet --clear --out-dir build/wheel
     "$UV" pip install --quiet --python-platform windows --python-version 3.12 --constraints constraints.txt \
         --target "$python/$1" --reinstall-package mlpsim "$(echo build/wheel/*.whl)[$1]" "$QT"

@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, windows-2022, macos-14]
+        system: [ubuntu-22.04, windows-2022, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 90
     steps:
@@ -46,7 +46,7 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle runs on systems that are at least as new as the one that built it.
-        system: [ubuntu-22.04, windows-2022, macos-14]
+        system: [ubuntu-22.04, windows-2022, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
@@ -58,6 +58,13 @@ jobs:
         run: |
           sh scripts/system-libraries.sh qt xvfb xauth binutils xz-utils
           python -m pip install --constraint constraints.txt uv
+      # The self-test runs in Debian 13, whose signing keys are newer than those that Ubuntu 22.04 has.
+      - name: Get Debian's signing keys
+        if: runner.os == 'Linux'
+        run: |
+          sh scripts/system-libraries.sh debian-archive-keyring
+          keys=/usr/share/keyrings/debian-archive-keyring.gpg
+          docker run --rm debian:trixie-slim cat "$keys" | sudo tee "$keys" >/dev/null
       - name: Build the bundle, and run its self-test
         run: UV=uv PYTHON=python sh bundle/native.sh
       - uses: actions/upload-artifact@v4
