@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from mlpsim.data.download import program_folder
 from mlpsim.gui.app.preferences import Preferences
 
 Answer = QMessageBox.StandardButton
@@ -33,6 +34,17 @@ def ask(
 
 def may_discard(parent: QWidget, question: str) -> bool:
     return ask(parent, question, Answer.Discard | Answer.Cancel, Answer.Cancel) == Answer.Discard
+
+
+def starting_folder() -> Path:
+    """Return the working folder if it is a place for the user's files, and otherwise the home folder.
+
+    A double-click starts the application in its own folder, which an upgrade deletes, or in a read-only one.
+    """
+    folder = Path.cwd()
+    if folder == program_folder() or not os.access(folder, os.W_OK):
+        return Path.home()
+    return folder
 
 
 class Dialogs:
@@ -76,4 +88,4 @@ class Dialogs:
     @property
     def _first_folder(self) -> str:
         recent = self.preferences.recent
-        return str(recent[0].parent if recent and recent[0].parent.is_dir() else Path.cwd())
+        return str(recent[0].parent if recent and recent[0].parent.is_dir() else starting_folder())
