@@ -11,7 +11,7 @@ from mlpsim.gui import theme
 from tests.gui.fonts import use_font
 from tests.gui.layout.faults import layout_faults
 
-_LAYOUT_PASSES = 4  # a wrapped row or caption changes the room of its neighbors, which may wrap in turn
+_LAYOUT_PASSES = 12  # a wrapped row or caption changes the room of its neighbors, which may wrap in turn
 
 
 class Screen(NamedTuple):

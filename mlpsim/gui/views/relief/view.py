@@ -21,7 +21,7 @@ from mlpsim.gui.views.relief.axes import BoxAxes, Ticks, choose_ticks, draw_axes
 from mlpsim.gui.views.relief.geometry import HALF_DIAGONAL, Camera, HeightField, ScreenProjection
 
 KEY_HEIGHT = 18  # the line above the box, for a legend
-_LEFT_MARGIN, _RIGHT_MARGIN, _BOTTOM_MARGIN = 56, 24, 28  # for the axes' labels
+_LEFT_MARGIN, _RIGHT_MARGIN, _BOTTOM_MARGIN = 56, 24, 36  # for the axes' labels
 _DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.4, 5
 _LEAST_DRAG = 4  # pixels; less is a click
 _POINTER_STEP = 8

@@ -16,7 +16,6 @@ from mlpsim.gui.session import Session
 from mlpsim.gui.views.studies.controller import StudyController
 from mlpsim.gui.widgets import (
     Chooser,
-    ElidedLabel,
     GrowingField,
     button,
     column,
@@ -54,7 +53,7 @@ class StudyForm(QFrame):
         )
         self._groups = named(Chooser("chip"), "fold-groups", "How folds are cut", about)
         self._groups.chosen.connect(lambda name: session.attempt(partial(session.change, {"group_by": name})))
-        self._folds, self._count = label("folds"), ElidedLabel()
+        self._folds, self._count = label("folds"), label(role="muted")
         self._count.setObjectName("study-size")
         self._run = button("Run study", self._start, "primary", "Trains every combination, on all cores.")
         self._run.setObjectName("run-study")
@@ -92,10 +91,10 @@ class StudyForm(QFrame):
         for each in (self._fields["folds"], self._folds, self._groups):
             each.setVisible(display.score_on == "folds")
         try:
-            self._count.say(" " + counted(form.plan_of(display, run).run_count, "run"))
+            self._count.setText(" " + counted(form.plan_of(display, run).run_count, "run"))
             self._plan_error = ""
         except InputError as error:
-            self._count.say("")
+            self._count.clear()
             self._plan_error = str(error)
 
     def _fill_varied(self, option: str, labels: dict[str, str], setting: str, values: str) -> None:

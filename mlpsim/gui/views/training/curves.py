@@ -29,14 +29,16 @@ class PlottedCurve(NamedTuple):
 
 
 def thinned(x: NDArray[np.int64], y: NDArray[np.float64], most: int = _MOST_POINTS) -> PlottedCurve:
-    """Keep the lowest and highest point of each stretch, so that spikes survive."""
+    """Keep the lowest and highest point of each stretch, so that spikes survive, and both ends of a jump."""
     stretch = 2 * len(y) // most
     if stretch <= 2:
         return PlottedCurve(x, y)
-    rows = np.where(np.isnan(y), 0, y)[: len(y) // stretch * stretch].reshape(-1, stretch)
+    rows = np.pad(np.where(np.isnan(y), 0, y), (0, -len(y) % stretch), mode="edge").reshape(-1, stretch)
     starts = np.arange(len(rows)) * stretch
     kept = np.zeros(len(y), np.bool_)
     kept[0] = kept[-1] = kept[starts + rows.argmin(axis=1)] = kept[starts + rows.argmax(axis=1)] = True
+    jumps = np.flatnonzero(x[1:] == x[:-1])  # pruning changes the error within one epoch
+    kept[jumps] = kept[jumps + 1] = True
     return PlottedCurve(x[kept], y[kept])
 
 
