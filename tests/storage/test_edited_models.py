@@ -101,7 +101,11 @@ def use(model, run, folder):
         assert len(list(answer_table(prediction))) == len(prediction.examples) + 1
         assert isinstance(prediction.message, str)
     for suffix in FORMATS:
-        export_model(model, folder / f"again{suffix}")
+        if suffix == ".safetensors" and not model.network.is_layered:  # an edit may rewire a layer
+            with pytest.raises(InputError, match="skip a layer"):
+                export_model(model, folder / f"again{suffix}")
+        else:
+            export_model(model, folder / f"again{suffix}")
     assert open_model(folder / "again.npz").coding == open_model(folder / "again.json").coding == model.coding
     try:
         imported = imported_run(model, run)
