@@ -137,7 +137,9 @@ def test_pointing_at_a_unit_of_a_block_draws_its_links_to_the_unit_itself(viewer
 
 
 @pytest.mark.parametrize(("name", "method"), [("network", "committee"), ("steps", "cascade")])
-def test_links_that_skip_layers_are_attached_too(viewer, name, method):
+def test_links_that_skip_layers_are_attached_too(viewer, name, method, monkeypatch):
+    # A committee has a view of its own. Here it stands for any network with such links, as an imported one.
+    monkeypatch.setattr("mlpsim.gui.pages.train.member_count", lambda run: None)
     viewer.start(source="moons", method=method)
     viewer.train_for(100)
     assert not viewer.run.state.network.is_layered

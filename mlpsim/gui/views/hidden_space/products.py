@@ -19,6 +19,7 @@ from mlpsim.gui.views.network.tiles import Tiles, cell_at
 _MOST_CAPTIONED = 12
 _MOST_CIRCLES = 60  # more are squares, which draw several times as fast
 _COLUMN_WIDTH = 78
+_LEAST_NAME_SPACING = 10  # a layer whose name would be nearer to the one above goes without it
 _HINT = "click one to enlarge it"
 
 
@@ -63,8 +64,11 @@ class ProductsView(TermTable):
         count, width = sum(len(layer.columns) for layer in hidden), room.width() - margin
         pitch = min(22, 0.3 * room.height() / len(hidden), math.sqrt(0.2 * room.height() * width / count))
         across = max(int(width // pitch), 1)
+        free_for_name = top
         for layer in hidden:
-            sketch.text(QRectF(room.left(), top, margin, pitch - 2), layer.name, LEFT)
+            if top >= free_for_name:
+                sketch.text(QRectF(room.left(), top, margin, pitch - 2), layer.name, LEFT)
+                free_for_name = top + _LEAST_NAME_SPACING
             limit = max(float(np.abs(values[layer.columns]).max()), 1)
             for place, column in enumerate(layer.columns.tolist()):
                 line, along = divmod(place, across)
