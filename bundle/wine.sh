@@ -57,7 +57,6 @@ wine() {
         --mount "$python" /w/py --read-only "$DATA" /w/shared/data --read-only "${unpacked:-$python}" "$place" \
         WINEPREFIX=/w/prefix WINEDEBUG=-all WINEPATH="${search_path-Z:\w\py;Z:\w\py\Library\bin}" \
         WINEDLLOVERRIDES='winedbg.exe=d;mscoree=;mshtml=;ucrtbase=n,b' PYTHONPATH="${packages:-}" \
-        QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu \
         bash -o pipefail -c 'cd /w/mlpsim; trap "wineserver -k" EXIT; wine "$@" </dev/null 2>&1 | cat' wine "$@"
 }
 
@@ -79,6 +78,8 @@ build)
     ;;
 test)
     install_packages dev
+    # The window's tests look for their font among Windows' own.
+    sh bundle/debian-root.sh run "$root" sh -c 'cp /usr/share/fonts/truetype/dejavu/* /w/prefix/drive_c/windows/Fonts'
     packages='Z:\w\mlpsim;Z:\w\py\dev'
     wine Z:/w/py/python.exe -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal "$@"
     ;;
