@@ -8,7 +8,7 @@ from string import Template
 from typing import ParamSpec, TypeVar, cast
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5, 3.0)
@@ -150,7 +150,13 @@ def _restyle(sheet: str | None) -> None:
 
 
 def _family() -> str:
-    return PREFERRED_FAMILY if QFontDatabase.hasFamily(PREFERRED_FAMILY) else QApplication.font().family()
+    if QFontDatabase.hasFamily(PREFERRED_FAMILY):
+        return PREFERRED_FAMILY
+    own = QApplication.font()
+    # Under Wine the system names a font that it lacks, and Qt may take a typewriter face in its place.
+    if not QFontDatabase.hasFamily(own.family()) and QFontInfo(own).fixedPitch():
+        return next(filter(QFontDatabase.hasFamily, ("DejaVu Sans", "Liberation Sans")), own.family())
+    return own.family()
 
 
 def _style_sheet() -> str:
