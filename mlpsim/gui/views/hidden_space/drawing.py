@@ -1,20 +1,21 @@
 """A blank canvas to draw on, beside the picture that the network gets of the drawing."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QPen
 
 from mlpsim.experiment.hidden_space import image_edits
 from mlpsim.experiment.hidden_space.drawing import ERASER_RADIUS, Drawing, Point
 from mlpsim.gui import theme
 from mlpsim.gui.views.autoencoder.reconstructions import photo_of, pixel_spot
-from mlpsim.gui.views.drawing.canvas import ARROWS, Canvas, Spot
+from mlpsim.gui.views.drawing.canvas import ARROWS, Spot
 from mlpsim.gui.views.drawing.sketch import Sketch, fitted, square
+from mlpsim.gui.views.hidden_space.stroke_canvas import StrokeCanvas
 
 _PEN_WIDTH, _KEY_STEP = 0.055, 0.05  # as shares of the canvas's height
 _CANVAS_SHARE, _CAPTION_HEIGHT = 0.64, 19
 
 
-class DrawingView(Canvas):
+class DrawingView(StrokeCanvas):
     def heading(self) -> tuple[str, str]:
         return "Drawing", "drag to erase" if self.frame.display.eraser else "drag to draw at any size"
 
@@ -47,7 +48,7 @@ class DrawingView(Canvas):
         return self._rects()[0].contains(self.from_widget(position))
 
     def click(self, point: QPointF) -> None:
-        self._move_pen(point, point)
+        self.extend_stroke(point, point)
 
     def move_pointer(self, way: QPointF) -> bool:
         canvas = self._rects()[0]
@@ -56,17 +57,8 @@ class DrawingView(Canvas):
         self.point_at(canvas.topLeft() + QPointF(x, y) * canvas.height(), by_keys=True)
         return True
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.point_at(event.position() / theme.zoom, by_keys=False)  # a stroke starts here
-        super().mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        start, point = self.pointer, event.position() / theme.zoom
-        self.point_at(point, by_keys=False)
-        is_inside = self._rects()[0].contains(point)
-        self.setCursor(Qt.CursorShape.CrossCursor if is_inside else Qt.CursorShape.ArrowCursor)
-        if self.gesture is not None and start is not None:
-            self._move_pen(start, point)
+    def can_draw_at(self, point: QPointF) -> bool:
+        return self._rects()[0].contains(point)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
@@ -75,7 +67,7 @@ class DrawingView(Canvas):
             start = self._rects()[0].center() if self.pointer is None else self.pointer
             self.move_pointer(ARROWS[key])
             assert self.pointer is not None
-            self._move_pen(start, self.pointer)
+            self.extend_stroke(start, self.pointer)
         elif is_plain and key == Qt.Key.Key_E:
             self.editor.show({"eraser": not self.editor.frame.display.eraser})
         elif is_plain and key == Qt.Key.Key_C:
@@ -97,7 +89,7 @@ class DrawingView(Canvas):
         place = (point - canvas.topLeft()) / canvas.height()
         return min(max(place.x(), 0), canvas.width() / canvas.height()), min(max(place.y(), 0), 1)
 
-    def _move_pen(self, start: QPointF, end: QPointF) -> None:
+    def extend_stroke(self, start: QPointF, end: QPointF) -> None:
         canvas = self._rects()[0]
         if canvas.contains(start) or canvas.contains(end):
             line = self._on_canvas(start), self._on_canvas(end)

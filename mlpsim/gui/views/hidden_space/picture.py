@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent
 
 from mlpsim.experiment.hidden_space import image_edits
 from mlpsim.experiment.hidden_space.edited_picture import brush_radius
@@ -12,14 +12,15 @@ from mlpsim.gui import theme
 from mlpsim.gui.editor import Command
 from mlpsim.gui.numbers import pixel_text
 from mlpsim.gui.views.drawing import scale
-from mlpsim.gui.views.drawing.canvas import ARROWS, Canvas, Spot
+from mlpsim.gui.views.drawing.canvas import ARROWS, Spot
 from mlpsim.gui.views.drawing.sketch import Sketch, fitted, square
+from mlpsim.gui.views.hidden_space.stroke_canvas import StrokeCanvas
 from mlpsim.gui.views.network.tiles import cell_at
 
 _INKS: dict[int, str] = {Qt.Key.Key_D: "dark", Qt.Key.Key_L: "light", Qt.Key.Key_E: "erase"}
 
 
-class PictureView(Canvas):
+class PictureView(StrokeCanvas):
     zoomable = True
 
     @property
@@ -73,19 +74,13 @@ class PictureView(Canvas):
         self.point_at(self._center(*cell_at(self._rect, moved, self._shape)), by_keys=True)
         return True
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.point_at(event.position() / theme.zoom, by_keys=False)  # a stroke starts here
-        super().mousePressEvent(event)
+    def can_draw_at(self, point: QPointF) -> bool:
+        return self._rect.contains(point)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        start, point = self.pointer, event.position() / theme.zoom
-        self.point_at(point, by_keys=False)
-        is_inside = self._rect.contains(point)
-        self.setCursor(Qt.CursorShape.CrossCursor if is_inside else Qt.CursorShape.ArrowCursor)
-        if self.gesture is not None and start is not None:
-            # A fast hand sends few events, so the way between them counts too.
-            steps = int(2 * (point - start).manhattanLength() / self._pixel_size) + 2
-            self._paint([start + (point - start) * share for share in np.linspace(0, 1, steps).tolist()])
+    def extend_stroke(self, start: QPointF, end: QPointF) -> None:
+        # A fast hand sends few events, so the way between them counts too.
+        steps = int(2 * (end - start).manhattanLength() / self._pixel_size) + 2
+        self._paint([start + (end - start) * share for share in np.linspace(0, 1, steps).tolist()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
