@@ -120,19 +120,24 @@ def outdated_input_changes_nothing(user, change):
     return views.keys()
 
 
+def prepare_run(user, name, settings, tabs):
+    """Bring one of RUNS to the state in which its tabs show their views."""
+    user.workspace.start(new_run(settings))
+    if name == "pair":
+        user.workspace.start_pair(*pair_with_change(user.run, {"hidden": 4}))
+    if name != "wiring":
+        user.workspace.train()
+    if "compare" in tabs:
+        user.workspace.show({"score_on": "folds", "folds": 2})
+        current_study.run_study(user.workspace)
+
+
 @pytest.mark.slow
 def test_no_spot_of_any_view_takes_outdated_input(user):
     tried = set()
     for name, (settings, tabs) in RUNS.items():
         user.workspace.start(new_run({"source": "and"}))
-        user.workspace.start(new_run(settings))
-        if name == "pair":
-            user.workspace.start_pair(*pair_with_change(user.run, {"hidden": 4}))
-        if name != "wiring":
-            user.workspace.train()
-        if "compare" in tabs:
-            user.workspace.show({"score_on": "folds", "folds": 2})
-            current_study.run_study(user.workspace)
+        prepare_run(user, name, settings, tabs)
         for tab in tabs:
             for options in OPTIONS.get(tab, [{}]):
                 user.workspace.show({"tab": tab, **options})

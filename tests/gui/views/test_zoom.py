@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from mlpsim.experiment.examples.painting import brushes
 from mlpsim.experiment.setup.new_run import new_run
-from mlpsim.experiment.side_by_side.pairing import pair_with_change
-from mlpsim.experiment.studies import current_study
 from mlpsim.experiment.view_options.display import VIEWS
 from mlpsim.gui import theme
 from mlpsim.gui.views.drawing.plot import Plot
 from mlpsim.gui.views.drawing.sketch import text_width
 from mlpsim.gui.views.network.tiles import cell_at
-from tests.gui.test_outdated_input import OPTIONS, RUNS
+from tests.gui.test_outdated_input import OPTIONS, RUNS, prepare_run
 from tests.gui.viewer import LEFT, NO_BUTTON, NO_KEYS
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -277,14 +275,7 @@ def zooms_pans_and_resets(view):
 def test_every_view_takes_zoom_input(user):
     tried, zoomed, kinds = set(), set(), set()
     for name, (settings, tabs) in RUNS.items():
-        user.workspace.start(new_run(settings))
-        if name == "pair":
-            user.workspace.start_pair(*pair_with_change(user.run, {"hidden": 4}))
-        if name != "wiring":
-            user.workspace.train()
-        if "compare" in tabs:
-            user.workspace.show({"score_on": "folds", "folds": 2})
-            current_study.run_study(user.workspace)
+        prepare_run(user, name, settings, tabs)
         for tab in tabs:
             for options in OPTIONS.get(tab, [{}]):
                 user.workspace.show({"tab": tab, **options})
