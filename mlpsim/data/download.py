@@ -71,7 +71,7 @@ class Download:
     @property
     def cached(self) -> bool:
         """Return whether the file is at hand, undamaged. One in a zip beside the program is taken out."""
-        if self._is_intact(self.path):
+        if any(self._is_intact(folder / self.file_name) for folder in (program_folder(), cache_folder())):
             return True
         for archive in program_folder().glob("*.zip"):
             with suppress(InputError):  # the zip is something else, or the cache cannot be written
