@@ -12,7 +12,7 @@ SYSTEM := sh scripts/system-libraries.sh
 .PHONY: run test test-all test-versions test-windows lint benchmark wheels app app-windows
 
 # Someone without sudo may still have enough for a window, and the launcher names what is missing.
-run: .venv/installed
+run: .venv/compiled
 	@$(SYSTEM) qt || true
 	$(BIN)/mlpsim $(ARGS)
 
@@ -56,6 +56,10 @@ test-windows: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e .
+	@touch $@
+
+# The kernels are compiled again when their code has changed, so that the first press of Train never waits.
+.venv/compiled: .venv/installed $(wildcard mlpsim/network/*.py mlpsim/network/kernels/*.py mlpsim/learning/cascade/*.py)
 	$(BIN)/mlpsim compile
 	@touch $@
 
