@@ -11,6 +11,7 @@ environment=build/app-python
 
 case $(uname) in
 Linux)
+    sh bundle/qt-notices.sh
     $environment/bin/python bundle/build.py
     sh bundle/test-linux.sh
     ;;

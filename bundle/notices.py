@@ -8,8 +8,10 @@ from importlib.resources import files
 from pathlib import Path
 
 import ziafont
+from bs4 import BeautifulSoup
 
 FILE_NAME = "Licenses.txt"
+_QT_NOTICES = Path(__file__).parents[1] / "build" / "qt-notices"  # qt-notices.sh fills it
 # Qt, its ICU library, libheif and the formula font come without these texts, which must be passed on.
 _NAMED_LICENSES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1", "ICU", "OFL-1.1")
 _PACKAGES_WITH_FONTS = ("ziafont", "ziamath")
@@ -19,9 +21,9 @@ mlpsim is distributed with the software below, each part under its own license.
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3, as are libheif and libde265.
 They are separate, unchanged libraries in the program's folder, and may be replaced. Their sources are at
 https://download.qt.io/official_releases/, https://github.com/strukturag/libheif and
-https://github.com/strukturag/libde265. Qt lists the code of others that it contains at
+https://github.com/strukturag/libde265. Qt keeps the list of others' code in each of its versions at
 https://doc.qt.io/qt-6/licenses-used-in-qt.html. Formulas are set in STIX Two Math, under the SIL Open Font
-License. On Linux, Qt comes with ICU, copyright Unicode, Inc. and others: https://www.unicode.org/license.txt.
+License.
 """
 
 Notice = tuple[str, str]  # what it is for, and its text
@@ -33,6 +35,7 @@ def write_notices(entries: Iterable[tuple[str, str, str]], path: Path) -> None:
     notices = [
         *_package_notices(unexplained),
         *font_notices(),
+        *qt_notices(_QT_NOTICES),
         *_python_notices(),
         *_debian_notices(unexplained),
         *((name, _read(Path(str(files("spdx") / "data" / f"{name}.txt")))) for name in _NAMED_LICENSES),
@@ -68,6 +71,22 @@ def font_notices() -> Iterator[Notice]:
         for file in sorted(Path(str(files(package))).rglob("*.ttf")):
             names = ziafont.Font(file).info.names
             yield file.name, f"{names.copyright.strip()}\n\n{names.license}"
+
+
+def qt_notices(folder: Path) -> Iterator[Notice]:
+    """Yield the notices for the code of others that Qt contains, from the pages of its documentation."""
+    if not folder.is_dir():
+        print(
+            f"The bundle lacks the notices for the code of others in Qt. Before you pass it on, run "
+            f"bundle/qt-notices.sh on Debian or Ubuntu, copy its result to {folder}, and build again.",
+            file=sys.stderr,
+        )
+        return
+    for file in sorted(folder.glob("*.html")):
+        page = BeautifulSoup(_read(file), "html.parser")
+        title, description = page.select("h1.title, div.descr")
+        yield f"In Qt: {title.get_text()}", description.get_text()
+    yield "With Qt on Linux: ICU", _read(folder / "ICU.txt")
 
 
 def _python_notices() -> Iterator[Notice]:

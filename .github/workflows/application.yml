@@ -41,7 +41,20 @@ jobs:
       - name: Test
         run: python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
+  # They come from Debian's packages, so the Windows and macOS builds cannot gather them.
+  qt-notices:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: sh bundle/qt-notices.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: qt-notices
+          path: build/qt-notices
+          if-no-files-found: error
+
   bundle:
+    needs: qt-notices
     strategy:
       fail-fast: false
       matrix:
@@ -54,6 +67,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - uses: actions/download-artifact@v4
+        with:
+          name: qt-notices
+          path: build/qt-notices
       - name: Install
         run: |
           sh scripts/system-libraries.sh qt xvfb xauth binutils xz-utils
