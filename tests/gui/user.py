@@ -164,9 +164,14 @@ class User(Viewer):
                 dialog.button(QMessageBox.StandardButton[given]).click()
             elif isinstance(dialog, QFileDialog) and given:
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(given))
-                QTimer.singleShot(0, dialog.accept)  # it may ask in turn, which this timer must answer
+                timer.stop()  # on Windows it could fire again first, and take this dialog for another
+                QTimer.singleShot(0, lambda: accept(dialog))
             else:
                 dialog.reject()
+
+        def accept(dialog):
+            timer.start()  # the dialog may ask in turn, which the timer must answer
+            dialog.accept()
 
         timer = QTimer(interval=20)
         timer.timeout.connect(answer)
