@@ -59,9 +59,9 @@ Train = Callable[[State, Problem, Experiment, int], TrainedStretch]
 
 def train_here(state: State, problem: Problem, experiment: Experiment, steps: int) -> TrainedStretch:
     """Train for `steps` examples in this thread."""
-    began = stopwatch.now()
+    lap = stopwatch.Lap()
     after, curves = METHODS[experiment.method].advance(state, problem, experiment, steps)
-    return TrainedStretch(after, curves, stopwatch.now() - began)
+    return TrainedStretch(after, curves, lap.seconds)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,14 @@
 """Measures the processor time that a thread spends on training, less the loading and compiling of kernels."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+
+# Windows adds to a thread's processor time only at each tick of its scheduler.
+_TICK_SECONDS = 1 / 64 if sys.platform == "win32" else 0
 
 
 class _Pauses(threading.local):
@@ -28,6 +32,18 @@ _PAUSES = _Pauses()
 
 def now() -> float:
     return time.thread_time() - _PAUSES.total
+
+
+class Lap:
+    """This measures a stretch of training, even one that is shorter than a tick of the processor clock."""
+
+    def __init__(self) -> None:
+        self._processor_time, self._elapsed_time = now(), time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        """The time that has passed, but no more than the processor time that the thread can have used."""
+        return min(time.perf_counter() - self._elapsed_time, now() - self._processor_time + _TICK_SECONDS)
 
 
 @contextmanager
