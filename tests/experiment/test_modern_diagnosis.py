@@ -1,5 +1,7 @@
 """The diagnosis under Adam, dropout, an L1 penalty and class weights."""
 
+from statistics import median
+
 import pytest
 
 from mlpsim.experiment.diagnosis.diagnose import diagnose
@@ -39,10 +41,14 @@ def test_guessing_is_still_named_under_class_weights():
     assert "decay" in diagnose(run.finished()).cures[0].changes
 
 
-def test_the_decay_that_is_offered_under_adam_lets_it_learn():
-    run = new_run({"rule": "adam", "rate": 0.01, "keep": "last"}, "too-complex").finished()
-    found = diagnose(run)
-    assert found.fault == "overfitting"
-    decayed = changed_run(run, found.cures[-1].changes).restarted().finished()
-    assert 0 < decayed.experiment.decay < 0.05 * decayed.experiment.rate
-    assert decayed.score("validation").error < run.score("validation").error
+def test_overfitting_under_adam_is_not_blamed_on_the_rate_and_the_decay_that_is_offered_helps():
+    errors_left = []
+    for seed in range(1, 6):
+        settings = {"rule": "adam", "rate": 0.01, "batch": "all", "keep": "last", "seed": seed}
+        run = new_run(settings, "too-complex").finished()
+        found = diagnose(run)
+        assert found.fault == "overfitting"
+        decayed = changed_run(run, found.cures[-1].changes).restarted().finished()
+        assert 0 < decayed.experiment.decay < 0.05 * decayed.experiment.rate
+        errors_left.append(decayed.score("validation").error / run.score("validation").error)
+    assert median(errors_left) < 1

@@ -50,11 +50,19 @@ def rate_is_high(facts: RunMeasurements) -> bool:
     return not facts.finds_own_rates and facts.settings.rate > 3 * max(facts.usual_rate, recommended)
 
 
+def _memorizes_after_a_good_fit(facts: RunMeasurements) -> bool:
+    """Return whether the run once beat the linear model, and has been learning its examples' noise since."""
+    linear, (_, best) = facts.data.linear_score, facts.best
+    return facts.memorizing and linear is not None and best.validation_error < linear.error
+
+
 def too_fast(facts: RunMeasurements) -> Diagnosis | None:
     """Name a high rate that holds a run back without making its curve jump."""
     can_be_judged = facts.ended and not facts.since
     can_be_judged |= facts.has_trend and (facts.ended or not facts.falling)
     if not (can_be_judged and rate_is_high(facts)) or facts.is_pruned_or_frozen:
+        return None
+    if _memorizes_after_a_good_fit(facts):  # that is overfitting, which a lower rate only delays
         return None
     evidence = symptoms.behind_linear_model(facts)
     if not (evidence or facts.has_trend):  # a short run has no curve to judge, but its result is plain
