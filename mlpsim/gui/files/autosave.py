@@ -47,6 +47,10 @@ class _OwnAutosave:
             self.lock.unlock()
             self.lock.tryLock(0)
             self.kept = None
+        if (
+            not self.recovery.folder.exists()
+        ):  # on Windows the lock stays, since an open file cannot be removed
+            self.kept = None
         self.recovery.beat()
 
     def discard(self) -> None:
