@@ -87,6 +87,8 @@ def font(size: float = TEXT_SIZE, bold: bool = False) -> QFont:
     chosen = QFont(QApplication.font())
     chosen.setPixelSize(round(size))
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Windows would round each letter's width to whole pixels, and a zoomed view would enlarge that rounding.
+    chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return chosen
 
 

@@ -68,3 +68,10 @@ def test_the_network_writes_said_and_true_in_full(font, user):
     assert sketch.text_width("said: straight", 13, True) + sketch.ICON_ROOM <= (
         user.view("network").area.right() - user.spot("network", Unit(1, 0)).rect.right() - 8
     )
+
+
+def test_a_texts_width_is_in_proportion_to_its_size(font):
+    """Views measure a text once, and draw it at any zoom."""
+    theme.apply(dark=False, new_zoom=1.0)
+    small, large = (theme.font_and_metrics(size, False)[1].horizontalAdvance("output 10") for size in (9, 90))
+    assert small == pytest.approx(large / 10, rel=0.01)
