@@ -28,6 +28,9 @@ _AXIS_NAME_HEIGHT = 14
 _LABEL_MARGIN = 6
 _SPARE_AXIS_WIDTH = 12
 
+# That clean-up is only for views that are linked by name, and under PySide6 6.8 it prints a warning.
+pg.setConfigOption("exitCleanup", False)
+
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
     """Return a pen for a graph's items, whose width follows the window's scale."""
