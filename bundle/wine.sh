@@ -16,7 +16,7 @@ python=$PWD/build/windows-python
 set_up() {
     mkdir -p build dist # or root would make them, and the user could not write there
     # Debian 12's Wine 8 cannot start Qt, so Wine 10 comes from Debian 13.
-    sh bundle/debian-root.sh create "$root" wine wine64 fonts-dejavu-core fonts-liberation
+    sh bundle/debian-root.sh create "$root" wine wine64 fonts-dejavu-core fonts-inter fonts-liberation
     [ -d "$python/licenses" ] || fetch_python
     # Wine's own C runtime lacks functions that NumPy calls, so it gets Microsoft's, as any Windows has it.
     if ! cmp -s "$python/ucrtbase.dll" "$root/w/prefix/drive_c/windows/system32/ucrtbase.dll"; then
@@ -79,8 +79,9 @@ build)
     ;;
 test)
     install_packages dev
-    # The window's tests look for their font among Windows' own.
-    sh bundle/debian-root.sh run "$root" sh -c 'cp /usr/share/fonts/truetype/dejavu/* /w/prefix/drive_c/windows/Fonts'
+    # The window's tests look for their fonts among Windows' own.
+    sh bundle/debian-root.sh run "$root" \
+        sh -c 'cp /usr/share/fonts/*/dejavu/* /usr/share/fonts/*/inter/* /w/prefix/drive_c/windows/Fonts'
     packages='Z:\w\mlpsim;Z:\w\py\dev'
     wine Z:/w/py/python.exe -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal "$@"
     ;;

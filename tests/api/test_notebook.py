@@ -59,6 +59,7 @@ def test_without_a_display_figures_are_drawn_and_the_window_is_refused(without_d
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # it is how Jupyter's client starts on Windows
 def test_the_example_notebook_runs(tmp_path, monkeypatch):
     for name in ("IPYTHONDIR", "JUPYTER_DATA_DIR"):
         monkeypatch.setenv(name, str(tmp_path))

@@ -41,14 +41,20 @@ def opened_windows():
         return windows[-1]
 
     gc.disable()  # as in the application: the collector must not destroy Qt objects from another thread
-    with one_thread():
-        yield open_one
-    for window in windows:
-        window.close_without_asking()
-        window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.enable()
-    assert not set(threading.enumerate()) - threads, "A thread outlived the window."
+    try:
+        with one_thread():
+            yield open_one
+    finally:
+        for window in windows:
+            window.close_without_asking()
+            window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.enable()
+    # On Windows, pytest-timeout has a thread for each test.
+    new = [
+        each for each in set(threading.enumerate()) - threads if not each.name.startswith("pytest_timeout")
+    ]
+    assert not new, "A thread outlived the window."
 
 
 @pytest.fixture
