@@ -40,6 +40,7 @@ def main() -> int:
     parser.add_argument("--keep-going", action="store_true", help="go on after a fault, and list them all")
     parser.add_argument("--verbose", action="store_true", help="print every action, which a crash would lose")
     options = parser.parse_args()
+    sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe would take a code page
     faulthandler.enable()
     faults, deadline, began_in = Faults(), time.monotonic() + 60 * options.minutes, Path.cwd()
     draw = cache(builtins.draw_faces)  # drawing the same faces again would be much of the time
