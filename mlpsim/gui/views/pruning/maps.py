@@ -124,12 +124,14 @@ class _Maps(Canvas):
         rect.moveCenter(room.center() + QPointF(margin / 2, -foot / 2))
         self._draw_cells(sketch, rect, index)
         lowest = max(rows - 1 - math.ceil(4 / high - 0.5), 0)  # a lower name would meet the columns' names
+        rows_per_name = math.ceil(_LINE / high)
+        name_size = 10 if rows_per_name * high >= 12 else 9  # or tall letters would touch the name above
         for row in range(rows):
             line = QRectF(rect.left(), rect.top() + row * high, rect.width(), high)
-            if row <= lowest and (lowest - row) % math.ceil(_LINE / high) == 0:
+            if row <= lowest and (lowest - row) % rows_per_name == 0:
                 name = _fitted_name(block.unit_names[row], margin - 3)
                 beside = QRectF(line.left() - margin - 2, line.top(), margin - 1, high)
-                sketch.text(beside, name, RIGHT, size=10)
+                sketch.text(beside, name, RIGHT, size=name_size)
             self._add_spot(sketch, index, row, line, (1, columns))
         for column in range(0, columns, math.ceil((longest + 2 if upright else 12) / wide - 0.05)):
             middle, name = rect.left() + (column + 0.5) * wide, block.source_names[column]
