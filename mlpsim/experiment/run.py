@@ -51,7 +51,7 @@ class TrainedStretch(NamedTuple):
 
     state: State
     curves: Curves
-    seconds: float
+    time_taken: stopwatch.TimeTaken
 
 
 Train = Callable[[State, Problem, Experiment, int], TrainedStretch]
@@ -59,9 +59,10 @@ Train = Callable[[State, Problem, Experiment, int], TrainedStretch]
 
 def train_here(state: State, problem: Problem, experiment: Experiment, steps: int) -> TrainedStretch:
     """Train for `steps` examples in this thread."""
-    lap = stopwatch.Lap()
+    processor_time, began = stopwatch.now(), time.perf_counter()
     after, curves = METHODS[experiment.method].advance(state, problem, experiment, steps)
-    return TrainedStretch(after, curves, lap.seconds)
+    taken = stopwatch.TimeTaken(stopwatch.now() - processor_time, time.perf_counter() - began)
+    return TrainedStretch(after, curves, taken)
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,7 +198,7 @@ class Run:
         if self.stop_reason:
             return self
         steps = min(steps, MOST_EPOCHS_AT_ONCE * len(self.problem.train))
-        state, curves, seconds = train(self.state, self.problem, self.experiment, steps)
+        state, curves, time_taken = train(self.state, self.problem, self.experiment, steps)
         restore_points = self.restore_points
         if state.epoch > restore_points[-1].state.epoch and not state.diverged:
             restore_points = added(restore_points, RestorePoint(state, self.experiment, self.problem))
@@ -206,7 +207,7 @@ class Run:
             state=state,
             history=self.history.extended(curves),
             restore_points=restore_points,
-            seconds=self.seconds + seconds,
+            seconds=time_taken.added_to(self.seconds),
         )
 
     def finished(self, watch: Callable[["Run"], None] | None = None) -> "Run":

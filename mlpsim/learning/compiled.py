@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlpsim.data.problem import Problem
-from mlpsim.learning import epoch_loop, large_networks, minimized_error, readable
+from mlpsim.learning import epoch_loop, large_networks, minimized_error, readable, stopwatch
 from mlpsim.learning.kernel_arguments import epoch_rates, example_arrays, kernel_settings, stopping_rules
 from mlpsim.learning.layouts import FlatLayout, SmallLayout, in_lanes
 from mlpsim.learning.settings import BackpropSettings
@@ -56,6 +56,8 @@ def advance(state: State, problem: Problem, settings: BackpropSettings, steps: i
     return _train_in_one_call(state, problem, settings, steps)
 
 
+# Preparing a call takes far longer than a small epoch, and the speed slider decides how often that is.
+@stopwatch.paused()
 def _train_in_one_call(
     state: State, problem: Problem, settings: BackpropSettings, steps: int
 ) -> tuple[State, Curves]:
@@ -78,7 +80,8 @@ def _train_in_one_call(
     if isinstance(layout, SmallLayout):
         parts = [part._replace(targets=in_lanes(part.targets)) for part in parts]
     options, pool = kernel_settings(settings, problem, state.epoch), noise_pool(state.network.places[-1].stop)
-    finite = kernel(net, tools, *parts, options, stopping, progress, pool, steps)
+    with stopwatch.resumed():
+        finite = kernel(net, tools, *parts, options, stopping, progress, pool, steps)
 
     epoch, position, best_epoch = progress.place.tolist()
     curves = progress.scores[: epoch - state.epoch]

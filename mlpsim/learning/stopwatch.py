@@ -1,4 +1,4 @@
-"""Measures the processor time that a thread spends on training, less the loading and compiling of kernels."""
+"""Measures the processor time that a thread spends on training, less compiling and preparing for kernels."""
 
 import sys
 import threading
@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import NamedTuple
 
 # Windows adds to a thread's processor time only at each tick of its scheduler.
 _TICK_SECONDS = 1 / 64 if sys.platform == "win32" else 0
@@ -34,27 +35,42 @@ def now() -> float:
     return time.thread_time() - _PAUSES.total
 
 
-class Lap:
-    """This measures a stretch of training, even one that is shorter than a tick of the processor clock."""
+class TimeTaken(NamedTuple):
+    """The seconds of a stretch of training. Those that have elapsed include waiting for other threads."""
 
-    def __init__(self) -> None:
-        self._processor_time, self._elapsed_time = now(), time.perf_counter()
+    processor: float
+    elapsed: float
 
-    @property
-    def seconds(self) -> float:
-        """The time that has passed, but no more than the processor time that the thread can have used."""
-        return min(time.perf_counter() - self._elapsed_time, now() - self._processor_time + _TICK_SECONDS)
+    def added_to(self, seconds: float) -> float:
+        """Return a run's processor time after this stretch. Below one tick, elapsed time stands in for it."""
+        return max(seconds + self.processor, min(seconds + self.elapsed, _TICK_SECONDS))
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    _PAUSES.begin()
+    try:
+        yield
+    finally:
+        _PAUSES.end()
+
+
+@contextmanager
+def resumed() -> Iterator[None]:
+    """Let the watch run for a while within `paused`."""
+    _PAUSES.end()
+    try:
+        yield
+    finally:
+        _PAUSES.begin()
 
 
 @contextmanager
 def importing_kernels() -> Iterator[None]:
     """Stop the watch meanwhile, and from then on whenever numba compiles a kernel or reads its cache."""
-    _PAUSES.begin()
-    try:
+    with paused():
         yield
         _listen()
-    finally:
-        _PAUSES.end()
 
 
 @cache
