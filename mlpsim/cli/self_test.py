@@ -30,7 +30,9 @@ def self_test() -> None:
     click.echo(f"Program folder: {program_folder()}")
     click.echo(f"Preferences and faults.log: {config_folder()}")
     click.echo(f"Cache: {cache_folder()}")
-    click.echo(f"CMU faces: {'at hand' if DOWNLOADS[CMU_FACES].cached else 'not downloaded'}\n")
+    faces = DOWNLOADS[CMU_FACES]
+    state = "at hand" if faces.cached else "not downloaded"
+    click.echo(f"CMU faces: {state}. {faces.damage_beside_program}\n")
     if problem := display_problem():
         raise InputError(problem)
     warnings.simplefilter("ignore", UserWarning)  # they would be about the small data that the checks make

@@ -79,6 +79,12 @@ class Download:
                     return True
         return False
 
+    @property
+    def damage_beside_program(self) -> str:
+        """A sentence that names a damaged copy beside the program, or an empty string if there is none."""
+        copy = program_folder() / self.file_name
+        return f"{copy} is damaged or incomplete." if copy.exists() and not self._is_intact(copy) else ""
+
     def _is_intact(self, path: Path) -> bool:
         try:
             return hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
@@ -140,10 +146,13 @@ class Download:
             raise self._cache_error("Permission denied")
 
     def _download_error(self, what_happened: str) -> InputError:
-        return InputError(
-            f"The {self.title} {what_happened}. Get {self.url} another way, then drop the file on the window "
-            f"or run: mlpsim download {self.name} --from FILE"
-        )
+        sentences = [
+            f"The {self.title} {what_happened}.",
+            self.damage_beside_program,
+            f"Get {self.url} another way, then drop the file on the window "
+            f"or run: mlpsim download {self.name} --from FILE",
+        ]
+        return InputError(" ".join(filter(None, sentences)))
 
     def _cache_error(self, cause: str | None) -> InputError:
         return InputError(

@@ -318,6 +318,16 @@ def test_a_damaged_copy_beside_the_program_is_left_alone(download, server, archi
     assert (beside_program / archive.name).read_bytes() == b"half of it"
 
 
+def test_a_damaged_copy_beside_the_program_is_named_when_the_download_fails_too(
+    download, archive, beside_program, monkeypatch
+):
+    (beside_program / archive.name).write_bytes(b"half of it")
+    monkeypatch.setattr("mlpsim.data.download.content_at", lambda *_: b"a login page")
+    with pytest.raises(InputError) as refusal:
+        download.fetch()
+    assert f"{beside_program / archive.name} is damaged or incomplete." in str(refusal.value)
+
+
 def test_on_macos_the_program_is_the_whole_application(download, archive, beside_program, monkeypatch):
     monkeypatch.setattr("sys.executable", str(beside_program / "mlpsim.app/Contents/MacOS/mlpsim"))
     shutil.copy(archive, beside_program)
