@@ -163,7 +163,7 @@ def _halve_error(snapshot: Document) -> None:
 
 def wrong_rows(grades: Path, expected: dict[str, Expected]) -> list[str]:
     """Return a line for each student whose row is missing, or is not as expected."""
-    with grades.open(encoding="utf-8", newline="") as stream:
+    with grades.open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))
     found = {
         row["student"]: Expected(float(row["points"]) if row["points"] else None, row["flags"])

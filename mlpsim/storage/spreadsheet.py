@@ -27,16 +27,16 @@ def write_csv(stream: TextIO, rows: Rows) -> None:
     stream.writelines(",".join(map(_cell, row)) + "\n" for row in rows)
 
 
-def write_csv_bytes(stream: BinaryIO, rows: Rows) -> None:
-    text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="")
+def write_csv_bytes(stream: BinaryIO, rows: Rows, encoding: str = "utf-8") -> None:
+    text = io.TextIOWrapper(stream, encoding=encoding, errors="replace", newline="")
     write_csv(text, rows)
     text.detach()
 
 
-def save_csv(path: Path, rows: Rows) -> None:
+def save_csv(path: Path, rows: Rows, encoding: str = "utf-8") -> None:
     check_writable(path)
     with replacing(path) as stream:
-        write_csv_bytes(stream, rows)
+        write_csv_bytes(stream, rows, encoding)
 
 
 def _cell(value: object) -> str:

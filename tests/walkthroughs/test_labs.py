@@ -106,7 +106,7 @@ def run(*arguments, code=0):
 
 
 def rows_of(path):
-    with path.open(encoding="utf-8", newline="") as stream:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
         return {row["student"]: row for row in csv.DictReader(stream)}
 
 
@@ -200,6 +200,7 @@ def test_a_class_is_graded_rightly(students, tmp_path):
     output = run("grade", students.lab.path, tmp_path / "export", "-o", tmp_path / "grades.csv")
     assert not wrong_rows(tmp_path / "grades.csv", expected)
     assert "12 rows" in output
+    assert (tmp_path / "grades.csv").read_bytes().startswith("student,".encode("utf-8-sig"))  # for Excel
     assert (tmp_path / "grades-essays.html").read_text(encoding="utf-8").count("in my own words") == 11
     again = run("grade", students.lab.path, tmp_path / "export", "-o", tmp_path / "grades.csv", code=2)
     assert "--force" in again

@@ -46,7 +46,7 @@ def write_grades(lab: Walkthrough, rows: list[Grade], path: Path) -> None:
         table.append(
             [row.student, row.name, row.student_id, *totals, flags, *cells, attempts, details, row.file]
         )
-    save_csv(path, table)
+    save_csv(path, table, "utf-8-sig")  # without its mark, Excel would garble the accents in names
 
 
 def write_essays(lab: Walkthrough, rows: list[Grade], path: Path) -> None:
