@@ -11,7 +11,7 @@ environment=build/app-python
 
 case $(uname) in
 Linux)
-    sh bundle/qt-notices.sh
+    sh bundle/missing-notices.sh
     $environment/bin/python bundle/build.py
     sh bundle/test-linux.sh
     ;;

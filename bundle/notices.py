@@ -11,9 +11,9 @@ import ziafont
 from bs4 import BeautifulSoup
 
 FILE_NAME = "Licenses.txt"
-_QT_NOTICES = Path(__file__).parents[1] / "build" / "qt-notices"  # qt-notices.sh fills it
-# Qt, its ICU library, libheif and the formula font come without these texts, which must be passed on.
-_NAMED_LICENSES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1", "ICU", "OFL-1.1")
+_MISSING_NOTICES = Path(__file__).parents[1] / "build" / "missing-notices"  # missing-notices.sh fills it
+# Qt, its ICU library, libheif, latex2mathml and the formula font lack these texts, which must be passed on.
+_NAMED_LICENSES = ("LGPL-3.0", "GPL-3.0", "LGPL-2.1", "ICU", "MIT", "OFL-1.1")
 _PACKAGES_WITH_FONTS = ("ziafont", "ziamath")
 _INTRODUCTION = """\
 mlpsim is distributed with the software below, each part under its own license.
@@ -35,12 +35,14 @@ def write_notices(entries: Iterable[tuple[str, str, str]], path: Path) -> None:
     notices = [
         *_package_notices(unexplained),
         *font_notices(),
-        *qt_notices(_QT_NOTICES),
+        *missing_notices(_MISSING_NOTICES),
         *_python_notices(),
         *_debian_notices(unexplained),
-        *((name, _read(Path(str(files("spdx") / "data" / f"{name}.txt")))) for name in _NAMED_LICENSES),
+        *((name, _license_text(name)) for name in _NAMED_LICENSES),
     ]
     sections = [f"{'=' * 100}\n{title}\n\n{text.strip()}\n" for title, text in notices]
+    if binary := [title for title, text in notices if "\0" in text]:
+        raise SystemExit(f"These notices are not plain text: {', '.join(binary)}")
     path.write_text("\n".join([_INTRODUCTION, *sections]), encoding="utf-8")
 
 
@@ -57,7 +59,10 @@ def _package_notices(sources: set[Path]) -> Iterator[Notice]:
         stated = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
         if not (texts or stated):
             raise SystemExit(f"{package.name} states no license, so it cannot go into the bundle.")
-        yield f"{package.name} {package.version}", "\n\n".join(texts or [stated])
+        author = package.metadata.get("Author") or package.metadata.get("Author-email") or "its authors"
+        # Some packages give their license's whole text in place of its name, and have it as a file too.
+        summary = [] if texts and "\n" in stated else [f"By {author}. License: {stated or 'see below'}"]
+        yield f"{package.name} {package.version}", "\n\n".join([*summary, *texts])
 
 
 def _is_notice(file: Path) -> bool:
@@ -73,12 +78,12 @@ def font_notices() -> Iterator[Notice]:
             yield file.name, f"{names.copyright.strip()}\n\n{names.license}"
 
 
-def qt_notices(folder: Path) -> Iterator[Notice]:
-    """Yield the notices for the code of others that Qt contains, from the pages of its documentation."""
+def missing_notices(folder: Path) -> Iterator[Notice]:
+    """Yield the notices that the wheels lack. Most are pages of Qt's documentation."""
     if not folder.is_dir():
         print(
-            f"The bundle lacks the notices for the code of others in Qt. Before you pass it on, run "
-            f"bundle/qt-notices.sh on Debian or Ubuntu, copy its result to {folder}, and build again.",
+            f"The bundle lacks some license notices. Before you pass it on, run bundle/missing-notices.sh "
+            f"on Debian or Ubuntu, copy its result to {folder}, and build again.",
             file=sys.stderr,
         )
         return
@@ -86,14 +91,15 @@ def qt_notices(folder: Path) -> Iterator[Notice]:
         page = BeautifulSoup(_read(file), "html.parser")
         title, description = page.select("h1.title, div.descr")
         yield f"In Qt: {title.get_text()}", description.get_text()
-    yield "With Qt on Linux: ICU", _read(folder / "ICU.txt")
+    for file in sorted(folder.glob("*.txt")):
+        yield file.stem, _read(file)
 
 
 def _python_notices() -> Iterator[Notice]:
     """Yield Python's notice, and those of its libraries, which wine.sh puts into a folder beside it."""
     yield f"Python {sys.version.split()[0]}", _read(_python_license())
     for file in sorted(Path(sys.base_prefix, "licenses").rglob("*")):
-        if file.is_file():
+        if file.is_file() and file.suffix.lower() not in (".docx", ".rtf"):  # each has a plain copy
             yield file.relative_to(Path(sys.base_prefix, "licenses")).as_posix(), _read(file)
 
 
@@ -110,6 +116,10 @@ def _debian_notices(sources: set[Path]) -> Iterator[Notice]:
     owners = subprocess.run(["dpkg-query", "--search", *names], capture_output=True, encoding="utf-8").stdout
     for package in sorted({line.partition(":")[0] for line in owners.splitlines()}):
         yield package, _read(Path("/usr/share/doc", package, "copyright"))
+
+
+def _license_text(name: str) -> str:
+    return _read(Path(str(files("spdx") / "data" / f"{name}.txt")))
 
 
 def _read(file: Path) -> str:

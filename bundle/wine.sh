@@ -66,7 +66,7 @@ shift
 set_up
 case $action in
 build)
-    sh bundle/qt-notices.sh
+    sh bundle/missing-notices.sh
     install_packages bundle
     packages='Z:\w\py\bundle'
     wine Z:/w/py/python.exe bundle/build.py

@@ -27,12 +27,12 @@ def test_each_bundled_font_has_its_copyright_and_license(gatherers):
 def test_a_notice_in_qts_documentation_is_taken_without_the_page_around_it(gatherers, tmp_path):
     (tmp_path / "qtcore-attribution-packer.html").write_text(QT_PAGE, encoding="utf-8")
     (tmp_path / "ICU.txt").write_text("Copyright © Unicode, Inc.", encoding="utf-8")
-    assert dict(gatherers["qt_notices"](tmp_path)) == {
+    assert dict(gatherers["missing_notices"](tmp_path)) == {
         "In Qt: Packer, version 2": "It packs.\nCopyright (c) Zoë <Example>\nAll rights reserved.",
-        "With Qt on Linux: ICU": "Copyright © Unicode, Inc.",
+        "ICU": "Copyright © Unicode, Inc.",
     }
 
 
-def test_a_build_without_qts_notices_says_how_to_get_them(gatherers, tmp_path, capsys):
-    assert not list(gatherers["qt_notices"](tmp_path / "missing"))
-    assert "bundle/qt-notices.sh" in capsys.readouterr().err
+def test_a_build_without_those_notices_says_how_to_get_them(gatherers, tmp_path, capsys):
+    assert not list(gatherers["missing_notices"](tmp_path / "missing"))
+    assert "bundle/missing-notices.sh" in capsys.readouterr().err

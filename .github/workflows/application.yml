@@ -42,19 +42,19 @@ jobs:
         run: python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
   # They come from Debian's packages, so the Windows and macOS builds cannot gather them.
-  qt-notices:
+  missing-notices:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: sh bundle/qt-notices.sh
+      - run: sh bundle/missing-notices.sh
       - uses: actions/upload-artifact@v4
         with:
-          name: qt-notices
-          path: build/qt-notices
+          name: missing-notices
+          path: build/missing-notices
           if-no-files-found: error
 
   bundle:
-    needs: qt-notices
+    needs: missing-notices
     strategy:
       fail-fast: false
       matrix:
@@ -69,8 +69,8 @@ jobs:
           python-version: "3.12"
       - uses: actions/download-artifact@v4
         with:
-          name: qt-notices
-          path: build/qt-notices
+          name: missing-notices
+          path: build/missing-notices
       - name: Install
         run: |
           sh scripts/system-libraries.sh qt xvfb xauth binutils xz-utils
