@@ -164,6 +164,14 @@ class Guide(QObject):
         self._watcher.watch()
         self._close_walkthrough()
 
+    def finish(self) -> None:
+        """Leave after the last step. A lab's student is reminded that this hands nothing in."""
+        walkthrough = self.player.walkthrough if self.player else None
+        self.leave()
+        if walkthrough and walkthrough.is_student_copy:
+            text = "Finishing does not hand the lab in. Save its hand-in, and give that file to your teacher."
+            self._session.notify(Notice(text, False, "Back to the lab", lambda: self.start(walkthrough.path)))
+
     def go_to(self, index: int) -> None:
         player = self.player
         if not player or index == player.index or self.needs_student_id:

@@ -299,4 +299,4 @@ class GuidePanel(QFrame):
             if player.index + 1 < len(player.walkthrough.steps):
                 self._guide.move(1)
             else:
-                self._guide.leave()
+                self._guide.finish()

@@ -92,3 +92,16 @@ def test_show_me_is_remembered_after_beginning_afresh(student):
     student.answer("It will")
     student.train()
     assert (student.player.record.task.passed, student.player.record.task.was_helped) == (True, True)
+
+
+def test_finishing_a_lab_reminds_of_the_hand_in_and_leads_back_to_it(user, lab, tmp_path):
+    user.drop(tmp_path / "lab.zip")
+    user.type(user.panel.first_id, "S 123")
+    user.click(user.panel.next)
+    step = user.step
+    assert user.panel.next.text() == "Finish"
+    user.click(user.panel.next)
+    assert not user.panel.isVisible()
+    assert "does not hand the lab in" in user.notice
+    user.click(user.window.notice.cure)
+    assert (user.step, user.panel.save.isVisible()) == (step, True)
