@@ -51,3 +51,5 @@ def test_the_axis_of_a_lone_accuracy_stays_close_to_it(viewer):
     viewer.train()
     low, high = viewer.view("together").shown_ranges[1]
     assert low < 100 * viewer.run.score("train").accuracy < high < 101
+    ticks = viewer.view("together").left.tickValues(low, high, 200)[0][1]
+    assert max(ticks) == 100

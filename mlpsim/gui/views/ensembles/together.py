@@ -39,8 +39,10 @@ class TogetherView(Plot):
         heights = [*together, *(self._height(member.kept.scores) for member in self._members)]
         low, high = (min(heights), max(heights)) if heights else (0, self._height(Scores(1, 1, 1, 1)))
         margin = 0.08 * (high - low or high or 1)
-        if ScoreKind.of(self.frame).accuracy and high == low:  # the axis must not reach far past 100%
+        if ScoreKind.of(self.frame).accuracy and high == low:  # no tick may stand above 100%
             margin = 0.08 * (100 - high or 5)
+            if high == 100:
+                low = 95
         count = max(run.experiment.members, len(together))
         self.bottom.configure(whole_numbers=True)
         self.set_ranges((0.5, count + 0.5), (low - margin, high + margin))
