@@ -114,6 +114,6 @@ def test_no_widget_is_destroyed_while_qt_restyles_them_which_would_crash_it(user
     destroyed_while_restyling = []
     for widget in user.window.findChildren(QWidget):
         widget.destroyed.connect(lambda: destroyed_while_restyling.append(theme.is_restyling))
-    user.window.set_zoom(1.75)  # at which the second row of views no longer fits, and wraps
+    user.window.set_zoom(1.5)  # at which the second row of views no longer fits, and wraps
     user.wait_until(lambda: destroyed_while_restyling)
     assert not any(destroyed_while_restyling)
