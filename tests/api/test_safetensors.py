@@ -186,7 +186,8 @@ def test_a_file_from_torch_save_is_refused_with_the_way_to_save_it(tmp_path):
 
 
 def test_a_damaged_huge_or_missing_file_is_refused(path):
-    with pytest.raises(mlpsim.InputError, match="safetensors cannot be opened"):
+    # These are the words of Unix, Wine and Windows.
+    with pytest.raises(mlpsim.InputError, match=r"No such file|File not found|cannot find the file"):
         mlpsim.load(path)
     save_file(dense(3, 4, 2), path)
     for content in (path.read_bytes()[:-5], b"", b"PK\x03\x04 what torch.save writes"):
