@@ -47,9 +47,8 @@ class _OwnAutosave:
             self.lock.unlock()
             self.lock.tryLock(0)
             self.kept = None
-        if (
-            not self.recovery.folder.exists()
-        ):  # on Windows the lock stays, since an open file cannot be removed
+        # On Windows the folder can go while the lock stays, since an open file cannot be removed.
+        if not self.recovery.folder.exists():
             self.kept = None
         self.recovery.beat()
 

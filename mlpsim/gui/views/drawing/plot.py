@@ -28,7 +28,7 @@ _AXIS_NAME_HEIGHT = 14
 _LABEL_MARGIN = 6
 _SPARE_AXIS_WIDTH = 12
 
-# That clean-up is only for views that are linked by name, and under PySide6 6.8 it prints a warning.
+# pyqtgraph's clean-up at exit only serves plots that are linked by name, and warns under PySide6 6.8.
 pg.setConfigOption("exitCleanup", False)
 
 
